@@ -1,0 +1,23 @@
+import type { Extension } from "../../../shared/extension.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
+
+export interface ReadContext {
+  /** A path of the snapshot, in the letter case that the package uses. */
+  manifestPath: string;
+  /** The folder that holds the package. A missing name is taken from it. */
+  folderName: string;
+  /** In file mode the snapshot holds the manifest alone. */
+  mode: "file" | "folder";
+  strict: boolean;
+  /**
+   * True when the folder is the package's own, as an installed or a validated one is, so that a
+   * format can hold its name against the id. An import gives the copy the right name anyway.
+   */
+  inPlace: boolean;
+}
+
+/**
+ * Reads a snapshot into the neutral model, and runs nothing from it. Throws one `Refusal` with
+ * every problem. A bad signature is not thrown but reported in `signature`, so that it can be shown.
+ */
+export type Reader = (snapshot: Snapshot, context: ReadContext) => Extension;

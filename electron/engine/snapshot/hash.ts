@@ -1,0 +1,19 @@
+import { createHash } from "node:crypto";
+import canonicalize from "canonicalize";
+
+export function sha256(data: Uint8Array | string): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+/** RFC 8785. Throws on what JSON cannot carry, such as a lone surrogate. */
+export function canonicalJson(value: unknown): string {
+  const json = canonicalize(value);
+  if (json === undefined) {
+    throw new TypeError("This value has no JSON form.");
+  }
+  return json;
+}
+
+export function canonicalHash(value: unknown): string {
+  return sha256(canonicalJson(value));
+}

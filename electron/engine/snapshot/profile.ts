@@ -1,0 +1,36 @@
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+
+/** The limits within which one extension is read. Each is the largest value that is allowed. */
+export interface Profile {
+  name: "strict" | "default";
+  manifestBytes: number;
+  files: number;
+  /** Files, folders and whatever is left out. */
+  entries: number;
+  totalBytes: number;
+  /** Levels of folders below the root. */
+  depth: number;
+  /** What becomes of symbolic links and special files. */
+  links: "refuse" | "leave-out";
+}
+
+export const STRICT_PROFILE: Profile = {
+  name: "strict",
+  manifestBytes: 64 * KIB,
+  files: 128,
+  entries: 256,
+  totalBytes: 8 * MIB,
+  depth: 8,
+  links: "refuse",
+};
+
+export const DEFAULT_PROFILE: Profile = {
+  name: "default",
+  manifestBytes: MIB,
+  files: 5000,
+  entries: 10_000,
+  totalBytes: 100 * MIB,
+  depth: 16,
+  links: "leave-out",
+};

@@ -1,0 +1,7 @@
+/** A schema module's `schema` export, compiled by ajv at build time. */
+declare module "*?validator" {
+  import type { ValidateFunction } from "ajv";
+
+  const validate: ValidateFunction;
+  export default validate;
+}

@@ -1,0 +1,155 @@
+import type { Problem } from "./failure.ts";
+
+export type ExtensionKind = "skill" | "plugin";
+
+export type FormatId = "skill" | "codeagent";
+
+export type Severity = "high" | "medium" | "low";
+
+export const SEVERITY_ORDER: Record<Severity, number> = { high: 0, medium: 1, low: 2 };
+
+/** Names one extension of a workspace. Ids are unique per kind, ignoring case. */
+export interface ExtensionRef {
+  kind: ExtensionKind;
+  id: string;
+}
+
+/** Something an extension says it needs. A declaration, never a grant. */
+export interface Permission {
+  /** As the manifest spells it, such as `shell.execute`. */
+  id: string;
+  /** The consequence in plain words, such as "Can run shell commands as you". */
+  summary: string;
+  severity: Severity;
+}
+
+export type BuiltInTool = "read" | "ls" | "find" | "grep" | "write" | "edit" | "bash";
+
+export type ViewElement =
+  | { type: "text"; text: string }
+  | { type: "key_value"; label: string; value: string }
+  | { type: "badge"; text: string; tone: "neutral" | "success" | "warning" }
+  | { type: "command"; label: string; command: string }
+  | { type: "agent"; label: string; agent: string };
+
+export interface CredentialField {
+  /** The environment variable that carries the value. */
+  name: string;
+  label: string;
+  description: string;
+  required: boolean;
+  secret: boolean;
+}
+
+export type McpTransport = { type: "stdio"; command: string; args: string[] };
+
+interface Described {
+  name: string;
+  description: string;
+}
+
+interface AgentReadable extends Described {
+  /**
+   * The Markdown file that agents load as it is, and so may execute parts of.
+   * Absent when the text sits in a manifest, where it is inert.
+   */
+  file?: string;
+}
+
+export interface InstructionsContribution {
+  kind: "instructions";
+  name: string;
+  text: string;
+}
+
+export interface ToolContribution extends Described {
+  kind: "tool";
+  target: BuiltInTool;
+}
+
+export interface SkillContribution extends AgentReadable {
+  kind: "skill";
+  instructions: string;
+  tools: string[];
+}
+
+export interface CommandContribution extends AgentReadable {
+  kind: "command";
+  prompt: string;
+}
+
+export interface AgentContribution extends AgentReadable {
+  kind: "agent";
+  instructions: string;
+  tools: string[];
+}
+
+export interface ViewContribution {
+  kind: "view";
+  name: string;
+  title: string;
+  elements: ViewElement[];
+}
+
+export interface McpContribution {
+  kind: "mcp";
+  name: string;
+  transport: McpTransport;
+  credentials: CredentialField[];
+}
+
+export type Contribution =
+  | InstructionsContribution
+  | ToolContribution
+  | SkillContribution
+  | CommandContribution
+  | AgentContribution
+  | ViewContribution
+  | McpContribution;
+
+export type BoundaryKind = "mcp" | "active-content";
+
+/** One thing that is approved on its own. */
+export interface BoundaryDeclaration {
+  /** `mcp:<name>` or `active-content`. */
+  id: string;
+  kind: BoundaryKind;
+  /** What approving it allows, in one plain sentence. */
+  summary: string;
+  /** The exact command lines or settings, one a line. */
+  details: string[];
+  /** What a reviewer should know that the details do not say, such as code that is not sealed. */
+  caveat?: string;
+  /** The JSON that the boundary's hash covers, together with the digest. */
+  declaration: unknown;
+}
+
+export type Signature =
+  | { status: "unsigned" }
+  | { status: "valid"; fingerprint: string; covers: "manifest" | "all-files" }
+  | { status: "invalid"; fingerprint?: string; problems: Problem[] };
+
+/** A manifest field that has no place of its own in the model. Shown, and grants nothing. */
+export interface MetadataEntry {
+  key: string;
+  value: string;
+}
+
+/** A skill or plugin in neutral terms. Nothing after a format's reader asks which format it was. */
+export interface Extension extends ExtensionRef {
+  format: FormatId;
+  name: string;
+  description: string;
+  /** Fields that the manifest lacks, and that were taken from the folder or the text. */
+  derived: ("name" | "description")[];
+  version?: string;
+  publisher?: string;
+  manifestPath: string;
+  manifestDigest?: string;
+  metadata: MetadataEntry[];
+  signature: Signature;
+  permissions: Permission[];
+  contributions: Contribution[];
+  boundaries: BoundaryDeclaration[];
+  warnings: Problem[];
+}

@@ -1,0 +1,90 @@
+/** Every reason for which Plugseal says no. Scripts match on these, so only add to them. */
+export type ErrorCode =
+  | "usage"
+  | "not-found"
+  | "ambiguous-id"
+  | "unsupported-format"
+  | "invalid-package"
+  | "invalid-signature"
+  | "needs-folder"
+  | "limit-exceeded"
+  | "unsafe-path"
+  | "source-changed"
+  | "name-taken"
+  | "preview-expired"
+  | "approval-required"
+  | "digest-mismatch"
+  | "boundary-mismatch"
+  | "publisher-untrusted"
+  | "declined"
+  | "not-verified"
+  | "nothing-to-verify"
+  | "no-sealed-copy"
+  | "invalid-key"
+  | "key-in-package"
+  | "state-unreadable"
+  | "state-too-new"
+  | "busy"
+  | "file-system"
+  | "app-unavailable"
+  | "internal";
+
+/** One thing that is wrong with, or worth knowing about, a package. */
+export interface Problem {
+  /** Relative to the package. */
+  file: string;
+  /** Such as `agents[0].tools`. Absent when the whole file is meant. */
+  field?: string;
+  line?: number;
+  message: string;
+  fix: string;
+}
+
+/** An error as data, as it crosses IPC and `--json`. */
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+  /** The next step. */
+  hint: string;
+  problems?: Problem[];
+}
+
+/** A deliberate no. Anything else that is thrown is a fault of the system or a bug. */
+export class Refusal extends Error {
+  override readonly name: string = "Refusal";
+  readonly code: ErrorCode;
+  readonly hint: string;
+  readonly problems: Problem[];
+
+  constructor(code: ErrorCode, message: string, hint: string, problems: Problem[] = []) {
+    super(message);
+    this.code = code;
+    this.hint = hint;
+    this.problems = problems;
+  }
+
+  static from({ code, message, hint, problems }: Failure): Refusal {
+    return new Refusal(code, message, hint, problems);
+  }
+
+  toFailure(): Failure {
+    const failure = { code: this.code, message: this.message, hint: this.hint };
+    return this.problems.length > 0 ? { ...failure, problems: this.problems } : failure;
+  }
+}
+
+/** Where a problem is, such as `plugin.json: agents[0].tools` or `SKILL.md:3`. */
+export function problemPlace({ file, field, line }: Problem): string {
+  const place = line === undefined ? file : `${file}:${line}`;
+  return field === undefined ? place : `${place}: ${field}`;
+}
+
+/** One refusal for everything that is wrong with a package. Its message leads with the first. */
+export function refuseProblems(code: ErrorCode, problems: Problem[]): Refusal {
+  const [first, ...others] = problems;
+  if (first === undefined) {
+    throw new Error("A refusal needs at least one problem.");
+  }
+  const more = others.length > 0 ? ` (and ${others.length} more)` : "";
+  return new Refusal(code, `${problemPlace(first)}: ${first.message}${more}`, first.fix, problems);
+}

@@ -1,0 +1,109 @@
+import type { BoundaryDeclaration, Extension, Permission, Severity } from "./extension.ts";
+
+/** Something in the content that a reviewer should look at. Never a verdict. */
+export interface Finding {
+  code: string;
+  severity: Severity;
+  /** A few words, the same for every finding of this code. */
+  title: string;
+  /** Why it matters, in one sentence. */
+  reason: string;
+  file: string;
+  line?: number;
+  /** The text that was matched, shortened, and with any secret masked. */
+  excerpt?: string;
+}
+
+export interface ReviewedFile {
+  path: string;
+  size: number;
+  sha256: string;
+  executable: boolean;
+}
+
+export type LeftOutReason = "link" | "special" | "git" | "dependencies" | "origin";
+
+export interface LeftOut {
+  path: string;
+  reason: LeftOutReason;
+}
+
+export const LEFT_OUT_WORDS: Record<LeftOutReason, string> = {
+  link: "symbolic link, never followed",
+  special: "not a regular file",
+  git: "git data",
+  dependencies: "installed dependencies",
+  origin: "origin record, never taken from a package",
+};
+
+export interface Boundary extends Omit<BoundaryDeclaration, "declaration"> {
+  hash: string;
+  /** Whether this exact hash is approved in the workspace. */
+  approved: boolean;
+}
+
+export interface Origin {
+  type: "path";
+  path: string;
+}
+
+/** What an installed folder says of where it came from. Anyone can write it. */
+export interface ClaimedOrigin {
+  repository: string;
+  commit?: string;
+  path?: string;
+}
+
+/** The signing key differs from the one that the user approved or trusted before. */
+export interface KeyChange {
+  change: "changed" | "dropped";
+  previousFingerprint: string;
+}
+
+export interface FileChange {
+  path: string;
+  change: "added" | "removed" | "modified";
+}
+
+/** How the reviewed bytes differ from the approved ones. */
+export interface Changes {
+  approvedDigest: string;
+  /** False when the sealed copy is gone or damaged, so that everything counts as new. */
+  comparable: boolean;
+  lineEndingsOnly: boolean;
+  newPermissions: Permission[];
+  /** Scripts, binaries and files with an execute bit that are new or changed. */
+  newExecutables: string[];
+  /** Boundaries that are new, or whose declaration changed. */
+  newBoundaries: Boundary[];
+  newFindings: Finding[];
+  files: FileChange[];
+}
+
+/** Everything that a person sees before saying yes. Lists are sorted worst first. */
+export interface Review extends Omit<Extension, "boundaries"> {
+  formatLabel: string;
+  digest: string;
+  boundaries: Boundary[];
+  findings: Finding[];
+  files: ReviewedFile[];
+  leftOut: LeftOut[];
+  /** Whether the key of a valid signature is trusted in the workspace. */
+  publisherTrusted: boolean;
+  keyChange?: KeyChange;
+  origin?: Origin;
+  claimedOrigin?: ClaimedOrigin;
+  changes?: Changes;
+}
+
+export type FileContent = { type: "text"; text: string } | { type: "binary"; size: number };
+
+export interface DiffLine {
+  change: "added" | "removed" | "same";
+  /** Without its line feed. A carriage return stays, so that it can be shown. */
+  text: string;
+  oldLine?: number;
+  newLine?: number;
+}
+
+export type FileDiff = { type: "text"; hunks: DiffLine[][] } | { type: "binary" };

@@ -1,0 +1,82 @@
+import type { ExtensionRef, FormatId } from "./extension.ts";
+import type { Failure } from "./failure.ts";
+
+export interface WorkspaceInfo {
+  /** The real path, which approvals are keyed by. */
+  root: string;
+  name: string;
+  personal: boolean;
+}
+
+export type Status = "disabled" | "enabled" | "changed" | "invalid" | "missing";
+
+/** One row of a workspace's list. */
+export interface Installed extends ExtensionRef {
+  format: FormatId;
+  name: string;
+  description: string;
+  version?: string;
+  status: Status;
+  /** Of the installed bytes. Null when they are missing or cannot be read. */
+  digest: string | null;
+  /** The digest last approved, whose sealed copy can be restored. */
+  approvedDigest?: string;
+  /** Relative to the workspace. */
+  location: string;
+  /** Why it is invalid. */
+  error?: Failure;
+}
+
+export interface TrustedPublisher {
+  fingerprint: string;
+  /** As the manifest gave it when the key was trusted. The key proves nothing about the name. */
+  name: string;
+  trustedAt: string;
+}
+
+export interface TrashEntry extends ExtensionRef {
+  entry: string;
+  name: string;
+  /** `replaced`: edited files that made way for the approved version. */
+  reason: "removed" | "replaced";
+  trashedAt: string;
+}
+
+export type JournalKind =
+  | "imported"
+  | "enabled"
+  | "disabled"
+  | "removed"
+  | "restored"
+  | "recovered"
+  | "boundary-approved"
+  | "boundary-revoked"
+  | "publisher-trusted"
+  | "publisher-revoked"
+  | "refused";
+
+/** Names and hashes only: never a prompt, a file's body or a secret. */
+export interface JournalDetail {
+  /** `skill:<id>` or `plugin:<id>`. */
+  extension?: string;
+  digest?: string;
+  boundary?: string;
+  hash?: string;
+  publisher?: string;
+  fingerprint?: string;
+  /** For a refusal: what was attempted, and the error code. */
+  action?: string;
+  code?: string;
+}
+
+export interface JournalEvent {
+  schema: 1;
+  ts: string;
+  kind: JournalKind;
+  workspace: string;
+  detail: JournalDetail;
+}
+
+export function refKey({ kind, id }: ExtensionRef): string {
+  return `${kind}:${id}`;
+}

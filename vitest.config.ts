@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+import { validatorPlugin } from "./scripts/build/validator-plugin.ts";
+
+export default defineConfig({
+  plugins: [validatorPlugin()],
+  test: {
+    include: ["{electron,renderer,shared,scripts}/**/*.test.ts"],
+    setupFiles: ["./electron/testing/setup.ts"],
+    testTimeout: 60_000,
+  },
+});
