@@ -1,0 +1,42 @@
+import type { BuiltInTool, Permission } from "../../../../shared/extension.ts";
+
+/** Worst first. */
+const PERMISSIONS: Permission[] = [
+  { id: "shell.execute", summary: "Can run shell commands as you", severity: "high" },
+  { id: "mcp.start", summary: "Can start programs that run as you", severity: "high" },
+  {
+    id: "workspace.write",
+    summary: "Can create and change files in this workspace",
+    severity: "medium",
+  },
+  { id: "artifact.write", summary: "Can save the files that a task produces", severity: "low" },
+  { id: "workspace.read", summary: "Can read the files in this workspace", severity: "low" },
+];
+
+const INSPECTION = ["workspace.read"];
+const MUTATION = ["workspace.write", "artifact.write"];
+const SHELL = ["shell.execute"];
+
+const REQUIRED_BY_TOOL: Record<BuiltInTool, string[]> = {
+  read: INSPECTION,
+  ls: INSPECTION,
+  find: INSPECTION,
+  grep: INSPECTION,
+  write: MUTATION,
+  edit: MUTATION,
+  bash: SHELL,
+};
+
+export const PERMISSION_IDS: string[] = PERMISSIONS.map(({ id }) => id);
+
+export const BUILT_IN_TOOLS: string[] = Object.keys(REQUIRED_BY_TOOL);
+
+/** Undefined for a permission that the format does not have. */
+export function describePermission(id: string): Permission | undefined {
+  return PERMISSIONS.find((permission) => permission.id === id);
+}
+
+/** The exact permissions that a built-in tool needs. Undefined for any other tool. */
+export function permissionsForTool(tool: string): string[] | undefined {
+  return Object.entries(REQUIRED_BY_TOOL).find(([name]) => name === tool)?.[1];
+}
