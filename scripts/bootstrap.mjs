@@ -1,0 +1,56 @@
+// Plain JavaScript with no dependencies, because it has to run in a fresh clone.
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+
+const root = new URL("../", import.meta.url);
+
+/**
+ * The oldest releases that Vite runs on are 20.19 and 22.12.
+ * @returns {boolean}
+ */
+function nodeIsSupported() {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  return major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19);
+}
+
+/**
+ * @param {string} lockfile
+ * @returns {Record<string, { version: string, optional?: boolean }>}
+ */
+function packagesIn(lockfile) {
+  const file = new URL(lockfile, root);
+  return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).packages : {};
+}
+
+/**
+ * Compares the lockfile with npm's own record of what it installed.
+ * @returns {boolean}
+ */
+function dependenciesAreCurrent() {
+  const installed = packagesIn("node_modules/.package-lock.json");
+  return Object.entries(packagesIn("package-lock.json"))
+    .filter(([path, locked]) => path !== "" && !locked.optional)
+    .every(([path, locked]) => installed[path]?.version === locked.version);
+}
+
+if (!nodeIsSupported()) {
+  console.error(`Plugseal needs Node 20.19, or 22.12 and later. This is ${process.version}.`);
+  process.exit(1);
+}
+
+if (!dependenciesAreCurrent()) {
+  console.error("Installing dependencies...");
+  // The shell finds npm.cmd on Windows. Standard output is kept for the task.
+  const { status } = spawnSync("npm ci --include=dev --no-audit --no-fund --loglevel=error", {
+    cwd: root,
+    shell: true,
+    stdio: ["ignore", process.stderr, process.stderr],
+  });
+  if (status !== 0) {
+    process.exit(status ?? 1);
+  }
+}
+
+const { register } = await import("tsx/esm/api");
+register();
+await import("./main.ts");

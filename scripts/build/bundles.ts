@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import react from "@vitejs/plugin-react";
+import type { InlineConfig, Rolldown } from "vite";
+import { DIST, ROOT } from "../paths.ts";
+import { validatorPlugin } from "./validator-plugin.ts";
+
+const COMMON: InlineConfig = {
+  configFile: false,
+  envDir: false,
+  publicDir: false,
+  logLevel: "warn",
+};
+
+/** Code for Node or Electron, with its libraries inside. `entries` maps output names to sources. */
+export function nodeBundle(
+  folder: string,
+  entries: Record<string, string>,
+  output: Rolldown.OutputOptions = {},
+): InlineConfig {
+  return {
+    ...COMMON,
+    root: ROOT,
+    plugins: [validatorPlugin()],
+    ssr: { noExternal: true },
+    build: {
+      ssr: true,
+      target: "node20",
+      outDir: join(DIST, folder),
+      emptyOutDir: false,
+      rolldownOptions: {
+        input: entries,
+        external: ["electron"],
+        output: {
+          format: "cjs",
+          entryFileNames: "[name].cjs",
+          // Beside the entry, so that `import.meta.dirname` is the same in every module.
+          chunkFileNames: "[name]-[hash].cjs",
+          // A lazy `require` spares the start of Node's ES module loader.
+          dynamicImportInCjs: false,
+          ...output,
+        },
+      },
+    },
+  };
+}
+
+export function rendererBundle(): InlineConfig {
+  return {
+    ...COMMON,
+    root: join(ROOT, "renderer"),
+    base: "./",
+    plugins: [react()],
+    build: {
+      outDir: join(DIST, "renderer"),
+      emptyOutDir: true,
+      // The page's content security policy allows no `data:` URL.
+      assetsInlineLimit: 0,
+      modulePreload: { polyfill: false },
+      // In kB. The page is read from disk, so the default, meant for networks, is too low.
+      chunkSizeWarningLimit: 1500,
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build, type InlineConfig } from "vite";
+import { CLI, DIST } from "../paths.ts";
+import { nodeBundle, rendererBundle } from "./bundles.ts";
+
+interface Target {
+  bundles(): InlineConfig[];
+  finish?(): void;
+}
+
+/** Each target owns the folder of its name under dist/. */
+export const targets = {
+  cli: {
+    bundles: () => [nodeBundle("cli", { plugseal: "electron/cli/main.ts" })],
+    finish: () => makeExecutable(CLI),
+  },
+  sdk: {
+    bundles: () => [nodeBundle("sdk", { index: "electron/sdk.ts" })],
+  },
+  app: {
+    bundles: () => [
+      nodeBundle("app", {
+        main: "electron/app/main.ts",
+        "engine-worker": "electron/app/engine-worker.ts",
+      }),
+      // A sandboxed preload script cannot load a second file.
+      nodeBundle("app", { preload: "electron/app/preload.ts" }, { codeSplitting: false }),
+    ],
+  },
+  renderer: {
+    bundles: () => [rendererBundle()],
+  },
+} satisfies Record<string, Target>;
+
+export type TargetName = keyof typeof targets;
+
+export const ALL_TARGETS = Object.keys(targets) as TargetName[];
+
+function makeExecutable(script: string): void {
+  const code = readFileSync(script, "utf8");
+  if (!code.startsWith("#!")) {
+    writeFileSync(script, `#!/usr/bin/env node\n${code}`);
+  }
+  chmodSync(script, 0o755);
+}
+
+export async function buildTargets(names: TargetName[]): Promise<void> {
+  for (const name of names) {
+    const target: Target = targets[name];
+    rmSync(join(DIST, name), { recursive: true, force: true });
+    for (const bundle of target.bundles()) {
+      await build(bundle);
+    }
+    target.finish?.();
+  }
+}
