@@ -7,5 +7,6 @@ export default defineConfig({
     include: ["{electron,renderer,shared,scripts}/**/*.test.ts"],
     setupFiles: ["./electron/testing/setup.ts"],
     testTimeout: 60_000,
+    unstubEnvs: true,
   },
 });

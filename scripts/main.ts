@@ -6,8 +6,13 @@ interface Task {
 }
 
 const tasks: Record<string, () => Promise<Task>> = {
+  bench: () => import("./tasks/bench.ts"),
   build: () => import("./tasks/build.ts"),
+  dev: () => import("./tasks/dev.ts"),
   runtime: () => import("./tasks/runtime.ts"),
+  start: () => import("./tasks/start.ts"),
+  test: () => import("./tasks/test.ts"),
+  validate: () => import("./tasks/validate.ts"),
 };
 
 const [name = "", ...args] = process.argv.slice(2);

@@ -46,6 +46,7 @@ function makeExecutable(script: string): void {
 }
 
 export async function buildTargets(names: TargetName[]): Promise<void> {
+  const nodeEnvWasSet = process.env.NODE_ENV !== undefined;
   for (const name of names) {
     const target: Target = targets[name];
     rmSync(join(DIST, name), { recursive: true, force: true });
@@ -53,5 +54,9 @@ export async function buildTargets(names: TargetName[]): Promise<void> {
       await build(bundle);
     }
     target.finish?.();
+  }
+  // Vite sets it to "production", which the tests and the app would inherit.
+  if (!nodeEnvWasSet) {
+    delete process.env.NODE_ENV;
   }
 }

@@ -64,8 +64,11 @@ function download(staging: string): string {
   if (url === undefined) {
     throw new TaskFailure(`conda-forge does not offer ${PACKAGE}. Check micromamba's mirrors.`);
   }
-  // By URL, because by name it would also install pgAdmin's Python.
-  micromamba(staging, ["create", "-y", "--download-only", "-p", join(staging, "unused"), url]);
+  // An empty environment made by hand stays out of the user's list of environments.
+  const environment = join(staging, "environment");
+  mkdirSync(join(environment, "conda-meta"), { recursive: true });
+  // By URL, because by name it would also fetch pgAdmin's Python.
+  micromamba(staging, ["install", "-y", "--download-only", "-p", environment, url]);
   const paths = readdirSync(staging, { recursive: true, encoding: "utf8" });
   const archive = paths.find((path) => basename(path) === ARCHIVE);
   if (archive === undefined) {
@@ -96,8 +99,8 @@ function unpack(archive: string, staging: string): string {
 function micromamba(staging: string, args: string[]): string {
   const { status, stdout, stderr } = spawnSync("micromamba", args, {
     encoding: "utf8",
-    // Keeps the user's package cache and list of environments out of it.
-    env: { ...process.env, CONDA_PKGS_DIRS: join(staging, "pkgs"), MAMBA_REGISTER_ENVS: "false" },
+    // Keeps the download out of the user's package cache.
+    env: { ...process.env, CONDA_PKGS_DIRS: join(staging, "pkgs") },
   });
   if (status !== 0) {
     throw new TaskFailure(`micromamba ${args[0]} failed:\n${(stderr || stdout).trim()}`);

@@ -1,0 +1,59 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratchFolder, writeFiles } from "../electron/testing/scratch.ts";
+import { ROOT } from "./paths.ts";
+
+const BIOME = join(ROOT, "node_modules/@biomejs/biome/bin/biome");
+
+function layerViolations(file, specifier) {
+  const folder = writeFiles(scratchFolder(), {
+    "biome.json": readFileSync(join(ROOT, "biome.json")),
+    ".gitignore": "dist/\n",
+    [file]: `import { thing } from "${specifier}";\n\nconsole.log(thing);\n`,
+  });
+  const { stdout } = spawnSync(process.execPath, [BIOME, "lint", "--reporter=json", file], {
+    cwd: folder,
+    encoding: "utf8",
+  });
+  return JSON.parse(stdout).diagnostics.filter(({ category }) =>
+    /noRestrictedImports|noNodejsModules/.test(category),
+  );
+}
+
+test.each([
+  ["shared/a.ts", "node:fs"],
+  ["shared/a.ts", "electron"],
+  ["shared/a.ts", "../electron/engine/b.ts"],
+  ["shared/a.ts", "../renderer/b.ts"],
+  ["renderer/ui/a.tsx", "node:path"],
+  ["renderer/ui/a.tsx", "electron"],
+  ["renderer/ui/a.tsx", "electron/renderer"],
+  ["renderer/ui/a.tsx", "../../electron/engine/b.ts"],
+  ["electron/engine/trust/a.ts", "electron"],
+  ["electron/engine/trust/a.ts", "../../app/b.ts"],
+  ["electron/engine/trust/a.ts", "../../cli/commands/b.ts"],
+  ["electron/engine/trust/a.ts", "../../testing/scratch.ts"],
+  ["electron/sdk.ts", "electron"],
+  ["electron/sdk.ts", "./cli/b.ts"],
+  ["electron/cli/a.ts", "electron"],
+  ["electron/cli/a.ts", "../app/b.ts"],
+  ["electron/cli/a.ts", "../testing/scratch.ts"],
+  ["electron/app/a.ts", "../cli/b.ts"],
+  ["electron/app/a.ts", "../../renderer/b.ts"],
+  ["electron/app/a.ts", "../testing/scratch.ts"],
+])("%s may not import %s", (file, specifier) => {
+  expect(layerViolations(file, specifier)).not.toEqual([]);
+});
+
+test.each([
+  ["renderer/ui/a.tsx", "../../shared/b.ts"],
+  ["renderer/a.tsx", "./app/b.tsx"],
+  ["electron/app/a.ts", "electron"],
+  ["electron/cli/a.ts", "../engine/b.ts"],
+  ["electron/engine/a.ts", "node:fs"],
+  ["electron/engine/a.test.ts", "../testing/scratch.ts"],
+])("%s may import %s", (file, specifier) => {
+  expect(layerViolations(file, specifier)).toEqual([]);
+});

@@ -1,0 +1,25 @@
+import { ALL_TARGETS, buildTargets } from "../build/targets.ts";
+import { type Command, runProgram } from "../programs.ts";
+import { hasDisplay } from "../runtime/display.ts";
+import { findElectron } from "../runtime/electron.ts";
+import { requireSystemPackages } from "../runtime/system-packages.ts";
+import { TaskFailure } from "../task-failure.ts";
+
+const VITEST: Command = [process.execPath, "node_modules/vitest/vitest.mjs", "run"];
+const PLAYWRIGHT: Command = [process.execPath, "node_modules/@playwright/test/cli.js", "test"];
+const XVFB: Command = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1200x24"];
+
+export async function run(args: string[]): Promise<number> {
+  if (args.length > 0) {
+    throw new TaskFailure(
+      "npm test runs everything. For one file: npx vitest run <file>, or npx playwright test <file>.",
+    );
+  }
+  await requireSystemPackages(findElectron(), hasDisplay() ? [] : ["xvfb-run", "xauth"]);
+  await buildTargets(ALL_TARGETS);
+  const unit = await runProgram(VITEST);
+  if (unit !== 0) {
+    return unit;
+  }
+  return runProgram(hasDisplay() ? PLAYWRIGHT : [...XVFB, ...PLAYWRIGHT]);
+}
