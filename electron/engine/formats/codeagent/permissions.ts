@@ -1,7 +1,8 @@
 import type { BuiltInTool, Permission } from "../../../../shared/extension.ts";
+import type { PermissionId } from "./manifest.ts";
 
 /** Worst first. */
-const PERMISSIONS: Permission[] = [
+const PERMISSIONS: (Permission & { id: PermissionId })[] = [
   { id: "shell.execute", summary: "Can run shell commands as you", severity: "high" },
   { id: "mcp.start", summary: "Can start programs that run as you", severity: "high" },
   {
@@ -27,9 +28,9 @@ const REQUIRED_BY_TOOL: Record<BuiltInTool, string[]> = {
   bash: SHELL,
 };
 
-export const PERMISSION_IDS: string[] = PERMISSIONS.map(({ id }) => id);
+export const PERMISSION_IDS: PermissionId[] = PERMISSIONS.map(({ id }) => id);
 
-export const BUILT_IN_TOOLS: string[] = Object.keys(REQUIRED_BY_TOOL);
+export const BUILT_IN_TOOLS = Object.keys(REQUIRED_BY_TOOL) as BuiltInTool[];
 
 /** Undefined for a permission that the format does not have. */
 export function describePermission(id: string): Permission | undefined {

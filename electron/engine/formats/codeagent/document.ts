@@ -1,0 +1,57 @@
+import { type Problem, refuseProblems } from "../../../../shared/failure.ts";
+import { KIB, STRICT_PROFILE } from "../../snapshot/profile.ts";
+import type { Snapshot, SnapshotFile } from "../../snapshot/snapshot.ts";
+import { requireText } from "../../snapshot/text.ts";
+import { isObject, type JsonDocument, type JsonObject, parseJson, problemAt } from "../json.ts";
+import type { Fault } from "./fault.ts";
+import { refuseForeign } from "./foreign.ts";
+
+/** A `plugin.json` that is a JSON object within the size limit. No rule has been applied yet. */
+export interface ManifestDocument extends JsonDocument {
+  file: string;
+  value: JsonObject;
+}
+
+export function manifestFile(snapshot: Snapshot, manifestPath: string): SnapshotFile {
+  const file = snapshot.files.get(manifestPath);
+  if (file === undefined) {
+    throw new Error(`The snapshot has no ${manifestPath}.`);
+  }
+  return file;
+}
+
+/** `subject` names what was measured, such as "The manifest". */
+export function refuseOversize(file: string, source: string | Uint8Array, subject: string): void {
+  const size = Buffer.byteLength(source);
+  const limit = STRICT_PROFILE.manifestBytes;
+  if (size > limit) {
+    throw refuseProblems("limit-exceeded", [
+      {
+        file,
+        message: `${subject} has ${size} bytes, over the limit of ${limit / KIB} KiB (${limit}).`,
+        fix: "Shorten its instructions, or split the plugin in two.",
+      },
+    ]);
+  }
+}
+
+export function parseManifest(file: string, source: string | Uint8Array): ManifestDocument {
+  refuseOversize(file, source, "The manifest");
+  const text = typeof source === "string" ? source : requireText({ path: file, bytes: source });
+  const { value, lineOf } = parseJson(file, text);
+  if (!isObject(value)) {
+    throw refuseProblems("invalid-package", [
+      { file, message: "The manifest is not a JSON object.", fix: "Put its fields inside { }." },
+    ]);
+  }
+  refuseForeign(file, value);
+  return { file, value, lineOf };
+}
+
+/** Gives faults their file and line, in the order in which an author reads them. */
+export function toProblems({ file, lineOf }: ManifestDocument, faults: Fault[]): Problem[] {
+  return faults
+    .map(({ path, message, fix }) => ({ path, details: { line: lineOf(path), message, fix } }))
+    .sort((a, b) => a.details.line - b.details.line)
+    .map(({ path, details }) => problemAt(file, path, details));
+}

@@ -1,0 +1,50 @@
+import { posix, win32 } from "node:path";
+
+/**
+ * - `wrapper` starts another program that its arguments name.
+ * - `runner` fetches code from a registry.
+ * - `interpreter` runs the script that it is given.
+ */
+type Role = "shell" | "wrapper" | "runner" | "interpreter";
+
+const PROGRAMS: Record<Role, string> = {
+  shell: `sh ash bash rbash git-bash dash zsh ksh mksh csh tcsh fish yash nu xonsh elvish
+    cmd command powershell powershell_ise pwsh pwsh-preview wsl su cross-env-shell`,
+  wrapper: `env cross-env sudo doas nohup nice time timeout setsid stdbuf xargs exec
+    busybox toybox conhost`,
+  runner: "npx npm pnpx pnpm yarn bunx uvx uv pipx docker podman",
+  interpreter: "node nodejs deno bun tsx python py ruby perl php lua java dotnet",
+};
+
+const ROLES = new Map(
+  Object.entries(PROGRAMS).flatMap(([role, names]) =>
+    names.split(/\s+/).map((name) => [name, role as Role] as const),
+  ),
+);
+
+/** `bash` for `/bin/bash`, `BASH.EXE` and `bash-5.2`. */
+export function programName(word: string): string {
+  const file = win32.basename(word).toLowerCase();
+  return /^([a-z_-]*[a-z])[\d.-]*(?:exe|com|cmd|bat)?\.?$/.exec(file)?.[1] ?? file;
+}
+
+export function roleOf(word: string): Role | undefined {
+  return ROLES.get(programName(word));
+}
+
+/** On any system, since a manifest is checked on one and run on another. */
+export function isAbsolute(path: string): boolean {
+  return win32.isAbsolute(path);
+}
+
+/** A command with no folder in it is looked up on the PATH instead. */
+export function isRelativeCommand(command: string): boolean {
+  return /[/\\:]/.test(command) && !isAbsolute(command);
+}
+
+/** The path as a snapshot spells it. Undefined when it leads out of the package. */
+export function packagePath(path: string): string | undefined {
+  const normal = posix.normalize(path.replaceAll("\\", "/")).normalize("NFC");
+  const leaves = isAbsolute(path) || normal.includes(":") || normal.split("/")[0] === "..";
+  return leaves ? undefined : normal.replace(/\/$/, "");
+}

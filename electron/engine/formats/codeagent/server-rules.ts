@@ -1,0 +1,141 @@
+import { quoteName } from "../json.ts";
+import { duplicateFaults } from "./contribution-rules.ts";
+import { type Entry, entriesOf, type Fault, faultAt, wordsOf } from "./fault.ts";
+import { isAbsolute, isRelativeCommand, packagePath, programName, roleOf } from "./programs.ts";
+
+const SHELL_SYNTAX = /[$`|&;<>"*?\p{Cc}]|%\w+%|^[~']/u;
+const ASSIGNMENT = /^\w+=/;
+const START_DIRECTLY = 'Start the program itself: "command": "node", "args": ["server.mjs"].';
+
+/** Options with which a launcher takes a whole command line, or opens a shell. */
+const SHELL_OPTIONS = new Map([
+  ["env", /^(-[a-z0]*S|--s)/],
+  ["sudo", /^(-[is]|--shell|--login)$/],
+  ["npx", /^(-y?c|--call)(=|$)/],
+  ["npm", /^(-y?c|--call)(=|$)/],
+  ["pnpx", /^(-c|--shell-mode)$/],
+  ["pnpm", /^(-c|--shell-mode)$/],
+]);
+const LAUNCH_SUBCOMMANDS = new Set(["exec", "x", "dlx", "run", "tool"]);
+const OPTION_WITH_VALUE = /^(-[pwuC]|--(package|from|with|python|prefix|registry|workspace))$/;
+
+const LOADER_PREFIX = /^(LD_|DYLD_|ELECTRON_|NPM_CONFIG_|BASH_FUNC_|GIT_CONFIG|CORECLR_|LUA_)/;
+const LOADER_NAMES = new Set(
+  `PATH PATHEXT HOME USERPROFILE APPDATA XDG_CONFIG_HOME SYSTEMROOT WINDIR COMSPEC
+  SHELL SHELLOPTS ENV BASH_ENV ZDOTDIR IFS PS4 GCONV_PATH GLIBC_TUNABLES LIBPATH
+  OPENSSL_CONF OPENSSL_MODULES OPENSSL_ENGINES GIT_SSH GIT_SSH_COMMAND GIT_EXEC_PATH
+  NODE_OPTIONS NODE_PATH NODE_REPL_EXTERNAL_MODULE NODE_COMPILE_CACHE BUN_OPTIONS DENO_DIR
+  PYTHONPATH PYTHONHOME PYTHONSTARTUP PYTHONUSERBASE PYTHONINSPECT PYTHONWARNINGS
+  PYTHONBREAKPOINT PYTHONPYCACHEPREFIX PIP_INDEX_URL PIP_EXTRA_INDEX_URL
+  UV_INDEX UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL UV_PYTHON
+  RUBYOPT RUBYLIB GEM_HOME GEM_PATH PERL5OPT PERL5LIB PERLLIB PHPRC PHP_INI_SCAN_DIR
+  CLASSPATH JAVA_HOME JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+  DOTNET_STARTUP_HOOKS DOTNET_ADDITIONAL_DEPS`.split(/\s+/),
+);
+
+/** A space is fine in the folders of a path, such as `C:\Program Files\nodejs\node.exe`. */
+function isCommandLine(command: string): boolean {
+  const [first = "", ...rest] = command.split(/\s/);
+  if (rest.length === 0) {
+    return false;
+  }
+  const startsAsPath = isAbsolute(first) || first.startsWith("./");
+  const endsAsPath = /[/\\]/.test(rest.at(-1) ?? "");
+  const hasArgument = rest.some((word) => /^[-./\\]/.test(word));
+  return !startsAsPath || !endsAsPath || hasArgument || roleOf(first) !== undefined;
+}
+
+/** A runner's own words, up to the program that it starts. The rest belong to that program. */
+function runnerWords(args: string[]): string[] {
+  const program = args.findIndex(
+    (word, index) =>
+      !word.startsWith("-") &&
+      !LAUNCH_SUBCOMMANDS.has(word) &&
+      !OPTION_WITH_VALUE.test(args[index - 1] ?? ""),
+  );
+  return program === -1 ? args : args.slice(0, program + 1);
+}
+
+/** The arguments that decide what gets started. */
+function launchWords(command: string, args: string[]): string[] {
+  if (roleOf(command) === "wrapper") {
+    return args;
+  }
+  const own = roleOf(command) === "runner" ? runnerWords(args) : [];
+  // A runner can start a wrapper, as in `npx cross-env`.
+  return roleOf(own.at(-1) ?? "") === "wrapper" ? args : own;
+}
+
+function launchFaults(server: Entry, command: string, args: string[]): Fault[] {
+  const shellOptions = new Set([SHELL_OPTIONS.get(programName(command))]);
+  for (const [index, word] of launchWords(command, args).entries()) {
+    const path = [...server.path, "args", index];
+    if (ASSIGNMENT.test(word)) {
+      const fix = 'Remove it, and declare the variable by name under "credentials".';
+      return [{ path, message: "A server cannot carry environment values.", fix }];
+    }
+    const isShell = roleOf(word) === "shell" && !word.startsWith("@");
+    if (isShell || [...shellOptions].some((option) => option?.test(word))) {
+      const message = `This makes ${programName(command)} start a shell or a command line, which is not allowed.`;
+      return [{ path, message, fix: START_DIRECTLY }];
+    }
+    shellOptions.add(SHELL_OPTIONS.get(programName(word)));
+  }
+  return [];
+}
+
+function commandFaults(server: Entry): Fault[] {
+  const { command } = server.fields;
+  if (typeof command !== "string") {
+    return [];
+  }
+  if (SHELL_SYNTAX.test(command)) {
+    const message = "The command holds shell syntax, but no shell will expand or run it.";
+    return [faultAt(server, "command", message, START_DIRECTLY)];
+  }
+  if (isCommandLine(command)) {
+    const message = "This is a command line, not one program.";
+    const fix = 'Keep only the program here, and move each argument to "args".';
+    return [faultAt(server, "command", message, fix)];
+  }
+  if (roleOf(command) === "shell") {
+    const message = `${programName(command)} is a shell, and a server is started without one.`;
+    return [faultAt(server, "command", message, START_DIRECTLY)];
+  }
+  if (isRelativeCommand(command) && packagePath(command) === undefined) {
+    const message = "The command leads outside the plugin's folder.";
+    const fix = "Move the program into the folder, or name one that is on the PATH.";
+    return [faultAt(server, "command", message, fix)];
+  }
+  return launchFaults(server, command, wordsOf(server, "args") ?? []);
+}
+
+function variableFaults(credential: Entry): Fault[] {
+  const { name } = credential.fields;
+  if (typeof name !== "string") {
+    return [];
+  }
+  // Windows ignores the case of variable names.
+  const variable = name.toUpperCase();
+  const fix = "Use a name of the server's own, such as TRACKER_TOKEN.";
+  if (variable.startsWith("PLUGSEAL_")) {
+    return [faultAt(credential, "name", `${quoteName(name)} is reserved for Plugseal.`, fix)];
+  }
+  if (LOADER_NAMES.has(variable) || LOADER_PREFIX.test(variable)) {
+    const message = `${quoteName(name)} decides which code a program loads, so it cannot be a credential.`;
+    return [faultAt(credential, "name", message, fix)];
+  }
+  return [];
+}
+
+/** No shell layer, and no credential that could change what runs. */
+export function serverFaults(root: Entry): Fault[] {
+  return entriesOf(root, "mcp").flatMap((server) => {
+    const credentials = entriesOf(server, "credentials");
+    return [
+      ...commandFaults(server),
+      ...credentials.flatMap(variableFaults),
+      ...duplicateFaults(credentials, "name"),
+    ];
+  });
+}

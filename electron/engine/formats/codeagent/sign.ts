@@ -1,0 +1,109 @@
+import { readFileSync, realpathSync } from "node:fs";
+import { basename, isAbsolute, join, relative, resolve, sep } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { Refusal, refuseProblems } from "../../../../shared/failure.ts";
+import { canonicalHash } from "../../snapshot/hash.ts";
+import type { Snapshot } from "../../snapshot/snapshot.ts";
+import { sign, toBase64 } from "../../trust/ed25519.ts";
+import { loadKey, type SigningKey } from "../../trust/signing-key.ts";
+import { parseJson } from "../json.ts";
+import { checkManifest } from "./check.ts";
+import { manifestFile, parseManifest, refuseOversize } from "./document.ts";
+import type { PluginManifest } from "./manifest.ts";
+import { pluginSignaturePayload } from "./payload.ts";
+import { setField } from "./set-field.ts";
+import { fileHashes } from "./signature-rules.ts";
+
+export interface SignRequest {
+  folder: string;
+  /** Of that folder. */
+  snapshot: Snapshot;
+  manifestPath: string;
+  keyPath: string;
+  /** Replaces the manifest's publisher. */
+  publisher?: string;
+}
+
+export interface SignedPlugin {
+  id: string;
+  fingerprint: string;
+  manifestDigest: string;
+  /** How many files the signature covers besides the manifest. */
+  files: number;
+}
+
+// Key material must follow, on a real or an escaped line, so that code may mention the header.
+const PEM_PRIVATE_KEY =
+  /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY-----(?:\s|\\[rn]){0,80}(?:[A-Za-z0-9+/]{32}|Proc-Type)/;
+
+function refuseKeyInside(folder: string, key: SigningKey): void {
+  const path = relative(realpathSync.native(folder), key.path);
+  if (path.split(sep)[0] !== ".." && !isAbsolute(path)) {
+    throw new Refusal(
+      "key-in-package",
+      `The signing key ${key.path} is inside the plugin, so it would be published.`,
+      "Move it out of the folder. If the folder was ever shared, make a new key: plugseal keygen",
+    );
+  }
+}
+
+function refusePackagedKeys(snapshot: Snapshot): void {
+  const problems = [...snapshot.files.values()]
+    .filter(({ bytes }) => PEM_PRIVATE_KEY.test(Buffer.from(bytes).toString("latin1")))
+    .map(({ path }) => ({
+      file: path,
+      message: "The file holds a private key, which would be published with the plugin.",
+      fix: "Move it out of the folder. If the folder was ever shared, replace the key.",
+    }));
+  if (problems.length > 0) {
+    throw refuseProblems("key-in-package", problems);
+  }
+}
+
+function signedText(original: Uint8Array, request: SignRequest, key: SigningKey): string {
+  const { snapshot, manifestPath, publisher } = request;
+  // Unlike a TextDecoder, a Buffer keeps the BOM.
+  let text = Buffer.from(original).toString();
+  if (publisher !== undefined) {
+    text = setField(text, "publisher", { name: publisher });
+  }
+  text = setField(text, "files", Object.fromEntries(fileHashes(snapshot, manifestPath)));
+  const payload = pluginSignaturePayload(parseJson(manifestPath, text).value as PluginManifest);
+  const value = toBase64(sign(payload, key.seed));
+  return setField(text, "signature", { algorithm: "ed25519", publicKey: key.publicKey, value });
+}
+
+/** Writes `files` and `signature` into the manifest, if the result is a valid plugin. */
+export function signPlugin(request: SignRequest): SignedPlugin {
+  const { folder, snapshot, manifestPath, keyPath } = request;
+  const original = manifestFile(snapshot, manifestPath).bytes;
+  // Only well-formed JSON can be edited in place.
+  parseManifest(manifestPath, original);
+  const key = loadKey(keyPath);
+  refuseKeyInside(folder, key);
+  refusePackagedKeys(snapshot);
+
+  const text = signedText(original, request, key);
+  refuseOversize(manifestPath, text, "With its signature and list of files, the manifest");
+  const surroundings = { snapshot, directoryName: basename(resolve(folder)) };
+  const { manifest, problems } = checkManifest(parseManifest(manifestPath, text), surroundings);
+  if (manifest === undefined || problems.length > 0) {
+    throw refuseProblems("invalid-package", problems);
+  }
+
+  const target = join(folder, manifestPath);
+  if (!readFileSync(target).equals(original)) {
+    throw new Refusal(
+      "source-changed",
+      `${manifestPath} changed while it was being signed, and was left as it is.`,
+      "Sign it again.",
+    );
+  }
+  writeFileAtomic.sync(target, text);
+  return {
+    id: manifest.id,
+    fingerprint: key.fingerprint,
+    manifestDigest: canonicalHash(manifest),
+    files: snapshot.files.size - 1,
+  };
+}

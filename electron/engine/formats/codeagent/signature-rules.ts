@@ -1,0 +1,86 @@
+import type { Snapshot } from "../../snapshot/snapshot.ts";
+import {
+  fingerprintOf,
+  fromBase64,
+  PUBLIC_KEY_BYTES,
+  SIGNATURE_BYTES,
+  verify,
+} from "../../trust/ed25519.ts";
+import { isObject, type JsonObject, quoteName } from "../json.ts";
+import type { Fault } from "./fault.ts";
+import type { PluginManifest } from "./manifest.ts";
+import { pluginSignaturePayload } from "./payload.ts";
+
+const SIGN_AGAIN =
+  "Get an untouched copy from the publisher. If the plugin is yours, run: plugseal sign <folder>";
+
+/** The `files` field that a snapshot calls for. */
+export function fileHashes(snapshot: Snapshot, manifestPath: string): Map<string, string> {
+  const others = [...snapshot.files.values()].filter(({ path }) => path !== manifestPath);
+  return new Map(others.map(({ path, sha256 }) => [path, sha256]));
+}
+
+/** Every file that differs from the manifest's `files`, is missing or is not listed. */
+export function coverageFaults(manifest: JsonObject, actual: Map<string, string>): Fault[] {
+  if (!isObject(manifest.files)) {
+    return [];
+  }
+  const fix =
+    "signature" in manifest ? SIGN_AGAIN : 'Remove "files", or run: plugseal sign <folder>';
+  const faults: Fault[] = [];
+  const unlisted = new Set(actual.keys());
+  for (const [listed, hash] of Object.entries(manifest.files)) {
+    const path = listed.normalize("NFC");
+    unlisted.delete(path);
+    if (actual.get(path) !== hash) {
+      const state = actual.has(path)
+        ? "differs from the file that was listed"
+        : "is listed, but is not among the package's other files";
+      faults.push({ path: ["files", listed], message: `${quoteName(listed)} ${state}.`, fix });
+    }
+  }
+  for (const path of unlisted) {
+    const message = `${quoteName(path)} is in the package, but is not listed.`;
+    faults.push({ path: ["files", path], message, fix });
+  }
+  return faults;
+}
+
+function decode(text: unknown, length: number): Uint8Array | undefined {
+  return typeof text === "string" ? fromBase64(text, length) : undefined;
+}
+
+function encodingFault(key: string, length: number): Fault {
+  const message = `This is not the standard, padded base64 of ${length} bytes.`;
+  return { path: ["signature", key], message, fix: SIGN_AGAIN };
+}
+
+/** Checks the `signature` of a manifest that has one. */
+export function verifySignature(manifest: JsonObject): { faults: Fault[]; fingerprint?: string } {
+  if (!isObject(manifest.signature)) {
+    const message = "The signature is not an object with algorithm, publicKey and value.";
+    return { faults: [{ path: ["signature"], message, fix: SIGN_AGAIN }] };
+  }
+  const publicKey = decode(manifest.signature.publicKey, PUBLIC_KEY_BYTES);
+  const value = decode(manifest.signature.value, SIGNATURE_BYTES);
+  const faults: Fault[] = [];
+  if (!("publisher" in manifest)) {
+    faults.push({
+      path: ["publisher"],
+      message: "A signed plugin must name its publisher.",
+      fix: 'Add "publisher": { "name": "…" } and sign, or run: plugseal sign <folder> --publisher <name>',
+    });
+  }
+  if (value === undefined) {
+    faults.push(encodingFault("value", SIGNATURE_BYTES));
+  }
+  if (publicKey === undefined) {
+    return { faults: [...faults, encodingFault("publicKey", PUBLIC_KEY_BYTES)] };
+  }
+  const payload = pluginSignaturePayload(manifest as unknown as PluginManifest);
+  if (value !== undefined && !verify(value, payload, publicKey)) {
+    const message = "The signature does not match this manifest and key.";
+    faults.push({ path: ["signature"], message, fix: SIGN_AGAIN });
+  }
+  return { faults, fingerprint: fingerprintOf(publicKey) };
+}
