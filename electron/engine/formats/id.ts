@@ -1,0 +1,34 @@
+import { createHash } from "node:crypto";
+
+// Counted in UTF-16 units, so that an id never takes more than 192 of a file name's 255 bytes.
+const MAX_LENGTH = 64;
+
+const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu;
+const SAFE_ID = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]*$/u;
+// Some letters and marks have no shape, and would make two ids look the same.
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|(com|lpt)[0-9¹²³])(\.|$)/i;
+
+/** One safe folder name for any name. The slug of a slug is itself. */
+export function slugId(name: string): string {
+  const folded = name.replace(INVISIBLE, "").toLowerCase().normalize("NFC");
+  const words = folded.match(WORD);
+  if (words === null) {
+    const hash = createHash("sha256").update(name.normalize("NFC")).digest("hex");
+    return `unnamed-${hash.slice(0, 12)}`;
+  }
+  const cut = words.join("-").slice(0, MAX_LENGTH);
+  const slug = cut.replace(/-?\p{Surrogate}?$/u, "");
+  return WINDOWS_DEVICE.test(slug) ? `${slug}-1` : slug;
+}
+
+/** Whether an id that a person chose names one visible folder, on every system. */
+export function isSafeId(id: string): boolean {
+  return (
+    id.length <= MAX_LENGTH &&
+    SAFE_ID.test(id) &&
+    id === id.replace(INVISIBLE, "").normalize("NFC") &&
+    !id.endsWith(".") &&
+    !WINDOWS_DEVICE.test(id)
+  );
+}
