@@ -1,11 +1,15 @@
 // Controls, format characters (bidi, zero-width, tags), line separators and blank-looking fillers.
-const CANDIDATE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
+// Tabs and line endings are left out. A carriage return on its own can overwrite a terminal's line.
+const CANDIDATE = /(?![\t\n]|\r\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
 
 const JOINER = /[\u200c\u200d]/u;
 const SELECTOR = /\p{Variation_Selector}/u;
 const ENDS_IN_EMOJI = /[\p{Extended_Pictographic}\p{Emoji_Modifier}]\ufe0f?$/u;
-const ENDS_IN_VARIABLE_GLYPH = /[\p{Emoji}\p{Symbol}\p{Script=Han}]$/u;
-const ENDS_IN_JOINING_SCRIPT = /(?![\p{Script=Latin}\p{Script=Han}])[\p{L}\p{Mn}\p{Mc}]$/u;
+const PRESENTATION_SELECTOR = /[\ufe0e\ufe0f]/u;
+const ENDS_IN_SYMBOL = /[\p{Emoji}\p{Symbol}]$/u;
+const ENDS_IN_VARIABLE_GLYPH = /[\p{Script=Han}\p{Script=Mongolian}]$/u;
+const ENDS_IN_JOINING_SCRIPT =
+  /(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Han}])[\p{L}\p{Mn}\p{Mc}]$/u;
 
 // England, Scotland and Wales are the only flags that are spelled with tag characters.
 const FLAGS = ["gbeng", "gbsct", "gbwls"].map((region) => {
@@ -21,12 +25,12 @@ export interface HiddenCharacter {
 
 /** Whether a character does its ordinary job here, as the joiners of emoji and Persian do. */
 function isOrdinary(text: string, index: number, character: string): boolean {
-  if (character === "\n" || character === "\t") {
-    return true;
-  }
   const before = text.slice(Math.max(0, index - 3), index);
+  if (PRESENTATION_SELECTOR.test(character)) {
+    return ENDS_IN_SYMBOL.test(before);
+  }
   if (SELECTOR.test(character)) {
-    return ENDS_IN_VARIABLE_GLYPH.test(before);
+    return ENDS_IN_VARIABLE_GLYPH.test(before) && !SELECTOR.test(before.slice(-1));
   }
   if (JOINER.test(character)) {
     const followsSelector = SELECTOR.test(before.slice(-1));

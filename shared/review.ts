@@ -12,6 +12,8 @@ export interface Finding {
   line?: number;
   /** The text that was matched, shortened, and with any secret masked. */
   excerpt?: string;
+  /** Only on active content: its commands or settings in full, one a line. */
+  exact?: string[];
 }
 
 export interface ReviewedFile {

@@ -1,0 +1,134 @@
+import { posix } from "node:path";
+import type { Extension } from "../../../../shared/extension.ts";
+import type { Snapshot, SnapshotFile } from "../../snapshot/snapshot.ts";
+import { textOf } from "../../snapshot/text.ts";
+import { type Settings, settingsReader } from "./settings.ts";
+
+/** What a file is to the agent that is given the extension. */
+type Role =
+  "prompt" | "nested-skill" | "nested-plugin" | "plugin-config" | "codex-config" | "other";
+
+/** One file, as the rules see it. */
+export interface Subject {
+  file: SnapshotFile;
+  role: Role;
+  isText: boolean;
+  /** Empty for a binary that no agent loads. In JSON, escapes are spelled out. */
+  text: string;
+  /** The text of Markdown that agents load, and so may execute. Otherwise empty. */
+  prompt: string;
+  settings: Settings;
+  /** The command and arguments of each MCP server that the file declares. */
+  servers: string[][];
+}
+
+/** A place that a rule points at. */
+export interface Hit {
+  /** Into the subject's text. */
+  index?: number;
+  line?: number;
+  /** What to show, where the text around `index` would not do. */
+  text?: string;
+}
+
+const PLUGIN_MANIFEST = /(?:^|\/)(?:\.[a-z]+-plugin\/plugin|gemini-extension)\.json$/;
+const PLUGIN_CONFIG = /^(?:\.?mcp|\.lsp|settings|(?:hooks\/)?hooks|monitors\/[^/]+)\.json$/;
+const PLUGIN_PROMPT = /^(?:commands|agents)\/.+\.md$/s;
+
+const decoder = new TextDecoder();
+
+/** Yields one file at a time, so that only one file's text is held. */
+export function* subjectsOf(snapshot: Snapshot, extension: Extension): Generator<Subject> {
+  const roleOf = roleFinder(snapshot, extension);
+  const readSettings = settingsReader();
+  const servers = extension.contributions
+    .filter((contribution) => contribution.kind === "mcp")
+    .flatMap(({ transport }) => (transport.type === "stdio" ? [transport] : []))
+    .map(({ command, args }) => [command, ...args]);
+
+  for (const file of snapshot.files.values()) {
+    const role = roleOf(file.path);
+    const clean = textOf(file.bytes);
+    // Agents load a file in spite of a stray byte, so one must not hide the rest.
+    const saved = clean ?? (role === "other" ? "" : decoder.decode(file.bytes));
+    const isPrompt = role === "prompt" || role === "nested-skill";
+    const isJson = !isPrompt && /\.json$/i.test(file.path);
+    let settings: Settings = { entries: [], escaped: [] };
+    if (isPrompt || role === "codex-config") {
+      settings = readSettings(saved, isPrompt ? "markdown" : "yaml");
+    }
+    yield {
+      file,
+      role,
+      isText: clean !== undefined,
+      text: isJson ? spellOutEscapes(saved) : saved,
+      prompt: isPrompt ? saved : "",
+      settings,
+      servers: file.path === extension.manifestPath ? servers : [],
+    };
+  }
+}
+
+/** Letter case is ignored, as the file systems of macOS and Windows ignore it. */
+function roleFinder(snapshot: Snapshot, extension: Extension): (path: string) => Role {
+  const prompts = new Set<string>();
+  const skillFolders = new Set<string>();
+  for (const contribution of extension.contributions) {
+    if ("file" in contribution && contribution.file !== undefined) {
+      prompts.add(contribution.file);
+      if (contribution.kind === "skill") {
+        skillFolders.add(posix.dirname(fold(contribution.file)));
+      }
+    }
+  }
+  const pluginFolders = new Set(
+    [...snapshot.files.keys()]
+      .map(fold)
+      .filter((path) => PLUGIN_MANIFEST.test(path) && pathsBelow(skillFolders, path).length > 0)
+      .map((path) => path.replace(PLUGIN_MANIFEST, "") || "."),
+  );
+
+  return (exactPath: string): Role => {
+    if (prompts.has(exactPath)) {
+      return "prompt";
+    }
+    const path = fold(exactPath);
+    if (pathsBelow(skillFolders, path).length === 0) {
+      return "other";
+    }
+    if (posix.basename(path) === "skill.md") {
+      return "nested-skill";
+    }
+    if (PLUGIN_MANIFEST.test(path)) {
+      return "nested-plugin";
+    }
+    if (`/${path}`.endsWith("/agents/openai.yaml")) {
+      return "codex-config";
+    }
+    const inPlugin = pathsBelow(pluginFolders, path);
+    if (inPlugin.some((relative) => PLUGIN_PROMPT.test(relative))) {
+      return "prompt";
+    }
+    return inPlugin.some((relative) => PLUGIN_CONFIG.test(relative)) ? "plugin-config" : "other";
+  };
+}
+
+/** By way of upper case, which also maps the long s and the Kelvin sign to their plain letters. */
+function fold(path: string): string {
+  return path.toUpperCase().toLowerCase();
+}
+
+/** The path, relative to each of the folders that holds it. */
+function pathsBelow(folders: Set<string>, path: string): string[] {
+  const parts = path.split("/");
+  return parts.flatMap((_, depth) =>
+    folders.has(parts.slice(0, depth).join("/") || ".") ? [parts.slice(depth).join("/")] : [],
+  );
+}
+
+/** An escaped line break becomes a space, so that line numbers stay true. */
+function spellOutEscapes(json: string): string {
+  return json.replace(/\\r\\n|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt]/g, (escaped) =>
+    String(JSON.parse(`"${escaped}"`)).replace(/\r?\n/, " "),
+  );
+}
