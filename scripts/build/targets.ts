@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { build, type InlineConfig } from "vite";
 import { CLI, DIST } from "../paths.ts";
 import { nodeBundle, rendererBundle } from "./bundles.ts";
+import { writeSdkDeclarations } from "./declarations.ts";
 
 interface Target {
   bundles(): InlineConfig[];
@@ -17,6 +18,7 @@ export const targets = {
   },
   sdk: {
     bundles: () => [nodeBundle("sdk", { index: "electron/sdk.ts" })],
+    finish: () => writeSdkDeclarations(join(DIST, "sdk")),
   },
   app: {
     bundles: () => [
