@@ -49,12 +49,21 @@ export interface Failure {
   problems?: Problem[];
 }
 
+/** The extension and bytes that a refusal concerns, for the journal. */
+export interface RefusalSubject {
+  extension?: string;
+  digest?: string;
+  boundary?: string;
+  fingerprint?: string;
+}
+
 /** A deliberate no. Anything else that is thrown is a fault of the system or a bug. */
 export class Refusal extends Error {
   override readonly name: string = "Refusal";
   readonly code: ErrorCode;
   readonly hint: string;
   readonly problems: Problem[];
+  subject: RefusalSubject = {};
 
   constructor(code: ErrorCode, message: string, hint: string, problems: Problem[] = []) {
     super(message);
@@ -65,6 +74,11 @@ export class Refusal extends Error {
 
   static from({ code, message, hint, problems }: Failure): Refusal {
     return new Refusal(code, message, hint, problems);
+  }
+
+  about(subject: RefusalSubject): this {
+    this.subject = { ...subject, ...this.subject };
+    return this;
   }
 
   toFailure(): Failure {

@@ -29,6 +29,11 @@ export function createSnapshot(unhashed: UnhashedFile[], leftOut: LeftOut[] = []
   };
 }
 
+/** By code unit, so that the order is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
 export function byPath(a: { path: string }, b: { path: string }): number {
-  return a.path < b.path ? -1 : Number(a.path > b.path);
+  return compareText(a.path, b.path);
 }

@@ -1,0 +1,48 @@
+import { closeSync, cpSync, fsyncSync, lstatSync, openSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { rename } from "./retry.ts";
+import { removeTree, stagingPath } from "./staging.ts";
+import { errnoOf } from "./system-error.ts";
+
+function flushTree(path: string): void {
+  const stats = lstatSync(path);
+  if (stats.isDirectory()) {
+    for (const name of readdirSync(path)) {
+      flushTree(join(path, name));
+    }
+  } else if (stats.isFile()) {
+    // Windows flushes only what is open for writing.
+    const descriptor = openSync(path, (stats.mode & 0o200) === 0 ? "r" : "r+");
+    try {
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+}
+
+/** Each end sees a rename. Between disks, the original goes only once its copy is flushed. */
+export async function moveTree(from: string, to: string): Promise<void> {
+  try {
+    await rename(from, to);
+    return;
+  } catch (error) {
+    if (errnoOf(error) !== "EXDEV") {
+      throw error;
+    }
+  }
+  const copy = stagingPath(dirname(to));
+  const original = stagingPath(dirname(from));
+  try {
+    cpSync(from, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+    flushTree(copy);
+    await rename(copy, to);
+    await rename(from, original).catch((error: unknown) => {
+      removeTree(to);
+      throw error;
+    });
+  } finally {
+    removeTree(copy);
+    removeTree(original);
+  }
+}

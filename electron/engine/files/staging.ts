@@ -1,0 +1,45 @@
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Snapshot } from "../snapshot/snapshot.ts";
+import { ifPresent } from "./system-error.ts";
+
+const PREFIX = ".staging-";
+
+export function stagingPath(parent: string): string {
+  return join(parent, `${PREFIX}${randomUUID()}`);
+}
+
+export function removeTree(path: string): void {
+  rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Deletes what a killed process left behind. Only safe under the lock. */
+export function clearStaging(parent: string): void {
+  const names = ifPresent(() => readdirSync(parent)) ?? [];
+  for (const name of names.filter((each) => each.startsWith(PREFIX))) {
+    removeTree(join(parent, name));
+  }
+}
+
+/** Writes a snapshot to a new folder in `parent` for `publish` to rename. Leaves nothing behind. */
+export async function withStaged<Value>(
+  parent: string,
+  snapshot: Snapshot,
+  access: "writable" | "read-only",
+  publish: (staged: string) => Promise<Value>,
+): Promise<Value> {
+  const staged = stagingPath(parent);
+  const writeBits = access === "writable" ? 0o200 : 0;
+  try {
+    for (const file of snapshot.files.values()) {
+      const path = join(staged, file.path);
+      const mode = (file.executable ? 0o555 : 0o444) | writeBits;
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, file.bytes, { mode, flag: "wx" });
+    }
+    return await publish(staged);
+  } finally {
+    removeTree(staged);
+  }
+}

@@ -1,0 +1,53 @@
+import { mkdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { Refusal } from "../../../shared/failure.ts";
+import { textOf } from "../snapshot/text.ts";
+import { ifPresent } from "./system-error.ts";
+
+export interface StateFormat {
+  /** The newest version that this release reads, and the one that it writes. */
+  version: number;
+  validate: (value: unknown) => boolean;
+}
+
+function damaged(path: string, cause: string): Refusal {
+  return new Refusal(
+    "state-unreadable",
+    `${path} ${cause}. It was left as it is.`,
+    "Restore it from a backup, or move it away to start afresh without what it held.",
+  );
+}
+
+/** Undefined when the file does not exist. One that cannot be understood is never guessed at. */
+export function readState<State>(path: string, format: StateFormat): State | undefined {
+  const bytes = ifPresent(() => readFileSync(path));
+  if (bytes === undefined) {
+    return undefined;
+  }
+  let state: { version?: unknown } | null;
+  try {
+    state = JSON.parse(textOf(bytes) ?? "");
+  } catch {
+    throw damaged(path, "is cut short or is not JSON");
+  }
+  if (typeof state?.version === "number" && state.version > format.version) {
+    throw new Refusal(
+      "state-too-new",
+      `${path} has version ${state.version}, and this Plugseal reads up to ${format.version}.`,
+      "Update Plugseal. The file was left as it is.",
+    );
+  }
+  if (!format.validate(state)) {
+    throw damaged(path, "does not hold what Plugseal wrote");
+  }
+  return state as State;
+}
+
+/** Flushes a temporary file and renames it, so that readers see the old state or the new. */
+export async function writeState(path: string, state: { version: number }): Promise<void> {
+  const { default: writeFileAtomic } = await import("write-file-atomic");
+  const { retryWhileHeld } = await import("./retry.ts");
+  const json = `${JSON.stringify(state, null, 2)}\n`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  await retryWhileHeld(() => writeFileAtomic.sync(path, json, { mode: 0o600 }));
+}

@@ -1,0 +1,111 @@
+import type { Extension, ExtensionKind } from "../../../shared/extension.ts";
+import { Refusal, refuseProblems } from "../../../shared/failure.ts";
+import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { manifestTooLarge } from "../snapshot/limits.ts";
+import { type Profile, STRICT_PROFILE } from "../snapshot/profile.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
+import { takeSnapshot } from "../snapshot/take.ts";
+import { type SourceTree, subtree, type TreeEntry } from "../snapshot/tree.ts";
+import type { Source } from "../sources/source.ts";
+import { type Located, locatePackage, nothingLocated, packageRoot } from "./locate.ts";
+
+/** A snapshot together with what it was read as. */
+export interface Package {
+  snapshot: Snapshot;
+  extension: Extension;
+  origin?: Origin;
+  claimedOrigin?: ClaimedOrigin;
+}
+
+export interface OpenOptions {
+  mode?: "file" | "folder";
+  strict?: boolean;
+  inPlace?: boolean;
+  /** Considers only the formats of this kind. */
+  kind?: ExtensionKind;
+  /** Stands in for the tree's own name, where a missing name is derived. */
+  folderName?: string;
+}
+
+export interface CapturedPackage extends Located {
+  snapshot: Snapshot;
+}
+
+function checkManifest(manifest: TreeEntry, profile: Profile): void {
+  if (manifest.type !== "file") {
+    const what = manifest.type === "link" ? "a symbolic link" : "not a regular file";
+    throw refuseProblems("unsafe-path", [
+      { file: manifest.path, message: `It is ${what}.`, fix: "Replace it with a regular file." },
+    ]);
+  }
+  if (manifest.size > profile.manifestBytes) {
+    throw manifestTooLarge(profile, manifest.path);
+  }
+}
+
+/** Locates the package at the root of a tree and takes its snapshot, without parsing it. */
+export async function capturePackage(
+  tree: SourceTree,
+  options: OpenOptions = {},
+): Promise<CapturedPackage> {
+  const root = packageRoot(tree);
+  const located = await locatePackage(root, options.kind);
+  if (located === undefined) {
+    const [file] = options.mode === "file" ? tree.entries("") : [];
+    throw file ? notAManifest(file.name) : nothingLocated(root, tree.name, options.kind);
+  }
+  const profile = options.strict ? STRICT_PROFILE : located.format.profile;
+  checkManifest(located.manifest, profile);
+  return { ...located, snapshot: await takeSnapshot(tree, profile) };
+}
+
+function notAManifest(name: string): Refusal {
+  return new Refusal(
+    "unsupported-format",
+    `${name} is not a SKILL.md or a plugin.json.`,
+    "Choose a file of one of those names, or the folder that holds it.",
+  );
+}
+
+export async function readCaptured(
+  { format, manifest, snapshot }: CapturedPackage,
+  options: OpenOptions & { folderName: string },
+): Promise<Package> {
+  const read = await format.loadReader();
+  const extension = read(snapshot, {
+    manifestPath: manifest.path.normalize("NFC"),
+    folderName: options.folderName,
+    mode: options.mode ?? "folder",
+    strict: options.strict ?? false,
+    inPlace: options.inPlace ?? false,
+  });
+  return { snapshot, extension };
+}
+
+export async function openPackage(tree: SourceTree, options: OpenOptions = {}): Promise<Package> {
+  const captured = await capturePackage(tree, options);
+  return readCaptured(captured, { ...options, folderName: options.folderName ?? tree.name });
+}
+
+/** Opens the package in one folder of a source, the root being `""`. */
+export async function openFromSource(
+  source: Source,
+  folder: string,
+  options: Pick<OpenOptions, "strict" | "inPlace"> = {},
+): Promise<Package> {
+  const opened = await openPackage(subtree(source.tree, folder), {
+    strict: options.strict,
+    inPlace: options.inPlace && source.mode === "folder",
+    mode: source.mode,
+  });
+  return { ...opened, origin: source.originOf(folder) };
+}
+
+/** A package with a bad signature can be shown, and nothing more. */
+export function assertSignatureHolds({ extension, snapshot }: Package): void {
+  if (extension.signature.status === "invalid") {
+    const subject = { extension: refKey(extension), digest: snapshot.digest };
+    throw refuseProblems("invalid-signature", extension.signature.problems).about(subject);
+  }
+}

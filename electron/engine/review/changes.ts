@@ -1,0 +1,66 @@
+import type { Boundary, Changes, FileChange, Finding } from "../../../shared/review.ts";
+import type { Package } from "../formats/package.ts";
+import { canonicalHash } from "../snapshot/hash.ts";
+import { byPath, type Snapshot, type SnapshotFile } from "../snapshot/snapshot.ts";
+import { examine, type HashedBoundary } from "./examine.ts";
+import { isExecutableCode } from "./findings/executable.ts";
+import { lineEndingsOnly } from "./line-endings.ts";
+
+function changedFiles(before: Snapshot | undefined, after: Snapshot): FileChange[] {
+  const changes: FileChange[] = [];
+  for (const { path, sha256 } of after.files.values()) {
+    const old = before?.files.get(path);
+    if (old?.sha256 !== sha256) {
+      changes.push({ path, change: old === undefined ? "added" : "modified" });
+    }
+  }
+  for (const path of before?.files.keys() ?? []) {
+    if (!after.files.has(path)) {
+      changes.push({ path, change: "removed" });
+    }
+  }
+  return changes.sort(byPath);
+}
+
+function isNewExecutable(file: SnapshotFile, old: SnapshotFile | undefined): boolean {
+  const gainedExecuteBit = file.executable && !old?.executable;
+  return gainedExecuteBit || (old?.sha256 !== file.sha256 && isExecutableCode(file));
+}
+
+/** Without the line, which moves whenever text is added above it. */
+function findingKey({ code, file, excerpt }: Finding): string {
+  return JSON.stringify([code, file, excerpt]);
+}
+
+/** Without the digest, which differs whenever anything does. */
+function boundaryKey({ id, declaration, details }: HashedBoundary): string {
+  return JSON.stringify([id, canonicalHash(declaration), details]);
+}
+
+/** With no `approved` package to compare with, everything counts as new. */
+export function describeChanges(
+  approvedDigest: string,
+  approved: Package | undefined,
+  current: Package,
+  boundaries: Boundary[],
+): Changes {
+  const before = approved && examine(approved);
+  const after = examine(current);
+  const oldPermissions = new Set(approved?.extension.permissions.map(({ id }) => id));
+  const oldFindings = new Set(before?.findings.map(findingKey));
+  const oldBoundaries = new Set(before?.boundaries.map(boundaryKey));
+  const newBoundaries = after.boundaries.filter((each) => !oldBoundaries.has(boundaryKey(each)));
+  const newBoundaryIds = new Set(newBoundaries.map(({ id }) => id));
+  return {
+    approvedDigest,
+    comparable: approved !== undefined,
+    lineEndingsOnly: approved !== undefined && lineEndingsOnly(approved.snapshot, current.snapshot),
+    newPermissions: current.extension.permissions.filter(({ id }) => !oldPermissions.has(id)),
+    newExecutables: [...current.snapshot.files.values()]
+      .filter((file) => isNewExecutable(file, approved?.snapshot.files.get(file.path)))
+      .map((file) => file.path),
+    newBoundaries: boundaries.filter(({ id }) => newBoundaryIds.has(id)),
+    newFindings: after.findings.filter((finding) => !oldFindings.has(findingKey(finding))),
+    files: changedFiles(approved?.snapshot, current.snapshot),
+  };
+}

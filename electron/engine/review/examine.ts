@@ -1,0 +1,35 @@
+import type { BoundaryDeclaration } from "../../../shared/extension.ts";
+import type { Finding } from "../../../shared/review.ts";
+import type { Package } from "../formats/package.ts";
+import { canonicalHash } from "../snapshot/hash.ts";
+import { activeContentBoundary } from "./findings/active-content.ts";
+import { findFindings } from "./findings/find.ts";
+
+export interface HashedBoundary extends BoundaryDeclaration {
+  hash: string;
+}
+
+export interface Examination {
+  findings: Finding[];
+  boundaries: HashedBoundary[];
+}
+
+const examined = new WeakMap<Package, Examination>();
+
+/** What follows from a package's content alone, whatever the workspace has approved. */
+export function examine(opened: Package): Examination {
+  const known = examined.get(opened);
+  if (known !== undefined) {
+    return known;
+  }
+  const { snapshot, extension } = opened;
+  const findings = findFindings(snapshot, extension);
+  const active = activeContentBoundary(findings);
+  const declared = active ? [...extension.boundaries, active] : extension.boundaries;
+  const boundaries = declared.map((boundary) => {
+    const { id, declaration } = boundary;
+    return { ...boundary, hash: canonicalHash({ id, declaration, digest: snapshot.digest }) };
+  });
+  examined.set(opened, { findings, boundaries });
+  return { findings, boundaries };
+}

@@ -1,0 +1,106 @@
+import { SEVERITY_ORDER } from "../../../shared/extension.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import type { Boundary, FileContent, FileDiff, Review } from "../../../shared/review.ts";
+import { capturePackage, type Package } from "../formats/package.ts";
+import { formatById } from "../formats/table.ts";
+import { textOf } from "../snapshot/text.ts";
+import { snapshotTree } from "../sources/snapshot-tree.ts";
+import { isApproved } from "../trust/boundaries.ts";
+import type { Ledger } from "../trust/ledger.ts";
+import type { Approval, LedgerRecord } from "../trust/ledger-schema.ts";
+import { readSealed } from "../trust/store.ts";
+import { openInstalled, readAsInstalled } from "../workspace/installed.ts";
+import type { Slot } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { describeChanges } from "./changes.ts";
+import { diffFile } from "./diff.ts";
+import { examine } from "./examine.ts";
+import { keyChangeOf } from "./key-change.ts";
+
+/** A review with the bytes behind it, so that what is shown and what is acted on are the same. */
+export interface OpenReview {
+  review: Review;
+  current: Package;
+  /** The sealed copy, when it differs. */
+  approved?: Package;
+}
+
+function boundariesOf(opened: Package, record: LedgerRecord | undefined): Boundary[] {
+  return examine(opened).boundaries.map(({ declaration: _, ...boundary }) => ({
+    ...boundary,
+    approved: isApproved(record, boundary),
+  }));
+}
+
+export function reviewPackage(ledger: Ledger, opened: Package, record?: LedgerRecord): OpenReview {
+  const { extension, snapshot, origin, claimedOrigin } = opened;
+  const { signature } = extension;
+  const review: Review = {
+    ...extension,
+    formatLabel: formatById(extension.format).label,
+    digest: snapshot.digest,
+    permissions: extension.permissions.toSorted(
+      (a, b) => SEVERITY_ORDER[a.severity] - SEVERITY_ORDER[b.severity],
+    ),
+    boundaries: boundariesOf(opened, record),
+    findings: examine(opened).findings,
+    files: [...snapshot.files.values()].map(({ path, bytes, sha256, executable }) => ({
+      path,
+      size: bytes.length,
+      sha256,
+      executable,
+    })),
+    leftOut: [...snapshot.leftOut],
+    publisherTrusted: signature.status === "valid" && ledger.publishers.has(signature.fingerprint),
+    keyChange: keyChangeOf(ledger, extension),
+    origin,
+    claimedOrigin,
+  };
+  return { review, current: opened };
+}
+
+async function openSealed(
+  workspace: Workspace,
+  slot: Slot,
+  approval: Approval,
+): Promise<Package | undefined> {
+  const sealed = await readSealed(workspace.home, approval);
+  if (sealed === undefined) {
+    return undefined;
+  }
+  const captured = await capturePackage(snapshotTree(slot.id, sealed), { kind: slot.kind });
+  return readAsInstalled(slot, captured);
+}
+
+export async function reviewInstalled(
+  workspace: Workspace,
+  ledger: Ledger,
+  slot: Slot,
+): Promise<OpenReview> {
+  const { review, current } = reviewPackage(
+    ledger,
+    await openInstalled(workspace, slot),
+    slot.record,
+  );
+  const approval = slot.record?.approval;
+  if (approval === undefined || approval.digest === review.digest) {
+    return { review, current };
+  }
+  const approved = await openSealed(workspace, slot, approval);
+  const changes = describeChanges(approval.digest, approved, current, review.boundaries);
+  return { review: { ...review, changes }, current, approved };
+}
+
+export function reviewedFile({ current }: OpenReview, path: string): FileContent {
+  const file = current.snapshot.files.get(path);
+  if (file === undefined) {
+    const message = `${current.extension.id} has no file named ${path}.`;
+    throw new Refusal("not-found", message, "Choose one of the files that its review lists.");
+  }
+  const text = textOf(file.bytes);
+  return text === undefined ? { type: "binary", size: file.bytes.length } : { type: "text", text };
+}
+
+export function reviewedDiff({ current, approved }: OpenReview, path: string): FileDiff {
+  return diffFile(approved?.snapshot.files.get(path), current.snapshot.files.get(path));
+}

@@ -1,0 +1,39 @@
+export interface TreeEntry {
+  /** As the source spells it, before any check. */
+  name: string;
+  /** From the root of the tree, `/`-separated. */
+  path: string;
+  type: "file" | "folder" | "link" | "special";
+  size: number;
+  executable: boolean;
+}
+
+/** What every source offers: a listing first, so that limits hold before a byte is read. */
+export interface SourceTree {
+  /** The name of the root folder. */
+  name: string;
+  /** The entries of one folder, the root being `""`. Lazy, so that a walk can stop early. */
+  entries(folder: string): Iterable<TreeEntry>;
+  /** The bytes of the given files, in order, each of exactly the listed size. */
+  read(files: TreeEntry[]): Promise<Uint8Array[]>;
+}
+
+export function childPath(folder: string, name: string): string {
+  return folder === "" ? name : `${folder}/${name}`;
+}
+
+/** The tree whose root is one folder of another. */
+export function subtree(tree: SourceTree, root: string): SourceTree {
+  if (root === "") {
+    return tree;
+  }
+  return {
+    name: root.slice(root.lastIndexOf("/") + 1),
+    *entries(folder: string): Iterable<TreeEntry> {
+      for (const entry of tree.entries(folder === "" ? root : `${root}/${folder}`)) {
+        yield { ...entry, path: childPath(folder, entry.name) };
+      }
+    },
+    read: (files) => tree.read(files.map((file) => ({ ...file, path: `${root}/${file.path}` }))),
+  };
+}

@@ -1,0 +1,18 @@
+import type { Snapshot } from "../snapshot/snapshot.ts";
+import type { SourceTree } from "../snapshot/tree.ts";
+import { type ListedEntry, listedTree } from "./listed-tree.ts";
+
+/** Lets bytes that are already in memory be located and read like any source. */
+export function snapshotTree(name: string, snapshot: Snapshot): SourceTree {
+  const listed = [...snapshot.files.values()].map(
+    ({ path, bytes, executable }): ListedEntry => ({
+      path,
+      type: "file",
+      size: bytes.length,
+      executable,
+    }),
+  );
+  return listedTree(name, listed, async (files) =>
+    files.flatMap(({ path }) => snapshot.files.get(path)?.bytes ?? []),
+  );
+}

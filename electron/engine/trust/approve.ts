@@ -1,0 +1,60 @@
+import { refKey } from "../../../shared/workspace.ts";
+import { assertSignatureHolds, type Package } from "../formats/package.ts";
+import { summarize } from "../workspace/installed.ts";
+import type { Slot } from "../workspace/slots.ts";
+import { assertAccepted } from "./accept.ts";
+import { approveBoundaries, type BoundaryPin, dropStaleBoundaries } from "./boundaries.ts";
+import { ledgerKey } from "./ledger.ts";
+import type { Approval, LedgerRecord } from "./ledger-schema.ts";
+import { requireTrust } from "./publishers.ts";
+import { sealSnapshot } from "./store.ts";
+import type { Transaction } from "./transaction.ts";
+
+/** What a person said yes to. Every part is a hash that they were shown. */
+export interface Consent {
+  digest: string;
+  boundaries: BoundaryPin[];
+  /** Fingerprints of signing keys to trust from now on. */
+  publishers: string[];
+}
+
+function approvalOf(opened: Package): Approval {
+  const { signature } = opened.extension;
+  const files = [...opened.snapshot.files.values()];
+  return {
+    ...summarize(opened),
+    approvedAt: new Date().toISOString(),
+    executables: files.filter((file) => file.executable).map((file) => file.path),
+    signer: signature.status === "valid" ? signature.fingerprint : undefined,
+  };
+}
+
+/** Everything that can refuse an approval of the content, so that it can run before any write. */
+export function checkConsent(transaction: Transaction, opened: Package, consent: Consent): void {
+  assertAccepted(opened, [consent.digest]);
+  assertSignatureHolds(opened);
+  requireTrust(transaction, opened, consent.publishers);
+}
+
+/** Seals the bytes that were checked, and records the approval. */
+export async function recordApproval(
+  transaction: Transaction,
+  slot: Slot,
+  opened: Package,
+  pins: BoundaryPin[],
+): Promise<LedgerRecord> {
+  const { kind, id, location } = slot;
+  const approval = approvalOf(opened);
+  const record: LedgerRecord = {
+    ...(slot.record ?? { kind, id, location, boundaries: [] }),
+    approval,
+    enabled: true,
+  };
+  const detail = { extension: refKey(slot), digest: approval.digest, fingerprint: approval.signer };
+  transaction.journal.push({ kind: "enabled", detail });
+  await dropStaleBoundaries(record, opened);
+  await approveBoundaries(transaction, record, opened, pins);
+  await sealSnapshot(transaction.workspace.home, approval, opened.snapshot);
+  transaction.ledger.records.set(ledgerKey(slot), record);
+  return record;
+}

@@ -1,0 +1,9 @@
+import { Type } from "@sinclair/typebox";
+
+export const schema = Type.Object({
+  schema: Type.Literal(1),
+  ts: Type.String(),
+  kind: Type.String(),
+  workspace: Type.String(),
+  detail: Type.Record(Type.String(), Type.String()),
+});

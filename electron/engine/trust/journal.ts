@@ -1,0 +1,119 @@
+import {
+  appendFileSync,
+  closeSync,
+  createReadStream,
+  existsSync,
+  fstatSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { Refusal } from "../../../shared/failure.ts";
+import type { JournalEvent } from "../../../shared/workspace.ts";
+import { errnoOf } from "../files/system-error.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import validate from "./journal-schema.ts?validator";
+
+const LINE_FEED = 0x0a;
+
+export type JournalEntry = Pick<JournalEvent, "kind" | "detail">;
+
+export interface JournalPage {
+  /** Oldest first. */
+  events: JournalEvent[];
+  /** Lines that a crash cut short, or that a newer Plugseal wrote. They stay in the file. */
+  unreadable: number;
+}
+
+export function journalPath(home: string): string {
+  return join(home, "audit", "events.jsonl");
+}
+
+function endsMidLine(descriptor: number): boolean {
+  const { size } = fstatSync(descriptor);
+  const last = Buffer.of(LINE_FEED);
+  readSync(descriptor, last, 0, 1, Math.max(0, size - 1));
+  return last[0] !== LINE_FEED;
+}
+
+export function appendToJournal(workspace: Workspace, entries: JournalEntry[]): void {
+  const ts = new Date().toISOString();
+  const lines = entries.map(({ kind, detail }) => {
+    const event: JournalEvent = { schema: 1, ts, kind, workspace: workspace.root, detail };
+    return `${JSON.stringify(event)}\n`;
+  });
+  const path = journalPath(workspace.home);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const descriptor = openSync(path, "a+", 0o600);
+  try {
+    const separator = endsMidLine(descriptor) ? "\n" : "";
+    appendFileSync(descriptor, separator + lines.join(""));
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Journals a refusal by its code and subject. Its message may quote a package, so it stays out. */
+export async function journalRefusals<Value>(
+  workspace: Workspace,
+  action: string,
+  attempt: () => Promise<Value>,
+): Promise<Value> {
+  try {
+    return await attempt();
+  } catch (error) {
+    if (error instanceof Refusal && error.code !== "usage") {
+      noteRefusal(workspace, action, error);
+    }
+    throw error;
+  }
+}
+
+export function noteRefusal(workspace: Workspace, action: string, refusal: Refusal): void {
+  const detail = { action, code: refusal.code, ...refusal.subject };
+  try {
+    appendToJournal(workspace, [{ kind: "refused", detail }]);
+  } catch (error) {
+    // Nothing was changed, and a full disk must not hide the reason for the refusal.
+    if (errnoOf(error) === undefined) {
+      throw error;
+    }
+  }
+}
+
+function parseEvent(line: string): JournalEvent | undefined {
+  try {
+    const event: unknown = JSON.parse(line);
+    return validate(event) ? (event as JournalEvent) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The last `limit` events that `wanted` accepts. Memory follows the limit, not the journal. */
+export async function readJournal(
+  home: string,
+  wanted: (event: JournalEvent) => boolean,
+  limit: number,
+): Promise<JournalPage> {
+  let events: JournalEvent[] = [];
+  let unreadable = 0;
+  const path = journalPath(home);
+  const lines = existsSync(path) ? createInterface({ input: createReadStream(path) }) : [];
+  for await (const line of lines) {
+    const event = parseEvent(line);
+    if (event === undefined) {
+      unreadable += line.trim() === "" ? 0 : 1;
+    } else if (wanted(event)) {
+      events.push(event);
+    }
+    if (events.length > 2 * limit) {
+      events = events.slice(-limit);
+    }
+  }
+  return { events: events.slice(-limit), unreadable };
+}

@@ -1,0 +1,51 @@
+import { type Static, Type } from "@sinclair/typebox";
+
+const Hash = Type.String({ pattern: "^[0-9a-f]{64}$" });
+
+/** What a digest was read as. While the bytes hash the same, a list need not parse them again. */
+const summaryFields = {
+  digest: Hash,
+  format: Type.Union([Type.Literal("skill"), Type.Literal("codeagent")]),
+  name: Type.String(),
+  description: Type.String(),
+  version: Type.Optional(Type.String()),
+};
+
+export const Summary = Type.Object(summaryFields);
+
+const Approval = Type.Object({
+  ...summaryFields,
+  approvedAt: Type.String(),
+  /** Execute bits are outside the digest, and part of the sealed copy. */
+  executables: Type.Array(Type.String()),
+  /** The fingerprint of the key that signed these bytes. */
+  signer: Type.Optional(Hash),
+});
+
+export const Origin = Type.Object({ type: Type.Literal("path"), path: Type.String() });
+
+const LedgerRecord = Type.Object({
+  kind: Type.Union([Type.Literal("skill"), Type.Literal("plugin")]),
+  id: Type.String(),
+  location: Type.String(),
+  origin: Type.Optional(Origin),
+  imported: Type.Optional(Summary),
+  /** Kept while disabled, so that the next review can show what changed. */
+  approval: Type.Optional(Approval),
+  enabled: Type.Boolean(),
+  boundaries: Type.Array(Type.Object({ id: Type.String(), hash: Hash, approvedAt: Type.String() })),
+});
+
+export const schema = Type.Object({
+  version: Type.Literal(1),
+  workspace: Type.String(),
+  extensions: Type.Array(LedgerRecord),
+  publishers: Type.Array(
+    Type.Object({ fingerprint: Hash, name: Type.String(), trustedAt: Type.String() }),
+  ),
+});
+
+export type Summary = Static<typeof Summary>;
+export type Approval = Static<typeof Approval>;
+export type LedgerRecord = Static<typeof LedgerRecord>;
+export type LedgerFile = Static<typeof schema>;

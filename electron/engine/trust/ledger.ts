@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import type { ExtensionRef } from "../../../shared/extension.ts";
+import type { TrustedPublisher } from "../../../shared/workspace.ts";
+import { readState, writeState } from "../files/state-file.ts";
+import { foldName } from "../snapshot/portable-name.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { LedgerFile, LedgerRecord } from "./ledger-schema.ts";
+import validate from "./ledger-schema.ts?validator";
+
+const VERSION = 1;
+
+/** All that one workspace has approved and trusts. It lives in Plugseal's home. */
+export interface Ledger {
+  /** By `ledgerKey`. */
+  records: Map<string, LedgerRecord>;
+  /** By fingerprint. */
+  publishers: Map<string, TrustedPublisher>;
+}
+
+export function ledgerKey({ kind, id }: ExtensionRef): string {
+  return `${kind}:${foldName(id)}`;
+}
+
+export function ledgerPath(workspace: Workspace): string {
+  return join(workspace.stateFolder, "ledger.json");
+}
+
+export function readLedger(workspace: Workspace): Ledger {
+  const file = readState<LedgerFile>(ledgerPath(workspace), { version: VERSION, validate });
+  return {
+    records: new Map(file?.extensions.map((record) => [ledgerKey(record), record])),
+    publishers: new Map(file?.publishers.map((publisher) => [publisher.fingerprint, publisher])),
+  };
+}
+
+export async function writeLedger(workspace: Workspace, ledger: Ledger): Promise<void> {
+  const file: LedgerFile = {
+    version: VERSION,
+    workspace: workspace.root,
+    extensions: [...ledger.records.values()],
+    publishers: [...ledger.publishers.values()],
+  };
+  await writeState(ledgerPath(workspace), file);
+}

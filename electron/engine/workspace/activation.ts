@@ -1,0 +1,109 @@
+import { Refusal } from "../../../shared/failure.ts";
+import { type Installed, refKey } from "../../../shared/workspace.ts";
+import type { Package } from "../formats/package.ts";
+import { type Consent, checkConsent, recordApproval } from "../trust/approve.ts";
+import { approveBoundaries, type BoundaryPin } from "../trust/boundaries.ts";
+import { transact } from "../trust/transaction.ts";
+import { SlotIndex } from "./find.ts";
+import { placePackage } from "./import.ts";
+import { openInstalled } from "./installed.ts";
+import { inspectSlot, rowOf } from "./list.ts";
+import { Occupancy } from "./occupancy.ts";
+import type { Slot } from "./slots.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface EnableRequest extends Consent {
+  /** `<id>`, `skill:<id>` or `plugin:<id>`. */
+  name: string;
+}
+
+/** Approves all of them or none. Each is hashed again under the lock, and those bytes are sealed. */
+export function enableExtensions(
+  workspace: Workspace,
+  requests: EnableRequest[],
+): Promise<Installed[]> {
+  return transact(workspace, async (transaction) => {
+    const index = new SlotIndex(workspace, transaction.ledger);
+    const rows: Installed[] = [];
+    for (const request of requests) {
+      const slot = index.require(request.name);
+      const opened = await openInstalled(workspace, slot);
+      checkConsent(transaction, opened, request);
+      slot.record = await recordApproval(transaction, slot, opened, request.boundaries);
+      rows.push(rowOf(slot, "enabled", opened.snapshot.digest));
+      await transaction.keepLock();
+    }
+    return rows;
+  });
+}
+
+/** Imports and enables in one commit. If it is refused, nothing is imported. */
+export function installPackage(
+  workspace: Workspace,
+  opened: Package,
+  consent: Consent,
+): Promise<Installed> {
+  return transact(workspace, async (transaction) => {
+    checkConsent(transaction, opened, consent);
+    const occupancy = new Occupancy(workspace, transaction.ledger);
+    const slot = await placePackage(transaction, opened, occupancy);
+    const record = await recordApproval(transaction, slot, opened, consent.boundaries);
+    return rowOf({ ...slot, record }, "enabled", opened.snapshot.digest);
+  });
+}
+
+export function disableExtensions(workspace: Workspace, names: string[]): Promise<Installed[]> {
+  return transact(workspace, async ({ ledger, journal, keepLock }) => {
+    const rows: Installed[] = [];
+    for (const slot of new SlotIndex(workspace, ledger).requireAll(names)) {
+      if (slot.record?.enabled) {
+        slot.record.enabled = false;
+        const detail = { extension: refKey(slot), digest: slot.record.approval?.digest };
+        journal.push({ kind: "disabled", detail });
+      }
+      rows.push(await inspectSlot(workspace, slot));
+      await keepLock();
+    }
+    return rows;
+  });
+}
+
+function notEnabled(slot: Slot): Refusal {
+  return new Refusal(
+    "approval-required",
+    `${slot.id} is not enabled with the bytes that it has now.`,
+    `Review and enable it first: plugseal enable ${refKey(slot)}`,
+  ).about({ extension: refKey(slot) });
+}
+
+export function approveBoundary(
+  workspace: Workspace,
+  name: string,
+  pin: BoundaryPin,
+): Promise<void> {
+  return transact(workspace, async (transaction) => {
+    const slot = new SlotIndex(workspace, transaction.ledger).require(name);
+    const opened = await openInstalled(workspace, slot);
+    if (!slot.record?.enabled || slot.record.approval?.digest !== opened.snapshot.digest) {
+      throw notEnabled(slot);
+    }
+    await approveBoundaries(transaction, slot.record, opened, [pin]);
+  });
+}
+
+export function revokeBoundary(workspace: Workspace, name: string, id: string): Promise<void> {
+  return transact(workspace, async ({ ledger, journal }) => {
+    const slot = new SlotIndex(workspace, ledger).require(name);
+    const approved = slot.record?.boundaries.find((each) => each.id === id);
+    if (slot.record === undefined || approved === undefined) {
+      throw new Refusal(
+        "not-found",
+        `${slot.id} has no approved boundary named ${id}.`,
+        `\`plugseal show ${refKey(slot)}\` lists its boundaries.`,
+      );
+    }
+    slot.record.boundaries = slot.record.boundaries.filter((each) => each !== approved);
+    const detail = { extension: refKey(slot), boundary: id, hash: approved.hash };
+    journal.push({ kind: "boundary-revoked", detail });
+  });
+}

@@ -1,0 +1,111 @@
+import { join } from "node:path";
+import type { ExtensionRef } from "../../../shared/extension.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import { type Installed, refKey } from "../../../shared/workspace.ts";
+import { rename } from "../files/retry.ts";
+import { removeTree, withStaged } from "../files/staging.ts";
+import { isSafeId } from "../formats/id.ts";
+import { assertSignatureHolds, type Package } from "../formats/package.ts";
+import { formatById } from "../formats/table.ts";
+import { ledgerKey, readLedger, writeLedger } from "../trust/ledger.ts";
+import type { LedgerRecord } from "../trust/ledger-schema.ts";
+import { type Transaction, transact } from "../trust/transaction.ts";
+import { summarize } from "./installed.ts";
+import { exists, locationOf, prepareFolders } from "./layout.ts";
+import { rowOf } from "./list.ts";
+import { nameTaken, Occupancy } from "./occupancy.ts";
+import type { Slot } from "./slots.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** The same package under another id. */
+export function renamed(opened: Package, id: string | undefined): Package {
+  if (id === undefined || id === opened.extension.id) {
+    return opened;
+  }
+  const { canRename, label } = formatById(opened.extension.format);
+  if (!canRename) {
+    const message = `The id of a ${label} is fixed by its manifest.`;
+    throw new Refusal("invalid-package", message, "Import it under its own id.");
+  }
+  if (!isSafeId(id)) {
+    const hint = "Use at most 64 letters, digits and hyphens, such as my-notes.";
+    throw new Refusal("unsafe-path", `"${id}" cannot be an id.`, hint);
+  }
+  return { ...opened, extension: { ...opened.extension, id } };
+}
+
+/**
+ * Moves a folder into its place, which it returns. An approval left by a folder that was
+ * deleted by hand is cleared first, or a crash just after the move would bring the newcomer up enabled.
+ */
+export async function publishFolder(
+  transaction: Transaction,
+  ref: ExtensionRef,
+  move: (target: string) => Promise<void>,
+): Promise<string> {
+  const { workspace, ledger } = transaction;
+  const target = join(workspace.root, locationOf(ref));
+  if (ledger.records.get(ledgerKey(ref))?.approval === undefined) {
+    await move(target);
+    return target;
+  }
+  const before = readLedger(workspace);
+  const cleared = { ...before, records: new Map(before.records) };
+  cleared.records.delete(ledgerKey(ref));
+  await writeLedger(workspace, cleared);
+  try {
+    await move(target);
+  } catch (error) {
+    await writeLedger(workspace, before);
+    throw error;
+  }
+  transaction.undo.push(() => writeLedger(workspace, before));
+  return target;
+}
+
+/** Copies the snapshot in, disabled. It never reads the source again. */
+export async function placePackage(
+  transaction: Transaction,
+  opened: Package,
+  occupancy: Occupancy,
+): Promise<Slot> {
+  const { workspace, ledger } = transaction;
+  const { kind, id, format } = opened.extension;
+  assertSignatureHolds(opened);
+  occupancy.assertRoomFor(opened.extension);
+  const location = locationOf(opened.extension);
+  if (exists(join(workspace.root, location))) {
+    throw nameTaken(opened.extension).about({ extension: refKey(opened.extension) });
+  }
+
+  await withStaged(prepareFolders(workspace, kind), opened.snapshot, "writable", (staged) =>
+    publishFolder(transaction, opened.extension, (target) => rename(staged, target)),
+  );
+  transaction.undo.push(() => removeTree(join(workspace.root, location)));
+
+  const record: LedgerRecord = {
+    kind,
+    id,
+    location,
+    origin: opened.origin,
+    imported: summarize(opened),
+    enabled: false,
+    boundaries: [],
+  };
+  ledger.records.set(ledgerKey(record), record);
+  occupancy.add(opened.extension);
+  const detail = { extension: refKey(record), digest: opened.snapshot.digest };
+  transaction.journal.push({ kind: "imported", detail });
+  return { kind, id, location, format, present: true, record };
+}
+
+export function importPackage(workspace: Workspace, opened: Package): Promise<Installed> {
+  return transact(workspace, async (transaction) => {
+    const slot = await placePackage(
+      transaction,
+      opened,
+      new Occupancy(workspace, transaction.ledger),
+    );
+    return rowOf(slot, "disabled", opened.snapshot.digest);
+  });
+}

@@ -1,0 +1,66 @@
+import { join } from "node:path";
+import { Refusal } from "../../../shared/failure.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import {
+  type CapturedPackage,
+  capturePackage,
+  type Package,
+  readCaptured,
+} from "../formats/package.ts";
+import { folderTree } from "../sources/folder-tree.ts";
+import type { Summary } from "../trust/ledger-schema.ts";
+import { readClaimedOrigin } from "./claimed-origin.ts";
+import type { Slot } from "./slots.ts";
+import type { Workspace } from "./workspace.ts";
+
+export function folderOf(workspace: Workspace, slot: Slot): string {
+  return join(workspace.root, slot.location);
+}
+
+export function summarize({ extension, snapshot }: Package): Summary {
+  const { format, name, description, version } = extension;
+  return { digest: snapshot.digest, format, name, description, version };
+}
+
+function missing(slot: Slot): Refusal {
+  const repair = slot.record?.approval
+    ? `Put the approved version back with \`plugseal restore ${refKey(slot)}\``
+    : "Import it again";
+  const hint = `${repair}, or forget it with \`plugseal remove ${refKey(slot)}\`.`;
+  return new Refusal("not-found", `The folder ${slot.location} is missing.`, hint);
+}
+
+/** Reads and hashes every installed byte. Nothing here trusts a size or a time. */
+export function captureInstalled(workspace: Workspace, slot: Slot): Promise<CapturedPackage> {
+  const refusal = slot.present ? slot.refusal : missing(slot);
+  if (refusal !== undefined) {
+    throw refusal.about({ extension: refKey(slot) });
+  }
+  return capturePackage(folderTree(folderOf(workspace, slot)), { kind: slot.kind });
+}
+
+/** Reads installed or sealed bytes as the extension of this slot, whose id is its folder's name. */
+export async function readAsInstalled(slot: Slot, captured: CapturedPackage): Promise<Package> {
+  const options = { folderName: slot.id, inPlace: true };
+  const { snapshot, extension } = await readCaptured(captured, options);
+  // A name that came from the source's folder outlives that folder's renaming to the id.
+  const importedName = extension.derived.includes("name") ? slot.record?.imported?.name : undefined;
+  return {
+    snapshot,
+    extension: { ...extension, id: slot.id, name: importedName ?? extension.name },
+  };
+}
+
+export async function openInstalled(workspace: Workspace, slot: Slot): Promise<Package> {
+  const opened = await readAsInstalled(slot, await captureInstalled(workspace, slot));
+  const claimedOrigin = await readClaimedOrigin(folderTree(folderOf(workspace, slot)));
+  return {
+    snapshot: {
+      ...opened.snapshot,
+      leftOut: opened.snapshot.leftOut.filter(({ reason }) => reason !== "origin"),
+    },
+    extension: opened.extension,
+    origin: slot.record?.origin,
+    claimedOrigin,
+  };
+}

@@ -1,0 +1,76 @@
+import { Refusal } from "../../../shared/failure.ts";
+import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
+import { moveTree } from "../files/move.ts";
+import { removeTree } from "../files/staging.ts";
+import { foldName } from "../snapshot/portable-name.ts";
+import { ledgerKey } from "../trust/ledger.ts";
+import { transact } from "../trust/transaction.ts";
+import { SlotIndex } from "./find.ts";
+import { publishFolder } from "./import.ts";
+import { locationOf, prepareFolders } from "./layout.ts";
+import { inspectSlot } from "./list.ts";
+import { Occupancy } from "./occupancy.ts";
+import { moveToTrash, readTrash, type Trashed } from "./trash.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface Removal extends Pick<Installed, "kind" | "id"> {
+  /** Null when the folder was already gone, so that only its record was forgotten. */
+  trash: TrashEntry | null;
+}
+
+/** Moves the folders to the trash and forgets their approvals. */
+export function removeExtensions(workspace: Workspace, names: string[]): Promise<Removal[]> {
+  return transact(workspace, async (transaction) => {
+    const removals: Removal[] = [];
+    for (const slot of new SlotIndex(workspace, transaction.ledger).requireAll(names)) {
+      const trash = slot.present ? await moveToTrash(transaction, slot, "removed") : null;
+      if (slot.record !== undefined) {
+        transaction.ledger.records.delete(ledgerKey(slot));
+      }
+      const detail = { extension: refKey(slot), digest: slot.record?.approval?.digest };
+      transaction.journal.push({ kind: "removed", detail });
+      removals.push({ kind: slot.kind, id: slot.id, trash });
+      await transaction.keepLock();
+    }
+    return removals;
+  });
+}
+
+function findTrashed(workspace: Workspace, wanted: string): Trashed {
+  const trashed = readTrash(workspace).find(({ entry, note }) =>
+    [entry, note.id, refKey(note)].map(foldName).includes(foldName(wanted)),
+  );
+  if (trashed === undefined) {
+    const hint = "Run `plugseal trash` to see what it holds.";
+    throw new Refusal("not-found", `The trash holds nothing named ${wanted}.`, hint);
+  }
+  return trashed;
+}
+
+/** Undoes a removal, by trash entry or by id. It comes back disabled: only a review approves. */
+export async function recoverFromTrash(workspace: Workspace, wanted: string): Promise<Installed> {
+  const { row, folder } = await transact(workspace, async (transaction) => {
+    const { ledger } = transaction;
+    const { note, files, folder } = findTrashed(workspace, wanted);
+    const { kind, id, origin, imported } = note;
+    if (new Occupancy(workspace, ledger).has(note)) {
+      throw new Refusal(
+        "name-taken",
+        `This workspace has a ${kind} named ${id} again.`,
+        `Remove that one first, or copy what you need from ${files}`,
+      );
+    }
+    prepareFolders(workspace, kind);
+    const target = await publishFolder(transaction, note, (path) => moveTree(files, path));
+    transaction.undo.push(() => moveTree(target, files));
+
+    const location = locationOf(note);
+    const record = { kind, id, location, origin, imported, enabled: false, boundaries: [] };
+    ledger.records.set(ledgerKey(note), record);
+    transaction.journal.push({ kind: "recovered", detail: { extension: refKey(note) } });
+    const slot = new SlotIndex(workspace, ledger).require(refKey(note));
+    return { row: await inspectSlot(workspace, slot), folder };
+  });
+  removeTree(folder);
+  return row;
+}

@@ -1,0 +1,67 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { Refusal } from "../../../shared/failure.ts";
+import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
+import { rename } from "../files/retry.ts";
+import { removeTree, withStaged } from "../files/staging.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
+import { ORIGIN_FILE } from "../snapshot/take.ts";
+import { readSealed } from "../trust/store.ts";
+import { transact } from "../trust/transaction.ts";
+import { SlotIndex } from "./find.ts";
+import { folderOf } from "./installed.ts";
+import { exists, prepareFolders } from "./layout.ts";
+import { inspectSlot } from "./list.ts";
+import type { Slot } from "./slots.ts";
+import { moveToTrash } from "./trash.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface Restoration {
+  extension: Installed;
+  /** The edited files. Null when there were none to keep. */
+  trash: TrashEntry | null;
+}
+
+async function requireSealed(workspace: Workspace, slot: Slot): Promise<Snapshot> {
+  const approval = slot.record?.approval;
+  const sealed = approval && (await readSealed(workspace.home, approval));
+  if (sealed === undefined) {
+    const cause = approval ? "its sealed copy is damaged or gone" : "it was never approved";
+    throw new Refusal(
+      "no-sealed-copy",
+      `${slot.id} cannot be restored, because ${cause}.`,
+      "Review and enable what is installed, or remove it and import it again.",
+    ).about({ extension: refKey(slot) });
+  }
+  return sealed;
+}
+
+/** Puts the approved bytes back, and keeps what they replace in the trash. */
+export function restoreApproved(workspace: Workspace, name: string): Promise<Restoration> {
+  return transact(workspace, async (transaction) => {
+    const slot = new SlotIndex(workspace, transaction.ledger).require(name);
+    const sealed = await requireSealed(workspace, slot);
+    const current = await inspectSlot(workspace, slot);
+    if (current.digest === sealed.digest) {
+      return { extension: current, trash: null };
+    }
+
+    const folder = folderOf(workspace, slot);
+    const parent = prepareFolders(workspace, slot.kind);
+    const trash = await withStaged(parent, sealed, "writable", async (staged) => {
+      if (slot.refusal === undefined && exists(join(folder, ORIGIN_FILE))) {
+        const options = { recursive: true, verbatimSymlinks: true };
+        cpSync(join(folder, ORIGIN_FILE), join(staged, ORIGIN_FILE), options);
+      }
+      const replaced = slot.present ? await moveToTrash(transaction, slot, "replaced") : null;
+      await rename(staged, folder);
+      return replaced;
+    });
+    transaction.undo.push(() => removeTree(folder));
+
+    const detail = { extension: refKey(slot), digest: sealed.digest };
+    transaction.journal.push({ kind: "restored", detail });
+    const restored = new SlotIndex(workspace, transaction.ledger).require(refKey(slot));
+    return { extension: await inspectSlot(workspace, restored), trash };
+  });
+}

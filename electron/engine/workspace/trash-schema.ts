@@ -1,0 +1,16 @@
+import { type Static, Type } from "@sinclair/typebox";
+import { Origin, Summary } from "../trust/ledger-schema.ts";
+
+export const schema = Type.Object({
+  version: Type.Literal(1),
+  workspace: Type.String(),
+  kind: Type.Union([Type.Literal("skill"), Type.Literal("plugin")]),
+  id: Type.String(),
+  name: Type.String(),
+  reason: Type.Union([Type.Literal("removed"), Type.Literal("replaced")]),
+  trashedAt: Type.String(),
+  origin: Type.Optional(Origin),
+  imported: Type.Optional(Summary),
+});
+
+export type TrashNote = Static<typeof schema>;

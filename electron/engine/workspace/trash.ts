@@ -1,0 +1,89 @@
+import { randomBytes } from "node:crypto";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { TrashEntry } from "../../../shared/workspace.ts";
+import { moveTree } from "../files/move.ts";
+import { removeTree } from "../files/staging.ts";
+import { readState, writeState } from "../files/state-file.ts";
+import { expectedFailure, ifPresent } from "../files/system-error.ts";
+import { compareText } from "../snapshot/snapshot.ts";
+import type { Transaction } from "../trust/transaction.ts";
+import { folderOf } from "./installed.ts";
+import { exists } from "./layout.ts";
+import type { Slot } from "./slots.ts";
+import type { TrashNote } from "./trash-schema.ts";
+import validate from "./trash-schema.ts?validator";
+import type { Workspace } from "./workspace.ts";
+
+const VERSION = 1;
+
+export interface Trashed {
+  entry: string;
+  folder: string;
+  /** The extension's own folder, as it was, whatever a snapshot would have left out. */
+  files: string;
+  note: TrashNote;
+}
+
+function placeOf(home: string, entry: string): Omit<Trashed, "note"> {
+  const folder = join(home, "trash", entry);
+  return { entry, folder, files: join(folder, "files") };
+}
+
+export function describeTrashed({ entry, note }: Trashed): TrashEntry {
+  const { kind, id, name, reason, trashedAt } = note;
+  return { entry, kind, id, name, reason, trashedAt };
+}
+
+export async function moveToTrash(
+  transaction: Transaction,
+  slot: Slot,
+  reason: TrashEntry["reason"],
+): Promise<TrashEntry> {
+  const { workspace } = transaction;
+  const place = placeOf(workspace.home, randomBytes(6).toString("hex"));
+  const note: TrashNote = {
+    version: VERSION,
+    workspace: workspace.root,
+    kind: slot.kind,
+    id: slot.id,
+    name: (slot.record?.approval ?? slot.record?.imported)?.name ?? slot.id,
+    reason,
+    trashedAt: new Date().toISOString(),
+    origin: slot.record?.origin,
+    imported: slot.record?.imported,
+  };
+  const installed = folderOf(workspace, slot);
+  transaction.undo.push(async () => {
+    if (exists(place.files)) {
+      await moveTree(place.files, installed);
+    }
+    removeTree(place.folder);
+  });
+  await writeState(join(place.folder, "entry.json"), note);
+  await moveTree(installed, place.files);
+  return describeTrashed({ ...place, note });
+}
+
+/** An entry whose note cannot be read is passed over. Its files stay where they are. */
+function readNote(folder: string): TrashNote | undefined {
+  try {
+    return readState<TrashNote>(join(folder, "entry.json"), { version: VERSION, validate });
+  } catch (error) {
+    expectedFailure(error);
+    return undefined;
+  }
+}
+
+/** What was trashed from this workspace, newest first. */
+export function readTrash(workspace: Workspace): Trashed[] {
+  const trashed: Trashed[] = [];
+  for (const entry of ifPresent(() => readdirSync(join(workspace.home, "trash"))) ?? []) {
+    const place = placeOf(workspace.home, entry);
+    const note = readNote(place.folder);
+    if (note?.workspace === workspace.root && exists(place.files)) {
+      trashed.push({ ...place, note });
+    }
+  }
+  return trashed.sort((a, b) => compareText(b.note.trashedAt, a.note.trashedAt));
+}

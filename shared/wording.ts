@@ -1,0 +1,19 @@
+const UNITS = ["KiB", "MiB", "GiB"];
+
+/** Such as "1 file" or "5,000 files". */
+export function count(amount: number, singular: string, plural: string = `${singular}s`): string {
+  const digits = String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+  return `${digits} ${amount === 1 ? singular : plural}`;
+}
+
+export function byteSize(bytes: number): string {
+  let size = count(bytes, "byte");
+  let scaled = bytes;
+  for (const unit of UNITS) {
+    scaled /= 1024;
+    if (scaled >= 1) {
+      size = `${Number(scaled.toFixed(1))} ${unit}`;
+    }
+  }
+  return size;
+}
