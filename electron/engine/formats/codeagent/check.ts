@@ -1,5 +1,6 @@
 import type { Signature } from "../../../../shared/extension.ts";
 import type { Problem } from "../../../../shared/failure.ts";
+import { whyNotPortable } from "../../snapshot/portable-name.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
 import { quoteName } from "../json.ts";
 import { contributionFaults } from "./contribution-rules.ts";
@@ -36,7 +37,16 @@ function withoutRepeats(shape: Fault[], rules: Fault[]): Fault[] {
 }
 
 function identityFaults(id: unknown, directoryName: string | undefined): Fault[] {
-  if (typeof id !== "string" || directoryName === undefined || id === directoryName) {
+  if (typeof id !== "string") {
+    return [];
+  }
+  const flaw = whyNotPortable(id);
+  if (flaw !== undefined) {
+    return [
+      { path: ["id"], message: `The id names a folder, but ${flaw}.`, fix: "Choose another." },
+    ];
+  }
+  if (directoryName === undefined || id === directoryName) {
     return [];
   }
   const message = `The id is ${quoteName(id)}, but the folder is named ${quoteName(directoryName)}.`;

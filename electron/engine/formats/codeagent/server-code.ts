@@ -15,7 +15,7 @@ const TAKES_PACKAGE_FIRST = new Set(["npx", "pnpx", "bunx", "uvx"]);
 const TAKES_SUBCOMMAND_FIRST = new Set(["deno", "bun", "tsx", "java", "dotnet"]);
 const RUNS_IMAGES = new Set(["docker", "podman"]);
 const INLINE_CODE_OPTION = /^(-[A-Za-z]?[ecpE]|--eval|--print|eval)$/;
-const PLAIN_OPTION = /^(run|-jar|-[ABIOqsSuW]+|--(?!import|require|.*loader)[a-z-]+)$/;
+const PLAIN_OPTION = /^(run|-jar|-[ABOqu]+|--(no|allow|enable)-[a-z-]+)$/;
 
 function namesScript(command: string, args: string[], index: number): boolean {
   const word = args[index] ?? "";

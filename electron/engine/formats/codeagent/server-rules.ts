@@ -9,7 +9,7 @@ const START_DIRECTLY = 'Start the program itself: "command": "node", "args": ["s
 
 /** Options with which a launcher takes a whole command line, or opens a shell. */
 const SHELL_OPTIONS = new Map([
-  ["env", /^(-[a-z0]*S|--s)/],
+  ["env", /^(-[a-z0]*S|--s$|--s=|--sp)/],
   ["sudo", /^(-[is]|--shell|--login)$/],
   ["npx", /^(-y?c|--call)(=|$)/],
   ["npm", /^(-y?c|--call)(=|$)/],
@@ -17,7 +17,8 @@ const SHELL_OPTIONS = new Map([
   ["pnpm", /^(-c|--shell-mode)$/],
 ]);
 const LAUNCH_SUBCOMMANDS = new Set(["exec", "x", "dlx", "run", "tool"]);
-const OPTION_WITH_VALUE = /^(-[pwuC]|--(package|from|with|python|prefix|registry|workspace))$/;
+const OPTION_WITH_VALUE =
+  /^(-[pwuC]|--(package|from|with|python|prefix|registry|workspace|cache|loglevel|(script-)?shell))$/;
 
 const LOADER_PREFIX = /^(LD_|DYLD_|ELECTRON_|NPM_CONFIG_|BASH_FUNC_|GIT_CONFIG|CORECLR_|LUA_)/;
 const LOADER_NAMES = new Set(
@@ -56,30 +57,47 @@ function runnerWords(args: string[]): string[] {
   return program === -1 ? args : args.slice(0, program + 1);
 }
 
+/** A wrapper's words, up to an interpreter. Any other program cannot be told from an option. */
+function wrapperWords(args: string[]): string[] {
+  const interpreter = args.findIndex(
+    (word, index) => roleOf(word) === "interpreter" && !args[index - 1]?.startsWith("-"),
+  );
+  return interpreter === -1 ? args : args.slice(0, interpreter);
+}
+
 /** The arguments that decide what gets started. */
 function launchWords(command: string, args: string[]): string[] {
   if (roleOf(command) === "wrapper") {
+    return wrapperWords(args);
+  }
+  if (roleOf(command) !== "runner") {
+    return [];
+  }
+  if (programName(command) === "npm" && !args.includes("--")) {
+    // npm, unlike npx, also takes the options that follow the program.
     return args;
   }
-  const own = roleOf(command) === "runner" ? runnerWords(args) : [];
+  const own = runnerWords(args);
   // A runner can start a wrapper, as in `npx cross-env`.
-  return roleOf(own.at(-1) ?? "") === "wrapper" ? args : own;
+  return roleOf(own.at(-1) ?? "") === "wrapper" ? wrapperWords(args) : own;
 }
 
 function launchFaults(server: Entry, command: string, args: string[]): Fault[] {
-  const shellOptions = new Set([SHELL_OPTIONS.get(programName(command))]);
+  const launchers = new Set([programName(command)]);
   for (const [index, word] of launchWords(command, args).entries()) {
     const path = [...server.path, "args", index];
-    if (ASSIGNMENT.test(word)) {
+    if (ASSIGNMENT.test(word) && (launchers.has("env") || launchers.has("cross-env"))) {
       const fix = 'Remove it, and declare the variable by name under "credentials".';
-      return [{ path, message: "A server cannot carry environment values.", fix }];
+      return [{ path, message: "A manifest cannot carry environment values.", fix }];
     }
     const isShell = roleOf(word) === "shell" && !word.startsWith("@");
-    if (isShell || [...shellOptions].some((option) => option?.test(word))) {
+    if (isShell || [...launchers].some((name) => SHELL_OPTIONS.get(name)?.test(word))) {
       const message = `This makes ${programName(command)} start a shell or a command line, which is not allowed.`;
       return [{ path, message, fix: START_DIRECTLY }];
     }
-    shellOptions.add(SHELL_OPTIONS.get(programName(word)));
+    if (roleOf(word) !== undefined) {
+      launchers.add(programName(word));
+    }
   }
   return [];
 }

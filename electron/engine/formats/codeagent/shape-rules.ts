@@ -36,10 +36,10 @@ function unknownField(parent: JsonPath, key: string): Wording {
       fix: "Remove it, and revoke it if it was real. Users enter their own value in Plugseal.",
     };
   }
-  if (list === "mcp" && /^env/i.test(key)) {
+  if (/^env(ironment)?$/i.test(key)) {
     return {
-      message: "A server cannot carry environment values.",
-      fix: 'Remove the block, and declare each variable by name under "credentials".',
+      message: "A manifest cannot carry environment values.",
+      fix: 'Remove the block, and declare each variable by name in the server\'s "credentials".',
     };
   }
   if (list === "mcp" && ["url", "type", "transport", "shell"].includes(key)) {

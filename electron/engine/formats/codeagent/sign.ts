@@ -1,7 +1,8 @@
 import { readFileSync, realpathSync } from "node:fs";
-import { basename, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { Refusal, refuseProblems } from "../../../../shared/failure.ts";
+import { isInside } from "../../files/inside.ts";
 import { canonicalHash } from "../../snapshot/hash.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
 import { sign, toBase64 } from "../../trust/ed25519.ts";
@@ -37,8 +38,7 @@ const PEM_PRIVATE_KEY =
   /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY-----(?:\s|\\[rn]){0,80}(?:[A-Za-z0-9+/]{32}|Proc-Type)/;
 
 function refuseKeyInside(folder: string, key: SigningKey): void {
-  const path = relative(realpathSync.native(folder), key.path);
-  if (path.split(sep)[0] !== ".." && !isAbsolute(path)) {
+  if (isInside(realpathSync.native(folder), key.path)) {
     throw new Refusal(
       "key-in-package",
       `The signing key ${key.path} is inside the plugin, so it would be published.`,
