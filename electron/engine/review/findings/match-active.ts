@@ -1,4 +1,5 @@
 import { listItems } from "../../formats/frontmatter.ts";
+import { DEFAULT_PROFILE } from "../../snapshot/profile.ts";
 import type { Setting } from "./settings.ts";
 import type { Hit, Subject } from "./subject.ts";
 
@@ -63,8 +64,11 @@ export function unreadableSettings({ settings: { unreadableLine } }: Subject): H
 
 /** The manifest, and each file from which the plugin would take servers and hooks. */
 export function nestedPlugin({ role, text }: Subject): Hit[] {
-  const isPart = role === "nested-plugin" || role === "plugin-config";
-  return isPart ? [{ text: text.replace(/[ \t\r\n]+/g, " ") }] : [];
+  if (role !== "nested-plugin" && role !== "plugin-config") {
+    return [];
+  }
+  const isHuge = text.length > DEFAULT_PROFILE.manifestBytes;
+  return [isHuge ? {} : { text: text.replace(/[ \t\r\n]+/g, " ") }];
 }
 
 function promptSettings(subject: Subject, name: string): Setting[] {

@@ -1,6 +1,6 @@
 import { FRONTMATTER_BYTES, readFields, splitFrontmatter } from "../../formats/frontmatter.ts";
 import type { Field } from "../../formats/frontmatter-yaml.ts";
-import { MIB } from "../../snapshot/profile.ts";
+import { DEFAULT_PROFILE, MIB } from "../../snapshot/profile.ts";
 
 // YAML is slow to parse. Past this much in one extension, frontmatter counts as unreadable.
 const YAML_BYTES_PER_EXTENSION = 2 * MIB;
@@ -33,6 +33,10 @@ type SettingsReader = (text: string, language: "markdown" | "yaml") => Settings;
 export function settingsReader(): SettingsReader {
   let budget = YAML_BYTES_PER_EXTENSION;
   return (text: string, language: "markdown" | "yaml"): Settings => {
+    if (text.length > DEFAULT_PROFILE.manifestBytes) {
+      const hasSettings = language === "yaml" || text.trimStart().startsWith("---");
+      return { entries: [], escaped: [], unreadableLine: hasSettings ? 1 : undefined };
+    }
     const sections =
       language === "markdown"
         ? splitFrontmatter(text)

@@ -35,6 +35,10 @@ const PLUGIN_MANIFEST = /(?:^|\/)(?:\.[a-z]+-plugin\/plugin|gemini-extension)\.j
 const PLUGIN_CONFIG = /^(?:\.?mcp|\.lsp|settings|(?:hooks\/)?hooks|monitors\/[^/]+)\.json$/;
 const PLUGIN_PROMPT = /^(?:commands|agents)\/.+\.md$/s;
 
+const ESCAPE = /\\r\\n|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt]/g;
+// One `replace` holds all its matches at once, which for a file of escapes is gigabytes.
+const ESCAPE_BATCH = new RegExp(String.raw`(?:(?:${ESCAPE.source})[^\\]*){1,1000}`, "g");
+
 const decoder = new TextDecoder();
 
 /** Yields one file at a time, so that only one file's text is held. */
@@ -126,9 +130,11 @@ function pathsBelow(folders: Set<string>, path: string): string[] {
   );
 }
 
-/** An escaped line break becomes a space, so that line numbers stay true. */
 function spellOutEscapes(json: string): string {
-  return json.replace(/\\r\\n|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt]/g, (escaped) =>
-    String(JSON.parse(`"${escaped}"`)).replace(/\r?\n/, " "),
-  );
+  return json.replace(ESCAPE_BATCH, (batch) => batch.replace(ESCAPE, spellOut));
+}
+
+/** An escaped line break becomes a space, so that line numbers stay true. */
+function spellOut(escaped: string): string {
+  return String(JSON.parse(`"${escaped}"`)).replace(/\r?\n/, " ");
 }
