@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { whyNotPortable } from "../snapshot/portable-name.ts";
 
 // Counted in UTF-16 units, so that an id never takes more than 192 of a file name's 255 bytes.
 const MAX_LENGTH = 64;
@@ -7,7 +8,6 @@ const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu;
 const SAFE_ID = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]*$/u;
 // Some letters and marks have no shape, and would make two ids look the same.
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
-const WINDOWS_DEVICE = /^(con|prn|aux|nul|(com|lpt)[0-9¹²³])(\.|$)/i;
 
 /** One safe folder name for any name. The slug of a slug is itself. */
 export function slugId(name: string): string {
@@ -19,7 +19,8 @@ export function slugId(name: string): string {
   }
   const cut = words.join("-").slice(0, MAX_LENGTH);
   const slug = cut.replace(/-?\p{Surrogate}?$/u, "");
-  return WINDOWS_DEVICE.test(slug) ? `${slug}-1` : slug;
+  // All that can still be wrong is a Windows device name, such as `con`.
+  return whyNotPortable(slug) === undefined ? slug : `${slug}-1`;
 }
 
 /** Whether an id that a person chose names one visible folder, on every system. */
@@ -28,7 +29,6 @@ export function isSafeId(id: string): boolean {
     id.length <= MAX_LENGTH &&
     SAFE_ID.test(id) &&
     id === id.replace(INVISIBLE, "").normalize("NFC") &&
-    !id.endsWith(".") &&
-    !WINDOWS_DEVICE.test(id)
+    whyNotPortable(id) === undefined
   );
 }

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Extension } from "../../../../shared/extension.ts";
+import { foldName } from "../../snapshot/portable-name.ts";
 import type { Snapshot, SnapshotFile } from "../../snapshot/snapshot.ts";
 import { textOf } from "../../snapshot/text.ts";
 import { type Settings, settingsReader } from "./settings.ts";
@@ -81,13 +82,13 @@ function roleFinder(snapshot: Snapshot, extension: Extension): (path: string) =>
     if ("file" in contribution && contribution.file !== undefined) {
       prompts.add(contribution.file);
       if (contribution.kind === "skill") {
-        skillFolders.add(posix.dirname(fold(contribution.file)));
+        skillFolders.add(posix.dirname(foldName(contribution.file)));
       }
     }
   }
   const pluginFolders = new Set(
     [...snapshot.files.keys()]
-      .map(fold)
+      .map(foldName)
       .filter((path) => PLUGIN_MANIFEST.test(path) && pathsBelow(skillFolders, path).length > 0)
       .map((path) => path.replace(PLUGIN_MANIFEST, "") || "."),
   );
@@ -96,7 +97,7 @@ function roleFinder(snapshot: Snapshot, extension: Extension): (path: string) =>
     if (prompts.has(exactPath)) {
       return "prompt";
     }
-    const path = fold(exactPath);
+    const path = foldName(exactPath);
     if (pathsBelow(skillFolders, path).length === 0) {
       return "other";
     }
@@ -115,11 +116,6 @@ function roleFinder(snapshot: Snapshot, extension: Extension): (path: string) =>
     }
     return inPlugin.some((relative) => PLUGIN_CONFIG.test(relative)) ? "plugin-config" : "other";
   };
-}
-
-/** By way of upper case, which also maps the long s and the Kelvin sign to their plain letters. */
-function fold(path: string): string {
-  return path.toUpperCase().toLowerCase();
 }
 
 /** The path, relative to each of the folders that holds it. */
