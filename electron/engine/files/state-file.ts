@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { textOf } from "../snapshot/text.ts";
+import { retryWhileHeld } from "./retry.ts";
 import { ifPresent } from "./system-error.ts";
 
 export interface StateFormat {
@@ -46,7 +47,6 @@ export function readState<State>(path: string, format: StateFormat): State | und
 /** Flushes a temporary file and renames it, so that readers see the old state or the new. */
 export async function writeState(path: string, state: { version: number }): Promise<void> {
   const { default: writeFileAtomic } = await import("write-file-atomic");
-  const { retryWhileHeld } = await import("./retry.ts");
   const json = `${JSON.stringify(state, null, 2)}\n`;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   await retryWhileHeld(() => writeFileAtomic.sync(path, json, { mode: 0o600 }));

@@ -52,8 +52,8 @@ export async function recordApproval(
   };
   const detail = { extension: refKey(slot), digest: approval.digest, fingerprint: approval.signer };
   transaction.journal.push({ kind: "enabled", detail });
-  await dropStaleBoundaries(record, opened);
-  await approveBoundaries(transaction, record, opened, pins);
+  dropStaleBoundaries(record, opened);
+  approveBoundaries(transaction, record, opened, pins);
   await sealSnapshot(transaction.workspace.home, approval, opened.snapshot);
   transaction.ledger.records.set(ledgerKey(slot), record);
   return record;

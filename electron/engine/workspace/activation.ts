@@ -87,7 +87,7 @@ export function approveBoundary(
     if (!slot.record?.enabled || slot.record.approval?.digest !== opened.snapshot.digest) {
       throw notEnabled(slot);
     }
-    await approveBoundaries(transaction, slot.record, opened, [pin]);
+    approveBoundaries(transaction, slot.record, opened, [pin]);
   });
 }
 

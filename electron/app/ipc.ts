@@ -1,0 +1,51 @@
+import { isAbsolute } from "node:path";
+import { Check } from "@sinclair/typebox/value";
+import { type BrowserWindow, type IpcMainInvokeEvent, ipcMain } from "electron";
+import { Refusal } from "../../shared/failure.ts";
+import { type CallName, calls, type Preview } from "../../shared/ipc.ts";
+import { CALL_CHANNEL, DROP_CHANNEL } from "./channels.ts";
+import type { Handlers } from "./handlers.ts";
+import { PAGE_URL } from "./page.ts";
+import { outcomeOf } from "./rpc.ts";
+
+function malformed(what: string): Refusal {
+  return new Refusal("usage", `The window sent ${what}.`, "Restart Plugseal.");
+}
+
+function isCallName(name: unknown): name is CallName {
+  return typeof name === "string" && Object.hasOwn(calls, name);
+}
+
+/** The only way in from the page. Every call has its sender and its input checked here. */
+export function serveCalls(
+  window: BrowserWindow,
+  handlers: Handlers,
+  previewDropped: (path: string) => Promise<Preview>,
+): void {
+  function assertSender({ senderFrame }: IpcMainInvokeEvent): void {
+    if (senderFrame !== window.webContents.mainFrame || senderFrame.url !== PAGE_URL) {
+      throw malformed("a call from another page");
+    }
+  }
+
+  ipcMain.handle(CALL_CHANNEL, (event, name: unknown, input: unknown) =>
+    outcomeOf<unknown>(() => {
+      assertSender(event);
+      if (!isCallName(name) || !Check(calls[name], input)) {
+        throw malformed("a call that Plugseal does not know");
+      }
+      return handlers[name](input as never);
+    }),
+  );
+
+  ipcMain.handle(DROP_CHANNEL, (event, path: unknown) =>
+    outcomeOf(() => {
+      assertSender(event);
+      if (typeof path !== "string" || !isAbsolute(path)) {
+        const message = "What you dropped is not a file or folder on this computer.";
+        throw new Refusal("not-found", message, "Save it first, then drop the saved copy.");
+      }
+      return previewDropped(path);
+    }),
+  );
+}

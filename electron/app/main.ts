@@ -1,0 +1,92 @@
+import { mkdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { app, type BrowserWindow, dialog, nativeTheme } from "electron";
+import type { AppEvent } from "../../shared/ipc.ts";
+import { toFailure } from "../engine/files/system-error.ts";
+import type { Host } from "../engine/session/session.ts";
+import { plugsealHome } from "../engine/workspace/home.ts";
+import { EVENT_CHANNEL } from "./channels.ts";
+import { confirmApproval, showFailure } from "./dialogs.ts";
+import { type Engine, startEngine } from "./engine.ts";
+import { createHandlers } from "./handlers.ts";
+import { serveCalls } from "./ipc.ts";
+import { installMenu } from "./menu.ts";
+import { registerPageScheme, servePage } from "./page.ts";
+import { createWindow } from "./window.ts";
+
+interface Launch {
+  folder?: string;
+}
+
+function readLaunch(): Launch {
+  // Chromium's own switches are in the same list.
+  const { values } = parseArgs({ options: { workspace: { type: "string" } }, strict: false });
+  return { folder: typeof values.workspace === "string" ? resolve(values.workspace) : undefined };
+}
+
+function crash(error: unknown): void {
+  const { message, hint } = toFailure(error);
+  dialog.showErrorBox("Plugseal has to stop", `${message}\n\n${hint}`);
+  app.exit(1);
+}
+
+function send(window: BrowserWindow, event: AppEvent): void {
+  if (!window.isDestroyed()) {
+    window.webContents.send(EVENT_CHANNEL, event);
+  }
+}
+
+async function connectWindow(window: BrowserWindow, engine: Engine): Promise<void> {
+  const handlers = createHandlers(window, engine);
+  const report = (error: unknown): Promise<void> => showFailure(window, toFailure(error));
+  serveCalls(window, handlers, engine.preview);
+
+  // Some file systems report no events, so coming back to the window hashes everything again.
+  window.on("focus", () => engine.getState().catch(report));
+  app.on("second-instance", (_event, _argv, _cwd, launch) => {
+    const { folder } = launch as Launch;
+    window.show();
+    if (folder) {
+      engine.openFolder(folder).catch(report);
+    }
+  });
+
+  nativeTheme.themeSource = await engine.theme();
+  installMenu({
+    send: (command) => send(window, { type: "menu", command }),
+    openProject: () => handlers.chooseWorkspace({}).catch(report),
+    setTheme: (theme) => {
+      nativeTheme.themeSource = theme;
+      engine.setTheme(theme).catch(report);
+    },
+  });
+}
+
+async function run(launch: Launch): Promise<void> {
+  const home = plugsealHome();
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  // This also makes the single-instance lock one per home.
+  app.setPath("userData", join(home, "window"));
+  if (!app.requestSingleInstanceLock(launch)) {
+    app.quit();
+    return;
+  }
+  registerPageScheme();
+  app.on("window-all-closed", () => app.quit());
+
+  const opening = app.whenReady().then(() => {
+    servePage();
+    return createWindow();
+  });
+  const host: Host = {
+    confirm: async (question) => confirmApproval(await opening, question),
+    showState: async (state) => send(await opening, { type: "state", state }),
+    warn: async (failure) => showFailure(await opening, failure),
+  };
+  // The engine starts up while Chromium does.
+  const engine = startEngine(host, launch.folder, crash);
+  await connectWindow(await opening, engine);
+}
+
+run(readLaunch()).catch(crash);

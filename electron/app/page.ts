@@ -1,0 +1,55 @@
+import { readFile } from "node:fs/promises";
+import { extname, join } from "node:path";
+import { protocol } from "electron";
+import { isInside } from "../engine/files/inside.ts";
+import { INSTALLATION_ROOT } from "../engine/installation.ts";
+
+const SCHEME = "plugseal";
+const ORIGIN = `${SCHEME}://app`;
+const FOLDER = join(INSTALLATION_ROOT, "dist", "renderer");
+
+export const PAGE_URL = `${ORIGIN}/index.html`;
+
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "font-src 'self'",
+  "img-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join("; ");
+
+const CONTENT_TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".css": "text/css; charset=utf-8",
+  ".svg": "image/svg+xml",
+  ".woff2": "font/woff2",
+};
+
+export function isOwnUrl(url: string): boolean {
+  return url.startsWith(`${ORIGIN}/`);
+}
+
+/** Under `file:` the page could load any file of the user's. Must run before the app is ready. */
+export function registerPageScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true } },
+  ]);
+}
+
+export function servePage(): void {
+  protocol.handle(SCHEME, async ({ url }) => {
+    const path = join(FOLDER, new URL(url).pathname);
+    const type = CONTENT_TYPES[extname(path)];
+    const allowed = isOwnUrl(url) && isInside(FOLDER, path);
+    const body = allowed ? await readFile(path).catch(() => undefined) : undefined;
+    if (type === undefined || body === undefined) {
+      return new Response(null, { status: 404 });
+    }
+    const headers = { "content-type": type, "content-security-policy": CONTENT_SECURITY_POLICY };
+    return new Response(body, { headers });
+  });
+}

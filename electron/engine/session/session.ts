@@ -1,0 +1,141 @@
+import { type Failure, Refusal } from "../../../shared/failure.ts";
+import type { AppState } from "../../../shared/ipc.ts";
+import { expectedFailure, toFailure } from "../files/system-error.ts";
+import {
+  openWorkspace,
+  personalWorkspace,
+  type Workspace,
+  workspaceInfo,
+} from "../workspace/workspace.ts";
+import { DEFAULT_PREFERENCES, readPreferences, savePreferences } from "./preferences.ts";
+import type { Preferences } from "./preferences-schema.ts";
+import { watchWorkspace } from "./watch.ts";
+import { type Confirm, WorkspaceSession } from "./workspace-session.ts";
+
+const REMEMBERED_WORKSPACES = 10;
+
+/** What a session needs from the process that owns the window. */
+export interface Host {
+  confirm: Confirm;
+  showState(state: AppState): void;
+  /** Reports a fault that no call is waiting for. */
+  warn(failure: Failure): void;
+}
+
+function existingWorkspaces(roots: string[]): Workspace[] {
+  return roots.flatMap((root) => {
+    try {
+      return [openWorkspace(root)];
+    } catch (error) {
+      expectedFailure(error);
+      return [];
+    }
+  });
+}
+
+/** The state behind the window: which workspace is open, and what it looks like now. */
+export class Session {
+  current: WorkspaceSession;
+  readonly #host: Host;
+  readonly #warned = new Set<string>();
+  #preferences: Preferences = DEFAULT_PREFERENCES;
+  #stopWatching: () => Promise<void>;
+  #refreshing: Promise<unknown> = Promise.resolve();
+
+  /** Starts in the given folder, else where the user last was, else in Personal. */
+  constructor(host: Host, folder?: string) {
+    this.#host = host;
+    let asked: Workspace | undefined;
+    try {
+      this.#preferences = readPreferences();
+    } catch (error) {
+      this.#warnOnce(error);
+    }
+    try {
+      asked = folder === undefined ? undefined : openWorkspace(folder);
+    } catch (error) {
+      this.#warnOnce(error);
+    }
+    const [last] = existingWorkspaces(this.#preferences.workspaces);
+    this.current = new WorkspaceSession(asked ?? last ?? personalWorkspace(), host.confirm);
+    this.#stopWatching = this.#watch();
+    void this.#remember(this.current.workspace.root);
+  }
+
+  /** Hashes everything again and tells the host. Runs one at a time, so states arrive in order. */
+  refresh(): Promise<AppState> {
+    const refreshed = this.#refreshing.then(async () => {
+      const recent = existingWorkspaces(this.#preferences.workspaces);
+      const state: AppState = {
+        ...(await this.current.state()),
+        personal: workspaceInfo(personalWorkspace()),
+        recent: recent.filter((workspace) => !workspace.personal).map(workspaceInfo),
+      };
+      this.#host.showState(state);
+      return state;
+    });
+    this.#refreshing = refreshed.catch(() => undefined);
+    return refreshed;
+  }
+
+  /** For a folder that the user chose outside the page. */
+  async openFolder(folder: string): Promise<null> {
+    const stopWatching = this.#stopWatching;
+    this.current = new WorkspaceSession(openWorkspace(folder), this.#host.confirm);
+    this.#stopWatching = this.#watch();
+    await Promise.all([stopWatching(), this.#remember(this.current.workspace.root)]);
+    return null;
+  }
+
+  /** The page may name only a workspace that the user has opened before. */
+  switchWorkspace({ root }: { root: string }): Promise<null> {
+    if (root !== personalWorkspace().root && !this.#preferences.workspaces.includes(root)) {
+      throw new Refusal("not-found", "That is not a recent workspace.", "Use Open project.");
+    }
+    return this.openFolder(root);
+  }
+
+  forgetWorkspace({ root }: { root: string }): Promise<null> {
+    return this.#save({ workspaces: this.#preferences.workspaces.filter((each) => each !== root) });
+  }
+
+  theme(): Preferences["theme"] {
+    return this.#preferences.theme;
+  }
+
+  setTheme(theme: Preferences["theme"]): Promise<null> {
+    return this.#save({ theme });
+  }
+
+  close(): Promise<void> {
+    return this.#stopWatching();
+  }
+
+  #watch(): () => Promise<void> {
+    const warn = (error: unknown): void => this.#warnOnce(error);
+    return watchWorkspace(this.current.workspace, () => this.refresh().catch(warn), warn);
+  }
+
+  #remember(root: string): Promise<null> {
+    const others = this.#preferences.workspaces.filter((each) => each !== root);
+    return this.#save({ workspaces: [root, ...others].slice(0, REMEMBERED_WORKSPACES) });
+  }
+
+  /** Preferences that cannot be saved still hold until the app quits. */
+  async #save(change: Partial<Preferences>): Promise<null> {
+    const before = JSON.stringify(this.#preferences);
+    this.#preferences = { ...this.#preferences, ...change };
+    if (JSON.stringify(this.#preferences) !== before) {
+      await savePreferences(this.#preferences).catch((error: unknown) => this.#warnOnce(error));
+    }
+    return null;
+  }
+
+  #warnOnce(error: unknown): void {
+    const failure = toFailure(error);
+    if (!this.#warned.has(failure.code)) {
+      this.#warned.add(failure.code);
+      this.#host.warn(failure);
+    }
+  }
+}
