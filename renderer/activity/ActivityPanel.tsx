@@ -1,0 +1,36 @@
+import type { ReactNode } from "react";
+import type { Activity, AppState, Outcome } from "../../shared/ipc.ts";
+import { call } from "../state/bridge.ts";
+import { useReply } from "../state/use-reply.ts";
+import { Panel } from "../ui/Panel.tsx";
+import { Replied } from "../ui/Replied.tsx";
+import { Journal } from "./Journal.tsx";
+import { Publishers } from "./Publishers.tsx";
+import { Trash } from "./Trash.tsx";
+import "./ActivityPanel.css";
+
+function getActivity(): Promise<Outcome<Activity>> {
+  return call("getActivity", {});
+}
+
+export function ActivityPanel({ state }: { state: AppState }): ReactNode {
+  const reply = useReply(getActivity, state);
+  return (
+    <Panel title="Activity" workspace={state.workspace}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long journal must scroll by keyboard */}
+      <div className="panel-scroll" tabIndex={0}>
+        <Replied reply={reply} waiting="Reading the journal…">
+          {({ events, trash }) => (
+            <div className="activity panel-padding">
+              <Journal events={events} />
+              <div className="sections">
+                <Publishers publishers={state.publishers} />
+                <Trash entries={trash} />
+              </div>
+            </div>
+          )}
+        </Replied>
+      </div>
+    </Panel>
+  );
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import { revealOnOneLine } from "../../shared/hidden-text.ts";
+import type { TrashEntry } from "../../shared/workspace.ts";
+import { recover } from "../extensions/actions.ts";
+import { Button } from "../ui/Button.tsx";
+import { LongList } from "../ui/LongList.tsx";
+import { PackageText } from "../ui/PackageText.tsx";
+import { Section } from "../ui/Section.tsx";
+import { formatDay, formatTime } from "./dates.ts";
+
+function Entry({ entry }: { entry: TrashEntry }): ReactNode {
+  const { name, kind, reason, trashedAt } = entry;
+  return (
+    <div className="card-row">
+      <div className="card-row-main">
+        <strong>
+          <PackageText text={name} />
+        </strong>
+        <p className="faint">
+          {reason === "removed" ? `Removed ${kind}` : "Edited files"} · {formatDay(trashedAt)},{" "}
+          {formatTime(trashedAt)}
+        </p>
+      </div>
+      <Button
+        size="small"
+        label={`Put back ${revealOnOneLine(name)}`}
+        onClick={() => recover(entry)}
+      >
+        Put back
+      </Button>
+    </div>
+  );
+}
+
+export function Trash({ entries }: { entries: TrashEntry[] }): ReactNode {
+  return (
+    <Section heading="h2" title="Trash">
+      {entries.length > 0 ? (
+        <LongList className="card card-rows" items={entries} first={10}>
+          {(entry) => <Entry entry={entry} />}
+        </LongList>
+      ) : (
+        <div className="card card-rows">
+          <p className="soft">Empty. What you remove is kept here, and can be put back.</p>
+        </div>
+      )}
+    </Section>
+  );
+}

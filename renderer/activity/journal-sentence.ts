@@ -1,0 +1,34 @@
+import type { JournalEvent } from "../../shared/workspace.ts";
+
+function subjectOf(extension: string | undefined): string {
+  return extension === undefined ? "an extension" : `the ${extension.replace(":", " ")}`;
+}
+
+export function journalSentence({ kind, detail }: JournalEvent): string {
+  const subject = subjectOf(detail.extension);
+  const { boundary = "a boundary", publisher = "a publisher", action = "act on" } = detail;
+  switch (kind) {
+    case "imported":
+      return `Imported ${subject}`;
+    case "enabled":
+      return `Approved and enabled ${subject}`;
+    case "disabled":
+      return `Disabled ${subject}`;
+    case "removed":
+      return `Removed ${subject}`;
+    case "restored":
+      return `Restored the approved version of ${subject}`;
+    case "recovered":
+      return `Put ${subject} back from the trash`;
+    case "boundary-approved":
+      return `Approved ${boundary} of ${subject}`;
+    case "boundary-revoked":
+      return `Revoked ${boundary} of ${subject}`;
+    case "publisher-trusted":
+      return `Trusted the key of ${publisher}`;
+    case "publisher-revoked":
+      return `Revoked trust in the key of ${publisher}`;
+    case "refused":
+      return `${detail.code === "declined" ? "Chose not" : "Refused"} to ${action} ${subject}`;
+  }
+}

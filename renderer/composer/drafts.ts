@@ -1,0 +1,23 @@
+import type { AgentContribution, CommandContribution } from "../../shared/extension.ts";
+import { revealHidden } from "../../shared/hidden-text.ts";
+
+export type Draftable = CommandContribution | AgentContribution;
+
+function agentDraft({ name, instructions, tools }: AgentContribution): string {
+  const allowlist =
+    tools.length > 0 ? `Use only these tools: ${tools.join(", ")}.` : "Use no tools.";
+  return `Act as the "${name}" agent. ${allowlist}\n\n${instructions}`;
+}
+
+/** Hidden characters are spelled out, so that what the user copies is what they saw. */
+export function draftOf(contribution: Draftable): string {
+  const text = contribution.kind === "command" ? contribution.prompt : agentDraft(contribution);
+  return revealHidden(text.replaceAll("\r\n", "\n"));
+}
+
+export function appendDraft(text: string, draft: string): string {
+  if (text === "" || text.endsWith("\n\n")) {
+    return text + draft;
+  }
+  return text + (text.endsWith("\n") ? "\n" : "\n\n") + draft;
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from "react";
+import type { Installed } from "../../shared/workspace.ts";
+import { PackageText } from "../ui/PackageText.tsx";
+import { StatusBadge } from "./StatusBadge.tsx";
+import "./ExtensionRow.css";
+
+// More than a row has room for. The detail pane shows the rest.
+const SUMMARY_LENGTH = 160;
+
+function summaryOf({ status, description, error }: Installed): string {
+  if (status === "changed") {
+    return "Out of service until you review it";
+  }
+  if (status === "missing") {
+    return "Its folder is gone";
+  }
+  return error?.message ?? description;
+}
+
+export function ExtensionRow({ row }: { row: Installed }): ReactNode {
+  return (
+    <>
+      <div className="extension-row-title">
+        <strong className="truncate">
+          <PackageText text={row.name} />
+        </strong>
+        <StatusBadge status={row.status} />
+      </div>
+      <p className="faint truncate">
+        <PackageText text={summaryOf(row).slice(0, SUMMARY_LENGTH)} />
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+import { Blocks, FolderInput, FolderOpen } from "lucide-react";
+import type { ReactNode } from "react";
+import type { WorkspaceInfo } from "../../shared/workspace.ts";
+import { chooseImport, previewExample } from "../import/import-store.ts";
+import { attempt } from "../state/attempt.ts";
+import { Button } from "../ui/Button.tsx";
+import { SealMark } from "../ui/SealMark.tsx";
+import "./FirstRun.css";
+
+const STEPS = [
+  { title: "Import", text: "Bring in a skill or plugin. It arrives disabled, and nothing runs." },
+  { title: "Review", text: "See what it can do in plain words, and read any of its files." },
+  {
+    title: "Enable",
+    text: "Your approval seals those bytes. If one changes, it is out of service.",
+  },
+];
+
+export function FirstRun({ workspace }: { workspace: WorkspaceInfo }): ReactNode {
+  return (
+    <div className="panel-scroll">
+      <div className="first-run">
+        <SealMark size={56} />
+        <h2>Nothing reaches your agent unless you approved those exact bytes.</h2>
+        <ol className="first-run-steps card">
+          {STEPS.map(({ title, text }) => (
+            <li key={title}>
+              <strong>{title}</strong>
+              <p className="soft">{text}</p>
+            </li>
+          ))}
+        </ol>
+        <div className="cluster">
+          <Button variant="primary" size="large" icon={Blocks} onClick={previewExample}>
+            Try the reference plugin
+          </Button>
+          <Button size="large" icon={FolderInput} onClick={() => chooseImport("folder")}>
+            Import a folder
+          </Button>
+          <Button size="large" icon={FolderOpen} onClick={() => attempt("chooseWorkspace", {})}>
+            Open a project
+          </Button>
+        </div>
+        <p className="faint">
+          You can also drop a folder, SKILL.md or plugin.json anywhere in this window.
+          {workspace.personal && (
+            <>
+              <br />
+              You are in Personal, your home folder. Open a project to keep extensions with its
+              code.
+            </>
+          )}
+        </p>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,92 @@
+import { SearchX } from "lucide-react";
+import { type ReactNode, useEffect, useMemo, useRef } from "react";
+import type { ExtensionKind } from "../../shared/extension.ts";
+import type { Installed } from "../../shared/workspace.ts";
+import { KINDS } from "../review/kinds.ts";
+import {
+  type ListFilter,
+  NO_FILTER,
+  updateList,
+  useNavigation,
+} from "../state/navigation-store.ts";
+import { Button } from "../ui/Button.tsx";
+import { EmptyState } from "../ui/EmptyState.tsx";
+import { VirtualListbox } from "../ui/VirtualListbox.tsx";
+import { ExtensionDetail } from "./ExtensionDetail.tsx";
+import { ExtensionRow } from "./ExtensionRow.tsx";
+import { filterRows } from "./filter-rows.ts";
+import { ListFilters } from "./ListFilters.tsx";
+import "./InstalledList.css";
+
+const ROW_HEIGHT = 58;
+
+export function InstalledList({
+  kind,
+  rows,
+}: {
+  kind: ExtensionKind;
+  rows: Installed[];
+}): ReactNode {
+  const { query, status, selectedId } = useNavigation(({ lists }) => lists[kind]);
+  const column = useRef<HTMLDivElement>(null);
+  const visible = useMemo(() => filterRows(rows, { query, status }), [rows, query, status]);
+  const selected = rows.find(({ id }) => id === selectedId) ?? visible[0];
+
+  // Only the user moves the selection: a row that is added or leaves the filter must not put
+  // another extension under the Enable button.
+  const shownId = selected?.id;
+  useEffect(() => updateList(kind, { selectedId: shownId }), [kind, shownId]);
+
+  function applyFilter(filter: ListFilter): void {
+    const matches = filterRows(rows, filter);
+    const next = matches.find(({ id }) => id === shownId) ?? matches[0];
+    updateList(kind, { ...filter, selectedId: next?.id });
+  }
+
+  function focusList(): void {
+    column.current?.querySelector<HTMLElement>("[role=listbox]")?.focus();
+  }
+
+  return (
+    <div className="installed">
+      <div ref={column} className="installed-list">
+        <ListFilters
+          kind={kind}
+          filter={{ query, status }}
+          onChange={applyFilter}
+          onArrowDown={focusList}
+        />
+        {visible.length > 0 ? (
+          <VirtualListbox
+            label={KINDS[kind].title}
+            items={visible}
+            rowHeight={ROW_HEIGHT}
+            selectedIndex={visible.findIndex(({ id }) => id === shownId)}
+            onSelect={({ id }) => updateList(kind, { selectedId: id })}
+          >
+            {(row) => <ExtensionRow row={row} />}
+          </VirtualListbox>
+        ) : (
+          <EmptyState
+            icon={SearchX}
+            title={`No ${kind} matches`}
+            text="Try other words or another status."
+          >
+            <Button onClick={() => applyFilter(NO_FILTER)}>Clear filters</Button>
+          </EmptyState>
+        )}
+      </div>
+      <section className="installed-detail" aria-label="Details">
+        {selected ? (
+          <ExtensionDetail key={selected.id} row={selected} />
+        ) : (
+          <EmptyState
+            icon={KINDS[kind].icon}
+            title="Nothing selected"
+            text={`Choose a ${kind} in the list to review it.`}
+          />
+        )}
+      </section>
+    </div>
+  );
+}

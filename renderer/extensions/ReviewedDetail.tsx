@@ -1,0 +1,76 @@
+import { type ReactNode, useState } from "react";
+import type { Boundary, Review } from "../../shared/review.ts";
+import type { Installed } from "../../shared/workspace.ts";
+import type { BoundaryControls, Service } from "../review/controls.ts";
+import { ReviewBody } from "../review/ReviewBody.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import { enable, revokeBoundary } from "./actions.ts";
+import { DecisionBar } from "./DecisionBar.tsx";
+import { DetailHeader } from "./DetailHeader.tsx";
+
+function serviceOf(row: Installed, review: Review): Service {
+  if (row.status === "disabled") {
+    return { state: "inactive", reason: "The plugin is disabled. Enable it to use them." };
+  }
+  // The review can be a moment ahead of its row, and then holds bytes that nobody approved.
+  if (row.status === "enabled" && row.digest === review.digest) {
+    return { state: "active" };
+  }
+  return { state: "inactive", reason: "Its files changed. Approve or restore them first." };
+}
+
+function StatusNotice({ row, review }: { row: Installed; review: Review }): ReactNode {
+  if (row.status === "changed") {
+    return (
+      <Notice tone="warning" title="Out of service: its files changed after you approved it">
+        <p>Read the changes, then approve them or restore the approved version.</p>
+      </Notice>
+    );
+  }
+  if (row.status === "disabled" && review.changes) {
+    return <Notice tone="info" title="Its files changed after you last approved it" />;
+  }
+  return null;
+}
+
+export function ReviewedDetail({ row, review }: { row: Installed; review: Review }): ReactNode {
+  const [tickedHashes, setTickedHashes] = useState<ReadonlySet<string>>(new Set());
+  const ticked = review.boundaries.filter(
+    ({ hash, approved }) => !approved && tickedHashes.has(hash),
+  );
+
+  function toggle({ hash }: Boundary): void {
+    const next = new Set(tickedHashes);
+    if (!next.delete(hash)) {
+      next.add(hash);
+    }
+    setTickedHashes(next);
+  }
+
+  async function approve(): Promise<void> {
+    if (await enable(row, review.digest, ticked)) {
+      setTickedHashes(new Set());
+    }
+  }
+
+  const controls: BoundaryControls = {
+    ticked: tickedHashes,
+    onToggle: toggle,
+    onRevoke: (boundary) => revokeBoundary(row, boundary),
+  };
+
+  return (
+    <>
+      <div className="panel-scroll" key={review.digest}>
+        <DetailHeader row={row} review={review} />
+        <ReviewBody
+          review={review}
+          service={serviceOf(row, review)}
+          controls={controls}
+          notices={<StatusNotice row={row} review={review} />}
+        />
+      </div>
+      <DecisionBar row={row} review={review} tickedCount={ticked.length} onApprove={approve} />
+    </>
+  );
+}

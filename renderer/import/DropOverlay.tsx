@@ -1,0 +1,71 @@
+import { FolderInput } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { previewDropped } from "./import-store.ts";
+import "./DropOverlay.css";
+
+/** How many files are being dragged over the window, or undefined when none is. */
+function useDraggedFiles(): number | undefined {
+  const [count, setCount] = useState<number>();
+
+  useEffect(() => {
+    const controller = new AbortController();
+    // Moving between elements enters the next before it leaves the last.
+    let depth = 0;
+
+    function listen(
+      type: "dragenter" | "dragover" | "dragleave" | "drop",
+      handle: (transfer: DataTransfer) => void,
+    ): void {
+      function listener(event: DragEvent): void {
+        if (event.dataTransfer?.types.includes("Files")) {
+          event.preventDefault();
+          handle(event.dataTransfer);
+        }
+      }
+      window.addEventListener(type, listener, { signal: controller.signal });
+    }
+
+    listen("dragenter", (transfer) => {
+      depth += 1;
+      setCount(transfer.items.length);
+    });
+    listen("dragover", (transfer) => {
+      transfer.dropEffect = "copy";
+    });
+    listen("dragleave", () => {
+      depth = Math.max(0, depth - 1);
+      if (depth === 0) {
+        setCount(undefined);
+      }
+    });
+    listen("drop", (transfer) => {
+      depth = 0;
+      setCount(undefined);
+      void previewDropped([...transfer.files]);
+    });
+    return (): void => controller.abort();
+  }, []);
+
+  return count;
+}
+
+// Only a popover can be drawn above an open dialog.
+function showOnTop(element: HTMLElement | null): void {
+  element?.showPopover();
+}
+
+export function DropOverlay(): ReactNode {
+  const count = useDraggedFiles();
+  if (count === undefined) {
+    return null;
+  }
+  return (
+    <div ref={showOnTop} className="drop-overlay" popover="manual" role="status">
+      <FolderInput />
+      <strong>{count > 1 ? "One at a time" : "Drop to review"}</strong>
+      <p className="soft">
+        A folder, a SKILL.md or a plugin.json. Nothing is imported until you say so.
+      </p>
+    </div>
+  );
+}

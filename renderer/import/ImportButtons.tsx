@@ -1,0 +1,31 @@
+import { FileInput, FolderInput } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "../ui/Button.tsx";
+import { Loading } from "../ui/Loading.tsx";
+import { shortcutLabel } from "../ui/shortcut.ts";
+import { chooseImport, useImport } from "./import-store.ts";
+
+export function ImportButtons(): ReactNode {
+  const isReading = useImport(({ step }) => step === "reading");
+  return (
+    <>
+      {isReading && <Loading>Preparing the review…</Loading>}
+      <Button
+        icon={FileInput}
+        title={`A SKILL.md or plugin.json by itself (${shortcutLabel({ key: "I" })})`}
+        disabled={isReading}
+        onClick={() => chooseImport("file")}
+      >
+        Import file
+      </Button>
+      <Button
+        icon={FolderInput}
+        title={`With its scripts and references (${shortcutLabel({ key: "I", shift: true })})`}
+        disabled={isReading}
+        onClick={() => chooseImport("folder")}
+      >
+        Import folder
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ReactNode } from "react";
+import type { Failure } from "../../shared/failure.ts";
+import type { AppState } from "../../shared/ipc.ts";
+import { ActionBar } from "../ui/ActionBar.tsx";
+import { Button } from "../ui/Button.tsx";
+import { FailureNotice } from "../ui/FailureNotice.tsx";
+import { Modal } from "../ui/Modal.tsx";
+import { chooseImport, closeImport, useImport } from "./import-store.ts";
+import { PreviewDialog } from "./PreviewDialog.tsx";
+
+function RefusalDialog({ error }: { error: Failure }): ReactNode {
+  return (
+    <Modal title="This cannot be imported" size="small" onClose={closeImport}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long list must scroll by keyboard */}
+      <div className="panel-scroll panel-padding" tabIndex={0}>
+        <FailureNotice error={error} />
+      </div>
+      <ActionBar summary="Nothing was copied or run.">
+        <Button onClick={closeImport}>Cancel</Button>
+        <Button onClick={() => chooseImport("file")}>Choose a file</Button>
+        <Button variant="primary" onClick={() => chooseImport("folder")}>
+          Choose a folder
+        </Button>
+      </ActionBar>
+    </Modal>
+  );
+}
+
+export function ImportDialog({ state }: { state: AppState }): ReactNode {
+  const current = useImport();
+  if (current.step === "closed" || current.step === "reading") {
+    return null;
+  }
+  if (current.step === "refused") {
+    return <RefusalDialog error={current.error} />;
+  }
+  return <PreviewDialog current={current} state={state} />;
+}

@@ -1,0 +1,105 @@
+import { RotateCcw } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import type { AppState, Preview } from "../../shared/ipc.ts";
+import type { Service } from "../review/controls.ts";
+import { ReviewBody } from "../review/ReviewBody.tsx";
+import { ReviewHeader } from "../review/ReviewHeader.tsx";
+import { ActionBar } from "../ui/ActionBar.tsx";
+import { Button } from "../ui/Button.tsx";
+import { FailureNotice } from "../ui/FailureNotice.tsx";
+import { Modal } from "../ui/Modal.tsx";
+import { PackageText } from "../ui/PackageText.tsx";
+import { freeId, isIdTaken } from "./free-id.ts";
+import {
+  closeImport,
+  confirmImport,
+  expirePreview,
+  type OpenPreview,
+  reviewAgain,
+} from "./import-store.ts";
+import { NameClash } from "./NameClash.tsx";
+import "./PreviewDialog.css";
+
+const NOT_IMPORTED: Service = {
+  state: "inactive",
+  reason: "Import and enable the plugin to use them.",
+};
+
+/** Why Import is unavailable, if it is. */
+function obstacleTo(preview: Preview, hasFreeId: boolean): string | undefined {
+  if (preview.review.signature.status === "invalid") {
+    return "It cannot be imported with an invalid signature.";
+  }
+  if (preview.nameTaken && !(preview.canRename && hasFreeId)) {
+    return "It cannot be imported without an id of its own.";
+  }
+  return undefined;
+}
+
+function useExpiry({ step, preview }: OpenPreview): void {
+  useEffect(() => {
+    if (step !== "ready") {
+      return undefined;
+    }
+    const timer = setTimeout(() => expirePreview(preview), preview.expiresAt - Date.now());
+    return (): void => clearTimeout(timer);
+  }, [step, preview]);
+}
+
+export function PreviewDialog({
+  current,
+  state,
+}: {
+  current: OpenPreview;
+  state: AppState;
+}): ReactNode {
+  const { step, preview } = current;
+  const { review, nameTaken } = preview;
+  const [typedId, setTypedId] = useState<string>();
+  useExpiry(current);
+
+  const newId = typedId ?? freeId(state.extensions, review);
+  const chosenId = newId.trim();
+  const isTaken =
+    step === "ready" && isIdTaken(state.extensions, { kind: review.kind, id: chosenId });
+  const obstacle = obstacleTo(preview, chosenId !== "" && !isTaken);
+  const outcome = `Copies these files into ${state.workspace.name}, disabled. Nothing runs.`;
+
+  return (
+    <Modal title="Review before import" size="large" onClose={closeImport}>
+      <div className="panel-scroll" key={review.digest}>
+        <ReviewHeader subject={review} />
+        <ReviewBody
+          review={review}
+          service={NOT_IMPORTED}
+          notices={
+            nameTaken && (
+              <NameClash preview={preview} newId={newId} isTaken={isTaken} onChange={setTypedId} />
+            )
+          }
+        />
+      </div>
+      {current.step === "void" && (
+        <div className="preview-failure">
+          <FailureNotice error={current.error} />
+        </div>
+      )}
+      <ActionBar summary={step !== "void" && <PackageText text={obstacle ?? outcome} />}>
+        <Button onClick={closeImport}>Cancel</Button>
+        {step === "void" ? (
+          <Button variant="primary" icon={RotateCcw} onClick={() => reviewAgain(preview)}>
+            Review again
+          </Button>
+        ) : (
+          <Button
+            variant="primary"
+            disabled={step === "working" || obstacle !== undefined}
+            onClick={() => confirmImport(preview, nameTaken ? chosenId : undefined)}
+          >
+            Import
+          </Button>
+        )}
+      </ActionBar>
+    </Modal>
+  );
+}

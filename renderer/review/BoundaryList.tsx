@@ -1,0 +1,94 @@
+import { CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
+import { type ReactNode, useId } from "react";
+import { revealOnOneLine } from "../../shared/hidden-text.ts";
+import type { Boundary } from "../../shared/review.ts";
+import { Badge } from "../ui/Badge.tsx";
+import { Button } from "../ui/Button.tsx";
+import { LongList } from "../ui/LongList.tsx";
+import { PackageText } from "../ui/PackageText.tsx";
+import type { BoundaryControls, Service } from "./controls.ts";
+import "./BoundaryList.css";
+
+interface Shared {
+  service: Service;
+  controls?: BoundaryControls;
+}
+
+function BoundaryState({ boundary, service }: { boundary: Boundary; service: Service }): ReactNode {
+  if (!boundary.approved) {
+    return <Badge icon={CircleDashed}>Not approved</Badge>;
+  }
+  return (
+    <Badge tone="success" icon={CircleCheck}>
+      {service.state === "active" ? "Approved" : "Approved, dormant"}
+    </Badge>
+  );
+}
+
+function BoundaryCard({ boundary, service, controls }: Shared & { boundary: Boundary }): ReactNode {
+  const { id, hash, summary, details, caveat, approved } = boundary;
+  const checkboxId = useId();
+  const summaryId = useId();
+  const canTick = controls !== undefined && !approved;
+  const Title = canTick ? "label" : "span";
+  return (
+    <div className="boundary card">
+      <div className="card-row">
+        {canTick && (
+          <input
+            id={checkboxId}
+            type="checkbox"
+            aria-describedby={summaryId}
+            checked={controls.ticked.has(hash)}
+            onChange={() => controls.onToggle(boundary)}
+          />
+        )}
+        <Title className="boundary-title card-row-main" htmlFor={canTick ? checkboxId : undefined}>
+          {canTick && "Approve "}
+          <code>
+            <PackageText text={id} />
+          </code>
+        </Title>
+        <BoundaryState boundary={boundary} service={service} />
+        {controls && approved && (
+          <Button
+            size="small"
+            label={`Revoke ${revealOnOneLine(id)}`}
+            onClick={() => controls.onRevoke(boundary)}
+          >
+            Revoke
+          </Button>
+        )}
+      </div>
+      <p id={summaryId} className="soft">
+        <PackageText text={summary} />
+      </p>
+      {details.length > 0 && (
+        <LongList className="boundary-details" items={details}>
+          {(detail) => (
+            <code>
+              <PackageText layout="exact" text={detail} />
+            </code>
+          )}
+        </LongList>
+      )}
+      {caveat && (
+        <p className="boundary-caveat">
+          <TriangleAlert />
+          <PackageText text={caveat} />
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function BoundaryList({
+  boundaries,
+  ...shared
+}: Shared & { boundaries: Boundary[] }): ReactNode {
+  return (
+    <LongList className="stack" items={boundaries}>
+      {(boundary) => <BoundaryCard boundary={boundary} {...shared} />}
+    </LongList>
+  );
+}

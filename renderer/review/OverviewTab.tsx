@@ -1,0 +1,124 @@
+import { MessageSquareText } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Contribution } from "../../shared/extension.ts";
+import type { Review } from "../../shared/review.ts";
+import { byteSize, count } from "../../shared/wording.ts";
+import { Badge } from "../ui/Badge.tsx";
+import { Fact, Facts } from "../ui/Facts.tsx";
+import { PackageText } from "../ui/PackageText.tsx";
+import { ProblemList } from "../ui/ProblemList.tsx";
+import { Section } from "../ui/Section.tsx";
+import { BoundaryList } from "./BoundaryList.tsx";
+import { Credentials } from "./Credentials.tsx";
+import type { BoundaryControls, OpenFile, Service } from "./controls.ts";
+import { FileLink } from "./FileLink.tsx";
+import { FindingList } from "./FindingList.tsx";
+import { PermissionRow } from "./PermissionRow.tsx";
+import { SignatureSummary } from "./SignatureSummary.tsx";
+
+const INSTRUCTING: Contribution["kind"][] = ["instructions", "skill", "command", "agent"];
+
+function Abilities({ review: { permissions, contributions } }: { review: Review }): ReactNode {
+  const instructs = contributions.some(({ kind }) => INSTRUCTING.includes(kind));
+  return (
+    <Section
+      title="What this can do"
+      note={permissions.length > 0 ? "Permissions are declared here, not granted." : undefined}
+    >
+      <ul className="card card-rows">
+        {permissions.map((permission) => (
+          <PermissionRow key={permission.id} permission={permission} />
+        ))}
+        {instructs && (
+          <li className="card-row">
+            <span className="severity">
+              <Badge tone="info" icon={MessageSquareText}>
+                Prompt
+              </Badge>
+            </span>
+            <span className="card-row-main">
+              Adds instructions, which your agent follows with its own permissions
+            </span>
+          </li>
+        )}
+        {!instructs && permissions.length === 0 && (
+          <li className="soft">It declares no permissions and adds no instructions.</li>
+        )}
+      </ul>
+    </Section>
+  );
+}
+
+function Package({ review, openFile }: { review: Review; openFile: OpenFile }): ReactNode {
+  const { files, leftOut, manifestPath } = review;
+  const size = files.reduce((total, file) => total + file.size, 0);
+  return (
+    <Section title="Package">
+      <Facts>
+        <Fact label="Original manifest">
+          <FileLink place={{ path: manifestPath }} openFile={openFile} />
+        </Fact>
+        <Fact label="Size">
+          {count(files.length, "file")}, {byteSize(size)}
+          {leftOut.length > 0 && `. ${count(leftOut.length, "entry", "entries")} left out`}
+        </Fact>
+        <Fact label="Signature">
+          <SignatureSummary review={review} />
+        </Fact>
+      </Facts>
+    </Section>
+  );
+}
+
+interface OverviewTabProps {
+  review: Review;
+  service: Service;
+  controls?: BoundaryControls;
+  openFile: OpenFile;
+}
+
+export function OverviewTab({ review, service, controls, openFile }: OverviewTabProps): ReactNode {
+  const { boundaries, findings, warnings, metadata } = review;
+  return (
+    <div className="sections">
+      <Abilities review={review} />
+      {boundaries.length > 0 && (
+        <Section
+          title="Boundaries"
+          note="Each needs an approval of its own, and is off without it."
+        >
+          <BoundaryList boundaries={boundaries} service={service} controls={controls} />
+        </Section>
+      )}
+      <Section title="Findings" note="Places to look at, not a verdict.">
+        {findings.length > 0 ? (
+          <FindingList findings={findings} openFile={openFile} />
+        ) : (
+          <div className="card card-rows">
+            <p className="soft">
+              No known pattern matched. Instructions in plain words can still do harm, so read them.
+            </p>
+          </div>
+        )}
+      </Section>
+      {warnings.length > 0 && (
+        <Section title="Warnings">
+          <ProblemList problems={warnings} />
+        </Section>
+      )}
+      <Credentials contributions={review.contributions} />
+      <Package review={review} openFile={openFile} />
+      {metadata.length > 0 && (
+        <Section title="Metadata" note="Shown as written. It grants nothing.">
+          <Facts>
+            {metadata.map(({ key, value }) => (
+              <Fact key={key} label={<PackageText text={key} />}>
+                <PackageText layout="prose" text={value} />
+              </Fact>
+            ))}
+          </Facts>
+        </Section>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import { Tabs } from "radix-ui";
+import { type ReactNode, useRef, useState } from "react";
+import type { Review } from "../../shared/review.ts";
+import { formatNumber } from "../ui/figures.ts";
+import { ChangesTab } from "./ChangesTab.tsx";
+import { ContributionsTab } from "./ContributionsTab.tsx";
+import type { BoundaryControls, FilePlace, Service } from "./controls.ts";
+import { FilesTab } from "./FilesTab.tsx";
+import { IntegrityTab } from "./IntegrityTab.tsx";
+import { OverviewTab } from "./OverviewTab.tsx";
+import { SignatureAlerts } from "./SignatureAlerts.tsx";
+import { ViewsTab } from "./ViewsTab.tsx";
+import "./ReviewBody.css";
+
+type TabName = "Changes" | "Overview" | "Contributions" | "Views" | "Files" | "Integrity";
+
+interface Tab {
+  name: TabName;
+  count?: number;
+  content: ReactNode;
+}
+
+interface ReviewBodyProps {
+  review: Review;
+  service: Service;
+  controls?: BoundaryControls;
+  notices?: ReactNode;
+}
+
+/** Give it the digest as its key: other bytes start a new review, on its first tab. */
+export function ReviewBody({ review, service, controls, notices }: ReviewBodyProps): ReactNode {
+  const [chosen, setChosen] = useState<string>();
+  const [place, setPlace] = useState<FilePlace>({ path: review.manifestPath });
+  const filesTrigger = useRef<HTMLButtonElement>(null);
+  const { changes, contributions, files } = review;
+  const views = contributions.filter((contribution) => contribution.kind === "view");
+
+  function openFile(next: FilePlace): void {
+    setPlace(next);
+    setChosen("Files");
+    // The link that had the focus leaves the page with its tab.
+    filesTrigger.current?.focus();
+  }
+
+  const common = { review, service, controls, openFile };
+  const candidates: (Tab | undefined)[] = [
+    changes && {
+      name: "Changes",
+      count: changes.files.length,
+      content: <ChangesTab {...common} changes={changes} />,
+    },
+    { name: "Overview", content: <OverviewTab {...common} /> },
+    {
+      name: "Contributions",
+      count: contributions.length,
+      content: <ContributionsTab {...common} />,
+    },
+    views.length > 0
+      ? { name: "Views", content: <ViewsTab {...common} views={views} /> }
+      : undefined,
+    {
+      name: "Files",
+      count: files.length,
+      content: <FilesTab review={review} place={place} onSelect={setPlace} />,
+    },
+    { name: "Integrity", content: <IntegrityTab review={review} /> },
+  ];
+  const tabs = candidates.filter((tab) => tab !== undefined);
+  const current = tabs.find(({ name }) => name === chosen) ?? tabs[0];
+
+  return (
+    <>
+      <div className="review-notices stack">
+        <SignatureAlerts review={review} />
+        {notices}
+      </div>
+      <Tabs.Root className="review-body" value={current?.name} onValueChange={setChosen}>
+        <Tabs.List className="review-tabs" aria-label="Review">
+          {tabs.map(({ name, count }) => (
+            <Tabs.Trigger key={name} ref={name === "Files" ? filesTrigger : undefined} value={name}>
+              {name}
+              {count !== undefined && <span className="review-count">{formatNumber(count)}</span>}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        {tabs.map(({ name, content }) => (
+          <Tabs.Content key={name} className="review-tab" value={name}>
+            {content}
+          </Tabs.Content>
+        ))}
+      </Tabs.Root>
+    </>
+  );
+}

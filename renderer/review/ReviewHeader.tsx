@@ -1,0 +1,72 @@
+import { type ReactNode, useState } from "react";
+import type { ExtensionKind } from "../../shared/extension.ts";
+import { Badge } from "../ui/Badge.tsx";
+import { PackageText } from "../ui/PackageText.tsx";
+import { KINDS } from "./kinds.ts";
+import "./ReviewHeader.css";
+
+const SHORT_DESCRIPTION = 220;
+
+/** What both a list's row and a full review can say of an extension. */
+interface Subject {
+  kind: ExtensionKind;
+  id: string;
+  name: string;
+  description: string;
+  version?: string;
+  publisher?: string;
+  formatLabel?: string;
+  derived?: ("name" | "description")[];
+}
+
+function Description({ text, isDerived }: { text: string; isDerived: boolean }): ReactNode {
+  const [isWhole, setWhole] = useState(false);
+  const isLong = text.length > SHORT_DESCRIPTION;
+  const start = text.slice(0, SHORT_DESCRIPTION).replace(/\s\S{0,30}$/, "");
+  return (
+    <p className="review-description">
+      <PackageText text={isLong && !isWhole ? `${start}…` : text} />{" "}
+      {isLong && (
+        <button type="button" className="link" onClick={() => setWhole(!isWhole)}>
+          {isWhole ? "Show less" : "Show all"}
+        </button>
+      )}{" "}
+      {isDerived && <Badge>Description derived from the text</Badge>}
+    </p>
+  );
+}
+
+interface ReviewHeaderProps {
+  subject: Subject;
+  status?: ReactNode;
+  actions?: ReactNode;
+}
+
+export function ReviewHeader({ subject, status, actions }: ReviewHeaderProps): ReactNode {
+  const { kind, id, name, description, version, publisher, formatLabel, derived = [] } = subject;
+  const Icon = KINDS[kind].icon;
+  const facts = [id, version && `v${version}`, formatLabel, publisher && `by ${publisher}`];
+  return (
+    <div className="review-header">
+      <span className="review-icon">
+        <Icon />
+      </span>
+      <div>
+        <div className="cluster">
+          <h2>
+            <PackageText text={name} />
+          </h2>
+          {status}
+          {derived.includes("name") && <Badge>Name derived from the folder</Badge>}
+        </div>
+        <p className="faint">
+          <PackageText text={facts.filter(Boolean).join(" · ")} />
+        </p>
+      </div>
+      <div className="review-actions">{actions}</div>
+      {description !== "" && (
+        <Description text={description} isDerived={derived.includes("description")} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import type { ReactNode } from "react";
+import type { AppState } from "../../shared/ipc.ts";
+import { Composer } from "../composer/Composer.tsx";
+import { DropOverlay } from "../import/DropOverlay.tsx";
+import { ImportDialog } from "../import/ImportDialog.tsx";
+import { useAppStore } from "../state/app-store.ts";
+import { useNavigation } from "../state/navigation-store.ts";
+import { Loading } from "../ui/Loading.tsx";
+import { PANELS } from "./panels.tsx";
+import { Sidebar } from "./Sidebar.tsx";
+import { Toasts } from "./Toasts.tsx";
+import { WorkspaceError } from "./WorkspaceError.tsx";
+import "./App.css";
+
+function CurrentPanel({ state }: { state: AppState }): ReactNode {
+  const panelId = useNavigation((navigation) => navigation.panel);
+  const panel = PANELS.find(({ id }) => id === panelId);
+  return (
+    <div className="app-panel" key={`${panelId}:${state.workspace.root}`}>
+      {state.error ? <WorkspaceError error={state.error} /> : panel?.render(state)}
+    </div>
+  );
+}
+
+export function App(): ReactNode {
+  const connection = useAppStore();
+
+  if (connection.step !== "ready") {
+    return (
+      <main className="app">
+        {connection.step === "loading" && <Loading>Checking your extensions…</Loading>}
+        {connection.step === "failed" && <WorkspaceError error={connection.error} />}
+      </main>
+    );
+  }
+
+  const { state } = connection;
+  return (
+    <div className="app">
+      <Sidebar state={state} />
+      <main className="app-main">
+        <div className="app-stage">
+          <CurrentPanel state={state} />
+          <Toasts />
+        </div>
+        <Composer />
+      </main>
+      <ImportDialog state={state} />
+      <DropOverlay />
+    </div>
+  );
+}

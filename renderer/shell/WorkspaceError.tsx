@@ -1,0 +1,28 @@
+import { FolderOpen, RotateCcw } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Failure } from "../../shared/failure.ts";
+import { loadState } from "../state/app-store.ts";
+import { attempt } from "../state/attempt.ts";
+import { Button } from "../ui/Button.tsx";
+import { FailureNotice } from "../ui/FailureNotice.tsx";
+import "./WorkspaceError.css";
+
+export function WorkspaceError({ error }: { error: Failure }): ReactNode {
+  return (
+    <div className="panel-scroll">
+      <div className="workspace-error stack">
+        <h1>This workspace cannot be read</h1>
+        <p className="soft">Plugseal has left everything as it is.</p>
+        <FailureNotice error={error} />
+        <div className="cluster">
+          <Button variant="primary" icon={RotateCcw} onClick={loadState}>
+            Try again
+          </Button>
+          <Button icon={FolderOpen} onClick={() => attempt("chooseWorkspace", {})}>
+            Open another project
+          </Button>
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,95 @@
+import { Check, ChevronsUpDown, Folder, FolderOpen, House, X } from "lucide-react";
+import { DropdownMenu } from "radix-ui";
+import type { ReactNode } from "react";
+import { revealOnOneLine } from "../../shared/hidden-text.ts";
+import type { AppState } from "../../shared/ipc.ts";
+import type { WorkspaceInfo } from "../../shared/workspace.ts";
+import { attempt } from "../state/attempt.ts";
+import { KeyHint } from "../ui/KeyHint.tsx";
+import "./WorkspaceSwitcher.css";
+
+function WorkspaceLabel({
+  workspace,
+  note,
+}: {
+  workspace: WorkspaceInfo;
+  note: string;
+}): ReactNode {
+  return (
+    <>
+      <span className="workspace-icon">{workspace.personal ? <House /> : <Folder />}</span>
+      <span className="workspace-label">
+        <strong className="truncate">{revealOnOneLine(workspace.name)}</strong>
+        <span className="truncate">{revealOnOneLine(note)}</span>
+      </span>
+    </>
+  );
+}
+
+interface WorkspaceItemProps {
+  workspace: WorkspaceInfo;
+  current: WorkspaceInfo;
+}
+
+function WorkspaceItem({ workspace, current }: WorkspaceItemProps): ReactNode {
+  const { root, name, personal } = workspace;
+  const isCurrent = root === current.root;
+  return (
+    <div className="workspace-item">
+      <DropdownMenu.Item
+        className="menu-item"
+        title={revealOnOneLine(root)}
+        aria-current={isCurrent}
+        onSelect={() => attempt("switchWorkspace", { root })}
+      >
+        <WorkspaceLabel workspace={workspace} note={personal ? "Your home folder" : root} />
+        {isCurrent && <Check />}
+      </DropdownMenu.Item>
+      {!personal && !isCurrent && (
+        <DropdownMenu.Item
+          className="menu-item workspace-forget"
+          aria-label={`Forget ${revealOnOneLine(name)}`}
+          title="Take off this list. Its files and approvals stay."
+          onSelect={() => attempt("forgetWorkspace", { root })}
+        >
+          <X />
+        </DropdownMenu.Item>
+      )}
+    </div>
+  );
+}
+
+export function WorkspaceSwitcher({ state }: { state: AppState }): ReactNode {
+  const { workspace, personal, recent } = state;
+  return (
+    // A modal menu locks scrolling with a style tag, which the content security policy refuses.
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger
+        className="workspace-trigger"
+        aria-label={`Workspace: ${revealOnOneLine(workspace.name)}`}
+        title={revealOnOneLine(workspace.root)}
+      >
+        <WorkspaceLabel
+          workspace={workspace}
+          note={workspace.personal ? "Home folder" : "Project"}
+        />
+        <ChevronsUpDown />
+      </DropdownMenu.Trigger>
+      <DropdownMenu.Content className="menu" align="start" sideOffset={6} collisionPadding={8} loop>
+        <WorkspaceItem workspace={personal} current={workspace} />
+        {recent.length > 0 && (
+          <DropdownMenu.Label className="menu-label">Recent projects</DropdownMenu.Label>
+        )}
+        {recent.map((project) => (
+          <WorkspaceItem key={project.root} workspace={project} current={workspace} />
+        ))}
+        <DropdownMenu.Separator className="menu-separator" />
+        <DropdownMenu.Item className="menu-item" onSelect={() => attempt("chooseWorkspace", {})}>
+          <FolderOpen className="menu-icon" />
+          <span className="workspace-label">Open project…</span>
+          <KeyHint shortcut={{ key: "O" }} />
+        </DropdownMenu.Item>
+      </DropdownMenu.Content>
+    </DropdownMenu.Root>
+  );
+}

@@ -1,0 +1,41 @@
+import { History, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import type { AppState } from "../../shared/ipc.ts";
+import { ActivityPanel } from "../activity/ActivityPanel.tsx";
+import { ExtensionsPanel } from "../extensions/ExtensionsPanel.tsx";
+import { KINDS } from "../review/kinds.ts";
+import type { PanelId } from "../state/navigation-store.ts";
+import type { Shortcut } from "../ui/shortcut.ts";
+
+export interface PanelEntry {
+  id: PanelId;
+  title: string;
+  icon: LucideIcon;
+  shortcut: Shortcut;
+  render: (state: AppState) => ReactNode;
+}
+
+/** In the sidebar's order. */
+export const PANELS: PanelEntry[] = [
+  {
+    id: "skill",
+    title: KINDS.skill.title,
+    icon: KINDS.skill.icon,
+    shortcut: { key: "1" },
+    render: (state) => <ExtensionsPanel kind="skill" state={state} />,
+  },
+  {
+    id: "plugin",
+    title: KINDS.plugin.title,
+    icon: KINDS.plugin.icon,
+    shortcut: { key: "2" },
+    render: (state) => <ExtensionsPanel kind="plugin" state={state} />,
+  },
+  {
+    id: "activity",
+    title: "Activity",
+    icon: History,
+    shortcut: { key: "3" },
+    render: (state) => <ActivityPanel state={state} />,
+  },
+];

@@ -1,0 +1,25 @@
+import type { ReactNode } from "react";
+import type { Reply } from "../state/use-reply.ts";
+import { FailureNotice } from "./FailureNotice.tsx";
+import { Loading } from "./Loading.tsx";
+import "./Panel.css";
+
+interface RepliedProps<Value> {
+  reply: Reply<Value>;
+  waiting: string;
+  children: (value: Value) => ReactNode;
+}
+
+export function Replied<Value>({ reply, waiting, children }: RepliedProps<Value>): ReactNode {
+  if (reply.step === "loading") {
+    return <Loading>{waiting}</Loading>;
+  }
+  if (reply.step === "failed") {
+    return (
+      <div className="panel-padding">
+        <FailureNotice error={reply.error} onRetry={reply.retry} />
+      </div>
+    );
+  }
+  return children(reply.value);
+}

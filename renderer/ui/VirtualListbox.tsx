@@ -1,0 +1,92 @@
+import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from "react";
+import { indexAfterKey } from "./listbox-keys.ts";
+import "./VirtualListbox.css";
+
+const PADDING = 6;
+
+interface VirtualListboxProps<Item> {
+  label: string;
+  items: Item[];
+  rowHeight: number;
+  /** -1 when the selection is not among the items. */
+  selectedIndex: number;
+  onSelect: (item: Item) => void;
+  children: (item: Item) => ReactNode;
+}
+
+export function VirtualListbox<Item>(props: VirtualListboxProps<Item>): ReactNode {
+  const { label, items, rowHeight, selectedIndex, onSelect, children } = props;
+  const scroller = useRef<HTMLDivElement>(null);
+  const id = useId();
+
+  // The active option has to stay in the page, or a screen reader loses its place.
+  function withSelected(range: Range): number[] {
+    const indexes = defaultRangeExtractor(range);
+    const isPresent = selectedIndex < 0 || indexes.includes(selectedIndex);
+    return isPresent ? indexes : [...indexes, selectedIndex];
+  }
+
+  const virtualizer = useVirtualizer({
+    count: items.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    rangeExtractor: withSelected,
+    overscan: 8,
+    paddingStart: PADDING,
+    paddingEnd: PADDING,
+    scrollPaddingStart: PADDING,
+    scrollPaddingEnd: PADDING,
+  });
+
+  useEffect(() => {
+    if (selectedIndex >= 0) {
+      virtualizer.scrollToIndex(selectedIndex);
+    }
+  }, [virtualizer, selectedIndex]);
+
+  function move(event: KeyboardEvent): void {
+    const index = indexAfterKey(event.key, selectedIndex, items.length);
+    const item = index === undefined ? undefined : items[index];
+    if (item !== undefined) {
+      event.preventDefault();
+      onSelect(item);
+    }
+  }
+
+  return (
+    <div
+      ref={scroller}
+      className="listbox"
+      role="listbox"
+      aria-label={label}
+      aria-activedescendant={selectedIndex < 0 ? undefined : `${id}-${selectedIndex}`}
+      tabIndex={0}
+      onKeyDown={move}
+    >
+      <div className="listbox-rows" style={{ height: virtualizer.getTotalSize() }}>
+        {virtualizer.getVirtualItems().map(({ index, start }) => {
+          const item = items[index];
+          return (
+            item !== undefined && (
+              // biome-ignore lint/a11y: the listbox keeps the focus and handles the keys
+              <div
+                key={index}
+                id={`${id}-${index}`}
+                className="listbox-option"
+                role="option"
+                aria-selected={index === selectedIndex}
+                aria-posinset={index + 1}
+                aria-setsize={items.length}
+                style={{ top: start, height: rowHeight }}
+                onClick={() => onSelect(item)}
+              >
+                {children(item)}
+              </div>
+            )
+          );
+        })}
+      </div>
+    </div>
+  );
+}

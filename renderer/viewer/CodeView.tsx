@@ -1,0 +1,78 @@
+import { ChevronLeft, ChevronRight } from "lucide-react";
+import { type CSSProperties, type ReactNode, useMemo, useState } from "react";
+import { IconButton } from "../ui/Button.tsx";
+import { formatNumber } from "../ui/figures.ts";
+import { CodeRow } from "./CodeRow.tsx";
+import { type CodeLine, type CodePage, findPage, type PageWanted } from "./code-pages.ts";
+import "./CodeView.css";
+
+interface PagerProps {
+  page: CodePage;
+  onTurn: (index: number) => void;
+}
+
+function Pager({ page: { index, count }, onTurn }: PagerProps): ReactNode {
+  return (
+    <div className="code-pager">
+      <span>Too long for one page</span>
+      <IconButton
+        icon={ChevronLeft}
+        label="Previous page"
+        disabled={index === 0}
+        onClick={() => onTurn(index - 1)}
+      />
+      <input
+        type="range"
+        aria-label="Page"
+        min={1}
+        max={count}
+        value={index + 1}
+        onChange={(event) => onTurn(event.target.valueAsNumber - 1)}
+      />
+      <IconButton
+        icon={ChevronRight}
+        label="Next page"
+        disabled={index === count - 1}
+        onClick={() => onTurn(index + 1)}
+      />
+      <strong aria-live="polite">
+        Page {formatNumber(index + 1)} of {formatNumber(count)}
+      </strong>
+    </div>
+  );
+}
+
+function gutterStyle(lines: CodeLine[]): CSSProperties {
+  const highest = Math.max(10, ...lines.flatMap((line) => [line.oldLine ?? 0, line.newLine ?? 0]));
+  return { "--digits": String(highest).length } as CSSProperties;
+}
+
+interface CodeViewProps {
+  label: string;
+  /** Called again for each page, so keep its identity stable. */
+  lines: () => Iterable<CodeLine>;
+  targetLine?: number;
+}
+
+/** Long lines wrap and long files get pages: no part of a file is out of sight unannounced. */
+export function CodeView({ label, lines, targetLine }: CodeViewProps): ReactNode {
+  const [wanted, setWanted] = useState<PageWanted>({ line: targetLine ?? 0 });
+  const page = useMemo(() => findPage(lines(), wanted), [lines, wanted]);
+  return (
+    <div className="code-view">
+      {page.count > 1 && <Pager page={page} onTurn={(index) => setWanted({ page: index })} />}
+      {/* biome-ignore lint/a11y: a scrolling area needs a name and a tab stop, but is no landmark */}
+      <div key={page.index} className="code-lines" role="group" aria-label={label} tabIndex={0}>
+        <div style={gutterStyle(page.lines)}>
+          {page.lines.map((line, index) => (
+            <CodeRow
+              key={index}
+              line={line}
+              isTarget={targetLine !== undefined && line.newLine === targetLine && !line.continued}
+            />
+          ))}
+        </div>
+      </div>
+    </div>
+  );
+}
