@@ -103,9 +103,17 @@ export async function openFromSource(
 }
 
 /** A package with a bad signature can be shown, and nothing more. */
-export function assertSignatureHolds({ extension, snapshot }: Package): void {
-  if (extension.signature.status === "invalid") {
-    const subject = { extension: refKey(extension), digest: snapshot.digest };
-    throw refuseProblems("invalid-signature", extension.signature.problems).about(subject);
+export function signatureRefusal({ extension, snapshot }: Package): Refusal | undefined {
+  if (extension.signature.status !== "invalid") {
+    return undefined;
+  }
+  const subject = { extension: refKey(extension), digest: snapshot.digest };
+  return refuseProblems("invalid-signature", extension.signature.problems).about(subject);
+}
+
+export function assertSignatureHolds(opened: Package): void {
+  const refusal = signatureRefusal(opened);
+  if (refusal !== undefined) {
+    throw refusal;
   }
 }

@@ -28,8 +28,8 @@ function isNewExecutable(file: SnapshotFile, old: SnapshotFile | undefined): boo
 }
 
 /** Without the line, which moves whenever text is added above it. */
-function findingKey({ code, file, excerpt }: Finding): string {
-  return JSON.stringify([code, file, excerpt]);
+function findingKey({ code, file, excerpt, exact }: Finding): string {
+  return JSON.stringify([code, file, excerpt, exact]);
 }
 
 /** Without the digest, which differs whenever anything does. */

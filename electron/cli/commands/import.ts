@@ -1,0 +1,78 @@
+import type { Failure } from "../../../shared/failure.ts";
+import { count } from "../../../shared/wording.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { openFromSource } from "../../engine/formats/package.ts";
+import { openLocal } from "../../engine/sources/local.ts";
+import { assertAccepted } from "../../engine/trust/accept.ts";
+import { journalRefusals } from "../../engine/trust/journal.ts";
+import { importPackage, renamed } from "../../engine/workspace/import.ts";
+import { type ImportReport, importAll } from "../../engine/workspace/import-all.ts";
+import type { Workspace } from "../../engine/workspace/workspace.ts";
+import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
+import { problemLines } from "../output/failure.ts";
+import { columns, section } from "../output/layout.ts";
+import { rowLines } from "../output/rows.ts";
+import { styled } from "../output/terminal.ts";
+import type { Report } from "../report.ts";
+
+interface ImportOptions extends GlobalOptions {
+  all?: boolean;
+  accept?: string[];
+  as?: string;
+  strict?: boolean;
+}
+
+async function importOne(
+  workspace: Workspace,
+  source: string,
+  options: ImportOptions,
+): Promise<Report> {
+  const opened = await openFromSource(openLocal(source), "", { strict: options.strict });
+  if (options.accept !== undefined) {
+    assertAccepted(opened, options.accept);
+  }
+  const row = await importPackage(workspace, renamed(opened, options.as));
+  const { warnings } = opened.extension;
+  return {
+    json: { imported: [row], failed: [], warnings },
+    lines: () => [
+      [styled("green", "Imported "), `${row.id} into ${workspace.name}, disabled.`],
+      `Review and enable it: ${suggestion(options, "enable", refKey(row))}`,
+      ...section("Warnings", problemLines(warnings)),
+    ],
+  };
+}
+
+function partialFailure({ imported, failed }: ImportReport): Failure | undefined {
+  const [first] = failed;
+  if (first === undefined) {
+    return undefined;
+  }
+  const total = count(imported.length + failed.length, "candidate");
+  const { code, hint } = first.error;
+  return { code, message: `${failed.length} of ${total} could not be imported.`, hint };
+}
+
+async function importEvery(
+  workspace: Workspace,
+  source: string,
+  { strict = false, accept }: ImportOptions,
+): Promise<Report> {
+  const report = await importAll(workspace, openLocal(source), { strict, accept });
+  const { imported, failed } = report;
+  return {
+    json: report,
+    error: partialFailure(report),
+    lines: () => [
+      `Imported ${count(imported.length, "extension")} into ${workspace.name}, disabled.`,
+      ...(imported.length > 0 ? rowLines(imported) : []),
+      ...section("Not imported", columns(failed.map(({ path, error }) => [path, error.message]))),
+    ],
+  };
+}
+
+export function importSource(source: string, options: ImportOptions): Promise<Report> {
+  const workspace = workspaceOf(options);
+  const run = options.all ? importEvery : importOne;
+  return journalRefusals(workspace, "import", () => run(workspace, source, options));
+}

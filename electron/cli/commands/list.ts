@@ -1,0 +1,26 @@
+import { listExtensions } from "../../engine/workspace/list.ts";
+import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
+import { rowLines } from "../output/rows.ts";
+import type { Report } from "../report.ts";
+
+interface ListOptions extends GlobalOptions {
+  enabled?: boolean;
+  disabled?: boolean;
+}
+
+export async function list(options: ListOptions): Promise<Report> {
+  const workspace = workspaceOf(options);
+  const all = await listExtensions(workspace);
+  const wanted = (["enabled", "disabled"] as const).filter((status) => options[status]);
+  const extensions = all.filter(
+    (row) => wanted.length === 0 || wanted.some((status) => status === row.status),
+  );
+  const empty =
+    all.length === 0
+      ? `${workspace.name} has no extensions. Add one: ${suggestion(options, "install")} <folder>`
+      : `${workspace.name} has no ${wanted.join(" or ")} extensions.`;
+  return {
+    json: { workspace: workspace.root, extensions },
+    lines: () => (extensions.length === 0 ? [empty] : rowLines(extensions)),
+  };
+}

@@ -1,0 +1,80 @@
+import { Refusal } from "../../../shared/failure.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { readLedger } from "../../engine/trust/ledger.ts";
+import { SlotIndex } from "../../engine/workspace/find.ts";
+import { recoverFromTrash, removeExtensions } from "../../engine/workspace/removal.ts";
+import { restoreApproved } from "../../engine/workspace/restore.ts";
+import { describeTrashed, readTrash } from "../../engine/workspace/trash.ts";
+import { canAsk, requireYes } from "../ask.ts";
+import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
+import { columns } from "../output/layout.ts";
+import { statusSpan } from "../output/rows.ts";
+import { styled } from "../output/terminal.ts";
+import type { Report } from "../report.ts";
+
+interface RemoveOptions extends GlobalOptions {
+  yes?: boolean;
+}
+
+export async function remove(names: string[], options: RemoveOptions): Promise<Report> {
+  const workspace = workspaceOf(options);
+  if (!options.yes) {
+    const slots = new SlotIndex(workspace, readLedger(workspace)).requireAll(names);
+    if (!canAsk(options)) {
+      const message = "There is no terminal to confirm the removal on.";
+      throw new Refusal("approval-required", message, "Repeat this command with -y.");
+    }
+    await requireYes(`Move ${slots.map((slot) => slot.id).join(", ")} to the trash?`);
+  }
+  const removed = await removeExtensions(workspace, names);
+  return {
+    json: { removed },
+    lines: () =>
+      removed.map(({ id, trash }) => [
+        styled("green", "Removed"),
+        ` ${id}.`,
+        trash ? ` To undo: ${suggestion(options, "trash", "recover", trash.entry)}` : "",
+      ]),
+  };
+}
+
+export async function restore(name: string, options: GlobalOptions): Promise<Report> {
+  const { extension, trash } = await restoreApproved(workspaceOf(options), name);
+  return {
+    json: { extensions: [extension], trash },
+    lines: () => [
+      [`${extension.id} has its approved bytes, and is `, statusSpan(extension.status), "."],
+      ...(trash ? [`The edited files are in the trash, as ${trash.entry}.`] : []),
+    ],
+  };
+}
+
+export async function listTrash(options: GlobalOptions): Promise<Report> {
+  const workspace = workspaceOf(options);
+  const trash = readTrash(workspace).map((each) => ({
+    ...describeTrashed(each),
+    path: each.files,
+  }));
+  const rows = trash.map((each) => [
+    each.entry,
+    refKey(each),
+    each.reason,
+    each.trashedAt,
+    each.path,
+  ]);
+  return {
+    json: { trash },
+    lines: () => (rows.length === 0 ? [`The trash of ${workspace.name} is empty.`] : columns(rows)),
+  };
+}
+
+export async function recover(entry: string, options: GlobalOptions): Promise<Report> {
+  const row = await recoverFromTrash(workspaceOf(options), entry);
+  return {
+    json: { extensions: [row] },
+    lines: () => [
+      [`${row.id} is back, and is `, statusSpan(row.status), "."],
+      `Review and enable it: ${suggestion(options, "enable", refKey(row))}`,
+    ],
+  };
+}

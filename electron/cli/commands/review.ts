@@ -1,0 +1,80 @@
+import { existsSync } from "node:fs";
+import type { Failure } from "../../../shared/failure.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { openFromSource, signatureRefusal } from "../../engine/formats/package.ts";
+import {
+  type OpenReview,
+  reviewedFile,
+  reviewInstalled,
+  reviewPackage,
+} from "../../engine/review/review.ts";
+import { openLocal } from "../../engine/sources/local.ts";
+import { readLedger } from "../../engine/trust/ledger.ts";
+import { SlotIndex } from "../../engine/workspace/find.ts";
+import { inspectSlot } from "../../engine/workspace/list.ts";
+import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
+import { contentLines, reviewJson, reviewLines, summaryLines } from "../output/review.ts";
+import { rowLines, statusSpan } from "../output/rows.ts";
+import { type Line, styled } from "../output/terminal.ts";
+import type { Report } from "../report.ts";
+
+interface ReviewOptions extends GlobalOptions {
+  strict?: boolean;
+  file?: string;
+}
+
+function failureOf(shown: OpenReview): Failure | undefined {
+  return signatureRefusal(shown.current)?.toFailure();
+}
+
+/** `next` is the command that would approve what is shown, less its pins. */
+export function reviewReport(shown: OpenReview, options: ReviewOptions, next: string[]): Report {
+  const { review } = shown;
+  const error = failureOf(shown);
+  const { file } = options;
+  if (file !== undefined) {
+    const json = { digest: review.digest, path: file, ...reviewedFile(shown, file) };
+    return { json, lines: () => contentLines(shown, file), error };
+  }
+  const { signature } = review;
+  const untrusted = signature.status === "valid" && !review.publisherTrusted;
+  const trust = untrusted ? ["--trust-publisher", signature.fingerprint] : [];
+  const command = suggestion(options, ...next, "--accept", review.digest, ...trust);
+  const advice: Line[] = error || next.length === 0 ? [] : ["", "To approve:", `  ${command}`];
+  return { json: reviewJson(review), lines: () => [...reviewLines(shown), ...advice], error };
+}
+
+/** A bare word is an installed id if there is one. `./word` is always a path. */
+export async function review(target: string, options: ReviewOptions): Promise<Report> {
+  const workspace = workspaceOf(options);
+  const ledger = readLedger(workspace);
+  const index = /[\\/]|^\./.test(target) ? undefined : new SlotIndex(workspace, ledger);
+  if (index === undefined || (index.matches(target).length === 0 && existsSync(target))) {
+    const opened = await openFromSource(openLocal(target), "", { strict: options.strict });
+    return reviewReport(reviewPackage(ledger, opened), options, ["install", target]);
+  }
+  const slot = index.require(target);
+  const shown = await reviewInstalled(workspace, ledger, slot);
+  const inService = slot.record?.enabled && shown.review.changes === undefined;
+  return reviewReport(shown, options, inService ? [] : ["enable", refKey(slot)]);
+}
+
+export async function show(name: string, options: GlobalOptions): Promise<Report> {
+  const workspace = workspaceOf(options);
+  const ledger = readLedger(workspace);
+  const slot = new SlotIndex(workspace, ledger).require(name);
+  const row = await inspectSlot(workspace, slot);
+  if (row.status === "missing" || row.status === "invalid") {
+    return { json: row, lines: () => rowLines([row]), error: row.error };
+  }
+  const shown = await reviewInstalled(workspace, ledger, slot);
+  return {
+    json: { ...reviewJson(shown.review), ...row },
+    lines: () => [
+      ...summaryLines(shown.review),
+      "",
+      [statusSpan(row.status), styled("dim", ` in ${workspace.name}, at ${row.location}`)],
+      `Files and changes: ${suggestion(options, "review", refKey(row))}`,
+    ],
+  };
+}

@@ -1,0 +1,56 @@
+import { count } from "../../../shared/wording.ts";
+import { expectedFailure } from "../../engine/files/system-error.ts";
+import {
+  assertSignatureHolds,
+  openFromSource,
+  type Package,
+} from "../../engine/formats/package.ts";
+import { formatById } from "../../engine/formats/table.ts";
+import { openLocal } from "../../engine/sources/local.ts";
+import { problemLines } from "../output/failure.ts";
+import { columns, indented, section } from "../output/layout.ts";
+import { styled } from "../output/terminal.ts";
+import { failed, type Report } from "../report.ts";
+
+function validReport({ extension, snapshot }: Package): Report {
+  const { id, kind, format, name, version, manifestDigest, signature, warnings } = extension;
+  const { digest } = snapshot;
+  const permissions = extension.permissions.map((permission) => permission.id);
+  const contributions = extension.contributions.map((each) => ({
+    kind: each.kind,
+    name: each.name,
+  }));
+  // A derived description is a piece of the instructions, which this command never prints.
+  const description = extension.derived.includes("description") ? undefined : extension.description;
+  const facts: [string, string | undefined][] = [
+    ["Name", name],
+    ["Version", version],
+    ["Contributions", contributions.map((each) => `${each.kind}:${each.name}`).join(", ")],
+    ["Permissions", permissions.join(", ")],
+    ["Files", count(snapshot.files.size, "file")],
+    ["Signature", signature.status],
+    ["Manifest digest", manifestDigest],
+    ["Digest", digest],
+  ];
+  const rows = facts.flatMap(([label, value]) => (value ? [[styled("dim", label), value]] : []));
+  const identity = { id, kind, format, name, description, version, digest, manifestDigest };
+  return {
+    json: { valid: true, ...identity, signature, permissions, contributions, warnings },
+    lines: () => [
+      [styled("green", "Valid: "), `${id} (${formatById(format).label})`],
+      ...indented(columns(rows)),
+      ...section("Warnings", problemLines(warnings)),
+    ],
+  };
+}
+
+export async function validate(path: string, { strict }: { strict?: boolean }): Promise<Report> {
+  let opened: Package | undefined;
+  try {
+    opened = await openFromSource(openLocal(path), "", { strict, inPlace: true });
+    assertSignatureHolds(opened);
+    return validReport(opened);
+  } catch (error) {
+    return failed(expectedFailure(error), { valid: false, signature: opened?.extension.signature });
+  }
+}

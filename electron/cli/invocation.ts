@@ -1,0 +1,33 @@
+import { commandLine } from "../../shared/command-line.ts";
+import { Refusal } from "../../shared/failure.ts";
+import {
+  currentProject,
+  openWorkspace,
+  personalWorkspace,
+  type Workspace,
+} from "../engine/workspace/workspace.ts";
+
+export interface GlobalOptions {
+  json?: boolean;
+  workspace?: string;
+  global?: boolean;
+}
+
+export function usage(message: string, hint: string = "Run `plugseal --help`."): Refusal {
+  return new Refusal("usage", message, hint);
+}
+
+export function workspaceOf(options: GlobalOptions): Workspace {
+  if (options.global) {
+    return personalWorkspace();
+  }
+  return options.workspace === undefined
+    ? currentProject(process.cwd())
+    : openWorkspace(options.workspace);
+}
+
+/** A command to paste, aimed at the same workspace as the one that is running. */
+export function suggestion(options: GlobalOptions, ...words: string[]): string {
+  const chosen = options.workspace === undefined ? [] : ["-C", options.workspace];
+  return commandLine(["plugseal", ...words, ...(options.global ? ["--global"] : chosen)]);
+}

@@ -1,0 +1,56 @@
+import type { Changes, DiffLine, FileDiff } from "../../../shared/review.ts";
+import { section } from "./layout.ts";
+import { boundaryLines, findingLines, permissionLines } from "./review-text.ts";
+import { type Line, type Style, styled } from "./terminal.ts";
+
+const MARKS: Record<DiffLine["change"], { mark: string; style?: Style }> = {
+  added: { mark: "+", style: "green" },
+  removed: { mark: "-", style: "red" },
+  same: { mark: " " },
+};
+
+function diffLine({ change, text, oldLine, newLine }: DiffLine): Line {
+  const { mark, style } = MARKS[change];
+  const gutter = styled("dim", `${String(newLine ?? oldLine).padStart(5)} │`);
+  return [gutter, { text: `${mark} ${text}`, style, verbatim: true }];
+}
+
+function diffLines(diff: FileDiff): Line[] {
+  if (diff.type === "binary") {
+    return ["A binary file, which cannot be compared by line."];
+  }
+  if (diff.hunks.length === 0) {
+    return ["An empty file."];
+  }
+  return diff.hunks.flatMap((hunk, index) => [
+    ...(index > 0 ? [styled("dim", "    … │")] : []),
+    ...hunk.map(diffLine),
+  ]);
+}
+
+function summaryLines(changes: Changes): Line[] {
+  const lines: Line[] = [`Approved digest: ${changes.approvedDigest}`];
+  if (!changes.comparable) {
+    lines.push(
+      styled("yellow", "Its sealed copy is damaged or gone, so everything counts as new."),
+    );
+  }
+  if (changes.lineEndingsOnly) {
+    lines.push("Only line endings differ, as after a checkout with git's autocrlf.");
+  }
+  return lines;
+}
+
+/** What grew comes first, then every changed line. */
+export function changeLines(changes: Changes, diffOf: (path: string) => FileDiff): Line[] {
+  return [
+    ...section("Changed since you approved it", summaryLines(changes)),
+    ...section("New permissions", permissionLines(changes.newPermissions)),
+    ...section("New or changed executables", changes.newExecutables),
+    ...section("New or changed boundaries", boundaryLines(changes.newBoundaries)),
+    ...section("New findings", findingLines(changes.newFindings)),
+    ...changes.files.flatMap(({ path, change }) =>
+      section(`${path} (${change})`, changes.lineEndingsOnly ? [] : diffLines(diffOf(path))),
+    ),
+  ];
+}

@@ -1,0 +1,157 @@
+import { commandLine } from "../../../shared/command-line.ts";
+import type { Contribution, Permission, Severity } from "../../../shared/extension.ts";
+import {
+  type Boundary,
+  type Finding,
+  LEFT_OUT_WORDS,
+  type Review,
+} from "../../../shared/review.ts";
+import { byteSize, count } from "../../../shared/wording.ts";
+import { problemLines } from "./failure.ts";
+import { columns, indented, section, shortened } from "./layout.ts";
+import { type Line, type Span, type Style, styled } from "./terminal.ts";
+
+const SEVERITY_STYLES: Record<Severity, Style> = { high: "red", medium: "yellow", low: "dim" };
+
+function severitySpan(severity: Severity): Span {
+  return styled(SEVERITY_STYLES[severity], severity.padEnd(8));
+}
+
+export function headingLines(review: Review): Line[] {
+  const facts = [review.id, review.formatLabel, review.version, review.publisher].filter(Boolean);
+  const derived = review.derived.map((field) => `The ${field} is derived: the manifest has none.`);
+  return [
+    [styled("bold", review.name), styled("dim", `  ${facts.join(" · ")}`)],
+    ["  ", review.description],
+    ...indented(derived.map((note) => styled("dim", note))),
+  ];
+}
+
+export function permissionLines(permissions: Permission[]): Line[] {
+  return permissions.map(({ id, summary, severity }) => [
+    severitySpan(severity),
+    summary,
+    styled("dim", ` (${id})`),
+  ]);
+}
+
+export function abilityLines(review: Review): Line[] {
+  return section("What it can do", [
+    ...permissionLines(review.permissions),
+    "Your agent reads its instructions, and follows them with the agent's own permissions.",
+  ]);
+}
+
+export function boundaryLines(boundaries: Boundary[]): Line[] {
+  return boundaries.flatMap((boundary) => [
+    [
+      styled("bold", boundary.id),
+      boundary.approved ? styled("green", "  approved") : styled("yellow", "  not approved"),
+    ],
+    ...indented([
+      boundary.summary,
+      ...boundary.details.map((detail) => styled("cyan", detail)),
+      ...(boundary.caveat ? [styled("yellow", boundary.caveat)] : []),
+      [styled("dim", "hash "), boundary.hash],
+    ]),
+  ]);
+}
+
+function placeOf({ file, line, excerpt }: Finding): Line {
+  const place = line === undefined ? file : `${file}:${line}`;
+  return [" ".repeat(8), styled("cyan", place), excerpt === undefined ? "" : `  ${excerpt}`];
+}
+
+export function findingLines(findings: Finding[]): Line[] {
+  const groups = new Map<string, Line[]>();
+  for (const finding of findings) {
+    const { code, severity, title, reason } = finding;
+    const lines = groups.get(`${severity} ${code}`) ?? [
+      [severitySpan(severity), styled("bold", `${title}. `), reason],
+    ];
+    lines.push(placeOf(finding));
+    groups.set(`${severity} ${code}`, lines);
+  }
+  return [...groups.values()].flat();
+}
+
+function describeContribution(contribution: Contribution): string {
+  switch (contribution.kind) {
+    case "instructions":
+      return "Added to your agent's context";
+    case "tool":
+      return `Alias of the built-in ${contribution.target} tool`;
+    case "agent":
+      return `${shortened(contribution.description, 70)} Tools: ${contribution.tools.join(", ") || "none"}`;
+    case "view":
+      return contribution.title;
+    case "mcp":
+      return commandLine([contribution.transport.command, ...contribution.transport.args]);
+    default:
+      return shortened(contribution.description, 70);
+  }
+}
+
+export function contributionLines({ contributions }: Review): Line[] {
+  const rows = contributions.map((each) => [
+    styled("dim", each.kind),
+    each.name,
+    describeContribution(each),
+  ]);
+  return section("Contributions", columns(rows));
+}
+
+export function fileLines({ files, leftOut }: Review): Line[] {
+  const total = files.reduce((sum, file) => sum + file.size, 0);
+  const rows = files.map(({ path, size, executable }) => [
+    path,
+    styled("dim", executable ? `${byteSize(size)}, executable` : byteSize(size)),
+  ]);
+  const omitted = leftOut.map(({ path, reason }) => [path, styled("dim", LEFT_OUT_WORDS[reason])]);
+  return [
+    ...section(`${count(files.length, "file")}, ${byteSize(total)}`, columns(rows)),
+    ...section("Left out", columns(omitted)),
+  ];
+}
+
+export function keyChangeLines({ keyChange }: Review): Line[] {
+  if (keyChange === undefined) {
+    return [];
+  }
+  const what =
+    keyChange.change === "changed"
+      ? "The signing key has changed."
+      : "It used to be signed, and the signature has been dropped.";
+  const advice = "Ask the publisher before you go on.";
+  return section("Signing key", [
+    styled("red", `${what} ${advice}`),
+    `Previous key: ${keyChange.previousFingerprint}`,
+  ]);
+}
+
+function signatureWords({ signature, publisherTrusted }: Review): Span {
+  if (signature.status !== "valid") {
+    return signature.status === "invalid" ? styled("red", "invalid") : "unsigned";
+  }
+  const covers =
+    signature.covers === "all-files" ? "covers every file" : "only the manifest is signed";
+  return `valid, ${covers}; key ${publisherTrusted ? "trusted" : "not trusted"} in this workspace`;
+}
+
+export function identityLines(review: Review): Line[] {
+  const { signature, origin, claimedOrigin: claim } = review;
+  const claimed = claim && [claim.repository, claim.commit, claim.path].filter(Boolean).join(" ");
+  const facts: [string, Span | undefined][] = [
+    ["Origin", origin?.path],
+    ["Claimed origin", claimed && `${claimed} (not verified)`],
+    ["Signature", signatureWords(review)],
+    ["Key", signature.status === "unsigned" ? undefined : signature.fingerprint],
+    ["Manifest digest", review.manifestDigest],
+    ["Digest", styled("bold", review.digest)],
+  ];
+  const rows = facts.flatMap(([label, value]) => (value ? [[styled("dim", label), value]] : []));
+  return [
+    ...section("Warnings", problemLines(review.warnings)),
+    ...section("Identity", columns(rows)),
+  ];
+}

@@ -1,0 +1,61 @@
+import type { Review } from "../../../shared/review.ts";
+import { byteSize } from "../../../shared/wording.ts";
+import { type OpenReview, reviewedDiff, reviewedFile } from "../../engine/review/review.ts";
+import { changeLines } from "./changes-text.ts";
+import { quoted, section } from "./layout.ts";
+import {
+  abilityLines,
+  boundaryLines,
+  contributionLines,
+  fileLines,
+  findingLines,
+  headingLines,
+  identityLines,
+  keyChangeLines,
+} from "./review-text.ts";
+import type { Line } from "./terminal.ts";
+
+export function contentLines(shown: OpenReview, path: string): Line[] {
+  const content = reviewedFile(shown, path);
+  return content.type === "text"
+    ? quoted(content.text)
+    : [`A binary file of ${byteSize(content.size)}, which cannot be shown.`];
+}
+
+function riskLines(review: Review): Line[] {
+  return [
+    ...abilityLines(review),
+    ...section("Approved separately", boundaryLines(review.boundaries)),
+    ...section("Findings", findingLines(review.findings)),
+    ...keyChangeLines(review),
+  ];
+}
+
+export function summaryLines(review: Review): Line[] {
+  return [
+    ...headingLines(review),
+    ...riskLines(review),
+    ...contributionLines(review),
+    ...identityLines(review),
+  ];
+}
+
+/** A terminal shows the end of long output, so what decides the answer comes last. */
+export function reviewLines(shown: OpenReview): Line[] {
+  const { review } = shown;
+  const { changes, manifestPath } = review;
+  return [
+    ...headingLines(review),
+    ...section(manifestPath, contentLines(shown, manifestPath)),
+    ...fileLines(review),
+    ...contributionLines(review),
+    ...(changes ? changeLines(changes, (path) => reviewedDiff(shown, path)) : []),
+    ...riskLines(review),
+    ...identityLines(review),
+  ];
+}
+
+/** Scripts depend on these fields, so the window's own conveniences stay out. */
+export function reviewJson({ formatLabel: _, ...fields }: Review): object {
+  return fields;
+}

@@ -1,0 +1,31 @@
+import type { Installed, Status } from "../../../shared/workspace.ts";
+import { columns, shortened } from "./layout.ts";
+import { type Line, type Span, type Style, styled } from "./terminal.ts";
+
+const STATUS_STYLES: Record<Status, Style> = {
+  enabled: "green",
+  disabled: "dim",
+  changed: "yellow",
+  invalid: "red",
+  missing: "red",
+};
+
+export function statusSpan(status: Status): Span {
+  return styled(STATUS_STYLES[status], status);
+}
+
+function noteOn(row: Installed): string {
+  if (row.status === "changed") {
+    return "Differs from what you approved, and is out of service.";
+  }
+  if (row.status === "missing") {
+    return `Its folder is gone. ${row.approvedDigest ? "Restore" : "Import"} or remove it.`;
+  }
+  return row.error?.message ?? shortened(row.description, 60);
+}
+
+export function rowLines(rows: Installed[]): Line[] {
+  const header = ["ID", "FORMAT", "STATUS", "DESCRIPTION"].map((title) => styled("dim", title));
+  const cells = rows.map((row) => [row.id, row.format, statusSpan(row.status), noteOn(row)]);
+  return columns([header, ...cells]);
+}
