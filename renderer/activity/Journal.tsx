@@ -22,7 +22,7 @@ import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
 import type { Tone } from "../ui/tone.ts";
-import { formatDay, formatTime } from "./dates.ts";
+import { formatMoment } from "./dates.ts";
 import { journalSentence } from "./journal-sentence.ts";
 import "./Journal.css";
 
@@ -56,7 +56,7 @@ function Entry({ event }: { event: JournalEvent }): ReactNode {
         </code>
       </p>
       <time className="faint" dateTime={event.ts}>
-        {formatDay(event.ts)}, {formatTime(event.ts)}
+        {formatMoment(event.ts)}
       </time>
     </div>
   );
@@ -64,7 +64,11 @@ function Entry({ event }: { event: JournalEvent }): ReactNode {
 
 export function Journal({ events }: { events: JournalEvent[] }): ReactNode {
   return (
-    <Section heading="h2" title="Journal" note="Names and hashes only, newest first.">
+    <Section
+      heading="h2"
+      title="Journal"
+      note="The newest entries. “plugseal audit” reaches further back."
+    >
       {events.length > 0 ? (
         <LongList className="card card-rows" items={events}>
           {(event) => <Entry event={event} />}

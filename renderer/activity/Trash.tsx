@@ -6,7 +6,7 @@ import { Button } from "../ui/Button.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
-import { formatDay, formatTime } from "./dates.ts";
+import { formatMoment } from "./dates.ts";
 
 function Entry({ entry }: { entry: TrashEntry }): ReactNode {
   const { name, kind, reason, trashedAt } = entry;
@@ -17,9 +17,11 @@ function Entry({ entry }: { entry: TrashEntry }): ReactNode {
           <PackageText text={name} />
         </strong>
         <p className="faint">
-          {reason === "removed" ? `Removed ${kind}` : "Edited files"} · {formatDay(trashedAt)},{" "}
-          {formatTime(trashedAt)}
+          {reason === "removed" ? `Removed ${kind}` : "Edited files, replaced by a restore"}
         </p>
+        <time className="faint" dateTime={trashedAt}>
+          {formatMoment(trashedAt)}
+        </time>
       </div>
       <Button
         size="small"

@@ -2,6 +2,6 @@ export function formatDay(timestamp: string): string {
   return new Date(timestamp).toLocaleDateString(undefined, { dateStyle: "medium" });
 }
 
-export function formatTime(timestamp: string): string {
-  return new Date(timestamp).toLocaleTimeString(undefined, { timeStyle: "short" });
+export function formatMoment(timestamp: string): string {
+  return new Date(timestamp).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }

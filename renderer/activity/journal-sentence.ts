@@ -1,7 +1,7 @@
 import type { JournalEvent } from "../../shared/workspace.ts";
 
 function subjectOf(extension: string | undefined): string {
-  return extension === undefined ? "an extension" : `the ${extension.replace(":", " ")}`;
+  return extension === undefined ? "an extension" : `the ${extension.replace(":", " “")}”`;
 }
 
 export function journalSentence({ kind, detail }: JournalEvent): string {

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { Installed } from "../../shared/workspace.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
-import { Replied } from "../ui/Replied.tsx";
+import { Unanswered } from "../ui/Replied.tsx";
 import { disable } from "./actions.ts";
 import { InvalidDetail, MissingDetail } from "./BrokenDetail.tsx";
 import { DetailHeader } from "./DetailHeader.tsx";
@@ -18,9 +18,7 @@ function ReadableDetail({ row }: { row: Installed }): ReactNode {
     <>
       <div className="panel-scroll">
         <DetailHeader row={row} />
-        <Replied reply={reply} waiting="Reading its files…">
-          {() => null}
-        </Replied>
+        <Unanswered reply={reply} waiting="Reading its files…" />
       </div>
       <ActionBar>
         {reply.step === "failed" && row.status !== "disabled" && (

@@ -14,15 +14,21 @@ function summaryOf({ status, description, error }: Installed): string {
   if (status === "missing") {
     return "Its folder is gone";
   }
-  return error?.message ?? description;
+  return error?.problems?.[0]?.message ?? error?.message ?? description;
 }
 
-export function ExtensionRow({ row }: { row: Installed }): ReactNode {
+interface ExtensionRowProps {
+  row: Installed;
+  /** Another row has the same name, so only the id tells them apart. */
+  showsId: boolean;
+}
+
+export function ExtensionRow({ row, showsId }: ExtensionRowProps): ReactNode {
   return (
     <>
       <div className="extension-row-title">
         <strong className="truncate">
-          <PackageText text={row.name} />
+          <PackageText text={showsId ? row.id : row.name} />
         </strong>
         <StatusBadge status={row.status} />
       </div>

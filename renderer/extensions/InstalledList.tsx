@@ -20,6 +20,18 @@ import "./InstalledList.css";
 
 const ROW_HEIGHT = 58;
 
+function repeatedNames(rows: Installed[]): Set<string> {
+  const seen = new Set<string>();
+  const repeated = new Set<string>();
+  for (const { name } of rows) {
+    if (seen.has(name)) {
+      repeated.add(name);
+    }
+    seen.add(name);
+  }
+  return repeated;
+}
+
 export function InstalledList({
   kind,
   rows,
@@ -30,6 +42,7 @@ export function InstalledList({
   const { query, status, selectedId } = useNavigation(({ lists }) => lists[kind]);
   const column = useRef<HTMLDivElement>(null);
   const visible = useMemo(() => filterRows(rows, { query, status }), [rows, query, status]);
+  const repeated = useMemo(() => repeatedNames(rows), [rows]);
   const selected = rows.find(({ id }) => id === selectedId) ?? visible[0];
 
   // Only the user moves the selection: a row that is added or leaves the filter must not put
@@ -64,7 +77,7 @@ export function InstalledList({
             selectedIndex={visible.findIndex(({ id }) => id === shownId)}
             onSelect={({ id }) => updateList(kind, { selectedId: id })}
           >
-            {(row) => <ExtensionRow row={row} />}
+            {(row) => <ExtensionRow row={row} showsId={repeated.has(row.name)} />}
           </VirtualListbox>
         ) : (
           <EmptyState

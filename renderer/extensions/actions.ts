@@ -16,7 +16,8 @@ export async function enable(row: Installed, digest: string, ticked: Boundary[])
   const outcome = await attempt("enable", { ref: refOf(row), digest, boundaries });
   const isApproved = outcome.ok && outcome.value === "enabled";
   if (isApproved) {
-    const message = row.status === "enabled" ? "Approved." : `${row.name} is enabled.`;
+    const names = ticked.map(({ id }) => id).join(", ");
+    const message = row.status === "enabled" ? `Approved ${names}.` : `${row.name} is enabled.`;
     showToast({ tone: "success", message });
   }
   return isApproved;

@@ -29,7 +29,7 @@ export function NameClash({ preview, newId, isTaken, onChange }: NameClashProps)
       <p>Plugseal never overwrites. Give this one another id to keep both.</p>
       <div className="cluster">
         <label className="field">
-          Import as
+          <span className="faint">Import as</span>
           <input
             value={newId}
             size={32}

@@ -14,7 +14,7 @@ export function Credentials({ contributions }: { contributions: Contribution[] }
     return null;
   }
   return (
-    <Section title="Credentials" note="What its servers ask you for. The package holds no values.">
+    <Section title="Credentials" note="What its servers ask you for.">
       <LongList className="card card-rows" items={fields}>
         {({ name, label, description, required, secret, server }) => (
           <div className="card-row">

@@ -1,7 +1,7 @@
 import { MessageSquareText } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Contribution } from "../../shared/extension.ts";
-import type { Review } from "../../shared/review.ts";
+import type { Finding, Review } from "../../shared/review.ts";
 import { byteSize, count } from "../../shared/wording.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Fact, Facts } from "../ui/Facts.tsx";
@@ -13,12 +13,32 @@ import { Credentials } from "./Credentials.tsx";
 import type { BoundaryControls, OpenFile, Service } from "./controls.ts";
 import { FileLink } from "./FileLink.tsx";
 import { FindingList } from "./FindingList.tsx";
+import { groupFindings } from "./group-findings.ts";
 import { PermissionRow } from "./PermissionRow.tsx";
+import { SeverityBadge } from "./SeverityBadge.tsx";
 import { SignatureSummary } from "./SignatureSummary.tsx";
 
 const INSTRUCTING: Contribution["kind"][] = ["instructions", "skill", "command", "agent"];
 
-function Abilities({ review: { permissions, contributions } }: { review: Review }): ReactNode {
+/** Findings come after the boundaries, so the worst of them are also named at the top. */
+function HighFindings({ findings }: { findings: Finding[] }): ReactNode {
+  const groups = groupFindings(findings.filter(({ severity }) => severity === "high"));
+  if (groups.length === 0) {
+    return null;
+  }
+  return (
+    <li className="card-row">
+      <SeverityBadge severity="high" />
+      <div className="card-row-main">
+        Has findings to read before you approve it
+        <p className="faint">{groups.map(([{ title }]) => title).join(" · ")}</p>
+      </div>
+    </li>
+  );
+}
+
+function Abilities({ review }: { review: Review }): ReactNode {
+  const { permissions, contributions, findings } = review;
   const instructs = contributions.some(({ kind }) => INSTRUCTING.includes(kind));
   return (
     <Section
@@ -26,6 +46,7 @@ function Abilities({ review: { permissions, contributions } }: { review: Review 
       note={permissions.length > 0 ? "Permissions are declared here, not granted." : undefined}
     >
       <ul className="card card-rows">
+        <HighFindings findings={findings} />
         {permissions.map((permission) => (
           <PermissionRow key={permission.id} permission={permission} />
         ))}
@@ -109,7 +130,7 @@ export function OverviewTab({ review, service, controls, openFile }: OverviewTab
       <Credentials contributions={review.contributions} />
       <Package review={review} openFile={openFile} />
       {metadata.length > 0 && (
-        <Section title="Metadata" note="Shown as written. It grants nothing.">
+        <Section title="Metadata" note="Shown as written. It grants nothing in Plugseal.">
           <Facts>
             {metadata.map(({ key, value }) => (
               <Fact key={key} label={<PackageText text={key} />}>

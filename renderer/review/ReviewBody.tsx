@@ -31,13 +31,23 @@ interface ReviewBodyProps {
 export function ReviewBody({ review, service, controls, notices }: ReviewBodyProps): ReactNode {
   const [chosen, setChosen] = useState<string>();
   const [place, setPlace] = useState<FilePlace>({ path: review.manifestPath });
+  const body = useRef<HTMLDivElement>(null);
   const filesTrigger = useRef<HTMLButtonElement>(null);
   const { changes, contributions, files } = review;
   const views = contributions.filter((contribution) => contribution.kind === "view");
 
+  // The tabs share one scroller, and each should be read from its top.
+  function choose(name: string): void {
+    const tabsTop = body.current?.firstElementChild?.getBoundingClientRect().top ?? 0;
+    if (body.current !== null && body.current.getBoundingClientRect().top < tabsTop) {
+      body.current.scrollIntoView();
+    }
+    setChosen(name);
+  }
+
   function openFile(next: FilePlace): void {
     setPlace(next);
-    setChosen("Files");
+    choose("Files");
     // The link that had the focus leaves the page with its tab.
     filesTrigger.current?.focus();
   }
@@ -74,7 +84,7 @@ export function ReviewBody({ review, service, controls, notices }: ReviewBodyPro
         <SignatureAlerts review={review} />
         {notices}
       </div>
-      <Tabs.Root className="review-body" value={current?.name} onValueChange={setChosen}>
+      <Tabs.Root ref={body} className="review-body" value={current?.name} onValueChange={choose}>
         <Tabs.List className="review-tabs" aria-label="Review">
           {tabs.map(({ name, count }) => (
             <Tabs.Trigger key={name} ref={name === "Files" ? filesTrigger : undefined} value={name}>

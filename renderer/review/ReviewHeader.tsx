@@ -15,6 +15,7 @@ interface Subject {
   description: string;
   version?: string;
   publisher?: string;
+  publisherTrusted?: boolean;
   formatLabel?: string;
   derived?: ("name" | "description")[];
 }
@@ -45,7 +46,8 @@ interface ReviewHeaderProps {
 export function ReviewHeader({ subject, status, actions }: ReviewHeaderProps): ReactNode {
   const { kind, id, name, description, version, publisher, formatLabel, derived = [] } = subject;
   const Icon = KINDS[kind].icon;
-  const facts = [id, version && `v${version}`, formatLabel, publisher && `by ${publisher}`];
+  const byline = subject.publisherTrusted ? `by ${publisher}` : `by ${publisher} (unverified)`;
+  const facts = [id, version && `v${version}`, formatLabel, publisher && byline];
   return (
     <div className="review-header">
       <span className="review-icon">

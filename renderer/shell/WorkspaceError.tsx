@@ -12,7 +12,6 @@ export function WorkspaceError({ error }: { error: Failure }): ReactNode {
     <div className="panel-scroll">
       <div className="workspace-error stack">
         <h1>This workspace cannot be read</h1>
-        <p className="soft">Plugseal has left everything as it is.</p>
         <FailureNotice error={error} />
         <div className="cluster">
           <Button variant="primary" icon={RotateCcw} onClick={loadState}>

@@ -8,22 +8,8 @@ import { attempt } from "../state/attempt.ts";
 import { KeyHint } from "../ui/KeyHint.tsx";
 import "./WorkspaceSwitcher.css";
 
-function WorkspaceLabel({
-  workspace,
-  note,
-}: {
-  workspace: WorkspaceInfo;
-  note: string;
-}): ReactNode {
-  return (
-    <>
-      <span className="workspace-icon">{workspace.personal ? <House /> : <Folder />}</span>
-      <span className="workspace-label">
-        <strong className="truncate">{revealOnOneLine(workspace.name)}</strong>
-        <span className="truncate">{revealOnOneLine(note)}</span>
-      </span>
-    </>
-  );
+function WorkspaceIcon({ workspace }: { workspace: WorkspaceInfo }): ReactNode {
+  return <span className="workspace-icon">{workspace.personal ? <House /> : <Folder />}</span>;
 }
 
 interface WorkspaceItemProps {
@@ -42,7 +28,11 @@ function WorkspaceItem({ workspace, current }: WorkspaceItemProps): ReactNode {
         aria-current={isCurrent}
         onSelect={() => attempt("switchWorkspace", { root })}
       >
-        <WorkspaceLabel workspace={workspace} note={personal ? "Your home folder" : root} />
+        <WorkspaceIcon workspace={workspace} />
+        <span className="workspace-label">
+          <strong className="truncate">{revealOnOneLine(name)}</strong>
+          <span className="truncate">{personal ? "Your home folder" : revealOnOneLine(root)}</span>
+        </span>
         {isCurrent && <Check />}
       </DropdownMenu.Item>
       {!personal && !isCurrent && (
@@ -69,10 +59,11 @@ export function WorkspaceSwitcher({ state }: { state: AppState }): ReactNode {
         aria-label={`Workspace: ${revealOnOneLine(workspace.name)}`}
         title={revealOnOneLine(workspace.root)}
       >
-        <WorkspaceLabel
-          workspace={workspace}
-          note={workspace.personal ? "Home folder" : "Project"}
-        />
+        <WorkspaceIcon workspace={workspace} />
+        <span className="workspace-label">
+          <span>Workspace</span>{" "}
+          <strong className="truncate">{revealOnOneLine(workspace.name)}</strong>
+        </span>
         <ChevronsUpDown />
       </DropdownMenu.Trigger>
       <DropdownMenu.Content className="menu" align="start" sideOffset={6} collisionPadding={8} loop>

@@ -4,6 +4,22 @@ import { FailureNotice } from "./FailureNotice.tsx";
 import { Loading } from "./Loading.tsx";
 import "./Panel.css";
 
+interface UnansweredProps {
+  reply: Exclude<Reply<unknown>, { step: "ready" }>;
+  waiting: string;
+}
+
+export function Unanswered({ reply, waiting }: UnansweredProps): ReactNode {
+  if (reply.step === "loading") {
+    return <Loading>{waiting}</Loading>;
+  }
+  return (
+    <div className="panel-padding">
+      <FailureNotice error={reply.error} onRetry={reply.retry} />
+    </div>
+  );
+}
+
 interface RepliedProps<Value> {
   reply: Reply<Value>;
   waiting: string;
@@ -11,15 +27,8 @@ interface RepliedProps<Value> {
 }
 
 export function Replied<Value>({ reply, waiting, children }: RepliedProps<Value>): ReactNode {
-  if (reply.step === "loading") {
-    return <Loading>{waiting}</Loading>;
+  if (reply.step === "ready") {
+    return children(reply.value);
   }
-  if (reply.step === "failed") {
-    return (
-      <div className="panel-padding">
-        <FailureNotice error={reply.error} onRetry={reply.retry} />
-      </div>
-    );
-  }
-  return children(reply.value);
+  return <Unanswered reply={reply} waiting={waiting} />;
 }

@@ -15,7 +15,7 @@ function LineText({ line }: { line: CodeLine }): ReactNode {
   return (
     <code>
       <PackageText layout="exact" text={text.slice(0, start)} />
-      {start < end && (
+      {start < Math.min(end, text.length) && (
         <span className="code-emphasis">
           <PackageText layout="exact" text={text.slice(start, end)} />
         </span>

@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { type CSSProperties, type ReactNode, useMemo, useState } from "react";
-import { IconButton } from "../ui/Button.tsx";
+import { type CSSProperties, type ReactNode, useMemo, useRef, useState } from "react";
+import { Button, IconButton } from "../ui/Button.tsx";
 import { formatNumber } from "../ui/figures.ts";
 import { CodeRow } from "./CodeRow.tsx";
 import { type CodeLine, type CodePage, findPage, type PageWanted } from "./code-pages.ts";
@@ -58,8 +58,15 @@ interface CodeViewProps {
 export function CodeView({ label, lines, targetLine }: CodeViewProps): ReactNode {
   const [wanted, setWanted] = useState<PageWanted>({ line: targetLine ?? 0 });
   const page = useMemo(() => findPage(lines(), wanted), [lines, wanted]);
+  const view = useRef<HTMLDivElement>(null);
+
+  function readOn(): void {
+    setWanted({ page: page.index + 1 });
+    view.current?.querySelector("input")?.focus();
+  }
+
   return (
-    <div className="code-view">
+    <div ref={view} className="code-view">
       {page.count > 1 && <Pager page={page} onTurn={(index) => setWanted({ page: index })} />}
       {/* biome-ignore lint/a11y: a scrolling area needs a name and a tab stop, but is no landmark */}
       <div key={page.index} className="code-lines" role="group" aria-label={label} tabIndex={0}>
@@ -72,6 +79,13 @@ export function CodeView({ label, lines, targetLine }: CodeViewProps): ReactNode
             />
           ))}
         </div>
+        {page.index + 1 < page.count && (
+          <div className="code-gap">
+            <Button size="small" onClick={readOn}>
+              Continue on page {formatNumber(page.index + 2)}
+            </Button>
+          </div>
+        )}
       </div>
     </div>
   );

@@ -19,6 +19,10 @@ test("marks the words that differ in a replaced line", () => {
   expect(emphasised([removed("a a b"), added("a a a b")])).toEqual(["", "a "]);
 });
 
+test("marks only the carriage return when that is all that differs", () => {
+  expect(emphasised([removed("one two"), added("one two\r")])).toEqual(["", "\r"]);
+});
+
 test("does not pair lines across an unchanged one", () => {
   const hunk = [removed("one two"), same("x"), added("one three")];
   expect(emphasised(hunk)).toEqual([undefined, undefined, undefined]);

@@ -1,7 +1,7 @@
 import type { DiffLine } from "../../shared/review.ts";
 import type { CodeLine } from "./code-pages.ts";
 
-const BETWEEN_WORDS = /(?<=\s)/;
+const BETWEEN_WORDS = /(?<=\s)|(?=\r$)/;
 
 function lengthOf(words: string[]): number {
   return words.join("").length;
