@@ -1,0 +1,99 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import { test as base } from "@playwright/test";
+
+export { expect } from "@playwright/test";
+
+export const REPOSITORY = resolve(fileURLToPath(import.meta.url), "../../..");
+export const CLI = join(REPOSITORY, "dist/cli/plugseal.cjs");
+export const EXAMPLE = join(REPOSITORY, "examples/plugins/release-review");
+
+export type Files = Record<string, string | Uint8Array>;
+
+export interface CliResult {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+  /** Standard output, parsed, when `--json` was among the arguments. */
+  json: any;
+}
+
+export interface Sandbox {
+  root: string;
+  home: string;
+  plugsealHome: string;
+  project: string;
+  env: Record<string, string>;
+  /** Runs the built CLI in the project, with no terminal. */
+  cli(...args: string[]): Promise<CliResult>;
+  /** Writes files into a folder, absolute or relative to `root`, and returns its full path. */
+  write(folder: string, files: Files): string;
+  /** A fresh copy of the reference plugin, outside the project. */
+  copyExample(): string;
+}
+
+/** The tester's environment, without anything that leads to their own settings. */
+function environment(home: string, plugsealHome: string): Record<string, string> {
+  const personal = /^(PLUGSEAL_|CORTEX_|XDG_\w+_HOME$|FORCE_COLOR$|ELECTRON_RUN_AS_NODE$)/;
+  const kept = Object.entries(process.env).filter(([name]) => !personal.test(name));
+  return {
+    ...Object.fromEntries(kept),
+    HOME: home,
+    USERPROFILE: home,
+    PLUGSEAL_HOME: plugsealHome,
+  };
+}
+
+function createSandbox(root: string): Sandbox {
+  const home = join(root, "home");
+  const plugsealHome = join(home, ".plugseal");
+  const project = join(root, "project");
+  const env = environment(home, plugsealHome);
+  mkdirSync(home);
+  mkdirSync(join(project, ".git"), { recursive: true });
+
+  async function cli(...args: string[]): Promise<CliResult> {
+    const child = spawn(process.execPath, [CLI, ...args], {
+      cwd: project,
+      env,
+      stdio: ["ignore", "pipe", "pipe"],
+    });
+    const [stdout, stderr, [code]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, "close"),
+    ]);
+    return { code, stdout, stderr, json: args.includes("--json") ? JSON.parse(stdout) : undefined };
+  }
+
+  function write(folder: string, files: Files): string {
+    const target = resolve(root, folder);
+    mkdirSync(target, { recursive: true });
+    for (const [path, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(target, path)), { recursive: true });
+      writeFileSync(join(target, path), content);
+    }
+    return target;
+  }
+
+  function copyExample(): string {
+    const copy = join(mkdtempSync(join(root, "source-")), "release-review");
+    cpSync(EXAMPLE, copy, { recursive: true });
+    return copy;
+  }
+
+  return { root, home, plugsealHome, project, env, cli, write, copyExample };
+}
+
+export const test = base.extend<{ sandbox: Sandbox }>({
+  sandbox: async ({}, use) => {
+    const root = realpathSync(mkdtempSync(join(tmpdir(), "plugseal-e2e-")));
+    await use(createSandbox(root));
+    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  },
+});
