@@ -1,4 +1,4 @@
-const PLAIN_WORD = /^[\p{L}\p{N}_@%+=:,./-]+$/u;
+const PLAIN_WORD = /^[\w@%+=:,./-]+$/;
 
 /** Quotes a word for display or pasting, so that a POSIX shell would read it back unchanged. */
 export function quoteWord(word: string): string {

@@ -1,15 +1,27 @@
-// Controls, format characters (bidi, zero-width, tags), line separators and blank-looking fillers.
-// Tabs and line endings are left out. A carriage return on its own can overwrite a terminal's line.
-const CANDIDATE = /(?![\t\n]|\r\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
+const PLAIN_ASCII = /^[\t\n -~]*$/;
 
-const JOINER = /[\u200c\u200d]/u;
-const SELECTOR = /\p{Variation_Selector}/u;
-const ENDS_IN_EMOJI = /[\p{Extended_Pictographic}\p{Emoji_Modifier}]\ufe0f?$/u;
-const PRESENTATION_SELECTOR = /[\ufe0e\ufe0f]/u;
-const ENDS_IN_SYMBOL = /[\p{Emoji}\p{Symbol}]$/u;
-const ENDS_IN_VARIABLE_GLYPH = /[\p{Script=Han}\p{Script=Mongolian}]$/u;
-const ENDS_IN_JOINING_SCRIPT =
-  /(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Han}])[\p{L}\p{Mn}\p{Mc}]$/u;
+const SOURCES = {
+  // Controls, format characters (bidi, zero-width, tags), line separators and blank fillers. Tabs
+  // and line endings are left out. A carriage return on its own can overwrite a terminal's line.
+  candidate: String.raw`(?![\t\n]|\r\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]`,
+  joiner: String.raw`[\u200c\u200d]`,
+  selector: String.raw`\p{Variation_Selector}`,
+  presentationSelector: String.raw`[\ufe0e\ufe0f]`,
+  endsInEmoji: String.raw`[\p{Extended_Pictographic}\p{Emoji_Modifier}]\ufe0f?$`,
+  endsInSymbol: String.raw`[\p{Emoji}\p{Symbol}]$`,
+  endsInVariableGlyph: String.raw`[\p{Script=Han}\p{Script=Mongolian}]$`,
+  endsInJoiningScript: String.raw`(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Han}])[\p{L}\p{Mn}\p{Mc}]$`,
+};
+
+type PatternName = keyof typeof SOURCES;
+
+const compiled: Partial<Record<PatternName, RegExp>> = {};
+
+/** As literals, these Unicode classes would cost every run of the CLI about ten milliseconds. */
+function pattern(name: PatternName): RegExp {
+  compiled[name] ??= new RegExp(SOURCES[name], name === "candidate" ? "gu" : "u");
+  return compiled[name];
+}
 
 // England, Scotland and Wales are the only flags that are spelled with tag characters.
 const FLAGS = ["gbeng", "gbsct", "gbwls"].map((region) => {
@@ -26,15 +38,20 @@ export interface HiddenCharacter {
 /** Whether a character does its ordinary job here, as the joiners of emoji and Persian do. */
 function isOrdinary(text: string, index: number, character: string): boolean {
   const before = text.slice(Math.max(0, index - 3), index);
-  if (PRESENTATION_SELECTOR.test(character)) {
-    return ENDS_IN_SYMBOL.test(before);
+  if (pattern("presentationSelector").test(character)) {
+    return pattern("endsInSymbol").test(before);
   }
-  if (SELECTOR.test(character)) {
-    return ENDS_IN_VARIABLE_GLYPH.test(before) && !SELECTOR.test(before.slice(-1));
+  if (pattern("selector").test(character)) {
+    return (
+      pattern("endsInVariableGlyph").test(before) && !pattern("selector").test(before.slice(-1))
+    );
   }
-  if (JOINER.test(character)) {
-    const followsSelector = SELECTOR.test(before.slice(-1));
-    return ENDS_IN_EMOJI.test(before) || (!followsSelector && ENDS_IN_JOINING_SCRIPT.test(before));
+  if (pattern("joiner").test(character)) {
+    const followsSelector = pattern("selector").test(before.slice(-1));
+    return (
+      pattern("endsInEmoji").test(before) ||
+      (!followsSelector && pattern("endsInJoiningScript").test(before))
+    );
   }
   const around = text.slice(Math.max(0, index - FLAG_LENGTH + 2), index + FLAG_LENGTH - 2);
   return character.length === 2 && FLAGS.some((flag) => around.includes(flag));
@@ -42,7 +59,10 @@ function isOrdinary(text: string, index: number, character: string): boolean {
 
 /** Characters that a reader would not see, or that change how the text around them is shown. */
 export function* hiddenCharacters(text: string): Generator<HiddenCharacter> {
-  for (const match of text.matchAll(CANDIDATE)) {
+  if (PLAIN_ASCII.test(text)) {
+    return;
+  }
+  for (const match of text.matchAll(pattern("candidate"))) {
     if (!isOrdinary(text, match.index, match[0])) {
       yield { index: match.index, character: match[0] };
     }

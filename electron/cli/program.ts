@@ -1,5 +1,7 @@
 import { Command, Option } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
+// Most commands need what `list` needs, and one file loads faster than six.
+import { list } from "./commands/list.ts";
 import { deliver, type Report } from "./report.ts";
 
 const EXAMPLES = `
@@ -90,7 +92,7 @@ function addWorkspaceCommands(program: Command): void {
     .description("List extensions, hashing every byte again")
     .option("--enabled", "only those in service")
     .option("--disabled", "only those that are disabled")
-    .action(lazily(() => import("./commands/list.ts"), "list"));
+    .action(lazily(async () => ({ list }), "list"));
   program
     .command("show <id>")
     .description("Show one extension's status and abilities")

@@ -5,3 +5,9 @@ declare module "*?validator" {
   const validate: ValidateFunction;
   export default validate;
 }
+
+/** The same, for a yes or no without the reasons. */
+declare module "*?guard" {
+  const validate: (value: unknown) => boolean;
+  export default validate;
+}

@@ -30,6 +30,8 @@ export function nodeBundle(
       rolldownOptions: {
         input: entries,
         external: ["electron"],
+        // What the CLI loads late, the app may well load at once.
+        checks: { ineffectiveDynamicImport: false },
         output: {
           format: "cjs",
           entryFileNames: "[name].cjs",
@@ -37,6 +39,9 @@ export function nodeBundle(
           chunkFileNames: "[name]-[hash].cjs",
           // A lazy `require` spares the start of Node's ES module loader.
           dynamicImportInCjs: false,
+          // Less to parse at every start. Names stay, so that a stack trace can be read.
+          minify: { compress: true, mangle: false },
+          comments: { legal: true, jsdoc: false, annotation: false },
           ...output,
         },
       },

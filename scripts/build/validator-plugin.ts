@@ -1,8 +1,12 @@
-import { Ajv } from "ajv";
+import { Ajv, type Options } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 import { type Plugin, runnerImport } from "vite";
 
-const SUFFIX = "?validator";
+const MODES: Record<string, Options> = {
+  validator: { allErrors: true },
+  // State files need only a yes or no, for which the code is smaller.
+  guard: { messages: false },
+};
 
 /**
  * Turns `import validate from "./some-schema.ts?validator"` into ajv's compiled code for that
@@ -13,15 +17,16 @@ export function validatorPlugin(): Plugin {
     name: "plugseal-validator",
     enforce: "pre",
     async load(id: string): Promise<string | undefined> {
-      if (!id.endsWith(SUFFIX)) {
+      const [path = "", query = ""] = id.split("?");
+      const mode = MODES[query];
+      if (mode === undefined) {
         return undefined;
       }
-      const path = id.slice(0, -SUFFIX.length);
       const { module, dependencies } = await runnerImport<{ schema: object }>(path);
       for (const file of [path, ...dependencies]) {
         this.addWatchFile(file);
       }
-      const ajv = new Ajv({ allErrors: true, code: { source: true, esm: true } });
+      const ajv = new Ajv({ ...mode, code: { source: true, esm: true } });
       return standalone.default(ajv, ajv.compile(module.schema));
     },
   };

@@ -1,7 +1,6 @@
 import { revealHidden, revealOnOneLine } from "../../../shared/hidden-text.ts";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
-const PLAIN_ASCII = /^[ -~]*$/;
 
 export type Style = keyof typeof STYLES;
 
@@ -22,9 +21,6 @@ export function styled(style: Style, text: string): Styled {
 }
 
 function escaped({ text, verbatim }: Styled): string {
-  if (PLAIN_ASCII.test(text)) {
-    return text;
-  }
   return verbatim ? revealHidden(text) : revealOnOneLine(text);
 }
 

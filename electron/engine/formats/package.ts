@@ -6,7 +6,7 @@ import { manifestTooLarge } from "../snapshot/limits.ts";
 import { type Profile, STRICT_PROFILE } from "../snapshot/profile.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { takeSnapshot } from "../snapshot/take.ts";
-import { type SourceTree, subtree, type TreeEntry } from "../snapshot/tree.ts";
+import { rememberListings, type SourceTree, subtree, type TreeEntry } from "../snapshot/tree.ts";
 import type { Source } from "../sources/source.ts";
 import { type Located, locatePackage, nothingLocated, packageRoot } from "./locate.ts";
 
@@ -46,9 +46,10 @@ function checkManifest(manifest: TreeEntry, profile: Profile): void {
 
 /** Locates the package at the root of a tree and takes its snapshot, without parsing it. */
 export async function capturePackage(
-  tree: SourceTree,
+  source: SourceTree,
   options: OpenOptions = {},
 ): Promise<CapturedPackage> {
+  const tree = rememberListings(source);
   const root = packageRoot(tree);
   const located = await locatePackage(root, options.kind);
   if (located === undefined) {

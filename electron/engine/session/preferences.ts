@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { withLock } from "../files/lock.ts";
-import { readState, writeState } from "../files/state-file.ts";
+import { readState } from "../files/read-state.ts";
+import { writeState } from "../files/write-state.ts";
 import { plugsealHome } from "../workspace/home.ts";
 import type { Preferences } from "./preferences-schema.ts";
-import validate from "./preferences-schema.ts?validator";
+import validate from "./preferences-schema.ts?guard";
 
 export const DEFAULT_PREFERENCES: Preferences = { version: 1, workspaces: [], theme: "system" };
 

@@ -3,8 +3,8 @@ const MAX_NAME_BYTES = 255;
 
 const RULES: [RegExp, string][] = [
   [/^\.{0,2}$/, "is not a file name"],
-  [/\p{Cc}/u, "holds a control character"],
-  [/[\ufffd\p{Cs}]/u, "is not valid Unicode"],
+  [/[^ -~\u00a0-\uffff]/, "holds a control character"],
+  [/[\ufffd\ud800-\udfff]/u, "is not valid Unicode"],
   [/[<>:"/\\|?*]/, 'holds one of < > : " / \\ | ? *, which Windows forbids'],
   [/[. ]$/, "ends in a dot or a space, which Windows drops"],
   [DEVICE, "is a device name on Windows"],

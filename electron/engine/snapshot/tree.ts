@@ -37,3 +37,19 @@ export function subtree(tree: SourceTree, root: string): SourceTree {
     read: (files) => tree.read(files.map((file) => ({ ...file, path: `${root}/${file.path}` }))),
   };
 }
+
+/** Lists each folder once, so that locating a package and taking its snapshot see the same. */
+export function rememberListings(tree: SourceTree): SourceTree {
+  const listings = new Map<string, TreeEntry[]>();
+
+  function* listAndRemember(folder: string): Iterable<TreeEntry> {
+    const listing: TreeEntry[] = [];
+    for (const entry of tree.entries(folder)) {
+      listing.push(entry);
+      yield entry;
+    }
+    listings.set(folder, listing);
+  }
+
+  return { ...tree, entries: (folder) => listings.get(folder) ?? listAndRemember(folder) };
+}

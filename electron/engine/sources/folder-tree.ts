@@ -1,19 +1,23 @@
-import type { Stats } from "node:fs";
 import {
   closeSync,
   constants,
-  fstatSync,
   lstatSync,
-  opendirSync,
   openSync,
+  readdirSync,
   readSync,
+  type Stats,
 } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, sep } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { childPath, type SourceTree, type TreeEntry } from "../snapshot/tree.ts";
 
 // A file that turned into a link or a pipe since it was listed must neither be followed nor block.
 const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+/** Both parts are normal already, and `join` is slow enough to show in `list`. */
+function below(root: string, path: string): string {
+  return `${root}${sep}${path}`;
+}
 
 function typeOf(stats: Stats): TreeEntry["type"] {
   if (stats.isFile()) {
@@ -28,7 +32,7 @@ function typeOf(stats: Stats): TreeEntry["type"] {
 function entryAt(root: string, folder: string, name: string): TreeEntry {
   const path = childPath(folder, name);
   // A name that is not UTF-8 cannot be looked up again. It is listed, and refused by name later.
-  const stats = lstatSync(join(root, path), { throwIfNoEntry: !name.includes("\ufffd") });
+  const stats = lstatSync(below(root, path), { throwIfNoEntry: !name.includes("\ufffd") });
   if (stats === undefined) {
     return { name, path, type: "file", size: 0, executable: false };
   }
@@ -37,24 +41,24 @@ function entryAt(root: string, folder: string, name: string): TreeEntry {
 }
 
 function readExactly(root: string, file: TreeEntry): Uint8Array {
-  const descriptor = openSync(join(root, file.path), READ_FLAGS);
+  const descriptor = openSync(below(root, file.path), READ_FLAGS);
   try {
-    const bytes = Buffer.allocUnsafe(file.size);
+    // Room for one byte more shows whether the file has grown.
+    const bytes = Buffer.allocUnsafe(file.size + 1);
     let filled = 0;
-    let read = 1;
-    while (filled < file.size && read > 0) {
-      read = readSync(descriptor, bytes, filled, file.size - filled, filled);
+    let read: number;
+    do {
+      read = readSync(descriptor, bytes, filled, bytes.length - filled, filled);
       filled += read;
-    }
-    const stats = fstatSync(descriptor);
-    if (!stats.isFile() || stats.size !== file.size || filled !== file.size) {
+    } while (read > 0 && filled < file.size);
+    if (filled !== file.size) {
       throw new Refusal(
         "source-changed",
         `${file.path} changed while it was being read.`,
         "Wait until nothing is writing to it, and try again.",
       );
     }
-    return bytes;
+    return bytes.subarray(0, filled);
   } finally {
     closeSync(descriptor);
   }
@@ -64,13 +68,8 @@ export function folderTree(root: string): SourceTree {
   return {
     name: basename(root),
     *entries(folder: string): Iterable<TreeEntry> {
-      const listing = opendirSync(join(root, folder));
-      try {
-        for (let next = listing.readSync(); next !== null; next = listing.readSync()) {
-          yield entryAt(root, folder, next.name);
-        }
-      } finally {
-        listing.closeSync();
+      for (const name of readdirSync(below(root, folder))) {
+        yield entryAt(root, folder, name);
       }
     },
     read: async (files) => files.map((file) => readExactly(root, file)),

@@ -15,7 +15,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { JournalEvent } from "../../../shared/workspace.ts";
 import { errnoOf } from "../files/system-error.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import validate from "./journal-schema.ts?validator";
+import validate from "./journal-schema.ts?guard";
 
 const LINE_FEED = 0x0a;
 

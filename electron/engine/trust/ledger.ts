@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import type { TrustedPublisher } from "../../../shared/workspace.ts";
-import { readState, writeState } from "../files/state-file.ts";
+import { readState } from "../files/read-state.ts";
 import { foldName } from "../snapshot/portable-name.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { LedgerFile, LedgerRecord } from "./ledger-schema.ts";
-import validate from "./ledger-schema.ts?validator";
+import validate from "./ledger-schema.ts?guard";
 
 const VERSION = 1;
 
@@ -40,5 +40,7 @@ export async function writeLedger(workspace: Workspace, ledger: Ledger): Promise
     extensions: [...ledger.records.values()],
     publishers: [...ledger.publishers.values()],
   };
+  // Loaded late, because most runs only read.
+  const { writeState } = await import("../files/write-state.ts");
   await writeState(ledgerPath(workspace), file);
 }

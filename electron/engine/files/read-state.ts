@@ -1,8 +1,6 @@
-import { mkdirSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { readFileSync } from "node:fs";
 import { Refusal } from "../../../shared/failure.ts";
 import { textOf } from "../snapshot/text.ts";
-import { retryWhileHeld } from "./retry.ts";
 import { ifPresent } from "./system-error.ts";
 
 export interface StateFormat {
@@ -42,12 +40,4 @@ export function readState<State>(path: string, format: StateFormat): State | und
     throw damaged(path, "does not hold what Plugseal wrote");
   }
   return state as State;
-}
-
-/** Flushes a temporary file and renames it, so that readers see the old state or the new. */
-export async function writeState(path: string, state: { version: number }): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
-  const json = `${JSON.stringify(state, null, 2)}\n`;
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  await retryWhileHeld(() => writeFileAtomic.sync(path, json, { mode: 0o600 }));
 }
