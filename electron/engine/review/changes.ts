@@ -1,4 +1,4 @@
-import type { Boundary, Changes, FileChange, Finding } from "../../../shared/review.ts";
+import type { Changes, FileChange, Finding, Review } from "../../../shared/review.ts";
 import type { Package } from "../formats/package.ts";
 import { canonicalHash } from "../snapshot/hash.ts";
 import { byPath, type Snapshot, type SnapshotFile } from "../snapshot/snapshot.ts";
@@ -42,7 +42,7 @@ export function describeChanges(
   approvedDigest: string,
   approved: Package | undefined,
   current: Package,
-  boundaries: Boundary[],
+  review: Review,
 ): Changes {
   const before = approved && examine(approved);
   const after = examine(current);
@@ -55,11 +55,11 @@ export function describeChanges(
     approvedDigest,
     comparable: approved !== undefined,
     lineEndingsOnly: approved !== undefined && lineEndingsOnly(approved.snapshot, current.snapshot),
-    newPermissions: current.extension.permissions.filter(({ id }) => !oldPermissions.has(id)),
+    newPermissions: review.permissions.filter(({ id }) => !oldPermissions.has(id)),
     newExecutables: [...current.snapshot.files.values()]
       .filter((file) => isNewExecutable(file, approved?.snapshot.files.get(file.path)))
       .map((file) => file.path),
-    newBoundaries: boundaries.filter(({ id }) => newBoundaryIds.has(id)),
+    newBoundaries: review.boundaries.filter(({ id }) => newBoundaryIds.has(id)),
     newFindings: after.findings.filter((finding) => !oldFindings.has(findingKey(finding))),
     files: changedFiles(approved?.snapshot, current.snapshot),
   };

@@ -87,7 +87,7 @@ export async function reviewInstalled(
     return { review, current };
   }
   const approved = await openSealed(workspace, slot, approval);
-  const changes = describeChanges(approval.digest, approved, current, review.boundaries);
+  const changes = describeChanges(approval.digest, approved, current, review);
   return { review: { ...review, changes }, current, approved };
 }
 

@@ -1,0 +1,48 @@
+import { Refusal } from "../../shared/failure.ts";
+import { openFromSource } from "../engine/formats/package.ts";
+import { openLocal } from "../engine/sources/local.ts";
+import { installPackage } from "../engine/workspace/activation.ts";
+import { listExtensions } from "../engine/workspace/list.ts";
+import { openWorkspace, type Workspace } from "../engine/workspace/workspace.ts";
+import { type Files, packageFolder, scratchFolder } from "./scratch.ts";
+
+export function scratchWorkspace(): Workspace {
+  return openWorkspace(scratchFolder());
+}
+
+export function skillText(name: string, body = "Do the work.") {
+  return `---\nname: ${name}\ndescription: About ${name}.\n---\n${body}\n`;
+}
+
+export function skillFolder(name: string, files: Files = {}) {
+  return packageFolder(name, { "SKILL.md": skillText(name), ...files });
+}
+
+export function open(path: string, options = {}) {
+  return openFromSource(openLocal(path), "", options);
+}
+
+/** Imports and enables a folder, trusting its key if it is signed. */
+export async function install(workspace: Workspace, folder: string) {
+  const opened = await open(folder);
+  const { signature } = opened.extension;
+  const publishers = signature.status === "valid" ? [signature.fingerprint] : [];
+  const consent = { digest: opened.snapshot.digest, boundaries: [], publishers };
+  return installPackage(workspace, opened, consent);
+}
+
+export async function statuses(workspace: Workspace) {
+  const rows = await listExtensions(workspace);
+  return Object.fromEntries(rows.map((row) => [row.id, row.status]));
+}
+
+export async function refusal(attempt: Promise<unknown>): Promise<Refusal> {
+  const error = await attempt.then(
+    () => new Error("Nothing was refused."),
+    (thrown) => thrown,
+  );
+  if (error instanceof Refusal) {
+    return error;
+  }
+  throw error;
+}
