@@ -93,6 +93,7 @@ export function ViewsTab({ review, views, service }: ViewsTabProps): ReactNode {
           </div>
           <div className="view-elements">
             {elements.map((element, index) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: elements have no id, and never move
               <ViewItem key={index} element={element} available={available} />
             ))}
           </div>

@@ -17,6 +17,7 @@ type Request<Value> = (signal: AbortSignal) => Promise<Outcome<Value> | undefine
 export function useReply<Value>(request: Request<Value>, revision?: unknown): Reply<Value> {
   const [reply, setReply] = useState<Reply<Value>>({ step: "loading" });
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new revision is a reason to ask again
   useEffect(() => {
     const controller = new AbortController();
 

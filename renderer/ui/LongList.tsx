@@ -22,6 +22,7 @@ export function LongList<Item>(props: LongListProps<Item>): ReactNode {
   return (
     <ul className={className}>
       {items.slice(0, shown).map((item, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: the list only grows at its end
         <li key={index}>{children(item, index)}</li>
       ))}
       {rest > 0 && (

@@ -73,6 +73,7 @@ export function CodeView({ label, lines, targetLine }: CodeViewProps): ReactNode
         <div style={gutterStyle(page.lines)}>
           {page.lines.map((line, index) => (
             <CodeRow
+              // biome-ignore lint/suspicious/noArrayIndexKey: the lines of a page never move
               key={index}
               line={line}
               isTarget={targetLine !== undefined && line.newLine === targetLine && !line.continued}
