@@ -1,7 +1,12 @@
 const PLAIN_WORD = /^[\w@%+=:,./-]+$/;
 
-/** Quotes a word for display or pasting, so that a POSIX shell would read it back unchanged. */
+const ESCAPES: Record<string, string> = { "\n": "n", "\r": "r", "\t": "t", "'": "'", "\\": "\\" };
+
+/** Quotes a word for display or pasting, on one line, so that bash would read it back unchanged. */
 export function quoteWord(word: string): string {
+  if (/[\n\r\t]/.test(word)) {
+    return `$'${word.replace(/[\n\r\t'\\]/g, (character) => `\\${ESCAPES[character]}`)}'`;
+  }
   return PLAIN_WORD.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 

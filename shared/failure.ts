@@ -17,6 +17,7 @@ export type ErrorCode =
   | "boundary-mismatch"
   | "publisher-untrusted"
   | "declined"
+  | "cancelled"
   | "not-verified"
   | "nothing-to-verify"
   | "no-sealed-copy"

@@ -85,7 +85,7 @@ export function revealHidden(text: string): string {
   return revealed + text.slice(position);
 }
 
-/** For places where a line break could pass package text off as our own. */
+/** For places where a line break could pass package text off as our own. It stays visible. */
 export function revealOnOneLine(text: string): string {
-  return revealHidden(text.replace(/\r?\n|\t/g, " "));
+  return revealHidden(text.replace(/\r?\n/g, " ↵ ").replaceAll("\t", " "));
 }

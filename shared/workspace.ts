@@ -64,6 +64,8 @@ export interface JournalDetail {
   hash?: string;
   publisher?: string;
   fingerprint?: string;
+  /** Set when an approval accepted a changed or dropped signing key. */
+  previousFingerprint?: string;
   /** For a refusal: what was attempted, and the error code. */
   action?: string;
   code?: string;

@@ -7,6 +7,7 @@ import type { ApprovalQuestion } from "../engine/session/question.ts";
 const MAX_LINE_LENGTH = 160;
 const MAX_NAME_LENGTH = 60;
 const MAX_LINES = 8;
+const MAX_DETAILED_BOUNDARIES = 2;
 
 const KEY_WARNINGS: Record<KeyChange["change"], string> = {
   changed: "Warning: it is signed with a different key than before.",
@@ -33,8 +34,15 @@ function section(heading: string, lines: string[]): string[] {
   return [[heading, ...shown, ...more].join("\n")];
 }
 
-function boundaryLine({ id, details: [first] }: Boundary): string {
-  return first === undefined ? id : `${id}: ${first}`;
+/** Says when there is more, or a harmless first command would pass for the whole boundary. */
+function boundarySections(boundaries: Boundary[]): string[] {
+  if (boundaries.length > MAX_DETAILED_BOUNDARIES) {
+    const lines = boundaries.map(({ id, details }) => `${id}: ${details.join("; ")}`);
+    return section(`You also approve ${boundaries.length} boundaries:`, lines);
+  }
+  return boundaries.flatMap(({ id, details }) =>
+    section(`You also approve ${oneLine(id, MAX_NAME_LENGTH)}:`, details),
+  );
 }
 
 function trustLines({ newKey, publisher = "" }: ApprovalQuestion): string[] {
@@ -51,7 +59,7 @@ export function approvalText(question: ApprovalQuestion): ApprovalText {
     ...(keyChange ? [KEY_WARNINGS[keyChange.change]] : []),
     ...(changedFiles ? [`${count(changedFiles, "file")} changed since you approved it.`] : []),
     ...section("What it can do:", [...question.concerns, ...abilities]),
-    ...section("You also approve:", question.boundaries.map(boundaryLine)),
+    ...boundarySections(question.boundaries),
     ...trustLines(question),
     `You approve exactly these bytes (${count(question.fileCount, "file")}):\n${question.digest}`,
   ];

@@ -13,7 +13,12 @@ Examples:
 
 const STRICT = ["--strict", "hold skills to the strict profile"] as const;
 const AS = ["--as <id>", "import under another id"] as const;
-const TRUST = ["--trust-publisher <fingerprint...>", "also trust this signing key"] as const;
+const TRUST = ["--trust-publisher <fingerprint>", "also trust this signing key", collect] as const;
+
+/** For a flag that may be repeated. A variadic one would swallow the source that follows it. */
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
 
 /**
  * Makes a command's action from a function that is loaded only when the command runs. The
@@ -60,7 +65,7 @@ function addApprovalCommands(program: Command): void {
     .command("import <source>")
     .description("Copy into the workspace, disabled")
     .addOption(new Option("--all", "import everything that scan lists").conflicts("as"))
-    .option("--accept <digest...>", "import only what has this digest")
+    .option("--accept <digest>", "import only what has this digest", collect)
     .option(...AS)
     .option(...STRICT)
     .action(lazily(() => import("./commands/import.ts"), "importSource"));

@@ -1,4 +1,3 @@
-import type { Installed } from "../../../shared/workspace.ts";
 import { openFromSource, type Package } from "../../engine/formats/package.ts";
 import { reviewInstalled, reviewPackage } from "../../engine/review/review.ts";
 import { openLocal } from "../../engine/sources/local.ts";
@@ -7,6 +6,7 @@ import { journalRefusals } from "../../engine/trust/journal.ts";
 import { readLedger } from "../../engine/trust/ledger.ts";
 import {
   disableExtensions,
+  type Enabled,
   type EnableRequest,
   enableExtensions,
   installPackage,
@@ -18,6 +18,7 @@ import type { Workspace } from "../../engine/workspace/workspace.ts";
 import { canAsk } from "../ask.ts";
 import { askConsent, pinRequired } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";
+import { keyChangeLines } from "../output/review-text.ts";
 import { styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 import { reviewReport } from "./review.ts";
@@ -34,11 +35,14 @@ interface InstallOptions extends GlobalOptions {
   strict?: boolean;
 }
 
-function doneReport(verb: string, workspace: Workspace, extensions: Installed[]): Report {
+function doneReport(verb: string, workspace: Workspace, extensions: Enabled[]): Report {
   return {
     json: { extensions },
     lines: () =>
-      extensions.map(({ id }) => [styled("green", verb), ` ${id} in ${workspace.name}.`]),
+      extensions.flatMap((row) => [
+        [styled("green", verb), ` ${row.id} in ${workspace.name}.`],
+        ...keyChangeLines(row),
+      ]),
   };
 }
 

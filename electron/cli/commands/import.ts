@@ -58,7 +58,11 @@ async function importEvery(
   source: string,
   { strict = false, accept }: ImportOptions,
 ): Promise<Report> {
-  const report = await importAll(workspace, openLocal(source), { strict, accept });
+  // Ctrl+C stops between two packages, so that each imported folder gets its record.
+  const interrupt = new AbortController();
+  process.once("SIGINT", () => interrupt.abort());
+  const { signal } = interrupt;
+  const report = await importAll(workspace, openLocal(source), { strict, accept, signal });
   const { imported, failed } = report;
   return {
     json: report,

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Failure } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { expectedFailure } from "../../engine/files/system-error.ts";
 import { openFromSource, signatureRefusal } from "../../engine/formats/package.ts";
 import {
   type OpenReview,
@@ -54,7 +55,14 @@ export async function review(target: string, options: ReviewOptions): Promise<Re
     return reviewReport(reviewPackage(ledger, opened), options, ["install", target]);
   }
   const slot = index.require(target);
-  const shown = await reviewInstalled(workspace, ledger, slot);
+  let shown: OpenReview;
+  try {
+    shown = await reviewInstalled(workspace, ledger, slot, options.strict);
+  } catch (error) {
+    const restorable = slot.present && slot.record?.approval !== undefined;
+    const restore = `To go back to the approved version: ${suggestion(options, "restore", refKey(slot))}`;
+    return { json: {}, lines: () => (restorable ? [restore] : []), error: expectedFailure(error) };
+  }
   const inService = slot.record?.enabled && shown.review.changes === undefined;
   return reviewReport(shown, options, inService ? [] : ["enable", refKey(slot)]);
 }

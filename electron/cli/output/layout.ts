@@ -36,9 +36,11 @@ export function section(title: string, lines: Line[]): Line[] {
   return lines.length === 0 ? [] : ["", styled("bold", title), ...indented(lines)];
 }
 
-export function shortened(text: string, length: number): string {
-  const characters = [...text.slice(0, 2 * length + 2)];
-  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : text;
+/** Prose on one line. */
+export function shortened(text: string, length: number = Number.POSITIVE_INFINITY): string {
+  const characters = [...text.trim().replace(/[ \t\n]+/g, " ")];
+  const cut = characters.length > length;
+  return cut ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
 }
 
 /** Package text behind a gutter, so that none of its lines can pass for one of ours. */

@@ -22,7 +22,7 @@ export function headingLines(review: Review): Line[] {
   const derived = review.derived.map((field) => `The ${field} is derived: the manifest has none.`);
   return [
     [styled("bold", review.name), styled("dim", `  ${facts.join(" · ")}`)],
-    ["  ", review.description],
+    ["  ", shortened(review.description)],
     ...indented(derived.map((note) => styled("dim", note))),
   ];
 }
@@ -114,7 +114,7 @@ export function fileLines({ files, leftOut }: Review): Line[] {
   ];
 }
 
-export function keyChangeLines({ keyChange }: Review): Line[] {
+export function keyChangeLines({ keyChange }: Pick<Review, "keyChange">): Line[] {
   if (keyChange === undefined) {
     return [];
   }
@@ -122,7 +122,7 @@ export function keyChangeLines({ keyChange }: Review): Line[] {
     keyChange.change === "changed"
       ? "The signing key has changed."
       : "It used to be signed, and the signature has been dropped.";
-  const advice = "Ask the publisher before you go on.";
+  const advice = "Ask the publisher why.";
   return section("Signing key", [
     styled("red", `${what} ${advice}`),
     `Previous key: ${keyChange.previousFingerprint}`,

@@ -21,6 +21,12 @@ function flushTree(path: string): void {
   }
 }
 
+/** Pipes and sockets cannot be copied, and nothing is lost with them. */
+function holdsData(path: string): boolean {
+  const stats = lstatSync(path);
+  return !stats.isFIFO() && !stats.isSocket();
+}
+
 /** Each end sees a rename. Between disks, the original goes only once its copy is flushed. */
 export async function moveTree(from: string, to: string): Promise<void> {
   try {
@@ -34,7 +40,8 @@ export async function moveTree(from: string, to: string): Promise<void> {
   const copy = stagingPath(dirname(to));
   const original = stagingPath(dirname(from));
   try {
-    cpSync(from, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+    const options = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
+    cpSync(from, copy, { ...options, filter: holdsData });
     flushTree(copy);
     await rename(copy, to);
     await rename(from, original).catch((error: unknown) => {

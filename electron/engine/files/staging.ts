@@ -1,23 +1,39 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { ifPresent } from "./system-error.ts";
 
-const PREFIX = ".staging-";
+const STAGING_NAME = /^\.staging-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 export function stagingPath(parent: string): string {
-  return join(parent, `${PREFIX}${randomUUID()}`);
+  return join(parent, `.staging-${randomUUID()}`);
 }
 
+function unlockFolders(path: string): void {
+  if (lstatSync(path).isDirectory()) {
+    chmodSync(path, 0o700);
+    for (const name of readdirSync(path)) {
+      unlockFolders(join(path, name));
+    }
+  }
+}
+
+/** Only for what Plugseal owns. A user's folder, once copied, may hold read-only folders. */
 export function removeTree(path: string): void {
-  rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  const options = { recursive: true, force: true, maxRetries: 3 };
+  try {
+    rmSync(path, options);
+  } catch {
+    unlockFolders(path);
+    rmSync(path, options);
+  }
 }
 
 /** Deletes what a killed process left behind. Only safe under the lock. */
 export function clearStaging(parent: string): void {
   const names = ifPresent(() => readdirSync(parent)) ?? [];
-  for (const name of names.filter((each) => each.startsWith(PREFIX))) {
+  for (const name of names.filter((each) => STAGING_NAME.test(each))) {
     removeTree(join(parent, name));
   }
 }

@@ -1,4 +1,6 @@
+import type { Problem } from "../../../shared/failure.ts";
 import type { Snapshot, SnapshotFile } from "../snapshot/snapshot.ts";
+import { textOf } from "../snapshot/text.ts";
 
 // Latin-1 maps each byte to one character, so nothing but the line endings is lost.
 function withLineFeeds({ bytes }: SnapshotFile): string {
@@ -17,4 +19,16 @@ export function lineEndingsOnly(before: Snapshot, after: Snapshot): boolean {
     }
     return old.sha256 === file.sha256 || withLineFeeds(old) === withLineFeeds(file);
   });
+}
+
+/** A package's own attributes override the ones that keep git from converting its files. */
+export function conversionWarnings({ files }: Snapshot): Problem[] {
+  return [...files.values()]
+    .filter(({ path }) => /(^|\/)\.gitattributes$/.test(path))
+    .filter(({ bytes }) => /[ \t](text\b|eol=)/.test(textOf(bytes) ?? ""))
+    .map(({ path }) => ({
+      file: path,
+      message: "It lets git convert line endings, so a checkout may have another digest.",
+      fix: "If you commit this extension, add `.codeagent/** -text` to .git/info/attributes.",
+    }));
 }

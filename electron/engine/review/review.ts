@@ -16,6 +16,7 @@ import { describeChanges } from "./changes.ts";
 import { diffFile } from "./diff.ts";
 import { examine } from "./examine.ts";
 import { keyChangeOf } from "./key-change.ts";
+import { conversionWarnings } from "./line-endings.ts";
 
 /** A review with the bytes behind it, so that what is shown and what is acted on are the same. */
 export interface OpenReview {
@@ -50,6 +51,7 @@ export function reviewPackage(ledger: Ledger, opened: Package, record?: LedgerRe
       sha256,
       executable,
     })),
+    warnings: [...extension.warnings, ...conversionWarnings(snapshot)],
     leftOut: [...snapshot.leftOut],
     publisherTrusted: signature.status === "valid" && ledger.publishers.has(signature.fingerprint),
     keyChange: keyChangeOf(ledger, extension),
@@ -76,10 +78,11 @@ export async function reviewInstalled(
   workspace: Workspace,
   ledger: Ledger,
   slot: Slot,
+  strict: boolean = false,
 ): Promise<OpenReview> {
   const { review, current } = reviewPackage(
     ledger,
-    await openInstalled(workspace, slot),
+    await openInstalled(workspace, slot, strict),
     slot.record,
   );
   const approval = slot.record?.approval;

@@ -1,22 +1,28 @@
 import { realpathSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { isInside } from "../files/inside.ts";
 import { ifPresent } from "../files/system-error.ts";
+import type { SourceTree, TreeEntry } from "../snapshot/tree.ts";
 import { plugsealHome } from "../workspace/home.ts";
 import { fileTree, folderTree } from "./folder-tree.ts";
 import type { Source } from "./source.ts";
 
-/** A package that held Plugseal's home would carry the user's keys into a project. */
-function refuseOwnHome(folder: string): void {
+/** Plugseal's home holds keys and sealed copies, so it is passed over like a special file. */
+function withoutOwnHome(tree: SourceTree, root: string): SourceTree {
   const home = ifPresent(() => realpathSync.native(plugsealHome()));
-  if (home !== undefined && isInside(folder, home)) {
-    throw new Refusal(
-      "unsafe-path",
-      `${folder} holds Plugseal's own home.`,
-      "Choose the folder of the extension itself.",
-    );
+  if (home === undefined || !isInside(root, home)) {
+    return tree;
   }
+  const homePath = relative(root, home).replaceAll(sep, "/");
+  return {
+    ...tree,
+    *entries(folder: string): Iterable<TreeEntry> {
+      for (const entry of tree.entries(folder)) {
+        yield entry.path === homePath ? { ...entry, type: "special" } : entry;
+      }
+    },
+  };
 }
 
 export function openLocal(given: string): Source {
@@ -33,9 +39,8 @@ export function openLocal(given: string): Source {
     return { tree: fileTree(path), mode: "file", originOf: () => ({ type: "path", path }) };
   }
   const root = realpathSync.native(path);
-  refuseOwnHome(root);
   return {
-    tree: folderTree(root),
+    tree: withoutOwnHome(folderTree(root), root),
     mode: "folder",
     originOf: (folder) => ({ type: "path", path: join(root, folder) }),
   };

@@ -1,8 +1,8 @@
 import type { FormatId } from "../../../shared/extension.ts";
 import { type Failure, Refusal } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
-import { expectedFailure } from "../files/system-error.ts";
-import { locatePackage, packageRoot } from "../formats/locate.ts";
+import { errnoOf, expectedFailure } from "../files/system-error.ts";
+import { type Located, locatePackage, packageRoot } from "../formats/locate.ts";
 import { assertSignatureHolds, openFromSource } from "../formats/package.ts";
 import { compareText } from "../snapshot/snapshot.ts";
 import { leftOutByName } from "../snapshot/take.ts";
@@ -44,16 +44,24 @@ export async function findPackages(tree: SourceTree): Promise<Found[]> {
   let entries = 0;
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
     const folders: string[] = [];
-    for (const entry of tree.entries(next.path)) {
-      entries += 1;
-      if (entries > MAX_ENTRIES) {
-        throw tooLargeToScan(tree);
+    let located: Located | undefined;
+    try {
+      for (const entry of tree.entries(next.path)) {
+        entries += 1;
+        if (entries > MAX_ENTRIES) {
+          throw tooLargeToScan(tree);
+        }
+        if (entry.type === "folder" && leftOutByName(entry) === undefined) {
+          folders.push(entry.path);
+        }
       }
-      if (entry.type === "folder" && leftOutByName(entry) === undefined) {
-        folders.push(entry.path);
+      located = await locatePackage(packageRoot(subtree(tree, next.path), MAX_ENTRIES));
+    } catch (error) {
+      // A folder that cannot be read holds nothing that can be imported, and the rest still may.
+      if (next.path === "" || errnoOf(error) === undefined) {
+        throw error;
       }
     }
-    const located = await locatePackage(packageRoot(subtree(tree, next.path), MAX_ENTRIES));
     if (located !== undefined) {
       found.push({ folder: next.path, format: located.format.id, insidePlugin: next.insidePlugin });
     }

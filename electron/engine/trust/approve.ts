@@ -1,5 +1,6 @@
 import { refKey } from "../../../shared/workspace.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
+import { keyChangeOf } from "../review/key-change.ts";
 import { summarize } from "../workspace/installed.ts";
 import type { Slot } from "../workspace/slots.ts";
 import { assertAccepted } from "./accept.ts";
@@ -51,7 +52,8 @@ export async function recordApproval(
     enabled: true,
   };
   const detail = { extension: refKey(slot), digest: approval.digest, fingerprint: approval.signer };
-  transaction.journal.push({ kind: "enabled", detail });
+  const { previousFingerprint } = keyChangeOf(transaction.ledger, opened.extension) ?? {};
+  transaction.journal.push({ kind: "enabled", detail: { ...detail, previousFingerprint } });
   dropStaleBoundaries(record, opened);
   approveBoundaries(transaction, record, opened, pins);
   await sealSnapshot(transaction.workspace.home, approval, opened.snapshot);

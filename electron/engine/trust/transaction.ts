@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { withLock } from "../files/lock.ts";
 import { clearStaging } from "../files/staging.ts";
-import { assertRealFolders, EXTENSIONS_FOLDER } from "../workspace/layout.ts";
+import { assertRealFolders, OWN_FOLDERS } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { appendToJournal, type JournalEntry } from "./journal.ts";
 import { type Ledger, readLedger, writeLedger } from "./ledger.ts";
@@ -27,7 +27,9 @@ export function transact<Value>(
   return withLock(workspace.home, async (assertHeld) => {
     assertRealFolders(workspace);
     clearStaging(workspace.home);
-    clearStaging(join(workspace.root, EXTENSIONS_FOLDER));
+    for (const folder of OWN_FOLDERS) {
+      clearStaging(join(workspace.root, folder));
+    }
     const ledger = readLedger(workspace);
     const transaction: Transaction = {
       workspace,

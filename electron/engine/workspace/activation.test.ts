@@ -202,6 +202,7 @@ describe("publisher trust", () => {
 
     const namesake = await open(folderOf(signWithNode({ ...manifest, id: "other" }).signed));
     expect(reviewPackage(readLedger(workspace), namesake).review.keyChange?.change).toBe("changed");
+    expect(await enable(workspace, "notes")).toMatchObject([{ keyChange: { change: "dropped" } }]);
   });
 });
 

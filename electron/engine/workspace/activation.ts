@@ -1,6 +1,8 @@
 import { Refusal } from "../../../shared/failure.ts";
+import type { KeyChange } from "../../../shared/review.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
+import { keyChangeOf } from "../review/key-change.ts";
 import { type Consent, checkConsent, recordApproval } from "../trust/approve.ts";
 import { approveBoundaries, type BoundaryPin } from "../trust/boundaries.ts";
 import { transact } from "../trust/transaction.ts";
@@ -17,20 +19,26 @@ export interface EnableRequest extends Consent {
   name: string;
 }
 
+export interface Enabled extends Installed {
+  /** Said again afterwards, because a script that pins a digest shows no review. */
+  keyChange?: KeyChange;
+}
+
 /** Approves all of them or none. Each is hashed again under the lock, and those bytes are sealed. */
 export function enableExtensions(
   workspace: Workspace,
   requests: EnableRequest[],
-): Promise<Installed[]> {
+): Promise<Enabled[]> {
   return transact(workspace, async (transaction) => {
     const index = new SlotIndex(workspace, transaction.ledger);
-    const rows: Installed[] = [];
+    const rows: Enabled[] = [];
     for (const request of requests) {
       const slot = index.require(request.name);
       const opened = await openInstalled(workspace, slot);
+      const keyChange = keyChangeOf(transaction.ledger, opened.extension);
       checkConsent(transaction, opened, request);
       slot.record = await recordApproval(transaction, slot, opened, request.boundaries);
-      rows.push(rowOf(slot, "enabled", opened.snapshot.digest));
+      rows.push({ ...rowOf(slot, "enabled", opened.snapshot.digest), keyChange });
       await transaction.keepLock();
     }
     return rows;
@@ -42,13 +50,14 @@ export function installPackage(
   workspace: Workspace,
   opened: Package,
   consent: Consent,
-): Promise<Installed> {
+): Promise<Enabled> {
   return transact(workspace, async (transaction) => {
+    const keyChange = keyChangeOf(transaction.ledger, opened.extension);
     checkConsent(transaction, opened, consent);
     const occupancy = new Occupancy(workspace, transaction.ledger);
     const slot = await placePackage(transaction, opened, occupancy);
     const record = await recordApproval(transaction, slot, opened, consent.boundaries);
-    return rowOf({ ...slot, record }, "enabled", opened.snapshot.digest);
+    return { ...rowOf({ ...slot, record }, "enabled", opened.snapshot.digest), keyChange };
   });
 }
 

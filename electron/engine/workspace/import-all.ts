@@ -2,6 +2,7 @@ import { type Failure, Refusal } from "../../../shared/failure.ts";
 import type { Installed } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { openFromSource } from "../formats/package.ts";
+import { assertNotCancelled } from "../sources/cancel.ts";
 import { displayPath, findPackages } from "../sources/scan.ts";
 import type { Source } from "../sources/source.ts";
 import { assertAccepted } from "../trust/accept.ts";
@@ -17,11 +18,14 @@ export interface ImportReport {
   failed: { path: string; error: Failure }[];
 }
 
-/** Imports every package of a source that can be, holding one in memory at a time. */
+/**
+ * Imports every package of a source that can be, holding one in memory at a time.
+ * When cancelled, it commits what it has imported so far.
+ */
 export async function importAll(
   workspace: Workspace,
   source: Source,
-  options: { strict: boolean; accept?: string[] },
+  options: { strict: boolean; accept?: string[]; signal?: AbortSignal },
 ): Promise<ImportReport> {
   const found = (await findPackages(source.tree)).filter((each) => !each.insidePlugin);
   if (found.length === 0) {
@@ -33,6 +37,7 @@ export async function importAll(
     const report: ImportReport = { imported: [], failed: [] };
     for (const { folder } of found) {
       try {
+        assertNotCancelled(options.signal);
         const opened = await openFromSource(source, folder, { strict: options.strict });
         if (options.accept !== undefined) {
           assertAccepted(opened, options.accept);
@@ -41,7 +46,7 @@ export async function importAll(
         report.imported.push(rowOf(slot, "disabled", opened.snapshot.digest));
       } catch (error) {
         report.failed.push({ path: displayPath(folder), error: expectedFailure(error) });
-        if (error instanceof Refusal) {
+        if (error instanceof Refusal && error.code !== "cancelled") {
           noteRefusal(workspace, "import", error);
         }
       }

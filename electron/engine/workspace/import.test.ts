@@ -163,3 +163,20 @@ test("the current project is the nearest marked ancestor other than home", () =>
   expect(currentProject(join(home, "loose")).root).toBe(join(home, "loose"));
   expect(currentProject(home).personal).toBe(true);
 });
+
+test("what someone else keeps in .codeagent is left alone", async () => {
+  const workspace = scratchWorkspace();
+  const files = { ".gitattributes": "*.md diff\n", ".staging-notes/mine": "" };
+  const folder = writeFiles(join(workspace.root, ".codeagent"), files);
+  await importPackage(workspace, await open(skillFolder("tidy")));
+  expect(readdirSync(join(folder, ".staging-notes"))).toEqual(["mine"]);
+  expect(readFileSync(join(folder, ".gitattributes"), "utf8")).toBe("*.md diff\n");
+  expect(readFileSync(join(folder, "skills/.gitattributes"), "utf8")).toContain("* -text");
+});
+
+test("Plugseal's own home never becomes part of a package", async () => {
+  await install(scratchWorkspace(), skillFolder("tidy"));
+  const { snapshot } = await open(writeFiles(process.env.HOME!, { "SKILL.md": skillText("home") }));
+  expect([...snapshot.files.keys()]).toEqual(["SKILL.md"]);
+  expect(snapshot.leftOut).toMatchObject([{ path: ".plugseal" }]);
+});

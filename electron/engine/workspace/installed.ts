@@ -31,17 +31,25 @@ function missing(slot: Slot): Refusal {
 }
 
 /** Reads and hashes every installed byte. Nothing here trusts a size or a time. */
-export function captureInstalled(workspace: Workspace, slot: Slot): Promise<CapturedPackage> {
+export function captureInstalled(
+  workspace: Workspace,
+  slot: Slot,
+  strict: boolean = false,
+): Promise<CapturedPackage> {
   const refusal = slot.present ? slot.refusal : missing(slot);
   if (refusal !== undefined) {
     throw refusal.about({ extension: refKey(slot) });
   }
-  return capturePackage(folderTree(folderOf(workspace, slot)), { kind: slot.kind });
+  return capturePackage(folderTree(folderOf(workspace, slot)), { kind: slot.kind, strict });
 }
 
 /** Reads installed or sealed bytes as the extension of this slot, whose id is its folder's name. */
-export async function readAsInstalled(slot: Slot, captured: CapturedPackage): Promise<Package> {
-  const options = { folderName: slot.id, inPlace: true };
+export async function readAsInstalled(
+  slot: Slot,
+  captured: CapturedPackage,
+  strict: boolean = false,
+): Promise<Package> {
+  const options = { folderName: slot.id, inPlace: true, strict };
   const { snapshot, extension } = await readCaptured(captured, options);
   // A name that came from the source's folder outlives that folder's renaming to the id.
   const importedName = extension.derived.includes("name") ? slot.record?.imported?.name : undefined;
@@ -51,8 +59,16 @@ export async function readAsInstalled(slot: Slot, captured: CapturedPackage): Pr
   };
 }
 
-export async function openInstalled(workspace: Workspace, slot: Slot): Promise<Package> {
-  const opened = await readAsInstalled(slot, await captureInstalled(workspace, slot));
+export async function openInstalled(
+  workspace: Workspace,
+  slot: Slot,
+  strict: boolean = false,
+): Promise<Package> {
+  const opened = await readAsInstalled(
+    slot,
+    await captureInstalled(workspace, slot, strict),
+    strict,
+  );
   const claimedOrigin = await readClaimedOrigin(folderTree(folderOf(workspace, slot)));
   return {
     snapshot: {

@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ExtensionKind, ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
@@ -10,6 +10,8 @@ export const KIND_FOLDERS: Record<ExtensionKind, string> = {
   skill: `${EXTENSIONS_FOLDER}/skills`,
   plugin: `${EXTENSIONS_FOLDER}/plugins`,
 };
+
+export const OWN_FOLDERS: string[] = [EXTENSIONS_FOLDER, ...Object.values(KIND_FOLDERS)];
 
 const GIT_ATTRIBUTES = `# Approvals are for exact bytes, so git must not convert line endings here.
 * -text
@@ -25,7 +27,7 @@ export function exists(path: string): boolean {
 
 /** A link that arrives with a clone could point Plugseal's writes and removals anywhere. */
 export function assertRealFolders(workspace: Workspace): void {
-  for (const folder of [EXTENSIONS_FOLDER, ...Object.values(KIND_FOLDERS)]) {
+  for (const folder of OWN_FOLDERS) {
     const path = join(workspace.root, folder);
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (stats !== undefined && !stats.isDirectory()) {
@@ -35,13 +37,26 @@ export function assertRealFolders(workspace: Workspace): void {
   }
 }
 
+/** Where someone else's attributes file is in the way, ours goes one folder down and overrides it. */
+function protectLineEndings(folders: string[]): void {
+  for (const folder of folders) {
+    const path = join(folder, ".gitattributes");
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (stats === undefined) {
+      writeFileSync(path, GIT_ATTRIBUTES, { flag: "wx" });
+      return;
+    }
+    if (stats.isFile() && /^\* -text\r?$/m.test(readFileSync(path, "utf8"))) {
+      return;
+    }
+  }
+}
+
 /** Makes ready to receive an extension, and returns the folder in which to stage it. */
 export function prepareFolders(workspace: Workspace, kind: ExtensionKind): string {
-  mkdirSync(join(workspace.root, KIND_FOLDERS[kind]), { recursive: true });
   const parent = join(workspace.root, EXTENSIONS_FOLDER);
-  const attributes = join(parent, ".gitattributes");
-  if (!exists(attributes)) {
-    writeFileSync(attributes, GIT_ATTRIBUTES, { flag: "wx" });
-  }
+  const kindFolder = join(workspace.root, KIND_FOLDERS[kind]);
+  mkdirSync(kindFolder, { recursive: true });
+  protectLineEndings([parent, kindFolder]);
   return parent;
 }

@@ -1,4 +1,5 @@
 import {
+  chmodSync,
   existsSync,
   mkdtempSync,
   readdirSync,
@@ -95,4 +96,17 @@ test("restore without a sealed copy leaves the files alone", async () => {
   rmSync(join(workspace.home, "store"), { recursive: true });
   expect((await refusal(restoreApproved(workspace, "tidy"))).code).toBe("no-sealed-copy");
   expect(existsSync(join(folder, "mine.txt"))).toBe(true);
+});
+
+test("restore also undoes what lies outside the digest", async () => {
+  const workspace = scratchWorkspace();
+  const source = skillFolder("tidy", { "run.sh": "" });
+  chmodSync(join(source, "run.sh"), 0o755);
+  const folder = join(workspace.root, (await install(workspace, source)).location);
+  chmodSync(join(folder, "run.sh"), 0o644);
+  await restoreApproved(workspace, "tidy");
+  expect(statSync(join(folder, "run.sh")).mode & 0o100).toBe(0o100);
+  writeFiles(folder, { "node_modules/x.js": "" });
+  await restoreApproved(workspace, "tidy");
+  expect(readdirSync(folder).sort()).toEqual(["SKILL.md", "run.sh"]);
 });

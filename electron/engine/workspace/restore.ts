@@ -9,7 +9,7 @@ import { ORIGIN_FILE } from "../snapshot/take.ts";
 import { readSealed } from "../trust/store.ts";
 import { transact } from "../trust/transaction.ts";
 import { SlotIndex } from "./find.ts";
-import { folderOf } from "./installed.ts";
+import { captureInstalled, folderOf } from "./installed.ts";
 import { exists, prepareFolders } from "./layout.ts";
 import { inspectSlot } from "./list.ts";
 import type { Slot } from "./slots.ts";
@@ -36,13 +36,22 @@ async function requireSealed(workspace: Workspace, slot: Slot): Promise<Snapshot
   return sealed;
 }
 
+/** Whether what lies outside the digest, execute bits and left-out entries, is as it was too. */
+async function hasNoStrays(workspace: Workspace, slot: Slot, sealed: Snapshot): Promise<boolean> {
+  const { files, leftOut } = (await captureInstalled(workspace, slot)).snapshot;
+  return (
+    leftOut.every(({ reason }) => reason === "origin") &&
+    [...files.values()].every((file) => file.executable === sealed.files.get(file.path)?.executable)
+  );
+}
+
 /** Puts the approved bytes back, and keeps what they replace in the trash. */
 export function restoreApproved(workspace: Workspace, name: string): Promise<Restoration> {
   return transact(workspace, async (transaction) => {
     const slot = new SlotIndex(workspace, transaction.ledger).require(name);
     const sealed = await requireSealed(workspace, slot);
     const current = await inspectSlot(workspace, slot);
-    if (current.digest === sealed.digest) {
+    if (current.digest === sealed.digest && (await hasNoStrays(workspace, slot, sealed))) {
       return { extension: current, trash: null };
     }
 
