@@ -2,7 +2,7 @@ import type { Problem } from "./failure.ts";
 
 export type ExtensionKind = "skill" | "plugin";
 
-export type FormatId = "skill" | "codeagent";
+export type FormatId = "skill" | "codeagent" | "claude" | "codex" | "agent-plugins";
 
 export type Severity = "high" | "medium" | "low";
 
@@ -41,7 +41,23 @@ export interface CredentialField {
   secret: boolean;
 }
 
-export type McpTransport = { type: "stdio"; command: string; args: string[] };
+export type Placeholder =
+  /** `folder` is where the plugin starts within the sealed copy, usually `""`. */
+  | { type: "plugin-root"; folder: string }
+  | { type: "plugin-data" }
+  | { type: "workspace" }
+  | { type: "credential"; name: string; fallback?: string };
+
+/**
+ * What each piece of text such as `${TOKEN:-none}` stands for. They are replaced in one pass when
+ * something runs, and any other text is literal.
+ */
+export type Placeholders = Record<string, Placeholder>;
+
+/** As the manifest wrote it, placeholders included. */
+export type McpTransport =
+  | { type: "stdio"; command: string; args: string[]; env?: Record<string, string>; cwd?: string }
+  | { type: "http" | "sse"; url: string; headers: Record<string, string> };
 
 interface Described {
   name: string;
@@ -96,6 +112,21 @@ export interface McpContribution {
   name: string;
   transport: McpTransport;
   credentials: CredentialField[];
+  placeholders?: Placeholders;
+}
+
+/** A command that an agent runs on one of its events. */
+export interface HookContribution {
+  kind: "hook";
+  name: string;
+  /** In Claude Code's and Codex's spelling, such as `PreToolUse`. */
+  event: string;
+  matcher?: string;
+  /** A shell string, unless `args` is present. */
+  command: string;
+  args?: string[];
+  timeoutSeconds?: number;
+  placeholders?: Placeholders;
 }
 
 export type Contribution =
@@ -105,13 +136,14 @@ export type Contribution =
   | CommandContribution
   | AgentContribution
   | ViewContribution
-  | McpContribution;
+  | McpContribution
+  | HookContribution;
 
-export type BoundaryKind = "mcp" | "active-content";
+export type BoundaryKind = "mcp" | "hook" | "active-content";
 
 /** One thing that is approved on its own. */
 export interface BoundaryDeclaration {
-  /** `mcp:<name>` or `active-content`. */
+  /** `mcp:<name>`, `hook:<name>` or `active-content`. */
   id: string;
   kind: BoundaryKind;
   /** What approving it allows, in one plain sentence. */
@@ -135,6 +167,14 @@ export interface MetadataEntry {
   value: string;
 }
 
+/** A part of a package that is copied and hashed, but that Plugseal will not run or deliver. */
+export interface Omission {
+  /** Such as `LSP servers` or `PreToolUse hook of type prompt`. */
+  part: string;
+  file: string;
+  reason: string;
+}
+
 /** A skill or plugin in neutral terms. Nothing after a format's reader asks which format it was. */
 export interface Extension extends ExtensionRef {
   format: FormatId;
@@ -145,11 +185,14 @@ export interface Extension extends ExtensionRef {
   version?: string;
   publisher?: string;
   manifestPath: string;
+  /** Manifests of other formats in the same folder, which were not read. */
+  otherManifests: string[];
   manifestDigest?: string;
   metadata: MetadataEntry[];
   signature: Signature;
   permissions: Permission[];
   contributions: Contribution[];
   boundaries: BoundaryDeclaration[];
+  omissions: Omission[];
   warnings: Problem[];
 }

@@ -44,16 +44,40 @@ export interface Boundary extends Omit<BoundaryDeclaration, "declaration"> {
   approved: boolean;
 }
 
-export interface Origin {
-  type: "path";
-  path: string;
+/** One plugin of the marketplace file in the origin's folder, for a plugin with no manifest. */
+interface InMarketplace {
+  entry?: string;
 }
+
+export interface GitHubOrigin extends InMarketplace {
+  type: "github";
+  /** `owner/name`, as it was last called. */
+  repository: string;
+  /** Names can be given up and taken by someone else, and this number cannot. */
+  repositoryId: number;
+  /** The branch, tag or commit that was asked for. Absent for the default branch. */
+  ref?: string;
+  commit: string;
+  /** The folder, the root being `""`. */
+  path: string;
+  /** A commit that was not found in the repository's own history, and may be a fork's. */
+  unconfirmed?: boolean;
+  archived?: boolean;
+}
+
+export type Origin =
+  | ({ type: "path"; path: string } & InMarketplace)
+  | ({ type: "zip"; path: string; folder: string } & InMarketplace)
+  | { type: "bundled"; id: string }
+  | GitHubOrigin;
 
 /** What an installed folder says of where it came from. Anyone can write it. */
 export interface ClaimedOrigin {
   repository: string;
+  ref?: string;
   commit?: string;
   path?: string;
+  entry?: string;
 }
 
 /** The signing key differs from the one that the user approved or trusted before. */
@@ -95,7 +119,13 @@ export interface Review extends Omit<Extension, "boundaries"> {
   keyChange?: KeyChange;
   origin?: Origin;
   claimedOrigin?: ClaimedOrigin;
+  /** From the approved version. For an update of what was never approved, from the installed one. */
   changes?: Changes;
+  /**
+   * Set on an update when the installed files were edited after they were imported: how the
+   * update differs from those files, which it would replace.
+   */
+  localEdits?: FileChange[];
 }
 
 export type FileContent = { type: "text"; text: string } | { type: "binary"; size: number };

@@ -21,6 +21,8 @@ export interface Installed extends ExtensionRef {
   digest: string | null;
   /** The digest last approved, whose sealed copy can be restored. */
   approvedDigest?: string;
+  /** The approved digest that the last update replaced, which can be rolled back to. */
+  previousDigest?: string;
   /** Relative to the workspace. */
   location: string;
   /** Why it is invalid. */
@@ -37,7 +39,7 @@ export interface TrustedPublisher {
 export interface TrashEntry extends ExtensionRef {
   entry: string;
   name: string;
-  /** `replaced`: edited files that made way for the approved version. */
+  /** `replaced`: files that made way for an update, or for the approved version. */
   reason: "removed" | "replaced";
   trashedAt: string;
 }
@@ -45,6 +47,7 @@ export interface TrashEntry extends ExtensionRef {
 export type JournalKind =
   | "imported"
   | "enabled"
+  | "updated"
   | "disabled"
   | "removed"
   | "restored"
