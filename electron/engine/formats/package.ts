@@ -24,6 +24,8 @@ export interface OpenOptions {
   inPlace?: boolean;
   /** Considers only the formats of this kind. */
   kind?: ExtensionKind;
+  /** The plugin to take from the folder's marketplace file. */
+  entry?: string;
   /** Stands in for the tree's own name, where a missing name is derived. */
   folderName?: string;
 }
@@ -74,14 +76,14 @@ export async function readCaptured(
   options: OpenOptions & { folderName: string },
 ): Promise<Package> {
   const read = await format.loadReader();
-  const extension = read(snapshot, {
+  const reading = read(snapshot, {
     manifestPath: manifest.path.normalize("NFC"),
     folderName: options.folderName,
     mode: options.mode ?? "folder",
     strict: options.strict ?? false,
     inPlace: options.inPlace ?? false,
   });
-  return { snapshot, extension };
+  return { snapshot, extension: { ...reading, otherManifests: [] } };
 }
 
 export async function openPackage(tree: SourceTree, options: OpenOptions = {}): Promise<Package> {
@@ -93,14 +95,18 @@ export async function openPackage(tree: SourceTree, options: OpenOptions = {}): 
 export async function openFromSource(
   source: Source,
   folder: string,
-  options: Pick<OpenOptions, "strict" | "inPlace"> = {},
+  options: Pick<OpenOptions, "strict" | "inPlace" | "entry"> = {},
 ): Promise<Package> {
+  const { entry } = options;
   const opened = await openPackage(subtree(source.tree, folder), {
     strict: options.strict,
     inPlace: options.inPlace && source.mode === "folder",
     mode: source.mode,
+    entry,
   });
-  return { ...opened, origin: source.originOf(folder) };
+  const origin = source.originOf(folder);
+  const isWhole = entry === undefined || origin.type === "bundled";
+  return { ...opened, origin: isWhole ? origin : { ...origin, entry } };
 }
 
 /** A package with a bad signature can be shown, and nothing more. */

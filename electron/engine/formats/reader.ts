@@ -16,8 +16,11 @@ export interface ReadContext {
   inPlace: boolean;
 }
 
+/** An extension, less what no one reader can know. */
+export type Reading = Omit<Extension, "otherManifests">;
+
 /**
  * Reads a snapshot into the neutral model, and runs nothing from it. Throws one `Refusal` with
  * every problem. A bad signature is not thrown but reported in `signature`, so that it can be shown.
  */
-export type Reader = (snapshot: Snapshot, context: ReadContext) => Extension;
+export type Reader = (snapshot: Snapshot, context: ReadContext) => Reading;

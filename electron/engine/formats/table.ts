@@ -14,7 +14,7 @@ async function locateCodeAgent(root: PackageRoot): Promise<TreeEntry | undefined
 }
 
 /** In order of precedence: the first format to locate a manifest reads the folder. */
-const TABLE: Record<FormatId, Omit<Format, "id">> = {
+const TABLE: Partial<Record<FormatId, Omit<Format, "id">>> = {
   codeagent: {
     kind: "plugin",
     label: "CodeAgent plugin",
@@ -35,7 +35,7 @@ const TABLE: Record<FormatId, Omit<Format, "id">> = {
 };
 
 export function formatById(id: FormatId): Format {
-  return { id, ...TABLE[id] };
+  return { id, ...TABLE[id] } as Format;
 }
 
 export const FORMATS: Format[] = (Object.keys(TABLE) as FormatId[]).map(formatById);

@@ -1,9 +1,11 @@
+import type { Candidate } from "../../../shared/discovery.ts";
 import type { FormatId } from "../../../shared/extension.ts";
-import { type Failure, Refusal } from "../../../shared/failure.ts";
+import { type ErrorCode, type Failure, Refusal } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { errnoOf, expectedFailure } from "../files/system-error.ts";
 import { type Located, locatePackage, packageRoot } from "../formats/locate.ts";
 import { assertSignatureHolds, openFromSource } from "../formats/package.ts";
+import { formatById } from "../formats/table.ts";
 import { compareText } from "../snapshot/snapshot.ts";
 import { leftOutByName } from "../snapshot/take.ts";
 import { type SourceTree, subtree } from "../snapshot/tree.ts";
@@ -17,16 +19,6 @@ export interface Found {
   format: FormatId;
   /** Whether it is part of a plugin that was found further up. */
   insidePlugin: boolean;
-}
-
-export interface Candidate {
-  /** The folder, relative to the source. */
-  path: string;
-  format: FormatId;
-  name?: string;
-  description?: string;
-  digest?: string;
-  error?: Failure;
 }
 
 function tooLargeToScan(tree: SourceTree): Refusal {
@@ -73,6 +65,23 @@ export async function findPackages(tree: SourceTree): Promise<Found[]> {
   return found.sort((a, b) => compareText(a.folder, b.folder));
 }
 
+const SOURCE_FAULTS = new Set<ErrorCode>([
+  "cancelled",
+  "offline",
+  "timeout",
+  "rate-limited",
+  "remote-refused",
+  "remote-fault",
+]);
+
+/** What is wrong with one package. A fault of the whole source is thrown on. */
+export function packageFailure(error: unknown): Failure {
+  if (error instanceof Refusal && SOURCE_FAULTS.has(error.code)) {
+    throw error;
+  }
+  return expectedFailure(error);
+}
+
 export function displayPath(folder: string): string {
   return folder === "" ? "." : folder;
 }
@@ -82,13 +91,18 @@ export async function scanSource(source: Source, strict: boolean): Promise<Candi
   const candidates: Candidate[] = [];
   for (const { folder, format } of await findPackages(source.tree)) {
     const path = displayPath(folder);
+    const { kind } = formatById(format);
+    if (source.remote) {
+      candidates.push({ path, kind, format });
+      continue;
+    }
     try {
       const opened = await openFromSource(source, folder, { strict });
       assertSignatureHolds(opened);
       const { name, description } = opened.extension;
-      candidates.push({ path, format, name, description, digest: opened.snapshot.digest });
+      candidates.push({ path, kind, format, name, description, digest: opened.snapshot.digest });
     } catch (error) {
-      candidates.push({ path, format, error: expectedFailure(error) });
+      candidates.push({ path, kind, format, error: packageFailure(error) });
     }
   }
   return candidates;

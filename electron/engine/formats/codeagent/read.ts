@@ -1,10 +1,10 @@
 import { commandLine } from "../../../../shared/command-line.ts";
-import type { BoundaryDeclaration, Extension } from "../../../../shared/extension.ts";
+import type { BoundaryDeclaration } from "../../../../shared/extension.ts";
 import { refuseProblems } from "../../../../shared/failure.ts";
 import { canonicalHash } from "../../snapshot/hash.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
 import { quoteName } from "../json.ts";
-import type { ReadContext, Reader } from "../reader.ts";
+import type { ReadContext, Reader, Reading } from "../reader.ts";
 import { checkManifest } from "./check.ts";
 import { contributionsOf, serverOf } from "./contributions.ts";
 import { manifestFile, parseManifest, toProblems } from "./document.ts";
@@ -47,7 +47,7 @@ function boundaryOf(server: ManifestServer, snapshot: Snapshot): BoundaryDeclara
   };
 }
 
-export const readCodeAgent: Reader = (snapshot: Snapshot, context: ReadContext): Extension => {
+export const readCodeAgent: Reader = (snapshot: Snapshot, context: ReadContext): Reading => {
   const { manifestPath, mode, inPlace, folderName } = context;
   const document = parseManifest(manifestPath, manifestFile(snapshot, manifestPath).bytes);
   const surroundings = { snapshot, directoryName: inPlace ? folderName : undefined };
@@ -77,6 +77,7 @@ export const readCodeAgent: Reader = (snapshot: Snapshot, context: ReadContext):
     permissions: declared.flatMap((id) => describePermission(id) ?? []),
     contributions: contributionsOf(manifest),
     boundaries: (manifest.mcp ?? []).map((server) => boundaryOf(server, snapshot)),
+    omissions: [],
     warnings: toProblems(document, warningsOf(manifest, snapshot, context)),
   };
 };

@@ -12,11 +12,11 @@ import {
 } from "../frontmatter.ts";
 import type { Field } from "../frontmatter-yaml.ts";
 import { slugId } from "../id.ts";
-import type { ReadContext, Reader } from "../reader.ts";
+import type { ReadContext, Reader, Reading } from "../reader.ts";
 import { firstFileReference, firstParagraph } from "./body.ts";
 import { strictProblems } from "./strict.ts";
 
-export const readSkill: Reader = (snapshot: Snapshot, context: ReadContext): Extension => {
+export const readSkill: Reader = (snapshot: Snapshot, context: ReadContext): Reading => {
   const file = context.manifestPath;
   const markdown = readMarkdown(file, manifestText(snapshot, file));
   const { fields, body, faults } = markdown;
@@ -62,6 +62,7 @@ export const readSkill: Reader = (snapshot: Snapshot, context: ReadContext): Ext
     permissions: declaredPermissions(listField(fields, "permissions"), tools),
     contributions: [{ kind: "skill", name, description, file, instructions: body.trim(), tools }],
     boundaries: [],
+    omissions: [],
     warnings: [
       ...faultsAsWarnings(faults),
       ...placed.flatMap((field) => misreadWarnings(file, field)),
