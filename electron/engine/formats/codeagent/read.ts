@@ -32,14 +32,14 @@ function folderNeeds({ files = {}, mcp = [] }: PluginManifest): Fault[] {
 }
 
 function boundaryOf(server: ManifestServer, snapshot: Snapshot): BoundaryDeclaration {
-  const { name, transport, credentials } = serverOf(server);
+  const { name, credentials } = serverOf(server);
   const caveat = sealCaveat(server, snapshot);
   return {
     id: `mcp:${name}`,
     kind: "mcp",
     summary: `Starts the MCP server "${name}", a program that runs as you.`,
     details: [
-      commandLine([transport.command, ...transport.args]),
+      commandLine([server.command, ...(server.args ?? [])]),
       ...credentials.map((credential) => `Receives the credential ${credential.name}`),
     ],
     ...(caveat === undefined ? {} : { caveat }),
