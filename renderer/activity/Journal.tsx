@@ -1,5 +1,6 @@
 import {
   Ban,
+  CircleArrowUp,
   CircleCheck,
   CircleDashed,
   FolderInput,
@@ -29,6 +30,7 @@ import "./Journal.css";
 const LOOKS: Record<JournalKind, { icon: LucideIcon; tone: Tone }> = {
   imported: { icon: FolderInput, tone: "neutral" },
   enabled: { icon: CircleCheck, tone: "success" },
+  updated: { icon: CircleArrowUp, tone: "success" },
   disabled: { icon: CircleDashed, tone: "neutral" },
   removed: { icon: Trash2, tone: "neutral" },
   restored: { icon: RotateCcw, tone: "info" },

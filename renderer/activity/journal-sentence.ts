@@ -12,6 +12,8 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
       return `Imported ${subject}`;
     case "enabled":
       return `Approved and enabled ${subject}`;
+    case "updated":
+      return `Approved another version of ${subject}`;
     case "disabled":
       return `Disabled ${subject}`;
     case "removed":

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import type { Failure } from "../../shared/failure.ts";
-import type { Outcome, Preview } from "../../shared/ipc.ts";
+import type { Opened, Outcome, Preview } from "../../shared/ipc.ts";
 import { call } from "../state/bridge.ts";
 import { showExtension } from "../state/navigation-store.ts";
 import { showToast } from "../state/toast-store.ts";
@@ -38,7 +38,7 @@ async function waitIn<Value>(
 
 async function showPreview(
   waiting: ImportState,
-  reply: Promise<Outcome<Preview | null>>,
+  reply: Promise<Outcome<Opened | Preview | null>>,
 ): Promise<void> {
   const outcome = await waitIn(waiting, reply);
   if (outcome === undefined) {
@@ -48,12 +48,16 @@ async function showPreview(
     moveTo({ step: "refused", error: outcome.error });
   } else if (outcome.value === null) {
     closeImport();
-  } else {
+  } else if ("token" in outcome.value) {
     moveTo({ step: "ready", preview: outcome.value });
+  } else if (outcome.value.type === "preview") {
+    moveTo({ step: "ready", preview: outcome.value.preview });
+  } else {
+    closeImport();
   }
 }
 
-async function begin(request: () => Promise<Outcome<Preview | null>>): Promise<void> {
+async function begin(request: () => Promise<Outcome<Opened | Preview | null>>): Promise<void> {
   const { step } = useImport.getState();
   if (step !== "reading" && step !== "working") {
     await showPreview({ step: "reading" }, request());
@@ -65,7 +69,7 @@ export function chooseImport(mode: "file" | "folder"): Promise<void> {
 }
 
 export function previewExample(): Promise<void> {
-  return begin(() => call("previewExample", {}));
+  return begin(() => call("previewBundled", { id: "release-review" }));
 }
 
 export async function previewDropped(files: File[]): Promise<void> {

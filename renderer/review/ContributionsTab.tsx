@@ -7,10 +7,10 @@ import {
   Server,
   SquarePen,
   SquareSlash,
+  Webhook,
   Wrench,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { commandLine } from "../../shared/command-line.ts";
 import type { Contribution } from "../../shared/extension.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
 import type { Review } from "../../shared/review.ts";
@@ -20,9 +20,11 @@ import { draftOf } from "../composer/drafts.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
+import { Fact } from "../ui/Facts.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { TextView } from "../viewer/TextView.tsx";
+import { hookSettings, type Setting, serverSettings } from "./contribution-settings.ts";
 import type { Service } from "./controls.ts";
 import "./ContributionsTab.css";
 
@@ -34,12 +36,14 @@ const CONTRIBUTION_KINDS: Record<Contribution["kind"], { label: string; icon: Lu
   agent: { label: "Agent", icon: Bot },
   view: { label: "View", icon: LayoutPanelTop },
   mcp: { label: "MCP server", icon: Server },
+  hook: { label: "Hook", icon: Webhook },
 };
 
 interface Details {
   note?: string;
-  /** What the agent is given or what is run, in full. */
+  /** What the agent is given, in full. */
   text?: string;
+  settings?: Setting[];
 }
 
 function listed(label: string, names: string[]): string | undefined {
@@ -64,14 +68,35 @@ function detailsOf(contribution: Contribution): Details {
     case "view":
       return { note: `${contribution.title}: ${count(contribution.elements.length, "element")}` };
     case "mcp": {
-      const { transport, credentials } = contribution;
-      const names = credentials.map(({ name }) => name);
+      const isRemote = contribution.transport.type !== "stdio";
       return {
-        note: listed("Credentials", names),
-        text: commandLine([transport.command, ...transport.args]),
+        note: isRemote
+          ? "A remote server. What your agent sends it leaves this machine."
+          : undefined,
+        settings: serverSettings(contribution),
       };
     }
+    case "hook":
+      return { settings: hookSettings(contribution) };
   }
+}
+
+function Settings({ settings }: { settings: Setting[] }): ReactNode {
+  return (
+    <dl className="contribution-settings">
+      {settings.map(({ label, values }) => (
+        <Fact key={label} label={label}>
+          <LongList items={values}>
+            {(value) => (
+              <code>
+                <PackageText layout="exact" text={value} />
+              </code>
+            )}
+          </LongList>
+        </Fact>
+      ))}
+    </dl>
+  );
 }
 
 function Card({
@@ -82,7 +107,7 @@ function Card({
   service: Service;
 }): ReactNode {
   const { label, icon } = CONTRIBUTION_KINDS[contribution.kind];
-  const { note, text } = detailsOf(contribution);
+  const { note, text, settings } = detailsOf(contribution);
   const name = revealOnOneLine(contribution.name);
   const isDraftable = contribution.kind === "command" || contribution.kind === "agent";
   return (
@@ -115,6 +140,7 @@ function Card({
           </p>
         )}
       </div>
+      {settings && <Settings settings={settings} />}
       {text && <TextView label={`${label} ${name}`} text={text} />}
     </div>
   );

@@ -1,5 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { describeOrigin } from "../../shared/origin.ts";
 import type { ClaimedOrigin, Review } from "../../shared/review.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Fact, Facts } from "../ui/Facts.tsx";
@@ -88,7 +89,7 @@ export function IntegrityTab({ review }: { review: Review }): ReactNode {
           <Fact label="Source">
             {origin ? (
               <code>
-                <PackageText text={origin.path} />
+                <PackageText text={describeOrigin(origin)} />
               </code>
             ) : (
               "Unknown. It was not imported through Plugseal on this machine."

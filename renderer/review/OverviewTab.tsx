@@ -1,6 +1,7 @@
 import { MessageSquareText } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Contribution } from "../../shared/extension.ts";
+import { describeOrigin } from "../../shared/origin.ts";
 import type { Finding, Review } from "../../shared/review.ts";
 import { byteSize, count } from "../../shared/wording.ts";
 import { Badge } from "../ui/Badge.tsx";
@@ -14,6 +15,7 @@ import type { BoundaryControls, OpenFile, Service } from "./controls.ts";
 import { FileLink } from "./FileLink.tsx";
 import { FindingList } from "./FindingList.tsx";
 import { groupFindings } from "./group-findings.ts";
+import { Omissions } from "./Omissions.tsx";
 import { PermissionRow } from "./PermissionRow.tsx";
 import { SeverityBadge } from "./SeverityBadge.tsx";
 import { SignatureSummary } from "./SignatureSummary.tsx";
@@ -71,14 +73,35 @@ function Abilities({ review }: { review: Review }): ReactNode {
 }
 
 function Package({ review, openFile }: { review: Review; openFile: OpenFile }): ReactNode {
-  const { files, leftOut, manifestPath } = review;
+  const { files, leftOut, manifestPath, otherManifests, origin } = review;
   const size = files.reduce((total, file) => total + file.size, 0);
   return (
     <Section title="Package">
       <Facts>
         <Fact label="Original manifest">
           <FileLink place={{ path: manifestPath }} openFile={openFile} />
+          {otherManifests.length > 0 && (
+            <p className="faint">
+              Read as: {review.formatLabel}. The folder holds other manifests too.
+            </p>
+          )}
         </Fact>
+        {otherManifests.length > 0 && (
+          <Fact label="Not read">
+            <span className="cluster">
+              {otherManifests.map((path) => (
+                <FileLink key={path} place={{ path }} openFile={openFile} />
+              ))}
+            </span>
+          </Fact>
+        )}
+        {origin && (
+          <Fact label="Source">
+            <code>
+              <PackageText text={describeOrigin(origin)} />
+            </code>
+          </Fact>
+        )}
         <Fact label="Size">
           {count(files.length, "file")}, {byteSize(size)}
           {leftOut.length > 0 && `. ${count(leftOut.length, "entry", "entries")} left out`}
@@ -122,6 +145,7 @@ export function OverviewTab({ review, service, controls, openFile }: OverviewTab
           </div>
         )}
       </Section>
+      <Omissions omissions={review.omissions} />
       {warnings.length > 0 && (
         <Section title="Warnings">
           <ProblemList problems={warnings} />

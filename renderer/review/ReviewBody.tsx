@@ -7,6 +7,7 @@ import { ContributionsTab } from "./ContributionsTab.tsx";
 import type { BoundaryControls, FilePlace, Service } from "./controls.ts";
 import { FilesTab } from "./FilesTab.tsx";
 import { IntegrityTab } from "./IntegrityTab.tsx";
+import { OriginWarnings } from "./OriginWarnings.tsx";
 import { OverviewTab } from "./OverviewTab.tsx";
 import { SignatureAlerts } from "./SignatureAlerts.tsx";
 import { ViewsTab } from "./ViewsTab.tsx";
@@ -82,6 +83,7 @@ export function ReviewBody({ review, service, controls, notices }: ReviewBodyPro
     <>
       <div className="review-notices stack">
         <SignatureAlerts review={review} />
+        {review.origin && <OriginWarnings origin={review.origin} />}
         {notices}
       </div>
       <Tabs.Root ref={body} className="review-body" value={current?.name} onValueChange={choose}>

@@ -15,7 +15,7 @@ function find(): void {
   focusSearch();
 }
 
-const MENU_COMMANDS: Record<MenuCommand, () => void> = {
+const MENU_COMMANDS: Partial<Record<MenuCommand, () => void>> = {
   "import-file": () => chooseImport("file"),
   "import-folder": () => chooseImport("folder"),
   "show-skills": () => showPanel("skill"),
@@ -29,8 +29,8 @@ export function connectToMain(): void {
   window.plugseal.subscribe((event) => {
     if (event.type === "state") {
       receiveState(event.state);
-    } else {
-      MENU_COMMANDS[event.command]();
+    } else if (event.type === "menu") {
+      MENU_COMMANDS[event.command]?.();
     }
   });
 

@@ -1,0 +1,47 @@
+import { commandLine } from "../../shared/command-line.ts";
+import type { HookContribution, McpContribution } from "../../shared/extension.ts";
+import { count } from "../../shared/wording.ts";
+
+/** A labelled setting, as the manifest wrote it. */
+export interface Setting {
+  label: string;
+  values: string[];
+}
+
+function given(settings: Record<string, string | string[] | undefined>): Setting[] {
+  return Object.entries(settings)
+    .map(([label, value = []]) => ({ label, values: [value].flat() }))
+    .filter(({ values }) => values.length > 0);
+}
+
+function pairs(record: Record<string, string>, separator: string): string[] {
+  return Object.entries(record).map((pair) => pair.join(separator));
+}
+
+export function serverSettings({ transport, credentials }: McpContribution): Setting[] {
+  const names = credentials.map(({ name }) => name);
+  if (transport.type === "stdio") {
+    return given({
+      Command: commandLine([transport.command, ...transport.args]),
+      "Starts in": transport.cwd,
+      Environment: pairs(transport.env ?? {}, "="),
+      Credentials: names,
+    });
+  }
+  return given({
+    [`URL (${transport.type.toUpperCase()})`]: transport.url,
+    Headers: pairs(transport.headers, ": "),
+    Credentials: names,
+  });
+}
+
+export function hookSettings(hook: HookContribution): Setting[] {
+  const { event, matcher, command, args, timeoutSeconds } = hook;
+  const run = args ? { Command: commandLine([command, ...args]) } : { "Shell command": command };
+  return given({
+    Event: event,
+    Matches: matcher,
+    ...run,
+    Timeout: timeoutSeconds === undefined ? undefined : count(timeoutSeconds, "second"),
+  });
+}
