@@ -87,7 +87,7 @@ test("no serious violation in any status of an installed extension", async ({ ap
   await audit("changed");
 
   sandbox.write(folder, { "plugin.json": "{ not json" });
-  await details.getByRole("alert").waitFor();
+  await details.getByRole("alert").filter({ hasText: "Fix:" }).waitFor();
   await audit("invalid");
 
   rmSync(folder, { recursive: true });

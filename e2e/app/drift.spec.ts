@@ -36,7 +36,7 @@ test("the watcher alone notices every kind of edit, also after a restore", async
     "same size and time": () => {
       const { size, mtimeMs } = statSync(guide);
       writeFileSync(guide, "Say no!.\n");
-      utimesSync(guide, time, time);
+      utimesSync(guide, new Date(), time);
       expect(statSync(guide)).toMatchObject({ size, mtimeMs });
     },
     "saved by rename": () => {
@@ -48,7 +48,7 @@ test("the watcher alone notices every kind of edit, also after a restore", async
   await expect(app.row("notes")).toContainText("Enabled");
   for (const [name, edit] of Object.entries(edits)) {
     await test.step(name, async () => {
-      utimesSync(guide, time, time);
+      utimesSync(guide, new Date(), time);
       await leaveToWatcher(app);
       edit();
       await expect(app.row("notes")).toContainText("Changed");

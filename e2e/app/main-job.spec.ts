@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator } from "@playwright/test";
 import { type App, button, expect, openTab, test } from "../support/app.ts";
-import { cliJson, installedAt, statuses } from "../support/packages.ts";
+import { cliJson, installedAt, skillText, statuses } from "../support/packages.ts";
 import { EXAMPLE } from "../support/sandbox.ts";
 import { leaveToWatcher } from "../support/watcher.ts";
 
@@ -83,7 +83,7 @@ test("a newcomer opens a project, then imports, enables and uses a plugin", asyn
     const { message, detail } = await dialogs.press("Enable");
     expect(message).toBe("Enable “Release Review” in project?");
     expect(detail).toContain("Can start programs that run as you");
-    expect(detail).toContain(`${BOUNDARY}: node server.mjs`);
+    expect(detail).toContain(`${BOUNDARY}:\n• node server.mjs`);
     expect(detail).toContain(digest);
     await expect(row).toContainText("Enabled");
     await expect(button(details, `Revoke ${BOUNDARY}`)).toBeVisible();
@@ -154,6 +154,17 @@ test("a boundary stays off until it is ticked, and can be revoked", async ({ app
   await button(details, "Disable").click();
   await expect(app.row("Release Review")).toContainText("Disabled");
   expect(await statuses(sandbox)).toEqual({ "release-review": "disabled" });
+});
+
+test("the confirmation shows every command of a ticked boundary", async ({ app, sandbox }) => {
+  const body = "Today is !`date`.\n\nClean up with !`rm -r build`.";
+  const files = { "SKILL.md": skillText("daily", "Plans the day.", body) };
+  sandbox.write(installedAt(sandbox, "skill", "daily"), files);
+  await expect(app.details.getByRole("region", { name: "Boundaries" })).toContainText("rm -r");
+  await app.details.getByRole("checkbox", { name: "Approve active-content" }).check();
+  await button(app.details, "Enable").click();
+  const { detail } = await app.dialogs.press("Cancel");
+  expect(detail).toMatch(/active-content:\n.*date\n.*rm -r build/);
 });
 
 test("the main job needs only the keyboard", async ({ app, sandbox }) => {

@@ -43,6 +43,7 @@ test("a key is trusted on enabling, called out when it changes, and revoked", as
     await expect(alert.getByRole("definition")).toContainText([fingerprint, other]);
     await button(details, "Approve changes").click();
     const asked = await dialogs.press("Cancel");
+    await expect(button(details, "Approve changes")).toBeEnabled();
     expect(asked.type).toBe("warning");
     expect(asked.detail).toMatch(/^Warning: it is signed with a different key/);
   });
@@ -52,7 +53,8 @@ test("a key is trusted on enabling, called out when it changes, and revoked", as
       delete manifest.signature;
       delete manifest.files;
     });
-    await expect(details.getByRole("alert")).toContainText("The signature was dropped");
+    const alert = details.getByRole("alert").filter({ hasText: "The signature was dropped" });
+    await expect(alert.getByRole("definition")).toContainText([fingerprint, "None"]);
     await button(details, "Restore approved version").click();
     await expect(row).toContainText("Enabled");
   });
