@@ -6,14 +6,39 @@ function within(parent: string, ids: string[]): [string, string][] {
 }
 
 /** Built in, and also there to be copied or imported. */
-const STAND_ALONE = within("examples/skills", ["regression-test-design"]);
-
-export const BUILT_IN: Shelf = new Map([
-  ...STAND_ALONE,
-  ...within("builtin", ["root-cause-analysis"]),
+const STAND_ALONE = within("examples/skills", [
+  "regression-test-design",
+  "api-contract-check",
+  "project-explanation",
+  "meeting-minutes",
+  "work-report",
+  "spreadsheet-reconciliation",
 ]);
 
-export const LISTED: Shelf = new Map([...within("examples/plugins", ["release-review"])]);
+export const BUILT_IN: Shelf = new Map([
+  ...within("builtin", [
+    "root-cause-analysis",
+    "safe-refactoring",
+    "dependency-upgrade",
+    "database-migration",
+    "performance-investigation",
+    "commit-and-pull-request",
+    "incident-review",
+    "extension-vetting",
+  ]),
+  ...STAND_ALONE,
+]);
+
+export const LISTED: Shelf = new Map([
+  ...within("examples/skills", ["code-review", "interface-review"]),
+  ...within("examples/plugins", [
+    "delivery-helper",
+    "development-productivity",
+    "office-productivity",
+    "data-reconciliation",
+    "release-review",
+  ]),
+]);
 
 /** The stand-alone skills are listed once, as built in, but can be imported too. */
 export const IMPORTABLE: Shelf = new Map([...LISTED, ...STAND_ALONE]);
