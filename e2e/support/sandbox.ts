@@ -1,6 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
@@ -49,11 +51,15 @@ function environment(home: string, plugsealHome: string): Record<string, string>
   };
 }
 
-function createSandbox(root: string): Sandbox {
+function createSandbox(root: string, github: string): Sandbox {
   const home = join(root, "home");
   const plugsealHome = join(home, ".plugseal");
   const project = join(root, "project");
-  const env = environment(home, plugsealHome);
+  const env = {
+    ...environment(home, plugsealHome),
+    PLUGSEAL_GITHUB_API: github,
+    PLUGSEAL_GITHUB_RAW: github,
+  };
   mkdirSync(home);
   mkdirSync(join(project, ".git"), { recursive: true });
 
@@ -68,7 +74,11 @@ function createSandbox(root: string): Sandbox {
       text(child.stderr),
       once(child, "close"),
     ]);
-    return { code, stdout, stderr, json: args.includes("--json") ? JSON.parse(stdout) : undefined };
+    const wantsJson = args.includes("--json");
+    if (wantsJson && stdout === "") {
+      throw new Error(`The CLI printed no JSON, and exited with ${code}:\n${stderr}`);
+    }
+    return { code, stdout, stderr, json: wantsJson ? JSON.parse(stdout) : undefined };
   }
 
   function write(folder: string, files: Files): string {
@@ -93,7 +103,12 @@ function createSandbox(root: string): Sandbox {
 export const test = base.extend<{ sandbox: Sandbox }>({
   sandbox: async ({}, use) => {
     const root = realpathSync(mkdtempSync(join(tmpdir(), "plugseal-e2e-")));
-    await use(createSandbox(root));
+    // Unless a test brings a server of its own, GitHub is this empty one and never the real one.
+    const github = createServer((_request, response) => response.writeHead(404).end());
+    await once(github.listen(0, "127.0.0.1"), "listening");
+    const { port } = github.address() as AddressInfo;
+    await use(createSandbox(root, `http://127.0.0.1:${port}`));
+    github.close();
     rmSync(root, { recursive: true, force: true, maxRetries: 5 });
   },
 });
