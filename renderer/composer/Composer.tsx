@@ -1,10 +1,16 @@
 import { Check, ChevronDown, ChevronUp, Copy, SquarePen } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import { lazy, type ReactNode, Suspense, useEffect, useRef } from "react";
+import type { Installed } from "../../shared/workspace.ts";
 import { Button } from "../ui/Button.tsx";
 import { KeyHint } from "../ui/KeyHint.tsx";
 import { useCopy } from "../ui/use-copy.ts";
 import { clearComposer, setComposerText, toggleComposer, useComposer } from "./composer-store.ts";
 import "./Composer.css";
+
+// It brings the search library, which nothing needs before a task is typed.
+const Suggestions = lazy(async () => ({
+  default: (await import("./Suggestions.tsx")).Suggestions,
+}));
 
 function DraftBox({ text }: { text: string }): ReactNode {
   const box = useRef<HTMLTextAreaElement>(null);
@@ -25,7 +31,7 @@ function DraftBox({ text }: { text: string }): ReactNode {
     <textarea
       ref={box}
       aria-label="Draft"
-      placeholder="Write a task, or add a command or agent from an enabled plugin. Then copy it to your agent."
+      placeholder="Write a task to see skills that fit it, or add a command from an enabled plugin. Then copy it to your agent."
       spellCheck={false}
       value={text}
       onChange={(event) => setComposerText(event.target.value)}
@@ -53,7 +59,7 @@ function DraftActions({ text, cleared }: { text: string; cleared?: string }): Re
   );
 }
 
-export function Composer(): ReactNode {
+export function Composer({ installed }: { installed: Installed[] }): ReactNode {
   const { dock, text, cleared } = useComposer();
   const isOpen = dock === "open";
   return (
@@ -73,6 +79,11 @@ export function Composer(): ReactNode {
         <span className="composer-note faint truncate">
           {isOpen ? "A draft only. Nothing is sent from here." : text.slice(0, 200)}
         </span>
+        {isOpen && text !== "" && (
+          <Suspense>
+            <Suggestions text={text} installed={installed} />
+          </Suspense>
+        )}
         {isOpen && <DraftActions text={text} cleared={cleared} />}
       </div>
       {isOpen && <DraftBox text={text} />}

@@ -1,6 +1,8 @@
 import type { AgentContribution, CommandContribution } from "../../shared/extension.ts";
 import { revealHidden } from "../../shared/hidden-text.ts";
 
+const TASK_LENGTH = 600;
+
 export type Draftable = CommandContribution | AgentContribution;
 
 function agentDraft({ name, instructions, tools }: AgentContribution): string {
@@ -13,6 +15,15 @@ function agentDraft({ name, instructions, tools }: AgentContribution): string {
 export function draftOf(contribution: Draftable): string {
   const text = contribution.kind === "command" ? contribution.prompt : agentDraft(contribution);
   return revealHidden(text.replaceAll("\r\n", "\n"));
+}
+
+export function skillLine(id: string): string {
+  return `Use the "${revealHidden(id)}" skill.`;
+}
+
+/** The end of what the user wrote, without the lines that only name a skill. */
+export function taskOf(text: string): string {
+  return text.slice(-TASK_LENGTH).replace(/^Use the ".*" skill\.$/gm, "");
 }
 
 export function appendDraft(text: string, draft: string): string {

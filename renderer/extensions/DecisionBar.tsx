@@ -2,36 +2,23 @@ import { type ReactNode, useTransition } from "react";
 import type { Review } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import type { Installed } from "../../shared/workspace.ts";
+import { DigestSummary } from "../review/DigestSummary.tsx";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
-import { shortHash } from "../ui/figures.ts";
 import { disable, restore } from "./actions.ts";
 
-interface SummaryProps {
+interface DecisionBarProps {
   row: Installed;
   review: Review;
   tickedCount: number;
+  onApprove: () => Promise<void>;
 }
 
-function Summary({ row, review, tickedCount }: SummaryProps): ReactNode {
-  const pending = review.boundaries.filter(({ approved }) => !approved).length;
-  return (
-    <>
-      {row.status === "enabled" ? "Sealed as" : "Digest"} <code>{shortHash(review.digest)}</code>
-      {pending > 0 && (
-        <span className="faint">
-          <br />
-          {tickedCount} of {count(pending, "boundary", "boundaries")} ticked
-        </span>
-      )}
-    </>
-  );
-}
-
-export function DecisionBar(props: SummaryProps & { onApprove: () => Promise<void> }): ReactNode {
+export function DecisionBar(props: DecisionBarProps): ReactNode {
   const { row, review, tickedCount, onApprove } = props;
   const [isBusy, run] = useTransition();
   const isBlocked = isBusy || review.signature.status === "invalid";
+  const label = row.status === "enabled" ? "Sealed as" : "Digest";
 
   function approveLabel(): string {
     if (row.status === "enabled") {
@@ -41,7 +28,7 @@ export function DecisionBar(props: SummaryProps & { onApprove: () => Promise<voi
   }
 
   return (
-    <ActionBar summary={<Summary row={row} review={review} tickedCount={tickedCount} />}>
+    <ActionBar summary={<DigestSummary label={label} review={review} tickedCount={tickedCount} />}>
       {row.status !== "disabled" && (
         <Button
           variant={row.status === "changed" ? "quiet" : "secondary"}

@@ -4,6 +4,8 @@ import type { Review } from "../../shared/review.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { ReviewHeader } from "../review/ReviewHeader.tsx";
 import { IconButton } from "../ui/Button.tsx";
+import { CheckNotice } from "../updates/CheckNotice.tsx";
+import { VersionMenu } from "../updates/VersionMenu.tsx";
 import { remove, showFolder } from "./actions.ts";
 import { StatusBadge } from "./StatusBadge.tsx";
 
@@ -17,10 +19,18 @@ export function DetailHeader({ row, review }: { row: Installed; review?: Review 
   // A broken extension has these as its main actions, in the bar below.
   const isBroken = row.status === "invalid" || row.status === "missing";
   return (
-    <ReviewHeader
-      subject={review ?? row}
-      status={<StatusBadge status={row.status} />}
-      actions={!isBroken && actions}
-    />
+    <>
+      <ReviewHeader
+        subject={review ?? row}
+        status={<StatusBadge status={row.status} />}
+        actions={
+          <>
+            <VersionMenu row={row} />
+            {!isBroken && actions}
+          </>
+        }
+      />
+      <CheckNotice row={row} />
+    </>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Installed } from "../../shared/workspace.ts";
 import { PackageText } from "../ui/PackageText.tsx";
+import { CheckBadge } from "../updates/CheckBadge.tsx";
 import { StatusBadge } from "./StatusBadge.tsx";
 import "./ExtensionRow.css";
 
@@ -26,15 +27,18 @@ interface ExtensionRowProps {
 export function ExtensionRow({ row, showsId }: ExtensionRowProps): ReactNode {
   return (
     <>
-      <div className="extension-row-title">
+      <div className="extension-row-line">
         <strong className="truncate">
           <PackageText text={showsId ? row.id : row.name} />
         </strong>
         <StatusBadge status={row.status} />
       </div>
-      <p className="faint truncate">
-        <PackageText text={summaryOf(row).slice(0, SUMMARY_LENGTH)} />
-      </p>
+      <div className="extension-row-line">
+        <p className="faint truncate">
+          <PackageText text={summaryOf(row).slice(0, SUMMARY_LENGTH)} />
+        </p>
+        <CheckBadge row={row} />
+      </div>
     </>
   );
 }

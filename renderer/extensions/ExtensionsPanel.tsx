@@ -1,27 +1,56 @@
+import { Tabs } from "radix-ui";
 import { type ReactNode, useMemo } from "react";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import type { AppState } from "../../shared/ipc.ts";
+import { BuiltInSkills } from "../built-in/BuiltInSkills.tsx";
+import { Discover } from "../discover/Discover.tsx";
 import { ImportButtons } from "../import/ImportButtons.tsx";
 import { KINDS } from "../review/kinds.ts";
+import { type Shelf, showShelf, useNavigation } from "../state/navigation-store.ts";
 import { Panel } from "../ui/Panel.tsx";
 import { FirstRun } from "./FirstRun.tsx";
 import { InstalledList } from "./InstalledList.tsx";
 import { NoneOfKind } from "./NoneOfKind.tsx";
+import "./ExtensionsPanel.css";
 
-export function ExtensionsPanel({
-  kind,
-  state,
-}: {
+interface ExtensionsPanelProps {
   kind: ExtensionKind;
   state: AppState;
-}): ReactNode {
+}
+
+function InstalledShelf({ kind, state }: ExtensionsPanelProps): ReactNode {
   const { extensions, workspace } = state;
   const rows = useMemo(() => extensions.filter((row) => row.kind === kind), [extensions, kind]);
+  if (extensions.length === 0) {
+    return <FirstRun kind={kind} workspace={workspace} />;
+  }
+  return rows.length > 0 ? <InstalledList kind={kind} rows={rows} /> : <NoneOfKind kind={kind} />;
+}
+
+export function ExtensionsPanel({ kind, state }: ExtensionsPanelProps): ReactNode {
+  const shelf = useNavigation(({ shelves }) => shelves[kind]);
+  const { title } = KINDS[kind];
+  const tabs = (
+    <Tabs.List className="shelf-tabs" aria-label={title}>
+      <Tabs.Trigger value="installed">Installed</Tabs.Trigger>
+      {kind === "skill" && <Tabs.Trigger value="built-in">Built-in</Tabs.Trigger>}
+      <Tabs.Trigger value="discover">Discover</Tabs.Trigger>
+    </Tabs.List>
+  );
   return (
-    <Panel title={KINDS[kind].title} workspace={workspace} toolbar={<ImportButtons />}>
-      {extensions.length === 0 && <FirstRun workspace={workspace} />}
-      {extensions.length > 0 && rows.length === 0 && <NoneOfKind kind={kind} />}
-      {rows.length > 0 && <InstalledList kind={kind} rows={rows} />}
-    </Panel>
+    <Tabs.Root
+      className="shelf"
+      value={shelf}
+      onValueChange={(chosen) => showShelf(kind, chosen as Shelf)}
+    >
+      <Panel title={title} workspace={state.workspace} tabs={tabs} toolbar={<ImportButtons />}>
+        {/* Each shelf starts with a control, so it needs no tab stop of its own. */}
+        <Tabs.Content className="shelf" value={shelf} tabIndex={undefined}>
+          {shelf === "installed" && <InstalledShelf kind={kind} state={state} />}
+          {shelf === "built-in" && <BuiltInSkills />}
+          {shelf === "discover" && <Discover kind={kind} state={state} />}
+        </Tabs.Content>
+      </Panel>
+    </Tabs.Root>
   );
 }

@@ -1,8 +1,10 @@
-import { Blocks, FolderInput, FolderOpen } from "lucide-react";
+import { Blocks, Compass, FolderInput, FolderOpen } from "lucide-react";
 import type { ReactNode } from "react";
+import type { ExtensionKind } from "../../shared/extension.ts";
 import type { WorkspaceInfo } from "../../shared/workspace.ts";
 import { chooseImport, previewExample } from "../import/import-store.ts";
 import { attempt } from "../state/attempt.ts";
+import { showShelf } from "../state/navigation-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { SealMark } from "../ui/SealMark.tsx";
 import "./FirstRun.css";
@@ -16,7 +18,12 @@ const STEPS = [
   },
 ];
 
-export function FirstRun({ workspace }: { workspace: WorkspaceInfo }): ReactNode {
+interface FirstRunProps {
+  kind: ExtensionKind;
+  workspace: WorkspaceInfo;
+}
+
+export function FirstRun({ kind, workspace }: FirstRunProps): ReactNode {
   return (
     <div className="panel-scroll">
       <div className="first-run">
@@ -34,6 +41,9 @@ export function FirstRun({ workspace }: { workspace: WorkspaceInfo }): ReactNode
           <Button variant="primary" size="large" icon={Blocks} onClick={previewExample}>
             Try the reference plugin
           </Button>
+          <Button size="large" icon={Compass} onClick={() => showShelf(kind, "discover")}>
+            Discover {kind}s
+          </Button>
           <Button size="large" icon={FolderInput} onClick={() => chooseImport("folder")}>
             Import a folder
           </Button>
@@ -42,7 +52,12 @@ export function FirstRun({ workspace }: { workspace: WorkspaceInfo }): ReactNode
           </Button>
         </div>
         <p className="faint">
-          You can also drop a folder, SKILL.md or plugin.json anywhere in this window.
+          You can also drop a folder, zip, SKILL.md or plugin.json anywhere in this window, or start
+          with the{" "}
+          <button type="button" className="link" onClick={() => showShelf("skill", "built-in")}>
+            built-in skills
+          </button>
+          .
           {workspace.personal && (
             <>
               <br />

@@ -1,5 +1,5 @@
 import { SearchX } from "lucide-react";
-import { type ReactNode, useEffect, useMemo, useRef } from "react";
+import { type ReactNode, useEffect, useMemo } from "react";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { KINDS } from "../review/kinds.ts";
@@ -12,6 +12,7 @@ import {
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { VirtualListbox } from "../ui/VirtualListbox.tsx";
+import { CheckUpdatesBar } from "../updates/CheckUpdatesBar.tsx";
 import { ExtensionDetail } from "./ExtensionDetail.tsx";
 import { ExtensionRow } from "./ExtensionRow.tsx";
 import { filterRows } from "./filter-rows.ts";
@@ -40,7 +41,6 @@ export function InstalledList({
   rows: Installed[];
 }): ReactNode {
   const { query, status, selectedId } = useNavigation(({ lists }) => lists[kind]);
-  const column = useRef<HTMLDivElement>(null);
   const visible = useMemo(() => filterRows(rows, { query, status }), [rows, query, status]);
   const repeated = useMemo(() => repeatedNames(rows), [rows]);
   const selected = rows.find(({ id }) => id === selectedId) ?? visible[0];
@@ -56,19 +56,10 @@ export function InstalledList({
     updateList(kind, { ...filter, selectedId: next?.id });
   }
 
-  function focusList(): void {
-    column.current?.querySelector<HTMLElement>("[role=listbox]")?.focus();
-  }
-
   return (
     <div className="installed">
-      <div ref={column} className="installed-list">
-        <ListFilters
-          kind={kind}
-          filter={{ query, status }}
-          onChange={applyFilter}
-          onArrowDown={focusList}
-        />
+      <div className="installed-list">
+        <ListFilters kind={kind} filter={{ query, status }} onChange={applyFilter} />
         {visible.length > 0 ? (
           <VirtualListbox
             label={KINDS[kind].title}
@@ -88,6 +79,7 @@ export function InstalledList({
             <Button onClick={() => applyFilter(NO_FILTER)}>Clear filters</Button>
           </EmptyState>
         )}
+        <CheckUpdatesBar rows={rows} />
       </div>
       <section className="installed-detail" aria-label="Details">
         {selected ? (

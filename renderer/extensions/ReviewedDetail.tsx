@@ -1,8 +1,9 @@
-import { type ReactNode, useState } from "react";
-import type { Boundary, Review } from "../../shared/review.ts";
+import type { ReactNode } from "react";
+import type { Review } from "../../shared/review.ts";
 import type { Installed } from "../../shared/workspace.ts";
-import type { BoundaryControls, Service } from "../review/controls.ts";
+import type { Service } from "../review/controls.ts";
 import { ReviewBody } from "../review/ReviewBody.tsx";
+import { useTicks } from "../review/use-ticks.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { enable, revokeBoundary } from "./actions.ts";
 import { DecisionBar } from "./DecisionBar.tsx";
@@ -34,30 +35,13 @@ function StatusNotice({ row, review }: { row: Installed; review: Review }): Reac
 }
 
 export function ReviewedDetail({ row, review }: { row: Installed; review: Review }): ReactNode {
-  const [tickedHashes, setTickedHashes] = useState<ReadonlySet<string>>(new Set());
-  const ticked = review.boundaries.filter(
-    ({ hash, approved }) => !approved && tickedHashes.has(hash),
-  );
-
-  function toggle({ hash }: Boundary): void {
-    const next = new Set(tickedHashes);
-    if (!next.delete(hash)) {
-      next.add(hash);
-    }
-    setTickedHashes(next);
-  }
+  const { ticked, controls, clear } = useTicks(review);
 
   async function approve(): Promise<void> {
     if (await enable(row, review.digest, ticked)) {
-      setTickedHashes(new Set());
+      clear();
     }
   }
-
-  const controls: BoundaryControls = {
-    ticked: tickedHashes,
-    onToggle: toggle,
-    onRevoke: (boundary) => revokeBoundary(row, boundary),
-  };
 
   return (
     <>
@@ -66,7 +50,7 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
         <ReviewBody
           review={review}
           service={serviceOf(row, review)}
-          controls={controls}
+          controls={{ ...controls, onRevoke: (boundary) => revokeBoundary(row, boundary) }}
           notices={<StatusNotice row={row} review={review} />}
         />
       </div>

@@ -1,5 +1,6 @@
 import { FileInput, FolderInput } from "lucide-react";
 import type { ReactNode } from "react";
+import { useFetches } from "../state/fetch-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Loading } from "../ui/Loading.tsx";
 import { shortcutLabel } from "../ui/shortcut.ts";
@@ -7,12 +8,13 @@ import { chooseImport, useImport } from "./import-store.ts";
 
 export function ImportButtons(): ReactNode {
   const isReading = useImport(({ step }) => step === "reading");
+  const isFetching = useFetches(({ running }) => running.length > 0);
   return (
     <>
-      {isReading && <Loading>Preparing the review…</Loading>}
+      {isReading && !isFetching && <Loading>Reading…</Loading>}
       <Button
         icon={FileInput}
-        title={`A SKILL.md or plugin.json by itself (${shortcutLabel({ key: "I" })})`}
+        title={`A zip, or a SKILL.md or plugin.json by itself (${shortcutLabel({ key: "I" })})`}
         disabled={isReading}
         onClick={() => chooseImport("file")}
       >

@@ -1,14 +1,14 @@
+import { RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Failure } from "../../shared/failure.ts";
 import type { AppState } from "../../shared/ipc.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
 import { FailureNotice } from "../ui/FailureNotice.tsx";
 import { Modal } from "../ui/Modal.tsx";
-import { chooseImport, closeImport, useImport } from "./import-store.ts";
+import { chooseImport, closeImport, type Refused, useImport } from "./import-store.ts";
 import { PreviewDialog } from "./PreviewDialog.tsx";
 
-function RefusalDialog({ error }: { error: Failure }): ReactNode {
+function RefusalDialog({ refused: { error, retry } }: { refused: Refused }): ReactNode {
   return (
     <Modal title="This cannot be imported" size="small" onClose={closeImport}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long list must scroll by keyboard */}
@@ -17,10 +17,18 @@ function RefusalDialog({ error }: { error: Failure }): ReactNode {
       </div>
       <ActionBar summary="Nothing was copied or run.">
         <Button onClick={closeImport}>Cancel</Button>
-        <Button onClick={() => chooseImport("file")}>Choose a file</Button>
-        <Button variant="primary" onClick={() => chooseImport("folder")}>
-          Choose a folder
-        </Button>
+        {retry ? (
+          <Button variant="primary" icon={RotateCcw} onClick={retry}>
+            Try again
+          </Button>
+        ) : (
+          <>
+            <Button onClick={() => chooseImport("file")}>Choose a file</Button>
+            <Button variant="primary" onClick={() => chooseImport("folder")}>
+              Choose a folder
+            </Button>
+          </>
+        )}
       </ActionBar>
     </Modal>
   );
@@ -32,7 +40,7 @@ export function ImportDialog({ state }: { state: AppState }): ReactNode {
     return null;
   }
   if (current.step === "refused") {
-    return <RefusalDialog error={current.error} />;
+    return <RefusalDialog refused={current} />;
   }
   return <PreviewDialog current={current} state={state} />;
 }

@@ -1,9 +1,10 @@
 import { RotateCcw } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { AppState, Preview } from "../../shared/ipc.ts";
 import type { Service } from "../review/controls.ts";
 import { ReviewBody } from "../review/ReviewBody.tsx";
 import { ReviewHeader } from "../review/ReviewHeader.tsx";
+import { useExpiry } from "../state/use-expiry.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
 import { FailureNotice } from "../ui/FailureNotice.tsx";
@@ -18,7 +19,6 @@ import {
   reviewAgain,
 } from "./import-store.ts";
 import { NameClash } from "./NameClash.tsx";
-import "./PreviewDialog.css";
 
 const NOT_IMPORTED: Service = {
   state: "inactive",
@@ -36,16 +36,6 @@ function obstacleTo(preview: Preview, hasFreeId: boolean): string | undefined {
   return undefined;
 }
 
-function useExpiry({ step, preview }: OpenPreview): void {
-  useEffect(() => {
-    if (step !== "ready") {
-      return undefined;
-    }
-    const timer = setTimeout(() => expirePreview(preview), preview.expiresAt - Date.now());
-    return (): void => clearTimeout(timer);
-  }, [step, preview]);
-}
-
 export function PreviewDialog({
   current,
   state,
@@ -56,7 +46,7 @@ export function PreviewDialog({
   const { step, preview } = current;
   const { review, nameTaken } = preview;
   const [typedId, setTypedId] = useState<string>();
-  useExpiry(current);
+  useExpiry(step === "ready" ? preview : undefined, expirePreview);
 
   const newId = typedId ?? freeId(state.extensions, review);
   const chosenId = newId.trim();
@@ -80,7 +70,7 @@ export function PreviewDialog({
         />
       </div>
       {current.step === "void" && (
-        <div className="preview-failure">
+        <div className="modal-failure">
           <FailureNotice error={current.error} />
         </div>
       )}

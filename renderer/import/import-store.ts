@@ -1,9 +1,14 @@
 import { create } from "zustand";
+import type { Scan } from "../../shared/discovery.ts";
 import type { Failure } from "../../shared/failure.ts";
 import type { Opened, Outcome, Preview } from "../../shared/ipc.ts";
+import { noteDigest, showLocalScan } from "../discover/discover-store.ts";
+import type { ScanEntry } from "../discover/scan-entries.ts";
 import { call } from "../state/bridge.ts";
+import { fetching } from "../state/fetch-store.ts";
 import { showExtension } from "../state/navigation-store.ts";
 import { showToast } from "../state/toast-store.ts";
+import { waitIn } from "../state/wait-in.ts";
 
 export type OpenPreview =
   | { step: "ready"; preview: Preview }
@@ -11,8 +16,15 @@ export type OpenPreview =
   /** Its token expired or was spent, so the source has to be read and shown again. */
   | { step: "void"; preview: Preview; error: Failure };
 
-type ImportState =
-  { step: "closed" } | { step: "reading" } | { step: "refused"; error: Failure } | OpenPreview;
+export interface Refused {
+  step: "refused";
+  error: Failure;
+  retry?: () => void;
+}
+
+type ImportState = { step: "closed" } | { step: "reading" } | Refused | OpenPreview;
+
+type Request = () => Promise<Outcome<Opened | Preview | null>>;
 
 const EXPIRED: Failure = {
   code: "preview-expired",
@@ -26,50 +38,58 @@ function moveTo(state: ImportState): void {
   useImport.setState(state, true);
 }
 
-/** Resolves to undefined when the user has moved on, so that a late reply opens nothing. */
-async function waitIn<Value>(
-  state: ImportState,
-  reply: Promise<Value>,
-): Promise<Value | undefined> {
-  moveTo(state);
-  const value = await reply;
-  return useImport.getState() === state ? value : undefined;
+function show(value: Opened | Preview | null): void {
+  if (value === null) {
+    closeImport();
+  } else if ("token" in value) {
+    moveTo({ step: "ready", preview: value });
+  } else if (value.type === "preview") {
+    moveTo({ step: "ready", preview: value.preview });
+  } else {
+    moveTo({ step: "closed" });
+    showLocalScan(value.scan);
+  }
 }
 
-async function showPreview(
-  waiting: ImportState,
-  reply: Promise<Outcome<Opened | Preview | null>>,
-): Promise<void> {
-  const outcome = await waitIn(waiting, reply);
-  if (outcome === undefined) {
+async function begin(request: Request, retry?: () => void): Promise<void> {
+  const { step } = useImport.getState();
+  if (step === "reading" || step === "working") {
     return;
   }
-  if (!outcome.ok) {
-    moveTo({ step: "refused", error: outcome.error });
-  } else if (outcome.value === null) {
-    closeImport();
-  } else if ("token" in outcome.value) {
-    moveTo({ step: "ready", preview: outcome.value });
-  } else if (outcome.value.type === "preview") {
-    moveTo({ step: "ready", preview: outcome.value.preview });
-  } else {
-    closeImport();
+  const outcome = await waitIn(useImport, { step: "reading" }, request());
+  if (outcome?.ok) {
+    show(outcome.value);
+  } else if (outcome !== undefined) {
+    moveTo({ step: "refused", error: outcome.error, retry });
   }
 }
 
-async function begin(request: () => Promise<Outcome<Opened | Preview | null>>): Promise<void> {
-  const { step } = useImport.getState();
-  if (step !== "reading" && step !== "working") {
-    await showPreview({ step: "reading" }, request());
-  }
+/** For a source that the user did not pick in a dialog, and so cannot pick again there. */
+function beginRetriable(request: Request): Promise<void> {
+  return begin(request, () => beginRetriable(request));
 }
 
 export function chooseImport(mode: "file" | "folder"): Promise<void> {
   return begin(() => call("chooseImport", { mode }));
 }
 
+export function previewBundled(id: string): Promise<void> {
+  return beginRetriable(() => call("previewBundled", { id }));
+}
+
 export function previewExample(): Promise<void> {
-  return begin(() => call("previewBundled", { id: "release-review" }));
+  return previewBundled("release-review");
+}
+
+export function previewCandidate(scan: Scan, { index, title }: ScanEntry): Promise<void> {
+  return beginRetriable(async () => {
+    const reply = call("previewCandidate", { scan: scan.token, index });
+    const outcome = await fetching(`Reading ${title}…`, reply);
+    if (outcome.ok && outcome.value !== null) {
+      noteDigest(scan, index, outcome.value.review.digest);
+    }
+    return outcome;
+  });
 }
 
 export async function previewDropped(files: File[]): Promise<void> {
@@ -84,17 +104,24 @@ export async function previewDropped(files: File[]): Promise<void> {
   }
 }
 
-export function reviewAgain(preview: Preview): Promise<void> {
-  return showPreview({ step: "working", preview }, call("previewAgain", { token: preview.token }));
+export function reviewAgain({ token, review }: Preview): Promise<void> {
+  return beginRetriable(() => fetching(`Reading ${review.name}…`, call("previewAgain", { token })));
 }
 
-export function expirePreview(preview: Preview): void {
-  moveTo({ step: "void", preview, error: EXPIRED });
+export function expirePreview(): void {
+  const current = useImport.getState();
+  if (current.step === "ready") {
+    moveTo({ step: "void", preview: current.preview, error: EXPIRED });
+  }
 }
 
 export async function confirmImport(preview: Preview, id?: string): Promise<void> {
   const input = id === undefined ? { token: preview.token } : { token: preview.token, as: id };
-  const outcome = await waitIn({ step: "working", preview }, call("importPreview", input));
+  const outcome = await waitIn(
+    useImport,
+    { step: "working", preview },
+    call("importPreview", input),
+  );
   if (outcome === undefined) {
     return;
   }

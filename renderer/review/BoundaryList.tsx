@@ -50,11 +50,11 @@ function BoundaryCard({ boundary, service, controls }: Shared & { boundary: Boun
           </code>
         </Title>
         <BoundaryState boundary={boundary} service={service} />
-        {controls && approved && (
+        {controls?.onRevoke && approved && (
           <Button
             size="small"
             label={`Revoke ${revealOnOneLine(id)}`}
-            onClick={() => controls.onRevoke(boundary)}
+            onClick={() => controls.onRevoke?.(boundary)}
           >
             Revoke
           </Button>

@@ -7,6 +7,9 @@ import type { Tone } from "../ui/tone.ts";
 import { DiffViewer } from "../viewer/DiffViewer.tsx";
 import "./ChangedFile.css";
 
+/** How many of a list's diffs start open. */
+export const OPEN_DIFFS = 8;
+
 const CHANGES: Record<FileChange["change"], { label: string; tone: Tone }> = {
   added: { label: "Added", tone: "success" },
   removed: { label: "Removed", tone: "danger" },
@@ -18,6 +21,7 @@ interface ChangedFileProps {
   file: FileChange;
   isExecutable: boolean;
   startsOpen: boolean;
+  against?: "installed";
 }
 
 export function ChangedFile({
@@ -25,6 +29,7 @@ export function ChangedFile({
   file,
   isExecutable,
   startsOpen,
+  against,
 }: ChangedFileProps): ReactNode {
   const [isOpen, setOpen] = useState(startsOpen);
   const { label, tone } = CHANGES[file.change];
@@ -47,7 +52,7 @@ export function ChangedFile({
         )}
         <Badge tone={tone}>{label}</Badge>
       </button>
-      {isOpen && <DiffViewer digest={digest} path={file.path} />}
+      {isOpen && <DiffViewer digest={digest} path={file.path} against={against} />}
     </div>
   );
 }

@@ -4,13 +4,11 @@ import { LongList } from "../ui/LongList.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Section } from "../ui/Section.tsx";
 import { BoundaryList } from "./BoundaryList.tsx";
-import { ChangedFile } from "./ChangedFile.tsx";
+import { ChangedFile, OPEN_DIFFS } from "./ChangedFile.tsx";
 import type { BoundaryControls, OpenFile, Service } from "./controls.ts";
 import { FileLink } from "./FileLink.tsx";
 import { FindingList } from "./FindingList.tsx";
 import { PermissionRow } from "./PermissionRow.tsx";
-
-const OPEN_DIFFS = 8;
 
 function ChangedFiles({ digest, changes }: { digest: string; changes: Changes }): ReactNode {
   const executables = new Set(changes.newExecutables);
@@ -18,7 +16,7 @@ function ChangedFiles({ digest, changes }: { digest: string; changes: Changes })
     (a, b) => Number(executables.has(b.path)) - Number(executables.has(a.path)),
   );
   return (
-    <Section title="Changed files" note="Compared with the sealed copy that you approved.">
+    <Section title="Changed files" note="Compared with the version that you had before.">
       <LongList className="stack" items={files}>
         {(file, index) => (
           <ChangedFile

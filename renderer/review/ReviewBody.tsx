@@ -7,13 +7,15 @@ import { ContributionsTab } from "./ContributionsTab.tsx";
 import type { BoundaryControls, FilePlace, Service } from "./controls.ts";
 import { FilesTab } from "./FilesTab.tsx";
 import { IntegrityTab } from "./IntegrityTab.tsx";
+import { LocalEditsTab } from "./LocalEditsTab.tsx";
 import { OriginWarnings } from "./OriginWarnings.tsx";
 import { OverviewTab } from "./OverviewTab.tsx";
 import { SignatureAlerts } from "./SignatureAlerts.tsx";
 import { ViewsTab } from "./ViewsTab.tsx";
 import "./ReviewBody.css";
 
-type TabName = "Changes" | "Overview" | "Contributions" | "Views" | "Files" | "Integrity";
+type TabName =
+  "Changes" | "Your edits" | "Overview" | "Contributions" | "Views" | "Files" | "Integrity";
 
 interface Tab {
   name: TabName;
@@ -34,7 +36,7 @@ export function ReviewBody({ review, service, controls, notices }: ReviewBodyPro
   const [place, setPlace] = useState<FilePlace>({ path: review.manifestPath });
   const body = useRef<HTMLDivElement>(null);
   const filesTrigger = useRef<HTMLButtonElement>(null);
-  const { changes, contributions, files } = review;
+  const { changes, localEdits, contributions, files } = review;
   const views = contributions.filter((contribution) => contribution.kind === "view");
 
   // The tabs share one scroller, and each should be read from its top.
@@ -59,6 +61,10 @@ export function ReviewBody({ review, service, controls, notices }: ReviewBodyPro
       name: "Changes",
       count: changes.files.length,
       content: <ChangesTab {...common} changes={changes} />,
+    },
+    localEdits && {
+      name: "Your edits",
+      content: <LocalEditsTab digest={review.digest} files={localEdits} />,
     },
     { name: "Overview", content: <OverviewTab {...common} /> },
     {

@@ -15,5 +15,5 @@ export interface BoundaryControls {
   /** Hashes, so that a tick never carries over to other bytes. */
   ticked: ReadonlySet<string>;
   onToggle: (boundary: Boundary) => void;
-  onRevoke: (boundary: Boundary) => void;
+  onRevoke?: (boundary: Boundary) => void;
 }

@@ -3,26 +3,39 @@ import type { AppState } from "../../shared/ipc.ts";
 import { Composer } from "../composer/Composer.tsx";
 import { DropOverlay } from "../import/DropOverlay.tsx";
 import { ImportDialog } from "../import/ImportDialog.tsx";
-import { useAppStore } from "../state/app-store.ts";
+import { loadState, useAppStore } from "../state/app-store.ts";
 import { useNavigation } from "../state/navigation-store.ts";
+import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { Loading } from "../ui/Loading.tsx";
+import { UpdateDialog } from "../updates/UpdateDialog.tsx";
+import { FetchStatus } from "./FetchStatus.tsx";
 import { PANELS } from "./panels.tsx";
+import { resetViews } from "./reset-views.ts";
 import { Sidebar } from "./Sidebar.tsx";
 import { Toasts } from "./Toasts.tsx";
 import { WorkspaceError } from "./WorkspaceError.tsx";
 import "./App.css";
+
+/** The draft in the Composer is kept. */
+function startOver(): void {
+  resetViews();
+  useNavigation.setState({ shelves: useNavigation.getInitialState().shelves });
+  void loadState();
+}
 
 function CurrentPanel({ state }: { state: AppState }): ReactNode {
   const panelId = useNavigation((navigation) => navigation.panel);
   const panel = PANELS.find(({ id }) => id === panelId);
   return (
     <div className="app-panel" key={`${panelId}:${state.workspace.root}`}>
-      {state.error ? <WorkspaceError error={state.error} /> : panel?.render(state)}
+      <ErrorBoundary onReset={startOver}>
+        {state.error ? <WorkspaceError error={state.error} /> : panel?.render(state)}
+      </ErrorBoundary>
     </div>
   );
 }
 
-export function App(): ReactNode {
+function Window(): ReactNode {
   const connection = useAppStore();
 
   if (connection.step !== "ready") {
@@ -42,11 +55,21 @@ export function App(): ReactNode {
         <div className="app-stage">
           <CurrentPanel state={state} />
           <Toasts />
+          <FetchStatus />
         </div>
-        <Composer />
+        <Composer installed={state.extensions} />
       </main>
       <ImportDialog state={state} />
+      <UpdateDialog />
       <DropOverlay />
     </div>
+  );
+}
+
+export function App(): ReactNode {
+  return (
+    <ErrorBoundary onReset={startOver}>
+      <Window />
+    </ErrorBoundary>
   );
 }

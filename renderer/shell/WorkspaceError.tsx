@@ -5,12 +5,12 @@ import { loadState } from "../state/app-store.ts";
 import { attempt } from "../state/attempt.ts";
 import { Button } from "../ui/Button.tsx";
 import { FailureNotice } from "../ui/FailureNotice.tsx";
-import "./WorkspaceError.css";
+import "../ui/ErrorPage.css";
 
 export function WorkspaceError({ error }: { error: Failure }): ReactNode {
   return (
     <div className="panel-scroll">
-      <div className="workspace-error stack">
+      <div className="error-page stack">
         <h1>This workspace cannot be read</h1>
         <FailureNotice error={error} />
         <div className="cluster">

@@ -6,6 +6,7 @@ import type { AppState } from "../../shared/ipc.ts";
 import type { WorkspaceInfo } from "../../shared/workspace.ts";
 import { attempt } from "../state/attempt.ts";
 import { KeyHint } from "../ui/KeyHint.tsx";
+import "../ui/Menu.css";
 import "./WorkspaceSwitcher.css";
 
 function WorkspaceIcon({ workspace }: { workspace: WorkspaceInfo }): ReactNode {

@@ -1,45 +1,54 @@
 import { flushSync } from "react-dom";
-import type { MenuCommand } from "../../shared/ipc.ts";
+import type { AppEvent, MenuCommand } from "../../shared/ipc.ts";
 import { toggleComposer } from "../composer/composer-store.ts";
-import { focusSearch } from "../extensions/ListFilters.tsx";
-import { abandonImport, chooseImport } from "../import/import-store.ts";
+import { abandonImport, chooseImport, useImport } from "../import/import-store.ts";
 import { loadState, onWorkspaceChange, receiveState } from "../state/app-store.ts";
-import { resetLists, showPanel, useNavigation } from "../state/navigation-store.ts";
-import { clearToasts } from "../state/toast-store.ts";
+import { receiveProgress } from "../state/fetch-store.ts";
+import { currentKind, showPanel, showShelf } from "../state/navigation-store.ts";
+import { focusSearch } from "../ui/SearchField.tsx";
+import { checkUpdates } from "../updates/checks-store.ts";
+import { abandonUpdate, useUpdate } from "../updates/update-store.ts";
+import { resetViews } from "./reset-views.ts";
 
 function find(): void {
-  if (useNavigation.getState().panel === "activity") {
-    // The search box has to be in the page before it can take the focus.
-    flushSync(() => showPanel("skill"));
-  }
+  // The search box has to be in the page before it can take the focus.
+  flushSync(() => showPanel(currentKind()));
   focusSearch();
 }
 
-const MENU_COMMANDS: Partial<Record<MenuCommand, () => void>> = {
+function showChecks(): void {
+  showShelf(currentKind(), "installed");
+  void checkUpdates();
+}
+
+const MENU_COMMANDS: Record<MenuCommand, () => void> = {
   "import-file": () => chooseImport("file"),
   "import-folder": () => chooseImport("folder"),
   "show-skills": () => showPanel("skill"),
   "show-plugins": () => showPanel("plugin"),
   "show-activity": () => showPanel("activity"),
+  "check-updates": showChecks,
   find,
   "toggle-composer": toggleComposer,
 };
 
-export function connectToMain(): void {
-  window.plugseal.subscribe((event) => {
-    if (event.type === "state") {
-      receiveState(event.state);
-    } else if (event.type === "menu") {
-      MENU_COMMANDS[event.command]?.();
-    }
-  });
+function receive(event: AppEvent): void {
+  if (event.type === "state") {
+    receiveState(event.state);
+  } else if (event.type === "progress") {
+    receiveProgress(event.progress);
+  } else {
+    MENU_COMMANDS[event.command]();
+  }
+}
 
-  // A preview, a selection and an offer to undo each belong to one workspace.
-  onWorkspaceChange(() => {
-    abandonImport();
-    resetLists();
-    clearToasts();
-  });
+export function connectToMain(): void {
+  window.plugseal.subscribe(receive);
+  onWorkspaceChange(resetViews);
+
+  // Main holds one preview, so starting one kind ends the other.
+  useImport.subscribe(({ step }) => step !== "closed" && abandonUpdate());
+  useUpdate.subscribe(({ step }) => step !== "closed" && abandonImport());
 
   void loadState();
 }

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import type { Failure } from "../../shared/failure.ts";
 import type { AppState } from "../../shared/ipc.ts";
+import type { Installed } from "../../shared/workspace.ts";
 import { call } from "./bridge.ts";
 
 type Connection =
@@ -24,6 +25,11 @@ export async function loadState(): Promise<void> {
   } else {
     useAppStore.setState({ step: "failed", error: outcome.error }, true);
   }
+}
+
+export function installedRows(): Installed[] {
+  const connection = useAppStore.getState();
+  return connection.step === "ready" ? connection.state.extensions : [];
 }
 
 export function onWorkspaceChange(listener: () => void): void {

@@ -3,6 +3,11 @@ import type { ExtensionKind, ExtensionRef } from "../../shared/extension.ts";
 
 export type PanelId = ExtensionKind | "activity";
 
+export type Shelf = "installed" | "built-in" | "discover";
+
+/** `local` is a folder or zip that opened as a scan. */
+export type DiscoverSource = "bundled" | "github" | "local";
+
 export type StatusFilter = "all" | "enabled" | "disabled" | "attention";
 
 export interface ListFilter {
@@ -16,6 +21,9 @@ interface ListState extends ListFilter {
 
 interface Navigation {
   panel: PanelId;
+  shelves: Record<ExtensionKind, Shelf>;
+  source: DiscoverSource;
+  builtInId?: string;
   lists: Record<ExtensionKind, ListState>;
 }
 
@@ -23,11 +31,35 @@ export const NO_FILTER: ListFilter = { query: "", status: "all" };
 
 export const useNavigation = create<Navigation>(() => ({
   panel: "skill",
+  shelves: { skill: "installed", plugin: "installed" },
+  source: "bundled",
   lists: { skill: NO_FILTER, plugin: NO_FILTER },
 }));
 
 export function showPanel(panel: PanelId): void {
   useNavigation.setState({ panel });
+}
+
+/** The kind whose panel is open. From any other panel, that is skills. */
+export function currentKind(): ExtensionKind {
+  return useNavigation.getState().panel === "plugin" ? "plugin" : "skill";
+}
+
+export function showShelf(kind: ExtensionKind, shelf: Shelf): void {
+  useNavigation.setState(({ shelves }) => ({
+    panel: kind,
+    shelves: { ...shelves, [kind]: shelf },
+  }));
+}
+
+export function showDiscover(kind: ExtensionKind, source: DiscoverSource): void {
+  useNavigation.setState({ source });
+  showShelf(kind, "discover");
+}
+
+export function showBuiltIn(builtInId: string): void {
+  useNavigation.setState({ builtInId });
+  showShelf("skill", "built-in");
 }
 
 export function updateList(kind: ExtensionKind, change: Partial<ListState>): void {
@@ -38,7 +70,7 @@ export function updateList(kind: ExtensionKind, change: Partial<ListState>): voi
 
 export function showExtension({ kind, id }: ExtensionRef): void {
   updateList(kind, { ...NO_FILTER, selectedId: id });
-  showPanel(kind);
+  showShelf(kind, "installed");
 }
 
 export function resetLists(): void {

@@ -4,7 +4,8 @@ import "./Button.css";
 
 interface ButtonProps {
   children: ReactNode;
-  onClick: () => void;
+  /** Without it, the button submits its form. */
+  onClick?: () => void;
   variant?: "primary" | "secondary" | "quiet";
   size?: "small" | "medium" | "large";
   icon?: LucideIcon;
@@ -18,7 +19,7 @@ export function Button(props: ButtonProps): ReactNode {
   const { children, onClick, variant = "secondary", size = "medium", icon: Icon, disabled } = props;
   return (
     <button
-      type="button"
+      type={onClick || disabled ? "button" : "submit"}
       className="button"
       data-variant={variant}
       data-size={size}

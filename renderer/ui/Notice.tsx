@@ -14,10 +14,12 @@ export const TONE_ICONS: Record<Tone, LucideIcon> = {
 interface NoticeProps {
   tone: Tone;
   title: ReactNode;
+  /** A button, beside the text. */
+  action?: ReactNode;
   children?: ReactNode;
 }
 
-export function Notice({ tone, title, children }: NoticeProps): ReactNode {
+export function Notice({ tone, title, action, children }: NoticeProps): ReactNode {
   const Icon = TONE_ICONS[tone];
   return (
     <div className="notice" data-tone={tone} role={tone === "danger" ? "alert" : "note"}>
@@ -26,6 +28,7 @@ export function Notice({ tone, title, children }: NoticeProps): ReactNode {
         <strong>{title}</strong>
         {children}
       </div>
+      {action}
     </div>
   );
 }

@@ -6,11 +6,12 @@ import "./Panel.css";
 interface PanelProps {
   title: string;
   workspace: WorkspaceInfo;
+  tabs?: ReactNode;
   toolbar?: ReactNode;
   children: ReactNode;
 }
 
-export function Panel({ title, workspace, toolbar, children }: PanelProps): ReactNode {
+export function Panel({ title, workspace, tabs, toolbar, children }: PanelProps): ReactNode {
   return (
     <>
       <div className="panel-header">
@@ -18,7 +19,8 @@ export function Panel({ title, workspace, toolbar, children }: PanelProps): Reac
         <span className="panel-workspace truncate">
           in <PackageText text={workspace.name} />
         </span>
-        {toolbar}
+        {tabs}
+        <div className="panel-toolbar">{toolbar}</div>
       </div>
       {children}
     </>

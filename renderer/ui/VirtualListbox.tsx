@@ -12,11 +12,13 @@ interface VirtualListboxProps<Item> {
   /** -1 when the selection is not among the items. */
   selectedIndex: number;
   onSelect: (item: Item) => void;
+  /** On a click or Enter, for a list whose items open instead of showing beside it. */
+  onOpen?: (item: Item) => void;
   children: (item: Item) => ReactNode;
 }
 
 export function VirtualListbox<Item>(props: VirtualListboxProps<Item>): ReactNode {
-  const { label, items, rowHeight, selectedIndex, onSelect, children } = props;
+  const { label, items, rowHeight, selectedIndex, onSelect, onOpen, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const id = useId();
 
@@ -45,7 +47,18 @@ export function VirtualListbox<Item>(props: VirtualListboxProps<Item>): ReactNod
     }
   }, [virtualizer, selectedIndex]);
 
+  function choose(item: Item): void {
+    onSelect(item);
+    onOpen?.(item);
+  }
+
   function move(event: KeyboardEvent): void {
+    const selected = items[selectedIndex];
+    if (event.key === "Enter" && selected !== undefined) {
+      // Otherwise the same key would go on to press a button of what it opens.
+      event.preventDefault();
+      onOpen?.(selected);
+    }
     const index = indexAfterKey(event.key, selectedIndex, items.length);
     const item = index === undefined ? undefined : items[index];
     if (item !== undefined) {
@@ -79,7 +92,7 @@ export function VirtualListbox<Item>(props: VirtualListboxProps<Item>): ReactNod
                 aria-posinset={index + 1}
                 aria-setsize={items.length}
                 style={{ top: start, height: rowHeight }}
-                onClick={() => onSelect(item)}
+                onClick={() => choose(item)}
               >
                 {children(item)}
               </div>

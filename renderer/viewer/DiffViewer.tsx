@@ -1,5 +1,6 @@
 import { type ReactNode, useCallback, useMemo } from "react";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
+import type { CallInput } from "../../shared/ipc.ts";
 import type { DiffLine } from "../../shared/review.ts";
 import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";
@@ -25,8 +26,13 @@ function Hunks({ path, hunks }: { path: string; hunks: DiffLine[][] }): ReactNod
   );
 }
 
-export function DiffViewer({ digest, path }: { digest: string; path: string }): ReactNode {
-  const reply = useReply(useCallback(() => call("diffFile", { digest, path }), [digest, path]));
+export function DiffViewer({ digest, path, against }: CallInput<"diffFile">): ReactNode {
+  const reply = useReply(
+    useCallback(
+      () => call("diffFile", { digest, path, ...(against && { against }) }),
+      [digest, path, against],
+    ),
+  );
   return (
     <Replied reply={reply} waiting="Comparing…">
       {(diff) =>

@@ -1,0 +1,42 @@
+import type { ReactNode } from "react";
+import type { ExtensionKind } from "../../shared/extension.ts";
+import type { AppState } from "../../shared/ipc.ts";
+import { type DiscoverSource, showDiscover, useNavigation } from "../state/navigation-store.ts";
+import { type Segment, Segments } from "../ui/Segments.tsx";
+import { Bundled } from "./Bundled.tsx";
+import { useDiscovery } from "./discover-store.ts";
+import { GitHubSources } from "./GitHubSources.tsx";
+import { ScanResults } from "./ScanResults.tsx";
+import { TokenButton } from "./TokenButton.tsx";
+import "./Discover.css";
+
+const SOURCES: Segment<DiscoverSource>[] = [
+  { value: "bundled", label: "Bundled" },
+  { value: "github", label: "GitHub sources" },
+];
+const LOCAL: Segment<DiscoverSource> = { value: "local", label: "Folder or zip" };
+
+export function Discover({ kind, state }: { kind: ExtensionKind; state: AppState }): ReactNode {
+  const chosen = useNavigation((navigation) => navigation.source);
+  const open = useDiscovery((discovery) => discovery.open);
+  const isLocal = open !== undefined && open.scan.origin.type !== "github";
+  const source = chosen === "local" && !isLocal ? "bundled" : chosen;
+  const scan = open && <ScanResults open={open} kind={kind} installed={state.extensions} />;
+  return (
+    <>
+      <div className="discover-bar">
+        <Segments
+          label="Source"
+          segments={isLocal ? [...SOURCES, LOCAL] : SOURCES}
+          value={source}
+          onChange={(next) => showDiscover(kind, next)}
+        />
+        {source === "bundled" && <p className="faint">Ships with Plugseal, and works offline.</p>}
+        {source === "github" && <TokenButton isSet={state.hasGitHubToken} />}
+      </div>
+      {source === "bundled" && <Bundled kind={kind} installed={state.extensions} />}
+      {source === "github" && <GitHubSources scan={isLocal ? undefined : scan} />}
+      {source === "local" && scan}
+    </>
+  );
+}

@@ -1,0 +1,101 @@
+import { create } from "zustand";
+import type { RepositorySearch, Scan } from "../../shared/discovery.ts";
+import type { ExtensionKind } from "../../shared/extension.ts";
+import type { Failure } from "../../shared/failure.ts";
+import type { Outcome } from "../../shared/ipc.ts";
+import { call } from "../state/bridge.ts";
+import { fetching } from "../state/fetch-store.ts";
+import { currentKind, showDiscover } from "../state/navigation-store.ts";
+import type { KindFilter } from "./scan-entries.ts";
+
+export interface OpenScan {
+  scan: Scan;
+  query: string;
+  /** What the user chose in each panel. Until then a panel starts at its own kind. */
+  kinds: Partial<Record<ExtensionKind, KindFilter>>;
+  selected?: number;
+  /** Of the candidates that were reviewed, by index, so that imported ones can be marked. */
+  digests: Record<number, string>;
+}
+
+export interface OpenSearch extends RepositorySearch {
+  query: string;
+}
+
+type Request =
+  { step: "idle" } | { step: "working" } | { step: "failed"; error: Failure; retry: () => void };
+
+/** Outlives the panels, so that a scan is still there after an import. */
+interface Discovery {
+  text: string;
+  ref: string;
+  request: Request;
+  search?: OpenSearch;
+  /** Main holds one scan, of a repository or else of a folder or zip. */
+  open?: OpenScan;
+}
+
+export const useDiscovery = create<Discovery>(() => ({
+  text: "",
+  ref: "",
+  request: { step: "idle" },
+}));
+
+function opened(scan: Scan): OpenScan {
+  return { scan, query: "", kinds: {}, digests: {} };
+}
+
+async function ask<Value>(
+  label: string,
+  request: () => Promise<Outcome<Value>>,
+  changeFor: (value: Value) => Partial<Discovery>,
+): Promise<void> {
+  if (useDiscovery.getState().request.step === "working") {
+    return;
+  }
+  useDiscovery.setState({ request: { step: "working" } });
+  const outcome = await fetching(label, request());
+  if (outcome.ok) {
+    const change = outcome.value === null ? {} : changeFor(outcome.value);
+    useDiscovery.setState({ ...change, request: { step: "idle" } });
+  } else {
+    const retry = (): Promise<void> => ask(label, request, changeFor);
+    useDiscovery.setState({ request: { step: "failed", error: outcome.error, retry } });
+  }
+}
+
+export function searchGitHub(query: string): Promise<void> {
+  return ask(
+    "Searching GitHub…",
+    () => call("searchGitHub", { query }),
+    (found) => ({ search: { ...found, query }, open: undefined }),
+  );
+}
+
+export function scanGitHub(source: string, ref: string = ""): Promise<void> {
+  return ask(
+    `Scanning ${source}…`,
+    () => call("scanGitHub", ref === "" ? { source } : { source, ref }),
+    (scan) => ({ open: opened(scan) }),
+  );
+}
+
+export function showLocalScan(scan: Scan): void {
+  useDiscovery.setState({ open: opened(scan) });
+  showDiscover(currentKind(), "local");
+}
+
+export function closeScan(): void {
+  useDiscovery.setState({ open: undefined });
+}
+
+export function updateScan(change: Partial<OpenScan>): void {
+  useDiscovery.setState(({ open }) => ({ open: open && { ...open, ...change } }));
+}
+
+export function noteDigest(scan: Scan, index: number, digest: string): void {
+  const { open } = useDiscovery.getState();
+  if (open?.scan === scan) {
+    updateScan({ digests: { ...open.digests, [index]: digest } });
+  }
+}

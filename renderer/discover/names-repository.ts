@@ -1,0 +1,7 @@
+const OWNER_AND_REPOSITORY = /^[\w.-]+\/[\w.-]/;
+const ADDRESS = /^(?:[a-z+]+:\/\/|git@|github:)/i;
+
+/** Only chooses between scanning and searching. Main decides whether the source is valid. */
+export function namesRepository(text: string): boolean {
+  return ADDRESS.test(text) || (OWNER_AND_REPOSITORY.test(text) && !/\s/.test(text));
+}
