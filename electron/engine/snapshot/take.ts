@@ -84,6 +84,12 @@ function walkFolder(walk: Walk, folder: string, depth: number): void {
     }
     if (reason !== undefined) {
       walk.leftOut.push({ path: entry.path, reason });
+    } else if (entry.type === "submodule") {
+      walk.problems.push({
+        file: entry.path,
+        message: "It is a git submodule, whose files are not in this repository.",
+        fix: "Clone the repository with its submodules, and import the local folder.",
+      });
     } else if (entry.type === "link" || entry.type === "special") {
       passOver(walk, entry, entry.type);
     } else {

@@ -3,7 +3,7 @@ export interface TreeEntry {
   name: string;
   /** From the root of the tree, `/`-separated. */
   path: string;
-  type: "file" | "folder" | "link" | "special";
+  type: "file" | "folder" | "link" | "special" | "submodule";
   size: number;
   executable: boolean;
 }

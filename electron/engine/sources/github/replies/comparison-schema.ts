@@ -1,0 +1,5 @@
+import { type Static, Type } from "@sinclair/typebox";
+
+export const schema = Type.Object({ status: Type.String() });
+
+export type ComparisonReply = Static<typeof schema>;
