@@ -51,11 +51,14 @@ function trustLines({ newKey, publisher = "" }: ApprovalQuestion): string[] {
 }
 
 export function approvalText(question: ApprovalQuestion): ApprovalText {
-  const { changedFiles, keyChange, newKey } = question;
+  const { changedFiles, keyChange, newKey, origin } = question;
+  const verb = question.action === "update" ? "Update" : "Enable";
   const name = oneLine(question.name, MAX_NAME_LENGTH);
   const workspace = oneLine(question.workspace, MAX_NAME_LENGTH);
   const abilities = question.permissions.map((permission) => permission.summary);
   const paragraphs = [
+    ...(origin ? [`From ${oneLine(origin, MAX_LINE_LENGTH)}`] : []),
+    ...(question.replacesEdits ? ["Your edited copy goes to the trash."] : []),
     ...(keyChange ? [KEY_WARNINGS[keyChange.change]] : []),
     ...(changedFiles ? [`${count(changedFiles, "file")} changed since you approved it.`] : []),
     ...section("What it can do:", [...question.concerns, ...abilities]),
@@ -64,8 +67,8 @@ export function approvalText(question: ApprovalQuestion): ApprovalText {
     `You approve exactly these bytes (${count(question.fileCount, "file")}):\n${question.digest}`,
   ];
   return {
-    message: `Enable “${name}” in ${workspace}?`,
+    message: `${verb} “${name}” in ${workspace}?`,
     detail: paragraphs.join("\n\n"),
-    yes: newKey ? "Trust key and enable" : "Enable",
+    yes: newKey ? `Trust key and ${verb.toLowerCase()}` : verb,
   };
 }

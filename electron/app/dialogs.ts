@@ -27,9 +27,11 @@ export function pickProject(window: BrowserWindow, current: string): Promise<str
 
 const IMPORT_DIALOGS: Record<"file" | "folder", OpenDialogOptions> = {
   file: {
-    title: "Import a SKILL.md or plugin.json",
+    title: "Import a SKILL.md, plugin.json or zip",
     properties: ["openFile"],
-    filters: [{ name: "Manifests", extensions: ["md", "MD", "json", "JSON"] }],
+    filters: [
+      { name: "Manifests and zips", extensions: ["md", "MD", "json", "JSON", "zip", "ZIP"] },
+    ],
   },
   folder: { title: "Import a skill or plugin folder", properties: ["openDirectory"] },
 };

@@ -1,8 +1,11 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { ExtensionRef } from "../../shared/extension.ts";
 import type { CallInput } from "../../shared/ipc.ts";
+import { readCatalogue } from "../engine/catalogue/catalogue.ts";
 import type { Preferences } from "../engine/session/preferences-schema.ts";
 import { type Host, Session } from "../engine/session/session.ts";
+import type { UpdateSource } from "../engine/session/updates.ts";
+import { searchRepositories } from "../engine/sources/github/search.ts";
 import { connect } from "./rpc.ts";
 
 /** Shows the new state before the call returns, also when the call failed half way. */
@@ -25,11 +28,29 @@ const engine = {
   theme: () => session.theme(),
   setTheme: (theme: Preferences["theme"]) => session.setTheme(theme),
 
-  preview: (path: string) => session.current.preview(path),
-  previewAgain: (input: CallInput<"previewAgain">) => session.current.previewAgain(input),
+  getCatalogue: () => readCatalogue(),
+  searchGitHub: ({ query }: CallInput<"searchGitHub">) =>
+    searchRepositories(query, session.network.begin()),
+  scanGitHub: (input: CallInput<"scanGitHub">) => session.current.imports.scanGitHub(input),
+  cancelFetching: () => session.network.cancel(),
+  setGitHubToken: ({ token }: CallInput<"setGitHubToken">) =>
+    changing(async () => session.network.setToken(token)),
+
+  openPath: (path: string) => session.current.imports.openPath(path),
+  previewBundled: (input: CallInput<"previewBundled">) =>
+    session.current.imports.previewBundled(input),
+  previewCandidate: (input: CallInput<"previewCandidate">) =>
+    session.current.imports.previewCandidate(input),
+  previewAgain: (input: CallInput<"previewAgain">) => session.current.imports.previewAgain(input),
   importPreview: (input: CallInput<"importPreview">) =>
-    changing(() => session.current.importPreview(input)),
+    changing(() => session.current.imports.importPreview(input)),
   discardPreview: () => session.current.discardPreview(),
+
+  checkUpdates: () => session.current.updates.check(),
+  previewUpdate: (ref: ExtensionRef, from: UpdateSource) =>
+    session.current.updates.preview(ref, from),
+  applyUpdate: (input: CallInput<"applyUpdate">) =>
+    changing(() => session.current.updates.apply(input)),
 
   review: (ref: ExtensionRef) => session.current.review(ref),
   readFile: (input: CallInput<"readFile">) => session.current.readFile(input),

@@ -1,6 +1,5 @@
 import { type BrowserWindow, clipboard, shell } from "electron";
-import type { CallInput, CallName, CallResults } from "../../shared/ipc.ts";
-import { REFERENCE_PLUGIN } from "../engine/installation.ts";
+import type { CallInput, CallName, CallResults, UpdatePreview } from "../../shared/ipc.ts";
 import { pickImport, pickProject } from "./dialogs.ts";
 import type { Engine } from "./engine.ts";
 
@@ -20,12 +19,29 @@ export function createHandlers(window: BrowserWindow, engine: Engine): Handlers 
 
     async chooseImport({ mode }: CallInput<"chooseImport">): Promise<CallResults["chooseImport"]> {
       const path = await pickImport(window, mode, await engine.workspaceRoot());
-      return path === undefined ? null : engine.preview(path);
+      return path === undefined ? null : engine.openPath(path);
     },
-    previewExample: () => engine.preview(REFERENCE_PLUGIN),
+    previewBundled: engine.previewBundled,
+    previewCandidate: engine.previewCandidate,
     previewAgain: engine.previewAgain,
     importPreview: engine.importPreview,
     discardPreview: engine.discardPreview,
+
+    getCatalogue: engine.getCatalogue,
+    searchGitHub: engine.searchGitHub,
+    scanGitHub: engine.scanGitHub,
+    cancelFetching: engine.cancelFetching,
+    setGitHubToken: engine.setGitHubToken,
+
+    checkUpdates: engine.checkUpdates,
+    async previewUpdate({ ref, from }: CallInput<"previewUpdate">): Promise<UpdatePreview | null> {
+      if (from.type !== "folder") {
+        return engine.previewUpdate(ref, from);
+      }
+      const path = await pickImport(window, "folder", await engine.workspaceRoot());
+      return path === undefined ? null : engine.previewUpdate(ref, { type: "path", path });
+    },
+    applyUpdate: engine.applyUpdate,
 
     review: engine.review,
     readFile: engine.readFile,

@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import { Check } from "@sinclair/typebox/value";
 import { type BrowserWindow, type IpcMainInvokeEvent, ipcMain } from "electron";
 import { Refusal } from "../../shared/failure.ts";
-import { type CallName, calls, type Preview } from "../../shared/ipc.ts";
+import { type CallName, calls, type Opened } from "../../shared/ipc.ts";
 import { CALL_CHANNEL, DROP_CHANNEL } from "./channels.ts";
 import type { Handlers } from "./handlers.ts";
 import { PAGE_URL } from "./page.ts";
@@ -20,7 +20,7 @@ function isCallName(name: unknown): name is CallName {
 export function serveCalls(
   window: BrowserWindow,
   handlers: Handlers,
-  previewDropped: (path: string) => Promise<Preview>,
+  previewDropped: (path: string) => Promise<Opened>,
 ): void {
   function assertSender({ senderFrame }: IpcMainInvokeEvent): void {
     if (senderFrame !== window.webContents.mainFrame || senderFrame.url !== PAGE_URL) {

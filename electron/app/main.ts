@@ -13,6 +13,7 @@ import { createHandlers } from "./handlers.ts";
 import { serveCalls } from "./ipc.ts";
 import { installMenu } from "./menu.ts";
 import { registerPageScheme, servePage } from "./page.ts";
+import { systemProxy } from "./proxy.ts";
 import { createWindow } from "./window.ts";
 
 interface Launch {
@@ -40,7 +41,7 @@ function send(window: BrowserWindow, event: AppEvent): void {
 async function connectWindow(window: BrowserWindow, engine: Engine): Promise<void> {
   const handlers = createHandlers(window, engine);
   const report = (error: unknown): Promise<void> => showFailure(window, toFailure(error));
-  serveCalls(window, handlers, engine.preview);
+  serveCalls(window, handlers, engine.openPath);
 
   // Some file systems report no events, so coming back to the window hashes everything again.
   window.on("focus", () => engine.getState().catch(report));
@@ -82,6 +83,8 @@ async function run(launch: Launch): Promise<void> {
   const host: Host = {
     confirm: async (question) => confirmApproval(await opening, question),
     showState: async (state) => send(await opening, { type: "state", state }),
+    showProgress: async (progress) => send(await opening, { type: "progress", progress }),
+    proxyFor: systemProxy,
     warn: async (failure) => showFailure(await opening, failure),
   };
   // The engine starts up while Chromium does.

@@ -35,6 +35,7 @@ export function installMenu(actions: MenuActions): void {
     SEPARATOR,
     command("import-file", "Import File…", "CmdOrCtrl+I"),
     command("import-folder", "Import Folder…", "CmdOrCtrl+Shift+I"),
+    command("check-updates", "Check for Updates", "CmdOrCtrl+U"),
     SEPARATOR,
     { role: IS_MAC ? "close" : "quit" },
   ];

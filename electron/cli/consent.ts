@@ -7,16 +7,20 @@ import { ask, requireYes } from "./ask.ts";
 import { reviewLines } from "./output/review.ts";
 import { print } from "./output/terminal.ts";
 
-export function pinRequired(reviewCommand: string, what: string = "digest"): Refusal {
+export function pinRequired(review: string, what: string = "digest"): Refusal {
   return new Refusal(
     "approval-required",
     `There is no terminal to ask on, and no --accept names the ${what} to approve.`,
-    `Read \`${reviewCommand}\`, then repeat this command with --accept <${what}>.`,
+    `Read ${review}, then repeat this command with --accept <${what}>.`,
   );
 }
 
 /** Shows the review and asks. The answer holds the hashes that were shown, and no others. */
-export async function askConsent(shown: OpenReview, offeredKeys: string[]): Promise<Consent> {
+export async function askConsent(
+  shown: OpenReview,
+  offeredKeys: string[],
+  verb: "Enable" | "Update" = "Enable",
+): Promise<Consent> {
   const { review } = shown;
   const { signature, digest } = review;
   const subject = { extension: refKey(review), digest };
@@ -33,6 +37,6 @@ export async function askConsent(shown: OpenReview, offeredKeys: string[]): Prom
       consent.boundaries.push({ id, hash });
     }
   }
-  await requireYes(`Enable ${review.id} with exactly these bytes?`, subject);
+  await requireYes(`${verb} ${review.id} with exactly these bytes?`, subject);
   return consent;
 }

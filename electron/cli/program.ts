@@ -6,12 +6,16 @@ import { deliver, type Report } from "./report.ts";
 
 const EXAMPLES = `
 Examples:
+  plugseal scan anthropics/skills                  See what a repository holds
   plugseal review ./some-skill                     See what it can do
   plugseal install ./some-skill                    Review it, then say yes or no
   plugseal install ./some-skill --accept <digest>  The same, in a script
   plugseal verify                                  Fail if any approved byte changed`;
 
 const STRICT = ["--strict", "hold skills to the strict profile"] as const;
+const REF = ["--ref <ref>", "a branch, tag or commit on GitHub"] as const;
+const TOKEN = ["--github-token-env <name>", "send GitHub the token in this variable"] as const;
+const FORCE = ["--force", "replace local edits, keeping them in the trash"] as const;
 const AS = ["--as <id>", "import under another id"] as const;
 const TRUST = ["--trust-publisher <fingerprint>", "also trust this signing key", collect] as const;
 
@@ -36,38 +40,51 @@ function lazily<Name extends string>(
   };
 }
 
+function withSourceOptions(command: Command): Command {
+  return command
+    .option(...REF)
+    .option("--entry <name>", "a marketplace entry that has no manifest of its own")
+    .option(...TOKEN)
+    .option(...STRICT);
+}
+
 function addReviewCommands(program: Command): void {
   program.commandsGroup("Look before you import:");
   program
-    .command("scan <folder>")
-    .description("List what could be imported")
-    .option(...STRICT)
-    .action(lazily(() => import("./commands/scan.ts"), "scan"));
+    .command("browse")
+    .description("List the bundled and built-in extensions")
+    .action(lazily(() => import("./commands/discover.ts"), "browse"));
   program
-    .command("review <source-or-id>")
+    .command("search <words...>")
+    .description("Search GitHub for repositories")
+    .option(...TOKEN)
+    .action(lazily(() => import("./commands/discover.ts"), "search"));
+  program
+    .command("scan <source>")
+    .description("List what could be imported")
+    .option(...REF)
+    .option(...TOKEN)
+    .option(...STRICT)
+    .action(lazily(() => import("./commands/discover.ts"), "scan"));
+  withSourceOptions(program.command("review <source-or-id>"))
     .description("Show everything, and change nothing")
     .option("--file <path>", "show one of its files")
-    .option(...STRICT)
     .action(lazily(() => import("./commands/review.ts"), "review"));
 }
 
 function addApprovalCommands(program: Command): void {
   program.commandsGroup("Import and approve:");
-  program
-    .command("install <source>")
+  withSourceOptions(program.command("install <source>"))
     .description("Import and enable")
     .option("--accept <digest>", "the digest that you reviewed")
     .option(...TRUST)
     .option(...AS)
-    .option(...STRICT)
     .action(lazily(() => import("./commands/enable.ts"), "install"));
-  program
-    .command("import <source>")
+  withSourceOptions(program.command("import <source>"))
     .description("Copy into the workspace, disabled")
-    .addOption(new Option("--all", "import everything that scan lists").conflicts("as"))
+    .addOption(new Option("--all", "import everything that scan lists").conflicts(["as", "entry"]))
     .option("--accept <digest>", "import only what has this digest", collect)
     .option(...AS)
-    .option(...STRICT)
     .action(lazily(() => import("./commands/import.ts"), "importSource"));
   program
     .command("enable <id...>")
@@ -84,6 +101,29 @@ function addApprovalCommands(program: Command): void {
     .command("revoke <id> <boundary>")
     .description("Withdraw the approval of one boundary")
     .action(lazily(() => import("./commands/boundary.ts"), "revoke"));
+}
+
+function addUpdateCommands(program: Command): void {
+  program.commandsGroup("Update:");
+  program
+    .command("outdated")
+    .description("Check for updates, and change nothing")
+    .option(...TOKEN)
+    .action(lazily(() => import("./commands/update.ts"), "outdated"));
+  withSourceOptions(program.command("update <id>"))
+    .description("Show an update's diff, then replace")
+    .option("--source <source>", "take it from here, from now on")
+    .option("--accept <digest>", "the digest that you reviewed")
+    .option(...TRUST)
+    .option(...FORCE)
+    .action(lazily(() => import("./commands/update.ts"), "update"));
+  program
+    .command("rollback <id>")
+    .description("Go back to the version before the last update")
+    .option("--accept <digest>", "the digest that you reviewed")
+    .option(...TRUST)
+    .option(...FORCE)
+    .action(lazily(() => import("./commands/update.ts"), "rollback"));
 }
 
 function addWorkspaceCommands(program: Command): void {
@@ -181,6 +221,7 @@ export function createProgram(): Command {
     .exitOverride();
   addReviewCommands(program);
   addApprovalCommands(program);
+  addUpdateCommands(program);
   addWorkspaceCommands(program);
   addAuthorCommands(program);
   return program;

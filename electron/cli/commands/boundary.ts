@@ -31,7 +31,7 @@ export function approve(name: string, id: string, options: ApproveOptions): Prom
   const workspace = workspaceOf(options);
   return journalRefusals(workspace, "approve", async () => {
     if (options.accept === undefined && !canAsk(options)) {
-      throw pinRequired(suggestion(options, "review", name), "hash");
+      throw pinRequired(`\`${suggestion(options, "review", name)}\``, "hash");
     }
     const hash = options.accept ?? (await askForHash(workspace, name, id));
     await approveBoundary(workspace, name, { id, hash });

@@ -1,6 +1,5 @@
-import { openFromSource, type Package } from "../../engine/formats/package.ts";
+import type { Package } from "../../engine/formats/package.ts";
 import { reviewInstalled, reviewPackage } from "../../engine/review/review.ts";
-import { openLocal } from "../../engine/sources/local.ts";
 import type { Consent } from "../../engine/trust/approve.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
 import { readLedger } from "../../engine/trust/ledger.ts";
@@ -21,6 +20,7 @@ import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocatio
 import { keyChangeLines } from "../output/review-text.ts";
 import { styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
+import { readSource, type SourceOptions, sourceFlags } from "../source.ts";
 import { reviewReport } from "./review.ts";
 
 interface EnableOptions extends GlobalOptions {
@@ -28,11 +28,10 @@ interface EnableOptions extends GlobalOptions {
   trustPublisher?: string[];
 }
 
-interface InstallOptions extends GlobalOptions {
+interface InstallOptions extends SourceOptions {
   accept?: string;
   trustPublisher?: string[];
   as?: string;
-  strict?: boolean;
 }
 
 function doneReport(verb: string, workspace: Workspace, extensions: Enabled[]): Report {
@@ -66,7 +65,7 @@ async function requestsFor(
   const requests: EnableRequest[] = [];
   for (const name of names) {
     if (!canAsk(options)) {
-      throw pinRequired(suggestion(options, "review", name));
+      throw pinRequired(`\`${suggestion(options, "review", name)}\``);
     }
     const shown = await reviewInstalled(workspace, ledger, index.require(name));
     requests.push({ name, ...(await askConsent(shown, publishers)) });
@@ -84,9 +83,8 @@ export function enable(names: string[], options: EnableOptions): Promise<Report>
 
 export async function install(source: string, options: InstallOptions): Promise<Report> {
   const workspace = workspaceOf(options);
-  const { accept, strict, trustPublisher: publishers = [] } = options;
-  const open = async (): Promise<Package> =>
-    renamed(await openFromSource(openLocal(source), "", { strict }), options.as);
+  const { accept, trustPublisher: publishers = [] } = options;
+  const open = async (): Promise<Package> => renamed(await readSource(source, options), options.as);
 
   if (accept === undefined && options.json) {
     return reviewReport(reviewPackage(readLedger(workspace), await open()), options, []);
@@ -101,7 +99,7 @@ export async function install(source: string, options: InstallOptions): Promise<
       new Occupancy(workspace, ledger).assertRoomFor(opened.extension);
       consent = await askConsent(reviewPackage(ledger, opened), publishers);
     } else {
-      throw pinRequired(suggestion(options, "review", source));
+      throw pinRequired(`\`${suggestion(options, "review", source, ...sourceFlags(options))}\``);
     }
     return doneReport("Installed and enabled", workspace, [
       await installPackage(workspace, opened, consent),

@@ -1,25 +1,24 @@
 import type { Failure } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { openFromSource } from "../../engine/formats/package.ts";
-import { openLocal } from "../../engine/sources/local.ts";
+import { openSource } from "../../engine/sources/open.ts";
 import { assertAccepted } from "../../engine/trust/accept.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
 import { importPackage, renamed } from "../../engine/workspace/import.ts";
 import { type ImportReport, importAll } from "../../engine/workspace/import-all.ts";
 import type { Workspace } from "../../engine/workspace/workspace.ts";
-import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
+import { suggestion, workspaceOf } from "../invocation.ts";
 import { problemLines } from "../output/failure.ts";
 import { columns, section } from "../output/layout.ts";
 import { rowLines } from "../output/rows.ts";
 import { styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
+import { accessOf, readSource, type SourceOptions } from "../source.ts";
 
-interface ImportOptions extends GlobalOptions {
+interface ImportOptions extends SourceOptions {
   all?: boolean;
   accept?: string[];
   as?: string;
-  strict?: boolean;
 }
 
 async function importOne(
@@ -27,7 +26,7 @@ async function importOne(
   source: string,
   options: ImportOptions,
 ): Promise<Report> {
-  const opened = await openFromSource(openLocal(source), "", { strict: options.strict });
+  const opened = await readSource(source, options);
   if (options.accept !== undefined) {
     assertAccepted(opened, options.accept);
   }
@@ -55,14 +54,16 @@ function partialFailure({ imported, failed }: ImportReport): Failure | undefined
 
 async function importEvery(
   workspace: Workspace,
-  source: string,
-  { strict = false, accept }: ImportOptions,
+  text: string,
+  options: ImportOptions,
 ): Promise<Report> {
+  const { strict = false, accept, ref } = options;
   // Ctrl+C stops between two packages, so that each imported folder gets its record.
   const interrupt = new AbortController();
   process.once("SIGINT", () => interrupt.abort());
   const { signal } = interrupt;
-  const report = await importAll(workspace, openLocal(source), { strict, accept, signal });
+  const source = await openSource(text, { ...accessOf(options), signal }, ref);
+  const report = await importAll(workspace, source, { strict, accept, signal });
   const { imported, failed } = report;
   return {
     json: report,

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Failure } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { openBuiltIn } from "../../engine/catalogue/catalogue.ts";
 import { expectedFailure } from "../../engine/files/system-error.ts";
 import { openFromSource, signatureRefusal } from "../../engine/formats/package.ts";
 import {
@@ -9,7 +10,6 @@ import {
   reviewInstalled,
   reviewPackage,
 } from "../../engine/review/review.ts";
-import { openLocal } from "../../engine/sources/local.ts";
 import { readLedger } from "../../engine/trust/ledger.ts";
 import { SlotIndex } from "../../engine/workspace/find.ts";
 import { inspectSlot } from "../../engine/workspace/list.ts";
@@ -18,11 +18,14 @@ import { contentLines, reviewJson, reviewLines, summaryLines } from "../output/r
 import { rowLines, statusSpan } from "../output/rows.ts";
 import { type Line, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
+import { readSource, type SourceOptions, sourceFlags } from "../source.ts";
 
-interface ReviewOptions extends GlobalOptions {
-  strict?: boolean;
+interface ReviewOptions extends SourceOptions {
   file?: string;
 }
+
+const BUILT_IN = "builtin:";
+const SOURCE_ONLY = /[\\/]|^\.|^bundled:/;
 
 function failureOf(shown: OpenReview): Failure | undefined {
   return signatureRefusal(shown.current)?.toFailure();
@@ -49,10 +52,14 @@ export function reviewReport(shown: OpenReview, options: ReviewOptions, next: st
 export async function review(target: string, options: ReviewOptions): Promise<Report> {
   const workspace = workspaceOf(options);
   const ledger = readLedger(workspace);
-  const index = /[\\/]|^\./.test(target) ? undefined : new SlotIndex(workspace, ledger);
+  if (target.startsWith(BUILT_IN)) {
+    const opened = await openFromSource(openBuiltIn(target.slice(BUILT_IN.length)), "");
+    return reviewReport(reviewPackage(ledger, opened), options, []);
+  }
+  const index = SOURCE_ONLY.test(target) ? undefined : new SlotIndex(workspace, ledger);
   if (index === undefined || (index.matches(target).length === 0 && existsSync(target))) {
-    const opened = await openFromSource(openLocal(target), "", { strict: options.strict });
-    return reviewReport(reviewPackage(ledger, opened), options, ["install", target]);
+    const shown = reviewPackage(ledger, await readSource(target, options));
+    return reviewReport(shown, options, ["install", target, ...sourceFlags(options)]);
   }
   const slot = index.require(target);
   let shown: OpenReview;

@@ -6,7 +6,7 @@ import {
   type Package,
 } from "../../engine/formats/package.ts";
 import { formatById } from "../../engine/formats/table.ts";
-import { openLocal } from "../../engine/sources/local.ts";
+import { openPath } from "../../engine/sources/open.ts";
 import { problemLines } from "../output/failure.ts";
 import { columns, indented, section } from "../output/layout.ts";
 import { styled } from "../output/terminal.ts";
@@ -47,7 +47,7 @@ function validReport({ extension, snapshot }: Package): Report {
 export async function validate(path: string, { strict }: { strict?: boolean }): Promise<Report> {
   let opened: Package | undefined;
   try {
-    opened = await openFromSource(openLocal(path), "", { strict, inPlace: true });
+    opened = await openFromSource(await openPath(path), "", { strict, inPlace: true });
     assertSignatureHolds(opened);
     return validReport(opened);
   } catch (error) {

@@ -1,4 +1,4 @@
-import type { Changes, DiffLine, FileDiff } from "../../../shared/review.ts";
+import type { Changes, DiffLine, FileChange, FileDiff } from "../../../shared/review.ts";
 import { section } from "./layout.ts";
 import { boundaryLines, findingLines, permissionLines } from "./review-text.ts";
 import { type Line, type Style, styled } from "./terminal.ts";
@@ -29,7 +29,7 @@ function diffLines(diff: FileDiff): Line[] {
 }
 
 function summaryLines(changes: Changes): Line[] {
-  const lines: Line[] = [`Approved digest: ${changes.approvedDigest}`];
+  const lines: Line[] = [`Compared with ${changes.approvedDigest}`];
   if (!changes.comparable) {
     lines.push(
       styled("yellow", "Its sealed copy is damaged or gone, so everything counts as new."),
@@ -44,7 +44,7 @@ function summaryLines(changes: Changes): Line[] {
 /** What grew comes first, then every changed line. */
 export function changeLines(changes: Changes, diffOf: (path: string) => FileDiff): Line[] {
   return [
-    ...section("Changed since you approved it", summaryLines(changes)),
+    ...section("Changes", summaryLines(changes)),
     ...section("New permissions", permissionLines(changes.newPermissions)),
     ...section("New or changed executables", changes.newExecutables),
     ...section("New or changed boundaries", boundaryLines(changes.newBoundaries)),
@@ -52,5 +52,15 @@ export function changeLines(changes: Changes, diffOf: (path: string) => FileDiff
     ...changes.files.flatMap(({ path, change }) =>
       section(`${path} (${change})`, changes.lineEndingsOnly ? [] : diffLines(diffOf(path))),
     ),
+  ];
+}
+
+/** The other side of an update that meets edited files. */
+export function localEditLines(edits: FileChange[], diffOf: (path: string) => FileDiff): Line[] {
+  return [
+    ...section("Your edits", [
+      styled("yellow", "The installed files were edited. The update would change them like this:"),
+    ]),
+    ...edits.flatMap(({ path }) => section(`${path} (yours → update)`, diffLines(diffOf(path)))),
   ];
 }

@@ -1,5 +1,6 @@
 import { commandLine } from "../../../shared/command-line.ts";
 import type { Contribution, Permission, Severity } from "../../../shared/extension.ts";
+import { describeOrigin, originWarnings } from "../../../shared/origin.ts";
 import {
   type Boundary,
   type Finding,
@@ -85,20 +86,31 @@ function describeContribution(contribution: Contribution): string {
       return `${shortened(contribution.description, 70)} Tools: ${contribution.tools.join(", ") || "none"}`;
     case "view":
       return contribution.title;
-    case "mcp":
-      return commandLine([contribution.transport.command, ...contribution.transport.args]);
+    case "mcp": {
+      const { transport } = contribution;
+      return transport.type === "stdio"
+        ? commandLine([transport.command, ...transport.args])
+        : transport.url;
+    }
+    case "hook":
+      return [contribution.event, contribution.matcher].filter(Boolean).join(" ");
     default:
       return shortened(contribution.description, 70);
   }
 }
 
-export function contributionLines({ contributions }: Review): Line[] {
+export function contributionLines({ contributions, omissions }: Review): Line[] {
   const rows = contributions.map((each) => [
     styled("dim", each.kind),
     each.name,
     describeContribution(each),
   ]);
-  return section("Contributions", columns(rows));
+  const omitted = omissions.map(({ part, file, reason }) => [
+    styled("bold", part),
+    styled("dim", ` (${file}) `),
+    reason,
+  ]);
+  return [...section("Contributions", columns(rows)), ...section("Not run or delivered", omitted)];
 }
 
 export function fileLines({ files, leftOut }: Review): Line[] {
@@ -141,8 +153,12 @@ function signatureWords({ signature, publisherTrusted }: Review): Span {
 export function identityLines(review: Review): Line[] {
   const { signature, origin, claimedOrigin: claim } = review;
   const claimed = claim && [claim.repository, claim.commit, claim.path].filter(Boolean).join(" ");
+  const others = review.otherManifests.join(", ");
+  const caution = origin && originWarnings(origin).join(" ");
   const facts: [string, Span | undefined][] = [
-    ["Origin", origin?.path],
+    ["Manifest", others && `${review.manifestPath} was read, and not ${others}`],
+    ["Origin", origin && describeOrigin(origin)],
+    ["Caution", caution && styled("yellow", caution)],
     ["Claimed origin", claimed && `${claimed} (not verified)`],
     ["Signature", signatureWords(review)],
     ["Key", signature.status === "unsigned" ? undefined : signature.fingerprint],

@@ -1,7 +1,7 @@
 import type { Review } from "../../../shared/review.ts";
 import { byteSize } from "../../../shared/wording.ts";
 import { type OpenReview, reviewedDiff, reviewedFile } from "../../engine/review/review.ts";
-import { changeLines } from "./changes-text.ts";
+import { changeLines, localEditLines } from "./changes-text.ts";
 import { quoted, section } from "./layout.ts";
 import {
   abilityLines,
@@ -43,13 +43,16 @@ export function summaryLines(review: Review): Line[] {
 /** A terminal shows the end of long output, so what decides the answer comes last. */
 export function reviewLines(shown: OpenReview): Line[] {
   const { review } = shown;
-  const { changes, manifestPath } = review;
+  const { changes, localEdits, manifestPath } = review;
   return [
     ...headingLines(review),
     ...section(manifestPath, contentLines(shown, manifestPath)),
     ...fileLines(review),
     ...contributionLines(review),
     ...(changes ? changeLines(changes, (path) => reviewedDiff(shown, path)) : []),
+    ...(localEdits
+      ? localEditLines(localEdits, (path) => reviewedDiff(shown, path, "installed"))
+      : []),
     ...riskLines(review),
     ...identityLines(review),
   ];

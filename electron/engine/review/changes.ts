@@ -6,7 +6,7 @@ import { examine, type HashedBoundary } from "./examine.ts";
 import { isExecutableCode } from "./findings/executable.ts";
 import { lineEndingsOnly } from "./line-endings.ts";
 
-function changedFiles(before: Snapshot | undefined, after: Snapshot): FileChange[] {
+export function changedFiles(before: Snapshot | undefined, after: Snapshot): FileChange[] {
   const changes: FileChange[] = [];
   for (const { path, sha256 } of after.files.values()) {
     const old = before?.files.get(path);

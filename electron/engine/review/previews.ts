@@ -32,22 +32,29 @@ export class Previews<Request> {
     return ticket;
   }
 
-  get shown(): OpenReview | undefined {
-    return this.#open?.shown;
+  /** What is being shown. It can still be read after it has expired. */
+  get pending(): OpenReview | undefined {
+    return this.#open?.spent ? undefined : this.#open?.shown;
   }
 
   requestOf(token: string): Request {
     return this.#issued(token).request;
   }
 
-  /** Spends the token, whatever becomes of the import. */
-  redeem(token: string): OpenReview {
+  /** What a token stands for, while it is valid. */
+  peek(token: string): OpenReview {
     const issued = this.#issued(token);
     if (issued.spent || Date.now() >= issued.expiresAt) {
       throw expired();
     }
-    issued.spent = true;
     return issued.shown;
+  }
+
+  /** Spends the token, whatever becomes of the import. */
+  redeem(token: string): OpenReview {
+    const shown = this.peek(token);
+    this.#issued(token).spent = true;
+    return shown;
   }
 
   discard(): void {

@@ -3,6 +3,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { Boundary, FileContent, FileDiff, Review } from "../../../shared/review.ts";
 import { capturePackage, type Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
 import { textOf } from "../snapshot/text.ts";
 import { snapshotTree } from "../sources/snapshot-tree.ts";
 import { isApproved } from "../trust/boundaries.ts";
@@ -24,6 +25,8 @@ export interface OpenReview {
   current: Package;
   /** The sealed copy, when it differs. */
   approved?: Package;
+  /** For an update, the files that it would replace. */
+  installed?: Snapshot;
 }
 
 function boundariesOf(opened: Package, record: LedgerRecord | undefined): Boundary[] {
@@ -61,7 +64,8 @@ export function reviewPackage(ledger: Ledger, opened: Package, record?: LedgerRe
   return { review, current: opened };
 }
 
-async function openSealed(
+/** The sealed copy of an approval, read as the extension of this slot. */
+export async function openSealed(
   workspace: Workspace,
   slot: Slot,
   approval: Approval,
@@ -104,6 +108,7 @@ export function reviewedFile({ current }: OpenReview, path: string): FileContent
   return text === undefined ? { type: "binary", size: file.bytes.length } : { type: "text", text };
 }
 
-export function reviewedDiff({ current, approved }: OpenReview, path: string): FileDiff {
-  return diffFile(approved?.snapshot.files.get(path), current.snapshot.files.get(path));
+export function reviewedDiff(shown: OpenReview, path: string, against?: "installed"): FileDiff {
+  const before = against === "installed" ? shown.installed : shown.approved?.snapshot;
+  return diffFile(before?.files.get(path), shown.current.snapshot.files.get(path));
 }

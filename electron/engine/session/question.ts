@@ -1,13 +1,19 @@
 import type { Permission } from "../../../shared/extension.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import { describeOrigin } from "../../../shared/origin.ts";
 import type { Boundary, KeyChange } from "../../../shared/review.ts";
+import { refKey } from "../../../shared/workspace.ts";
 import { assertSignatureHolds } from "../formats/package.ts";
 import type { OpenReview } from "../review/review.ts";
 import { assertAccepted } from "../trust/accept.ts";
+import type { Consent } from "../trust/approve.ts";
 import { type BoundaryPin, pinnedBoundary } from "../trust/boundaries.ts";
+import { noteRefusal } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** What the final yes is about. All of it comes from the bytes, none from the page. */
 export interface ApprovalQuestion {
+  action: "enable" | "update";
   name: string;
   id: string;
   workspace: string;
@@ -19,18 +25,29 @@ export interface ApprovalQuestion {
   /** The titles of the high-severity findings. */
   concerns: string[];
   boundaries: Boundary[];
+  /** For an update: where it comes from, and whether it replaces edited files. */
+  origin?: string;
+  replacesEdits: boolean;
   publisher?: string;
   /** The fingerprint of a key that a yes would trust. */
   newKey?: string;
   keyChange?: KeyChange;
 }
 
+/** Raises the native dialog, and answers whether the person said yes. */
+export type Confirm = (question: ApprovalQuestion) => Promise<boolean>;
+
+interface ApprovalRequest {
+  action: ApprovalQuestion["action"];
+  digest: string;
+  boundaries: BoundaryPin[];
+}
+
 /** Refuses, before anyone is asked, what could not be approved. */
-export function approvalQuestion(
+function approvalQuestion(
   workspace: Workspace,
   { review, current }: OpenReview,
-  digest: string,
-  pins: BoundaryPin[],
+  { action, digest, boundaries: pins }: ApprovalRequest,
 ): ApprovalQuestion {
   assertAccepted(current, [digest]);
   assertSignatureHolds(current);
@@ -38,6 +55,7 @@ export function approvalQuestion(
   const serious = review.findings.filter((finding) => finding.severity === "high");
   const untrusted = signature.status === "valid" && !review.publisherTrusted;
   return {
+    action,
     name: review.name,
     id: review.id,
     workspace: workspace.name,
@@ -47,8 +65,27 @@ export function approvalQuestion(
     permissions: review.permissions,
     concerns: [...new Set(serious.map((finding) => finding.title))],
     boundaries: [...new Set(pins.map((pin) => pinnedBoundary(review.boundaries, review, pin)))],
+    origin: action === "update" && review.origin ? describeOrigin(review.origin) : undefined,
+    replacesEdits: review.localEdits !== undefined,
     publisher: review.publisher,
     newKey: untrusted ? signature.fingerprint : undefined,
     keyChange: review.keyChange,
   };
+}
+
+/** The page only asks. What the dialog says, and what a yes approves, is worked out here. */
+export async function askApproval(
+  workspace: Workspace,
+  shown: OpenReview,
+  request: ApprovalRequest,
+  confirm: Confirm,
+): Promise<Consent | undefined> {
+  const { action, digest, boundaries } = request;
+  const question = approvalQuestion(workspace, shown, request);
+  if (await confirm(question)) {
+    return { digest, boundaries, publishers: question.newKey ? [question.newKey] : [] };
+  }
+  const declined = new Refusal("declined", "You cancelled.", "Nothing was approved.");
+  noteRefusal(workspace, action, declined.about({ extension: refKey(shown.review), digest }));
+  return undefined;
 }

@@ -7,15 +7,17 @@ import {
   type Workspace,
   workspaceInfo,
 } from "../workspace/workspace.ts";
+import { Network, type NetworkHost } from "./network.ts";
 import { DEFAULT_PREFERENCES, readPreferences, savePreferences } from "./preferences.ts";
 import type { Preferences } from "./preferences-schema.ts";
+import type { Confirm } from "./question.ts";
 import { watchWorkspace } from "./watch.ts";
-import { type Confirm, WorkspaceSession } from "./workspace-session.ts";
+import { WorkspaceSession } from "./workspace-session.ts";
 
 const REMEMBERED_WORKSPACES = 10;
 
 /** What a session needs from the process that owns the window. */
-export interface Host {
+export interface Host extends NetworkHost {
   confirm: Confirm;
   showState(state: AppState): void;
   /** Reports a fault that no call is waiting for. */
@@ -36,6 +38,7 @@ function existingWorkspaces(roots: string[]): Workspace[] {
 /** The state behind the window: which workspace is open, and what it looks like now. */
 export class Session {
   current: WorkspaceSession;
+  readonly network: Network;
   readonly #host: Host;
   readonly #warned = new Set<string>();
   #preferences: Preferences = DEFAULT_PREFERENCES;
@@ -45,6 +48,7 @@ export class Session {
   /** Starts in the given folder, else where the user last was, else in Personal. */
   constructor(host: Host, folder?: string) {
     this.#host = host;
+    this.network = new Network(host);
     let asked: Workspace | undefined;
     try {
       this.#preferences = readPreferences();
@@ -57,7 +61,11 @@ export class Session {
       this.#warnOnce(error);
     }
     const [last] = existingWorkspaces(this.#preferences.workspaces);
-    this.current = new WorkspaceSession(asked ?? last ?? personalWorkspace(), host.confirm);
+    this.current = new WorkspaceSession(
+      asked ?? last ?? personalWorkspace(),
+      this.network,
+      host.confirm,
+    );
     this.#stopWatching = this.#watch();
     void this.#remember(this.current.workspace.root);
   }
@@ -70,6 +78,7 @@ export class Session {
         ...(await this.current.state()),
         personal: workspaceInfo(personalWorkspace()),
         recent: recent.filter((workspace) => !workspace.personal).map(workspaceInfo),
+        hasGitHubToken: this.network.hasToken,
       };
       this.#host.showState(state);
       return state;
@@ -81,7 +90,8 @@ export class Session {
   /** For a folder that the user chose outside the page. */
   async openFolder(folder: string): Promise<null> {
     const stopWatching = this.#stopWatching;
-    this.current = new WorkspaceSession(openWorkspace(folder), this.#host.confirm);
+    this.current = new WorkspaceSession(openWorkspace(folder), this.network, this.#host.confirm);
+    this.network.cancel();
     this.#stopWatching = this.#watch();
     await Promise.all([stopWatching(), this.#remember(this.current.workspace.root)]);
     return null;
@@ -105,10 +115,6 @@ export class Session {
 
   setTheme(theme: Preferences["theme"]): Promise<null> {
     return this.#save({ theme });
-  }
-
-  close(): Promise<void> {
-    return this.#stopWatching();
   }
 
   #watch(): () => Promise<void> {

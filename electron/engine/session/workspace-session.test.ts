@@ -1,42 +1,50 @@
 import { join } from "node:path";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { afterEach, assert, describe, expect, test, vi } from "vitest";
 import { writeFiles } from "../../testing/scratch.ts";
 import { refusal, scratchWorkspace, skillFolder, statuses } from "../../testing/workspace.ts";
+import { Network } from "./network.ts";
 import { WorkspaceSession } from "./workspace-session.ts";
 
+const OFFLINE = { showProgress() {}, proxyFor: async () => undefined };
 const FIVE_MINUTES = 5 * 60 * 1000;
 
 afterEach(() => vi.useRealTimers());
 
 const newSession = (confirm = async () => true) =>
-  new WorkspaceSession(scratchWorkspace(), confirm);
+  new WorkspaceSession(scratchWorkspace(), new Network(OFFLINE), confirm);
+
+async function preview(session: WorkspaceSession, path: string) {
+  const opened = await session.imports.openPath(path);
+  assert(opened.type === "preview");
+  return opened.preview;
+}
 
 describe("a preview token", () => {
   test("works once", async () => {
     const session = newSession();
-    const { token } = await session.preview(skillFolder("tidy"));
-    await session.importPreview({ token });
-    const again = session.importPreview({ token, as: "twice" });
+    const { token } = await preview(session, skillFolder("tidy"));
+    await session.imports.importPreview({ token });
+    const again = session.imports.importPreview({ token, as: "twice" });
     expect((await refusal(again)).code).toBe("preview-expired");
   });
 
   test("lasts five minutes, and can then be reviewed again", async () => {
     vi.useFakeTimers({ toFake: ["Date"] });
     const session = newSession();
-    const first = await session.preview(skillFolder("one"));
+    const first = await preview(session, skillFolder("one"));
     vi.advanceTimersByTime(FIVE_MINUTES - 1);
-    await session.importPreview(first);
+    await session.imports.importPreview(first);
 
-    const second = await session.preview(skillFolder("two"));
+    const second = await preview(session, skillFolder("two"));
     vi.advanceTimersByTime(FIVE_MINUTES);
-    expect((await refusal(session.importPreview(second))).code).toBe("preview-expired");
-    await session.importPreview(await session.previewAgain(second));
+    expect((await refusal(session.imports.importPreview(second))).code).toBe("preview-expired");
+    await session.imports.importPreview(await session.imports.previewAgain(second));
     expect(await statuses(session.workspace)).toEqual({ one: "disabled", two: "disabled" });
   });
 
   test("is worth nothing in another workspace", async () => {
-    const preview = await newSession().preview(skillFolder("tidy"));
-    expect((await refusal(newSession().importPreview(preview))).code).toBe("preview-expired");
+    const shown = await preview(newSession(), skillFolder("tidy"));
+    expect((await refusal(newSession().imports.importPreview(shown))).code).toBe("preview-expired");
   });
 });
 
@@ -45,8 +53,8 @@ test("a yes does not cover an edit made while the dialog was open", async () => 
     writeFiles(join(session.workspace.root, ".codeagent/skills/tidy"), { late: "" });
     return true;
   });
-  const { kind, id, digest } = await session.importPreview(
-    await session.preview(skillFolder("tidy")),
+  const { kind, id, digest } = await session.imports.importPreview(
+    await preview(session, skillFolder("tidy")),
   );
   const enabling = session.enable({ ref: { kind, id }, digest: digest!, boundaries: [] });
   expect((await refusal(enabling)).code).toBe("digest-mismatch");

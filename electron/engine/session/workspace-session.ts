@@ -1,49 +1,40 @@
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import type { Activity, CallInput, Preview, WorkspaceState } from "../../../shared/ipc.ts";
+import type { Activity, CallInput, WorkspaceState } from "../../../shared/ipc.ts";
 import type { FileContent, FileDiff, Review } from "../../../shared/review.ts";
 import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../files/system-error.ts";
-import { openFromSource } from "../formats/package.ts";
-import { formatById } from "../formats/table.ts";
-import { Previews } from "../review/previews.ts";
-import {
-  type OpenReview,
-  reviewedDiff,
-  reviewedFile,
-  reviewInstalled,
-  reviewPackage,
-} from "../review/review.ts";
-import { openLocal } from "../sources/local.ts";
-import { journalRefusals, noteRefusal, readJournal } from "../trust/journal.ts";
+import { type OpenReview, reviewedDiff, reviewedFile, reviewInstalled } from "../review/review.ts";
+import { journalRefusals, readJournal } from "../trust/journal.ts";
 import { readLedger } from "../trust/ledger.ts";
 import { revokePublisher } from "../trust/publishers.ts";
 import { disableExtensions, enableExtensions, revokeBoundary } from "../workspace/activation.ts";
 import { SlotIndex } from "../workspace/find.ts";
-import { importPackage, renamed } from "../workspace/import.ts";
 import { folderOf } from "../workspace/installed.ts";
 import { listExtensions } from "../workspace/list.ts";
-import { Occupancy } from "../workspace/occupancy.ts";
 import { recoverFromTrash, removeExtensions } from "../workspace/removal.ts";
 import { restoreApproved } from "../workspace/restore.ts";
 import { describeTrashed, readTrash } from "../workspace/trash.ts";
 import { type Workspace, workspaceInfo } from "../workspace/workspace.ts";
-import { type ApprovalQuestion, approvalQuestion } from "./question.ts";
+import { Imports } from "./imports.ts";
+import type { Network } from "./network.ts";
+import { askApproval, type Confirm } from "./question.ts";
+import { Updates } from "./updates.ts";
 
 const ACTIVITY_EVENTS = 500;
-
-/** Raises the native dialog, and answers whether the person said yes. */
-export type Confirm = (question: ApprovalQuestion) => Promise<boolean>;
 
 /** What the window does in one workspace. Its previews end with it. */
 export class WorkspaceSession {
   readonly workspace: Workspace;
+  readonly imports: Imports;
+  readonly updates: Updates;
   readonly #confirm: Confirm;
-  readonly #previews = new Previews<string>();
   #lastReview: OpenReview | undefined;
 
-  constructor(workspace: Workspace, confirm: Confirm) {
+  constructor(workspace: Workspace, network: Network, confirm: Confirm) {
     this.workspace = workspace;
+    this.imports = new Imports(workspace, network);
+    this.updates = new Updates(workspace, network, confirm);
     this.#confirm = confirm;
   }
 
@@ -58,33 +49,9 @@ export class WorkspaceSession {
     }
   }
 
-  preview(path: string): Promise<Preview> {
-    return journalRefusals(this.workspace, "import", async () => {
-      const opened = await openFromSource(openLocal(path), "");
-      const ledger = readLedger(this.workspace);
-      const shown = reviewPackage(ledger, opened);
-      return {
-        ...this.#previews.issue(path, shown),
-        review: shown.review,
-        nameTaken: new Occupancy(this.workspace, ledger).has(opened.extension),
-        canRename: formatById(opened.extension.format).canRename,
-      };
-    });
-  }
-
-  previewAgain({ token }: CallInput<"previewAgain">): Promise<Preview> {
-    return this.preview(this.#previews.requestOf(token));
-  }
-
-  importPreview({ token, as }: CallInput<"importPreview">): Promise<Installed> {
-    return journalRefusals(this.workspace, "import", async () => {
-      const { current } = this.#previews.redeem(token);
-      return importPackage(this.workspace, renamed(current, as));
-    });
-  }
-
   discardPreview(): null {
-    this.#previews.discard();
+    this.imports.previews.discard();
+    this.updates.previews.discard();
     return null;
   }
 
@@ -98,23 +65,19 @@ export class WorkspaceSession {
     return reviewedFile(this.#shown(digest), path);
   }
 
-  diffFile({ digest, path }: CallInput<"diffFile">): FileDiff {
-    return reviewedDiff(this.#shown(digest), path);
+  diffFile({ digest, path, against }: CallInput<"diffFile">): FileDiff {
+    return reviewedDiff(this.#shown(digest), path, against);
   }
 
-  /** The page only asks. What the dialog says, and what a yes approves, is worked out here. */
   enable({ ref, digest, boundaries }: CallInput<"enable">): Promise<"enabled" | "cancelled"> {
     return journalRefusals(this.workspace, "enable", async () => {
       const shown = await this.#openReview(ref);
-      const question = approvalQuestion(this.workspace, shown, digest, boundaries);
-      if (!(await this.#confirm(question))) {
-        const declined = new Refusal("declined", "You cancelled.", "Nothing was approved.");
-        noteRefusal(this.workspace, "enable", declined.about({ extension: refKey(ref), digest }));
+      const request = { action: "enable", digest, boundaries } as const;
+      const consent = await askApproval(this.workspace, shown, request, this.#confirm);
+      if (consent === undefined) {
         return "cancelled";
       }
-      const publishers = question.newKey ? [question.newKey] : [];
-      const request = { name: refKey(ref), digest, boundaries, publishers };
-      await enableExtensions(this.workspace, [request]);
+      await enableExtensions(this.workspace, [{ name: refKey(ref), ...consent }]);
       return "enabled";
     });
   }
@@ -165,9 +128,8 @@ export class WorkspaceSession {
   }
 
   #shown(digest: string): OpenReview {
-    const shown = [this.#lastReview, this.#previews.shown].find(
-      (each) => each?.review.digest === digest,
-    );
+    const open = [this.updates.previews.pending, this.#lastReview, this.imports.previews.pending];
+    const shown = open.find((each) => each?.review.digest === digest);
     if (shown === undefined) {
       throw new Refusal("preview-expired", "This review has been closed.", "Open it again.");
     }

@@ -43,17 +43,19 @@ export async function recordApproval(
   slot: Slot,
   opened: Package,
   pins: BoundaryPin[],
+  event: "enabled" | "updated" = "enabled",
 ): Promise<LedgerRecord> {
   const { kind, id, location } = slot;
   const approval = approvalOf(opened);
   const record: LedgerRecord = {
     ...(slot.record ?? { kind, id, location, boundaries: [] }),
     approval,
-    enabled: true,
+    // An update leaves the switch as it was.
+    enabled: event === "enabled" || slot.record?.enabled === true,
   };
   const detail = { extension: refKey(slot), digest: approval.digest, fingerprint: approval.signer };
   const { previousFingerprint } = keyChangeOf(transaction.ledger, opened.extension) ?? {};
-  transaction.journal.push({ kind: "enabled", detail: { ...detail, previousFingerprint } });
+  transaction.journal.push({ kind: event, detail: { ...detail, previousFingerprint } });
   dropStaleBoundaries(record, opened);
   approveBoundaries(transaction, record, opened, pins);
   await sealSnapshot(transaction.workspace.home, approval, opened.snapshot);

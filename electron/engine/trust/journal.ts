@@ -11,13 +11,16 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
-import { Refusal } from "../../../shared/failure.ts";
+import { type ErrorCode, Refusal } from "../../../shared/failure.ts";
 import type { JournalEvent } from "../../../shared/workspace.ts";
 import { errnoOf } from "../files/system-error.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import validate from "./journal-schema.ts?guard";
 
 const LINE_FEED = 0x0a;
+
+// Nothing was judged in these cases.
+const UNRECORDED = new Set<ErrorCode>(["usage", "cancelled"]);
 
 export type JournalEntry = Pick<JournalEvent, "kind" | "detail">;
 
@@ -66,7 +69,7 @@ export async function journalRefusals<Value>(
   try {
     return await attempt();
   } catch (error) {
-    if (error instanceof Refusal && error.code !== "usage") {
+    if (error instanceof Refusal && !UNRECORDED.has(error.code)) {
       noteRefusal(workspace, action, error);
     }
     throw error;

@@ -1,11 +1,13 @@
 import { type Static, Type } from "@sinclair/typebox";
+import type { FormatId } from "../../../shared/extension.ts";
+import { FORMATS } from "../formats/table.ts";
 
 const Hash = Type.String({ pattern: "^[0-9a-f]{64}$" });
 
 /** What a digest was read as. While the bytes hash the same, a list need not parse them again. */
 const summaryFields = {
   digest: Hash,
-  format: Type.Union([Type.Literal("skill"), Type.Literal("codeagent")]),
+  format: Type.Unsafe<FormatId>({ enum: FORMATS.map((format) => format.id) }),
   name: Type.String(),
   description: Type.String(),
   version: Type.Optional(Type.String()),
@@ -22,7 +24,24 @@ const Approval = Type.Object({
   signer: Type.Optional(Hash),
 });
 
-export const Origin = Type.Object({ type: Type.Literal("path"), path: Type.String() });
+const entry = Type.Optional(Type.String());
+
+export const Origin = Type.Union([
+  Type.Object({ type: Type.Literal("path"), path: Type.String(), entry }),
+  Type.Object({ type: Type.Literal("zip"), path: Type.String(), folder: Type.String(), entry }),
+  Type.Object({ type: Type.Literal("bundled"), id: Type.String() }),
+  Type.Object({
+    type: Type.Literal("github"),
+    repository: Type.String(),
+    repositoryId: Type.Number(),
+    ref: Type.Optional(Type.String()),
+    commit: Type.String(),
+    path: Type.String(),
+    entry,
+    unconfirmed: Type.Optional(Type.Boolean()),
+    archived: Type.Optional(Type.Boolean()),
+  }),
+]);
 
 const LedgerRecord = Type.Object({
   kind: Type.Union([Type.Literal("skill"), Type.Literal("plugin")]),
@@ -32,6 +51,8 @@ const LedgerRecord = Type.Object({
   imported: Type.Optional(Summary),
   /** Kept while disabled, so that the next review can show what changed. */
   approval: Type.Optional(Approval),
+  /** What the last update replaced, to roll back to. */
+  previous: Type.Optional(Type.Object({ approval: Approval, origin: Type.Optional(Origin) })),
   enabled: Type.Boolean(),
   boundaries: Type.Array(Type.Object({ id: Type.String(), hash: Hash, approvedAt: Type.String() })),
 });

@@ -14,6 +14,7 @@ import { summarize } from "./installed.ts";
 import { exists, locationOf, prepareFolders } from "./layout.ts";
 import { rowOf } from "./list.ts";
 import { nameTaken, Occupancy } from "./occupancy.ts";
+import { writeOriginFile } from "./origin-file.ts";
 import type { Slot } from "./slots.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -78,9 +79,10 @@ export async function placePackage(
     throw nameTaken(opened.extension).about({ extension: refKey(opened.extension) });
   }
 
-  await withStaged(prepareFolders(workspace, kind), opened.snapshot, "writable", (staged) =>
-    publishFolder(transaction, opened.extension, (target) => rename(staged, target)),
-  );
+  await withStaged(prepareFolders(workspace, kind), opened.snapshot, "writable", (staged) => {
+    writeOriginFile(staged, opened.origin);
+    return publishFolder(transaction, opened.extension, (target) => rename(staged, target));
+  });
   transaction.undo.push(() => removeTree(join(workspace.root, location)));
 
   const record: LedgerRecord = {

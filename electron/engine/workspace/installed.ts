@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
+import type { ClaimedOrigin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import {
   type CapturedPackage,
@@ -9,7 +10,7 @@ import {
 } from "../formats/package.ts";
 import { folderTree } from "../sources/folder-tree.ts";
 import type { Summary } from "../trust/ledger-schema.ts";
-import { readClaimedOrigin } from "./claimed-origin.ts";
+import { readClaimedOrigin } from "./origin-file.ts";
 import type { Slot } from "./slots.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -59,6 +60,17 @@ export async function readAsInstalled(
   };
 }
 
+/** A claim is of interest only where the ledger knows no better. */
+export async function claimedOriginOf(
+  workspace: Workspace,
+  slot: Slot,
+): Promise<ClaimedOrigin | undefined> {
+  const readable = slot.present && slot.refusal === undefined;
+  return readable && slot.record?.origin === undefined
+    ? readClaimedOrigin(folderTree(folderOf(workspace, slot)))
+    : undefined;
+}
+
 export async function openInstalled(
   workspace: Workspace,
   slot: Slot,
@@ -69,7 +81,7 @@ export async function openInstalled(
     await captureInstalled(workspace, slot, strict),
     strict,
   );
-  const claimedOrigin = await readClaimedOrigin(folderTree(folderOf(workspace, slot)));
+  const claimedOrigin = await claimedOriginOf(workspace, slot);
   return {
     snapshot: {
       ...opened.snapshot,

@@ -24,6 +24,7 @@ export function rowOf(
     status,
     digest,
     approvedDigest: slot.record?.approval?.digest,
+    previousDigest: slot.record?.previous?.approval.digest,
     location: slot.location,
   };
 }

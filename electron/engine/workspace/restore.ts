@@ -2,18 +2,17 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
-import { rename } from "../files/retry.ts";
-import { removeTree, withStaged } from "../files/staging.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { ORIGIN_FILE } from "../snapshot/take.ts";
 import { readSealed } from "../trust/store.ts";
 import { transact } from "../trust/transaction.ts";
 import { SlotIndex } from "./find.ts";
 import { captureInstalled, folderOf } from "./installed.ts";
-import { exists, prepareFolders } from "./layout.ts";
+import { exists } from "./layout.ts";
 import { inspectSlot } from "./list.ts";
+import { writeOriginFile } from "./origin-file.ts";
+import { replaceFolder } from "./replace.ts";
 import type { Slot } from "./slots.ts";
-import { moveToTrash } from "./trash.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Restoration {
@@ -55,18 +54,14 @@ export function restoreApproved(workspace: Workspace, name: string): Promise<Res
       return { extension: current, trash: null };
     }
 
-    const folder = folderOf(workspace, slot);
-    const parent = prepareFolders(workspace, slot.kind);
-    const trash = await withStaged(parent, sealed, "writable", async (staged) => {
-      if (slot.refusal === undefined && exists(join(folder, ORIGIN_FILE))) {
-        const options = { recursive: true, verbatimSymlinks: true };
-        cpSync(join(folder, ORIGIN_FILE), join(staged, ORIGIN_FILE), options);
+    const originFile = join(folderOf(workspace, slot), ORIGIN_FILE);
+    const trash = await replaceFolder(transaction, slot, sealed, (staged) => {
+      const origin = slot.record?.origin;
+      if (origin === undefined && slot.refusal === undefined && exists(originFile)) {
+        cpSync(originFile, join(staged, ORIGIN_FILE), { recursive: true, verbatimSymlinks: true });
       }
-      const replaced = slot.present ? await moveToTrash(transaction, slot, "replaced") : null;
-      await rename(staged, folder);
-      return replaced;
+      writeOriginFile(staged, origin);
     });
-    transaction.undo.push(() => removeTree(folder));
 
     const detail = { extension: refKey(slot), digest: sealed.digest };
     transaction.journal.push({ kind: "restored", detail });

@@ -1,4 +1,6 @@
-import type { ClaimedOrigin } from "../../../shared/review.ts";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
 import { packageRoot } from "../formats/locate.ts";
 import { ORIGIN_FILE } from "../snapshot/take.ts";
 import type { SourceTree } from "../snapshot/tree.ts";
@@ -21,7 +23,24 @@ export async function readClaimedOrigin(tree: SourceTree): Promise<ClaimedOrigin
     return undefined;
   }
   const repository = field(claim?.repository);
-  return repository === undefined
-    ? undefined
-    : { repository, commit: field(claim?.commit), path: field(claim?.path) };
+  if (repository === undefined) {
+    return undefined;
+  }
+  const { ref, commit, path, entry } = claim ?? {};
+  return {
+    repository,
+    ref: field(ref),
+    commit: field(commit),
+    path: field(path),
+    entry: field(entry),
+  };
+}
+
+/** The file is meant to be committed, so an origin that is a path on this computer gets none. */
+export function writeOriginFile(folder: string, origin: Origin | undefined): void {
+  if (origin?.type === "github") {
+    const { repository, ref, commit, path, entry } = origin;
+    const json = JSON.stringify({ version: 1, repository, ref, commit, path, entry }, null, 2);
+    writeFileSync(join(folder, ORIGIN_FILE), `${json}\n`);
+  }
 }

@@ -1,0 +1,83 @@
+import type { Candidate, Repository } from "../../../shared/discovery.ts";
+import { describeOrigin, originWarnings } from "../../../shared/origin.ts";
+import { count } from "../../../shared/wording.ts";
+import { readCatalogue } from "../../engine/catalogue/catalogue.ts";
+import { openSource } from "../../engine/sources/open.ts";
+import { scanSource } from "../../engine/sources/scan.ts";
+import { columns, section, shortened } from "../output/layout.ts";
+import { type Span, styled } from "../output/terminal.ts";
+import type { Report } from "../report.ts";
+import { accessOf, type NetworkOptions, type SourceOptions } from "../source.ts";
+
+const NOT_AN_APPROVAL = "Being listed is no approval: `plugseal review <source>` runs the checks.";
+
+function candidateCells({
+  path,
+  entry,
+  source,
+  format,
+  description = "",
+  error,
+}: Candidate): Span[] {
+  const place = source ?? (entry === undefined ? path : `${path} --entry ${entry}`);
+  const note = error ? styled("red", `Error: ${error.message}`) : shortened(description, 60);
+  return [place, styled("dim", format), note];
+}
+
+export async function scan(text: string, options: SourceOptions): Promise<Report> {
+  const source = await openSource(text, accessOf(options), options.ref);
+  const candidates = await scanSource(source, options.strict ?? false);
+  const origin = source.originOf("");
+  const summary = `${count(candidates.length, "candidate")} in ${describeOrigin(origin)}`;
+  return {
+    json: { origin, candidates },
+    lines: () => [
+      ...columns(candidates.map(candidateCells)),
+      ...(candidates.length > 0 ? ["", summary, NOT_AN_APPROVAL] : [summary]),
+      ...originWarnings(origin).map((warning) => styled("yellow", warning)),
+    ],
+  };
+}
+
+function repositoryCells({ name, stars, archived, fork, description = "" }: Repository): Span[] {
+  const facts = [count(stars, "star"), archived && "archived", fork && "fork"].filter(Boolean);
+  return [name, styled("dim", facts.join(", ")), shortened(description, 60)];
+}
+
+export async function search(words: string[], options: NetworkOptions): Promise<Report> {
+  const { searchRepositories } = await import("../../engine/sources/github/search.ts");
+  const found = await searchRepositories(words.join(" "), accessOf(options));
+  const { total, repositories } = found;
+  const shown = `${repositories.length} of ${count(total, "repository", "repositories")}.`;
+  return {
+    json: found,
+    lines: () =>
+      repositories.length === 0
+        ? ["No repository matches. Try fewer words."]
+        : [
+            ...columns(repositories.map(repositoryCells)),
+            "",
+            `${shown} See what one holds: plugseal scan <owner/repo>`,
+          ],
+  };
+}
+
+export async function browse(): Promise<Report> {
+  const catalogue = await readCatalogue();
+  const bundled = catalogue.bundled.map((item) => ({ ...item, source: `bundled:${item.id}` }));
+  const builtIn = catalogue.builtIn.map(({ id, name, description }) => ({ id, name, description }));
+  return {
+    json: { bundled, builtIn },
+    lines: () => [
+      "Read any of these with `plugseal review <source>`.",
+      ...section(
+        "Bundled, to install",
+        columns(bundled.map((item) => [item.source, styled("dim", item.kind), item.name])),
+      ),
+      ...section(
+        "Built in",
+        columns(builtIn.map((skill) => [skill.id, shortened(skill.description, 60)])),
+      ),
+    ],
+  };
+}

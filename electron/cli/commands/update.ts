@@ -1,0 +1,153 @@
+import type { UpdateCheck } from "../../../shared/discovery.ts";
+import type { Failure } from "../../../shared/failure.ts";
+import { count } from "../../../shared/wording.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import type { Package } from "../../engine/formats/package.ts";
+import type { OpenReview } from "../../engine/review/review.ts";
+import { Origins } from "../../engine/sources/origins.ts";
+import type { Consent } from "../../engine/trust/approve.ts";
+import { journalRefusals } from "../../engine/trust/journal.ts";
+import { readLedger } from "../../engine/trust/ledger.ts";
+import { applyUpdate } from "../../engine/updates/apply.ts";
+import { latestVersion, previousVersion } from "../../engine/updates/incoming.ts";
+import { checkForUpdates } from "../../engine/updates/outdated.ts";
+import { isUnchanged, reviewUpdate } from "../../engine/updates/review-update.ts";
+import { SlotIndex } from "../../engine/workspace/find.ts";
+import type { Slot } from "../../engine/workspace/slots.ts";
+import type { Workspace } from "../../engine/workspace/workspace.ts";
+import { canAsk, requireYes } from "../ask.ts";
+import { askConsent, pinRequired } from "../consent.ts";
+import { suggestion, usage, workspaceOf } from "../invocation.ts";
+import { columns } from "../output/layout.ts";
+import { keyChangeLines } from "../output/review-text.ts";
+import { statusSpan } from "../output/rows.ts";
+import { type Span, styled } from "../output/terminal.ts";
+import type { Report } from "../report.ts";
+import {
+  accessOf,
+  type NetworkOptions,
+  readSource,
+  type SourceOptions,
+  sourceFlags,
+} from "../source.ts";
+import { reviewReport } from "./review.ts";
+
+interface UpdateOptions extends SourceOptions {
+  source?: string;
+  accept?: string;
+  trustPublisher?: string[];
+  force?: boolean;
+}
+
+function checkCells({ id, status, error }: UpdateCheck): Span[] {
+  const words: Record<UpdateCheck["status"], Span> = {
+    current: "Up to date",
+    outdated: styled("yellow", "Update available"),
+    pinned: styled("dim", "Pinned to a commit"),
+    "no-origin": styled("dim", "No known origin"),
+    unknown: styled("red", `Could not check: ${error?.message}`),
+  };
+  return [id, words[status]];
+}
+
+function failureOf(checks: UpdateCheck[]): Failure | undefined {
+  const errors = checks.flatMap(({ error }) => error ?? []);
+  const message = `Could not check ${count(errors.length, "extension")}.`;
+  return errors[0] && { code: "check-failed", message, hint: errors[0].hint };
+}
+
+export async function outdated(options: NetworkOptions): Promise<Report> {
+  const workspace = workspaceOf(options);
+  const extensions = await checkForUpdates(workspace, accessOf(options));
+  const first = extensions.find(({ status }) => status === "outdated");
+  return {
+    json: { extensions },
+    error: failureOf(extensions),
+    lines: () => [
+      ...(extensions.length === 0 ? [`${workspace.name} has no extensions.`] : []),
+      ...columns(extensions.map(checkCells)),
+      ...(first
+        ? ["", `Read the diff first: ${suggestion(options, "update", refKey(first))}`]
+        : []),
+    ],
+  };
+}
+
+async function approve(
+  workspace: Workspace,
+  shown: OpenReview,
+  options: UpdateOptions,
+): Promise<Report> {
+  const { accept, trustPublisher: publishers = [] } = options;
+  const consent: Consent =
+    accept === undefined
+      ? await askConsent(shown, publishers, "Update")
+      : { digest: accept, boundaries: [], publishers };
+  let replaceEdits = options.force ?? false;
+  if (shown.review.localEdits !== undefined && !replaceEdits && accept === undefined) {
+    await requireYes("Move your edited copy to the trash?");
+    replaceEdits = true;
+  }
+  const { extension, trash } = await applyUpdate(workspace, shown, consent, replaceEdits);
+  return {
+    json: { extensions: [extension], trash },
+    lines: () => [
+      [
+        styled("green", "Updated"),
+        ` ${extension.id}, which is `,
+        statusSpan(extension.status),
+        ".",
+      ],
+      ...(trash ? [`The folder that it replaced is in the trash, as ${trash.entry}.`] : []),
+      ...keyChangeLines(extension),
+    ],
+  };
+}
+
+/** `command` repeats this one, less its pins. */
+function replace(
+  command: [verb: string, name: string, ...flags: string[]],
+  options: UpdateOptions,
+  fetch: (workspace: Workspace, slot: Slot) => Promise<Package>,
+): Promise<Report> {
+  const workspace = workspaceOf(options);
+  return journalRefusals(workspace, "update", async () => {
+    const ledger = readLedger(workspace);
+    const slot = new SlotIndex(workspace, ledger).require(command[1]);
+    const shown = await reviewUpdate(workspace, ledger, slot, await fetch(workspace, slot));
+    if (options.accept !== undefined) {
+      return approve(workspace, shown, options);
+    }
+    const report = reviewReport(
+      shown,
+      options,
+      shown.review.localEdits ? [...command, "--force"] : command,
+    );
+    if (isUnchanged(shown) && options.source === undefined) {
+      return { ...report, lines: () => [`${slot.id} is up to date.`] };
+    }
+    if (canAsk(options)) {
+      return approve(workspace, shown, options);
+    }
+    // As with install, --json and no pin asks for the review alone.
+    const refusal = options.json ? undefined : pinRequired("the review above").toFailure();
+    return { ...report, error: report.error ?? refusal };
+  });
+}
+
+export function update(name: string, options: UpdateOptions): Promise<Report> {
+  const { source, ref, entry } = options;
+  if (source === undefined && (ref ?? entry) !== undefined) {
+    throw usage("--ref and --entry choose within a --source.", "Give --source as well.");
+  }
+  const flags = [...(source ? ["--source", source] : []), ...sourceFlags(options)];
+  return replace(["update", name, ...flags], options, (workspace, slot) =>
+    source === undefined
+      ? latestVersion(workspace, slot, new Origins(accessOf(options)))
+      : readSource(source, options),
+  );
+}
+
+export function rollback(name: string, options: UpdateOptions): Promise<Report> {
+  return replace(["rollback", name], options, previousVersion);
+}

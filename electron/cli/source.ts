@@ -1,0 +1,52 @@
+import type { Progress } from "../../shared/discovery.ts";
+import { openFromSource, type Package } from "../engine/formats/package.ts";
+import { openSource } from "../engine/sources/open.ts";
+import type { Access } from "../engine/sources/source.ts";
+import { checkedToken } from "../engine/sources/token.ts";
+import { type GlobalOptions, usage } from "./invocation.ts";
+
+export interface NetworkOptions extends GlobalOptions {
+  githubTokenEnv?: string;
+}
+
+export interface SourceOptions extends NetworkOptions {
+  ref?: string;
+  entry?: string;
+  strict?: boolean;
+}
+
+const CLEAR_LINE = "\r\u001b[K";
+
+/** Returns to the start of the line, so that whatever is printed next replaces it. */
+function showProgress({ done, total }: Progress): void {
+  const underWay = done !== undefined && done !== total;
+  process.stderr.write(underWay ? `${CLEAR_LINE}Downloading ${done} of ${total}\r` : CLEAR_LINE);
+}
+
+/** The flag names a variable, because a token in an argument would show in the process list. */
+function tokenFrom(variable: string): string {
+  const token = process.env[variable];
+  if (token === undefined) {
+    const hint = "Give the variable's name, not the token: --github-token-env GITHUB_TOKEN";
+    throw usage("The variable that --github-token-env names is not set.", hint);
+  }
+  return checkedToken(token);
+}
+
+export function accessOf({ githubTokenEnv, json }: NetworkOptions): Access {
+  return {
+    gitHubToken: githubTokenEnv === undefined ? undefined : tokenFrom(githubTokenEnv),
+    onProgress: process.stderr.isTTY && !json ? showProgress : undefined,
+  };
+}
+
+export async function readSource(text: string, options: SourceOptions): Promise<Package> {
+  const { ref, strict, entry } = options;
+  return openFromSource(await openSource(text, accessOf(options), ref), "", { strict, entry });
+}
+
+/** The flags that chose what was read, for a command to paste. */
+export function sourceFlags({ ref, entry, githubTokenEnv }: SourceOptions): string[] {
+  const flags = { "--ref": ref, "--entry": entry, "--github-token-env": githubTokenEnv };
+  return Object.entries(flags).flatMap(([flag, value]) => (value ? [flag, value] : []));
+}

@@ -1,0 +1,117 @@
+import { randomUUID } from "node:crypto";
+import type { Candidate, Scan } from "../../../shared/discovery.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import type { CallInput, Opened, Preview } from "../../../shared/ipc.ts";
+import type { Installed } from "../../../shared/workspace.ts";
+import { openBundled } from "../catalogue/catalogue.ts";
+import { locatePackage, packageRoot } from "../formats/locate.ts";
+import { openFromSource, type Package } from "../formats/package.ts";
+import { formatById } from "../formats/table.ts";
+import { Previews } from "../review/previews.ts";
+import { reviewPackage } from "../review/review.ts";
+import { openPath, openRemote } from "../sources/open.ts";
+import { scanSource } from "../sources/scan.ts";
+import type { Source } from "../sources/source.ts";
+import { journalRefusals } from "../trust/journal.ts";
+import { readLedger } from "../trust/ledger.ts";
+import { importPackage, renamed } from "../workspace/import.ts";
+import { Occupancy } from "../workspace/occupancy.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Network } from "./network.ts";
+
+type Read = () => Promise<Package>;
+
+interface OpenScan extends Scan {
+  source: Source;
+}
+
+/** The way into a workspace: scan, preview, import. */
+export class Imports {
+  readonly previews = new Previews<Read>();
+  readonly #workspace: Workspace;
+  readonly #network: Network;
+  /** The last of each, since a dropped folder must not end the scan that Discover shows. */
+  readonly #scans = new Map<"local" | "remote", OpenScan>();
+
+  constructor(workspace: Workspace, network: Network) {
+    this.#workspace = workspace;
+    this.#network = network;
+  }
+
+  /** Previews what the user chose, or lists what lies below it when it is no package itself. */
+  async openPath(path: string): Promise<Opened> {
+    const source = await openPath(path);
+    if (
+      source.mode === "folder" &&
+      (await locatePackage(packageRoot(source.tree), "chosen")) === undefined
+    ) {
+      const scan = await this.#scan(source);
+      if (scan.candidates.length > 0) {
+        return { type: "scan", scan };
+      }
+    }
+    const preview = await this.#preview(async () => openFromSource(await openPath(path), ""));
+    return { type: "preview", preview };
+  }
+
+  async scanGitHub({ source, ref }: CallInput<"scanGitHub">): Promise<Scan> {
+    return this.#scan(await openRemote(source, this.#network.begin(), ref?.trim() || undefined));
+  }
+
+  previewBundled({ id }: CallInput<"previewBundled">): Promise<Preview> {
+    return this.#preview(() => openFromSource(openBundled(id), ""));
+  }
+
+  previewCandidate({ scan, index }: CallInput<"previewCandidate">): Promise<Preview> {
+    const open = [...this.#scans.values()].find((each) => each.token === scan);
+    const candidate = open?.candidates[index];
+    if (open === undefined || candidate === undefined) {
+      throw new Refusal("preview-expired", "This list is no longer open.", "Scan it again.");
+    }
+    return this.#preview(() => this.#openCandidate(open.source, candidate));
+  }
+
+  previewAgain({ token }: CallInput<"previewAgain">): Promise<Preview> {
+    return this.#preview(this.previews.requestOf(token));
+  }
+
+  importPreview({ token, as }: CallInput<"importPreview">): Promise<Installed> {
+    return journalRefusals(this.#workspace, "import", async () => {
+      const { current } = this.previews.redeem(token);
+      return importPackage(this.#workspace, renamed(current, as));
+    });
+  }
+
+  async #scan(source: Source): Promise<Scan> {
+    const candidates = await scanSource(source, false);
+    const scan = { token: randomUUID(), origin: source.originOf(""), candidates };
+    this.#scans.set(source.remote ? "remote" : "local", { ...scan, source });
+    return scan;
+  }
+
+  async #openCandidate(scanned: Source, candidate: Candidate): Promise<Package> {
+    const { path, entry, source, error } = candidate;
+    const access = this.#network.begin();
+    if (error !== undefined) {
+      throw Refusal.from(error);
+    }
+    if (source !== undefined) {
+      return openFromSource(await openRemote(source, access), "");
+    }
+    return openFromSource(scanned, path === "." ? "" : path, { entry });
+  }
+
+  #preview(read: Read): Promise<Preview> {
+    return journalRefusals(this.#workspace, "import", async () => {
+      const opened = await read();
+      const ledger = readLedger(this.#workspace);
+      const shown = reviewPackage(ledger, opened);
+      return {
+        ...this.previews.issue(read, shown),
+        review: shown.review,
+        nameTaken: new Occupancy(this.#workspace, ledger).has(opened.extension),
+        canRename: formatById(opened.extension.format).canRename,
+      };
+    });
+  }
+}

@@ -1,0 +1,78 @@
+import type { UpdateCheck } from "../../../shared/discovery.ts";
+import type { ExtensionRef } from "../../../shared/extension.ts";
+import type { CallInput, UpdatePreview } from "../../../shared/ipc.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { openFromSource, type Package } from "../formats/package.ts";
+import { Previews } from "../review/previews.ts";
+import { openPath, openRemote } from "../sources/open.ts";
+import { Origins } from "../sources/origins.ts";
+import { journalRefusals } from "../trust/journal.ts";
+import { readLedger } from "../trust/ledger.ts";
+import { applyUpdate, assertEditsMayGo } from "../updates/apply.ts";
+import { latestVersion, previousVersion } from "../updates/incoming.ts";
+import { checkForUpdates } from "../updates/outdated.ts";
+import { isUnchanged, reviewUpdate } from "../updates/review-update.ts";
+import { SlotIndex } from "../workspace/find.ts";
+import type { Slot } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Network } from "./network.ts";
+import { askApproval, type Confirm } from "./question.ts";
+
+/** As the page gives it, but with the path that the folder dialog answered. */
+export type UpdateSource =
+  Exclude<CallInput<"previewUpdate">["from"], { type: "folder" }> | { type: "path"; path: string };
+
+/** Checking for, reviewing and approving updates in the window. */
+export class Updates {
+  readonly previews = new Previews<null>();
+  readonly #workspace: Workspace;
+  readonly #network: Network;
+  readonly #confirm: Confirm;
+
+  constructor(workspace: Workspace, network: Network, confirm: Confirm) {
+    this.#workspace = workspace;
+    this.#network = network;
+    this.#confirm = confirm;
+  }
+
+  check(): Promise<UpdateCheck[]> {
+    return checkForUpdates(this.#workspace, this.#network.begin());
+  }
+
+  async preview(ref: ExtensionRef, from: UpdateSource): Promise<UpdatePreview> {
+    const ledger = readLedger(this.#workspace);
+    const slot = new SlotIndex(this.#workspace, ledger).require(refKey(ref));
+    const shown = await reviewUpdate(this.#workspace, ledger, slot, await this.#fetch(slot, from));
+    const ticket = this.previews.issue(null, shown);
+    return { ...ticket, review: shown.review, unchanged: isUnchanged(shown) };
+  }
+
+  apply(input: CallInput<"applyUpdate">): Promise<"updated" | "cancelled"> {
+    const { token, boundaries, replaceEdits } = input;
+    const workspace = this.#workspace;
+    return journalRefusals(workspace, "update", async () => {
+      const shown = this.previews.peek(token);
+      assertEditsMayGo(shown, replaceEdits);
+      const request = { action: "update", digest: shown.review.digest, boundaries } as const;
+      const consent = await askApproval(workspace, shown, request, this.#confirm);
+      if (consent === undefined) {
+        return "cancelled";
+      }
+      await applyUpdate(workspace, this.previews.redeem(token), consent, replaceEdits);
+      return "updated";
+    });
+  }
+
+  async #fetch(slot: Slot, from: UpdateSource): Promise<Package> {
+    switch (from.type) {
+      case "origin":
+        return latestVersion(this.#workspace, slot, new Origins(this.#network.begin()));
+      case "previous":
+        return previousVersion(this.#workspace, slot);
+      case "path":
+        return openFromSource(await openPath(from.path), "");
+      case "github":
+        return openFromSource(await openRemote(from.source, this.#network.begin()), "");
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import { Refusal } from "../../../shared/failure.ts";
+import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
+import { openBundled } from "../catalogue/catalogue.ts";
+import { openFromSource, type Package } from "../formats/package.ts";
+import { parseGitHubLocator } from "./github/locator.ts";
+import { openGitHubOrigins } from "./github/source.ts";
+import { openPath } from "./open.ts";
+import type { Access } from "./source.ts";
+
+/** Reads what origins hold now. Each repository is resolved once, however many share it. */
+export class Origins {
+  readonly #gitHub: ReturnType<typeof openGitHubOrigins>;
+
+  constructor(access: Access) {
+    this.#gitHub = openGitHubOrigins(access);
+  }
+
+  async latest(origin: Origin): Promise<Package> {
+    switch (origin.type) {
+      case "bundled":
+        return openFromSource(openBundled(origin.id), "");
+      case "path":
+        return openFromSource(await openPath(origin.path), "", { entry: origin.entry });
+      case "zip":
+        return openFromSource(await openPath(origin.path), origin.folder, { entry: origin.entry });
+      case "github":
+        return openFromSource(await this.#gitHub.open(origin), "", { entry: origin.entry });
+    }
+  }
+
+  /** What comes back is verified like any download. Only the claim to be its origin is not. */
+  async latestClaimed({ repository, ref, path = "", entry }: ClaimedOrigin): Promise<Package> {
+    const place = path === "" ? repository : `${repository}/${path}`;
+    if (!/^[\w.-]+\/[\w.-]+$/.test(repository) || parseGitHubLocator(place) === undefined) {
+      const message = `Its origin file names ${place}, which is not a place on GitHub.`;
+      throw new Refusal(
+        "invalid-source",
+        message,
+        "Give it a source with `plugseal update --source`.",
+      );
+    }
+    return openFromSource(await this.#gitHub.open({ repository, ref, path }), "", { entry });
+  }
+}

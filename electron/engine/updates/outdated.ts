@@ -1,0 +1,48 @@
+import type { UpdateCheck } from "../../../shared/discovery.ts";
+import { expectedFailure } from "../files/system-error.ts";
+import { assertSignatureHolds } from "../formats/package.ts";
+import { assertNotCancelled } from "../sources/cancel.ts";
+import { isPinned } from "../sources/github/source.ts";
+import { Origins } from "../sources/origins.ts";
+import type { Access } from "../sources/source.ts";
+import { readLedger } from "../trust/ledger.ts";
+import { findSlots, type Slot } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { fittedTo, latestVersion } from "./incoming.ts";
+import { baseDigest, installedSnapshot } from "./review-update.ts";
+
+async function checkSlot(workspace: Workspace, slot: Slot, origins: Origins): Promise<UpdateCheck> {
+  const { id, kind } = slot;
+  const origin = slot.record?.origin;
+  if (origin?.type === "github" && isPinned(origin)) {
+    return { id, kind, status: "pinned", origin };
+  }
+  try {
+    const latest = fittedTo(slot, await latestVersion(workspace, slot, origins));
+    assertSignatureHolds(latest);
+    const latestDigest = latest.snapshot.digest;
+    const known = [baseDigest(slot), (await installedSnapshot(workspace, slot))?.digest];
+    return known.includes(latestDigest)
+      ? { id, kind, status: "current", origin }
+      : { id, kind, status: "outdated", origin, latestDigest };
+  } catch (error) {
+    const failure = expectedFailure(error);
+    return failure.code === "no-origin"
+      ? { id, kind, status: "no-origin" }
+      : { id, kind, status: "unknown", origin, error: failure };
+  }
+}
+
+/** Compares by digest, so a commit that touches only other folders is no update. Changes nothing. */
+export async function checkForUpdates(
+  workspace: Workspace,
+  access: Access,
+): Promise<UpdateCheck[]> {
+  const origins = new Origins(access);
+  const checks: UpdateCheck[] = [];
+  for (const slot of findSlots(workspace, readLedger(workspace))) {
+    checks.push(await checkSlot(workspace, slot, origins));
+    assertNotCancelled(access.signal);
+  }
+  return checks;
+}

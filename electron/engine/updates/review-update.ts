@@ -1,0 +1,62 @@
+import { expectedFailure } from "../files/system-error.ts";
+import type { Package } from "../formats/package.ts";
+import { changedFiles, describeChanges } from "../review/changes.ts";
+import { type OpenReview, openSealed, reviewPackage } from "../review/review.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
+import type { Ledger } from "../trust/ledger.ts";
+import { captureInstalled, openInstalled } from "../workspace/installed.ts";
+import type { Slot } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { fittedTo } from "./incoming.ts";
+
+async function ifReadable<Value>(read: () => Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await read();
+  } catch (error) {
+    expectedFailure(error);
+    return undefined;
+  }
+}
+
+/** Undefined when the folder is missing or past reading. An update can repair either. */
+export function installedSnapshot(workspace: Workspace, slot: Slot): Promise<Snapshot | undefined> {
+  return ifReadable(async () => (await captureInstalled(workspace, slot)).snapshot);
+}
+
+/** The digest that was last taken from the origin, as far as the ledger knows. */
+export function baseDigest({ record }: Slot): string | undefined {
+  return (record?.imported ?? record?.approval)?.digest;
+}
+
+function hasLocalEdits(slot: Slot, installed: Snapshot | undefined, incoming: Package): boolean {
+  const base = baseDigest(slot);
+  const harmless = [base, incoming.snapshot.digest];
+  return slot.present && base !== undefined && !harmless.includes(installed?.digest);
+}
+
+/** Reviews a package as the replacement of an installed one. It writes nothing. */
+export async function reviewUpdate(
+  workspace: Workspace,
+  ledger: Ledger,
+  slot: Slot,
+  offered: Package,
+): Promise<OpenReview> {
+  const { review, current } = reviewPackage(ledger, fittedTo(slot, offered), slot.record);
+  const installed = await installedSnapshot(workspace, slot);
+  const approval = slot.record?.approval;
+  const approved = approval
+    ? await openSealed(workspace, slot, approval)
+    : await ifReadable(() => openInstalled(workspace, slot));
+  const before = approval?.digest ?? installed?.digest ?? baseDigest(slot);
+  const changes =
+    before === undefined ? undefined : describeChanges(before, approved, current, review);
+  const localEdits = hasLocalEdits(slot, installed, current)
+    ? changedFiles(installed, current.snapshot)
+    : undefined;
+  return { review: { ...review, changes, localEdits }, current, approved, installed };
+}
+
+/** Whether the source holds exactly what is installed and approved already. */
+export function isUnchanged({ review, installed }: OpenReview): boolean {
+  return installed?.digest === review.digest && review.changes?.approvedDigest === review.digest;
+}

@@ -1,0 +1,27 @@
+import type { TrashEntry } from "../../../shared/workspace.ts";
+import { rename } from "../files/retry.ts";
+import { removeTree, withStaged } from "../files/staging.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
+import type { Transaction } from "../trust/transaction.ts";
+import { folderOf } from "./installed.ts";
+import { prepareFolders } from "./layout.ts";
+import type { Slot } from "./slots.ts";
+import { moveToTrash } from "./trash.ts";
+
+/** Swaps a snapshot in. What was there, if anything, goes to the trash. */
+export async function replaceFolder(
+  transaction: Transaction,
+  slot: Slot,
+  snapshot: Snapshot,
+  addOriginFile: (staged: string) => void,
+): Promise<TrashEntry | null> {
+  const folder = folderOf(transaction.workspace, slot);
+  const parent = prepareFolders(transaction.workspace, slot.kind);
+  return withStaged(parent, snapshot, "writable", async (staged) => {
+    addOriginFile(staged);
+    const trash = slot.present ? await moveToTrash(transaction, slot, "replaced") : null;
+    await rename(staged, folder);
+    transaction.undo.push(() => removeTree(folder));
+    return trash;
+  });
+}
