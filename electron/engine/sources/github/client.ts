@@ -3,6 +3,7 @@ import { MIB } from "../../snapshot/profile.ts";
 import type { Access } from "../source.ts";
 import { configuredHosts } from "./hosts.ts";
 import { createGet, type Reply } from "./http.ts";
+import { createRawHost, type GetRaw } from "./raw-host.ts";
 import { malformedReply, rateLimited, refusalFor, secondsLimited } from "./refusals.ts";
 
 const API_HEADERS = { accept: "application/vnd.github+json", "x-github-api-version": "2022-11-28" };
@@ -27,8 +28,8 @@ export interface Client {
   ask<Value>(call: Call): Promise<Value>;
   /** Undefined where GitHub answers with the status that, for this call, means "no such thing". */
   askIfPresent<Value>(call: Call, absent: number[]): Promise<Value | undefined>;
-  /** Undefined when there is no raw host. It never carries the token. */
-  getRaw: ((path: string, maxBytes: number) => Promise<Reply>) | undefined;
+  /** Undefined when there is no raw host. */
+  getRaw: GetRaw | undefined;
 }
 
 function authorization(token: string | undefined, url: URL): Record<string, string> {
@@ -127,14 +128,10 @@ export function createClient(access: Access): Client {
     return answer;
   }
 
-  function getRaw(path: string, maxBytes: number): Promise<Reply> {
-    return get({ url: new URL(raw + path), headers: {}, maxBytes });
-  }
-
   return {
     access,
     ask: <Value>(call: Call) => askIfPresent<Value>(call, []) as Promise<Value>,
     askIfPresent,
-    getRaw: raw === undefined ? undefined : getRaw,
+    getRaw: raw === undefined ? undefined : createRawHost(get, raw),
   };
 }

@@ -1,16 +1,15 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { Refusal } from "../../../../shared/failure.ts";
 import { KIB } from "../../snapshot/profile.ts";
 import { assertNotCancelled } from "../cancel.ts";
 import { forgetListings, readCached, writeCached } from "./cache.ts";
 import { encodePath } from "./names.ts";
 import { objectId } from "./object-id.ts";
+import { DOWNLOADS_AT_ONCE } from "./raw-host.ts";
 import { tampered } from "./refusals.ts";
 import type { BlobReply } from "./replies/blob-schema.ts";
 import isBlob from "./replies/blob-schema.ts?guard";
 import type { Remote } from "./repository.ts";
 
-const AT_ONCE = 4;
 const MAX_MISSES_IN_A_ROW = 8;
 
 export interface Blob {
@@ -26,45 +25,32 @@ function matches(blob: Blob, bytes: Buffer | undefined): bytes is Buffer {
   return bytes?.length === blob.size && objectId("blob", bytes) === blob.sha;
 }
 
-/** Costs no quota. Gives up on a host that is throttled, out of reach or never right. */
+/** Costs no quota. Gives up on a host that is never right. */
 async function fromRawHost(
   { client, name }: Remote,
   commit: string,
   blobs: Blob[],
   keep: Keep,
 ): Promise<void> {
-  const { getRaw } = client;
   const pending = blobs.values();
   let misses = 0;
-  let givenUp = false;
 
   async function work(): Promise<void> {
     for (const blob of pending) {
-      if (givenUp || getRaw === undefined) {
-        return;
-      }
-      const { status, body } = await getRaw(
-        `/${name}/${commit}/${encodePath(blob.path)}`,
-        blob.size,
-      );
-      if (status === 200 && matches(blob, body)) {
-        keep(blob, body);
+      const bytes = await client.getRaw?.(`/${name}/${commit}/${encodePath(blob.path)}`, blob.size);
+      if (matches(blob, bytes)) {
+        keep(blob, bytes);
         misses = 0;
       } else {
         misses += 1;
-        givenUp ||= status === 429 || misses >= MAX_MISSES_IN_A_ROW;
+      }
+      if (misses >= MAX_MISSES_IN_A_ROW) {
+        return;
       }
     }
   }
 
-  function giveUp(error: unknown): void {
-    givenUp = true;
-    if (!(error instanceof Refusal) || error.code === "cancelled") {
-      throw error;
-    }
-  }
-
-  await Promise.all(Array.from({ length: AT_ONCE }, () => work().catch(giveUp)));
+  await Promise.all(Array.from({ length: DOWNLOADS_AT_ONCE }, work));
 }
 
 async function fromApi({ client, name }: Remote, blob: Blob): Promise<Buffer> {
