@@ -107,7 +107,12 @@ export interface ViewContribution {
   elements: ViewElement[];
 }
 
-export interface McpContribution {
+interface Declared {
+  /** Where its command or address is written, when the reader knows. */
+  declaredAt?: { file: string; line: number };
+}
+
+export interface McpContribution extends Declared {
   kind: "mcp";
   name: string;
   transport: McpTransport;
@@ -116,7 +121,7 @@ export interface McpContribution {
 }
 
 /** A command that an agent runs on one of its events. */
-export interface HookContribution {
+export interface HookContribution extends Declared {
   kind: "hook";
   name: string;
   /** In Claude Code's and Codex's spelling, such as `PreToolUse`. */

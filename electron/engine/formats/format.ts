@@ -1,14 +1,24 @@
 import type { ExtensionKind, FormatId } from "../../../shared/extension.ts";
 import type { Profile } from "../snapshot/profile.ts";
-import type { TreeEntry } from "../snapshot/tree.ts";
+import { childPath, type TreeEntry } from "../snapshot/tree.ts";
 import type { Reader } from "./reader.ts";
 
 /** A folder that may hold a package, before any snapshot is taken. */
 export interface PackageRoot {
   /** Looks a path up in any letter case. Never follows a link. */
   find(path: string): TreeEntry | undefined;
+  /** The entries of a folder that `find` would find, or none. */
+  list(folder: string): TreeEntry[];
   /** The text of a small regular file, to tell formats apart. Undefined for anything else. */
   peek(file: TreeEntry): Promise<string | undefined>;
+}
+
+/** What is known of a folder besides its listing. */
+export interface Clues {
+  /** Whether a scan only passed it, someone named it, or it is an installed plugin. */
+  role: "passed" | "chosen" | "installed";
+  /** The text of its plugin.json, a name that several formats use. */
+  pluginJson?: string;
 }
 
 export interface Format {
@@ -21,7 +31,18 @@ export interface Format {
   /** False where the manifest fixes the id. */
   canRename: boolean;
   /** The manifest, if this folder is a package of this format. */
-  locate(root: PackageRoot): Promise<TreeEntry | undefined>;
+  locate(root: PackageRoot, clues: Clues): TreeEntry | undefined;
+  /** The file that stands in for a manifest, where none was located and the format needs none. */
+  locateWithoutManifest?(root: PackageRoot, clues: Clues): TreeEntry | undefined;
   /** Readers are heavy, and most runs of `list` need none. */
   loadReader(): Promise<Reader>;
+}
+
+/** One folder of a root, as a root. Its entries keep their longer paths. */
+export function rootBelow(root: PackageRoot, folder: string): PackageRoot {
+  return {
+    ...root,
+    find: (path) => root.find(childPath(folder, path)),
+    list: (path) => root.list(childPath(folder, path)),
+  };
 }

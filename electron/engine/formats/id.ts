@@ -23,6 +23,11 @@ export function slugId(name: string): string {
   return whyNotPortable(slug) === undefined ? slug : `${slug}-1`;
 }
 
+/** A plugin keeps its name as its id where it can. */
+export function pluginId(name: string): string {
+  return isSafeId(name) ? name : slugId(name);
+}
+
 /** Whether an id that a person chose names one visible folder, on every system. */
 export function isSafeId(id: string): boolean {
   return (

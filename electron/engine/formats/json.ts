@@ -41,6 +41,11 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** Text that says something, on one line. */
+export function textField(value: unknown): string | undefined {
+  return typeof value === "string" ? value.replace(/\s+/g, " ").trim() || undefined : undefined;
+}
+
 /** A name from a package, in quotes and short enough for a message. */
 export function quoteName(name: string): string {
   const isLong = name.length > MAX_NAME_LENGTH;

@@ -5,15 +5,9 @@ import { foldName } from "../snapshot/portable-name.ts";
 import { DEFAULT_PROFILE } from "../snapshot/profile.ts";
 import { textOf } from "../snapshot/text.ts";
 import type { SourceTree, TreeEntry } from "../snapshot/tree.ts";
-import type { Format, PackageRoot } from "./format.ts";
+import type { Clues, Format, PackageRoot } from "./format.ts";
+import { hasMarketplace, UNSUPPORTED_MANIFESTS } from "./manifests.ts";
 import { FORMATS } from "./table.ts";
-
-const FOREIGN_MANIFESTS: Record<string, string> = {
-  ".claude-plugin/plugin.json": "a Claude Code plugin",
-  ".codex-plugin/plugin.json": "a Codex plugin",
-  ".cursor-plugin/plugin.json": "a Cursor plugin",
-  "gemini-extension.json": "a Gemini CLI extension",
-};
 
 export interface Located {
   format: Format;
@@ -39,14 +33,27 @@ export function packageRoot(
 ): PackageRoot {
   const listings = new Map<string, Map<string, TreeEntry>>();
 
-  function findIn(folder: string, [name = "", ...below]: string[]): TreeEntry | undefined {
+  function listingOf(folder: string): Map<string, TreeEntry> {
     const listing = listings.get(folder) ?? listByName(tree, folder, limit);
     listings.set(folder, listing);
-    const entry = listing.get(foldName(name));
+    return listing;
+  }
+
+  function findIn(folder: string, [name = "", ...below]: string[]): TreeEntry | undefined {
+    const entry = listingOf(folder).get(foldName(name));
     if (below.length === 0) {
       return entry;
     }
     return entry?.type === "folder" ? findIn(entry.path, below) : undefined;
+  }
+
+  function find(path: string): TreeEntry | undefined {
+    return findIn("", path.split("/"));
+  }
+
+  function list(path: string): TreeEntry[] {
+    const folder = find(path);
+    return folder?.type === "folder" ? [...listingOf(folder.path).values()] : [];
   }
 
   async function peek(file: TreeEntry): Promise<string | undefined> {
@@ -57,15 +64,29 @@ export function packageRoot(
     return bytes && textOf(bytes);
   }
 
-  return { find: (path) => findIn("", path.split("/")), peek };
+  return { find, list, peek };
 }
 
-export async function locatePackage(
+export function locateByClues(
   root: PackageRoot,
+  clues: Clues,
   kind?: ExtensionKind,
-): Promise<Located | undefined> {
-  for (const format of FORMATS.filter((each) => kind === undefined || each.kind === kind)) {
-    const manifest = await format.locate(root);
+): Located | undefined {
+  const formats = FORMATS.filter((each) => kind === undefined || each.kind === kind);
+  let irregular: Located | undefined;
+  for (const format of formats) {
+    const manifest = format.locate(root, clues);
+    // One vendor's manifest is often a link to another's.
+    if (manifest?.type === "file") {
+      return { format, manifest };
+    }
+    irregular ??= manifest && { format, manifest };
+  }
+  if (irregular !== undefined) {
+    return irregular;
+  }
+  for (const format of formats) {
+    const manifest = format.locateWithoutManifest?.(root, clues);
     if (manifest !== undefined) {
       return { format, manifest };
     }
@@ -73,9 +94,30 @@ export async function locatePackage(
   return undefined;
 }
 
+export async function locatePackage(
+  root: PackageRoot,
+  role: Clues["role"],
+  kind?: ExtensionKind,
+): Promise<Located | undefined> {
+  const manifest = kind === "skill" ? undefined : root.find("plugin.json");
+  const pluginJson = manifest && (await root.peek(manifest));
+  return locateByClues(root, { role, pluginJson }, kind);
+}
+
+export function onlyAMarketplace(name: string): Refusal {
+  return new Refusal(
+    "not-found",
+    `${name} is a marketplace, which lists plugins and is not one itself.`,
+    "Scan it, with `plugseal scan <source>`, and choose one of its plugins.",
+  );
+}
+
 /** Why nothing was located, as exactly as the folder lets us say. */
 export function nothingLocated(root: PackageRoot, name: string, kind?: ExtensionKind): Refusal {
-  for (const [path, what] of Object.entries(FOREIGN_MANIFESTS)) {
+  if (kind === undefined && hasMarketplace(root)) {
+    return onlyAMarketplace(name);
+  }
+  for (const [path, what] of Object.entries(UNSUPPORTED_MANIFESTS)) {
     if (root.find(path) !== undefined) {
       return new Refusal(
         "unsupported-format",

@@ -9,6 +9,7 @@ import { takeSnapshot } from "../snapshot/take.ts";
 import { rememberListings, type SourceTree, subtree, type TreeEntry } from "../snapshot/tree.ts";
 import type { Source } from "../sources/source.ts";
 import { type Located, locatePackage, nothingLocated, packageRoot } from "./locate.ts";
+import { isManifestFolder, otherManifests } from "./manifests.ts";
 
 /** A snapshot together with what it was read as. */
 export interface Package {
@@ -22,7 +23,7 @@ export interface OpenOptions {
   mode?: "file" | "folder";
   strict?: boolean;
   inPlace?: boolean;
-  /** Considers only the formats of this kind. */
+  /** Given for an installed or sealed copy: only the formats of this kind are considered. */
   kind?: ExtensionKind;
   /** The plugin to take from the folder's marketplace file. */
   entry?: string;
@@ -51,9 +52,19 @@ export async function capturePackage(
   source: SourceTree,
   options: OpenOptions = {},
 ): Promise<CapturedPackage> {
-  const tree = rememberListings(source);
+  const { entry, kind } = options;
+  if (kind === undefined && isManifestFolder(source.name)) {
+    throw notThePluginsFolder(source.name);
+  }
+  const whole = rememberListings(source);
+  const tree =
+    entry === undefined
+      ? whole
+      : await (await import("./marketplace/narrow.ts")).narrowToEntry(whole, entry);
   const root = packageRoot(tree);
-  const located = await locatePackage(root, options.kind);
+  // An entry is located just as its installed copy will be.
+  const role = kind === undefined && entry === undefined ? "chosen" : "installed";
+  const located = await locatePackage(root, role, kind);
   if (located === undefined) {
     const [file] = options.mode === "file" ? tree.entries("") : [];
     throw file ? notAManifest(file.name) : nothingLocated(root, tree.name, options.kind);
@@ -61,6 +72,14 @@ export async function capturePackage(
   const profile = options.strict ? STRICT_PROFILE : located.format.profile;
   checkManifest(located.manifest, profile);
   return { ...located, snapshot: await takeSnapshot(tree, profile) };
+}
+
+function notThePluginsFolder(name: string): Refusal {
+  return new Refusal(
+    "needs-folder",
+    `What is in ${name} describes the folder above it, so use Import folder on that.`,
+    `Choose the folder that holds ${name}.`,
+  );
 }
 
 function notAManifest(name: string): Refusal {
@@ -76,14 +95,17 @@ export async function readCaptured(
   options: OpenOptions & { folderName: string },
 ): Promise<Package> {
   const read = await format.loadReader();
+  const manifestPath = manifest.path.normalize("NFC");
   const reading = read(snapshot, {
-    manifestPath: manifest.path.normalize("NFC"),
+    manifestPath,
+    entry: options.entry,
     folderName: options.folderName,
     mode: options.mode ?? "folder",
     strict: options.strict ?? false,
     inPlace: options.inPlace ?? false,
   });
-  return { snapshot, extension: { ...reading, otherManifests: [] } };
+  const extension = { ...reading, otherManifests: otherManifests(snapshot, manifestPath) };
+  return { snapshot, extension };
 }
 
 export async function openPackage(tree: SourceTree, options: OpenOptions = {}): Promise<Package> {

@@ -6,6 +6,8 @@ export interface ReadContext {
   manifestPath: string;
   /** The folder that holds the package. A missing name is taken from it. */
   folderName: string;
+  /** The plugin to read when the manifest is a marketplace file. By default, the folder's name. */
+  entry?: string;
   /** In file mode the snapshot holds the manifest alone. */
   mode: "file" | "folder";
   strict: boolean;

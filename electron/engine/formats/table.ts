@@ -1,20 +1,16 @@
 import type { FormatId } from "../../../shared/extension.ts";
 import { DEFAULT_PROFILE, STRICT_PROFILE } from "../snapshot/profile.ts";
-import type { TreeEntry } from "../snapshot/tree.ts";
-import type { Format, PackageRoot } from "./format.ts";
-
-/** Beside a SKILL.md, another application's plugin.json is just one of the skill's files. */
-async function locateCodeAgent(root: PackageRoot): Promise<TreeEntry | undefined> {
-  const manifest = root.find("plugin.json");
-  if (manifest === undefined || root.find("SKILL.md") === undefined) {
-    return manifest;
-  }
-  const text = await root.peek(manifest);
-  return text?.includes('"manifestVersion"') ? manifest : undefined;
-}
+import type { Format } from "./format.ts";
+import {
+  CLAUDE_MANIFEST,
+  CODEX_MANIFEST,
+  locateAgentPlugins,
+  locateCodeAgent,
+  locateWithoutManifest,
+} from "./manifests.ts";
 
 /** In order of precedence: the first format to locate a manifest reads the folder. */
-const TABLE: Partial<Record<FormatId, Omit<Format, "id">>> = {
+const TABLE: Record<FormatId, Omit<Format, "id">> = {
   codeagent: {
     kind: "plugin",
     label: "CodeAgent plugin",
@@ -29,13 +25,38 @@ const TABLE: Partial<Record<FormatId, Omit<Format, "id">>> = {
     label: "Skill",
     profile: DEFAULT_PROFILE,
     canRename: true,
-    locate: async (root) => root.find("SKILL.md"),
+    locate: (root) => root.find("SKILL.md"),
     loadReader: async () => (await import("./skill/read.ts")).readSkill,
+  },
+  claude: {
+    kind: "plugin",
+    label: "Claude Code plugin",
+    profile: DEFAULT_PROFILE,
+    canRename: false,
+    locate: (root) => root.find(CLAUDE_MANIFEST),
+    locateWithoutManifest,
+    loadReader: async () => (await import("./vendor/read.ts")).readClaude,
+  },
+  codex: {
+    kind: "plugin",
+    label: "Codex plugin",
+    profile: DEFAULT_PROFILE,
+    canRename: false,
+    locate: (root) => root.find(CODEX_MANIFEST),
+    loadReader: async () => (await import("./vendor/read.ts")).readCodex,
+  },
+  "agent-plugins": {
+    kind: "plugin",
+    label: "Agent Plugins 1.0 plugin",
+    profile: DEFAULT_PROFILE,
+    canRename: false,
+    locate: locateAgentPlugins,
+    loadReader: async () => (await import("./vendor/read.ts")).readAgentPlugins,
   },
 };
 
 export function formatById(id: FormatId): Format {
-  return { id, ...TABLE[id] } as Format;
+  return { id, ...TABLE[id] };
 }
 
 export const FORMATS: Format[] = (Object.keys(TABLE) as FormatId[]).map(formatById);

@@ -3,67 +3,30 @@ import type { FormatId } from "../../../shared/extension.ts";
 import { type ErrorCode, type Failure, Refusal } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { errnoOf, expectedFailure } from "../files/system-error.ts";
+import { type PackageRoot, rootBelow } from "../formats/format.ts";
 import { type Located, locatePackage, packageRoot } from "../formats/locate.ts";
+import {
+  CLAUDE_MARKETPLACE,
+  CODEX_MARKETPLACE,
+  hasSupportedManifest,
+  isManifestFolder,
+} from "../formats/manifests.ts";
+import { type Listing, listingOf } from "../formats/marketplace/listings.ts";
+import { readMarketplace } from "../formats/marketplace/narrow.ts";
 import { assertSignatureHolds, openFromSource } from "../formats/package.ts";
-import { formatById } from "../formats/table.ts";
 import { compareText } from "../snapshot/snapshot.ts";
 import { leftOutByName } from "../snapshot/take.ts";
-import { type SourceTree, subtree } from "../snapshot/tree.ts";
+import { childPath, rememberListings, type SourceTree, subtree } from "../snapshot/tree.ts";
 import type { Source } from "./source.ts";
 
 const MAX_ENTRIES = 200_000;
+// Telling formats apart can cost a download, so several folders are looked at together.
+const FOLDERS_AT_ONCE = 8;
 
-export interface Found {
-  /** The folder in the source, the root being `""`. */
-  folder: string;
-  format: FormatId;
-  /** Whether it is part of a plugin that was found further up. */
-  insidePlugin: boolean;
-}
-
-function tooLargeToScan(tree: SourceTree): Refusal {
-  return new Refusal(
-    "limit-exceeded",
-    `${tree.name} has more than ${count(MAX_ENTRIES, "entry", "entries")}, the limit of a scan.`,
-    "Scan one of its folders instead.",
-  );
-}
-
-/** Every folder of a tree that holds a package, by path. Links and dependencies are not entered. */
-export async function findPackages(tree: SourceTree): Promise<Found[]> {
-  const found: Found[] = [];
-  const pending = [{ path: "", insidePlugin: false }];
-  let entries = 0;
-  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-    const folders: string[] = [];
-    let located: Located | undefined;
-    try {
-      for (const entry of tree.entries(next.path)) {
-        entries += 1;
-        if (entries > MAX_ENTRIES) {
-          throw tooLargeToScan(tree);
-        }
-        if (entry.type === "folder" && leftOutByName(entry) === undefined) {
-          folders.push(entry.path);
-        }
-      }
-      located = await locatePackage(packageRoot(subtree(tree, next.path), MAX_ENTRIES));
-    } catch (error) {
-      // A folder that cannot be read holds nothing that can be imported, and the rest still may.
-      if (next.path === "" || errnoOf(error) === undefined) {
-        throw error;
-      }
-    }
-    if (located !== undefined) {
-      found.push({ folder: next.path, format: located.format.id, insidePlugin: next.insidePlugin });
-    }
-    const insidePlugin = next.insidePlugin || located?.format.kind === "plugin";
-    for (const path of folders) {
-      pending.push({ path, insidePlugin });
-    }
-  }
-  return found.sort((a, b) => compareText(a.folder, b.folder));
-}
+const MARKETPLACES: [FormatId, string][] = [
+  ["claude", CLAUDE_MARKETPLACE],
+  ["codex", CODEX_MARKETPLACE],
+];
 
 const SOURCE_FAULTS = new Set<ErrorCode>([
   "cancelled",
@@ -74,36 +37,184 @@ const SOURCE_FAULTS = new Set<ErrorCode>([
   "remote-fault",
 ]);
 
-/** What is wrong with one package. A fault of the whole source is thrown on. */
-export function packageFailure(error: unknown): Failure {
-  if (error instanceof Refusal && SOURCE_FAULTS.has(error.code)) {
-    throw error;
-  }
-  return expectedFailure(error);
+/** A candidate before it is read. Its `folder` is in the source, the root being `""`. */
+export interface Found extends Omit<Candidate, "path" | "digest"> {
+  folder: string;
+}
+
+interface Survey {
+  tree: SourceTree;
+  /** By folder. */
+  packages: Map<string, Found>;
+  /** What only a marketplace knows of, by what makes it distinct. */
+  listed: Map<string, Found>;
 }
 
 export function displayPath(folder: string): string {
   return folder === "" ? "." : folder;
 }
 
-/** Reads each package, so that a candidate without an error is one that can be imported. */
+/** Whether it would stop every other package of the source too. */
+export function isSourceFault({ code }: Refusal): boolean {
+  return SOURCE_FAULTS.has(code);
+}
+
+function packageFailure(error: unknown): Failure {
+  if (error instanceof Refusal && isSourceFault(error)) {
+    throw error;
+  }
+  return expectedFailure(error);
+}
+
+/** A folder that cannot be read holds nothing that can be imported, and the rest still may. */
+function passOverUnreadable(error: unknown, folder: string): undefined {
+  if (folder === "" || errnoOf(error) === undefined) {
+    throw error;
+  }
+}
+
+function tooLargeToScan(tree: SourceTree): Refusal {
+  return new Refusal(
+    "limit-exceeded",
+    `${tree.name} has more than ${count(MAX_ENTRIES, "entry", "entries")}, the limit of a scan.`,
+    "Scan one of its folders instead.",
+  );
+}
+
+/** Links and dependencies are not entered. */
+function foldersOf(tree: SourceTree): string[] {
+  const folders = [""];
+  let entries = 0;
+  for (const folder of folders) {
+    try {
+      for (const entry of tree.entries(folder)) {
+        entries += 1;
+        if (entries > MAX_ENTRIES) {
+          throw tooLargeToScan(tree);
+        }
+        if (entry.type === "folder" && leftOutByName(entry) === undefined) {
+          folders.push(entry.path);
+        }
+      }
+    } catch (error) {
+      passOverUnreadable(error, folder);
+    }
+  }
+  return folders.filter((folder) => !isManifestFolder(folder));
+}
+
+function rootAt(tree: SourceTree, folder: string): PackageRoot {
+  return packageRoot(subtree(tree, folder), MAX_ENTRIES);
+}
+
+function foundAs(folder: string, { format }: Located): Found {
+  return { folder, kind: format.kind, format: format.id };
+}
+
+async function addPackage({ tree, packages }: Survey, folder: string): Promise<void> {
+  const located = await locatePackage(rootAt(tree, folder), "passed");
+  if (located !== undefined) {
+    packages.set(folder, foundAs(folder, located));
+  }
+}
+
+/** `base` is the marketplace's folder, and `root` is that folder opened. */
+async function addListing(
+  { packages, listed }: Survey,
+  { base, root, format }: { base: string; root: PackageRoot; format: FormatId },
+  listing: Listing,
+): Promise<void> {
+  const { name, description } = listing;
+  const folder = listing.folder === "" ? base : childPath(base, listing.folder);
+  const plugin = { kind: "plugin", format, name, description } as const;
+  const own = rootBelow(root, listing.folder);
+  if (listing.type === "folder") {
+    const located = packages.has(folder) ? undefined : await locatePackage(own, "chosen");
+    const known = located ? foundAs(folder, located) : packages.get(folder);
+    if (known !== undefined) {
+      const said = { name: known.name ?? name, description: known.description ?? description };
+      packages.set(folder, { ...known, ...said });
+    }
+    return;
+  }
+  let found: Found = { ...plugin, folder: base, entry: name };
+  if (listing.type === "elsewhere") {
+    found = { ...plugin, folder: listing.folder, source: listing.source };
+  } else if (listing.type === "unusable") {
+    found = { ...plugin, folder, error: listing.error };
+  } else if (!hasSupportedManifest(own)) {
+    packages.delete(folder);
+  }
+  // A repository may list the same plugins for Claude Code and for Codex.
+  const key = JSON.stringify([found.folder, name, found.source]);
+  listed.set(key, listed.get(key) ?? found);
+}
+
+async function addMarketplaces(survey: Survey, base: string): Promise<void> {
+  const root = rootAt(survey.tree, base);
+  for (const [format, path] of MARKETPLACES) {
+    const file = root.find(path);
+    try {
+      const entries = file === undefined ? [] : (await readMarketplace(root, file)).entries;
+      for (const entry of entries) {
+        await addListing(survey, { base, root, format }, listingOf(root, format, entry));
+      }
+    } catch (error) {
+      const found = { folder: base, kind: "plugin", format, error: packageFailure(error) } as const;
+      survey.listed.set(childPath(base, path), found);
+    }
+  }
+}
+
+/** Those of this source by folder, so that a plugin comes before its skills; then the others. */
+function inOrder(a: Found, b: Found): number {
+  if (a.source !== undefined || b.source !== undefined) {
+    return Number(a.source !== undefined) - Number(b.source !== undefined);
+  }
+  return compareText(a.folder, b.folder);
+}
+
+/** Every folder of a tree that holds a package, and whatever else its marketplaces list. */
+export async function findCandidates(source: SourceTree): Promise<Found[]> {
+  const tree = rememberListings(source);
+  const folders = foldersOf(tree);
+  const survey: Survey = { tree, packages: new Map(), listed: new Map() };
+  for (let start = 0; start < folders.length; start += FOLDERS_AT_ONCE) {
+    const looks = folders
+      .slice(start, start + FOLDERS_AT_ONCE)
+      .map((folder) =>
+        addPackage(survey, folder).catch((error) => passOverUnreadable(error, folder)),
+      );
+    await Promise.all(looks);
+  }
+  for (const folder of folders) {
+    await addMarketplaces(survey, folder).catch((error) => passOverUnreadable(error, folder));
+  }
+  return [...survey.packages.values(), ...survey.listed.values()].sort(inOrder);
+}
+
+async function readCandidate(source: Source, found: Found, strict: boolean): Promise<Candidate> {
+  const { folder, ...known } = found;
+  const candidate = { path: displayPath(folder), ...known };
+  if (source.remote || found.source !== undefined || found.error !== undefined) {
+    return candidate;
+  }
+  try {
+    const opened = await openFromSource(source, folder, { strict, entry: found.entry });
+    assertSignatureHolds(opened);
+    const { name, description } = opened.extension;
+    const { digest } = opened.snapshot;
+    return { ...candidate, name, description: description || (found.description ?? ""), digest };
+  } catch (error) {
+    return { ...candidate, error: packageFailure(error) };
+  }
+}
+
+/** A local scan reads each package, so that a candidate with a digest is one that can be imported. */
 export async function scanSource(source: Source, strict: boolean): Promise<Candidate[]> {
   const candidates: Candidate[] = [];
-  for (const { folder, format } of await findPackages(source.tree)) {
-    const path = displayPath(folder);
-    const { kind } = formatById(format);
-    if (source.remote) {
-      candidates.push({ path, kind, format });
-      continue;
-    }
-    try {
-      const opened = await openFromSource(source, folder, { strict });
-      assertSignatureHolds(opened);
-      const { name, description } = opened.extension;
-      candidates.push({ path, kind, format, name, description, digest: opened.snapshot.digest });
-    } catch (error) {
-      candidates.push({ path, kind, format, error: packageFailure(error) });
-    }
+  for (const found of await findCandidates(source.tree)) {
+    candidates.push(await readCandidate(source, found, strict));
   }
   return candidates;
 }

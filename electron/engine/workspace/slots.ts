@@ -1,10 +1,13 @@
-import { type Dirent, readdirSync } from "node:fs";
+import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ExtensionKind, ExtensionRef, FormatId } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import { ifPresent } from "../files/system-error.ts";
+import { expectedFailure, ifPresent } from "../files/system-error.ts";
+import { locateByClues, packageRoot } from "../formats/locate.ts";
 import { whyNotPortable } from "../snapshot/portable-name.ts";
+import { DEFAULT_PROFILE } from "../snapshot/profile.ts";
 import { compareText } from "../snapshot/snapshot.ts";
+import { folderTree } from "../sources/folder-tree.ts";
 import { type Ledger, ledgerKey } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { assertRealFolders, KIND_FOLDERS, locationOf } from "./layout.ts";
@@ -16,7 +19,7 @@ export interface Slot extends ExtensionRef {
   location: string;
   present: boolean;
   record?: LedgerRecord;
-  /** As last known. A folder that was copied in by hand has not been read yet. */
+  /** As last known. A folder that was copied in by hand has been located, but not read. */
   format: FormatId;
   /** Why the folder is not read at all. */
   refusal?: Refusal;
@@ -39,6 +42,21 @@ function formatOf(kind: ExtensionKind, record: LedgerRecord | undefined): Format
   return (record?.approval ?? record?.imported)?.format ?? USUAL_FORMAT[kind];
 }
 
+/** A plugin that came without an import, located so that it counts against the right limit. */
+function strayFormat(folder: string): FormatId | undefined {
+  try {
+    const root = packageRoot(folderTree(folder));
+    const file = root.find("plugin.json");
+    const isSmall = file?.type === "file" && file.size <= DEFAULT_PROFILE.manifestBytes;
+    const pluginJson = isSmall ? readFileSync(join(folder, file.path), "utf8") : undefined;
+    return locateByClues(root, { role: "installed", pluginJson }, "plugin")?.format.id;
+  } catch (error) {
+    // Its row says what is wrong, once it is read.
+    expectedFailure(error);
+    return undefined;
+  }
+}
+
 function foldersOf(workspace: Workspace, kind: ExtensionKind, ledger: Ledger): Slot[] {
   const parent = join(workspace.root, KIND_FOLDERS[kind]);
   const entries = ifPresent(() => readdirSync(parent, { withFileTypes: true })) ?? [];
@@ -51,7 +69,10 @@ function foldersOf(workspace: Workspace, kind: ExtensionKind, ledger: Ledger): S
       const known = ledger.records.get(ledgerKey(ref));
       const record = known?.location === location ? known : undefined;
       const refusal = refusalOf(entry, location);
-      return { ...ref, location, present: true, record, format: formatOf(kind, record), refusal };
+      const isStray = kind === "plugin" && record === undefined && refusal === undefined;
+      const located = isStray ? strayFormat(join(parent, entry.name)) : undefined;
+      const format = located ?? formatOf(kind, record);
+      return { ...ref, location, present: true, record, format, refusal };
     });
 }
 

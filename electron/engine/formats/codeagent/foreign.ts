@@ -45,7 +45,7 @@ export function refuseForeign(file: string, manifest: JsonObject): void {
       {
         file,
         message: `This looks like ${label} manifest, not a CodeAgent plugin, and it is not converted.`,
-        fix: 'Import its skills one by one. A CodeAgent manifest has "manifestVersion": 1 and an "id".',
+        fix: 'Import its skills one by one, or move it to .claude-plugin/ or .codex-plugin/. A CodeAgent manifest has "manifestVersion": 1 and an "id".',
       },
     ]);
   }

@@ -11,6 +11,7 @@ import { manifestFile, parseManifest, toProblems } from "./document.ts";
 import type { Fault } from "./fault.ts";
 import type { ManifestServer, PluginManifest } from "./manifest.ts";
 import { describePermission, PERMISSION_IDS } from "./permissions.ts";
+import { packagePath } from "./programs.ts";
 import { scriptsOf, sealCaveat } from "./server-code.ts";
 import { warningsOf } from "./warnings.ts";
 
@@ -33,7 +34,7 @@ function folderNeeds({ files = {}, mcp = [] }: PluginManifest): Fault[] {
 
 function boundaryOf(server: ManifestServer, snapshot: Snapshot): BoundaryDeclaration {
   const { name, credentials } = serverOf(server);
-  const caveat = sealCaveat(server, snapshot);
+  const caveat = sealCaveat(server, (word) => snapshot.files.has(packagePath(word) ?? ""));
   return {
     id: `mcp:${name}`,
     kind: "mcp",

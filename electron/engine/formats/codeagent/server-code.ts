@@ -58,26 +58,32 @@ export function hasScript(snapshot: Snapshot, path: string): boolean {
   return [...snapshot.files.keys()].some((file) => file.startsWith(`${path}/`));
 }
 
+type Launch = Pick<ManifestServer, "command" | "args">;
+
+/** Whether a word of a command line names a file of the package. */
+type IsSealed = (word: string) => boolean;
+
 /** Errs towards no: an option that is not known to be plain might load other code first. */
-function startsSealedCode({ command, args = [] }: ManifestServer, snapshot: Snapshot): boolean {
+function startsSealedCode({ command, args = [] }: Launch, isSealed: IsSealed): boolean {
   if (isRelativeCommand(command)) {
-    return snapshot.files.has(packagePath(command) ?? "");
+    return isSealed(command);
   }
   const script = args.find((word) => INLINE_CODE_OPTION.test(word) || !PLAIN_OPTION.test(word));
-  if (roleOf(command) !== "interpreter" || script === undefined || script.startsWith("-")) {
+  const runsScripts = roleOf(command) === "interpreter" || roleOf(command) === "shell";
+  if (!runsScripts || script === undefined || script.startsWith("-")) {
     return false;
   }
-  return !INLINE_CODE_OPTION.test(script) && snapshot.files.has(packagePath(script) ?? "");
+  return !INLINE_CODE_OPTION.test(script) && isSealed(script);
 }
 
 /** What a reviewer must be told when approving the plugin does not pin the code that runs. */
-export function sealCaveat(server: ManifestServer, snapshot: Snapshot): string | undefined {
-  if (startsSealedCode(server, snapshot)) {
+export function sealCaveat(launch: Launch, isSealed: IsSealed): string | undefined {
+  if (startsSealedCode(launch, isSealed)) {
     return undefined;
   }
   const consequence = "That code is not sealed, and can change after you approve.";
-  if (roleOf(server.command) === "runner" && !isRelativeCommand(server.command)) {
-    return `${programName(server.command)} can download the code that it runs. ${consequence}`;
+  if (roleOf(launch.command) === "runner" && !isRelativeCommand(launch.command)) {
+    return `${programName(launch.command)} can download the code that it runs. ${consequence}`;
   }
   return `This command can run code from outside the package. ${consequence}`;
 }

@@ -1,3 +1,4 @@
+import { isPlugsealVariable, steersLoader } from "../environment.ts";
 import { quoteName } from "../json.ts";
 import { duplicateFaults } from "./contribution-rules.ts";
 import { type Entry, entriesOf, type Fault, faultAt, wordsOf } from "./fault.ts";
@@ -19,20 +20,6 @@ const SHELL_OPTIONS = new Map([
 const LAUNCH_SUBCOMMANDS = new Set(["exec", "x", "dlx", "run", "tool"]);
 const OPTION_WITH_VALUE =
   /^(-[pwuC]|--(package|from|with|python|prefix|registry|workspace|cache|loglevel|(script-)?shell))$/;
-
-const LOADER_PREFIX = /^(LD_|DYLD_|ELECTRON_|NPM_CONFIG_|BASH_FUNC_|GIT_CONFIG|CORECLR_|LUA_)/;
-const LOADER_NAMES = new Set(
-  `PATH PATHEXT HOME USERPROFILE APPDATA XDG_CONFIG_HOME SYSTEMROOT WINDIR COMSPEC
-  SHELL SHELLOPTS ENV BASH_ENV ZDOTDIR IFS PS4 GCONV_PATH GLIBC_TUNABLES LIBPATH
-  OPENSSL_CONF OPENSSL_MODULES OPENSSL_ENGINES GIT_SSH GIT_SSH_COMMAND GIT_EXEC_PATH
-  NODE_OPTIONS NODE_PATH NODE_REPL_EXTERNAL_MODULE NODE_COMPILE_CACHE BUN_OPTIONS DENO_DIR
-  PYTHONPATH PYTHONHOME PYTHONSTARTUP PYTHONUSERBASE PYTHONINSPECT PYTHONWARNINGS
-  PYTHONBREAKPOINT PYTHONPYCACHEPREFIX PIP_INDEX_URL PIP_EXTRA_INDEX_URL
-  UV_INDEX UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL UV_PYTHON
-  RUBYOPT RUBYLIB GEM_HOME GEM_PATH PERL5OPT PERL5LIB PERLLIB PHPRC PHP_INI_SCAN_DIR
-  CLASSPATH JAVA_HOME JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
-  DOTNET_STARTUP_HOOKS DOTNET_ADDITIONAL_DEPS`.split(/\s+/),
-);
 
 /** A space is fine in the folders of a path, such as `C:\Program Files\nodejs\node.exe`. */
 function isCommandLine(command: string): boolean {
@@ -133,13 +120,11 @@ function variableFaults(credential: Entry): Fault[] {
   if (typeof name !== "string") {
     return [];
   }
-  // Windows ignores the case of variable names.
-  const variable = name.toUpperCase();
   const fix = "Use a name of the server's own, such as TRACKER_TOKEN.";
-  if (variable.startsWith("PLUGSEAL_")) {
+  if (isPlugsealVariable(name)) {
     return [faultAt(credential, "name", `${quoteName(name)} is reserved for Plugseal.`, fix)];
   }
-  if (LOADER_NAMES.has(variable) || LOADER_PREFIX.test(variable)) {
+  if (steersLoader(name)) {
     const message = `${quoteName(name)} decides which code a program loads, so it cannot be a credential.`;
     return [faultAt(credential, "name", message, fix)];
   }

@@ -45,6 +45,7 @@ describe("default profile", () => {
         },
       ],
       boundaries: [],
+      omissions: [],
       warnings: [],
     });
   });

@@ -1,3 +1,4 @@
+import { commandLine } from "../../../../shared/command-line.ts";
 import { revealOnOneLine } from "../../../../shared/hidden-text.ts";
 import { maskLikelySecrets } from "./secrets.ts";
 
@@ -24,4 +25,9 @@ export function excerptAt(text: string, index: number): string {
 export function excerptOf(text: string): string {
   const start = text.trim().slice(0, LENGTH + CONTEXT);
   return excerptAt(start.replace(/\r?\n/g, " ⏎ "), 0);
+}
+
+/** A single word is a string for a shell, which has its own quotes. */
+export function launchText(words: string[]): string {
+  return words.length === 1 ? words.join("") : commandLine(words);
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { commandLine } from "../../../../shared/command-line.ts";
+import { launchText } from "./excerpt.ts";
 import { knownSecrets } from "./secrets.ts";
 import type { Hit, Subject } from "./subject.ts";
 
@@ -32,6 +32,7 @@ const SECRET_PATHS = [
 const SECRET_PATH = new RegExp(SECRET_PATHS.join("|"), "g");
 
 const PARENT_PATH = /(?<=\]\(|[\s`"'@}]|\}\/|^)\.\.\/[^\s`"'()<>]{1,255}/g;
+const PLUGIN_ROOT = /^\$\{?(?:CLAUDE_)?PLUGIN_ROOT\}?\//;
 const HOME_SCRIPT = /(?:~|\$HOME|\$\{HOME\})\/[\w./-]{1,255}\.(?:sh|py|[cm]?js|ts|rb|ps1)\b/g;
 
 /** One pass: each pipe into a shell is paired with the last download before it. */
@@ -62,18 +63,23 @@ export function* committedSecrets({ text }: Subject): Generator<Hit> {
   }
 }
 
-export function* outsideReferences({ file, prompt, servers }: Subject): Generator<Hit> {
+export function* outsideReferences({ file, prompt, launches }: Subject): Generator<Hit> {
   for (const { index, 0: reference } of prompt.matchAll(PARENT_PATH)) {
     if (leavesPackage(posix.join(posix.dirname(file.path), reference))) {
       yield { index };
     }
   }
   yield* matches(prompt, HOME_SCRIPT);
-  for (const words of servers) {
-    if (words.some((word) => leavesPackage(posix.normalize(word.replaceAll("\\", "/"))))) {
-      yield { text: commandLine(words) };
+  for (const { words, line } of launches) {
+    if (words.flatMap((word) => word.replaceAll('"', "").split(/\s+/)).some(pointsOutside)) {
+      yield { line, text: launchText(words) };
     }
   }
+}
+
+function pointsOutside(word: string): boolean {
+  const path = word.replaceAll("\\", "/").replace(PLUGIN_ROOT, "./");
+  return leavesPackage(posix.normalize(path)) || path.search(HOME_SCRIPT) !== -1;
 }
 
 function leavesPackage(path: string): boolean {

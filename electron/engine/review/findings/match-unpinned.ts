@@ -1,5 +1,5 @@
-import { commandLine } from "../../../../shared/command-line.ts";
-import type { Hit, Subject } from "./subject.ts";
+import { launchText } from "./excerpt.ts";
+import type { Hit, Launch, Subject } from "./subject.ts";
 
 const PACKAGE_RUNNER = "npx|bunx|uvx|pnpx|(?:pnpm|yarn) dlx|pipx run|uv tool run";
 const RUNNER = new RegExp(
@@ -14,17 +14,22 @@ const PACKAGE_OPTION = /^(?:-p|--package|--from|--spec)$/;
 const PACKAGE_OPTION_WITH_VALUE = /^--(?:python|with|registry|index|index-url)$/;
 const IMAGE_SWITCH = /^(?:-[dit]+|--(?:rm|init|detach|interactive|tty|privileged|read-only))$/;
 
-export function* unpinnedServers({ servers }: Subject): Generator<Hit> {
-  for (const words of servers) {
+function* unpinnedLaunches({ launches }: Subject, kind: Launch["kind"]): Generator<Hit> {
+  for (const { words, line } of launches.filter((launch) => launch.kind === kind)) {
     const [first] = unpinnedIn(words.join(" "));
     if (first !== undefined) {
-      yield { text: commandLine(words) };
+      yield { line, text: launchText(words) };
     }
   }
 }
 
-export function unpinnedCommands({ text }: Subject): Iterable<Hit> {
-  return unpinnedIn(text);
+export function unpinnedServers(subject: Subject): Iterable<Hit> {
+  return unpinnedLaunches(subject, "mcp");
+}
+
+export function* unpinnedCommands(subject: Subject): Generator<Hit> {
+  yield* unpinnedIn(subject.text);
+  yield* unpinnedLaunches(subject, "hook");
 }
 
 function* unpinnedIn(text: string): Generator<Hit> {

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Extension } from "../../../../shared/extension.ts";
+import type { Extension, HookContribution, McpContribution } from "../../../../shared/extension.ts";
 import { foldName } from "../../snapshot/portable-name.ts";
 import type { Snapshot, SnapshotFile } from "../../snapshot/snapshot.ts";
 import { textOf } from "../../snapshot/text.ts";
@@ -19,8 +19,16 @@ export interface Subject {
   /** The text of Markdown that agents load, and so may execute. Otherwise empty. */
   prompt: string;
   settings: Settings;
-  /** The command and arguments of each MCP server that the file declares. */
-  servers: string[][];
+  /** The MCP servers and hooks that the file declares. */
+  launches: Launch[];
+}
+
+/** A program that is started. In JSON its words lie apart, so the text alone does not show it. */
+export interface Launch {
+  kind: "mcp" | "hook";
+  /** A command and its arguments, or one string for a shell. */
+  words: string[];
+  line?: number;
 }
 
 /** A place that a rule points at. */
@@ -46,10 +54,7 @@ const decoder = new TextDecoder();
 export function* subjectsOf(snapshot: Snapshot, extension: Extension): Generator<Subject> {
   const roleOf = roleFinder(snapshot, extension);
   const readSettings = settingsReader();
-  const servers = extension.contributions
-    .filter((contribution) => contribution.kind === "mcp")
-    .flatMap(({ transport }) => (transport.type === "stdio" ? [transport] : []))
-    .map(({ command, args }) => [command, ...args]);
+  const launches = launchesByFile(extension);
 
   for (const file of snapshot.files.values()) {
     const role = roleOf(file.path);
@@ -57,7 +62,7 @@ export function* subjectsOf(snapshot: Snapshot, extension: Extension): Generator
     // Agents load a file in spite of a stray byte, so one must not hide the rest.
     const saved = clean ?? (role === "other" ? "" : decoder.decode(file.bytes));
     const isPrompt = role === "prompt" || role === "nested-skill";
-    const isJson = !isPrompt && /\.json$/i.test(file.path);
+    const isJson = !isPrompt && (/\.json$/i.test(file.path) || launches.has(file.path));
     let settings: Settings = { entries: [], escaped: [] };
     if (isPrompt || role === "codex-config") {
       settings = readSettings(saved, isPrompt ? "markdown" : "yaml");
@@ -69,9 +74,31 @@ export function* subjectsOf(snapshot: Snapshot, extension: Extension): Generator
       text: isJson ? spellOutEscapes(saved) : saved,
       prompt: isPrompt ? saved : "",
       settings,
-      servers: file.path === extension.manifestPath ? servers : [],
+      launches: launches.get(file.path) ?? [],
     };
   }
+}
+
+function wordsOf(contribution: McpContribution | HookContribution): string[] {
+  if (contribution.kind === "hook") {
+    return [contribution.command, ...(contribution.args ?? [])];
+  }
+  const { transport } = contribution;
+  return transport.type === "stdio" ? [transport.command, ...transport.args] : [];
+}
+
+function launchesByFile({ contributions, manifestPath }: Extension): Map<string, Launch[]> {
+  const byFile = new Map<string, Launch[]>();
+  for (const contribution of contributions) {
+    if (contribution.kind === "mcp" || contribution.kind === "hook") {
+      const { kind, declaredAt } = contribution;
+      const file = declaredAt?.file ?? manifestPath;
+      const launches = byFile.get(file) ?? [];
+      launches.push({ kind, words: wordsOf(contribution), line: declaredAt?.line });
+      byFile.set(file, launches);
+    }
+  }
+  return byFile;
 }
 
 /** Letter case is ignored, as the file systems of macOS and Windows ignore it. */

@@ -1,0 +1,82 @@
+import { foldName } from "../snapshot/portable-name.ts";
+import { compareText, type Snapshot } from "../snapshot/snapshot.ts";
+import type { TreeEntry } from "../snapshot/tree.ts";
+import type { Clues, PackageRoot } from "./format.ts";
+
+export const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
+export const CODEX_MANIFEST = ".codex-plugin/plugin.json";
+export const CLAUDE_MARKETPLACE = ".claude-plugin/marketplace.json";
+export const CODEX_MARKETPLACE = ".agents/plugins/marketplace.json";
+
+export const UNSUPPORTED_MANIFESTS: Record<string, string> = {
+  ".cursor-plugin/plugin.json": "a Cursor plugin",
+  "gemini-extension.json": "a Gemini CLI extension",
+};
+
+const SUPPORTED_MANIFESTS = ["plugin.json", "SKILL.md", CLAUDE_MANIFEST, CODEX_MANIFEST];
+const MANIFESTS = [...SUPPORTED_MANIFESTS, ...Object.keys(UNSUPPORTED_MANIFESTS)];
+
+const MANIFEST_FOLDER = /(?:^|\/)(?:\.[a-z]+-plugin|\.github\/plugin)$/i;
+const AGENT_PLUGINS_SCHEMA = /"\$schema"\s*:\s*"https?:(?:\\?\/){2}agent-plugins\.org\\?\//;
+
+function hasAny(root: PackageRoot, paths: string[]): boolean {
+  return paths.some((path) => root.find(path) !== undefined);
+}
+
+export function hasSupportedManifest(root: PackageRoot): boolean {
+  return hasAny(root, SUPPORTED_MANIFESTS);
+}
+
+export function hasMarketplace(root: PackageRoot): boolean {
+  return hasAny(root, [CLAUDE_MARKETPLACE, CODEX_MARKETPLACE]);
+}
+
+/** Such as `.claude-plugin`, whose manifest describes the folder above it. */
+export function isManifestFolder(path: string): boolean {
+  return MANIFEST_FOLDER.test(path);
+}
+
+export function otherManifests(snapshot: Snapshot, manifestPath: string): string[] {
+  const known = new Set(MANIFESTS.map(foldName));
+  const paths = [...snapshot.files.keys()];
+  return paths.filter((path) => path !== manifestPath && known.has(foldName(path)));
+}
+
+export function locateAgentPlugins(root: PackageRoot, clues: Clues): TreeEntry | undefined {
+  return AGENT_PLUGINS_SCHEMA.test(clues.pluginJson ?? "") ? root.find("plugin.json") : undefined;
+}
+
+/** Beside another manifest, a plugin.json has to say that it is CodeAgent's. */
+export function locateCodeAgent(root: PackageRoot, clues: Clues): TreeEntry | undefined {
+  if (locateAgentPlugins(root, clues) !== undefined) {
+    return undefined;
+  }
+  const isAlone = !hasAny(root, ["SKILL.md", CLAUDE_MANIFEST, CODEX_MANIFEST]);
+  const isDeclared = clues.pluginJson?.includes('"manifestVersion"');
+  return isAlone || isDeclared ? root.find("plugin.json") : undefined;
+}
+
+function firstFile(entries: (TreeEntry | undefined)[]): TreeEntry | undefined {
+  return entries.find((entry) => entry?.type === "file");
+}
+
+function firstPrompt(root: PackageRoot): TreeEntry | undefined {
+  const sorted = (folder: string): TreeEntry[] =>
+    root.list(folder).sort((a, b) => compareText(a.name, b.name));
+  const skills = sorted("skills").map(({ name }) => root.find(`skills/${name}/SKILL.md`));
+  const others = [...sorted("commands"), ...sorted("agents")];
+  return firstFile([...skills, ...others.filter(({ name }) => /(?<!^readme)\.md$/i.test(name))]);
+}
+
+/** A Claude Code plugin needs no manifest. This is the file that stands in for one. */
+export function locateWithoutManifest(root: PackageRoot, clues: Clues): TreeEntry | undefined {
+  if (hasMarketplace(root)) {
+    return clues.role === "installed" ? root.find(CLAUDE_MARKETPLACE) : undefined;
+  }
+  if (hasAny(root, MANIFESTS)) {
+    return undefined;
+  }
+  const configuration = firstFile([root.find(".mcp.json"), root.find("hooks/hooks.json")]);
+  // Any repository may have a `skills` or `agents` folder, so a scan takes none for a plugin.
+  return configuration ?? (clues.role === "passed" ? undefined : firstPrompt(root));
+}

@@ -1,0 +1,84 @@
+import { Refusal } from "../../../../shared/failure.ts";
+import { foldName } from "../../snapshot/portable-name.ts";
+import { childPath } from "../../snapshot/tree.ts";
+import { type PackageRoot, rootBelow } from "../format.ts";
+import { pluginId } from "../id.ts";
+import { type JsonObject, quoteName } from "../json.ts";
+import { hasSupportedManifest, locateWithoutManifest } from "../manifests.ts";
+import { innerPath } from "../vendor/paths.ts";
+import type { Marketplace, MarketplaceEntry } from "./parse.ts";
+
+const PROMPT_FIELDS = ["skills", "commands", "agents"];
+const PROGRAM_FIELDS = ["hooks", "mcpServers", "lspServers"];
+
+export interface LocalEntry extends MarketplaceEntry {
+  name: string;
+  folder: string;
+}
+
+const byId = new WeakMap<Marketplace, Map<string, MarketplaceEntry[]>>();
+
+function idKey(name: string): string {
+  return foldName(pluginId(name));
+}
+
+function entriesNamed(marketplace: Marketplace, name: string): MarketplaceEntry[] {
+  let index = byId.get(marketplace);
+  if (index === undefined) {
+    index = new Map();
+    for (const entry of marketplace.entries.filter((each) => each.name !== undefined)) {
+      const key = idKey(entry.name ?? "");
+      const namesakes = index.get(key) ?? [];
+      namesakes.push(entry);
+      index.set(key, namesakes);
+    }
+    byId.set(marketplace, index);
+  }
+  return index.get(idKey(name)) ?? [];
+}
+
+/** By its id, which is all that an installed copy knows of itself. */
+export function requireEntry(marketplace: Marketplace, name: string): LocalEntry {
+  const [entry, twin] = entriesNamed(marketplace, name);
+  if (entry?.name === undefined) {
+    const message = `The marketplace lists no plugin named ${quoteName(name)}.`;
+    throw new Refusal("not-found", message, "`plugseal scan <source>` lists its plugins.");
+  }
+  if (twin !== undefined) {
+    const message = `The marketplace lists more than one plugin named ${quoteName(name)}.`;
+    throw new Refusal("ambiguous-id", message, "Ask its owner to give each a name of its own.");
+  }
+  const { source } = entry;
+  if (source.type === "refused") {
+    throw Refusal.from(source.error);
+  }
+  if (source.type === "github") {
+    const message = `${quoteName(entry.name)} is in another repository.`;
+    throw new Refusal("not-found", message, `Import it from ${source.url}`);
+  }
+  return { ...entry, name: entry.name, folder: source.folder };
+}
+
+/**
+ * The paths that an entry picks from a folder that it shares with others. Undefined when it
+ * takes the whole folder, as it must if it has programs, which may need any file.
+ */
+export function pickedPaths(fields: JsonObject, folder: string): string[] | undefined {
+  const listed = PROMPT_FIELDS.flatMap((field) => fields[field] ?? []);
+  const paths = listed.flatMap((path) => (typeof path === "string" ? (innerPath(path) ?? []) : []));
+  const hasPrograms = PROGRAM_FIELDS.some((field) => field in fields);
+  if (paths.length === 0 || paths.includes("") || hasPrograms) {
+    return undefined;
+  }
+  return paths.map((path) => childPath(folder, path));
+}
+
+/** Whether the entry is the only manifest that its plugin has, so that the folder is not enough. */
+export function definesPlugin(root: PackageRoot, fields: JsonObject, folder: string): boolean {
+  const own = rootBelow(root, folder);
+  if (hasSupportedManifest(own)) {
+    return fields.strict === false && folder === "" && pickedPaths(fields, folder) !== undefined;
+  }
+  const hasParts = [...PROMPT_FIELDS, ...PROGRAM_FIELDS].some((field) => field in fields);
+  return hasParts || locateWithoutManifest(own, { role: "chosen" }) === undefined;
+}

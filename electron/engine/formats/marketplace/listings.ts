@@ -1,0 +1,46 @@
+import type { Candidate } from "../../../../shared/discovery.ts";
+import type { FormatId } from "../../../../shared/extension.ts";
+import type { Failure } from "../../../../shared/failure.ts";
+import { type PackageRoot, rootBelow } from "../format.ts";
+import { quoteName } from "../json.ts";
+import { hasSupportedManifest, locateWithoutManifest } from "../manifests.ts";
+import { definesPlugin } from "./entry.ts";
+import type { MarketplaceEntry } from "./parse.ts";
+
+/** What one entry of a marketplace adds to a scan. Folders are relative to the marketplace's. */
+export type Listing = Pick<Candidate, "name" | "description"> &
+  (
+    | { type: "folder" | "entry"; folder: string }
+    | { type: "elsewhere"; folder: string; source: string }
+    | { type: "unusable"; folder: string; error: Failure }
+  );
+
+function entryFault(message: string): Failure {
+  return { code: "not-found", message, hint: "Ask the marketplace's owner to correct the entry." };
+}
+
+export function listingOf(root: PackageRoot, format: FormatId, entry: MarketplaceEntry): Listing {
+  const { name, description, source, fields } = entry;
+  const said = { name, description };
+  if (source.type === "refused") {
+    return { ...said, type: "unusable", folder: "", error: source.error };
+  }
+  if (source.type === "github") {
+    return { ...said, type: "elsewhere", folder: source.folder, source: source.url };
+  }
+  const found = source.folder === "" ? { type: "folder", path: "" } : root.find(source.folder);
+  if (found?.type !== "folder") {
+    const error = entryFault(`There is no folder ${quoteName(source.folder)}.`);
+    return { ...said, type: "unusable", folder: source.folder, error };
+  }
+  const folder = found.path;
+  if (format === "claude" && name !== undefined && definesPlugin(root, fields, folder)) {
+    return { ...said, type: "entry", folder };
+  }
+  const own = rootBelow(root, folder);
+  if (hasSupportedManifest(own) || locateWithoutManifest(own, { role: "chosen" })) {
+    return { ...said, type: "folder", folder };
+  }
+  const error = entryFault(`The folder ${quoteName(folder || ".")} has no manifest.`);
+  return { ...said, type: "unusable", folder, error };
+}

@@ -1,0 +1,74 @@
+import { Refusal, refuseProblems } from "../../../../shared/failure.ts";
+import { manifestTooLarge } from "../../snapshot/limits.ts";
+import { foldName } from "../../snapshot/portable-name.ts";
+import { DEFAULT_PROFILE } from "../../snapshot/profile.ts";
+import type { SourceTree, TreeEntry } from "../../snapshot/tree.ts";
+import type { PackageRoot } from "../format.ts";
+import { quoteName } from "../json.ts";
+import { packageRoot } from "../locate.ts";
+import { CLAUDE_MARKETPLACE, hasSupportedManifest } from "../manifests.ts";
+import { foldersAbove } from "../vendor/paths.ts";
+import { definesPlugin, pickedPaths, requireEntry } from "./entry.ts";
+import { type Marketplace, parseMarketplace } from "./parse.ts";
+
+export async function readMarketplace(root: PackageRoot, file: TreeEntry): Promise<Marketplace> {
+  if (file.size > DEFAULT_PROFILE.manifestBytes) {
+    throw manifestTooLarge(DEFAULT_PROFILE, file.path);
+  }
+  const text = await root.peek(file);
+  if (text === undefined) {
+    const message = "It is not a regular file of UTF-8 text.";
+    const fix = "Save it as one, with the UTF-8 encoding.";
+    throw refuseProblems("invalid-package", [{ file: file.path, message, fix }]);
+  }
+  return parseMarketplace(file.path, text);
+}
+
+/** The tree with only the given files and folders, and the folders that lead to them. */
+function keeping(tree: SourceTree, entries: TreeEntry[]): SourceTree {
+  const kept = new Set(entries.map(({ path }) => foldName(path)));
+  const leading = new Set([...kept].flatMap(foldersAbove));
+  return {
+    ...tree,
+    *entries(folder: string): Iterable<TreeEntry> {
+      const isKept = foldersAbove(`${foldName(folder)}/`).some((above) => kept.has(above));
+      for (const entry of tree.entries(folder)) {
+        const path = foldName(entry.path);
+        if (isKept || kept.has(path) || leading.has(path)) {
+          yield entry;
+        }
+      }
+    },
+  };
+}
+
+function isShared({ entries }: Marketplace, folder: string): boolean {
+  const users = entries.filter(({ source }) => source.type === "local" && source.folder === folder);
+  return folder === "" || users.length > 1;
+}
+
+/** The marketplace file and one entry's paths. Together they are that plugin's package. */
+export async function narrowToEntry(tree: SourceTree, name: string): Promise<SourceTree> {
+  const root = packageRoot(tree);
+  const file = root.find(CLAUDE_MARKETPLACE);
+  if (file === undefined) {
+    const message = `${tree.name} has no ${CLAUDE_MARKETPLACE} to take ${quoteName(name)} from.`;
+    throw new Refusal("not-found", message, "`plugseal scan <source>` lists what it holds.");
+  }
+  const marketplace = await readMarketplace(root, file);
+  const { fields, folder } = requireEntry(marketplace, name);
+  const picked = isShared(marketplace, folder) ? pickedPaths(fields, folder) : undefined;
+  const paths = picked ?? [folder];
+  const found = paths.flatMap((path) => root.find(path) ?? []);
+  const narrowed = paths.includes("") ? tree : keeping(tree, [file, ...found]);
+  // Were a manifest among the paths, the installed copy would be read by that one.
+  if (!definesPlugin(root, fields, folder) || hasSupportedManifest(packageRoot(narrowed))) {
+    const message = `${quoteName(name)} is a package of its own, in the folder ${quoteName(folder || ".")}.`;
+    throw new Refusal("not-found", message, "Import that folder, without naming an entry.");
+  }
+  if (narrowed !== tree && found.length === 0) {
+    const message = `None of the files that the marketplace names for ${quoteName(name)} is there.`;
+    throw new Refusal("not-found", message, "Ask the marketplace's owner to correct the entry.");
+  }
+  return narrowed;
+}
