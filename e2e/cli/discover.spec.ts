@@ -1,17 +1,8 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type GitHubServer, startGitHub } from "../../electron/testing/github/server.ts";
+import { test } from "../support/github.ts";
 import { skillText } from "../support/packages.ts";
-import { test as base, expect } from "../support/sandbox.ts";
-
-const test = base.extend<{ github: GitHubServer }>({
-  github: async ({ sandbox }, use) => {
-    const github = await startGitHub();
-    Object.assign(sandbox.env, github.env);
-    await use(github);
-    await github.stop();
-  },
-});
+import { expect } from "../support/sandbox.ts";
 
 const skill = (name: string, body = "Do it.") => skillText(name, `About ${name}.`, body);
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, REPOSITORY, test } from "../support/sandbox.ts";
 
@@ -24,19 +24,19 @@ test("every published skill imports with its name and description", async ({ san
   const all = (await sandbox.cli("import", DATA, "--all", "--json")).json;
   const imported = new Map<string, any>(all.imported.map((row: any) => [row.digest, row]));
 
-  // Translations share a name, so each of those goes into a workspace of its own.
-  for (const [index, { path, error }] of all.failed.entries()) {
-    if (error.code === "name-taken") {
-      const workspace = join(sandbox.root, String(index));
-      mkdirSync(workspace);
-      const { json } = await sandbox.cli("import", join(DATA, path), "-C", workspace, "--json");
-      imported.set(json.imported[0].digest, json.imported[0]);
-    }
+  // Translations share a name, and a plugin brings its own skills: those are imported one by one.
+  async function importAlone(path: string) {
+    const workspace = mkdtempSync(join(sandbox.root, "workspace-"));
+    return (await sandbox.cli("import", join(DATA, path), "-C", workspace, "--json")).json
+      .imported[0];
   }
 
   expect(expected).toHaveLength(150);
   for (const { path, name, description } of expected) {
-    const row = imported.get(candidates.find((each: any) => each.path === path).digest);
+    const { digest } = candidates.find(
+      (each: any) => each.path === path && each.format === "skill",
+    );
+    const row = imported.get(digest) ?? (await importAlone(path));
     expect([path, row.name, opening(row.description)]).toEqual([path, name, description!.trim()]);
   }
 });

@@ -31,7 +31,7 @@ export function nodeBundle(
         input: entries,
         external: ["electron"],
         // What the CLI loads late, the app may well load at once.
-        checks: { ineffectiveDynamicImport: false },
+        checks: { ineffectiveDynamicImport: false, pluginTimings: false },
         output: {
           format: "cjs",
           entryFileNames: "[name].cjs",

@@ -23,8 +23,10 @@ export class Origins {
         return openFromSource(await openPath(origin.path), "", { entry: origin.entry });
       case "zip":
         return openFromSource(await openPath(origin.path), origin.folder, { entry: origin.entry });
-      case "github":
-        return openFromSource(await this.#gitHub.open(origin), "", { entry: origin.entry });
+      case "github": {
+        const { commit: _, entry, ...moving } = origin;
+        return openFromSource(await this.#gitHub.open(moving), "", { entry });
+      }
     }
   }
 

@@ -1,3 +1,4 @@
+import { constants } from "node:fs";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
@@ -15,13 +16,13 @@ const MAX_PATH_LENGTH = 1024;
 // The Finder adds this folder of resource forks to every archive that it makes.
 const FINDER_FOLDER = /^__MACOSX(\/|$)/;
 
-const TYPE_BITS = 0o170000;
-const UNIX_TYPES: Record<number, TreeEntry["type"]> = {
-  0: "file",
-  16807: "file",
-  9604: "folder",
-  21609: "link",
-};
+const UNIX_TYPES = new Map<number, TreeEntry["type"]>([
+  // Archives made on Windows record no type.
+  [0, "file"],
+  [constants.S_IFREG, "file"],
+  [constants.S_IFDIR, "folder"],
+  [constants.S_IFLNK, "link"],
+]);
 
 /** Opens the archive for the length of `work`, and names what is wrong with a bad one. */
 async function withArchive<Value>(
@@ -53,7 +54,7 @@ function listed(entry: Entry): ListedEntry {
   const mode = entry.externalFileAttributes >>> 16;
   return {
     path: name.replace(/\/$/, ""),
-    type: name.endsWith("/") ? "folder" : (UNIX_TYPES[mode & TYPE_BITS] ?? "special"),
+    type: name.endsWith("/") ? "folder" : (UNIX_TYPES.get(mode & constants.S_IFMT) ?? "special"),
     size: entry.uncompressedSize,
     executable: (mode & 0o111) !== 0,
   };
