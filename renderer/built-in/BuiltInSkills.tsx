@@ -62,7 +62,9 @@ export function BuiltInSkills(): ReactNode {
   const catalogue = useCatalogue();
   return (
     <Replied reply={catalogue} waiting="Reading the built-in skills…">
-      {({ builtIn }) => <SkillList skills={builtIn} />}
+      {({ builtIn }) => (
+        <SkillList skills={builtIn.toSorted((a, b) => a.name.localeCompare(b.name))} />
+      )}
     </Replied>
   );
 }

@@ -6,11 +6,12 @@ const SHARE_OF_BEST = 0.4;
 
 /** Words that any task may hold, and that so say nothing about which skill fits. */
 const FILLER = new Set(
-  `about after all also an and any are as at be been before but by can could did do does each for
-  from get give has have hello help her here hi his how if in into is it its just let like make me
-  more my need new no not now of on one only or our out please should skill so some than thank thanks
-  that the their them then there these they thing this those to too up us use used user using very
-  want was we were what when where whether which who why will with would you your
+  `about after all also an and any are as at be been before but by can check could did do does
+  each for from get give has have hello help her here hi his how if in into is it its just let
+  like make me more my need new no not now of on one only or our out please should skill so some
+  than thank thanks that the their them then there these they thing this those to too up us use
+  used user using very want was we were what when where whether which who why will with work
+  would you your
   一下 一个 这个 那个 这些 我们 你们 可以 需要 使用 帮助 帮我 什么 怎么 谢谢 你好`.split(/\s+/),
 );
 

@@ -26,7 +26,7 @@ interface CandidateRowProps {
 export const CandidateRow = memo(function CandidateRow(props: CandidateRowProps): ReactNode {
   const { kind, format, title, description, path, source, error } = props.entry;
   const Icon = KINDS[kind].icon;
-  const place = source ?? (path === "." ? "" : path);
+  const place = source ?? (path === "." || path === title ? "" : path);
   const summary = error?.message ?? description;
   return (
     <div className="candidate card-row">

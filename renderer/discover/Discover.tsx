@@ -18,25 +18,24 @@ const LOCAL: Segment<DiscoverSource> = { value: "local", label: "Folder or zip" 
 
 export function Discover({ kind, state }: { kind: ExtensionKind; state: AppState }): ReactNode {
   const chosen = useNavigation((navigation) => navigation.source);
-  const open = useDiscovery((discovery) => discovery.open);
-  const isLocal = open !== undefined && open.scan.origin.type !== "github";
-  const source = chosen === "local" && !isLocal ? "bundled" : chosen;
-  const scan = open && <ScanResults open={open} kind={kind} installed={state.extensions} />;
+  const local = useDiscovery((discovery) => discovery.local);
+  const source = chosen === "local" && local === undefined ? "bundled" : chosen;
+  const shelf = { kind, installed: state.extensions };
   return (
     <>
       <div className="discover-bar">
         <Segments
           label="Source"
-          segments={isLocal ? [...SOURCES, LOCAL] : SOURCES}
+          segments={local ? [...SOURCES, LOCAL] : SOURCES}
           value={source}
           onChange={(next) => showDiscover(kind, next)}
         />
         {source === "bundled" && <p className="faint">Ships with Plugseal, and works offline.</p>}
         {source === "github" && <TokenButton isSet={state.hasGitHubToken} />}
       </div>
-      {source === "bundled" && <Bundled kind={kind} installed={state.extensions} />}
-      {source === "github" && <GitHubSources scan={isLocal ? undefined : scan} />}
-      {source === "local" && scan}
+      {source === "bundled" && <Bundled {...shelf} />}
+      {source === "github" && <GitHubSources {...shelf} />}
+      {source === "local" && local && <ScanResults open={local} {...shelf} />}
     </>
   );
 }

@@ -1,9 +1,12 @@
 import { FolderGit2 } from "lucide-react";
 import type { ReactNode } from "react";
+import type { ExtensionKind } from "../../shared/extension.ts";
+import type { Installed } from "../../shared/workspace.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { FailureNotice } from "../ui/FailureNotice.tsx";
 import { useDiscovery } from "./discover-store.ts";
 import { GitHubForm } from "./GitHubForm.tsx";
+import { ScanResults } from "./ScanResults.tsx";
 import { SearchResults } from "./SearchResults.tsx";
 import "./GitHubSources.css";
 
@@ -21,8 +24,14 @@ function Found(): ReactNode {
   );
 }
 
-export function GitHubSources({ scan }: { scan?: ReactNode }): ReactNode {
+interface GitHubSourcesProps {
+  kind: ExtensionKind;
+  installed: Installed[];
+}
+
+export function GitHubSources(props: GitHubSourcesProps): ReactNode {
   const request = useDiscovery((discovery) => discovery.request);
+  const open = useDiscovery((discovery) => discovery.github);
   return (
     <>
       <GitHubForm />
@@ -31,7 +40,7 @@ export function GitHubSources({ scan }: { scan?: ReactNode }): ReactNode {
           <FailureNotice error={request.error} onRetry={request.retry} />
         </div>
       )}
-      {scan ?? <Found />}
+      {open ? <ScanResults open={open} {...props} /> : <Found />}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { ArrowLeft, FileArchive, Folder, FolderGit2, X } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Scan } from "../../shared/discovery.ts";
 import { describeOrigin } from "../../shared/origin.ts";
 import type { Origin } from "../../shared/review.ts";
 import { OriginWarnings } from "../review/OriginWarnings.tsx";
@@ -32,7 +33,8 @@ function Place({ origin }: { origin: Origin }): ReactNode {
   );
 }
 
-export function ScanHeader({ origin }: { origin: Origin }): ReactNode {
+export function ScanHeader({ scan }: { scan: Scan }): ReactNode {
+  const { origin } = scan;
   const hasResults = useDiscovery(({ search }) => search !== undefined);
   const Icon = ICONS[origin.type];
   return (
@@ -43,11 +45,11 @@ export function ScanHeader({ origin }: { origin: Origin }): ReactNode {
           <Place origin={origin} />
         </div>
         {hasResults && origin.type === "github" ? (
-          <Button variant="quiet" size="small" icon={ArrowLeft} onClick={closeScan}>
+          <Button variant="quiet" size="small" icon={ArrowLeft} onClick={() => closeScan(scan)}>
             Search results
           </Button>
         ) : (
-          <IconButton icon={X} label="Close this scan" onClick={closeScan} />
+          <IconButton icon={X} label="Close this scan" onClick={() => closeScan(scan)} />
         )}
       </div>
       <OriginWarnings origin={origin} />

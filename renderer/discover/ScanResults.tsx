@@ -50,7 +50,7 @@ function Candidates({ open, kind, installed }: ScanResultsProps): ReactNode {
   }
 
   function showKind(next: KindFilter): void {
-    updateScan({ kinds: { ...kinds, [kind]: next } });
+    updateScan(scan, { kinds: { ...kinds, [kind]: next } });
   }
 
   return (
@@ -59,7 +59,7 @@ function Candidates({ open, kind, installed }: ScanResultsProps): ReactNode {
         <SearchField
           label="Filter what was found"
           value={query}
-          onChange={(next) => updateScan({ query: next, selected: undefined })}
+          onChange={(next) => updateScan(scan, { query: next, selected: undefined })}
         />
         <Segments label="Kind" segments={segments} value={shownKind} onChange={showKind} />
       </search>
@@ -71,14 +71,16 @@ function Candidates({ open, kind, installed }: ScanResultsProps): ReactNode {
           items={visible}
           rowHeight={ROW_HEIGHT}
           selectedIndex={visible.findIndex(({ index }) => index === selected)}
-          onSelect={({ index }) => updateScan({ selected: index })}
+          onSelect={({ index }) => updateScan(scan, { selected: index })}
           onOpen={(entry) => previewCandidate(scan, entry)}
         >
           {(entry) => <CandidateRow entry={entry} isInstalled={isInstalled(entry)} />}
         </VirtualListbox>
       ) : (
         <EmptyState icon={SearchX} title="Nothing matches" text="Try other words or another kind.">
-          <Button onClick={() => updateScan({ query: "", kinds: { ...kinds, [kind]: "all" } })}>
+          <Button
+            onClick={() => updateScan(scan, { query: "", kinds: { ...kinds, [kind]: "all" } })}
+          >
             Clear filters
           </Button>
         </EmptyState>
@@ -91,13 +93,13 @@ function Candidates({ open, kind, installed }: ScanResultsProps): ReactNode {
 }
 
 export function ScanResults(props: ScanResultsProps): ReactNode {
-  const { origin, candidates } = props.open.scan;
+  const { scan } = props.open;
   return (
     <section className="scan" aria-label="Scan">
       <div className="scan-header stack">
-        <ScanHeader origin={origin} />
+        <ScanHeader scan={scan} />
       </div>
-      {candidates.length > 0 ? (
+      {scan.candidates.length > 0 ? (
         <Candidates {...props} />
       ) : (
         <EmptyState

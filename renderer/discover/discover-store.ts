@@ -31,8 +31,10 @@ interface Discovery {
   ref: string;
   request: Request;
   search?: OpenSearch;
-  /** Main holds one scan, of a repository or else of a folder or zip. */
-  open?: OpenScan;
+  /** The last scan of a repository. */
+  github?: OpenScan;
+  /** The last scan of a folder or zip. */
+  local?: OpenScan;
 }
 
 export const useDiscovery = create<Discovery>(() => ({
@@ -53,8 +55,12 @@ async function ask<Value>(
   if (useDiscovery.getState().request.step === "working") {
     return;
   }
-  useDiscovery.setState({ request: { step: "working" } });
+  const working: Request = { step: "working" };
+  useDiscovery.setState({ request: working });
   const outcome = await fetching(label, request());
+  if (useDiscovery.getState().request !== working) {
+    return;
+  }
   if (outcome.ok) {
     const change = outcome.value === null ? {} : changeFor(outcome.value);
     useDiscovery.setState({ ...change, request: { step: "idle" } });
@@ -68,7 +74,7 @@ export function searchGitHub(query: string): Promise<void> {
   return ask(
     "Searching GitHub…",
     () => call("searchGitHub", { query }),
-    (found) => ({ search: { ...found, query }, open: undefined }),
+    (found) => ({ search: { ...found, query }, github: undefined }),
   );
 }
 
@@ -76,26 +82,36 @@ export function scanGitHub(source: string, ref: string = ""): Promise<void> {
   return ask(
     `Scanning ${source}…`,
     () => call("scanGitHub", ref === "" ? { source } : { source, ref }),
-    (scan) => ({ open: opened(scan) }),
+    (scan) => ({ github: opened(scan) }),
   );
 }
 
 export function showLocalScan(scan: Scan): void {
-  useDiscovery.setState({ open: opened(scan) });
+  useDiscovery.setState({ local: opened(scan) });
   showDiscover(currentKind(), "local");
 }
 
-export function closeScan(): void {
-  useDiscovery.setState({ open: undefined });
+function placeOf({ origin }: Scan): "github" | "local" {
+  return origin.type === "github" ? "github" : "local";
 }
 
-export function updateScan(change: Partial<OpenScan>): void {
-  useDiscovery.setState(({ open }) => ({ open: open && { ...open, ...change } }));
+export function closeScan(scan: Scan): void {
+  useDiscovery.setState({ [placeOf(scan)]: undefined });
+}
+
+/** For when main has already dropped them. */
+export function abandonScans(): void {
+  useDiscovery.setState({ github: undefined, local: undefined, request: { step: "idle" } });
+}
+
+export function updateScan(scan: Scan, change: Partial<OpenScan>): void {
+  const open = useDiscovery.getState()[placeOf(scan)];
+  if (open?.scan === scan) {
+    useDiscovery.setState({ [placeOf(scan)]: { ...open, ...change } });
+  }
 }
 
 export function noteDigest(scan: Scan, index: number, digest: string): void {
-  const { open } = useDiscovery.getState();
-  if (open?.scan === scan) {
-    updateScan({ digests: { ...open.digests, [index]: digest } });
-  }
+  const digests = useDiscovery.getState()[placeOf(scan)]?.digests;
+  updateScan(scan, { digests: { ...digests, [index]: digest } });
 }

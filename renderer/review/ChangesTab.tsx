@@ -11,6 +11,9 @@ import { FindingList } from "./FindingList.tsx";
 import { PermissionRow } from "./PermissionRow.tsx";
 
 function ChangedFiles({ digest, changes }: { digest: string; changes: Changes }): ReactNode {
+  if (changes.files.length === 0) {
+    return <p className="soft">No file differs from the version that you had before.</p>;
+  }
   const executables = new Set(changes.newExecutables);
   const files = changes.files.toSorted(
     (a, b) => Number(executables.has(b.path)) - Number(executables.has(a.path)),

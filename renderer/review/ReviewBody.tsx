@@ -14,8 +14,7 @@ import { SignatureAlerts } from "./SignatureAlerts.tsx";
 import { ViewsTab } from "./ViewsTab.tsx";
 import "./ReviewBody.css";
 
-type TabName =
-  "Changes" | "Your edits" | "Overview" | "Contributions" | "Views" | "Files" | "Integrity";
+type TabName = "Changes" | "Edits" | "Overview" | "Contributions" | "Views" | "Files" | "Integrity";
 
 interface Tab {
   name: TabName;
@@ -63,7 +62,7 @@ export function ReviewBody({ review, service, controls, notices }: ReviewBodyPro
       content: <ChangesTab {...common} changes={changes} />,
     },
     localEdits && {
-      name: "Your edits",
+      name: "Edits",
       content: <LocalEditsTab digest={review.digest} files={localEdits} />,
     },
     { name: "Overview", content: <OverviewTab {...common} /> },

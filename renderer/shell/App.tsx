@@ -17,10 +17,10 @@ import { WorkspaceError } from "./WorkspaceError.tsx";
 import "./App.css";
 
 /** The draft in the Composer is kept. */
-function startOver(): void {
+async function startOver(): Promise<void> {
   resetViews();
   useNavigation.setState({ shelves: useNavigation.getInitialState().shelves });
-  void loadState();
+  await loadState();
 }
 
 function CurrentPanel({ state }: { state: AppState }): ReactNode {

@@ -4,9 +4,9 @@ import { toggleComposer } from "../composer/composer-store.ts";
 import { abandonImport, chooseImport, useImport } from "../import/import-store.ts";
 import { loadState, onWorkspaceChange, receiveState } from "../state/app-store.ts";
 import { receiveProgress } from "../state/fetch-store.ts";
-import { currentKind, showPanel, showShelf } from "../state/navigation-store.ts";
+import { currentKind, showPanel } from "../state/navigation-store.ts";
 import { focusSearch } from "../ui/SearchField.tsx";
-import { checkUpdates } from "../updates/checks-store.ts";
+import { checkAndReport } from "../updates/check-and-report.ts";
 import { abandonUpdate, useUpdate } from "../updates/update-store.ts";
 import { resetViews } from "./reset-views.ts";
 
@@ -16,18 +16,13 @@ function find(): void {
   focusSearch();
 }
 
-function showChecks(): void {
-  showShelf(currentKind(), "installed");
-  void checkUpdates();
-}
-
 const MENU_COMMANDS: Record<MenuCommand, () => void> = {
   "import-file": () => chooseImport("file"),
   "import-folder": () => chooseImport("folder"),
   "show-skills": () => showPanel("skill"),
   "show-plugins": () => showPanel("plugin"),
   "show-activity": () => showPanel("activity"),
-  "check-updates": showChecks,
+  "check-updates": checkAndReport,
   find,
   "toggle-composer": toggleComposer,
 };
@@ -46,7 +41,7 @@ export function connectToMain(): void {
   window.plugseal.subscribe(receive);
   onWorkspaceChange(resetViews);
 
-  // Main holds one preview, so starting one kind ends the other.
+  // One review is open at a time, and the menu or a drop can start another.
   useImport.subscribe(({ step }) => step !== "closed" && abandonUpdate());
   useUpdate.subscribe(({ step }) => step !== "closed" && abandonImport());
 

@@ -1,13 +1,15 @@
+import { abandonScans } from "../discover/discover-store.ts";
 import { abandonImport } from "../import/import-store.ts";
 import { resetLists } from "../state/navigation-store.ts";
 import { clearToasts } from "../state/toast-store.ts";
 import { forgetChecks } from "../updates/checks-store.ts";
 import { abandonUpdate } from "../updates/update-store.ts";
 
-/** Drops what belongs to one workspace: previews, update checks, selections and offers to undo. */
+/** Drops what belongs to one workspace: previews, scans, checks, selections and offers to undo. */
 export function resetViews(): void {
   abandonImport();
   abandonUpdate();
+  abandonScans();
   forgetChecks();
   resetLists();
   clearToasts();

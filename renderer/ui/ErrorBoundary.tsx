@@ -7,7 +7,7 @@ import "./ErrorPage.css";
 
 interface ErrorBoundaryProps {
   /** Leaves the state that could not be drawn. */
-  onReset: () => void;
+  onReset: () => Promise<void>;
   children: ReactNode;
 }
 
@@ -22,8 +22,8 @@ export class ErrorBoundary extends Component<ErrorBoundaryProps, ErrorBoundarySt
     return { fault: String(error) };
   }
 
-  private reset(): void {
-    this.props.onReset();
+  private async reset(): Promise<void> {
+    await this.props.onReset();
     this.setState({ fault: undefined });
   }
 

@@ -8,9 +8,12 @@ function headline({ row, preview }: OpenUpdate): string {
   if (preview.unchanged) {
     return "Nothing differs: this source holds exactly the files that you have";
   }
+  if (row.status === "disabled") {
+    return "Nothing is replaced until you approve this version, and it stays disabled";
+  }
   return row.status === "enabled"
     ? "The version you have stays in service until you approve this one"
-    : "The version you have stays in place until you approve this one";
+    : "Nothing is replaced until you approve this version";
 }
 
 export function UpdateNotices({ current }: { current: OpenUpdate }): ReactNode {
@@ -29,7 +32,7 @@ export function UpdateNotices({ current }: { current: OpenUpdate }): ReactNode {
       </Notice>
       {localEdits && (
         <Notice tone="warning" title="The installed files were edited, and this would replace them">
-          <p>Nothing is merged. Compare both sides under Your edits.</p>
+          <p>Nothing is merged. The Edits tab shows both sides.</p>
         </Notice>
       )}
     </>
