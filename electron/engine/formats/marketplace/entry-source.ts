@@ -73,12 +73,13 @@ export function entrySource(source: unknown, pluginRoot: string = "."): EntrySou
   if (!isObject(source) || typeof source.source !== "string") {
     return invalid("It does not say where the plugin is.");
   }
-  if (source.source === "local") {
+  const kind = source.source.trim().toLowerCase();
+  if (kind === "local") {
     return local(source.path);
   }
-  if (!["github", "url", "git-subdir"].includes(source.source)) {
+  if (!["github", "url", "git-subdir"].includes(kind)) {
     const unknown = `Its source is of the kind ${quoteName(source.source)}, which Plugseal does not know.`;
-    return notFetched(NOT_FETCHED.get(source.source) ?? unknown);
+    return notFetched(NOT_FETCHED.get(kind) ?? unknown);
   }
   const address = source.repo ?? source.url;
   if (typeof address !== "string") {

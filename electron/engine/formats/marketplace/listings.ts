@@ -41,6 +41,7 @@ export function listingOf(root: PackageRoot, format: FormatId, entry: Marketplac
   if (hasSupportedManifest(own) || locateWithoutManifest(own, { role: "chosen" })) {
     return { ...said, type: "folder", folder };
   }
-  const error = entryFault(`The folder ${quoteName(folder || ".")} has no manifest.`);
+  const nameless = name === undefined ? ", and the entry has no name" : "";
+  const error = entryFault(`The folder ${quoteName(folder || ".")} has no manifest${nameless}.`);
   return { ...said, type: "unusable", folder, error };
 }
