@@ -152,3 +152,14 @@ test("a marketplace lists its entries, and each kind imports", async ({ sandbox,
     { path: "skills/pdf/SKILL.md", change: "modified" },
   ]);
 });
+
+test("a manifest that is an LFS pointer spoils only its own folder", async ({
+  sandbox,
+  github,
+}) => {
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"0".repeat(64)}\nsize 9\n`;
+  github.create("acme/mixed", { "big/plugin.json": pointer, "tidy/SKILL.md": skill("tidy") });
+  const { imported, failed } = (await sandbox.cli("import", "acme/mixed", "--all", "--json")).json;
+  expect(imported).toMatchObject([{ id: "tidy" }]);
+  expect(failed).toMatchObject([{ path: "big", error: { message: expect.stringMatching(/LFS/) } }]);
+});

@@ -4,7 +4,7 @@ import { type ErrorCode, type Failure, Refusal } from "../../../shared/failure.t
 import { count } from "../../../shared/wording.ts";
 import { errnoOf, expectedFailure } from "../files/system-error.ts";
 import { type PackageRoot, rootBelow } from "../formats/format.ts";
-import { type Located, locatePackage, packageRoot } from "../formats/locate.ts";
+import { type Located, locateByClues, locatePackage, packageRoot } from "../formats/locate.ts";
 import {
   CLAUDE_MARKETPLACE,
   CODEX_MARKETPLACE,
@@ -112,7 +112,14 @@ function foundAs(folder: string, { format }: Located): Found {
 }
 
 async function addPackage({ tree, packages }: Survey, folder: string): Promise<void> {
-  const located = await locatePackage(rootAt(tree, folder), "passed");
+  const root = rootAt(tree, folder);
+  const located = await locatePackage(root, "passed").catch((error: unknown) => {
+    if (!(error instanceof Refusal) || isSourceFault(error)) {
+      throw error;
+    }
+    // A manifest that cannot be fetched is still listed, and says why when it is opened.
+    return locateByClues(root, { role: "passed", pluginJson: undefined });
+  });
   if (located !== undefined) {
     packages.set(folder, foundAs(folder, located));
   }
