@@ -1,33 +1,8 @@
 import { rmSync } from "node:fs";
-import axe from "axe-core";
-import { type App, button, expect, openTab, test } from "../support/app.ts";
+import { button, openTab, test } from "../support/app.ts";
+import { auditor } from "../support/audit.ts";
 import { dragIn } from "../support/drag.ts";
 import { install, installedAt, signWithNewKey, skillText } from "../support/packages.ts";
-
-async function seriousViolations(rules?: string[]): Promise<string[]> {
-  // A colour that is still fading in would be measured half way.
-  for (const animation of document.getAnimations()) {
-    animation.cancel();
-  }
-  const options = { resultTypes: ["violations"], ...(rules && { runOnly: rules }) };
-  const { violations }: axe.AxeResults = await (window as any).axe.run(options);
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-}
-
-/** Returns the check of one state of the window, in light and in dark. */
-async function auditor({ page }: App) {
-  await page.evaluate(axe.source);
-  return async (state: string) => {
-    await page.emulateMedia({ colorScheme: "light" });
-    expect.soft(await page.evaluate(seriousViolations, undefined), `${state}, light`).toEqual([]);
-    // Only the colours differ, and so only the rules about colour can.
-    const colourRules = ["color-contrast", "link-in-text-block"];
-    await page.emulateMedia({ colorScheme: "dark" });
-    expect.soft(await page.evaluate(seriousViolations, colourRules), `${state}, dark`).toEqual([]);
-  };
-}
 
 test("no serious violation from first run to import", async ({ app, sandbox }) => {
   const { page, preview } = app;

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { EVENT_CHANNEL } from "../../electron/app/channels.ts";
 import { type App, button, expect, test } from "../support/app.ts";
 import { cliJson, install, installedAt, skillText } from "../support/packages.ts";
 import { REPOSITORY } from "../support/sandbox.ts";
@@ -155,4 +156,23 @@ test("a damaged ledger is reported and left alone", async ({ app, sandbox }) => 
 
   writeFileSync(ledger, intact);
   await expect(app.row("notes")).toContainText("Enabled");
+});
+
+test("a fault in drawing leaves a way on, and keeps the draft", async ({ app }) => {
+  const { page, electron } = app;
+  const draft = page.getByRole("textbox", { name: "Draft" });
+  await app.menu("Composer");
+  await draft.fill("Half a thought");
+  await leaveToWatcher(app);
+  app.allowErrors(/TypeError/);
+
+  const state = { ...(await app.call("getState", {})).value, extensions: null };
+  await electron.evaluate(
+    ({ BrowserWindow }, [channel, event]) =>
+      BrowserWindow.getAllWindows()[0]!.webContents.send(channel, event),
+    [EVENT_CHANNEL, { type: "state", state }] as const,
+  );
+  await expect(page.getByRole("alert")).toContainText("This is a bug in Plugseal");
+  await button(page, "Try again").click();
+  await expect(draft).toHaveValue("Half a thought");
 });
