@@ -91,9 +91,15 @@ test("a preview is good for one import, into one workspace", async ({ app, sandb
   const other = sandbox.write("other", {});
   const expired = { ok: false, error: { code: "preview-expired" } };
 
-  await button(app.page, "Try the reference plugin").click();
+  async function newToken() {
+    const previewing = app.call("chooseImport", { mode: "folder" });
+    await app.dialogs.pick(sandbox.copyExample());
+    return (await previewing).value.preview.token;
+  }
+
+  await app.choose("folder", sandbox.copyExample());
   await app.preview.waitFor();
-  const { token } = (await app.call("previewExample", {})).value;
+  const token = await newToken();
   await app.menu("Open Project…");
   await app.dialogs.pick(other);
   await expect(button(app.page, "Workspace: other")).toBeVisible();
@@ -104,7 +110,7 @@ test("a preview is good for one import, into one workspace", async ({ app, sandb
   expect(readdirSync(other)).toEqual([]);
   expect(await statuses(sandbox)).toEqual({});
 
-  const fresh = { token: (await app.call("previewExample", {})).value.token };
+  const fresh = { token: await newToken() };
   expect(await app.call("importPreview", fresh)).toMatchObject({ ok: true });
   expect(await app.call("importPreview", fresh)).toMatchObject(expired);
 });

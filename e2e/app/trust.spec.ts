@@ -83,7 +83,7 @@ test("a plugin that was changed after signing cannot be imported", async ({ app,
   // The disabled button is not what stops it.
   const previewing = app.call("chooseImport", { mode: "folder" });
   await app.dialogs.pick(source);
-  const { token } = (await previewing).value;
+  const { token } = (await previewing).value.preview;
   expect((await app.call("importPreview", { token })).error.code).toBe("invalid-signature");
   expect(await statuses(sandbox)).toEqual({});
 });

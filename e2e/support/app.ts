@@ -56,11 +56,12 @@ async function errorsOf(page: Page): Promise<string[]> {
 }
 
 async function drive(electron: ElectronApplication): Promise<App> {
-  const dialogs = await replaceDialogs(electron);
   const page = await electron.firstWindow();
   const settings = page.getByRole("navigation", { name: "Settings" });
   const allowed: RegExp[] = [];
+  // While main is busy starting, the inspector can lose the result of an evaluation.
   await settings.waitFor();
+  const dialogs = await replaceDialogs(electron);
 
   return {
     electron,

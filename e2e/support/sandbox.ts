@@ -15,6 +15,9 @@ export const REPOSITORY = resolve(fileURLToPath(import.meta.url), "../../..");
 export const CLI = join(REPOSITORY, "dist/cli/plugseal.cjs");
 export const EXAMPLE = join(REPOSITORY, "examples/plugins/release-review");
 
+// A command that hangs is ended, so that it does not outlive its test.
+const CLI_TIMEOUT_MS = 40_000;
+
 export type Files = Record<string, string | Uint8Array>;
 
 export interface CliResult {
@@ -68,6 +71,7 @@ function createSandbox(root: string, github: string): Sandbox {
       cwd: project,
       env,
       stdio: ["ignore", "pipe", "pipe"],
+      timeout: CLI_TIMEOUT_MS,
     });
     const [stdout, stderr, [code]] = await Promise.all([
       text(child.stdout),
@@ -76,7 +80,7 @@ function createSandbox(root: string, github: string): Sandbox {
     ]);
     const wantsJson = args.includes("--json");
     if (wantsJson && stdout === "") {
-      throw new Error(`The CLI printed no JSON, and exited with ${code}:\n${stderr}`);
+      throw new Error(`plugseal ${args[0]} printed no JSON, and exited with ${code}:\n${stderr}`);
     }
     return { code, stdout, stderr, json: wantsJson ? JSON.parse(stdout) : undefined };
   }
