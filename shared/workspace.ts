@@ -56,6 +56,11 @@ export type JournalKind =
   | "boundary-revoked"
   | "publisher-trusted"
   | "publisher-revoked"
+  | "credential-set"
+  | "credential-cleared"
+  | "tools-pinned"
+  | "rules-approved"
+  | "call-approved"
   | "refused";
 
 /** Names and hashes only: never a prompt, a file's body or a secret. */
@@ -69,6 +74,10 @@ export interface JournalDetail {
   fingerprint?: string;
   /** Set when an approval accepted a changed or dropped signing key. */
   previousFingerprint?: string;
+  /** The name of a credential field, of a tool, or of a rules file. */
+  field?: string;
+  tool?: string;
+  file?: string;
   /** For a refusal: what was attempted, and the error code. */
   action?: string;
   code?: string;

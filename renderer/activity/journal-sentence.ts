@@ -30,6 +30,16 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
       return `Trusted the key of ${publisher}`;
     case "publisher-revoked":
       return `Revoked trust in the key of ${publisher}`;
+    case "credential-set":
+      return `Saved the credential ${detail.field} of ${subject}`;
+    case "credential-cleared":
+      return `Deleted the credential ${detail.field} of ${subject}`;
+    case "tools-pinned":
+      return `Pinned the tools of ${boundary} of ${subject}`;
+    case "rules-approved":
+      return `Approved the rules in ${detail.file}`;
+    case "call-approved":
+      return `Allowed one call of ${detail.tool}`;
     case "refused":
       return `${detail.code === "declined" ? "Chose not" : "Refused"} to ${action} ${subject}`;
   }

@@ -1,0 +1,99 @@
+import type { Contribution, ExtensionRef, McpContribution } from "../../../shared/extension.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import type { Package } from "../formats/package.ts";
+import { examine } from "../review/examine.ts";
+import { openSealed } from "../review/review.ts";
+import { inspectSlot } from "../workspace/list.ts";
+import type { Slot } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { isApproved, requireBoundary } from "./boundaries.ts";
+import type { LedgerRecord } from "./ledger-schema.ts";
+import { sealedPath } from "./store.ts";
+
+declare const proof: unique symbol;
+
+/** Only this module can make one, and whatever runs or delivers takes nothing else. */
+export type Approved<Thing> = Thing & { readonly [proof]: true };
+
+/** An enabled extension whose installed and sealed bytes both had the approved digest just now. */
+export interface Sealed extends ExtensionRef {
+  /** Where it is installed and approved, which may be Personal. */
+  workspace: Workspace;
+  /** The sealed copy's folder, and what was read from it. */
+  folder: string;
+  content: Package;
+  record: LedgerRecord;
+}
+
+export interface Server {
+  sealed: Approved<Sealed>;
+  contribution: McpContribution;
+  /** Its boundary's. */
+  hash: string;
+  /** Whether the code that starts is in the sealed copy, unlike that behind `npx` or a URL. */
+  codeIsSealed: boolean;
+}
+
+export function notInService(slot: Slot, why: string): Refusal {
+  return new Refusal(
+    "approval-required",
+    `${slot.id} is ${why}.`,
+    `Review and enable it: plugseal enable ${refKey(slot)}`,
+  ).about({ extension: refKey(slot) });
+}
+
+/** Hashes the installed and the sealed bytes again. */
+export async function approvedExtension(
+  workspace: Workspace,
+  slot: Slot,
+): Promise<Approved<Sealed>> {
+  const { kind, id, record } = slot;
+  const { status } = await inspectSlot(workspace, slot);
+  if (status !== "enabled" || record?.approval === undefined) {
+    throw notInService(slot, `${status}, and so out of service`);
+  }
+  const content = await openSealed(workspace, slot, record.approval);
+  if (content === undefined) {
+    throw notInService(slot, "out of service, because its sealed copy is damaged or gone");
+  }
+  const folder = sealedPath(workspace.home, record.approval);
+  return { kind, id, workspace, folder, content, record } as Approved<Sealed>;
+}
+
+export function serversOf({ extension }: Package): McpContribution[] {
+  return extension.contributions.filter((contribution) => contribution.kind === "mcp");
+}
+
+export function approvedServer(sealed: Approved<Sealed>, name: string): Approved<Server> {
+  const extension = refKey(sealed);
+  const boundary = requireBoundary(examine(sealed.content).boundaries, extension, `mcp:${name}`);
+  const contribution = serversOf(sealed.content).find((each) => each.name === name);
+  if (contribution === undefined || !isApproved(sealed.record, boundary)) {
+    throw new Refusal(
+      "approval-required",
+      `The server ${name} of ${sealed.id} is not approved.`,
+      `Review and approve it: plugseal approve ${extension} ${boundary.id}`,
+    ).about({ extension, boundary: boundary.id });
+  }
+  const { hash, codeIsSealed = false } = boundary;
+  return { sealed, contribution, hash, codeIsSealed } as Approved<Server>;
+}
+
+/** Its contributions, less those whose text an agent would execute, until that is approved too. */
+export function approvedContributions({ content, record }: Approved<Sealed>): Contribution[] {
+  const { findings, boundaries } = examine(content);
+  const active = boundaries.find((boundary) => boundary.kind === "active-content");
+  if (active === undefined || isApproved(record, active)) {
+    return content.extension.contributions;
+  }
+  const activeFiles = findings.filter((each) => each.exact !== undefined).map((each) => each.file);
+  return content.extension.contributions.filter((contribution) => {
+    const file = "file" in contribution ? contribution.file : undefined;
+    // A skill is its whole folder.
+    const folder = contribution.kind === "skill" ? file?.replace(/[^/]*$/, "") : undefined;
+    return !activeFiles.some(
+      (path) => path === file || (folder !== undefined && path.startsWith(folder)),
+    );
+  });
+}
