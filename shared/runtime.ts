@@ -31,3 +31,15 @@ export interface ToolList {
   /** Of the whole list as it is now. Approving this hash pins it. */
   hash: string;
 }
+
+/** Asks a person to allow one call. */
+export interface CallQuestion {
+  extension: string;
+  tool: string;
+  /** The calling project's folder. */
+  workspace: string;
+  /** The command, path or arguments. */
+  detail: string;
+  /** Which rule asks. */
+  reason: string;
+}

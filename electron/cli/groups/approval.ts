@@ -1,0 +1,33 @@
+import { type Command, Option } from "commander";
+import { AS, collect, lazily, TRUST, withSourceOptions } from "./declare.ts";
+
+export function addApprovalCommands(program: Command): void {
+  program.commandsGroup("Import and approve:");
+  withSourceOptions(program.command("install <source>"))
+    .description("Import and enable")
+    .option("--accept <digest>", "the digest that you reviewed")
+    .option(...TRUST)
+    .option(...AS)
+    .action(lazily(() => import("../commands/enable.ts"), "install"));
+  withSourceOptions(program.command("import <source>"))
+    .description("Copy into the workspace, disabled")
+    .addOption(new Option("--all", "import everything that scan lists").conflicts(["as", "entry"]))
+    .option("--accept <digest>", "import only what has this digest", collect)
+    .option(...AS)
+    .action(lazily(() => import("../commands/import.ts"), "importSource"));
+  program
+    .command("enable <id...>")
+    .description("Approve an extension's exact bytes")
+    .option("--accept <digest...>", "the digest that you reviewed, one for each id")
+    .option(...TRUST)
+    .action(lazily(() => import("../commands/enable.ts"), "enable"));
+  program
+    .command("approve <id> <boundary>")
+    .description("Approve one boundary, such as mcp:<name>")
+    .option("--accept <hash>", "the hash that you reviewed")
+    .action(lazily(() => import("../commands/boundary.ts"), "approve"));
+  program
+    .command("revoke <id> <boundary>")
+    .description("Withdraw the approval of one boundary")
+    .action(lazily(() => import("../commands/boundary.ts"), "revoke"));
+}

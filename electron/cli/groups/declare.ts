@@ -1,0 +1,45 @@
+import type { Command } from "commander";
+import { deliver, type Report } from "../report.ts";
+
+export const STRICT = ["--strict", "hold skills to the strict profile"] as const;
+export const REF = ["--ref <ref>", "a branch, tag or commit on GitHub"] as const;
+export const TOKEN = [
+  "--github-token-env <name>",
+  "send GitHub the token in this variable",
+] as const;
+export const FORCE = ["--force", "replace local edits, keeping them in the trash"] as const;
+export const AS = ["--as <id>", "import under another id"] as const;
+export const TRUST = [
+  "--trust-publisher <fingerprint>",
+  "also trust this signing key",
+  collect,
+] as const;
+
+/** For a flag that may be repeated. A variadic one would swallow the source that follows it. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/**
+ * Makes a command's action from a function that is loaded only when the command runs. The
+ * function takes the command's arguments, then its flags together with the global ones.
+ */
+export function lazily<Name extends string>(
+  load: () => Promise<Record<Name, (...input: never[]) => Promise<Report>>>,
+  name: Name,
+): (this: Command) => Promise<void> {
+  return async function run(this: Command): Promise<void> {
+    const options = this.optsWithGlobals();
+    const action = (await load())[name];
+    const report = await action(...([...this.processedArgs, options] as never[]));
+    deliver(report, options.json === true);
+  };
+}
+
+export function withSourceOptions(command: Command): Command {
+  return command
+    .option(...REF)
+    .option("--entry <name>", "a marketplace entry that has no manifest of its own")
+    .option(...TOKEN)
+    .option(...STRICT);
+}

@@ -1,0 +1,26 @@
+import type { Command } from "commander";
+import { lazily, REF, STRICT, TOKEN, withSourceOptions } from "./declare.ts";
+
+export function addReviewCommands(program: Command): void {
+  program.commandsGroup("Look before you import:");
+  program
+    .command("browse")
+    .description("List the bundled and built-in extensions")
+    .action(lazily(() => import("../commands/discover.ts"), "browse"));
+  program
+    .command("search <words...>")
+    .description("Search GitHub for repositories")
+    .option(...TOKEN)
+    .action(lazily(() => import("../commands/discover.ts"), "search"));
+  program
+    .command("scan <source>")
+    .description("List what could be imported")
+    .option(...REF)
+    .option(...TOKEN)
+    .option(...STRICT)
+    .action(lazily(() => import("../commands/discover.ts"), "scan"));
+  withSourceOptions(program.command("review <source-or-id>"))
+    .description("Show everything, and change nothing")
+    .option("--file <path>", "show one of its files")
+    .action(lazily(() => import("../commands/review.ts"), "review"));
+}

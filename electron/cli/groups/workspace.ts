@@ -1,0 +1,66 @@
+import type { Command } from "commander";
+// Most commands need what `list` needs, and one file loads faster than six.
+import { list } from "../commands/list.ts";
+import { lazily } from "./declare.ts";
+
+export function addWorkspaceCommands(program: Command): void {
+  program.commandsGroup("Manage a workspace:");
+  program
+    .command("open [dir]")
+    .description("Open the app, as plugseal alone does")
+    .action(lazily(() => import("../commands/open.ts"), "open"));
+  program
+    .command("list")
+    .description("List extensions, hashing every byte again")
+    .option("--enabled", "only those in service")
+    .option("--disabled", "only those that are disabled")
+    .action(lazily(async () => ({ list }), "list"));
+  program
+    .command("show <id>")
+    .description("Show one extension's status and abilities")
+    .action(lazily(() => import("../commands/review.ts"), "show"));
+  program
+    .command("verify")
+    .description("Fail if anything is changed, missing or invalid")
+    .action(lazily(() => import("../commands/verify.ts"), "verify"));
+  program
+    .command("disable <id...>")
+    .description("Take out of service")
+    .action(lazily(() => import("../commands/enable.ts"), "disable"));
+  program
+    .command("restore <id>")
+    .description("Put the approved version back")
+    .action(lazily(() => import("../commands/remove.ts"), "restore"));
+  program
+    .command("remove <id...>")
+    .description("Move to the trash")
+    .option("-y, --yes", "do not ask")
+    .action(lazily(() => import("../commands/remove.ts"), "remove"));
+
+  const trash = program.command("trash").description("List or recover what was removed");
+  trash
+    .command("list", { isDefault: true })
+    .description("List the trash")
+    .action(lazily(() => import("../commands/remove.ts"), "listTrash"));
+  trash
+    .command("recover <entry-or-id>")
+    .description("Undo a removal; it comes back disabled")
+    .action(lazily(() => import("../commands/remove.ts"), "recover"));
+
+  const publishers = program.command("publishers").description("List or revoke trusted keys");
+  publishers
+    .command("list", { isDefault: true })
+    .description("List the keys that this workspace trusts")
+    .action(lazily(() => import("../commands/publishers.ts"), "listPublishers"));
+  publishers
+    .command("revoke <fingerprint>")
+    .description("Stop trusting a key, and disable what it signed")
+    .action(lazily(() => import("../commands/publishers.ts"), "revoke"));
+
+  program
+    .command("audit")
+    .description("Show the journal of approvals, trust and refusals")
+    .option("--all", "of every workspace")
+    .option("--limit <count>", "how many of the latest events", "100")
+    .action(lazily(() => import("../commands/audit.ts"), "audit"));
+}
