@@ -60,6 +60,8 @@ export type JournalKind =
   | "credential-cleared"
   | "tools-pinned"
   | "rules-approved"
+  | "rules-revoked"
+  | "rules-edited"
   | "call-approved"
   | "refused";
 
