@@ -51,6 +51,7 @@ function environment(home: string, plugsealHome: string): Record<string, string>
     HOME: home,
     USERPROFILE: home,
     PLUGSEAL_HOME: plugsealHome,
+    DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(home, "no-bus")}`,
   };
 }
 

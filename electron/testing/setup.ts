@@ -1,10 +1,12 @@
 import { beforeEach, vi } from "vitest";
 import { scratchFolder } from "./scratch.ts";
 
-// No test may see the real home folder.
+// No test may see the real home folder, keyring or key.
 beforeEach(() => {
   const home = scratchFolder();
   vi.stubEnv("HOME", home);
   vi.stubEnv("USERPROFILE", home);
   vi.stubEnv("PLUGSEAL_HOME", `${home}/.plugseal`);
+  vi.stubEnv("DBUS_SESSION_BUS_ADDRESS", `unix:path=${home}/no-bus`);
+  vi.stubEnv("PLUGSEAL_VAULT_KEY", undefined);
 });

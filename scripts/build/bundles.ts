@@ -29,7 +29,8 @@ export function nodeBundle(
       emptyOutDir: false,
       rolldownOptions: {
         input: entries,
-        external: ["electron"],
+        // keytar is native, and finds its binary beside its own files.
+        external: ["electron", "keytar"],
         // What the CLI loads late, the app may well load at once.
         checks: { ineffectiveDynamicImport: false, pluginTimings: false },
         output: {

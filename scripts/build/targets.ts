@@ -10,10 +10,16 @@ interface Target {
   finish?(): void;
 }
 
+// The vault starts it by this name, from the folder of whichever bundle is running.
+const KEYRING_PROCESS = { "keyring-process": "electron/engine/vault/keyring-process.cjs" };
+
 /** Each target owns the folder of its name under dist/. */
 export const targets = {
   cli: {
-    bundles: () => [nodeBundle("cli", { plugseal: "electron/cli/main.ts" })],
+    bundles: () => [
+      nodeBundle("cli", { plugseal: "electron/cli/main.ts" }),
+      nodeBundle("cli", KEYRING_PROCESS),
+    ],
     finish: () => makeExecutable(CLI),
   },
   sdk: {
@@ -26,6 +32,7 @@ export const targets = {
         main: "electron/app/main.ts",
         "engine-worker": "electron/app/engine-worker.ts",
       }),
+      nodeBundle("app", KEYRING_PROCESS),
       // A sandboxed preload script cannot load a second file.
       nodeBundle("app", { preload: "electron/app/preload.ts" }, { codeSplitting: false }),
     ],

@@ -1,11 +1,15 @@
 import { spawnSync } from "node:child_process";
+import { join } from "node:path";
 import { commandLine } from "../../shared/command-line.ts";
+import { ROOT } from "../paths.ts";
 import { type Command, isOnPath, isRoot, runProgram } from "../programs.ts";
 import { TaskFailure } from "../task-failure.ts";
 
 // Debian 13 and Ubuntu 24.04 added "t64" to some names. `apt-get satisfy` takes whichever exists.
 const GTK = "libgtk-3-0t64 | libgtk-3-0";
 const NSS = "libnss3";
+
+const KEYTAR = join(ROOT, "node_modules/keytar/prebuilds", `linux-${process.arch}`, "keytar.node");
 
 /** The Debian package of each library and program. Every other library comes with GTK. */
 const PACKAGES: Record<string, string> = {
@@ -14,8 +18,12 @@ const PACKAGES: Record<string, string> = {
   "libnspr4.so": NSS,
   "libnss3.so": NSS,
   "libnssutil3.so": NSS,
+  "libsecret-1.so.0": "libsecret-1-0",
   "libsmime3.so": NSS,
   "libudev.so.1": "libudev1",
+  "dbus-daemon": "dbus",
+  "dbus-send": "dbus",
+  "gnome-keyring-daemon": "gnome-keyring",
   "xvfb-run": "xvfb",
   xauth: "xauth",
 };
@@ -25,7 +33,7 @@ function aptCommand(missing: string[]): Command {
   return ["apt-get", "satisfy", "-y", "--no-install-recommends", [...packages].join(", ")];
 }
 
-/** On Linux, makes sure of the libraries that Electron loads and of the given programs. */
+/** On Linux, makes sure of the libraries that Electron and keytar load, and of the given programs. */
 export async function requireSystemPackages(
   electron: string,
   programs: string[] = [],
@@ -47,7 +55,7 @@ export async function requireSystemPackages(
 }
 
 function findMissing(electron: string, programs: string[]): string[] {
-  const { stdout } = spawnSync("ldd", [electron], { encoding: "utf8" });
+  const { stdout } = spawnSync("ldd", [electron, KEYTAR], { encoding: "utf8" });
   const libraries = (stdout ?? "").match(/\S+(?= => not found)/g) ?? [];
   return [...new Set(libraries), ...programs.filter((program) => !isOnPath(program))];
 }

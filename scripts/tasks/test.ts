@@ -8,6 +8,7 @@ import { TaskFailure } from "../task-failure.ts";
 const VITEST: Command = [process.execPath, "node_modules/vitest/vitest.mjs", "run"];
 const PLAYWRIGHT: Command = [process.execPath, "node_modules/@playwright/test/cli.js", "test"];
 const XVFB: Command = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1200x24"];
+const KEYRING_PROGRAMS = ["dbus-daemon", "dbus-send", "gnome-keyring-daemon"];
 
 export async function run(args: string[]): Promise<number> {
   if (args.length > 0) {
@@ -15,7 +16,8 @@ export async function run(args: string[]): Promise<number> {
       "npm test runs everything. For one file: npx vitest run <file>, or npx playwright test <file>.",
     );
   }
-  await requireSystemPackages(findElectron(), hasDisplay() ? [] : ["xvfb-run", "xauth"]);
+  const display = hasDisplay() ? [] : ["xvfb-run", "xauth"];
+  await requireSystemPackages(findElectron(), [...KEYRING_PROGRAMS, ...display]);
   await buildTargets(ALL_TARGETS);
   const unit = await runProgram(VITEST);
   if (unit !== 0) {

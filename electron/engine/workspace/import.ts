@@ -10,6 +10,7 @@ import { formatById } from "../formats/table.ts";
 import { ledgerKey, readLedger, writeLedger } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { type Transaction, transact } from "../trust/transaction.ts";
+import { forgetCredentials } from "../vault/forget.ts";
 import { summarize } from "./installed.ts";
 import { exists, locationOf, prepareFolders } from "./layout.ts";
 import { rowOf } from "./list.ts";
@@ -79,8 +80,10 @@ export async function placePackage(
     throw nameTaken(opened.extension).about({ extension: refKey(opened.extension) });
   }
 
-  await withStaged(prepareFolders(workspace, kind), opened.snapshot, "writable", (staged) => {
+  await withStaged(prepareFolders(workspace, kind), opened.snapshot, "writable", async (staged) => {
     writeOriginFile(staged, opened.origin);
+    // A newcomer must not inherit the values of a folder that was deleted by hand.
+    await forgetCredentials(transaction, opened.extension);
     return publishFolder(transaction, opened.extension, (target) => rename(staged, target));
   });
   transaction.undo.push(() => removeTree(join(workspace.root, location)));

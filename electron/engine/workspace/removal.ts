@@ -5,6 +5,7 @@ import { removeTree } from "../files/staging.ts";
 import { foldName } from "../snapshot/portable-name.ts";
 import { ledgerKey } from "../trust/ledger.ts";
 import { transact } from "../trust/transaction.ts";
+import { forgetCredentials } from "../vault/forget.ts";
 import { SlotIndex } from "./find.ts";
 import { publishFolder } from "./import.ts";
 import { locationOf, prepareFolders } from "./layout.ts";
@@ -18,7 +19,7 @@ export interface Removal extends Pick<Installed, "kind" | "id"> {
   trash: TrashEntry | null;
 }
 
-/** Moves the folders to the trash and forgets their approvals. */
+/** Moves the folders to the trash and forgets their approvals and credentials. */
 export function removeExtensions(workspace: Workspace, names: string[]): Promise<Removal[]> {
   return transact(workspace, async (transaction) => {
     const removals: Removal[] = [];
@@ -27,6 +28,7 @@ export function removeExtensions(workspace: Workspace, names: string[]): Promise
       if (slot.record !== undefined) {
         transaction.ledger.records.delete(ledgerKey(slot));
       }
+      await forgetCredentials(transaction, slot);
       const detail = { extension: refKey(slot), digest: slot.record?.approval?.digest };
       transaction.journal.push({ kind: "removed", detail });
       removals.push({ kind: slot.kind, id: slot.id, trash });
@@ -61,6 +63,7 @@ export async function recoverFromTrash(workspace: Workspace, wanted: string): Pr
       );
     }
     prepareFolders(workspace, kind);
+    await forgetCredentials(transaction, note);
     const target = await publishFolder(transaction, note, (path) => moveTree(files, path));
     transaction.undo.push(() => moveTree(target, files));
 

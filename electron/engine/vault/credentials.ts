@@ -1,0 +1,180 @@
+import { commandLine } from "../../../shared/command-line.ts";
+import type { ExtensionRef } from "../../../shared/extension.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import type { CredentialStatus } from "../../../shared/runtime.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { type Approved, type Server, serversOf } from "../trust/approved.ts";
+import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
+import { transact } from "../trust/transaction.ts";
+import { SlotIndex } from "../workspace/find.ts";
+import { openInstalled } from "../workspace/installed.ts";
+import type { Slot } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { decrypt, encrypt } from "./cipher.ts";
+import { forgetCredentials } from "./forget.ts";
+import { assertOpens, keyForReading, keyForSaving } from "./key.ts";
+import { assertValue } from "./value.ts";
+import { readAllVaults, readVault, replaceVault, sameAddress } from "./vault-file.ts";
+import type { VaultEntry } from "./vault-schema.ts";
+
+function slotOf(workspace: Workspace, name: string, ledger: Ledger = readLedger(workspace)): Slot {
+  return new SlotIndex(workspace, ledger).require(name);
+}
+
+/** One server's entries, by field. */
+function savedFor(vault: VaultEntry[], ref: ExtensionRef, server: string): Map<string, VaultEntry> {
+  const extension = ledgerKey(ref);
+  const own = vault.filter((entry) => entry.extension === extension && entry.server === server);
+  return new Map(own.map((entry) => [entry.field, entry]));
+}
+
+async function declaredFields(workspace: Workspace, slot: Slot): Promise<CredentialStatus[]> {
+  const servers = serversOf(await openInstalled(workspace, slot));
+  const vault = readVault(workspace);
+  return servers.flatMap(({ name: server, credentials }) => {
+    const saved = savedFor(vault, slot, server);
+    return credentials.map((field) => ({ ...field, server, set: saved.has(field.name) }));
+  });
+}
+
+async function requireDeclared(
+  workspace: Workspace,
+  slot: Slot,
+  server: string,
+  field: string,
+): Promise<CredentialStatus> {
+  const fields = await declaredFields(workspace, slot);
+  const found = fields.find((each) => each.server === server && each.name === field);
+  if (found !== undefined) {
+    return found;
+  }
+  // What was asked for is not repeated, since a slip such as TOKEN=value puts the secret there.
+  const names = fields.map((each) => commandLine([each.server, each.name])).join(", ");
+  throw new Refusal(
+    "not-found",
+    `${slot.id} declares no such server and field.`,
+    fields.length > 0 ? `Name one of these: ${names}` : "It takes no credentials.",
+  ).about({ extension: refKey(slot) });
+}
+
+/** The fields that the installed bytes declare. It needs no key. */
+export async function listCredentials(
+  workspace: Workspace,
+  name: string,
+): Promise<CredentialStatus[]> {
+  return declaredFields(workspace, slotOf(workspace, name));
+}
+
+export async function requireCredential(
+  workspace: Workspace,
+  name: string,
+  server: string,
+  field: string,
+): Promise<CredentialStatus> {
+  return requireDeclared(workspace, slotOf(workspace, name), server, field);
+}
+
+function notSaved(error: unknown, field: string, slot: Slot): unknown {
+  if (!(error instanceof Refusal)) {
+    return error;
+  }
+  const message = `${field} was not saved. ${error.message}`;
+  return new Refusal(error.code, message, error.hint).about({ extension: refKey(slot) });
+}
+
+export async function setCredential(
+  workspace: Workspace,
+  name: string,
+  server: string,
+  field: string,
+  value: string,
+): Promise<void> {
+  const { home, root } = workspace;
+  const slot = slotOf(workspace, name);
+  await requireDeclared(workspace, slot, server, field);
+  try {
+    assertValue(value);
+    // Before the lock is taken, because the keyring may wait for a person.
+    const key = await keyForSaving(home);
+    await transact(workspace, async (transaction) => {
+      const current = slotOf(workspace, refKey(slot), transaction.ledger);
+      await requireDeclared(workspace, current, server, field);
+      assertOpens(home, key, readAllVaults(home));
+
+      const address = { extension: ledgerKey(slot), server, field };
+      const encrypted = encrypt(key.bytes, root, address, value);
+      const others = readVault(workspace).filter((entry) => !sameAddress(entry, address));
+      await replaceVault(transaction, [...others, { ...address, keyId: key.id, encrypted }]);
+      const detail = { extension: refKey(slot), boundary: `mcp:${server}`, field };
+      transaction.journal.push({ kind: "credential-set", detail });
+    });
+  } catch (error) {
+    throw notSaved(error, field, slot);
+  }
+}
+
+/** Needs no key, and also takes a field that an update has dropped. */
+export function clearCredential(
+  workspace: Workspace,
+  name: string,
+  server: string,
+  field: string,
+): Promise<void> {
+  return transact(workspace, async (transaction) => {
+    const slot = slotOf(workspace, name, transaction.ledger);
+    const chosen = (entry: VaultEntry): boolean => entry.server === server && entry.field === field;
+    if ((await forgetCredentials(transaction, slot, chosen)) === 0) {
+      await requireDeclared(workspace, slot, server, field);
+    }
+  });
+}
+
+function setCommand({ sealed, contribution }: Server, field: string): string {
+  const { personal, root } = sealed.workspace;
+  const words = ["credentials", "set", refKey(sealed), contribution.name, field];
+  return commandLine(["plugseal", ...words, ...(personal ? ["--global"] : ["-C", root])]);
+}
+
+function refusalAbout(server: Server, refusal: Refusal): Refusal {
+  const boundary = `mcp:${server.contribution.name}`;
+  return refusal.about({ extension: refKey(server.sealed), boundary });
+}
+
+/** The saved entries of the fields that the server declares. Refuses if a required one is unset. */
+export function requireSaved(server: Approved<Server>): VaultEntry[] {
+  const { sealed, contribution } = server;
+  const fields = contribution.credentials;
+  const vault = fields.length > 0 ? readVault(sealed.workspace) : [];
+  const saved = savedFor(vault, sealed, contribution.name);
+  const unset = fields.filter(({ name, required }) => required && !saved.has(name));
+  if (unset[0] !== undefined) {
+    const names = unset.map(({ name }) => name).join(", ");
+    const message = `The server ${contribution.name} of ${sealed.id} needs a value for ${names}.`;
+    const hint = `Enter it on the plugin's page, or run: ${setCommand(server, unset[0].name)}`;
+    throw refusalAbout(server, new Refusal("credential-missing", message, hint));
+  }
+  return fields.flatMap(({ name }) => saved.get(name) ?? []);
+}
+
+export function decryptFor(server: Approved<Server>, key: Buffer, entry: VaultEntry): string {
+  const { id, workspace } = server.sealed;
+  const value = decrypt(key, workspace.root, entry, entry.encrypted);
+  if (value === undefined) {
+    const message = `The saved ${entry.field} of ${id} is damaged, or was saved for something else.`;
+    const hint = `The key is the right one. Enter the value again: ${setCommand(server, entry.field)}`;
+    throw refusalAbout(server, new Refusal("state-unreadable", message, hint));
+  }
+  return value;
+}
+
+/** The values by field name. The key is fetched only when there is one to decrypt. */
+export async function credentialsFor(server: Approved<Server>): Promise<Record<string, string>> {
+  const entries = requireSaved(server);
+  if (entries.length === 0) {
+    return {};
+  }
+  const key = await keyForReading(server.sealed.workspace.home, entries);
+  return Object.fromEntries(
+    entries.map((entry) => [entry.field, decryptFor(server, key.bytes, entry)]),
+  );
+}
