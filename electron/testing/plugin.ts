@@ -109,8 +109,11 @@ export function refusalOf(action: () => unknown): Refusal {
 
 /** Signs with node:crypto and a new key, as a publisher without Plugseal would. */
 export function signWithNode(manifest: object) {
-  const pair = generateKeyPairSync("ed25519");
-  const raw = Buffer.from(pair.publicKey.export({ format: "jwk" }).x!, "base64url");
+  const pair = generateKeyPairSync("ed25519", {
+    privateKeyEncoding: { type: "pkcs8", format: "pem" },
+    publicKeyEncoding: { type: "spki", format: "der" },
+  });
+  const raw = pair.publicKey.subarray(-32);
   const value = sign(null, Buffer.from(canonicalJson(manifest)), pair.privateKey).toString(
     "base64",
   );

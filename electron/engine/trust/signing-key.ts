@@ -82,11 +82,14 @@ export function generateKey(path: string): KeyInfo {
       "Sign with the existing key, or name a new file: plugseal keygen <file>",
     );
   }
-  const { privateKey } = generateKeyPairSync("ed25519");
-  const pem = privateKey.export({ type: "pkcs8", format: "pem" });
+  // Node 20 can deadlock while it exports a freshly generated key object, so none is made.
+  const { privateKey: pem } = generateKeyPairSync("ed25519", {
+    privateKeyEncoding: { type: "pkcs8", format: "pem" },
+    publicKeyEncoding: { type: "spki", format: "pem" },
+  });
   mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
   writeFileSync(target, pem, { mode: 0o600, flag: "wx", flush: true });
-  return describeKey(target, seedOf(privateKey));
+  return describeKey(target, seedOf(createPrivateKey(pem)));
 }
 
 function parsePrivateKey(pem: Buffer): KeyObject | undefined {
