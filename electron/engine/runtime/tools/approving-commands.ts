@@ -1,0 +1,133 @@
+import { splitCommand } from "../../policy/shell-command.ts";
+
+function setOf(words: string): Set<string> {
+  return new Set(words.split(/\s+/));
+}
+
+/** Every other command is refused, so that a new one is safe until it is listed here. */
+const READ_ONLY = setOf(
+  "audit browse doctor list outdated review scan search show validate verify",
+);
+/** These list when they stand alone, and otherwise only with one of the given subcommands. */
+const READ_ONLY_GROUPS = new Map([
+  ["permissions", ["list", "check"]],
+  ["publishers", ["list"]],
+  ["trash", ["list"]],
+]);
+const PLAIN_FLAGS = setOf("--json --global --version -V");
+const FOLDER_FLAGS = setOf("-C --workspace");
+const HELP_FLAGS = setOf("--help -h");
+
+/** Programs to which "plugseal" is a word or a file name. Any other program might start it. */
+const STARTS_NOTHING =
+  setOf(`[ [[ ag awk basename cat cd chmod cp cut diff dirname du echo egrep fgrep file gh git
+  grep head jq ln ls man mkdir mv printf pushd readlink realpath rg rm rmdir sed sort stat tail tar tee
+  test touch tr tree type uniq wc whereis which`);
+const RUNS_ITS_INPUT = setOf("sh bash dash ash ksh zsh fish eval source .");
+const ADDS_ARGUMENTS = setOf("xargs parallel");
+/** What follows these is a package, a folder or a name to look for. */
+const NAMING_FLAGS = setOf("-C --package --prefix --workspace --filter -name -iname -path");
+
+const MENTION = /plugseal/i;
+const PROGRAM = /^plugseal(\.(cjs|js|cmd|exe|ps1|appimage)|@.*)?$/;
+const COMPUTED = /[$`*?{]/;
+const ACCEPTS = /(^| )--(accept|trust-publisher)[ =][0-9a-f]{64}\b/i;
+const MAX_SCRIPTS = 100;
+
+function programName(word: string): string {
+  return (word.split(/[\\/]/).at(-1) ?? "").toLowerCase();
+}
+
+function withoutGlobalFlags(args: string[]): string[] {
+  const rest: string[] = [];
+  for (let index = 0; index < args.length; index++) {
+    const word = args[index] ?? "";
+    // As in `npm exec plugseal -- list`.
+    const isLeadingDashes = word === "--" && index === 0;
+    if (FOLDER_FLAGS.has(word)) {
+      index++;
+    } else if (!PLAIN_FLAGS.has(word) && !/^(-C|--workspace=)/.test(word) && !isLeadingDashes) {
+      rest.push(word);
+    }
+  }
+  return rest;
+}
+
+function onlyReads(args: string[]): boolean {
+  const words = withoutGlobalFlags(args);
+  const [command, subcommand] = words;
+  const firstFlag = words.find((word) => word.startsWith("-")) ?? "";
+  if (command === undefined || READ_ONLY.has(command) || HELP_FLAGS.has(firstFlag)) {
+    return true;
+  }
+  if (command === "tools") {
+    return !words.some((word) => word.startsWith("--accept") || COMPUTED.test(word));
+  }
+  const subcommands = READ_ONLY_GROUPS.get(command);
+  return (
+    subcommands !== undefined && (subcommand === undefined || subcommands.includes(subcommand))
+  );
+}
+
+/** Where in a command Plugseal is started, or -1. */
+function startOfPlugseal(words: string[], isMentioned: boolean): number {
+  return words.findIndex((word, index) => {
+    if (PROGRAM.test(programName(word))) {
+      const isNamedAgain = PROGRAM.test(words[index + 1] ?? "");
+      return !isNamedAgain && !NAMING_FLAGS.has(words[index - 1] ?? "");
+    }
+    // As in `P=plugseal; $P enable`.
+    return index === 0 && isMentioned && COMPUTED.test(programName(word));
+  });
+}
+
+function approves(words: string[], isMentioned: boolean): boolean {
+  // Whatever name the program has been given, a pinned hash shows what it is.
+  if (ACCEPTS.test(words.join(" "))) {
+    return true;
+  }
+  const start = startOfPlugseal(words, isMentioned);
+  if (start === -1) {
+    return false;
+  }
+  const isFed = words.slice(0, start).some((word) => ADDS_ARGUMENTS.has(programName(word)));
+  const args = words.slice(start + 1);
+  const isFixed = READ_ONLY.has(withoutGlobalFlags(args)[0] ?? "");
+  return isFed ? !isFixed : !onlyReads(args);
+}
+
+/** As the `sh` of `echo … | sh` does. */
+function runsItsInput([program = "", ...args]: string[]): boolean {
+  const namesNoScript = args.every((word) => word.startsWith("-") || COMPUTED.test(word));
+  return RUNS_ITS_INPUT.has(programName(program)) && namesNoScript;
+}
+
+/**
+ * Whether a shell command would start Plugseal to do anything but read. This is a guard rail:
+ * it reads the command line, and cannot see into a script file.
+ */
+export function runsApprovingCommand(command: string): boolean {
+  // A set is iterated to its end even as it grows, and takes no script twice.
+  const scripts = new Set([command]);
+  for (const script of scripts) {
+    const { parts } = splitCommand(script);
+    const isMentioned = parts.some((words) => words.some((word) => MENTION.test(word)));
+    const textMayRun = parts.some(runsItsInput);
+    for (const words of parts) {
+      if (!textMayRun && STARTS_NOTHING.has(programName(words[0] ?? ""))) {
+        continue;
+      }
+      if (approves(words, isMentioned)) {
+        return true;
+      }
+      // One word may be a command line in its turn, as after `env -S`, `npx -c` or `alias p=`.
+      for (const word of words.filter((each) => MENTION.test(each))) {
+        scripts.add(word.replace(/^[\w-]+=/, ""));
+      }
+    }
+    if (scripts.size > MAX_SCRIPTS) {
+      return true;
+    }
+  }
+  return false;
+}

@@ -1,0 +1,109 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Refusal } from "../../../../shared/failure.ts";
+import { minimalEnvironment } from "../process/environment.ts";
+import { startProcess } from "../process/tree.ts";
+import { runsApprovingCommand } from "./approving-commands.ts";
+import { CommandOutput } from "./command-output.ts";
+import { DEFAULT_COMMAND_SECONDS } from "./limits.ts";
+import { counted, withNotes } from "./output.ts";
+import { schema } from "./schemas/bash-schema.ts";
+import validate from "./schemas/bash-schema.ts?validator";
+import type { Tool } from "./tool.ts";
+
+const FLOOD_CHARACTERS = 50_000_000;
+/** A daemon that has left the process group may hold the pipes open for ever. */
+const DRAIN_MS = 500;
+
+/** Waits for the first reason to stop. Undefined is success. */
+function ending(
+  child: ChildProcessWithoutNullStreams,
+  output: CommandOutput,
+  seconds: number,
+  signal: AbortSignal | undefined,
+): Promise<Refusal | undefined> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => {
+      const message = `The command was ended after ${counted(seconds, "second")}.`;
+      end(new Refusal("timeout", message, 'Raise "timeoutSeconds", or do less in one command.'));
+    }, seconds * 1000);
+
+    function end(refusal: Refusal | undefined): void {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", cancel);
+      resolve(refusal);
+    }
+
+    function cancel(): void {
+      end(new Refusal("cancelled", "The command was cancelled.", "Run it again if it is needed."));
+    }
+
+    function take(chunk: string): void {
+      output.add(chunk);
+      if (output.characters > FLOOD_CHARACTERS) {
+        const message = `The command was ended after printing ${FLOOD_CHARACTERS} characters.`;
+        end(new Refusal("limit-exceeded", message, "Make it print less."));
+      }
+    }
+
+    signal?.addEventListener("abort", cancel);
+    child.stdout.setEncoding("utf8").on("data", take);
+    child.stderr.setEncoding("utf8").on("data", take);
+    child.on("error", (error) => {
+      const hint = "Check that bash is on the PATH. On Windows it comes with Git.";
+      end(new Refusal("tool-failed", `The shell did not start: ${error.message}.`, hint));
+    });
+    child.on("exit", (code, killedBy) => {
+      const how = code === null ? `was ended by ${killedBy}` : `exited with code ${code}`;
+      const hint = "Correct the command, or what it reports.";
+      end(code === 0 ? undefined : new Refusal("tool-failed", `The command ${how}.`, hint));
+    });
+  });
+}
+
+async function runCommand(
+  command: string,
+  cwd: string,
+  seconds: number,
+  signal: AbortSignal | undefined,
+): Promise<string> {
+  // Node's pipes are sockets, on which bash would read ~/.bashrc and whatever that exports.
+  const args = ["--norc", "-c", "--", command];
+  const { child, stop } = startProcess("bash", args, { cwd, env: minimalEnvironment() });
+  const closed = new Promise((resolve) => child.once("close", resolve));
+  const output = new CommandOutput();
+  child.stdin.end();
+
+  const refusal = await ending(child, output, seconds, signal);
+  await stop();
+  await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+  child.stdout.destroy();
+  child.stderr.destroy();
+
+  const text = output.text();
+  if (refusal !== undefined) {
+    throw new Refusal(refusal.code, `${refusal.message}\n${text}`.trimEnd(), refusal.hint);
+  }
+  return text || withNotes("", ["No output."]);
+}
+
+export const bash: Tool<typeof schema> = {
+  description:
+    "Run a bash command in the workspace, with no input. Whatever it starts is ended with it.",
+  schema,
+  validate,
+  readOnly: false,
+  prepare({ command, timeoutSeconds = DEFAULT_COMMAND_SECONDS }, caller) {
+    if (runsApprovingCommand(command)) {
+      throw new Refusal(
+        "denied",
+        "The shell tool runs only Plugseal's read-only commands, such as list, review and verify.",
+        "Ask the user to run this in their own terminal, or to use the app.",
+      );
+    }
+    return {
+      operation: { type: "bash", command },
+      run: (signal) => runCommand(command, caller.root, timeoutSeconds, signal),
+    };
+  },
+};

@@ -1,0 +1,21 @@
+import type { Static, TObject } from "@sinclair/typebox";
+import type { ValidateFunction } from "ajv";
+import type { Operation } from "../../../../shared/permissions.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+
+/** Asked about each file of a walk, by its real, absolute path. */
+export type MayRead = (path: string) => boolean;
+
+export interface PreparedCall {
+  /** For the permission engine to decide before `run`. */
+  operation: Operation;
+  run(signal?: AbortSignal, mayRead?: MayRead): Promise<string>;
+}
+
+export interface Tool<Schema extends TObject> {
+  description: string;
+  schema: Schema;
+  validate: ValidateFunction;
+  readOnly: boolean;
+  prepare(input: Static<Schema>, caller: Workspace): PreparedCall;
+}
