@@ -39,6 +39,16 @@ function markedLines(mark: "+" | "-", text: string): string[] {
   return lines.map((line) => mark + line);
 }
 
+export function diffText(oldText: string, newText: string): DiffLine[][] {
+  const options = { context: 3, maxEditLength: MAX_EDITED_LINES, timeout: TIMEOUT_MS };
+  const patch = structuredPatch("", "", oldText, newText, "", "", options);
+  if (patch !== undefined) {
+    return patch.hunks.map(numberLines);
+  }
+  const lines = markedLines("-", oldText).concat(markedLines("+", newText));
+  return [numberLines({ oldStart: 1, newStart: 1, lines })];
+}
+
 /** Either side is undefined for a file that was added or removed. */
 export function diffFile(before?: SnapshotFile, after?: SnapshotFile): FileDiff {
   const oldText = comparableText(before);
@@ -46,11 +56,5 @@ export function diffFile(before?: SnapshotFile, after?: SnapshotFile): FileDiff 
   if (oldText === undefined || newText === undefined) {
     return { type: "binary" };
   }
-  const options = { context: 3, maxEditLength: MAX_EDITED_LINES, timeout: TIMEOUT_MS };
-  const patch = structuredPatch("", "", oldText, newText, "", "", options);
-  if (patch !== undefined) {
-    return { type: "text", hunks: patch.hunks.map(numberLines) };
-  }
-  const lines = markedLines("-", oldText).concat(markedLines("+", newText));
-  return { type: "text", hunks: [numberLines({ oldStart: 1, newStart: 1, lines })] };
+  return { type: "text", hunks: diffText(oldText, newText) };
 }

@@ -44,6 +44,7 @@ function boundaryOf(server: ManifestServer, snapshot: Snapshot): BoundaryDeclara
       ...credentials.map((credential) => `Receives the credential ${credential.name}`),
     ],
     ...(caveat === undefined ? {} : { caveat }),
+    codeIsSealed: caveat === undefined,
     declaration: server,
   };
 }

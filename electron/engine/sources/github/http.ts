@@ -58,7 +58,7 @@ function unreachable({ host }: URL, error: unknown, timedOut: boolean): Refusal 
   return new Refusal("offline", `${host} could not be reached${reason}.`, hint);
 }
 
-async function createDispatcher(
+export async function createDispatcher(
   proxy: string | undefined,
   fromEnvironment: boolean,
 ): Promise<Dispatcher> {

@@ -1,0 +1,160 @@
+import { once } from "node:events";
+import { type CallToolResult, type Client, SdkHttpError } from "@modelcontextprotocol/client";
+import { Refusal } from "../../../../shared/failure.ts";
+import type { ToolList } from "../../../../shared/runtime.ts";
+import { quoteName } from "../../formats/json.ts";
+import type { Policy } from "../../policy/policy.ts";
+import type { Access } from "../../sources/source.ts";
+import type { Approved, Server } from "../../trust/approved.ts";
+import { credentialsFor } from "../../vault/credentials.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { callTool, failForStatus } from "./call.ts";
+import { shakeHands } from "./handshake.ts";
+import { launchOf, refuseSecretArguments } from "./launch.ts";
+import { START_MS } from "./limits.ts";
+import type { Link } from "./link.ts";
+import { Offer } from "./offer.ts";
+import { refusalFor } from "./permit.ts";
+import { placeholderFiller } from "./placeholders.ts";
+import { startStdio } from "./stdio.ts";
+import { aboutServer, Supervisor, serverLabel } from "./supervisor.ts";
+
+export interface Connection {
+  tools(): Promise<ToolList>;
+  /** The caller has decided this call. A tool that is not offered is refused. */
+  call(tool: string, input: Record<string, unknown>, signal?: AbortSignal): Promise<CallToolResult>;
+  /** Redacted, oldest first. */
+  log(): string[];
+  /** Once it is, `tools` and `call` refuse with the reason. */
+  readonly closed: boolean;
+  close(): Promise<void>;
+}
+
+interface Options extends Pick<Access, "proxyFor"> {
+  caller: Workspace;
+  policy: Pick<Policy, "decide">;
+  /** Gives up a start that is under way. */
+  signal?: AbortSignal;
+  onToolsChanged?(): void;
+  onLog?(redactedLine: string): void;
+}
+
+function assertMayStart(server: Server, policy: Options["policy"]): void {
+  const { sealed, contribution } = server;
+  const decision = policy.decide({ type: "mcp", extension: sealed.id, server: contribution.name });
+  const refusal = refusalFor(decision);
+  if (refusal !== undefined) {
+    throw aboutServer(server, refusal);
+  }
+  refuseSecretArguments(server);
+}
+
+async function openLink(
+  server: Server,
+  credentials: Record<string, string>,
+  options: Options,
+  supervisor: Supervisor,
+): Promise<Link> {
+  const { transport, placeholders = {} } = server.contribution;
+  const surroundings = { sealed: server.sealed, caller: options.caller, credentials };
+  const fill = placeholderFiller(placeholders, surroundings);
+  if (transport.type === "stdio") {
+    return startStdio(launchOf(server, transport, credentials, fill), supervisor);
+  }
+  const { openRemote } = await import("./remote.ts");
+  return openRemote(server, transport, fill, options, supervisor);
+}
+
+function stopped(server: Server): Refusal {
+  const message = `The ${serverLabel(server)} was stopped.`;
+  return new Refusal("cancelled", message, "Try again, which starts it anew.");
+}
+
+function withheld(server: Server, tool: string): Refusal {
+  const { sealed, contribution } = server;
+  const refusal = new Refusal(
+    "tool-withheld",
+    `The ${serverLabel(server)} has no approved tool called ${quoteName(tool)}.`,
+    `If it is new or has changed, review it: plugseal tools ${sealed.id} ${contribution.name}`,
+  );
+  return aboutServer(server, refusal);
+}
+
+/** Gets as far as the first list of tools in time, or ends the connection and says why. */
+async function startUp(
+  server: Approved<Server>,
+  link: Link,
+  { signal, onToolsChanged }: Options,
+  supervisor: Supervisor,
+): Promise<{ client: Client; offer: Offer } | undefined> {
+  const cancel = (): void => supervisor.refuse(stopped(server));
+  const timer = setTimeout(
+    () => supervisor.fail(`was not ready within ${START_MS / 1000} seconds.`),
+    START_MS,
+  );
+  signal?.addEventListener("abort", cancel);
+  try {
+    if (signal?.aborted) {
+      throw stopped(server);
+    }
+    const client = await shakeHands(link, supervisor);
+    const offer = new Offer(server, client, supervisor);
+    await offer.open(onToolsChanged);
+    return { client, offer };
+  } catch (error) {
+    if (error instanceof Refusal) {
+      supervisor.refuse(error);
+    } else if (error instanceof SdkHttpError) {
+      failForStatus(error, supervisor);
+    } else {
+      supervisor.fail(`did not start: ${supervisor.describe(error)}`);
+    }
+    return undefined;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", cancel);
+  }
+}
+
+/** Starts or reaches a server. `policy` decides the start and each request to an address. */
+export async function connectServer(
+  server: Approved<Server>,
+  options: Options,
+): Promise<Connection> {
+  assertMayStart(server, options.policy);
+  const credentials = await credentialsFor(server);
+  const secretFields = server.contribution.credentials.filter((field) => field.secret);
+  const secrets = secretFields.map((field) => credentials[field.name] ?? "");
+  const supervisor = new Supervisor(server, secrets, options.onLog);
+  const ended = once(supervisor.ended, "abort");
+  const link = await openLink(server, credentials, options, supervisor);
+  const released = ended.then(() => link.close());
+  const started = await Promise.race([
+    startUp(server, link, options, supervisor),
+    ended.then(() => undefined),
+  ]);
+  if (started === undefined) {
+    await released;
+    throw supervisor.reason();
+  }
+  const { client, offer } = started;
+
+  return {
+    tools: () => offer.list(),
+    async call(tool, input, signal): Promise<CallToolResult> {
+      const original = await offer.find(tool);
+      if (original === undefined) {
+        throw withheld(server, tool);
+      }
+      return callTool(client, supervisor, original, input, signal);
+    },
+    log: () => supervisor.log.lines(),
+    get closed(): boolean {
+      return supervisor.ended.aborted;
+    },
+    close(): Promise<void> {
+      supervisor.refuse(stopped(server));
+      return released;
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import { Client, ProtocolError, SdkHttpError } from "@modelcontextprotocol/client";
+import packageJson from "../../../../package.json" with { type: "json" };
+import type { Link } from "./link.ts";
+import type { Supervisor } from "./supervisor.ts";
+
+const BAD_REQUEST = 400;
+
+async function connect(
+  link: Link,
+  mode: "legacy" | "auto",
+  supervisor: Supervisor,
+): Promise<Client> {
+  // With no capabilities, a server cannot ask for a model, for folders or for the user's input.
+  const client = new Client(
+    { name: "plugseal", version: packageJson.version },
+    { versionNegotiation: { mode }, inputRequired: { autoFulfill: false }, logger: {} },
+  );
+  client.setNotificationHandler("notifications/message", ({ params: { data } }) => {
+    const text = typeof data === "string" ? data : JSON.stringify(data);
+    supervisor.log.add(text.replace(/[\r\n]/g, " "));
+  });
+  const transport = link.transport();
+  supervisor.assertRunning();
+  supervisor.ended.addEventListener("abort", () => transport.close());
+  await client.connect(transport);
+  return client;
+}
+
+/**
+ * Opens in the old protocol generation, and in the new one if that is turned down. The other way
+ * round would take two starts, since some old servers exit on a request that they do not know.
+ */
+export async function shakeHands(link: Link, supervisor: Supervisor): Promise<Client> {
+  try {
+    return await connect(link, "legacy", supervisor);
+  } catch (error) {
+    const isRejected = error instanceof SdkHttpError && error.status === BAD_REQUEST;
+    if (error instanceof ProtocolError || isRejected) {
+      return connect(link, "auto", supervisor);
+    }
+    throw error;
+  }
+}

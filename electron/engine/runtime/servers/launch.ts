@@ -1,0 +1,91 @@
+import { existsSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import type { McpTransport } from "../../../../shared/extension.ts";
+import { Refusal } from "../../../../shared/failure.ts";
+import { isInside } from "../../files/inside.ts";
+import { isPlugsealVariable } from "../../formats/environment.ts";
+import type { Server } from "../../trust/approved.ts";
+import { minimalEnvironment } from "../process/environment.ts";
+import type { Fill } from "./placeholders.ts";
+import { aboutServer, serverLabel } from "./supervisor.ts";
+
+type Stdio = Extract<McpTransport, { type: "stdio" }>;
+
+export interface Launch {
+  command: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+}
+
+const NODE = process.platform === "win32" ? "node.exe" : "node";
+
+function notStarted(server: Server, why: string, hint: string): Refusal {
+  const message = `Plugseal will not start the ${serverLabel(server)}: ${why}.`;
+  return aboutServer(server, new Refusal("denied", message, hint));
+}
+
+/** Every user of the machine can read a command line. */
+export function refuseSecretArguments(server: Server): void {
+  const { transport, placeholders = {}, credentials } = server.contribution;
+  if (transport.type !== "stdio") {
+    return;
+  }
+  const words = [transport.command, ...transport.args, transport.cwd ?? ""];
+  const secrets = new Set(credentials.filter((field) => field.secret).map((field) => field.name));
+  for (const [reference, placeholder] of Object.entries(placeholders)) {
+    const isSecret = placeholder.type === "credential" && secrets.has(placeholder.name);
+    if (isSecret && words.some((word) => word.includes(reference))) {
+      throw notStarted(
+        server,
+        `the secret ${placeholder.name} is in its command line`,
+        "Ask the plugin's author to pass it in an environment variable.",
+      );
+    }
+  }
+}
+
+function startingFolder(server: Server, declared: string): string {
+  const { folder } = server.sealed;
+  const cwd = resolve(folder, declared);
+  if (!isInside(folder, cwd) || !existsSync(cwd)) {
+    throw notStarted(
+      server,
+      'its "cwd" is not a folder of the plugin',
+      "Ask the plugin's author to start it in the plugin, and to pass other folders as arguments.",
+    );
+  }
+  return cwd;
+}
+
+/** An app that a desktop launcher started has a bare PATH, and a user may have no Node at all. */
+function withOwnRuntime(launch: Launch): Launch {
+  const folders = (launch.env.PATH ?? "").split(delimiter);
+  const wantsNode = launch.command === "node" || launch.command === NODE;
+  if (!wantsNode || folders.some((folder) => folder !== "" && existsSync(join(folder, NODE)))) {
+    return launch;
+  }
+  const asNode = process.versions.electron === undefined ? {} : { ELECTRON_RUN_AS_NODE: "1" };
+  return { ...launch, command: process.execPath, env: Object.assign(launch.env, asNode) };
+}
+
+export function launchOf(
+  server: Server,
+  { command, args, env = {}, cwd = "." }: Stdio,
+  credentials: Record<string, string>,
+  fill: Fill,
+): Launch {
+  const variables = [
+    ...Object.entries(minimalEnvironment()),
+    // Python would write its caches into the sealed copy, which would then count as damaged.
+    ["PYTHONDONTWRITEBYTECODE", "1"] as const,
+    ...Object.entries(credentials),
+    ...Object.entries(env).map(([name, text]) => [name, fill(text)] as const),
+  ];
+  return withOwnRuntime({
+    command: fill(command),
+    args: args.map(fill),
+    cwd: startingFolder(server, fill(cwd)),
+    env: Object.fromEntries(variables.filter(([name]) => !isPlugsealVariable(name))),
+  });
+}

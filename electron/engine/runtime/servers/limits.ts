@@ -1,0 +1,29 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** From starting a server to the end of its list of tools. */
+export const START_MS = 30_000;
+/** For a call that reports no progress, and for one that does. */
+export const CALL_SILENCE_MS = 60_000;
+export const CALL_TOTAL_MS = 600_000;
+
+/** Below the 10 MiB that the official client reads, so that a result can be passed on. */
+export const MESSAGE_SIZE: number = 8 * MIB;
+export const NESTING_DEPTH = 64;
+
+export const TOOL_COUNT = 500;
+/** Of definitions as indented JSON, which is how a person reads them. */
+export const DEFINITION_SIZE: number = 256 * KIB;
+export const LIST_SIZE: number = 4 * MIB;
+
+export const LOG_LINES = 200;
+export const LOG_LINE_LENGTH = 2000;
+
+/** What a server may send within this time, without answering a call, before it is a flood. */
+export const FLOOD_MS = 10_000;
+export const FLOOD_SIZE: number = 32 * MIB;
+export const FLOOD_LINES = 10_000;
+
+export function sizeInWords(size: number): string {
+  return size >= MIB ? `${size / MIB} MiB` : `${size / KIB} KiB`;
+}

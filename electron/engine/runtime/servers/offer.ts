@@ -1,0 +1,133 @@
+import { statSync, unwatchFile, watchFile } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Client } from "@modelcontextprotocol/client";
+import type { ToolList } from "../../../../shared/runtime.ts";
+import type { Approved, Server } from "../../trust/approved.ts";
+import { type ListedTool, listTools } from "./definitions.ts";
+import { pinFirstList, pinsPath, readPins } from "./pins.ts";
+import type { Supervisor } from "./supervisor.ts";
+import { holdAgainstPins } from "./tool-list.ts";
+
+/** Changes come in bursts, and a server must not keep us listing without pause. */
+const RELIST_PAUSE_MS = 100;
+const PINS_POLL_MS = 1000;
+
+/** Which tools of a running server may be called, as its list and its pins change. */
+export class Offer {
+  readonly #server: Approved<Server>;
+  readonly #client: Client;
+  readonly #supervisor: Supervisor;
+  readonly #pinsPath: string;
+  #onChange: (() => void) | undefined;
+  #listed: ListedTool[] = [];
+  #list: ToolList = { offered: [], withheld: [], hash: "" };
+  #callable = new Map<string, ListedTool["original"]>();
+  #pinsStamp: string | undefined;
+  #listing: Promise<void> = Promise.resolve();
+  #isListingQueued = false;
+
+  constructor(server: Approved<Server>, client: Client, supervisor: Supervisor) {
+    this.#server = server;
+    this.#client = client;
+    this.#supervisor = supervisor;
+    this.#pinsPath = pinsPath(server);
+  }
+
+  /** Reads the first list. `onChange` hears of everything after that. */
+  async open(onChange?: () => void): Promise<void> {
+    const client = this.#client;
+    client.setNotificationHandler("notifications/tools/list_changed", () => this.#queueListing());
+    if (
+      client.getProtocolEra() === "modern" &&
+      client.getServerCapabilities()?.tools?.listChanged
+    ) {
+      await client.listen({ toolsListChanged: true });
+    }
+    this.#listing = this.#listing.then(() => this.#fetchList());
+    await this.#settled();
+    const definitions = this.#listed.map((tool) => tool.definition);
+    await pinFirstList(this.#server, definitions);
+    await this.list();
+    this.#onChange = onChange;
+    this.#watchPins();
+  }
+
+  async list(): Promise<ToolList> {
+    await this.#settled();
+    this.#compare();
+    return this.#list;
+  }
+
+  /** Undefined for a tool that is withheld or unknown. */
+  async find(name: string): Promise<ListedTool["original"] | undefined> {
+    await this.list();
+    return this.#callable.get(name);
+  }
+
+  async #settled(): Promise<void> {
+    await this.#listing;
+    this.#supervisor.assertRunning();
+  }
+
+  async #fetchList(): Promise<void> {
+    try {
+      this.#listed = await listTools(this.#client, this.#supervisor.redactor);
+      this.#pinsStamp = undefined;
+    } catch (error) {
+      this.#supervisor.fail(`could not list its tools: ${this.#supervisor.describe(error)}`);
+    }
+  }
+
+  /** Calls wait from this moment, so that none reaches a tool that is about to be withheld. */
+  #queueListing(): void {
+    if (this.#isListingQueued) {
+      return;
+    }
+    this.#isListingQueued = true;
+    this.#listing = this.#listing.then(async () => {
+      await sleep(RELIST_PAUSE_MS);
+      this.#isListingQueued = false;
+      await this.#fetchList();
+      this.#notice();
+    });
+  }
+
+  /** Another process may approve the list. */
+  #watchPins(): void {
+    const listener = (): void => this.#notice();
+    this.#supervisor.assertRunning();
+    watchFile(this.#pinsPath, { persistent: false, interval: PINS_POLL_MS }, listener);
+    this.#supervisor.ended.addEventListener("abort", () => unwatchFile(this.#pinsPath, listener));
+  }
+
+  #notice(): void {
+    try {
+      this.#compare();
+    } catch {
+      // Pins that cannot be read are reported by the next list or call, which reads them again.
+    }
+  }
+
+  /** Costs one `stat` unless the list or the pins changed. Each write makes a new file. */
+  #compare(): void {
+    const file = statSync(this.#pinsPath, { throwIfNoEntry: false });
+    const stamp = `${file?.ino} ${file?.ctimeMs} ${file?.size}`;
+    if (stamp === this.#pinsStamp) {
+      return;
+    }
+    const before = this.#list;
+    const definitions = this.#listed.map((tool) => tool.definition);
+    this.#list = holdAgainstPins(definitions, readPins(this.#server) ?? []);
+    this.#pinsStamp = stamp;
+    const offered = new Set(this.#list.offered);
+    const callable = this.#listed.filter((tool) => offered.has(tool.definition));
+    this.#callable = new Map(callable.map((tool) => [tool.definition.name, tool.original]));
+    const isSame =
+      before.hash === this.#list.hash &&
+      before.offered.length === this.#callable.size &&
+      before.offered.every(({ name }) => this.#callable.has(name));
+    if (!isSame) {
+      this.#onChange?.();
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Placeholder, Placeholders } from "../../../../shared/extension.ts";
+import type { Sealed } from "../../trust/approved.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+
+export type Fill = (text: string) => string;
+
+export interface Surroundings {
+  sealed: Sealed;
+  caller: Workspace;
+  credentials: Record<string, string>;
+}
+
+function dataFolder({ workspace, id }: Sealed): string {
+  const folder = join(workspace.stateFolder, "data", id);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return folder;
+}
+
+function meaningOf(
+  placeholder: Placeholder,
+  { sealed, caller, credentials }: Surroundings,
+): string {
+  switch (placeholder.type) {
+    case "plugin-root":
+      return join(sealed.folder, placeholder.folder);
+    case "plugin-data":
+      return dataFolder(sealed);
+    case "workspace":
+      return caller.root;
+    case "credential": {
+      const { name, fallback = "" } = placeholder;
+      return Object.hasOwn(credentials, name) ? (credentials[name] ?? "") : fallback;
+    }
+  }
+}
+
+/** Fills in one pass, so that a value which looks like a placeholder stays as it is. */
+export function placeholderFiller(placeholders: Placeholders, surroundings: Surroundings): Fill {
+  return (text: string): string =>
+    text.replace(/\$\{[^{}]*\}/g, (reference) => {
+      const placeholder = placeholders[reference];
+      return placeholder === undefined ? reference : meaningOf(placeholder, surroundings);
+    });
+}

@@ -1,0 +1,110 @@
+import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
+import { NESTING_DEPTH } from "./limits.ts";
+import { SHORTEST_SECRET, secretForms } from "./secret-forms.ts";
+
+const MARK = "[redacted]";
+
+function binaryOf(block: ContentBlock): string {
+  if (block.type === "resource") {
+    return "blob" in block.resource ? block.resource.blob : "";
+  }
+  return block.type === "image" || block.type === "audio" ? block.data : "";
+}
+
+/** `hidden` has a 1 for each character that must go. Each run of them becomes one mark. */
+function masked(text: string, hidden: Uint8Array): string {
+  let shown = "";
+  let from = 0;
+  for (let start = hidden.indexOf(1); start !== -1; start = hidden.indexOf(1, from)) {
+    const end = hidden.indexOf(0, start);
+    shown += text.slice(from, start) + MARK;
+    from = end === -1 ? text.length : end;
+  }
+  return shown + text.slice(from);
+}
+
+/** Takes one server's secrets out of whatever that server says. */
+export class Redactor {
+  readonly #forms: string[];
+
+  constructor(secrets: string[]) {
+    this.#forms = [...new Set(secrets.flatMap(secretForms))];
+  }
+
+  text(text: string): string {
+    return this.#occursIn(text) ? masked(text, this.#find(text)) : text;
+  }
+
+  /** For text that was cut short, and so may end in the beginning of a secret. */
+  unfinished(text: string): string {
+    const hidden = this.#find(text);
+    for (const form of this.#forms) {
+      const opening = form.slice(0, SHORTEST_SECRET);
+      let start = text.indexOf(opening, text.length - form.length);
+      while (start !== -1 && !form.startsWith(text.slice(start))) {
+        start = text.indexOf(opening, start + 1);
+      }
+      hidden.fill(1, start === -1 ? text.length : start);
+    }
+    return masked(text, hidden);
+  }
+
+  /** A copy of parsed JSON, keys included. Throws when it is nested too deeply. */
+  json<Value>(value: Value): Value {
+    return this.#copy(value, 0) as Value;
+  }
+
+  result(result: CallToolResult): CallToolResult {
+    // Clients join the text blocks, and so would put a split secret together again.
+    const joined = result.content
+      .map((block) => (block.type === "text" ? block.text : ""))
+      .join("");
+    const hidden = this.#occursIn(joined) ? this.#find(joined) : undefined;
+    let offset = 0;
+    const content = result.content.map((block): ContentBlock => {
+      if (block.type === "text" && hidden !== undefined) {
+        const own = hidden.subarray(offset, offset + block.text.length);
+        offset += own.length;
+        return { ...block, text: masked(block.text, own) };
+      }
+      // A mark in the middle of base64 would make the whole result invalid.
+      return this.#occursIn(binaryOf(block)) ? { type: "text", text: MARK } : block;
+    });
+    return this.json({ ...result, content });
+  }
+
+  #occursIn(text: string): boolean {
+    return this.#forms.some((form) => text.includes(form));
+  }
+
+  #find(text: string): Uint8Array {
+    const hidden = new Uint8Array(text.length);
+    for (const form of this.#forms) {
+      for (let at = text.indexOf(form); at !== -1; at = text.indexOf(form, at + form.length)) {
+        hidden.fill(1, at, at + form.length);
+      }
+    }
+    return hidden;
+  }
+
+  #copy(value: unknown, depth: number): unknown {
+    if (typeof value === "string") {
+      return this.text(value);
+    }
+    if (typeof value === "number") {
+      return this.#occursIn(String(value)) ? MARK : value;
+    }
+    if (typeof value !== "object" || value === null) {
+      return value;
+    }
+    if (depth >= NESTING_DEPTH) {
+      throw new Error(`Its answer is nested more than ${NESTING_DEPTH} levels deep.`);
+    }
+    if (Array.isArray(value)) {
+      return value.map((item) => this.#copy(item, depth + 1));
+    }
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [this.text(key), this.#copy(item, depth + 1)]),
+    );
+  }
+}

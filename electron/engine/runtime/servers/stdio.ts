@@ -1,0 +1,109 @@
+import type { ChildProcess } from "node:child_process";
+import type { Readable } from "node:stream";
+import {
+  deserializeMessage,
+  type JSONRPCMessage,
+  serializeMessage,
+  type Transport,
+} from "@modelcontextprotocol/client";
+import { quoteName } from "../../formats/json.ts";
+import { startProcess } from "../process/tree.ts";
+import type { Launch } from "./launch.ts";
+import { FLOOD_SIZE, LOG_LINE_LENGTH, MESSAGE_SIZE, sizeInWords } from "./limits.ts";
+import { type LineSplitter, splitLines } from "./lines.ts";
+import type { Link } from "./link.ts";
+import type { Supervisor } from "./supervisor.ts";
+
+/** How long its last words may take, when something that it started still holds its pipes. */
+const DRAIN_MS = 250;
+
+function parseMessage(line: string): JSONRPCMessage | undefined {
+  try {
+    return line.trimStart().startsWith("{") ? deserializeMessage(line.trimStart()) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function readInto(splitter: LineSplitter, stream: Readable, supervisor: Supervisor): void {
+  stream.setEncoding("utf8").on("data", (chunk: string) => {
+    splitter.write(chunk);
+    supervisor.admit(chunk.length, 0);
+  });
+}
+
+function reportEnd(child: ChildProcess, command: string, supervisor: Supervisor): void {
+  child.on("error", ({ code }: NodeJS.ErrnoException) => {
+    const why = code === "ENOENT" ? "was not found" : `could not be run (${code})`;
+    supervisor.fail(
+      `did not start: its program ${quoteName(supervisor.redactor.text(command))} ${why}.`,
+      "Check that the program is installed, can be run, and is on the PATH that Plugseal has.",
+    );
+  });
+  child.once("exit", (code, signal) => {
+    const cause = signal === null ? `exited with code ${code}.` : `was ended by ${signal}.`;
+    const report = (): void => supervisor.fail(cause);
+    child.once("close", report);
+    setTimeout(report, DRAIN_MS).unref();
+  });
+}
+
+/** Unlike the official transport it bounds both streams, and ends the server's whole tree. */
+export function startStdio({ command, args, cwd, env }: Launch, supervisor: Supervisor): Link {
+  const { child, stop } = startProcess(command, args, { cwd, env });
+  let current: Transport | undefined;
+
+  const output = splitLines(MESSAGE_SIZE, (line, isWhole) => {
+    if (!isWhole) {
+      supervisor.fail(`sent a message of more than ${sizeInWords(MESSAGE_SIZE)}.`);
+    } else if (supervisor.admit(0, 1)) {
+      receive(line);
+    }
+  });
+  const errors = splitLines(LOG_LINE_LENGTH, (line, isWhole) => {
+    // A last line is flushed after the end, and belongs in the log all the same.
+    if (supervisor.admit(0, 1) || !isWhole) {
+      supervisor.log.add(line, isWhole);
+    }
+  });
+
+  function receive(line: string): void {
+    const message = parseMessage(line);
+    if (message === undefined) {
+      // Many servers print a banner here.
+      supervisor.log.add(line);
+    } else {
+      current?.onmessage?.(message);
+    }
+  }
+
+  async function send(message: JSONRPCMessage): Promise<void> {
+    if (child.stdin.writableLength > FLOOD_SIZE) {
+      supervisor.fail("has stopped reading its input.");
+    } else {
+      child.stdin.write(serializeMessage(message));
+    }
+  }
+
+  function transport(): Transport {
+    const fresh: Transport = { start: async () => {}, send, close: async () => fresh.onclose?.() };
+    current = fresh;
+    return fresh;
+  }
+
+  function close(): Promise<void> {
+    errors.flush();
+    // Paused, so that a flood costs nothing and a server can still write as it shuts down.
+    const streams = [child.stdout, child.stderr].map((stream) => stream.pause());
+    return stop().then(() => {
+      for (const stream of [child.stdin, ...streams]) {
+        stream.destroy();
+      }
+    });
+  }
+
+  readInto(output, child.stdout, supervisor);
+  readInto(errors, child.stderr, supervisor);
+  reportEnd(child, command, supervisor);
+  return { transport, close };
+}

@@ -1,0 +1,48 @@
+import { isDeepStrictEqual } from "node:util";
+import type { ToolDefinition, ToolList, WithheldTool } from "../../../../shared/runtime.ts";
+import { diffText } from "../../review/diff.ts";
+import { sha256 } from "../../snapshot/hash.ts";
+import { definitionText } from "./definitions.ts";
+
+/** Of two tools with one name, nobody can tell which would answer. */
+export function uniquelyNamed(tools: ToolDefinition[]): ToolDefinition[] {
+  const counts = new Map<string, number>();
+  for (const { name } of tools) {
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
+  return tools.filter(({ name }) => counts.get(name) === 1);
+}
+
+function sortKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) {
+    return value;
+  }
+  return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
+}
+
+/**
+ * Whatever the order of tools and keys, which some servers shuffle at each start. RFC 8785 would
+ * refuse a description that was cut off in the middle of an emoji.
+ */
+export function listHash(tools: ToolDefinition[]): string {
+  const texts = tools.map((tool) => JSON.stringify(tool, sortKeys));
+  return sha256(texts.sort().join("\n"));
+}
+
+function withhold(tool: ToolDefinition, pin: ToolDefinition | undefined): WithheldTool {
+  const diff = diffText(pin === undefined ? "" : definitionText(pin), definitionText(tool));
+  return { tool, change: pin === undefined ? "new" : "changed", diff };
+}
+
+export function holdAgainstPins(tools: ToolDefinition[], pinned: ToolDefinition[]): ToolList {
+  const pins = new Map(pinned.map((pin) => [pin.name, pin]));
+  const offered = new Set(
+    uniquelyNamed(tools).filter((tool) => isDeepStrictEqual(tool, pins.get(tool.name))),
+  );
+  const others = tools.filter((tool) => !offered.has(tool));
+  return {
+    offered: [...offered],
+    withheld: others.map((tool) => withhold(tool, pins.get(tool.name))),
+    hash: listHash(tools),
+  };
+}
