@@ -38,13 +38,31 @@ test("is anonymous whatever the environment holds, and pins the API version", as
   });
 });
 
-test("a token goes to the API, but not to the raw host or across a redirect", async () => {
+test("a token goes to the API, but not to the raw host", async () => {
   const { github, kit } = await serveKit();
   github.rename(kit, "acme/tools");
   await fetchPackage("acme/kit", { gitHubToken: `${TOKEN}\n` });
   const sent = github.requests.map(({ host, headers }) => `${host} ${"authorization" in headers}`);
-  expect(sent).toEqual(["api true", "api false", "api true", "api true", "raw false", "raw false"]);
+  expect(sent).toEqual(["api true", "api true", "api true", "api true", "raw false", "raw false"]);
 });
+
+test("a private repository is found under its old name", async () => {
+  const { github, kit } = await serveKit({ private: true });
+  github.rename(kit, "acme/tools");
+  const { origin } = await fetchPackage("acme/kit", { gitHubToken: TOKEN });
+  expect(origin).toMatchObject({ repository: "acme/tools" });
+});
+
+test.each(["/login", "/api/v3x/a", "/api/v3/../a"])(
+  "a token does not follow a redirect to %s, outside the API",
+  async (location) => {
+    const { github } = await serveKit();
+    github.modes.intercept = () =>
+      github.requests.length === 1 ? { status: 302, headers: { location } } : undefined;
+    await expect(openSource("acme/kit", { gitHubToken: TOKEN })).rejects.toThrow();
+    expect(github.requests.map(({ headers }) => "authorization" in headers)).toEqual([true, false]);
+  },
+);
 
 test("a private repository needs a token, and then never meets the raw host", async () => {
   const { github } = await serveKit({ private: true });
@@ -183,6 +201,20 @@ test("a server that stays silent times out", async () => {
   };
   await expect(openSource("acme/kit")).rejects.toMatchObject({ code: "timeout" });
   expect(github.requests).toHaveLength(1);
+});
+
+test.each(["timeout", "cancelled"])("a wait for the system's proxy ends as %s", async (code) => {
+  const github = await serveGitHub();
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const stop = new AbortController();
+  function proxyFor() {
+    setImmediate(() => (code === "timeout" ? vi.advanceTimersByTime(20_000) : stop.abort()));
+    return new Promise<undefined>(() => undefined);
+  }
+  const opening = openSource("acme/kit", { proxyFor, signal: stop.signal });
+  await expect(opening).rejects.toMatchObject({ code });
+  expect(github.requests).toEqual([]);
 });
 
 test("HTTP_PROXY is used unless NO_PROXY excepts the host", async () => {

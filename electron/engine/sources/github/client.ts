@@ -88,12 +88,16 @@ export function createClient(access: Access): Client {
 
   async function follow(call: Call, token: string | undefined): Promise<Reply> {
     const maxBytes = call.maxBytes ?? MAX_REPLY_BYTES;
+    function request(url: URL): Promise<Reply> {
+      // A company's server has more than the API on the same host.
+      const allowed = url.href.startsWith(`${api}/`) ? token : undefined;
+      return get({ url, headers: { ...API_HEADERS, ...authorization(allowed, url) }, maxBytes });
+    }
     let url = new URL(api + call.path);
-    const headers = { ...API_HEADERS, ...authorization(token, url) };
-    let reply = await get({ url, headers, maxBytes });
+    let reply = await request(url);
     for (let hops = 0; hops < MAX_REDIRECTS && REDIRECTS.includes(reply.status); hops += 1) {
       url = redirectTarget(reply, url, call.subject);
-      reply = await get({ url, headers: API_HEADERS, maxBytes });
+      reply = await request(url);
     }
     return reply;
   }

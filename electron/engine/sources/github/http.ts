@@ -58,6 +58,28 @@ function unreachable({ host }: URL, error: unknown, timedOut: boolean): Refusal 
   return new Refusal("offline", `${host} could not be reached${reason}.`, hint);
 }
 
+/** The system may have to fetch and run a script to answer, which can hang. */
+async function systemProxy(access: Access, url: URL): Promise<string | undefined> {
+  const { signal } = access;
+  assertNotCancelled(signal);
+  let giveUp = (): void => undefined;
+  const givenUp = new Promise<never>((_resolve, reject) => {
+    const message = `The system did not say in time which proxy to use for ${url.host}.`;
+    giveUp = () => reject(new Refusal("timeout", message, CHECK_NETWORK));
+  });
+  const silence = setTimeout(giveUp, SILENCE_MS);
+  signal?.addEventListener("abort", giveUp);
+  try {
+    return await Promise.race([access.proxyFor?.(url.href), givenUp]);
+  } catch (error) {
+    assertNotCancelled(signal);
+    throw error;
+  } finally {
+    clearTimeout(silence);
+    signal?.removeEventListener("abort", giveUp);
+  }
+}
+
 export async function createDispatcher(
   proxy: string | undefined,
   fromEnvironment: boolean,
@@ -92,7 +114,7 @@ export function createGet(access: Access): Get {
   const dispatchers = new Map<string | undefined, Promise<Dispatcher>>();
 
   async function dispatcherFor(url: URL): Promise<Dispatcher> {
-    const proxy = await access.proxyFor?.(url.href);
+    const proxy = access.proxyFor && (await systemProxy(access, url));
     const dispatcher = dispatchers.get(proxy) ?? createDispatcher(proxy, !access.proxyFor);
     dispatchers.set(proxy, dispatcher);
     return dispatcher;

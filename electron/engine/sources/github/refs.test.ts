@@ -11,7 +11,10 @@ async function history() {
   kit.tag("v1");
   kit.tag("v1.1", { annotated: true });
   kit.tag("pdf/v1", { annotated: true });
+  kit.tag("pdf/stable");
+  kit.tag("@acme/pdf@1.2.0");
   kit.tag("20260101");
+  kit.branch("20260202");
   kit.branch("feature/newer");
   const feature = kit.commit({ a: "feature" }, "feature/new");
   const head = kit.commit({ a: "head" });
@@ -31,11 +34,16 @@ test.each([
   ["acme/kit/pdf#v1.1", "v1.1", "first", 4],
   ["acme/kit/pdf#pdf/v1", "pdf/v1", "first", 4],
   ["acme/kit/pdf#refs/tags/v1", "refs/tags/v1", "first", 3],
-  ["acme/kit/pdf#20260101", "20260101", "first", 5],
+  ["acme/kit/pdf#20260101", "20260101", "first", 4],
+  ["acme/kit/pdf#20260202", "20260202", "first", 4],
+  [`${WEB}/tree/20260101/pdf`, "20260101", "first", 4],
+  [`${WEB}/tree/20260202/pdf`, "20260202", "first", 4],
   [`${WEB}/tree/trunk/pdf`, "trunk", "head", 3],
   [`${WEB}/blob/feature/new/pdf/SKILL.md`, "feature/new", "feature", 4],
   [`${WEB}/tree/v1.1/pdf`, "v1.1", "first", 4],
-  [`${WEB}/tree/pdf/v1/pdf`, "pdf/v1", "first", 6],
+  [`${WEB}/tree/pdf/v1/pdf`, "pdf/v1", "first", 4],
+  [`${WEB}/tree/@acme/pdf@1.2.0/pdf`, "@acme/pdf@1.2.0", "first", 4],
+  [`${WEB}/tree/pdf/stable/pdf`, "pdf/stable", "first", 6],
   [`${WEB}/raw/refs/tags/pdf/v1/pdf/SKILL.md`, "refs/tags/pdf/v1", "first", 4],
 ] as const)("resolves %s", async (text, ref, commit, calls) => {
   const { github, kit, commits } = await history();
@@ -48,6 +56,13 @@ test.each([
     path: "pdf",
   });
   expect(github.paths("api")).toHaveLength(calls);
+});
+
+test("a folder that is named like a version is not taken for part of the tag", async () => {
+  const { kit } = await history();
+  kit.commit(skillFiles("v2"));
+  kit.tag("stable");
+  expect(await originOf(`${WEB}/tree/stable/v2`)).toMatchObject({ ref: "stable", path: "v2" });
 });
 
 test("a separate ref replaces the one in the source", async () => {

@@ -9,6 +9,9 @@ import isRefs from "./replies/refs-schema.ts?guard";
 import type { Remote } from "./repository.ts";
 
 const COMMIT_PREFIX = /^[0-9a-f]{7,40}$/i;
+/** Spelled like a commit id, and far more often a tag or a branch. */
+const DATE = /^20\d{6,12}$/;
+const VERSION = /^v?\d+$|\d\.\d/;
 const QUALIFIED = /^refs\/(?:heads|tags)\/[^/]+/;
 
 /** A ref, resolved. */
@@ -96,6 +99,9 @@ async function lookUpRef(remote: Remote, ref: string | undefined): Promise<Pin |
   if (OBJECT_ID.test(ref.toLowerCase())) {
     return lookUpCommit(remote, ref);
   }
+  if (DATE.test(ref)) {
+    return (await lookUpName(remote, ref)) ?? lookUpCommit(remote, ref);
+  }
   return (await lookUpCommit(remote, ref)) ?? lookUpName(remote, ref);
 }
 
@@ -144,6 +150,19 @@ function inFolder(pin: Pin | undefined, path: string): PinnedFolder | undefined 
   return pin && { pin, path };
 }
 
+/** Tries the likeliest tag outright: the steps up to the first version, else the first step. */
+async function matchTag(remote: Remote, refAndPath: string): Promise<PinnedFolder | undefined> {
+  const steps = refAndPath.split("/");
+  const length = Math.max(1, steps.findIndex((step) => VERSION.test(step)) + 1);
+  const tag = steps.slice(0, length).join("/");
+  const pin = isRefName(tag) ? await lookUp(remote, `refs/tags/${tag}`, tag) : undefined;
+  return inFolder(pin, steps.slice(length).join("/")) ?? matchRef(remote, "tags", refAndPath);
+}
+
+async function matchName(remote: Remote, refAndPath: string): Promise<PinnedFolder | undefined> {
+  return (await matchRef(remote, "heads", refAndPath)) ?? matchTag(remote, refAndPath);
+}
+
 /** Tries what is most common first, since each try costs a call. */
 async function splitRefAndPath(
   remote: Remote,
@@ -162,12 +181,12 @@ async function splitRefAndPath(
     return matchRef(remote, kind, steps.join("/"), `refs/${kind}/`);
   }
   const path = rest.join("/");
-  return (
-    inFolder(await lookUpCommit(remote, first), path) ??
-    (await matchRef(remote, "heads", refAndPath)) ??
-    inFolder(await lookUp(remote, `refs/tags/${first}`, first), path) ??
-    (await matchRef(remote, "tags", refAndPath))
-  );
+  if (DATE.test(first)) {
+    return (
+      (await matchName(remote, refAndPath)) ?? inFolder(await lookUpCommit(remote, first), path)
+    );
+  }
+  return inFolder(await lookUpCommit(remote, first), path) ?? matchName(remote, refAndPath);
 }
 
 /** Resolves what follows `/tree/` in a URL. */
