@@ -43,7 +43,15 @@ function passOver(walk: Walk, { path }: TreeEntry, type: "link" | "special"): vo
   });
 }
 
-function checkName(walk: Walk, entry: TreeEntry, siblings: Map<string, string>): void {
+/** Only an archive can give one path twice. */
+function clashWith(twin: TreeEntry, { path, type }: TreeEntry): string {
+  if (twin.path !== path) {
+    return `It differs from ${twin.path} only by letter case or Unicode form.`;
+  }
+  return twin.type === type ? "It is listed twice." : "It is both a file and a folder.";
+}
+
+function checkName(walk: Walk, entry: TreeEntry, siblings: Map<string, TreeEntry>): void {
   const fault = whyNotPortable(entry.name);
   if (fault !== undefined) {
     walk.problems.push({ file: entry.path, message: `The name ${fault}.`, fix: "Rename it." });
@@ -52,11 +60,11 @@ function checkName(walk: Walk, entry: TreeEntry, siblings: Map<string, string>):
   if (twin !== undefined) {
     walk.problems.push({
       file: entry.path,
-      message: `It differs from ${twin} only by letter case or Unicode form.`,
+      message: clashWith(twin, entry),
       fix: "Rename or remove one of the two.",
     });
   }
-  siblings.set(foldName(entry.name), entry.path);
+  siblings.set(foldName(entry.name), entry);
 }
 
 function addFile(walk: Walk, file: TreeEntry): void {
@@ -74,7 +82,7 @@ function walkFolder(walk: Walk, folder: string, depth: number): void {
   if (depth > walk.profile.depth) {
     throw tooDeep(walk.profile, folder);
   }
-  const siblings = new Map<string, string>();
+  const siblings = new Map<string, TreeEntry>();
   for (const entry of walk.tree.entries(folder)) {
     const reason = leftOutByName(entry);
     // Plugseal adds the origin file itself, which must not tip a package over its limit.

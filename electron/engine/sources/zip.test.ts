@@ -45,6 +45,24 @@ test("a wrapped download has the digest of its folder, with modes and names kept
   expect(snapshot.leftOut).toEqual([{ path: "link", reason: "link" }]);
 });
 
+test("a .DS_Store beside the one folder does not hide it", async () => {
+  const { snapshot } = await open(
+    await zipOf({ ".DS_Store": "", "tidy/SKILL.md": SKILL["SKILL.md"] }),
+  );
+  expect(snapshot.digest).toBe(snapshotOf(SKILL).digest);
+});
+
+test.each([
+  ["notes", "listed twice"],
+  ["notes/b", "both a file and a folder"],
+  ["Notes", "letter case"],
+])("notes beside %s is refused as: %s", async (name, cause) => {
+  const standIn = "#".repeat(name.length);
+  const path = await zipOf({ ...SKILL, notes: "", [standIn]: "" });
+  patch(path, (bytes) => bytes.toString("latin1").replaceAll(standIn, name));
+  expect((await refusal(open(path))).message).toContain(cause);
+});
+
 test("a bomb is refused by its listing, and one that lies is stopped while unpacking", async () => {
   const path = await zipOf({ big: Buffer.alloc(9 * MIB), ...SKILL });
   expect((await refusal(open(path, true))).code).toBe("limit-exceeded");

@@ -15,6 +15,7 @@ const MAX_PATH_LENGTH = 1024;
 
 // The Finder adds this folder of resource forks to every archive that it makes.
 const FINDER_FOLDER = /^__MACOSX(\/|$)/;
+const FOLDER_SETTINGS = /^(?:\.DS_Store|Thumbs\.db|desktop\.ini)$/i;
 
 const UNIX_TYPES = new Map<number, TreeEntry["type"]>([
   // Archives made on Windows record no type.
@@ -104,7 +105,9 @@ async function zipTree(path: string): Promise<SourceTree> {
 export async function openZip(path: string): Promise<Source> {
   const whole = await zipTree(path);
   // Downloads wrap everything in one folder, whose name changes with each version.
-  const [first, ...others] = whole.entries("");
+  const [first, ...others] = [...whole.entries("")].filter(
+    ({ name }) => !FOLDER_SETTINGS.test(name),
+  );
   const wrapped = first?.type === "folder" && others.length === 0 && !first.name.startsWith(".");
   return {
     tree: wrapped ? subtree(whole, first.path) : whole,
