@@ -12,10 +12,12 @@ export interface Candidate {
   description?: string;
   /** Known when the scan has read it, as a local one does. */
   digest?: string;
-  /** The plugin to take from the marketplace file in `path`, since it has no manifest of its own. */
+  /** The plugin to take from the marketplace file in `path`, since its folder alone is not all of it. */
   entry?: string;
   /** For a marketplace entry that lives in another repository: the source to import it from. */
   source?: string;
+  /** What its marketplace entry declares, and an import will not apply. */
+  note?: string;
   error?: Failure;
 }
 

@@ -1,3 +1,4 @@
+import { quoteWord } from "../../../shared/command-line.ts";
 import type { Candidate, Repository } from "../../../shared/discovery.ts";
 import { describeOrigin, originWarnings } from "../../../shared/origin.ts";
 import { count } from "../../../shared/wording.ts";
@@ -11,17 +12,17 @@ import { accessOf, type NetworkOptions, type SourceOptions } from "../source.ts"
 
 const NOT_AN_APPROVAL = "Being listed is no approval: `plugseal review <source>` runs the checks.";
 
-function candidateCells({
-  path,
-  entry,
-  source,
-  format,
-  description = "",
-  error,
-}: Candidate): Span[] {
-  const place = source ?? (entry === undefined ? path : `${path} --entry ${entry}`);
-  const note = error ? styled("red", `Error: ${error.message}`) : shortened(description, 60);
-  return [place, styled("dim", format), note];
+function remarkOn({ description = "", note, error }: Candidate): Span {
+  if (error !== undefined) {
+    return styled("red", `Error: ${error.message}`);
+  }
+  return note === undefined ? shortened(description, 60) : styled("yellow", note);
+}
+
+function candidateCells(candidate: Candidate): Span[] {
+  const { path, entry, source, format, name = "" } = candidate;
+  const place = source ?? (entry === undefined ? path : `${path} --entry ${quoteWord(entry)}`);
+  return [place, shortened(name, 40), styled("dim", format), remarkOn(candidate)];
 }
 
 export async function scan(text: string, options: SourceOptions): Promise<Report> {

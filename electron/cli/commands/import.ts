@@ -33,7 +33,7 @@ async function importOne(
   const row = await importPackage(workspace, renamed(opened, options.as));
   const { warnings } = opened.extension;
   return {
-    json: { imported: [row], failed: [], warnings },
+    json: { imported: [row], failed: [], skipped: [], warnings },
     lines: () => [
       [styled("green", "Imported "), `${row.id} into ${workspace.name}, disabled.`],
       `Review and enable it: ${suggestion(options, "enable", refKey(row))}`,
@@ -42,14 +42,24 @@ async function importOne(
   };
 }
 
-function partialFailure({ imported, failed }: ImportReport): Failure | undefined {
+const ALL_SKIPPED: Failure = {
+  code: "not-found",
+  message: "Nothing was imported, because every candidate was skipped.",
+  hint: "Each is listed with its reason. One in another repository is imported from there.",
+};
+
+function failureOf({ imported, failed }: ImportReport): Failure | undefined {
   const [first] = failed;
   if (first === undefined) {
-    return undefined;
+    return imported.length === 0 ? ALL_SKIPPED : undefined;
   }
   const total = count(imported.length + failed.length, "candidate");
   const { code, hint } = first.error;
   return { code, message: `${failed.length} of ${total} could not be imported.`, hint };
+}
+
+function placeOf({ path, name }: { path: string; name?: string }): string {
+  return name === undefined ? path : `${path} (${name})`;
 }
 
 async function importEvery(
@@ -64,14 +74,15 @@ async function importEvery(
   const { signal } = interrupt;
   const source = await openSource(text, { ...accessOf(options), signal }, ref);
   const report = await importAll(workspace, source, { strict, accept, signal });
-  const { imported, failed } = report;
+  const { imported, failed, skipped } = report;
   return {
     json: report,
-    error: partialFailure(report),
+    error: failureOf(report),
     lines: () => [
       `Imported ${count(imported.length, "extension")} into ${workspace.name}, disabled.`,
       ...(imported.length > 0 ? rowLines(imported) : []),
-      ...section("Not imported", columns(failed.map(({ path, error }) => [path, error.message]))),
+      ...section("Skipped", columns(skipped.map((each) => [placeOf(each), each.reason]))),
+      ...section("Failed", columns(failed.map((each) => [placeOf(each), each.error.message]))),
     ],
   };
 }

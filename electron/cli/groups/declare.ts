@@ -39,7 +39,7 @@ export function lazily<Name extends string>(
 export function withSourceOptions(command: Command): Command {
   return command
     .option(...REF)
-    .option("--entry <name>", "a marketplace entry that has no manifest of its own")
+    .option("--entry <name>", "a marketplace entry, as scan lists it")
     .option(...TOKEN)
     .option(...STRICT);
 }

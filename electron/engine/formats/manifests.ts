@@ -31,6 +31,10 @@ export function hasMarketplace(root: PackageRoot): boolean {
   return hasAny(root, [CLAUDE_MARKETPLACE, CODEX_MARKETPLACE]);
 }
 
+export function isMarketplaceFile(path: string): boolean {
+  return [CLAUDE_MARKETPLACE, CODEX_MARKETPLACE].includes(foldName(path));
+}
+
 /** Such as `.claude-plugin`, whose manifest describes the folder above it. */
 export function isManifestFolder(path: string): boolean {
   return MANIFEST_FOLDER.test(path);

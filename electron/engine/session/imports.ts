@@ -4,14 +4,14 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { CallInput, Opened, Preview } from "../../../shared/ipc.ts";
 import type { Installed } from "../../../shared/workspace.ts";
 import { openBundled } from "../catalogue/catalogue.ts";
-import { locatePackage, packageRoot } from "../formats/locate.ts";
+import { locatePackage, nothingLocated, packageRoot } from "../formats/locate.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
 import { Previews } from "../review/previews.ts";
 import { reviewPackage } from "../review/review.ts";
 import { openPath, openRemote } from "../sources/open.ts";
 import { scanSource } from "../sources/scan.ts";
-import type { Source } from "../sources/source.ts";
+import type { Access, Source } from "../sources/source.ts";
 import { journalRefusals } from "../trust/journal.ts";
 import { readLedger } from "../trust/ledger.ts";
 import { importPackage, renamed } from "../workspace/import.ts";
@@ -23,6 +23,31 @@ type Read = () => Promise<Package>;
 
 interface OpenScan extends Scan {
   source: Source;
+}
+
+/** Opens what a marketplace entry points to in another repository. */
+async function openElsewhere(address: string, access: Access): Promise<Package> {
+  const source = await openRemote(address, access);
+  const root = packageRoot(source.tree);
+  const isPackage = (await locatePackage(root, "chosen")) !== undefined;
+  if (!isPackage && nothingLocated(root, address).code === "not-found") {
+    throw new Refusal(
+      "not-found",
+      `${address} has no plugin manifest, and Plugseal does not apply a marketplace entry's definition to another repository.`,
+      `Scan ${address} in GitHub sources, and choose from what it holds.`,
+    );
+  }
+  return openFromSource(source, "");
+}
+
+function withNote(opened: Package, note: string | undefined): Package {
+  if (note === undefined) {
+    return opened;
+  }
+  const { extension } = opened;
+  const fix = "Check that the contributions include what you need.";
+  const warnings = [...extension.warnings, { file: extension.manifestPath, message: note, fix }];
+  return { ...opened, extension: { ...extension, warnings } };
 }
 
 /** The way into a workspace: scan, preview, import. */
@@ -68,7 +93,9 @@ export class Imports {
     if (open === undefined || candidate === undefined) {
       throw new Refusal("preview-expired", "This list is no longer open.", "Scan it again.");
     }
-    return this.#preview(() => this.#openCandidate(open.source, candidate));
+    return this.#preview(async () =>
+      withNote(await this.#openCandidate(open.source, candidate), candidate.note),
+    );
   }
 
   previewAgain({ token }: CallInput<"previewAgain">): Promise<Preview> {
@@ -96,7 +123,7 @@ export class Imports {
       throw Refusal.from(error);
     }
     if (source !== undefined) {
-      return openFromSource(await openRemote(source, access), "");
+      return openElsewhere(source, access);
     }
     return openFromSource(scanned, path === "." ? "" : path, { entry });
   }

@@ -173,7 +173,86 @@ describe("an entry with no manifest", () => {
   });
 });
 
+const HOOKS = { Stop: [{ hooks: [{ type: "command", command: "notify" }] }] };
+const SERVERS = { api: { type: "http", url: "https://example.com/mcp" } };
+
+describe("an entry beside a manifest", () => {
+  const adding = { name: "kit", source: "./kit", hooks: HOOKS, lspServers: { go: {} } };
+
+  test("adds to it, as one candidate that reads the same once installed", async () => {
+    const folder = marketplace([{ ...adding, mcpServers: SERVERS }], {
+      "kit/.claude-plugin/plugin.json": json({ name: "k", version: "2", mcpServers: SERVERS }),
+      "kit/commands/go.md": "Go.",
+      ".agents/plugins/marketplace.json": json({ plugins: [{ name: "kit", source: "./kit" }] }),
+    });
+    expect(await scan(folder)).toMatchObject([{ path: ".", entry: "kit" }]);
+    const opened = await open(folder, { entry: "kit" });
+    expect(opened.extension).toMatchObject({
+      id: "kit",
+      version: "2",
+      metadata: [],
+      contributions: [
+        { kind: "command" },
+        { kind: "mcp", declaredAt: { file: "kit/.claude-plugin/plugin.json" } },
+        { kind: "hook", declaredAt: { file: MARKETPLACE } },
+      ],
+      omissions: [{ part: "LSP servers", file: MARKETPLACE }],
+    });
+
+    const workspace = scratchWorkspace();
+    const consent = { digest: opened.snapshot.digest, boundaries: [], publishers: [] };
+    await installPackage(workspace, opened, consent);
+    const ledger = readLedger(workspace);
+    const { current } = await reviewInstalled(workspace, ledger, findSlots(workspace, ledger)[0]);
+    expect(current.extension).toEqual(opened.extension);
+  });
+
+  test("does not double a hook that it repeats", async () => {
+    const files = { "kit/.claude-plugin/plugin.json": json({ name: "kit", hooks: HOOKS }) };
+    const { extension } = await open(marketplace([adding], files), { entry: "kit" });
+    expect(extension.boundaries).toHaveLength(1);
+  });
+
+  test("leaves the folder as the candidate when it names only standard places", async () => {
+    const entry = { name: "kit", source: "./kit", skills: ["./skills/tidy"], agents: [] };
+    const kit = (await scan(marketplace([entry], FILES))).filter(({ name }) => name === "kit");
+    expect(kit).toMatchObject([{ path: "kit", note: undefined }]);
+  });
+
+  test("is listed as not applied at the marketplace's root", async () => {
+    const files = { ".claude-plugin/plugin.json": json({ name: "kit" }) };
+    const folder = marketplace([{ name: "kit", source: "./", hooks: HOOKS }], files);
+    expect(await scan(folder)).toMatchObject([{ note: expect.stringContaining("(hooks) is not") }]);
+    expect((await open(folder)).extension.omissions).toMatchObject([
+      { part: '"hooks" of the marketplace entry "kit"', file: MARKETPLACE },
+    ]);
+  });
+});
+
 describe("importing all", () => {
+  test("takes an entry with more than skills, and accounts for every other candidate", async () => {
+    const folder = marketplace(
+      [
+        ...ENTRIES,
+        { name: "studio", source: "./", skills: ["./skills/art"], commands: ["./bare/commands"] },
+        { name: "packed", source: { source: "npm", package: "a" } },
+      ],
+      FILES,
+    );
+    const report = await importAll(scratchWorkspace(), openLocal(folder), { strict: false });
+    const { imported, failed, skipped } = report;
+    expect(imported.map(({ id }) => id)).toEqual(["studio", "bare", "kit", "spare", "pdf"]);
+    expect(failed).toEqual([]);
+    expect(skipped).toMatchObject([
+      { path: ".", name: "Doc Skills", reason: expect.stringContaining("only skills") },
+      { path: ".", name: "packed", reason: expect.stringContaining("npm") },
+      { path: "kit/skills/tidy", reason: "It came with the plugin kit." },
+      { path: "skills/art", reason: "It came with the plugin studio." },
+      { name: "far", reason: expect.stringContaining("https://github.com/a/b") },
+    ]);
+    expect(imported.length + skipped.length).toBe((await scan(folder)).length);
+  });
+
   test("skips only the skills that came with a plugin, on a second run too", async () => {
     const workspace = scratchWorkspace();
     const source = openLocal(marketplace(ENTRIES, FILES));

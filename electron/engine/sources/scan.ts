@@ -5,12 +5,7 @@ import { count } from "../../../shared/wording.ts";
 import { errnoOf, expectedFailure } from "../files/system-error.ts";
 import { type PackageRoot, rootBelow } from "../formats/format.ts";
 import { type Located, locateByClues, locatePackage, packageRoot } from "../formats/locate.ts";
-import {
-  CLAUDE_MARKETPLACE,
-  CODEX_MARKETPLACE,
-  hasSupportedManifest,
-  isManifestFolder,
-} from "../formats/manifests.ts";
+import { CLAUDE_MARKETPLACE, CODEX_MARKETPLACE, isManifestFolder } from "../formats/manifests.ts";
 import { type Listing, listingOf } from "../formats/marketplace/listings.ts";
 import { readMarketplace } from "../formats/marketplace/narrow.ts";
 import { assertSignatureHolds, openFromSource } from "../formats/package.ts";
@@ -125,36 +120,53 @@ async function addPackage({ tree, packages }: Survey, folder: string): Promise<v
   }
 }
 
+/** A repository may list the same plugins for Claude Code and for Codex. */
+function listingKey({ folder, name, source }: Pick<Found, "folder" | "name" | "source">): string {
+  return JSON.stringify([folder, name, source]);
+}
+
+/** An entry takes the place of the plugin in its folder, unless another entry has named that. */
+function dropReplaced({ packages }: Survey, folder: string): void {
+  const known = packages.get(folder);
+  if (known?.format === "claude" && known.name === undefined) {
+    packages.delete(folder);
+  }
+}
+
 /** `base` is the marketplace's folder, and `root` is that folder opened. */
 async function addListing(
-  { packages, listed }: Survey,
+  survey: Survey,
   { base, root, format }: { base: string; root: PackageRoot; format: FormatId },
   listing: Listing,
 ): Promise<void> {
-  const { name, description } = listing;
+  const { packages, listed } = survey;
+  const { name, description, note } = listing;
   const folder = listing.folder === "" ? base : childPath(base, listing.folder);
   const plugin = { kind: "plugin", format, name, description } as const;
-  const own = rootBelow(root, listing.folder);
   if (listing.type === "folder") {
-    const located = packages.has(folder) ? undefined : await locatePackage(own, "chosen");
+    const isListed = packages.has(folder) || listed.has(listingKey({ folder: base, name }));
+    const own = rootBelow(root, listing.folder);
+    const located = isListed ? undefined : await locatePackage(own, "chosen");
     const known = located ? foundAs(folder, located) : packages.get(folder);
     if (known !== undefined) {
-      const said = { name: known.name ?? name, description: known.description ?? description };
-      packages.set(folder, { ...known, ...said });
+      packages.set(folder, {
+        ...known,
+        name: known.name ?? name,
+        description: known.description ?? description,
+        note: known.note ?? note,
+      });
     }
     return;
   }
   let found: Found = { ...plugin, folder: base, entry: name };
   if (listing.type === "elsewhere") {
-    found = { ...plugin, folder: listing.folder, source: listing.source };
+    found = { ...plugin, folder: listing.folder, source: listing.source, note };
   } else if (listing.type === "unusable") {
     found = { ...plugin, folder, error: listing.error };
-  } else if (!hasSupportedManifest(own)) {
-    packages.delete(folder);
+  } else if (folder !== base) {
+    dropReplaced(survey, folder);
   }
-  // A repository may list the same plugins for Claude Code and for Codex.
-  const key = JSON.stringify([found.folder, name, found.source]);
-  listed.set(key, listed.get(key) ?? found);
+  listed.set(listingKey(found), listed.get(listingKey(found)) ?? found);
 }
 
 async function addMarketplaces(survey: Survey, base: string): Promise<void> {

@@ -18,7 +18,9 @@ import type { Workspace } from "./workspace.ts";
 
 export interface ImportReport {
   imported: Installed[];
-  failed: { path: string; error: Failure }[];
+  failed: { path: string; name?: string; error: Failure }[];
+  /** The rest of what a scan lists. None of it is a failure. */
+  skipped: { path: string; name?: string; reason: string }[];
 }
 
 interface ImportOptions {
@@ -31,26 +33,57 @@ interface Batch {
   report: ImportReport;
   transaction: Transaction;
   occupancy: Occupancy;
-  /** The folders of the skills that have come with a plugin. */
-  contributed: Set<string>;
+  /** The folders of the skills that have come with a plugin, each with that plugin's id. */
+  contributed: Map<string, string>;
 }
 
 function noteSkills({ contributed }: Batch, folder: string, { extension }: Package): void {
   for (const contribution of extension.contributions) {
     if (contribution.kind === "skill" && contribution.file !== undefined) {
-      contributed.add(posix.join(folder, posix.dirname(contribution.file)).normalize("NFC"));
+      const skill = posix.join(folder, posix.dirname(contribution.file));
+      contributed.set(skill.normalize("NFC"), extension.id);
     }
   }
+}
+
+function skip({ report }: Batch, { folder, name }: Found, reason: string): void {
+  report.skipped.push({ path: displayPath(folder), name, reason });
+}
+
+function whyNotOpened({ contributed }: Batch, found: Found): string | undefined {
+  if (found.error !== undefined) {
+    return found.error.message;
+  }
+  if (found.source !== undefined) {
+    return `It is in another repository. Import it from ${found.source}`;
+  }
+  const plugin =
+    found.kind === "skill" ? contributed.get(found.folder.normalize("NFC")) : undefined;
+  return plugin === undefined ? undefined : `It came with the plugin ${plugin}.`;
+}
+
+function whyNotAsEntry({ extension: { contributions } }: Package): string | undefined {
+  if (contributions.length === 0) {
+    return "It has no part that Plugseal runs or delivers.";
+  }
+  const onlySkills = contributions.every(({ kind }) => kind === "skill");
+  return onlySkills ? "It has only skills, which are imported one by one." : undefined;
 }
 
 async function importOne(
   batch: Batch,
   source: Source,
-  folder: string,
+  found: Found,
   { strict, accept }: ImportOptions,
 ): Promise<void> {
   const { transaction, occupancy } = batch;
-  const opened = await openFromSource(source, folder, { strict });
+  const { folder, entry } = found;
+  const opened = await openFromSource(source, folder, { strict, entry });
+  const reason = entry === undefined ? undefined : whyNotAsEntry(opened);
+  if (reason !== undefined) {
+    skip(batch, found, reason);
+    return;
+  }
   const { digest } = opened.snapshot;
   // A second run finds the plugin there already, and must not then import its skills one by one.
   if (transaction.ledger.records.get(ledgerKey(opened.extension))?.imported?.digest === digest) {
@@ -68,21 +101,24 @@ async function importOne(
 async function importEach(
   batch: Batch,
   source: Source,
-  found: Found[],
+  candidates: Found[],
   options: ImportOptions,
 ): Promise<Refusal | undefined> {
-  for (const { folder, kind } of found) {
-    if (kind === "skill" && batch.contributed.has(folder.normalize("NFC"))) {
+  for (const found of candidates) {
+    const reason = whyNotOpened(batch, found);
+    if (reason !== undefined) {
+      skip(batch, found, reason);
       continue;
     }
     try {
       assertNotCancelled(options.signal);
-      await importOne(batch, source, folder, options);
+      await importOne(batch, source, found, options);
     } catch (error) {
       if (error instanceof Refusal && isSourceFault(error)) {
         return error;
       }
-      batch.report.failed.push({ path: displayPath(folder), error: expectedFailure(error) });
+      const { folder, name } = found;
+      batch.report.failed.push({ path: displayPath(folder), name, error: expectedFailure(error) });
       if (error instanceof Refusal) {
         noteRefusal(batch.transaction.workspace, "import", error);
       }
@@ -90,14 +126,6 @@ async function importEach(
     await batch.transaction.keepLock();
   }
   return undefined;
-}
-
-function nothingToImport(name: string, candidates: Found[]): Refusal {
-  const hint =
-    candidates.length > 0
-      ? "Its marketplace lists plugins that are imported one at a time. `plugseal scan <source>` shows how."
-      : "Choose a folder that holds skills or plugins.";
-  return new Refusal("not-found", `Nothing that can be imported was found in ${name}.`, hint);
 }
 
 function stoppedAfter({ imported }: ImportReport, fault: Refusal): Refusal {
@@ -109,7 +137,7 @@ function stoppedAfter({ imported }: ImportReport, fault: Refusal): Refusal {
 }
 
 /**
- * Imports every folder of a source that holds a package, with one in memory at a time. When it is
+ * Imports the packages that a scan finds in a source, with one in memory at a time. When it is
  * cancelled or the source fails, it commits what it has imported so far, and then throws.
  */
 export async function importAll(
@@ -118,15 +146,15 @@ export async function importAll(
   options: ImportOptions,
 ): Promise<ImportReport> {
   const candidates = await findCandidates(source.tree);
-  const found = candidates.filter((each) => !(each.entry || each.source || each.error));
-  if (found.length === 0) {
-    throw nothingToImport(source.tree.name, candidates);
+  if (candidates.length === 0) {
+    const message = `Nothing that can be imported was found in ${source.tree.name}.`;
+    throw new Refusal("not-found", message, "Choose a folder that holds skills or plugins.");
   }
-  const report: ImportReport = { imported: [], failed: [] };
+  const report: ImportReport = { imported: [], failed: [], skipped: [] };
   const fault = await transact(workspace, (transaction) => {
     const occupancy = new Occupancy(workspace, transaction.ledger);
-    const batch = { report, transaction, occupancy, contributed: new Set<string>() };
-    return importEach(batch, source, found, options);
+    const batch = { report, transaction, occupancy, contributed: new Map<string, string>() };
+    return importEach(batch, source, candidates, options);
   });
   if (fault !== undefined) {
     throw stoppedAfter(report, fault);

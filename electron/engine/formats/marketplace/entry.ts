@@ -4,8 +4,9 @@ import { childPath } from "../../snapshot/tree.ts";
 import { type PackageRoot, rootBelow } from "../format.ts";
 import { pluginId } from "../id.ts";
 import { type JsonObject, quoteName } from "../json.ts";
-import { hasSupportedManifest, locateWithoutManifest } from "../manifests.ts";
+import { CLAUDE_MANIFEST, hasSupportedManifest, locateWithoutManifest } from "../manifests.ts";
 import { innerPath } from "../vendor/paths.ts";
+import { addedComponents } from "./components.ts";
 import type { Marketplace, MarketplaceEntry } from "./parse.ts";
 
 const PROMPT_FIELDS = ["skills", "commands", "agents"];
@@ -73,12 +74,21 @@ export function pickedPaths(fields: JsonObject, folder: string): string[] | unde
   return paths.map((path) => childPath(folder, path));
 }
 
-/** Whether the entry is the only manifest that its plugin has, so that the folder is not enough. */
+/** At the marketplace's root, a manifest hides the entry from an installed copy. */
+export function hasManifestToAddTo(root: PackageRoot, folder: string): boolean {
+  return folder !== "" && root.find(childPath(folder, CLAUDE_MANIFEST))?.type === "file";
+}
+
+/** Whether the entry is its plugin's only manifest or adds to one, so the folder is not enough. */
 export function definesPlugin(root: PackageRoot, fields: JsonObject, folder: string): boolean {
   const own = rootBelow(root, folder);
+  const adds = addedComponents(fields).length > 0;
+  if (hasManifestToAddTo(root, folder)) {
+    return adds;
+  }
   if (hasSupportedManifest(own)) {
     return fields.strict === false && folder === "" && pickedPaths(fields, folder) !== undefined;
   }
   const hasParts = [...PROMPT_FIELDS, ...PROGRAM_FIELDS].some((field) => field in fields);
-  return hasParts || locateWithoutManifest(own, { role: "chosen" }) === undefined;
+  return adds || hasParts || locateWithoutManifest(own, { role: "chosen" }) === undefined;
 }

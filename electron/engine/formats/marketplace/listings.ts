@@ -4,11 +4,12 @@ import type { Failure } from "../../../../shared/failure.ts";
 import { type PackageRoot, rootBelow } from "../format.ts";
 import { quoteName } from "../json.ts";
 import { hasSupportedManifest, locateWithoutManifest } from "../manifests.ts";
+import { addedComponents, declaredComponents } from "./components.ts";
 import { definesPlugin } from "./entry.ts";
 import type { MarketplaceEntry } from "./parse.ts";
 
 /** What one entry of a marketplace adds to a scan. Folders are relative to the marketplace's. */
-export type Listing = Pick<Candidate, "name" | "description"> &
+export type Listing = Pick<Candidate, "name" | "description" | "note"> &
   (
     | { type: "folder" | "entry"; folder: string }
     | { type: "elsewhere"; folder: string; source: string }
@@ -19,6 +20,11 @@ function entryFault(message: string): Failure {
   return { code: "not-found", message, hint: "Ask the marketplace's owner to correct the entry." };
 }
 
+function notApplied(components: string[], instead: string): Pick<Listing, "note"> {
+  const note = `The marketplace entry's own definition (${components.join(", ")}) is not applied: ${instead}.`;
+  return components.length === 0 ? {} : { note };
+}
+
 export function listingOf(root: PackageRoot, format: FormatId, entry: MarketplaceEntry): Listing {
   const { name, description, source, fields } = entry;
   const said = { name, description };
@@ -26,7 +32,8 @@ export function listingOf(root: PackageRoot, format: FormatId, entry: Marketplac
     return { ...said, type: "unusable", folder: "", error: source.error };
   }
   if (source.type === "github") {
-    return { ...said, type: "elsewhere", folder: source.folder, source: source.url };
+    const note = notApplied(declaredComponents(fields), "only the other repository is read");
+    return { ...said, ...note, type: "elsewhere", folder: source.folder, source: source.url };
   }
   const found = source.folder === "" ? { type: "folder", path: "" } : root.find(source.folder);
   if (found?.type !== "folder") {
@@ -39,7 +46,8 @@ export function listingOf(root: PackageRoot, format: FormatId, entry: Marketplac
   }
   const own = rootBelow(root, folder);
   if (hasSupportedManifest(own) || locateWithoutManifest(own, { role: "chosen" })) {
-    return { ...said, type: "folder", folder };
+    const note = notApplied(addedComponents(fields), "only the folder is read");
+    return { ...said, ...note, type: "folder", folder };
   }
   const nameless = name === undefined ? ", and the entry has no name" : "";
   const error = entryFault(`The folder ${quoteName(folder || ".")} has no manifest${nameless}.`);

@@ -8,7 +8,7 @@ import { quoteName } from "../json.ts";
 import { packageRoot } from "../locate.ts";
 import { CLAUDE_MARKETPLACE, hasSupportedManifest } from "../manifests.ts";
 import { foldersAbove } from "../vendor/paths.ts";
-import { definesPlugin, pickedPaths, requireEntry } from "./entry.ts";
+import { definesPlugin, hasManifestToAddTo, pickedPaths, requireEntry } from "./entry.ts";
 import { type Marketplace, parseMarketplace } from "./parse.ts";
 
 export async function readMarketplace(root: PackageRoot, file: TreeEntry): Promise<Marketplace> {
@@ -57,7 +57,8 @@ export async function narrowToEntry(tree: SourceTree, name: string): Promise<Sou
   }
   const marketplace = await readMarketplace(root, file);
   const { fields, folder } = requireEntry(marketplace, name);
-  const picked = isShared(marketplace, folder) ? pickedPaths(fields, folder) : undefined;
+  const picks = isShared(marketplace, folder) && !hasManifestToAddTo(root, folder);
+  const picked = picks ? pickedPaths(fields, folder) : undefined;
   const paths = picked ?? [folder];
   const found = paths.flatMap((path) => root.find(path) ?? []);
   const narrowed = paths.includes("") ? tree : keeping(tree, [file, ...found]);
