@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "../support/github.ts";
 import { skillText } from "../support/packages.ts";
@@ -93,6 +93,48 @@ test("update --source changes the origin", async ({ sandbox, github }) => {
     digest,
     origin: { type: "github", repository: "acme/tidy", ref: "v2" },
   });
+});
+
+test("an update leads with its diff, and --file shows a whole file", async ({ sandbox }) => {
+  const source = sandbox.write("tidy", { "SKILL.md": skill("tidy", "Unchanged words.") });
+  const { digest } = (await sandbox.cli("review", source, "--json")).json;
+  await sandbox.cli("install", source, "--accept", digest);
+  sandbox.write("tidy", { "run.sh": "echo new\n" });
+  const update = (await sandbox.cli("update", "tidy")).stdout;
+  writeFileSync(join(sandbox.project, ".codeagent/skills/tidy/run.sh"), "echo new\n");
+  for (const text of [update, (await sandbox.cli("review", "tidy")).stdout]) {
+    expect(text).toMatch(/changed executables.*\+ echo new.*--file SKILL\.md.*Contributions/s);
+    expect(text).not.toContain("Unchanged words.");
+  }
+
+  const file = ["update", "tidy", "--file", "SKILL.md"];
+  const shown = await sandbox.cli(...file);
+  expect([shown.code, shown.stdout]).toEqual([0, expect.stringContaining("Unchanged words.")]);
+  expect((await sandbox.cli(...file, "--accept", digest)).code).toBe(2);
+});
+
+test("update says that an extension is pinned, and how to move it", async ({ sandbox, github }) => {
+  const repository = github.create("acme/skills", { "tidy/SKILL.md": skill("tidy") });
+  const commit = repository.resolve("main");
+  await sandbox.cli("import", `acme/skills/tidy#${commit}`);
+  repository.commit({ "tidy/more.md": "More." });
+  const { stdout } = await sandbox.cli("update", "tidy");
+  expect(stdout).toContain(`pinned to the commit ${commit}`);
+  expect(stdout).toContain("--source acme/skills/tidy");
+  expect(stdout).not.toMatch(/up to date/i);
+});
+
+test("scan and import --all name each entry of a marketplace", async ({ sandbox }) => {
+  const far = { name: "tracker", source: { source: "github", repo: "a/b" }, skills: ["./c"] };
+  const files = { ".claude-plugin/marketplace.json": JSON.stringify({ plugins: [far] }) };
+  const market = sandbox.write("market", files);
+  expect((await sandbox.cli("scan", market)).stdout).toMatch(/a\/b +tracker .*is not applied/);
+  const nothing = await sandbox.cli("import", market, "--all", "--json");
+  expect([nothing.code, nothing.json.skipped]).toMatchObject([1, [{ name: "tracker" }]]);
+
+  sandbox.write("market", { "tidy/SKILL.md": skill("tidy") });
+  const { code, stdout } = await sandbox.cli("import", market, "--all");
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/Skipped\s.*tracker.*another repo/)]);
 });
 
 test("an 83-file skill needs three API calls of a quota of 60", async ({ sandbox, github }) => {

@@ -4,6 +4,7 @@ import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../../engine/formats/package.ts";
 import type { OpenReview } from "../../engine/review/review.ts";
+import { isPinned } from "../../engine/sources/github/source.ts";
 import { Origins } from "../../engine/sources/origins.ts";
 import type { Consent } from "../../engine/trust/approve.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
@@ -21,7 +22,7 @@ import { suggestion, usage, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";
 import { keyChangeLines } from "../output/review-text.ts";
 import { statusSpan } from "../output/rows.ts";
-import { type Span, styled } from "../output/terminal.ts";
+import { type Line, type Span, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 import {
   accessOf,
@@ -37,6 +38,7 @@ interface UpdateOptions extends SourceOptions {
   accept?: string;
   trustPublisher?: string[];
   force?: boolean;
+  file?: string;
 }
 
 function checkCells({ id, status, error }: UpdateCheck): Span[] {
@@ -104,6 +106,20 @@ async function approve(
   };
 }
 
+function unchangedLines({ review }: OpenReview, options: UpdateOptions): Line[] {
+  const { id, origin } = review;
+  if (origin?.type !== "github" || !isPinned(origin)) {
+    return [`${id} is up to date.`];
+  }
+  const place = origin.path === "" ? origin.repository : `${origin.repository}/${origin.path}`;
+  const flags = ["--source", place, ...sourceFlags({ ...options, entry: origin.entry })];
+  return [
+    `${id} is pinned to the commit ${origin.commit}, so it gets no updates.`,
+    `To follow the default branch: ${suggestion(options, "update", refKey(review), ...flags)}`,
+    "Add --ref <ref> for another branch, a tag or a commit.",
+  ];
+}
+
 /** `command` repeats this one, less its pins. */
 function replace(
   command: [verb: string, name: string, ...flags: string[]],
@@ -123,8 +139,11 @@ function replace(
       options,
       shown.review.localEdits ? [...command, "--force"] : command,
     );
+    if (options.file !== undefined) {
+      return report;
+    }
     if (isUnchanged(shown) && options.source === undefined) {
-      return { ...report, lines: () => [`${slot.id} is up to date.`] };
+      return { ...report, lines: () => unchangedLines(shown, options) };
     }
     if (canAsk(options)) {
       return approve(workspace, shown, options);

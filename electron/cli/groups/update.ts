@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { FORCE, lazily, TOKEN, TRUST, withSourceOptions } from "./declare.ts";
 
 export function addUpdateCommands(program: Command): void {
@@ -14,6 +14,7 @@ export function addUpdateCommands(program: Command): void {
     .option("--accept <digest>", "the digest that you reviewed")
     .option(...TRUST)
     .option(...FORCE)
+    .addOption(new Option("--file <path>", "only show one of its files").conflicts("accept"))
     .action(lazily(() => import("../commands/update.ts"), "update"));
   program
     .command("rollback <id>")
@@ -21,5 +22,6 @@ export function addUpdateCommands(program: Command): void {
     .option("--accept <digest>", "the digest that you reviewed")
     .option(...TRUST)
     .option(...FORCE)
+    .addOption(new Option("--file <path>", "only show one of its files").conflicts("accept"))
     .action(lazily(() => import("../commands/update.ts"), "rollback"));
 }

@@ -1,3 +1,4 @@
+import { quoteWord } from "../../../shared/command-line.ts";
 import type { Review } from "../../../shared/review.ts";
 import { byteSize } from "../../../shared/wording.ts";
 import { type OpenReview, reviewedDiff, reviewedFile } from "../../engine/review/review.ts";
@@ -40,19 +41,30 @@ export function summaryLines(review: Review): Line[] {
   ];
 }
 
-/** A terminal shows the end of long output, so what decides the answer comes last. */
-export function reviewLines(shown: OpenReview): Line[] {
-  const { review } = shown;
-  const { changes, localEdits, manifestPath } = review;
+/** For what was read before, the diff takes the place of the manifest. */
+function leadingLines(shown: OpenReview): Line[] {
+  const { changes, localEdits, manifestPath } = shown.review;
+  if (changes === undefined) {
+    return section(manifestPath, contentLines(shown, manifestPath));
+  }
   return [
-    ...headingLines(review),
-    ...section(manifestPath, contentLines(shown, manifestPath)),
-    ...fileLines(review),
-    ...contributionLines(review),
-    ...(changes ? changeLines(changes, (path) => reviewedDiff(shown, path)) : []),
+    ...changeLines(changes, (path) => reviewedDiff(shown, path)),
     ...(localEdits
       ? localEditLines(localEdits, (path) => reviewedDiff(shown, path, "installed"))
       : []),
+    "",
+    `To read a whole file, give review, update or rollback --file ${quoteWord(manifestPath)} or another path.`,
+  ];
+}
+
+/** A terminal shows the end of long output, so the risks and the digest come last. */
+export function reviewLines(shown: OpenReview): Line[] {
+  const { review } = shown;
+  return [
+    ...headingLines(review),
+    ...leadingLines(shown),
+    ...fileLines(review),
+    ...contributionLines(review),
     ...riskLines(review),
     ...identityLines(review),
   ];

@@ -1,6 +1,6 @@
 import type { UpdateCheck } from "../../../shared/discovery.ts";
 import { expectedFailure } from "../files/system-error.ts";
-import { assertSignatureHolds } from "../formats/package.ts";
+import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import { assertNotCancelled } from "../sources/cancel.ts";
 import { isPinned } from "../sources/github/source.ts";
 import { Origins } from "../sources/origins.ts";
@@ -9,7 +9,20 @@ import { readLedger } from "../trust/ledger.ts";
 import { findSlots, type Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { fittedTo, latestVersion } from "./incoming.ts";
-import { baseDigest, installedSnapshot } from "./review-update.ts";
+import { baseDigest, installedPackage } from "./review-update.ts";
+import { differsOnlyInOtherEntries } from "./same-reading.ts";
+
+async function isCurrent(workspace: Workspace, slot: Slot, latest: Package): Promise<boolean> {
+  const { digest } = latest.snapshot;
+  if (digest === baseDigest(slot)) {
+    return true;
+  }
+  const installed = await installedPackage(workspace, slot);
+  if (installed === undefined) {
+    return false;
+  }
+  return digest === installed.snapshot.digest || differsOnlyInOtherEntries(installed, latest);
+}
 
 async function checkSlot(workspace: Workspace, slot: Slot, origins: Origins): Promise<UpdateCheck> {
   const { id, kind } = slot;
@@ -21,8 +34,7 @@ async function checkSlot(workspace: Workspace, slot: Slot, origins: Origins): Pr
     const latest = fittedTo(slot, await latestVersion(workspace, slot, origins));
     assertSignatureHolds(latest);
     const latestDigest = latest.snapshot.digest;
-    const known = [baseDigest(slot), (await installedSnapshot(workspace, slot))?.digest];
-    return known.includes(latestDigest)
+    return (await isCurrent(workspace, slot, latest))
       ? { id, kind, status: "current", origin }
       : { id, kind, status: "outdated", origin, latestDigest };
   } catch (error) {

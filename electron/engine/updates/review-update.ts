@@ -23,6 +23,11 @@ export function installedSnapshot(workspace: Workspace, slot: Slot): Promise<Sna
   return ifReadable(async () => (await captureInstalled(workspace, slot)).snapshot);
 }
 
+/** Undefined when the folder is missing or invalid. */
+export function installedPackage(workspace: Workspace, slot: Slot): Promise<Package | undefined> {
+  return ifReadable(() => openInstalled(workspace, slot));
+}
+
 /** The digest that was last taken from the origin, as far as the ledger knows. */
 export function baseDigest({ record }: Slot): string | undefined {
   return (record?.imported ?? record?.approval)?.digest;
@@ -46,7 +51,7 @@ export async function reviewUpdate(
   const approval = slot.record?.approval;
   const approved = approval
     ? await openSealed(workspace, slot, approval)
-    : await ifReadable(() => openInstalled(workspace, slot));
+    : await installedPackage(workspace, slot);
   const before = approval?.digest ?? installed?.digest ?? baseDigest(slot);
   const changes =
     before === undefined ? undefined : describeChanges(before, approved, current, review);

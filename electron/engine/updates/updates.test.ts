@@ -17,6 +17,7 @@ import { type OpenReview, reviewedDiff } from "../review/review.ts";
 import { readLedger } from "../trust/ledger.ts";
 import { disableExtensions } from "../workspace/activation.ts";
 import { SlotIndex } from "../workspace/find.ts";
+import { importPackage } from "../workspace/import.ts";
 import { listExtensions } from "../workspace/list.ts";
 import { readTrash } from "../workspace/trash.ts";
 import { applyUpdate } from "./apply.ts";
@@ -61,6 +62,29 @@ test("the old version serves until the update is approved, and can be rolled bac
   await apply(await review(await previousVersion(workspace, slot())));
   expect(await listExtensions(workspace)).toMatchObject([{ status: "enabled", digest }]);
   expect(await check()).toMatchObject({ status: "outdated" });
+});
+
+test("a change to another entry of the marketplace is no update", async () => {
+  const hooks = (command: string) => ({ Stop: [{ hooks: [{ type: "command", command }] }] });
+  const mine = { name: "mine", source: "./mine", hooks: hooks("notify") };
+  const other = { name: "other", source: "./other" };
+  const source = packageFolder("market", { "mine/notes.md": "One." });
+  const publish = (plugins: object[], files = {}) =>
+    writeFiles(source, {
+      ".claude-plugin/marketplace.json": JSON.stringify({ plugins }, null, 2),
+      ...files,
+    });
+  const workspace = scratchWorkspace();
+  await importPackage(workspace, await open(publish([mine]), { entry: "mine" }));
+  async function statusAfter(plugins: object[], files = {}) {
+    publish(plugins, files);
+    return (await checkForUpdates(workspace, {}))[0]?.status;
+  }
+
+  expect(await statusAfter([other, mine])).toBe("current");
+  expect(await statusAfter([other, { ...mine, version: "2" }])).toBe("outdated");
+  expect(await statusAfter([other, { ...mine, hooks: hooks("notify -a") }])).toBe("outdated");
+  expect(await statusAfter([other, mine], { "mine/notes.md": "Two." })).toBe("outdated");
 });
 
 test("local edits stop an update, are shown against it, and are kept", async () => {
