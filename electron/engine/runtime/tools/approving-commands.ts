@@ -23,6 +23,8 @@ const STARTS_NOTHING =
   setOf(`[ [[ ag awk basename cat cd chmod cp cut diff dirname du echo egrep fgrep file gh git
   grep head jq ln ls man mkdir mv printf pushd readlink realpath rg rm rmdir sed sort stat tail tar tee
   test touch tr tree type uniq wc whereis which`);
+/** The same, also behind another program, as in `xargs grep -l plugseal`. */
+const SEARCHES = setOf("grep egrep fgrep rg");
 const RUNS_ITS_INPUT = setOf("sh bash dash ash ksh zsh fish eval source .");
 const ADDS_ARGUMENTS = setOf("xargs parallel");
 /** What follows these is a package, a folder or a name to look for. */
@@ -74,7 +76,8 @@ function startOfPlugseal(words: string[], isMentioned: boolean): number {
   return words.findIndex((word, index) => {
     if (PROGRAM.test(programName(word))) {
       const isNamedAgain = PROGRAM.test(words[index + 1] ?? "");
-      return !isNamedAgain && !NAMING_FLAGS.has(words[index - 1] ?? "");
+      const before = words.findLast((each, at) => at < index && !each.startsWith("-")) ?? "";
+      return !isNamedAgain && !NAMING_FLAGS.has(words[index - 1] ?? "") && !SEARCHES.has(before);
     }
     // As in `P=plugseal; $P enable`.
     return index === 0 && isMentioned && COMPUTED.test(programName(word));
@@ -114,14 +117,14 @@ export function runsApprovingCommand(command: string): boolean {
     const isMentioned = parts.some((words) => words.some((word) => MENTION.test(word)));
     const textMayRun = parts.some(runsItsInput);
     for (const words of parts) {
-      if (!textMayRun && STARTS_NOTHING.has(programName(words[0] ?? ""))) {
-        continue;
-      }
-      if (approves(words, isMentioned)) {
+      const mayStart = textMayRun || !STARTS_NOTHING.has(programName(words[0] ?? ""));
+      if (mayStart && approves(words, isMentioned)) {
         return true;
       }
-      // One word may be a command line in its turn, as after `env -S`, `npx -c` or `alias p=`.
-      for (const word of words.filter((each) => MENTION.test(each))) {
+      // One word may be a command line in its turn, as after `env -S`, `npx -c` or `alias p=`,
+      // or a substitution nested deeper than the splitter goes.
+      const candidates = mayStart ? words : words.filter((word) => word.includes("$("));
+      for (const word of candidates.filter((each) => MENTION.test(each))) {
         scripts.add(word.replace(/^[\w-]+=/, ""));
       }
     }

@@ -2,6 +2,8 @@ import { Refusal } from "../../../../shared/failure.ts";
 import { MAX_FILE_BYTES } from "./limits.ts";
 import { tooLarge } from "./text-file.ts";
 
+const MAX_OCCURRENCES = 1_000_000;
+
 export interface Replacement {
   oldText: string;
   newText: string;
@@ -29,6 +31,10 @@ function occurrences(text: string, wanted: string): number[] {
     matched = advance(matched, text.charCodeAt(index));
     if (matched === wanted.length) {
       starts.push(index + 1 - matched);
+    }
+    if (starts.length > MAX_OCCURRENCES) {
+      const message = `"oldText" is in the file more than ${MAX_OCCURRENCES} times.`;
+      throw new Refusal("limit-exceeded", message, "Use longer text, or a shell command.");
     }
   }
   return starts;
