@@ -44,26 +44,29 @@ export interface TrashEntry extends ExtensionRef {
   trashedAt: string;
 }
 
-export type JournalKind =
-  | "imported"
-  | "enabled"
-  | "updated"
-  | "disabled"
-  | "removed"
-  | "restored"
-  | "recovered"
-  | "boundary-approved"
-  | "boundary-revoked"
-  | "publisher-trusted"
-  | "publisher-revoked"
-  | "credential-set"
-  | "credential-cleared"
-  | "tools-pinned"
-  | "rules-approved"
-  | "rules-revoked"
-  | "rules-edited"
-  | "call-approved"
-  | "refused";
+export const JOURNAL_KINDS = [
+  "imported",
+  "enabled",
+  "updated",
+  "disabled",
+  "removed",
+  "restored",
+  "recovered",
+  "boundary-approved",
+  "boundary-revoked",
+  "publisher-trusted",
+  "publisher-revoked",
+  "credential-set",
+  "credential-cleared",
+  "tools-pinned",
+  "rules-approved",
+  "rules-revoked",
+  "rules-edited",
+  "call-approved",
+  "refused",
+] as const;
+
+export type JournalKind = (typeof JOURNAL_KINDS)[number];
 
 /** Names and hashes only: never a prompt, a file's body or a secret. */
 export interface JournalDetail {

@@ -2,7 +2,9 @@ import { Command, Option } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
 import { addApprovalCommands } from "./groups/approval.ts";
 import { addAuthorCommands } from "./groups/author.ts";
+import { addCredentialCommands } from "./groups/credentials.ts";
 import { addReviewCommands } from "./groups/review.ts";
+import { addRunCommands } from "./groups/run.ts";
 import { addUpdateCommands } from "./groups/update.ts";
 import { addWorkspaceCommands } from "./groups/workspace.ts";
 
@@ -28,6 +30,8 @@ export function createProgram(): Command {
     .exitOverride();
   addReviewCommands(program);
   addApprovalCommands(program);
+  addRunCommands(program);
+  addCredentialCommands(program);
   addUpdateCommands(program);
   addWorkspaceCommands(program);
   addAuthorCommands(program);

@@ -1,6 +1,7 @@
 import { count } from "../../../shared/wording.ts";
-import type { JournalEvent } from "../../../shared/workspace.ts";
+import { JOURNAL_KINDS, type JournalEvent } from "../../../shared/workspace.ts";
 import { readJournal } from "../../engine/trust/journal.ts";
+import { matchesFilter } from "../../engine/trust/journal-filter.ts";
 import { type GlobalOptions, usage, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";
 import { type Span, styled } from "../output/terminal.ts";
@@ -9,16 +10,20 @@ import type { Report } from "../report.ts";
 interface AuditOptions extends GlobalOptions {
   all?: boolean;
   limit: string;
+  kind?: string[];
+  extension?: string;
 }
 
 function cellsOf({ ts, kind, workspace, detail }: JournalEvent, everywhere: boolean): Span[] {
-  const { action, code, extension, boundary, publisher } = detail;
+  const { action, code, extension, boundary, publisher, field, tool, file } = detail;
   const hash = (detail.hash ?? detail.digest ?? detail.fingerprint)?.slice(0, 12);
   return [
     styled("dim", ts),
     ...(everywhere ? [workspace] : []),
     kind === "refused" ? styled("red", kind) : kind,
-    [action, extension, boundary, publisher, hash, code].filter(Boolean).join(" "),
+    [action, extension, boundary, publisher, field, tool, file, hash, code]
+      .filter(Boolean)
+      .join(" "),
   ];
 }
 
@@ -26,15 +31,23 @@ export async function audit(options: AuditOptions): Promise<Report> {
   if (!/^[1-9]\d*$/.test(options.limit)) {
     throw usage("--limit takes a whole number above zero.", "For example: --limit 20");
   }
+  const { kind: kinds, extension } = options;
+  const unknown = kinds?.find((kind) => !JOURNAL_KINDS.some((known) => known === kind));
+  if (unknown !== undefined) {
+    throw usage(`No event is of the kind "${unknown}".`, `Use one of: ${JOURNAL_KINDS.join(", ")}`);
+  }
   const { home, root, name } = workspaceOf(options);
   const everywhere = options.all ?? false;
-  const wanted = (event: JournalEvent): boolean => everywhere || event.workspace === root;
+  const filter = { workspace: everywhere ? undefined : root, kinds, extension };
+  const wanted = (event: JournalEvent): boolean => matchesFilter(filter, event);
   const { events, unreadable } = await readJournal(home, wanted, Number(options.limit));
   const rows = events.map((event) => cellsOf(event, everywhere));
+  const isFiltered = kinds !== undefined || extension !== undefined;
+  const nothing = isFiltered ? "No event matches." : `The journal has nothing about ${name} yet.`;
   return {
     json: { events, unreadable },
     lines: () => [
-      ...(rows.length === 0 ? [`The journal has nothing about ${name} yet.`] : columns(rows)),
+      ...(rows.length === 0 ? [nothing] : columns(rows)),
       ...(unreadable > 0 ? [`${count(unreadable, "line")} of the journal could not be read.`] : []),
     ],
   };

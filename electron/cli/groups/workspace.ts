@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 // Most commands need what `list` needs, and one file loads faster than six.
 import { list } from "../commands/list.ts";
-import { lazily } from "./declare.ts";
+import { collect, lazily } from "./declare.ts";
 
 export function addWorkspaceCommands(program: Command): void {
   program.commandsGroup("Manage a workspace:");
@@ -23,6 +23,10 @@ export function addWorkspaceCommands(program: Command): void {
     .command("verify")
     .description("Fail if anything is changed, missing or invalid")
     .action(lazily(() => import("../commands/verify.ts"), "verify"));
+  program
+    .command("doctor")
+    .description("Check the state, the keyring, servers and rules")
+    .action(lazily(() => import("../commands/doctor.ts"), "doctor"));
   program
     .command("disable <id...>")
     .description("Take out of service")
@@ -61,6 +65,8 @@ export function addWorkspaceCommands(program: Command): void {
     .command("audit")
     .description("Show the journal of approvals, trust and refusals")
     .option("--all", "of every workspace")
+    .option("--kind <kind>", "only events of this kind, such as refused; may be repeated", collect)
+    .option("--extension <id>", "only events about this extension")
     .option("--limit <count>", "how many of the latest events", "100")
     .action(lazily(() => import("../commands/audit.ts"), "audit"));
 }

@@ -2,19 +2,19 @@ import {
   appendFileSync,
   closeSync,
   createReadStream,
-  existsSync,
   fstatSync,
   fsyncSync,
   mkdirSync,
   openSync,
   readSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import { type ErrorCode, Refusal } from "../../../shared/failure.ts";
 import type { JournalEvent } from "../../../shared/workspace.ts";
 import { errnoOf } from "../files/system-error.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { closeAll, journalPath, openJournalFiles, rotateIfFull } from "./journal-files.ts";
 import validate from "./journal-schema.ts?guard";
 
 const LINE_FEED = 0x0a;
@@ -29,10 +29,6 @@ export interface JournalPage {
   events: JournalEvent[];
   /** Lines that a crash cut short, or that a newer Plugseal wrote. They stay in the file. */
   unreadable: number;
-}
-
-export function journalPath(home: string): string {
-  return join(home, "audit", "events.jsonl");
 }
 
 function endsMidLine(descriptor: number): boolean {
@@ -50,6 +46,7 @@ export function appendToJournal(workspace: Workspace, entries: JournalEntry[]): 
   });
   const path = journalPath(workspace.home);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  rotateIfFull(workspace.home);
   const descriptor = openSync(path, "a+", 0o600);
   try {
     const separator = endsMidLine(descriptor) ? "\n" : "";
@@ -97,6 +94,17 @@ function parseEvent(line: string): JournalEvent | undefined {
   }
 }
 
+async function* journalLines(home: string): AsyncGenerator<string> {
+  const descriptors = openJournalFiles(home);
+  try {
+    for (const fd of descriptors) {
+      yield* createInterface({ input: createReadStream("", { fd, autoClose: false }) });
+    }
+  } finally {
+    closeAll(descriptors);
+  }
+}
+
 /** The last `limit` events that `wanted` accepts. Memory follows the limit, not the journal. */
 export async function readJournal(
   home: string,
@@ -105,9 +113,7 @@ export async function readJournal(
 ): Promise<JournalPage> {
   let events: JournalEvent[] = [];
   let unreadable = 0;
-  const path = journalPath(home);
-  const lines = existsSync(path) ? createInterface({ input: createReadStream(path) }) : [];
-  for await (const line of lines) {
+  for await (const line of journalLines(home)) {
     const event = parseEvent(line);
     if (event === undefined) {
       unreadable += line.trim() === "" ? 0 : 1;

@@ -1,9 +1,9 @@
 import { commandLine } from "../../../shared/command-line.ts";
-import type { ExtensionRef } from "../../../shared/extension.ts";
+import type { ExtensionRef, McpContribution } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { CredentialStatus } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { type Approved, type Server, serversOf } from "../trust/approved.ts";
+import { type Approved, type Sealed, type Server, serversOf } from "../trust/approved.ts";
 import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
 import { transact } from "../trust/transaction.ts";
 import { SlotIndex } from "../workspace/find.ts";
@@ -129,52 +129,52 @@ export function clearCredential(
   });
 }
 
-function setCommand({ sealed, contribution }: Server, field: string): string {
+function setCommand(sealed: Sealed, server: string, field: string): string {
   const { personal, root } = sealed.workspace;
-  const words = ["credentials", "set", refKey(sealed), contribution.name, field];
-  return commandLine(["plugseal", ...words, ...(personal ? ["--global"] : ["-C", root])]);
+  const words = ["plugseal", "credentials", "set", refKey(sealed), server, field];
+  return commandLine([...words, ...(personal ? ["--global"] : ["-C", root])]);
 }
 
-function refusalAbout(server: Server, refusal: Refusal): Refusal {
-  const boundary = `mcp:${server.contribution.name}`;
-  return refusal.about({ extension: refKey(server.sealed), boundary });
-}
-
-/** The saved entries of the fields that the server declares. Refuses if a required one is unset. */
-export function requireSaved(server: Approved<Server>): VaultEntry[] {
-  const { sealed, contribution } = server;
-  const fields = contribution.credentials;
+/** The saved entries of the fields that a server declares. Refuses if a required one is unset. */
+export function requireSaved(sealed: Sealed, contribution: McpContribution): VaultEntry[] {
+  const { name: server, credentials: fields } = contribution;
   const vault = fields.length > 0 ? readVault(sealed.workspace) : [];
-  const saved = savedFor(vault, sealed, contribution.name);
+  const saved = savedFor(vault, sealed, server);
   const unset = fields.filter(({ name, required }) => required && !saved.has(name));
-  if (unset[0] !== undefined) {
+  const [first] = unset;
+  if (first !== undefined) {
     const names = unset.map(({ name }) => name).join(", ");
-    const message = `The server ${contribution.name} of ${sealed.id} needs a value for ${names}.`;
-    const hint = `Enter it on the plugin's page, or run: ${setCommand(server, unset[0].name)}`;
-    throw refusalAbout(server, new Refusal("credential-missing", message, hint));
+    throw new Refusal(
+      "credential-missing",
+      `The server ${server} of ${sealed.id} needs a value for ${names}.`,
+      `Enter it on the plugin's page, or run: ${setCommand(sealed, server, first.name)}`,
+    ).about({ extension: refKey(sealed), boundary: `mcp:${server}` });
   }
   return fields.flatMap(({ name }) => saved.get(name) ?? []);
 }
 
-export function decryptFor(server: Approved<Server>, key: Buffer, entry: VaultEntry): string {
-  const { id, workspace } = server.sealed;
-  const value = decrypt(key, workspace.root, entry, entry.encrypted);
+function decryptEntry(sealed: Sealed, key: Buffer, entry: VaultEntry): string {
+  const { server, field, encrypted } = entry;
+  const value = decrypt(key, sealed.workspace.root, entry, encrypted);
   if (value === undefined) {
-    const message = `The saved ${entry.field} of ${id} is damaged, or was saved for something else.`;
-    const hint = `The key is the right one. Enter the value again: ${setCommand(server, entry.field)}`;
-    throw refusalAbout(server, new Refusal("state-unreadable", message, hint));
+    throw new Refusal(
+      "state-unreadable",
+      `The saved ${field} of ${sealed.id} is damaged, though the key is the right one.`,
+      `Enter the value again: ${setCommand(sealed, server, field)}`,
+    ).about({ extension: refKey(sealed), boundary: `mcp:${server}` });
   }
   return value;
 }
 
 /** The values by field name. The key is fetched only when there is one to decrypt. */
 export async function credentialsFor(server: Approved<Server>): Promise<Record<string, string>> {
-  const entries = requireSaved(server);
+  const { sealed, contribution } = server;
+  const entries = requireSaved(sealed, contribution);
   if (entries.length === 0) {
     return {};
   }
-  const key = await keyForReading(server.sealed.workspace.home, entries);
+  const key = await keyForReading(sealed.workspace.home, entries);
   return Object.fromEntries(
-    entries.map((entry) => [entry.field, decryptFor(server, key.bytes, entry)]),
+    entries.map((entry) => [entry.field, decryptEntry(sealed, key.bytes, entry)]),
   );
 }

@@ -20,7 +20,7 @@ import {
   skillFolder,
   statuses,
 } from "../../testing/workspace.ts";
-import { journalPath } from "../trust/journal.ts";
+import { journalPath } from "../trust/journal-files.ts";
 import { recoverFromTrash, removeExtensions } from "./removal.ts";
 import { restoreApproved } from "./restore.ts";
 import { readTrash } from "./trash.ts";

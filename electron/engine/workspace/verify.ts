@@ -21,7 +21,7 @@ export interface Verification {
   refusal?: Refusal;
 }
 
-async function faultOf(
+export async function faultOf(
   workspace: Workspace,
   slot: Slot,
   row: Installed,

@@ -1,0 +1,26 @@
+import { count } from "../../../shared/wording.ts";
+import type { Check } from "../../engine/doctor/check.ts";
+import { runChecks } from "../../engine/doctor/table.ts";
+import { type GlobalOptions, workspaceOf } from "../invocation.ts";
+import { columns } from "../output/layout.ts";
+import { type Span, type Style, styled } from "../output/terminal.ts";
+import type { Report } from "../report.ts";
+
+const STYLES: Record<Check["status"], Style> = { ok: "green", warning: "yellow", failed: "red" };
+
+function rowsOf({ status, message, hint }: Check): Span[][] {
+  const row = [styled(STYLES[status], status), message];
+  return hint === undefined ? [row] : [row, ["", styled("dim", hint)]];
+}
+
+export async function doctor(options: GlobalOptions): Promise<Report> {
+  const checks = await runChecks(workspaceOf(options));
+  const failed = checks.filter(({ status }) => status === "failed");
+  const report = { json: { checks }, lines: () => columns(checks.flatMap(rowsOf)) };
+  if (failed.length === 0) {
+    return report;
+  }
+  const message = `${count(failed.length, "check")} failed.`;
+  const hint = "Follow the hint of each, and run `plugseal doctor` again.";
+  return { ...report, error: { code: "check-failed", message, hint } };
+}

@@ -1,0 +1,43 @@
+import { commandLine } from "../../../shared/command-line.ts";
+import { problemPlace } from "../../../shared/failure.ts";
+import type { RulesFileInfo } from "../../../shared/permissions.ts";
+import { count } from "../../../shared/wording.ts";
+import { readManagedPolicy } from "../policy/managed.ts";
+import { permissionsOverview } from "../policy/overview.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Check } from "./check.ts";
+
+function awaitsApproval({ name }: RulesFileInfo): Check {
+  return {
+    id: `rules/${name}`,
+    status: "warning",
+    message: `${name} would loosen the rules, and only tightens them until it is approved.`,
+    hint: `Review and approve it: ${commandLine(["plugseal", "permissions", "approve", name])}`,
+  };
+}
+
+export function checkRules(workspace: Workspace): Check[] {
+  const id = "rules";
+  const { files, problems } = permissionsOverview(workspace);
+  const pending = files.filter(({ status }) => status === "pending").map(awaitsApproval);
+  const [problem] = problems;
+  if (problem === undefined) {
+    const message = `Permissions come from the defaults and ${count(files.length, "rules file")}.`;
+    return [{ id, status: "ok", message }, ...pending];
+  }
+  const found = problems.map((each) => `${problemPlace(each)}: ${each.message}`).join(" ");
+  const message = `Everything is denied until the rules can be read. ${found}`;
+  return [{ id, status: "failed", message, hint: problem.fix }, ...pending];
+}
+
+export function checkManagedPolicy(): Check[] {
+  const id = "policy";
+  const { file, problem, pluginInstall, fastMode } = readManagedPolicy();
+  const settings = `plugin_install is ${pluginInstall}; fast_mode is ${fastMode} (Plugseal has no fast mode).`;
+  if (problem !== undefined) {
+    const hint = "Ask whoever manages this machine to repair the managed policy.";
+    return [{ id, status: "failed", message: `${problem} So ${settings}`, hint }];
+  }
+  const source = file === undefined ? "No managed policy" : `Managed policy ${file}`;
+  return [{ id, status: "ok", message: `${source}: ${settings}` }];
+}

@@ -1,0 +1,78 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { basename, delimiter, isAbsolute, join } from "node:path";
+import type { McpContribution } from "../../../shared/extension.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { expectedFailure } from "../files/system-error.ts";
+import { readPins } from "../runtime/servers/pins.ts";
+import { type Approved, approvedServer, type Sealed } from "../trust/approved.ts";
+import { requireSaved } from "../vault/credentials.ts";
+import type { Check } from "./check.ts";
+
+type Obstacle = Pick<Check, "message" | "hint">;
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function isInstalled(command: string): boolean {
+  // Where there is no Node, a server is started with Plugseal's own.
+  if (command === "node") {
+    return true;
+  }
+  const { PATH = "", PATHEXT = "" } = process.env;
+  const endings = process.platform === "win32" ? ["", ...PATHEXT.split(delimiter)] : [""];
+  const places = isAbsolute(command)
+    ? [command]
+    : PATH.split(delimiter).map((folder) => join(folder, command));
+  return places.some((place) => endings.some((ending) => isProgram(place + ending)));
+}
+
+function missingProgram(sealed: Sealed, contribution: McpContribution): Obstacle | undefined {
+  const { name, transport, placeholders = {} } = contribution;
+  if (transport.type !== "stdio") {
+    return undefined;
+  }
+  const { command } = transport;
+  // Any other program is in the sealed copy, or is known only at the start.
+  const isOfTheSystem = isAbsolute(command) || basename(command) === command;
+  const isLiteral = !Object.keys(placeholders).some((text) => command.includes(text));
+  if (!isOfTheSystem || !isLiteral || isInstalled(command)) {
+    return undefined;
+  }
+  const where = isAbsolute(command) ? "is not there" : "is not on PATH";
+  return {
+    message: `The server ${name} of ${sealed.id} needs the program ${command}, which ${where}.`,
+    hint: "Install it where the program that starts Plugseal will find it.",
+  };
+}
+
+function refusedBy(read: () => unknown): Obstacle | undefined {
+  try {
+    read();
+    return undefined;
+  } catch (error) {
+    const { message, hint } = expectedFailure(error);
+    return { message, hint };
+  }
+}
+
+/** What would keep a server from starting. Until it is approved, that is only a warning. */
+export function checkServer(sealed: Approved<Sealed>, contribution: McpContribution): Check[] {
+  const { name } = contribution;
+  const isApproved = refusedBy(() => approvedServer(sealed, name)) === undefined;
+  const status = isApproved ? "failed" : "warning";
+  const obstacles = {
+    credentials: refusedBy(() => requireSaved(sealed, contribution)),
+    program: missingProgram(sealed, contribution),
+    pins: isApproved ? refusedBy(() => readPins(approvedServer(sealed, name))) : undefined,
+  };
+  return Object.entries(obstacles).flatMap(([topic, obstacle]) => {
+    const id = `${topic}/${refKey(sealed)}/${name}`;
+    return obstacle === undefined ? [] : [{ id, status, ...obstacle }];
+  });
+}
