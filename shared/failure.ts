@@ -77,6 +77,7 @@ export interface RefusalSubject {
   extension?: string;
   digest?: string;
   boundary?: string;
+  tool?: string;
   fingerprint?: string;
 }
 

@@ -1,17 +1,21 @@
 export interface Contender {
   label: string;
-  run(): void;
+  run(): unknown;
 }
 
 export interface Pair {
   subject: Contender;
   baseline: Contender;
+  finish?(): Promise<unknown>;
 }
 
-/** A speed target, as a ratio of two things timed in the same run. */
+/** The most that the subject may take: a multiple of the baseline's time, or so much more. */
+export type Target = { ratio: number } | { extraMs: number };
+
+/** A speed target, between two things that are timed in the same run. */
 export interface Benchmark {
-  /** The highest acceptable ratio of the subject's time to the baseline's. */
-  target: number;
+  target: Target;
+  rounds: number;
   /** Not timed. The folder is empty, and is deleted afterwards. */
-  prepare(folder: string): Pair;
+  prepare(folder: string): Pair | Promise<Pair>;
 }

@@ -7,7 +7,8 @@ import { type Project, scratchProject } from "./project.ts";
 const EXTENSIONS = 20;
 
 export const list: Benchmark = {
-  target: 2.2,
+  target: { ratio: 2.2 },
+  rounds: 41,
   prepare(folder: string): Pair {
     const source = join(folder, "source");
     for (let index = 0; index < EXTENSIONS; index++) {

@@ -1,23 +1,27 @@
 import type { Contender, Pair } from "./benchmark.ts";
 
-const WARM_UP_ROUNDS = 3;
-export const ROUNDS = 41;
+interface Times {
+  subject: number;
+  baseline: number;
+}
 
 /** Median milliseconds. The two take turns, so that a change in load slows both alike. */
-export function measure({ subject, baseline }: Pair): { subject: number; baseline: number } {
-  const rounds = Array.from({ length: WARM_UP_ROUNDS + ROUNDS }, () => ({
-    subject: time(subject),
-    baseline: time(baseline),
-  })).slice(WARM_UP_ROUNDS);
+export async function measure({ subject, baseline }: Pair, rounds: number): Promise<Times> {
+  const warmUp = Math.ceil(rounds / 10);
+  const times: Times[] = [];
+  for (let round = 0; round < warmUp + rounds; round++) {
+    times.push({ subject: await time(subject), baseline: await time(baseline) });
+  }
+  const counted = times.slice(warmUp);
   return {
-    subject: median(rounds.map((round) => round.subject)),
-    baseline: median(rounds.map((round) => round.baseline)),
+    subject: median(counted.map((round) => round.subject)),
+    baseline: median(counted.map((round) => round.baseline)),
   };
 }
 
-function time(contender: Contender): number {
+async function time(contender: Contender): Promise<number> {
   const start = performance.now();
-  contender.run();
+  await contender.run();
   return performance.now() - start;
 }
 

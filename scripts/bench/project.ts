@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { CLI } from "../paths.ts";
 
 export interface Project {
+  cwd: string;
+  env: Record<string, string>;
   node(args: string[]): string;
-  plugseal(args: string[]): string;
+  plugseal(args: string[], input?: string): string;
 }
 
 /** A project with a home folder of its own, in which to run Node and the built CLI. */
@@ -16,7 +18,7 @@ export function scratchProject(folder: string): Project {
   mkdirSync(join(cwd, ".git"), { recursive: true });
   // Nothing else is inherited: NODE_EXTRA_CA_CERTS, for one, slows every start and flatters a ratio.
   const env = { HOME: home, USERPROFILE: home, PLUGSEAL_HOME: join(home, ".plugseal") };
-  const node = (args: string[]): string =>
-    execFileSync(process.execPath, args, { cwd, env, encoding: "utf8" });
-  return { node, plugseal: (args) => node([CLI, ...args]) };
+  const node = (args: string[], input?: string): string =>
+    execFileSync(process.execPath, args, { cwd, env, input, encoding: "utf8" });
+  return { cwd, env, node, plugseal: (args, input) => node([CLI, ...args], input) };
 }

@@ -2,12 +2,13 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Benchmark } from "../bench/benchmark.ts";
+import { gateway } from "../bench/gateway.ts";
 import { list } from "../bench/list.ts";
-import { measure, ROUNDS } from "../bench/measure.ts";
+import { measure } from "../bench/measure.ts";
 import { buildTargets } from "../build/targets.ts";
 import { TaskFailure } from "../task-failure.ts";
 
-const benchmarks: Record<string, Benchmark> = { list };
+const benchmarks: Record<string, Benchmark> = { list, gateway };
 
 function benchmarkNamed(name: string): Benchmark {
   const benchmark = benchmarks[name];
@@ -19,17 +20,19 @@ function benchmarkNamed(name: string): Benchmark {
 }
 
 /** Prints the result and returns whether the target was met. */
-function runBenchmark({ prepare, target }: Benchmark): boolean {
+async function runBenchmark({ prepare, target, rounds }: Benchmark): Promise<boolean> {
   const folder = mkdtempSync(join(tmpdir(), "plugseal-bench-"));
   try {
-    const pair = prepare(folder);
-    const times = measure(pair);
-    const ratio = times.subject / times.baseline;
-    const met = ratio <= target;
-    console.log(`\n${pair.subject.label}: ${times.subject.toFixed(1)} ms`);
-    console.log(`${pair.baseline.label}: ${times.baseline.toFixed(1)} ms`);
-    console.log(`Ratio ${ratio.toFixed(2)}, target ${target}: ${met ? "met" : "missed"}`);
-    return met;
+    const pair = await prepare(folder);
+    const { subject, baseline } = await measure(pair, rounds).finally(() => pair.finish?.());
+    const [what, value, most] =
+      "ratio" in target
+        ? ["Ratio", subject / baseline, target.ratio]
+        : ["Extra milliseconds", subject - baseline, target.extraMs];
+    console.log(`\n${pair.subject.label}: ${subject.toFixed(2)} ms`);
+    console.log(`${pair.baseline.label}: ${baseline.toFixed(2)} ms`);
+    console.log(`${what} ${value.toFixed(2)}, target ${most}: ${value <= most ? "met" : "missed"}`);
+    return value <= most;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -38,7 +41,10 @@ function runBenchmark({ prepare, target }: Benchmark): boolean {
 export async function run(args: string[]): Promise<number> {
   const chosen = args.length > 0 ? args.map(benchmarkNamed) : Object.values(benchmarks);
   await buildTargets(["cli"]);
-  console.log(`Node ${process.version}, ${cpus()[0]?.model}. Medians of ${ROUNDS} runs.`);
-  const results = chosen.map(runBenchmark);
-  return results.every((met) => met) ? 0 : 1;
+  console.log(`Node ${process.version}, ${cpus()[0]?.model}. Times are medians.`);
+  let allMet = true;
+  for (const benchmark of chosen) {
+    allMet = (await runBenchmark(benchmark)) && allMet;
+  }
+  return allMet ? 0 : 1;
 }

@@ -15,7 +15,7 @@ function diffLine({ change, text, oldLine, newLine }: DiffLine): Line {
   return [gutter, { text: `${mark} ${text}`, style, verbatim: true }];
 }
 
-function diffLines(diff: FileDiff): Line[] {
+export function diffLines(diff: FileDiff): Line[] {
   if (diff.type === "binary") {
     return ["A binary file, which cannot be compared by line."];
   }

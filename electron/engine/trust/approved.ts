@@ -8,7 +8,7 @@ import { inspectSlot } from "../workspace/list.ts";
 import type { Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isApproved, requireBoundary } from "./boundaries.ts";
-import type { LedgerRecord } from "./ledger-schema.ts";
+import type { Approval, LedgerRecord } from "./ledger-schema.ts";
 import { sealedPath } from "./store.ts";
 
 declare const proof: unique symbol;
@@ -35,7 +35,7 @@ export interface Server {
   codeIsSealed: boolean;
 }
 
-export function notInService(slot: Slot, why: string): Refusal {
+function notInService(slot: Slot, why: string): Refusal {
   return new Refusal(
     "approval-required",
     `${slot.id} is ${why}.`,
@@ -43,22 +43,33 @@ export function notInService(slot: Slot, why: string): Refusal {
   ).about({ extension: refKey(slot) });
 }
 
+/** Hashes the installed bytes again, and returns the record that approves them. */
+export async function assertInService(
+  workspace: Workspace,
+  slot: Slot,
+): Promise<LedgerRecord & { approval: Approval }> {
+  const { record } = slot;
+  const { status } = await inspectSlot(workspace, slot);
+  if (status !== "enabled" || record?.approval === undefined) {
+    throw notInService(slot, `${status}, and so out of service`);
+  }
+  return { ...record, approval: record.approval };
+}
+
 /** Hashes the installed and the sealed bytes again. */
 export async function approvedExtension(
   workspace: Workspace,
   slot: Slot,
 ): Promise<Approved<Sealed>> {
-  const { kind, id, record } = slot;
-  const { status } = await inspectSlot(workspace, slot);
-  if (status !== "enabled" || record?.approval === undefined) {
-    throw notInService(slot, `${status}, and so out of service`);
-  }
+  const { kind, id } = slot;
+  const record = await assertInService(workspace, slot);
   const content = await openSealed(workspace, slot, record.approval);
   if (content === undefined) {
     throw notInService(slot, "out of service, because its sealed copy is damaged or gone");
   }
   const folder = sealedPath(workspace.home, record.approval);
-  return { kind, id, workspace, folder, content, record } as Approved<Sealed>;
+  const sealed: Sealed = { kind, id, workspace, folder, content, record };
+  return sealed as Approved<Sealed>;
 }
 
 export function serversOf({ extension }: Package): McpContribution[] {
@@ -78,6 +89,17 @@ export function approvedServer(sealed: Approved<Sealed>, name: string): Approved
   }
   const { hash, codeIsSealed = false } = boundary;
   return { sealed, contribution, hash, codeIsSealed } as Approved<Server>;
+}
+
+export function approvedServers(sealed: Approved<Sealed>): Approved<Server>[] {
+  const servers = serversOf(sealed.content);
+  const boundaries = servers.length > 0 ? examine(sealed.content).boundaries : [];
+  const approved = new Set(
+    boundaries.filter((each) => isApproved(sealed.record, each)).map(({ id }) => id),
+  );
+  return servers
+    .filter(({ name }) => approved.has(`mcp:${name}`))
+    .map(({ name }) => approvedServer(sealed, name));
 }
 
 /** Its contributions, less those whose text an agent would execute, until that is approved too. */

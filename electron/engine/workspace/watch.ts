@@ -2,8 +2,8 @@ import { join, resolve } from "node:path";
 import { watch } from "chokidar";
 import { isInside } from "../files/inside.ts";
 import { ledgerPath } from "../trust/ledger.ts";
-import { EXTENSIONS_FOLDER } from "../workspace/layout.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { EXTENSIONS_FOLDER } from "./layout.ts";
+import type { Workspace } from "./workspace.ts";
 
 const SETTLE_MS = 80;
 const NOT_HASHED = /[\\/](node_modules|\.git|\.staging-[^\\/]*)[\\/]/;

@@ -1,0 +1,27 @@
+import { type Command, Option } from "commander";
+import { lazily } from "./declare.ts";
+
+function withPolicyFlags(command: Command): Command {
+  const approval = new Option("-a, --ask-for-approval <policy>", "when to ask; never means refuse");
+  const sandbox = new Option("-s, --sandbox <mode>", "what tools may touch");
+  return command
+    .addOption(approval.choices(["untrusted", "on-failure", "on-request", "never"]))
+    .addOption(sandbox.choices(["read-only", "workspace-write", "danger-full-access"]));
+}
+
+export function addRunCommands(program: Command): void {
+  program.commandsGroup("Run what you approved:");
+  withPolicyFlags(program.command("serve"))
+    .description("Serve it all to an MCP client, on standard input and output")
+    .action(lazily(() => import("../commands/serve.ts"), "serve"));
+  withPolicyFlags(program.command("run <id> [command...]"))
+    .description("Print a command's prompt, or call one tool")
+    .option("--tool <name>", "an alias, or <server>__<tool>")
+    .option("--input <json>", "the tool's arguments (default: {})")
+    .action(lazily(() => import("../commands/run.ts"), "run"));
+  program
+    .command("tools <id> <server>")
+    .description("Start a server, and list or approve its tools")
+    .option("--accept <hash>", "the hash of the list that you read")
+    .action(lazily(() => import("../commands/tools.ts"), "tools"));
+}

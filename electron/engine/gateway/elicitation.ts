@@ -1,0 +1,73 @@
+import { randomUUID } from "node:crypto";
+import {
+  acceptedContent,
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type InputRequiredResult,
+  inputRequired,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import { questionLines } from "../../../shared/call-question.ts";
+import type { Ask } from "../runtime/gate.ts";
+import { sha256 } from "../snapshot/hash.ts";
+
+const MAX_OPEN_QUESTIONS = 100;
+
+// A form with no field can be accepted by a client without showing it.
+const FORM = {
+  type: "object",
+  properties: { approve: { type: "boolean", title: "Allow this call", default: false } },
+  required: ["approve"],
+} satisfies Parameters<typeof inputRequired.elicit>[0]["requestedSchema"];
+
+/** Ends this round of a request. The client asks its user, and makes the request again. */
+export class QuestionPending extends Error {
+  readonly result: InputRequiredResult;
+
+  constructor(result: InputRequiredResult) {
+    super("The user is being asked.");
+    this.result = result;
+  }
+}
+
+/** The new generation says so in each request, and the old one as it connects. */
+export function canElicit(
+  context: ServerContext,
+  atStart: ClientCapabilities | undefined,
+): boolean {
+  const envelope: Record<string, unknown> = context.mcpReq.envelope ?? {};
+  const capabilities = (envelope[CLIENT_CAPABILITIES_META_KEY] ?? atStart) as typeof atStart;
+  const elicitation = capabilities?.elicitation;
+  return elicitation !== undefined && (elicitation.form !== undefined || !elicitation.url);
+}
+
+/** Asks through the client. An answer counts once, and only for the very call that was shown. */
+export class Elicitations {
+  /** The hash of each open question, by its ticket. */
+  readonly #open = new Map<string, string>();
+
+  askerFor({ mcpReq }: ServerContext): Ask {
+    return async (question, { subject, operation }) => {
+      const asked = sha256(JSON.stringify([question, subject, operation]));
+      const ticket = mcpReq.requestState<string>() ?? "";
+      if (this.#open.get(ticket) === asked) {
+        this.#open.delete(ticket);
+        return acceptedContent(mcpReq.inputResponses, "approval")?.approve === true;
+      }
+      const message = questionLines(question).join("\n");
+      const approval = inputRequired.elicit({ message, requestedSchema: FORM });
+      const requestState = this.#issue(asked);
+      throw new QuestionPending(inputRequired({ inputRequests: { approval }, requestState }));
+    };
+  }
+
+  #issue(asked: string): string {
+    const [oldest = ""] = this.#open.keys();
+    if (this.#open.size >= MAX_OPEN_QUESTIONS) {
+      this.#open.delete(oldest);
+    }
+    const ticket = randomUUID();
+    this.#open.set(ticket, asked);
+    return ticket;
+  }
+}

@@ -1,0 +1,149 @@
+import {
+  type InputRequiredResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import packageJson from "../../../package.json" with { type: "json" };
+import { type Failure, Refusal } from "../../../shared/failure.ts";
+import { toFailure } from "../files/system-error.ts";
+import type { Ask } from "../runtime/gate.ts";
+import { Runtime, type RuntimeOptions } from "../runtime/runtime.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { askApp } from "./dialog-socket.ts";
+import { canElicit, Elicitations, QuestionPending } from "./elicitation.ts";
+import { offeredPrompts, promptText, requirePrompt, serverInstructions } from "./prompts.ts";
+import { listResources, readInstructions, SKILL_FILE_TEMPLATE, skillCall } from "./resources.ts";
+import { Tools } from "./tools.ts";
+
+const CHANGING = { listChanged: true };
+const PROMPT_ARGUMENTS = [{ name: "arguments", description: "What to work on.", required: false }];
+
+function wordsOf({ code, message, hint }: Failure): string {
+  return `${message}\n${hint} (${code})`;
+}
+
+function protocolError(error: unknown): never {
+  const code =
+    error instanceof Refusal ? ProtocolErrorCode.InvalidParams : ProtocolErrorCode.InternalError;
+  throw new ProtocolError(code, wordsOf(toFailure(error)));
+}
+
+function pendingQuestion(error: unknown): InputRequiredResult {
+  if (error instanceof QuestionPending) {
+    return error.result;
+  }
+  throw error;
+}
+
+/** Everything that is approved for one workspace, as one MCP server. */
+export class Gateway {
+  readonly #runtime: Runtime;
+  readonly #tools: Tools;
+  readonly #elicitations = new Elicitations();
+  #server: Server | undefined;
+
+  constructor(caller: Workspace, flags: RuntimeOptions["flags"], log: (line: string) => void) {
+    const onChange = (): void => this.#announceChange();
+    const onLog = (source: string, line: string): void => log(`[${source}] ${line}`);
+    this.#runtime = new Runtime(caller, { flags, onChange, onLog });
+    this.#tools = new Tools(this.#runtime, { onChange, warn: (line) => onLog("plugseal", line) });
+  }
+
+  /** The low-level server, because what is offered is worked out anew for each request. */
+  async createServer(): Promise<Server> {
+    // A ledger that cannot be read is reported by the first list, where a client shows it.
+    const served = await this.#runtime.served.all().catch(() => []);
+    const server = new Server(
+      { name: "plugseal", version: packageJson.version },
+      {
+        capabilities: { tools: CHANGING, prompts: CHANGING, resources: CHANGING },
+        instructions: serverInstructions(served),
+      },
+    );
+    this.#serveTools(server);
+    this.#servePrompts(server);
+    this.#serveResources(server);
+    this.#server = server;
+    return server;
+  }
+
+  close(): Promise<void> {
+    return this.#runtime.close();
+  }
+
+  #asker(server: Server, context: ServerContext): Ask {
+    return canElicit(context, server.getClientCapabilities())
+      ? this.#elicitations.askerFor(context)
+      : (question) => askApp(this.#runtime.caller.home, question, context.mcpReq.signal);
+  }
+
+  #serveTools(server: Server): void {
+    server.setRequestHandler("tools/list", async () => ({
+      tools: await this.#tools.list().catch(protocolError),
+    }));
+    // A refusal is a result, not a protocol error, so that the model reads its reason.
+    server.setRequestHandler("tools/call", ({ params }, context) =>
+      this.#runtime
+        .perform(
+          () => this.#tools.prepare(params.name, params.arguments ?? {}),
+          this.#asker(server, context),
+          context.mcpReq.signal,
+        )
+        .catch(pendingQuestion)
+        .catch((error: unknown) => ({
+          isError: true,
+          content: [{ type: "text" as const, text: wordsOf(toFailure(error)) }],
+        })),
+    );
+  }
+
+  #servePrompts(server: Server): void {
+    const { served } = this.#runtime;
+    server.setRequestHandler("prompts/list", async () => {
+      const offered = offeredPrompts(await served.all().catch(protocolError));
+      const prompts = [...offered].map(([name, { contribution }]) => {
+        return { name, description: contribution.description, arguments: PROMPT_ARGUMENTS };
+      });
+      return { prompts };
+    });
+    server.setRequestHandler("prompts/get", async ({ params }) => {
+      const prompt = await requirePrompt(served, params.name).catch(protocolError);
+      const text = promptText(prompt, params.arguments?.arguments ?? "");
+      return { messages: [{ role: "user", content: { type: "text", text } }] };
+    });
+  }
+
+  #serveResources(server: Server): void {
+    const { served } = this.#runtime;
+    server.setRequestHandler("resources/list", async () => ({
+      resources: await listResources(served).catch(protocolError),
+    }));
+    server.setRequestHandler("resources/templates/list", () => ({
+      resourceTemplates: [SKILL_FILE_TEMPLATE],
+    }));
+    server.setRequestHandler("resources/read", async ({ params: { uri } }, context) => {
+      const instructions = await readInstructions(served, uri).catch(protocolError);
+      return (
+        instructions ??
+        this.#runtime
+          .perform(() => skillCall(served, uri), this.#asker(server, context))
+          .catch(pendingQuestion)
+          .catch(protocolError)
+      );
+    });
+  }
+
+  /** A client that is gone, or is not listening, loses nothing: every call is checked anyway. */
+  #announceChange(): void {
+    const server = this.#server;
+    if (server !== undefined) {
+      void Promise.allSettled([
+        server.sendToolListChanged(),
+        server.sendPromptListChanged(),
+        server.sendResourceListChanged(),
+      ]);
+    }
+  }
+}

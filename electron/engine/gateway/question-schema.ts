@@ -1,0 +1,8 @@
+import { Type } from "@sinclair/typebox";
+
+const Text = Type.String();
+
+export const schema = Type.Object(
+  { extension: Text, tool: Text, workspace: Text, detail: Text, reason: Text },
+  { additionalProperties: false },
+);

@@ -1,0 +1,75 @@
+import { isDeepStrictEqual } from "node:util";
+import { Refusal, type RefusalSubject } from "../../../shared/failure.ts";
+import type { Decision, Operation } from "../../../shared/permissions.ts";
+import type { CallQuestion } from "../../../shared/runtime.ts";
+import type { Policy } from "../policy/policy.ts";
+import { appendToJournal } from "../trust/journal.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** An operation of an approved extension, ready to be decided. */
+export interface Call<Result> {
+  subject: RefusalSubject & { extension: string; digest: string; tool: string };
+  operation: Operation;
+  /** What a person must see to answer: the command, the path or the arguments. */
+  detail(): string;
+  /** Checks the approval, and prepares the same call again. */
+  again(): Promise<Call<Result>>;
+  run(signal?: AbortSignal): Promise<Result>;
+}
+
+/** Answers undefined when there is nobody to ask. */
+export type Ask = (question: CallQuestion, call: Call<unknown>) => Promise<boolean | undefined>;
+
+function decideOrDeny(policy: Policy, call: Call<unknown>): Decision {
+  const decision = policy.decide(call.operation);
+  if (decision.verdict === "deny") {
+    const hint = decision.remedy ?? "`plugseal permissions` shows the rules.";
+    throw new Refusal("denied", `${call.subject.tool} is denied. ${decision.reason}`, hint);
+  }
+  return decision;
+}
+
+async function requireYes(
+  caller: Workspace,
+  call: Call<unknown>,
+  { reason, remedy = "" }: Decision,
+  ask: Ask,
+): Promise<void> {
+  const { extension, tool } = call.subject;
+  const question = { extension, tool, workspace: caller.root, detail: call.detail(), reason };
+  const answer = await ask(question, call);
+  if (answer === undefined) {
+    throw new Refusal(
+      "needs-approval",
+      `${tool} needs the user's yes, and there is no way to ask for it. ${reason}`,
+      `Open the Plugseal app, which then asks, or allow it by rule. ${remedy}`,
+    );
+  }
+  if (!answer) {
+    throw new Refusal("declined", `The user did not allow ${tool}.`, "Do not try it another way.");
+  }
+}
+
+/** Decides a call, asks where a rule says so, and returns it once it may run. */
+export async function passGate<Result>(
+  caller: Workspace,
+  policy: Policy,
+  call: Call<Result>,
+  ask: Ask,
+): Promise<Call<Result>> {
+  const decision = decideOrDeny(policy, call);
+  if (decision.verdict === "allow") {
+    return call;
+  }
+  await requireYes(caller, call, decision, ask);
+
+  // A person can take minutes, in which the approval, the rules or a link may have changed.
+  const fresh = await call.again();
+  if (!isDeepStrictEqual([fresh.subject, fresh.operation], [call.subject, call.operation])) {
+    const message = `${call.subject.tool} changed while the user was being asked.`;
+    throw new Refusal("source-changed", message, "Make the call again.");
+  }
+  decideOrDeny(policy, fresh);
+  appendToJournal(caller, [{ kind: "call-approved", detail: call.subject }]);
+  return fresh;
+}

@@ -1,0 +1,134 @@
+import type { CallToolResult } from "@modelcontextprotocol/client";
+import type { ExtensionRef } from "../../../shared/extension.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import type { ToolList } from "../../../shared/runtime.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { toFailure } from "../files/system-error.ts";
+import { Policy } from "../policy/policy.ts";
+import { type Approved, approvedServer, approvedServers, type Server } from "../trust/approved.ts";
+import { journalRefusals } from "../trust/journal.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { aliasCall, serverCall, type ToolInput } from "./calls.ts";
+import { type Ask, type Call, passGate } from "./gate.ts";
+import { Pool } from "./pool.ts";
+import { Served } from "./served.ts";
+import { type Connection, connectServer } from "./servers/connection.ts";
+import { approveTools } from "./servers/pins.ts";
+
+export interface RuntimeOptions {
+  flags?: { askForApproval?: string; sandbox?: string };
+  /** What is offered may have changed. */
+  onChange?(): void;
+  /** Already redacted. */
+  onLog?(source: string, line: string): void;
+}
+
+/** Runs what is approved, for one calling workspace. The gateway, `run` and the app all use it. */
+export class Runtime {
+  readonly caller: Workspace;
+  readonly served: Served;
+  readonly pool: Pool;
+  readonly #policy: Policy;
+  readonly #options: RuntimeOptions;
+  readonly #stopWatching: () => Promise<unknown>;
+
+  constructor(caller: Workspace, options: RuntimeOptions = {}) {
+    this.caller = caller;
+    this.#options = options;
+    this.#policy = new Policy(caller, options.flags);
+    this.served = new Served(caller);
+    this.pool = new Pool((server, onLog) => this.#start(server, onLog));
+    this.#stopWatching = this.served.watch(
+      () => this.#stopUnapproved(),
+      (error) => options.onLog?.("plugseal", toFailure(error).message),
+    );
+  }
+
+  async aliasCall(
+    ref: ExtensionRef,
+    alias: string,
+    input: ToolInput,
+  ): Promise<Call<CallToolResult>> {
+    return {
+      ...aliasCall(await this.served.require(ref), alias, input, this.caller, this.#policy),
+      again: () => this.aliasCall(ref, alias, input),
+    };
+  }
+
+  async serverCall(
+    ref: ExtensionRef,
+    name: string,
+    tool: string,
+    input: ToolInput,
+  ): Promise<Call<CallToolResult>> {
+    const server = approvedServer(await this.served.require(ref), name);
+    return {
+      ...serverCall(server, tool, input, () => this.pool.connect(server)),
+      again: () => this.serverCall(ref, name, tool, input),
+    };
+  }
+
+  /** Prepares a call, passes it through the gate and runs it. Refusals are journalled. */
+  async perform<Result>(
+    prepare: () => Promise<Call<Result>>,
+    ask: Ask,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    return journalRefusals(this.caller, "call", async () => {
+      const call = await prepare();
+      try {
+        return await (await passGate(this.caller, this.#policy, call, ask)).run(signal);
+      } catch (error) {
+        throw error instanceof Refusal ? error.about(call.subject) : error;
+      }
+    });
+  }
+
+  /** `name` is an id as a person gives it. */
+  async server(name: string, server: string): Promise<Approved<Server>> {
+    return approvedServer(await this.served.named(name), server);
+  }
+
+  /** Starts it if it is not running. */
+  async toolsOf(server: Approved<Server>): Promise<ToolList> {
+    return (await this.pool.connect(server)).tools();
+  }
+
+  async approveTools(server: Approved<Server>, hash: string): Promise<ToolList> {
+    const connection = await this.pool.connect(server);
+    await journalRefusals(this.caller, "approve", () => approveTools(server, connection, hash));
+    return connection.tools();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#stopWatching(), this.pool.keepOnly([])]);
+  }
+
+  /** What was read earlier is not enough to start code from: the sealed copy is hashed again. */
+  async #start(known: Approved<Server>, onLog: (line: string) => void): Promise<Connection> {
+    const { name } = known.contribution;
+    const server = await this.server(refKey(known.sealed), name);
+    if (
+      server.hash !== known.hash ||
+      server.sealed.workspace.root !== known.sealed.workspace.root
+    ) {
+      throw new Refusal("source-changed", `${name} changed as it was starting.`, "Try again.");
+    }
+    return connectServer(server, {
+      caller: this.caller,
+      policy: this.#policy,
+      onToolsChanged: this.#options.onChange,
+      onLog: (line) => {
+        onLog(line);
+        this.#options.onLog?.(`${server.sealed.id}/${name}`, line);
+      },
+    });
+  }
+
+  async #stopUnapproved(): Promise<void> {
+    // A ledger that cannot be read approves nothing.
+    const served = await this.served.all().catch(() => []);
+    this.#options.onChange?.();
+    await this.pool.keepOnly(served.flatMap(approvedServers));
+  }
+}

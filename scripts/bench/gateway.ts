@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { CLI, ROOT } from "../paths.ts";
+import type { Benchmark, Contender, Pair } from "./benchmark.ts";
+import { type Project, scratchProject } from "./project.ts";
+
+const EVERYTHING = join(ROOT, "node_modules/@modelcontextprotocol/server-everything/dist/index.js");
+const SERVER_ARGS = [EVERYTHING, "stdio"];
+
+export const gateway: Benchmark = {
+  target: { extraMs: 2 },
+  rounds: 1001,
+  async prepare(folder: string): Promise<Pair> {
+    const project = scratchProject(folder);
+    allowServer(project, join(folder, "everything"));
+    const gated = await connect(project, [CLI, "serve"]);
+    const direct = await connect(project, SERVER_ARGS);
+    return {
+      subject: echo("An allowed call through the gateway", gated, "everything__main__echo"),
+      baseline: echo("The same call, directly", direct, "echo"),
+      finish: () => Promise.all([gated.close(), direct.close()]),
+    };
+  },
+};
+
+/** With a secret, so that redaction is part of what is timed. */
+function allowServer({ plugseal, env }: Project, source: string): void {
+  const server = { command: process.execPath, args: SERVER_ARGS, env: { TOKEN: `\${TOKEN}` } };
+  mkdirSync(join(source, ".claude-plugin"), { recursive: true });
+  writeFileSync(join(source, ".claude-plugin/plugin.json"), '{"name":"everything"}');
+  writeFileSync(join(source, ".mcp.json"), JSON.stringify({ main: server }));
+  env.PLUGSEAL_VAULT_KEY = randomBytes(32).toString("base64");
+
+  const { digest, boundaries } = JSON.parse(plugseal(["review", source, "--json"]));
+  plugseal(["install", source, "--accept", digest]);
+  plugseal(["approve", "everything", "mcp:main", "--accept", boundaries[0].hash]);
+  plugseal(["credentials", "set", "everything", "main", "TOKEN"], randomBytes(20).toString("hex"));
+  const { hash } = JSON.parse(plugseal(["tools", "everything", "main", "--json"]));
+  plugseal(["tools", "everything", "main", "--accept", hash]);
+  writeFileSync(join(env.PLUGSEAL_HOME ?? "", "config.toml"), '[permission.mcp]\nmain = "allow"\n');
+}
+
+async function connect({ cwd, env }: Project, args: string[]): Promise<Client> {
+  const client = new Client({ name: "benchmark", version: "1.0.0" });
+  const command = process.execPath;
+  await client.connect(new StdioClientTransport({ command, args, cwd, env, stderr: "ignore" }));
+  return client;
+}
+
+function echo(label: string, client: Client, name: string): Contender {
+  return {
+    label,
+    async run(): Promise<void> {
+      const result = await client.callTool({ name, arguments: { message: "hello" } });
+      assert.deepEqual(result.content, [{ type: "text", text: "Echo: hello" }]);
+    },
+  };
+}
