@@ -1,8 +1,13 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
+import { groupsBelow } from "./descendants.ts";
 import { minimalEnvironment } from "./environment.ts";
 
-const GRACE_MS = 1000;
+// The second wait is short, since a dead process counts as a member until someone reaps it.
+const STEPS = [
+  ["SIGTERM", 1000],
+  ["SIGKILL", 100],
+] as const;
 const POLL_MS = 10;
 
 // Its input closes however this process ends, SIGKILL included. A line stands it down.
@@ -18,8 +23,8 @@ function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
 }
 
 async function endGroup(group: number): Promise<void> {
-  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
-    const deadline = performance.now() + GRACE_MS;
+  for (const [signal, patienceMs] of STEPS) {
+    const deadline = performance.now() + patienceMs;
     let isAlive = signalGroup(group, signal);
     while (isAlive && performance.now() < deadline) {
       await sleep(POLL_MS);
@@ -31,8 +36,8 @@ async function endGroup(group: number): Promise<void> {
   }
 }
 
-/** Watches over the process group that `leader` leads, and returns the function that ends it. */
-export function posixTree(leader: number): () => Promise<void> {
+/** Watches over the process group that a child leads, and returns the function that ends it. */
+export function posixTree(child: ChildProcess, leader: number): () => Promise<void> {
   const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "plugseal-watchdog", String(leader)], {
     cwd: "/",
     env: minimalEnvironment(),
@@ -44,7 +49,10 @@ export function posixTree(leader: number): () => Promise<void> {
   watchdog.stdin.on("error", () => {});
   watchdog.unref();
   return async (): Promise<void> => {
-    await endGroup(leader);
+    const isRunning = child.exitCode === null && child.signalCode === null;
+    const groups = isRunning ? await groupsBelow(leader) : [leader];
+    child.stdin?.end();
+    await Promise.all(groups.map(endGroup));
     watchdog.stdin.end("\n");
   };
 }

@@ -27,11 +27,10 @@ export function startProcess(
   if (child.pid === undefined) {
     return { child, stop: async () => {} };
   }
-  const endTree = isWindows ? windowsTree(child) : posixTree(child.pid);
+  const endTree = isWindows ? windowsTree(child) : posixTree(child, child.pid);
   let stopped: Promise<void> | undefined;
 
   function stop(): Promise<void> {
-    child.stdin.end();
     stopped ??= endTree();
     return stopped;
   }

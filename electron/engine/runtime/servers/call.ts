@@ -50,8 +50,8 @@ export async function callTool(
     if (error instanceof SdkHttpError) {
       failForStatus(error, supervisor);
     } else if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
-      const limits = `${CALL_SILENCE_MS / 1000} seconds, or ${CALL_TOTAL_MS / 60_000} minutes`;
-      supervisor.fail(`was stopped, as it did not answer a call within ${limits} with progress.`);
+      const limits = `${CALL_SILENCE_MS / 1000} seconds of silence, ${CALL_TOTAL_MS / 60_000} minutes in all`;
+      supervisor.fail(`was stopped, as it did not answer a call in time (${limits}).`);
     }
     supervisor.assertRunning();
     throw new Refusal(

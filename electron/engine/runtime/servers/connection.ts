@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { type CallToolResult, type Client, SdkHttpError } from "@modelcontextprotocol/client";
+import { commandLine } from "../../../../shared/command-line.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { ToolList } from "../../../../shared/runtime.ts";
 import { quoteName } from "../../formats/json.ts";
@@ -72,10 +73,11 @@ function stopped(server: Server): Refusal {
 
 function withheld(server: Server, tool: string): Refusal {
   const { sealed, contribution } = server;
+  const command = commandLine(["plugseal", "tools", sealed.id, contribution.name]);
   const refusal = new Refusal(
     "tool-withheld",
     `The ${serverLabel(server)} has no approved tool called ${quoteName(tool)}.`,
-    `If it is new or has changed, review it: plugseal tools ${sealed.id} ${contribution.name}`,
+    `If it is new or has changed, review it: ${command}`,
   );
   return aboutServer(server, refusal);
 }

@@ -1,7 +1,7 @@
 const KIB = 1024;
 const MIB = 1024 * KIB;
 
-/** From starting a server to the end of its list of tools. */
+/** From starting a server to the end of its list of tools, and for each later listing. */
 export const START_MS = 30_000;
 /** For a call that reports no progress, and for one that does. */
 export const CALL_SILENCE_MS = 60_000;

@@ -16,9 +16,7 @@ export function splitLines(
     const line = pending.slice(0, limit);
     pending = "";
     isSkipping = !isWhole;
-    if (line !== "") {
-      onLine(line, isWhole);
-    }
+    onLine(line, isWhole);
   }
 
   function write(chunk: string): void {

@@ -4,6 +4,7 @@ import type { Client } from "@modelcontextprotocol/client";
 import type { ToolList } from "../../../../shared/runtime.ts";
 import type { Approved, Server } from "../../trust/approved.ts";
 import { type ListedTool, listTools } from "./definitions.ts";
+import { START_MS } from "./limits.ts";
 import { pinFirstList, pinsPath, readPins } from "./pins.ts";
 import type { Supervisor } from "./supervisor.ts";
 import { holdAgainstPins } from "./tool-list.ts";
@@ -70,11 +71,15 @@ export class Offer {
   }
 
   async #fetchList(): Promise<void> {
+    const tooSlow = `did not list its tools within ${START_MS / 1000} seconds.`;
+    const timer = setTimeout(() => this.#supervisor.fail(tooSlow), START_MS);
     try {
       this.#listed = await listTools(this.#client, this.#supervisor.redactor);
       this.#pinsStamp = undefined;
     } catch (error) {
       this.#supervisor.fail(`could not list its tools: ${this.#supervisor.describe(error)}`);
+    } finally {
+      clearTimeout(timer);
     }
   }
 

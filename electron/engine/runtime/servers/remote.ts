@@ -26,11 +26,10 @@ const HEADER_VALUE = /^[\t -~\u00a0-\u00ff]*$/;
 const FAREWELL_MS = 1000;
 
 function unusable(server: Server, what: string): Refusal {
-  const { sealed, contribution } = server;
   const refusal = new Refusal(
     "invalid-input",
     `With its credentials filled in, the ${serverLabel(server)} has ${what}.`,
-    `Enter the value again: plugseal credentials set ${sealed.id} ${contribution.name} <field>`,
+    "Enter the value again, on the plugin's page or with: plugseal credentials set",
   );
   return aboutServer(server, refusal);
 }

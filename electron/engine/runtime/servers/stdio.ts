@@ -7,7 +7,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { quoteName } from "../../formats/json.ts";
-import { startProcess } from "../process/tree.ts";
+import { type Started, startProcess } from "../process/tree.ts";
 import type { Launch } from "./launch.ts";
 import { FLOOD_SIZE, LOG_LINE_LENGTH, MESSAGE_SIZE, sizeInWords } from "./limits.ts";
 import { type LineSplitter, splitLines } from "./lines.ts";
@@ -32,14 +32,28 @@ function readInto(splitter: LineSplitter, stream: Readable, supervisor: Supervis
   });
 }
 
-function reportEnd(child: ChildProcess, command: string, supervisor: Supervisor): void {
-  child.on("error", ({ code }: NodeJS.ErrnoException) => {
-    const why = code === "ENOENT" ? "was not found" : `could not be run (${code})`;
-    supervisor.fail(
-      `did not start: its program ${quoteName(supervisor.redactor.text(command))} ${why}.`,
-      "Check that the program is installed, can be run, and is on the PATH that Plugseal has.",
-    );
-  });
+/** Gives only the code of the error, whose message could quote the environment. */
+function reportNoStart(command: string, error: unknown, supervisor: Supervisor): void {
+  const { code } = error as NodeJS.ErrnoException;
+  const why = code === "ENOENT" ? "was not found" : `could not be run (${code})`;
+  supervisor.fail(
+    `did not start: its program ${quoteName(command)} ${why}.`,
+    "Check that the program is installed, can be run, and is on the PATH that Plugseal has.",
+  );
+}
+
+function start({ command, args, cwd, env }: Launch, supervisor: Supervisor): Started {
+  try {
+    const started = startProcess(command, args, { cwd, env });
+    started.child.on("error", (error) => reportNoStart(command, error, supervisor));
+    return started;
+  } catch (error) {
+    reportNoStart(command, error, supervisor);
+    throw supervisor.reason();
+  }
+}
+
+function reportExit(child: ChildProcess, supervisor: Supervisor): void {
   child.once("exit", (code, signal) => {
     const cause = signal === null ? `exited with code ${code}.` : `was ended by ${signal}.`;
     const report = (): void => supervisor.fail(cause);
@@ -49,8 +63,8 @@ function reportEnd(child: ChildProcess, command: string, supervisor: Supervisor)
 }
 
 /** Unlike the official transport it bounds both streams, and ends the server's whole tree. */
-export function startStdio({ command, args, cwd, env }: Launch, supervisor: Supervisor): Link {
-  const { child, stop } = startProcess(command, args, { cwd, env });
+export function startStdio(launch: Launch, supervisor: Supervisor): Link {
+  const { child, stop } = start(launch, supervisor);
   let current: Transport | undefined;
 
   const output = splitLines(MESSAGE_SIZE, (line, isWhole) => {
@@ -80,7 +94,7 @@ export function startStdio({ command, args, cwd, env }: Launch, supervisor: Supe
   async function send(message: JSONRPCMessage): Promise<void> {
     if (child.stdin.writableLength > FLOOD_SIZE) {
       supervisor.fail("has stopped reading its input.");
-    } else {
+    } else if (!supervisor.ended.aborted) {
       child.stdin.write(serializeMessage(message));
     }
   }
@@ -104,6 +118,6 @@ export function startStdio({ command, args, cwd, env }: Launch, supervisor: Supe
 
   readInto(output, child.stdout, supervisor);
   readInto(errors, child.stderr, supervisor);
-  reportEnd(child, command, supervisor);
+  reportExit(child, supervisor);
   return { transport, close };
 }

@@ -1,0 +1,75 @@
+import { randomBytes } from "node:crypto";
+import { onTestFinished, vi } from "vitest";
+import type { Decision, Operation, Verdict } from "../../../shared/permissions.ts";
+import { examine } from "../../engine/review/examine.ts";
+import { type Connection, connectServer } from "../../engine/runtime/servers/connection.ts";
+import { approveTools } from "../../engine/runtime/servers/pins.ts";
+import {
+  type Approved,
+  approvedExtension,
+  approvedServer,
+  type Server,
+  serversOf,
+} from "../../engine/trust/approved.ts";
+import { readLedger } from "../../engine/trust/ledger.ts";
+import { setCredential } from "../../engine/vault/credentials.ts";
+import { installPackage } from "../../engine/workspace/activation.ts";
+import { SlotIndex } from "../../engine/workspace/find.ts";
+import { open, scratchWorkspace } from "../workspace.ts";
+import { serverPlugin } from "./plugins.ts";
+
+const VAULT_KEY = randomBytes(32).toString("base64");
+
+/** Installs a plugin in a new workspace, approves all of it, and gives its first server. */
+export async function approveFolder(folder: string, credentials: Record<string, string> = {}) {
+  vi.stubEnv("PLUGSEAL_VAULT_KEY", VAULT_KEY);
+  const workspace = scratchWorkspace();
+  const opened = await open(folder);
+  const { id, signature } = opened.extension;
+  await installPackage(workspace, opened, {
+    digest: opened.snapshot.digest,
+    boundaries: examine(opened).boundaries.map((each) => ({ id: each.id, hash: each.hash })),
+    publishers: signature.status === "valid" ? [signature.fingerprint] : [],
+  });
+  const { name } = serversOf(opened)[0]!;
+  for (const [field, value] of Object.entries(credentials)) {
+    await setCredential(workspace, id, name, field, value);
+  }
+  const slot = new SlotIndex(workspace, readLedger(workspace)).require(id);
+  return approvedServer(await approvedExtension(workspace, slot), name);
+}
+
+/** The same for one entry of .mcp.json, as the server `main` of the plugin `kit`. */
+export function approveEntry(entry: object, credentials: Record<string, string> = {}) {
+  return approveFolder(serverPlugin({ main: entry }), credentials);
+}
+
+export function policyOf(judge: (operation: Operation) => Verdict) {
+  return {
+    decide(operation: Operation): Decision {
+      const verdict = judge(operation);
+      const rule = { verdict, key: "test", origin: "user" } as const;
+      return { verdict, rule, reason: `A rule says ${verdict} to ${JSON.stringify(operation)}.` };
+    },
+  };
+}
+
+/** Under a policy that allows everything, until the test ends. */
+export async function connect(server: Approved<Server>, options = {}) {
+  const caller = server.sealed.workspace;
+  const policy = policyOf(() => "allow");
+  const connection = await connectServer(server, { caller, policy, ...options });
+  onTestFinished(() => connection.close());
+  return connection;
+}
+
+export async function connectApproved(server: Approved<Server>, options = {}) {
+  const connection = await connect(server, options);
+  await approveTools(server, connection, (await connection.tools()).hash);
+  return connection;
+}
+
+export async function callForText(connection: Connection, tool: string, input = {}) {
+  const { content } = await connection.call(tool, input);
+  return content.map((block) => (block.type === "text" ? block.text : "")).join("");
+}
