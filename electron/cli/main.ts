@@ -7,7 +7,8 @@ import { deliver, failed } from "./report.ts";
 
 async function run(args: string[]): Promise<void> {
   try {
-    await createProgram().parseAsync(args, { from: "user" });
+    const program = await createProgram(args);
+    await program.parseAsync(args, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) {
       throw error;

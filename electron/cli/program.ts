@@ -1,12 +1,6 @@
 import { Command, Option } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
-import { addApprovalCommands } from "./groups/approval.ts";
-import { addAuthorCommands } from "./groups/author.ts";
-import { addCredentialCommands } from "./groups/credentials.ts";
-import { addReviewCommands } from "./groups/review.ts";
-import { addRunCommands } from "./groups/run.ts";
-import { addUpdateCommands } from "./groups/update.ts";
-import { addWorkspaceCommands } from "./groups/workspace.ts";
+import { addListCommand } from "./groups/list.ts";
 
 const EXAMPLES = `
 Examples:
@@ -16,7 +10,7 @@ Examples:
   plugseal install ./some-skill --accept <digest>  The same, in a script
   plugseal verify                                  Fail if any approved byte changed`;
 
-export function createProgram(): Command {
+export async function createProgram(args: string[]): Promise<Command> {
   const program = new Command("plugseal")
     .description("Nothing reaches your agent unless you approved those exact bytes.")
     .version(packageJson.version)
@@ -28,12 +22,11 @@ export function createProgram(): Command {
     .configureOutput({ writeErr: () => undefined })
     .helpCommand(false)
     .exitOverride();
-  addReviewCommands(program);
-  addApprovalCommands(program);
-  addRunCommands(program);
-  addCredentialCommands(program);
-  addUpdateCommands(program);
-  addWorkspaceCommands(program);
-  addAuthorCommands(program);
+  // Declaring every command takes as long as listing twenty extensions, and scripts list often.
+  if (args[0] === "list") {
+    addListCommand(program);
+  } else {
+    (await import("./groups/all.ts")).addAllCommands(program);
+  }
   return program;
 }

@@ -24,10 +24,10 @@ interface CandidateRowProps {
 }
 
 export const CandidateRow = memo(function CandidateRow(props: CandidateRowProps): ReactNode {
-  const { kind, format, title, description, path, source, error } = props.entry;
+  const { kind, format, title, description, path, source, error, note } = props.entry;
   const Icon = KINDS[kind].icon;
   const place = source ?? (path === "." || path === title ? "" : path);
-  const summary = error?.message ?? description;
+  const summary = error?.message ?? note ?? description;
   return (
     <div className="candidate card-row">
       <Icon />

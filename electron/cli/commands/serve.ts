@@ -25,6 +25,6 @@ export async function serve(options: RunOptions): Promise<never> {
     ...["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)),
   ]).catch(() => undefined);
   await gateway.close();
-  // Exiting also ends servers that are still starting, and shell commands that still run.
+  // Exiting also ends shell commands that still run.
   process.exit(0);
 }

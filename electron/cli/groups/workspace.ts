@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-// Most commands need what `list` needs, and one file loads faster than six.
-import { list } from "../commands/list.ts";
 import { collect, lazily } from "./declare.ts";
+import { addListCommand } from "./list.ts";
 
 export function addWorkspaceCommands(program: Command): void {
   program.commandsGroup("Manage a workspace:");
@@ -9,12 +8,7 @@ export function addWorkspaceCommands(program: Command): void {
     .command("open [dir]")
     .description("Open the app, as plugseal alone does")
     .action(lazily(() => import("../commands/open.ts"), "open"));
-  program
-    .command("list")
-    .description("List extensions, hashing every byte again")
-    .option("--enabled", "only those in service")
-    .option("--disabled", "only those that are disabled")
-    .action(lazily(async () => ({ list }), "list"));
+  addListCommand(program);
   program
     .command("show <id>")
     .description("Show one extension's status and abilities")

@@ -2,19 +2,21 @@ import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Approved, Server } from "../trust/approved.ts";
 import type { Connection } from "./servers/connection.ts";
+import { LOG_LINES } from "./servers/limits.ts";
 
 // A server that will not start is not tried again for every call.
 const RETRY_AFTER_MS = 2000;
-const MAX_LOG_LINES = 500;
 
 export type Start = (
   server: Approved<Server>,
   onLog: (line: string) => void,
+  signal: AbortSignal,
 ) => Promise<Connection>;
 
 interface Attempt {
   startedAt: number;
   starting: Promise<Connection>;
+  giveUp: AbortController;
   connection?: Connection;
   failure?: { at: number; ofTheServer: boolean };
   log: string[];
@@ -31,7 +33,8 @@ function isOver({ connection, failure }: Attempt): boolean {
   return connection?.closed === true;
 }
 
-async function end({ starting }: Attempt): Promise<void> {
+async function end({ starting, giveUp }: Attempt): Promise<void> {
+  giveUp.abort();
   const connection = await starting.catch(() => undefined);
   await connection?.close();
 }
@@ -51,11 +54,13 @@ export class Pool {
       return known.starting;
     }
     const log: string[] = [];
-    const starting = this.#start(server, (line) => {
+    const onLog = (line: string): void => {
       log.push(line);
-      log.splice(0, log.length - MAX_LOG_LINES);
-    });
-    const attempt: Attempt = { startedAt: performance.now(), starting, log };
+      log.splice(0, log.length - LOG_LINES);
+    };
+    const giveUp = new AbortController();
+    const starting = this.#start(server, onLog, giveUp.signal);
+    const attempt: Attempt = { startedAt: performance.now(), starting, giveUp, log };
     // It keeps the time of the first try, so that nobody waits twice for a server that hangs.
     if (known?.failure?.ofTheServer) {
       attempt.startedAt = known.startedAt;
@@ -97,8 +102,6 @@ export class Pool {
     for (const [key] of unwanted) {
       this.#attempts.delete(key);
     }
-    const ending = unwanted.map(([, attempt]) => ({ attempt, ended: end(attempt) }));
-    // One that is still starting ends when it has started, or with this process.
-    await Promise.all(ending.map(({ attempt, ended }) => attempt.connection && ended));
+    await Promise.all(unwanted.map(([, attempt]) => end(attempt)));
   }
 }

@@ -5,6 +5,7 @@ import type { ToolList } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { toFailure } from "../files/system-error.ts";
 import { Policy } from "../policy/policy.ts";
+import type { Access } from "../sources/source.ts";
 import { type Approved, approvedServer, approvedServers, type Server } from "../trust/approved.ts";
 import { journalRefusals } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -17,6 +18,7 @@ import { approveTools } from "./servers/pins.ts";
 
 export interface RuntimeOptions {
   flags?: { askForApproval?: string; sandbox?: string };
+  proxyFor?: Access["proxyFor"];
   /** What is offered may have changed. */
   onChange?(): void;
   /** Already redacted. */
@@ -37,7 +39,7 @@ export class Runtime {
     this.#options = options;
     this.#policy = new Policy(caller, options.flags);
     this.served = new Served(caller);
-    this.pool = new Pool((server, onLog) => this.#start(server, onLog));
+    this.pool = new Pool((server, onLog, signal) => this.#start(server, onLog, signal));
     this.#stopWatching = this.served.watch(
       () => this.#stopUnapproved(),
       (error) => options.onLog?.("plugseal", toFailure(error).message),
@@ -105,7 +107,11 @@ export class Runtime {
   }
 
   /** What was read earlier is not enough to start code from: the sealed copy is hashed again. */
-  async #start(known: Approved<Server>, onLog: (line: string) => void): Promise<Connection> {
+  async #start(
+    known: Approved<Server>,
+    onLog: (line: string) => void,
+    signal: AbortSignal,
+  ): Promise<Connection> {
     const { name } = known.contribution;
     const server = await this.server(refKey(known.sealed), name);
     if (
@@ -117,6 +123,8 @@ export class Runtime {
     return connectServer(server, {
       caller: this.caller,
       policy: this.#policy,
+      signal,
+      proxyFor: this.#options.proxyFor,
       onToolsChanged: this.#options.onChange,
       onLog: (line) => {
         onLog(line);
