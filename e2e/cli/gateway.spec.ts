@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
@@ -9,25 +10,30 @@ import {
   writeRules,
 } from "../support/gateway.ts";
 import { cliJson, install, installedAt, skillText } from "../support/packages.ts";
-import { EXAMPLE, expect, type Sandbox } from "../support/sandbox.ts";
+import { CLI, EXAMPLE, expect, type Sandbox } from "../support/sandbox.ts";
 
 const ALIAS = "release-review__read-changelog";
 
-async function installWriter(sandbox: Sandbox) {
-  const permissions = ["workspace.write", "artifact.write"];
-  const tools = [
-    { name: "save", target: "write", permissions },
-    { name: "shell", target: "bash", permissions: ["shell.execute"] },
-  ];
-  const identity = {
+function installAliases(sandbox: Sandbox, tools: object[], permissions: string[]) {
+  const manifest = {
     manifestVersion: 1,
     id: "pen",
     name: "Pen",
     version: "1.0.0",
     description: "W.",
+    tools,
+    permissions,
   };
-  const manifest = { ...identity, tools, permissions: [...permissions, "shell.execute"] };
-  await install(sandbox, sandbox.write("pen", { "plugin.json": JSON.stringify(manifest) }));
+  return install(sandbox, sandbox.write("pen", { "plugin.json": JSON.stringify(manifest) }));
+}
+
+function installWriter(sandbox: Sandbox) {
+  const permissions = ["workspace.write", "artifact.write"];
+  const tools = [
+    { name: "save", target: "write", permissions },
+    { name: "shell", target: "bash", permissions: ["shell.execute"] },
+  ];
+  return installAliases(sandbox, tools, [...permissions, "shell.execute"]);
 }
 
 for (const generation of ["old", "new"] as const) {
@@ -108,7 +114,7 @@ for (const generation of ["old", "new"] as const) {
     await installWriter(sandbox);
     const { call } = await serve({ generation });
     const echo = () => call("pen__shell", { command: "echo hello" });
-    expect((await echo()).text).toMatch(/permission\.bash[\s\S]*needs-approval/);
+    expect((await echo()).text).toMatch(/needs-approval[\s\S]*permission\.bash/);
     writeRules(sandbox, '[permission.bash]\n"echo *" = "allow"\n"plugseal *" = "allow"\n');
     expect(await echo()).toMatchObject({ isError: false, text: expect.stringContaining("hello") });
     expect((await call("pen__shell", { command: "echo a; touch b" })).text).toContain(
@@ -269,4 +275,52 @@ test("run prints a prompt, or makes one gated call", async ({ sandbox }) => {
   for (const words of [[], ["hi", "--tool", "x"], ["--tool", "x", "--input", "[]"]]) {
     expect((await cli("run", "demo", ...words)).code).toBe(2);
   }
+});
+
+test("a replaced or cleared credential restarts its server", async ({ sandbox, serve }) => {
+  sandbox.env.PLUGSEAL_VAULT_KEY = Buffer.alloc(32, 7).toString("base64");
+  const env = { PIN: `\${PIN}` };
+  await installServers(sandbox, "demo", { all: { ...officialServer("everything", "stdio"), env } });
+  const save = (input: string) =>
+    execFileSync(process.execPath, [CLI, "credentials", "set", "demo", "all", "PIN"], {
+      cwd: sandbox.project,
+      env: sandbox.env,
+      input,
+    });
+  // Values this short are not redacted, so the test can tell them apart.
+  save("111");
+  await approveToolList(sandbox, "demo", "all");
+  writeRules(sandbox, '[permission.mcp]\nall = "allow"\n');
+  const { call } = await serve({ generation: "old" });
+  const pin = async () => JSON.parse((await call("demo__all__get-env")).text).PIN;
+
+  expect(await pin()).toBe("111");
+  save("222");
+  expect(await pin()).toBe("222");
+  await cliJson(sandbox, "credentials", "clear", "demo", "all", "PIN");
+  expect((await call("demo__all__get-env")).text).toContain("credential-missing");
+});
+
+test("a yes to a project's rule does not answer for the user's own", async ({ sandbox, serve }) => {
+  const permissions = ["workspace.read"];
+  await installAliases(sandbox, [{ name: "search", target: "grep", permissions }], permissions);
+  writeRules(sandbox, '[permission.read]\n"secret.txt" = "ask"\n');
+  sandbox.write(sandbox.project, {
+    ".cortex/config.toml": '[permission]\nread = "ask"\n',
+    "secret.txt": "KEY=hidden",
+    "open.txt": "KEY=shown",
+  });
+  const { text } = await (await serve({ answer: () => true })).call("pen__search", {
+    pattern: "KEY",
+  });
+  expect(text).toContain("shown");
+  expect(text).not.toContain("hidden");
+});
+
+test("a rule that allows a path allows no program", async ({ sandbox, serve }) => {
+  await installWriter(sandbox);
+  sandbox.write(sandbox.home, { ".cortex/permissions.toml": 'allow = ["src/*"]\n' });
+  const { call } = await serve({ generation: "old" });
+  expect((await call("pen__save", { path: "src/a.txt", content: "" })).isError).toBe(false);
+  expect((await call("pen__shell", { command: "src/../run.sh" })).text).toContain("needs-approval");
 });

@@ -1,6 +1,7 @@
 import type { Failure } from "../../shared/failure.ts";
+import { onNotice } from "../engine/workspace/notices.ts";
 import { failureLines } from "./output/failure.ts";
-import { type Line, print, printJson } from "./output/terminal.ts";
+import { type Line, print, printJson, styled } from "./output/terminal.ts";
 
 /** What a command has to say, in both forms. */
 export interface Report {
@@ -10,12 +11,19 @@ export interface Report {
   error?: Failure;
 }
 
+const notices: Failure[] = [];
+onNotice((notice) => notices.push(notice));
+
+function noticeLines({ message, hint }: Failure): Line[] {
+  return [[styled("yellow", "Warning: "), message], hint];
+}
+
 export function deliver({ json, lines, error }: Report, asJson: boolean): void {
   if (asJson) {
-    printJson(error === undefined ? json : { ...json, error });
+    printJson({ ...json, ...(notices.length > 0 && { notices }), ...(error && { error }) });
   } else {
     print(lines());
-    print(error === undefined ? [] : failureLines(error), process.stderr);
+    print([...notices.flatMap(noticeLines), ...(error ? failureLines(error) : [])], process.stderr);
   }
   if (error !== undefined) {
     process.exitCode = error.code === "usage" ? 2 : 1;

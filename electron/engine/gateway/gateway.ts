@@ -21,7 +21,7 @@ const CHANGING = { listChanged: true };
 const PROMPT_ARGUMENTS = [{ name: "arguments", description: "What to work on.", required: false }];
 
 function wordsOf({ code, message, hint }: Failure): string {
-  return `${message}\n${hint} (${code})`;
+  return `${message} (${code})\n${hint}`;
 }
 
 function protocolError(error: unknown): never {

@@ -57,7 +57,9 @@ export class Tools {
     ])) {
       this.#known.set(name, tool);
       if (tool.definition !== undefined) {
-        listed.push({ ...tool.definition, name } as Tool);
+        // Clients compile every output schema as they list, so one bad one would cost them all tools.
+        const { outputSchema: _, ...definition } = tool.definition;
+        listed.push({ ...definition, name } as Tool);
       }
     }
     return listed;
@@ -74,7 +76,14 @@ export class Tools {
   /** The tool of a server that is not approved, or not up, is refused with that reason. */
   async #prepareUnlisted(name: string, input: ToolInput): Promise<Call<CallToolResult>> {
     const [id = "", server = "", ...tool] = name.split("__");
-    const sealed = await this.#runtime.served.named(`plugin:${id}`);
+    const unknown = new Refusal(
+      "not-found",
+      `There is no tool named ${name}.`,
+      "List the tools again.",
+    );
+    const sealed = await this.#runtime.served.named(`plugin:${id}`).catch((error: unknown) => {
+      throw error instanceof Refusal && error.code === "not-found" ? unknown : error;
+    });
     if (tool.length > 0 && serversOf(sealed.content).some((each) => each.name === server)) {
       const { offered } = await this.#runtime.toolsOf(
         await this.#runtime.server(refKey(sealed), server),
@@ -83,7 +92,7 @@ export class Tools {
         return this.#runtime.serverCall(sealed, server, tool.join("__"), input);
       }
     }
-    throw new Refusal("not-found", `There is no tool named ${name}.`, "List the tools again.");
+    throw unknown;
   }
 
   #aliases(sealed: Approved<Sealed>): OfferedTool[] {

@@ -1,6 +1,7 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Approved, Server } from "../trust/approved.ts";
+import { credentialsStamp } from "../vault/credentials.ts";
 import type { Connection } from "./servers/connection.ts";
 import { LOG_LINES } from "./servers/limits.ts";
 
@@ -14,6 +15,8 @@ export type Start = (
 ) => Promise<Connection>;
 
 interface Attempt {
+  /** Which credentials it was started with. */
+  stamp: string;
   startedAt: number;
   starting: Promise<Connection>;
   giveUp: AbortController;
@@ -50,8 +53,12 @@ export class Pool {
 
   connect(server: Approved<Server>): Promise<Connection> {
     const known = this.#attempts.get(keyOf(server));
-    if (known !== undefined && !isOver(known)) {
+    const stamp = credentialsStamp(server);
+    if (known?.stamp === stamp && !isOver(known)) {
       return known.starting;
+    }
+    if (known !== undefined) {
+      void end(known);
     }
     const log: string[] = [];
     const onLog = (line: string): void => {
@@ -60,9 +67,9 @@ export class Pool {
     };
     const giveUp = new AbortController();
     const starting = this.#start(server, onLog, giveUp.signal);
-    const attempt: Attempt = { startedAt: performance.now(), starting, giveUp, log };
+    const attempt: Attempt = { stamp, startedAt: performance.now(), starting, giveUp, log };
     // It keeps the time of the first try, so that nobody waits twice for a server that hangs.
-    if (known?.failure?.ofTheServer) {
+    if (known?.stamp === stamp && known.failure?.ofTheServer) {
       attempt.startedAt = known.startedAt;
     }
     starting.then(

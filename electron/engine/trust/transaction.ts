@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { withLock } from "../files/lock.ts";
 import { clearStaging } from "../files/staging.ts";
+import { followLedger } from "../workspace/followers.ts";
 import { assertRealFolders, OWN_FOLDERS } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { appendToJournal, type JournalEntry } from "./journal.ts";
@@ -17,6 +18,29 @@ export interface Transaction {
   undo: (() => Promise<void> | void)[];
   /** Lets the lock's heartbeat run. A long loop calls it once a round. */
   keepLock(): Promise<void>;
+}
+
+async function commit<Value>(
+  transaction: Transaction,
+  change: (transaction: Transaction) => Promise<Value>,
+  assertHeld: () => void,
+): Promise<Value> {
+  const { workspace, ledger, journal, undo } = transaction;
+  try {
+    const value = await change(transaction);
+    if (journal.length > 0) {
+      assertHeld();
+      // The journal goes first, so that no approval can exist without its record.
+      appendToJournal(workspace, journal);
+      await writeLedger(workspace, ledger);
+    }
+    return value;
+  } catch (error) {
+    for (const step of undo.toReversed()) {
+      await step();
+    }
+    throw error;
+  }
 }
 
 /** Runs one change under the lock. Writing the ledger is its commit point. */
@@ -38,20 +62,10 @@ export function transact<Value>(
       undo: [],
       keepLock: nextTurn,
     };
-    try {
-      const value = await change(transaction);
-      if (transaction.journal.length > 0) {
-        assertHeld();
-        // The journal goes first, so that no approval can exist without its record.
-        appendToJournal(workspace, transaction.journal);
-        await writeLedger(workspace, ledger);
-      }
-      return value;
-    } catch (error) {
-      for (const step of transaction.undo.toReversed()) {
-        await step();
-      }
-      throw error;
+    const value = await commit(transaction, change, assertHeld);
+    if (transaction.journal.length > 0) {
+      await followLedger(workspace);
     }
+    return value;
   });
 }

@@ -178,3 +178,9 @@ export async function credentialsFor(server: Approved<Server>): Promise<Record<s
     entries.map((entry) => [entry.field, decryptEntry(sealed, key.bytes, entry)]),
   );
 }
+
+/** Differs once one of a server's values is saved or cleared. Needs no key, and reveals no value. */
+export function credentialsStamp({ sealed, contribution }: Server): string {
+  const entries = contribution.credentials.length > 0 ? readVault(sealed.workspace) : [];
+  return JSON.stringify([...savedFor(entries, sealed, contribution.name).values()]);
+}

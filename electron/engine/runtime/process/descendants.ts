@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 const PS_MS = 1000;
 
 async function processTable(): Promise<number[][]> {
-  const columns = ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid="];
+  const columns = ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "sess="];
   // Slim containers have no ps, and then the leader's own group is all that is known.
   const { stdout } = await promisify(execFile)("/bin/ps", columns, {
     env: {},
@@ -17,12 +17,17 @@ async function processTable(): Promise<number[][]> {
 export async function groupsBelow(leader: number): Promise<number[]> {
   const children = new Map<number, number[]>();
   const groupOf = new Map<number, number>();
-  for (const [pid, parent, group] of await processTable()) {
+  // The leader's session still holds the jobs of a shell that has exited.
+  const groups = new Set([leader]);
+  for (const [pid, parent, group, session] of await processTable()) {
     if (pid !== undefined && parent !== undefined && group !== undefined) {
       const siblings = children.get(parent) ?? [];
       siblings.push(pid);
       children.set(parent, siblings);
       groupOf.set(pid, group);
+      if (session === leader) {
+        groups.add(group);
+      }
     }
   }
   // A set also visits what is added to it on the way.
@@ -32,5 +37,6 @@ export async function groupsBelow(leader: number): Promise<number[]> {
       family.add(child);
     }
   }
-  return [...family].filter((pid) => pid === leader || groupOf.get(pid) === pid);
+  const founders = [...family].filter((pid) => groupOf.get(pid) === pid);
+  return [...new Set([...groups, ...founders])];
 }

@@ -49,8 +49,7 @@ export function posixTree(child: ChildProcess, leader: number): () => Promise<vo
   watchdog.stdin.on("error", () => {});
   watchdog.unref();
   return async (): Promise<void> => {
-    const isRunning = child.exitCode === null && child.signalCode === null;
-    const groups = isRunning ? await groupsBelow(leader) : [leader];
+    const groups = await groupsBelow(leader);
     child.stdin?.end();
     await Promise.all(groups.map(endGroup));
     watchdog.stdin.end("\n");

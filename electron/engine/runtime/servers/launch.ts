@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import type { McpTransport } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
@@ -48,7 +48,7 @@ export function refuseSecretArguments(server: Server): void {
 function startingFolder(server: Server, declared: string): string {
   const { folder } = server.sealed;
   const cwd = resolve(folder, declared);
-  if (!isInside(folder, cwd) || !existsSync(cwd)) {
+  if (!isInside(folder, cwd) || !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw notStarted(
       server,
       'its "cwd" is not a folder of the plugin',

@@ -89,7 +89,7 @@ async function runCommand(
 
 export const bash: Tool<typeof schema> = {
   description:
-    "Run a bash command in the workspace, with no input. Whatever it starts is ended with it.",
+    "Run a bash command in the workspace, with no input. Background jobs are ended with it.",
   schema,
   validate,
   readOnly: false,
