@@ -1,7 +1,18 @@
-import { type Static, Type } from "@sinclair/typebox";
+import { type Static, type TUnsafe, Type } from "@sinclair/typebox";
 import type { Catalogue, Progress, RepositorySearch, Scan, UpdateCheck } from "./discovery.ts";
 import type { Failure } from "./failure.ts";
+import {
+  APPROVAL_POLICIES,
+  CAPABILITIES,
+  type Decision,
+  OPERATION_TYPES,
+  type PermissionsOverview,
+  type RulesReview,
+  SANDBOX_MODES,
+  VERDICTS,
+} from "./permissions.ts";
 import type { FileContent, FileDiff, Review } from "./review.ts";
+import type { CredentialStatus, ToolList } from "./runtime.ts";
 import type {
   Installed,
   JournalEvent,
@@ -16,6 +27,8 @@ const Hash = Type.String({ pattern: "^[0-9a-f]{64}$" });
 const Kind = Type.Union([Type.Literal("skill"), Type.Literal("plugin")]);
 const Nothing = Type.Object({}, closed);
 const Ref = Type.Object({ kind: Kind, id: Text }, closed);
+const ServerRef = Type.Object({ ref: Ref, server: Text }, closed);
+const LongText = Type.String({ maxLength: 1_000_000 });
 const ReviewedPath = Type.Object({ digest: Hash, path: Text }, closed);
 const BoundaryPins = Type.Array(Type.Object({ id: Text, hash: Hash }, closed), { maxItems: 1024 });
 const UpdateSource = Type.Union([
@@ -26,6 +39,29 @@ const UpdateSource = Type.Union([
   /** A new origin. `folder` raises the folder dialog. */
   Type.Object({ type: Type.Literal("folder") }, closed),
   Type.Object({ type: Type.Literal("github"), source: Text }, closed),
+]);
+
+function oneOf<Word extends string>(words: readonly Word[]): TUnsafe<Word> {
+  return Type.Unsafe<Word>(Type.Union(words.map((word) => Type.Literal(word))));
+}
+
+const RulesEdit = Type.Union([
+  Type.Object(
+    {
+      key: oneOf(CAPABILITIES),
+      pattern: Type.Optional(Text),
+      value: Type.Optional(oneOf(VERDICTS)),
+    },
+    closed,
+  ),
+  Type.Object(
+    { key: Type.Literal("approval_policy"), value: Type.Optional(oneOf(APPROVAL_POLICIES)) },
+    closed,
+  ),
+  Type.Object(
+    { key: Type.Literal("sandbox_mode"), value: Type.Optional(oneOf(SANDBOX_MODES)) },
+    closed,
+  ),
 ]);
 
 /** Everything the page may ask of main, with the input that main checks. No call takes a free path. */
@@ -89,8 +125,33 @@ export const calls = {
   revokePublisher: Type.Object({ fingerprint: Hash }, closed),
   showFolder: Ref,
 
+  listCredentials: Ref,
+  /** The value is never sent back. */
+  setCredential: Type.Object({ ref: Ref, server: Text, field: Text, value: LongText }, closed),
+  clearCredential: Type.Object({ ref: Ref, server: Text, field: Text }, closed),
+
+  /** Starts nothing. */
+  getServerTest: ServerRef,
+  startServer: ServerRef,
+  stopServer: ServerRef,
+  /** Raises the native confirmation. `hash` is that of the list on screen. */
+  approveTools: Type.Object({ ref: Ref, server: Text, hash: Hash }, closed),
+  /** `input` is JSON. Raises the native confirmation if the rules say to ask. */
+  callTool: Type.Object({ ref: Ref, server: Text, tool: Text, input: LongText }, closed),
+
+  getPermissions: Nothing,
+  /** Raises the native confirmation if the edit loosens anything. */
+  editRules: RulesEdit,
+  /** `name` is that of one of the project's rules files. */
+  reviewRules: Type.Object({ name: Text }, closed),
+  /** Raises the native confirmation. */
+  approveRules: Type.Object({ name: Text, digest: Hash }, closed),
+  revokeRules: Type.Object({ name: Text }, closed),
+  /** Only decides. Nothing is run. */
+  explainCall: Type.Object({ type: oneOf(OPERATION_TYPES), subject: Text }, closed),
+
   getActivity: Nothing,
-  copyText: Type.Object({ text: Type.String({ maxLength: 1_000_000 }) }, closed),
+  copyText: Type.Object({ text: LongText }, closed),
 };
 
 export interface WorkspaceState {
@@ -127,9 +188,25 @@ export interface UpdatePreview extends Pick<Preview, "token" | "expiresAt" | "re
   unchanged: boolean;
 }
 
+export interface ServerTest {
+  /** Absent unless it is running. */
+  tools?: ToolList;
+  /** Why it stopped, when nobody stopped it. */
+  ended?: Failure;
+  /** Redacted. It outlasts the server, so that a failed start can be read. */
+  log: string[];
+}
+
+export interface ToolReply {
+  text: string;
+  isError: boolean;
+}
+
 export interface Activity {
   /** Newest first. */
   events: JournalEvent[];
+  /** The journal goes further back than `events`. */
+  hasOlder: boolean;
   trash: TrashEntry[];
 }
 
@@ -164,6 +241,20 @@ export interface CallResults {
   recover: Installed;
   revokePublisher: null;
   showFolder: null;
+  listCredentials: CredentialStatus[];
+  setCredential: null;
+  clearCredential: null;
+  getServerTest: ServerTest;
+  startServer: null;
+  stopServer: null;
+  approveTools: "approved" | "cancelled";
+  callTool: ToolReply | null;
+  getPermissions: PermissionsOverview;
+  editRules: "saved" | "cancelled";
+  reviewRules: RulesReview;
+  approveRules: "approved" | "cancelled";
+  revokeRules: null;
+  explainCall: Decision;
   getActivity: Activity;
   copyText: null;
 }
@@ -177,6 +268,7 @@ export type MenuCommand =
   | "import-folder"
   | "show-skills"
   | "show-plugins"
+  | "show-permissions"
   | "show-activity"
   | "check-updates"
   | "find"
@@ -186,6 +278,8 @@ export type MenuCommand =
 export type AppEvent =
   | { type: "state"; state: AppState }
   | { type: "menu"; command: MenuCommand }
+  /** A server under test started, stopped, changed its tools or wrote to its log. */
+  | { type: "servers" }
   | { type: "progress"; progress: Progress };
 
 /** What the preload script gives the page, as `window.plugseal`. */

@@ -1,12 +1,14 @@
-import { revealOnOneLine } from "../../shared/hidden-text.ts";
 import type { Boundary, KeyChange } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import type { ApprovalQuestion } from "../engine/session/question.ts";
+import {
+  type DialogText,
+  MAX_LINE_LENGTH,
+  MAX_NAME_LENGTH,
+  oneLine,
+  section,
+} from "./dialog-text.ts";
 
-// A native dialog does not scroll, so a package must not be able to push the buttons off screen.
-const MAX_LINE_LENGTH = 160;
-const MAX_NAME_LENGTH = 60;
-const MAX_LINES = 8;
 const MAX_DETAILED_BOUNDARIES = 2;
 
 const KEY_WARNINGS: Record<KeyChange["change"], string> = {
@@ -14,25 +16,11 @@ const KEY_WARNINGS: Record<KeyChange["change"], string> = {
   dropped: "Warning: it used to be signed, and no longer is.",
 };
 
-export interface ApprovalText {
-  message: string;
-  detail: string;
-  yes: string;
-}
-
-function oneLine(text: string, limit: number): string {
-  const characters = [...revealOnOneLine(text.slice(0, 2 * limit + 2))];
-  return characters.slice(0, limit).join("") + (characters.length > limit ? "…" : "");
-}
-
-function section(heading: string, lines: string[]): string[] {
-  if (lines.length === 0) {
-    return [];
-  }
-  const shown = lines.slice(0, MAX_LINES).map((line) => `• ${oneLine(line, MAX_LINE_LENGTH)}`);
-  const more = lines.length > MAX_LINES ? [`• and ${lines.length - MAX_LINES} more`] : [];
-  return [[heading, ...shown, ...more].join("\n")];
-}
+const VERBS: Record<ApprovalQuestion["action"], string> = {
+  enable: "Enable",
+  update: "Update",
+  rollback: "Roll back",
+};
 
 /** Says when there is more, or a harmless first command would pass for the whole boundary. */
 function boundarySections(boundaries: Boundary[]): string[] {
@@ -50,9 +38,9 @@ function trustLines({ newKey, publisher = "" }: ApprovalQuestion): string[] {
   return newKey ? [`This also trusts the key of “${name}” in this workspace:\n${newKey}`] : [];
 }
 
-export function approvalText(question: ApprovalQuestion): ApprovalText {
+export function approvalText(question: ApprovalQuestion): DialogText {
   const { changedFiles, keyChange, newKey, origin } = question;
-  const verb = question.action === "update" ? "Update" : "Enable";
+  const verb = VERBS[question.action];
   const name = oneLine(question.name, MAX_NAME_LENGTH);
   const workspace = oneLine(question.workspace, MAX_NAME_LENGTH);
   const abilities = question.permissions.map((permission) => permission.summary);
@@ -67,6 +55,7 @@ export function approvalText(question: ApprovalQuestion): ApprovalText {
     `You approve exactly these bytes (${count(question.fileCount, "file")}):\n${question.digest}`,
   ];
   return {
+    type: keyChange || question.concerns.length > 0 ? "warning" : "question",
     message: `${verb} “${name}” in ${workspace}?`,
     detail: paragraphs.join("\n\n"),
     yes: newKey ? `Trust key and ${verb.toLowerCase()}` : verb,

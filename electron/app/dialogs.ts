@@ -1,13 +1,14 @@
 import { dirname } from "node:path";
 import { type BrowserWindow, dialog, type OpenDialogOptions } from "electron";
 import type { Failure } from "../../shared/failure.ts";
-import type { ApprovalQuestion } from "../engine/session/question.ts";
-import { approvalText } from "./approval-text.ts";
+import type { Question } from "../engine/session/question.ts";
+import { questionText } from "./question-text.ts";
 
 const CANCEL = 0;
 const YES = 1;
 
 let lastImportFolder: string | undefined;
+let lastQuestion: Promise<unknown> = Promise.resolve();
 
 async function pick(
   window: BrowserWindow,
@@ -47,23 +48,42 @@ export async function pickImport(
   return path;
 }
 
-/** The final yes. Enter, Escape and closing the dialog all mean no. */
-export async function confirmApproval(
+async function raise(
   window: BrowserWindow,
-  question: ApprovalQuestion,
+  question: Question,
+  signal?: AbortSignal,
 ): Promise<boolean> {
-  const { message, detail, yes } = approvalText(question);
+  if (signal?.aborted) {
+    return false;
+  }
+  if (question.action === "agent-call") {
+    window.show();
+  }
+  const { yes, ...text } = questionText(question);
   const { response } = await dialog.showMessageBox(window, {
-    type: question.keyChange || question.concerns.length > 0 ? "warning" : "question",
+    ...text,
     title: "Plugseal",
-    message,
-    detail,
     buttons: ["Cancel", yes],
     defaultId: CANCEL,
     cancelId: CANCEL,
     noLink: true,
+    signal,
   });
   return response === YES;
+}
+
+/**
+ * The final yes. Enter, Escape and closing the dialog all mean no. Questions wait their turn, so
+ * that none opens over another and takes its click.
+ */
+export function confirm(
+  window: BrowserWindow,
+  question: Question,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  const answer = lastQuestion.then(() => raise(window, question, signal));
+  lastQuestion = answer.catch(() => undefined);
+  return answer;
 }
 
 export async function showFailure(window: BrowserWindow, failure: Failure): Promise<void> {

@@ -66,6 +66,34 @@ const engine = {
   revokePublisher: (input: CallInput<"revokePublisher">) =>
     changing(() => session.current.revokePublisher(input)),
   folderOf: (ref: ExtensionRef) => session.current.folderOf(ref),
+
+  listCredentials: (ref: ExtensionRef) => session.current.servers.listCredentials(ref),
+  setCredential: (input: CallInput<"setCredential">) =>
+    changing(() => session.current.servers.setCredential(input)),
+  clearCredential: (input: CallInput<"clearCredential">) =>
+    changing(() => session.current.servers.clearCredential(input)),
+  getServerTest: (input: CallInput<"getServerTest">) => session.current.servers.readTest(input),
+  startServer: (input: CallInput<"startServer">) =>
+    session.current.servers.tests().then((tests) => tests.start(input)),
+  stopServer: (input: CallInput<"stopServer">) =>
+    session.current.servers.tests().then((tests) => tests.stop(input)),
+  approveTools: (input: CallInput<"approveTools">) =>
+    session.current.servers.tests().then((tests) => tests.approveTools(input)),
+  callTool: (input: CallInput<"callTool">) =>
+    session.current.servers.tests().then((tests) => tests.call(input)),
+
+  getPermissions: async () => (await session.current.permissions()).overview(),
+  editRules: (input: CallInput<"editRules">) =>
+    changing(async () => (await session.current.permissions()).edit(input)),
+  approveRules: (input: CallInput<"approveRules">) =>
+    changing(async () => (await session.current.permissions()).approve(input)),
+  revokeRules: (input: CallInput<"revokeRules">) =>
+    changing(async () => (await session.current.permissions()).revoke(input)),
+  reviewRules: (input: CallInput<"reviewRules">) =>
+    session.current.permissions().then((permissions) => permissions.review(input)),
+  explainCall: (input: CallInput<"explainCall">) =>
+    session.current.permissions().then((permissions) => permissions.explain(input)),
+
   getActivity: () => session.current.getActivity(),
 };
 

@@ -60,6 +60,23 @@ export function createHandlers(window: BrowserWindow, engine: Engine): Handlers 
       return null;
     },
 
+    listCredentials: engine.listCredentials,
+    setCredential: engine.setCredential,
+    clearCredential: engine.clearCredential,
+
+    getServerTest: engine.getServerTest,
+    startServer: engine.startServer,
+    stopServer: engine.stopServer,
+    approveTools: engine.approveTools,
+    callTool: engine.callTool,
+
+    getPermissions: engine.getPermissions,
+    editRules: engine.editRules,
+    reviewRules: engine.reviewRules,
+    approveRules: engine.approveRules,
+    revokeRules: engine.revokeRules,
+    explainCall: engine.explainCall,
+
     getActivity: engine.getActivity,
     async copyText({ text }: CallInput<"copyText">): Promise<null> {
       await clipboard.writeText(text);

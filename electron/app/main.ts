@@ -6,8 +6,9 @@ import type { AppEvent } from "../../shared/ipc.ts";
 import { toFailure } from "../engine/files/system-error.ts";
 import type { Host } from "../engine/session/session.ts";
 import { plugsealHome } from "../engine/workspace/home.ts";
+import { answerGateways } from "./agent-questions.ts";
 import { EVENT_CHANNEL } from "./channels.ts";
-import { confirmApproval, showFailure } from "./dialogs.ts";
+import { confirm, showFailure } from "./dialogs.ts";
 import { type Engine, startEngine } from "./engine.ts";
 import { createHandlers } from "./handlers.ts";
 import { serveCalls } from "./ipc.ts";
@@ -81,15 +82,17 @@ async function run(launch: Launch): Promise<void> {
     return createWindow();
   });
   const host: Host = {
-    confirm: async (question) => confirmApproval(await opening, question),
+    confirm: async (question) => confirm(await opening, question),
     showState: async (state) => send(await opening, { type: "state", state }),
     showProgress: async (progress) => send(await opening, { type: "progress", progress }),
+    serversChanged: async () => send(await opening, { type: "servers" }),
     proxyFor: systemProxy,
     warn: async (failure) => showFailure(await opening, failure),
   };
   // The engine starts up while Chromium does.
   const engine = startEngine(host, launch.folder, crash);
   await connectWindow(await opening, engine);
+  await answerGateways(await opening, home);
 }
 
 run(readLaunch()).catch(crash);

@@ -53,7 +53,8 @@ export function installMenu(actions: MenuActions): void {
   const view: Item[] = [
     command("show-skills", "Skills", "CmdOrCtrl+1"),
     command("show-plugins", "Plugins", "CmdOrCtrl+2"),
-    command("show-activity", "Activity", "CmdOrCtrl+3"),
+    command("show-permissions", "Permissions", "CmdOrCtrl+3"),
+    command("show-activity", "Activity", "CmdOrCtrl+4"),
     command("toggle-composer", "Composer", "CmdOrCtrl+J"),
     SEPARATOR,
     {

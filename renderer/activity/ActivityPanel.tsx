@@ -20,9 +20,9 @@ export function ActivityPanel({ state }: { state: AppState }): ReactNode {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long journal must scroll by keyboard */}
       <div className="panel-scroll" tabIndex={0}>
         <Replied reply={reply} waiting="Reading the journal…">
-          {({ events, trash }) => (
+          {({ events, hasOlder, trash }) => (
             <div className="activity panel-padding">
-              <Journal events={events} />
+              <Journal events={events} hasOlder={hasOlder} />
               <div className="sections">
                 <Publishers publishers={state.publishers} />
                 <Trash entries={trash} />

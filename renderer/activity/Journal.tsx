@@ -1,49 +1,24 @@
-import {
-  Ban,
-  CircleArrowUp,
-  CircleCheck,
-  CircleDashed,
-  FolderInput,
-  History,
-  KeyRound,
-  type LucideIcon,
-  RotateCcw,
-  ShieldCheck,
-  ShieldOff,
-  Trash2,
-  Undo2,
-} from "lucide-react";
-import type { ReactNode } from "react";
-import type { JournalEvent, JournalKind } from "../../shared/workspace.ts";
+import { History, SearchX } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { count } from "../../shared/wording.ts";
+import type { JournalEvent } from "../../shared/workspace.ts";
 import { showPanel } from "../state/navigation-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { shortHash } from "../ui/figures.ts";
 import { LongList } from "../ui/LongList.tsx";
+import { Notice } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
-import type { Tone } from "../ui/tone.ts";
 import { formatMoment } from "./dates.ts";
+import { EVERY_EVENT, filterEvents } from "./filter-events.ts";
+import { JournalFilters } from "./JournalFilters.tsx";
+import { JOURNAL_KINDS } from "./journal-kinds.ts";
 import { journalSentence } from "./journal-sentence.ts";
 import "./Journal.css";
 
-const LOOKS: Record<JournalKind, { icon: LucideIcon; tone: Tone }> = {
-  imported: { icon: FolderInput, tone: "neutral" },
-  enabled: { icon: CircleCheck, tone: "success" },
-  updated: { icon: CircleArrowUp, tone: "success" },
-  disabled: { icon: CircleDashed, tone: "neutral" },
-  removed: { icon: Trash2, tone: "neutral" },
-  restored: { icon: RotateCcw, tone: "info" },
-  recovered: { icon: Undo2, tone: "neutral" },
-  "boundary-approved": { icon: ShieldCheck, tone: "success" },
-  "boundary-revoked": { icon: ShieldOff, tone: "neutral" },
-  "publisher-trusted": { icon: KeyRound, tone: "success" },
-  "publisher-revoked": { icon: KeyRound, tone: "neutral" },
-  refused: { icon: Ban, tone: "danger" },
-};
-
 function Entry({ event }: { event: JournalEvent }): ReactNode {
-  const { icon: Icon, tone } = LOOKS[event.kind];
+  const { icon: Icon, tone } = JOURNAL_KINDS[event.kind];
   const { code, hash, fingerprint, digest } = event.detail;
   const pinned = hash ?? digest ?? fingerprint;
   return (
@@ -64,17 +39,47 @@ function Entry({ event }: { event: JournalEvent }): ReactNode {
   );
 }
 
-export function Journal({ events }: { events: JournalEvent[] }): ReactNode {
+interface JournalProps {
+  events: JournalEvent[];
+  hasOlder: boolean;
+}
+
+function Entries({ events, hasOlder }: JournalProps): ReactNode {
+  const [filter, setFilter] = useState(EVERY_EVENT);
+  const matching = filterEvents(events, filter);
   return (
-    <Section
-      heading="h2"
-      title="Journal"
-      note="The newest entries. “plugseal audit” reaches further back."
-    >
-      {events.length > 0 ? (
-        <LongList className="card card-rows" items={events}>
+    <>
+      <JournalFilters events={events} filter={filter} onChange={setFilter} />
+      {hasOlder && (
+        <Notice
+          tone="neutral"
+          title={`Only the latest ${count(events.length, "entry", "entries")} are shown and searched`}
+        >
+          <p>
+            <code>plugseal audit</code> reaches further back.
+          </p>
+        </Notice>
+      )}
+      {matching.length > 0 ? (
+        <LongList className="card card-rows" items={matching}>
           {(event) => <Entry event={event} />}
         </LongList>
+      ) : (
+        <div className="card">
+          <EmptyState icon={SearchX} title="No entry matches" text="Try other words or filters.">
+            <Button onClick={() => setFilter(EVERY_EVENT)}>Clear filters</Button>
+          </EmptyState>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function Journal({ events, hasOlder }: JournalProps): ReactNode {
+  return (
+    <Section heading="h2" title="Journal" note="Newest first.">
+      {events.length > 0 ? (
+        <Entries events={events} hasOlder={hasOlder} />
       ) : (
         <div className="card">
           <EmptyState

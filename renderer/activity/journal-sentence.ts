@@ -1,12 +1,29 @@
-import type { JournalEvent } from "../../shared/workspace.ts";
+import type { JournalDetail, JournalEvent } from "../../shared/workspace.ts";
 
 function subjectOf(extension: string | undefined): string {
   return extension === undefined ? "an extension" : `the ${extension.replace(":", " “")}”`;
 }
 
+/** For the actions that are not a verb with an extension as its object. */
+function attemptOf({ action = "act on", extension, boundary, tool }: JournalDetail): string {
+  const subject = subjectOf(extension);
+  switch (action) {
+    case "call":
+      return `call ${tool ?? "a tool"} of ${subject}`;
+    case "start":
+      return `start ${boundary ?? "a server"} of ${subject}`;
+    case "credentials set":
+      return `save a credential of ${subject}`;
+    case "rollback":
+      return `roll back ${subject}`;
+    default:
+      return `${action} ${subject}`;
+  }
+}
+
 export function journalSentence({ kind, detail }: JournalEvent): string {
   const subject = subjectOf(detail.extension);
-  const { boundary = "a boundary", publisher = "a publisher", action = "act on" } = detail;
+  const { boundary = "a boundary", publisher = "a publisher" } = detail;
   switch (kind) {
     case "imported":
       return `Imported ${subject}`;
@@ -38,9 +55,13 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
       return `Pinned the tools of ${boundary} of ${subject}`;
     case "rules-approved":
       return `Approved the rules in ${detail.file}`;
+    case "rules-revoked":
+      return `Revoked the approval of ${detail.file}`;
+    case "rules-edited":
+      return `Changed your own ${detail.field} rules`;
     case "call-approved":
-      return `Allowed one call of ${detail.tool}`;
+      return `Allowed one call of ${detail.tool} of ${subject}`;
     case "refused":
-      return `${detail.code === "declined" ? "Chose not" : "Refused"} to ${action} ${subject}`;
+      return `${detail.code === "declined" ? "Chose not" : "Refused"} to ${attemptOf(detail)}`;
   }
 }

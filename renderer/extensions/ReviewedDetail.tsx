@@ -4,6 +4,7 @@ import type { Installed } from "../../shared/workspace.ts";
 import type { Service } from "../review/controls.ts";
 import { ReviewBody } from "../review/ReviewBody.tsx";
 import { useTicks } from "../review/use-ticks.ts";
+import { ServersTab } from "../servers/ServersTab.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { enable, revokeBoundary } from "./actions.ts";
 import { DecisionBar } from "./DecisionBar.tsx";
@@ -36,6 +37,7 @@ function StatusNotice({ row, review }: { row: Installed; review: Review }): Reac
 
 export function ReviewedDetail({ row, review }: { row: Installed; review: Review }): ReactNode {
   const { ticked, controls, clear } = useTicks(review);
+  const service = serviceOf(row, review);
 
   async function approve(): Promise<void> {
     if (await enable(row, review.digest, ticked)) {
@@ -49,9 +51,10 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
         <DetailHeader row={row} review={review} />
         <ReviewBody
           review={review}
-          service={serviceOf(row, review)}
+          service={service}
           controls={{ ...controls, onRevoke: (boundary) => revokeBoundary(row, boundary) }}
           notices={<StatusNotice row={row} review={review} />}
+          servers={<ServersTab row={row} review={review} service={service} />}
         />
       </div>
       <DecisionBar row={row} review={review} tickedCount={ticked.length} onApprove={approve} />

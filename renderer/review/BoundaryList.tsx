@@ -14,7 +14,13 @@ interface Shared {
   controls?: BoundaryControls;
 }
 
-function BoundaryState({ boundary, service }: { boundary: Boundary; service: Service }): ReactNode {
+export function BoundaryState({
+  boundary,
+  service,
+}: {
+  boundary: Boundary;
+  service: Service;
+}): ReactNode {
   if (!boundary.approved) {
     return <Badge icon={CircleDashed}>Not approved</Badge>;
   }
@@ -25,8 +31,31 @@ function BoundaryState({ boundary, service }: { boundary: Boundary; service: Ser
   );
 }
 
+export function BoundaryDetails({ boundary }: { boundary: Boundary }): ReactNode {
+  const { details, caveat } = boundary;
+  return (
+    <>
+      {details.length > 0 && (
+        <LongList className="boundary-details" items={details}>
+          {(detail) => (
+            <code>
+              <PackageText layout="exact" text={detail} />
+            </code>
+          )}
+        </LongList>
+      )}
+      {caveat && (
+        <p className="boundary-caveat">
+          <TriangleAlert />
+          <PackageText text={caveat} />
+        </p>
+      )}
+    </>
+  );
+}
+
 function BoundaryCard({ boundary, service, controls }: Shared & { boundary: Boundary }): ReactNode {
-  const { id, hash, summary, details, caveat, approved } = boundary;
+  const { id, hash, summary, approved } = boundary;
   const checkboxId = useId();
   const summaryId = useId();
   const canTick = controls !== undefined && !approved;
@@ -63,21 +92,7 @@ function BoundaryCard({ boundary, service, controls }: Shared & { boundary: Boun
       <p id={summaryId} className="soft">
         <PackageText text={summary} />
       </p>
-      {details.length > 0 && (
-        <LongList className="boundary-details" items={details}>
-          {(detail) => (
-            <code>
-              <PackageText layout="exact" text={detail} />
-            </code>
-          )}
-        </LongList>
-      )}
-      {caveat && (
-        <p className="boundary-caveat">
-          <TriangleAlert />
-          <PackageText text={caveat} />
-        </p>
-      )}
+      <BoundaryDetails boundary={boundary} />
     </div>
   );
 }

@@ -1,11 +1,11 @@
-import { ChevronDown, ChevronRight, SquareTerminal } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { SquareTerminal } from "lucide-react";
+import type { ReactNode } from "react";
 import type { FileChange } from "../../shared/review.ts";
 import { Badge } from "../ui/Badge.tsx";
+import { Disclosure } from "../ui/Disclosure.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import type { Tone } from "../ui/tone.ts";
 import { DiffViewer } from "../viewer/DiffViewer.tsx";
-import "./ChangedFile.css";
 
 /** How many of a list's diffs start open. */
 export const OPEN_DIFFS = 8;
@@ -31,28 +31,23 @@ export function ChangedFile({
   startsOpen,
   against,
 }: ChangedFileProps): ReactNode {
-  const [isOpen, setOpen] = useState(startsOpen);
   const { label, tone } = CHANGES[file.change];
+  const header = (
+    <>
+      <code className="card-row-main">
+        <PackageText text={file.path} />
+      </code>
+      {isExecutable && (
+        <Badge tone="warning" icon={SquareTerminal}>
+          Executable
+        </Badge>
+      )}
+      <Badge tone={tone}>{label}</Badge>
+    </>
+  );
   return (
-    <div className="changed-file card">
-      <button
-        type="button"
-        className="changed-file-header card-row"
-        aria-expanded={isOpen}
-        onClick={() => setOpen(!isOpen)}
-      >
-        {isOpen ? <ChevronDown /> : <ChevronRight />}
-        <code className="card-row-main">
-          <PackageText text={file.path} />
-        </code>
-        {isExecutable && (
-          <Badge tone="warning" icon={SquareTerminal}>
-            Executable
-          </Badge>
-        )}
-        <Badge tone={tone}>{label}</Badge>
-      </button>
-      {isOpen && <DiffViewer digest={digest} path={file.path} against={against} />}
-    </div>
+    <Disclosure header={header} startsOpen={startsOpen}>
+      <DiffViewer digest={digest} path={file.path} against={against} />
+    </Disclosure>
   );
 }

@@ -14,7 +14,8 @@ import { SignatureAlerts } from "./SignatureAlerts.tsx";
 import { ViewsTab } from "./ViewsTab.tsx";
 import "./ReviewBody.css";
 
-type TabName = "Changes" | "Edits" | "Overview" | "Contributions" | "Views" | "Files" | "Integrity";
+type TabName =
+  "Changes" | "Edits" | "Overview" | "Contributions" | "Servers" | "Views" | "Files" | "Integrity";
 
 interface Tab {
   name: TabName;
@@ -27,15 +28,19 @@ interface ReviewBodyProps {
   service: Service;
   controls?: BoundaryControls;
   notices?: ReactNode;
+  /** The Servers tab, which only an installed plugin has. */
+  servers?: ReactNode;
 }
 
 /** Give it the digest as its key: other bytes start a new review, on its first tab. */
-export function ReviewBody({ review, service, controls, notices }: ReviewBodyProps): ReactNode {
+export function ReviewBody(props: ReviewBodyProps): ReactNode {
+  const { review, service, controls, notices, servers } = props;
   const [chosen, setChosen] = useState<string>();
   const [place, setPlace] = useState<FilePlace>({ path: review.manifestPath });
   const body = useRef<HTMLDivElement>(null);
   const filesTrigger = useRef<HTMLButtonElement>(null);
   const { changes, localEdits, contributions, files } = review;
+  const hasServers = contributions.some(({ kind }) => kind === "mcp");
   const views = contributions.filter((contribution) => contribution.kind === "view");
 
   // The tabs share one scroller, and each should be read from its top.
@@ -71,6 +76,7 @@ export function ReviewBody({ review, service, controls, notices }: ReviewBodyPro
       count: contributions.length,
       content: <ContributionsTab {...common} />,
     },
+    servers && hasServers ? { name: "Servers", content: servers } : undefined,
     views.length > 0
       ? { name: "Views", content: <ViewsTab {...common} views={views} /> }
       : undefined,

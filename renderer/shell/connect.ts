@@ -2,17 +2,20 @@ import { flushSync } from "react-dom";
 import type { AppEvent, MenuCommand } from "../../shared/ipc.ts";
 import { toggleComposer } from "../composer/composer-store.ts";
 import { abandonImport, chooseImport, useImport } from "../import/import-store.ts";
+import { noteServerChange } from "../servers/use-server-test.ts";
 import { loadState, onWorkspaceChange, receiveState } from "../state/app-store.ts";
 import { receiveProgress } from "../state/fetch-store.ts";
-import { currentKind, showPanel } from "../state/navigation-store.ts";
+import { currentKind, showPanel, useNavigation } from "../state/navigation-store.ts";
 import { focusSearch } from "../ui/SearchField.tsx";
 import { checkAndReport } from "../updates/check-and-report.ts";
 import { abandonUpdate, useUpdate } from "../updates/update-store.ts";
 import { resetViews } from "./reset-views.ts";
 
 function find(): void {
-  // The search box has to be in the page before it can take the focus.
-  flushSync(() => showPanel(currentKind()));
+  if (useNavigation.getState().panel !== "activity") {
+    // The search box has to be in the page before it can take the focus.
+    flushSync(() => showPanel(currentKind()));
+  }
   focusSearch();
 }
 
@@ -21,6 +24,7 @@ const MENU_COMMANDS: Record<MenuCommand, () => void> = {
   "import-folder": () => chooseImport("folder"),
   "show-skills": () => showPanel("skill"),
   "show-plugins": () => showPanel("plugin"),
+  "show-permissions": () => showPanel("permissions"),
   "show-activity": () => showPanel("activity"),
   "check-updates": checkAndReport,
   find,
@@ -32,6 +36,8 @@ function receive(event: AppEvent): void {
     receiveState(event.state);
   } else if (event.type === "progress") {
     receiveProgress(event.progress);
+  } else if (event.type === "servers") {
+    noteServerChange();
   } else {
     MENU_COMMANDS[event.command]();
   }

@@ -1,8 +1,9 @@
-import { History, type LucideIcon } from "lucide-react";
+import { History, type LucideIcon, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AppState } from "../../shared/ipc.ts";
 import { ActivityPanel } from "../activity/ActivityPanel.tsx";
 import { ExtensionsPanel } from "../extensions/ExtensionsPanel.tsx";
+import { PermissionsPanel } from "../permissions/PermissionsPanel.tsx";
 import { KINDS } from "../review/kinds.ts";
 import type { PanelId } from "../state/navigation-store.ts";
 import type { Shortcut } from "../ui/shortcut.ts";
@@ -32,10 +33,17 @@ export const PANELS: PanelEntry[] = [
     render: (state) => <ExtensionsPanel kind="plugin" state={state} />,
   },
   {
+    id: "permissions",
+    title: "Permissions",
+    icon: ShieldCheck,
+    shortcut: { key: "3" },
+    render: (state) => <PermissionsPanel state={state} />,
+  },
+  {
     id: "activity",
     title: "Activity",
     icon: History,
-    shortcut: { key: "3" },
+    shortcut: { key: "4" },
     render: (state) => <ActivityPanel state={state} />,
   },
 ];

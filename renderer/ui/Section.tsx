@@ -6,7 +6,7 @@ interface SectionProps {
   title: string;
   note?: string;
   /** One below the nearest heading around it. */
-  heading?: "h2" | "h3";
+  heading?: "h2" | "h3" | "h4";
   children: ReactNode;
 }
 

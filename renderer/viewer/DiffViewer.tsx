@@ -9,7 +9,7 @@ import { CodeView } from "./CodeView.tsx";
 import { differsOnlyInLineEndings, diffLines } from "./diff-lines.ts";
 import "./DiffViewer.css";
 
-function Hunks({ path, hunks }: { path: string; hunks: DiffLine[][] }): ReactNode {
+export function Hunks({ path, hunks }: { path: string; hunks: DiffLine[][] }): ReactNode {
   const all = useMemo(() => diffLines(hunks), [hunks]);
   const onlyEndings = useMemo(() => differsOnlyInLineEndings(hunks), [hunks]);
   const lines = useCallback(() => all, [all]);

@@ -2,6 +2,7 @@ import type { Permission } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { describeOrigin } from "../../../shared/origin.ts";
 import type { Boundary, KeyChange } from "../../../shared/review.ts";
+import type { CallQuestion, WithheldTool } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { assertSignatureHolds } from "../formats/package.ts";
 import type { OpenReview } from "../review/review.ts";
@@ -13,7 +14,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 
 /** What the final yes is about. All of it comes from the bytes, none from the page. */
 export interface ApprovalQuestion {
-  action: "enable" | "update";
+  action: "enable" | "update" | "rollback";
   name: string;
   id: string;
   workspace: string;
@@ -34,8 +35,37 @@ export interface ApprovalQuestion {
   keyChange?: KeyChange;
 }
 
+export interface ToolsQuestion {
+  action: "approve-tools";
+  id: string;
+  server: string;
+  tools: { name: string; change: WithheldTool["change"] }[];
+  hash: string;
+}
+
+export interface RulesQuestion {
+  action: "approve-rules";
+  name: string;
+  workspace: string;
+  loosens: string[];
+  digest: string;
+}
+
+export interface EditQuestion {
+  action: "loosen-rules";
+  summary: string;
+  file: string;
+}
+
+export type Question =
+  | ApprovalQuestion
+  | ToolsQuestion
+  | RulesQuestion
+  | EditQuestion
+  | (CallQuestion & { action: "agent-call" | "test-call" });
+
 /** Raises the native dialog, and answers whether the person said yes. */
-export type Confirm = (question: ApprovalQuestion) => Promise<boolean>;
+export type Confirm = (question: Question) => Promise<boolean>;
 
 interface ApprovalRequest {
   action: ApprovalQuestion["action"];
@@ -65,7 +95,7 @@ function approvalQuestion(
     permissions: review.permissions,
     concerns: [...new Set(serious.map((finding) => finding.title))],
     boundaries: [...new Set(pins.map((pin) => pinnedBoundary(review.boundaries, review, pin)))],
-    origin: action === "update" && review.origin ? describeOrigin(review.origin) : undefined,
+    origin: action !== "enable" && review.origin ? describeOrigin(review.origin) : undefined,
     replacesEdits: review.localEdits !== undefined,
     publisher: review.publisher,
     newKey: untrusted ? signature.fingerprint : undefined,

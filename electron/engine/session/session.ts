@@ -1,6 +1,7 @@
 import { type Failure, Refusal } from "../../../shared/failure.ts";
 import type { AppState } from "../../../shared/ipc.ts";
 import { expectedFailure, toFailure } from "../files/system-error.ts";
+import { watchWorkspace } from "../workspace/watch.ts";
 import {
   openWorkspace,
   personalWorkspace,
@@ -10,15 +11,13 @@ import {
 import { Network, type NetworkHost } from "./network.ts";
 import { DEFAULT_PREFERENCES, readPreferences, savePreferences } from "./preferences.ts";
 import type { Preferences } from "./preferences-schema.ts";
-import type { Confirm } from "./question.ts";
-import { watchWorkspace } from "./watch.ts";
+import type { ServersHost } from "./servers.ts";
 import { WorkspaceSession } from "./workspace-session.ts";
 
 const REMEMBERED_WORKSPACES = 10;
 
 /** What a session needs from the process that owns the window. */
-export interface Host extends NetworkHost {
-  confirm: Confirm;
+export interface Host extends NetworkHost, ServersHost {
   showState(state: AppState): void;
   /** Reports a fault that no call is waiting for. */
   warn(failure: Failure): void;
@@ -61,11 +60,7 @@ export class Session {
       this.#warnOnce(error);
     }
     const [last] = existingWorkspaces(this.#preferences.workspaces);
-    this.current = new WorkspaceSession(
-      asked ?? last ?? personalWorkspace(),
-      this.network,
-      host.confirm,
-    );
+    this.current = new WorkspaceSession(asked ?? last ?? personalWorkspace(), this.network, host);
     this.#stopWatching = this.#watch();
     void this.#remember(this.current.workspace.root);
   }
@@ -90,10 +85,15 @@ export class Session {
   /** For a folder that the user chose outside the page. */
   async openFolder(folder: string): Promise<null> {
     const stopWatching = this.#stopWatching;
-    this.current = new WorkspaceSession(openWorkspace(folder), this.network, this.#host.confirm);
+    const { servers } = this.current;
+    this.current = new WorkspaceSession(openWorkspace(folder), this.network, this.#host);
     this.network.cancel();
     this.#stopWatching = this.#watch();
-    await Promise.all([stopWatching(), this.#remember(this.current.workspace.root)]);
+    await Promise.all([
+      stopWatching(),
+      servers.close(),
+      this.#remember(this.current.workspace.root),
+    ]);
     return null;
   }
 

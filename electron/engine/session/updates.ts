@@ -24,7 +24,7 @@ export type UpdateSource =
 
 /** Checking for, reviewing and approving updates in the window. */
 export class Updates {
-  readonly previews = new Previews<null>();
+  readonly previews = new Previews<UpdateSource>();
   readonly #workspace: Workspace;
   readonly #network: Network;
   readonly #confirm: Confirm;
@@ -43,7 +43,7 @@ export class Updates {
     const ledger = readLedger(this.#workspace);
     const slot = new SlotIndex(this.#workspace, ledger).require(refKey(ref));
     const shown = await reviewUpdate(this.#workspace, ledger, slot, await this.#fetch(slot, from));
-    const ticket = this.previews.issue(null, shown);
+    const ticket = this.previews.issue(from, shown);
     return { ...ticket, review: shown.review, unchanged: isUnchanged(shown) };
   }
 
@@ -53,7 +53,8 @@ export class Updates {
     return journalRefusals(workspace, "update", async () => {
       const shown = this.previews.peek(token);
       assertEditsMayGo(shown, replaceEdits);
-      const request = { action: "update", digest: shown.review.digest, boundaries } as const;
+      const action = this.previews.requestOf(token).type === "previous" ? "rollback" : "update";
+      const request = { action, digest: shown.review.digest, boundaries } as const;
       const consent = await askApproval(workspace, shown, request, this.#confirm);
       if (consent === undefined) {
         return "cancelled";

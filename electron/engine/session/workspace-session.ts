@@ -18,24 +18,34 @@ import { describeTrashed, readTrash } from "../workspace/trash.ts";
 import { type Workspace, workspaceInfo } from "../workspace/workspace.ts";
 import { Imports } from "./imports.ts";
 import type { Network } from "./network.ts";
+import type { Permissions } from "./permissions.ts";
 import { askApproval, type Confirm } from "./question.ts";
+import { Servers, type ServersHost } from "./servers.ts";
 import { Updates } from "./updates.ts";
 
 const ACTIVITY_EVENTS = 500;
 
-/** What the window does in one workspace. Its previews end with it. */
+/** What the window does in one workspace. Its previews and test servers end with it. */
 export class WorkspaceSession {
   readonly workspace: Workspace;
   readonly imports: Imports;
   readonly updates: Updates;
+  readonly servers: Servers;
   readonly #confirm: Confirm;
   #lastReview: OpenReview | undefined;
 
-  constructor(workspace: Workspace, network: Network, confirm: Confirm) {
+  constructor(workspace: Workspace, network: Network, host: ServersHost) {
     this.workspace = workspace;
     this.imports = new Imports(workspace, network);
-    this.updates = new Updates(workspace, network, confirm);
-    this.#confirm = confirm;
+    this.updates = new Updates(workspace, network, host.confirm);
+    this.servers = new Servers(workspace, host);
+    this.#confirm = host.confirm;
+  }
+
+  /** Loaded on first use, so that the window opens sooner. */
+  async permissions(): Promise<Permissions> {
+    const loaded = await import("./permissions.ts");
+    return new loaded.Permissions(this.workspace, this.#confirm);
   }
 
   async state(): Promise<WorkspaceState> {
@@ -117,8 +127,16 @@ export class WorkspaceSession {
 
   async getActivity(): Promise<Activity> {
     const { home, root } = this.workspace;
-    const { events } = await readJournal(home, (each) => each.workspace === root, ACTIVITY_EVENTS);
-    return { events: events.reverse(), trash: readTrash(this.workspace).map(describeTrashed) };
+    const { events } = await readJournal(
+      home,
+      (each) => each.workspace === root,
+      ACTIVITY_EVENTS + 1,
+    );
+    return {
+      events: events.slice(-ACTIVITY_EVENTS).reverse(),
+      hasOlder: events.length > ACTIVITY_EVENTS,
+      trash: readTrash(this.workspace).map(describeTrashed),
+    };
   }
 
   #openReview(ref: ExtensionRef): Promise<OpenReview> {

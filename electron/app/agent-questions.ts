@@ -1,0 +1,21 @@
+import { app, type BrowserWindow } from "electron";
+import { toFailure } from "../engine/files/system-error.ts";
+import { listenForQuestions } from "../engine/gateway/dialog-socket.ts";
+import { confirm, showFailure } from "./dialogs.ts";
+
+/** Asks about a gateway's call when its client cannot. The app works on if it cannot listen. */
+export async function answerGateways(window: BrowserWindow, home: string): Promise<void> {
+  try {
+    const stop = await listenForQuestions(home, (question, signal) =>
+      confirm(window, { ...question, action: "agent-call" }, signal),
+    );
+    app.once("will-quit", stop);
+  } catch (error) {
+    const { code, message } = toFailure(error);
+    await showFailure(window, {
+      code,
+      message: "Plugseal cannot ask you about your agents' calls.",
+      hint: `${message}\n\nFix that and restart Plugseal. Until then, a call that needs your yes is refused, unless the agent can ask you itself.`,
+    });
+  }
+}

@@ -1,0 +1,37 @@
+import { revealOnOneLine } from "../../shared/hidden-text.ts";
+
+// A native dialog does not scroll, so a package must not be able to push the buttons off screen.
+export const MAX_LINE_LENGTH = 160;
+export const MAX_NAME_LENGTH = 60;
+const MAX_LINES = 8;
+// GTK widens a dialog past the screen to fit a long word, unless it has somewhere to break.
+const UNBROKEN_RUN = /(?:(?! \w).){64}(?=.)/gu;
+const MAY_BREAK = "\u200b";
+
+export interface DialogText {
+  type: "question" | "warning";
+  message: string;
+  detail: string;
+  yes: string;
+}
+
+export function fitOnOneLine(text: string, limit: number): { shown: string; isCut: boolean } {
+  const start = text.slice(0, 2 * limit + 2);
+  const characters = [...revealOnOneLine(start)];
+  const isCut = characters.length > limit;
+  const shown = characters.slice(0, limit).join("").replace(UNBROKEN_RUN, `$&${MAY_BREAK}`);
+  return { shown: isCut ? `${shown}…` : shown, isCut };
+}
+
+export function oneLine(text: string, limit: number): string {
+  return fitOnOneLine(text, limit).shown;
+}
+
+export function section(heading: string, lines: string[]): string[] {
+  if (lines.length === 0) {
+    return [];
+  }
+  const shown = lines.slice(0, MAX_LINES).map((line) => `• ${oneLine(line, MAX_LINE_LENGTH)}`);
+  const more = lines.length > MAX_LINES ? [`• and ${lines.length - MAX_LINES} more`] : [];
+  return [[heading, ...shown, ...more].join("\n")];
+}

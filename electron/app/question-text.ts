@@ -1,0 +1,104 @@
+import type { CallQuestion } from "../../shared/runtime.ts";
+import { count } from "../../shared/wording.ts";
+import type {
+  EditQuestion,
+  Question,
+  RulesQuestion,
+  ToolsQuestion,
+} from "../engine/session/question.ts";
+import { approvalText } from "./approval-text.ts";
+import {
+  type DialogText,
+  fitOnOneLine,
+  MAX_LINE_LENGTH,
+  MAX_NAME_LENGTH,
+  oneLine,
+  section,
+} from "./dialog-text.ts";
+
+const MAX_DETAIL_LENGTH = 800;
+
+/** What is asked for comes last and on one line, so that it cannot pose as our own words. */
+function callText(question: CallQuestion, asker: string): DialogText {
+  const tool = oneLine(question.tool, MAX_NAME_LENGTH);
+  const extension = oneLine(question.extension, MAX_NAME_LENGTH);
+  // Only the indentation of JSON goes. A line break inside one of its strings is written as \n.
+  const compact = question.detail.replace(/\n */g, " ");
+  const { shown, isCut } = fitOnOneLine(compact, MAX_DETAIL_LENGTH);
+  const heading = isCut
+    ? `Warning: the call is too long to show. This is only the start of its ${count(compact.length, "character")}:`
+    : "The whole call:";
+  const paragraphs = [
+    `${asker} in ${oneLine(question.workspace, MAX_LINE_LENGTH)}`,
+    oneLine(question.reason, 2 * MAX_LINE_LENGTH),
+    `${heading}\n${shown}`,
+  ];
+  return {
+    type: isCut ? "warning" : "question",
+    message: `Allow one call of “${tool}”, from ${extension}?`,
+    detail: paragraphs.join("\n\n"),
+    yes: "Allow once",
+  };
+}
+
+function toolsText({ id, server, tools, hash }: ToolsQuestion): DialogText {
+  const owner = `“${oneLine(server, MAX_NAME_LENGTH)}” of ${oneLine(id, MAX_NAME_LENGTH)}`;
+  const lines = tools.map(({ name, change }) => `${change === "new" ? "New" : "Changed"}: ${name}`);
+  const paragraphs = [
+    ...section("Your agents will be offered:", lines),
+    `You approve exactly this list:\n${hash}`,
+  ];
+  return {
+    type: "question",
+    message: `Approve ${count(tools.length, "tool")} of the server ${owner}?`,
+    detail: paragraphs.join("\n\n"),
+    yes: "Approve",
+  };
+}
+
+function rulesText({ name, workspace, loosens, digest }: RulesQuestion): DialogText {
+  const paragraphs = [
+    ...section("It loosens your rules in this project:", loosens),
+    `You approve exactly these bytes:\n${digest}`,
+  ];
+  return {
+    type: "warning",
+    message: `Approve ${name} in ${oneLine(workspace, MAX_NAME_LENGTH)}?`,
+    detail: paragraphs.join("\n\n"),
+    yes: "Approve",
+  };
+}
+
+function editText({ summary, file }: EditQuestion): DialogText {
+  const { shown, isCut } = fitOnOneLine(summary, MAX_DETAIL_LENGTH);
+  const paragraphs = [
+    ...(isCut ? ["Warning: the change is too long to show. This is only its start."] : []),
+    shown,
+    `It holds in every workspace, and is saved in ${oneLine(file, MAX_LINE_LENGTH)}`,
+  ];
+  return {
+    type: "warning",
+    message: "Loosen your permission rules?",
+    detail: paragraphs.join("\n\n"),
+    yes: "Loosen",
+  };
+}
+
+export function questionText(question: Question): DialogText {
+  switch (question.action) {
+    case "enable":
+    case "update":
+    case "rollback":
+      return approvalText(question);
+    case "agent-call":
+      return callText(question, "An agent asks, working");
+    case "test-call":
+      return callText(question, "You are testing this server");
+    case "approve-tools":
+      return toolsText(question);
+    case "approve-rules":
+      return rulesText(question);
+    case "loosen-rules":
+      return editText(question);
+  }
+}

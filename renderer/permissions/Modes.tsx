@@ -1,0 +1,92 @@
+import type { ReactNode } from "react";
+import {
+  APPROVAL_POLICIES,
+  type ApprovalPolicy,
+  type PermissionsOverview,
+  SANDBOX_MODES,
+  type SandboxMode,
+  type Setting,
+} from "../../shared/permissions.ts";
+import { PackageText } from "../ui/PackageText.tsx";
+import { Section } from "../ui/Section.tsx";
+import { Select } from "../ui/Select.tsx";
+import { editRules } from "./actions.ts";
+import { Origin } from "./Origin.tsx";
+
+const ASKS = "You are asked whenever a rule says to ask.";
+
+const MEANINGS: Record<ApprovalPolicy | SandboxMode, string> = {
+  untrusted: ASKS,
+  "on-failure": ASKS,
+  "on-request": ASKS,
+  never: "You are never asked. What would ask is denied.",
+  "read-only": "Edits and shell commands are denied.",
+  "workspace-write": "File tools stay inside the workspace.",
+  "danger-full-access": "Ignores the network switch. File tools still stay inside the workspace.",
+};
+
+interface ModeProps<Value> {
+  label: string;
+  setting: Setting<Value>;
+  choices: readonly Value[];
+  onChange: (value: Value) => void;
+}
+
+function Mode<Value extends keyof typeof MEANINGS>(props: ModeProps<Value>): ReactNode {
+  const { label, setting, choices, onChange } = props;
+  const options = choices.map((value) => ({ value, label: value }));
+  return (
+    <li>
+      <div className="card-row">
+        <strong className="card-row-main">{label}</strong>
+        {/* The user's own choice would not show while the project's overrides it. */}
+        {setting.origin === "project" ? (
+          <code>{setting.value}</code>
+        ) : (
+          <Select label={label} options={options} value={setting.value} onChange={onChange} />
+        )}
+      </div>
+      <p className="mode-meaning soft">{MEANINGS[setting.value]}</p>
+      <Origin of={setting} />
+    </li>
+  );
+}
+
+export function Modes({ overview }: { overview: PermissionsOverview }): ReactNode {
+  const { approvalPolicy, sandboxMode, networkAccess, hostLists } = overview;
+  return (
+    <Section heading="h2" title="Modes">
+      <ul className="card card-rows">
+        <Mode
+          label="Approval policy"
+          setting={approvalPolicy}
+          choices={APPROVAL_POLICIES}
+          onChange={(value) => editRules({ key: "approval_policy", value })}
+        />
+        <Mode
+          label="Sandbox mode"
+          setting={sandboxMode}
+          choices={SANDBOX_MODES}
+          onChange={(value) => editRules({ key: "sandbox_mode", value })}
+        />
+        <li>
+          <div className="card-row">
+            <strong className="card-row-main">Network</strong>
+            {networkAccess.value ? "On" : "Off"}
+          </div>
+          <p className="soft">For Plugseal's connections to remote servers.</p>
+          <Origin of={networkAccess} />
+        </li>
+        {hostLists.map((list) => (
+          <li key={list.file}>
+            <strong>Only these hosts</strong>
+            <p className="soft">
+              <PackageText text={list.value.join(", ") || "None"} />
+            </p>
+            <Origin of={list} />
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

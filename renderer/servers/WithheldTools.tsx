@@ -1,0 +1,71 @@
+import type { ReactNode } from "react";
+import type { ToolList, WithheldTool } from "../../shared/runtime.ts";
+import { count } from "../../shared/wording.ts";
+import { OPEN_DIFFS } from "../review/ChangedFile.tsx";
+import { attempt } from "../state/attempt.ts";
+import { showToast } from "../state/toast-store.ts";
+import { Badge } from "../ui/Badge.tsx";
+import { Button } from "../ui/Button.tsx";
+import { Disclosure } from "../ui/Disclosure.tsx";
+import { LongList } from "../ui/LongList.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import { PackageText } from "../ui/PackageText.tsx";
+import { Hunks } from "../viewer/DiffViewer.tsx";
+import type { ServerRef } from "./use-server-test.ts";
+
+function Definition({
+  withheld,
+  startsOpen,
+}: {
+  withheld: WithheldTool;
+  startsOpen: boolean;
+}): ReactNode {
+  const { tool, change, diff } = withheld;
+  const header = (
+    <>
+      <code className="card-row-main">
+        <PackageText text={tool.name} />
+      </code>
+      {change === "new" ? <Badge tone="success">New</Badge> : <Badge tone="warning">Changed</Badge>}
+    </>
+  );
+  return (
+    <Disclosure header={header} startsOpen={startsOpen}>
+      <Hunks path={tool.name} hunks={diff} />
+    </Disclosure>
+  );
+}
+
+export function WithheldTools({
+  target,
+  tools,
+}: {
+  target: ServerRef;
+  tools: ToolList;
+}): ReactNode {
+  const { withheld, hash } = tools;
+  const amount = count(withheld.length, "tool");
+
+  async function approve(): Promise<void> {
+    const outcome = await attempt("approveTools", { ...target, hash });
+    if (outcome.ok && outcome.value === "approved") {
+      showToast({ tone: "success", message: `Approved ${amount}.` });
+    }
+  }
+
+  const action = (
+    <Button variant="primary" onClick={approve}>
+      Approve {amount}
+    </Button>
+  );
+  return (
+    <>
+      <Notice tone="warning" title={`${amount} withheld from your agents`} action={action}>
+        <p>A model reads a tool's definition as instructions. Read each one before you approve.</p>
+      </Notice>
+      <LongList key={hash} className="stack" items={withheld}>
+        {(each, index) => <Definition withheld={each} startsOpen={index < OPEN_DIFFS} />}
+      </LongList>
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import { useCallback } from "react";
+import { create } from "zustand";
+import type { CallInput, ServerTest } from "../../shared/ipc.ts";
+import { call } from "../state/bridge.ts";
+import { type Reply, useReply } from "../state/use-reply.ts";
+
+export type ServerRef = CallInput<"getServerTest">;
+
+const useChanges = create<number>(() => 0);
+
+export function noteServerChange(): void {
+  useChanges.setState((changes) => changes + 1);
+}
+
+export function useServerTest({ ref: { kind, id }, server }: ServerRef): Reply<ServerTest> {
+  const request = useCallback(
+    () => call("getServerTest", { ref: { kind, id }, server }),
+    [kind, id, server],
+  );
+  return useReply(request, useChanges());
+}
