@@ -200,7 +200,7 @@ test("the main job needs only the keyboard", async ({ app, sandbox }) => {
   await expect(app.row("Release Review")).toContainText("Enabled");
 
   await tabTo(details.getByRole("tab", { name: "Overview" }), "Shift+Tab");
-  for (const name of ["Contributions", "Views"]) {
+  for (const name of ["Contributions", "Servers", "Views"]) {
     await page.keyboard.press("ArrowRight");
     await expect(details.getByRole("tab", { name, selected: true })).toBeFocused();
   }

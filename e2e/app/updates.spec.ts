@@ -72,7 +72,7 @@ test("from a search to an update and back", async ({ app, github, sandbox }) => 
 
   await chooseVersion(app, "Roll back");
   await button(reviewOf(app, "rollback"), "Approve rollback").click();
-  await dialogs.press("Update");
+  expect((await dialogs.press("Roll back")).message).toMatch(/^Roll back “/);
   await expect(app.notifications).toContainText("Rolled back notes.");
   expect(installedText(sandbox)).toBe(FIRST);
   expect(await statuses(sandbox)).toEqual({ notes: "enabled" });

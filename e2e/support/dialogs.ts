@@ -21,7 +21,18 @@ export async function replaceDialogs(app: ElectronApplication): Promise<Dialogs>
     const raised: { method: string; options: any; resolve(answer: unknown): void }[] = [];
     for (const method of ["showOpenDialog", "showMessageBox"] as const) {
       dialog[method] = (...input: unknown[]) =>
-        new Promise<any>((resolve) => raised.push({ method, options: input.at(-1), resolve }));
+        new Promise<any>((resolve) => {
+          const { signal, ...options } = input.at(-1) as MessageBoxOptions;
+          const entry = { method, options, resolve };
+          raised.push(entry);
+          // As Electron does, a signal closes a dialog that is still open as if it were cancelled.
+          signal?.addEventListener("abort", () => {
+            if (raised.includes(entry)) {
+              raised.splice(raised.indexOf(entry), 1);
+              resolve({ response: options.cancelId });
+            }
+          });
+        });
     }
     return raised;
   });
