@@ -13,6 +13,7 @@ import type { Approved, Server } from "../trust/approved.ts";
 import { journalRefusals } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Confirm } from "./question.ts";
+import type { ServersHost } from "./servers.ts";
 
 type ServerRef = CallInput<"getServerTest">;
 
@@ -60,11 +61,11 @@ export class ServerTests {
   #timer: NodeJS.Timeout | undefined;
   #isClosed = false;
 
-  constructor(workspace: Workspace, confirm: Confirm, onChange: () => void) {
+  constructor(workspace: Workspace, { confirm, proxyFor, serversChanged }: ServersHost) {
     const notify = (): void => this.#notifySoon();
-    this.#runtime = new Runtime(workspace, { onChange: notify, onLog: notify });
+    this.#runtime = new Runtime(workspace, { onChange: notify, onLog: notify, proxyFor });
     this.#confirm = confirm;
-    this.#onChange = onChange;
+    this.#onChange = serversChanged;
   }
 
   async read(target: ServerRef): Promise<ServerTest> {

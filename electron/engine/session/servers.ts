@@ -5,10 +5,11 @@ import { refKey } from "../../../shared/workspace.ts";
 import { journalRefusals } from "../trust/journal.ts";
 import { clearCredential, listCredentials, setCredential } from "../vault/credentials.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { NetworkHost } from "./network.ts";
 import type { Confirm } from "./question.ts";
 import type { ServerTests } from "./server-tests.ts";
 
-export interface ServersHost {
+export interface ServersHost extends Pick<NetworkHost, "proxyFor"> {
   confirm: Confirm;
   serversChanged(): void;
 }
@@ -42,9 +43,8 @@ export class Servers {
 
   /** The runtime and the MCP client are loaded on first use, so that the window opens sooner. */
   tests(): Promise<ServerTests> {
-    const { confirm, serversChanged } = this.#host;
     this.#tests ??= import("./server-tests.ts").then(
-      (loaded) => new loaded.ServerTests(this.#workspace, confirm, serversChanged),
+      (loaded) => new loaded.ServerTests(this.#workspace, this.#host),
     );
     return this.#tests;
   }

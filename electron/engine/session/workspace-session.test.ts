@@ -11,7 +11,11 @@ const FIVE_MINUTES = 5 * 60 * 1000;
 afterEach(() => vi.useRealTimers());
 
 const newSession = (confirm = async () => true) =>
-  new WorkspaceSession(scratchWorkspace(), new Network(OFFLINE), { confirm, serversChanged() {} });
+  new WorkspaceSession(scratchWorkspace(), new Network(OFFLINE), {
+    ...OFFLINE,
+    confirm,
+    serversChanged() {},
+  });
 
 async function preview(session: WorkspaceSession, path: string) {
   const opened = await session.imports.openPath(path);
