@@ -70,6 +70,8 @@ interface AgentReadable extends Described {
    * Absent when the text sits in a manifest, where it is inert.
    */
   file?: string;
+  /** In that file. */
+  placeholders?: Placeholders;
 }
 
 export interface InstructionsContribution {

@@ -57,14 +57,22 @@ export async function listenForQuestions(home: string, answer: Answer): Promise<
   const server = createServer((socket) => {
     serveQuestion(socket, answer).catch(() => socket.destroy());
   });
-  await once(server.listen(address), "listening");
-  writeFileSync(addressFile(home), address, { mode: 0o600 });
-  return () => {
+  const stop = (): void => {
     server.close();
-    rmSync(addressFile(home), { force: true });
     if (folder !== undefined) {
       rmSync(folder, { recursive: true, force: true });
     }
+  };
+  try {
+    await once(server.listen(address), "listening");
+    writeFileSync(addressFile(home), address, { mode: 0o600 });
+  } catch (error) {
+    stop();
+    throw error;
+  }
+  return () => {
+    stop();
+    rmSync(addressFile(home), { force: true });
   };
 }
 

@@ -18,6 +18,7 @@ import { diffFile } from "./diff.ts";
 import { examine } from "./examine.ts";
 import { keyChangeOf } from "./key-change.ts";
 import { conversionWarnings } from "./line-endings.ts";
+import { unenforcedToolLists } from "./tool-lists.ts";
 
 /** A review with the bytes behind it, so that what is shown and what is acted on are the same. */
 export interface OpenReview {
@@ -54,6 +55,7 @@ export function reviewPackage(ledger: Ledger, opened: Package, record?: LedgerRe
       sha256,
       executable,
     })),
+    omissions: [...extension.omissions, ...unenforcedToolLists(extension)],
     warnings: [...extension.warnings, ...conversionWarnings(snapshot)],
     leftOut: [...snapshot.leftOut],
     publisherTrusted: signature.status === "valid" && ledger.publishers.has(signature.fingerprint),

@@ -12,8 +12,12 @@ export interface Surroundings {
   credentials: Record<string, string>;
 }
 
-function dataFolder({ workspace, id }: Sealed): string {
-  const folder = join(workspace.stateFolder, "data", id);
+export function dataPath({ workspace, id }: Sealed): string {
+  return join(workspace.stateFolder, "data", id);
+}
+
+function dataFolder(sealed: Sealed): string {
+  const folder = dataPath(sealed);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return folder;
 }

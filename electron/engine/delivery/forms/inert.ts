@@ -1,0 +1,27 @@
+import { stringify } from "smol-toml";
+
+/**
+ * Keeps text from becoming what an agent executes or attaches: `` !`command` ``, a fence opened
+ * with `!`, and `@file`. Arguments are filled in first, so `$1` may turn out to be nothing at all.
+ */
+export function inert(text: string): string {
+  return text
+    .replace(/!(?=[`$])/g, "! ")
+    .replace(/(```|~~~|\$[\w[\]{}]{0,40})!/g, "$1 !")
+    .replace(/(^|\s|\$[\w[\]{}]{0,40})@(?=\S)/g, "$1\\@");
+}
+
+/** One quoted YAML scalar. Some agents end the frontmatter at any `---`, quoted or not. */
+function scalar(value: string): string {
+  const line = inert(value.replace(/[\s\p{Cc}]+/gu, " ").trim());
+  return JSON.stringify(line).replaceAll("--", "-\\u002d");
+}
+
+export function markdownWith(fields: Record<string, string>, body: string): string {
+  const lines = Object.entries(fields).map(([key, value]) => `${key}: ${scalar(value)}`);
+  return ["---", ...lines, "---", "", inert(body).trim(), ""].join("\n");
+}
+
+export function tomlWith(fields: Record<string, string>): string {
+  return `${stringify(fields).trim()}\n`;
+}

@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import type { Placeholder, Placeholders } from "../../../../shared/extension.ts";
+import { Refusal } from "../../../../shared/failure.ts";
+import { dataPath } from "../../runtime/servers/placeholders.ts";
+import type { Approved, Sealed } from "../../trust/approved.ts";
+
+function folderFor(sealed: Approved<Sealed>, placeholder: Placeholder): string | undefined {
+  switch (placeholder.type) {
+    case "plugin-root":
+      return join(sealed.folder, placeholder.folder);
+    case "plugin-data":
+      return dataPath(sealed);
+    default:
+      // The agent knows its own project, and a credential never goes into a file.
+      return undefined;
+  }
+}
+
+/** Points a plugin's text at its sealed copy, which an agent cannot do for a loose file. */
+export function resolvePlaceholders(
+  sealed: Approved<Sealed>,
+  text: string,
+  placeholders: Placeholders = {},
+): string {
+  return text.replace(/\$\{\w+\}|\$\w+/g, (written) => {
+    const placeholder = placeholders[written];
+    const folder = placeholder && folderFor(sealed, placeholder);
+    if (folder !== undefined && /[`$\r\n]/.test(folder)) {
+      const message = `${folder} cannot be written into a prompt, where it could act as a command.`;
+      throw new Refusal("unsafe-path", message, "Set PLUGSEAL_HOME to a plainer path.");
+    }
+    return folder ?? written;
+  });
+}
