@@ -1,0 +1,33 @@
+import { join } from "node:path";
+import { type Adapter, jsonConfig, movable } from "./adapter.ts";
+
+function userFolder(): string {
+  return movable("CLAUDE_CONFIG_DIR", ".claude");
+}
+
+export const claude: Adapter = {
+  id: "claude",
+  label: "Claude Code",
+  programs: ["claude"],
+  userFolder,
+  places({ root, personal }) {
+    const folder = personal ? userFolder() : join(root, ".claude");
+    const userConfig = join(movable("CLAUDE_CONFIG_DIR", ""), ".claude.json");
+    const gateway = jsonConfig(personal ? userConfig : join(root, ".mcp.json"), "mcpServers");
+    // Where `claude mcp add` puts a project's servers unless it is told otherwise.
+    const local = personal ? [] : [jsonConfig(userConfig, "projects", root, "mcpServers")];
+    return {
+      skills: join(folder, "skills"),
+      gateway,
+      commands: join(folder, "commands"),
+      agents: join(folder, "agents"),
+      // Unlike a new CLAUDE.md, a rule does not hide the user's AGENTS.md.
+      rules: join(folder, "rules"),
+      hooks: join(folder, personal ? "settings.json" : "settings.local.json"),
+      skillFolders: [join(folder, "skills")],
+      mcpConfigs: [gateway, ...local],
+    };
+  },
+  serverEntry: (command, args) => ({ type: "stdio", command, args }),
+  projectTrust: "Claude Code asks once before it starts this project's plugseal server.",
+};

@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import { type Adapter, jsonConfig, movable, sharedSkills, skillsIn } from "./adapter.ts";
+
+function userFolder(): string {
+  return movable("COPILOT_HOME", ".copilot");
+}
+
+export const copilot: Adapter = {
+  id: "copilot",
+  label: "Copilot",
+  programs: ["copilot"],
+  userFolder,
+  places({ root, personal }) {
+    const file = personal ? join(userFolder(), "mcp-config.json") : join(root, ".mcp.json");
+    const gateway = jsonConfig(file, "mcpServers");
+    const editor = personal ? [] : [jsonConfig(join(root, ".vscode", "mcp.json"), "servers")];
+    const folders = personal ? [userFolder()] : [join(root, ".github"), join(root, ".claude")];
+    return {
+      skills: sharedSkills(root),
+      gateway,
+      skillFolders: [sharedSkills(root), ...skillsIn(...folders)],
+      mcpConfigs: [gateway, ...editor],
+    };
+  },
+  // The same as Claude Code's, because in a project the two share one entry.
+  serverEntry: (command, args) => ({ type: "stdio", command, args }),
+  projectTrust: "Copilot starts this project's server only once you trust the folder there.",
+};

@@ -1,0 +1,26 @@
+import { join } from "node:path";
+import { type Adapter, jsonConfig, movable, sharedSkills, skillsIn } from "./adapter.ts";
+
+function userFolder(): string {
+  return join(movable("GEMINI_CLI_HOME", ""), ".gemini");
+}
+
+export const gemini: Adapter = {
+  id: "gemini",
+  label: "Gemini CLI",
+  programs: ["gemini"],
+  userFolder,
+  places({ root, personal }) {
+    const folder = personal ? userFolder() : join(root, ".gemini");
+    const gateway = jsonConfig(join(folder, "settings.json"), "mcpServers");
+    return {
+      skills: sharedSkills(root),
+      gateway,
+      skillFolders: [sharedSkills(root), ...skillsIn(folder)],
+      mcpConfigs: [gateway],
+    };
+  },
+  serverEntry: (command, args) => ({ command, args }),
+  projectTrust:
+    "Gemini CLI reads this project's skills and server only once you trust the folder there.",
+};

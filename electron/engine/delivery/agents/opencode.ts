@@ -1,0 +1,27 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Adapter, jsonConfig, movable, sharedSkills, skillsIn } from "./adapter.ts";
+
+function userFolder(): string {
+  return join(movable("XDG_CONFIG_HOME", ".config"), "opencode");
+}
+
+export const opencode: Adapter = {
+  id: "opencode",
+  label: "OpenCode",
+  programs: ["opencode"],
+  userFolder,
+  places({ root, personal }) {
+    const base = personal ? userFolder() : root;
+    const plain = jsonConfig(join(base, "opencode.json"), "mcp");
+    const commented = jsonConfig(join(base, "opencode.jsonc"), "mcp");
+    const own = personal ? userFolder() : join(root, ".opencode");
+    return {
+      skills: sharedSkills(root),
+      gateway: existsSync(commented.file) ? commented : plain,
+      skillFolders: [sharedSkills(root), ...skillsIn(own, join(root, ".claude"))],
+      mcpConfigs: [plain, commented],
+    };
+  },
+  serverEntry: (command, args) => ({ type: "local", command: [command, ...args] }),
+};
