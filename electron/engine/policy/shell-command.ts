@@ -21,6 +21,11 @@ const KEYWORDS = new Set(
 const SHELLS = new Set(["sh", "bash", "dash", "ash", "ksh", "zsh"]);
 const SCRIPT_FLAG = /^-[a-bd-z]*c[a-z]*$/;
 
+interface Split extends SplitCommand {
+  /** A script that is met twice, as in `eval $(...)`, is read once. */
+  seen: Set<string>;
+}
+
 type Word = Extract<Token, { type: "word" }>;
 
 /** The text that a command hands to a shell, as `eval` and `sh -c` do. */
@@ -33,7 +38,7 @@ function scriptsOf(words: string[]): string[] {
   return shell === -1 || flag === -1 ? [] : words.slice(flag + 1);
 }
 
-function addCommand(split: SplitCommand, words: Word[], depth: number): void {
+function addCommand(split: Split, words: Word[], depth: number): void {
   const start = words.findIndex((word) => !word.assigns && !KEYWORDS.has(word.text));
   for (const prefix of start === -1 ? words : words.slice(0, start)) {
     if (prefix.assigns) {
@@ -58,10 +63,11 @@ function touchesNoFile(operator: string, target: string): boolean {
   return target === "/dev/null" || (operator.endsWith("&") && /^(\d|-)$/.test(target));
 }
 
-function addScript(split: SplitCommand, script: string, depth: number): void {
-  if (depth > MAX_NESTING) {
+function addScript(split: Split, script: string, depth: number): void {
+  if (depth > MAX_NESTING || split.seen.has(script)) {
     return;
   }
+  split.seen.add(script);
   const { tokens, substitutions, opaque } = readTokens(script);
   split.opaque ||= opaque;
 
@@ -92,7 +98,7 @@ function addScript(split: SplitCommand, script: string, depth: number): void {
 
 /** Splits a POSIX shell command without running or expanding anything. */
 export function splitCommand(command: string): SplitCommand {
-  const split: SplitCommand = { parts: [], opaque: false };
+  const split: Split = { parts: [], opaque: false, seen: new Set() };
   addScript(split, command, 0);
-  return split;
+  return { parts: split.parts, opaque: split.opaque };
 }
