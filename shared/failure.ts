@@ -45,6 +45,7 @@ export type ErrorCode =
   | "tool-withheld"
   | "tool-failed"
   | "invalid-input"
+  | "invalid-config"
   | "state-unreadable"
   | "state-too-new"
   | "busy"
