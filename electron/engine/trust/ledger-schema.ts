@@ -43,6 +43,22 @@ export const Origin = Type.Union([
   }),
 ]);
 
+/** Kept with a hook's approval, so that its calls are known without reading its extension. */
+const HookTerms = Type.Object({
+  event: Type.String(),
+  matcher: Type.Optional(Type.String()),
+  /** Its place among the extension's hooks. */
+  order: Type.Number(),
+  failOpen: Type.Boolean(),
+});
+
+const BoundaryApproval = Type.Object({
+  id: Type.String(),
+  hash: Hash,
+  approvedAt: Type.String(),
+  hook: Type.Optional(HookTerms),
+});
+
 const LedgerRecord = Type.Object({
   kind: Type.Union([Type.Literal("skill"), Type.Literal("plugin")]),
   id: Type.String(),
@@ -54,7 +70,7 @@ const LedgerRecord = Type.Object({
   /** What the last update replaced, to roll back to. */
   previous: Type.Optional(Type.Object({ approval: Approval, origin: Type.Optional(Origin) })),
   enabled: Type.Boolean(),
-  boundaries: Type.Array(Type.Object({ id: Type.String(), hash: Hash, approvedAt: Type.String() })),
+  boundaries: Type.Array(BoundaryApproval),
 });
 
 export const schema = Type.Object({
@@ -68,5 +84,6 @@ export const schema = Type.Object({
 
 export type Summary = Static<typeof Summary>;
 export type Approval = Static<typeof Approval>;
+export type HookTerms = Static<typeof HookTerms>;
 export type LedgerRecord = Static<typeof LedgerRecord>;
 export type LedgerFile = Static<typeof schema>;

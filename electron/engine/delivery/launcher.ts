@@ -1,0 +1,153 @@
+import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { ifPresent } from "../files/system-error.ts";
+import { INSTALLATION_ROOT } from "../installation.ts";
+
+/** What a launcher starts. The runtime is Node, or Electron acting as Node. */
+export interface Program {
+  runtime: string;
+  cli: string;
+}
+
+const IS_WINDOWS = process.platform === "win32";
+const OWNER_MAY_RUN = 0o100;
+
+const NOTE = "Written by Plugseal, which replaces it when it is upgraded or moved.";
+const CANNOT_RUN =
+  "Plugseal could not run. If it was moved or removed, open the app or run plugseal sync from where it is now.";
+const BLOCKED = "Until then this is blocked, because a guard that you approved cannot check it.";
+
+function shellWord(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+// It uses only what the shell has built in, since PATH may be empty.
+function shellScript(home: string, { runtime, cli }: Program): string {
+  return `#!/bin/sh
+# ${NOTE}
+export PLUGSEAL_HOME=${shellWord(home)}
+runtime=${shellWord(runtime)}
+cli=${shellWord(cli)}
+
+# Some clients strip the address by which the keyring is found.
+bus="\${XDG_RUNTIME_DIR:-/run/user/${process.getuid?.()}}/bus"
+if [ -z "$DBUS_SESSION_BUS_ADDRESS" ] && [ -S "$bus" ]; then
+  export DBUS_SESSION_BUS_ADDRESS="unix:path=$bus"
+fi
+
+# A relative folder on PATH would let a project supply the program.
+find_program() {
+  found=$(command -v "$1") && [ "\${found#/}" != "$found" ]
+}
+
+start() {
+  if [ -f "$cli" ] && [ -x "$runtime" ]; then
+    export ELECTRON_RUN_AS_NODE=1
+    exec "$runtime" "$cli" "$@"
+  elif [ -f "$cli" ] && find_program node; then
+    exec "$found" "$cli" "$@"
+  elif [ -z "$PLUGSEAL_LAUNCHED" ] && find_program plugseal; then
+    # What was found may lead back to this script.
+    export PLUGSEAL_LAUNCHED=1
+    exec "$found" "$@"
+  fi
+  echo ${shellWord(CANNOT_RUN)} >&2
+  exit 1
+}
+
+[ "$1" = hook ] || start "$@"
+
+# An agent lets a call through on any status but 2, so a crash must not be the last word.
+(start "$@")
+status=$?
+case $status in 0 | 2) exit $status ;; esac
+event= project= flag=
+for word; do
+  case $flag in --event) event=$word ;; -C) project=$word ;; esac
+  flag=$word
+done
+for list in "$PLUGSEAL_HOME"/workspaces/*/guards-v1.txt; do
+  [ -f "$list" ] || continue
+  while IFS= read -r guard; do
+    case $guard in "$event *" | "$event $project")
+      echo ${shellWord(BLOCKED)} >&2
+      exit 2
+    esac
+  done <"$list"
+done
+exit 1
+`;
+}
+
+function batchScript(home: string, { runtime, cli }: Program): string {
+  const set = (name: string, value: string): string =>
+    `set "${name}=${value.replaceAll("%", "%%")}"`;
+  return `@echo off
+rem ${NOTE}
+setlocal DisableDelayedExpansion
+"%SystemRoot%\\System32\\chcp.com" 65001 >nul 2>&1 <nul
+${set("PLUGSEAL_HOME", home)}
+${set("runtime", runtime)}
+${set("cli", cli)}
+set "ELECTRON_RUN_AS_NODE=1"
+if not exist "%runtime%" for %%p in (node.exe) do set "runtime=%%~$PATH:p"
+if not exist "%runtime%" goto other
+if not exist "%cli%" goto other
+"%runtime%" "%cli%" %*
+goto ended
+
+:other
+if defined PLUGSEAL_LAUNCHED goto missing
+set "PLUGSEAL_LAUNCHED=1"
+for %%p in (plugseal.cmd) do set "found=%%~$PATH:p"
+if not defined found goto missing
+call "%found%" %*
+
+:ended
+if not "%~1"=="hook" exit /b %errorlevel%
+if %errorlevel%==0 exit /b 0
+if %errorlevel%==2 exit /b 2
+
+:missing
+>&2 echo ${CANNOT_RUN}
+if not "%~4"=="--event" exit /b 1
+"%SystemRoot%\\System32\\findstr.exe" /s /b /l /c:"%~5 " "%PLUGSEAL_HOME%\\workspaces\\guards-v1.txt" >nul 2>&1 || exit /b 1
+>&2 echo ${BLOCKED}
+exit /b 2
+`.replaceAll("\n", "\r\n");
+}
+
+function runningProgram(): Program {
+  return { runtime: process.execPath, cli: join(INSTALLATION_ROOT, "dist", "cli", "plugseal.cjs") };
+}
+
+/** Agents' configs name this path, so they stay the same when Plugseal is upgraded or moved. */
+export function launcherPath(home: string): string {
+  return join(home, "bin", IS_WINDOWS ? "plugseal.cmd" : "plugseal");
+}
+
+/** A call of the launcher, for a config that takes a shell string. */
+export function launcherCommand(home: string, args: string[]): string {
+  const words = [launcherPath(home), ...args];
+  if (!IS_WINDOWS) {
+    return words.map(shellWord).join(" ");
+  }
+  // Forward slashes and double quotes mean the same to Git's bash and to cmd.
+  return words
+    .map((word) => word.replaceAll("\\", "/"))
+    .map((word) => (/^[\w:./-]+$/.test(word) ? word : `"${word}"`))
+    .join(" ");
+}
+
+/** Writes the launcher unless it already starts this program, and returns its path. */
+export function ensureLauncher(home: string, program: Program = runningProgram()): string {
+  const path = launcherPath(home);
+  const script = IS_WINDOWS ? batchScript(home, program) : shellScript(home, program);
+  const isCurrent = ifPresent(() => readFileSync(path, "utf8")) === script;
+  if (!isCurrent || !(IS_WINDOWS || statSync(path).mode & OWNER_MAY_RUN)) {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileAtomic.sync(path, script, { mode: 0o700 });
+  }
+  return path;
+}

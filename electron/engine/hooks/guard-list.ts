@@ -1,0 +1,26 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { retryWhileHeld } from "../files/retry.ts";
+import { ifPresent } from "../files/system-error.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { hookApprovals } from "./approvals.ts";
+import { rulesOf } from "./events.ts";
+
+/**
+ * Tells the launcher which events to block when Plugseal itself cannot run. A shell script reads
+ * it, so each line is `<event> <project>`, with `*` for Personal.
+ */
+export async function writeGuardList(workspace: Workspace): Promise<void> {
+  const path = join(workspace.stateFolder, "guards-v1.txt");
+  const scope = workspace.personal ? "*" : workspace.root;
+  const lines = hookApprovals(workspace)
+    .filter(({ event, failOpen }) => !failOpen && rulesOf(event).denial === "refuses")
+    .map(({ event }) => `${event} ${scope}\n`);
+  const text = [...new Set(lines)].join("");
+  if (text === "") {
+    rmSync(path, { force: true });
+  } else if (text !== ifPresent(() => readFileSync(path, "utf8"))) {
+    await retryWhileHeld(() => writeFileAtomic.sync(path, text, { mode: 0o600 }));
+  }
+}

@@ -1,0 +1,37 @@
+import { launcherCommand } from "../delivery/launcher.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { servedHookApprovals } from "./approvals.ts";
+import { eventsOf, type HookAgent, REGISTERED_SECONDS } from "./events.ts";
+
+export interface HookRegistration {
+  event: string;
+  /** An item of the agent's `hooks.<event>` array. */
+  group: object;
+}
+
+/**
+ * One entry for each event that is needed. It has no matcher and names no hook, because Codex
+ * skips an entry that has changed until the user trusts it again.
+ */
+export function hookRegistrations(
+  workspace: Workspace,
+  agent: HookAgent,
+  { startCheck }: { startCheck: boolean },
+): HookRegistration[] {
+  const needed = new Set(servedHookApprovals(workspace).map(({ event }) => event));
+  // Plugseal's own guard over its approving commands.
+  needed.add("PreToolUse");
+  if (startCheck) {
+    needed.add("SessionStart");
+  }
+  const scope = workspace.personal ? ["--global"] : ["-C", workspace.root];
+  return eventsOf(agent)
+    .filter((event) => needed.has(event))
+    .map((event) => {
+      const check = startCheck && event === "SessionStart" ? ["--start-check"] : [];
+      const args = ["hook", "--agent", agent, "--event", event, ...scope, ...check];
+      const command = launcherCommand(workspace.home, args);
+      const hook = { type: "command", command, timeout: REGISTERED_SECONDS };
+      return { event, group: { hooks: [hook] } };
+    });
+}
