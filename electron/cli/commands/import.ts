@@ -2,7 +2,6 @@ import type { Failure } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { openSource } from "../../engine/sources/open.ts";
-import { assertAccepted } from "../../engine/trust/accept.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
 import { importPackage, renamed } from "../../engine/workspace/import.ts";
 import { type ImportReport, importAll } from "../../engine/workspace/import-all.ts";
@@ -27,10 +26,7 @@ async function importOne(
   options: ImportOptions,
 ): Promise<Report> {
   const opened = await readSource(source, options);
-  if (options.accept !== undefined) {
-    assertAccepted(opened, options.accept);
-  }
-  const row = await importPackage(workspace, renamed(opened, options.as));
+  const row = await importPackage(workspace, renamed(opened, options.as), options.accept);
   const { warnings } = opened.extension;
   return {
     json: { imported: [row], failed: [], skipped: [], warnings },

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { addApprovalCommands } from "./approval.ts";
 import { addAuthorCommands } from "./author.ts";
 import { addCredentialCommands } from "./credentials.ts";
+import { addPermissionCommands } from "./permissions.ts";
 import { addReviewCommands } from "./review.ts";
 import { addRunCommands } from "./run.ts";
 import { addUpdateCommands } from "./update.ts";
@@ -13,6 +14,7 @@ export function addAllCommands(program: Command): void {
   addApprovalCommands(program);
   addRunCommands(program);
   addCredentialCommands(program);
+  addPermissionCommands(program);
   addUpdateCommands(program);
   addWorkspaceCommands(program);
   addAuthorCommands(program);

@@ -105,7 +105,7 @@ export class Imports {
   importPreview({ token, as }: CallInput<"importPreview">): Promise<Installed> {
     return journalRefusals(this.#workspace, "import", async () => {
       const { current } = this.previews.redeem(token);
-      return importPackage(this.#workspace, renamed(current, as));
+      return importPackage(this.#workspace, renamed(current, as), [current.snapshot.digest]);
     });
   }
 

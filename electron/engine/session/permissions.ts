@@ -10,8 +10,8 @@ import type {
 import { editEffect, editRules } from "../policy/edit.ts";
 import { permissionsOverview } from "../policy/overview.ts";
 import { approveRules, reviewRules, revokeRules } from "../policy/project-rules.ts";
+import { explainCall } from "../runtime/explain-call.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { explainCall } from "./explain-call.ts";
 import type { Confirm } from "./question.ts";
 
 /** The Permissions panel. The page is untrusted, so whatever loosens needs the native dialog. */

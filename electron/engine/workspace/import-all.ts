@@ -4,10 +4,10 @@ import { count } from "../../../shared/wording.ts";
 import type { Installed } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
+import { checkImportPin } from "../policy/import-pin.ts";
 import { assertNotCancelled } from "../sources/cancel.ts";
 import { displayPath, type Found, findCandidates, isSourceFault } from "../sources/scan.ts";
 import type { Source } from "../sources/source.ts";
-import { assertAccepted } from "../trust/accept.ts";
 import { noteRefusal } from "../trust/journal.ts";
 import { ledgerKey } from "../trust/ledger.ts";
 import { type Transaction, transact } from "../trust/transaction.ts";
@@ -89,9 +89,7 @@ async function importOne(
   if (transaction.ledger.records.get(ledgerKey(opened.extension))?.imported?.digest === digest) {
     noteSkills(batch, folder, opened);
   }
-  if (accept !== undefined) {
-    assertAccepted(opened, accept);
-  }
+  checkImportPin(opened, accept);
   const slot = await placePackage(transaction, opened, occupancy);
   batch.report.imported.push(rowOf(slot, "disabled", digest));
   noteSkills(batch, folder, opened);

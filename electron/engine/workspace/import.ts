@@ -7,6 +7,7 @@ import { removeTree, withStaged } from "../files/staging.ts";
 import { isSafeId } from "../formats/id.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
+import { checkImportPin } from "../policy/import-pin.ts";
 import { ledgerKey, readLedger, writeLedger } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { type Transaction, transact } from "../trust/transaction.ts";
@@ -104,8 +105,14 @@ export async function placePackage(
   return { kind, id, location, format, present: true, record };
 }
 
-export function importPackage(workspace: Workspace, opened: Package): Promise<Installed> {
+/** `accepted` holds the digests that a person was shown, if they were shown any. */
+export function importPackage(
+  workspace: Workspace,
+  opened: Package,
+  accepted?: string[],
+): Promise<Installed> {
   return transact(workspace, async (transaction) => {
+    checkImportPin(opened, accepted);
     const slot = await placePackage(
       transaction,
       opened,

@@ -2,8 +2,8 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { CallQuery, Decision, Operation } from "../../../shared/permissions.ts";
 import { builtInDenial } from "../policy/limits.ts";
 import { Policy } from "../policy/policy.ts";
-import { builtInTool } from "../runtime/tools/built-in.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { builtInTool } from "./tools/built-in.ts";
 
 function serverOperation(subject: string): Operation {
   const [extension, server, tool, ...more] = subject.split(/\s+/);

@@ -1,0 +1,118 @@
+import { Refusal } from "../../../shared/failure.ts";
+import {
+  APPROVAL_POLICIES,
+  CAPABILITIES,
+  OPERATION_TYPES,
+  type RulesEdit,
+  SANDBOX_MODES,
+  VERDICTS,
+} from "../../../shared/permissions.ts";
+import { editRules } from "../../engine/policy/edit.ts";
+import { permissionsOverview } from "../../engine/policy/overview.ts";
+import { approveRules, reviewRules, revokeRules } from "../../engine/policy/project-rules.ts";
+import { explainCall } from "../../engine/runtime/explain-call.ts";
+import { journalRefusals } from "../../engine/trust/journal.ts";
+import type { Workspace } from "../../engine/workspace/workspace.ts";
+import { canAsk, requireYes } from "../ask.ts";
+import { pinRequired } from "../consent.ts";
+import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";
+import { quoted, section } from "../output/layout.ts";
+import { decisionLines, overviewLines, pendingLines } from "../output/permissions-text.ts";
+import { print, styled } from "../output/terminal.ts";
+import type { Report } from "../report.ts";
+
+interface EditOptions extends GlobalOptions {
+  pattern?: string;
+}
+
+interface ApproveOptions extends GlobalOptions {
+  accept?: string;
+}
+
+function oneOf<Choice extends string>(given: string, choices: readonly Choice[]): Choice {
+  const choice = choices.find((each) => each === given);
+  if (choice === undefined) {
+    throw usage(`"${given}" is not a choice here.`, `Use one of ${choices.join(", ")}.`);
+  }
+  return choice;
+}
+
+export async function list(options: GlobalOptions): Promise<Report> {
+  const overview = permissionsOverview(workspaceOf(options));
+  const hint = "Repair the files that are named above.";
+  const broken = new Refusal("state-unreadable", "A rules file cannot be read.", hint);
+  const error = overview.problems.length > 0 ? broken.toFailure() : undefined;
+  return { json: overview, lines: () => overviewLines(overview), error };
+}
+
+export async function check(
+  type: string,
+  words: string[],
+  options: GlobalOptions,
+): Promise<Report> {
+  const query = { type: oneOf(type, OPERATION_TYPES), subject: words.join(" ") };
+  const decision = explainCall(workspaceOf(options), query);
+  return { json: decision, lines: () => decisionLines(decision) };
+}
+
+function editOf(given: string, value: string | undefined, pattern: string | undefined): RulesEdit {
+  const key = oneOf(given, [...CAPABILITIES, "approval_policy", "sandbox_mode"] as const);
+  const choose = <Choice extends string>(choices: readonly Choice[]): Choice | undefined =>
+    value === undefined ? undefined : oneOf(value, choices);
+  if (key !== "approval_policy" && key !== "sandbox_mode") {
+    return { key, pattern, value: choose(VERDICTS) };
+  }
+  if (pattern !== undefined) {
+    throw usage(`${key} takes no pattern.`, "Leave --pattern out.");
+  }
+  return key === "sandbox_mode"
+    ? { key, value: choose(SANDBOX_MODES) }
+    : { key, value: choose(APPROVAL_POLICIES) };
+}
+
+export async function set(
+  key: string,
+  value: string | undefined,
+  options: EditOptions,
+): Promise<Report> {
+  // The command spells the whole change out, which is its confirmation.
+  const effect = await editRules(workspaceOf(options), editOf(key, value, options.pattern), true);
+  return {
+    json: effect,
+    lines: () => [[styled("green", "Saved"), ` ${effect.file}. ${effect.summary}`]],
+  };
+}
+
+export function unset(key: string, options: EditOptions): Promise<Report> {
+  return set(key, undefined, options);
+}
+
+async function askForDigest(workspace: Workspace, file: string): Promise<string> {
+  const review = reviewRules(workspace, file);
+  print([...quoted(review.text), ...section("What approving it loosens", pendingLines(review))]);
+  await requireYes(`Let ${review.name} loosen your rules in ${workspace.name}?`);
+  return review.digest;
+}
+
+export function approve(file: string, options: ApproveOptions): Promise<Report> {
+  const workspace = workspaceOf(options);
+  return journalRefusals(workspace, "approve", async () => {
+    if (options.accept === undefined && !canAsk(options)) {
+      throw pinRequired(`the file and \`${suggestion(options, "permissions")}\``);
+    }
+    const accepted = options.accept ?? (await askForDigest(workspace, file));
+    const { name, digest } = await approveRules(workspace, file, accepted);
+    return {
+      json: { file: name, digest, approved: true },
+      lines: () => [[styled("green", "Approved"), ` ${name}, for as long as it is unchanged.`]],
+    };
+  });
+}
+
+export async function revoke(file: string, options: GlobalOptions): Promise<Report> {
+  const name = await revokeRules(workspaceOf(options), file);
+  return {
+    json: { file: name, approved: false },
+    lines: () => [[styled("green", "Revoked"), ` ${name}. It now only tightens your rules.`]],
+  };
+}
