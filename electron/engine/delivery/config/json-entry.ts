@@ -37,8 +37,9 @@ function containerPath({ type, path }: JsonEntry): string[] {
   return type === "json-key" ? path.slice(0, -1) : path;
 }
 
-function memberIndex(container: Node | undefined, value: Node | undefined): number {
-  return container?.children?.findIndex((member) => member === value?.parent) ?? -1;
+function keyIndex(value: Node | undefined): number {
+  const property = value?.parent;
+  return property?.parent?.children?.indexOf(property) ?? -1;
 }
 
 /** An item has no name, so it is known by its value alone. */
@@ -48,7 +49,7 @@ function find(text: string, entry: JsonEntry): Found {
     const nodes = descend(file, text, path);
     const containers = nodes.slice(0, path.length);
     const value = nodes[path.length];
-    return { containers, value, index: memberIndex(containers.at(-1), value) };
+    return { containers, value, index: keyIndex(value) };
   }
   const containers = descend(file, text, path, "array");
   const items = containers[path.length]?.children ?? [];

@@ -94,7 +94,8 @@ export function paddingOf(text: string, container: Node): string {
 
 export function restorePadding(text: string, container: Node, padding: string): string {
   const gap = gapBefore(container, 0);
-  return endsInLineComment(text, gap) ? text : splice(text, spaceIn(text, gap), padding);
+  const hidesBracket = endsInLineComment(text, gap) && !/[\r\n]/.test(padding);
+  return hidesBracket ? text : splice(text, spaceIn(text, gap), padding);
 }
 
 export function hasComments(text: string, emptyContainer: Node): boolean {
