@@ -7,6 +7,7 @@ const server = { command: "plugseal", args: ["serve"] };
 const key = { file: "a.json", type: "json-key", path: ["mcpServers", "plugseal"], value: server };
 const item = { file: "a.json", type: "json-item", path: ["hooks", "Stop"], value: { run: "x" } };
 const table = { file: "a.toml", type: "toml-table", path: ["mcp", "plugseal"], value: server };
+const setting = { file: "a.toml", type: "toml-key", path: ["advice"], value: "Hi.\n" };
 const block = { file: "A.md", type: "text-block", name: "notes", text: "Hi.\n", comment: "html" };
 
 function refusalOf(action) {
@@ -40,6 +41,7 @@ describe("layout", () => {
 describe.each([
   [key, { value: { command: "newer" } }],
   [table, { value: { command: "newer", env: { A: "1" } } }],
+  [setting, { value: "Newer." }],
   [block, { text: "Newer." }],
 ])("a $type", (entry, change) => {
   const newer = { ...entry, ...change };
@@ -93,6 +95,13 @@ describe("foreign edits between put and drop", () => {
     expect(dropEntry(text + tail, receipt)).toBe(`a = 1\n${tail}`);
   });
 
+  test("a top-level key that the agent adds next to ours stays", () => {
+    const { text, receipt } = putEntry("[a]\n", setting);
+    const added = text.replace("\n", '\nmodel = "m"\n');
+    expect(inspectEntry(added, setting, receipt)).toBe("ours");
+    expect(dropEntry(added, receipt)).toBe('model = "m"\n\n[a]\n');
+  });
+
   test("a block whose line endings git converted is still ours", () => {
     const { text, receipt } = putEntry("Top\n", block);
     const converted = `${text}Bottom\n`.replaceAll("\n", "\r\n");
@@ -109,7 +118,7 @@ test.each([
   ['{"hooks": {\n\n"Stop": {}}}', item, "a.json:3: hooks.Stop is not an array."],
   ['{"hooks": {},\n"hooks": {}}', item, 'a.json:2: The key "hooks" appears twice.'],
   ["[".repeat(200_000), key, "a.json: Values are nested too deeply."],
-  ["a = 1\ntoken = s3cret", table, "a.toml:2: This is not valid TOML."],
+  ["a = 1\ntoken = s3cret", table, "a.toml:2: Invalid TOML document: invalid value."],
   ["\nmcp = { other = {} }", table, "a.toml:2: mcp is an inline table."],
   ["[[mcp]]\na = 1", table, "a.toml:1: mcp is not a table."],
   [

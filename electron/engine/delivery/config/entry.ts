@@ -9,6 +9,7 @@ export type ConfigEntry = { file: string } & (
   | { type: "json-key"; path: string[]; value: unknown }
   | { type: "json-item"; path: string[]; value: unknown }
   | { type: "toml-table"; path: string[]; value: object }
+  | { type: "toml-key"; path: [topLevelKey: string]; value: string }
   | { type: "text-block"; name: string; text: string; comment: "html" | "hash" }
 );
 
@@ -40,7 +41,10 @@ function read(body: string, entry: ConfigEntry): unknown {
   if (entry.type === "text-block") {
     return readBlock(body, entry);
   }
-  return entry.type === "toml-table" ? readToml(body, entry) : readJson(body, entry);
+  if (entry.type === "toml-table" || entry.type === "toml-key") {
+    return readToml(body, entry);
+  }
+  return readJson(body, entry);
 }
 
 function holds(body: string, entry: ConfigEntry): boolean {
@@ -55,7 +59,7 @@ function write(
   if (entry.type === "text-block") {
     return { text: putBlock(body, entry), opened: [] };
   }
-  if (entry.type === "toml-table") {
+  if (entry.type === "toml-table" || entry.type === "toml-key") {
     return { text: putToml(body, entry, entry.value), opened: [] };
   }
   return putJson(body, entry, earlier.type === "json-item" ? earlier : entry);
@@ -65,7 +69,7 @@ function remove(body: string, entry: ConfigEntry, opened: Opened[]): string {
   if (entry.type === "text-block") {
     return removeBlock(body, entry);
   }
-  if (entry.type === "toml-table") {
+  if (entry.type === "toml-table" || entry.type === "toml-key") {
     return removeToml(body, entry);
   }
   return closeContainers(removeJson(body, entry), entry, opened);

@@ -32,7 +32,12 @@ export function appendSection(text: string, lines: string[]): string {
   return splice(text, { start: end, end }, lineBreak + lineBreak + section);
 }
 
-/** Widens whole lines by the gap that `appendSection` puts around them. */
+export function prependSection(text: string, lines: string[]): string {
+  const lineBreak = lineBreakOf(text);
+  return lines.join(lineBreak) + lineBreak + (text && lineBreak + text);
+}
+
+/** Widens whole lines by the gap that was put around them when they were added. */
 export function withGap(text: string, { start, end }: Span): Span {
   if (start === 0) {
     const gap = /^(\r?\n){0,2}/.exec(text.slice(end, end + 4))?.[0] ?? "";

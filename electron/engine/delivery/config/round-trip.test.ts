@@ -123,7 +123,14 @@ const kinds = {
     ],
     parse: (text) => parseJsonc(text, [], { allowTrailingComma: true }),
   },
-  TOML: { text: tomlText, entries: ["a", "a.b", 'c"]'].map(tomlEntry), parse: parseToml },
+  TOML: {
+    text: tomlText,
+    entries: [
+      ...["a", "a.b", 'c"]'].map(tomlEntry),
+      words.map((each) => ({ type: "toml-key", path: ["advice"], value: each })),
+    ],
+    parse: parseToml,
+  },
   text: {
     text: plainText,
     entries: [blockEntry("a", "html"), blockEntry("a b", "html"), blockEntry("c", "hash")],

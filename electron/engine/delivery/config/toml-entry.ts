@@ -7,7 +7,15 @@ import {
   type Table,
 } from "../../policy/toml-outline.ts";
 import { invalidConfig, unsafeEdit } from "./invalid.ts";
-import { appendSection, endOfContent, lineBreakOf, type Span, splice, withGap } from "./lines.ts";
+import {
+  appendSection,
+  endOfContent,
+  lineBreakOf,
+  prependSection,
+  type Span,
+  splice,
+  withGap,
+} from "./lines.ts";
 import { isOnlyRemoved, isOnlySet, valueAt } from "./values.ts";
 
 interface TomlPlace {
@@ -29,7 +37,11 @@ function parseOr(text: string, refusal: (error: TomlError) => Error): Table {
 
 function parseConfig(file: string, text: string): Table {
   const fix = "Correct the syntax at or just before that line, and try again.";
-  return parseOr(text, ({ line }) => invalidConfig(file, "This is not valid TOML.", fix, line));
+  return parseOr(text, ({ message, line }) => {
+    // The rest of the message quotes the file.
+    const [cause] = message.split("\n");
+    return invalidConfig(file, `${cause}.`, fix, line);
+  });
 }
 
 /** A table can be added to, or taken from, only tables that are not written as one value. */
@@ -96,11 +108,14 @@ export function putToml(text: string, place: TomlPlace, value: unknown): string 
   const statements = statementsOf(text, path);
   const runs = runsOf(text, statements);
   const [run] = runs;
-  const standsAlone = runs.length === 1 && statements[0]?.value === undefined;
+  const hasHeader = statements[0]?.value === undefined;
+  const standsAlone = runs.length === 1 && hasHeader === isTable(value);
+  // A key belongs to the header above it, so a top-level one has to go first.
+  const addSection = isTable(value) ? appendSection : prependSection;
   const edited =
     run !== undefined && standsAlone
       ? splice(text, run, lines.join(lineBreakOf(text)))
-      : appendSection(removeRuns(text, runs), lines);
+      : addSection(removeRuns(text, runs), lines);
 
   const after = parseOr(edited, () => unsafeEdit(file, path));
   if (!isOnlySet(before, after, path, value)) {
