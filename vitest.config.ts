@@ -7,6 +7,8 @@ export default defineConfig({
     include: ["{electron,renderer,shared,scripts}/**/*.test.ts"],
     setupFiles: ["./electron/testing/setup.ts"],
     testTimeout: 60_000,
+    // The default leaves a core idle, which on two cores is half of them.
+    maxWorkers: "100%",
     unstubEnvs: true,
   },
 });

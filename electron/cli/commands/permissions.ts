@@ -1,3 +1,4 @@
+import { commandLine } from "../../../shared/command-line.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import {
   APPROVAL_POLICIES,
@@ -50,7 +51,9 @@ export async function check(
   words: string[],
   options: GlobalOptions,
 ): Promise<Report> {
-  const query = { type: oneOf(type, OPERATION_TYPES), subject: words.join(" ") };
+  // One word is a whole command line. Several have lost their quotes to the user's shell.
+  const subject = type === "bash" && words.length > 1 ? commandLine(words) : words.join(" ");
+  const query = { type: oneOf(type, OPERATION_TYPES), subject };
   const decision = explainCall(workspaceOf(options), query);
   return { json: decision, lines: () => decisionLines(decision) };
 }

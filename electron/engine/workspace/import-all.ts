@@ -89,7 +89,15 @@ async function importOne(
   if (transaction.ledger.records.get(ledgerKey(opened.extension))?.imported?.digest === digest) {
     noteSkills(batch, folder, opened);
   }
-  checkImportPin(opened, accept);
+  try {
+    checkImportPin(opened, accept);
+  } catch (error) {
+    // A plugin that policy keeps out must not come in as its skills.
+    if (accept === undefined) {
+      noteSkills(batch, folder, opened);
+    }
+    throw error;
+  }
   const slot = await placePackage(transaction, opened, occupancy);
   batch.report.imported.push(rowOf(slot, "disabled", digest));
   noteSkills(batch, folder, opened);
