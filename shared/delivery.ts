@@ -75,7 +75,7 @@ export interface DeliveryPlan {
 }
 
 export interface DeliveryFault {
-  code: "delivery-edited" | "delivery-missing" | "delivery-stale";
+  code: "delivery-edited" | "delivery-missing" | "delivery-stale" | "delivery-conflict";
   path: string;
   extension?: string;
   message: string;

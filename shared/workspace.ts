@@ -56,6 +56,9 @@ export const JOURNAL_KINDS = [
   "boundary-revoked",
   "publisher-trusted",
   "publisher-revoked",
+  "review-signed",
+  "reviewer-trusted",
+  "reviewer-revoked",
   "credential-set",
   "credential-cleared",
   "tools-pinned",
@@ -63,6 +66,9 @@ export const JOURNAL_KINDS = [
   "rules-revoked",
   "rules-edited",
   "call-approved",
+  "linked",
+  "unlinked",
+  "adopted",
   "refused",
 ] as const;
 
@@ -75,6 +81,9 @@ export interface JournalDetail {
   digest?: string;
   boundary?: string;
   hash?: string;
+  agent?: string;
+  /** `fail-open`, for a guard that was approved so. */
+  policy?: string;
   publisher?: string;
   fingerprint?: string;
   /** Set when an approval accepted a changed or dropped signing key. */

@@ -44,7 +44,8 @@ export interface Sandbox {
 
 /** The tester's environment, without anything that leads to their own settings. */
 function environment(home: string, plugsealHome: string): Record<string, string> {
-  const personal = /^(PLUGSEAL_|CORTEX_|XDG_\w+_HOME$|FORCE_COLOR$|ELECTRON_RUN_AS_NODE$)/;
+  const personal =
+    /^(PLUGSEAL_|CORTEX_|CLAUDE_|CODEX_|COPILOT_|GEMINI_|XDG_\w+_HOME$|FORCE_COLOR$|ELECTRON_RUN_AS_NODE$)/;
   const kept = Object.entries(process.env).filter(([name]) => !personal.test(name));
   return {
     ...Object.fromEntries(kept),

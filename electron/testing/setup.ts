@@ -9,4 +9,8 @@ beforeEach(() => {
   vi.stubEnv("PLUGSEAL_HOME", `${home}/.plugseal`);
   vi.stubEnv("DBUS_SESSION_BUS_ADDRESS", `unix:path=${home}/no-bus`);
   vi.stubEnv("PLUGSEAL_VAULT_KEY", undefined);
+  const agentHomes = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME"];
+  for (const name of [...agentHomes, "XDG_CONFIG_HOME"]) {
+    vi.stubEnv(name, undefined);
+  }
 });

@@ -2,9 +2,13 @@ import type { Command } from "commander";
 import { addApprovalCommands } from "./approval.ts";
 import { addAuthorCommands } from "./author.ts";
 import { addCredentialCommands } from "./credentials.ts";
+import { addDeliveryCommands } from "./delivery.ts";
+import { addHookCommand } from "./hooks.ts";
+import { addInventoryCommands } from "./inventory.ts";
 import { addPermissionCommands } from "./permissions.ts";
 import { addReviewCommands } from "./review.ts";
 import { addRunCommands } from "./run.ts";
+import { addTeamCommands } from "./team.ts";
 import { addUpdateCommands } from "./update.ts";
 import { addWorkspaceCommands } from "./workspace.ts";
 
@@ -12,10 +16,14 @@ import { addWorkspaceCommands } from "./workspace.ts";
 export function addAllCommands(program: Command): void {
   addReviewCommands(program);
   addApprovalCommands(program);
+  addDeliveryCommands(program);
+  addInventoryCommands(program);
   addRunCommands(program);
+  addHookCommand(program);
   addCredentialCommands(program);
   addPermissionCommands(program);
   addUpdateCommands(program);
   addWorkspaceCommands(program);
+  addTeamCommands(program);
   addAuthorCommands(program);
 }

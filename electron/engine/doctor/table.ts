@@ -1,5 +1,6 @@
 import type { Workspace } from "../workspace/workspace.ts";
 import { attempt, type Check } from "./check.ts";
+import { checkDeliveries } from "./delivery.ts";
 import { checkExtensions } from "./extensions.ts";
 import { checkManagedPolicy, checkRules } from "./policy.ts";
 import { checkHome, checkJournal, checkPreferences } from "./state.ts";
@@ -12,6 +13,7 @@ const CHECKS: Record<string, (workspace: Workspace) => Check[] | Promise<Check[]
   journal: checkJournal,
   vault: checkVault,
   extensions: checkExtensions,
+  delivery: checkDeliveries,
   rules: checkRules,
   policy: checkManagedPolicy,
 };

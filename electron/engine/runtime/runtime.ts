@@ -3,6 +3,7 @@ import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { ToolList } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { DriftSync } from "../delivery/drift.ts";
 import { toFailure } from "../files/system-error.ts";
 import { Policy } from "../policy/policy.ts";
 import type { Access } from "../sources/source.ts";
@@ -19,6 +20,8 @@ import { approveTools } from "./servers/pins.ts";
 export interface RuntimeOptions {
   flags?: { askForApproval?: string; sandbox?: string };
   proxyFor?: Access["proxyFor"];
+  /** Keep the linked agents' folders in line with what the watcher sees. */
+  syncsDeliveries?: boolean;
   /** What is offered may have changed. */
   onChange?(): void;
   /** Already redacted. */
@@ -32,6 +35,7 @@ export class Runtime {
   readonly pool: Pool;
   readonly #policy: Policy;
   readonly #options: RuntimeOptions;
+  readonly #drift: DriftSync;
   readonly #stopWatching: () => Promise<unknown>;
 
   constructor(caller: Workspace, options: RuntimeOptions = {}) {
@@ -40,6 +44,7 @@ export class Runtime {
     this.#policy = new Policy(caller, options.flags);
     this.served = new Served(caller);
     this.pool = new Pool((server, onLog, signal) => this.#start(server, onLog, signal));
+    this.#drift = new DriftSync(caller, ({ message }) => options.onLog?.("plugseal", message));
     this.#stopWatching = this.served.watch(
       () => this.#stopUnapproved(),
       (error) => options.onLog?.("plugseal", toFailure(error).message),
@@ -103,7 +108,7 @@ export class Runtime {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#stopWatching(), this.pool.keepOnly([])]);
+    await Promise.all([this.#stopWatching(), this.pool.keepOnly([]), this.#drift.settled()]);
   }
 
   /** What was read earlier is not enough to start code from: the sealed copy is hashed again. */
@@ -134,6 +139,9 @@ export class Runtime {
   }
 
   async #stopUnapproved(): Promise<void> {
+    if (this.#options.syncsDeliveries) {
+      this.#drift.request();
+    }
     // A ledger that cannot be read approves nothing.
     const served = await this.served.all().catch(() => []);
     this.#options.onChange?.();

@@ -1,15 +1,34 @@
+import { join } from "node:path";
+import { LOCKFILE } from "../../../shared/team.ts";
+import { allDeliveriesPaths, hasDeliveries } from "../delivery/deliveries-path.ts";
 import { expectedFailure } from "../files/system-error.ts";
+import type { JournalEntry } from "../trust/journal.ts";
+import { exists } from "./layout.ts";
 import { announce } from "./notices.ts";
 import type { Workspace } from "./workspace.ts";
 
-type Follower = (workspace: Workspace) => Promise<void>;
+type Follower = (workspace: Workspace, journal: JournalEntry[]) => Promise<void>;
+
+async function lockfile(workspace: Workspace, journal: JournalEntry[]): Promise<void> {
+  if (exists(join(workspace.root, LOCKFILE))) {
+    await (await import("../team/lock.ts")).followInLockfile(workspace, journal);
+  }
+}
+
+/** Personal's hooks are registered in linked projects too. */
+async function followDeliveries(workspace: Workspace): Promise<void> {
+  const { personal, home } = workspace;
+  if (personal ? allDeliveriesPaths(home).length > 0 : hasDeliveries(workspace)) {
+    await (await import("../delivery/follow.ts")).followCommit(workspace);
+  }
+}
 
 /** What is derived from the ledger. Each one runs under the lock, and must not take it again. */
-const FOLLOWERS: Follower[] = [];
+const FOLLOWERS: Follower[] = [lockfile, followDeliveries];
 
 /** The commit stands whatever happens here, and the next one catches up with what is left. */
-export async function followLedger(workspace: Workspace): Promise<void> {
+export async function followLedger(workspace: Workspace, journal: JournalEntry[]): Promise<void> {
   for (const follow of FOLLOWERS) {
-    await follow(workspace).catch((error: unknown) => announce(expectedFailure(error)));
+    await follow(workspace, journal).catch((error: unknown) => announce(expectedFailure(error)));
   }
 }

@@ -66,6 +66,26 @@ export async function moveToTrash(
   return describeTrashed({ ...place, note });
 }
 
+/** Makes an entry for an edited delivery, and returns where its files belong. */
+export async function trashPlaceFor(
+  workspace: Workspace,
+  id: string,
+  name: string,
+): Promise<string> {
+  const place = placeOf(workspace.home, randomBytes(6).toString("hex"));
+  const note: TrashNote = {
+    version: VERSION,
+    workspace: workspace.root,
+    kind: "skill",
+    id,
+    name,
+    reason: "replaced",
+    trashedAt: new Date().toISOString(),
+  };
+  await writeState(join(place.folder, "entry.json"), note);
+  return place.files;
+}
+
 /** An entry whose note cannot be read is passed over. Its files stay where they are. */
 function readNote(folder: string): TrashNote | undefined {
   try {

@@ -19,7 +19,7 @@ export interface Places {
   agents?: string;
   /** A folder whose Markdown files are all read as instructions. */
   rules?: string;
-  /** A TOML file that takes `developer_instructions`. */
+  /** Else the one file for them: Markdown, or TOML that takes `developer_instructions`. */
   instructions?: string;
   hooks?: string;
   /** Everything that the agent reads, the places above included. */
@@ -33,7 +33,8 @@ export interface Adapter {
   /** It counts as installed if one of these is on the PATH, or its user folder exists. */
   programs: string[];
   userFolder(): string;
-  places(workspace: WorkspaceInfo): Places;
+  /** `user` is the user folder, where it is not the one that the environment names now. */
+  places(workspace: WorkspaceInfo, user?: string): Places;
   /** A local server's entry, in the shape of its config. */
   serverEntry(command: string, args: string[]): object;
   /** What the user has to do in the agent before a project's server starts. */

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Adapter, jsonConfig, movable } from "./adapter.ts";
 
@@ -10,9 +11,10 @@ export const claude: Adapter = {
   label: "Claude Code",
   programs: ["claude"],
   userFolder,
-  places({ root, personal }) {
-    const folder = personal ? userFolder() : join(root, ".claude");
-    const userConfig = join(movable("CLAUDE_CONFIG_DIR", ""), ".claude.json");
+  places({ root, personal }, user = userFolder()) {
+    const folder = personal ? user : join(root, ".claude");
+    const isMoved = user !== join(homedir(), ".claude");
+    const userConfig = join(isMoved ? user : homedir(), ".claude.json");
     const gateway = jsonConfig(personal ? userConfig : join(root, ".mcp.json"), "mcpServers");
     // Where `claude mcp add` puts a project's servers unless it is told otherwise.
     const local = personal ? [] : [jsonConfig(userConfig, "projects", root, "mcpServers")];

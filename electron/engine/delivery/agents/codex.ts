@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Adapter, type McpConfig, movable, sharedSkills, skillsIn } from "./adapter.ts";
 
@@ -5,21 +6,27 @@ function userFolder(): string {
   return movable("CODEX_HOME", ".codex");
 }
 
+/** Codex reads only the first of the two. */
+function ownInstructions(folder: string): string {
+  const override = join(folder, "AGENTS.override.md");
+  return existsSync(override) ? override : join(folder, "AGENTS.md");
+}
+
 export const codex: Adapter = {
   id: "codex",
   label: "Codex",
   programs: ["codex"],
   userFolder,
-  places({ root, personal }) {
-    const folder = personal ? userFolder() : join(root, ".codex");
+  places({ root, personal }, user = userFolder()) {
+    const folder = personal ? user : join(root, ".codex");
     const file = join(folder, "config.toml");
     const gateway: McpConfig = { file, syntax: "toml", key: ["mcp_servers"] };
     return {
       skills: sharedSkills(root),
       gateway,
       agents: join(folder, "agents"),
-      // AGENTS.md is usually committed, and AGENTS.override.md would hide it.
-      instructions: file,
+      // A project's AGENTS.md is committed, and a new AGENTS.override.md would hide it.
+      instructions: personal ? ownInstructions(user) : file,
       hooks: join(folder, "hooks.json"),
       skillFolders: [sharedSkills(root), ...skillsIn(folder)],
       mcpConfigs: [gateway],

@@ -10,11 +10,11 @@ export const copilot: Adapter = {
   label: "Copilot",
   programs: ["copilot"],
   userFolder,
-  places({ root, personal }) {
-    const file = personal ? join(userFolder(), "mcp-config.json") : join(root, ".mcp.json");
+  places({ root, personal }, user = userFolder()) {
+    const file = personal ? join(user, "mcp-config.json") : join(root, ".mcp.json");
     const gateway = jsonConfig(file, "mcpServers");
     const editor = personal ? [] : [jsonConfig(join(root, ".vscode", "mcp.json"), "servers")];
-    const folders = personal ? [userFolder()] : [join(root, ".github"), join(root, ".claude")];
+    const folders = personal ? [user] : [join(root, ".github"), join(root, ".claude")];
     return {
       skills: sharedSkills(root),
       gateway,

@@ -10,8 +10,8 @@ export const gemini: Adapter = {
   label: "Gemini CLI",
   programs: ["gemini"],
   userFolder,
-  places({ root, personal }) {
-    const folder = personal ? userFolder() : join(root, ".gemini");
+  places({ root, personal }, user = userFolder()) {
+    const folder = personal ? user : join(root, ".gemini");
     const gateway = jsonConfig(join(folder, "settings.json"), "mcpServers");
     return {
       skills: sharedSkills(root),

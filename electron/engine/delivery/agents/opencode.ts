@@ -11,11 +11,11 @@ export const opencode: Adapter = {
   label: "OpenCode",
   programs: ["opencode"],
   userFolder,
-  places({ root, personal }) {
-    const base = personal ? userFolder() : root;
+  places({ root, personal }, user = userFolder()) {
+    const base = personal ? user : root;
     const plain = jsonConfig(join(base, "opencode.json"), "mcp");
     const commented = jsonConfig(join(base, "opencode.jsonc"), "mcp");
-    const own = personal ? userFolder() : join(root, ".opencode");
+    const own = personal ? user : join(root, ".opencode");
     return {
       skills: sharedSkills(root),
       gateway: existsSync(commented.file) ? commented : plain,

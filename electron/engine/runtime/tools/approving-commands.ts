@@ -6,12 +6,13 @@ function setOf(words: string): Set<string> {
 
 /** Every other command is refused, so that a new one is safe until it is listed here. */
 const READ_ONLY = setOf(
-  "audit browse doctor list outdated review scan search show validate verify",
+  "agents audit browse doctor inventory list outdated plan review scan search show validate verify",
 );
 /** These list when they stand alone, and otherwise only with one of the given subcommands. */
 const READ_ONLY_GROUPS = new Map([
   ["permissions", ["list", "check"]],
   ["publishers", ["list"]],
+  ["reviewers", ["list", "show"]],
   ["trash", ["list"]],
 ]);
 const PLAIN_FLAGS = setOf("--json --global --version -V");

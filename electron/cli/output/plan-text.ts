@@ -1,0 +1,39 @@
+import type { DeliveryPlan, Omission, PlanAction, PlanStep } from "../../../shared/delivery.ts";
+import { placeOf } from "../../engine/delivery/wording.ts";
+import { columns, section } from "./layout.ts";
+import { type Line, type Span, type Style, styled } from "./terminal.ts";
+
+const ACTIONS: Record<PlanAction, { done: string; style: Style }> = {
+  write: { done: "wrote", style: "green" },
+  update: { done: "updated", style: "cyan" },
+  repair: { done: "repaired", style: "yellow" },
+  remove: { done: "removed", style: "yellow" },
+  conflict: { done: "conflict", style: "red" },
+};
+
+function stepRows(step: PlanStep, isApplied: boolean): Span[][] {
+  const { done, style } = ACTIONS[step.action];
+  const row = [styled(style, isApplied ? done : step.action), placeOf(step)];
+  const why = [
+    step.extension && step.action === "conflict" ? `${step.extension}:` : "",
+    step.reason,
+    step.hint,
+  ];
+  const explained = why.filter(Boolean).join(" ");
+  return explained === "" ? [row] : [row, ["", styled("dim", explained)]];
+}
+
+function omissionRows({ extension, agents, part, reason }: Omission): Span[][] {
+  return [
+    [extension, `${part}, for ${agents.join(", ")}`],
+    ["", styled("dim", reason)],
+  ];
+}
+
+export function planLines({ steps, omissions, notes }: DeliveryPlan, isApplied: boolean): Line[] {
+  return [
+    ...columns(steps.flatMap((step) => stepRows(step, isApplied))),
+    ...section("Not delivered", columns(omissions.flatMap(omissionRows))),
+    ...section("Note", notes),
+  ];
+}

@@ -1,0 +1,125 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { PlanStep } from "../../../shared/delivery.ts";
+import { clearStaging } from "../files/staging.ts";
+import { expectedFailure } from "../files/system-error.ts";
+import { writeState } from "../files/write-state.ts";
+import { ifReachable } from "../runtime/tools/real-path.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { applyCopy, trashFor } from "./apply-copy.ts";
+import { swapConfig } from "./config/file.ts";
+import { missingFolders, pruneFolders } from "./created-folders.ts";
+import { deliveriesPath } from "./deliveries-path.ts";
+import type { Deliveries, OwnedCopy, OwnedEntry } from "./deliveries-schema.ts";
+import { ensureLauncher } from "./launcher.ts";
+import type { Work } from "./plan.ts";
+import type { FileChange } from "./plan-entries.ts";
+
+/** Turns the steps into conflicts if it fails, so that one failure does not stop the rest. */
+async function attempt(steps: PlanStep[], action: () => Promise<void>): Promise<boolean> {
+  try {
+    await action();
+    return true;
+  } catch (error) {
+    const { message, hint } = expectedFailure(error);
+    for (const step of steps) {
+      Object.assign(step, { action: "conflict", reason: message, hint });
+    }
+    return false;
+  }
+}
+
+async function applyFiles(workspace: Workspace, changes: FileChange[]): Promise<OwnedEntry[]> {
+  const entries: OwnedEntry[] = [];
+  for (const { file, expected, next, before, after, steps } of changes) {
+    const isDone =
+      next === expected ||
+      (await attempt(steps, async () => {
+        if (steps.some((step) => step.edited)) {
+          writeFileSync(await trashFor(workspace, file), expected ?? "", { mode: 0o600 });
+        }
+        await swapConfig(file, expected, next);
+      }));
+    entries.push(...(isDone ? after : before));
+  }
+  return entries;
+}
+
+async function applyCopies(workspace: Workspace, { copies }: Work): Promise<OwnedCopy[]> {
+  const records = [...copies.kept];
+  for (const change of copies.changes) {
+    const isDone = await attempt([change.step], () => applyCopy(workspace, change));
+    const record = isDone ? change.after : change.before;
+    if (record !== undefined) {
+      records.push(record);
+    }
+    // Lets the lock's heartbeat run.
+    await nextTurn();
+  }
+  return records;
+}
+
+/** Claims both what is there and what is about to be, so that a crash leaves nothing unowned. */
+function intentOf({ state, links, offers, copies, configs, excludes }: Work): Deliveries {
+  const files = [...configs, ...excludes];
+  const changed = files.filter(({ expected, next }) => next !== expected);
+  const changing = copies.changes.flatMap(({ before, after }) =>
+    after ? { ...after, digest: before?.digest, pending: after.digest } : (before ?? []),
+  );
+  const pending = changed.flatMap(({ after }) => after.map((each) => ({ ...each, pending: true })));
+  const targets = [...changing.map(({ path }) => path), ...changed.map(({ file }) => file)];
+  return {
+    ...state,
+    links,
+    offers,
+    copies: [...copies.kept, ...changing],
+    entries: [...files.flatMap(({ before }) => before), ...pending],
+    folders: [...new Set([...state.folders, ...missingFolders(targets)])],
+  };
+}
+
+/** A killed run may have left a staged copy where an agent would load it. */
+function clearLeftovers({ copies, configs }: Work): void {
+  const paths = copies.changes.map(({ path }) => path);
+  const written = configs.filter(({ expected, next }) => next !== expected).map(({ file }) => file);
+  for (const folder of new Set([...paths, ...written].map((path) => dirname(path)))) {
+    ifReachable(() => clearStaging(folder));
+  }
+}
+
+async function record(workspace: Workspace, state: Deliveries): Promise<void> {
+  if (state.links.length + state.copies.length + state.entries.length === 0) {
+    rmSync(deliveriesPath(workspace), { force: true });
+  } else {
+    await writeState(deliveriesPath(workspace), state);
+  }
+}
+
+/** Only under the lock. A step that fails becomes a conflict in `work`. */
+export async function applyWork(workspace: Workspace, work: Work): Promise<void> {
+  const { copies, configs, excludes } = work;
+  const intent = intentOf(work);
+  const hasSteps =
+    copies.changes.length > 0 ||
+    [...configs, ...excludes].some(({ expected, next }) => next !== expected);
+  if (work.links.length > 0) {
+    ensureLauncher(workspace.home);
+  }
+  if (hasSteps) {
+    await writeState(deliveriesPath(workspace), intent);
+  }
+  clearLeftovers(work);
+
+  // Git is told first, so that no copy is ever there to be committed.
+  const excluded = await applyFiles(workspace, excludes);
+  const state: Deliveries = {
+    ...intent,
+    copies: await applyCopies(workspace, work),
+    entries: [...(await applyFiles(workspace, configs)), ...excluded],
+    folders: pruneFolders(intent.folders),
+  };
+  if (hasSteps || JSON.stringify(state) !== JSON.stringify(work.state)) {
+    await record(workspace, state);
+  }
+}

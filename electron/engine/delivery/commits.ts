@@ -1,0 +1,84 @@
+import { basename, dirname } from "node:path";
+import { isInside } from "../files/inside.ts";
+import { compareText } from "../snapshot/snapshot.ts";
+import { exists } from "../workspace/layout.ts";
+import type { Deliveries } from "./deliveries-schema.ts";
+import { shownPath } from "./destinations.ts";
+import { excludePattern, findRepository, type Repository, trackedIn } from "./git.ts";
+import type { Survey } from "./survey.ts";
+import type { WantedEntry } from "./wanted-entries.ts";
+
+/** Keeps a project's deliveries out of commits, where a teammate's agent would load them unapproved. */
+export class Commits {
+  readonly #survey: Survey;
+  readonly #repository: Repository | undefined;
+  /** Undefined when git could not be asked. */
+  readonly #tracked: ((path: string) => boolean) | undefined;
+
+  constructor(survey: Survey, { copies }: Deliveries) {
+    const { root, personal } = survey.workspace;
+    const places = [...survey.places.values()]
+      .flatMap(({ skills, commands, agents, rules, hooks, gateway }) => [
+        skills,
+        commands,
+        agents,
+        rules,
+        hooks,
+        gateway.file,
+      ])
+      .concat([...new Set(copies.map(({ path }) => dirname(path)))])
+      .flatMap((place) => (place === undefined ? [] : survey.destinations.follow(place).path))
+      .filter((place) => isInside(root, place));
+    this.#survey = survey;
+    this.#repository = personal ? undefined : findRepository(root);
+    this.#tracked = this.#repository ? trackedIn(this.#repository, places) : () => false;
+  }
+
+  isTracked(path: string): boolean {
+    return this.#tracked?.(path) ?? false;
+  }
+
+  mayBeTracked(path: string): boolean {
+    return this.#tracked?.(path) ?? exists(path);
+  }
+
+  /** The block in git's exclude file. Worktrees share that file, so each has its own block. */
+  exclusion(paths: string[]): WantedEntry[] {
+    const repository = this.#repository;
+    const untracked = [...new Set(paths)].filter((path) => !this.isTracked(path));
+    if (repository === undefined || untracked.length === 0) {
+      return [];
+    }
+    const { workspace, links } = this.#survey;
+    const text = untracked
+      .map((path) => excludePattern(repository, path))
+      .sort(compareText)
+      .join("\n");
+    const name = basename(workspace.stateFolder).slice(0, 12);
+    const agents = links.map((link) => link.agent);
+    const file = repository.excludeFile;
+    return [
+      {
+        kind: "exclude",
+        name: "deliveries",
+        agents,
+        entry: { file, type: "text-block", name, text, comment: "hash" },
+      },
+    ];
+  }
+
+  notes(configFiles: string[]): string[] {
+    if (this.#tracked === undefined) {
+      return [
+        "Git could not be asked which files it tracks. Check `git status` before you commit.",
+      ];
+    }
+    return [...new Set(configFiles)]
+      .filter((file) => this.isTracked(file))
+      .map((file) => shownPath(this.#survey.workspace, file))
+      .map(
+        (file) =>
+          `Git tracks ${file}, so Plugseal's entry there cannot be excluded. It names paths on this computer: leave it out of your commits.`,
+      );
+  }
+}

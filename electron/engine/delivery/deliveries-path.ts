@@ -1,0 +1,22 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { ifPresent } from "../files/system-error.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+const FILE = "deliveries.json";
+
+export function deliveriesPath(workspace: Workspace): string {
+  return join(workspace.stateFolder, FILE);
+}
+
+/** False until an agent is linked, so that callers need not load the rest of delivery. */
+export function hasDeliveries(workspace: Workspace): boolean {
+  return existsSync(deliveriesPath(workspace));
+}
+
+/** The state files of all workspaces in which an agent is linked. */
+export function allDeliveriesPaths(home: string): string[] {
+  const parent = join(home, "workspaces");
+  const folders = ifPresent(() => readdirSync(parent)) ?? [];
+  return folders.map((folder) => join(parent, folder, FILE)).filter((path) => existsSync(path));
+}

@@ -1,0 +1,93 @@
+import { type Static, Type } from "@sinclair/typebox";
+import { AGENT_IDS, type AgentId } from "../../../shared/delivery.ts";
+import type { Receipt } from "./config/entry.ts";
+
+const Agent = Type.Unsafe<AgentId>({ enum: [...AGENT_IDS] });
+
+const CopyKind = Type.Union([
+  Type.Literal("skill"),
+  Type.Literal("command"),
+  Type.Literal("agent"),
+  Type.Literal("instructions"),
+]);
+
+const Link = Type.Object({
+  agent: Agent,
+  builtIn: Type.Boolean(),
+  startCheck: Type.Boolean(),
+  /** As it was when linked: the app does not see a variable that was set in a shell. */
+  userFolder: Type.String(),
+});
+
+/** A folder or a file that Plugseal wrote. */
+const OwnedCopy = Type.Object({
+  path: Type.String(),
+  kind: CopyKind,
+  agents: Type.Array(Agent),
+  extension: Type.Optional(Type.String()),
+  /** Of what was written. Absent until the first write is known to have happened. */
+  digest: Type.Optional(Type.String()),
+  /** Of what was about to be written. After a crash, either may be there. */
+  pending: Type.Optional(Type.String()),
+});
+
+/** An entry that Plugseal put in someone else's file. */
+const OwnedEntry = Type.Object({
+  kind: Type.Union([
+    Type.Literal("gateway"),
+    Type.Literal("hook"),
+    Type.Literal("instructions"),
+    Type.Literal("exclude"),
+  ]),
+  file: Type.String(),
+  /** Tells it from the other entries of its file. */
+  name: Type.String(),
+  agents: Type.Array(Agent),
+  receipt: Type.Unsafe<Receipt>(
+    Type.Object({
+      entry: Type.Object({ type: Type.String() }),
+      createdFile: Type.Boolean(),
+      opened: Type.Array(Type.Object({ path: Type.Array(Type.String()) })),
+    }),
+  ),
+  /** It was about to be written, and counts only if it is found there. */
+  pending: Type.Optional(Type.Boolean()),
+});
+
+const Item = Type.Object({
+  agent: Agent,
+  kind: CopyKind,
+  /** Of the folder or file. */
+  name: Type.String(),
+  digest: Type.String(),
+  executables: Type.Array(Type.String()),
+});
+
+/** What an extension became. While its stamp is the same, it need not be parsed again. */
+const Offer = Type.Object({
+  extension: Type.String(),
+  stamp: Type.String(),
+  items: Type.Array(Item),
+  /** Instructions for the agents that take them in a config file. */
+  settings: Type.Array(Type.Object({ agent: Agent, text: Type.String() })),
+  omissions: Type.Array(Type.Object({ agent: Agent, part: Type.String(), reason: Type.String() })),
+});
+
+export const schema = Type.Object({
+  version: Type.Literal(1),
+  workspace: Type.String(),
+  links: Type.Array(Link),
+  copies: Type.Array(OwnedCopy),
+  entries: Type.Array(OwnedEntry),
+  /** Those that Plugseal created, and removes once they are empty. */
+  folders: Type.Array(Type.String()),
+  offers: Type.Array(Offer),
+});
+
+export type CopyKind = Static<typeof CopyKind>;
+export type Link = Static<typeof Link>;
+export type OwnedCopy = Static<typeof OwnedCopy>;
+export type OwnedEntry = Static<typeof OwnedEntry>;
+export type Item = Static<typeof Item>;
+export type Offer = Static<typeof Offer>;
+export type Deliveries = Static<typeof schema>;

@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { expectedFailure } from "../files/system-error.ts";
+import { announce } from "../workspace/notices.ts";
+import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
+import { readDeliveriesAt } from "./deliveries.ts";
+import { allDeliveriesPaths, deliveriesPath, hasDeliveries } from "./deliveries-path.ts";
+import { announced, reconcile } from "./sync.ts";
+import { hookEntries } from "./wanted-entries.ts";
+
+/** Personal's hooks also run in projects, which have to register their events. */
+async function updateHooksOf(stateFile: string): Promise<void> {
+  const state = readDeliveriesAt(stateFile);
+  if (state === undefined || !existsSync(state.workspace)) {
+    return;
+  }
+  const project = openWorkspace(state.workspace);
+  const wanted = state.links.flatMap((link) => hookEntries(project, link));
+  const owned = state.entries.filter(({ kind }) => kind === "hook");
+  const [wantedNames, ownedNames] = [wanted, owned].map((hooks) =>
+    hooks
+      .map(({ name }) => name)
+      .sort()
+      .join(),
+  );
+  if (wantedNames !== ownedNames && hasDeliveries(project)) {
+    announced(await reconcile(project));
+  }
+}
+
+/** Brings the agents' folders in line with a commit. The caller holds the lock. */
+export async function followCommit(workspace: Workspace): Promise<void> {
+  if (hasDeliveries(workspace)) {
+    announced(await reconcile(workspace));
+  }
+  const all = workspace.personal ? allDeliveriesPaths(workspace.home) : [];
+  for (const stateFile of all.filter((path) => path !== deliveriesPath(workspace))) {
+    await updateHooksOf(stateFile).catch((error: unknown) => announce(expectedFailure(error)));
+  }
+}

@@ -1,0 +1,76 @@
+import type { AgentId } from "../../../shared/delivery.ts";
+import { expectedFailure } from "../files/system-error.ts";
+import { ADAPTERS } from "./agents/table.ts";
+import { type ConfigEntry, dropEntry, type Receipt } from "./config/entry.ts";
+import { readConfig } from "./config/file.ts";
+import { readToml } from "./config/toml-entry.ts";
+import type { Link, Offer } from "./deliveries-schema.ts";
+import { shownPath } from "./destinations.ts";
+import { tomlWith } from "./forms/inert.ts";
+import type { Survey } from "./survey.ts";
+import type { WantedEntry } from "./wanted-entries.ts";
+
+const SETTING = "developer_instructions";
+const NAME = "instructions";
+
+function entryOf(file: string, text: string): ConfigEntry {
+  const block = { file, type: "text-block", name: NAME } as const;
+  return file.endsWith(".toml")
+    ? { ...block, comment: "hash", text: tomlWith({ [SETTING]: text }) }
+    : { ...block, comment: "html", text };
+}
+
+function setsItsOwn(file: string): boolean {
+  const ours: Receipt = { entry: entryOf(file, ""), createdFile: false, opened: [] };
+  const theirs = dropEntry(readConfig(file), ours)?.replace(/^\ufeff/, "") ?? "";
+  return readToml(theirs, { file, path: [SETTING] }) !== undefined;
+}
+
+function obstacleTo(
+  survey: Survey,
+  { agent, userFolder }: Link,
+  file: string,
+  isTracked: (path: string) => boolean,
+): string | undefined {
+  const { workspace } = survey;
+  const { path, refusal } = survey.destinations.follow(file);
+  if (refusal !== undefined) {
+    return refusal.message;
+  }
+  if (isTracked(path)) {
+    return `Git may track ${shownPath(workspace, path)}, so they could enter a commit.`;
+  }
+  // A project's value replaces the user's instead of adding to it.
+  const personal = ADAPTERS[agent].places({ ...workspace, personal: true }, userFolder);
+  try {
+    const holder = file.endsWith(".toml") && [path, personal.gateway.file].find(setsItsOwn);
+    return holder
+      ? `They would hide the ${SETTING} in ${shownPath(workspace, holder)}.`
+      : undefined;
+  } catch (error) {
+    return expectedFailure(error).message;
+  }
+}
+
+/** For an agent with no folder of rules: all instructions as one entry, or why there is none. */
+export function instructionsEntry(
+  survey: Survey,
+  link: Link,
+  offers: Offer[],
+  isTracked: (path: string) => boolean,
+): { wanted?: WantedEntry; obstacle?: string } {
+  const agents: AgentId[] = [link.agent];
+  const file = survey.places.get(link.agent)?.instructions;
+  const settings = offers
+    .flatMap((offer) => offer.settings)
+    .filter(({ agent }) => agent === link.agent);
+  if (file === undefined || settings.length === 0) {
+    return {};
+  }
+  const obstacle = obstacleTo(survey, link, file, isTracked);
+  if (obstacle !== undefined) {
+    return { obstacle: `${obstacle} The gateway still carries them.` };
+  }
+  const entry = entryOf(file, settings.map(({ text }) => text).join("\n\n"));
+  return { wanted: { kind: "instructions", name: NAME, agents, entry } };
+}

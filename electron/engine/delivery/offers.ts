@@ -1,0 +1,150 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import packageJson from "../../../package.json" with { type: "json" };
+import type { AgentId } from "../../../shared/delivery.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { expectedFailure } from "../files/system-error.ts";
+import { sha256 } from "../snapshot/hash.ts";
+import { approvedExtension, assertInService } from "../trust/approved.ts";
+import type { Ledger } from "../trust/ledger.ts";
+import type { Approval } from "../trust/ledger-schema.ts";
+import { readSealed } from "../trust/store.ts";
+import { findSlots, type Slot } from "../workspace/slots.ts";
+import type { CopyKind, Offer } from "./deliveries-schema.ts";
+import { agentForms, builtInForms } from "./forms/forms.ts";
+import { type Content, type Fingerprint, fingerprintOf, matches } from "./found.ts";
+import type { Survey } from "./survey.ts";
+
+/** Stands in for an extension's key. No key is without a colon. */
+export const BUILT_IN = "built-in";
+
+export interface Offered {
+  offers: Offer[];
+  /** By digest and execute bits. Only for what was parsed, which includes all that needs writing. */
+  contents: Map<string, Content>;
+}
+
+export function contentKey({ digest, executables }: Fingerprint): string {
+  return [digest, ...executables].join("\n");
+}
+
+function emptyOffer(extension: string, stamp: string = ""): Offer {
+  return { extension, stamp, items: [], settings: [], omissions: [] };
+}
+
+type Add = (agent: AgentId, kind: CopyKind, name: string, content: Content) => void;
+
+function addingTo(offer: Offer, contents: Offered["contents"]): Add {
+  return (agent, kind, name, content) => {
+    const fingerprint = fingerprintOf(content);
+    offer.items.push({ agent, kind, name, ...fingerprint });
+    contents.set(contentKey(fingerprint), content);
+  };
+}
+
+/** All that decides what an extension becomes. The home is where its placeholders point. */
+function stampOf(survey: Survey, { record }: Slot): string {
+  const { digest, executables } = record?.approval ?? {};
+  const agents = survey.links.map((link) => link.agent);
+  const boundaries = record?.boundaries.map((boundary) => boundary.hash);
+  const { home } = survey.workspace;
+  return sha256(
+    JSON.stringify([packageJson.version, home, agents, digest, executables, boundaries]),
+  );
+}
+
+async function parseOffer(
+  survey: Survey,
+  slot: Slot,
+  contents: Offered["contents"],
+): Promise<Offer> {
+  const sealed = await approvedExtension(survey.workspace, slot);
+  const offer = emptyOffer(refKey(slot), stampOf(survey, slot));
+  const add = addingTo(offer, contents);
+  for (const [agent, places] of survey.places) {
+    const { skills, commands, agents, instructions, omissions } = agentForms(sealed, agent);
+    for (const { name, snapshot } of skills) {
+      add(agent, "skill", name, snapshot);
+    }
+    for (const { name, text } of commands) {
+      add(agent, "command", `${name}.md`, text);
+    }
+    for (const { name, extension, text } of agents) {
+      add(agent, "agent", `${name}${extension}`, text);
+    }
+    if (instructions !== undefined && places.rules !== undefined) {
+      add(agent, "instructions", `plugseal-${slot.id}.md`, `${instructions}\n`);
+    } else if (instructions !== undefined) {
+      offer.settings.push({ agent, text: instructions });
+    }
+    offer.omissions.push(...omissions.map((omission) => ({ agent, ...omission })));
+  }
+  return offer;
+}
+
+async function isInPlace(survey: Survey, offer: Offer): Promise<boolean> {
+  for (const item of offer.items) {
+    const { path, refusal } = survey.destinationOf(item);
+    if (refusal !== undefined || !matches(await survey.find(path), item)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/** A plugin's delivered text may point into its sealed copy, which a lone skill's never does. */
+async function sealHolds(survey: Survey, slot: Slot, approval: Approval): Promise<boolean> {
+  return slot.kind === "skill" || (await readSealed(survey.workspace.home, approval)) !== undefined;
+}
+
+/** Hashes the installed and the delivered bytes, and parses nothing. */
+async function stillHolds(survey: Survey, slot: Slot, offer: Offer): Promise<boolean> {
+  if (offer.stamp !== stampOf(survey, slot) || !(await isInPlace(survey, offer))) {
+    return false;
+  }
+  const { approval } = await assertInService(survey.workspace, slot);
+  return sealHolds(survey, slot, approval);
+}
+
+function withdrawn(survey: Survey, slot: Slot, reason: string): Offer {
+  const omissions = survey.links.map(({ agent }) => ({ agent, part: "Everything", reason }));
+  return { ...emptyOffer(refKey(slot)), omissions };
+}
+
+async function builtInOffer(survey: Survey, contents: Offered["contents"]): Promise<Offer[]> {
+  const links = survey.links.filter((link) => link.builtIn);
+  if (links.length === 0) {
+    return [];
+  }
+  const offer = emptyOffer(BUILT_IN);
+  const add = addingTo(offer, contents);
+  for (const { name, snapshot } of await builtInForms()) {
+    for (const { agent } of links) {
+      add(agent, "skill", name, snapshot);
+    }
+  }
+  return [offer];
+}
+
+/** What each enabled extension has for the linked agents. One that is out of service has nothing. */
+export async function gatherOffers(
+  survey: Survey,
+  ledger: Ledger,
+  earlier: Offer[],
+): Promise<Offered> {
+  const known = new Map(earlier.map((offer) => [offer.extension, offer]));
+  const contents: Offered["contents"] = new Map();
+  const offers: Offer[] = [];
+  const slots = survey.links.length > 0 ? findSlots(survey.workspace, ledger) : [];
+  for (const slot of slots.filter(({ record }) => record?.enabled)) {
+    const offer = known.get(refKey(slot));
+    try {
+      const holds = offer !== undefined && (await stillHolds(survey, slot, offer));
+      offers.push(holds ? offer : await parseOffer(survey, slot, contents));
+    } catch (error) {
+      offers.push(withdrawn(survey, slot, expectedFailure(error).message));
+    }
+    // Lets the lock's heartbeat run.
+    await nextTurn();
+  }
+  return { offers: [...offers, ...(await builtInOffer(survey, contents))], contents };
+}

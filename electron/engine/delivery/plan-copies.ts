@@ -1,0 +1,201 @@
+import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
+import { exists } from "../workspace/layout.ts";
+import type { OwnedCopy } from "./deliveries-schema.ts";
+import { type Destination, shownPath } from "./destinations.ts";
+import { type Content, type Fingerprint, type Found, matches } from "./found.ts";
+import { BUILT_IN, contentKey, type Offered } from "./offers.ts";
+import type { Survey } from "./survey.ts";
+
+type Subject = Pick<OwnedCopy, "path" | "kind" | "agents" | "extension">;
+
+interface WantedCopy extends Subject, Fingerprint, Destination {}
+
+export interface CopyChange {
+  step: PlanStep;
+  path: string;
+  /** The record now, and once the change is made. */
+  before?: OwnedCopy;
+  after?: OwnedCopy;
+  content?: Content;
+}
+
+export interface CopyPlan {
+  changes: CopyChange[];
+  conflicts: PlanStep[];
+  /** The records that no change concerns. */
+  kept: OwnedCopy[];
+  unchanged: number;
+}
+
+interface Planning extends CopyPlan {
+  survey: Survey;
+  contents: Offered["contents"];
+  isTracked(path: string): boolean;
+}
+
+const EDITED = "It was edited. The edited copy goes to the trash.";
+
+function stepOf(survey: Survey, action: PlanStep["action"], subject: Subject): PlanStep {
+  const { kind, path, agents, extension } = subject;
+  return { action, kind, path: shownPath(survey.workspace, path), agents, extension };
+}
+
+function addConflict(planning: Planning, subject: Subject, reason: string, hint: string): void {
+  planning.conflicts.push({ ...stepOf(planning.survey, "conflict", subject), reason, hint });
+}
+
+function withAgent(agents: AgentId[], agent: AgentId): AgentId[] {
+  return agents.includes(agent) ? agents : [...agents, agent];
+}
+
+/** By real path. Agents that share a folder share the copy. */
+function claimsOf(survey: Survey, { offers }: Offered): Map<string, WantedCopy[]> {
+  const claims = new Map<string, WantedCopy[]>();
+  for (const offer of offers) {
+    const extension = offer.extension === BUILT_IN ? undefined : offer.extension;
+    for (const item of offer.items) {
+      const destination = survey.destinationOf(item);
+      const rivals = claims.get(destination.path) ?? [];
+      const last = rivals.at(-1);
+      if (last !== undefined && last.extension === extension && last.digest === item.digest) {
+        last.agents = withAgent(last.agents, item.agent);
+      } else {
+        rivals.push({ ...item, ...destination, extension, agents: [item.agent] });
+      }
+      claims.set(destination.path, rivals);
+    }
+  }
+  return claims;
+}
+
+/** Settles what a crash, or a link that was made since, left open. Undefined: it is not ours. */
+function confirm(record: OwnedCopy, found: Found, isSure: boolean): OwnedCopy | undefined {
+  const { pending, ...settled } = record;
+  const digest = [record.digest, pending].find((each) => each && each === found?.digest);
+  if (digest !== undefined) {
+    return { ...settled, digest };
+  }
+  return isSure && record.digest !== undefined ? settled : undefined;
+}
+
+async function ownedCopies(
+  planning: Planning,
+  records: OwnedCopy[],
+): Promise<Map<string, OwnedCopy>> {
+  const { survey } = planning;
+  const owned = new Map<string, OwnedCopy>();
+  for (const record of records) {
+    const { path, refusal } = survey.destinations.copy(record.path);
+    if (refusal === undefined) {
+      // What git has put in its place since belongs to the repository.
+      const isSure = path === record.path && !planning.isTracked(path);
+      const confirmed = confirm({ ...record, path }, await survey.find(path), isSure);
+      if (confirmed !== undefined) {
+        owned.set(path, confirmed);
+      }
+    } else if (exists(path)) {
+      addConflict(planning, record, refusal.message, refusal.hint);
+      planning.kept.push(record);
+    }
+  }
+  return owned;
+}
+
+async function planRemoval(planning: Planning, before: OwnedCopy): Promise<void> {
+  const found = await planning.survey.find(before.path);
+  if (found !== undefined) {
+    const edit = found.digest === before.digest ? {} : { edited: true, reason: EDITED };
+    const step = { ...stepOf(planning.survey, "remove", before), ...edit };
+    planning.changes.push({ step, path: before.path, before });
+  }
+}
+
+function changeOf(
+  wanted: WantedCopy,
+  before: OwnedCopy | undefined,
+  found: Found,
+): Pick<PlanStep, "action" | "edited" | "reason"> {
+  if (before === undefined) {
+    return { action: "write" };
+  }
+  if (found === undefined) {
+    return { action: "repair", reason: "It is missing." };
+  }
+  if (found.digest !== before.digest) {
+    return { action: "repair", edited: true, reason: EDITED };
+  }
+  return found.digest === wanted.digest
+    ? { action: "update", reason: "A file lacks its execute bit." }
+    : { action: "update" };
+}
+
+async function planCopy(planning: Planning, wanted: WantedCopy, before?: OwnedCopy): Promise<void> {
+  const { path, kind, agents, extension, digest } = wanted;
+  const after = { path, kind, agents, extension, digest };
+  const found = await planning.survey.find(path);
+  if (before !== undefined && matches(found, wanted)) {
+    planning.kept.push(after);
+    planning.unchanged += 1;
+  } else if (planning.isTracked(path)) {
+    const reason = "Git tracks this path, so a copy there could not be kept out of commits.";
+    addConflict(planning, wanted, reason, "Rename it or remove it from git, and sync again.");
+    planning.kept.push(...(before === undefined ? [] : [before]));
+  } else if (before === undefined && found !== undefined) {
+    const reason = "Something that Plugseal did not write has this name.";
+    addConflict(planning, wanted, reason, "Adopt, rename or remove it, and sync again.");
+  } else {
+    const step = {
+      ...stepOf(planning.survey, "write", wanted),
+      ...changeOf(wanted, before, found),
+    };
+    const content = planning.contents.get(contentKey(wanted));
+    planning.changes.push({ step, path, before, after, content });
+  }
+}
+
+/** The extension that has the name keeps it. A built-in skill gives way. */
+function settleClaim(
+  planning: Planning,
+  rivals: WantedCopy[],
+  holder?: string,
+): WantedCopy | undefined {
+  const winner = rivals.find(({ extension }) => holder && extension === holder) ?? rivals[0];
+  for (const rival of rivals) {
+    if (rival.refusal !== undefined) {
+      addConflict(planning, rival, rival.refusal.message, rival.refusal.hint);
+    } else if (rival !== winner && rival.extension !== undefined) {
+      const reason = `${winner?.extension} has this name too.`;
+      addConflict(planning, rival, reason, "Disable one of the two, or import one with --as.");
+    }
+  }
+  return winner?.refusal === undefined ? winner : undefined;
+}
+
+export async function planCopies(
+  survey: Survey,
+  offered: Offered,
+  records: OwnedCopy[],
+  isTracked: Planning["isTracked"],
+): Promise<CopyPlan> {
+  const planning: Planning = {
+    survey,
+    contents: offered.contents,
+    isTracked,
+    changes: [],
+    conflicts: [],
+    kept: [],
+    unchanged: 0,
+  };
+  const owned = await ownedCopies(planning, records);
+  for (const [path, rivals] of claimsOf(survey, offered)) {
+    const wanted = settleClaim(planning, rivals, owned.get(path)?.extension);
+    if (wanted !== undefined) {
+      await planCopy(planning, wanted, owned.get(path));
+      owned.delete(path);
+    }
+  }
+  for (const record of owned.values()) {
+    await planRemoval(planning, record);
+  }
+  return planning;
+}

@@ -1,0 +1,193 @@
+import type { PlanStep } from "../../../shared/delivery.ts";
+import { expectedFailure } from "../files/system-error.ts";
+import { exists } from "../workspace/layout.ts";
+import {
+  type ConfigEntry,
+  dropEntry,
+  inspectEntry,
+  putEntry,
+  type Receipt,
+} from "./config/entry.ts";
+import { readConfig } from "./config/file.ts";
+import type { OwnedEntry } from "./deliveries-schema.ts";
+import { type Destination, shownPath } from "./destinations.ts";
+import type { Survey } from "./survey.ts";
+import type { WantedEntry } from "./wanted-entries.ts";
+
+/** All that happens to one config file, which is swapped once. */
+export interface FileChange {
+  file: string;
+  /** The text that the plan was made from, and what it becomes. Undefined: no file. */
+  expected?: string;
+  next?: string;
+  before: OwnedEntry[];
+  after: OwnedEntry[];
+  /** With its conflicts. */
+  steps: PlanStep[];
+  unchanged: number;
+}
+
+interface Concern extends Destination {
+  wanted: Map<string, WantedEntry>;
+  records: OwnedEntry[];
+}
+
+type Subject = Pick<OwnedEntry, "kind" | "name" | "agents">;
+
+interface Editing {
+  text: string | undefined;
+  owned: Map<string, OwnedEntry>;
+  add(subject: Subject, step: Pick<PlanStep, "action" | "edited" | "reason" | "hint">): void;
+}
+
+const EDITED = { edited: true, reason: "It was edited. A copy of the file goes to the trash." };
+
+function othersThan({ owned }: Editing, name: string): Receipt[] {
+  return [...owned.values()].filter((each) => each.name !== name).map((each) => each.receipt);
+}
+
+/** A record that a crash left open, or whose file has moved, counts only if its entry is there. */
+function confirmed(text: string | undefined, { path, records }: Concern): Map<string, OwnedEntry> {
+  const owned = new Map<string, OwnedEntry>();
+  for (const { pending, ...record } of records) {
+    const isSure = !pending && record.file === path;
+    if (isSure || inspectEntry(text, record.receipt.entry, record.receipt) === "ours") {
+      owned.set(record.name, { ...record, file: path });
+    }
+  }
+  return owned;
+}
+
+function drop(editing: Editing, record: OwnedEntry): void {
+  const { name, receipt } = record;
+  const state = inspectEntry(editing.text, receipt.entry, receipt);
+  if (state !== "absent") {
+    editing.text = dropEntry(editing.text, receipt, othersThan(editing, name));
+    editing.add(record, { action: "remove", ...(state === "edited" && EDITED) });
+  }
+  editing.owned.delete(name);
+}
+
+/** A TOML key belongs to the table above it, so a block of top-level keys cannot go at the end. */
+function putAtTop(
+  text: string,
+  entry: ConfigEntry,
+  others: Receipt[],
+): ReturnType<typeof putEntry> {
+  const block = putEntry("", entry, undefined, others);
+  const bom = text.startsWith("\ufeff") ? "\ufeff" : "";
+  return { ...block, text: `${bom}${block.text}\n${text.slice(bom.length)}` };
+}
+
+/** Returns whether it was in place already. */
+function put(editing: Editing, wanted: WantedEntry): boolean {
+  const { kind, name, agents, entry } = wanted;
+  const { text } = editing;
+  const earlier = editing.owned.get(name)?.receipt;
+  const state = inspectEntry(text, entry, earlier);
+  if (state === "foreign") {
+    const reason = "An entry that Plugseal did not write has this name.";
+    editing.add(wanted, {
+      action: "conflict",
+      reason,
+      hint: "Rename or remove it, and sync again.",
+    });
+    return false;
+  }
+  const others = othersThan(editing, name);
+  const goesFirst =
+    state === "absent" && entry.type === "text-block" && entry.file.endsWith(".toml");
+  const written =
+    goesFirst && text ? putAtTop(text, entry, others) : putEntry(text, entry, earlier, others);
+  editing.text = written.text;
+  editing.owned.set(name, { kind, file: entry.file, name, agents, receipt: written.receipt });
+
+  if (earlier === undefined) {
+    editing.add(wanted, { action: "write" });
+  } else if (state !== "ours") {
+    editing.add(wanted, {
+      action: "repair",
+      ...(state === "edited" ? EDITED : { reason: "It is missing." }),
+    });
+  } else if (written.text !== text) {
+    editing.add(wanted, { action: "update" });
+  }
+  return written.text === text;
+}
+
+function edit(concern: Concern, shown: string): FileChange {
+  const expected = readConfig(concern.path);
+  const steps: PlanStep[] = [];
+  const editing: Editing = {
+    text: expected,
+    owned: confirmed(expected, concern),
+    add: ({ kind, name, agents }, step) =>
+      steps.push({ kind, path: shown, entry: name, agents, ...step }),
+  };
+  const before = [...editing.owned.values()];
+  for (const record of before.filter(({ name }) => !concern.wanted.has(name)).toReversed()) {
+    drop(editing, record);
+  }
+  let unchanged = 0;
+  for (const wanted of concern.wanted.values()) {
+    unchanged += Number(put(editing, wanted));
+  }
+  const after = [...editing.owned.values()];
+  return { file: concern.path, expected, next: editing.text, before, after, steps, unchanged };
+}
+
+/** A file that cannot be read or reached is left alone, and its records wait. */
+function planFile(concern: Concern, shown: string): FileChange {
+  try {
+    if (concern.refusal !== undefined) {
+      throw concern.refusal;
+    }
+    return edit(concern, shown);
+  } catch (error) {
+    const { message: reason, hint } = expectedFailure(error);
+    const records = exists(concern.path) ? concern.records : [];
+    const subjects = new Map(
+      [...records, ...concern.wanted.values()].map((each) => [each.name, each]),
+    );
+    const steps = [...subjects.values()].map(({ kind, name, agents }): PlanStep => {
+      return { action: "conflict", kind, path: shown, entry: name, agents, reason, hint };
+    });
+    return { file: concern.path, before: records, after: records, steps, unchanged: 0 };
+  }
+}
+
+/** `locate` says where a write to a file would land. */
+export function planEntries(
+  survey: Survey,
+  wanted: WantedEntry[],
+  records: OwnedEntry[],
+  locate: (file: string) => Destination,
+): FileChange[] {
+  const concerns = new Map<string, Concern>();
+  function concernOf(file: string): Concern {
+    const destination = locate(file);
+    const concern = concerns.get(destination.path) ?? {
+      ...destination,
+      wanted: new Map(),
+      records: [],
+    };
+    concerns.set(destination.path, concern);
+    return concern;
+  }
+
+  for (const each of wanted) {
+    const concern = concernOf(each.entry.file);
+    const agents = [...(concern.wanted.get(each.name)?.agents ?? []), ...each.agents];
+    concern.wanted.set(each.name, {
+      ...each,
+      agents,
+      entry: { ...each.entry, file: concern.path },
+    });
+  }
+  for (const record of records) {
+    concernOf(record.file).records.push(record);
+  }
+  return [...concerns.values()].map((each) =>
+    planFile(each, shownPath(survey.workspace, each.path)),
+  );
+}

@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import type { AgentId } from "../../../shared/delivery.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Places } from "./agents/adapter.ts";
+import { ADAPTERS } from "./agents/table.ts";
+import type { CopyKind, Item, Link } from "./deliveries-schema.ts";
+import { type Destination, Destinations } from "./destinations.ts";
+import { type Found, findAt } from "./found.ts";
+
+const FOLDERS = {
+  skill: "skills",
+  command: "commands",
+  agent: "agents",
+  instructions: "rules",
+} as const satisfies Record<CopyKind, keyof Places>;
+
+/** One look at the folders of the linked agents, in which nothing is hashed twice. */
+export class Survey {
+  readonly workspace: Workspace;
+  readonly links: Link[];
+  readonly destinations: Destinations;
+  readonly places: Map<AgentId, Places>;
+  readonly #found = new Map<string, Promise<Found>>();
+
+  constructor(workspace: Workspace, links: Link[]) {
+    this.workspace = workspace;
+    this.links = links;
+    this.destinations = new Destinations(workspace);
+    this.places = new Map(
+      links.map(({ agent, userFolder }) => [agent, ADAPTERS[agent].places(workspace, userFolder)]),
+    );
+  }
+
+  destinationOf({ agent, kind, name }: Item): Destination {
+    const folder = this.places.get(agent)?.[FOLDERS[kind]];
+    if (folder === undefined) {
+      throw new Error(`${agent} has no folder for a ${kind}.`);
+    }
+    return this.destinations.copy(join(folder, name));
+  }
+
+  find(path: string): Promise<Found> {
+    const found = this.#found.get(path) ?? findAt(path);
+    this.#found.set(path, found);
+    return found;
+  }
+}

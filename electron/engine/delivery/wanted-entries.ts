@@ -1,0 +1,44 @@
+import type { AgentId } from "../../../shared/delivery.ts";
+import { hookRegistrations } from "../hooks/registration.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Places } from "./agents/adapter.ts";
+import { ADAPTERS } from "./agents/table.ts";
+import type { ConfigEntry } from "./config/entry.ts";
+import type { Link, OwnedEntry } from "./deliveries-schema.ts";
+import { launcherPath } from "./launcher.ts";
+
+const GATEWAY = "plugseal";
+
+export interface WantedEntry extends Pick<OwnedEntry, "kind" | "name"> {
+  agents: AgentId[];
+  entry: ConfigEntry;
+}
+
+export function gatewayEntry(workspace: Workspace, agent: AgentId, places: Places): WantedEntry {
+  const { file, syntax, key } = places.gateway;
+  // Personal's serves whichever project the agent was started in.
+  const args = workspace.personal ? ["serve"] : ["serve", "-C", workspace.root];
+  const value = ADAPTERS[agent].serverEntry(launcherPath(workspace.home), args);
+  const path = [...key, GATEWAY];
+  const type = syntax === "toml" ? "toml-table" : "json-key";
+  return {
+    kind: "gateway",
+    name: path.join("."),
+    agents: [agent],
+    entry: { file, type, path, value },
+  };
+}
+
+export function hookEntries(workspace: Workspace, link: Link): WantedEntry[] {
+  const { agent, userFolder } = link;
+  const file = ADAPTERS[agent].places(workspace, userFolder).hooks;
+  if (file === undefined || (agent !== "claude" && agent !== "codex")) {
+    return [];
+  }
+  return hookRegistrations(workspace, agent, link).map(({ event, group }) => ({
+    kind: "hook",
+    name: `hooks.${event}`,
+    agents: [agent],
+    entry: { file, type: "json-item", path: ["hooks", event], value: group },
+  }));
+}

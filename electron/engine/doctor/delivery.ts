@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import type { PlanStep } from "../../../shared/delivery.ts";
+import { count } from "../../../shared/wording.ts";
+import { ADAPTERS } from "../delivery/agents/table.ts";
+import { hasDeliveries } from "../delivery/deliveries-path.ts";
+import { faultOfStep } from "../delivery/faults.ts";
+import { launcherPath } from "../delivery/launcher.ts";
+import { planDelivery } from "../delivery/plan.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Check } from "./check.ts";
+
+const SYNC = "Run `plugseal sync`.";
+
+function checkStep(step: PlanStep): Check {
+  const id = ["delivery", step.path, step.entry].filter(Boolean).join("/");
+  const hint = step.hint ?? (step.edited ? `${SYNC} It keeps the edited copy in the trash.` : SYNC);
+  return { id, status: "failed", message: faultOfStep(step).message, hint };
+}
+
+function checkLauncher({ home }: Workspace): Check {
+  const path = launcherPath(home);
+  return existsSync(path)
+    ? { id: "launcher", status: "ok", message: `Agents start Plugseal through ${path}.` }
+    : {
+        id: "launcher",
+        status: "failed",
+        message: `${path} is missing, so agents cannot start Plugseal.`,
+        hint: SYNC,
+      };
+}
+
+export async function checkDeliveries(workspace: Workspace): Promise<Check[]> {
+  if (!hasDeliveries(workspace)) {
+    const hint = "`plugseal agents` lists those that you can link.";
+    return [{ id: "delivery", status: "ok", message: "No agent is linked.", hint }];
+  }
+  const { agents, steps, omissions, notes, unchanged } = await planDelivery(workspace);
+  const linked = agents.map((agent) => ADAPTERS[agent].label).join(", ") || "No agent";
+  const message = `Linked: ${linked}. In place: ${count(unchanged, "delivery", "deliveries")}.`;
+  return [
+    { id: "delivery", status: "ok", message, hint: notes.join(" ") || undefined },
+    checkLauncher(workspace),
+    ...steps.map(checkStep),
+    ...omissions.map(
+      ({ extension, agents: without, part, reason }): Check => ({
+        id: `omission/${extension}/${without.join()}/${part}`,
+        status: "warning",
+        message: `${part} of ${extension} does not reach ${without.join(", ")}.`,
+        hint: reason,
+      }),
+    ),
+  ];
+}
