@@ -94,7 +94,12 @@ export interface ManagedPolicy {
   pluginInstall: "allowed" | "restricted";
   /** Only reported: Plugseal has no fast mode. */
   fastMode: "allowed" | "restricted";
-  /** Why the file was not understood, which restricts both. */
+  /** Fingerprints, one of which must have signed whatever is approved. */
+  requiredReviewers?: string[];
+  strictProfile?: true;
+  /** Patterns, one of which a verified origin must match. */
+  allowedSources?: string[];
+  /** Why the file was not understood. Nothing can then be imported or approved. */
   problem?: string;
 }
 

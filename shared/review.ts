@@ -1,4 +1,5 @@
 import type { BoundaryDeclaration, Extension, Permission, Severity } from "./extension.ts";
+import type { SignedReview } from "./team.ts";
 
 /** Something in the content that a reviewer should look at. Never a verdict. */
 export interface Finding {
@@ -42,6 +43,8 @@ export interface Boundary extends Omit<BoundaryDeclaration, "declaration"> {
   hash: string;
   /** Whether this exact hash is approved in the workspace. */
   approved: boolean;
+  /** Only for a guard: whether it is approved to let calls through when it cannot answer. */
+  failOpen?: boolean;
 }
 
 /** One plugin of the marketplace file in the origin's folder, for a plugin with no manifest. */
@@ -116,6 +119,8 @@ export interface Review extends Omit<Extension, "boundaries"> {
   leftOut: LeftOut[];
   /** Whether the key of a valid signature is trusted in the workspace. */
   publisherTrusted: boolean;
+  /** The signed reviews that the workspace holds of this extension. */
+  reviews?: SignedReview[];
   keyChange?: KeyChange;
   origin?: Origin;
   claimedOrigin?: ClaimedOrigin;

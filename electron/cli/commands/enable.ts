@@ -1,5 +1,6 @@
 import type { Package } from "../../engine/formats/package.ts";
 import { reviewInstalled, reviewPackage } from "../../engine/review/review.ts";
+import { enableReviewed } from "../../engine/team/reviewed-set.ts";
 import type { Consent } from "../../engine/trust/approve.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
 import { readLedger } from "../../engine/trust/ledger.ts";
@@ -22,9 +23,11 @@ import { styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 import { readSource, type SourceOptions, sourceFlags } from "../source.ts";
 import { reviewReport } from "./review.ts";
+import { consentToSet } from "./reviewers.ts";
 
 interface EnableOptions extends GlobalOptions {
   accept?: string[];
+  reviewedBy?: string;
   trustPublisher?: string[];
 }
 
@@ -32,6 +35,7 @@ interface InstallOptions extends SourceOptions {
   accept?: string;
   trustPublisher?: string[];
   as?: string;
+  force?: boolean;
 }
 
 function doneReport(verb: string, workspace: Workspace, extensions: Enabled[]): Report {
@@ -74,14 +78,40 @@ async function requestsFor(
 }
 
 export function enable(names: string[], options: EnableOptions): Promise<Report> {
+  const { reviewedBy } = options;
+  if (names.length > 0 === (reviewedBy !== undefined)) {
+    throw usage("enable takes either ids or --reviewed-by <fingerprint>.");
+  }
   const workspace = workspaceOf(options);
   return journalRefusals(workspace, "enable", async () => {
+    if (reviewedBy !== undefined) {
+      const consent = await consentToSet(workspace, reviewedBy, options);
+      return doneReport("Enabled", workspace, await enableReviewed(workspace, reviewedBy, consent));
+    }
     const requests = await requestsFor(workspace, names, options);
     return doneReport("Enabled", workspace, await enableExtensions(workspace, requests));
   });
 }
 
-export async function install(source: string, options: InstallOptions): Promise<Report> {
+async function installBare(options: InstallOptions): Promise<Report> {
+  const { accept, trustPublisher, as, ref, entry, strict } = options;
+  if ([accept, trustPublisher, as, ref, entry, strict].some((flag) => flag !== undefined)) {
+    const hint = "Name a source. Without one, install takes only --force and --github-token-env.";
+    throw usage("That flag is for installing from a source.", hint);
+  }
+  return (await import("./lock.ts")).installLocked(options);
+}
+
+export async function install(
+  source: string | undefined,
+  options: InstallOptions,
+): Promise<Report> {
+  if (source === undefined) {
+    return installBare(options);
+  }
+  if (options.force) {
+    throw usage("--force is for install without a source.", "To replace an extension, use update.");
+  }
   const workspace = workspaceOf(options);
   const { accept, trustPublisher: publishers = [] } = options;
   const open = async (): Promise<Package> => renamed(await readSource(source, options), options.as);

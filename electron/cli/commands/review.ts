@@ -9,6 +9,7 @@ import {
   reviewedFile,
   reviewInstalled,
   reviewPackage,
+  withSignedReviews,
 } from "../../engine/review/review.ts";
 import { readLedger } from "../../engine/trust/ledger.ts";
 import { SlotIndex } from "../../engine/workspace/find.ts";
@@ -58,7 +59,8 @@ export async function review(target: string, options: ReviewOptions): Promise<Re
   }
   const index = SOURCE_ONLY.test(target) ? undefined : new SlotIndex(workspace, ledger);
   if (index === undefined || (index.matches(target).length === 0 && existsSync(target))) {
-    const shown = reviewPackage(ledger, await readSource(target, options));
+    const offered = reviewPackage(ledger, await readSource(target, options));
+    const shown = await withSignedReviews(workspace, ledger, offered);
     return reviewReport(shown, options, ["install", target, ...sourceFlags(options)]);
   }
   const slot = index.require(target);

@@ -1,18 +1,12 @@
-import { join } from "node:path";
 import { count } from "../../../shared/wording.ts";
 import { signFolder } from "../../engine/formats/sign-folder.ts";
-import { generateKey } from "../../engine/trust/signing-key.ts";
-import { plugsealHome } from "../../engine/workspace/home.ts";
+import { defaultKeyPath, generateKey } from "../../engine/trust/signing-key.ts";
 import { styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 
 interface SignOptions {
   key?: string;
   publisher?: string;
-}
-
-function defaultKeyPath(): string {
-  return join(plugsealHome(), "signing-key.pem");
 }
 
 export async function keygen(file: string = defaultKeyPath()): Promise<Report> {

@@ -1,19 +1,32 @@
 import { count } from "../../../shared/wording.ts";
-import { verifyWorkspace } from "../../engine/workspace/verify.ts";
+import { type Verification, verifyWorkspace } from "../../engine/workspace/verify.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";
 import { styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 
-export async function verify(options: GlobalOptions): Promise<Report> {
-  const { extensions, faults, refusal } = await verifyWorkspace(workspaceOf(options));
-  const enabled = extensions.filter((row) => row.status === "enabled").length;
+function covered({ extensions, locked }: Verification, reviewed: boolean): string {
+  if (!locked && !reviewed) {
+    return count(extensions.filter((row) => row.status === "enabled").length, "enabled extension");
+  }
+  const against = [locked && "the lockfile", reviewed && "signed reviews"].filter(Boolean);
+  return `${count(extensions.length, "extension")} against ${against.join(" and ")}`;
+}
+
+export async function verify(options: GlobalOptions & { reviewer?: string[] }): Promise<Report> {
+  const verification = await verifyWorkspace(workspaceOf(options), options.reviewer);
+  const { extensions, faults, locked, refusal } = verification;
   return {
-    json: { verified: refusal === undefined, extensions, faults },
+    json: { verified: refusal === undefined, locked, extensions, faults },
     error: refusal?.toFailure(),
     lines: () =>
       refusal === undefined
-        ? [[styled("green", "Verified "), `${count(enabled, "enabled extension")}, byte for byte.`]]
+        ? [
+            [
+              styled("green", "Verified "),
+              `${covered(verification, options.reviewer !== undefined)}, byte for byte.`,
+            ],
+          ]
         : columns(faults.map(({ id, code, message }) => [id, styled("red", code), message])),
   };
 }

@@ -1,13 +1,14 @@
 import { type Command, Option } from "commander";
-import { AS, collect, lazily, TRUST, withSourceOptions } from "./declare.ts";
+import { AS, collect, FORCE, lazily, TRUST, withSourceOptions } from "./declare.ts";
 
 export function addApprovalCommands(program: Command): void {
   program.commandsGroup("Import and approve:");
-  withSourceOptions(program.command("install <source>"))
-    .description("Import and enable")
+  withSourceOptions(program.command("install [source]"))
+    .description("Import and enable; alone, restore what the lockfile names")
     .option("--accept <digest>", "the digest that you reviewed")
     .option(...TRUST)
     .option(...AS)
+    .option(...FORCE)
     .action(lazily(() => import("../commands/enable.ts"), "install"));
   withSourceOptions(program.command("import <source>"))
     .description("Copy into the workspace, disabled")
@@ -16,15 +17,17 @@ export function addApprovalCommands(program: Command): void {
     .option(...AS)
     .action(lazily(() => import("../commands/import.ts"), "importSource"));
   program
-    .command("enable <id...>")
+    .command("enable [id...]")
     .description("Approve an extension's exact bytes")
     .option("--accept <digest...>", "the digest that you reviewed, one for each id")
+    .option("--reviewed-by <fingerprint>", "all that this reviewer has signed, in place of ids")
     .option(...TRUST)
     .action(lazily(() => import("../commands/enable.ts"), "enable"));
   program
     .command("approve <id> <boundary>")
     .description("Approve one boundary, such as mcp:<name>")
     .option("--accept <hash>", "the hash that you reviewed")
+    .option("--fail-open", "for a hook: let calls through when it cannot answer")
     .action(lazily(() => import("../commands/boundary.ts"), "approve"));
   program
     .command("revoke <id> <boundary>")

@@ -15,7 +15,8 @@ export function addWorkspaceCommands(program: Command): void {
     .action(lazily(() => import("../commands/review.ts"), "show"));
   program
     .command("verify")
-    .description("Fail if anything is changed, missing or invalid")
+    .description("Fail if anything is changed, missing or invalid, or departs from the lockfile")
+    .option("--reviewer <fingerprint>", "also fail on what this key has not signed", collect)
     .action(lazily(() => import("../commands/verify.ts"), "verify"));
   program
     .command("doctor")

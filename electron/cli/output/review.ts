@@ -14,6 +14,7 @@ import {
   identityLines,
   keyChangeLines,
 } from "./review-text.ts";
+import { signedReviewLines } from "./team-text.ts";
 import type { Line } from "./terminal.ts";
 
 export function contentLines(shown: OpenReview, path: string): Line[] {
@@ -37,6 +38,7 @@ export function summaryLines(review: Review): Line[] {
     ...headingLines(review),
     ...riskLines(review),
     ...contributionLines(review),
+    ...signedReviewLines(review.reviews),
     ...identityLines(review),
   ];
 }
@@ -66,6 +68,7 @@ export function reviewLines(shown: OpenReview): Line[] {
     ...fileLines(review),
     ...contributionLines(review),
     ...riskLines(review),
+    ...signedReviewLines(review.reviews),
     ...identityLines(review),
   ];
 }

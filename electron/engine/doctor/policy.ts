@@ -1,6 +1,6 @@
 import { commandLine } from "../../../shared/command-line.ts";
 import { problemPlace } from "../../../shared/failure.ts";
-import type { RulesFileInfo } from "../../../shared/permissions.ts";
+import type { ManagedPolicy, RulesFileInfo } from "../../../shared/permissions.ts";
 import { count } from "../../../shared/wording.ts";
 import { readManagedPolicy } from "../policy/managed.ts";
 import { permissionsOverview } from "../policy/overview.ts";
@@ -30,14 +30,27 @@ export function checkRules(workspace: Workspace): Check[] {
   return [{ id, status: "failed", message, hint: problem.fix }, ...pending];
 }
 
+function teamLimits({ requiredReviewers, strictProfile, allowedSources }: ManagedPolicy): string[] {
+  const limits = {
+    required_reviewers: requiredReviewers,
+    strict_profile: strictProfile,
+    allowed_sources: allowedSources,
+  };
+  return Object.entries(limits)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${key} is ${JSON.stringify(value)}.`);
+}
+
 export function checkManagedPolicy(): Check[] {
   const id = "policy";
-  const { file, problem, pluginInstall, fastMode } = readManagedPolicy();
+  const policy = readManagedPolicy();
+  const { file, problem, pluginInstall, fastMode } = policy;
   const settings = `plugin_install is ${pluginInstall}; fast_mode is ${fastMode} (Plugseal has no fast mode).`;
   if (problem !== undefined) {
     const hint = "Ask whoever manages this machine to repair the managed policy.";
-    return [{ id, status: "failed", message: `${problem} So ${settings}`, hint }];
+    const message = `${problem} So ${settings} Nothing can be imported or approved.`;
+    return [{ id, status: "failed", message, hint }];
   }
   const source = file === undefined ? "No managed policy" : `Managed policy ${file}`;
-  return [{ id, status: "ok", message: `${source}: ${settings}` }];
+  return [{ id, status: "ok", message: [`${source}:`, settings, ...teamLimits(policy)].join(" ") }];
 }

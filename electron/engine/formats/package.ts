@@ -16,6 +16,8 @@ export interface Package {
   snapshot: Snapshot;
   extension: Extension;
   origin?: Origin;
+  /** Set on installed files that are no longer the ones that came from `origin`. */
+  edited?: boolean;
   claimedOrigin?: ClaimedOrigin;
 }
 

@@ -1,11 +1,11 @@
 import { join, resolve } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import type { ManagedPolicy } from "../../../shared/permissions.ts";
-import { invalidRules, readRulesBytes, rulesText } from "./read-bytes.ts";
+import { ASK_ADMINISTRATOR, invalidRules, readRulesBytes, rulesText } from "./read-bytes.ts";
+import { readTeamKeys } from "./team-keys.ts";
 
 const PERMISSIVE = new Set(["on", "true", "enabled", "allow", "allowed", "optional"]);
 const UNMANAGED: ManagedPolicy = { pluginInstall: "allowed", fastMode: "allowed" };
-const ASK_ADMINISTRATOR = "Ask whoever manages this machine to repair it.";
 
 function parseDocument(file: string, text: string): Record<string, unknown> {
   let document: unknown;
@@ -49,6 +49,7 @@ export function readManagedPolicy(): ManagedPolicy {
       file,
       pluginInstall: stanceOn(file, document, "plugin_install"),
       fastMode: stanceOn(file, document, "fast_mode"),
+      ...readTeamKeys(file, document),
     };
   } catch (error) {
     if (!(error instanceof Refusal)) {

@@ -6,6 +6,8 @@ import { textOf } from "../snapshot/text.ts";
 
 const MAX_BYTES = 256 * 1024;
 
+export const ASK_ADMINISTRATOR = "Ask whoever manages this machine to repair it.";
+
 export function invalidRules(file: string, message: string, fix: string, line?: number): Refusal {
   return refuseProblems("state-unreadable", [{ file, line, message, fix }]);
 }

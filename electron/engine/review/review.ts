@@ -6,7 +6,7 @@ import { formatById } from "../formats/table.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { textOf } from "../snapshot/text.ts";
 import { snapshotTree } from "../sources/snapshot-tree.ts";
-import { isApproved } from "../trust/boundaries.ts";
+import { guardPolicy, isApproved } from "../trust/boundaries.ts";
 import type { Ledger } from "../trust/ledger.ts";
 import type { Approval, LedgerRecord } from "../trust/ledger-schema.ts";
 import { readSealed } from "../trust/store.ts";
@@ -34,6 +34,7 @@ function boundariesOf(opened: Package, record: LedgerRecord | undefined): Bounda
   return examine(opened).boundaries.map(({ declaration: _, ...boundary }) => ({
     ...boundary,
     approved: isApproved(record, boundary),
+    ...guardPolicy(record, opened, boundary),
   }));
 }
 
@@ -80,17 +81,27 @@ export async function openSealed(
   return readAsInstalled(slot, captured);
 }
 
+/** Adds who has signed a review of it. */
+export async function withSignedReviews(
+  workspace: Workspace,
+  ledger: Ledger,
+  shown: OpenReview,
+): Promise<OpenReview> {
+  // Loaded late, because what only runs an extension has no use for it.
+  const { reviewsOf } = await import("../team/reviews.ts");
+  const reviews = reviewsOf(workspace, ledger, shown.current);
+  return { ...shown, review: { ...shown.review, reviews } };
+}
+
 export async function reviewInstalled(
   workspace: Workspace,
   ledger: Ledger,
   slot: Slot,
   strict: boolean = false,
 ): Promise<OpenReview> {
-  const { review, current } = reviewPackage(
-    ledger,
-    await openInstalled(workspace, slot, strict),
-    slot.record,
-  );
+  const opened = await openInstalled(workspace, slot, strict);
+  const shown = reviewPackage(ledger, opened, slot.record);
+  const { review, current } = await withSignedReviews(workspace, ledger, shown);
   const approval = slot.record?.approval;
   if (approval === undefined || approval.digest === review.digest) {
     return { review, current };

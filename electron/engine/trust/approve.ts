@@ -1,5 +1,6 @@
 import { refKey } from "../../../shared/workspace.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
+import { assertMayApprove } from "../policy/admission.ts";
 import { keyChangeOf } from "../review/key-change.ts";
 import { summarize } from "../workspace/installed.ts";
 import type { Slot } from "../workspace/slots.ts";
@@ -58,6 +59,7 @@ export async function recordApproval(
   transaction.journal.push({ kind: event, detail: { ...detail, previousFingerprint } });
   dropStaleBoundaries(record, opened);
   approveBoundaries(transaction, record, opened, pins);
+  await assertMayApprove(transaction.workspace, opened, record.boundaries);
   await sealSnapshot(transaction.workspace.home, approval, opened.snapshot);
   transaction.ledger.records.set(ledgerKey(slot), record);
   return record;

@@ -22,6 +22,8 @@ const Approval = Type.Object({
   executables: Type.Array(Type.String()),
   /** The fingerprint of the key that signed these bytes. */
   signer: Type.Optional(Hash),
+  /** The fingerprint of the reviewer on whose word they were approved. */
+  reviewer: Type.Optional(Hash),
 });
 
 const entry = Type.Optional(Type.String());
@@ -79,6 +81,9 @@ export const schema = Type.Object({
   extensions: Type.Array(LedgerRecord),
   publishers: Type.Array(
     Type.Object({ fingerprint: Hash, name: Type.String(), trustedAt: Type.String() }),
+  ),
+  reviewers: Type.Optional(
+    Type.Array(Type.Object({ fingerprint: Hash, trustedAt: Type.String() })),
   ),
 });
 

@@ -15,6 +15,8 @@ export interface Ledger {
   records: Map<string, LedgerRecord>;
   /** By fingerprint. */
   publishers: Map<string, TrustedPublisher>;
+  /** By fingerprint. */
+  reviewers: Map<string, { fingerprint: string; trustedAt: string }>;
 }
 
 export function ledgerKey({ kind, id }: ExtensionRef): string {
@@ -30,6 +32,7 @@ export function readLedger(workspace: Workspace): Ledger {
   return {
     records: new Map(file?.extensions.map((record) => [ledgerKey(record), record])),
     publishers: new Map(file?.publishers.map((publisher) => [publisher.fingerprint, publisher])),
+    reviewers: new Map(file?.reviewers?.map((reviewer) => [reviewer.fingerprint, reviewer])),
   };
 }
 
@@ -39,6 +42,7 @@ export async function writeLedger(workspace: Workspace, ledger: Ledger): Promise
     workspace: workspace.root,
     extensions: [...ledger.records.values()],
     publishers: [...ledger.publishers.values()],
+    reviewers: [...ledger.reviewers.values()],
   };
   // Loaded late, because most runs only read.
   const { writeState } = await import("../files/write-state.ts");

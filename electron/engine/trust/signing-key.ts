@@ -12,6 +12,7 @@ import {
 import { basename, dirname, join, resolve } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { KIB } from "../snapshot/profile.ts";
+import { plugsealHome } from "../workspace/home.ts";
 import { fingerprintOf, publicKeyOf, toBase64 } from "./ed25519.ts";
 
 export interface KeyInfo {
@@ -28,6 +29,10 @@ export interface SigningKey extends KeyInfo {
 
 const MAX_KEY_BYTES = 16 * KIB;
 const MANIFEST_NAME = /^(plugin\.json|skill\.md)$/i;
+
+export function defaultKeyPath(): string {
+  return join(plugsealHome(), "signing-key.pem");
+}
 
 function seedOf(key: KeyObject): Uint8Array {
   return Buffer.from(key.export({ format: "jwk" }).d ?? "", "base64url");

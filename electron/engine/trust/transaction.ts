@@ -64,7 +64,7 @@ export function transact<Value>(
     };
     const value = await commit(transaction, change, assertHeld);
     if (transaction.journal.length > 0) {
-      await followLedger(workspace);
+      await followLedger(workspace, transaction.journal);
     }
     return value;
   });

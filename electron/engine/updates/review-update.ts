@@ -1,7 +1,7 @@
 import { expectedFailure } from "../files/system-error.ts";
 import type { Package } from "../formats/package.ts";
 import { changedFiles, describeChanges } from "../review/changes.ts";
-import { type OpenReview, openSealed, reviewPackage } from "../review/review.ts";
+import { type OpenReview, openSealed, reviewPackage, withSignedReviews } from "../review/review.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { Ledger } from "../trust/ledger.ts";
 import { captureInstalled, openInstalled } from "../workspace/installed.ts";
@@ -46,7 +46,8 @@ export async function reviewUpdate(
   slot: Slot,
   offered: Package,
 ): Promise<OpenReview> {
-  const { review, current } = reviewPackage(ledger, fittedTo(slot, offered), slot.record);
+  const shown = reviewPackage(ledger, fittedTo(slot, offered), slot.record);
+  const { review, current } = await withSignedReviews(workspace, ledger, shown);
   const installed = await installedSnapshot(workspace, slot);
   const approval = slot.record?.approval;
   const approved = approval

@@ -2,6 +2,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { KeyChange } from "../../../shared/review.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
+import { assertMayApprove } from "../policy/admission.ts";
 import { keyChangeOf } from "../review/key-change.ts";
 import { type Consent, checkConsent, recordApproval } from "../trust/approve.ts";
 import { approveBoundaries, type BoundaryPin } from "../trust/boundaries.ts";
@@ -97,6 +98,7 @@ export function approveBoundary(
       throw notEnabled(slot);
     }
     approveBoundaries(transaction, slot.record, opened, [pin]);
+    await assertMayApprove(workspace, opened, [pin]);
   });
 }
 

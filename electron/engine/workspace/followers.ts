@@ -11,7 +11,7 @@ type Follower = (workspace: Workspace, journal: JournalEntry[]) => Promise<void>
 
 async function lockfile(workspace: Workspace, journal: JournalEntry[]): Promise<void> {
   if (exists(join(workspace.root, LOCKFILE))) {
-    await (await import("../team/lock.ts")).followInLockfile(workspace, journal);
+    await (await import("../team/follow.ts")).followInLockfile(workspace, journal);
   }
 }
 

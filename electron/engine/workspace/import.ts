@@ -7,6 +7,7 @@ import { removeTree, withStaged } from "../files/staging.ts";
 import { isSafeId } from "../formats/id.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
+import { assertMayImport } from "../policy/admission.ts";
 import { checkImportPin } from "../policy/import-pin.ts";
 import { ledgerKey, readLedger, writeLedger } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
@@ -75,6 +76,7 @@ export async function placePackage(
   const { workspace, ledger } = transaction;
   const { kind, id, format } = opened.extension;
   assertSignatureHolds(opened);
+  await assertMayImport(opened);
   occupancy.assertRoomFor(opened.extension);
   const location = locationOf(opened.extension);
   if (exists(join(workspace.root, location))) {

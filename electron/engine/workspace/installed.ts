@@ -89,6 +89,7 @@ export async function openInstalled(
     },
     extension: opened.extension,
     origin: slot.record?.origin,
+    edited: slot.record?.imported?.digest !== opened.snapshot.digest,
     claimedOrigin,
   };
 }

@@ -2,6 +2,10 @@ import { Refusal } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { lineEndingsOnly } from "../review/line-endings.ts";
+import { differenceOf, notInstalled } from "../team/compare.ts";
+import { readLockfile } from "../team/lockfile.ts";
+import { checkedFingerprint } from "../team/review-record.ts";
+import { teamFaultOf } from "../team/verify-team.ts";
 import { readLedger } from "../trust/ledger.ts";
 import { readSealed } from "../trust/store.ts";
 import { captureInstalled } from "./installed.ts";
@@ -10,13 +14,23 @@ import { findSlots, type Slot } from "./slots.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Fault extends Pick<Installed, "kind" | "id"> {
-  code: "changed" | "missing" | "invalid" | "sealed-copy-damaged";
+  code:
+    | "changed"
+    | "missing"
+    | "invalid"
+    | "sealed-copy-damaged"
+    | "extra"
+    | "different"
+    | "unreviewed"
+    | "policy";
   message: string;
 }
 
 export interface Verification {
   extensions: Installed[];
   faults: Fault[];
+  /** Whether a lockfile was compared with. */
+  locked: boolean;
   /** Absent when the workspace passed. */
   refusal?: Refusal;
 }
@@ -45,36 +59,61 @@ export async function faultOf(
   return sealed === undefined ? { code: "sealed-copy-damaged", message } : undefined;
 }
 
-function verdict(extensions: Installed[], faults: Fault[]): Refusal | undefined {
+function nextStep(fault: Fault, locked: boolean): string {
+  if (fault.code === "missing" && locked) {
+    return "Restore what is locked with: plugseal install";
+  }
+  return `Start with: plugseal review ${refKey(fault)}`;
+}
+
+function verdict(
+  { extensions, faults, locked }: Verification,
+  reviewers: string[],
+): Refusal | undefined {
   const [first] = faults;
   if (first !== undefined) {
     return new Refusal(
       "not-verified",
       `${count(faults.length, "extension")} failed verification.`,
-      `Start with: plugseal review ${refKey(first)}`,
+      nextStep(first, locked),
     );
   }
-  if (!extensions.some((row) => row.status === "enabled")) {
+  const compared = extensions.some((row) => row.status === "enabled" || reviewers.length > 0);
+  if (!locked && !compared) {
     return new Refusal(
       "nothing-to-verify",
-      "Nothing is enabled in this workspace, so there is nothing to compare with.",
+      "Nothing is enabled or locked in this workspace, so there is nothing to compare with.",
       "Enable an extension first, or choose the workspace with -C or --global.",
     );
   }
   return undefined;
 }
 
-/** Compares every installed byte, and every sealed copy, with what was approved. Writes nothing. */
-export async function verifyWorkspace(workspace: Workspace): Promise<Verification> {
+/**
+ * Compares every installed byte with what was approved, locked and signed by one of the given
+ * reviewers, and gives each extension's first fault. Writes nothing.
+ */
+export async function verifyWorkspace(
+  workspace: Workspace,
+  fingerprints: string[] = [],
+): Promise<Verification> {
+  const reviewers = fingerprints.map(checkedFingerprint);
+  const lockfile = readLockfile(workspace);
+  const slots = findSlots(workspace, readLedger(workspace));
   const extensions: Installed[] = [];
   const faults: Fault[] = [];
-  for (const slot of findSlots(workspace, readLedger(workspace))) {
+  for (const slot of slots) {
     const row = await inspectSlot(workspace, slot);
-    const fault = await faultOf(workspace, slot, row);
+    const fault =
+      (await faultOf(workspace, slot, row)) ??
+      (lockfile && differenceOf(lockfile, row)) ??
+      (await teamFaultOf(workspace, slot, reviewers));
     extensions.push(row);
     if (fault !== undefined) {
       faults.push({ id: row.id, kind: row.kind, ...fault });
     }
   }
-  return { extensions, faults, refusal: verdict(extensions, faults) };
+  faults.push(...(lockfile ? notInstalled(lockfile, slots) : []));
+  const verification = { extensions, faults, locked: lockfile !== undefined };
+  return { ...verification, refusal: verdict(verification, reviewers) };
 }

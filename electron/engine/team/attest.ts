@@ -1,0 +1,88 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { ExtensionRef } from "../../../shared/extension.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { assertSignatureHolds, type Package } from "../formats/package.ts";
+import { examine } from "../review/examine.ts";
+import { assertAccepted } from "../trust/accept.ts";
+import { type BoundaryPin, requireBoundary } from "../trust/boundaries.ts";
+import { sign, toBase64 } from "../trust/ed25519.ts";
+import type { SigningKey } from "../trust/signing-key.ts";
+import { transact } from "../trust/transaction.ts";
+import { SlotIndex } from "../workspace/find.ts";
+import { openInstalled } from "../workspace/installed.ts";
+import { prepareFolders } from "../workspace/layout.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { hasRealFolder, writeCommitted } from "./committed-file.ts";
+import { recordFile, recordFolder, reviewPayload } from "./review-record.ts";
+import type { ReviewRecord } from "./review-record-schema.ts";
+import isRecord from "./review-record-schema.ts?guard";
+
+/** What a reviewer vouches for. The digest fixes the hash of each boundary. */
+export interface Attestation {
+  digest: string;
+  boundaries: string[];
+  /** The reviewer's, as they want it shown. */
+  name?: string;
+}
+
+export interface Attested extends ExtensionRef {
+  digest: string;
+  boundaries: BoundaryPin[];
+  /** The boundaries that the review leaves out. */
+  unsigned: string[];
+  fingerprint: string;
+  file: string;
+}
+
+function signedRecord(opened: Package, attestation: Attestation, key: SigningKey): ReviewRecord {
+  const { kind, id } = opened.extension;
+  const boundaries = [...new Set(attestation.boundaries)].sort().map((each) => {
+    const { hash } = requireBoundary(examine(opened).boundaries, refKey(opened.extension), each);
+    return { id: each, hash };
+  });
+  const { digest } = opened.snapshot;
+  const name = attestation.name?.trim() || undefined;
+  const { publicKey } = key;
+  const statement = { version: 1 as const, kind, id, digest, boundaries, name, publicKey };
+  if (!isRecord({ ...statement, signature: "" })) {
+    const message = "A reviewer's name is one line of at most 100 characters.";
+    throw new Refusal("usage", message, "Shorten it, or leave it out.");
+  }
+  return { ...statement, signature: toBase64(sign(reviewPayload(statement), key.seed)) };
+}
+
+/** Signs a review of an installed extension, replacing this key's earlier one. It approves nothing. */
+export function signReview(
+  workspace: Workspace,
+  name: string,
+  attestation: Attestation,
+  key: SigningKey,
+): Promise<Attested> {
+  return transact(workspace, async ({ ledger, journal }) => {
+    const slot = new SlotIndex(workspace, ledger).require(name);
+    const opened = await openInstalled(workspace, slot);
+    assertAccepted(opened, [attestation.digest]);
+    assertSignatureHolds(opened);
+    const record = signedRecord(opened, attestation, key);
+
+    const { fingerprint } = key;
+    const file = recordFile(slot, fingerprint);
+    // A teammate's checkout must not convert the line endings of what was signed.
+    prepareFolders(workspace, slot.kind);
+    if (!hasRealFolder(workspace, recordFolder(slot))) {
+      mkdirSync(join(workspace.root, recordFolder(slot)), { recursive: true });
+    }
+    await writeCommitted(workspace, file, record);
+
+    const { kind, id, digest, boundaries } = record;
+    journal.push({
+      kind: "review-signed",
+      detail: { extension: refKey(slot), digest, fingerprint },
+    });
+    const all = examine(opened).boundaries.map((boundary) => boundary.id);
+    const unsigned = all.filter((each) => !attestation.boundaries.includes(each));
+    return { kind, id, digest, boundaries, unsigned, fingerprint, file };
+  });
+}

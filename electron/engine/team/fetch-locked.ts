@@ -1,0 +1,84 @@
+import { Refusal } from "../../../shared/failure.ts";
+import type { Origin } from "../../../shared/review.ts";
+import { openBundled } from "../catalogue/catalogue.ts";
+import { capturePackage, openFromSource, type Package } from "../formats/package.ts";
+import { createSnapshot, type Snapshot } from "../snapshot/snapshot.ts";
+import type { GitHubOrigins } from "../sources/github/source.ts";
+import { openPath } from "../sources/open.ts";
+import { snapshotTree } from "../sources/snapshot-tree.ts";
+import { readSealed } from "../trust/store.ts";
+import { readAsInstalled } from "../workspace/installed.ts";
+import type { Slot } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { localPath } from "./locked-origin.ts";
+import type { LockEntry } from "./lockfile.ts";
+import type { LockedOrigin } from "./lockfile-schema.ts";
+
+/** Reads the bytes as the extension that they will be once they are in the slot. */
+async function asInstalled(
+  slot: Slot,
+  entry: LockEntry,
+  { files, leftOut }: Snapshot,
+  origin: Origin | undefined,
+): Promise<Package> {
+  const executables = new Set(entry.executables);
+  const withModes = [...files.values()].map(({ path, bytes }) => {
+    return { path, bytes, executable: executables.has(path) };
+  });
+  const snapshot = createSnapshot(withModes, [...leftOut]);
+  const captured = await capturePackage(snapshotTree(slot.id, snapshot), { kind: slot.kind });
+  const { extension } = await readAsInstalled(slot, captured);
+  return { snapshot, extension, origin };
+}
+
+/** The store proves the bytes and not where they came from, so only the ledger's origin stays. */
+export async function fromStore(
+  workspace: Workspace,
+  slot: Slot,
+  entry: LockEntry,
+): Promise<Package | undefined> {
+  const { digest, format, executables = [] } = entry;
+  const sealed = await readSealed(workspace.home, { digest, format, executables });
+  const origin = slot.record?.imported?.digest === digest ? slot.record.origin : undefined;
+  return sealed && asInstalled(slot, entry, sealed, origin);
+}
+
+async function openOrigin(
+  workspace: Workspace,
+  origin: LockedOrigin,
+  gitHub: GitHubOrigins,
+): Promise<Package> {
+  if (origin.type === "bundled") {
+    return openFromSource(openBundled(origin.id), "");
+  }
+  const { entry } = origin;
+  if (origin.type === "github") {
+    return openFromSource(await gitHub.open(origin), "", { entry });
+  }
+  const source = await openPath(localPath(workspace, origin.path));
+  return openFromSource(source, origin.type === "zip" ? origin.folder : "", { entry });
+}
+
+export async function fromOrigin(
+  workspace: Workspace,
+  slot: Slot,
+  entry: LockEntry,
+  gitHub: GitHubOrigins,
+): Promise<Package> {
+  if (entry.origin === undefined) {
+    throw new Refusal(
+      "no-origin",
+      "The lockfile gives no origin to fetch it from.",
+      `Ask whoever locked it to commit ${slot.location}, or to import it from GitHub.`,
+    );
+  }
+  const { snapshot, origin } = await openOrigin(workspace, entry.origin, gitHub);
+  if (snapshot.digest !== entry.digest) {
+    throw new Refusal(
+      "source-changed",
+      "Its origin does not hold the bytes that were locked.",
+      "Find out why. To take what is there now, import it and review it: the lockfile follows.",
+    );
+  }
+  return asInstalled(slot, entry, snapshot, origin);
+}

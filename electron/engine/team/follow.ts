@@ -1,0 +1,60 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { JournalKind } from "../../../shared/workspace.ts";
+import { foldName } from "../snapshot/portable-name.ts";
+import type { JournalEntry } from "../trust/journal.ts";
+import { ledgerKey, readLedger } from "../trust/ledger.ts";
+import { SlotIndex } from "../workspace/find.ts";
+import type { Slot } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { entryOf } from "./lock-entry.ts";
+import { type LockEntry, readLockfile, saveLockfile } from "./lockfile.ts";
+
+const BRINGS_BYTES: JournalKind[] = ["imported", "recovered", "enabled", "updated"];
+
+/** The entry for the bytes that an event brought. Undefined if those are locked or have drifted. */
+async function entryAfter(
+  workspace: Workspace,
+  slot: Slot,
+  { kind, detail }: JournalEntry,
+  before: LockEntry | undefined,
+): Promise<LockEntry | undefined> {
+  const digest = detail.digest ?? slot.record?.imported?.digest;
+  // An update may bring the same bytes from another origin.
+  if (before?.digest === digest && kind !== "updated") {
+    return undefined;
+  }
+  const entry = await entryOf(workspace, slot);
+  return entry.digest === digest ? entry : undefined;
+}
+
+/** Changes the entries of what one commit imported, approved, updated or removed, and no other. */
+export async function followInLockfile(
+  workspace: Workspace,
+  journal: JournalEntry[],
+): Promise<void> {
+  const events = journal.filter(({ kind }) => kind === "removed" || BRINGS_BYTES.includes(kind));
+  const entries = events.length > 0 ? readLockfile(workspace) : undefined;
+  if (entries === undefined) {
+    return;
+  }
+  const index = new SlotIndex(workspace, readLedger(workspace));
+  let changed = false;
+  for (const event of events) {
+    const name = event.detail.extension ?? "";
+    const [slot] = index.matches(name);
+    if (slot === undefined) {
+      changed = entries.delete(foldName(name)) || changed;
+    } else if (event.kind !== "removed") {
+      const entry = await entryAfter(workspace, slot, event, entries.get(ledgerKey(slot)));
+      if (entry !== undefined) {
+        entries.set(ledgerKey(slot), entry);
+        changed = true;
+      }
+    }
+    // Lets the lock's heartbeat run.
+    await nextTurn();
+  }
+  if (changed) {
+    await saveLockfile(workspace, entries);
+  }
+}

@@ -1,0 +1,184 @@
+import { type Problem, Refusal, refuseProblems } from "../../../shared/failure.ts";
+import { LOCKFILE, type LockInstall, type Restored } from "../../../shared/team.ts";
+import { type Installed, refKey } from "../../../shared/workspace.ts";
+import { expectedFailure } from "../files/system-error.ts";
+import { assertSignatureHolds, type Package } from "../formats/package.ts";
+import { assertMayImport } from "../policy/admission.ts";
+import { readManagedPolicy } from "../policy/managed.ts";
+import { type GitHubOrigins, openGitHubOrigins } from "../sources/github/source.ts";
+import { isSourceFault } from "../sources/scan.ts";
+import type { Access } from "../sources/source.ts";
+import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
+import type { LedgerRecord } from "../trust/ledger-schema.ts";
+import { type Transaction, transact } from "../trust/transaction.ts";
+import { forgetCredentials } from "../vault/forget.ts";
+import { SlotIndex } from "../workspace/find.ts";
+import { summarize } from "../workspace/installed.ts";
+import { locationOf } from "../workspace/layout.ts";
+import { inspectSlot, rowOf } from "../workspace/list.ts";
+import { Occupancy } from "../workspace/occupancy.ts";
+import { writeOriginFile } from "../workspace/origin-file.ts";
+import { replaceFolder } from "../workspace/replace.ts";
+import type { Slot } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { fromOrigin, fromStore } from "./fetch-locked.ts";
+import { type LockEntry, type Lockfile, readLockfile } from "./lockfile.ts";
+
+interface Fetcher {
+  workspace: Workspace;
+  gitHub: GitHubOrigins;
+  replaceEdits: boolean;
+  /** The managed policy limits sources, so that each origin has to be fetched to be believed. */
+  needsOrigins: boolean;
+}
+
+interface Step {
+  entry: LockEntry;
+  /** What was installed when the step was planned. */
+  row: Installed;
+  /** Absent when there is nothing to do. */
+  fetched?: { opened: Package; from: Restored["from"] };
+}
+
+function slotFor(index: SlotIndex, entry: LockEntry): Slot {
+  const { kind, id, format } = entry;
+  const [slot] = index.matches(refKey(entry));
+  return slot ?? { kind, id, format, location: locationOf(entry), present: false };
+}
+
+function assertReplaceable({ record, present }: Slot, { digest }: Installed): void {
+  const isKnown = [record?.imported, record?.approval].some((each) => each?.digest === digest);
+  if (present && !isKnown) {
+    throw new Refusal(
+      "local-edits",
+      "Its folder holds other files than the lockfile names, and they may be someone's edits.",
+      "With --force, that folder goes to the trash. To keep it instead, run: plugseal lock",
+    );
+  }
+}
+
+async function planStep(fetcher: Fetcher, slot: Slot, entry: LockEntry): Promise<Step> {
+  const { workspace, gitHub, replaceEdits, needsOrigins } = fetcher;
+  const row = await inspectSlot(workspace, slot);
+  const hasOrigin = slot.record?.origin && slot.record.imported?.digest === entry.digest;
+  const mustConfirm = needsOrigins && !hasOrigin;
+  if (row.digest === entry.digest && !mustConfirm) {
+    return { entry, row };
+  }
+  if (row.digest !== entry.digest && !replaceEdits) {
+    assertReplaceable(slot, row);
+  }
+  const stored = mustConfirm ? undefined : await fromStore(workspace, slot, entry);
+  const opened = stored ?? (await fromOrigin(workspace, slot, entry, gitHub));
+  assertSignatureHolds(opened);
+  await assertMayImport(opened);
+  return { entry, row, fetched: { opened, from: stored ? "store" : "origin" } };
+}
+
+/** Tries every entry, so that one refusal names all that cannot be had. */
+async function planSteps(fetcher: Fetcher, lockfile: Lockfile): Promise<Step[]> {
+  const index = new SlotIndex(fetcher.workspace, readLedger(fetcher.workspace));
+  const steps: Step[] = [];
+  const problems: Problem[] = [];
+  let code: Refusal["code"] | undefined;
+  for (const entry of lockfile.values()) {
+    try {
+      steps.push(await planStep(fetcher, slotFor(index, entry), entry));
+    } catch (error) {
+      const { message, hint, ...failure } = expectedFailure(error);
+      code ??= failure.code;
+      problems.push({ file: LOCKFILE, field: refKey(entry), message, fix: hint });
+      if (error instanceof Refusal && isSourceFault(error)) {
+        break;
+      }
+    }
+  }
+  if (code !== undefined) {
+    throw refuseProblems(code, problems);
+  }
+  return steps;
+}
+
+/** An earlier approval stays in the record, so that the next review can show what changed. */
+function recordImport(ledger: Ledger, slot: Slot, opened: Package): LedgerRecord {
+  const { kind, id, location } = slot;
+  const record: LedgerRecord = {
+    ...(slot.record ?? { kind, id, location, enabled: false, boundaries: [] }),
+    origin: opened.origin,
+    imported: summarize(opened),
+  };
+  ledger.records.set(ledgerKey(slot), record);
+  return record;
+}
+
+async function place(
+  transaction: Transaction,
+  slot: Slot,
+  { origin }: LockEntry,
+  opened: Package,
+): Promise<Omit<Restored, "from">> {
+  if (slot.record === undefined) {
+    await forgetCredentials(transaction, slot);
+  }
+  // From the store, the lockfile's origin is written down as the claim that it is.
+  const claim = origin?.type === "github" ? { repositoryId: 0, ...origin } : undefined;
+  const trash = await replaceFolder(transaction, slot, opened.snapshot, (staged) =>
+    writeOriginFile(staged, opened.origin ?? claim),
+  );
+  const record = recordImport(transaction.ledger, slot, opened);
+  record.enabled = false;
+  const row = rowOf({ ...slot, record }, "disabled", opened.snapshot.digest, record.imported);
+  return { ...row, trash };
+}
+
+async function applySteps(transaction: Transaction, steps: Step[]): Promise<LockInstall> {
+  const { workspace, ledger, journal } = transaction;
+  const index = new SlotIndex(workspace, ledger);
+  const occupancy = new Occupancy(workspace, ledger);
+  const done: LockInstall = { restored: [], unchanged: [] };
+  for (const { entry, row, fetched } of steps) {
+    if (fetched === undefined) {
+      done.unchanged.push(row);
+      continue;
+    }
+    const { opened, from } = fetched;
+    const slot = slotFor(index, entry);
+    if ((await inspectSlot(workspace, slot)).digest !== row.digest) {
+      const message = `The files of ${slot.id} changed while the locked ones were being fetched.`;
+      throw new Refusal("source-changed", message, "Run `plugseal install` again.");
+    }
+    if (!slot.present) {
+      occupancy.assertRoomFor(opened.extension);
+      occupancy.add(opened.extension);
+    }
+    if (row.digest === entry.digest) {
+      recordImport(ledger, slot, opened);
+      done.unchanged.push(row);
+    } else {
+      done.restored.push({ ...(await place(transaction, slot, entry, opened)), from });
+    }
+    journal.push({ kind: "imported", detail: { extension: refKey(slot), digest: entry.digest } });
+    await transaction.keepLock();
+  }
+  return done;
+}
+
+/** Restores every locked extension, disabled, or none. It never writes the lockfile. */
+export async function installFromLockfile(
+  workspace: Workspace,
+  access: Access,
+  replaceEdits: boolean = false,
+): Promise<LockInstall> {
+  const lockfile = readLockfile(workspace);
+  if (lockfile === undefined) {
+    throw new Refusal(
+      "not-found",
+      `${workspace.name} has no ${LOCKFILE} to install from.`,
+      "Name a source to install, or write a lockfile with: plugseal lock",
+    );
+  }
+  const needsOrigins = readManagedPolicy().allowedSources !== undefined;
+  const gitHub = openGitHubOrigins(access);
+  const steps = await planSteps({ workspace, gitHub, replaceEdits, needsOrigins }, lockfile);
+  return transact(workspace, (transaction) => applySteps(transaction, steps));
+}

@@ -1,0 +1,70 @@
+import { Refusal } from "../../../shared/failure.ts";
+import { LOCKFILE, type LockReport } from "../../../shared/team.ts";
+import { type Installed, refKey } from "../../../shared/workspace.ts";
+import { canonicalJson } from "../snapshot/hash.ts";
+import { ledgerKey } from "../trust/ledger.ts";
+import { transact } from "../trust/transaction.ts";
+import { inspectSlot } from "../workspace/list.ts";
+import { findSlots } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { entryOf } from "./lock-entry.ts";
+import { type LockEntry, type Lockfile, readLockfile, saveLockfile } from "./lockfile.ts";
+
+/** For the same bytes, what a teammate recorded stands, so that entries do not flip to and fro. */
+function merged(before: LockEntry | undefined, now: LockEntry): LockEntry {
+  if (before?.digest !== now.digest) {
+    return now;
+  }
+  // Windows has no execute bits to read.
+  const { executables } = process.platform === "win32" ? before : now;
+  return { ...now, origin: before.origin ?? now.origin, executables };
+}
+
+function assertLockable(row: Installed): void {
+  if (row.status !== "enabled" && row.status !== "disabled") {
+    const cause = row.error === undefined ? "" : ` ${row.error.message}`;
+    throw new Refusal(
+      "not-verified",
+      `${row.id} is ${row.status}, so ${LOCKFILE} was not written.${cause}`,
+      `Restore, enable or remove it first. Start with: plugseal review ${refKey(row)}`,
+    );
+  }
+}
+
+function outcomeOf(
+  before: LockEntry | undefined,
+  now: LockEntry,
+): "added" | "changed" | "unchanged" {
+  if (before === undefined) {
+    return "added";
+  }
+  return canonicalJson(before) === canonicalJson(now) ? "unchanged" : "changed";
+}
+
+/** Locks every installed extension, and keeps the entries of those that are not installed here. */
+export function writeLockfile(workspace: Workspace): Promise<LockReport> {
+  return transact(workspace, async ({ ledger, keepLock }) => {
+    const existing = readLockfile(workspace);
+    const entries: Lockfile = new Map(existing);
+    const others = new Map(existing);
+    const outcomes = { added: [] as string[], changed: [] as string[], unchanged: [] as string[] };
+    for (const slot of findSlots(workspace, ledger)) {
+      assertLockable(await inspectSlot(workspace, slot));
+      const before = entries.get(ledgerKey(slot));
+      const entry = merged(before, await entryOf(workspace, slot));
+      outcomes[outcomeOf(before, entry)].push(refKey(slot));
+      entries.set(ledgerKey(slot), entry);
+      others.delete(ledgerKey(slot));
+      await keepLock();
+    }
+    if (existing === undefined || outcomes.added.length + outcomes.changed.length > 0) {
+      await saveLockfile(workspace, entries);
+    }
+    return {
+      file: LOCKFILE,
+      ...outcomes,
+      notInstalled: [...others.values()].map(refKey),
+      withoutOrigin: [...entries.values()].filter((entry) => !entry.origin).map(refKey),
+    };
+  });
+}

@@ -1,0 +1,69 @@
+import { Refusal } from "../../../shared/failure.ts";
+import type { Reviewer } from "../../../shared/team.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { type Ledger, readLedger } from "../trust/ledger.ts";
+import { transact } from "../trust/transaction.ts";
+import { findSlots } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { checkedFingerprint, readRecords } from "./review-record.ts";
+
+/** The trusted keys, then the others that signed a review of something that is installed. */
+export function listReviewers(
+  workspace: Workspace,
+  ledger: Ledger = readLedger(workspace),
+): Reviewer[] {
+  const reviewers = new Map<string, Reviewer>(ledger.reviewers);
+  const records = findSlots(workspace, ledger).flatMap((slot) => readRecords(workspace, slot));
+  for (const read of records) {
+    if ("record" in read) {
+      const { fingerprint, record } = read;
+      const known = reviewers.get(fingerprint);
+      reviewers.set(fingerprint, { ...known, fingerprint, name: known?.name ?? record.name });
+    }
+  }
+  return [...reviewers.values()];
+}
+
+/** Trust enables nothing by itself, and is no trust in the key as a publisher's. */
+export function trustReviewer(workspace: Workspace, given: string): Promise<Reviewer> {
+  return transact(workspace, async ({ ledger, journal }) => {
+    const fingerprint = checkedFingerprint(given);
+    const known = ledger.reviewers.get(fingerprint);
+    if (known !== undefined) {
+      return known;
+    }
+    const reviewer = { fingerprint, trustedAt: new Date().toISOString() };
+    ledger.reviewers.set(fingerprint, reviewer);
+    journal.push({ kind: "reviewer-trusted", detail: { fingerprint } });
+    return reviewer;
+  });
+}
+
+/** Also disables what was enabled on that reviewer's word, and returns those extensions. */
+export function revokeReviewer(workspace: Workspace, given: string): Promise<string[]> {
+  return transact(workspace, async ({ ledger, journal }) => {
+    const fingerprint = checkedFingerprint(given);
+    if (!ledger.reviewers.delete(fingerprint)) {
+      throw new Refusal(
+        "not-found",
+        `This workspace trusts no reviewer with the fingerprint ${fingerprint}.`,
+        "Run `plugseal reviewers` to see the ones that it trusts.",
+      );
+    }
+    journal.push({ kind: "reviewer-revoked", detail: { fingerprint } });
+
+    const vouched = [...ledger.records.values()].filter(
+      (record) => record.approval?.reviewer === fingerprint,
+    );
+    const enabled = vouched.filter((record) => record.enabled);
+    for (const record of vouched) {
+      // Or enabling it again would wake boundaries that only the reviewer had looked at.
+      record.boundaries = [];
+    }
+    for (const record of enabled) {
+      record.enabled = false;
+      journal.push({ kind: "disabled", detail: { extension: refKey(record), fingerprint } });
+    }
+    return enabled.map(refKey);
+  });
+}

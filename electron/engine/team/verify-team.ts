@@ -1,0 +1,36 @@
+import { expectedFailure } from "../files/system-error.ts";
+import { assertMayApprove, restrictsApprovals } from "../policy/admission.ts";
+import { readManagedPolicy } from "../policy/managed.ts";
+import { openInstalled } from "../workspace/installed.ts";
+import type { Slot } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { whyNotReviewed } from "./reviews.ts";
+
+interface TeamFault {
+  code: "unreviewed" | "policy";
+  message: string;
+}
+
+/** What keeps a readable extension from what these reviewers and the managed policy ask. */
+export async function teamFaultOf(
+  workspace: Workspace,
+  slot: Slot,
+  reviewers: string[],
+): Promise<TeamFault | undefined> {
+  if (reviewers.length === 0 && !restrictsApprovals(readManagedPolicy())) {
+    return undefined;
+  }
+  const opened = await openInstalled(workspace, slot);
+  const approved = slot.record?.enabled ? slot.record.boundaries : [];
+  const reason =
+    reviewers.length > 0 ? whyNotReviewed(workspace, opened, reviewers, approved) : undefined;
+  if (reason !== undefined) {
+    return { code: "unreviewed", message: reason };
+  }
+  try {
+    await assertMayApprove(workspace, opened, approved);
+    return undefined;
+  } catch (error) {
+    return { code: "policy", message: expectedFailure(error).message };
+  }
+}
