@@ -1,0 +1,18 @@
+import { join } from "node:path";
+import { type Attestation, signReview } from "../engine/team/attest.ts";
+import { generateKey, loadKey } from "../engine/trust/signing-key.ts";
+import { listExtensions } from "../engine/workspace/list.ts";
+import type { Workspace } from "../engine/workspace/workspace.ts";
+import { scratchFolder } from "./scratch.ts";
+
+/** Someone with a new key, who signs whatever is installed under an id. */
+export function newReviewer() {
+  const key = loadKey(generateKey(join(scratchFolder(), "key.pem")).path);
+  return {
+    fingerprint: key.fingerprint,
+    async sign(workspace: Workspace, id: string, rest: Partial<Attestation> = {}) {
+      const digest = (await listExtensions(workspace)).find((row) => row.id === id)?.digest ?? "";
+      return signReview(workspace, id, { digest, boundaries: [], ...rest }, key);
+    },
+  };
+}
