@@ -6,6 +6,7 @@ interface Task {
 }
 
 const tasks: Record<string, () => Promise<Task>> = {
+  agents: () => import("./tasks/agents.ts"),
   bench: () => import("./tasks/bench.ts"),
   build: () => import("./tasks/build.ts"),
   dev: () => import("./tasks/dev.ts"),
