@@ -79,10 +79,3 @@ export interface Adopted {
   /** What the user has to do in the agents themselves. */
   notes: string[];
 }
-
-/*
- * engine/inventory/list.ts    listUnmanaged(workspace): Promise<Inventory>
- * engine/inventory/review.ts  reviewAdoption(workspace, id, as?): Promise<OpenAdoption>
- *                             where OpenAdoption is OpenReview & { adoption: Adoption }
- * engine/inventory/adopt.ts   adopt(workspace, shown: OpenAdoption, consent): Promise<Adopted>
- */

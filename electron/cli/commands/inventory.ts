@@ -1,0 +1,58 @@
+import type { Failure } from "../../../shared/failure.ts";
+import type { Unmanaged, UnmanagedPlace, Unreadable } from "../../../shared/inventory.ts";
+import { count } from "../../../shared/wording.ts";
+import { agentNames } from "../../engine/inventory/account.ts";
+import { listUnmanaged } from "../../engine/inventory/list.ts";
+import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
+import { indented, section, shortened } from "../output/layout.ts";
+import { findingLines } from "../output/review-text.ts";
+import { type Line, styled } from "../output/terminal.ts";
+import type { Report } from "../report.ts";
+
+const DESCRIPTION_LENGTH = 100;
+
+function placeLine({ path, entry, linkTo, agents }: UnmanagedPlace): Line {
+  const inFile = entry === undefined ? "" : `: ${entry}`;
+  const link = linkTo === undefined ? "" : ` -> ${linkTo}`;
+  return [styled("cyan", `${path}${inFile}${link}`), styled("dim", `  ${agentNames(agents)}`)];
+}
+
+function errorLines({ message, hint }: Failure): Line[] {
+  return [styled("red", message), hint];
+}
+
+function itemLines(item: Unmanaged): Line[] {
+  const { id, kind, description, places, secrets, findings, error } = item;
+  return [
+    "",
+    [styled("bold", id), `  ${kind}  ${shortened(description, DESCRIPTION_LENGTH)}`],
+    ...indented([
+      ...places.map(placeLine),
+      ...secrets.map(({ message }): Line => [styled("yellow", "Warning: "), message]),
+      ...findingLines(findings),
+      ...(error === undefined ? [] : errorLines(error)),
+    ]),
+  ];
+}
+
+function unreadableLines({ path, error }: Unreadable): Line[] {
+  return [styled("cyan", path), ...indented(errorLines(error))];
+}
+
+export async function inventory(options: GlobalOptions): Promise<Report> {
+  const workspace = workspaceOf(options);
+  const { items, unreadable } = await listUnmanaged(workspace);
+  const adoptOne = `To review one and take it under management: ${suggestion(options, "adopt")} <id>`;
+  const personal = "To list those in your home folder: plugseal inventory --global";
+  return {
+    json: { items, unreadable },
+    lines: () => [
+      `${workspace.name} has ${count(items.length, "unmanaged item")}.`,
+      ...items.flatMap(itemLines),
+      ...section("Could not be read", unreadable.flatMap(unreadableLines)),
+      "",
+      ...(items.length > 0 ? [adoptOne] : []),
+      ...(workspace.personal ? [] : [personal]),
+    ],
+  };
+}

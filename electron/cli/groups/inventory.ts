@@ -1,0 +1,16 @@
+import type { Command } from "commander";
+import { lazily } from "./declare.ts";
+
+export function addInventoryCommands(program: Command): void {
+  program.commandsGroup("What your agents already have:");
+  program
+    .command("inventory")
+    .description("List unmanaged skills and MCP servers")
+    .action(lazily(() => import("../commands/inventory.ts"), "inventory"));
+  program
+    .command("adopt <item>")
+    .description("Review one, and take it under management")
+    .option("--accept <digest>", "the digest that you reviewed")
+    .option("--as <id>", "install under another id")
+    .action(lazily(() => import("../commands/adopt.ts"), "adoptItem"));
+}

@@ -1,0 +1,91 @@
+import type { AgentId } from "../../../shared/delivery.ts";
+import type { Adoption, UnmanagedPlace } from "../../../shared/inventory.ts";
+import { ADAPTERS } from "../delivery/agents/table.ts";
+import type { Package } from "../formats/package.ts";
+import { examine } from "../review/examine.ts";
+import { serversOf } from "../trust/approved.ts";
+import { locationOf } from "../workspace/layout.ts";
+
+type Facts = Omit<Adoption, "steps" | "notes">;
+
+const LIST = new Intl.ListFormat("en-GB");
+
+export function agentNames(agents: AgentId[]): string {
+  return LIST.format(agents.map((agent) => ADAPTERS[agent].label));
+}
+
+function removalOf({ path, entry, linkTo }: UnmanagedPlace): string {
+  if (entry !== undefined) {
+    return `Take ${entry} out of ${path}, and keep the rest of that file as it is.`;
+  }
+  return linkTo === undefined ? `Move ${path} to Plugseal's trash.` : `Remove the link ${path}.`;
+}
+
+export function adoptionSteps({ item, link, vaulted }: Facts, content: Package): string[] {
+  const steps: string[] = [];
+  if (vaulted.length > 0) {
+    steps.push(`Save ${LIST.format(vaulted)} in the vault.`);
+  }
+  steps.push(`Install it as ${locationOf(content.extension)}, and enable it.`);
+  steps.push(...item.places.map(removalOf));
+  if (link.length > 0) {
+    steps.push(`Link ${agentNames(link)}: every enabled extension is delivered there from now on.`);
+  }
+  const route =
+    item.kind === "skill" ? "Deliver the approved copy" : "Serve it through the gateway";
+  return [...steps, `${route} to every linked agent.`];
+}
+
+function skillNotes({ item, tracked }: Facts, content: Package): string[] {
+  const notes: string[] = [];
+  const own = new Set(item.places.map(({ path }) => path));
+  for (const folder of new Set(item.places.flatMap(({ linkTo }) => linkTo ?? []))) {
+    if (!own.has(folder)) {
+      notes.push(`${folder} stays where it is, but edits there no longer reach your agents.`);
+    }
+  }
+  if (tracked.length > 0) {
+    notes.push("No copy is delivered to a path that git tracks. Stage the removal, and then sync.");
+  }
+  if (examine(content).boundaries.length > 0) {
+    notes.push("It has active content, and reaches no agent until you approve that too.");
+  }
+  if (content.snapshot.leftOut.length > 0) {
+    notes.push("What the review lists as left out is not in the copy that your agents get.");
+  }
+  return notes;
+}
+
+function serverNotes({ needed }: Facts, content: Package, dropped: string[]): string[] {
+  const notes = [
+    "The server works again once you have approved its boundary and then its list of tools.",
+    "Its tools get new names, so the agents' own rules about them no longer match.",
+  ];
+  if (needed.length > 0) {
+    notes.push(`Enter ${LIST.format(needed)} afterwards: nothing is taken from the environment.`);
+  }
+  const isRemote = serversOf(content).some(({ transport }) => transport.type !== "stdio");
+  notes.push(
+    isRemote
+      ? "Plugseal cannot sign in through a browser. If this server needs that, do not adopt it."
+      : "It gets the variables that the review shows and basic ones such as PATH, and no others.",
+  );
+  if (dropped.length > 0) {
+    notes.push(`These settings are not carried over: ${dropped.join(", ")}.`);
+  }
+  return notes;
+}
+
+export function adoptionNotes(facts: Facts, content: Package, dropped: string[]): string[] {
+  const { item, tracked, vaulted } = facts;
+  const notes: string[] = [];
+  if (tracked.length > 0) {
+    notes.push(`Git tracks ${LIST.format(tracked)}. Committing the change affects your team too.`);
+  }
+  if (tracked.length > 0 && vaulted.length > 0) {
+    notes.push("A secret that was ever committed stays in git's history, so replace it.");
+  }
+  const own =
+    item.kind === "skill" ? skillNotes(facts, content) : serverNotes(facts, content, dropped);
+  return [...notes, ...own];
+}

@@ -1,0 +1,358 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: references as configs write them
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { beforeEach, describe, expect, test, vi } from "vitest";
+import { stubVaultKey } from "../../testing/credentials.ts";
+import { type Files, scratchFolder, writeFiles } from "../../testing/scratch.ts";
+import { refusal, scratchWorkspace, skillText, statuses } from "../../testing/workspace.ts";
+import { readDeliveries } from "../delivery/deliveries.ts";
+import { unlinkAgent } from "../delivery/sync.ts";
+import { approvedExtension, approvedServers, serversOf } from "../trust/approved.ts";
+import { readLedger } from "../trust/ledger.ts";
+import { credentialsFor } from "../vault/credentials.ts";
+import { readVault } from "../vault/vault-file.ts";
+import { SlotIndex } from "../workspace/find.ts";
+import { recoverFromTrash } from "../workspace/removal.ts";
+import { personalWorkspace, type Workspace } from "../workspace/workspace.ts";
+import { adopt } from "./adopt.ts";
+import { listUnmanaged } from "./list.ts";
+import { type OpenAdoption, reviewAdoption } from "./review.ts";
+
+const SECRET = "correct-horse-battery";
+const DESK = { command: "npx", args: ["desk@1.0.0"], env: { DESK_TOKEN: SECRET, REGION: "eu" } };
+const IN_PROJECT = { type: "stdio", command: "desk", args: [], cwd: "${CLAUDE_PROJECT_DIR}" };
+
+beforeEach(() => {
+  for (const name of "CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME GEMINI_CLI_HOME XDG_CONFIG_HOME".split(
+    " ",
+  )) {
+    vi.stubEnv(name, undefined);
+  }
+  // No agent that is installed on this computer is found there.
+  vi.stubEnv("PATH", "/usr/bin:/bin");
+});
+
+function project(files: Files = {}) {
+  const workspace = scratchWorkspace();
+  writeFiles(workspace.root, files);
+  return workspace;
+}
+
+function servers(mcpServers: object) {
+  return JSON.stringify({ mcpServers }, null, 2);
+}
+
+function link({ root }: Workspace, path: string, target: string) {
+  fs.mkdirSync(dirname(join(root, path)), { recursive: true });
+  fs.symlinkSync(target, join(root, path));
+}
+
+function filesUnder(folder: string) {
+  const entries = fs.readdirSync(folder, { recursive: true, withFileTypes: true });
+  const paths = entries
+    .filter((each) => each.isFile())
+    .map((each) => join(each.parentPath, each.name));
+  return Object.fromEntries(paths.map((path) => [path, fs.readFileSync(path, "utf8")]));
+}
+
+function read({ root }: Workspace, path: string) {
+  return fs.readFileSync(join(root, path), "utf8");
+}
+
+function confirm(workspace: Workspace, shown: OpenAdoption) {
+  const { digest, boundaries } = shown.review;
+  return adopt(workspace, shown, { digest, boundaries, publishers: [] });
+}
+
+async function adoptNamed(workspace: Workspace, name: string, as?: string) {
+  return confirm(workspace, await reviewAdoption(workspace, name, as));
+}
+
+describe("listing", () => {
+  test("links and identical copies are one item, and nothing is written", async () => {
+    const workspace = project({
+      ".agents/skills/notes/SKILL.md": skillText("notes", "Run !`date`"),
+      ".gemini/skills/notes/SKILL.md": skillText("notes", "Run !`date`"),
+      ".codex/skills/.system/own/SKILL.md": skillText("own"),
+      ".codex/skills/group/deep/skill.md": skillText("deep"),
+    });
+    link(workspace, ".claude/skills/notes", "../../.agents/skills/notes");
+    link(workspace, ".claude/skills/gone", "../../nowhere");
+    const before = filesUnder(workspace.root);
+
+    const [deep, gone, notes, ...others] = (await listUnmanaged(workspace)).items;
+    expect(others).toEqual([]);
+    expect(deep?.agents).toEqual(["codex", "cursor"]);
+    expect(gone?.error?.message).toContain("does not exist");
+    expect(notes?.agents).toHaveLength(6);
+    expect(notes?.places.map(({ path, linkTo }) => [path, linkTo])).toEqual([
+      [".claude/skills/notes", ".agents/skills/notes"],
+      [".agents/skills/notes", undefined],
+      [".gemini/skills/notes", undefined],
+    ]);
+    expect(notes?.findings).not.toEqual([]);
+    expect(filesUnder(workspace.root)).toEqual(before);
+    expect(fs.existsSync(workspace.home)).toBe(false);
+  });
+
+  test("Claude Code's servers belong to the project or to Personal", async () => {
+    const workspace = project();
+    const projects = {
+      [workspace.root]: { mcpServers: { here: DESK } },
+      "/elsewhere": { mcpServers: { there: DESK } },
+    };
+    writeFiles(homedir(), {
+      ".claude.json": JSON.stringify({ mcpServers: { mine: DESK }, projects }),
+    });
+    const inProject = await listUnmanaged(workspace);
+    expect(inProject.items).toMatchObject([
+      { name: "here", secrets: [{ field: "env.DESK_TOKEN" }] },
+    ]);
+    expect(JSON.stringify(inProject)).not.toContain(SECRET);
+    expect((await listUnmanaged(personalWorkspace())).items).toMatchObject([{ name: "mine" }]);
+  });
+
+  test("what cannot be read says why, quotes nothing, and hides nothing else", async () => {
+    const workspace = project({
+      ".mcp.json": servers({ desk: DESK, odd: 3, empty: {} }),
+      ".cursor/mcp.json": `{\n"token": ${SECRET}}`,
+      ".codex/config.toml": `token = ${SECRET}`,
+    });
+    const inventory = await listUnmanaged(workspace);
+    expect(inventory.items.map(({ name, error }) => [name, error?.code])).toEqual([
+      ["desk", undefined],
+      ["empty", "invalid-package"],
+      ["odd", "invalid-package"],
+    ]);
+    expect(inventory.unreadable.map(({ path }) => path)).toEqual([
+      ".codex/config.toml",
+      ".cursor/mcp.json",
+    ]);
+    expect(JSON.stringify(inventory)).not.toContain(SECRET);
+  });
+
+  test("namesakes that differ have ids of their own, which outlast an edit", async () => {
+    const other = servers({ desk: { command: "other" } });
+    const workspace = project({ ".mcp.json": servers({ desk: DESK }), ".cursor/mcp.json": other });
+    const ids = async () => (await listUnmanaged(workspace)).items.map(({ id }) => id);
+    const before = await ids();
+    expect((await refusal(reviewAdoption(workspace, "desk"))).code).toBe("ambiguous-id");
+    writeFiles(workspace.root, { ".mcp.json": servers({ desk: { command: "edited" } }) });
+    expect(await ids()).toEqual(before);
+    expect((await reviewAdoption(workspace, before[1]!)).adoption.item.id).toBe(before[1]);
+  });
+});
+
+describe("dialects", () => {
+  const byVariable = { ...IN_PROJECT, env: { TOKEN: "${TOKEN}" } };
+  const byHeader = { type: "http", url: "https://desk.example/", headers: { "X-Key": "${TOKEN}" } };
+  test.each([
+    [
+      ".mcp.json",
+      servers({ desk: { command: "desk", env: { TOKEN: "${TOKEN}", PATH: "${PATH}" } } }),
+      byVariable,
+    ],
+    [
+      ".codex/config.toml",
+      '\ufeff[mcp_servers.desk]\r\ncommand = "desk"\r\nenv_vars = ["TOKEN"]\r\n',
+      byVariable,
+    ],
+    [
+      ".codex/config.toml",
+      '[mcp_servers.desk]\nurl = "https://desk.example/"\nenv_http_headers = { X-Key = "TOKEN" }',
+      byHeader,
+    ],
+    [
+      ".gemini/settings.json",
+      servers({ desk: { command: "desk", env: { TOKEN: "$TOKEN" } } }),
+      byVariable,
+    ],
+    [
+      ".gemini/settings.json",
+      servers({ desk: { httpUrl: byHeader.url, headers: { "X-Key": "$TOKEN" } } }),
+      byHeader,
+    ],
+    [
+      ".gemini/settings.json",
+      servers({ desk: { ...byHeader, type: undefined } }),
+      { ...byHeader, type: "sse" },
+    ],
+    [
+      ".cursor/mcp.json",
+      servers({
+        desk: { command: "desk", cwd: "${workspaceFolder}", env: { TOKEN: "${env:TOKEN}" } },
+      }),
+      byVariable,
+    ],
+    [
+      ".vscode/mcp.json",
+      '\ufeff// Mine\r\n{"servers": {"desk": {"command": "desk", "env": {"TOKEN": "${input:TOKEN}"},},}}',
+      byVariable,
+    ],
+    [
+      "opencode.jsonc",
+      '{"mcp": {"desk": {"type": "local", "command": ["desk"], "environment": {"TOKEN": "{env:TOKEN}"}}}}',
+      byVariable,
+    ],
+  ])("%s", async (file, text, transport) => {
+    const { current, adoption } = await reviewAdoption(project({ [file]: text }), "desk");
+    expect(serversOf(current)[0]?.transport).toEqual(transport);
+    expect(adoption).toMatchObject({ needed: ["TOKEN"], vaulted: [], item: { secrets: [] } });
+  });
+
+  test.each([
+    [{ command: "desk", args: ["--token", SECRET] }, "command line (args[1])"],
+    [{ command: "desk", args: ["${DESK_TOKEN}"] }, "command line (args[0])"],
+    [{ command: "desk", env: { PATH: "/opt:${env:PATH}" } }, "refers to PATH"],
+    [{ command: "desk", envFile: ".env" }, '"envFile"'],
+    [{ command: "desk", cwd: "/opt" }, "folder other than the project's"],
+    [{ command: "desk", disabled: true }, "switched off"],
+  ])("%j is listed, and not adopted", async (desk, why) => {
+    const workspace = project({ ".cursor/mcp.json": servers({ desk }) });
+    const inventory = await listUnmanaged(workspace);
+    expect(inventory.items[0]?.error?.message).toContain(why);
+    expect(JSON.stringify(inventory)).not.toContain(SECRET);
+    expect((await refusal(reviewAdoption(workspace, "desk"))).message).toContain(why);
+  });
+});
+
+describe("adopting a skill", () => {
+  test("the original goes to the trash, and its agents get the approved copy", async () => {
+    const workspace = project({ ".agents/skills/notes/SKILL.md": skillText("notes") });
+    link(workspace, ".claude/skills/notes", "../../.agents/skills/notes");
+    fs.mkdirSync(join(homedir(), ".gemini"));
+    const { linked, trash } = await adoptNamed(workspace, "notes");
+
+    expect(linked).toEqual(["claude", "gemini"]);
+    expect(fs.lstatSync(join(workspace.root, ".claude/skills/notes")).isDirectory()).toBe(true);
+    expect(read(workspace, ".agents/skills/notes/SKILL.md")).toBe(skillText("notes"));
+    expect(await listUnmanaged(workspace)).toEqual({ items: [], unreadable: [] });
+    await recoverFromTrash(workspace, trash[0]!.entry);
+    expect(await statuses(workspace)).toEqual({ notes: "enabled", "original-notes": "disabled" });
+  });
+
+  test("a folder that is only linked to stays, and one behind a linked skills folder is refused", async () => {
+    const outside = writeFiles(scratchFolder(), {
+      "a/SKILL.md": skillText("a"),
+      "b/SKILL.md": skillText("b"),
+    });
+    const workspace = project();
+    link(workspace, ".claude/skills/a", join(outside, "a"));
+    expect((await adoptNamed(workspace, "a")).trash).toEqual([]);
+    link(workspace, ".cursor/skills", outside);
+    expect((await refusal(reviewAdoption(workspace, "b"))).code).toBe("unsafe-path");
+    expect(Object.keys(filesUnder(outside))).toHaveLength(2);
+  });
+
+  test("it is put back if its copy cannot be delivered", async () => {
+    const workspace = project({
+      ".gemini/skills/notes/SKILL.md": skillText("notes"),
+      ".agents/skills/notes": "A file is in the way.",
+    });
+    link(workspace, ".github/skills/notes", "../../.gemini/skills/notes");
+    expect((await refusal(adoptNamed(workspace, "notes"))).message).toContain(
+      ".agents/skills/notes",
+    );
+    expect(read(workspace, ".github/skills/notes/SKILL.md")).toBe(skillText("notes"));
+    expect(await statuses(workspace)).toEqual({});
+    expect(readDeliveries(workspace).links).toEqual([]);
+
+    await adoptNamed(workspace, "notes", "my-notes");
+    expect(read(workspace, ".agents/skills/my-notes/SKILL.md")).toContain("Do the work.");
+  });
+
+  test("the review and the result say that git tracks it", async () => {
+    const workspace = project({ ".claude/skills/notes/SKILL.md": skillText("notes") });
+    for (const words of [
+      ["init", "-q"],
+      ["add", "."],
+    ]) {
+      execFileSync("git", words, { cwd: workspace.root });
+    }
+    const shown = await reviewAdoption(workspace, "notes");
+    expect(shown.adoption.tracked).toEqual([".claude/skills/notes"]);
+    expect((await confirm(workspace, shown)).notes[0]).toContain("Git tracks this path");
+  });
+});
+
+describe("adopting a server", () => {
+  test("its secret ends up in the vault alone, and every other byte stays", async () => {
+    stubVaultKey();
+    const kept =
+      '\ufeff# Mine\r\nmodel = "x"\r\n\r\n[mcp_servers.other]\r\ncommand = "other" # Stays\r\n';
+    const table = `\r\n[mcp_servers.desk]\r\ncommand = "npx"\r\nargs = ["desk@1.0.0"]\r\ntool_timeout_sec = 5\r\n[mcp_servers.desk.env]\r\nDESK_TOKEN = "${SECRET}"\r\nREGION = "eu"\r\n`;
+    const workspace = project({ ".codex/config.toml": kept + table });
+    const projects = { [workspace.root]: { mcpServers: { desk: DESK } } };
+    writeFiles(homedir(), { ".claude.json": JSON.stringify({ projects }) });
+
+    const shown = await reviewAdoption(workspace, "desk");
+    expect(shown.adoption.notes.at(-1)).toContain("tool_timeout_sec");
+    const adopted = await confirm(workspace, shown);
+    expect(adopted).toMatchObject({
+      linked: ["claude", "codex"],
+      vaulted: ["DESK_TOKEN"],
+      pending: [],
+    });
+
+    const written = { ...filesUnder(workspace.root), ...filesUnder(homedir()) };
+    expect(JSON.stringify([shown, adopted, written])).not.toContain(SECRET);
+    expect(written[join(workspace.home, "audit/events.jsonl")]).toContain('"adopted"');
+    const slot = new SlotIndex(workspace, readLedger(workspace)).require("desk");
+    const [server] = approvedServers(await approvedExtension(workspace, slot));
+    expect(await credentialsFor(server!)).toEqual({ DESK_TOKEN: SECRET });
+    expect((await listUnmanaged(workspace)).items).toMatchObject([{ name: "other" }]);
+    await unlinkAgent(workspace, "codex");
+    expect(read(workspace, ".codex/config.toml")).toBe(kept);
+  });
+
+  test("with no keyring, nothing changes", async () => {
+    const workspace = project({ ".mcp.json": servers({ desk: DESK }) });
+    const before = filesUnder(workspace.root);
+    expect((await refusal(adoptNamed(workspace, "desk"))).code).toBe("no-keyring");
+    expect(filesUnder(workspace.root)).toEqual(before);
+  });
+
+  test("it is put back if the gateway cannot take its place", async () => {
+    stubVaultKey();
+    const text = servers({ desk: DESK, plugseal: { command: "someone-else" } });
+    const workspace = project({ ".mcp.json": text });
+    await refusal(adoptNamed(workspace, "desk"));
+    expect(read(workspace, ".mcp.json")).toBe(text);
+    expect([await statuses(workspace), readVault(workspace)]).toEqual([{}, []]);
+    expect(JSON.stringify(filesUnder(workspace.home))).not.toContain(SECRET);
+  });
+
+  test("when its second config cannot be written, the first is as it was", async () => {
+    stubVaultKey();
+    const text = servers({ desk: DESK });
+    const workspace = project({ ".mcp.json": text, ".cursor/mcp.json": text });
+    const { renameSync } = fs;
+    const failing = vi.spyOn(fs, "renameSync").mockImplementation((from, to) => {
+      if (String(to).includes(".cursor")) {
+        throw Object.assign(new Error("The disk is full."), { code: "ENOSPC", syscall: "rename" });
+      }
+      renameSync(from, to);
+    });
+    await expect(adoptNamed(workspace, "desk")).rejects.toThrow("The disk is full.");
+    failing.mockRestore();
+    expect([read(workspace, ".mcp.json"), read(workspace, ".cursor/mcp.json")]).toEqual([
+      text,
+      text,
+    ]);
+    expect([await statuses(workspace), readVault(workspace)]).toEqual([{}, []]);
+  });
+});
+
+test.each([
+  [".claude/skills/desk/SKILL.md", skillText("desk"), skillText("desk", "Do more.")],
+  [".mcp.json", servers({ desk: DESK }), servers({ desk: DESK }).replace(SECRET, "another")],
+])("%s is refused if it changed after the review", async (file, before, after) => {
+  stubVaultKey();
+  const workspace = project({ [file]: before });
+  const shown = await reviewAdoption(workspace, "desk");
+  writeFiles(workspace.root, { [file]: after });
+  expect((await refusal(confirm(workspace, shown))).code).toBe("source-changed");
+  expect([read(workspace, file), await statuses(workspace)]).toEqual([after, {}]);
+});

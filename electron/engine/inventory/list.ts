@@ -1,0 +1,55 @@
+import { Refusal } from "../../../shared/failure.ts";
+import type { Inventory, Unmanaged, Unreadable } from "../../../shared/inventory.ts";
+import { slugId } from "../formats/id.ts";
+import { compareText } from "../snapshot/snapshot.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { describeOriginal, idOf, type Original, type Wanted } from "./original.ts";
+import { readServers } from "./servers.ts";
+import { readSkills } from "./skills.ts";
+
+async function* readOriginals(
+  workspace: Workspace,
+  wanted: Wanted,
+  unreadable: Unreadable[] = [],
+): AsyncGenerator<Original> {
+  yield* readSkills(workspace, wanted, unreadable);
+  yield* await readServers(workspace, wanted, unreadable);
+}
+
+/** The skills and servers that agents load past Plugseal. It writes nothing, and runs nothing. */
+export async function listUnmanaged(workspace: Workspace): Promise<Inventory> {
+  const items: Unmanaged[] = [];
+  const unreadable: Unreadable[] = [];
+  for await (const original of readOriginals(workspace, () => true, unreadable)) {
+    items.push(describeOriginal(workspace, original));
+  }
+  return { items: items.sort((a, b) => compareText(a.id, b.id)), unreadable };
+}
+
+/** Those that have this id, or this name. */
+export async function findOriginals(workspace: Workspace, given: string): Promise<Original[]> {
+  const [, name = given, hash] = /^(.*)@([\da-f]{8})$/is.exec(given) ?? [];
+  const slug = slugId(name);
+  const found: Original[] = [];
+  for await (const original of readOriginals(workspace, (each) => slugId(each) === slug)) {
+    if (hash === undefined || idOf(workspace, original) === `${slug}@${hash.toLowerCase()}`) {
+      found.push(original);
+    }
+  }
+  return found;
+}
+
+export async function requireOriginal(workspace: Workspace, given: string): Promise<Original> {
+  const found = await findOriginals(workspace, given);
+  const [first, second] = found;
+  if (first === undefined) {
+    const message = `No agent has an unmanaged skill or server named ${given} in ${workspace.name}.`;
+    throw new Refusal("not-found", message, "`plugseal inventory` lists what they have.");
+  }
+  if (second !== undefined) {
+    const ids = found.map((each) => idOf(workspace, each)).join(", ");
+    const message = `${found.length} unmanaged items are named ${given}.`;
+    throw new Refusal("ambiguous-id", message, `Give one of these ids: ${ids}`);
+  }
+  return first;
+}

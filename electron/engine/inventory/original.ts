@@ -1,0 +1,101 @@
+import { AGENT_IDS, type AgentId } from "../../../shared/delivery.ts";
+import type { Failure } from "../../../shared/failure.ts";
+import type { PlainSecret, Unmanaged, UnmanagedPlace } from "../../../shared/inventory.ts";
+import { shownPath } from "../delivery/destinations.ts";
+import { slugId } from "../formats/id.ts";
+import type { Package } from "../formats/package.ts";
+import { examine } from "../review/examine.ts";
+import { sha256 } from "../snapshot/hash.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** One place of an original. Its path is absolute, with every link above it followed. */
+export type Holder = { path: string; agents: AgentId[] } & (
+  | { type: "folder" }
+  | { type: "link"; target: string }
+  | EntryPlace
+);
+
+export interface EntryPlace {
+  type: "json-key" | "toml-table";
+  key: string[];
+  /** The whole file as the entry was read from it, which a write is compared with. */
+  text: string;
+}
+
+/** An unmanaged skill or server as it was read just now. It never leaves the engine. */
+export interface Original {
+  kind: Unmanaged["kind"];
+  /** Of its folder or entry. */
+  name: string;
+  description: string;
+  holders: Holder[];
+  /** What it would be installed as. Absent when it cannot be read. */
+  content?: Package;
+  error?: Failure;
+  /** A hash that differs once the original does, even if only in a secret. */
+  stamp: string;
+  secrets: PlainSecret[];
+  /** The plain-text secrets, by credential field. */
+  values: Map<string, string>;
+  /** Settings that are not carried over. */
+  dropped: string[];
+}
+
+/** Picks the originals worth reading, by the name of their folder or entry. */
+export type Wanted = (name: string) => boolean;
+
+export function agentsOf(holders: { agents: AgentId[] }[]): AgentId[] {
+  return AGENT_IDS.filter((id) => holders.some(({ agents }) => agents.includes(id)));
+}
+
+export function placeOf(workspace: Workspace, holder: Holder): UnmanagedPlace {
+  const place = { path: shownPath(workspace, holder.path), agents: holder.agents };
+  if (holder.type === "folder") {
+    return place;
+  }
+  return holder.type === "link"
+    ? { ...place, linkTo: shownPath(workspace, holder.target) }
+    : { ...place, entry: holder.key.join(".") };
+}
+
+export function idOf(workspace: Workspace, { name, holders }: Original): string {
+  const first = holders.find(({ type }) => type !== "link") ?? holders[0];
+  const { path, entry = "" } = first ? placeOf(workspace, first) : { path: "" };
+  return `${slugId(name)}@${sha256(`${path}\n${entry}`).slice(0, 8)}`;
+}
+
+export function describeOriginal(workspace: Workspace, original: Original): Unmanaged {
+  const { kind, name, description, holders, content, secrets, error } = original;
+  return {
+    id: idOf(workspace, original),
+    kind,
+    name,
+    description,
+    agents: agentsOf(holders),
+    places: holders.map((holder) => placeOf(workspace, holder)),
+    findings: content === undefined ? [] : examine(content).findings,
+    secrets,
+    ...(error && { error }),
+  };
+}
+
+/** Copies that would be installed as the same thing are one original, in several places. */
+export function mergeCopies(originals: Original[]): Original[] {
+  const merged = new Map<string | Original, Original>();
+  for (const original of originals) {
+    const { name, content, error, values } = original;
+    const key =
+      content === undefined || error !== undefined
+        ? original
+        : JSON.stringify([name, content.snapshot.digest, [...values]]);
+    const first = merged.get(key);
+    if (first === undefined) {
+      merged.set(key, original);
+    } else {
+      first.holders.push(...original.holders);
+      first.stamp = sha256(first.stamp + original.stamp);
+      first.dropped = [...new Set([...first.dropped, ...original.dropped])];
+    }
+  }
+  return [...merged.values()];
+}

@@ -1,0 +1,99 @@
+import { AGENT_IDS, type AgentId } from "../../../shared/delivery.ts";
+import type { Refusal } from "../../../shared/failure.ts";
+import type { Unreadable } from "../../../shared/inventory.ts";
+import { ADAPTERS } from "../delivery/agents/table.ts";
+import { readConfig } from "../delivery/config/file.ts";
+import { invalidConfig } from "../delivery/config/invalid.ts";
+import { readJson } from "../delivery/config/json-entry.ts";
+import { readToml } from "../delivery/config/toml-entry.ts";
+import { readDeliveries } from "../delivery/deliveries.ts";
+import { Destinations, shownPath } from "../delivery/destinations.ts";
+import { isInside } from "../files/inside.ts";
+import { expectedFailure } from "../files/system-error.ts";
+import { isObject } from "../formats/json.ts";
+import { realTarget } from "../runtime/tools/real-path.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { EntryPlace, Holder } from "./original.ts";
+
+type ConfigHolder = Holder & EntryPlace;
+
+export interface ServerEntry {
+  name: string;
+  holder: ConfigHolder;
+  /** The agent whose way of writing it follows. */
+  dialect: AgentId;
+  value: unknown;
+  /** Why its file must not be written to. */
+  refusal?: Refusal;
+}
+
+type Table = Pick<ServerEntry, "holder" | "dialect" | "refusal">;
+
+/** Each table of servers, with the agents that read it. */
+function serverTables(workspace: Workspace): Table[] {
+  const destinations = new Destinations(workspace);
+  const tables = new Map<string, Table>();
+  for (const agent of AGENT_IDS) {
+    for (const { file, syntax, key } of ADAPTERS[agent].places(workspace).mcpConfigs) {
+      const path = realTarget(file) ?? file;
+      const type = syntax === "json" ? "json-key" : "toml-table";
+      // A file outside the workspace is the user's own, and cannot have come with a clone.
+      const refusal = isInside(workspace.root, file)
+        ? destinations.follow(file).refusal
+        : undefined;
+      const identity = JSON.stringify([path, key]);
+      const table: Table = tables.get(identity) ?? {
+        holder: { type, path, key, text: "", agents: [] },
+        dialect: agent,
+        refusal,
+      };
+      table.holder.agents.push(agent);
+      tables.set(identity, table);
+    }
+  }
+  return [...tables.values()];
+}
+
+function entriesOf({
+  type,
+  path: file,
+  key: path,
+  text: saved,
+}: ConfigHolder): [string, unknown][] {
+  const text = saved.replace(/^\ufeff/, "");
+  const table =
+    type === "json-key" ? readJson(text, { file, type, path }) : readToml(text, { file, path });
+  if (table === undefined || table === null) {
+    return [];
+  }
+  if (!isObject(table)) {
+    const message = `${path.join(".")} does not list servers by name.`;
+    throw invalidConfig(file, message, "Give each server a key of its own there.");
+  }
+  return Object.entries(table);
+}
+
+function ownedEntries(workspace: Workspace): Set<string> {
+  const places = readDeliveries(workspace).entries.flatMap(({ file, receipt: { entry } }) =>
+    entry.type === "text-block" ? [] : [JSON.stringify([file, entry.path])],
+  );
+  return new Set(places);
+}
+
+/** Every server in the agents' configs that Plugseal did not put there. */
+export function findServerEntries(workspace: Workspace, unreadable: Unreadable[]): ServerEntry[] {
+  const owned = ownedEntries(workspace);
+  const found = serverTables(workspace).flatMap((table): ServerEntry[] => {
+    const { path, key, agents } = table.holder;
+    try {
+      const holder = { ...table.holder, text: readConfig(path) ?? "" };
+      return entriesOf(holder).map(([name, value]) => {
+        return { ...table, name, value, holder: { ...holder, key: [...key, name] } };
+      });
+    } catch (error) {
+      unreadable.push({ path: shownPath(workspace, path), agents, error: expectedFailure(error) });
+      return [];
+    }
+  });
+  return found.filter(({ holder }) => !owned.has(JSON.stringify([holder.path, holder.key])));
+}

@@ -1,0 +1,89 @@
+import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { AGENT_IDS, type AgentId } from "../../../shared/delivery.ts";
+import type { Unreadable } from "../../../shared/inventory.ts";
+import { ADAPTERS } from "../delivery/agents/table.ts";
+import { readDeliveries } from "../delivery/deliveries.ts";
+import { shownPath } from "../delivery/destinations.ts";
+import { expectedFailure, ifPresent } from "../files/system-error.ts";
+import { ifReachable, realTarget } from "../runtime/tools/real-path.ts";
+import { compareText } from "../snapshot/snapshot.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Holder } from "./original.ts";
+
+/** These also load the skills in a folder of folders. */
+const LOOK_DEEPER: AgentId[] = ["codex", "cursor", "opencode"];
+const MAX_DEPTH = 4;
+
+/** Each real skills folder, with the agents that read it, by a link or not. */
+function skillFolders(workspace: Workspace): Map<string, AgentId[]> {
+  const readers = new Map<string, AgentId[]>();
+  for (const agent of AGENT_IDS) {
+    for (const folder of ADAPTERS[agent].places(workspace).skillFolders) {
+      const real = realTarget(folder) ?? folder;
+      readers.set(real, [...new Set([...(readers.get(real) ?? []), agent])]);
+    }
+  }
+  return readers;
+}
+
+/** A folder that cannot be listed counts as a skill, so that its row says why. */
+function isSkill(folder: string): boolean {
+  const names = ifReachable(() => readdirSync(folder));
+  return names?.some((name) => name.toLowerCase() === "skill.md") ?? true;
+}
+
+/** Hidden folders hold an agent's own skills, such as Codex's `.system`. */
+function visibleEntries(folder: string): Dirent[] {
+  const entries = ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries
+    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+    .sort((a, b) => compareText(a.name, b.name));
+}
+
+function linkHolder(path: string, agents: AgentId[]): Holder[] {
+  const real = ifReachable(() => realpathSync.native(path));
+  const leadsToFile = real !== undefined && !statSync(real).isDirectory();
+  const target = real ?? realTarget(path) ?? path;
+  return leadsToFile ? [] : [{ type: "link", path, target, agents }];
+}
+
+function holdersIn(folder: string, agents: AgentId[], depth: number): Holder[] {
+  const deeper = depth < MAX_DEPTH ? agents.filter((agent) => LOOK_DEEPER.includes(agent)) : [];
+  return visibleEntries(folder).flatMap((entry): Holder[] => {
+    const path = join(folder, entry.name);
+    if (entry.isSymbolicLink()) {
+      return linkHolder(path, agents);
+    }
+    if (!entry.isDirectory()) {
+      return [];
+    }
+    if (isSkill(path)) {
+      return [{ type: "folder", path, agents }];
+    }
+    return deeper.length > 0 ? holdersIn(path, deeper, depth + 1) : [];
+  });
+}
+
+/** Each real folder of a skill that Plugseal does not own, with all the places that lead to it. */
+export function findSkillFolders(
+  workspace: Workspace,
+  unreadable: Unreadable[],
+): Map<string, Holder[]> {
+  const owned = new Set(readDeliveries(workspace).copies.map(({ path }) => path));
+  const found = new Map<string, Holder[]>();
+  for (const [folder, agents] of skillFolders(workspace)) {
+    try {
+      for (const holder of holdersIn(folder, agents, 1)) {
+        const real = holder.type === "link" ? holder.target : holder.path;
+        if (!owned.has(real) && !owned.has(holder.path)) {
+          found.set(real, [...(found.get(real) ?? []), holder]);
+        }
+      }
+    } catch (error) {
+      const path = shownPath(workspace, folder);
+      unreadable.push({ path, agents, error: expectedFailure(error) });
+    }
+  }
+  return found;
+}

@@ -1,0 +1,56 @@
+import { readlinkSync, symlinkSync, unlinkSync } from "node:fs";
+import { basename, relative } from "node:path";
+import type { TrashEntry } from "../../../shared/workspace.ts";
+import { takeEntry } from "../delivery/config/entry.ts";
+import { swapConfig } from "../delivery/config/file.ts";
+import { slugId } from "../formats/id.ts";
+import type { Transaction } from "../trust/transaction.ts";
+import type { Slot } from "../workspace/slots.ts";
+import { moveToTrash } from "../workspace/trash.ts";
+import type { EntryPlace, Holder } from "./original.ts";
+
+function trashFolder(transaction: Transaction, path: string): Promise<TrashEntry> {
+  const slot: Slot = {
+    kind: "skill",
+    // An id of its own, so that it can be recovered beside the skill that it became.
+    id: slugId(`original-${basename(path)}`),
+    location: relative(transaction.workspace.root, path),
+    present: true,
+    format: "skill",
+  };
+  return moveToTrash(transaction, slot, "replaced");
+}
+
+function removeLink({ undo }: Transaction, path: string): void {
+  const target = readlinkSync(path);
+  unlinkSync(path);
+  undo.push(() => symlinkSync(target, path, "junction"));
+}
+
+/** The old text is kept only in memory, because it may hold secrets. */
+async function removeEntry(
+  { undo }: Transaction,
+  { type, path: file, key, text }: Holder & EntryPlace,
+): Promise<void> {
+  const rest = takeEntry(text, { type, path: key, file });
+  await swapConfig(file, text, rest);
+  undo.push(() => swapConfig(file, rest, text));
+}
+
+/** Takes an original away from the agents. The transaction's undo steps put it back. */
+export async function takeOriginal(
+  transaction: Transaction,
+  holders: Holder[],
+): Promise<TrashEntry[]> {
+  const trash: TrashEntry[] = [];
+  for (const holder of holders) {
+    if (holder.type === "folder") {
+      trash.push(await trashFolder(transaction, holder.path));
+    } else if (holder.type === "link") {
+      removeLink(transaction, holder.path);
+    } else {
+      await removeEntry(transaction, holder);
+    }
+  }
+  return trash;
+}
