@@ -28,7 +28,7 @@ test("one person reviews, CI checks a clone, and a teammate enables the set", as
   const verify = ["-C", clone, "verify", "--reviewer", fingerprint];
   expect((await cli(...verify)).stdout).toContain("against the lockfile and signed reviews");
   expect(existsSync(env.HOME)).toBe(false);
-  expect((await json("-C", clone, "install")).unchanged).toMatchObject([{ status: "disabled" }]);
+  expect((await json("-C", clone, "install")).extensions).toMatchObject([{ status: "disabled" }]);
 
   await cli("-C", clone, "reviewers", "trust", fingerprint);
   const enable = ["-C", clone, "enable", "--reviewed-by", fingerprint];

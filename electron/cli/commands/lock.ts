@@ -35,13 +35,14 @@ export function installLocked(options: NetworkOptions & { force?: boolean }): Pr
       id,
       styled("dim", `from the ${from}${trash ? "; the other version is in the trash" : ""}`),
     ]);
-    const next = [...restored, ...unchanged].find(({ status }) => status !== "enabled");
+    const extensions = [...restored, ...unchanged];
+    const next = extensions.find(({ status }) => status !== "enabled");
     const advice: Line[] = next
       ? [`A lockfile approves nothing. Start with: ${suggestion(options, "enable", refKey(next))}`]
       : [];
     const summary = `${count(restored.length, "extension")}, disabled. Already there: ${unchanged.length}.`;
     return {
-      json: report,
+      json: { extensions },
       lines: () => [[styled("green", "Restored "), summary], ...columns(rows), ...advice],
     };
   });
