@@ -15,9 +15,9 @@ function covered({ extensions, locked }: Verification, reviewed: boolean): strin
 
 export async function verify(options: GlobalOptions & { reviewer?: string[] }): Promise<Report> {
   const verification = await verifyWorkspace(workspaceOf(options), options.reviewer);
-  const { extensions, faults, locked, refusal } = verification;
+  const { extensions, faults, deliveryFaults, locked, refusal } = verification;
   return {
-    json: { verified: refusal === undefined, locked, extensions, faults },
+    json: { verified: refusal === undefined, locked, extensions, faults, deliveryFaults },
     error: refusal?.toFailure(),
     lines: () =>
       refusal === undefined
@@ -27,6 +27,13 @@ export async function verify(options: GlobalOptions & { reviewer?: string[] }): 
               `${covered(verification, options.reviewer !== undefined)}, byte for byte.`,
             ],
           ]
-        : columns(faults.map(({ id, code, message }) => [id, styled("red", code), message])),
+        : columns([
+            ...faults.map(({ id, code, message }) => [id, styled("red", code), message]),
+            ...deliveryFaults.map(({ extension = "", code, message }) => [
+              extension,
+              styled("red", code),
+              message,
+            ]),
+          ]),
   };
 }

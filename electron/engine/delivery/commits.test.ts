@@ -51,7 +51,7 @@ test("a tracked destination gets no package text, and the plan says so", async (
   const plan = await linkAgent(workspace, "codex");
   expect(stepsOf(plan)).toContain("conflict .agents/skills/tidy");
   expect(plan.notes.join()).toContain("Git tracks .codex/config.toml");
-  expect(plan.omissions.map(({ part }) => part)).toContain("The instructions");
+  expect(plan.omissions.map(({ part }) => part)).toContain("The text of its instructions");
   expect(git(top, "diff")).toContain("mcp_servers.plugseal");
   expect(git(top, "diff")).not.toMatch(/Prefer short|Do the work/);
 });

@@ -112,7 +112,7 @@ test("Codex gets instructions at the top level, unless they would hide the user'
   writeFiles(personalWorkspace().root, { ".codex/config.toml": 'developer_instructions = "Mine"' });
   const { omissions, notes } = await syncDeliveries(workspace);
   expect(setting()).toBeUndefined();
-  expect(omissions.map(({ part }) => part)).toContain("The instructions");
+  expect(omissions.map(({ part }) => part)).toContain("The text of its instructions");
   expect(notes.join()).toContain("its own trust step");
 });
 

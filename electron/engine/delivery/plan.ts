@@ -104,7 +104,7 @@ function wantedEntries(
         omissions.push({
           extension,
           agents: [link.agent],
-          part: "The instructions",
+          part: "The text of its instructions",
           reason: instructions.obstacle,
         });
       }

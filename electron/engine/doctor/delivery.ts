@@ -45,7 +45,7 @@ export async function checkDeliveries(workspace: Workspace): Promise<Check[]> {
       ({ extension, agents: without, part, reason }): Check => ({
         id: `omission/${extension}/${without.join()}/${part}`,
         status: "warning",
-        message: `${part} of ${extension} does not reach ${without.join(", ")}.`,
+        message: `${extension}: ${part} is not delivered to ${without.join(", ")}.`,
         hint: reason,
       }),
     ),

@@ -1,6 +1,8 @@
+import type { DeliveryFault } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
+import { deliveryFaults } from "../delivery/faults.ts";
 import { lineEndingsOnly } from "../review/line-endings.ts";
 import { differenceOf, notInstalled } from "../team/compare.ts";
 import { readLockfile } from "../team/lockfile.ts";
@@ -29,6 +31,7 @@ export interface Fault extends Pick<Installed, "kind" | "id"> {
 export interface Verification {
   extensions: Installed[];
   faults: Fault[];
+  deliveryFaults: DeliveryFault[];
   /** Whether a lockfile was compared with. */
   locked: boolean;
   /** Absent when the workspace passed. */
@@ -67,7 +70,7 @@ function nextStep(fault: Fault, locked: boolean): string {
 }
 
 function verdict(
-  { extensions, faults, locked }: Verification,
+  { extensions, faults, deliveryFaults: undelivered, locked }: Verification,
   reviewers: string[],
 ): Refusal | undefined {
   const [first] = faults;
@@ -76,6 +79,13 @@ function verdict(
       "not-verified",
       `${count(faults.length, "extension")} failed verification.`,
       nextStep(first, locked),
+    );
+  }
+  if (undelivered.length > 0) {
+    return new Refusal(
+      "not-verified",
+      `${count(undelivered.length, "delivery", "deliveries")} failed verification.`,
+      "See what `plugseal plan` would do, and run `plugseal sync`.",
     );
   }
   const compared = extensions.some((row) => row.status === "enabled" || reviewers.length > 0);
@@ -114,6 +124,11 @@ export async function verifyWorkspace(
     }
   }
   faults.push(...(lockfile ? notInstalled(lockfile, slots) : []));
-  const verification = { extensions, faults, locked: lockfile !== undefined };
+  const verification = {
+    extensions,
+    faults,
+    deliveryFaults: await deliveryFaults(workspace),
+    locked: lockfile !== undefined,
+  };
   return { ...verification, refusal: verdict(verification, reviewers) };
 }
