@@ -1,6 +1,8 @@
 import { type Static, type TUnsafe, Type } from "@sinclair/typebox";
+import { AGENT_IDS, type AgentStatus, type DeliveryPlan } from "./delivery.ts";
 import type { Catalogue, Progress, RepositorySearch, Scan, UpdateCheck } from "./discovery.ts";
 import type { Failure } from "./failure.ts";
+import type { Adopted, Adoption, Inventory } from "./inventory.ts";
 import {
   APPROVAL_POLICIES,
   CAPABILITIES,
@@ -13,6 +15,7 @@ import {
 } from "./permissions.ts";
 import type { FileContent, FileDiff, Review } from "./review.ts";
 import type { CredentialStatus, ToolList } from "./runtime.ts";
+import type { LockDifference, LockInstall, LockReport, ReviewedSet, Reviewer } from "./team.ts";
 import type {
   Installed,
   JournalEvent,
@@ -27,6 +30,7 @@ const Hash = Type.String({ pattern: "^[0-9a-f]{64}$" });
 const Kind = Type.Union([Type.Literal("skill"), Type.Literal("plugin")]);
 const Nothing = Type.Object({}, closed);
 const Ref = Type.Object({ kind: Kind, id: Text }, closed);
+const Key = Type.Object({ fingerprint: Hash }, closed);
 const ServerRef = Type.Object({ ref: Ref, server: Text }, closed);
 const LongText = Type.String({ maxLength: 1_000_000 });
 const ReviewedPath = Type.Object({ digest: Hash, path: Text }, closed);
@@ -44,6 +48,12 @@ const UpdateSource = Type.Union([
 function oneOf<Word extends string>(words: readonly Word[]): TUnsafe<Word> {
   return Type.Unsafe<Word>(Type.Union(words.map((word) => Type.Literal(word))));
 }
+
+const Agent = Type.Object({ agent: oneOf(AGENT_IDS) }, closed);
+const AgentLink = Type.Object(
+  { agent: oneOf(AGENT_IDS), builtIn: Type.Boolean(), startCheck: Type.Boolean() },
+  closed,
+);
 
 const RulesEdit = Type.Union([
   Type.Object(
@@ -122,7 +132,7 @@ export const calls = {
   restore: Ref,
   remove: Ref,
   recover: Type.Object({ entry: Text }, closed),
-  revokePublisher: Type.Object({ fingerprint: Hash }, closed),
+  revokePublisher: Key,
   showFolder: Ref,
 
   listCredentials: Ref,
@@ -138,6 +148,39 @@ export const calls = {
   approveTools: Type.Object({ ref: Ref, server: Text, hash: Hash }, closed),
   /** `input` is JSON. Raises the native confirmation if the rules say to ask. */
   callTool: Type.Object({ ref: Ref, server: Text, tool: Text, input: LongText }, closed),
+
+  listAgents: Nothing,
+  /** The three plans only read. */
+  planSync: Nothing,
+  planLink: AgentLink,
+  planUnlink: Agent,
+  /** Raises the native confirmation. Also changes the options of a linked agent. */
+  linkAgent: AgentLink,
+  unlinkAgent: Agent,
+  syncDeliveries: Nothing,
+
+  /** This workspace's and Personal's, leaving out an empty one. */
+  getInventories: Nothing,
+  previewAdoption: Type.Object(
+    { id: Text, personal: Type.Boolean(), as: Type.Optional(Text) },
+    closed,
+  ),
+  /** Raises the native confirmation. A cancelled one leaves the token valid. */
+  adopt: Type.Object({ token: Text, boundaries: BoundaryPins }, closed),
+
+  getLockfile: Nothing,
+  writeLockfile: Nothing,
+  /** Brings in what the lockfile names, disabled. */
+  restoreLocked: Nothing,
+  listReviewers: Nothing,
+  /** Raises the native confirmation. */
+  trustReviewer: Key,
+  revokeReviewer: Key,
+  getReviewedSet: Key,
+  /** Raises the native confirmation. `hash` is that of the set on screen. */
+  enableReviewed: Type.Object({ fingerprint: Hash, hash: Hash }, closed),
+  /** Raises the native confirmation, and signs with the default key. */
+  signReview: Type.Object({ ref: Ref, digest: Hash, boundaries: BoundaryPins }, closed),
 
   getPermissions: Nothing,
   /** Raises the native confirmation if the edit loosens anything. */
@@ -186,6 +229,19 @@ export type Opened = { type: "preview"; preview: Preview } | { type: "scan"; sca
 export interface UpdatePreview extends Pick<Preview, "token" | "expiresAt" | "review"> {
   /** The source holds exactly the installed bytes, so approving would only change the origin. */
   unchanged: boolean;
+}
+
+export interface WorkspaceInventory extends Inventory {
+  personal: boolean;
+}
+
+export interface AdoptionPreview extends Pick<Preview, "token" | "review"> {
+  adoption: Adoption;
+}
+
+export interface LockfileState {
+  entries: number;
+  differences: LockDifference[];
 }
 
 export interface ServerTest {
@@ -249,6 +305,27 @@ export interface CallResults {
   stopServer: null;
   approveTools: "approved" | "cancelled";
   callTool: ToolReply | null;
+  listAgents: AgentStatus[];
+  planSync: DeliveryPlan;
+  planLink: DeliveryPlan;
+  planUnlink: DeliveryPlan;
+  linkAgent: DeliveryPlan | null;
+  unlinkAgent: DeliveryPlan;
+  syncDeliveries: DeliveryPlan;
+  getInventories: WorkspaceInventory[];
+  previewAdoption: AdoptionPreview;
+  adopt: Adopted | null;
+  getLockfile: LockfileState | null;
+  writeLockfile: LockReport;
+  restoreLocked: LockInstall;
+  listReviewers: Reviewer[];
+  trustReviewer: "trusted" | "cancelled";
+  /** What was disabled with it. */
+  revokeReviewer: string[];
+  getReviewedSet: ReviewedSet;
+  enableReviewed: "enabled" | "cancelled";
+  /** The record's file. */
+  signReview: string | null;
   getPermissions: PermissionsOverview;
   editRules: "saved" | "cancelled";
   reviewRules: RulesReview;
@@ -268,6 +345,7 @@ export type MenuCommand =
   | "import-folder"
   | "show-skills"
   | "show-plugins"
+  | "show-agents"
   | "show-permissions"
   | "show-activity"
   | "check-updates"
@@ -280,6 +358,8 @@ export type AppEvent =
   | { type: "menu"; command: MenuCommand }
   /** A server under test started, stopped, changed its tools or wrote to its log. */
   | { type: "servers" }
+  /** Something went wrong beside a change that did succeed. */
+  | { type: "notice"; notice: Failure }
   | { type: "progress"; progress: Progress };
 
 /** What the preload script gives the page, as `window.plugseal`. */

@@ -122,7 +122,7 @@ test("every item of the application menu does its job", async ({ app, sandbox })
   await button(app.preview, "Import").click();
   await expect(app.row("notes")).toBeVisible();
 
-  for (const panel of ["Plugins", "Skills", "Activity", "Permissions"]) {
+  for (const panel of ["Plugins", "Skills", "Agents", "Activity", "Permissions"]) {
     await app.menu(panel);
     await expect(page.getByRole("heading", { level: 1 })).toHaveText(panel);
   }

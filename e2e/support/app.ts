@@ -15,7 +15,7 @@ export interface App {
   notifications: Locator;
   /** The row of the Skills or Plugins list whose text starts with this name. */
   row(name: string): Locator;
-  show(panel: "Skills" | "Plugins" | "Permissions" | "Activity"): Promise<void>;
+  show(panel: "Skills" | "Plugins" | "Agents" | "Permissions" | "Activity"): Promise<void>;
   /** Clicks an item of the application menu. */
   menu(label: string): Promise<void>;
   /** Presses Import file or Import folder, and picks the path. */

@@ -20,6 +20,7 @@ const VERBS: Record<ApprovalQuestion["action"], string> = {
   enable: "Enable",
   update: "Update",
   rollback: "Roll back",
+  adopt: "Adopt",
 };
 
 /** Says when there is more, or a harmless first command would pass for the whole boundary. */
@@ -49,6 +50,7 @@ export function approvalText(question: ApprovalQuestion): DialogText {
     ...(question.replacesEdits ? ["Your edited copy goes to the trash."] : []),
     ...(keyChange ? [KEY_WARNINGS[keyChange.change]] : []),
     ...(changedFiles ? [`${count(changedFiles, "file")} changed since you approved it.`] : []),
+    ...section("What adopting does:", question.steps ?? []),
     ...section("What it can do:", [...question.concerns, ...abilities]),
     ...boundarySections(question.boundaries),
     ...trustLines(question),

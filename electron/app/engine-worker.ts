@@ -18,7 +18,7 @@ async function changing<Value>(work: () => Promise<Value>): Promise<Value> {
 }
 
 const engine = {
-  getState: () => session.refresh(),
+  getState: () => session.lookAgain(),
   openFolder: (folder: string) => changing(() => session.openFolder(folder)),
   switchWorkspace: (input: CallInput<"switchWorkspace">) =>
     changing(() => session.switchWorkspace(input)),
@@ -81,6 +81,37 @@ const engine = {
     session.current.servers.tests().then((tests) => tests.approveTools(input)),
   callTool: (input: CallInput<"callTool">) =>
     session.current.servers.tests().then((tests) => tests.call(input)),
+
+  listAgents: async () => (await session.current.agents()).list(),
+  planSync: async () => (await session.current.agents()).planSync(),
+  planLink: (input: CallInput<"planLink">) =>
+    session.current.agents().then((agents) => agents.planLink(input)),
+  planUnlink: (input: CallInput<"planUnlink">) =>
+    session.current.agents().then((agents) => agents.planUnlink(input)),
+  linkAgent: (input: CallInput<"linkAgent">) =>
+    changing(async () => (await session.current.agents()).link(input)),
+  unlinkAgent: (input: CallInput<"unlinkAgent">) =>
+    changing(async () => (await session.current.agents()).unlink(input)),
+  syncDeliveries: () => changing(async () => (await session.current.agents()).sync()),
+
+  getInventories: () => session.current.adoptions.inventories(),
+  previewAdoption: (input: CallInput<"previewAdoption">) =>
+    session.current.adoptions.preview(input),
+  adopt: (input: CallInput<"adopt">) => changing(() => session.current.adoptions.adopt(input)),
+
+  getLockfile: async () => (await session.current.team()).lockfile(),
+  writeLockfile: () => changing(async () => (await session.current.team()).lock()),
+  restoreLocked: () => changing(async () => (await session.current.team()).restoreLocked()),
+  listReviewers: async () => (await session.current.team()).reviewers(),
+  trustReviewer: (input: CallInput<"trustReviewer">) =>
+    changing(async () => (await session.current.team()).trust(input)),
+  revokeReviewer: (input: CallInput<"revokeReviewer">) =>
+    changing(async () => (await session.current.team()).revoke(input)),
+  getReviewedSet: (input: CallInput<"getReviewedSet">) =>
+    session.current.team().then((team) => team.reviewedSet(input)),
+  enableReviewed: (input: CallInput<"enableReviewed">) =>
+    changing(async () => (await session.current.team()).enable(input)),
+  signReview: (input: CallInput<"signReview">) => changing(() => session.current.signReview(input)),
 
   getPermissions: async () => (await session.current.permissions()).overview(),
   editRules: (input: CallInput<"editRules">) =>

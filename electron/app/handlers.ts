@@ -70,6 +70,28 @@ export function createHandlers(window: BrowserWindow, engine: Engine): Handlers 
     approveTools: engine.approveTools,
     callTool: engine.callTool,
 
+    listAgents: engine.listAgents,
+    planSync: engine.planSync,
+    planLink: engine.planLink,
+    planUnlink: engine.planUnlink,
+    linkAgent: engine.linkAgent,
+    unlinkAgent: engine.unlinkAgent,
+    syncDeliveries: engine.syncDeliveries,
+
+    getInventories: engine.getInventories,
+    previewAdoption: engine.previewAdoption,
+    adopt: engine.adopt,
+
+    getLockfile: engine.getLockfile,
+    writeLockfile: engine.writeLockfile,
+    restoreLocked: engine.restoreLocked,
+    listReviewers: engine.listReviewers,
+    trustReviewer: engine.trustReviewer,
+    revokeReviewer: engine.revokeReviewer,
+    getReviewedSet: engine.getReviewedSet,
+    enableReviewed: engine.enableReviewed,
+    signReview: engine.signReview,
+
     getPermissions: engine.getPermissions,
     editRules: engine.editRules,
     reviewRules: engine.reviewRules,

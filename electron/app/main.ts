@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -81,10 +82,16 @@ async function run(launch: Launch): Promise<void> {
     servePage();
     return createWindow();
   });
+  // A notice is sent only once, so one from the first sync has to wait for the page.
+  const listening = opening.then(async (window) => {
+    await once(window.webContents, "did-finish-load");
+    return window;
+  });
   const host: Host = {
     confirm: async (question) => confirm(await opening, question),
     showState: async (state) => send(await opening, { type: "state", state }),
     showProgress: async (progress) => send(await opening, { type: "progress", progress }),
+    showNotice: async (notice) => send(await listening, { type: "notice", notice }),
     serversChanged: async () => send(await opening, { type: "servers" }),
     proxyFor: systemProxy,
     warn: async (failure) => showFailure(await opening, failure),

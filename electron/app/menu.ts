@@ -53,8 +53,9 @@ export function installMenu(actions: MenuActions): void {
   const view: Item[] = [
     command("show-skills", "Skills", "CmdOrCtrl+1"),
     command("show-plugins", "Plugins", "CmdOrCtrl+2"),
-    command("show-permissions", "Permissions", "CmdOrCtrl+3"),
-    command("show-activity", "Activity", "CmdOrCtrl+4"),
+    command("show-agents", "Agents", "CmdOrCtrl+3"),
+    command("show-permissions", "Permissions", "CmdOrCtrl+4"),
+    command("show-activity", "Activity", "CmdOrCtrl+5"),
     command("toggle-composer", "Composer", "CmdOrCtrl+J"),
     SEPARATOR,
     {

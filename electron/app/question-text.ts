@@ -1,7 +1,9 @@
+import { agentNames } from "../../shared/agent-names.ts";
 import type { CallQuestion } from "../../shared/runtime.ts";
 import { count } from "../../shared/wording.ts";
 import type {
   EditQuestion,
+  LinkQuestion,
   Question,
   RulesQuestion,
   ToolsQuestion,
@@ -15,6 +17,7 @@ import {
   oneLine,
   section,
 } from "./dialog-text.ts";
+import { reviewedSetText, reviewerText, signingText } from "./team-text.ts";
 
 const MAX_DETAIL_LENGTH = 800;
 
@@ -84,12 +87,38 @@ function editText({ summary, file }: EditQuestion): DialogText {
   };
 }
 
+function linkText({ agent, workspace, steps }: LinkQuestion): DialogText {
+  const name = agentNames([agent]);
+  const changed = steps.filter(({ action }) => action !== "conflict").map(({ path }) => path);
+  const blocked = steps.filter(({ action }) => action === "conflict").map(({ path }) => path);
+  const paragraphs = [
+    `From now on, Plugseal delivers what you enable here to ${name}.`,
+    ...section("It changes now:", [...new Set(changed)]),
+    ...section("In the way, and left alone:", [...new Set(blocked)]),
+  ];
+  return {
+    type: "question",
+    message: `Link ${name} in ${oneLine(workspace, MAX_NAME_LENGTH)}?`,
+    detail: paragraphs.join("\n\n"),
+    yes: "Link",
+  };
+}
+
 export function questionText(question: Question): DialogText {
   switch (question.action) {
     case "enable":
     case "update":
     case "rollback":
+    case "adopt":
       return approvalText(question);
+    case "link":
+      return linkText(question);
+    case "trust-reviewer":
+      return reviewerText(question);
+    case "enable-reviewed":
+      return reviewedSetText(question);
+    case "sign-review":
+      return signingText(question);
     case "agent-call":
       return callText(question, "An agent asks, working");
     case "test-call":

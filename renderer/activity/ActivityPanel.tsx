@@ -2,6 +2,8 @@ import type { ReactNode } from "react";
 import type { Activity, AppState, Outcome } from "../../shared/ipc.ts";
 import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";
+import { Lockfile } from "../team/Lockfile.tsx";
+import { Reviewers } from "../team/Reviewers.tsx";
 import { Panel } from "../ui/Panel.tsx";
 import { Replied } from "../ui/Replied.tsx";
 import { Journal } from "./Journal.tsx";
@@ -25,6 +27,8 @@ export function ActivityPanel({ state }: { state: AppState }): ReactNode {
               <Journal events={events} hasOlder={hasOlder} />
               <div className="sections">
                 <Publishers publishers={state.publishers} />
+                <Reviewers state={state} />
+                <Lockfile state={state} />
                 <Trash entries={trash} />
               </div>
             </div>

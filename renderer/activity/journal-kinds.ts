@@ -8,6 +8,8 @@ import {
   FileX,
   FolderInput,
   KeyRound,
+  Link2,
+  Link2Off,
   LockKeyhole,
   LockKeyholeOpen,
   type LucideIcon,
@@ -16,8 +18,11 @@ import {
   RotateCcw,
   ShieldCheck,
   ShieldOff,
+  Signature,
   Trash2,
   Undo2,
+  UserCheck,
+  UserX,
 } from "lucide-react";
 import type { JournalKind } from "../../shared/workspace.ts";
 import type { Tone } from "../ui/tone.ts";
@@ -41,5 +46,11 @@ export const JOURNAL_KINDS: Record<JournalKind, { label: string; icon: LucideIco
   "rules-revoked": { label: "Rules revoked", icon: FileX, tone: "neutral" },
   "rules-edited": { label: "Rules edited", icon: FilePen, tone: "info" },
   "call-approved": { label: "Call allowed", icon: Play, tone: "info" },
+  "review-signed": { label: "Review signed", icon: Signature, tone: "success" },
+  "reviewer-trusted": { label: "Reviewer trusted", icon: UserCheck, tone: "success" },
+  "reviewer-revoked": { label: "Reviewer revoked", icon: UserX, tone: "neutral" },
+  linked: { label: "Agent linked", icon: Link2, tone: "success" },
+  unlinked: { label: "Agent unlinked", icon: Link2Off, tone: "neutral" },
+  adopted: { label: "Adopted", icon: FolderInput, tone: "success" },
   refused: { label: "Refused", icon: Ban, tone: "danger" },
 };

@@ -1,7 +1,13 @@
+import { agentNames } from "../../shared/agent-names.ts";
+import { AGENT_IDS } from "../../shared/delivery.ts";
 import type { JournalDetail, JournalEvent } from "../../shared/workspace.ts";
 
 function subjectOf(extension: string | undefined): string {
   return extension === undefined ? "an extension" : `the ${extension.replace(":", " “")}”`;
+}
+
+function agentOf({ agent }: JournalDetail): string {
+  return agentNames(AGENT_IDS.filter((id) => id === agent)) || "an agent";
 }
 
 /** For the actions that are not a verb with an extension as its object. */
@@ -40,7 +46,7 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
     case "recovered":
       return `Put ${subject} back from the trash`;
     case "boundary-approved":
-      return `Approved ${boundary} of ${subject}`;
+      return `Approved ${boundary} of ${subject}${detail.policy ? `, as ${detail.policy}` : ""}`;
     case "boundary-revoked":
       return `Revoked ${boundary} of ${subject}`;
     case "publisher-trusted":
@@ -61,6 +67,18 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
       return `Changed your own ${detail.field} rules`;
     case "call-approved":
       return `Allowed one call of ${detail.tool} of ${subject}`;
+    case "review-signed":
+      return `Signed a review of ${subject}`;
+    case "reviewer-trusted":
+      return "Trusted a reviewer's key";
+    case "reviewer-revoked":
+      return "Revoked trust in a reviewer's key";
+    case "linked":
+      return `Linked ${agentOf(detail)}`;
+    case "unlinked":
+      return `Unlinked ${agentOf(detail)}`;
+    case "adopted":
+      return `Adopted ${subject}`;
     case "refused":
       return `${detail.code === "declined" ? "Chose not" : "Refused"} to ${attemptOf(detail)}`;
   }

@@ -19,10 +19,10 @@ interface ExtensionsPanelProps {
 }
 
 function InstalledShelf({ kind, state }: ExtensionsPanelProps): ReactNode {
-  const { extensions, workspace } = state;
+  const { extensions } = state;
   const rows = useMemo(() => extensions.filter((row) => row.kind === kind), [extensions, kind]);
   if (extensions.length === 0) {
-    return <FirstRun kind={kind} workspace={workspace} />;
+    return <FirstRun kind={kind} state={state} />;
   }
   return rows.length > 0 ? <InstalledList kind={kind} rows={rows} /> : <NoneOfKind kind={kind} />;
 }

@@ -1,10 +1,12 @@
 import { Blocks, Compass, FolderInput, FolderOpen } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ExtensionKind } from "../../shared/extension.ts";
-import type { WorkspaceInfo } from "../../shared/workspace.ts";
+import type { AppState } from "../../shared/ipc.ts";
 import { chooseImport, previewExample } from "../import/import-store.ts";
+import { AlreadyInstalled } from "../inventory/AlreadyInstalled.tsx";
 import { attempt } from "../state/attempt.ts";
 import { showShelf } from "../state/navigation-store.ts";
+import { LockedOffer } from "../team/Lockfile.tsx";
 import { Button } from "../ui/Button.tsx";
 import { SealMark } from "../ui/SealMark.tsx";
 import "./FirstRun.css";
@@ -20,10 +22,10 @@ const STEPS = [
 
 interface FirstRunProps {
   kind: ExtensionKind;
-  workspace: WorkspaceInfo;
+  state: AppState;
 }
 
-export function FirstRun({ kind, workspace }: FirstRunProps): ReactNode {
+export function FirstRun({ kind, state }: FirstRunProps): ReactNode {
   return (
     <div className="panel-scroll">
       <div className="first-run">
@@ -51,6 +53,8 @@ export function FirstRun({ kind, workspace }: FirstRunProps): ReactNode {
             Open a project
           </Button>
         </div>
+        <LockedOffer state={state} />
+        <AlreadyInstalled state={state} />
         <p className="faint">
           You can also drop a folder, zip, SKILL.md or plugin.json anywhere in this window, or start
           with the{" "}
@@ -58,7 +62,7 @@ export function FirstRun({ kind, workspace }: FirstRunProps): ReactNode {
             built-in skills
           </button>
           .
-          {workspace.personal && (
+          {state.workspace.personal && (
             <>
               <br />
               You are in Personal, your home folder. Open a project to keep extensions with its

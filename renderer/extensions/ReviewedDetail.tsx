@@ -5,6 +5,7 @@ import type { Service } from "../review/controls.ts";
 import { ReviewBody } from "../review/ReviewBody.tsx";
 import { useTicks } from "../review/use-ticks.ts";
 import { ServersTab } from "../servers/ServersTab.tsx";
+import { SignReview } from "../team/SignReview.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { enable, revokeBoundary } from "./actions.ts";
 import { DecisionBar } from "./DecisionBar.tsx";
@@ -54,6 +55,7 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
           service={service}
           controls={{ ...controls, onRevoke: (boundary) => revokeBoundary(row, boundary) }}
           notices={<StatusNotice row={row} review={review} />}
+          signing={<SignReview review={review} ticked={ticked} />}
           servers={<ServersTab row={row} review={review} service={service} />}
         />
       </div>

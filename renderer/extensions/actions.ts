@@ -1,6 +1,7 @@
 import type { ExtensionRef } from "../../shared/extension.ts";
 import type { Boundary } from "../../shared/review.ts";
 import type { Installed, TrashEntry } from "../../shared/workspace.ts";
+import { reportEnabled } from "../agents/report-enabled.ts";
 import { attempt } from "../state/attempt.ts";
 import { showExtension } from "../state/navigation-store.ts";
 import { showToast } from "../state/toast-store.ts";
@@ -15,10 +16,10 @@ export async function enable(row: Installed, digest: string, ticked: Boundary[])
   const boundaries = ticked.map(({ id, hash }) => ({ id, hash }));
   const outcome = await attempt("enable", { ref: refOf(row), digest, boundaries });
   const isApproved = outcome.ok && outcome.value === "enabled";
-  if (isApproved) {
-    const names = ticked.map(({ id }) => id).join(", ");
-    const message = row.status === "enabled" ? `Approved ${names}.` : `${row.name} is enabled.`;
-    showToast({ tone: "success", message });
+  if (isApproved && row.status === "enabled") {
+    showToast({ tone: "success", message: `Approved ${ticked.map(({ id }) => id).join(", ")}.` });
+  } else if (isApproved) {
+    await reportEnabled(`${row.name} is enabled.`);
   }
   return isApproved;
 }

@@ -7,8 +7,7 @@ import { ReviewHeader } from "../review/ReviewHeader.tsx";
 import { useExpiry } from "../state/use-expiry.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
-import { FailureNotice } from "../ui/FailureNotice.tsx";
-import { Modal } from "../ui/Modal.tsx";
+import { Modal, ModalFailure } from "../ui/Modal.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { freeId, isIdTaken } from "./free-id.ts";
 import {
@@ -69,11 +68,7 @@ export function PreviewDialog({
           }
         />
       </div>
-      {current.step === "void" && (
-        <div className="modal-failure">
-          <FailureNotice error={current.error} />
-        </div>
-      )}
+      {current.step === "void" && <ModalFailure error={current.error} />}
       <ActionBar summary={step !== "void" && <PackageText text={obstacle ?? outcome} />}>
         <Button onClick={closeImport}>Cancel</Button>
         {step === "void" ? (

@@ -6,10 +6,9 @@ import { useAction } from "../state/use-action.ts";
 import { useReply } from "../state/use-reply.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
-import { FailureNotice } from "../ui/FailureNotice.tsx";
 import { Hash } from "../ui/Hash.tsx";
 import { LongList } from "../ui/LongList.tsx";
-import { Modal } from "../ui/Modal.tsx";
+import { Modal, ModalFailure } from "../ui/Modal.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Replied } from "../ui/Replied.tsx";
 import { Section } from "../ui/Section.tsx";
@@ -52,11 +51,7 @@ function Reviewed({ review, onClose }: { review: RulesReview; onClose: () => voi
           </Section>
         </div>
       </div>
-      {approval.step === "failed" && (
-        <div className="modal-failure">
-          <FailureNotice error={approval.error} />
-        </div>
-      )}
+      {approval.step === "failed" && <ModalFailure error={approval.error} />}
       <ActionBar>
         <Button onClick={onClose}>Cancel</Button>
         <Button variant="primary" disabled={approval.step === "working"} onClick={approve}>

@@ -31,6 +31,20 @@ export function BoundaryState({
   );
 }
 
+function GuardPolicy({ boundary: { failOpen } }: { boundary: Boundary }): ReactNode {
+  if (failOpen === undefined) {
+    return null;
+  }
+  return failOpen ? (
+    <p className="boundary-caveat">
+      <TriangleAlert />
+      Fail-open: when it cannot answer, its calls go through.
+    </p>
+  ) : (
+    <p className="faint">A guard: when it cannot answer, its calls are blocked.</p>
+  );
+}
+
 export function BoundaryDetails({ boundary }: { boundary: Boundary }): ReactNode {
   const { details, caveat } = boundary;
   return (
@@ -44,6 +58,7 @@ export function BoundaryDetails({ boundary }: { boundary: Boundary }): ReactNode
           )}
         </LongList>
       )}
+      <GuardPolicy boundary={boundary} />
       {caveat && (
         <p className="boundary-caveat">
           <TriangleAlert />

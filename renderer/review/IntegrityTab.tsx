@@ -78,12 +78,19 @@ function Claimed({ origin: { repository, path, commit } }: { origin: ClaimedOrig
   );
 }
 
-export function IntegrityTab({ review }: { review: Review }): ReactNode {
+export function IntegrityTab({
+  review,
+  signing,
+}: {
+  review: Review;
+  signing?: ReactNode;
+}): ReactNode {
   const { origin, claimedOrigin } = review;
   return (
     <div className="sections">
       <Digests review={review} />
       <SignatureFacts review={review} />
+      {signing}
       <Section title="Origin">
         <Facts>
           <Fact label="Source">

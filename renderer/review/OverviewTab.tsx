@@ -4,6 +4,7 @@ import type { Contribution } from "../../shared/extension.ts";
 import { describeOrigin } from "../../shared/origin.ts";
 import type { Finding, Review } from "../../shared/review.ts";
 import { byteSize, count } from "../../shared/wording.ts";
+import { SignedReviews } from "../team/SignedReviews.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Fact, Facts } from "../ui/Facts.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
@@ -126,6 +127,7 @@ export function OverviewTab({ review, service, controls, openFile }: OverviewTab
   return (
     <div className="sections">
       <Abilities review={review} />
+      <SignedReviews reviews={review.reviews} />
       {boundaries.length > 0 && (
         <Section
           title="Boundaries"

@@ -30,11 +30,13 @@ interface ReviewBodyProps {
   notices?: ReactNode;
   /** The Servers tab, which only an installed plugin has. */
   servers?: ReactNode;
+  /** The offer to sign a review, which only an installed extension has. */
+  signing?: ReactNode;
 }
 
 /** Give it the digest as its key: other bytes start a new review, on its first tab. */
 export function ReviewBody(props: ReviewBodyProps): ReactNode {
-  const { review, service, controls, notices, servers } = props;
+  const { review, service, controls, notices, servers, signing } = props;
   const [chosen, setChosen] = useState<string>();
   const [place, setPlace] = useState<FilePlace>({ path: review.manifestPath });
   const body = useRef<HTMLDivElement>(null);
@@ -85,7 +87,7 @@ export function ReviewBody(props: ReviewBodyProps): ReactNode {
       count: files.length,
       content: <FilesTab review={review} place={place} onSelect={setPlace} />,
     },
-    { name: "Integrity", content: <IntegrityTab review={review} /> },
+    { name: "Integrity", content: <IntegrityTab review={review} signing={signing} /> },
   ];
   const tabs = candidates.filter((tab) => tab !== undefined);
   const current = tabs.find(({ name }) => name === chosen) ?? tabs[0];

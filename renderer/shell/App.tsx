@@ -3,6 +3,7 @@ import type { AppState } from "../../shared/ipc.ts";
 import { Composer } from "../composer/Composer.tsx";
 import { DropOverlay } from "../import/DropOverlay.tsx";
 import { ImportDialog } from "../import/ImportDialog.tsx";
+import { AdoptionDialog } from "../inventory/AdoptionDialog.tsx";
 import { loadState, useAppStore } from "../state/app-store.ts";
 import { useNavigation } from "../state/navigation-store.ts";
 import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
@@ -61,6 +62,7 @@ function Window(): ReactNode {
       </main>
       <ImportDialog state={state} />
       <UpdateDialog />
+      <AdoptionDialog />
       <DropOverlay />
     </div>
   );

@@ -10,24 +10,25 @@ const NEWS_MS = 5000;
 const OFFER_MS = 15_000;
 
 function ToastCard({ toast }: { toast: Toast }): ReactNode {
-  const { id, tone, message, hint, action } = toast;
+  const { id, tone, message, hint, action, link } = toast;
   const card = useRef<HTMLDivElement>(null);
   const Icon = TONE_ICONS[tone];
 
   // A failure stays until it is dismissed, and any toast stays while it is in use.
   useEffect(() => {
     function expire(): void {
-      if (tone !== "danger" && !card.current?.matches(":hover, :focus-within")) {
+      const isFailure = tone === "danger" || tone === "warning";
+      if (!isFailure && !card.current?.matches(":hover, :focus-within")) {
         dismissToast(id);
       }
     }
-    const timer = setInterval(expire, action ? OFFER_MS : NEWS_MS);
+    const timer = setInterval(expire, action || link ? OFFER_MS : NEWS_MS);
     return (): void => clearInterval(timer);
-  }, [id, tone, action]);
+  }, [id, tone, action, link]);
 
   function act(): void {
     dismissToast(id);
-    action?.run();
+    (action ?? link)?.run();
   }
 
   return (
@@ -43,6 +44,13 @@ function ToastCard({ toast }: { toast: Toast }): ReactNode {
         {hint && (
           <p className="faint">
             <PackageText text={hint} />
+          </p>
+        )}
+        {link && (
+          <p>
+            <button type="button" className="link" onClick={act}>
+              <PackageText text={link.label} />
+            </button>
           </p>
         )}
       </div>

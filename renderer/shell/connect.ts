@@ -2,10 +2,12 @@ import { flushSync } from "react-dom";
 import type { AppEvent, MenuCommand } from "../../shared/ipc.ts";
 import { toggleComposer } from "../composer/composer-store.ts";
 import { abandonImport, chooseImport, useImport } from "../import/import-store.ts";
+import { closeAdoption } from "../inventory/adoption-store.ts";
 import { noteServerChange } from "../servers/use-server-test.ts";
 import { loadState, onWorkspaceChange, receiveState } from "../state/app-store.ts";
 import { receiveProgress } from "../state/fetch-store.ts";
 import { currentKind, showPanel, useNavigation } from "../state/navigation-store.ts";
+import { showToast } from "../state/toast-store.ts";
 import { focusSearch } from "../ui/SearchField.tsx";
 import { checkAndReport } from "../updates/check-and-report.ts";
 import { abandonUpdate, useUpdate } from "../updates/update-store.ts";
@@ -24,6 +26,7 @@ const MENU_COMMANDS: Record<MenuCommand, () => void> = {
   "import-folder": () => chooseImport("folder"),
   "show-skills": () => showPanel("skill"),
   "show-plugins": () => showPanel("plugin"),
+  "show-agents": () => showPanel("agents"),
   "show-permissions": () => showPanel("permissions"),
   "show-activity": () => showPanel("activity"),
   "check-updates": checkAndReport,
@@ -38,6 +41,8 @@ function receive(event: AppEvent): void {
     receiveProgress(event.progress);
   } else if (event.type === "servers") {
     noteServerChange();
+  } else if (event.type === "notice") {
+    showToast({ tone: "warning", message: event.notice.message, hint: event.notice.hint });
   } else {
     MENU_COMMANDS[event.command]();
   }
@@ -50,6 +55,7 @@ export function connectToMain(): void {
   // One review is open at a time, and the menu or a drop can start another.
   useImport.subscribe(({ step }) => step !== "closed" && abandonUpdate());
   useUpdate.subscribe(({ step }) => step !== "closed" && abandonImport());
+  useImport.subscribe(({ step }) => step !== "closed" && closeAdoption());
 
   void loadState();
 }

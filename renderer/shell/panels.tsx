@@ -1,7 +1,8 @@
-import { History, type LucideIcon, ShieldCheck } from "lucide-react";
+import { Bot, History, type LucideIcon, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AppState } from "../../shared/ipc.ts";
 import { ActivityPanel } from "../activity/ActivityPanel.tsx";
+import { AgentsPanel } from "../agents/AgentsPanel.tsx";
 import { ExtensionsPanel } from "../extensions/ExtensionsPanel.tsx";
 import { PermissionsPanel } from "../permissions/PermissionsPanel.tsx";
 import { KINDS } from "../review/kinds.ts";
@@ -33,17 +34,24 @@ export const PANELS: PanelEntry[] = [
     render: (state) => <ExtensionsPanel kind="plugin" state={state} />,
   },
   {
+    id: "agents",
+    title: "Agents",
+    icon: Bot,
+    shortcut: { key: "3" },
+    render: (state) => <AgentsPanel state={state} />,
+  },
+  {
     id: "permissions",
     title: "Permissions",
     icon: ShieldCheck,
-    shortcut: { key: "3" },
+    shortcut: { key: "4" },
     render: (state) => <PermissionsPanel state={state} />,
   },
   {
     id: "activity",
     title: "Activity",
     icon: History,
-    shortcut: { key: "4" },
+    shortcut: { key: "5" },
     render: (state) => <ActivityPanel state={state} />,
   },
 ];

@@ -1,5 +1,6 @@
 import { abandonScans } from "../discover/discover-store.ts";
 import { abandonImport } from "../import/import-store.ts";
+import { closeAdoption } from "../inventory/adoption-store.ts";
 import { resetLists } from "../state/navigation-store.ts";
 import { clearToasts } from "../state/toast-store.ts";
 import { forgetChecks } from "../updates/checks-store.ts";
@@ -9,6 +10,7 @@ import { abandonUpdate } from "../updates/update-store.ts";
 export function resetViews(): void {
   abandonImport();
   abandonUpdate();
+  closeAdoption();
   abandonScans();
   forgetChecks();
   resetLists();

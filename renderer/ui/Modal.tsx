@@ -1,6 +1,8 @@
 import { X } from "lucide-react";
 import { type ReactNode, type SyntheticEvent, useId, useLayoutEffect, useRef } from "react";
+import type { Failure } from "../../shared/failure.ts";
 import { IconButton } from "./Button.tsx";
+import { FailureNotice } from "./FailureNotice.tsx";
 import "./Modal.css";
 
 interface ModalProps {
@@ -40,5 +42,14 @@ export function Modal({ title, size, onClose, children }: ModalProps): ReactNode
       </div>
       {children}
     </dialog>
+  );
+}
+
+/** Goes just above a dialog's action bar. */
+export function ModalFailure({ error }: { error: Failure }): ReactNode {
+  return (
+    <div className="modal-failure">
+      <FailureNotice error={error} />
+    </div>
   );
 }

@@ -8,8 +8,7 @@ import { useTicks } from "../review/use-ticks.ts";
 import { useExpiry } from "../state/use-expiry.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
-import { FailureNotice } from "../ui/FailureNotice.tsx";
-import { Modal } from "../ui/Modal.tsx";
+import { Modal, ModalFailure } from "../ui/Modal.tsx";
 import { UpdateNotices } from "./UpdateNotices.tsx";
 import {
   applyUpdate,
@@ -46,11 +45,7 @@ export function UpdateReview({ current }: { current: OpenUpdate }): ReactNode {
           notices={<UpdateNotices current={current} />}
         />
       </div>
-      {current.step === "void" && (
-        <div className="modal-failure">
-          <FailureNotice error={current.error} />
-        </div>
-      )}
+      {current.step === "void" && <ModalFailure error={current.error} />}
       {step !== "void" && hasEdits && (
         <label className="replace-edits card-row">
           <input

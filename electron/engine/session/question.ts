@@ -1,8 +1,10 @@
+import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
 import type { Permission } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { describeOrigin } from "../../../shared/origin.ts";
 import type { Boundary, KeyChange } from "../../../shared/review.ts";
 import type { CallQuestion, WithheldTool } from "../../../shared/runtime.ts";
+import type { ReviewedSet, Reviewer } from "../../../shared/team.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { assertSignatureHolds } from "../formats/package.ts";
 import type { OpenReview } from "../review/review.ts";
@@ -14,7 +16,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 
 /** What the final yes is about. All of it comes from the bytes, none from the page. */
 export interface ApprovalQuestion {
-  action: "enable" | "update" | "rollback";
+  action: "enable" | "update" | "rollback" | "adopt";
   name: string;
   id: string;
   workspace: string;
@@ -29,6 +31,8 @@ export interface ApprovalQuestion {
   /** For an update: where it comes from, and whether it replaces edited files. */
   origin?: string;
   replacesEdits: boolean;
+  /** For an adoption: what moves. */
+  steps?: string[];
   publisher?: string;
   /** The fingerprint of a key that a yes would trust. */
   newKey?: string;
@@ -57,7 +61,40 @@ export interface EditQuestion {
   file: string;
 }
 
+export interface LinkQuestion {
+  action: "link";
+  agent: AgentId;
+  workspace: string;
+  steps: PlanStep[];
+}
+
+export interface ReviewerQuestion {
+  action: "trust-reviewer";
+  reviewer: Reviewer;
+  workspace: string;
+}
+
+export interface ReviewedSetQuestion {
+  action: "enable-reviewed";
+  set: ReviewedSet;
+  /** The fingerprints of publishers' keys that a yes would trust. */
+  publishers: string[];
+  workspace: string;
+}
+
+export interface SigningQuestion {
+  action: "sign-review";
+  name: string;
+  digest: string;
+  boundaries: string[];
+  fingerprint: string;
+}
+
 export type Question =
+  | ReviewerQuestion
+  | ReviewedSetQuestion
+  | SigningQuestion
+  | LinkQuestion
   | ApprovalQuestion
   | ToolsQuestion
   | RulesQuestion
@@ -71,19 +108,21 @@ interface ApprovalRequest {
   action: ApprovalQuestion["action"];
   digest: string;
   boundaries: BoundaryPin[];
+  steps?: string[];
 }
 
 /** Refuses, before anyone is asked, what could not be approved. */
 function approvalQuestion(
   workspace: Workspace,
   { review, current }: OpenReview,
-  { action, digest, boundaries: pins }: ApprovalRequest,
+  { action, digest, boundaries: pins, steps }: ApprovalRequest,
 ): ApprovalQuestion {
   assertAccepted(current, [digest]);
   assertSignatureHolds(current);
   const { signature } = review;
   const serious = review.findings.filter((finding) => finding.severity === "high");
   const untrusted = signature.status === "valid" && !review.publisherTrusted;
+  const isUpdate = action === "update" || action === "rollback";
   return {
     action,
     name: review.name,
@@ -95,8 +134,9 @@ function approvalQuestion(
     permissions: review.permissions,
     concerns: [...new Set(serious.map((finding) => finding.title))],
     boundaries: [...new Set(pins.map((pin) => pinnedBoundary(review.boundaries, review, pin)))],
-    origin: action !== "enable" && review.origin ? describeOrigin(review.origin) : undefined,
+    origin: isUpdate && review.origin ? describeOrigin(review.origin) : undefined,
     replacesEdits: review.localEdits !== undefined,
+    steps,
     publisher: review.publisher,
     newKey: untrusted ? signature.fingerprint : undefined,
     keyChange: review.keyChange,

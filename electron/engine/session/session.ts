@@ -8,6 +8,7 @@ import {
   type Workspace,
   workspaceInfo,
 } from "../workspace/workspace.ts";
+import { DeliveryKeeper } from "./delivery-keeper.ts";
 import { Network, type NetworkHost } from "./network.ts";
 import { DEFAULT_PREFERENCES, readPreferences, savePreferences } from "./preferences.ts";
 import type { Preferences } from "./preferences-schema.ts";
@@ -19,6 +20,7 @@ const REMEMBERED_WORKSPACES = 10;
 /** What a session needs from the process that owns the window. */
 export interface Host extends NetworkHost, ServersHost {
   showState(state: AppState): void;
+  showNotice(notice: Failure): void;
   /** Reports a fault that no call is waiting for. */
   warn(failure: Failure): void;
 }
@@ -39,6 +41,7 @@ export class Session {
   current: WorkspaceSession;
   readonly network: Network;
   readonly #host: Host;
+  readonly #keeper: DeliveryKeeper;
   readonly #warned = new Set<string>();
   #preferences: Preferences = DEFAULT_PREFERENCES;
   #stopWatching: () => Promise<void>;
@@ -48,6 +51,7 @@ export class Session {
   constructor(host: Host, folder?: string) {
     this.#host = host;
     this.network = new Network(host);
+    this.#keeper = new DeliveryKeeper((notice) => host.showNotice(notice));
     let asked: Workspace | undefined;
     try {
       this.#preferences = readPreferences();
@@ -80,6 +84,15 @@ export class Session {
     });
     this.#refreshing = refreshed.catch(() => undefined);
     return refreshed;
+  }
+
+  /** For when something may have changed outside the window. The state does not wait for a sync. */
+  lookAgain(): Promise<AppState> {
+    this.#keeper
+      .catchUp(this.current.workspace)
+      .then((changed) => (changed ? this.refresh() : undefined))
+      .catch((error: unknown) => this.#warnOnce(error));
+    return this.refresh();
   }
 
   /** For a folder that the user chose outside the page. */
@@ -119,7 +132,7 @@ export class Session {
 
   #watch(): () => Promise<void> {
     const warn = (error: unknown): void => this.#warnOnce(error);
-    return watchWorkspace(this.current.workspace, () => this.refresh().catch(warn), warn);
+    return watchWorkspace(this.current.workspace, () => this.lookAgain().catch(warn), warn);
   }
 
   #remember(root: string): Promise<null> {

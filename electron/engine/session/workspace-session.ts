@@ -16,11 +16,14 @@ import { recoverFromTrash, removeExtensions } from "../workspace/removal.ts";
 import { restoreApproved } from "../workspace/restore.ts";
 import { describeTrashed, readTrash } from "../workspace/trash.ts";
 import { type Workspace, workspaceInfo } from "../workspace/workspace.ts";
+import { Adoptions } from "./adoptions.ts";
+import type { Agents } from "./agents.ts";
 import { Imports } from "./imports.ts";
 import type { Network } from "./network.ts";
 import type { Permissions } from "./permissions.ts";
 import { askApproval, type Confirm } from "./question.ts";
 import { Servers, type ServersHost } from "./servers.ts";
+import type { Team } from "./team.ts";
 import { Updates } from "./updates.ts";
 
 const ACTIVITY_EVENTS = 500;
@@ -30,7 +33,9 @@ export class WorkspaceSession {
   readonly workspace: Workspace;
   readonly imports: Imports;
   readonly updates: Updates;
+  readonly adoptions: Adoptions;
   readonly servers: Servers;
+  readonly #network: Network;
   readonly #confirm: Confirm;
   #lastReview: OpenReview | undefined;
 
@@ -38,7 +43,9 @@ export class WorkspaceSession {
     this.workspace = workspace;
     this.imports = new Imports(workspace, network);
     this.updates = new Updates(workspace, network, host.confirm);
+    this.adoptions = new Adoptions(workspace, host.confirm);
     this.servers = new Servers(workspace, host);
+    this.#network = network;
     this.#confirm = host.confirm;
   }
 
@@ -46,6 +53,16 @@ export class WorkspaceSession {
   async permissions(): Promise<Permissions> {
     const loaded = await import("./permissions.ts");
     return new loaded.Permissions(this.workspace, this.#confirm);
+  }
+
+  async agents(): Promise<Agents> {
+    const loaded = await import("./agents.ts");
+    return new loaded.Agents(this.workspace, this.#confirm);
+  }
+
+  async team(): Promise<Team> {
+    const loaded = await import("./team.ts");
+    return new loaded.Team(this.workspace, this.#network, this.#confirm);
   }
 
   async state(): Promise<WorkspaceState> {
@@ -90,6 +107,10 @@ export class WorkspaceSession {
       await enableExtensions(this.workspace, [{ name: refKey(ref), ...consent }]);
       return "enabled";
     });
+  }
+
+  async signReview(input: CallInput<"signReview">): Promise<string | null> {
+    return (await this.team()).sign(await this.#openReview(input.ref), input);
   }
 
   async disable(ref: ExtensionRef): Promise<null> {
@@ -146,7 +167,12 @@ export class WorkspaceSession {
   }
 
   #shown(digest: string): OpenReview {
-    const open = [this.updates.previews.pending, this.#lastReview, this.imports.previews.pending];
+    const open = [
+      this.updates.previews.pending,
+      this.#lastReview,
+      this.imports.previews.pending,
+      this.adoptions.previews.pending,
+    ];
     const shown = open.find((each) => each?.review.digest === digest);
     if (shown === undefined) {
       throw new Refusal("preview-expired", "This review has been closed.", "Open it again.");

@@ -1,0 +1,107 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type App, button, expect, test } from "../support/app.ts";
+import { auditor } from "../support/audit.ts";
+import { installedAt, skillText, statuses } from "../support/packages.ts";
+
+async function link({ page, dialogs }: App, label: string) {
+  await button(page, `Link ${label}`).click();
+  const plan = page.getByRole("dialog", { name: `Link ${label}` });
+  await button(plan, "Link").click();
+  await dialogs.press("Link");
+  await expect(plan).toBeHidden();
+}
+
+test("linked agents get what is enabled, and lose it when it changes", async ({ app, sandbox }) => {
+  const { page, details, dialogs, notifications } = app;
+  const audit = await auditor(app);
+  const folder = installedAt(sandbox, "skill", "tidy");
+  const copies = [".claude", ".agents"].map((each) => join(sandbox.project, each, "skills/tidy"));
+  const delivered = () => copies.map((copy) => existsSync(join(copy, "SKILL.md")));
+  sandbox.write(folder, { "SKILL.md": skillText("tidy") });
+
+  await test.step("Enable points to the panel while no agent is linked", async () => {
+    await button(details, "Enable").click();
+    await dialogs.press("Enable");
+    await button(notifications, "Link an agent to use it").click();
+  });
+
+  await test.step("the plan comes first, and Cancel writes nothing", async () => {
+    await button(page, "Link Claude Code").click();
+    const plan = page.getByRole("dialog", { name: "Link Claude Code" });
+    await expect(plan).toContainText(".claude/skills/tidy");
+    await audit("plan");
+    await button(plan, "Link").click();
+    expect((await dialogs.press("Cancel")).detail).toContain(".claude/skills/tidy");
+    await expect(button(plan, "Link")).toBeEnabled();
+    await button(plan, "Cancel").click();
+    expect(existsSync(join(sandbox.project, ".claude"))).toBe(false);
+  });
+
+  await test.step("linking delivers it", async () => {
+    await link(app, "Claude Code");
+    await link(app, "Codex");
+    expect(delivered()).toEqual([true, true]);
+    await expect(page.getByRole("region", { name: "Deliveries" })).toContainText("Up to date");
+    await expect(page.getByRole("note").filter({ hasText: "In Codex" })).toContainText(/trust/i);
+    await expect(page.getByRole("region", { name: "Unmanaged" })).toContainText("No other skill");
+    await audit("linked");
+  });
+
+  await test.step("an edited copy is repaired on the next look, and reported", async () => {
+    sandbox.write(copies[0]!, { "SKILL.md": "Edited." });
+    await app.call("getState", {});
+    await expect(notifications).toContainText("The edited copy is in the trash");
+    expect(readFileSync(join(copies[0]!, "SKILL.md"), "utf8")).toContain("Be brief.");
+  });
+
+  await test.step("an edit withdraws it, and approving the edit delivers that", async () => {
+    sandbox.write(folder, { "SKILL.md": skillText("tidy", "Helps.", "Be thorough.") });
+    await expect.poll(delivered).toEqual([false, false]);
+    await app.show("Skills");
+    await button(details, "Approve changes").click();
+    await dialogs.press("Enable");
+    await expect(app.row("tidy")).toContainText("Enabled");
+    expect(readFileSync(join(copies[0]!, "SKILL.md"), "utf8")).toContain("Be thorough.");
+  });
+
+  await test.step("unlinking one agent leaves the other's copy", async () => {
+    await app.show("Agents");
+    await button(page, "Unlink Claude Code").click();
+    const plan = page.getByRole("dialog", { name: "Unlink Claude Code" });
+    await expect(plan.getByRole("listitem").filter({ hasText: "skills/tidy" })).toContainText(
+      "Remove",
+    );
+    await button(plan, "Unlink").click();
+    await expect(button(page, "Link Claude Code")).toBeVisible();
+    expect(delivered()).toEqual([false, true]);
+  });
+});
+
+test("the first-run screen offers what the agents already load", async ({ launch, sandbox }) => {
+  const secret = "k3Jx9QmZp2Lw8RtV5nYc";
+  const tracker = { command: "node", args: ["tracker.mjs"], env: { TRACKER_TOKEN: secret } };
+  sandbox.write(sandbox.project, { ".mcp.json": JSON.stringify({ mcpServers: { tracker } }) });
+  sandbox.write(sandbox.home, { ".claude/skills/notes/SKILL.md": skillText("notes") });
+  const app = await launch("--workspace", sandbox.project);
+  const { page, dialogs } = app;
+  const audit = await auditor(app);
+
+  const found = page.getByRole("region", { name: "Already in your agents" });
+  await expect(found.getByRole("listitem")).toContainText(["Secret in plain text", "Personal"]);
+  expect(JSON.stringify(await app.call("getInventories", {}))).not.toContain(secret);
+  await audit("first run, with an inventory");
+
+  await button(found, "Adopt notes").click();
+  const review = page.getByRole("dialog", { name: "Review before adopting" });
+  await expect(review).toContainText("What adopting does");
+  await button(review, "Adopt").click();
+  await dialogs.press("Cancel");
+  await button(review, "Adopt").click();
+  expect((await dialogs.press("Adopt")).message).toBe("Adopt “notes” in Personal?");
+
+  await button(app.notifications, "Show it in Personal").click();
+  await expect(app.row("notes")).toContainText("Enabled");
+  expect(existsSync(join(sandbox.home, ".claude/skills/notes/SKILL.md"))).toBe(true);
+  expect(await statuses(sandbox)).toEqual({});
+});

@@ -1,0 +1,69 @@
+import type { ReviewedExtension, Reviewer } from "../../shared/team.ts";
+import { count } from "../../shared/wording.ts";
+import type {
+  ReviewedSetQuestion,
+  ReviewerQuestion,
+  SigningQuestion,
+} from "../engine/session/question.ts";
+import { type DialogText, MAX_NAME_LENGTH, oneLine, section } from "./dialog-text.ts";
+
+function keyOf({ name, fingerprint }: Reviewer): string {
+  const claim =
+    name === undefined ? "" : `, which calls itself “${oneLine(name, MAX_NAME_LENGTH)}”`;
+  return `The reviewer's key${claim}:\n${fingerprint}`;
+}
+
+export function reviewerText({ reviewer, workspace }: ReviewerQuestion): DialogText {
+  const paragraphs = [
+    keyOf(reviewer),
+    "Anyone can claim a name. Compare this fingerprint with one that you got from its owner.",
+    "You can then enable all that they signed with one confirmation. Trust alone enables nothing.",
+  ];
+  return {
+    type: "warning",
+    message: `Trust this reviewer in ${oneLine(workspace, MAX_NAME_LENGTH)}?`,
+    detail: paragraphs.join("\n\n"),
+    yes: "Trust",
+  };
+}
+
+function memberLine({ id, boundaries }: ReviewedExtension): string {
+  return boundaries.length > 0 ? `${id}, with ${boundaries.map((each) => each.id).join(", ")}` : id;
+}
+
+export function reviewedSetText({ set, publishers, workspace }: ReviewedSetQuestion): DialogText {
+  const pending = set.extensions.filter(({ upToDate }) => !upToDate);
+  // The list is cut short, and what runs code must not be the part that is cut.
+  const worstFirst = pending.toSorted((a, b) => b.boundaries.length - a.boundaries.length);
+  const paragraphs = [
+    keyOf(set.reviewer),
+    ...section("You approve, on their word:", worstFirst.map(memberLine)),
+    ...section("This also trusts these publishers' keys:", publishers),
+    `You approve exactly this set:\n${set.hash}`,
+  ];
+  return {
+    type: "question",
+    message: `Enable ${count(pending.length, "reviewed extension")} in ${oneLine(workspace, MAX_NAME_LENGTH)}?`,
+    detail: paragraphs.join("\n\n"),
+    yes: "Enable",
+  };
+}
+
+export function signingText({
+  name,
+  digest,
+  boundaries,
+  fingerprint,
+}: SigningQuestion): DialogText {
+  const paragraphs = [
+    `You tell your team that you reviewed exactly these bytes:\n${digest}`,
+    ...section("And these boundaries:", boundaries),
+    `Whoever trusts your key can enable it on your word:\n${fingerprint}`,
+  ];
+  return {
+    type: "question",
+    message: `Sign a review of “${oneLine(name, MAX_NAME_LENGTH)}”?`,
+    detail: paragraphs.join("\n\n"),
+    yes: "Sign",
+  };
+}

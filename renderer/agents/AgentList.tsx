@@ -1,0 +1,85 @@
+import { Link2, Settings2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { AgentStatus } from "../../shared/delivery.ts";
+import { count } from "../../shared/wording.ts";
+import { Badge } from "../ui/Badge.tsx";
+import { Button, IconButton } from "../ui/Button.tsx";
+import { Section } from "../ui/Section.tsx";
+import { LinkDialog } from "./LinkDialog.tsx";
+import { Notes } from "./Notes.tsx";
+import { UnlinkDialog } from "./UnlinkDialog.tsx";
+
+interface Opened {
+  dialog: "link" | "unlink";
+  agent: AgentStatus;
+}
+
+function summaryOf({ detected, linked, deliveries, builtIn, startCheck }: AgentStatus): string {
+  const facts = [
+    detected ? "Found on this computer" : "Not found on this computer",
+    linked && count(deliveries, "delivery", "deliveries"),
+    linked && builtIn && "built-in skills",
+    linked && startCheck && "checked at its start",
+  ];
+  return facts.filter(Boolean).join(" · ");
+}
+
+function AgentRow({
+  agent,
+  onOpen,
+}: {
+  agent: AgentStatus;
+  onOpen: (opened: Opened) => void;
+}): ReactNode {
+  const { label, linked, detected, notes } = agent;
+  const verb = linked ? "Unlink" : "Link";
+  return (
+    <li className="stack">
+      <div className="card-row">
+        <div className="card-row-main">
+          <div className="cluster">
+            <strong>{label}</strong>
+            {linked && (
+              <Badge tone="success" icon={Link2}>
+                Linked
+              </Badge>
+            )}
+          </div>
+          <p className="faint">{summaryOf(agent)}</p>
+        </div>
+        {linked && (
+          <IconButton
+            icon={Settings2}
+            label={`Options of ${label}`}
+            onClick={() => onOpen({ dialog: "link", agent })}
+          />
+        )}
+        <Button
+          size="small"
+          variant={detected && !linked ? "primary" : "secondary"}
+          label={`${verb} ${label}`}
+          onClick={() => onOpen({ dialog: linked ? "unlink" : "link", agent })}
+        >
+          {verb}
+        </Button>
+      </div>
+      {linked && <Notes title={`In ${label} itself`} notes={notes} />}
+    </li>
+  );
+}
+
+export function AgentList({ agents }: { agents: AgentStatus[] }): ReactNode {
+  const [opened, setOpened] = useState<Opened>();
+  const close = (): void => setOpened(undefined);
+  return (
+    <Section heading="h2" title="Your agents" note="A linked agent gets what you enable.">
+      <ul className="card card-rows">
+        {agents.map((agent) => (
+          <AgentRow key={agent.id} agent={agent} onOpen={setOpened} />
+        ))}
+      </ul>
+      {opened?.dialog === "link" && <LinkDialog agent={opened.agent} onClose={close} />}
+      {opened?.dialog === "unlink" && <UnlinkDialog agent={opened.agent} onClose={close} />}
+    </Section>
+  );
+}

@@ -1,0 +1,77 @@
+import { CircleCheck, RefreshCw, TriangleAlert } from "lucide-react";
+import { type ReactNode, useTransition } from "react";
+import type { DeliveryPlan } from "../../shared/delivery.ts";
+import type { AppState, Outcome } from "../../shared/ipc.ts";
+import { count } from "../../shared/wording.ts";
+import { attempt } from "../state/attempt.ts";
+import { call } from "../state/bridge.ts";
+import { useReply } from "../state/use-reply.ts";
+import { Badge } from "../ui/Badge.tsx";
+import { Button } from "../ui/Button.tsx";
+import { Replied } from "../ui/Replied.tsx";
+import { Section } from "../ui/Section.tsx";
+import { PlanOmissions, PlanSteps } from "./PlanSteps.tsx";
+import { reportApplied } from "./report-applied.ts";
+
+function planSync(): Promise<Outcome<DeliveryPlan>> {
+  return call("planSync", {});
+}
+
+async function sync(): Promise<void> {
+  const outcome = await attempt("syncDeliveries", {});
+  if (outcome.ok) {
+    reportApplied("Synced.", outcome.value);
+  }
+}
+
+function PresentPlan({
+  plan: { agents, steps, omissions, unchanged },
+}: {
+  plan: DeliveryPlan;
+}): ReactNode {
+  const [isBusy, run] = useTransition();
+  const onlyConflicts = steps.every(({ action }) => action === "conflict");
+  if (agents.length === 0 && steps.length === 0) {
+    return (
+      <div className="card card-rows">
+        <p className="soft">None. Plugseal writes nothing for an agent until you link it.</p>
+      </div>
+    );
+  }
+  return (
+    <>
+      <div className="card card-rows">
+        <div className="card-row">
+          {steps.length === 0 ? (
+            <Badge tone="success" icon={CircleCheck}>
+              Up to date
+            </Badge>
+          ) : (
+            <Badge tone="warning" icon={TriangleAlert}>
+              {count(steps.length, onlyConflicts ? "conflict" : "pending step")}
+            </Badge>
+          )}
+          <p className="card-row-main soft">
+            {count(unchanged, "delivery", "deliveries")} in place
+          </p>
+          <Button size="small" icon={RefreshCw} disabled={isBusy} onClick={() => run(sync)}>
+            Sync
+          </Button>
+        </div>
+      </div>
+      {steps.length > 0 && <PlanSteps steps={steps} />}
+      <PlanOmissions omissions={omissions} />
+    </>
+  );
+}
+
+export function Deliveries({ state }: { state: AppState }): ReactNode {
+  const reply = useReply(planSync, state);
+  return (
+    <Section heading="h2" title="Deliveries" note="What Plugseal wrote, and so owns.">
+      <Replied reply={reply} waiting="Checking the deliveries…">
+        {(plan) => <PresentPlan plan={plan} />}
+      </Replied>
+    </Section>
+  );
+}

@@ -1,0 +1,98 @@
+import { type ReactNode, useCallback, useState } from "react";
+import type { AgentStatus, DeliveryPlan } from "../../shared/delivery.ts";
+import { call } from "../state/bridge.ts";
+import { useAction } from "../state/use-action.ts";
+import { useReply } from "../state/use-reply.ts";
+import { ActionBar } from "../ui/ActionBar.tsx";
+import { Button } from "../ui/Button.tsx";
+import { Modal, ModalFailure } from "../ui/Modal.tsx";
+import { PlanPreview } from "./PlanPreview.tsx";
+import { reportApplied } from "./report-applied.ts";
+
+interface OptionProps {
+  title: string;
+  text: string;
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+}
+
+function Option({ title, text, checked, onChange }: OptionProps): ReactNode {
+  return (
+    <label className="link-option card-row">
+      <input
+        type="checkbox"
+        checked={checked}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+      <span>
+        {title}
+        <span className="faint">{text}</span>
+      </span>
+    </label>
+  );
+}
+
+/** Links an agent, or changes the options of one that is linked. */
+export function LinkDialog({
+  agent,
+  onClose,
+}: {
+  agent: AgentStatus;
+  onClose: () => void;
+}): ReactNode {
+  const { id, label, linked, hooks } = agent;
+  const [builtIn, setBuiltIn] = useState(agent.builtIn);
+  const [startCheck, setStartCheck] = useState(agent.startCheck);
+  const [linking, follow] = useAction<DeliveryPlan | null>();
+  const plan = useReply(
+    useCallback(
+      () => call("planLink", { agent: id, builtIn, startCheck }),
+      [id, builtIn, startCheck],
+    ),
+  );
+
+  async function link(): Promise<void> {
+    const outcome = await follow(call("linkAgent", { agent: id, builtIn, startCheck }));
+    if (outcome.ok && outcome.value !== null) {
+      reportApplied(`${label} is linked.`, outcome.value);
+      onClose();
+    }
+  }
+
+  return (
+    <Modal title={linked ? `Options of ${label}` : `Link ${label}`} size="small" onClose={onClose}>
+      <div className="panel-scroll">
+        <div className="panel-padding sections">
+          <div className="stack">
+            <Option
+              title="Deliver the built-in skills too"
+              text="The ones that come with Plugseal, under Built-in in Skills."
+              checked={builtIn}
+              onChange={setBuiltIn}
+            />
+            {hooks && (
+              <Option
+                title={`Check whenever ${label} starts`}
+                text="Catches changed files while this window is closed."
+                checked={startCheck}
+                onChange={setStartCheck}
+              />
+            )}
+          </div>
+          <PlanPreview reply={plan} />
+        </div>
+      </div>
+      {linking.step === "failed" && <ModalFailure error={linking.error} />}
+      <ActionBar summary="Enabling and disabling then keep it up to date.">
+        <Button onClick={onClose}>Cancel</Button>
+        <Button
+          variant="primary"
+          disabled={plan.step !== "ready" || linking.step === "working"}
+          onClick={link}
+        >
+          {linked ? "Apply" : "Link"}
+        </Button>
+      </ActionBar>
+    </Modal>
+  );
+}

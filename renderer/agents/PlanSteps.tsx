@@ -1,0 +1,93 @@
+import { type LucideIcon, Minus, Plus, RefreshCw, TriangleAlert, Wrench } from "lucide-react";
+import type { ReactNode } from "react";
+import { agentNames } from "../../shared/agent-names.ts";
+import type { Omission, PlanAction, PlanStep } from "../../shared/delivery.ts";
+import { Badge } from "../ui/Badge.tsx";
+import { LongList } from "../ui/LongList.tsx";
+import { PackageText } from "../ui/PackageText.tsx";
+import { Section } from "../ui/Section.tsx";
+import type { Tone } from "../ui/tone.ts";
+
+const ACTIONS: Record<PlanAction, { label: string; icon: LucideIcon; tone: Tone }> = {
+  write: { label: "Write", icon: Plus, tone: "success" },
+  update: { label: "Update", icon: RefreshCw, tone: "info" },
+  repair: { label: "Repair", icon: Wrench, tone: "warning" },
+  remove: { label: "Remove", icon: Minus, tone: "neutral" },
+  conflict: { label: "Conflict", icon: TriangleAlert, tone: "danger" },
+};
+
+const KINDS: Record<PlanStep["kind"], string> = {
+  skill: "Skill",
+  command: "Command",
+  agent: "Agent",
+  instructions: "Instructions",
+  gateway: "The gateway to your MCP servers and tools",
+  hook: "The dispatcher of your approved hooks",
+  exclude: "Keeps deliveries out of commits",
+};
+
+function Step({ step }: { step: PlanStep }): ReactNode {
+  const { label, icon, tone } = ACTIONS[step.action];
+  const facts = [KINDS[step.kind], step.extension, agentNames(step.agents)];
+  const remarks = [step.reason, step.hint].filter(Boolean).join(" ");
+  return (
+    <div className="card-row">
+      <span className="plan-action">
+        <Badge tone={tone} icon={icon}>
+          {label}
+        </Badge>
+      </span>
+      <div className="card-row-main">
+        <code>
+          <PackageText text={step.entry ? `${step.path} › ${step.entry}` : step.path} />
+        </code>
+        <p className="faint">
+          <PackageText text={facts.filter(Boolean).join(" · ")} />
+        </p>
+        {remarks && (
+          <p className="soft">
+            <PackageText text={remarks} />
+          </p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** Conflicts come first, so that a long list cannot hide one. */
+export function PlanSteps({ steps }: { steps: PlanStep[] }): ReactNode {
+  const conflicts = steps.filter(({ action }) => action === "conflict");
+  const others = steps.filter(({ action }) => action !== "conflict");
+  return (
+    <LongList className="card card-rows" items={[...conflicts, ...others]}>
+      {(step) => <Step step={step} />}
+    </LongList>
+  );
+}
+
+export function PlanOmissions({ omissions }: { omissions: Omission[] }): ReactNode {
+  if (omissions.length === 0) {
+    return null;
+  }
+  return (
+    <Section title="Not delivered">
+      <LongList className="card card-rows" items={omissions} first={10}>
+        {({ extension, agents, part, reason }) => (
+          <>
+            <div className="cluster">
+              <strong>
+                <PackageText text={part} />
+              </strong>
+              <span className="faint">
+                <PackageText text={`${extension} · ${agentNames(agents)}`} />
+              </span>
+            </div>
+            <p className="soft">
+              <PackageText text={reason} />
+            </p>
+          </>
+        )}
+      </LongList>
+    </Section>
+  );
+}

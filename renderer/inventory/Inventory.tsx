@@ -1,0 +1,27 @@
+import type { ReactNode } from "react";
+import type { AppState } from "../../shared/ipc.ts";
+import { Replied } from "../ui/Replied.tsx";
+import { Section } from "../ui/Section.tsx";
+import { UnmanagedList } from "./UnmanagedList.tsx";
+import { useInventories } from "./use-inventories.ts";
+
+export function Inventory({ state }: { state: AppState }): ReactNode {
+  const reply = useInventories(state);
+  return (
+    <Section heading="h2" title="Unmanaged" note="Your agents load these without an approval.">
+      <Replied reply={reply} waiting="Reading your agents' folders…">
+        {(inventories) =>
+          inventories.length > 0 ? (
+            <UnmanagedList inventories={inventories} />
+          ) : (
+            <div className="card card-rows">
+              <p className="soft">
+                No other skill or MCP server was found in your agents' folders.
+              </p>
+            </div>
+          )
+        }
+      </Replied>
+    </Section>
+  );
+}

@@ -1,0 +1,11 @@
+import type { AppState, Outcome, WorkspaceInventory } from "../../shared/ipc.ts";
+import { call } from "../state/bridge.ts";
+import { type Reply, useReply } from "../state/use-reply.ts";
+
+function getInventories(): Promise<Outcome<WorkspaceInventory[]>> {
+  return call("getInventories", {});
+}
+
+export function useInventories(state: AppState): Reply<WorkspaceInventory[]> {
+  return useReply(getInventories, state);
+}

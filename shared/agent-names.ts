@@ -1,0 +1,14 @@
+import type { AgentId } from "./delivery.ts";
+
+const NAMES: Record<AgentId, string> = {
+  claude: "Claude Code",
+  codex: "Codex",
+  gemini: "Gemini CLI",
+  cursor: "Cursor",
+  copilot: "Copilot",
+  opencode: "OpenCode",
+};
+
+export function agentNames(agents: AgentId[]): string {
+  return agents.map((agent) => NAMES[agent]).join(", ");
+}
