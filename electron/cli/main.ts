@@ -1,33 +1,11 @@
 #!/usr/bin/env node
-import { CommanderError } from "commander";
-import { toFailure } from "../engine/files/system-error.ts";
-import { usage } from "./invocation.ts";
-import { createProgram } from "./program.ts";
-import { deliver, failed } from "./report.ts";
 
-async function run(args: string[]): Promise<void> {
-  try {
-    const program = await createProgram(args);
-    await program.parseAsync(args, { from: "user" });
-  } catch (error) {
-    if (!(error instanceof CommanderError)) {
-      throw error;
-    }
-    // Commander answers a missing command with its help, and Plugseal with its window.
-    if (error.code === "commander.help") {
-      await run([...args, "open"]);
-    } else if (error.exitCode !== 0) {
-      throw usage(error.message.replace(/^error: /, ""));
-    }
+// Each of the two is bundled on its own, so that either starts from one file and without the other.
+async function main(args: string[]): Promise<void> {
+  const isAnswered = args[0] === "hook" && (await (await import("./run-hook.ts")).runHook(args));
+  if (!isAnswered) {
+    await (await import("./run-command.ts")).runCommand(args);
   }
 }
 
-// A reader that has had enough, such as `head`, is no fault.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") {
-    throw error;
-  }
-});
-
-const args = process.argv.slice(2);
-run(args).catch((error: unknown) => deliver(failed(toFailure(error)), args.includes("--json")));
+void main(process.argv.slice(2));

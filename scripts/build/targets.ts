@@ -2,7 +2,7 @@ import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, type InlineConfig } from "vite";
 import { CLI, DIST } from "../paths.ts";
-import { nodeBundle, rendererBundle } from "./bundles.ts";
+import { nodeBundle, rendererBundle, switchBundle } from "./bundles.ts";
 import { writeSdkDeclarations } from "./declarations.ts";
 
 interface Target {
@@ -17,7 +17,9 @@ const KEYRING_PROCESS = { "keyring-process": "electron/engine/vault/keyring-proc
 export const targets = {
   cli: {
     bundles: () => [
-      nodeBundle("cli", { plugseal: "electron/cli/main.ts" }),
+      switchBundle("cli", { plugseal: "electron/cli/main.ts" }),
+      nodeBundle("cli", { "run-command": "electron/cli/run-command.ts" }),
+      nodeBundle("cli", { "run-hook": "electron/cli/run-hook.ts" }),
       nodeBundle("cli", KEYRING_PROCESS),
     ],
     finish: () => makeExecutable(CLI),

@@ -3,12 +3,13 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Benchmark } from "../bench/benchmark.ts";
 import { gateway } from "../bench/gateway.ts";
+import { hook } from "../bench/hook.ts";
 import { list } from "../bench/list.ts";
 import { measure } from "../bench/measure.ts";
 import { buildTargets } from "../build/targets.ts";
 import { TaskFailure } from "../task-failure.ts";
 
-const benchmarks: Record<string, Benchmark> = { list, gateway };
+const benchmarks: Record<string, Benchmark> = { list, hook, gateway };
 
 function benchmarkNamed(name: string): Benchmark {
   const benchmark = benchmarks[name];

@@ -15,15 +15,24 @@ import type { Report } from "../report.ts";
 
 interface ApproveOptions extends GlobalOptions {
   accept?: string;
+  failOpen?: boolean;
 }
 
-async function askForHash(workspace: Workspace, name: string, id: string): Promise<string> {
+async function askForHash(
+  workspace: Workspace,
+  name: string,
+  id: string,
+  manner: string,
+): Promise<string> {
   const ledger = readLedger(workspace);
   const slot = new SlotIndex(workspace, ledger).require(name);
   const { review } = await reviewInstalled(workspace, ledger, slot);
   const boundary = requireBoundary(review.boundaries, refKey(slot), id);
   print(boundaryLines([boundary]));
-  await requireYes(`Approve ${id} of ${slot.id}?`, { extension: refKey(slot), boundary: id });
+  await requireYes(`Approve ${id} of ${slot.id}${manner}?`, {
+    extension: refKey(slot),
+    boundary: id,
+  });
   return boundary.hash;
 }
 
@@ -33,11 +42,13 @@ export function approve(name: string, id: string, options: ApproveOptions): Prom
     if (options.accept === undefined && !canAsk(options)) {
       throw pinRequired(`\`${suggestion(options, "review", name)}\``, "hash");
     }
-    const hash = options.accept ?? (await askForHash(workspace, name, id));
-    await approveBoundary(workspace, name, { id, hash });
+    const { failOpen } = options;
+    const manner = failOpen ? " as fail-open" : "";
+    const hash = options.accept ?? (await askForHash(workspace, name, id, manner));
+    await approveBoundary(workspace, name, { id, hash, failOpen });
     return {
-      json: { boundary: id, approved: true },
-      lines: () => [[styled("green", "Approved"), ` ${id} of ${name}.`]],
+      json: { boundary: id, approved: true, failOpen },
+      lines: () => [[styled("green", "Approved"), ` ${id} of ${name}${manner}.`]],
     };
   });
 }

@@ -43,6 +43,15 @@ export function abilityLines(review: Review): Line[] {
   ]);
 }
 
+function guardLines({ failOpen }: Boundary): Span[] {
+  if (failOpen === undefined) {
+    return [];
+  }
+  return failOpen
+    ? [styled("yellow", "Fail-open: when it cannot answer, its calls go through.")]
+    : ["A guard: when it cannot answer, its calls are blocked."];
+}
+
 export function boundaryLines(boundaries: Boundary[]): Line[] {
   return boundaries.flatMap((boundary) => [
     [
@@ -52,6 +61,7 @@ export function boundaryLines(boundaries: Boundary[]): Line[] {
     ...indented([
       boundary.summary,
       ...boundary.details.map((detail) => styled("cyan", detail)),
+      ...guardLines(boundary),
       ...(boundary.caveat ? [styled("yellow", boundary.caveat)] : []),
       [styled("dim", "hash "), boundary.hash],
     ]),

@@ -1,4 +1,9 @@
-import type { Contribution, ExtensionRef, McpContribution } from "../../../shared/extension.ts";
+import type {
+  Contribution,
+  ExtensionRef,
+  HookContribution,
+  McpContribution,
+} from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
@@ -7,7 +12,7 @@ import { openSealed } from "../review/review.ts";
 import { inspectSlot } from "../workspace/list.ts";
 import type { Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { isApproved, requireBoundary } from "./boundaries.ts";
+import { hookOf, isApproved, requireBoundary } from "./boundaries.ts";
 import type { Approval, LedgerRecord } from "./ledger-schema.ts";
 import { sealedPath } from "./store.ts";
 
@@ -33,6 +38,11 @@ export interface Server {
   hash: string;
   /** Whether the code that starts is in the sealed copy, unlike that behind `npx` or a URL. */
   codeIsSealed: boolean;
+}
+
+export interface Hook {
+  sealed: Approved<Sealed>;
+  contribution: HookContribution;
 }
 
 function notInService(slot: Slot, why: string): Refusal {
@@ -100,6 +110,20 @@ export function approvedServers(sealed: Approved<Sealed>): Approved<Server>[] {
   return servers
     .filter(({ name }) => approved.has(`mcp:${name}`))
     .map(({ name }) => approvedServer(sealed, name));
+}
+
+export function approvedHook(sealed: Approved<Sealed>, id: string): Approved<Hook> {
+  const extension = refKey(sealed);
+  const boundary = requireBoundary(examine(sealed.content).boundaries, extension, id);
+  const contribution = hookOf(sealed.content, id);
+  if (contribution === undefined || !isApproved(sealed.record, boundary)) {
+    throw new Refusal(
+      "approval-required",
+      `This version of ${id} is not approved.`,
+      `Review and approve it: plugseal approve ${extension} ${id}`,
+    ).about({ extension, boundary: id });
+  }
+  return { sealed, contribution } as Approved<Hook>;
 }
 
 /** Its contributions, less those whose text an agent would execute, until that is approved too. */

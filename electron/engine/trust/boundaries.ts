@@ -1,27 +1,72 @@
-import type { ExtensionRef } from "../../../shared/extension.ts";
+import type { ExtensionRef, HookContribution } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
+import { isGuarded } from "../hooks/events.ts";
 import { examine } from "../review/examine.ts";
 import { sameHash } from "./accept.ts";
-import type { LedgerRecord } from "./ledger-schema.ts";
+import type { HookTerms, LedgerRecord } from "./ledger-schema.ts";
 import type { Transaction } from "./transaction.ts";
 
 export interface BoundaryPin {
   id: string;
   hash: string;
+  /** For a guard: let its calls through when it cannot answer. */
+  failOpen?: boolean;
 }
 
 export function isApproved(record: LedgerRecord | undefined, { id, hash }: BoundaryPin): boolean {
   return record?.boundaries.some((each) => each.id === id && each.hash === hash) ?? false;
 }
 
-/** An unchanged boundary is not asked again. Any other loses its approval. */
+export function hookOf({ extension }: Package, boundary: string): HookContribution | undefined {
+  return extension.contributions.find(
+    (each): each is HookContribution => each.kind === "hook" && `hook:${each.name}` === boundary,
+  );
+}
+
+/** Empty for whatever is not a guard. */
+export function guardPolicy(
+  record: LedgerRecord | undefined,
+  opened: Package,
+  { id, hash }: BoundaryPin,
+): { failOpen?: boolean } {
+  const hook = hookOf(opened, id);
+  if (hook === undefined || !isGuarded(hook.event)) {
+    return {};
+  }
+  const approval = record?.boundaries.find((each) => each.id === id && each.hash === hash);
+  return { failOpen: approval?.hook?.failOpen ?? false };
+}
+
+function termsOf(opened: Package, { id, failOpen = false }: BoundaryPin): HookTerms | undefined {
+  const hook = hookOf(opened, id);
+  if (failOpen && (hook === undefined || !isGuarded(hook.event))) {
+    const message = `${id} is not a guard, so its failure blocks nothing as it is.`;
+    throw new Refusal("usage", message, "Approve it without --fail-open.");
+  }
+  if (hook === undefined) {
+    return undefined;
+  }
+  const order = opened.extension.contributions.indexOf(hook);
+  return { event: hook.event, matcher: hook.matcher, order, failOpen };
+}
+
+function blocksOnFailure(terms: HookTerms | undefined): boolean {
+  return terms !== undefined && !terms.failOpen && isGuarded(terms.event);
+}
+
+/**
+ * An unchanged boundary is not asked again. Any other loses its approval. A guard that the new
+ * bytes still declare keeps its old hash, which runs nothing: it blocks until it is decided on.
+ */
 export function dropStaleBoundaries(record: LedgerRecord, opened: Package): void {
   if (record.boundaries.length > 0) {
     const current = examine(opened).boundaries;
     const hashes = new Map(current.map(({ id, hash }) => [id, hash]));
-    record.boundaries = record.boundaries.filter(({ id, hash }) => hashes.get(id) === hash);
+    record.boundaries = record.boundaries.filter(
+      ({ id, hash, hook }) => hashes.get(id) === hash || (hashes.has(id) && blocksOnFailure(hook)),
+    );
   }
 }
 
@@ -66,8 +111,10 @@ export function approveBoundaries(
   for (const pin of pins) {
     const { id, hash } = pinnedBoundary(current, record, pin);
     const others = record.boundaries.filter((each) => each.id !== id);
-    record.boundaries = [...others, { id, hash, approvedAt: new Date().toISOString() }];
-    const detail = { extension, digest: opened.snapshot.digest, boundary: id, hash };
+    const hook = termsOf(opened, pin);
+    record.boundaries = [...others, { id, hash, approvedAt: new Date().toISOString(), hook }];
+    const policy = hook?.failOpen ? "fail-open" : undefined;
+    const detail = { extension, digest: opened.snapshot.digest, boundary: id, hash, policy };
     transaction.journal.push({ kind: "boundary-approved", detail });
   }
 }

@@ -23,8 +23,12 @@ async function followDeliveries(workspace: Workspace): Promise<void> {
   }
 }
 
+async function guardList(workspace: Workspace): Promise<void> {
+  await (await import("../hooks/guard-list.ts")).writeGuardList(workspace);
+}
+
 /** What is derived from the ledger. Each one runs under the lock, and must not take it again. */
-const FOLLOWERS: Follower[] = [lockfile, followDeliveries];
+const FOLLOWERS: Follower[] = [guardList, lockfile, followDeliveries];
 
 /** The commit stands whatever happens here, and the next one catches up with what is left. */
 export async function followLedger(workspace: Workspace, journal: JournalEntry[]): Promise<void> {

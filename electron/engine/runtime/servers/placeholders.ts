@@ -22,7 +22,7 @@ function dataFolder(sealed: Sealed): string {
   return folder;
 }
 
-function meaningOf(
+export function meaningOf(
   placeholder: Placeholder,
   { sealed, caller, credentials }: Surroundings,
 ): string {

@@ -1,0 +1,16 @@
+import { type Command, Option } from "commander";
+import type { HookOptions } from "../commands/hook.ts";
+
+export function addHookCommand(program: Command): void {
+  const agent = new Option("--agent <agent>", "whose event it is");
+  program
+    .command("hook")
+    .description("Run the approved hooks on an agent's event, from standard input")
+    .addOption(agent.choices(["claude", "codex"]).default("claude"))
+    .option("--event <name>", "the event to assume if the input cannot be read")
+    .option("--start-check", "on SessionStart, sync and report drift")
+    .action(async (_options: unknown, command: Command) => {
+      const { hook } = await import("../commands/hook.ts");
+      await hook(command.optsWithGlobals<HookOptions>());
+    });
+}

@@ -1,0 +1,36 @@
+import { CommanderError } from "commander";
+import { toFailure } from "../engine/files/system-error.ts";
+import { usage } from "./invocation.ts";
+import { createProgram } from "./program.ts";
+import { deliver, failed } from "./report.ts";
+
+async function run(args: string[]): Promise<void> {
+  try {
+    const program = await createProgram(args);
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) {
+      throw error;
+    }
+    // Commander answers a missing command with its help, and Plugseal with its window.
+    if (error.code === "commander.help") {
+      await run([...args, "open"]);
+    } else if (error.exitCode !== 0) {
+      throw usage(error.message.replace(/^error: /, ""));
+    }
+  }
+}
+
+export async function runCommand(args: string[]): Promise<void> {
+  // A reader that has had enough, such as `head`, is no fault.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") {
+      throw error;
+    }
+  });
+  try {
+    await run(args);
+  } catch (error) {
+    deliver(failed(toFailure(error)), args.includes("--json"));
+  }
+}

@@ -1,0 +1,32 @@
+import { type HookOptions, hook } from "./commands/hook.ts";
+
+/** Reads the flags as Plugseal registers them. Anything else is left to the full parser. */
+function plainHookOptions(args: string[]): HookOptions | undefined {
+  const options: HookOptions = { agent: "claude" };
+  const words = [...args];
+  for (let flag = words.shift(); flag !== undefined; flag = words.shift()) {
+    const [value] = words;
+    if (flag === "--global") {
+      options.global = true;
+    } else if (flag === "--start-check") {
+      options.startCheck = true;
+    } else if (flag === "--agent" && (value === "claude" || value === "codex")) {
+      options.agent = value;
+      words.shift();
+    } else if ((flag === "--event" || flag === "-C") && value !== undefined) {
+      options[flag === "-C" ? "workspace" : "event"] = words.shift();
+    } else {
+      return undefined;
+    }
+  }
+  return options.global && options.workspace !== undefined ? undefined : options;
+}
+
+/** An agent waits for this at every tool call, so it does without commander where it can. */
+export async function runHook([_command, ...flags]: string[]): Promise<boolean> {
+  const options = plainHookOptions(flags);
+  if (options !== undefined) {
+    await hook(options);
+  }
+  return options !== undefined;
+}

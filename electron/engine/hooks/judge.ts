@@ -1,0 +1,34 @@
+import { toFailure } from "../files/system-error.ts";
+import { type Answer, answerWith, type Occasion } from "./answer.ts";
+import { isGuarded } from "./events.ts";
+import { suspectCommand } from "./match.ts";
+import { checksStart, type HookCall, type Selected } from "./select.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** Each step loads only what it needs: a mention of Plugseal in a command hashes nothing. */
+export async function judge(
+  call: HookCall,
+  selected: Selected[],
+  occasion: Occasion,
+): Promise<Answer> {
+  const verdicts: Verdict[] = [];
+  const command = suspectCommand(call.event);
+  if (command !== undefined) {
+    verdicts.push((await import("./own-guard.ts")).judgeCommand(call, command));
+  }
+  if (checksStart(call)) {
+    verdicts.push(await (await import("./start-check.ts")).checkAtStart(call.workspace));
+  }
+  if (selected.length > 0 && verdicts.every(({ denial }) => denial === undefined)) {
+    verdicts.push(...(await (await import("./dispatch.ts")).runHooks(call, selected, occasion)));
+  }
+  return answerWith(verdicts, occasion);
+}
+
+/** Where it cannot be told whether a guard applies, as with an unreadable ledger, one may. */
+export function answerFailure(error: unknown, occasion: Occasion): Answer {
+  const { message, hint } = toFailure(error);
+  const text = `Plugseal could not check this event. ${message} ${hint}`;
+  const blocks = occasion.event === undefined || isGuarded(occasion.event);
+  return answerWith([blocks ? { denial: text } : { message: text }], occasion);
+}
