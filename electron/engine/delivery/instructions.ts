@@ -1,29 +1,28 @@
 import type { AgentId } from "../../../shared/delivery.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { ADAPTERS } from "./agents/table.ts";
-import { type ConfigEntry, dropEntry, type Receipt } from "./config/entry.ts";
+import { type ConfigEntry, inspectEntry } from "./config/entry.ts";
 import { readConfig } from "./config/file.ts";
-import { readToml } from "./config/toml-entry.ts";
+import { readDeliveries } from "./deliveries.ts";
 import type { Link, Offer } from "./deliveries-schema.ts";
 import { shownPath } from "./destinations.ts";
-import { tomlWith } from "./forms/inert.ts";
 import type { Survey } from "./survey.ts";
 import type { WantedEntry } from "./wanted-entries.ts";
 
 const SETTING = "developer_instructions";
 const NAME = "instructions";
 
+/** Codex adds its own settings right after this key, so markers around it would take those in. */
 function entryOf(file: string, text: string): ConfigEntry {
-  const block = { file, type: "text-block", name: NAME } as const;
   return file.endsWith(".toml")
-    ? { ...block, comment: "hash", text: tomlWith({ [SETTING]: text }) }
-    : { ...block, comment: "html", text };
+    ? { file, type: "toml-key", path: [SETTING], value: text }
+    : { file, type: "text-block", name: NAME, comment: "html", text };
 }
 
-function setsItsOwn(file: string): boolean {
-  const ours: Receipt = { entry: entryOf(file, ""), createdFile: false, opened: [] };
-  const theirs = dropEntry(readConfig(file), ours)?.replace(/^\ufeff/, "") ?? "";
-  return readToml(theirs, { file, path: [SETTING] }) !== undefined;
+function setsItsOwn({ workspace }: Survey, file: string): boolean {
+  const { entries } = readDeliveries(workspace);
+  const isOurs = entries.some((entry) => entry.file === file && entry.name === NAME);
+  return !isOurs && inspectEntry(readConfig(file), entryOf(file, "")) !== "absent";
 }
 
 function obstacleTo(
@@ -43,7 +42,9 @@ function obstacleTo(
   // A project's value replaces the user's instead of adding to it.
   const personal = ADAPTERS[agent].places({ ...workspace, personal: true }, userFolder);
   try {
-    const holder = file.endsWith(".toml") && [path, personal.gateway.file].find(setsItsOwn);
+    const holder =
+      file.endsWith(".toml") &&
+      [path, personal.gateway.file].find((each) => setsItsOwn(survey, each));
     return holder
       ? `They would hide the ${SETTING} in ${shownPath(workspace, holder)}.`
       : undefined;

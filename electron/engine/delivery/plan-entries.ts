@@ -1,13 +1,7 @@
 import type { PlanStep } from "../../../shared/delivery.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { exists } from "../workspace/layout.ts";
-import {
-  type ConfigEntry,
-  dropEntry,
-  inspectEntry,
-  putEntry,
-  type Receipt,
-} from "./config/entry.ts";
+import { dropEntry, inspectEntry, putEntry, type Receipt } from "./config/entry.ts";
 import { readConfig } from "./config/file.ts";
 import type { OwnedEntry } from "./deliveries-schema.ts";
 import { type Destination, shownPath } from "./destinations.ts";
@@ -68,17 +62,6 @@ function drop(editing: Editing, record: OwnedEntry): void {
   editing.owned.delete(name);
 }
 
-/** A TOML key belongs to the table above it, so a block of top-level keys cannot go at the end. */
-function putAtTop(
-  text: string,
-  entry: ConfigEntry,
-  others: Receipt[],
-): ReturnType<typeof putEntry> {
-  const block = putEntry("", entry, undefined, others);
-  const bom = text.startsWith("\ufeff") ? "\ufeff" : "";
-  return { ...block, text: `${bom}${block.text}\n${text.slice(bom.length)}` };
-}
-
 /** Returns whether it was in place already. */
 function put(editing: Editing, wanted: WantedEntry): boolean {
   const { kind, name, agents, entry } = wanted;
@@ -94,11 +77,7 @@ function put(editing: Editing, wanted: WantedEntry): boolean {
     });
     return false;
   }
-  const others = othersThan(editing, name);
-  const goesFirst =
-    state === "absent" && entry.type === "text-block" && entry.file.endsWith(".toml");
-  const written =
-    goesFirst && text ? putAtTop(text, entry, others) : putEntry(text, entry, earlier, others);
+  const written = putEntry(text, entry, earlier, othersThan(editing, name));
   editing.text = written.text;
   editing.owned.set(name, { kind, file: entry.file, name, agents, receipt: written.receipt });
 

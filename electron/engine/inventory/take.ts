@@ -29,12 +29,14 @@ function removeLink({ undo }: Transaction, path: string): void {
 
 /** The old text is kept only in memory, because it may hold secrets. */
 async function removeEntry(
-  { undo }: Transaction,
+  { undo, workspace }: Transaction,
   { type, path: file, key, text }: Holder & EntryPlace,
 ): Promise<void> {
   const rest = takeEntry(text, { type, path: key, file });
-  await swapConfig(file, text, rest);
-  undo.push(() => swapConfig(file, rest, text));
+  // At home a linked config is the user's dotfile. In a project it may have come with a clone.
+  const options = { followLink: workspace.personal };
+  await swapConfig(file, text, rest, options);
+  undo.push(() => swapConfig(file, rest, text, options));
 }
 
 /** Takes an original away from the agents. The transaction's undo steps put it back. */
