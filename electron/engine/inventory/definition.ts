@@ -27,16 +27,18 @@ export function cannotAdopt(why: string, hint: string): Refusal {
   return new Refusal("unsupported-format", `It cannot be adopted as it is. ${why}`, hint);
 }
 
-function translated(agent: AgentId, value: unknown): unknown {
+/** An entry's texts are its fields, and the members of its lists and tables. */
+function translated(agent: AgentId, value: unknown, depth: number = 2): unknown {
   if (typeof value === "string") {
     return translateReferences(agent, value);
   }
-  if (Array.isArray(value)) {
-    return value.map((each) => translated(agent, each));
+  if (typeof value !== "object" || value === null || depth === 0) {
+    return value;
   }
-  return isObject(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, each]) => [key, translated(agent, each)]))
-    : value;
+  const member = (each: unknown): unknown => translated(agent, each, depth - 1);
+  return Array.isArray(value)
+    ? value.map(member)
+    : Object.fromEntries(Object.entries(value).map(([key, each]) => [key, member(each)]));
 }
 
 /** The entry under the field names that the plugin reader knows. */

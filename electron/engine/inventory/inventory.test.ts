@@ -133,6 +133,17 @@ describe("listing", () => {
     expect(JSON.stringify(inventory)).not.toContain(SECRET);
   });
 
+  test("outsized values are no crash", async () => {
+    const workspace = project({
+      ".codex/config.toml": '[mcp_servers.big]\ncommand = "big"\nlimit = 9223372036854775807',
+      ".cursor/mcp.json": servers({ long: { command: "x".repeat(70_000) } }),
+      ".mcp.json": `{"mcpServers": {"deep": ${"[".repeat(100_000)}${"]".repeat(100_000)}}}`,
+    });
+    const { items, unreadable } = await listUnmanaged(workspace);
+    expect(items.map(({ error }) => error?.code)).toEqual([undefined, "limit-exceeded"]);
+    expect(unreadable[0]?.error.message).toContain("nested too deeply");
+  });
+
   test("namesakes that differ have ids of their own, which outlast an edit", async () => {
     const other = servers({ desk: { command: "other" } });
     const workspace = project({ ".mcp.json": servers({ desk: DESK }), ".cursor/mcp.json": other });

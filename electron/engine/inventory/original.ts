@@ -1,6 +1,7 @@
 import { AGENT_IDS, type AgentId } from "../../../shared/delivery.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import type { PlainSecret, Unmanaged, UnmanagedPlace } from "../../../shared/inventory.ts";
+import type { Finding } from "../../../shared/review.ts";
 import { shownPath } from "../delivery/destinations.ts";
 import { slugId } from "../formats/id.ts";
 import type { Package } from "../formats/package.ts";
@@ -64,8 +65,19 @@ export function idOf(workspace: Workspace, { name, holders }: Original): string 
   return `${slugId(name)}@${sha256(`${path}\n${entry}`).slice(0, 8)}`;
 }
 
+/** A server's are found in its generated plugin, whose lines are not those of the config. */
+function findingsOf(workspace: Workspace, { kind, content, holders }: Original): Finding[] {
+  const findings = content === undefined ? [] : examine(content).findings;
+  const [config] = holders;
+  if (kind === "skill" || config === undefined) {
+    return findings;
+  }
+  const file = shownPath(workspace, config.path);
+  return findings.map(({ line: _, ...finding }) => ({ ...finding, file }));
+}
+
 export function describeOriginal(workspace: Workspace, original: Original): Unmanaged {
-  const { kind, name, description, holders, content, secrets, error } = original;
+  const { kind, name, description, holders, secrets, error } = original;
   return {
     id: idOf(workspace, original),
     kind,
@@ -73,7 +85,7 @@ export function describeOriginal(workspace: Workspace, original: Original): Unma
     description,
     agents: agentsOf(holders),
     places: holders.map((holder) => placeOf(workspace, holder)),
-    findings: content === undefined ? [] : examine(content).findings,
+    findings: findingsOf(workspace, original),
     secrets,
     ...(error && { error }),
   };

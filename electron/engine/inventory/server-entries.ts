@@ -54,18 +54,26 @@ function serverTables(workspace: Workspace): Table[] {
   return [...tables.values()];
 }
 
-function entriesOf({
-  type,
-  path: file,
-  key: path,
-  text: saved,
-}: ConfigHolder): [string, unknown][] {
+/** As plain JSON, which TOML's dates and long integers are not. */
+function readTable({ type, path: file, key: path, text: saved }: ConfigHolder): unknown {
   const text = saved.replace(/^\ufeff/, "");
-  const table =
-    type === "json-key" ? readJson(text, { file, type, path }) : readToml(text, { file, path });
-  if (table === undefined || table === null) {
-    return [];
+  try {
+    const table =
+      type === "json-key" ? readJson(text, { file, type, path }) : readToml(text, { file, path });
+    const plain = (_key: string, value: unknown): unknown =>
+      typeof value === "bigint" ? String(value) : value;
+    return JSON.parse(JSON.stringify(table ?? {}, plain));
+  } catch (error) {
+    if (error instanceof RangeError) {
+      throw invalidConfig(file, "Values are nested too deeply.", "Flatten them.");
+    }
+    throw error;
   }
+}
+
+function entriesOf(holder: ConfigHolder): [string, unknown][] {
+  const { path: file, key: path } = holder;
+  const table = readTable(holder);
   if (!isObject(table)) {
     const message = `${path.join(".")} does not list servers by name.`;
     throw invalidConfig(file, message, "Give each server a key of its own there.");

@@ -1,4 +1,5 @@
 import type { McpTransport } from "../../../shared/extension.ts";
+import { Refusal } from "../../../shared/failure.ts";
 import type { PlainSecret, Unreadable } from "../../../shared/inventory.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { hostOf } from "../formats/vendor/transport.ts";
@@ -12,6 +13,16 @@ import { pluginObstacles, serverPlugin } from "./server-plugin.ts";
 import type { Spot } from "./transport-texts.ts";
 
 const GATEWAY = "plugseal";
+const MAX_ENTRY_KIB = 64;
+
+function stampOfEntry(value: unknown): string {
+  const json = JSON.stringify(value);
+  if (Buffer.byteLength(json) > MAX_ENTRY_KIB * 1024) {
+    const message = `Its entry is past the limit of ${MAX_ENTRY_KIB} KiB.`;
+    throw new Refusal("limit-exceeded", message, "Move the long values into files.");
+  }
+  return sha256(json);
+}
 
 function warningFor({ place, field }: Spot): PlainSecret {
   const exposure =
@@ -34,12 +45,13 @@ async function readServer(workspace: Workspace, entry: ServerEntry): Promise<Ori
     name,
     description: "",
     holders: [holder],
-    stamp: sha256(JSON.stringify(value)),
+    stamp: "",
     secrets: [],
     values: new Map(),
     dropped: [],
   };
   try {
+    original.stamp = stampOfEntry(value);
     const { transport, dropped, obstacles } = readDefinition(workspace, dialect, value);
     const extraction = extractSecrets(transport);
     original.description = summaryOf(extraction.transport);
