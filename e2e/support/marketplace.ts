@@ -4,7 +4,7 @@ import { skillText } from "./packages.ts";
 const json = (value: unknown) => JSON.stringify(value, null, 2);
 
 /** A Claude Code plugin with a remote server, a local one, a hook and a part that is not run. */
-export const DEPLOY_PLUGIN = {
+const DEPLOY_PLUGIN = {
   ".claude-plugin/plugin.json": json({ name: "deploy", description: "Ships a service." }),
   ".codex-plugin/plugin.json": json({ name: "deploy", description: "Ships a service." }),
   ".mcp.json": json({

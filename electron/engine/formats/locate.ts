@@ -104,7 +104,7 @@ export async function locatePackage(
   return locateByClues(root, { role, pluginJson }, kind);
 }
 
-export function onlyAMarketplace(name: string): Refusal {
+function onlyAMarketplace(name: string): Refusal {
   return new Refusal(
     "not-found",
     `${name} is a marketplace, which lists plugins and is not one itself.`,

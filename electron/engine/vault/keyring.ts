@@ -13,7 +13,7 @@ const LINUX_HINT =
 
 type Reply = { stored: string | null } | { fault: string };
 
-export function noKeyring(cause: string): Refusal {
+function noKeyring(cause: string): Refusal {
   const repair = process.platform === "linux" ? LINUX_HINT : "Unlock it, and let Plugseal use it.";
   return new Refusal(
     "no-keyring",
