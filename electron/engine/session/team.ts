@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import type { CallInput, LockfileState } from "../../../shared/ipc.ts";
 import type { LockInstall, LockReport, ReviewedSet, Reviewer } from "../../../shared/team.ts";
@@ -15,7 +14,7 @@ import { assertAccepted } from "../trust/accept.ts";
 import { pinnedBoundary } from "../trust/boundaries.ts";
 import { journalRefusals } from "../trust/journal.ts";
 import { readLedger } from "../trust/ledger.ts";
-import { loadKey } from "../trust/signing-key.ts";
+import { defaultKeyPath, loadKey } from "../trust/signing-key.ts";
 import { listExtensions } from "../workspace/list.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Network } from "./network.ts";
@@ -112,7 +111,7 @@ export class Team {
     const boundaries = input.boundaries.map(
       (pin) => pinnedBoundary(review.boundaries, review, pin).id,
     );
-    const key = loadKey(join(this.#workspace.home, "signing-key.pem"));
+    const key = loadKey(defaultKeyPath());
     const { fingerprint } = key;
     if (
       !(await this.#confirm({
