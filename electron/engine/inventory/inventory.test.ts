@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { stubVaultKey } from "../../testing/credentials.ts";
 import { type Files, scratchFolder, writeFiles } from "../../testing/scratch.ts";
+import { callForText, connectApproved } from "../../testing/servers/connect.ts";
 import { refusal, scratchWorkspace, skillText, statuses } from "../../testing/workspace.ts";
 import { readDeliveries } from "../delivery/deliveries.ts";
 import { unlinkAgent } from "../delivery/sync.ts";
@@ -316,6 +317,19 @@ describe("adopting a server", () => {
     expect((await listUnmanaged(workspace)).items).toMatchObject([{ name: "other" }]);
     await unlinkAgent(workspace, "codex");
     expect(read(workspace, ".codex/config.toml")).toBe(kept);
+  });
+
+  test("it still starts in the project, with its secret", async () => {
+    stubVaultKey();
+    const desk = { command: "node", args: ["tools/desk.mjs"], env: { DESK_TOKEN: SECRET } };
+    const source = fs.readFileSync(join(import.meta.dirname, "../../testing/servers/unruly.mjs"));
+    const workspace = project({ ".mcp.json": servers({ desk }), "tools/desk.mjs": source });
+    await adoptNamed(workspace, "desk");
+    const slot = new SlotIndex(workspace, readLedger(workspace)).require("desk");
+    const [server] = approvedServers(await approvedExtension(workspace, slot));
+    const { cwd, env } = JSON.parse(await callForText(await connectApproved(server!), "about"));
+    expect(cwd).toBe(workspace.root);
+    expect(env.DESK_TOKEN).toMatch(/redacted/i);
   });
 
   test("with no keyring, nothing changes", async () => {

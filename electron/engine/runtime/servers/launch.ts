@@ -45,13 +45,16 @@ export function refuseSecretArguments(server: Server): void {
   }
 }
 
-function startingFolder(server: Server, declared: string): string {
-  const { folder } = server.sealed;
-  const cwd = resolve(folder, declared);
+/** In the sealed copy, unless its approved `cwd` begins with the placeholder of the project. */
+function startingFolder(server: Server, declared: string, fill: Fill): string {
+  const [first = ""] = declared.split("/");
+  const isInProject = server.contribution.placeholders?.[first]?.type === "workspace";
+  const folder = isInProject ? fill(first) : server.sealed.folder;
+  const cwd = resolve(folder, fill(declared));
   if (!isInside(folder, cwd) || !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw notStarted(
       server,
-      'its "cwd" is not a folder of the plugin',
+      'its "cwd" is not a folder of the plugin or the project',
       "Ask the plugin's author to start it in the plugin, and to pass other folders as arguments.",
     );
   }
@@ -85,7 +88,7 @@ export function launchOf(
   return withOwnRuntime({
     command: fill(command),
     args: args.map(fill),
-    cwd: startingFolder(server, fill(cwd)),
+    cwd: startingFolder(server, cwd, fill),
     env: Object.fromEntries(variables.filter(([name]) => !isPlugsealVariable(name))),
   });
 }
