@@ -17,7 +17,7 @@ function Entry({ entry }: { entry: TrashEntry }): ReactNode {
           <PackageText text={name} />
         </strong>
         <p className="faint">
-          {reason === "removed" ? `Removed ${kind}` : "Replaced by an update or a restore"}
+          {reason === "removed" ? `Removed ${kind}` : "Replaced by another copy"}
         </p>
         <time className="faint" dateTime={trashedAt}>
           {formatMoment(trashedAt)}

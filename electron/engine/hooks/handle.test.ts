@@ -259,23 +259,39 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
   test("each hook runs once, whichever of the project and Personal are linked", async () => {
     const project = openWorkspace(packageFolder("project", { ".codeagent/.keep": "" }));
     const personal = personalWorkspace();
-    await plugin(personal, "mine", [logs("mine")]);
-    await plugin(personal, "both", [logs("shadowed")]);
-    await plugin(project, "both", [logs("ours")]);
+    const event = "SessionStart";
+    const start = { hook_event_name: event };
+    await plugin(personal, "mine", [{ event, ...logs("mine") }]);
+    await plugin(personal, "both", [{ event, ...logs("shadowed") }]);
+    await plugin(project, "both", [{ event, ...logs("ours") }]);
     await linkAgent(project, "codex");
-    await send(project, {}, { agent: "codex" });
+    await send(project, start, { agent: "codex" });
     expect(logOf(project)).toEqual(["mine", "ours"]);
 
     await linkAgent(personal, "codex");
     rmSync(join(project.root, "log"));
-    await send(personal, { cwd: join(project.root, "deleted") }, { agent: "codex" });
-    await send(project, {}, { agent: "codex" });
+    await send(personal, { ...start, cwd: join(project.root, "deleted") }, { agent: "codex" });
+    await send(project, start, { agent: "codex" });
     expect(logOf(project)).toEqual(["mine", "ours"]);
 
     rmSync(join(personal.root, ".codex/hooks.json"));
     rmSync(join(project.root, "log"));
-    await send(project, {}, { agent: "codex" });
+    await send(project, start, { agent: "codex" });
     expect(logOf(project)).toEqual(["mine", "ours"]);
+  });
+
+  test("Personal's guard is never left to an entry that may not run it", async () => {
+    const project = openWorkspace(packageFolder("project", { ".codeagent/.keep": "" }));
+    const personal = personalWorkspace();
+    await plugin(personal, "guard", [{ command: "exit 2", matcher: "Bash" }]);
+    await plugin(project, "guard", [{ command: "exit 2", matcher: "Write" }]);
+    await linkAgent(project, "codex");
+    await linkAgent(personal, "codex");
+    for (const entry of [project, personal]) {
+      expect(await send(entry, { cwd: project.root }, { agent: "codex" })).toMatchObject({
+        code: 2,
+      });
+    }
   });
 
   test("an entry stays the same as hooks come, and only known events get one", async () => {

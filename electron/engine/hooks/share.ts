@@ -4,8 +4,8 @@ import { readDeliveries } from "../delivery/deliveries.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { ledgerKey } from "../trust/ledger.ts";
 import { personalWorkspace, type Workspace } from "../workspace/workspace.ts";
-import { type HookApproval, hookApprovals } from "./approvals.ts";
-import { type HookCall, projectOf, type Selected } from "./select.ts";
+import { isGuarded } from "./events.ts";
+import { type HookCall, projectOf, type Selected, selectHooks } from "./select.ts";
 
 /** In doubt the answer is no, because a guard had better run twice than not at all. */
 function unlessUnreadable(question: () => boolean): boolean {
@@ -29,18 +29,30 @@ function isRegistered(workspace: Workspace, { agent, event }: HookCall): boolean
   );
 }
 
-function hasOwnCopy(project: Workspace, { record, boundary }: HookApproval): boolean {
-  return hookApprovals(project).some(
-    (own) => own.boundary === boundary && ledgerKey(own.record) === ledgerKey(record),
+/** Only a copy that this event runs can stand in: the project's may have another matcher. */
+function hasOwnCopy(project: HookCall, { record, boundary }: Selected): boolean {
+  return selectHooks(project).some(
+    (own) =>
+      !own.workspace.personal &&
+      own.boundary === boundary &&
+      ledgerKey(own.record) === ledgerKey(record),
   );
 }
 
+/** A guard is left to another entry only if the agent is sure to run that one. */
 function isRunElsewhere(hook: Selected, call: HookCall): boolean {
+  const isGuard = isGuarded(call.event.name);
   if (!call.workspace.personal) {
-    return hasOwnCopy(call.workspace, hook) || isRegistered(personalWorkspace(), call);
+    // Codex skips an entry until the user has trusted it.
+    const mayBeSkipped = isGuard && call.agent === "codex";
+    return hasOwnCopy(call, hook) || (!mayBeSkipped && isRegistered(personalWorkspace(), call));
   }
-  const project = projectOf(call.event);
-  return !project.personal && hasOwnCopy(project, hook) && isRegistered(project, call);
+  // The agent may have started in another folder, and so never loaded this project's entry.
+  if (isGuard) {
+    return false;
+  }
+  const project = { ...call, workspace: projectOf(call.event) };
+  return hasOwnCopy(project, hook) && isRegistered(project.workspace, call);
 }
 
 /**
