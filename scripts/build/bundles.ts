@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import react from "@vitejs/plugin-react";
-import type { InlineConfig, Plugin, Rolldown } from "vite";
+import type { InlineConfig, Rolldown } from "vite";
 import { DIST, ROOT } from "../paths.ts";
 import { validatorPlugin } from "./validator-plugin.ts";
 
@@ -48,19 +48,6 @@ export function nodeBundle(
       },
     },
   };
-}
-
-/** An entry whose imports are bundles of their own beside it: `./x.ts` is loaded as `./x.cjs`. */
-export function switchBundle(folder: string, entries: Record<string, string>): InlineConfig {
-  const siblings: Plugin = {
-    name: "plugseal-siblings",
-    enforce: "pre",
-    resolveId: (source, importer) =>
-      importer !== undefined && source.startsWith("./")
-        ? { id: source.replace(/\.ts$/, ".cjs"), external: true }
-        : undefined,
-  };
-  return { ...nodeBundle(folder, entries), plugins: [siblings] };
 }
 
 export function rendererBundle(): InlineConfig {

@@ -2,7 +2,8 @@ import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, type InlineConfig } from "vite";
 import { CLI, DIST } from "../paths.ts";
-import { nodeBundle, rendererBundle, switchBundle } from "./bundles.ts";
+import { nodeBundle, rendererBundle } from "./bundles.ts";
+import { writeCodeCache } from "./code-cache.ts";
 import { writeSdkDeclarations } from "./declarations.ts";
 
 interface Target {
@@ -17,12 +18,16 @@ const KEYRING_PROCESS = { "keyring-process": "electron/engine/vault/keyring-proc
 export const targets = {
   cli: {
     bundles: () => [
-      switchBundle("cli", { plugseal: "electron/cli/main.ts" }),
+      nodeBundle("cli", { plugseal: "electron/cli/main.ts" }),
       nodeBundle("cli", { "run-command": "electron/cli/run-command.ts" }),
       nodeBundle("cli", { "run-hook": "electron/cli/run-hook.ts" }),
       nodeBundle("cli", KEYRING_PROCESS),
     ],
-    finish: () => makeExecutable(CLI),
+    finish: () => {
+      makeExecutable(CLI);
+      writeCodeCache(join(DIST, "cli", "run-command.cjs"));
+      writeCodeCache(join(DIST, "cli", "run-hook.cjs"));
+    },
   },
   sdk: {
     bundles: () => [nodeBundle("sdk", { index: "electron/sdk.ts" })],
