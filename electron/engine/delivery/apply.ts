@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PlanStep } from "../../../shared/delivery.ts";
+import { Refusal } from "../../../shared/failure.ts";
 import { clearStaging } from "../files/staging.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { writeState } from "../files/write-state.ts";
@@ -14,6 +15,7 @@ import { deliveriesPath } from "./deliveries-path.ts";
 import type { Deliveries, OwnedCopy, OwnedEntry } from "./deliveries-schema.ts";
 import { ensureLauncher } from "./launcher.ts";
 import type { Work } from "./plan.ts";
+import type { CopyChange } from "./plan-copies.ts";
 import type { FileChange } from "./plan-entries.ts";
 
 /** Turns the steps into conflicts if it fails, so that one failure does not stop the rest. */
@@ -46,10 +48,22 @@ async function applyFiles(workspace: Workspace, changes: FileChange[]): Promise<
   return entries;
 }
 
-async function applyCopies(workspace: Workspace, { copies }: Work): Promise<OwnedCopy[]> {
+function refuseUnexcluded({ excludes }: Work, { after }: CopyChange): void {
+  const failed = excludes.flatMap(({ steps }) => steps).some(({ action }) => action === "conflict");
+  if (failed && after !== undefined) {
+    const message = "Git's exclude file could not be written, so this could enter a commit.";
+    throw new Refusal("file-system", message, "Settle that conflict, and sync again.");
+  }
+}
+
+async function applyCopies(workspace: Workspace, work: Work): Promise<OwnedCopy[]> {
+  const { copies } = work;
   const records = [...copies.kept];
   for (const change of copies.changes) {
-    const isDone = await attempt([change.step], () => applyCopy(workspace, change));
+    const isDone = await attempt([change.step], () => {
+      refuseUnexcluded(work, change);
+      return applyCopy(workspace, change);
+    });
     const record = isDone ? change.after : change.before;
     if (record !== undefined) {
       records.push(record);

@@ -89,3 +89,27 @@ test("without git, deliveries are still excluded and the plan warns", async () =
   expect(notes.join()).toContain("could not be asked");
   expect(changes(top)).toBe("");
 });
+
+test.each([
+  [".gitignore", ".codeagent\n.claude/*\n!.claude/skills/\n!.claude/skills/**\n", /\.gitignore:4/],
+  [".git/info/exclude", Buffer.from("# caf\u00e9\n", "latin1"), /exclude file/],
+])("a copy that %s would let into a commit is a conflict", async (file, content, reason) => {
+  const workspace = openWorkspace(writeFiles(repository(), { [file]: content }));
+  await install(workspace, skillFolder("tidy"));
+  const { steps } = await linkAgent(workspace, "claude");
+  expect(steps.find(({ kind }) => kind === "skill")).toMatchObject({
+    action: "conflict",
+    reason: expect.stringMatching(reason),
+  });
+  expect(existsSync(join(workspace.root, ".claude/skills/tidy"))).toBe(false);
+});
+
+test("a delivered copy that git has come to track is never deleted", async () => {
+  const workspace = openWorkspace(repository());
+  await install(workspace, skillFolder("tidy"));
+  await linkAgent(workspace, "claude");
+  git(workspace.root, "add", "--force", ".claude/skills/tidy");
+  git(workspace.root, "commit", "-m", "Track it");
+  await unlinkAgent(workspace, "claude");
+  expect(changes(workspace.root)).toBe("");
+});

@@ -4,7 +4,7 @@ import { compareText } from "../snapshot/snapshot.ts";
 import { exists } from "../workspace/layout.ts";
 import type { Deliveries } from "./deliveries-schema.ts";
 import { shownPath } from "./destinations.ts";
-import { excludePattern, findRepository, type Repository, trackedIn } from "./git.ts";
+import { excludePattern, findRepository, type Repository, trackedIn, unignoredIn } from "./git.ts";
 import type { Survey } from "./survey.ts";
 import type { WantedEntry } from "./wanted-entries.ts";
 
@@ -40,6 +40,13 @@ export class Commits {
 
   mayBeTracked(path: string): boolean {
     return this.#tracked?.(path) ?? exists(path);
+  }
+
+  /** By path, the line of a .gitignore that would let it into a commit all the same. */
+  unignored(paths: string[]): Map<string, string> {
+    const repository = this.#repository;
+    const inside = paths.filter((path) => repository && isInside(repository.top, path));
+    return repository ? unignoredIn(repository, inside) : new Map();
   }
 
   /** The block in git's exclude file. Worktrees share that file, so each has its own block. */

@@ -50,27 +50,28 @@ export function excludePattern(repository: Repository, path: string): string {
 }
 
 /** Reading the index can start a file monitor or a fetch that the repository's config names. */
-function listFiles({ top, gitFolder }: Repository, paths: string[]): string[] | undefined {
+function askGit(
+  { top, gitFolder }: Repository,
+  args: string[],
+  input: string = "",
+): string[] | undefined {
   const options = ["--git-dir", gitFolder, "--work-tree", top, "-c", "core.fsmonitor="];
-  const { status, stdout } = spawnSync(
-    "git",
-    [...options, "ls-files", "-z", "--full-name", "--", ...paths],
-    {
-      // Windows looks for a program in the working folder first.
-      cwd: dirname(process.execPath),
-      env: {
-        PATH: process.env.PATH,
-        GIT_CONFIG_NOSYSTEM: "1",
-        GIT_ALLOW_PROTOCOL: "",
-        GIT_NO_LAZY_FETCH: "1",
-        GIT_OPTIONAL_LOCKS: "0",
-      },
-      encoding: "utf8",
-      timeout: GIT_TIMEOUT_MS,
-      maxBuffer: Number.POSITIVE_INFINITY,
-      windowsHide: true,
+  const { status, stdout } = spawnSync("git", ["-C", top, ...options, ...args], {
+    // Windows looks for a program in the working folder first.
+    cwd: dirname(process.execPath),
+    env: {
+      PATH: process.env.PATH,
+      GIT_CONFIG_NOSYSTEM: "1",
+      GIT_ALLOW_PROTOCOL: "",
+      GIT_NO_LAZY_FETCH: "1",
+      GIT_OPTIONAL_LOCKS: "0",
     },
-  );
+    input,
+    encoding: "utf8",
+    timeout: GIT_TIMEOUT_MS,
+    maxBuffer: Number.POSITIVE_INFINITY,
+    windowsHide: true,
+  });
   return status === 0 ? stdout.split("\0").slice(0, -1) : undefined;
 }
 
@@ -84,7 +85,10 @@ export function trackedIn(
 ): ((path: string) => boolean) | undefined {
   const patterns = places.map((place) => `:(top,literal,icase)${fromTop(repository, place)}`);
   const hasIndex = existsSync(join(repository.gitFolder, "index"));
-  const files = hasIndex && places.length > 0 ? listFiles(repository, patterns) : [];
+  const files =
+    hasIndex && places.length > 0
+      ? askGit(repository, ["ls-files", "-z", "--full-name", "--", ...patterns])
+      : [];
   if (files === undefined) {
     return undefined;
   }
@@ -95,4 +99,27 @@ export function trackedIn(
     }
   }
   return (path) => tracked.has(foldName(fromTop(repository, path)));
+}
+
+/** A `!` line in a .gitignore outranks the exclude file. Gives that line for each path it covers. */
+export function unignoredIn(repository: Repository, paths: string[]): Map<string, string> {
+  // With a slash too, because a line may speak only of folders, and these do not exist yet.
+  const byName = new Map(
+    paths.flatMap((path): [string, string][] => [
+      [fromTop(repository, path), path],
+      [`${fromTop(repository, path)}/`, path],
+    ]),
+  );
+  const input = [...byName.keys()].map((name) => `${name}\0`).join("");
+  const args = ["check-ignore", "--no-index", "--verbose", "-z", "--stdin"];
+  const fields = (paths.length > 0 && askGit(repository, args, input)) || [];
+  const lines = new Map<string, string>();
+  for (let start = 0; start < fields.length; start += 4) {
+    const [file, line, pattern = "", name = ""] = fields.slice(start, start + 4);
+    const path = byName.get(name);
+    if (path !== undefined && pattern.startsWith("!")) {
+      lines.set(path, `${file}:${line}`);
+    }
+  }
+  return lines;
 }

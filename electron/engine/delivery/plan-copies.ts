@@ -1,5 +1,6 @@
 import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
 import { exists } from "../workspace/layout.ts";
+import type { Commits } from "./commits.ts";
 import type { OwnedCopy } from "./deliveries-schema.ts";
 import { type Destination, shownPath } from "./destinations.ts";
 import { type Content, type Fingerprint, type Found, matches } from "./found.ts";
@@ -31,6 +32,7 @@ interface Planning extends CopyPlan {
   survey: Survey;
   contents: Offered["contents"];
   isTracked(path: string): boolean;
+  unignored: Map<string, string>;
 }
 
 const EDITED = "It was edited. The edited copy goes to the trash.";
@@ -103,7 +105,8 @@ async function ownedCopies(
 
 async function planRemoval(planning: Planning, before: OwnedCopy): Promise<void> {
   const found = await planning.survey.find(before.path);
-  if (found !== undefined) {
+  // What git tracks belongs to the repository, even with the bytes that were delivered.
+  if (found !== undefined && !planning.isTracked(before.path)) {
     const edit = found.digest === before.digest ? {} : { edited: true, reason: EDITED };
     const step = { ...stepOf(planning.survey, "remove", before), ...edit };
     planning.changes.push({ step, path: before.path, before });
@@ -133,7 +136,12 @@ async function planCopy(planning: Planning, wanted: WantedCopy, before?: OwnedCo
   const { path, kind, agents, extension, digest } = wanted;
   const after = { path, kind, agents, extension, digest };
   const found = await planning.survey.find(path);
-  if (before !== undefined && matches(found, wanted)) {
+  const unignoredBy = planning.isTracked(path) ? undefined : planning.unignored.get(path);
+  if (unignoredBy !== undefined) {
+    const reason = `${unignoredBy} lets this path into commits, whatever git's exclude file says.`;
+    addConflict(planning, wanted, reason, "Ignore this path below that line, and sync again.");
+    await (before && planRemoval(planning, before));
+  } else if (before !== undefined && matches(found, wanted)) {
     planning.kept.push(after);
     planning.unchanged += 1;
   } else if (planning.isTracked(path)) {
@@ -175,19 +183,21 @@ export async function planCopies(
   survey: Survey,
   offered: Offered,
   records: OwnedCopy[],
-  isTracked: Planning["isTracked"],
+  commits: Commits,
 ): Promise<CopyPlan> {
+  const claims = claimsOf(survey, offered);
   const planning: Planning = {
     survey,
     contents: offered.contents,
-    isTracked,
+    isTracked: (path) => commits.isTracked(path),
+    unignored: commits.unignored([...claims.keys()]),
     changes: [],
     conflicts: [],
     kept: [],
     unchanged: 0,
   };
   const owned = await ownedCopies(planning, records);
-  for (const [path, rivals] of claimsOf(survey, offered)) {
+  for (const [path, rivals] of claims) {
     const wanted = settleClaim(planning, rivals, owned.get(path)?.extension);
     if (wanted !== undefined) {
       await planCopy(planning, wanted, owned.get(path));

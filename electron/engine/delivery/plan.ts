@@ -125,7 +125,7 @@ export async function prepareWork(workspace: Workspace, change: LinkChange): Pro
 
   const commits = new Commits(survey, state);
   const offered = await gatherOffers(survey, ledger, state.offers);
-  const copies = await planCopies(survey, offered, state.copies, (path) => commits.isTracked(path));
+  const copies = await planCopies(survey, offered, state.copies, commits);
   const { wanted, omissions } = wantedEntries(survey, offered.offers, commits);
   const inConfigs = state.entries.filter(({ kind }) => kind !== "exclude");
   const configs = planEntries(survey, wanted, inConfigs, (file) =>

@@ -4,6 +4,7 @@ import { foldName } from "../snapshot/portable-name.ts";
 import type { JournalEntry } from "../trust/journal.ts";
 import { ledgerKey, readLedger } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
+import { announce } from "../workspace/notices.ts";
 import type { Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { entryOf } from "./lock-entry.ts";
@@ -21,6 +22,15 @@ async function entryAfter(
   const digest = detail.digest ?? slot.record?.imported?.digest;
   // An update may bring the same bytes from another origin.
   if (before?.digest === digest && kind !== "updated") {
+    return undefined;
+  }
+  // Importing these bytes locked them, so an entry that differs has since come from a teammate.
+  if (kind === "enabled" && before !== undefined && digest === slot.record?.imported?.digest) {
+    announce({
+      code: "not-verified",
+      message: `The lockfile names another version of ${slot.id}, and was left as it is.`,
+      hint: "Take that version with `plugseal install`, or lock yours with `plugseal lock`.",
+    });
     return undefined;
   }
   const entry = await entryOf(workspace, slot);

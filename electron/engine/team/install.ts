@@ -15,7 +15,7 @@ import { forgetCredentials } from "../vault/forget.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { summarize } from "../workspace/installed.ts";
 import { locationOf } from "../workspace/layout.ts";
-import { inspectSlot, rowOf } from "../workspace/list.ts";
+import { inspectSlot } from "../workspace/list.ts";
 import { Occupancy } from "../workspace/occupancy.ts";
 import { writeOriginFile } from "../workspace/origin-file.ts";
 import { replaceFolder } from "../workspace/replace.ts";
@@ -126,8 +126,9 @@ async function place(
     writeOriginFile(staged, opened.origin ?? claim),
   );
   const record = recordImport(transaction.ledger, slot, opened);
-  record.enabled = false;
-  const row = rowOf({ ...slot, record }, "disabled", opened.snapshot.digest, record.imported);
+  // Only Disable switches a guard off. Under other bytes than the approved ones it goes on blocking.
+  record.enabled &&= record.boundaries.some((boundary) => boundary.hook !== undefined);
+  const row = await inspectSlot(transaction.workspace, { ...slot, present: true, record });
   return { ...row, trash };
 }
 

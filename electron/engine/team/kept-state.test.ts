@@ -1,0 +1,38 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { packageFolder } from "../../testing/scratch.ts";
+import { install, open, scratchWorkspace, skillFolder } from "../../testing/workspace.ts";
+import { hookApprovals } from "../hooks/approvals.ts";
+import { examine } from "../review/examine.ts";
+import { approveBoundary, enableExtensions } from "../workspace/activation.ts";
+import { installFromLockfile } from "./install.ts";
+import { writeLockfile } from "./lock.ts";
+
+test("restoring from the lockfile does not switch a guard off", async () => {
+  const workspace = scratchWorkspace();
+  const source = packageFolder("guard", {
+    ".claude-plugin/plugin.json": '{"name":"guard"}',
+    "hooks/hooks.json":
+      '{"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"false"}]}]}}',
+  });
+  const { location } = await install(workspace, source);
+  await approveBoundary(workspace, "guard", examine(await open(source)).boundaries[0]!);
+  await writeLockfile(workspace);
+  rmSync(join(workspace.root, location), { recursive: true });
+  expect((await installFromLockfile(workspace, {})).restored).toMatchObject([
+    { status: "enabled" },
+  ]);
+  expect(hookApprovals(workspace)).toHaveLength(1);
+});
+
+test("enabling what is installed does not revert a teammate's entry", async () => {
+  const workspace = scratchWorkspace();
+  const digest = (await install(workspace, skillFolder("tidy"))).digest!;
+  await writeLockfile(workspace);
+  const path = join(workspace.root, "plugseal.lock.json");
+  const theirs = readFileSync(path, "utf8").replace(digest, "a".repeat(64));
+  writeFileSync(path, theirs);
+  await enableExtensions(workspace, [{ name: "tidy", digest, boundaries: [], publishers: [] }]);
+  expect(readFileSync(path, "utf8")).toBe(theirs);
+});
