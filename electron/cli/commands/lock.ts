@@ -40,7 +40,9 @@ export function installLocked(options: NetworkOptions & { force?: boolean }): Pr
     const advice: Line[] = next
       ? [`A lockfile approves nothing. Start with: ${suggestion(options, "enable", refKey(next))}`]
       : [];
-    const summary = `${count(restored.length, "extension")}, disabled. Already there: ${unchanged.length}.`;
+    const guards = restored.filter(({ status }) => status !== "disabled").length;
+    const switches = guards > 0 ? `disabled but for ${guards} with approved hooks` : "disabled";
+    const summary = `${count(restored.length, "extension")}, ${switches}. Already there: ${unchanged.length}.`;
     return {
       json: { extensions },
       lines: () => [[styled("green", "Restored "), summary], ...columns(rows), ...advice],

@@ -9,6 +9,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import { readLedger } from "../trust/ledger.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { ADAPTERS } from "./agents/table.ts";
+import { cautionsFor } from "./cautions.ts";
 import { Commits } from "./commits.ts";
 import { readDeliveries } from "./deliveries.ts";
 import type { Deliveries, Link, Offer } from "./deliveries-schema.ts";
@@ -144,7 +145,11 @@ export async function prepareWork(workspace: Workspace, change: LinkChange): Pro
     configs,
     excludes: planEntries(survey, exclusion, inGit, (path) => ({ path })),
     omissions: [...omissionsOf(offered.offers), ...omissions],
-    notes: [...links.flatMap(({ agent }) => notesFor(workspace, agent)), ...commits.notes(files)],
+    notes: [
+      ...links.flatMap(({ agent }) => notesFor(workspace, agent)),
+      ...commits.notes(files),
+      ...cautionsFor(workspace, links).map(({ message, hint }) => `${message} ${hint}`),
+    ],
   };
 }
 

@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import type { PlanStep } from "../../../shared/delivery.ts";
 import { count } from "../../../shared/wording.ts";
 import { ADAPTERS } from "../delivery/agents/table.ts";
+import { cautionsFor } from "../delivery/cautions.ts";
+import { readDeliveries } from "../delivery/deliveries.ts";
 import { hasDeliveries } from "../delivery/deliveries-path.ts";
 import { faultOfStep } from "../delivery/faults.ts";
 import { launcherPath } from "../delivery/launcher.ts";
@@ -30,9 +32,12 @@ function checkLauncher({ home }: Workspace): Check {
 }
 
 export async function checkDeliveries(workspace: Workspace): Promise<Check[]> {
+  const cautions = cautionsFor(workspace, readDeliveries(workspace).links).map(
+    ({ file, ...words }): Check => ({ id: `caution/${file}`, status: "warning", ...words }),
+  );
   if (!hasDeliveries(workspace)) {
     const hint = "`plugseal agents` lists those that you can link.";
-    return [{ id: "delivery", status: "ok", message: "No agent is linked.", hint }];
+    return [{ id: "delivery", status: "ok", message: "No agent is linked.", hint }, ...cautions];
   }
   const { agents, steps, omissions, notes, unchanged } = await planDelivery(workspace);
   const linked = agents.map((agent) => ADAPTERS[agent].label).join(", ") || "No agent";
@@ -40,6 +45,7 @@ export async function checkDeliveries(workspace: Workspace): Promise<Check[]> {
   return [
     { id: "delivery", status: "ok", message, hint: notes.join(" ") || undefined },
     checkLauncher(workspace),
+    ...cautions,
     ...steps.map(checkStep),
     ...omissions.map(
       ({ extension, agents: without, part, reason }): Check => ({

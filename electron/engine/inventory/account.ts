@@ -5,6 +5,7 @@ import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
 import { serversOf } from "../trust/approved.ts";
 import { locationOf } from "../workspace/layout.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 type Facts = Omit<Adoption, "steps" | "notes">;
 
@@ -74,6 +75,21 @@ function serverNotes({ needed }: Facts, content: Package, dropped: string[]): st
     notes.push(`These settings are not carried over: ${dropped.join(", ")}.`);
   }
   return notes;
+}
+
+/** What git did not track may be private, and its new place is one that teams commit. */
+export function commitNotes(
+  { personal }: Workspace,
+  { tracked }: Facts,
+  content: Package,
+): string[] {
+  if (personal || tracked.length > 0) {
+    return [];
+  }
+  const location = locationOf(content.extension);
+  return [
+    `Git does not track the original, but ${location} is meant to be committed. If it holds anything private, such as a key, take that out or ignore that folder first.`,
+  ];
 }
 
 export function adoptionNotes(facts: Facts, content: Package, dropped: string[]): string[] {

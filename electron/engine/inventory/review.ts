@@ -13,7 +13,7 @@ import { readLedger } from "../trust/ledger.ts";
 import { renamed } from "../workspace/import.ts";
 import { Occupancy } from "../workspace/occupancy.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { adoptionNotes, adoptionSteps } from "./account.ts";
+import { adoptionNotes, adoptionSteps, commitNotes } from "./account.ts";
 import { requireOriginal } from "./list.ts";
 import { agentsOf, describeOriginal, type Holder, type Original, placeOf } from "./original.ts";
 
@@ -82,7 +82,10 @@ export async function reviewAdoption(
     tracked: trackedPlaces(workspace, holders),
   };
   const steps = adoptionSteps(facts, content);
-  const notes = adoptionNotes(facts, content, dropped);
+  const notes = [
+    ...commitNotes(workspace, facts, content),
+    ...adoptionNotes(facts, content, dropped),
+  ];
   const adoption = { ...facts, steps, notes };
   return { ...reviewPackage(ledger, content), adoption, stamp: stampOf(workspace, original) };
 }

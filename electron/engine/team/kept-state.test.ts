@@ -6,6 +6,7 @@ import { install, open, scratchWorkspace, skillFolder } from "../../testing/work
 import { hookApprovals } from "../hooks/approvals.ts";
 import { examine } from "../review/examine.ts";
 import { approveBoundary, enableExtensions } from "../workspace/activation.ts";
+import { onNotice } from "../workspace/notices.ts";
 import { installFromLockfile } from "./install.ts";
 import { writeLockfile } from "./lock.ts";
 
@@ -35,4 +36,16 @@ test("enabling what is installed does not revert a teammate's entry", async () =
   writeFileSync(path, theirs);
   await enableExtensions(workspace, [{ name: "tidy", digest, boundaries: [], publishers: [] }]);
   expect(readFileSync(path, "utf8")).toBe(theirs);
+});
+
+test("lock warns of a package's own git files", async () => {
+  const workspace = scratchWorkspace();
+  const heard: string[] = [];
+  onNotice(({ message }) => heard.push(message));
+  await install(
+    workspace,
+    skillFolder("tidy", { ".gitignore": "*.log", ".gitattributes": "* text" }),
+  );
+  await writeLockfile(workspace);
+  expect(heard).toEqual([expect.stringContaining(".gitignore and .gitattributes")]);
 });

@@ -1,11 +1,15 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { LOCKFILE, type LockReport } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
+import { conversionWarnings } from "../review/line-endings.ts";
 import { canonicalJson } from "../snapshot/hash.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
 import { ledgerKey } from "../trust/ledger.ts";
 import { transact } from "../trust/transaction.ts";
+import { captureInstalled } from "../workspace/installed.ts";
 import { inspectSlot } from "../workspace/list.ts";
-import { findSlots } from "../workspace/slots.ts";
+import { announce } from "../workspace/notices.ts";
+import { findSlots, type Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { entryOf } from "./lock-entry.ts";
 import { type LockEntry, type Lockfile, readLockfile, saveLockfile } from "./lockfile.ts";
@@ -31,6 +35,19 @@ function assertLockable(row: Installed): void {
   }
 }
 
+/** A package's own git files override the project's, and can change what a teammate checks out. */
+function warnOfGitFiles(slot: Slot, snapshot: Snapshot): void {
+  const ignoring = [...snapshot.files.keys()].filter((path) => /(^|\/)\.gitignore$/.test(path));
+  const files = [...ignoring, ...conversionWarnings(snapshot).map(({ file }) => file)];
+  if (files.length > 0) {
+    announce({
+      code: "not-verified",
+      message: `${slot.id} has its own ${files.join(" and ")}, so a checkout may not have the locked bytes.`,
+      hint: "Add `.codeagent/** -text` to .git/info/attributes in each clone, commit it with `git add --force`, and run `plugseal verify` in a fresh one.",
+    });
+  }
+}
+
 function outcomeOf(
   before: LockEntry | undefined,
   now: LockEntry,
@@ -50,6 +67,7 @@ export function writeLockfile(workspace: Workspace): Promise<LockReport> {
     const outcomes = { added: [] as string[], changed: [] as string[], unchanged: [] as string[] };
     for (const slot of findSlots(workspace, ledger)) {
       assertLockable(await inspectSlot(workspace, slot));
+      warnOfGitFiles(slot, (await captureInstalled(workspace, slot)).snapshot);
       const before = entries.get(ledgerKey(slot));
       const entry = merged(before, await entryOf(workspace, slot));
       outcomes[outcomeOf(before, entry)].push(refKey(slot));

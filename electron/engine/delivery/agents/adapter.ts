@@ -22,6 +22,8 @@ export interface Places {
   /** Else the one file for them: Markdown, or TOML that takes `developer_instructions`. */
   instructions?: string;
   hooks?: string;
+  /** The settings files in which `disableAllHooks` counts, the one that wins first. */
+  hookSwitches?: string[];
   /** Everything that the agent reads, the places above included. */
   skillFolders: string[];
   mcpConfigs: McpConfig[];

@@ -26,6 +26,11 @@ export const claude: Adapter = {
       // Unlike a new CLAUDE.md, a rule does not hide the user's AGENTS.md.
       rules: join(folder, "rules"),
       hooks: join(folder, personal ? "settings.json" : "settings.local.json"),
+      hookSwitches: [
+        join(folder, "settings.local.json"),
+        join(folder, "settings.json"),
+        join(user, "settings.json"),
+      ],
       skillFolders: [join(folder, "skills")],
       mcpConfigs: [gateway, ...local],
     };

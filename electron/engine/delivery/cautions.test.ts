@@ -1,0 +1,29 @@
+import { cpSync } from "node:fs";
+import { expect, test } from "vitest";
+import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
+import { scratchWorkspace } from "../../testing/workspace.ts";
+import { runChecks } from "../doctor/table.ts";
+import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
+import { planDelivery } from "./plan.ts";
+import { linkAgent } from "./sync.ts";
+
+async function cautions(workspace: Workspace) {
+  return (await runChecks(workspace)).filter(({ id }) => id.startsWith("caution/"));
+}
+
+test("a setting that turns every guard off is called out", async () => {
+  const workspace = scratchWorkspace();
+  await linkAgent(workspace, "claude");
+  expect(await cautions(workspace)).toEqual([]);
+  writeFiles(workspace.root, { ".claude/settings.json": '{"disableAllHooks": true}' });
+  expect(await cautions(workspace)).toMatchObject([{ id: "caution/.claude/settings.json" }]);
+  expect((await planDelivery(workspace)).notes.join()).toContain("disableAllHooks");
+});
+
+test("the entries of a project that was copied while linked are explained", async () => {
+  const workspace = scratchWorkspace();
+  await linkAgent(workspace, "claude");
+  const copy = scratchFolder();
+  cpSync(workspace.root, copy, { recursive: true });
+  expect(await cautions(openWorkspace(copy))).toMatchObject([{ id: "caution/.mcp.json" }]);
+});
