@@ -1,4 +1,5 @@
 import type { Problem } from "./failure.ts";
+import type { Program, ProgramCommand, ProgramHook, ProgramTool, SettingField } from "./program.ts";
 
 export type ExtensionKind = "skill" | "plugin";
 
@@ -144,13 +145,16 @@ export type Contribution =
   | AgentContribution
   | ViewContribution
   | McpContribution
-  | HookContribution;
+  | HookContribution
+  | ProgramCommand
+  | ProgramTool
+  | ProgramHook;
 
-export type BoundaryKind = "mcp" | "hook" | "active-content";
+export type BoundaryKind = "mcp" | "hook" | "native-code" | "active-content";
 
 /** One thing that is approved on its own. */
 export interface BoundaryDeclaration {
-  /** `mcp:<name>`, `hook:<name>` or `active-content`. */
+  /** `mcp:<name>`, `hook:<name>`, `native-code` or `active-content`. */
   id: string;
   kind: BoundaryKind;
   /** What approving it allows, in one plain sentence. */
@@ -184,6 +188,24 @@ export interface Omission {
   reason: string;
 }
 
+/** Another plugin that this one needs. It is an extension of its own, with its own approval. */
+export interface Requirement {
+  id: string;
+  /** A range as npm writes them. Absent for any version. */
+  versions?: string;
+  optional: boolean;
+}
+
+/**
+ * A format's own hash of what a package registers. It covers no code, so a person who accepts it
+ * has approved nothing.
+ */
+export interface Surface {
+  hash: string;
+  /** What the format's own tools print for review, the hash included. */
+  summary: Record<string, unknown>;
+}
+
 /** A skill or plugin in neutral terms. Nothing after a format's reader asks which format it was. */
 export interface Extension extends ExtensionRef {
   format: FormatId;
@@ -201,6 +223,10 @@ export interface Extension extends ExtensionRef {
   signature: Signature;
   permissions: Permission[];
   contributions: Contribution[];
+  program?: Program;
+  settings?: SettingField[];
+  requires?: Requirement[];
+  surface?: Surface;
   boundaries: BoundaryDeclaration[];
   omissions: Omission[];
   warnings: Problem[];

@@ -45,6 +45,10 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
       return `Restored the approved version of ${subject}`;
     case "recovered":
       return `Put ${subject} back from the trash`;
+    case "commands-accepted":
+      return `Accepted the list of commands of ${subject}`;
+    case "setting-changed":
+      return `Changed the setting ${detail.field} of ${subject}`;
     case "boundary-approved":
       return `Approved ${boundary} of ${subject}${detail.policy ? `, as ${detail.policy}` : ""}`;
     case "boundary-revoked":

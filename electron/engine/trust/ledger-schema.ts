@@ -73,6 +73,8 @@ const LedgerRecord = Type.Object({
   previous: Type.Optional(Type.Object({ approval: Approval, origin: Type.Optional(Origin) })),
   enabled: Type.Boolean(),
   boundaries: Type.Array(BoundaryApproval),
+  /** What the user set, by key. */
+  settings: Type.Optional(Type.Record(Type.String(), Type.Unknown())),
 });
 
 export const schema = Type.Object({
