@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { addApprovalCommands } from "./approval.ts";
 import { addAuthorCommands } from "./author.ts";
+import { addConfigCommands } from "./config.ts";
 import { addCredentialCommands } from "./credentials.ts";
 import { addDeliveryCommands } from "./delivery.ts";
 import { addHookCommand } from "./hooks.ts";
@@ -21,6 +22,7 @@ export function addAllCommands(program: Command): void {
   addRunCommands(program);
   addHookCommand(program);
   addCredentialCommands(program);
+  addConfigCommands(program);
   addPermissionCommands(program);
   addUpdateCommands(program);
   addWorkspaceCommands(program);

@@ -10,6 +10,7 @@ const READ_ONLY = setOf(
 );
 /** These list when they stand alone, and otherwise only with one of the given subcommands. */
 const READ_ONLY_GROUPS = new Map([
+  ["config", ["list"]],
   ["permissions", ["list", "check"]],
   ["publishers", ["list"]],
   ["reviewers", ["list", "show"]],
