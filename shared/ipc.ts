@@ -13,6 +13,7 @@ import {
   SANDBOX_MODES,
   VERDICTS,
 } from "./permissions.ts";
+import type { ProgramResult, SettingState } from "./program.ts";
 import type { FileContent, FileDiff, Review } from "./review.ts";
 import type { CredentialStatus, ToolList } from "./runtime.ts";
 import type { LockDifference, LockInstall, LockReport, ReviewedSet, Reviewer } from "./team.ts";
@@ -35,6 +36,15 @@ const ServerRef = Type.Object({ ref: Ref, server: Text }, closed);
 const LongText = Type.String({ maxLength: 1_000_000 });
 const ReviewedPath = Type.Object({ digest: Hash, path: Text }, closed);
 const BoundaryPins = Type.Array(Type.Object({ id: Text, hash: Hash }, closed), { maxItems: 1024 });
+const ApprovalPins = Type.Array(
+  Type.Object({ id: Text, hash: Hash, failOpen: Type.Optional(Type.Boolean()) }, closed),
+  { maxItems: 1024 },
+);
+const Invocation = Type.Union([
+  Type.Object({ command: Text, words: Type.Array(LongText, { maxItems: 1024 }) }, closed),
+  /** `input` is JSON. */
+  Type.Object({ tool: Text, input: LongText }, closed),
+]);
 const UpdateSource = Type.Union([
   /** Where it came from. */
   Type.Object({ type: Type.Literal("origin") }, closed),
@@ -111,7 +121,7 @@ export const calls = {
   previewUpdate: Type.Object({ ref: Ref, from: UpdateSource }, closed),
   /** Raises the native confirmation. A cancelled one leaves the token valid. */
   applyUpdate: Type.Object(
-    { token: Text, boundaries: BoundaryPins, replaceEdits: Type.Boolean() },
+    { token: Text, boundaries: ApprovalPins, replaceEdits: Type.Boolean() },
     closed,
   ),
 
@@ -125,7 +135,7 @@ export const calls = {
   ),
 
   /** Raises the native confirmation. Also approves more boundaries of an enabled extension. */
-  enable: Type.Object({ ref: Ref, digest: Hash, boundaries: BoundaryPins }, closed),
+  enable: Type.Object({ ref: Ref, digest: Hash, boundaries: ApprovalPins }, closed),
   disable: Ref,
   revokeBoundary: Type.Object({ ref: Ref, boundary: Text }, closed),
   /** Puts the sealed copy back. Edited files go to the trash. */
@@ -149,6 +159,13 @@ export const calls = {
   /** `input` is JSON. Raises the native confirmation if the rules say to ask. */
   callTool: Type.Object({ ref: Ref, server: Text, tool: Text, input: LongText }, closed),
 
+  /** Raises the native confirmation if the rules say to ask. */
+  runProgram: Type.Object({ ref: Ref, invocation: Invocation }, closed),
+  stopProgram: Ref,
+  listSettings: Ref,
+  /** `text` is the value as it was typed. Without it, the setting returns to its default. */
+  changeSetting: Type.Object({ ref: Ref, key: Text, text: Type.Optional(LongText) }, closed),
+
   listAgents: Nothing,
   /** The three plans only read. */
   planSync: Nothing,
@@ -166,7 +183,7 @@ export const calls = {
     closed,
   ),
   /** Raises the native confirmation. A cancelled one leaves the token valid. */
-  adopt: Type.Object({ token: Text, boundaries: BoundaryPins }, closed),
+  adopt: Type.Object({ token: Text, boundaries: ApprovalPins }, closed),
 
   getLockfile: Nothing,
   writeLockfile: Nothing,
@@ -258,6 +275,17 @@ export interface ToolReply {
   isError: boolean;
 }
 
+export type RunEnding =
+  | { type: "answered"; result: ProgramResult }
+  | { type: "failed"; error: Failure }
+  | { type: "declined" | "stopped" };
+
+export interface ProgramRun {
+  ending: RunEnding;
+  /** Its last lines. They are kept when it fails, which is when they are needed. */
+  log: string[];
+}
+
 export interface Activity {
   /** Newest first. */
   events: JournalEvent[];
@@ -305,6 +333,10 @@ export interface CallResults {
   stopServer: null;
   approveTools: "approved" | "cancelled";
   callTool: ToolReply | null;
+  runProgram: ProgramRun;
+  stopProgram: null;
+  listSettings: SettingState[];
+  changeSetting: SettingState[];
   listAgents: AgentStatus[];
   planSync: DeliveryPlan;
   planLink: DeliveryPlan;

@@ -143,7 +143,9 @@ test("a boundary stays off until it is ticked, and can be revoked", async ({ app
 
   await details.getByRole("checkbox", { name: `Approve ${BOUNDARY}` }).check();
   await button(details, "Approve 1 boundary").click();
-  expect((await dialogs.press("Enable")).detail).toContain(BOUNDARY);
+  const asked = await dialogs.press("Approve");
+  expect(asked.message).toBe("Approve 1 boundary of “Release Review” in project?");
+  expect(asked.detail).toContain(BOUNDARY);
   await expect(button(details, `Revoke ${BOUNDARY}`)).toBeVisible();
   expect(await isApproved()).toBe(true);
 

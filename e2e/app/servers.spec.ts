@@ -39,7 +39,7 @@ test("approves a server, starts it and calls a tool", async ({ app, sandbox }) =
   const target = { ref: { kind: "plugin", id: "office" }, server: "desk" };
   expect((await app.call("startServer", target)).error.code).toBe("approval-required");
   await button(desk, "Approve server").click();
-  await app.dialogs.press("Enable");
+  await app.dialogs.press("Approve");
 
   await button(desk, "Start").click();
   await expect(desk.getByText("Running: 4 tools offered")).toBeVisible();

@@ -1,4 +1,4 @@
-import type { Boundary, KeyChange } from "../../shared/review.ts";
+import type { KeyChange } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import type { ApprovalQuestion } from "../engine/session/question.ts";
 import {
@@ -16,22 +16,32 @@ const KEY_WARNINGS: Record<KeyChange["change"], string> = {
   dropped: "Warning: it used to be signed, and no longer is.",
 };
 
+const NOT_SANDBOXED =
+  "Warning: its code is not sandboxed. It runs with all your rights: it can read and change your files, use the network and start programs.";
+
 const VERBS: Record<ApprovalQuestion["action"], string> = {
   enable: "Enable",
+  approve: "Approve",
   update: "Update",
   rollback: "Roll back",
   adopt: "Adopt",
 };
 
 /** Says when there is more, or a harmless first command would pass for the whole boundary. */
-function boundarySections(boundaries: Boundary[]): string[] {
+function boundarySections({ action, boundaries }: ApprovalQuestion): string[] {
+  const lead = action === "approve" ? "You approve" : "You also approve";
   if (boundaries.length > MAX_DETAILED_BOUNDARIES) {
     const lines = boundaries.map(({ id, details }) => `${id}: ${details.join("; ")}`);
-    return section(`You also approve ${boundaries.length} boundaries:`, lines);
+    return section(`${lead} ${boundaries.length} boundaries:`, lines);
   }
   return boundaries.flatMap(({ id, details }) =>
-    section(`You also approve ${oneLine(id, MAX_NAME_LENGTH)}:`, details),
+    section(`${lead} ${oneLine(id, MAX_NAME_LENGTH)}:`, details),
   );
+}
+
+function failOpenSection({ failOpen }: ApprovalQuestion): string[] {
+  const guards = count(failOpen.length, "guard");
+  return section(`Fail-open. Calls go through when no answer comes from ${guards}:`, failOpen);
 }
 
 function trustLines({ newKey, publisher = "" }: ApprovalQuestion): string[] {
@@ -45,20 +55,26 @@ export function approvalText(question: ApprovalQuestion): DialogText {
   const name = oneLine(question.name, MAX_NAME_LENGTH);
   const workspace = oneLine(question.workspace, MAX_NAME_LENGTH);
   const abilities = question.permissions.map((permission) => permission.summary);
+  const isNative = question.boundaries.some(({ kind }) => kind === "native-code");
+  const boundaries = count(question.boundaries.length, "boundary", "boundaries");
+  const object = question.action === "approve" ? `${boundaries} of “${name}”` : `“${name}”`;
   const paragraphs = [
+    ...(isNative ? [NOT_SANDBOXED] : []),
     ...(origin ? [`From ${oneLine(origin, MAX_LINE_LENGTH)}`] : []),
     ...(question.replacesEdits ? ["Your edited copy goes to the trash."] : []),
     ...(keyChange ? [KEY_WARNINGS[keyChange.change]] : []),
     ...(changedFiles ? [`${count(changedFiles, "file")} changed since you approved it.`] : []),
     ...section("What adopting does:", question.steps ?? []),
     ...section("What it can do:", [...question.concerns, ...abilities]),
-    ...boundarySections(question.boundaries),
+    ...boundarySections(question),
+    ...failOpenSection(question),
     ...trustLines(question),
     `You approve exactly these bytes (${count(question.fileCount, "file")}):\n${question.digest}`,
   ];
+  const isRisky = isNative || question.concerns.length > 0 || question.failOpen.length > 0;
   return {
-    type: keyChange || question.concerns.length > 0 ? "warning" : "question",
-    message: `${verb} “${name}” in ${workspace}?`,
+    type: keyChange || isRisky ? "warning" : "question",
+    message: `${verb} ${object} in ${workspace}?`,
     detail: paragraphs.join("\n\n"),
     yes: newKey ? `Trust key and ${verb.toLowerCase()}` : verb,
   };

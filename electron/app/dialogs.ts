@@ -26,12 +26,18 @@ export function pickProject(window: BrowserWindow, current: string): Promise<str
   });
 }
 
+// A filter matches only the last ending of a name, and on Linux in one letter case.
+const IMPORTED_ENDINGS = ["md", "json", "toml", "zip", "gz", "tgz"];
+
 const IMPORT_DIALOGS: Record<"file" | "folder", OpenDialogOptions> = {
   file: {
-    title: "Import a SKILL.md, plugin.json or zip",
+    title: "Import a SKILL.md, plugin.json, plugin.toml or archive",
     properties: ["openFile"],
     filters: [
-      { name: "Manifests and zips", extensions: ["md", "MD", "json", "JSON", "zip", "ZIP"] },
+      {
+        name: "Manifests and archives",
+        extensions: IMPORTED_ENDINGS.flatMap((ending) => [ending, ending.toUpperCase()]),
+      },
     ],
   },
   folder: { title: "Import a skill or plugin folder", properties: ["openDirectory"] },

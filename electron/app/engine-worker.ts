@@ -82,6 +82,12 @@ const engine = {
   callTool: (input: CallInput<"callTool">) =>
     session.current.servers.tests().then((tests) => tests.call(input)),
 
+  runProgram: (input: CallInput<"runProgram">) => session.current.runs.run(input),
+  stopProgram: (ref: ExtensionRef) => session.current.runs.stop(ref),
+  listSettings: (ref: ExtensionRef) => session.current.listSettings(ref),
+  changeSetting: (input: CallInput<"changeSetting">) =>
+    changing(() => session.current.changeSetting(input)),
+
   listAgents: async () => (await session.current.agents()).list(),
   planSync: async () => (await session.current.agents()).planSync(),
   planLink: (input: CallInput<"planLink">) =>

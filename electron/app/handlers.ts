@@ -70,6 +70,11 @@ export function createHandlers(window: BrowserWindow, engine: Engine): Handlers 
     approveTools: engine.approveTools,
     callTool: engine.callTool,
 
+    runProgram: engine.runProgram,
+    stopProgram: engine.stopProgram,
+    listSettings: engine.listSettings,
+    changeSetting: engine.changeSetting,
+
     listAgents: engine.listAgents,
     planSync: engine.planSync,
     planLink: engine.planLink,

@@ -107,6 +107,7 @@ function linkText({ agent, workspace, steps }: LinkQuestion): DialogText {
 export function questionText(question: Question): DialogText {
   switch (question.action) {
     case "enable":
+    case "approve":
     case "update":
     case "rollback":
     case "adopt":
@@ -123,6 +124,8 @@ export function questionText(question: Question): DialogText {
       return callText(question, "An agent asks, working");
     case "test-call":
       return callText(question, "You are testing this server");
+    case "run-call":
+      return callText(question, "You are running it from the plugin's page,");
     case "approve-tools":
       return toolsText(question);
     case "approve-rules":

@@ -16,6 +16,7 @@ const FORMATS: Record<FormatId, string> = {
   claude: "Claude Code plugin",
   codex: "Codex plugin",
   "agent-plugins": "Agent Plugin",
+  cortex: "Cortex plugin",
 };
 
 interface CandidateRowProps {

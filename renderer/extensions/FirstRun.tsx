@@ -56,8 +56,8 @@ export function FirstRun({ kind, state }: FirstRunProps): ReactNode {
         <LockedOffer state={state} />
         <AlreadyInstalled state={state} />
         <p className="faint">
-          You can also drop a folder, zip, SKILL.md or plugin.json anywhere in this window, or start
-          with the{" "}
+          You can also drop a folder, archive, SKILL.md or manifest anywhere in this window, or
+          start with the{" "}
           <button type="button" className="link" onClick={() => showShelf("skill", "built-in")}>
             built-in skills
           </button>

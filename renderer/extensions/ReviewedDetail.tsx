@@ -1,10 +1,12 @@
 import type { ReactNode } from "react";
 import type { Review } from "../../shared/review.ts";
 import type { Installed } from "../../shared/workspace.ts";
+import { RunTab } from "../programs/RunTab.tsx";
 import type { Service } from "../review/controls.ts";
 import { ReviewBody } from "../review/ReviewBody.tsx";
 import { useTicks } from "../review/use-ticks.ts";
 import { ServersTab } from "../servers/ServersTab.tsx";
+import { SettingsTab } from "../settings/SettingsTab.tsx";
 import { SignReview } from "../team/SignReview.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { enable, revokeBoundary } from "./actions.ts";
@@ -57,6 +59,9 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
           notices={<StatusNotice row={row} review={review} />}
           signing={<SignReview review={review} ticked={ticked} />}
           servers={<ServersTab row={row} review={review} service={service} />}
+          run={<RunTab row={row} review={review} service={service} />}
+          settings={<SettingsTab row={row} />}
+          location={row.location}
         />
       </div>
       <DecisionBar row={row} review={review} tickedCount={ticked.length} onApprove={approve} />

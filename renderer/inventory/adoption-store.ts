@@ -3,6 +3,7 @@ import type { Failure } from "../../shared/failure.ts";
 import type { Adopted } from "../../shared/inventory.ts";
 import type { AdoptionPreview, CallInput } from "../../shared/ipc.ts";
 import type { Boundary } from "../../shared/review.ts";
+import { pinsOf } from "../review/use-ticks.ts";
 import { useAppStore } from "../state/app-store.ts";
 import { attempt } from "../state/attempt.ts";
 import { call } from "../state/bridge.ts";
@@ -67,7 +68,7 @@ function reportAdopted({ extension, needed, notes }: Adopted, personal: boolean)
 }
 
 export async function adopt({ request, preview }: OpenAdoption, ticked: Boundary[]): Promise<void> {
-  const boundaries = ticked.map(({ id, hash }) => ({ id, hash }));
+  const boundaries = pinsOf(ticked);
   const reply = call("adopt", { token: preview.token, boundaries });
   const outcome = await waitIn(useAdoption, { step: "working", request, preview }, reply);
   if (outcome === undefined) {

@@ -7,6 +7,7 @@ import { Button } from "../ui/Button.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import type { BoundaryControls, Service } from "./controls.ts";
+import { SandboxBadge } from "./SandboxBadge.tsx";
 import "./BoundaryList.css";
 
 interface Shared {
@@ -74,6 +75,8 @@ function BoundaryCard({ boundary, service, controls }: Shared & { boundary: Boun
   const checkboxId = useId();
   const summaryId = useId();
   const canTick = controls !== undefined && !approved;
+  const offersFailOpen = canTick && boundary.failOpen !== undefined && controls.ticked.has(hash);
+  const isFailOpen = offersFailOpen && controls.failOpen.has(hash);
   const Title = canTick ? "label" : "span";
   return (
     <div className="boundary card">
@@ -93,6 +96,7 @@ function BoundaryCard({ boundary, service, controls }: Shared & { boundary: Boun
             <PackageText text={id} />
           </code>
         </Title>
+        {boundary.kind === "native-code" && <SandboxBadge isSandboxed={false} />}
         <BoundaryState boundary={boundary} service={service} />
         {controls?.onRevoke && approved && (
           <Button
@@ -107,7 +111,19 @@ function BoundaryCard({ boundary, service, controls }: Shared & { boundary: Boun
       <p id={summaryId} className="soft">
         <PackageText text={summary} />
       </p>
-      <BoundaryDetails boundary={boundary} />
+      <BoundaryDetails boundary={isFailOpen ? { ...boundary, failOpen: true } : boundary} />
+      {offersFailOpen && (
+        <label className="card-row">
+          <input
+            type="checkbox"
+            checked={isFailOpen}
+            onChange={() => controls.onToggleFailOpen(boundary)}
+          />
+          <span>
+            Make <PackageText text={id} /> fail-open
+          </span>
+        </label>
+      )}
     </div>
   );
 }

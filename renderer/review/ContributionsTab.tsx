@@ -7,6 +7,7 @@ import {
   Server,
   SquarePen,
   SquareSlash,
+  SquareTerminal,
   Webhook,
   Wrench,
 } from "lucide-react";
@@ -24,7 +25,13 @@ import { Fact } from "../ui/Facts.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { TextView } from "../viewer/TextView.tsx";
-import { hookSettings, type Setting, serverSettings } from "./contribution-settings.ts";
+import {
+  commandSettings,
+  hookSettings,
+  programHookSettings,
+  type Setting,
+  serverSettings,
+} from "./contribution-settings.ts";
 import type { Service } from "./controls.ts";
 import "./ContributionsTab.css";
 
@@ -37,14 +44,24 @@ const CONTRIBUTION_KINDS: Record<Contribution["kind"], { label: string; icon: Lu
   view: { label: "View", icon: LayoutPanelTop },
   mcp: { label: "MCP server", icon: Server },
   hook: { label: "Hook", icon: Webhook },
+  "program-command": { label: "Command", icon: SquareTerminal },
+  "program-tool": { label: "Tool", icon: Wrench },
+  "program-hook": { label: "Hook", icon: Webhook },
 };
 
 interface Details {
+  /** A word or two beside its name. */
+  mark?: string;
   note?: string;
   /** What the agent is given, in full. */
   text?: string;
   settings?: Setting[];
 }
+
+const NEVER_FIRED: Details = {
+  mark: "Never runs",
+  note: "Nothing fires this type of hook, so there is nothing to approve.",
+};
 
 function listed(label: string, names: string[]): string | undefined {
   return names.length > 0 ? `${label}: ${names.join(", ")}` : undefined;
@@ -78,6 +95,18 @@ function detailsOf(contribution: Contribution): Details {
     }
     case "hook":
       return { settings: hookSettings(contribution) };
+    case "program-command":
+      return {
+        mark: contribution.hidden ? "Hidden from lists" : undefined,
+        settings: commandSettings(contribution),
+      };
+    case "program-tool":
+      return { note: "Its input schema:", text: JSON.stringify(contribution.inputSchema, null, 2) };
+    case "program-hook":
+      return {
+        ...(contribution.point === undefined && NEVER_FIRED),
+        settings: programHookSettings(contribution),
+      };
   }
 }
 
@@ -107,7 +136,7 @@ function Card({
   service: Service;
 }): ReactNode {
   const { label, icon } = CONTRIBUTION_KINDS[contribution.kind];
-  const { note, text, settings } = detailsOf(contribution);
+  const { mark, note, text, settings = [] } = detailsOf(contribution);
   const name = revealOnOneLine(contribution.name);
   const isDraftable = contribution.kind === "command" || contribution.kind === "agent";
   return (
@@ -118,6 +147,7 @@ function Card({
           <h3 className="card-row-main">
             <PackageText text={contribution.name} />
           </h3>
+          {mark && <Badge>{mark}</Badge>}
           {isDraftable && service.state === "active" && (
             <Button
               size="small"
@@ -140,7 +170,7 @@ function Card({
           </p>
         )}
       </div>
-      {settings && <Settings settings={settings} />}
+      {settings.length > 0 && <Settings settings={settings} />}
       {text && <TextView label={`${label} ${name}`} text={text} />}
     </div>
   );

@@ -9,13 +9,23 @@ import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
 import { SignatureSummary } from "./SignatureSummary.tsx";
 
-function Digests({ review: { digest, manifestDigest, changes } }: { review: Review }): ReactNode {
+function Digests({ review }: { review: Review }): ReactNode {
+  const { digest, manifestDigest, surface, changes } = review;
   return (
     <Section title="Digests" note="An approval holds for one digest. One changed byte ends it.">
       <Facts>
         <Fact label="Digest">
           <Hash value={digest} name="digest" />
         </Fact>
+        {surface && (
+          <Fact label="Command hash">
+            <Hash value={surface.hash} name="command hash" />
+            <p className="faint">
+              It covers the list of commands, hooks and tools, and omits the code. Only the digest
+              approves anything.
+            </p>
+          </Fact>
+        )}
         {changes && (
           <Fact label="Last approved">
             <Hash value={changes.approvedDigest} name="approved digest" />

@@ -16,8 +16,10 @@ import type { BoundaryControls, OpenFile, Service } from "./controls.ts";
 import { FileLink } from "./FileLink.tsx";
 import { FindingList } from "./FindingList.tsx";
 import { groupFindings } from "./group-findings.ts";
+import { DeclaredSettings, Requirements } from "./Needs.tsx";
 import { Omissions } from "./Omissions.tsx";
 import { PermissionRow } from "./PermissionRow.tsx";
+import { ProgramFacts } from "./ProgramFacts.tsx";
 import { SeverityBadge } from "./SeverityBadge.tsx";
 import { SignatureSummary } from "./SignatureSummary.tsx";
 
@@ -73,7 +75,7 @@ function Abilities({ review }: { review: Review }): ReactNode {
   );
 }
 
-function Package({ review, openFile }: { review: Review; openFile: OpenFile }): ReactNode {
+function Package({ review, location, openFile }: Omit<OverviewTabProps, "service">): ReactNode {
   const { files, leftOut, manifestPath, otherManifests, origin } = review;
   const size = files.reduce((total, file) => total + file.size, 0);
   return (
@@ -94,6 +96,13 @@ function Package({ review, openFile }: { review: Review; openFile: OpenFile }): 
                 <FileLink key={path} place={{ path }} openFile={openFile} />
               ))}
             </span>
+          </Fact>
+        )}
+        {location && (
+          <Fact label="Folder">
+            <code>
+              <PackageText text={location} />
+            </code>
           </Fact>
         )}
         {origin && (
@@ -119,14 +128,17 @@ interface OverviewTabProps {
   review: Review;
   service: Service;
   controls?: BoundaryControls;
+  location?: string;
   openFile: OpenFile;
 }
 
-export function OverviewTab({ review, service, controls, openFile }: OverviewTabProps): ReactNode {
+export function OverviewTab(props: OverviewTabProps): ReactNode {
+  const { review, service, controls, location, openFile } = props;
   const { boundaries, findings, warnings, metadata } = review;
   return (
     <div className="sections">
       <Abilities review={review} />
+      {review.program && <ProgramFacts program={review.program} openFile={openFile} />}
       <SignedReviews reviews={review.reviews} />
       {boundaries.length > 0 && (
         <Section
@@ -154,7 +166,9 @@ export function OverviewTab({ review, service, controls, openFile }: OverviewTab
         </Section>
       )}
       <Credentials contributions={review.contributions} />
-      <Package review={review} openFile={openFile} />
+      <Requirements requires={review.requires} />
+      <DeclaredSettings settings={review.settings} />
+      <Package review={review} location={location} openFile={openFile} />
       {metadata.length > 0 && (
         <Section title="Metadata" note="Shown as written. It grants nothing in Plugseal.">
           <Facts>

@@ -1,6 +1,7 @@
 import { Tabs } from "radix-ui";
 import { type ReactNode, useRef, useState } from "react";
 import type { Review } from "../../shared/review.ts";
+import { isRunnable } from "../programs/runnable.ts";
 import { formatNumber } from "../ui/figures.ts";
 import { ChangesTab } from "./ChangesTab.tsx";
 import { ContributionsTab } from "./ContributionsTab.tsx";
@@ -15,7 +16,16 @@ import { ViewsTab } from "./ViewsTab.tsx";
 import "./ReviewBody.css";
 
 type TabName =
-  "Changes" | "Edits" | "Overview" | "Contributions" | "Servers" | "Views" | "Files" | "Integrity";
+  | "Changes"
+  | "Edits"
+  | "Overview"
+  | "Contributions"
+  | "Servers"
+  | "Run"
+  | "Settings"
+  | "Views"
+  | "Files"
+  | "Integrity";
 
 interface Tab {
   name: TabName;
@@ -28,21 +38,27 @@ interface ReviewBodyProps {
   service: Service;
   controls?: BoundaryControls;
   notices?: ReactNode;
-  /** The Servers tab, which only an installed plugin has. */
+  /** The tabs that only an installed plugin has. Each shows if the plugin has a use for it. */
   servers?: ReactNode;
+  run?: ReactNode;
+  settings?: ReactNode;
+  /** Where an installed extension lives, relative to its workspace. */
+  location?: string;
   /** The offer to sign a review, which only an installed extension has. */
   signing?: ReactNode;
 }
 
 /** Give it the digest as its key: other bytes start a new review, on its first tab. */
 export function ReviewBody(props: ReviewBodyProps): ReactNode {
-  const { review, service, controls, notices, servers, signing } = props;
+  const { review, service, controls, notices, servers, run, settings, location, signing } = props;
   const [chosen, setChosen] = useState<string>();
   const [place, setPlace] = useState<FilePlace>({ path: review.manifestPath });
   const body = useRef<HTMLDivElement>(null);
   const filesTrigger = useRef<HTMLButtonElement>(null);
   const { changes, localEdits, contributions, files } = review;
   const hasServers = contributions.some(({ kind }) => kind === "mcp");
+  const canRun = contributions.some(isRunnable);
+  const hasSettings = (review.settings ?? []).length > 0;
   const views = contributions.filter((contribution) => contribution.kind === "view");
 
   // The tabs share one scroller, and each should be read from its top.
@@ -72,13 +88,15 @@ export function ReviewBody(props: ReviewBodyProps): ReactNode {
       name: "Edits",
       content: <LocalEditsTab digest={review.digest} files={localEdits} />,
     },
-    { name: "Overview", content: <OverviewTab {...common} /> },
+    { name: "Overview", content: <OverviewTab {...common} location={location} /> },
     {
       name: "Contributions",
       count: contributions.length,
       content: <ContributionsTab {...common} />,
     },
     servers && hasServers ? { name: "Servers", content: servers } : undefined,
+    run && canRun ? { name: "Run", content: run } : undefined,
+    settings && hasSettings ? { name: "Settings", content: settings } : undefined,
     views.length > 0
       ? { name: "Views", content: <ViewsTab {...common} views={views} /> }
       : undefined,

@@ -1,5 +1,6 @@
 import { commandLine } from "../../shared/command-line.ts";
 import type { HookContribution, McpContribution } from "../../shared/extension.ts";
+import type { CommandArgument, ProgramCommand, ProgramHook } from "../../shared/program.ts";
 import { count } from "../../shared/wording.ts";
 
 /** A labelled setting, as the manifest wrote it. */
@@ -32,6 +33,31 @@ export function serverSettings({ transport, credentials }: McpContribution): Set
     [`URL (${transport.type.toUpperCase()})`]: transport.url,
     Headers: pairs(transport.headers, ": "),
     Credentials: names,
+  });
+}
+
+function argumentLine(argument: CommandArgument): string {
+  const { name, type, required, description } = argument;
+  const fallback = argument.default === undefined ? [] : [`default “${argument.default}”`];
+  const terms = [type, required ? "required" : "optional", ...fallback].join(", ");
+  return description ? `${name} (${terms}): ${description}` : `${name} (${terms})`;
+}
+
+export function commandSettings({ aliases, usage, args, category }: ProgramCommand): Setting[] {
+  return given({
+    Aliases: aliases,
+    Usage: usage,
+    Arguments: args.map(argumentLine),
+    Category: category,
+  });
+}
+
+export function programHookSettings(hook: ProgramHook): Setting[] {
+  return given({
+    Event: hook.hookType,
+    Matches: hook.pattern,
+    Priority: `${hook.priority} (lower runs first)`,
+    Function: hook.handler,
   });
 }
 

@@ -15,5 +15,8 @@ export interface BoundaryControls {
   /** Hashes, so that a tick never carries over to other bytes. */
   ticked: ReadonlySet<string>;
   onToggle: (boundary: Boundary) => void;
+  /** The hashes of the guards that are to be approved as fail-open. */
+  failOpen: ReadonlySet<string>;
+  onToggleFailOpen: (boundary: Boundary) => void;
   onRevoke?: (boundary: Boundary) => void;
 }

@@ -3,17 +3,20 @@ import { count } from "../../shared/wording.ts";
 import { Disclosure } from "../ui/Disclosure.tsx";
 import { TextView } from "../viewer/TextView.tsx";
 
-export function ServerLog({
-  lines,
-  startsOpen,
-}: {
+interface ServerLogProps {
   lines: string[];
+  isRedacted?: boolean;
   startsOpen: boolean;
-}): ReactNode {
+}
+
+export function ServerLog({ lines, isRedacted, startsOpen }: ServerLogProps): ReactNode {
   const header = (
     <>
       <strong className="card-row-main">Log</strong>
-      <span className="faint">{count(lines.length, "line")}, secrets redacted</span>
+      <span className="faint">
+        {count(lines.length, "line")}
+        {isRedacted && ", secrets redacted"}
+      </span>
     </>
   );
   return (

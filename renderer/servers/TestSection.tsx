@@ -52,7 +52,7 @@ function Test({ target, test }: { target: ServerRef; test: ServerTest }): ReactN
       {tools && tools.withheld.length > 0 && <WithheldTools target={target} tools={tools} />}
       {tools && tools.offered.length > 0 && <OfferedTools target={target} tools={tools.offered} />}
       {(tools || log.length > 0) && (
-        <ServerLog key={error?.code} lines={log} startsOpen={error !== undefined} />
+        <ServerLog key={error?.code} lines={log} isRedacted startsOpen={error !== undefined} />
       )}
     </>
   );

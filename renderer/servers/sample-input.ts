@@ -8,7 +8,7 @@ const BLANKS: Record<string, unknown> = {
 const MAX_DEPTH = 4;
 
 /** A server writes its own schemas, so any part of one can be anything. */
-function fieldsOf(value: unknown): Record<string, unknown> {
+export function fieldsOf(value: unknown): Record<string, unknown> {
   return typeof value === "object" && value !== null ? { ...value } : {};
 }
 

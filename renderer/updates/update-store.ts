@@ -4,6 +4,7 @@ import type { CallInput, UpdatePreview } from "../../shared/ipc.ts";
 import type { Boundary } from "../../shared/review.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { refOf } from "../extensions/actions.ts";
+import { pinsOf } from "../review/use-ticks.ts";
 import { call } from "../state/bridge.ts";
 import { fetching } from "../state/fetch-store.ts";
 import { showToast } from "../state/toast-store.ts";
@@ -78,7 +79,7 @@ export async function applyUpdate(
   replaceEdits: boolean,
 ): Promise<void> {
   const open = { row, from, preview };
-  const boundaries = ticked.map(({ id, hash }) => ({ id, hash }));
+  const boundaries = pinsOf(ticked);
   const reply = call("applyUpdate", { token: preview.token, boundaries, replaceEdits });
   const outcome = await waitIn(useUpdate, { ...open, step: "working" }, reply);
   if (outcome === undefined) {

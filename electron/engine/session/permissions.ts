@@ -28,7 +28,7 @@ export class Permissions {
     return permissionsOverview(this.#workspace);
   }
 
-  explain(query: CallQuery): Decision {
+  explain(query: CallQuery): Promise<Decision> {
     return explainCall(this.#workspace, query);
   }
 

@@ -16,7 +16,8 @@ import type { Workspace } from "../workspace/workspace.ts";
 
 /** What the final yes is about. All of it comes from the bytes, none from the page. */
 export interface ApprovalQuestion {
-  action: "enable" | "update" | "rollback" | "adopt";
+  /** `approve` adds boundaries to an extension that is enabled with these bytes. */
+  action: "enable" | "approve" | "update" | "rollback" | "adopt";
   name: string;
   id: string;
   workspace: string;
@@ -28,6 +29,8 @@ export interface ApprovalQuestion {
   /** The titles of the high-severity findings. */
   concerns: string[];
   boundaries: Boundary[];
+  /** The ids of the guards among them that are to let calls through when they cannot answer. */
+  failOpen: string[];
   /** For an update: where it comes from, and whether it replaces edited files. */
   origin?: string;
   replacesEdits: boolean;
@@ -99,7 +102,7 @@ export type Question =
   | ToolsQuestion
   | RulesQuestion
   | EditQuestion
-  | (CallQuestion & { action: "agent-call" | "test-call" });
+  | (CallQuestion & { action: "agent-call" | "test-call" | "run-call" });
 
 /** Raises the native dialog, and answers whether the person said yes. */
 export type Confirm = (question: Question) => Promise<boolean>;
@@ -134,6 +137,7 @@ function approvalQuestion(
     permissions: review.permissions,
     concerns: [...new Set(serious.map((finding) => finding.title))],
     boundaries: [...new Set(pins.map((pin) => pinnedBoundary(review.boundaries, review, pin)))],
+    failOpen: [...new Set(pins.filter((pin) => pin.failOpen).map((pin) => pin.id))],
     origin: isUpdate && review.origin ? describeOrigin(review.origin) : undefined,
     replacesEdits: review.localEdits !== undefined,
     steps,

@@ -5,7 +5,6 @@ import type { CallInput, ServerTest, ToolReply } from "../../../shared/ipc.ts";
 import type { CallQuestion } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../files/system-error.ts";
-import type { ToolInput } from "../runtime/calls.ts";
 import type { Call } from "../runtime/gate.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import type { Connection } from "../runtime/servers/connection.ts";
@@ -14,6 +13,7 @@ import { journalRefusals } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Confirm } from "./question.ts";
 import type { ServersHost } from "./servers.ts";
+import { parseToolInput } from "./tool-input.ts";
 
 type ServerRef = CallInput<"getServerTest">;
 
@@ -29,20 +29,6 @@ const CHECK_EVERY_MS = 500;
 
 function keyOf({ ref, server }: ServerRef): string {
   return JSON.stringify([refKey(ref), server]);
-}
-
-function parseToolInput(json: string): ToolInput {
-  const hint = 'Write a JSON object, such as {"path": "README.md"}.';
-  let input: unknown;
-  try {
-    input = JSON.parse(json);
-  } catch (error) {
-    throw new Refusal("invalid-input", `The input is not JSON. ${(error as Error).message}`, hint);
-  }
-  if (typeof input !== "object" || input === null || Array.isArray(input)) {
-    throw new Refusal("invalid-input", "The input is not a JSON object.", hint);
-  }
-  return input as ToolInput;
 }
 
 function replyOf({ content, structuredContent, isError = false }: CallToolResult): ToolReply {

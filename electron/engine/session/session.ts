@@ -98,9 +98,10 @@ export class Session {
   /** For a folder that the user chose outside the page. */
   async openFolder(folder: string): Promise<null> {
     const stopWatching = this.#stopWatching;
-    const { servers } = this.current;
+    const { servers, runs } = this.current;
     this.current = new WorkspaceSession(openWorkspace(folder), this.network, this.#host);
     this.network.cancel();
+    runs.stopAll();
     this.#stopWatching = this.#watch();
     await Promise.all([
       stopWatching(),

@@ -1,6 +1,7 @@
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { Activity, CallInput, WorkspaceState } from "../../../shared/ipc.ts";
+import type { SettingState } from "../../../shared/program.ts";
 import type { FileContent, FileDiff, Review } from "../../../shared/review.ts";
 import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../files/system-error.ts";
@@ -14,6 +15,7 @@ import { folderOf } from "../workspace/installed.ts";
 import { listExtensions } from "../workspace/list.ts";
 import { recoverFromTrash, removeExtensions } from "../workspace/removal.ts";
 import { restoreApproved } from "../workspace/restore.ts";
+import { changeSetting, listSettings } from "../workspace/settings.ts";
 import { describeTrashed, readTrash } from "../workspace/trash.ts";
 import { type Workspace, workspaceInfo } from "../workspace/workspace.ts";
 import { Adoptions } from "./adoptions.ts";
@@ -21,6 +23,7 @@ import type { Agents } from "./agents.ts";
 import { Imports } from "./imports.ts";
 import type { Network } from "./network.ts";
 import type { Permissions } from "./permissions.ts";
+import { ProgramRuns } from "./program-runs.ts";
 import { askApproval, type Confirm } from "./question.ts";
 import { Servers, type ServersHost } from "./servers.ts";
 import type { Team } from "./team.ts";
@@ -28,13 +31,14 @@ import { Updates } from "./updates.ts";
 
 const ACTIVITY_EVENTS = 500;
 
-/** What the window does in one workspace. Its previews and test servers end with it. */
+/** What the window does in one workspace. Its previews, runs and test servers end with it. */
 export class WorkspaceSession {
   readonly workspace: Workspace;
   readonly imports: Imports;
   readonly updates: Updates;
   readonly adoptions: Adoptions;
   readonly servers: Servers;
+  readonly runs: ProgramRuns;
   readonly #network: Network;
   readonly #confirm: Confirm;
   #lastReview: OpenReview | undefined;
@@ -45,6 +49,7 @@ export class WorkspaceSession {
     this.updates = new Updates(workspace, network, host.confirm);
     this.adoptions = new Adoptions(workspace, host.confirm);
     this.servers = new Servers(workspace, host);
+    this.runs = new ProgramRuns(workspace, host.confirm);
     this.#network = network;
     this.#confirm = host.confirm;
   }
@@ -99,7 +104,8 @@ export class WorkspaceSession {
   enable({ ref, digest, boundaries }: CallInput<"enable">): Promise<"enabled" | "cancelled"> {
     return journalRefusals(this.workspace, "enable", async () => {
       const shown = await this.#openReview(ref);
-      const request = { action: "enable", digest, boundaries } as const;
+      const action = boundaries.length > 0 && this.#isEnabled(ref, digest) ? "approve" : "enable";
+      const request = { action, digest, boundaries } as const;
       const consent = await askApproval(this.workspace, shown, request, this.#confirm);
       if (consent === undefined) {
         return "cancelled";
@@ -121,6 +127,14 @@ export class WorkspaceSession {
   async revokeBoundary({ ref, boundary }: CallInput<"revokeBoundary">): Promise<null> {
     await revokeBoundary(this.workspace, refKey(ref), boundary);
     return null;
+  }
+
+  listSettings(ref: ExtensionRef): Promise<SettingState[]> {
+    return listSettings(this.workspace, refKey(ref));
+  }
+
+  changeSetting({ ref, key, text }: CallInput<"changeSetting">): Promise<SettingState[]> {
+    return changeSetting(this.workspace, refKey(ref), key, text);
   }
 
   async restore(ref: ExtensionRef): Promise<TrashEntry | null> {
@@ -158,6 +172,12 @@ export class WorkspaceSession {
       hasOlder: events.length > ACTIVITY_EVENTS,
       trash: readTrash(this.workspace).map(describeTrashed),
     };
+  }
+
+  #isEnabled(ref: ExtensionRef, digest: string): boolean {
+    const index = new SlotIndex(this.workspace, readLedger(this.workspace));
+    const { record } = index.require(refKey(ref));
+    return record?.enabled === true && record.approval?.digest === digest;
   }
 
   #openReview(ref: ExtensionRef): Promise<OpenReview> {
