@@ -22,6 +22,8 @@ export type Operation =
   | { type: "skill"; name: string }
   /** Without `tool`, the server's start, which its approved boundary allows unless a rule denies. */
   | { type: "mcp"; extension: string; server: string; tool?: string }
+  /** A tool or command of a plugin's own program. `name` is what the gateway calls it. */
+  | { type: "program"; extension: string; name: string; sandboxed: boolean; by: "user" | "agent" }
   | { type: "connect"; url: string };
 
 export interface Rule {
@@ -138,7 +140,10 @@ export interface EditEffect {
 
 /** "What would happen to this call?", as a person types it. */
 export interface CallQuery {
-  type: Operation["type"];
-  /** A path, a command, a skill's name, `<extension> <server> [<tool>]` or a URL. */
+  type: (typeof OPERATION_TYPES)[number];
+  /**
+   * A path, a command, a skill's name or a URL. For `mcp`, `<extension> <server> [<tool>]`, or
+   * `<extension> <name>` for a plugin's own tool or command.
+   */
   subject: string;
 }

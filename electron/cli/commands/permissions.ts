@@ -54,7 +54,7 @@ export async function check(
   // One word is a whole command line. Several have lost their quotes to the user's shell.
   const subject = type === "bash" && words.length > 1 ? commandLine(words) : words.join(" ");
   const query = { type: oneOf(type, OPERATION_TYPES), subject };
-  const decision = explainCall(workspaceOf(options), query);
+  const decision = await explainCall(workspaceOf(options), query);
   return { json: decision, lines: () => decisionLines(decision) };
 }
 

@@ -1,18 +1,24 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { questionLines } from "../../../shared/call-question.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import type { ProgramResult } from "../../../shared/program.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { toFailure } from "../../engine/files/system-error.ts";
 import { askApp } from "../../engine/gateway/dialog-socket.ts";
 import { promptsOf, promptText } from "../../engine/gateway/prompts.ts";
-import type { ToolInput } from "../../engine/runtime/calls.ts";
-import { findTool } from "../../engine/runtime/find-tool.ts";
-import type { Ask } from "../../engine/runtime/gate.ts";
+import { findProgramTool, findTool } from "../../engine/runtime/find-tool.ts";
+import type { Ask, Call } from "../../engine/runtime/gate.ts";
+import { commandNamed } from "../../engine/runtime/programs/callables.ts";
+import { notificationText, outputText } from "../../engine/runtime/programs/output.ts";
 import { Runtime } from "../../engine/runtime/runtime.ts";
 import { Served } from "../../engine/runtime/served.ts";
+import { parseToolInput } from "../../engine/runtime/tool-input.ts";
+import type { Approved, Sealed } from "../../engine/trust/approved.ts";
+import { journalRefusals } from "../../engine/trust/journal.ts";
 import { ask, canAsk } from "../ask.ts";
 import { type GlobalOptions, usage, workspaceOf } from "../invocation.ts";
 import { type Line, print } from "../output/terminal.ts";
-import type { Report } from "../report.ts";
+import { failed, type Report } from "../report.ts";
 
 export interface RunOptions extends GlobalOptions {
   askForApproval?: string;
@@ -23,19 +29,6 @@ export interface RunOptions extends GlobalOptions {
 
 function textLines(text: string): Line[] {
   return text.split(/\r?\n/).map((line) => ({ text: line, verbatim: true }));
-}
-
-function parseInput(json: string): ToolInput {
-  let input: unknown;
-  try {
-    input = JSON.parse(json);
-  } catch {
-    input = undefined;
-  }
-  if (typeof input !== "object" || input === null || Array.isArray(input)) {
-    throw usage("--input is not a JSON object.", `For example: --input '{"path":"README.md"}'`);
-  }
-  return input as ToolInput;
 }
 
 function resultReport(result: CallToolResult): Report {
@@ -50,30 +43,55 @@ function resultReport(result: CallToolResult): Report {
   };
 }
 
-async function runTool(name: string, tool: string, options: RunOptions): Promise<Report> {
-  const input = parseInput(options.input ?? "{}");
-  const runtime = new Runtime(workspaceOf(options), { flags: options });
-  const asker: Ask = (question) => {
+function programReport(result: ProgramResult, { json }: RunOptions): Report {
+  const { data = null, notifications } = result;
+  if (!json) {
+    print(notifications.map(notificationText).flatMap(textLines), process.stderr);
+  }
+  return {
+    json: { success: true, result: { data, notifications } },
+    lines: () => (result.data === undefined ? [] : textLines(outputText(result))),
+  };
+}
+
+function askerFor(runtime: Runtime, options: RunOptions): Ask {
+  return (question) => {
     if (!canAsk(options)) {
       return askApp(runtime.caller.home, question);
     }
     print(questionLines(question));
     return ask("Allow it?");
   };
+}
+
+async function withRuntime(
+  options: RunOptions,
+  work: (runtime: Runtime, asker: Ask) => Promise<Report>,
+): Promise<Report> {
+  const runtime = new Runtime(workspaceOf(options), { flags: options });
   try {
-    return resultReport(await runtime.perform(() => findTool(runtime, name, tool, input), asker));
+    return await work(runtime, askerFor(runtime, options));
   } finally {
     await runtime.close();
   }
 }
 
-/** A command is a prompt, and Plugseal has no model: running one prints it. */
-async function runCommand(
-  name: string,
-  [command, ...words]: string[],
-  options: RunOptions,
-): Promise<Report> {
-  const sealed = await new Served(workspaceOf(options)).named(name);
+function runTool(name: string, tool: string, options: RunOptions): Promise<Report> {
+  const input = parseToolInput(options.input ?? "{}", "usage");
+  return withRuntime(options, async (runtime, asker) => {
+    const sealed = await journalRefusals(runtime.caller, "call", () => runtime.served.named(name));
+    const own = findProgramTool(sealed, tool);
+    if (own === undefined) {
+      const result = await runtime.perform(() => findTool(runtime, sealed, tool, input), asker);
+      return resultReport(result);
+    }
+    const result = await runtime.perform(() => runtime.programToolCall(sealed, own, input), asker);
+    return programReport(result, options);
+  });
+}
+
+/** Plugseal has no model, so running a command that is a prompt prints it. */
+function promptReport(sealed: Approved<Sealed>, command: string, words: string[]): Report {
   const offered = promptsOf(sealed).find(({ contribution }) => contribution.name === command);
   if (offered === undefined) {
     throw new Refusal(
@@ -86,7 +104,23 @@ async function runCommand(
   return { json: { success: true, result: { prompt } }, lines: () => textLines(prompt) };
 }
 
-export function run(name: string, words: string[], options: RunOptions): Promise<Report> {
+async function runCommand(
+  name: string,
+  [command = "", ...words]: string[],
+  options: RunOptions,
+): Promise<Report> {
+  const sealed = await new Served(workspaceOf(options)).named(name);
+  if (commandNamed(sealed.content.extension, command) === undefined) {
+    return promptReport(sealed, command, words);
+  }
+  return withRuntime(options, async (runtime, asker) => {
+    const prepare = (): Promise<Call<ProgramResult>> =>
+      runtime.programCommandCall(sealed, command, words);
+    return programReport(await runtime.perform(prepare, asker), options);
+  });
+}
+
+function runEither(name: string, words: string[], options: RunOptions): Promise<Report> {
   if ((options.tool === undefined) === (words.length === 0)) {
     throw usage("Give either a command or --tool.", "For example: plugseal run notes draft");
   }
@@ -96,4 +130,12 @@ export function run(name: string, words: string[], options: RunOptions): Promise
   return options.tool === undefined
     ? runCommand(name, words, options)
     : runTool(name, options.tool, options);
+}
+
+export async function run(name: string, words: string[], options: RunOptions): Promise<Report> {
+  try {
+    return await runEither(name, words, options);
+  } catch (error) {
+    return failed(toFailure(error), { success: false });
+  }
 }

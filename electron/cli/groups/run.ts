@@ -15,8 +15,8 @@ export function addRunCommands(program: Command): void {
     .description("Serve it all to an MCP client, on standard input and output")
     .action(lazily(() => import("../commands/serve.ts"), "serve"));
   withPolicyFlags(program.command("run <id> [command...]"))
-    .description("Print a command's prompt, or call one tool")
-    .option("--tool <name>", "an alias, or <server>__<tool>")
+    .description("Run a command or print its prompt, or call one tool")
+    .option("--tool <name>", "a tool of the plugin, or <server>__<tool>")
     .option("--input <json>", "the tool's arguments (default: {})")
     .action(lazily(() => import("../commands/run.ts"), "run"));
   program

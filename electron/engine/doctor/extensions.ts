@@ -2,6 +2,7 @@ import { commandLine } from "../../../shared/command-line.ts";
 import { count } from "../../../shared/wording.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { examine } from "../review/examine.ts";
+import { Served } from "../runtime/served.ts";
 import { type Approved, approvedExtension, type Sealed, serversOf } from "../trust/approved.ts";
 import { isApproved } from "../trust/boundaries.ts";
 import { readLedger } from "../trust/ledger.ts";
@@ -10,6 +11,7 @@ import { findSlots, type Slot } from "../workspace/slots.ts";
 import { faultOf } from "../workspace/verify.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { attempt, type Check } from "./check.ts";
+import { checkProgram } from "./program.ts";
 import { checkServer } from "./server.ts";
 
 function checkBoundaries(sealed: Approved<Sealed>): Check[] {
@@ -33,7 +35,12 @@ function repairOf(row: Installed): string {
   return row.error?.hint ?? `Review and enable it: plugseal enable ${key}`;
 }
 
-async function checkExtension(workspace: Workspace, slot: Slot, id: string): Promise<Check[]> {
+async function checkExtension(
+  workspace: Workspace,
+  slot: Slot,
+  id: string,
+  served: Served,
+): Promise<Check[]> {
   const row = await inspectSlot(workspace, slot);
   const fault = await faultOf(workspace, slot, row);
   if (fault !== undefined) {
@@ -46,7 +53,7 @@ async function checkExtension(workspace: Workspace, slot: Slot, id: string): Pro
     { id, status: "ok", message: `${slot.id} is enabled, and its sealed copy is intact.` },
   ];
   const sealed = await approvedExtension(workspace, slot);
-  checks.push(...checkBoundaries(sealed));
+  checks.push(...checkBoundaries(sealed), ...(await checkProgram(sealed, served)));
   for (const contribution of serversOf(sealed.content)) {
     checks.push(...checkServer(sealed, contribution));
   }
@@ -57,9 +64,10 @@ export async function checkExtensions(workspace: Workspace): Promise<Check[]> {
   const slots = findSlots(workspace, readLedger(workspace));
   const message = `${workspace.name} has ${count(slots.length, "extension")}, and its ledger can be read.`;
   const checks: Check[] = [{ id: "extensions", status: "ok", message }];
+  const served = new Served(workspace);
   for (const slot of slots) {
     const id = `extension/${refKey(slot)}`;
-    checks.push(...(await attempt(id, () => checkExtension(workspace, slot, id))));
+    checks.push(...(await attempt(id, () => checkExtension(workspace, slot, id, served))));
   }
   return checks;
 }

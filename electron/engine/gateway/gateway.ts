@@ -47,7 +47,13 @@ export class Gateway {
   constructor(caller: Workspace, flags: RuntimeOptions["flags"], log: (line: string) => void) {
     const onChange = (): void => this.#announceChange();
     const onLog = (source: string, line: string): void => log(`[${source}] ${line}`);
-    this.#runtime = new Runtime(caller, { flags, onChange, onLog, syncsDeliveries: true });
+    this.#runtime = new Runtime(caller, {
+      flags,
+      onChange,
+      onLog,
+      syncsDeliveries: true,
+      servesAgent: true,
+    });
     this.#tools = new Tools(this.#runtime, { onChange, warn: (line) => onLog("plugseal", line) });
   }
 

@@ -18,12 +18,13 @@ import {
   serversOf,
 } from "../trust/approved.ts";
 import { gatewayNames, type Nameable } from "./names.ts";
+import { programTools } from "./program-tools.ts";
 
 // A list waits this long for a server that is starting. A later one is announced when it is up.
 const START_GRACE_MS = 5000;
 
-interface OfferedTool extends Nameable {
-  /** Absent for one that is withheld. A call of it then says why. */
+export interface OfferedTool extends Nameable {
+  /** Absent for one that is not listed. A call of one that is withheld says why. */
   definition?: ToolDefinition;
   prepare(input: ToolInput): Promise<Call<CallToolResult>>;
 }
@@ -33,7 +34,7 @@ export interface ToolEvents {
   warn(message: string): void;
 }
 
-/** The gateway's tools: aliases of built-in tools, and the pinned tools of approved servers. */
+/** The gateway's tools: aliases of built-in tools, programs' own, and servers' pinned tools. */
 export class Tools {
   readonly #runtime: Runtime;
   readonly #events: ToolEvents;
@@ -50,9 +51,11 @@ export class Tools {
     const served = await this.#runtime.served.all();
     const ofServers = served.flatMap(approvedServers).map((server) => this.#serverTools(server));
     const aliases = served.flatMap((sealed) => this.#aliases(sealed));
+    const ofPrograms = served.flatMap((sealed) => programTools(this.#runtime, sealed));
     const listed: Tool[] = [];
     for (const [name, tool] of gatewayNames([
       ...aliases,
+      ...ofPrograms,
       ...(await Promise.all(ofServers)).flat(),
     ])) {
       this.#known.set(name, tool);

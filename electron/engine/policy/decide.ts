@@ -7,7 +7,13 @@ import { ownConfig } from "./locations.ts";
 import { allowingRule, changeRule } from "./remedy.ts";
 import { placeText, ruleText } from "./rules.ts";
 import { shellSubjects } from "./shell-subjects.ts";
-import { namedSubject, pathSubject, type Subject, serverSubject } from "./subjects.ts";
+import {
+  namedSubject,
+  pathSubject,
+  programSubject,
+  type Subject,
+  serverSubject,
+} from "./subjects.ts";
 
 const OUTCOMES: Record<Verdict, string> = {
   allow: "is allowed by",
@@ -16,6 +22,8 @@ const OUTCOMES: Record<Verdict, string> = {
 };
 
 const START: Rule = { verdict: "allow", key: "boundary", origin: "default" };
+const SANDBOXED: Rule = { verdict: "allow", key: "sandboxed", origin: "default" };
+const OWN_CALL: Rule = { verdict: "allow", key: "native-code", origin: "default" };
 const OPAQUE: Rule = { verdict: "ask", key: "opaque", origin: "default" };
 
 interface Ruling {
@@ -34,6 +42,8 @@ function subjectsOf(operation: Operation, root: string): { subjects: Subject[]; 
       return { subjects: [namedSubject("skill", `The skill ${operation.name}`, operation.name)] };
     case "mcp":
       return { subjects: [serverSubject(operation)] };
+    case "program":
+      return { subjects: [programSubject(operation)] };
     case "connect": {
       const host = hostOf(operation.url) ?? "";
       return { subjects: [namedSubject("webfetch", `Connecting to ${host}`, host)] };
@@ -87,6 +97,10 @@ function rulingOn(operation: Operation, effective: Effective, root: string): Rul
   if (operation.type === "mcp" && operation.tool === undefined && rule.verdict !== "deny") {
     return { rule: START, subject };
   }
+  if (operation.type === "program" && rule.origin === "default") {
+    const unsandboxed = operation.by === "user" ? OWN_CALL : rule;
+    return { rule: operation.sandboxed ? SANDBOXED : unsandboxed, subject };
+  }
   // What cannot be read might be the very thing that a pattern restricts.
   const restricted = rules.some((each) => each.pattern !== undefined && each.verdict !== "allow");
   const undecided = rule.origin === "default" || (rule.verdict === "allow" && restricted);
@@ -96,6 +110,12 @@ function rulingOn(operation: Operation, effective: Effective, root: string): Rul
 function reasonFor({ rule, subject }: Ruling): string {
   if (rule === START) {
     return `${subject.label} is allowed once its boundary is approved, as no rule denies it.`;
+  }
+  if (rule === SANDBOXED) {
+    return `${subject.label} is allowed, as it runs in the sandbox and no rule covers it.`;
+  }
+  if (rule === OWN_CALL) {
+    return `${subject.label} is allowed, as you make the call yourself and no rule covers it.`;
   }
   if (rule === OPAQUE) {
     return "This command needs a yes, because what it does is known only when it runs.";

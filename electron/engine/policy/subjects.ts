@@ -74,6 +74,21 @@ function matchesSegments(pattern: string, server: string, names: string[]): bool
   return matches(first, names[0]) && matches(second, names[1]) && toolMatches;
 }
 
+export function programSubject(operation: Extract<Operation, { type: "program" }>): Subject {
+  const { extension, name } = operation;
+  const names = [extension, name];
+  const joined = names.join(SEPARATOR);
+  return {
+    capability: "mcp",
+    label: `Calling ${joined}`,
+    narrowest: names.map(segmentPattern).join(SEPARATOR),
+    // A bare name in an allow rule means a server, and a plugin must not borrow it as its id.
+    allowedBy: (pattern) => matchesSegments(pattern, joined, names),
+    restrictedBy: (pattern) =>
+      matchesSegments(pattern, joined, names) || matchesAnyCase(pattern, [extension, joined]),
+  };
+}
+
 export function serverSubject(operation: Extract<Operation, { type: "mcp" }>): Subject {
   const { extension, server, tool } = operation;
   const names = tool === undefined ? [extension, server] : [extension, server, tool];

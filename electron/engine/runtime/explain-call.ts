@@ -1,21 +1,48 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { CallQuery, Decision, Operation } from "../../../shared/permissions.ts";
+import { expectedFailure } from "../files/system-error.ts";
 import { builtInDenial } from "../policy/limits.ts";
 import { Policy } from "../policy/policy.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { callablesOf, commandNamed, offeredName, operationOf } from "./programs/callables.ts";
+import { Served } from "./served.ts";
 import { builtInTool } from "./tools/built-in.ts";
 
-function serverOperation(subject: string): Operation {
+/** As an agent would call it. Undefined unless an enabled plugin has such a tool or command. */
+async function programOperation(
+  workspace: Workspace,
+  id: string,
+  name: string,
+): Promise<Operation | undefined> {
+  try {
+    const sealed = await new Served(workspace).named(`plugin:${id}`);
+    const { extension } = sealed.content;
+    const callable =
+      callablesOf(extension).find((each) => offeredName(extension, each) === name) ??
+      commandNamed(extension, name);
+    return callable && operationOf(sealed, callable, "agent");
+  } catch (error) {
+    expectedFailure(error);
+    return undefined;
+  }
+}
+
+async function mcpOperation(workspace: Workspace, subject: string): Promise<Operation> {
   const [extension, server, tool, ...more] = subject.split(/\s+/);
   if (extension === undefined || server === undefined || more.length > 0) {
     const hint = "Name the plugin, the server and the tool, such as: notes tracker search";
     throw new Refusal("invalid-input", "That does not name a server's tool.", hint);
   }
-  return { type: "mcp", extension, server, tool };
+  const own = tool === undefined ? await programOperation(workspace, extension, server) : undefined;
+  return own ?? { type: "mcp", extension, server, tool };
 }
 
 /** A built-in tool prepares it as it would a real call, so that links and protected places count. */
-function operationOf(workspace: Workspace, type: CallQuery["type"], subject: string): Operation {
+async function queriedOperation(
+  workspace: Workspace,
+  type: CallQuery["type"],
+  subject: string,
+): Promise<Operation> {
   switch (type) {
     case "read":
       return builtInTool("read").prepare({ path: subject }, workspace).operation;
@@ -26,16 +53,19 @@ function operationOf(workspace: Workspace, type: CallQuery["type"], subject: str
     case "skill":
       return { type, name: subject };
     case "mcp":
-      return serverOperation(subject);
+      return mcpOperation(workspace, subject);
     case "connect":
       return { type, url: subject };
   }
 }
 
 /** What would happen to a call. Nothing is run. */
-export function explainCall(workspace: Workspace, { type, subject }: CallQuery): Decision {
+export async function explainCall(
+  workspace: Workspace,
+  { type, subject }: CallQuery,
+): Promise<Decision> {
   try {
-    return new Policy(workspace).decide(operationOf(workspace, type, subject.trim()));
+    return new Policy(workspace).decide(await queriedOperation(workspace, type, subject.trim()));
   } catch (error) {
     if (error instanceof Refusal && error.code === "denied") {
       return builtInDenial("built-in", error.message, error.hint);

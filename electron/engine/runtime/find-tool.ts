@@ -1,10 +1,21 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { serversOf } from "../trust/approved.ts";
+import { type Approved, type Sealed, serversOf } from "../trust/approved.ts";
 import { aliasesOf, type ToolInput } from "./calls.ts";
 import type { Call } from "./gate.ts";
+import { toolNamed } from "./programs/callables.ts";
 import type { Runtime } from "./runtime.ts";
+
+function spellingsOf({ id }: Sealed, given: string): string[] {
+  const prefix = `${id}__`;
+  return given.startsWith(prefix) ? [given.slice(prefix.length), given] : [given];
+}
+
+/** The name of a tool of the plugin's own program, given bare or as the gateway has it. */
+export function findProgramTool(sealed: Sealed, given: string): string | undefined {
+  return spellingsOf(sealed, given).find((name) => toolNamed(sealed.content.extension, name));
+}
 
 /**
  * Prepares a tool as a person names it: an alias, `<server>__<tool>`, either behind the extension's
@@ -12,15 +23,12 @@ import type { Runtime } from "./runtime.ts";
  */
 export async function findTool(
   runtime: Runtime,
-  name: string,
+  sealed: Approved<Sealed>,
   given: string,
   input: ToolInput,
 ): Promise<Call<CallToolResult>> {
-  const sealed = await runtime.served.named(name);
   const servers = serversOf(sealed.content).map((server) => server.name);
-  const prefix = `${sealed.id}__`;
-  const spellings = given.startsWith(prefix) ? [given.slice(prefix.length), given] : [given];
-  for (const tool of spellings) {
+  for (const tool of spellingsOf(sealed, given)) {
     if (aliasesOf(sealed).some((alias) => alias.name === tool)) {
       return runtime.aliasCall(sealed, tool, input);
     }
@@ -36,6 +44,6 @@ export async function findTool(
   throw new Refusal(
     "not-found",
     `${sealed.id} has no tool named ${given}.`,
-    `Name an alias, or <server>__<tool>. \`plugseal show ${refKey(sealed)}\` lists both.`,
+    `Name one of its tools, or <server>__<tool>. \`plugseal show ${refKey(sealed)}\` lists both.`,
   );
 }

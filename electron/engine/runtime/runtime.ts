@@ -1,6 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import type { ProgramResult } from "../../../shared/program.ts";
 import type { ToolList } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { DriftSync } from "../delivery/drift.ts";
@@ -13,6 +14,8 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { aliasCall, serverCall, type ToolInput } from "./calls.ts";
 import { type Ask, type Call, passGate } from "./gate.ts";
 import { Pool } from "./pool.ts";
+import { type ProgramHost, programCommandCall, programToolCall } from "./programs/program-calls.ts";
+import { Programs } from "./programs/programs.ts";
 import { Served } from "./served.ts";
 import { type Connection, connectServer } from "./servers/connection.ts";
 import { approveTools } from "./servers/pins.ts";
@@ -22,6 +25,8 @@ export interface RuntimeOptions {
   proxyFor?: Access["proxyFor"];
   /** Keep the linked agents' folders in line with what the watcher sees. */
   syncsDeliveries?: boolean;
+  /** Its calls come from an agent, and not from the user's own hand. */
+  servesAgent?: boolean;
   /** What is offered may have changed. */
   onChange?(): void;
   /** Already redacted. */
@@ -33,6 +38,7 @@ export class Runtime {
   readonly caller: Workspace;
   readonly served: Served;
   readonly pool: Pool;
+  readonly programs: Programs;
   readonly #policy: Policy;
   readonly #options: RuntimeOptions;
   readonly #drift: DriftSync;
@@ -44,6 +50,7 @@ export class Runtime {
     this.#policy = new Policy(caller, options.flags);
     this.served = new Served(caller);
     this.pool = new Pool((server, onLog, signal) => this.#start(server, onLog, signal));
+    this.programs = new Programs(caller, this.served, options.onLog);
     this.#drift = new DriftSync(caller, ({ message }) => options.onLog?.("plugseal", message));
     this.#stopWatching = this.served.watch(
       () => this.#stopUnapproved(),
@@ -72,6 +79,31 @@ export class Runtime {
     return {
       ...serverCall(server, tool, input, () => this.pool.connect(server)),
       again: () => this.serverCall(ref, name, tool, input),
+    };
+  }
+
+  async programToolCall(
+    ref: ExtensionRef,
+    tool: string,
+    input: ToolInput,
+  ): Promise<Call<ProgramResult>> {
+    const sealed = await this.served.require(ref);
+    return {
+      ...(await programToolCall(sealed, tool, input, this.#programHost())),
+      again: () => this.programToolCall(ref, tool, input),
+    };
+  }
+
+  /** `given` is the command's words, or its arguments by name as a tool takes them. */
+  async programCommandCall(
+    ref: ExtensionRef,
+    command: string,
+    given: string[] | ToolInput,
+  ): Promise<Call<ProgramResult>> {
+    const sealed = await this.served.require(ref);
+    return {
+      ...(await programCommandCall(sealed, command, given, this.#programHost())),
+      again: () => this.programCommandCall(ref, command, given),
     };
   }
 
@@ -108,7 +140,16 @@ export class Runtime {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#stopWatching(), this.pool.keepOnly([]), this.#drift.settled()]);
+    await Promise.all([
+      this.#stopWatching(),
+      this.pool.keepOnly([]),
+      this.programs.close(),
+      this.#drift.settled(),
+    ]);
+  }
+
+  #programHost(): ProgramHost {
+    return { programs: this.programs, by: this.#options.servesAgent ? "agent" : "user" };
   }
 
   /** What was read earlier is not enough to start code from: the sealed copy is hashed again. */
@@ -145,6 +186,9 @@ export class Runtime {
     // A ledger that cannot be read approves nothing.
     const served = await this.served.all().catch(() => []);
     this.#options.onChange?.();
-    await this.pool.keepOnly(served.flatMap(approvedServers));
+    await Promise.all([
+      this.pool.keepOnly(served.flatMap(approvedServers)),
+      this.programs.keepOnly(served),
+    ]);
   }
 }

@@ -1,12 +1,9 @@
-import type {
-  Contribution,
-  ExtensionRef,
-  HookContribution,
-  McpContribution,
-} from "../../../shared/extension.ts";
+import type { Contribution, ExtensionRef, McpContribution } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import type { Program } from "../../../shared/program.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
+import type { AnyHook } from "../hooks/terms.ts";
 import { examine } from "../review/examine.ts";
 import { openSealed } from "../review/review.ts";
 import { inspectSlot } from "../workspace/list.ts";
@@ -40,9 +37,15 @@ export interface Server {
   codeIsSealed: boolean;
 }
 
-export interface Hook {
+export interface Hook<Kind extends AnyHook = AnyHook> {
   sealed: Approved<Sealed>;
-  contribution: HookContribution;
+  contribution: Kind;
+}
+
+/** A plugin's program, with its native code approved if it has any. */
+export interface Runnable {
+  sealed: Approved<Sealed>;
+  program: Program;
 }
 
 function notInService(slot: Slot, why: string): Refusal {
@@ -99,6 +102,33 @@ export function approvedServer(sealed: Approved<Sealed>, name: string): Approved
   }
   const { hash, codeIsSealed = false } = boundary;
   return { sealed, contribution, hash, codeIsSealed } as Approved<Server>;
+}
+
+/** A sandboxed program needs only the digest. Any other needs `native-code` too. */
+export function mayRunProgram({ content, record }: Approved<Sealed>): boolean {
+  const { program } = content.extension;
+  if (program === undefined || program.type === "wasm") {
+    return program !== undefined;
+  }
+  const boundary = examine(content).boundaries.find(({ kind }) => kind === "native-code");
+  return boundary !== undefined && isApproved(record, boundary);
+}
+
+export function approvedProgram(sealed: Approved<Sealed>): Approved<Runnable> {
+  const extension = refKey(sealed);
+  const { program } = sealed.content.extension;
+  if (program === undefined) {
+    const hint = `\`plugseal show ${extension}\` lists what it has.`;
+    throw new Refusal("not-found", `${sealed.id} has no program.`, hint);
+  }
+  if (!mayRunProgram(sealed)) {
+    throw new Refusal(
+      "approval-required",
+      `The native code of ${sealed.id} is not approved. It is not sandboxed, and would run as you.`,
+      `Review and approve it: plugseal approve ${extension} native-code`,
+    ).about({ extension, boundary: "native-code" });
+  }
+  return { sealed, program } as Approved<Runnable>;
 }
 
 export function approvedServers(sealed: Approved<Sealed>): Approved<Server>[] {

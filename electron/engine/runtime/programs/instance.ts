@@ -1,0 +1,133 @@
+import { isDeepStrictEqual } from "node:util";
+import { Refusal } from "../../../../shared/failure.ts";
+import type { ProgramResult } from "../../../../shared/program.ts";
+import { refKey } from "../../../../shared/workspace.ts";
+import { toFailure } from "../../files/system-error.ts";
+import { approvedExtension, approvedProgram } from "../../trust/approved.ts";
+import { readLedger } from "../../trust/ledger.ts";
+import { SlotIndex } from "../../workspace/find.ts";
+import type { CallContext, Guest, GuestLog, GuestRequest } from "./guest.ts";
+import type { Launch } from "./launch.ts";
+import { startGuest } from "./starters.ts";
+
+// Code that has lost its approval is not left to run for as long as a call may.
+const SHUTDOWN_GRACE_MS = 2000;
+
+export type ProgramRequest = Omit<GuestRequest, "context">;
+
+/** One life of a plugin's program, from `init` to `shutdown`. */
+export class Instance {
+  readonly launch: Launch;
+  readonly #cwd: string;
+  readonly #log: GuestLog;
+  readonly #starting: Promise<Guest>;
+  #guest: Guest | undefined;
+  #state: "starting" | "running" | "failed" = "starting";
+  #isRetired = false;
+
+  /** It starts once `ready` has resolved. */
+  constructor(launch: Launch, cwd: string, ready: Promise<void>, log: GuestLog) {
+    this.launch = launch;
+    this.#cwd = cwd;
+    this.#log = log;
+    this.#starting = ready.then(() => this.#start());
+    this.#starting.catch(() => {
+      this.#state = "failed";
+    });
+  }
+
+  /** Whether it is alive, with these very bytes and settings. */
+  serves({ sealed, settings }: Launch): boolean {
+    return (
+      this.#state !== "failed" &&
+      !this.#guest?.isOver() &&
+      sealed.folder === this.launch.sealed.folder &&
+      isDeepStrictEqual(settings, this.launch.settings)
+    );
+  }
+
+  async started(): Promise<void> {
+    await this.#starting;
+  }
+
+  async call(
+    request: ProgramRequest,
+    context: Partial<CallContext> = {},
+    signal?: AbortSignal,
+  ): Promise<ProgramResult> {
+    const guest = await this.#starting;
+    this.#assertInUse();
+    return guest.call({ ...request, context: this.#contextWith(context) }, signal);
+  }
+
+  /** From now on it neither starts nor takes a call. */
+  retire(): void {
+    this.#isRetired = true;
+  }
+
+  async stop(): Promise<void> {
+    const guest = this.#guest;
+    if (guest === undefined) {
+      return;
+    }
+    if (this.#state === "running" && !guest.isOver()) {
+      const deadline = setTimeout(() => void guest.stop(), SHUTDOWN_GRACE_MS);
+      await this.#lifecycle(guest, "shutdown").catch((error: unknown) =>
+        this.#log(`Its shutdown failed. ${toFailure(error).message}`),
+      );
+      clearTimeout(deadline);
+    }
+    await guest.stop();
+  }
+
+  /** What was read earlier is not enough to start code from: both copies are hashed again. */
+  async #start(): Promise<Guest> {
+    const known = this.launch.sealed;
+    const { workspace } = known;
+    const slot = new SlotIndex(workspace, readLedger(workspace)).require(refKey(known));
+    const sealed = await approvedExtension(workspace, slot);
+    if (sealed.folder !== known.folder) {
+      throw new Refusal("source-changed", `${known.id} changed as it was starting.`, "Try again.");
+    }
+    this.#assertInUse();
+    const guest = await startGuest(approvedProgram(sealed), this.#log);
+    this.#guest = guest;
+    try {
+      this.#assertInUse();
+      await this.#lifecycle(guest, "init");
+    } catch (error) {
+      await guest.stop();
+      throw error;
+    }
+    this.#state = "running";
+    return guest;
+  }
+
+  async #lifecycle(guest: Guest, method: "init" | "shutdown"): Promise<void> {
+    const request = { method, handler: method, input: null, context: this.#contextWith({}) };
+    const { notifications } = await guest.call(request);
+    // No caller is waiting for these.
+    for (const { level, message } of notifications) {
+      this.#log(`${level}: ${message}`);
+    }
+  }
+
+  #contextWith(given: Partial<CallContext>): CallContext {
+    return {
+      session_id: given.session_id ?? null,
+      message_id: given.message_id ?? null,
+      agent: given.agent ?? null,
+      model: given.model ?? null,
+      plugin_id: this.launch.sealed.id,
+      cwd: given.cwd ?? this.#cwd,
+      extra: { ...given.extra, config: this.launch.settings },
+    };
+  }
+
+  #assertInUse(): void {
+    if (this.#isRetired) {
+      const message = `${this.launch.sealed.id} was stopped before it could answer.`;
+      throw new Refusal("cancelled", message, "Make the call again.");
+    }
+  }
+}

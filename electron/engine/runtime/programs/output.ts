@@ -1,0 +1,25 @@
+import type { CallToolResult } from "@modelcontextprotocol/client";
+import type { Notification, ProgramResult } from "../../../../shared/program.ts";
+import type { Call } from "../gate.ts";
+
+/** The data itself if it is a string, and otherwise its JSON. */
+export function outputText({ data = null }: ProgramResult): string {
+  return typeof data === "string" ? data : JSON.stringify(data);
+}
+
+export function notificationText({ level, message }: Notification): string {
+  return `[${level}] ${message}`;
+}
+
+/** Notifications follow the answer as text, which every MCP client shows. */
+export function asToolCall(call: Call<ProgramResult>): Call<CallToolResult> {
+  return {
+    ...call,
+    again: async () => asToolCall(await call.again()),
+    async run(signal?: AbortSignal): Promise<CallToolResult> {
+      const result = await call.run(signal);
+      const texts = [outputText(result), ...result.notifications.map(notificationText)];
+      return { content: texts.map((text) => ({ type: "text", text })) };
+    },
+  };
+}

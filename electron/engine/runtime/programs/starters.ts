@@ -1,0 +1,34 @@
+import type { Program } from "../../../../shared/program.ts";
+import type { Approved, Runnable } from "../../trust/approved.ts";
+import type { Guest, GuestLog } from "./guest.ts";
+
+type Starter<Type> = (
+  runnable: Approved<Runnable>,
+  program: Extract<Program, { type: Type }>,
+  log: GuestLog,
+) => Promise<Guest>;
+
+function entryBytes({ sealed, program }: Approved<Runnable>): Uint8Array {
+  const file = sealed.content.snapshot.files.get(program.entry);
+  if (file === undefined) {
+    throw new Error(`${sealed.id} was read as valid without ${program.entry}.`);
+  }
+  return file.bytes;
+}
+
+const STARTERS: { [Type in Program["type"]]: Starter<Type> } = {
+  async wasm(runnable, program, log) {
+    const { startSandbox } = await import("../../sandbox/start.ts");
+    return startSandbox(entryBytes(runnable), program, log);
+  },
+  async node(runnable, _program, log) {
+    const { startNative } = await import("./native.ts");
+    return startNative(runnable, entryBytes(runnable), log);
+  },
+};
+
+export function startGuest(runnable: Approved<Runnable>, log: GuestLog): Promise<Guest> {
+  const { program } = runnable;
+  const start = STARTERS[program.type] as Starter<Program["type"]>;
+  return start(runnable, program, log);
+}
