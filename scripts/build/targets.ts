@@ -14,6 +14,11 @@ interface Target {
 // The vault starts it by this name, from the folder of whichever bundle is running.
 const KEYRING_PROCESS = { "keyring-process": "electron/engine/vault/keyring-process.cjs" };
 
+/** The programs that run a package's code in a child process. Each is one file. */
+const GUESTS: Record<string, string> = {
+  sandbox: "electron/engine/sandbox/guest/main.ts",
+};
+
 /** Each target owns the folder of its name under dist/. */
 export const targets = {
   cli: {
@@ -28,6 +33,10 @@ export const targets = {
       writeCodeCache(join(DIST, "cli", "run-command.cjs"));
       writeCodeCache(join(DIST, "cli", "run-hook.cjs"));
     },
+  },
+  guests: {
+    bundles: () =>
+      Object.entries(GUESTS).map(([name, source]) => nodeBundle("guests", { [name]: source })),
   },
   sdk: {
     bundles: () => [nodeBundle("sdk", { index: "electron/sdk.ts" })],
