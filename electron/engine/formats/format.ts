@@ -19,6 +19,8 @@ export interface Clues {
   role: "passed" | "chosen" | "installed";
   /** The text of its plugin.json, a name that several formats use. */
   pluginJson?: string;
+  /** Likewise, of its plugin.toml. */
+  pluginToml?: string;
 }
 
 export interface Format {

@@ -6,7 +6,7 @@ import { DEFAULT_PROFILE } from "../snapshot/profile.ts";
 import { textOf } from "../snapshot/text.ts";
 import type { SourceTree, TreeEntry } from "../snapshot/tree.ts";
 import type { Clues, Format, PackageRoot } from "./format.ts";
-import { hasMarketplace, UNSUPPORTED_MANIFESTS } from "./manifests.ts";
+import { CORTEX_MANIFEST, hasMarketplace, UNSUPPORTED_MANIFESTS } from "./manifests.ts";
 import { FORMATS } from "./table.ts";
 
 export interface Located {
@@ -99,9 +99,14 @@ export async function locatePackage(
   role: Clues["role"],
   kind?: ExtensionKind,
 ): Promise<Located | undefined> {
-  const manifest = kind === "skill" ? undefined : root.find("plugin.json");
-  const pluginJson = manifest && (await root.peek(manifest));
-  return locateByClues(root, { role, pluginJson }, kind);
+  async function textAt(name: string): Promise<string | undefined> {
+    const manifest = kind === "skill" ? undefined : root.find(name);
+    return manifest && root.peek(manifest);
+  }
+
+  const pluginJson = await textAt("plugin.json");
+  const pluginToml = await textAt(CORTEX_MANIFEST);
+  return locateByClues(root, { role, pluginJson, pluginToml }, kind);
 }
 
 function onlyAMarketplace(name: string): Refusal {
@@ -125,6 +130,14 @@ export function nothingLocated(root: PackageRoot, name: string, kind?: Extension
         "Import its skills one by one. `plugseal scan <folder>` lists them.",
       );
     }
+  }
+  const foreign = kind === "skill" ? undefined : root.find(CORTEX_MANIFEST);
+  if (foreign !== undefined) {
+    return new Refusal(
+      "unsupported-format",
+      `The ${foreign.name} in ${name} is not a Cortex manifest, and Plugseal does not read its format.`,
+      "Import its skills one by one. `plugseal scan <folder>` lists them.",
+    );
   }
   const wanted = { skill: "SKILL.md", plugin: "plugin.json", any: "SKILL.md or plugin.json" };
   return new Refusal(

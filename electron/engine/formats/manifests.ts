@@ -5,6 +5,7 @@ import type { Clues, PackageRoot } from "./format.ts";
 
 export const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
 export const CODEX_MANIFEST = ".codex-plugin/plugin.json";
+export const CORTEX_MANIFEST = "plugin.toml";
 export const CLAUDE_MARKETPLACE = ".claude-plugin/marketplace.json";
 export const CODEX_MARKETPLACE = ".agents/plugins/marketplace.json";
 
@@ -14,10 +15,13 @@ export const UNSUPPORTED_MANIFESTS: Record<string, string> = {
 };
 
 const SUPPORTED_MANIFESTS = ["plugin.json", "SKILL.md", CLAUDE_MANIFEST, CODEX_MANIFEST];
-const MANIFESTS = [...SUPPORTED_MANIFESTS, ...Object.keys(UNSUPPORTED_MANIFESTS)];
+const MANIFESTS = [...SUPPORTED_MANIFESTS, CORTEX_MANIFEST, ...Object.keys(UNSUPPORTED_MANIFESTS)];
 
 const MANIFEST_FOLDER = /(?:^|\/)(?:\.[a-z]+-plugin|\.github\/plugin)$/i;
 const AGENT_PLUGINS_SCHEMA = /"\$schema"\s*:\s*"https?:(?:\\?\/){2}agent-plugins\.org\\?\//;
+const SCHEMA_VERSION_KEY = /^[ \t]*["']?schema_version["']?[ \t]*=/m;
+const TABLE_HEADER = /^[ \t]*\[/m;
+const PLUGIN_TABLE = /^[ \t]*(?:\[[ \t]*)?["']?plugin["']?[ \t]*[\].=]/m;
 
 function hasAny(root: PackageRoot, paths: string[]): boolean {
   return paths.some((path) => root.find(path) !== undefined);
@@ -55,9 +59,22 @@ export function locateCodeAgent(root: PackageRoot, clues: Clues): TreeEntry | un
   if (locateAgentPlugins(root, clues) !== undefined) {
     return undefined;
   }
-  const isAlone = !hasAny(root, ["SKILL.md", CLAUDE_MANIFEST, CODEX_MANIFEST]);
+  const isAlone = !hasAny(root, ["SKILL.md", CLAUDE_MANIFEST, CODEX_MANIFEST, CORTEX_MANIFEST]);
   const isDeclared = clues.pluginJson?.includes('"manifestVersion"');
   return isAlone || isDeclared ? root.find("plugin.json") : undefined;
+}
+
+/** Several products use the name. A broken file is still located for whoever chose its folder. */
+export function locateCortex(root: PackageRoot, clues: Clues): TreeEntry | undefined {
+  const manifest = root.find(CORTEX_MANIFEST);
+  if (clues.pluginToml === undefined) {
+    return manifest?.name === CORTEX_MANIFEST ? manifest : undefined;
+  }
+  const [topLevel = ""] = clues.pluginToml.split(TABLE_HEADER, 1);
+  if (SCHEMA_VERSION_KEY.test(topLevel)) {
+    return undefined;
+  }
+  return clues.role !== "passed" || PLUGIN_TABLE.test(clues.pluginToml) ? manifest : undefined;
 }
 
 function firstFile(entries: (TreeEntry | undefined)[]): TreeEntry | undefined {

@@ -3,7 +3,7 @@ import { Refusal, refuseProblems } from "../../../shared/failure.ts";
 import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { manifestTooLarge } from "../snapshot/limits.ts";
-import { type Profile, STRICT_PROFILE } from "../snapshot/profile.ts";
+import { DEFAULT_PROFILE, type Profile, STRICT_PROFILE } from "../snapshot/profile.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { takeSnapshot } from "../snapshot/take.ts";
 import { rememberListings, type SourceTree, subtree, type TreeEntry } from "../snapshot/tree.ts";
@@ -71,7 +71,8 @@ export async function capturePackage(
     const [file] = options.mode === "file" ? tree.entries("") : [];
     throw file ? notAManifest(file.name) : nothingLocated(root, tree.name, options.kind);
   }
-  const profile = options.strict ? STRICT_PROFILE : located.format.profile;
+  const own = located.format.profile;
+  const profile = options.strict && own === DEFAULT_PROFILE ? STRICT_PROFILE : own;
   checkManifest(located.manifest, profile);
   return { ...located, snapshot: await takeSnapshot(tree, profile) };
 }
@@ -87,7 +88,7 @@ function notThePluginsFolder(name: string): Refusal {
 function notAManifest(name: string): Refusal {
   return new Refusal(
     "unsupported-format",
-    `${name} is not a SKILL.md or a plugin.json.`,
+    `${name} is not a SKILL.md or a plugin.json or plugin.toml that Plugseal reads.`,
     "Choose a file of one of those names, or the folder that holds it.",
   );
 }
@@ -146,5 +147,13 @@ export function assertSignatureHolds(opened: Package): void {
   const refusal = signatureRefusal(opened);
   if (refusal !== undefined) {
     throw refusal;
+  }
+}
+
+/** A project whose program is not built yet can be validated and shown, and nothing more. */
+export function assertBuilt({ extension, snapshot }: Package): void {
+  if (extension.unbuilt !== undefined) {
+    const subject = { extension: refKey(extension), digest: snapshot.digest };
+    throw refuseProblems("invalid-package", [extension.unbuilt]).about(subject);
   }
 }

@@ -1,11 +1,12 @@
 import type { FormatId } from "../../../shared/extension.ts";
-import { DEFAULT_PROFILE, STRICT_PROFILE } from "../snapshot/profile.ts";
+import { CORTEX_PROFILE, DEFAULT_PROFILE, STRICT_PROFILE } from "../snapshot/profile.ts";
 import type { Format } from "./format.ts";
 import {
   CLAUDE_MANIFEST,
   CODEX_MANIFEST,
   locateAgentPlugins,
   locateCodeAgent,
+  locateCortex,
   locateWithoutManifest,
 } from "./manifests.ts";
 
@@ -52,6 +53,14 @@ const TABLE: Record<FormatId, Omit<Format, "id">> = {
     canRename: false,
     locate: locateAgentPlugins,
     loadReader: async () => (await import("./vendor/read.ts")).readAgentPlugins,
+  },
+  cortex: {
+    kind: "plugin",
+    label: "Cortex plugin",
+    profile: CORTEX_PROFILE,
+    canRename: false,
+    locate: locateCortex,
+    loadReader: async () => (await import("./cortex/read.ts")).readCortex,
   },
 };
 

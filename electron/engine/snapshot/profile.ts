@@ -3,7 +3,7 @@ export const MIB = 1024 * KIB;
 
 /** The limits within which one extension is read. Each is the largest value that is allowed. */
 export interface Profile {
-  name: "strict" | "default";
+  name: "strict" | "default" | "Cortex";
   manifestBytes: number;
   files: number;
   /** Files, folders and whatever is left out. */
@@ -13,6 +13,8 @@ export interface Profile {
   depth: number;
   /** What becomes of symbolic links and special files. */
   links: "refuse" | "leave-out";
+  /** The name of a compiler's working folder, which is left out at any depth. */
+  buildFolder?: string;
 }
 
 export const STRICT_PROFILE: Profile = {
@@ -33,4 +35,15 @@ export const DEFAULT_PROFILE: Profile = {
   totalBytes: 100 * MIB,
   depth: 16,
   links: "leave-out",
+};
+
+export const CORTEX_PROFILE: Profile = {
+  name: "Cortex",
+  manifestBytes: 256 * KIB,
+  files: 1024,
+  entries: 10_000,
+  totalBytes: 64 * MIB,
+  depth: 16,
+  links: "refuse",
+  buildFolder: "target",
 };

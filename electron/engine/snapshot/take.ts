@@ -84,7 +84,7 @@ function walkFolder(walk: Walk, folder: string, depth: number): void {
   }
   const siblings = new Map<string, TreeEntry>();
   for (const entry of walk.tree.entries(folder)) {
-    const reason = leftOutByName(entry);
+    const reason = entry.name === walk.profile.buildFolder ? "build" : leftOutByName(entry);
     // Plugseal adds the origin file itself, which must not tip a package over its limit.
     walk.entries += reason === "origin" ? 0 : 1;
     if (walk.entries > walk.profile.entries) {

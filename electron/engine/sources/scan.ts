@@ -8,7 +8,7 @@ import { type Located, locateByClues, locatePackage, packageRoot } from "../form
 import { CLAUDE_MARKETPLACE, CODEX_MARKETPLACE, isManifestFolder } from "../formats/manifests.ts";
 import { type Listing, listingOf } from "../formats/marketplace/listings.ts";
 import { readMarketplace } from "../formats/marketplace/narrow.ts";
-import { assertSignatureHolds, openFromSource } from "../formats/package.ts";
+import { assertBuilt, assertSignatureHolds, openFromSource } from "../formats/package.ts";
 import { compareText } from "../snapshot/snapshot.ts";
 import { leftOutByName } from "../snapshot/take.ts";
 import { childPath, rememberListings, type SourceTree, subtree } from "../snapshot/tree.ts";
@@ -221,6 +221,7 @@ async function readCandidate(source: Source, found: Found, strict: boolean): Pro
   try {
     const opened = await openFromSource(source, folder, { strict, entry: found.entry });
     assertSignatureHolds(opened);
+    assertBuilt(opened);
     const { name, description } = opened.extension;
     const { digest } = opened.snapshot;
     return { ...candidate, name, description: description || (found.description ?? ""), digest };

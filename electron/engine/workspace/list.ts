@@ -1,6 +1,6 @@
 import type { Installed, Status } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../files/system-error.ts";
-import { assertSignatureHolds, type CapturedPackage } from "../formats/package.ts";
+import { assertBuilt, assertSignatureHolds, type CapturedPackage } from "../formats/package.ts";
 import { type Ledger, readLedger } from "../trust/ledger.ts";
 import type { Summary } from "../trust/ledger-schema.ts";
 import { captureInstalled, readAsInstalled, summarize } from "./installed.ts";
@@ -38,6 +38,7 @@ async function summaryOf(slot: Slot, captured: CapturedPackage): Promise<Summary
   }
   const opened = await readAsInstalled(slot, captured);
   assertSignatureHolds(opened);
+  assertBuilt(opened);
   return summarize(opened);
 }
 

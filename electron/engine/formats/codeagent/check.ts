@@ -2,10 +2,10 @@ import type { Signature } from "../../../../shared/extension.ts";
 import type { Problem } from "../../../../shared/failure.ts";
 import { whyNotPortable } from "../../snapshot/portable-name.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
+import { type Fault, toProblems, withoutRepeats } from "../fault.ts";
 import { quoteName } from "../json.ts";
 import { contributionFaults } from "./contribution-rules.ts";
-import { type ManifestDocument, toProblems } from "./document.ts";
-import type { Fault } from "./fault.ts";
+import type { ManifestDocument } from "./document.ts";
 import type { PluginManifest } from "./manifest.ts";
 import { permissionFaults } from "./permission-rules.ts";
 import { serverFaults } from "./server-rules.ts";
@@ -24,16 +24,6 @@ interface Checked {
   /** Everything that is wrong, the signature's problems included. */
   problems: Problem[];
   signature: Signature;
-}
-
-/** A field that the schema rejects needs no second message from a later rule. */
-function withoutRepeats(shape: Fault[], rules: Fault[]): Fault[] {
-  const byField = new Map<string, Fault>();
-  for (const fault of shape) {
-    const field = JSON.stringify(fault.path);
-    byField.set(field, byField.get(field) ?? fault);
-  }
-  return [...byField.values(), ...rules.filter(({ path }) => !byField.has(JSON.stringify(path)))];
 }
 
 function identityFaults(id: unknown, directoryName: string | undefined): Fault[] {

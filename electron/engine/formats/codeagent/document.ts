@@ -1,9 +1,8 @@
-import { type Problem, refuseProblems } from "../../../../shared/failure.ts";
+import { refuseProblems } from "../../../../shared/failure.ts";
 import { KIB, STRICT_PROFILE } from "../../snapshot/profile.ts";
 import type { Snapshot, SnapshotFile } from "../../snapshot/snapshot.ts";
 import { requireText } from "../../snapshot/text.ts";
-import { isObject, type JsonDocument, type JsonObject, parseJson, problemAt } from "../json.ts";
-import type { Fault } from "./fault.ts";
+import { isObject, type JsonDocument, type JsonObject, parseJson } from "../json.ts";
 import { refuseForeign } from "./foreign.ts";
 
 /** A `plugin.json` that is a JSON object within the size limit. No rule has been applied yet. */
@@ -46,12 +45,4 @@ export function parseManifest(file: string, source: string | Uint8Array): Manife
   }
   refuseForeign(file, value);
   return { file, value, lineOf };
-}
-
-/** Gives faults their file and line, in the order in which an author reads them. */
-export function toProblems({ file, lineOf }: ManifestDocument, faults: Fault[]): Problem[] {
-  return faults
-    .map(({ path, message, fix }) => ({ path, details: { line: lineOf(path), message, fix } }))
-    .sort((a, b) => a.details.line - b.details.line)
-    .map(({ path, details }) => problemAt(file, path, details));
 }

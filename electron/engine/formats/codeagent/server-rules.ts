@@ -1,7 +1,7 @@
 import { isPlugsealVariable, steersLoader } from "../environment.ts";
+import { type Entry, entriesOf, type Fault, faultAt, wordsOf } from "../fault.ts";
 import { quoteName } from "../json.ts";
 import { duplicateFaults } from "./contribution-rules.ts";
-import { type Entry, entriesOf, type Fault, faultAt, wordsOf } from "./fault.ts";
 import { isAbsolute, isRelativeCommand, packagePath, programName, roleOf } from "./programs.ts";
 
 const SHELL_SYNTAX = /[$`|&;<>"*?\p{Cc}]|%\w+%|^[~']/u;

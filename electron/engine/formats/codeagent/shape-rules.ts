@@ -1,10 +1,8 @@
 import type { DefinedError } from "ajv";
+import { type Fault, follow, notAllowed, type Wording } from "../fault.ts";
 import { type JsonObject, type JsonPath, quoteName } from "../json.ts";
-import type { Fault } from "./fault.ts";
 import { PATTERNS } from "./grammar.ts";
 import validate from "./manifest-schema.ts?validator";
-
-type Wording = Omit<Fault, "path">;
 
 const TYPE_WORDS: Record<string, string> = {
   string: "text in double quotes",
@@ -13,20 +11,6 @@ const TYPE_WORDS: Record<string, string> = {
   boolean: "true or false",
   number: "a number",
 };
-
-const SHORT_WORD = /^[\w.:/-]{1,40}$/;
-
-/** Follows ajv's JSON pointer, to tell list positions from keys and to find the value. */
-function follow(manifest: JsonObject, pointer: string): { path: JsonPath; value: unknown } {
-  const path: JsonPath = [];
-  let value: unknown = manifest;
-  for (const escaped of pointer.split("/").slice(1)) {
-    const key = escaped.replaceAll("~1", "/").replaceAll("~0", "~");
-    path.push(Array.isArray(value) ? Number(key) : key);
-    value = (value as JsonObject)[key];
-  }
-  return { path, value };
-}
 
 function unknownField(parent: JsonPath, key: string): Wording {
   const list = parent.at(-2);
@@ -63,16 +47,6 @@ function unknownField(parent: JsonPath, key: string): Wording {
   return {
     message: `The format has no field ${quoteName(key)} here.`,
     fix: "Check its spelling and letter case, or remove it.",
-  };
-}
-
-function notAllowed(value: unknown, allowed: unknown[]): Wording {
-  // Longer text may be a prompt or a secret that landed in the wrong field.
-  const isWord = typeof value === "string" && SHORT_WORD.test(value);
-  const choices = allowed.map((choice) => JSON.stringify(choice)).join(", ");
-  return {
-    message: `${isWord ? quoteName(value) : "This value"} is not allowed here.`,
-    fix: allowed.length > 1 ? `Use one of ${choices}.` : `Use ${choices}.`,
   };
 }
 

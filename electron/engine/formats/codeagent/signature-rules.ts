@@ -6,8 +6,8 @@ import {
   SIGNATURE_BYTES,
   verify,
 } from "../../trust/ed25519.ts";
+import type { Fault } from "../fault.ts";
 import { isObject, type JsonObject, quoteName } from "../json.ts";
-import type { Fault } from "./fault.ts";
 import type { PluginManifest } from "./manifest.ts";
 import { pluginSignaturePayload } from "./payload.ts";
 

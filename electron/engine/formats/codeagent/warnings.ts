@@ -1,7 +1,7 @@
 import type { Snapshot } from "../../snapshot/snapshot.ts";
+import type { Fault } from "../fault.ts";
 import { quoteName } from "../json.ts";
 import type { ReadContext } from "../reader.ts";
-import type { Fault } from "./fault.ts";
 import type { ManifestServer, PluginManifest } from "./manifest.ts";
 import { BUILT_IN_TOOLS } from "./permissions.ts";
 import { hasScript, scriptsOf } from "./server-code.ts";
