@@ -3,7 +3,7 @@ import type { Program, ProgramCommand, ProgramHook, ProgramTool, SettingField } 
 
 export type ExtensionKind = "skill" | "plugin";
 
-export type FormatId = "skill" | "codeagent" | "claude" | "codex" | "agent-plugins";
+export type FormatId = "skill" | "codeagent" | "claude" | "codex" | "agent-plugins" | "cortex";
 
 export type Severity = "high" | "medium" | "low";
 
@@ -224,6 +224,8 @@ export interface Extension extends ExtensionRef {
   permissions: Permission[];
   contributions: Contribution[];
   program?: Program;
+  /** Set while the file of `program` is missing. Such a project is never imported or approved. */
+  unbuilt?: Problem;
   settings?: SettingField[];
   requires?: Requirement[];
   surface?: Surface;

@@ -86,6 +86,8 @@ export interface RefusalSubject {
   extension?: string;
   digest?: string;
   boundary?: string;
+  hash?: string;
+  acceptedHash?: string;
   tool?: string;
   fingerprint?: string;
 }

@@ -24,7 +24,7 @@ export interface ReviewedFile {
   executable: boolean;
 }
 
-export type LeftOutReason = "link" | "special" | "git" | "dependencies" | "origin";
+export type LeftOutReason = "link" | "special" | "git" | "dependencies" | "build" | "origin";
 
 export interface LeftOut {
   path: string;
@@ -36,6 +36,7 @@ export const LEFT_OUT_WORDS: Record<LeftOutReason, string> = {
   special: "not a regular file",
   git: "git data",
   dependencies: "installed dependencies",
+  build: "the compiler's working files",
   origin: "origin record, never taken from a package",
 };
 

@@ -83,8 +83,13 @@ export interface JournalDetail {
   digest?: string;
   boundary?: string;
   hash?: string;
+  /** The command hash that was given. `hash` is then the package's own. */
+  acceptedHash?: string;
+  version?: string;
+  /** The names of a package's permissions, separated by spaces. */
+  scopes?: string;
   agent?: string;
-  /** `fail-open`, for a guard that was approved so. */
+  /** `fail-open`, for a guard that was approved so. For a command hash, what asked for it. */
   policy?: string;
   publisher?: string;
   fingerprint?: string;
@@ -94,7 +99,7 @@ export interface JournalDetail {
   field?: string;
   tool?: string;
   file?: string;
-  /** For a refusal: what was attempted, and the error code. */
+  /** What was attempted, and for a refusal the error code. */
   action?: string;
   code?: string;
 }
