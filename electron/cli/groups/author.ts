@@ -1,6 +1,15 @@
 import type { Command } from "commander";
 import { lazily, STRICT } from "./declare.ts";
 
+/** The verbs that `plugin` offers to authors. */
+export function addAuthorVerbs(plugin: Command): void {
+  plugin
+    .command("validate <path>")
+    .alias("check")
+    .description("Check a package")
+    .action(lazily(() => import("../commands/validate.ts"), "validate"));
+}
+
 export function addAuthorCommands(program: Command): void {
   program.commandsGroup("For authors:");
   program
