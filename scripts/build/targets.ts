@@ -17,6 +17,7 @@ const KEYRING_PROCESS = { "keyring-process": "electron/engine/vault/keyring-proc
 /** The programs that run a package's code in a child process. Each is one file. */
 const GUESTS: Record<string, string> = {
   sandbox: "electron/engine/sandbox/guest/main.ts",
+  native: "electron/engine/runtime/programs/native-guest/main.ts",
 };
 
 /** Each target owns the folder of its name under dist/. */
@@ -36,7 +37,10 @@ export const targets = {
   },
   guests: {
     bundles: () =>
-      Object.entries(GUESTS).map(([name, source]) => nodeBundle("guests", { [name]: source })),
+      Object.entries(GUESTS).map(([name, source]) =>
+        // A plugin's entrypoint is an ES module, which only a real `import()` can load.
+        nodeBundle("guests", { [name]: source }, { dynamicImportInCjs: true }),
+      ),
   },
   sdk: {
     bundles: () => [nodeBundle("sdk", { index: "electron/sdk.ts" })],
