@@ -6,9 +6,9 @@ import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import type { Call } from "../runtime/gate.ts";
 import type { Runtime } from "../runtime/runtime.ts";
+import { parseToolInput } from "../runtime/tool-input.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Confirm } from "./question.ts";
-import { parseToolInput } from "./tool-input.ts";
 
 type RunRequest = CallInput<"runProgram">;
 

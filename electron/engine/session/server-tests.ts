@@ -8,12 +8,12 @@ import { expectedFailure } from "../files/system-error.ts";
 import type { Call } from "../runtime/gate.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import type { Connection } from "../runtime/servers/connection.ts";
+import { parseToolInput } from "../runtime/tool-input.ts";
 import type { Approved, Server } from "../trust/approved.ts";
 import { journalRefusals } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Confirm } from "./question.ts";
 import type { ServersHost } from "./servers.ts";
-import { parseToolInput } from "./tool-input.ts";
 
 type ServerRef = CallInput<"getServerTest">;
 
