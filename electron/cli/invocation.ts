@@ -1,4 +1,5 @@
 import { commandLine } from "../../shared/command-line.ts";
+import type { ExtensionKind } from "../../shared/extension.ts";
 import { Refusal } from "../../shared/failure.ts";
 import {
   currentProject,
@@ -11,6 +12,8 @@ export interface GlobalOptions {
   json?: boolean;
   workspace?: string;
   global?: boolean;
+  /** Set under `plugin`, whose commands concern no other kind. */
+  only?: ExtensionKind;
 }
 
 export function usage(message: string, hint: string = "Run `plugseal --help`."): Refusal {

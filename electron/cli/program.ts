@@ -10,10 +10,16 @@ Examples:
   plugseal install ./some-skill --accept <digest>  The same, in a script
   plugseal verify                                  Fail if any approved byte changed`;
 
+/** The program's flags are taken from anywhere in the line, and install has a --version of its own. */
+function versionFlags(args: string[]): string {
+  const installs = args.includes("install") || args.includes("add");
+  return installs ? "-V" : "-V, --version";
+}
+
 export async function createProgram(args: string[]): Promise<Command> {
   const program = new Command("plugseal")
     .description("Nothing reaches your agent unless you approved those exact bytes.")
-    .version(packageJson.version)
+    .version(packageJson.version, versionFlags(args))
     .option("-C, --workspace <dir>", "the project (default: the current one)")
     .addOption(new Option("--global", "use Personal, at your home folder").conflicts("workspace"))
     .option("--json", "print one JSON value")

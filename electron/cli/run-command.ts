@@ -5,16 +5,17 @@ import { createProgram } from "./program.ts";
 import { deliver, failed } from "./report.ts";
 
 async function run(args: string[]): Promise<void> {
+  const program = await createProgram(args);
   try {
-    const program = await createProgram(args);
     await program.parseAsync(args, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) {
       throw error;
     }
-    // Commander answers a missing command with its help, and Plugseal with its window.
+    // Commander answers a missing command with its help, and Plugseal with its window or,
+    // within a group such as `plugin`, with its list.
     if (error.code === "commander.help") {
-      await run([...args, "open"]);
+      await run([...args, program.args.length === 0 ? "open" : "list"]);
     } else if (error.exitCode !== 0) {
       throw usage(error.message.replace(/^error: /, ""));
     }

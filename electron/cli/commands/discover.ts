@@ -5,6 +5,7 @@ import { count } from "../../../shared/wording.ts";
 import { readCatalogue } from "../../engine/catalogue/catalogue.ts";
 import { openSource } from "../../engine/sources/open.ts";
 import { scanSource } from "../../engine/sources/scan.ts";
+import type { GlobalOptions } from "../invocation.ts";
 import { columns, section, shortened } from "../output/layout.ts";
 import { type Span, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
@@ -63,10 +64,13 @@ export async function search(words: string[], options: NetworkOptions): Promise<
   };
 }
 
-export async function browse(): Promise<Report> {
+export async function browse({ only }: GlobalOptions): Promise<Report> {
   const catalogue = await readCatalogue();
-  const bundled = catalogue.bundled.map((item) => ({ ...item, source: `bundled:${item.id}` }));
-  const builtIn = catalogue.builtIn.map(({ id, name, description }) => ({ id, name, description }));
+  const bundled = catalogue.bundled
+    .filter(({ kind }) => kind === (only ?? kind))
+    .map((item) => ({ ...item, source: `bundled:${item.id}` }));
+  const skills = only === "plugin" ? [] : catalogue.builtIn;
+  const builtIn = skills.map(({ id, name, description }) => ({ id, name, description }));
   return {
     json: { bundled, builtIn },
     lines: () => [

@@ -1,7 +1,5 @@
-import type { Package } from "../../engine/formats/package.ts";
-import { reviewInstalled, reviewPackage } from "../../engine/review/review.ts";
+import { reviewInstalled } from "../../engine/review/review.ts";
 import { enableReviewed } from "../../engine/team/reviewed-set.ts";
-import type { Consent } from "../../engine/trust/approve.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
 import { readLedger } from "../../engine/trust/ledger.ts";
 import {
@@ -9,42 +7,34 @@ import {
   type Enabled,
   type EnableRequest,
   enableExtensions,
-  installPackage,
 } from "../../engine/workspace/activation.ts";
 import { SlotIndex } from "../../engine/workspace/find.ts";
-import { renamed } from "../../engine/workspace/import.ts";
-import { Occupancy } from "../../engine/workspace/occupancy.ts";
 import type { Workspace } from "../../engine/workspace/workspace.ts";
 import { canAsk } from "../ask.ts";
-import { askConsent, pinRequired } from "../consent.ts";
+import { askConsent, type ConsentOptions, pinnedConsent, pinRequired } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";
-import { keyChangeLines } from "../output/review-text.ts";
+import { aftermathLines } from "../output/activation-text.ts";
 import { styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
-import { readSource, type SourceOptions, sourceFlags } from "../source.ts";
-import { reviewReport } from "./review.ts";
 import { consentToSet } from "./reviewers.ts";
 
-interface EnableOptions extends GlobalOptions {
+interface EnableOptions extends ConsentOptions {
   accept?: string[];
   reviewedBy?: string;
-  trustPublisher?: string[];
 }
 
-interface InstallOptions extends SourceOptions {
-  accept?: string;
-  trustPublisher?: string[];
-  as?: string;
-  force?: boolean;
-}
-
-function doneReport(verb: string, workspace: Workspace, extensions: Enabled[]): Report {
+function doneReport(
+  verb: string,
+  workspace: Workspace,
+  extensions: Enabled[],
+  options: GlobalOptions,
+): Report {
   return {
     json: { extensions },
     lines: () =>
       extensions.flatMap((row) => [
         [styled("green", verb), ` ${row.id} in ${workspace.name}.`],
-        ...keyChangeLines(row),
+        ...aftermathLines(row, options),
       ]),
   };
 }
@@ -54,14 +44,12 @@ async function requestsFor(
   names: string[],
   options: EnableOptions,
 ): Promise<EnableRequest[]> {
-  const { accept, trustPublisher: publishers = [] } = options;
+  const { accept } = options;
   if (accept !== undefined) {
     if (accept.length !== names.length) {
       throw usage("--accept takes one digest for each id.", "Give them in the order of the ids.");
     }
-    return names.map((name, index) => {
-      return { name, digest: accept[index] ?? "", boundaries: [], publishers };
-    });
+    return names.map((name, index) => ({ name, ...pinnedConsent(accept[index] ?? "", options) }));
   }
   const ledger = readLedger(workspace);
   const index = new SlotIndex(workspace, ledger);
@@ -72,7 +60,7 @@ async function requestsFor(
       throw pinRequired(`\`${suggestion(options, "review", name)}\``);
     }
     const shown = await reviewInstalled(workspace, ledger, index.require(name));
-    requests.push({ name, ...(await askConsent(shown, publishers)) });
+    requests.push({ name, ...(await askConsent(shown, options)) });
   }
   return requests;
 }
@@ -86,58 +74,15 @@ export function enable(names: string[], options: EnableOptions): Promise<Report>
   return journalRefusals(workspace, "enable", async () => {
     if (reviewedBy !== undefined) {
       const consent = await consentToSet(workspace, reviewedBy, options);
-      return doneReport("Enabled", workspace, await enableReviewed(workspace, reviewedBy, consent));
+      const enabled = await enableReviewed(workspace, reviewedBy, consent);
+      return doneReport("Enabled", workspace, enabled, options);
     }
     const requests = await requestsFor(workspace, names, options);
-    return doneReport("Enabled", workspace, await enableExtensions(workspace, requests));
-  });
-}
-
-async function installBare(options: InstallOptions): Promise<Report> {
-  const { accept, trustPublisher, as, ref, entry, strict } = options;
-  if ([accept, trustPublisher, as, ref, entry, strict].some((flag) => flag !== undefined)) {
-    const hint = "Name a source. Without one, install takes only --force and --github-token-env.";
-    throw usage("That flag is for installing from a source.", hint);
-  }
-  return (await import("./lock.ts")).installLocked(options);
-}
-
-export async function install(
-  source: string | undefined,
-  options: InstallOptions,
-): Promise<Report> {
-  if (source === undefined) {
-    return installBare(options);
-  }
-  if (options.force) {
-    throw usage("--force is for install without a source.", "To replace an extension, use update.");
-  }
-  const workspace = workspaceOf(options);
-  const { accept, trustPublisher: publishers = [] } = options;
-  const open = async (): Promise<Package> => renamed(await readSource(source, options), options.as);
-
-  if (accept === undefined && options.json) {
-    return reviewReport(reviewPackage(readLedger(workspace), await open()), options, []);
-  }
-  return journalRefusals(workspace, "install", async () => {
-    const opened = await open();
-    let consent: Consent;
-    if (accept !== undefined) {
-      consent = { digest: accept, boundaries: [], publishers };
-    } else if (canAsk(options)) {
-      const ledger = readLedger(workspace);
-      new Occupancy(workspace, ledger).assertRoomFor(opened.extension);
-      consent = await askConsent(reviewPackage(ledger, opened), publishers);
-    } else {
-      throw pinRequired(`\`${suggestion(options, "review", source, ...sourceFlags(options))}\``);
-    }
-    return doneReport("Installed and enabled", workspace, [
-      await installPackage(workspace, opened, consent),
-    ]);
+    return doneReport("Enabled", workspace, await enableExtensions(workspace, requests), options);
   });
 }
 
 export async function disable(names: string[], options: GlobalOptions): Promise<Report> {
   const workspace = workspaceOf(options);
-  return doneReport("Disabled", workspace, await disableExtensions(workspace, names));
+  return doneReport("Disabled", workspace, await disableExtensions(workspace, names), options);
 }

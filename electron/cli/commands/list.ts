@@ -10,15 +10,17 @@ interface ListOptions extends GlobalOptions {
 
 export async function list(options: ListOptions): Promise<Report> {
   const workspace = workspaceOf(options);
-  const all = await listExtensions(workspace);
+  const { only } = options;
+  const all = (await listExtensions(workspace)).filter(({ kind }) => kind === (only ?? kind));
+  const noun = `${only ?? "extension"}s`;
   const wanted = (["enabled", "disabled"] as const).filter((status) => options[status]);
   const extensions = all.filter(
     (row) => wanted.length === 0 || wanted.some((status) => status === row.status),
   );
   const empty =
     all.length === 0
-      ? `${workspace.name} has no extensions. Add one: ${suggestion(options, "install")} <folder>`
-      : `${workspace.name} has no ${wanted.join(" or ")} extensions.`;
+      ? `${workspace.name} has no ${noun}. Add one: ${suggestion(options, "install")} <folder>`
+      : `${workspace.name} has no ${wanted.join(" or ")} ${noun}.`;
   return {
     json: { workspace: workspace.root, extensions },
     lines: () => (extensions.length === 0 ? [empty] : rowLines(extensions)),

@@ -3,13 +3,14 @@ import type { Failure } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../../engine/formats/package.ts";
+import { assertPinNotRequired } from "../../engine/policy/import-pin.ts";
 import type { OpenReview } from "../../engine/review/review.ts";
 import { isPinned } from "../../engine/sources/github/source.ts";
 import { Origins } from "../../engine/sources/origins.ts";
 import type { Consent } from "../../engine/trust/approve.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
 import { readLedger } from "../../engine/trust/ledger.ts";
-import { applyUpdate } from "../../engine/updates/apply.ts";
+import { applyUpdate, importUpdate } from "../../engine/updates/apply.ts";
 import { latestVersion, previousVersion } from "../../engine/updates/incoming.ts";
 import { checkForUpdates } from "../../engine/updates/outdated.ts";
 import { isUnchanged, reviewUpdate } from "../../engine/updates/review-update.ts";
@@ -17,10 +18,10 @@ import { SlotIndex } from "../../engine/workspace/find.ts";
 import type { Slot } from "../../engine/workspace/slots.ts";
 import type { Workspace } from "../../engine/workspace/workspace.ts";
 import { canAsk, requireYes } from "../ask.ts";
-import { askConsent, pinRequired } from "../consent.ts";
+import { askConsent, type PinOptions, pinnedConsent, pinRequired, surfacePin } from "../consent.ts";
 import { suggestion, usage, workspaceOf } from "../invocation.ts";
+import { aftermathLines, trashLines } from "../output/activation-text.ts";
 import { columns } from "../output/layout.ts";
-import { keyChangeLines } from "../output/review-text.ts";
 import { statusSpan } from "../output/rows.ts";
 import { type Line, type Span, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
@@ -31,12 +32,11 @@ import {
   type SourceOptions,
   sourceFlags,
 } from "../source.ts";
+import { unapprovedReport } from "../unapproved.ts";
 import { reviewReport } from "./review.ts";
 
-interface UpdateOptions extends SourceOptions {
+interface UpdateOptions extends SourceOptions, PinOptions {
   source?: string;
-  accept?: string;
-  trustPublisher?: string[];
   force?: boolean;
   file?: string;
 }
@@ -80,11 +80,11 @@ async function approve(
   shown: OpenReview,
   options: UpdateOptions,
 ): Promise<Report> {
-  const { accept, trustPublisher: publishers = [] } = options;
+  const { accept } = options;
   const consent: Consent =
     accept === undefined
-      ? await askConsent(shown, publishers, "Update")
-      : { digest: accept, boundaries: [], publishers };
+      ? await askConsent(shown, options, "Update")
+      : { ...pinnedConsent(accept, options), surface: surfacePin("update", options) };
   let replaceEdits = options.force ?? false;
   if (shown.review.localEdits !== undefined && !replaceEdits && accept === undefined) {
     await requireYes("Move your edited copy to the trash?");
@@ -100,8 +100,8 @@ async function approve(
         statusSpan(extension.status),
         ".",
       ],
-      ...(trash ? [`The folder that it replaced is in the trash, as ${trash.entry}.`] : []),
-      ...keyChangeLines(extension),
+      ...trashLines(trash),
+      ...aftermathLines(extension, options),
     ],
   };
 }
@@ -127,12 +127,19 @@ function replace(
   fetch: (workspace: Workspace, slot: Slot) => Promise<Package>,
 ): Promise<Report> {
   const workspace = workspaceOf(options);
-  return journalRefusals(workspace, "update", async () => {
+  // As with install, --json and no pin asks for the review alone, which writes nothing.
+  const onlyReviews = options.json && (options.accept ?? options.acceptCommand) === undefined;
+  const attempt = async (): Promise<Report> => {
     const ledger = readLedger(workspace);
     const slot = new SlotIndex(workspace, ledger).require(command[1]);
     const shown = await reviewUpdate(workspace, ledger, slot, await fetch(workspace, slot));
     if (options.accept !== undefined) {
       return approve(workspace, shown, options);
+    }
+    const surface = surfacePin("update", options);
+    if (surface !== undefined) {
+      const imported = await importUpdate(workspace, shown, surface, options.force ?? false);
+      return unapprovedReport(imported, shown.current, options);
     }
     const report = reviewReport(
       shown,
@@ -145,13 +152,18 @@ function replace(
     if (isUnchanged(shown) && options.source === undefined) {
       return { ...report, lines: () => unchangedLines(shown, options) };
     }
+    if (onlyReviews) {
+      return report;
+    }
+    if (command[0] === "update") {
+      assertPinNotRequired(shown.current, "update", slot.id);
+    }
     if (canAsk(options)) {
       return approve(workspace, shown, options);
     }
-    // As with install, --json and no pin asks for the review alone.
-    const refusal = options.json ? undefined : pinRequired("the review above").toFailure();
-    return { ...report, error: report.error ?? refusal };
-  });
+    return { ...report, error: report.error ?? pinRequired("the review above").toFailure() };
+  };
+  return onlyReviews ? attempt() : journalRefusals(workspace, "update", attempt);
 }
 
 export function update(name: string, options: UpdateOptions): Promise<Report> {

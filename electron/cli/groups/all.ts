@@ -7,6 +7,7 @@ import { addDeliveryCommands } from "./delivery.ts";
 import { addHookCommand } from "./hooks.ts";
 import { addInventoryCommands } from "./inventory.ts";
 import { addPermissionCommands } from "./permissions.ts";
+import { addPluginGroup } from "./plugin.ts";
 import { addReviewCommands } from "./review.ts";
 import { addRunCommands } from "./run.ts";
 import { addTeamCommands } from "./team.ts";
@@ -26,6 +27,7 @@ export function addAllCommands(program: Command): void {
   addPermissionCommands(program);
   addUpdateCommands(program);
   addWorkspaceCommands(program);
+  addPluginGroup(program);
   addTeamCommands(program);
   addAuthorCommands(program);
 }

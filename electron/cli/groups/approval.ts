@@ -1,15 +1,26 @@
 import { type Command, Option } from "commander";
-import { AS, collect, FORCE, lazily, TRUST, withSourceOptions } from "./declare.ts";
+import {
+  ACCEPT_COMMAND,
+  AS,
+  collect,
+  lazily,
+  TRUST,
+  TRUST_CODE,
+  withSourceOptions,
+} from "./declare.ts";
 
 export function addApprovalCommands(program: Command): void {
   program.commandsGroup("Import and approve:");
   withSourceOptions(program.command("install [source]"))
     .description("Import and enable; alone, restore what the lockfile names")
     .option("--accept <digest>", "the digest that you reviewed")
+    .option(...ACCEPT_COMMAND)
     .option(...TRUST)
+    .option(...TRUST_CODE)
     .option(...AS)
-    .option(...FORCE)
-    .action(lazily(() => import("../commands/enable.ts"), "install"));
+    .option("--version <version>", "take only this version; on GitHub, look for its tag")
+    .option("-f, --force", "replace what is installed, keeping it in the trash")
+    .action(lazily(() => import("../commands/install.ts"), "install"));
   withSourceOptions(program.command("import <source>"))
     .description("Copy into the workspace, disabled")
     .addOption(new Option("--all", "import everything that scan lists").conflicts(["as", "entry"]))
@@ -22,7 +33,13 @@ export function addApprovalCommands(program: Command): void {
     .option("--accept <digest...>", "the digest that you reviewed, one for each id")
     .option("--reviewed-by <fingerprint>", "all that this reviewer has signed, in place of ids")
     .option(...TRUST)
+    .addOption(new Option(...TRUST_CODE).conflicts("reviewedBy"))
     .action(lazily(() => import("../commands/enable.ts"), "enable"));
+  program
+    .command("trust <id>")
+    .description("Let an enabled plugin's native code run, which is not sandboxed")
+    .option("-y, --yes", "do not ask")
+    .action(lazily(() => import("../commands/trust.ts"), "trust"));
   program
     .command("approve <id> <boundary>")
     .description("Approve one boundary, such as mcp:<name>")

@@ -7,7 +7,15 @@ export const TOKEN = [
   "--github-token-env <name>",
   "send GitHub the token in this variable",
 ] as const;
-export const FORCE = ["--force", "replace local edits, keeping them in the trash"] as const;
+export const FORCE = ["-f, --force", "replace local edits, keeping them in the trash"] as const;
+export const ACCEPT_COMMAND = [
+  "--accept-command <sha256>",
+  "the command hash that you reviewed; alone, it imports and approves nothing",
+] as const;
+export const TRUST_CODE = [
+  "--trust-code",
+  "also let the accepted digest's native code run, which is not sandboxed",
+] as const;
 export const AS = ["--as <id>", "import under another id"] as const;
 export const TRUST = [
   "--trust-publisher <fingerprint>",

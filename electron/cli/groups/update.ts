@@ -1,5 +1,18 @@
 import { type Command, Option } from "commander";
-import { FORCE, lazily, TOKEN, TRUST, withSourceOptions } from "./declare.ts";
+import {
+  ACCEPT_COMMAND,
+  FORCE,
+  lazily,
+  TOKEN,
+  TRUST,
+  TRUST_CODE,
+  withSourceOptions,
+} from "./declare.ts";
+
+function fileOption(): Option {
+  const option = new Option("--file <path>", "only show one of its files");
+  return option.conflicts(["accept", "acceptCommand"]);
+}
 
 export function addUpdateCommands(program: Command): void {
   program.commandsGroup("Update:");
@@ -12,16 +25,19 @@ export function addUpdateCommands(program: Command): void {
     .description("Show an update's diff, then replace")
     .option("--source <source>", "take it from here, from now on")
     .option("--accept <digest>", "the digest that you reviewed")
+    .option(...ACCEPT_COMMAND)
     .option(...TRUST)
+    .option(...TRUST_CODE)
     .option(...FORCE)
-    .addOption(new Option("--file <path>", "only show one of its files").conflicts("accept"))
+    .addOption(fileOption())
     .action(lazily(() => import("../commands/update.ts"), "update"));
   program
     .command("rollback <id>")
     .description("Go back to the version before the last update")
     .option("--accept <digest>", "the digest that you reviewed")
     .option(...TRUST)
+    .option(...TRUST_CODE)
     .option(...FORCE)
-    .addOption(new Option("--file <path>", "only show one of its files").conflicts("accept"))
+    .addOption(fileOption())
     .action(lazily(() => import("../commands/update.ts"), "rollback"));
 }

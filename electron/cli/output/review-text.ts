@@ -86,7 +86,10 @@ export function findingLines(findings: Finding[]): Line[] {
   return [...groups.values()].flat();
 }
 
-function describeContribution(contribution: Contribution): string {
+/** What a program answers has sections of its own. */
+type Listed = Exclude<Contribution, { handler: string }>;
+
+function describeContribution(contribution: Listed): string {
   switch (contribution.kind) {
     case "instructions":
       return "Added to your agent's context";
@@ -110,7 +113,8 @@ function describeContribution(contribution: Contribution): string {
 }
 
 export function contributionLines({ contributions, omissions }: Review): Line[] {
-  const rows = contributions.map((each) => [
+  const listed = contributions.filter((each): each is Listed => !("handler" in each));
+  const rows = listed.map((each) => [
     styled("dim", each.kind),
     each.name,
     describeContribution(each),
@@ -173,6 +177,7 @@ export function identityLines(review: Review): Line[] {
     ["Signature", signatureWords(review)],
     ["Key", signature.status === "unsigned" ? undefined : signature.fingerprint],
     ["Manifest digest", review.manifestDigest],
+    ["Command hash", review.surface && `${review.surface.hash} (does not cover the code)`],
     ["Digest", styled("bold", review.digest)],
   ];
   const rows = facts.flatMap(([label, value]) => (value ? [[styled("dim", label), value]] : []));

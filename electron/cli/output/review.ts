@@ -4,6 +4,7 @@ import { byteSize } from "../../../shared/wording.ts";
 import { type OpenReview, reviewedDiff, reviewedFile } from "../../engine/review/review.ts";
 import { changeLines, localEditLines } from "./changes-text.ts";
 import { quoted, section } from "./layout.ts";
+import { programLines } from "./program-text.ts";
 import {
   abilityLines,
   boundaryLines,
@@ -38,6 +39,7 @@ export function summaryLines(review: Review): Line[] {
     ...headingLines(review),
     ...riskLines(review),
     ...contributionLines(review),
+    ...programLines(review),
     ...signedReviewLines(review.reviews),
     ...identityLines(review),
   ];
@@ -67,13 +69,17 @@ export function reviewLines(shown: OpenReview): Line[] {
     ...leadingLines(shown),
     ...fileLines(review),
     ...contributionLines(review),
+    ...programLines(review),
     ...riskLines(review),
     ...signedReviewLines(review.reviews),
     ...identityLines(review),
   ];
 }
 
-/** Scripts depend on these fields, so the window's own conveniences stay out. */
+/**
+ * Scripts depend on these fields, so the window's own conveniences stay out. Those written for a
+ * format's own tools find its summary at the top level.
+ */
 export function reviewJson({ formatLabel: _, ...fields }: Review): object {
-  return fields;
+  return { ...fields.surface?.summary, ...fields };
 }

@@ -4,6 +4,10 @@ import type { Package } from "../formats/package.ts";
 
 const HASH = /^[0-9a-f]{64}$/i;
 
+export function isHash(text: string): boolean {
+  return HASH.test(text);
+}
+
 export function sameHash(given: string, actual: string): boolean {
   return given.toLowerCase() === actual;
 }
@@ -13,7 +17,7 @@ export function assertAccepted({ extension, snapshot }: Package, accepted: strin
   if (accepted.some((digest) => sameHash(digest, snapshot.digest))) {
     return;
   }
-  const message = accepted.every((digest) => HASH.test(digest))
+  const message = accepted.every(isHash)
     ? `${extension.id} does not have the digest that you accepted. It may have changed since you reviewed it.`
     : "A digest is 64 hexadecimal characters, and nothing shorter is accepted.";
   const hint = `Review ${extension.id} again, and accept the digest that the review shows.`;

@@ -1,5 +1,5 @@
 import { refKey } from "../../../shared/workspace.ts";
-import { assertSignatureHolds, type Package } from "../formats/package.ts";
+import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
 import { assertMayApprove } from "../policy/admission.ts";
 import { keyChangeOf } from "../review/key-change.ts";
 import { summarize } from "../workspace/installed.ts";
@@ -10,14 +10,18 @@ import { ledgerKey } from "./ledger.ts";
 import type { Approval, LedgerRecord } from "./ledger-schema.ts";
 import { requireTrust } from "./publishers.ts";
 import { sealSnapshot } from "./store.ts";
+import { acceptSurface, type SurfacePin } from "./surface.ts";
 import type { Transaction } from "./transaction.ts";
 
-/** What a person said yes to. Every part is a hash that they were shown. */
+/** What a person said yes to. Every part is, or is tied to, a hash that they were shown. */
 export interface Consent {
   digest: string;
   boundaries: BoundaryPin[];
   /** Fingerprints of signing keys to trust from now on. */
   publishers: string[];
+  /** Whether any native code of this digest may run. */
+  trustCode?: boolean;
+  surface?: SurfacePin;
 }
 
 function approvalOf(opened: Package): Approval {
@@ -33,6 +37,9 @@ function approvalOf(opened: Package): Approval {
 
 /** Everything that can refuse an approval of the content, so that it can run before any write. */
 export function checkConsent(transaction: Transaction, opened: Package, consent: Consent): void {
+  if (consent.surface !== undefined) {
+    acceptSurface(transaction, opened, consent.surface);
+  }
   assertAccepted(opened, [consent.digest]);
   assertSignatureHolds(opened);
   requireTrust(transaction, opened, consent.publishers);
@@ -46,6 +53,7 @@ export async function recordApproval(
   pins: BoundaryPin[],
   event: "enabled" | "updated" = "enabled",
 ): Promise<LedgerRecord> {
+  assertBuilt(opened);
   const { kind, id, location } = slot;
   const approval = approvalOf(opened);
   const record: LedgerRecord = {

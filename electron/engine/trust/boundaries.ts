@@ -1,8 +1,8 @@
-import type { ExtensionRef, HookContribution } from "../../../shared/extension.ts";
+import type { Contribution, ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
-import { isGuarded } from "../hooks/events.ts";
+import { type AnyHook, isGuard, triggerOf } from "../hooks/terms.ts";
 import { examine } from "../review/examine.ts";
 import { sameHash } from "./accept.ts";
 import type { HookTerms, LedgerRecord } from "./ledger-schema.ts";
@@ -19,10 +19,12 @@ export function isApproved(record: LedgerRecord | undefined, { id, hash }: Bound
   return record?.boundaries.some((each) => each.id === id && each.hash === hash) ?? false;
 }
 
-export function hookOf({ extension }: Package, boundary: string): HookContribution | undefined {
-  return extension.contributions.find(
-    (each): each is HookContribution => each.kind === "hook" && `hook:${each.name}` === boundary,
-  );
+function isHook(each: Contribution): each is AnyHook {
+  return each.kind === "hook" || (each.kind === "program-hook" && each.point !== undefined);
+}
+
+export function hookOf({ extension }: Package, boundary: string): AnyHook | undefined {
+  return extension.contributions.filter(isHook).find(({ name }) => `hook:${name}` === boundary);
 }
 
 /** Empty for whatever is not a guard. */
@@ -32,7 +34,7 @@ export function guardPolicy(
   { id, hash }: BoundaryPin,
 ): { failOpen?: boolean } {
   const hook = hookOf(opened, id);
-  if (hook === undefined || !isGuarded(hook.event)) {
+  if (hook === undefined || !isGuard(triggerOf(hook))) {
     return {};
   }
   const approval = record?.boundaries.find((each) => each.id === id && each.hash === hash);
@@ -41,7 +43,7 @@ export function guardPolicy(
 
 function termsOf(opened: Package, { id, failOpen = false }: BoundaryPin): HookTerms | undefined {
   const hook = hookOf(opened, id);
-  if (failOpen && (hook === undefined || !isGuarded(hook.event))) {
+  if (failOpen && (hook === undefined || !isGuard(triggerOf(hook)))) {
     const message = `${id} is not a guard, so its failure blocks nothing as it is.`;
     throw new Refusal("usage", message, "Approve it without --fail-open.");
   }
@@ -49,11 +51,16 @@ function termsOf(opened: Package, { id, failOpen = false }: BoundaryPin): HookTe
     return undefined;
   }
   const order = opened.extension.contributions.indexOf(hook);
-  return { event: hook.event, matcher: hook.matcher, order, failOpen };
+  return { ...triggerOf(hook), order, failOpen };
 }
 
 function blocksOnFailure(terms: HookTerms | undefined): boolean {
-  return terms !== undefined && !terms.failOpen && isGuarded(terms.event);
+  return terms !== undefined && !terms.failOpen && isGuard(terms);
+}
+
+/** Whether calls are blocked while the extension is enabled and cannot run. */
+export function hasBlockingGuard({ boundaries }: LedgerRecord): boolean {
+  return boundaries.some(({ hook }) => blocksOnFailure(hook));
 }
 
 /**

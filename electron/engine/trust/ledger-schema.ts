@@ -49,6 +49,19 @@ export const Origin = Type.Union([
 const HookTerms = Type.Object({
   event: Type.String(),
   matcher: Type.Optional(Type.String()),
+  /** These three are for a program's hook. Its `event` is the first that its point stands for. */
+  point: Type.Optional(
+    Type.Union([
+      Type.Literal("session_start"),
+      Type.Literal("session_end"),
+      Type.Literal("chat_message"),
+      Type.Literal("tool_execute_before"),
+      Type.Literal("tool_execute_after"),
+      Type.Literal("error_handle"),
+    ]),
+  ),
+  pattern: Type.Optional(Type.String()),
+  priority: Type.Optional(Type.Number()),
   /** Its place among the extension's hooks. */
   order: Type.Number(),
   failOpen: Type.Boolean(),

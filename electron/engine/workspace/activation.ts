@@ -1,11 +1,15 @@
 import { Refusal } from "../../../shared/failure.ts";
-import type { KeyChange } from "../../../shared/review.ts";
+import type { Boundary, KeyChange } from "../../../shared/review.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { assertMayApprove } from "../policy/admission.ts";
 import { keyChangeOf } from "../review/key-change.ts";
+import { reviewPackage } from "../review/review.ts";
 import { type Consent, checkConsent, recordApproval } from "../trust/approve.ts";
 import { approveBoundaries, type BoundaryPin } from "../trust/boundaries.ts";
+import { type Ledger, readLedger } from "../trust/ledger.ts";
+import type { LedgerRecord } from "../trust/ledger-schema.ts";
+import { consentedBoundaries, NATIVE_CODE } from "../trust/native-code.ts";
 import { transact } from "../trust/transaction.ts";
 import { SlotIndex } from "./find.ts";
 import { placePackage } from "./import.ts";
@@ -23,6 +27,27 @@ export interface EnableRequest extends Consent {
 export interface Enabled extends Installed {
   /** Said again afterwards, because a script that pins a digest shows no review. */
   keyChange?: KeyChange;
+  /** For the same reason: what is approved on its own, and whether it is. */
+  boundaries?: Boundary[];
+}
+
+export interface NativeCode {
+  /** `plugin:<id>`. */
+  extension: string;
+  digest: string;
+  boundary: Boundary;
+}
+
+function boundariesIn(ledger: Ledger, slot: Slot, opened: Package): Boundary[] {
+  return reviewPackage(ledger, opened, slot.record).review.boundaries;
+}
+
+/** The row of a slot whose bytes have just been approved. */
+export function approvedRow(ledger: Ledger, slot: Slot, opened: Package): Enabled {
+  const row = rowOf(slot, slot.record?.enabled ? "enabled" : "disabled", opened.snapshot.digest);
+  // Most extensions declare none, and are spared a search of all their text.
+  const declaresAny = opened.extension.boundaries.length > 0;
+  return declaresAny ? { ...row, boundaries: boundariesIn(ledger, slot, opened) } : row;
 }
 
 /** Approves all of them or none. Each is hashed again under the lock, and those bytes are sealed. */
@@ -38,8 +63,9 @@ export function enableExtensions(
       const opened = await openInstalled(workspace, slot);
       const keyChange = keyChangeOf(transaction.ledger, opened.extension);
       checkConsent(transaction, opened, request);
-      slot.record = await recordApproval(transaction, slot, opened, request.boundaries);
-      rows.push({ ...rowOf(slot, "enabled", opened.snapshot.digest), keyChange });
+      const pins = consentedBoundaries(opened, request);
+      slot.record = await recordApproval(transaction, slot, opened, pins);
+      rows.push({ ...approvedRow(transaction.ledger, slot, opened), keyChange });
       await transaction.keepLock();
     }
     return rows;
@@ -57,8 +83,9 @@ export function installPackage(
     checkConsent(transaction, opened, consent);
     const occupancy = new Occupancy(workspace, transaction.ledger);
     const slot = await placePackage(transaction, opened, occupancy);
-    const record = await recordApproval(transaction, slot, opened, consent.boundaries);
-    return { ...rowOf({ ...slot, record }, "enabled", opened.snapshot.digest), keyChange };
+    const pins = consentedBoundaries(opened, consent);
+    const record = await recordApproval(transaction, slot, opened, pins);
+    return { ...approvedRow(transaction.ledger, { ...slot, record }, opened), keyChange };
   });
 }
 
@@ -86,6 +113,32 @@ function notEnabled(slot: Slot): Refusal {
   ).about({ extension: refKey(slot) });
 }
 
+/** The slot's record, provided that it is enabled with exactly these bytes. */
+function recordInService(slot: Slot, opened: Package): LedgerRecord {
+  if (!slot.record?.enabled || slot.record.approval?.digest !== opened.snapshot.digest) {
+    throw notEnabled(slot);
+  }
+  return slot.record;
+}
+
+/** What may be trusted with no hash in hand, because its digest has been accepted already. */
+export async function nativeCodeInService(workspace: Workspace, name: string): Promise<NativeCode> {
+  const ledger = readLedger(workspace);
+  const slot = new SlotIndex(workspace, ledger).require(name);
+  const opened = await openInstalled(workspace, slot);
+  const extension = refKey(slot);
+  const boundary = boundariesIn(ledger, slot, opened).find(({ id }) => id === NATIVE_CODE);
+  if (boundary === undefined) {
+    throw new Refusal(
+      "not-found",
+      `${slot.id} has no native code to trust.`,
+      `\`plugseal show ${extension}\` lists what it has to approve.`,
+    ).about({ extension });
+  }
+  recordInService(slot, opened);
+  return { extension, digest: opened.snapshot.digest, boundary };
+}
+
 export function approveBoundary(
   workspace: Workspace,
   name: string,
@@ -94,10 +147,7 @@ export function approveBoundary(
   return transact(workspace, async (transaction) => {
     const slot = new SlotIndex(workspace, transaction.ledger).require(name);
     const opened = await openInstalled(workspace, slot);
-    if (!slot.record?.enabled || slot.record.approval?.digest !== opened.snapshot.digest) {
-      throw notEnabled(slot);
-    }
-    approveBoundaries(transaction, slot.record, opened, [pin]);
+    approveBoundaries(transaction, recordInService(slot, opened), opened, [pin]);
     await assertMayApprove(workspace, opened, [pin]);
   });
 }

@@ -5,7 +5,7 @@ import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { rename } from "../files/retry.ts";
 import { removeTree, withStaged } from "../files/staging.ts";
 import { isSafeId } from "../formats/id.ts";
-import { assertSignatureHolds, type Package } from "../formats/package.ts";
+import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
 import { assertMayImport } from "../policy/admission.ts";
 import { checkImportPin } from "../policy/import-pin.ts";
@@ -76,6 +76,7 @@ export async function placePackage(
   const { workspace, ledger } = transaction;
   const { kind, id, format } = opened.extension;
   assertSignatureHolds(opened);
+  assertBuilt(opened);
   await assertMayImport(opened);
   occupancy.assertRoomFor(opened.extension);
   const location = locationOf(opened.extension);

@@ -1,0 +1,136 @@
+import { existsSync } from "node:fs";
+import type { Package } from "../../engine/formats/package.ts";
+import { assertPinNotRequired } from "../../engine/policy/import-pin.ts";
+import { reviewPackage } from "../../engine/review/review.ts";
+import { selectVersion } from "../../engine/sources/version.ts";
+import type { Consent } from "../../engine/trust/approve.ts";
+import { journalRefusals } from "../../engine/trust/journal.ts";
+import { readLedger } from "../../engine/trust/ledger.ts";
+import { assertSurfaceAccepted } from "../../engine/trust/surface.ts";
+import { renamed } from "../../engine/workspace/import.ts";
+import {
+  type InstallPlan,
+  installApproved,
+  installUnapproved,
+  planInstall,
+} from "../../engine/workspace/install.ts";
+import type { Workspace } from "../../engine/workspace/workspace.ts";
+import { canAsk } from "../ask.ts";
+import { askConsent, type PinOptions, pinnedConsent, pinRequired, surfacePin } from "../consent.ts";
+import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";
+import { aftermathLines, trashLines } from "../output/activation-text.ts";
+import { styled } from "../output/terminal.ts";
+import type { Report } from "../report.ts";
+import { readSource, type SourceOptions, sourceFlags } from "../source.ts";
+import { unapprovedReport } from "../unapproved.ts";
+import { reviewReport } from "./review.ts";
+
+interface InstallOptions extends SourceOptions, PinOptions {
+  as?: string;
+  force?: boolean;
+  version?: string;
+}
+
+const FOR_A_SOURCE = [
+  "accept",
+  "acceptCommand",
+  "trustPublisher",
+  "trustCode",
+  "as",
+  "version",
+  "ref",
+  "entry",
+  "strict",
+] as const;
+
+async function installBare(options: InstallOptions): Promise<Report> {
+  if (FOR_A_SOURCE.some((flag) => options[flag] !== undefined)) {
+    const hint = "Name a source. Without one, install takes only --force and --github-token-env.";
+    throw usage("That flag is for installing from a source.", hint);
+  }
+  return (await import("./lock.ts")).installLocked(options);
+}
+
+/** Under `plugin`, a bare name that is no path here is a plugin of the catalogue. */
+function sourceNamed(text: string, { only }: GlobalOptions): string {
+  const isName = only !== undefined && /^[\w-]+$/.test(text) && !existsSync(text);
+  return isName ? `bundled:${text}` : text;
+}
+
+async function open(source: string, options: InstallOptions): Promise<Package> {
+  const { version, only } = options;
+  const readAt = (ref?: string): Promise<Package> => readSource(source, { ...options, ref });
+  const offered = await readAt(options.ref);
+  const opened = version === undefined ? offered : await selectVersion(offered, version, readAt);
+  const { id, kind } = opened.extension;
+  if (only !== undefined && kind !== only) {
+    throw usage(
+      `${id} is a ${kind}.`,
+      `Install it with: ${suggestion(options, "install", source)}`,
+    );
+  }
+  return renamed(opened, options.as);
+}
+
+function consentTo(
+  workspace: Workspace,
+  { opened, replacement }: InstallPlan,
+  options: InstallOptions,
+): Consent | Promise<Consent> {
+  return options.accept === undefined
+    ? askConsent(replacement ?? reviewPackage(readLedger(workspace), opened), options)
+    : pinnedConsent(options.accept, options);
+}
+
+function assertCanAsk(source: string, opened: Package, options: InstallOptions): void {
+  assertPinNotRequired(opened, "install", source);
+  if (!canAsk(options)) {
+    const { origin } = opened;
+    // --version may have chosen a tag.
+    const ref = options.version && origin?.type === "github" ? origin.ref : options.ref;
+    const flags = sourceFlags({ ...options, ref });
+    throw pinRequired(`\`${suggestion(options, "review", source, ...flags)}\``);
+  }
+}
+
+async function installFrom(
+  workspace: Workspace,
+  source: string,
+  options: InstallOptions,
+): Promise<Report> {
+  const opened = await open(source, options);
+  const surface = surfacePin("install", options);
+  if (surface !== undefined) {
+    // A mismatch is told first, so that it never ends in the advice to use --force.
+    assertSurfaceAccepted(opened, surface.hash);
+  } else if (options.accept === undefined) {
+    assertCanAsk(source, opened, options);
+  }
+  const plan = await planInstall(workspace, opened, options.force ?? false);
+  if (surface !== undefined && options.accept === undefined) {
+    return unapprovedReport(await installUnapproved(workspace, plan, surface), opened, options);
+  }
+  const consent = { ...(await consentTo(workspace, plan, options)), surface };
+  const { extension, trash } = await installApproved(workspace, plan, consent);
+  return {
+    json: { extensions: [extension], trash },
+    lines: () => [
+      [styled("green", "Installed and enabled"), ` ${extension.id} in ${workspace.name}.`],
+      ...trashLines(trash),
+      ...aftermathLines(extension, options),
+    ],
+  };
+}
+
+export async function install(text: string | undefined, options: InstallOptions): Promise<Report> {
+  if (text === undefined) {
+    return installBare(options);
+  }
+  const source = sourceNamed(text, options);
+  const workspace = workspaceOf(options);
+  if (options.json && (options.accept ?? options.acceptCommand) === undefined) {
+    const opened = await open(source, options);
+    return reviewReport(reviewPackage(readLedger(workspace), opened), options, []);
+  }
+  return journalRefusals(workspace, "install", () => installFrom(workspace, source, options));
+}

@@ -1,0 +1,46 @@
+import type { Boundary } from "../../../shared/review.ts";
+import { refKey, type TrashEntry } from "../../../shared/workspace.ts";
+import { NATIVE_CODE } from "../../engine/trust/native-code.ts";
+import type { Enabled } from "../../engine/workspace/activation.ts";
+import { type GlobalOptions, suggestion } from "../invocation.ts";
+import { indented, section } from "./layout.ts";
+import { keyChangeLines } from "./review-text.ts";
+import { type Line, styled } from "./terminal.ts";
+
+export const NOT_SANDBOXED =
+  "Native code is not sandboxed: it can read and write files, reach the network and start programs as you.";
+
+function awaitingLines(row: Enabled, boundary: Boundary, options: GlobalOptions): Line[] {
+  const { id, hash, summary, details, caveat } = boundary;
+  const words =
+    id === NATIVE_CODE
+      ? ["trust", refKey(row), "--yes"]
+      : ["approve", refKey(row), id, "--accept", hash];
+  return [
+    [styled("bold", id), "  ", summary],
+    ...indented([
+      ...details.map((detail) => styled("cyan", detail)),
+      ...(caveat ? [styled("yellow", caveat)] : []),
+      suggestion(options, ...words),
+    ]),
+  ];
+}
+
+/** What a script that pinned a digest, and so showed no review, still has to be told. */
+export function aftermathLines(row: Enabled, options: GlobalOptions): Line[] {
+  const { boundaries = [] } = row;
+  const isTrusted = boundaries.some(({ id, approved }) => id === NATIVE_CODE && approved);
+  const awaiting = row.status === "enabled" ? boundaries.filter(({ approved }) => !approved) : [];
+  return [
+    ...(isTrusted ? [styled("yellow", `Its code is trusted. ${NOT_SANDBOXED}`)] : []),
+    ...keyChangeLines(row),
+    ...section(
+      "Awaiting approval, and not running until then",
+      awaiting.flatMap((boundary) => awaitingLines(row, boundary, options)),
+    ),
+  ];
+}
+
+export function trashLines(trash: TrashEntry | null): Line[] {
+  return trash ? [`The folder that it replaced is in the trash, as ${trash.entry}.`] : [];
+}

@@ -1,0 +1,46 @@
+import { Refusal } from "../../../shared/failure.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import type { Package } from "../formats/package.ts";
+
+function bare(version: string): string {
+  return version.replace(/^v(?=\d)/, "");
+}
+
+function hasVersion({ extension }: Package, wanted: string): boolean {
+  return extension.version !== undefined && bare(extension.version) === bare(wanted);
+}
+
+function ignoreNotFound(error: unknown): undefined {
+  if (error instanceof Refusal && error.code === "not-found") {
+    return undefined;
+  }
+  throw error;
+}
+
+/**
+ * The package, provided that it has this version. A repository's default branch that has another
+ * gives way to the version's tag. `readAt` reads the same source at a ref.
+ */
+export async function selectVersion(
+  offered: Package,
+  wanted: string,
+  readAt: (ref: string) => Promise<Package>,
+): Promise<Package> {
+  if (hasVersion(offered, wanted)) {
+    return offered;
+  }
+  const { extension, origin } = offered;
+  const mayChoose = origin?.type === "github" && origin.ref === undefined;
+  for (const tag of mayChoose ? [`v${bare(wanted)}`, bare(wanted)] : []) {
+    const tagged = await readAt(`refs/tags/${tag}`).catch(ignoreNotFound);
+    if (tagged !== undefined && hasVersion(tagged, wanted)) {
+      return tagged;
+    }
+  }
+  const found = extension.version === undefined ? "no version" : `version ${extension.version}`;
+  throw new Refusal(
+    "not-found",
+    `The source holds ${extension.id} with ${found}, and not ${wanted}.`,
+    "Give a source or a --ref that holds that version, or leave --version out.",
+  ).about({ extension: refKey(extension) });
+}
