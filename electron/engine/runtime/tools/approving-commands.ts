@@ -8,15 +8,18 @@ function setOf(words: string): Set<string> {
 const READ_ONLY = setOf(
   "agents audit browse doctor inventory list outdated plan review scan search show validate verify",
 );
+const PLUGIN_VERBS = ["list", "ls", "show", "info", "search", "browse", "validate", "check"];
 /** These list when they stand alone, and otherwise only with one of the given subcommands. */
 const READ_ONLY_GROUPS = new Map([
   ["config", ["list"]],
   ["permissions", ["list", "check"]],
+  ["plugin", PLUGIN_VERBS],
+  ["plugins", PLUGIN_VERBS],
   ["publishers", ["list"]],
   ["reviewers", ["list", "show"]],
   ["trash", ["list"]],
 ]);
-const PLAIN_FLAGS = setOf("--json --global --version -V");
+const PLAIN_FLAGS = setOf("--json --global -V");
 const FOLDER_FLAGS = setOf("-C --workspace");
 const HELP_FLAGS = setOf("--help -h");
 
@@ -35,7 +38,7 @@ const NAMING_FLAGS = setOf("-C --package --prefix --workspace --filter -name -in
 const MENTION = /plugseal/i;
 const PROGRAM = /^plugseal(\.(cjs|js|cmd|exe|ps1|appimage)|@.*)?$/;
 const COMPUTED = /[$`*?{]/;
-const ACCEPTS = /(^| )--(accept|trust-publisher)[ =][0-9a-f]{64}\b/i;
+const ACCEPTS = /(^| )--(accept|accept-command|trust-publisher)[ =][0-9a-f]{64}\b/i;
 const MAX_SCRIPTS = 100;
 
 function programName(word: string): string {
@@ -48,9 +51,11 @@ function withoutGlobalFlags(args: string[]): string[] {
     const word = args[index] ?? "";
     // As in `npm exec plugseal -- list`.
     const isLeadingDashes = word === "--" && index === 0;
+    // After a command it may be install's flag, which takes the next word as its value.
+    const isPlain = PLAIN_FLAGS.has(word) || (word === "--version" && rest.length === 0);
     if (FOLDER_FLAGS.has(word)) {
       index++;
-    } else if (!PLAIN_FLAGS.has(word) && !/^(-C|--workspace=)/.test(word) && !isLeadingDashes) {
+    } else if (!isPlain && !/^(-C|--workspace=)/.test(word) && !isLeadingDashes) {
       rest.push(word);
     }
   }
@@ -97,7 +102,8 @@ function approves(words: string[], isMentioned: boolean): boolean {
   }
   const isFed = words.slice(0, start).some((word) => ADDS_ARGUMENTS.has(programName(word)));
   const args = words.slice(start + 1);
-  const isFixed = READ_ONLY.has(withoutGlobalFlags(args)[0] ?? "");
+  const [command = "", subcommand = ""] = withoutGlobalFlags(args);
+  const isFixed = READ_ONLY.has(command) || READ_ONLY_GROUPS.get(command)?.includes(subcommand);
   return isFed ? !isFixed : !onlyReads(args);
 }
 
