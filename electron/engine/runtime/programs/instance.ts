@@ -15,6 +15,19 @@ const SHUTDOWN_GRACE_MS = 2000;
 
 export type ProgramRequest = Omit<GuestRequest, "context">;
 
+/** Only the wait is given up, because other calls may be waiting for the same start. */
+function unlessCancelled(starting: Promise<Guest>, signal?: AbortSignal): Promise<Guest> {
+  return new Promise((resolve, reject) => {
+    const cancel = (): void =>
+      reject(new Refusal("cancelled", "The call was cancelled.", "Make the call again."));
+    if (signal?.aborted) {
+      cancel();
+    }
+    signal?.addEventListener("abort", cancel);
+    starting.then(resolve, reject).finally(() => signal?.removeEventListener("abort", cancel));
+  });
+}
+
 /** One life of a plugin's program, from `init` to `shutdown`. */
 export class Instance {
   readonly launch: Launch;
@@ -55,7 +68,7 @@ export class Instance {
     context: Partial<CallContext> = {},
     signal?: AbortSignal,
   ): Promise<ProgramResult> {
-    const guest = await this.#starting;
+    const guest = await unlessCancelled(this.#starting, signal);
     this.#assertInUse();
     return guest.call({ ...request, context: this.#contextWith(context) }, signal);
   }
