@@ -4,7 +4,7 @@ import { usage } from "./invocation.ts";
 import { createProgram } from "./program.ts";
 import { deliver, failed } from "./report.ts";
 
-async function run(args: string[]): Promise<void> {
+async function run(args: string[], isCompleted: boolean = false): Promise<void> {
   const program = await createProgram(args);
   try {
     await program.parseAsync(args, { from: "user" });
@@ -12,13 +12,18 @@ async function run(args: string[]): Promise<void> {
     if (!(error instanceof CommanderError)) {
       throw error;
     }
-    // Commander answers a missing command with its help, and Plugseal with its window or,
-    // within a group such as `plugin`, with its list.
-    if (error.code === "commander.help") {
-      await run([...args, program.args.length === 0 ? "open" : "list"]);
-    } else if (error.exitCode !== 0) {
+    if (error.exitCode === 0) {
+      return;
+    }
+    if (error.code !== "commander.help") {
       throw usage(error.message.replace(/^error: /, ""));
     }
+    if (isCompleted) {
+      throw usage("There is no such command.");
+    }
+    // Commander answers a missing command with its help, and Plugseal with its window or,
+    // within a group such as `plugin`, with its list.
+    await run([...args, program.args.length === 0 ? "open" : "list"], true);
   }
 }
 

@@ -44,6 +44,10 @@ const FOR_A_SOURCE = [
 ] as const;
 
 async function installBare(options: InstallOptions): Promise<Report> {
+  if (options.only !== undefined) {
+    const hint = `To restore all that the lockfile names: ${suggestion(options, "install")}`;
+    throw usage(`Name the ${options.only} to install.`, hint);
+  }
   if (FOR_A_SOURCE.some((flag) => options[flag] !== undefined)) {
     const hint = "Name a source. Without one, install takes only --force and --github-token-env.";
     throw usage("That flag is for installing from a source.", hint);

@@ -8,6 +8,7 @@ import type {
   SettingField,
 } from "../../../shared/program.ts";
 import { count } from "../../../shared/wording.ts";
+import { CEILINGS } from "../../engine/sandbox/ceilings.ts";
 import { columns, indented, section, shortened } from "./layout.ts";
 import { type Line, type Span, styled } from "./terminal.ts";
 
@@ -25,10 +26,16 @@ function runtimeLines(program: Program): Line[] {
       `Limit: ${deadline}`,
     ];
   }
-  const wasi = program.wasi.length > 0 && `WASI for ${program.wasi.join(", ")}`;
+  const ceilings = [
+    `${count(program.memoryPages, "page")} of memory (64 KiB each)`,
+    `${count(CEILINGS.fuelPerCall, "unit")} of fuel and ${deadline}`,
+    count(CEILINGS.tables, "table"),
+    count(CEILINGS.tableElements, "table element"),
+  ];
   return [
     `Sandboxed: ${program.entry} runs as WebAssembly, with no files, network or programs.`,
-    `Limits: ${listed([`${count(program.memoryPages, "page")} of memory`, deadline, wasi])}`,
+    `Limits: ${listed(ceilings)}`,
+    ...(program.wasi.length > 0 ? [`WASI: ${listed(program.wasi)}`] : []),
   ];
 }
 

@@ -37,10 +37,10 @@ export function permissionLines(permissions: Permission[]): Line[] {
 }
 
 export function abilityLines(review: Review): Line[] {
-  return section("What it can do", [
-    ...permissionLines(review.permissions),
-    "Your agent reads its instructions, and follows them with the agent's own permissions.",
-  ]);
+  const influence = review.program
+    ? "Your agent reads what its code answers, and may act on that with the agent's own permissions."
+    : "Your agent reads its instructions, and follows them with the agent's own permissions.";
+  return section("What it can do", [...permissionLines(review.permissions), influence]);
 }
 
 function guardLines({ failOpen }: Boundary): Span[] {
