@@ -10,7 +10,7 @@ import { findProgramTool, findTool } from "../../engine/runtime/find-tool.ts";
 import type { Ask, Call } from "../../engine/runtime/gate.ts";
 import { commandNamed } from "../../engine/runtime/programs/callables.ts";
 import { notificationText, outputText } from "../../engine/runtime/programs/output.ts";
-import { Runtime } from "../../engine/runtime/runtime.ts";
+import { Runtime, type RuntimeOptions } from "../../engine/runtime/runtime.ts";
 import { Served } from "../../engine/runtime/served.ts";
 import { parseToolInput } from "../../engine/runtime/tool-input.ts";
 import type { Approved, Sealed } from "../../engine/trust/approved.ts";
@@ -64,30 +64,45 @@ function askerFor(runtime: Runtime, options: RunOptions): Ask {
   };
 }
 
-async function withRuntime(
+function tell(message: string): void {
+  print(textLines(message), process.stderr);
+}
+
+async function perform<Result>(
+  prepare: (runtime: Runtime) => Promise<Call<Result>>,
   options: RunOptions,
-  work: (runtime: Runtime, asker: Ask) => Promise<Report>,
-): Promise<Report> {
-  const runtime = new Runtime(workspaceOf(options), { flags: options });
+  onLog?: RuntimeOptions["onLog"],
+): Promise<Result> {
+  const runtime = new Runtime(workspaceOf(options), { flags: options, onNotice: tell, onLog });
   try {
-    return await work(runtime, askerFor(runtime, options));
+    return await runtime.perform(() => prepare(runtime), askerFor(runtime, options));
   } finally {
     await runtime.close();
   }
 }
 
-function runTool(name: string, tool: string, options: RunOptions): Promise<Report> {
+/** `run` is how an author tries a program, so its log is shown. */
+async function runProgram(
+  prepare: (runtime: Runtime) => Promise<Call<ProgramResult>>,
+  options: RunOptions,
+): Promise<Report> {
+  const showLog = (source: string, line: string): void => tell(`[${source}] ${line}`);
+  return programReport(await perform(prepare, options, showLog), options);
+}
+
+function findServed(name: string, options: RunOptions): Promise<Approved<Sealed>> {
+  const workspace = workspaceOf(options);
+  return journalRefusals(workspace, "call", () => new Served(workspace).named(name));
+}
+
+async function runTool(name: string, tool: string, options: RunOptions): Promise<Report> {
   const input = parseToolInput(options.input ?? "{}", "usage");
-  return withRuntime(options, async (runtime, asker) => {
-    const sealed = await journalRefusals(runtime.caller, "call", () => runtime.served.named(name));
-    const own = findProgramTool(sealed, tool);
-    if (own === undefined) {
-      const result = await runtime.perform(() => findTool(runtime, sealed, tool, input), asker);
-      return resultReport(result);
-    }
-    const result = await runtime.perform(() => runtime.programToolCall(sealed, own, input), asker);
-    return programReport(result, options);
-  });
+  const sealed = await findServed(name, options);
+  const own = findProgramTool(sealed, tool);
+  if (own !== undefined) {
+    return runProgram((runtime) => runtime.programToolCall(sealed, own, input), options);
+  }
+  return resultReport(await perform((runtime) => findTool(runtime, sealed, tool, input), options));
 }
 
 /** Plugseal has no model, so running a command that is a prompt prints it. */
@@ -109,15 +124,11 @@ async function runCommand(
   [command = "", ...words]: string[],
   options: RunOptions,
 ): Promise<Report> {
-  const sealed = await new Served(workspaceOf(options)).named(name);
+  const sealed = await findServed(name, options);
   if (commandNamed(sealed.content.extension, command) === undefined) {
     return promptReport(sealed, command, words);
   }
-  return withRuntime(options, async (runtime, asker) => {
-    const prepare = (): Promise<Call<ProgramResult>> =>
-      runtime.programCommandCall(sealed, command, words);
-    return programReport(await runtime.perform(prepare, asker), options);
-  });
+  return runProgram((runtime) => runtime.programCommandCall(sealed, command, words), options);
 }
 
 function runEither(name: string, words: string[], options: RunOptions): Promise<Report> {

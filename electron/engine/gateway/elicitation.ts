@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import {
   acceptedContent,
   CLIENT_CAPABILITIES_META_KEY,
@@ -8,7 +9,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { questionLines } from "../../../shared/call-question.ts";
-import type { Ask } from "../runtime/gate.ts";
+import type { Ask, Call } from "../runtime/gate.ts";
 import { sha256 } from "../snapshot/hash.ts";
 
 const MAX_OPEN_QUESTIONS = 100;
@@ -41,33 +42,48 @@ export function canElicit(
   return elicitation !== undefined && (elicitation.form !== undefined || !elicitation.url);
 }
 
+interface OpenQuestion {
+  /** The hash of what was shown. */
+  asked: string;
+  /** The call that was asked about, and the client's request for it. */
+  call: Call<unknown>;
+  request: unknown;
+}
+
 /** Asks through the client. An answer counts once, and only for the very call that was shown. */
 export class Elicitations {
-  /** The hash of each open question, by its ticket. */
-  readonly #open = new Map<string, string>();
+  /** By ticket. */
+  readonly #open = new Map<string, OpenQuestion>();
 
-  askerFor({ mcpReq }: ServerContext): Ask {
-    return async (question, { subject, operation }) => {
+  /** The call that this very request was making when it was put off, as the hooks left it. */
+  heldCall({ mcpReq }: ServerContext, request: unknown): Call<unknown> | undefined {
+    const open = this.#open.get(mcpReq.requestState<string>() ?? "");
+    return isDeepStrictEqual(open?.request, request) ? open?.call : undefined;
+  }
+
+  askerFor({ mcpReq }: ServerContext, request?: unknown): Ask {
+    return async (question, call) => {
+      const { subject, operation } = call;
       const asked = sha256(JSON.stringify([question, subject, operation]));
       const ticket = mcpReq.requestState<string>() ?? "";
-      if (this.#open.get(ticket) === asked) {
+      if (this.#open.get(ticket)?.asked === asked) {
         this.#open.delete(ticket);
         return acceptedContent(mcpReq.inputResponses, "approval")?.approve === true;
       }
       const message = questionLines(question).join("\n");
       const approval = inputRequired.elicit({ message, requestedSchema: FORM });
-      const requestState = this.#issue(asked);
+      const requestState = this.#issue({ asked, call, request });
       throw new QuestionPending(inputRequired({ inputRequests: { approval }, requestState }));
     };
   }
 
-  #issue(asked: string): string {
+  #issue(question: OpenQuestion): string {
     const [oldest = ""] = this.#open.keys();
     if (this.#open.size >= MAX_OPEN_QUESTIONS) {
       this.#open.delete(oldest);
     }
     const ticket = randomUUID();
-    this.#open.set(ticket, asked);
+    this.#open.set(ticket, question);
     return ticket;
   }
 }

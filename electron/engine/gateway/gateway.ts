@@ -1,4 +1,5 @@
 import {
+  type CallToolResult,
   type InputRequiredResult,
   ProtocolError,
   ProtocolErrorCode,
@@ -8,7 +9,8 @@ import {
 import packageJson from "../../../package.json" with { type: "json" };
 import { type Failure, Refusal } from "../../../shared/failure.ts";
 import { toFailure } from "../files/system-error.ts";
-import type { Ask } from "../runtime/gate.ts";
+import type { ToolInput } from "../runtime/calls.ts";
+import type { Ask, Call } from "../runtime/gate.ts";
 import { Runtime, type RuntimeOptions } from "../runtime/runtime.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { askApp } from "./dialog-socket.ts";
@@ -79,10 +81,27 @@ export class Gateway {
     return this.#runtime.close();
   }
 
-  #asker(server: Server, context: ServerContext): Ask {
+  #asker(server: Server, context: ServerContext, request?: unknown): Ask {
     return canElicit(context, server.getClientCapabilities())
-      ? this.#elicitations.askerFor(context)
+      ? this.#elicitations.askerFor(context, request)
       : (question) => askApp(this.#runtime.caller.home, question, context.mcpReq.signal);
+  }
+
+  /** A request that comes back with the user's answer goes on with the call that was shown. */
+  #callTool(
+    server: Server,
+    context: ServerContext,
+    name: string,
+    input: ToolInput,
+  ): Promise<CallToolResult> {
+    const request = { name, input };
+    const held = this.#elicitations.heldCall(context, request) as Call<CallToolResult> | undefined;
+    return this.#runtime.perform(
+      () => held?.again() ?? this.#tools.prepare(name, input),
+      this.#asker(server, context, request),
+      context.mcpReq.signal,
+      name,
+    );
   }
 
   #serveTools(server: Server): void {
@@ -91,12 +110,7 @@ export class Gateway {
     }));
     // A refusal is a result, not a protocol error, so that the model reads its reason.
     server.setRequestHandler("tools/call", ({ params }, context) =>
-      this.#runtime
-        .perform(
-          () => this.#tools.prepare(params.name, params.arguments ?? {}),
-          this.#asker(server, context),
-          context.mcpReq.signal,
-        )
+      this.#callTool(server, context, params.name, params.arguments ?? {})
         .catch(pendingQuestion)
         .catch((error: unknown) => ({
           isError: true,

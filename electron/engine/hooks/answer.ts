@@ -60,7 +60,7 @@ function denying(event: string | undefined, reason: string): Answer {
 }
 
 /** One answer for all that was said. A denial that cannot take effect is shown to the user. */
-export function answerWith(verdicts: Verdict[], occasion: Occasion): Answer {
+export function answerWith(verdicts: Verdict[], occasion: Occasion, newInput?: unknown): Answer {
   const { event } = occasion;
   const denial = joined(verdicts.map((each) => each.denial));
   if (denial !== undefined && canDeny(occasion)) {
@@ -71,7 +71,12 @@ export function answerWith(verdicts: Verdict[], occasion: Occasion): Answer {
   const context = rulesOf(event ?? "").context && joined(verdicts.map((each) => each.context));
   const specific = {
     hookEventName: event,
-    ...(question && { permissionDecision: "ask", permissionDecisionReason: shown(question) }),
+    ...(question && {
+      permissionDecision: "ask",
+      permissionDecisionReason: shown(question),
+      // With a question, and never with a yes, another input grants nothing.
+      updatedInput: newInput,
+    }),
     additionalContext: context,
   };
   return printing({

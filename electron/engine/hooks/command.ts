@@ -1,5 +1,5 @@
 import { delimiter, dirname } from "node:path";
-import type { Placeholder, Placeholders } from "../../../shared/extension.ts";
+import type { HookContribution, Placeholder, Placeholders } from "../../../shared/extension.ts";
 import { minimalEnvironment } from "../runtime/process/environment.ts";
 import type { Launch } from "../runtime/servers/launch.ts";
 import { meaningOf, placeholderFiller } from "../runtime/servers/placeholders.ts";
@@ -40,7 +40,10 @@ function withQuotedFolders(command: string, placeholders: Placeholders): string 
 }
 
 /** A shell gets the approved string and the folders as variables, so no path is read as code. */
-export function commandOf({ sealed, contribution }: Approved<Hook>, project: Workspace): Launch {
+export function commandOf(
+  { sealed, contribution }: Approved<Hook<HookContribution>>,
+  project: Workspace,
+): Launch {
   const { command, args, placeholders = {} } = contribution;
   const surroundings = { sealed, caller: project, credentials: {} };
   const env: Record<string, string> = {

@@ -3,73 +3,90 @@ import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { toFailure } from "../files/system-error.ts";
 import { compareText } from "../snapshot/snapshot.ts";
-import { type Approved, approvedExtension, approvedHook, type Sealed } from "../trust/approved.ts";
-import { noteRefusal } from "../trust/journal.ts";
+import {
+  type Approved,
+  approvedExtension,
+  approvedHook,
+  type Hook,
+  type Sealed,
+} from "../trust/approved.ts";
 import { ledgerKey, readLedger } from "../trust/ledger.ts";
-import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { SlotIndex } from "../workspace/find.ts";
-import { canDeny, type Occasion, settleQuestion } from "./answer.ts";
-import { commandOf } from "./command.ts";
-import { textIn } from "./event.ts";
-import { isGuarded, REGISTERED_SECONDS } from "./events.ts";
-import { outOfTime, runToEnd } from "./run.ts";
-import { type HookCall, projectOf, type Selected } from "./select.ts";
-import { shareOf } from "./share.ts";
-import { hookFailure, type Verdict, verdictOf } from "./verdict.ts";
+import { checkEdit, withEdit } from "./edit.ts";
+import { type HookEvent, textIn } from "./event.ts";
+import { isGuarded } from "./events.ts";
+import { outOfTime } from "./run.ts";
+import { type Host, notActive, runHook } from "./runners.ts";
+import type { Selected } from "./select.ts";
+import { DEFAULT_PRIORITY, isGuard } from "./terms.ts";
+import { hookFailure, type Verdict } from "./verdict.ts";
 
-const DEFAULT_SECONDS = 60;
-/** For all hooks of an event. It leaves time to end the last one and to answer. */
-const DEADLINE_SECONDS = REGISTERED_SECONDS - 20;
 const MAX_TOOL_NAME = 200;
 
-/** Each extension is hashed once for an event. */
-type Opened = Map<LedgerRecord, Promise<Approved<Sealed>>>;
+export interface Dispatch extends Host {
+  /** Whether a denial takes effect, and so ends the dispatch. */
+  canDeny: boolean;
+  /** For all hooks together, on the clock of `performance.now`. */
+  deadline: number;
+  /** The hook's extension, if it is in service now. */
+  open(hook: Selected): Promise<Approved<Sealed>>;
+  /** Turns what the caller could not carry out into a denial. */
+  settle?(verdict: Verdict): Verdict;
+}
 
+export interface Outcome {
+  verdicts: Verdict[];
+  /** With every edit. The very object that went in, if there was none. */
+  event: HookEvent;
+  /** The hook that ended the dispatch, and what to journal of it. */
+  stopped?: { hook: Selected; refusal: Refusal };
+}
+
+/** By priority, and then in the order of registration, which does not depend on any history. */
 function inOrder(a: Selected, b: Selected): number {
   return (
+    (a.priority ?? DEFAULT_PRIORITY) - (b.priority ?? DEFAULT_PRIORITY) ||
     Number(b.workspace.personal) - Number(a.workspace.personal) ||
     compareText(ledgerKey(a.record), ledgerKey(b.record)) ||
     a.order - b.order
   );
 }
 
-function openOnce(opened: Opened, { workspace, record }: Selected): Promise<Approved<Sealed>> {
-  let sealed = opened.get(record);
-  if (sealed === undefined) {
-    const slot = new SlotIndex(workspace, readLedger(workspace)).require(refKey(record));
-    sealed = approvedExtension(workspace, slot);
-    opened.set(record, sealed);
-  }
-  return sealed;
+/** Hashes the installed and the sealed bytes again. */
+export async function openAfresh({ workspace, record }: Selected): Promise<Approved<Sealed>> {
+  const slot = new SlotIndex(workspace, readLedger(workspace)).require(refKey(record));
+  return approvedExtension(workspace, slot);
 }
 
-async function consult(
-  selected: Selected,
-  { event, workspace }: HookCall,
-  opened: Opened,
-  deadline: number,
-): Promise<Verdict> {
+async function activeHook(selected: Selected, { open }: Dispatch): Promise<Approved<Hook>> {
+  try {
+    return approvedHook(await open(selected), selected.boundary);
+  } catch (error) {
+    throw error instanceof Refusal ? notActive(error) : error;
+  }
+}
+
+async function consult(selected: Selected, event: HookEvent, host: Dispatch): Promise<Verdict> {
   if (selected.matcherIsBroken) {
     throw hookFailure("Its matcher is not a regular expression, or takes too long.");
   }
-  const hook = approvedHook(await openOnce(opened, selected), selected.boundary);
-  const { timeoutSeconds = DEFAULT_SECONDS } = hook.contribution;
-  const limitMs = Math.min(timeoutSeconds * 1000, deadline - performance.now());
+  const hook = await activeHook(selected, host);
+  const limitMs = host.deadline - performance.now();
   if (limitMs <= 0) {
     throw outOfTime("The hooks before it used up all the time.");
   }
-  const project = workspace.personal ? projectOf(event) : workspace;
-  return verdictOf(event.name, await runToEnd(commandOf(hook, project), event.text, limitMs));
+  return runHook(hook, { host, event, limitMs });
 }
 
 function labelOf({ boundary, record }: Selected): string {
   return `${boundary} of ${record.id}`;
 }
 
-function failureVerdict(hook: Selected, refusal: Refusal): Verdict {
+function failureVerdict(hook: Selected, refusal: Refusal, { canDeny }: Dispatch): Verdict {
   const { workspace, record, boundary } = hook;
   const what = `${labelOf(hook)} did not give an answer. ${refusal.message}`;
-  if (hook.failOpen || !isGuarded(hook.event)) {
+  const blocks = isGuarded(hook.event) || (isGuard(hook) && canDeny);
+  if (hook.failOpen || !blocks) {
     return { message: `Plugseal: ${what}\n${refusal.hint}` };
   }
   const scope = workspace.personal ? ["--global"] : ["-C", workspace.root];
@@ -89,29 +106,37 @@ function signed(hook: Selected, verdict: Verdict): Verdict {
 
 /** Runs the selected hooks one after another, until one of them denies. */
 export async function runHooks(
-  call: HookCall,
+  original: HookEvent,
   selected: Selected[],
-  occasion: Occasion,
-  deadline: number = DEADLINE_SECONDS * 1000,
-): Promise<Verdict[]> {
-  const opened: Opened = new Map();
+  dispatch: Dispatch,
+): Promise<Outcome> {
   const verdicts: Verdict[] = [];
-  for (const hook of shareOf(call, selected).toSorted(inOrder)) {
-    let refusal = new Refusal("denied", "A hook denied the event.", "See its reason.");
+  let event = original;
+  for (const hook of selected.toSorted(inOrder)) {
+    let refusal: Refusal | undefined;
     let verdict: Verdict;
     try {
-      verdict = signed(hook, settleQuestion(await consult(hook, call, opened, deadline), occasion));
+      const said = await consult(hook, event, dispatch);
+      const edited = withEdit(event, said.edit);
+      const meant = edited === event ? { ...said, edit: undefined } : said;
+      verdict = signed(hook, dispatch.settle?.(meant) ?? meant);
+      event = edited;
     } catch (error) {
+      if (dispatch.signal?.aborted) {
+        throw error;
+      }
       refusal = Refusal.from(toFailure(error));
-      verdict = failureVerdict(hook, refusal);
+      verdict = failureVerdict(hook, refusal, dispatch);
     }
     verdicts.push(verdict);
-    if (verdict.denial !== undefined && canDeny(occasion)) {
-      const tool = textIn(call.event, "tool_name")?.slice(0, MAX_TOOL_NAME);
-      const subject = { extension: refKey(hook.record), boundary: hook.boundary, tool };
-      noteRefusal(hook.workspace, "hook", refusal.about(subject));
-      break;
+    if (verdict.denial !== undefined && dispatch.canDeny) {
+      refusal ??= new Refusal("denied", "A hook denied the event.", "See its reason.");
+      const tool = textIn(original, "tool_name")?.slice(0, MAX_TOOL_NAME);
+      refusal.about({ extension: refKey(hook.record), boundary: hook.boundary, tool });
+      return { verdicts, event, stopped: { hook, refusal } };
     }
   }
-  return verdicts;
+  // Each edit was checked against the one before. This holds their sum to the same rules.
+  checkEdit(original, event);
+  return { verdicts, event };
 }

@@ -10,8 +10,12 @@ const RETRY_MS = 2;
 export interface HookEvent {
   name: string;
   fields: Record<string, unknown>;
-  /** As the agent sent it, which is how each hook gets it. */
+  /** As the agent sent it, which is how a command gets it unless a hook has edited it. */
   text: string;
+  /** For a tool that Plugseal calls itself: what else a pattern may know it by. */
+  otherNames?: string[];
+  /** For a session of Plugseal's own: what its hooks are told. */
+  session?: Record<string, unknown>;
 }
 
 function badEvent(why: string): Refusal {

@@ -50,6 +50,8 @@ const EVENTS = new Map<string, EventRules>([
 
 /** What an agent is told to wait. Past it the agent lets the call through, so we answer first. */
 export const REGISTERED_SECONDS = 600;
+/** For all hooks of an event. It leaves time to end the last one and to answer. */
+export const DEADLINE_SECONDS = REGISTERED_SECONDS - 20;
 
 export function rulesOf(event: string): EventRules {
   return EVENTS.get(event) ?? {};

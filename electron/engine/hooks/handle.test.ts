@@ -14,7 +14,7 @@ import {
   revokeBoundary,
 } from "../workspace/activation.ts";
 import { openWorkspace, personalWorkspace, type Workspace } from "../workspace/workspace.ts";
-import { runHooks } from "./dispatch.ts";
+import { runAgentHooks } from "./agent-hooks.ts";
 import { parseEvent } from "./event.ts";
 import { type HookRequest, handleEvent } from "./handle.ts";
 import { hookRegistrations } from "./registration.ts";
@@ -181,7 +181,12 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     const event = parseEvent(eventBytes({}));
     const call = { agent: "claude", event, workspace, startCheck: false } as const;
     const occasion = { agent: "claude", event: event.name, isRepeat: false } as const;
-    const verdicts = await runHooks(call, selectHooks(call), occasion, performance.now() + 200);
+    const { verdicts } = await runAgentHooks(
+      call,
+      selectHooks(call),
+      occasion,
+      performance.now() + 200,
+    );
     expect(verdicts[0]?.denial).toMatch(/ended after|all the time/);
   });
 

@@ -1,6 +1,8 @@
 import { runInNewContext } from "node:vm";
+import type { HookTerms } from "../trust/ledger-schema.ts";
 import { fieldsOf, type HookEvent, textIn } from "./event.ts";
 import { type HookAgent, rulesOf } from "./events.ts";
+import { endingsOf, fitsPattern, synonymsOf } from "./tool-names.ts";
 
 const PLAIN_NAMES = /^[\w|-]+$/;
 /** With one repeat at most, and no group, a pattern cannot backtrack for long on a name. */
@@ -35,13 +37,31 @@ export function tryMatcher(
   if (agent === "claude" && PLAIN_NAMES.test(matcher)) {
     return matcher.split("|").includes(subject) ? "match" : "miss";
   }
-  const isPatch = agent === "codex" && subject === "apply_patch";
-  const names = isPatch ? [subject, "Edit", "Write"] : [subject];
+  const names = synonymsOf(subject, agent);
   try {
     return names.some((name) => searches(matcher, name)) ? "match" : "miss";
   } catch {
     return "broken";
   }
+}
+
+/** A point that is about no tool has the empty name. */
+export function matchesPattern(
+  { point, pattern }: HookTerms,
+  event: HookEvent,
+  agent: HookAgent | undefined,
+): boolean {
+  if (pattern === undefined) {
+    return true;
+  }
+  if (point !== "tool_execute_before" && point !== "tool_execute_after") {
+    return fitsPattern(pattern, "");
+  }
+  const names = [
+    ...synonymsOf(textIn(event, "tool_name") ?? "", agent),
+    ...(event.otherNames ?? []),
+  ];
+  return names.flatMap(endingsOf).some((name) => fitsPattern(pattern, name));
 }
 
 /** The command of a shell call, if it is worth parsing to see whether it approves anything. */

@@ -2,6 +2,7 @@ import { launcherCommand } from "../delivery/launcher.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { servedHookApprovals } from "./approvals.ts";
 import { eventsOf, type HookAgent, REGISTERED_SECONDS } from "./events.ts";
+import { eventsFor } from "./terms.ts";
 
 export interface HookRegistration {
   event: string;
@@ -18,7 +19,7 @@ export function hookRegistrations(
   agent: HookAgent,
   { startCheck }: { startCheck: boolean },
 ): HookRegistration[] {
-  const needed = new Set(servedHookApprovals(workspace).map(({ event }) => event));
+  const needed = new Set(servedHookApprovals(workspace).flatMap(eventsFor));
   // Plugseal's own guard over its approving commands.
   needed.add("PreToolUse");
   if (startCheck) {

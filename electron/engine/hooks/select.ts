@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { ledgerKey } from "../trust/ledger.ts";
 import { currentProject, type Workspace } from "../workspace/workspace.ts";
 import { type HookApproval, servedHookApprovals } from "./approvals.ts";
 import { type HookEvent, textIn } from "./event.ts";
 import type { HookAgent } from "./events.ts";
-import { suspectCommand, tryMatcher } from "./match.ts";
+import { matchesPattern, suspectCommand, tryMatcher } from "./match.ts";
+import { eventsFor } from "./terms.ts";
 
 export interface HookCall {
   agent: HookAgent;
@@ -27,13 +29,44 @@ export function projectOf(event: HookEvent): Workspace {
   return currentProject(folder);
 }
 
-export function selectHooks({ agent, event, workspace }: HookCall): Selected[] {
-  return servedHookApprovals(workspace)
-    .filter((approval) => approval.event === event.name)
+function tryHook(
+  hook: HookApproval,
+  event: HookEvent,
+  agent: HookAgent | undefined,
+): ReturnType<typeof tryMatcher> {
+  if (hook.point !== undefined) {
+    return matchesPattern(hook, event, agent) ? "match" : "miss";
+  }
+  // A command was written for an agent's own events, and gets no others.
+  return agent === undefined ? "miss" : tryMatcher(hook.matcher, event, agent);
+}
+
+/** Without an agent, the event is one of Plugseal's own. */
+export function selectFrom(
+  approvals: HookApproval[],
+  event: HookEvent,
+  agent?: HookAgent,
+): Selected[] {
+  return approvals
+    .filter((approval) => eventsFor(approval).includes(event.name))
     .flatMap((approval) => {
-      const result = tryMatcher(approval.matcher, event, agent);
+      const result = tryHook(approval, event, agent);
       return result === "miss" ? [] : [{ ...approval, matcherIsBroken: result === "broken" }];
     });
+}
+
+export function selectHooks({ agent, event, workspace }: HookCall): Selected[] {
+  return selectFrom(servedHookApprovals(workspace), event, agent);
+}
+
+/** Only a copy that this event runs can stand in: the project's may have another matcher. */
+export function hasOwnCopy(selected: Selected[], { record, boundary }: Selected): boolean {
+  return selected.some(
+    (own) =>
+      !own.workspace.personal &&
+      own.boundary === boundary &&
+      ledgerKey(own.record) === ledgerKey(record),
+  );
 }
 
 export function checksStart({ event, startCheck }: HookCall): boolean {

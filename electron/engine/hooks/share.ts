@@ -2,10 +2,10 @@ import { inspectEntry } from "../delivery/config/entry.ts";
 import { readConfig } from "../delivery/config/file.ts";
 import { readDeliveries } from "../delivery/deliveries.ts";
 import { expectedFailure } from "../files/system-error.ts";
-import { ledgerKey } from "../trust/ledger.ts";
 import { personalWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { isGuarded } from "./events.ts";
-import { type HookCall, projectOf, type Selected, selectHooks } from "./select.ts";
+import { goesToGateway } from "./gateway-call.ts";
+import { type HookCall, hasOwnCopy, projectOf, type Selected, selectHooks } from "./select.ts";
 
 /** In doubt the answer is no, because a guard had better run twice than not at all. */
 function unlessUnreadable(question: () => boolean): boolean {
@@ -29,38 +29,44 @@ function isRegistered(workspace: Workspace, { agent, event }: HookCall): boolean
   );
 }
 
-/** Only a copy that this event runs can stand in: the project's may have another matcher. */
-function hasOwnCopy(project: HookCall, { record, boundary }: Selected): boolean {
-  return selectHooks(project).some(
-    (own) =>
-      !own.workspace.personal &&
-      own.boundary === boundary &&
-      ledgerKey(own.record) === ledgerKey(record),
-  );
-}
-
 /** A guard is left to another entry only if the agent is sure to run that one. */
 function isRunElsewhere(hook: Selected, call: HookCall): boolean {
   const isGuard = isGuarded(call.event.name);
   if (!call.workspace.personal) {
     // Codex skips an entry until the user has trusted it.
     const mayBeSkipped = isGuard && call.agent === "codex";
-    return hasOwnCopy(call, hook) || (!mayBeSkipped && isRegistered(personalWorkspace(), call));
+    return (
+      hasOwnCopy(selectHooks(call), hook) ||
+      (!mayBeSkipped && isRegistered(personalWorkspace(), call))
+    );
   }
   // The agent may have started in another folder, and so never loaded this project's entry.
   if (isGuard) {
     return false;
   }
   const project = { ...call, workspace: projectOf(call.event) };
-  return hasOwnCopy(project, hook) && isRegistered(project.workspace, call);
+  return hasOwnCopy(selectHooks(project), hook) && isRegistered(project.workspace, call);
 }
 
 /**
  * With Personal and a project both linked, the agent sends an event twice, and each entry runs
- * its own workspace's hooks. A hook that both have approved runs as the project's.
+ * its own workspace's hooks. A hook that both have approved runs as the project's. Programs' hooks
+ * on a call of the gateway are left to the gateway, which runs them whoever calls it.
  */
 export function shareOf(call: HookCall, selected: Selected[]): Selected[] {
-  return selected.filter(
+  const commands = selected.filter(({ point }) => point === undefined);
+  const isLeft = commands.length < selected.length && unlessUnreadable(() => goesToGateway(call));
+  return (isLeft ? commands : selected).filter(
     (hook) => !hook.workspace.personal || !unlessUnreadable(() => isRunElsewhere(hook, call)),
   );
+}
+
+/** Whether the agent is running other hooks on this event through a second entry, side by side. */
+export function hasRivalEntry(call: HookCall): boolean {
+  const other = call.workspace.personal ? projectOf(call.event) : personalWorkspace();
+  if (other.root === call.workspace.root || !isRegistered(other, call)) {
+    return false;
+  }
+  const theirs = selectHooks({ ...call, workspace: other });
+  return theirs.some(({ workspace }) => workspace.root === other.root);
 }

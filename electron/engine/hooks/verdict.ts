@@ -2,7 +2,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import { fieldsOf } from "./event.ts";
 import { rulesOf } from "./events.ts";
 
-/** All that a hook can say. There is no field for a yes or for other input, so neither passes. */
+/** All that a hook can say. There is no field for a yes, so none passes. */
 export interface Verdict {
   denial?: string;
   /** Why the user should be asked first. */
@@ -11,6 +11,8 @@ export interface Verdict {
   context?: string;
   /** For the user. */
   message?: string;
+  /** New values for fields of the event. */
+  edit?: Record<string, unknown>;
 }
 
 export interface Ended {
@@ -20,7 +22,7 @@ export interface Ended {
 }
 
 const DENIED = 2;
-const NO_REASON = "It gave no reason.";
+export const NO_REASON = "It gave no reason.";
 const KNOWN_DECISIONS: unknown[] = [undefined, "allow", "approve", "defer", "deny", "block", "ask"];
 
 export function hookFailure(message: string): Refusal {

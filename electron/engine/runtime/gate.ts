@@ -6,10 +6,31 @@ import type { Policy } from "../policy/policy.ts";
 import { appendToJournal } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
+export interface ToolOutcome {
+  success: boolean;
+  output: string;
+}
+
+/** A call as hooks see it. */
+export interface ToolUse<Result> {
+  /** `<extension>__<tool>`, or `<extension>__<server>__<tool>`. */
+  name: string;
+  /** What else a hook's pattern may know it by. */
+  otherNames: string[];
+  input: Record<string, unknown>;
+  /** Prepares a call of the same tool with other input. */
+  withInput(input: Record<string, unknown>): Promise<Call<Result>>;
+  outcomeOf(result: Result): ToolOutcome;
+}
+
 /** An operation of an approved extension, ready to be decided. */
 export interface Call<Result> {
   subject: RefusalSubject & { extension: string; digest: string; tool: string };
   operation: Operation;
+  /** Absent for what is no tool call, such as reading a skill. */
+  tool?: ToolUse<Result>;
+  /** Set once the hooks have let it through. */
+  isScreened?: true;
   /** What a person must see to answer: the command, the path or the arguments. */
   detail(): string;
   /** Checks the approval, and prepares the same call again. */

@@ -6,12 +6,14 @@ import type { ToolList } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { DriftSync } from "../delivery/drift.ts";
 import { toFailure } from "../files/system-error.ts";
+import { type Circumstances, OwnHooks } from "../hooks/own-hooks.ts";
+import { builtInNames } from "../hooks/tool-names.ts";
 import { Policy } from "../policy/policy.ts";
 import type { Access } from "../sources/source.ts";
 import { type Approved, approvedServer, approvedServers, type Server } from "../trust/approved.ts";
 import { journalRefusals } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { aliasCall, serverCall, type ToolInput } from "./calls.ts";
+import { aliasCall, aliasesOf, serverCall, type ToolInput } from "./calls.ts";
 import { type Ask, type Call, passGate } from "./gate.ts";
 import { Pool } from "./pool.ts";
 import { type ProgramHost, programCommandCall, programToolCall } from "./programs/program-calls.ts";
@@ -19,6 +21,7 @@ import { Programs } from "./programs/programs.ts";
 import { Served } from "./served.ts";
 import { type Connection, connectServer } from "./servers/connection.ts";
 import { approveTools } from "./servers/pins.ts";
+import { asToolUse, programOutcome, replyOutcome } from "./tool-use.ts";
 
 export interface RuntimeOptions {
   flags?: { askForApproval?: string; sandbox?: string };
@@ -29,6 +32,8 @@ export interface RuntimeOptions {
   servesAgent?: boolean;
   /** What is offered may have changed. */
   onChange?(): void;
+  /** What a hook has to tell the user. Without this, it goes to the log. */
+  onNotice?(message: string): void;
   /** Already redacted. */
   onLog?(source: string, line: string): void;
 }
@@ -40,6 +45,7 @@ export class Runtime {
   readonly pool: Pool;
   readonly programs: Programs;
   readonly #policy: Policy;
+  readonly #hooks: OwnHooks;
   readonly #options: RuntimeOptions;
   readonly #drift: DriftSync;
   readonly #stopWatching: () => Promise<unknown>;
@@ -51,6 +57,13 @@ export class Runtime {
     this.served = new Served(caller);
     this.pool = new Pool((server, onLog, signal) => this.#start(server, onLog, signal));
     this.programs = new Programs(caller, this.served, options.onLog);
+    this.#hooks = new OwnHooks({
+      caller,
+      served: this.served,
+      programs: this.programs,
+      source: options.servesAgent ? "gateway" : "plugin.run",
+      tell: options.onNotice ?? ((message) => options.onLog?.("plugseal", message)),
+    });
     this.#drift = new DriftSync(caller, ({ message }) => options.onLog?.("plugseal", message));
     this.#stopWatching = this.served.watch(
       () => this.#stopUnapproved(),
@@ -63,9 +76,16 @@ export class Runtime {
     alias: string,
     input: ToolInput,
   ): Promise<Call<CallToolResult>> {
+    const sealed = await this.served.require(ref);
     return {
-      ...aliasCall(await this.served.require(ref), alias, input, this.caller, this.#policy),
-      again: () => this.aliasCall(ref, alias, input),
+      ...aliasCall(sealed, alias, input, this.caller, this.#policy),
+      ...asToolUse({
+        parts: [sealed.id, alias],
+        otherNames: builtInNames(aliasesOf(sealed).find(({ name }) => name === alias)?.target),
+        input,
+        prepare: (other) => this.aliasCall(ref, alias, other),
+        outcomeOf: replyOutcome,
+      }),
     };
   }
 
@@ -78,7 +98,12 @@ export class Runtime {
     const server = approvedServer(await this.served.require(ref), name);
     return {
       ...serverCall(server, tool, input, () => this.pool.connect(server)),
-      again: () => this.serverCall(ref, name, tool, input),
+      ...asToolUse({
+        parts: [server.sealed.id, name, tool],
+        input,
+        prepare: (other) => this.serverCall(ref, name, tool, other),
+        outcomeOf: replyOutcome,
+      }),
     };
   }
 
@@ -90,7 +115,12 @@ export class Runtime {
     const sealed = await this.served.require(ref);
     return {
       ...(await programToolCall(sealed, tool, input, this.#programHost())),
-      again: () => this.programToolCall(ref, tool, input),
+      ...asToolUse({
+        parts: [sealed.id, tool],
+        input,
+        prepare: (other) => this.programToolCall(ref, tool, other),
+        outcomeOf: programOutcome,
+      }),
     };
   }
 
@@ -101,22 +131,29 @@ export class Runtime {
     given: string[] | ToolInput,
   ): Promise<Call<ProgramResult>> {
     const sealed = await this.served.require(ref);
-    return {
-      ...(await programCommandCall(sealed, command, given, this.#programHost())),
-      again: () => this.programCommandCall(ref, command, given),
-    };
+    const call = await programCommandCall(sealed, command, given, this.#programHost());
+    const prepare = (other: typeof given): Promise<Call<ProgramResult>> =>
+      this.programCommandCall(ref, command, other);
+    if (Array.isArray(given)) {
+      return { ...call, again: () => prepare(given) };
+    }
+    const parts = [sealed.id, call.subject.tool];
+    return { ...call, ...asToolUse({ parts, input: given, prepare, outcomeOf: programOutcome }) };
   }
 
-  /** Prepares a call, passes it through the gate and runs it. Refusals are journalled. */
+  /** Prepares a call, passes it through the hooks and the gate, and runs it. Refusals are journalled. */
   async perform<Result>(
     prepare: () => Promise<Call<Result>>,
     ask: Ask,
     signal?: AbortSignal,
+    calledAs?: Circumstances["calledAs"],
   ): Promise<Result> {
+    const decide = (call: Call<Result>): Promise<Call<Result>> =>
+      passGate(this.caller, this.#policy, call, ask);
     return journalRefusals(this.caller, "call", async () => {
       const call = await prepare();
       try {
-        return await (await passGate(this.caller, this.#policy, call, ask)).run(signal);
+        return await this.#hooks.around(call, decide, { signal, calledAs });
       } catch (error) {
         throw error instanceof Refusal ? error.about(call.subject) : error;
       }
@@ -140,6 +177,7 @@ export class Runtime {
   }
 
   async close(): Promise<void> {
+    await this.#hooks.endSession();
     await Promise.all([
       this.#stopWatching(),
       this.pool.keepOnly([]),

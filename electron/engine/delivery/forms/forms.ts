@@ -9,22 +9,14 @@ import { BUILT_IN } from "../../catalogue/table.ts";
 import { slugId } from "../../formats/id.ts";
 import { capturePackage } from "../../formats/package.ts";
 import { instructionsOf } from "../../gateway/prompts.ts";
+import { CLAUDE_TOOLS } from "../../hooks/tool-names.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
 import { textOf } from "../../snapshot/text.ts";
 import { type Approved, approvedContributions, type Sealed } from "../../trust/approved.ts";
 import { inert, markdownWith, tomlWith } from "./inert.ts";
 import { resolvePlaceholders } from "./placeholders.ts";
+import { programOmissions } from "./programs.ts";
 import { generatedSkill, skillFolder } from "./skills.ts";
-
-const CLAUDE_TOOLS: Record<string, string> = {
-  read: "Read",
-  ls: "Glob",
-  find: "Glob",
-  grep: "Grep",
-  write: "Write",
-  edit: "Edit",
-  bash: "Bash",
-};
 
 export interface SkillForm {
   name: string;
@@ -135,6 +127,8 @@ export function agentForms(sealed: Approved<Sealed>, agent: AgentId): Forms {
         part: labelOf(each),
         reason: "Hooks run only in Claude Code and Codex.",
       });
+    } else if (each.kind === "program-hook" || each.kind === "program-command") {
+      forms.omissions.push(...programOmissions(each, agent));
     }
   }
   const instructions = dialect && instructionsOf(sealed);

@@ -13,8 +13,17 @@ export function notificationText({ level, message }: Notification): string {
 
 /** Notifications follow the answer as text, which every MCP client shows. */
 export function asToolCall(call: Call<ProgramResult>): Call<CallToolResult> {
+  const { tool } = call;
   return {
     ...call,
+    tool: tool && {
+      ...tool,
+      withInput: async (input) => asToolCall(await tool.withInput(input)),
+      outcomeOf: ({ content: [answer] }) => ({
+        success: true,
+        output: answer?.type === "text" ? answer.text : "",
+      }),
+    },
     again: async () => asToolCall(await call.again()),
     async run(signal?: AbortSignal): Promise<CallToolResult> {
       const result = await call.run(signal);

@@ -1,0 +1,27 @@
+import { statSync } from "node:fs";
+import { ledgerPath } from "../trust/ledger.ts";
+import { personalWorkspace, type Workspace } from "../workspace/workspace.ts";
+import { type HookApproval, hookApprovals } from "./approvals.ts";
+
+function stampOf(path: string): string {
+  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
+}
+
+/**
+ * The approvals of programs' hooks, for a process that asks at every call. A ledger is read again
+ * only when its file has changed, and until then the very same array comes back.
+ */
+export function liveApprovals(caller: Workspace): () => HookApproval[] {
+  const workspaces = caller.personal ? [caller] : [personalWorkspace(), caller];
+  const paths = workspaces.map(ledgerPath);
+  let known: { stamp: string; approvals: HookApproval[] } | undefined;
+  return () => {
+    const stamp = paths.map(stampOf).join();
+    if (known?.stamp !== stamp) {
+      const all = workspaces.flatMap(hookApprovals);
+      known = { stamp, approvals: all.filter(({ point }) => point !== undefined) };
+    }
+    return known.approvals;
+  };
+}

@@ -1,0 +1,184 @@
+import { isDeepStrictEqual } from "node:util";
+import { Refusal } from "../../../shared/failure.ts";
+import { toFailure } from "../files/system-error.ts";
+import type { Call, ToolUse } from "../runtime/gate.ts";
+import type { Programs } from "../runtime/programs/programs.ts";
+import type { Served } from "../runtime/served.ts";
+import type { Approved, Sealed } from "../trust/approved.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { HookApproval } from "./approvals.ts";
+import { openAfresh, runHooks } from "./dispatch.ts";
+import { fieldsOf, type HookEvent } from "./event.ts";
+import { DEADLINE_SECONDS } from "./events.ts";
+import { liveApprovals } from "./live-approvals.ts";
+import { hasOwnCopy, type Selected, selectFrom } from "./select.ts";
+import { GATEWAY_PREFIX } from "./tool-names.ts";
+
+type Fields = HookEvent["fields"];
+
+interface Surroundings {
+  caller: Workspace;
+  served: Served;
+  programs: Programs;
+  /** What `session_start` is told of who started the session. */
+  source: "gateway" | "plugin.run";
+  /** For the user: notifications, and the failure of a hook that blocks nothing. */
+  tell(message: string): void;
+}
+
+export interface Circumstances {
+  signal?: AbortSignal;
+  /** The name that a client used, where the gateway had to shorten or respell the tool's. */
+  calledAs?: string;
+}
+
+const CALL_HINT = "A plugin's hook stopped this call. Do not try it another way.";
+const SESSION_HINT = "A plugin's hook refused this session, so nothing was called.";
+
+/** Plugseal's own events take the shape of an agent's, so that one dispatcher serves both. */
+function toolEvent<Result>(
+  name: string,
+  tool: ToolUse<Result>,
+  { calledAs = tool.name }: Circumstances,
+  more: Fields = {},
+): HookEvent {
+  const fields = { tool_name: tool.name, tool_input: tool.input, ...more };
+  // A pattern that fits the agent's name for this call must fit here, since it is left to us.
+  const otherNames = [...tool.otherNames, `${GATEWAY_PREFIX}${calledAs}`];
+  return { name, fields, text: "", otherNames };
+}
+
+function sessionEvent(name: string, session: Fields): HookEvent {
+  return { name, fields: {}, text: "", session };
+}
+
+/** Fires hooks for what Plugseal does itself: the calls of the gateway, `run` and the app. */
+export class OwnHooks {
+  readonly #surroundings: Surroundings;
+  readonly #approvals: () => HookApproval[];
+  /** From the first call on. Resolves when no hook has refused it. */
+  #session: Promise<unknown> | undefined;
+  #lastCallSucceeded = false;
+
+  constructor(surroundings: Surroundings) {
+    this.#surroundings = surroundings;
+    this.#approvals = liveApprovals(surroundings.caller);
+  }
+
+  /** Hooks come before `decide`, so that permission is decided on the input that they leave. */
+  async around<Result>(
+    call: Call<Result>,
+    decide: (call: Call<Result>) => Promise<Call<Result>>,
+    circumstances: Circumstances,
+  ): Promise<Result> {
+    this.#lastCallSucceeded = false;
+    await this.#requireSession(circumstances.signal);
+    const permitted = await decide(await this.#before(call, circumstances));
+    return this.#run(permitted, circumstances);
+  }
+
+  /** A session that never started, or was refused, has no end. */
+  async endSession(): Promise<void> {
+    await Promise.allSettled([this.#session]);
+    if (this.#session !== undefined) {
+      this.#session = undefined;
+      await this.#observe(sessionEvent("SessionEnd", { success: this.#lastCallSucceeded }));
+    }
+  }
+
+  /** One that was refused is tried again at the next call. */
+  #requireSession(signal: AbortSignal | undefined): Promise<unknown> {
+    const event = sessionEvent("SessionStart", { source: this.#surroundings.source });
+    this.#session ??= this.#fire(event, signal, SESSION_HINT).catch((error: unknown) => {
+      this.#session = undefined;
+      throw error;
+    });
+    return this.#session;
+  }
+
+  /** The call as the hooks leave it. One with other input is prepared, and so validated, anew. */
+  async #before<Result>(call: Call<Result>, circumstances: Circumstances): Promise<Call<Result>> {
+    const { tool, isScreened } = call;
+    if (tool === undefined || isScreened) {
+      return call;
+    }
+    const approvals = this.#approvals();
+    const event = toolEvent("PreToolUse", tool, circumstances);
+    const final = await this.#fire(event, circumstances.signal, CALL_HINT);
+    const left = final === event ? call : await tool.withInput(fieldsOf(final.fields.tool_input));
+    return this.#screened(left, approvals);
+  }
+
+  /** A call that is prepared again after a question does not meet the same hooks twice. */
+  #screened<Result>(call: Call<Result>, approvals: HookApproval[]): Call<Result> {
+    const again = async (): Promise<Call<Result>> => {
+      const fresh = await call.again();
+      if (!isDeepStrictEqual(approvals, this.#approvals())) {
+        const message = "The approved hooks changed while the user was being asked.";
+        throw new Refusal("source-changed", message, "Make the call again.");
+      }
+      return this.#screened(fresh, approvals);
+    };
+    return { ...call, isScreened: true, again };
+  }
+
+  /** Runs a call, and tells the observers how it went. They cannot change that. */
+  async #run<Result>({ tool, run }: Call<Result>, circumstances: Circumstances): Promise<Result> {
+    const { signal } = circumstances;
+    const report = async (name: string, more: Fields): Promise<void> => {
+      if (tool !== undefined && !signal?.aborted) {
+        await this.#observe(toolEvent(name, tool, circumstances, more), signal);
+      }
+    };
+    const result = await run(signal).catch(async (error: unknown) => {
+      await report("PostToolUseFailure", { error: toFailure(error).message });
+      throw error;
+    });
+    const { success, output } = tool?.outcomeOf(result) ?? { success: true };
+    this.#lastCallSucceeded = success;
+    await (success
+      ? report("PostToolUse", { tool_response: output })
+      : report("PostToolUseFailure", { error: output }));
+    return result;
+  }
+
+  async #observe(event: HookEvent, signal?: AbortSignal): Promise<void> {
+    await this.#fire(event, signal).catch((error: unknown) => {
+      this.#surroundings.tell(toFailure(error).message);
+    });
+  }
+
+  /** Returns the event with its edits. With a hint to go with it, a denial is thrown. */
+  async #fire(event: HookEvent, signal?: AbortSignal, denialHint?: string): Promise<HookEvent> {
+    const { caller, programs, tell } = this.#surroundings;
+    const all = selectFrom(this.#approvals(), event);
+    if (all.length === 0) {
+      return event;
+    }
+    const selected = all.filter((hook) => !hook.workspace.personal || !hasOwnCopy(all, hook));
+    const outcome = await runHooks(event, selected, {
+      project: caller,
+      signal,
+      canDeny: denialHint !== undefined,
+      deadline: performance.now() + DEADLINE_SECONDS * 1000,
+      open: (hook) => this.#open(hook),
+      programs: async () => programs,
+    });
+    for (const { message } of outcome.verdicts) {
+      if (message !== undefined) {
+        tell(message);
+      }
+    }
+    if (outcome.stopped !== undefined) {
+      const denial = outcome.verdicts.at(-1)?.denial ?? "";
+      throw new Refusal("denied", denial, denialHint ?? "").about(outcome.stopped.refusal.subject);
+    }
+    return outcome.event;
+  }
+
+  /** What is served under its id may be the project's, while the hook is Personal's. */
+  async #open(hook: Selected): Promise<Approved<Sealed>> {
+    const sealed = await this.#surroundings.served.require(hook.record);
+    return sealed.workspace.root === hook.workspace.root ? sealed : openAfresh(hook);
+  }
+}
