@@ -5,10 +5,11 @@ import { CLI, DIST } from "../paths.ts";
 import { nodeBundle, rendererBundle } from "./bundles.ts";
 import { writeCodeCache } from "./code-cache.ts";
 import { writeSdkDeclarations } from "./declarations.ts";
+import { writeTemplates } from "./templates.ts";
 
 interface Target {
   bundles(): InlineConfig[];
-  finish?(): void;
+  finish?(): void | Promise<void>;
 }
 
 // The vault starts it by this name, from the folder of whichever bundle is running.
@@ -41,6 +42,10 @@ export const targets = {
         // A plugin's entrypoint is an ES module, which only a real `import()` can load.
         nodeBundle("guests", { [name]: source }, { dynamicImportInCjs: true }),
       ),
+  },
+  templates: {
+    bundles: () => [],
+    finish: writeTemplates,
   },
   sdk: {
     bundles: () => [nodeBundle("sdk", { index: "electron/sdk.ts" })],
@@ -82,7 +87,7 @@ export async function buildTargets(names: TargetName[]): Promise<void> {
     for (const bundle of target.bundles()) {
       await build(bundle);
     }
-    target.finish?.();
+    await target.finish?.();
   }
   // Vite sets it to "production", which the tests and the app would inherit.
   if (!nodeEnvWasSet) {

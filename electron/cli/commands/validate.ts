@@ -10,11 +10,19 @@ import { openPath } from "../../engine/sources/open.ts";
 import { problemLines } from "../output/failure.ts";
 import { columns, indented, section } from "../output/layout.ts";
 import { styled } from "../output/terminal.ts";
+import { type PathOptions, packagePath } from "../package-path.ts";
 import { failed, type Report } from "../report.ts";
 
-function validReport({ extension, snapshot }: Package): Report {
+interface ValidateOptions extends PathOptions {
+  strict?: boolean;
+  verbose?: boolean;
+}
+
+function validReport({ extension, snapshot }: Package, verbose: boolean | undefined): Report {
   const { id, kind, format, name, version, manifestDigest, signature, warnings } = extension;
   const { digest } = snapshot;
+  const runtime = extension.program?.type;
+  const files = verbose ? [...snapshot.files.keys()] : undefined;
   const permissions = extension.permissions.map((permission) => permission.id);
   const contributions = extension.contributions.map((each) => ({
     kind: each.kind,
@@ -25,6 +33,7 @@ function validReport({ extension, snapshot }: Package): Report {
   const facts: [string, string | undefined][] = [
     ["Name", name],
     ["Version", version],
+    ["Runtime", runtime],
     ["Contributions", contributions.map((each) => `${each.kind}:${each.name}`).join(", ")],
     ["Permissions", permissions.join(", ")],
     ["Files", count(snapshot.files.size, "file")],
@@ -34,23 +43,31 @@ function validReport({ extension, snapshot }: Package): Report {
   ];
   const rows = facts.flatMap(([label, value]) => (value ? [[styled("dim", label), value]] : []));
   const identity = { id, kind, format, name, description, version, digest, manifestDigest };
+  const contents = { runtime, signature, permissions, contributions, files };
   return {
-    json: { valid: true, ...identity, signature, permissions, contributions, warnings },
+    json: { valid: true, executed: false, ...identity, ...contents, warnings },
     lines: () => [
       [styled("green", "Valid: "), `${id} (${formatById(format).label})`],
       ...indented(columns(rows)),
+      ...section("Files", files ?? []),
       ...section("Warnings", problemLines(warnings)),
     ],
   };
 }
 
-export async function validate(path: string, { strict }: { strict?: boolean }): Promise<Report> {
+export async function validate(
+  given: string | undefined,
+  options: ValidateOptions,
+): Promise<Report> {
+  const { strict, verbose } = options;
+  const path = packagePath(given, options);
   let opened: Package | undefined;
   try {
     opened = await openFromSource(await openPath(path), "", { strict, inPlace: true });
     assertSignatureHolds(opened);
-    return validReport(opened);
+    return validReport(opened, verbose);
   } catch (error) {
-    return failed(expectedFailure(error), { valid: false, signature: opened?.extension.signature });
+    const signature = opened?.extension.signature;
+    return failed(expectedFailure(error), { valid: false, executed: false, signature });
   }
 }

@@ -53,7 +53,7 @@ describe("the catalogue", () => {
       readdirSync(join(INSTALLATION_ROOT, parent), { withFileTypes: true })
         .filter((entry) => entry.isDirectory())
         .map((entry) => `${parent}/${entry.name}`);
-    const folders = [...below("builtin"), ...below("examples").flatMap(below)];
+    const folders = ["builtin", "examples/skills", "examples/plugins"].flatMap(below);
     expect(folders.sort()).toEqual([...EVERYTHING.values()].sort());
   });
 

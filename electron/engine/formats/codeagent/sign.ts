@@ -47,7 +47,7 @@ function refuseKeyInside(folder: string, key: SigningKey): void {
   }
 }
 
-function refusePackagedKeys(snapshot: Snapshot): void {
+export function refusePackagedKeys(snapshot: Snapshot): void {
   const problems = [...snapshot.files.values()]
     .filter(({ bytes }) => PEM_PRIVATE_KEY.test(Buffer.from(bytes).toString("latin1")))
     .map(({ path }) => ({

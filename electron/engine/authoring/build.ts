@@ -1,0 +1,63 @@
+import { mkdirSync } from "node:fs";
+import { dirname, extname, join, resolve } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { Refusal } from "../../../shared/failure.ts";
+import type { Program } from "../../../shared/program.ts";
+import { checkManifest } from "../formats/cortex/check.ts";
+import { programOf } from "../formats/cortex/program.ts";
+import { readCaptured } from "../formats/package.ts";
+import { createSnapshot, type Snapshot, type SnapshotFile } from "../snapshot/snapshot.ts";
+import { type CompileOptions, compile } from "./compile.ts";
+import { openProject, type Project } from "./project.ts";
+
+export interface BuildOptions extends CompileOptions {
+  /** The file to write instead of the entrypoint. */
+  output?: string;
+}
+
+export interface Built {
+  id: string;
+  runtime: Program["type"];
+  artifact: string;
+  bytes: number;
+}
+
+/** From the manifest alone: the last build may be just what makes the package invalid. */
+function declaredProgram({ format, manifest, snapshot, folderName }: Project): Program {
+  if (format.id !== "cortex") {
+    const message = `${folderName} is a ${format.label}, which has nothing to build.`;
+    throw new Refusal("unsupported-format", message, "Check it with `plugseal validate`.");
+  }
+  return programOf(checkManifest(snapshot.files.get(manifest.path) as SnapshotFile).manifest);
+}
+
+function artifactPath(folder: string, { entry }: Program, output: string | undefined): string {
+  if (output === undefined) {
+    return join(folder, entry);
+  }
+  if (extname(output) !== extname(entry)) {
+    const message = `The output must be a file whose name ends in ${extname(entry)}.`;
+    throw new Refusal("usage", message, `Leave it out to write ${entry} in the plugin's folder.`);
+  }
+  return resolve(output);
+}
+
+function withFile(snapshot: Snapshot, path: string, bytes: Uint8Array): Snapshot {
+  const others = [...snapshot.files.values()].filter((file) => file.path !== path);
+  return createSnapshot([...others, { path, bytes, executable: false }], [...snapshot.leftOut]);
+}
+
+/** Replaces the last build only with one that makes a valid package. */
+export async function buildProject(path: string, options: BuildOptions = {}): Promise<Built> {
+  const project = await openProject(path);
+  const program = declaredProgram(project);
+  const artifact = artifactPath(project.folder, program, options.output);
+  const bytes = await compile(project.folder, program.type, options);
+
+  const snapshot = withFile(project.snapshot, program.entry, bytes);
+  const { folderName } = project;
+  const { extension } = await readCaptured({ ...project, snapshot }, { folderName });
+  mkdirSync(dirname(artifact), { recursive: true });
+  await writeFileAtomic(artifact, Buffer.from(bytes));
+  return { id: extension.id, runtime: program.type, artifact, bytes: bytes.length };
+}
