@@ -1,5 +1,7 @@
 export interface Contender {
   label: string;
+  /** Before each run, and not timed. */
+  reset?(): unknown;
   run(): unknown;
 }
 

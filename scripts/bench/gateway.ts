@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import type { Client } from "@modelcontextprotocol/client";
 import { CLI, ROOT } from "../paths.ts";
 import type { Benchmark, Contender, Pair } from "./benchmark.ts";
+import { connect } from "./client.ts";
 import { type Project, scratchProject } from "./project.ts";
 
 const EVERYTHING = join(ROOT, "node_modules/@modelcontextprotocol/server-everything/dist/index.js");
@@ -42,13 +42,6 @@ function allowServer({ plugseal, env }: Project, source: string): void {
   const { hash } = JSON.parse(plugseal(["tools", "everything", "main", "--json"]));
   plugseal(["tools", "everything", "main", "--accept", hash]);
   writeFileSync(join(env.PLUGSEAL_HOME ?? "", "config.toml"), '[permission.mcp]\nmain = "allow"\n');
-}
-
-async function connect({ cwd, env }: Project, args: string[]): Promise<Client> {
-  const client = new Client({ name: "benchmark", version: "1.0.0" });
-  const command = process.execPath;
-  await client.connect(new StdioClientTransport({ command, args, cwd, env, stderr: "ignore" }));
-  return client;
 }
 
 function echo(label: string, client: Client, name: string): Contender {

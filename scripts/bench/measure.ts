@@ -20,6 +20,7 @@ export async function measure({ subject, baseline }: Pair, rounds: number): Prom
 }
 
 async function time(contender: Contender): Promise<number> {
+  await contender.reset?.();
   const start = performance.now();
   await contender.run();
   return performance.now() - start;

@@ -6,10 +6,17 @@ import { gateway } from "../bench/gateway.ts";
 import { hook } from "../bench/hook.ts";
 import { list } from "../bench/list.ts";
 import { measure } from "../bench/measure.ts";
+import { sandboxCold, sandboxWarm } from "../bench/sandbox.ts";
 import { buildTargets } from "../build/targets.ts";
 import { TaskFailure } from "../task-failure.ts";
 
-const benchmarks: Record<string, Benchmark> = { list, hook, gateway };
+const benchmarks: Record<string, Benchmark> = {
+  list,
+  hook,
+  gateway,
+  "sandbox-warm": sandboxWarm,
+  "sandbox-cold": sandboxCold,
+};
 
 function benchmarkNamed(name: string): Benchmark {
   const benchmark = benchmarks[name];
@@ -41,7 +48,7 @@ async function runBenchmark({ prepare, target, rounds }: Benchmark): Promise<boo
 
 export async function run(args: string[]): Promise<number> {
   const chosen = args.length > 0 ? args.map(benchmarkNamed) : Object.values(benchmarks);
-  await buildTargets(["cli"]);
+  await buildTargets(["cli", "guests"]);
   console.log(`Node ${process.version}, ${cpus()[0]?.model}. Times are medians.`);
   let allMet = true;
   for (const benchmark of chosen) {
