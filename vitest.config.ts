@@ -5,6 +5,7 @@ export default defineConfig({
   plugins: [validatorPlugin()],
   test: {
     include: ["{electron,renderer,shared,scripts}/**/*.test.ts"],
+    globalSetup: ["./scripts/build/before-tests.ts"],
     setupFiles: ["./electron/testing/setup.ts"],
     testTimeout: 60_000,
     // The default leaves a core idle, which on two cores is half of them.
