@@ -6,6 +6,7 @@ export const CEILINGS = {
   memories: 1,
   tables: 10,
   tableElements: 10_000,
+  instancesPerPlugin: 10,
   fuelPerCall: 10_000_000,
   timeoutMs: 30_000,
   outputBytesPerCall: 1024 * 1024,
@@ -15,6 +16,8 @@ export const CEILINGS = {
 export const COMPILE_CAPS = {
   moduleBytes: 16 * 1024 * 1024,
   sectionEntries: 100_000,
+  /** The engine compiles a wrapper for each signature that is imported or exported. */
+  types: 1000,
   functionBytes: 512 * 1024,
   parameters: 128,
   results: 16,

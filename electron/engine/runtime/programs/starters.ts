@@ -19,7 +19,7 @@ function entryBytes({ sealed, program }: Approved<Runnable>): Uint8Array {
 const STARTERS: { [Type in Program["type"]]: Starter<Type> } = {
   async wasm(runnable, program, log) {
     const { startSandbox } = await import("../../sandbox/start.ts");
-    return startSandbox(entryBytes(runnable), program, log);
+    return startSandbox(entryBytes(runnable), program, log, runnable.sealed.folder);
   },
   async node(runnable, _program, log) {
     const { startNative } = await import("./native.ts");

@@ -109,6 +109,9 @@ export function planBody(body: Uint8Array, own: Signature, signatures: Signature
     block.price += price;
     if (length !== undefined) {
       charges.push({ at, length });
+    }
+    // The slow instructions are compiled as calls to the engine's runtime.
+    if (price >= PRICES.slowInstruction) {
       weight.branch();
     }
     weight.growStack(growth);

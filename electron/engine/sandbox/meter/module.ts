@@ -61,6 +61,7 @@ function readExport(reader: ByteReader): [string, Export] {
 export function parseModule(bytes: Uint8Array, memoryPages: number): ParsedModule {
   const sections = splitSections(bytes);
   const types = readEntries(sections.type, readSignature);
+  requireAtMost(COMPILE_CAPS.types, types.length, "types");
   const imports = readEntries(sections.import, (reader) => readImport(reader, types));
   const own = readEntries(sections.function, (reader) => signatureAt(types, reader.unsigned()));
   const bodies = readEntries(sections.code, (reader) => reader.sized());

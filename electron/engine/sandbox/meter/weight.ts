@@ -21,6 +21,8 @@ export class Weight {
   constructor(signature: Signature, declaredLocals: number) {
     this.#locals = signature.parameters.length + declaredLocals;
     this.#blocks = [{ floor: 0, signature }];
+    // Entering it sets up every local.
+    this.branch();
   }
 
   /** False once the function's own `end` has been passed. */
