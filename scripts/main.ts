@@ -10,6 +10,7 @@ const tasks: Record<string, () => Promise<Task>> = {
   bench: () => import("./tasks/bench.ts"),
   build: () => import("./tasks/build.ts"),
   dev: () => import("./tasks/dev.ts"),
+  fuzz: () => import("./tasks/fuzz.ts"),
   runtime: () => import("./tasks/runtime.ts"),
   start: () => import("./tasks/start.ts"),
   test: () => import("./tasks/test.ts"),

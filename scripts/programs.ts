@@ -4,6 +4,8 @@ import { ROOT } from "./paths.ts";
 
 export type Command = [program: string, ...args: string[]];
 
+export const VITEST: Command = [process.execPath, "node_modules/vitest/vitest.mjs", "run"];
+
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 /** Runs a program on this terminal and resolves to its exit code. Stopping us stops it too. */

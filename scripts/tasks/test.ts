@@ -1,11 +1,10 @@
 import { ALL_TARGETS, buildTargets } from "../build/targets.ts";
-import { type Command, runProgram } from "../programs.ts";
+import { type Command, runProgram, VITEST } from "../programs.ts";
 import { hasDisplay } from "../runtime/display.ts";
 import { findElectron } from "../runtime/electron.ts";
 import { requireSystemPackages } from "../runtime/system-packages.ts";
 import { TaskFailure } from "../task-failure.ts";
 
-const VITEST: Command = [process.execPath, "node_modules/vitest/vitest.mjs", "run"];
 const PLAYWRIGHT: Command = [process.execPath, "node_modules/@playwright/test/cli.js", "test"];
 const XVFB: Command = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1200x24"];
 const KEYRING_PROGRAMS = ["dbus-daemon", "dbus-send", "gnome-keyring-daemon"];
