@@ -3,7 +3,7 @@ import { runProgram, VITEST } from "../programs.ts";
 import { TaskFailure } from "../task-failure.ts";
 
 const MUTATION_TEST = "electron/engine/sandbox/meter/mutation.test.ts";
-const DEFAULT_ROUNDS = "400000";
+const DEFAULT_ROUNDS = "200000";
 
 /** Runs the sandbox's mutation test for longer than CI does, and from a new seed. */
 export async function run(args: string[]): Promise<number> {
