@@ -9,9 +9,14 @@ import type { Access, Source } from "./source.ts";
 
 const BUNDLED = "bundled:";
 
-/** A file, a folder or a zip. */
+/** A file, a folder or an archive. */
 export async function openPath(path: string): Promise<Source> {
-  if (/\.zip$/i.test(path) && statSync(path, { throwIfNoEntry: false })?.isFile()) {
+  const isFile = (): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+  if (/\.(?:tar\.gz|tgz)$/i.test(path) && isFile()) {
+    const { openTarball } = await import("./tarball.ts");
+    return openTarball(resolve(path));
+  }
+  if (/\.zip$/i.test(path) && isFile()) {
     const { openZip } = await import("./zip.ts");
     return openZip(resolve(path));
   }
@@ -41,7 +46,7 @@ function isLocal(text: string): boolean {
   return first === "" || exists(first) || parseGitHubLocator(text) === undefined;
 }
 
-/** Opens a `<source>` of the command line: a path, a zip, `bundled:<id>` or a place on GitHub. */
+/** Opens a `<source>` of the command line: a path, an archive, `bundled:<id>` or a place on GitHub. */
 export async function openSource(text: string, access: Access, ref?: string): Promise<Source> {
   if (text.startsWith("builtin:")) {
     const hint = "`plugseal browse` lists what can be imported.";
