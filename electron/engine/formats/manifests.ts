@@ -17,9 +17,11 @@ export const UNSUPPORTED_MANIFESTS: Record<string, string> = {
 const SUPPORTED_MANIFESTS = ["plugin.json", "SKILL.md", CLAUDE_MANIFEST, CODEX_MANIFEST];
 const MANIFESTS = [...SUPPORTED_MANIFESTS, CORTEX_MANIFEST, ...Object.keys(UNSUPPORTED_MANIFESTS)];
 
+const DALO_MANIFEST = "PLUGIN.toml";
 const MANIFEST_FOLDER = /(?:^|\/)(?:\.[a-z]+-plugin|\.github\/plugin)$/i;
 const AGENT_PLUGINS_SCHEMA = /"\$schema"\s*:\s*"https?:(?:\\?\/){2}agent-plugins\.org\\?\//;
 const SCHEMA_VERSION_KEY = /^[ \t]*["']?schema_version["']?[ \t]*=/m;
+const ID_KEY = /^[ \t]*["']?id["']?[ \t]*=/m;
 const TABLE_HEADER = /^[ \t]*\[/m;
 const PLUGIN_TABLE = /^[ \t]*(?:\[[ \t]*)?["']?plugin["']?[ \t]*[\].=]/m;
 
@@ -71,7 +73,8 @@ export function locateCortex(root: PackageRoot, clues: Clues): TreeEntry | undef
     return manifest?.name === CORTEX_MANIFEST ? manifest : undefined;
   }
   const [topLevel = ""] = clues.pluginToml.split(TABLE_HEADER, 1);
-  if (SCHEMA_VERSION_KEY.test(topLevel)) {
+  const isSpeltAsDalo = manifest?.name === DALO_MANIFEST && !ID_KEY.test(clues.pluginToml);
+  if (isSpeltAsDalo || SCHEMA_VERSION_KEY.test(topLevel)) {
     return undefined;
   }
   return clues.role !== "passed" || PLUGIN_TABLE.test(clues.pluginToml) ? manifest : undefined;

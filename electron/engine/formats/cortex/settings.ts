@@ -36,7 +36,9 @@ function faultOf(field: SettingField): Fault | undefined {
       fix: "Write it in the syntax that JavaScript and Rust share.",
     };
   }
-  const message = field.default === undefined ? undefined : settingFault(field, field.default);
+  // Reading runs no stranger's pattern: thousands of slow ones would fit in one manifest.
+  const withoutPattern = { ...field, required: false, pattern: undefined };
+  const message = settingFault(withoutPattern, field.default);
   const fix = "Change the default, or the type and validation that it has to meet.";
   return message === undefined ? undefined : { path: [...path, "default"], message, fix };
 }
