@@ -28,6 +28,8 @@ export interface Format {
   kind: ExtensionKind;
   label: string;
   profile: Profile;
+  /** Where its own product keeps it in a workspace. What is found there stays there. */
+  ownFolder?: string;
   /** How many extensions of this format a workspace may hold, where it has a limit of its own. */
   perWorkspace?: number;
   /** False where the manifest fixes the id. */

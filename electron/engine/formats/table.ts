@@ -58,6 +58,7 @@ const TABLE: Record<FormatId, Omit<Format, "id">> = {
     kind: "plugin",
     label: "Cortex plugin",
     profile: CORTEX_PROFILE,
+    ownFolder: ".cortex/plugins",
     canRename: false,
     locate: locateCortex,
     loadReader: async () => (await import("./cortex/read.ts")).readCortex,

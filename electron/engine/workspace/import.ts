@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { rename } from "../files/retry.ts";
@@ -14,7 +13,7 @@ import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { type Transaction, transact } from "../trust/transaction.ts";
 import { forgetCredentials } from "../vault/forget.ts";
 import { summarize } from "./installed.ts";
-import { exists, locationOf, prepareFolders } from "./layout.ts";
+import { exists, locationOf, type Place, prepareFolders } from "./layout.ts";
 import { rowOf } from "./list.ts";
 import { nameTaken, Occupancy } from "./occupancy.ts";
 import { writeOriginFile } from "./origin-file.ts";
@@ -44,11 +43,11 @@ export function renamed(opened: Package, id: string | undefined): Package {
  */
 export async function publishFolder(
   transaction: Transaction,
-  ref: ExtensionRef,
+  ref: Place,
   move: (target: string) => Promise<void>,
 ): Promise<string> {
   const { workspace, ledger } = transaction;
-  const target = join(workspace.root, locationOf(ref));
+  const target = join(workspace.root, ref.location);
   if (ledger.records.get(ledgerKey(ref))?.approval === undefined) {
     await move(target);
     return target;
@@ -84,12 +83,18 @@ export async function placePackage(
     throw nameTaken(opened.extension).about({ extension: refKey(opened.extension) });
   }
 
-  await withStaged(prepareFolders(workspace, kind), opened.snapshot, "writable", async (staged) => {
-    writeOriginFile(staged, opened.origin);
-    // A newcomer must not inherit the values of a folder that was deleted by hand.
-    await forgetCredentials(transaction, opened.extension);
-    return publishFolder(transaction, opened.extension, (target) => rename(staged, target));
-  });
+  const place = { kind, id, location };
+  await withStaged(
+    prepareFolders(workspace, place),
+    opened.snapshot,
+    "writable",
+    async (staged) => {
+      writeOriginFile(staged, opened.origin);
+      // A newcomer must not inherit the values of a folder that was deleted by hand.
+      await forgetCredentials(transaction, opened.extension);
+      return publishFolder(transaction, place, (target) => rename(staged, target));
+    },
+  );
   transaction.undo.push(() => removeTree(join(workspace.root, location)));
 
   const record: LedgerRecord = {

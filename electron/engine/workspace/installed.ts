@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Refusal } from "../../../shared/failure.ts";
+import { type Problem, Refusal } from "../../../shared/failure.ts";
 import type { ClaimedOrigin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import {
@@ -28,7 +28,16 @@ function missing(slot: Slot): Refusal {
     ? `Put the approved version back with \`plugseal restore ${refKey(slot)}\``
     : "Import it again";
   const hint = `${repair}, or forget it with \`plugseal remove ${refKey(slot)}\`.`;
-  return new Refusal("not-found", `The folder ${slot.location} is missing.`, hint);
+  const other = slot.shadows ? ` ${slot.shadows} is not read in its place.` : "";
+  return new Refusal("not-found", `The folder ${slot.location} is missing.${other}`, hint);
+}
+
+function shadowWarnings({ shadows, location }: Slot): Problem[] {
+  if (shadows === undefined) {
+    return [];
+  }
+  const message = `It is not read, because ${location} has the same id.`;
+  return [{ file: shadows, message, fix: "Keep one of the two." }];
 }
 
 /** Reads and hashes every installed byte. Nothing here trusts a size or a time. */
@@ -82,12 +91,13 @@ export async function openInstalled(
     strict,
   );
   const claimedOrigin = await claimedOriginOf(workspace, slot);
+  const warnings = [...opened.extension.warnings, ...shadowWarnings(slot)];
   return {
     snapshot: {
       ...opened.snapshot,
       leftOut: opened.snapshot.leftOut.filter(({ reason }) => reason !== "origin"),
     },
-    extension: opened.extension,
+    extension: { ...opened.extension, warnings },
     origin: slot.record?.origin,
     edited: slot.record?.imported?.digest !== opened.snapshot.digest,
     claimedOrigin,

@@ -1,7 +1,9 @@
 import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import type { ExtensionKind, ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import type { Format } from "../formats/format.ts";
+import { FORMATS } from "../formats/table.ts";
 import type { Workspace } from "./workspace.ts";
 
 export const EXTENSIONS_FOLDER = ".codeagent";
@@ -13,10 +15,34 @@ export const KIND_FOLDERS: Record<ExtensionKind, string> = {
 
 export const OWN_FOLDERS: string[] = [EXTENSIONS_FOLDER, ...Object.values(KIND_FOLDERS)];
 
+/** A folder that holds one extension in each of its folders. */
+export interface Root {
+  kind: ExtensionKind;
+  folder: string;
+  /** The format whose own product keeps this folder. Absent for those that imports go to. */
+  keptBy?: Format;
+}
+
+/** Of two that hold one id, the first is read, unless the ledger records the other. */
+export const ROOTS: Root[] = [
+  { kind: "skill", folder: KIND_FOLDERS.skill },
+  { kind: "plugin", folder: KIND_FOLDERS.plugin },
+  ...FORMATS.flatMap((format) => {
+    const { kind, ownFolder: folder } = format;
+    return folder === undefined ? [] : [{ kind, folder, keptBy: format }];
+  }),
+];
+
+export interface Place extends ExtensionRef {
+  /** From the workspace's root, `/`-separated. */
+  location: string;
+}
+
 const GIT_ATTRIBUTES = `# Approvals are for exact bytes, so git must not convert line endings here.
 * -text
 `;
 
+/** Where an import goes. What was found in another root has its own `location`. */
 export function locationOf({ kind, id }: ExtensionRef): string {
   return `${KIND_FOLDERS[kind]}/${id}`;
 }
@@ -26,14 +52,24 @@ export function exists(path: string): boolean {
 }
 
 /** A link that arrives with a clone could point Plugseal's writes and removals anywhere. */
-export function assertRealFolders(workspace: Workspace): void {
-  for (const folder of OWN_FOLDERS) {
-    const path = join(workspace.root, folder);
+function assertRealFolder(workspace: Workspace, folder: string): void {
+  let path = workspace.root;
+  for (const name of folder.split("/")) {
+    path = join(path, name);
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (stats !== undefined && !stats.isDirectory()) {
       const what = stats.isSymbolicLink() ? "a symbolic link" : "not a folder";
       throw new Refusal("unsafe-path", `${path} is ${what}.`, "Replace it with a real folder.");
     }
+  }
+}
+
+export function assertRealFolders(
+  workspace: Workspace,
+  folders: string[] = Object.values(KIND_FOLDERS),
+): void {
+  for (const folder of folders) {
+    assertRealFolder(workspace, folder);
   }
 }
 
@@ -53,10 +89,16 @@ function protectLineEndings(folders: string[]): void {
 }
 
 /** Makes ready to receive an extension, and returns the folder in which to stage it. */
-export function prepareFolders(workspace: Workspace, kind: ExtensionKind): string {
-  const parent = join(workspace.root, EXTENSIONS_FOLDER);
-  const kindFolder = join(workspace.root, KIND_FOLDERS[kind]);
-  mkdirSync(kindFolder, { recursive: true });
-  protectLineEndings([parent, kindFolder]);
-  return parent;
+export function prepareFolders(workspace: Workspace, { kind, location }: Place): string {
+  const root = posix.dirname(location);
+  assertRealFolders(workspace, [root]);
+  const staging = join(workspace.root, EXTENSIONS_FOLDER);
+  const parent = join(workspace.root, root);
+  mkdirSync(staging, { recursive: true });
+  mkdirSync(parent, { recursive: true });
+  // Another product's folder gets no file of ours.
+  if (root === KIND_FOLDERS[kind]) {
+    protectLineEndings([staging, parent]);
+  }
+  return staging;
 }

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
 import { moveTree } from "../files/move.ts";
@@ -8,7 +9,7 @@ import { transact } from "../trust/transaction.ts";
 import { forgetCredentials } from "../vault/forget.ts";
 import { SlotIndex } from "./find.ts";
 import { publishFolder } from "./import.ts";
-import { locationOf, prepareFolders } from "./layout.ts";
+import { exists, locationOf, prepareFolders } from "./layout.ts";
 import { inspectSlot } from "./list.ts";
 import { Occupancy } from "./occupancy.ts";
 import { moveToTrash, readTrash, type Trashed } from "./trash.ts";
@@ -54,21 +55,21 @@ export async function recoverFromTrash(workspace: Workspace, wanted: string): Pr
   const { row, folder } = await transact(workspace, async (transaction) => {
     const { ledger } = transaction;
     const { note, files, folder } = findTrashed(workspace, wanted);
-    const { kind, id, origin, imported } = note;
-    if (new Occupancy(workspace, ledger).has(note)) {
+    const { kind, id, origin, imported, location = locationOf(note) } = note;
+    const place = { kind, id, location };
+    if (new Occupancy(workspace, ledger).has(note) || exists(join(workspace.root, location))) {
       throw new Refusal(
         "name-taken",
         `This workspace has a ${kind} named ${id} again.`,
         `Remove that one first, or copy what you need from ${files}`,
       );
     }
-    prepareFolders(workspace, kind);
+    prepareFolders(workspace, place);
     await forgetCredentials(transaction, note);
-    const target = await publishFolder(transaction, note, (path) => moveTree(files, path));
+    const target = await publishFolder(transaction, place, (path) => moveTree(files, path));
     transaction.undo.push(() => moveTree(target, files));
 
-    const location = locationOf(note);
-    const record = { kind, id, location, origin, imported, enabled: false, boundaries: [] };
+    const record = { ...place, origin, imported, enabled: false, boundaries: [] };
     ledger.records.set(ledgerKey(note), record);
     transaction.journal.push({ kind: "recovered", detail: { extension: refKey(note) } });
     const slot = new SlotIndex(workspace, ledger).require(refKey(note));

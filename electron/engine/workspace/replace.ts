@@ -16,7 +16,7 @@ export async function replaceFolder(
   addOriginFile: (staged: string) => void,
 ): Promise<TrashEntry | null> {
   const folder = folderOf(transaction.workspace, slot);
-  const parent = prepareFolders(transaction.workspace, slot.kind);
+  const parent = prepareFolders(transaction.workspace, slot);
   return withStaged(parent, snapshot, "writable", async (staged) => {
     addOriginFile(staged);
     const trash = slot.present ? await moveToTrash(transaction, slot, "replaced") : null;

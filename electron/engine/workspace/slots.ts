@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import type { ExtensionKind, ExtensionRef, FormatId } from "../../../shared/extension.ts";
+import { join, posix } from "node:path";
+import type { ExtensionKind, FormatId } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { expectedFailure, ifPresent } from "../files/system-error.ts";
 import { locateByClues, packageRoot } from "../formats/locate.ts";
@@ -10,19 +10,20 @@ import { compareText } from "../snapshot/snapshot.ts";
 import { folderTree } from "../sources/folder-tree.ts";
 import { type Ledger, ledgerKey } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
-import { assertRealFolders, KIND_FOLDERS, locationOf } from "./layout.ts";
+import { assertRealFolders, type Place, ROOTS, type Root } from "./layout.ts";
 import { Quota } from "./quota.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The place of one extension: a folder that was found, a record in the ledger, or both. */
-export interface Slot extends ExtensionRef {
-  location: string;
+export interface Slot extends Place {
   present: boolean;
   record?: LedgerRecord;
   /** As last known. A folder that was copied in by hand has been located, but not read. */
   format: FormatId;
   /** Why the folder is not read at all. */
   refusal?: Refusal;
+  /** The location of a folder of the same id in another root, which is therefore not read. */
+  shadows?: string;
 }
 
 const USUAL_FORMAT: Record<ExtensionKind, FormatId> = { skill: "skill", plugin: "codeagent" };
@@ -38,8 +39,8 @@ function refusalOf(entry: Dirent, location: string): Refusal | undefined {
     : new Refusal("unsafe-path", `The name of ${location} ${fault}.`, "Rename the folder.");
 }
 
-function formatOf(kind: ExtensionKind, record: LedgerRecord | undefined): FormatId {
-  return (record?.approval ?? record?.imported)?.format ?? USUAL_FORMAT[kind];
+function formatOf(record: LedgerRecord | undefined, usual: FormatId): FormatId {
+  return (record?.approval ?? record?.imported)?.format ?? usual;
 }
 
 /** A plugin that came without an import, located so that it counts against the right limit. */
@@ -57,35 +58,84 @@ function strayFormat(folder: string): FormatId | undefined {
   }
 }
 
-function foldersOf(workspace: Workspace, kind: ExtensionKind, ledger: Ledger): Slot[] {
-  const parent = join(workspace.root, KIND_FOLDERS[kind]);
+function foldersIn(parent: string): Dirent[] {
   const entries = ifPresent(() => readdirSync(parent, { withFileTypes: true })) ?? [];
   return entries
     .filter((entry) => !entry.name.startsWith("."))
-    .filter((entry) => entry.isDirectory() || entry.isSymbolicLink())
-    .map((entry) => {
-      const ref = { kind, id: entry.name };
-      const location = locationOf(ref);
-      const known = ledger.records.get(ledgerKey(ref));
-      const record = known?.location === location ? known : undefined;
-      const refusal = refusalOf(entry, location);
-      const isStray = kind === "plugin" && record === undefined && refusal === undefined;
-      const located = isStray ? strayFormat(join(parent, entry.name)) : undefined;
-      const format = located ?? formatOf(kind, record);
-      return { ...ref, location, present: true, record, format, refusal };
-    });
+    .filter((entry) => entry.isDirectory() || entry.isSymbolicLink());
+}
+
+/** Whatever is wrong with another product's folder, the rest of the workspace still works. */
+function foldersKeptByOther(workspace: Workspace, { folder }: Root): Dirent[] {
+  try {
+    assertRealFolders(workspace, [folder]);
+    return foldersIn(join(workspace.root, folder));
+  } catch (error) {
+    expectedFailure(error);
+    return [];
+  }
+}
+
+function slotsIn(workspace: Workspace, root: Root, ledger: Ledger): Slot[] {
+  const { kind, folder, keptBy } = root;
+  const parent = join(workspace.root, folder);
+  const entries = keptBy ? foldersKeptByOther(workspace, root) : foldersIn(parent);
+  return entries.flatMap((entry) => {
+    const ref = { kind, id: entry.name };
+    const location = `${folder}/${entry.name}`;
+    const known = ledger.records.get(ledgerKey(ref));
+    const record = known?.location === location ? known : undefined;
+    const refusal = refusalOf(entry, location);
+    const isStray = kind === "plugin" && record === undefined && refusal === undefined;
+    const located = isStray ? strayFormat(join(parent, entry.name)) : undefined;
+    // That product may keep other things there too.
+    if (keptBy !== undefined && isStray && located === undefined) {
+      return [];
+    }
+    const format = located ?? formatOf(record, keptBy?.id ?? USUAL_FORMAT[kind]);
+    return [{ ...ref, location, present: true, record, format, refusal }];
+  });
+}
+
+function missingSlots(ledger: Ledger, present: Slot[]): Slot[] {
+  const found = new Set(present.map((slot) => slot.record));
+  const missing = [...ledger.records.values()].filter((record) => !found.has(record));
+  return missing.map((record) => {
+    const { kind, id, location } = record;
+    const format = formatOf(record, USUAL_FORMAT[kind]);
+    return { kind, id, location, present: false, record, format };
+  });
+}
+
+/** Recorded folders go first, so that a folder dropped in cannot push an approved one out. */
+function recordedFirst(slots: Slot[]): Slot[] {
+  return slots.toSorted((a, b) => Number(!a.record) - Number(!b.record));
+}
+
+/** An id names one extension, so it is read from one root. */
+function withoutShadowed(slots: Slot[]): Slot[] {
+  const holders = new Map<string, Slot>();
+  const kept: Slot[] = [];
+  for (const slot of recordedFirst(slots)) {
+    const holder = holders.get(ledgerKey(slot)) ?? slot;
+    holders.set(ledgerKey(slot), holder);
+    if (posix.dirname(holder.location) === posix.dirname(slot.location)) {
+      kept.push(slot);
+    } else {
+      holder.shadows = slot.location;
+    }
+  }
+  return kept;
 }
 
 function byId(a: Slot, b: Slot): number {
   return compareText(ledgerKey(a), ledgerKey(b)) || compareText(a.id, b.id);
 }
 
-/** Recorded folders go first, so that a folder dropped in cannot push an approved one out. */
 function refuseClashesAndExcess(slots: Slot[]): void {
   const holders = new Map<string, Slot>();
   const quota = new Quota();
-  const recordedFirst = slots.toSorted((a, b) => Number(!a.record) - Number(!b.record));
-  for (const slot of recordedFirst) {
+  for (const slot of recordedFirst(slots)) {
     const holder = holders.get(ledgerKey(slot));
     if (holder === undefined) {
       holders.set(ledgerKey(slot), slot);
@@ -103,18 +153,8 @@ function refuseClashesAndExcess(slots: Slot[]): void {
 /** Every extension of a workspace, by kind and id. Reads no package. */
 export function findSlots(workspace: Workspace, ledger: Ledger): Slot[] {
   assertRealFolders(workspace);
-  const slots = [
-    ...foldersOf(workspace, "skill", ledger),
-    ...foldersOf(workspace, "plugin", ledger),
-  ];
-  const found = new Set(slots.map((slot) => slot.record));
-  for (const record of ledger.records.values()) {
-    if (!found.has(record)) {
-      const { kind, id, location } = record;
-      slots.push({ kind, id, location, present: false, record, format: formatOf(kind, record) });
-    }
-  }
-  slots.sort(byId);
+  const present = ROOTS.flatMap((root) => slotsIn(workspace, root, ledger));
+  const slots = withoutShadowed([...present, ...missingSlots(ledger, present)]).sort(byId);
   refuseClashesAndExcess(slots);
   return slots;
 }

@@ -6,6 +6,8 @@ export const schema = Type.Object({
   workspace: Type.String(),
   kind: Type.Union([Type.Literal("skill"), Type.Literal("plugin")]),
   id: Type.String(),
+  /** Where it goes back to. Without one, that is where an import would go. */
+  location: Type.Optional(Type.String()),
   name: Type.String(),
   reason: Type.Union([Type.Literal("removed"), Type.Literal("replaced")]),
   trashedAt: Type.String(),

@@ -48,6 +48,7 @@ export async function moveToTrash(
     workspace: workspace.root,
     kind: slot.kind,
     id: slot.id,
+    location: slot.location,
     name: (slot.record?.approval ?? slot.record?.imported)?.name ?? slot.id,
     reason,
     trashedAt: new Date().toISOString(),

@@ -1,12 +1,34 @@
-import { join, resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { watch } from "chokidar";
 import { isInside } from "../files/inside.ts";
 import { ledgerPath } from "../trust/ledger.ts";
-import { EXTENSIONS_FOLDER } from "./layout.ts";
+import { EXTENSIONS_FOLDER, ROOTS } from "./layout.ts";
 import type { Workspace } from "./workspace.ts";
 
 const SETTLE_MS = 80;
 const NOT_HASHED = /[\\/](node_modules|\.git|\.staging-[^\\/]*)[\\/]/;
+
+interface Watched {
+  folder: string;
+  buildFolder?: string;
+}
+
+function watchedFolders({ root }: Workspace): Watched[] {
+  const keptByOthers = ROOTS.filter(({ keptBy }) => keptBy !== undefined);
+  return [
+    { folder: join(root, EXTENSIONS_FOLDER) },
+    ...keptByOthers.map(({ folder, keptBy }) => ({
+      folder: join(root, folder),
+      buildFolder: keptBy?.profile.buildFolder,
+    })),
+  ];
+}
+
+function isHashed({ folder, buildFolder }: Watched, path: string): boolean {
+  const below = path.slice(folder.length);
+  const foldersInExtension = below.split(sep).slice(2, -1);
+  return !NOT_HASHED.test(below) && !foldersInExtension.some((name) => name === buildFolder);
+}
 
 /**
  * Calls `onChange` shortly after anything happens to the extensions or the ledger, and returns
@@ -17,16 +39,21 @@ export function watchWorkspace(
   onChange: () => void,
   onError: (error: unknown) => void,
 ): () => Promise<void> {
-  const extensions = join(workspace.root, EXTENSIONS_FOLDER);
+  const watched = watchedFolders(workspace);
   const ledger = ledgerPath(workspace);
   let timer: NodeJS.Timeout | undefined;
 
-  // The folders above the two are watched as well, because neither need exist yet.
+  function watchedAround(path: string): Watched | undefined {
+    return watched.find(({ folder }) => isInside(folder, path));
+  }
+
+  // The folders above these are watched as well, because none need exist yet.
   function matters(path: string): boolean {
-    if (isInside(extensions, path)) {
-      return !NOT_HASHED.test(path.slice(extensions.length));
+    const around = watchedAround(path);
+    if (around !== undefined) {
+      return isHashed(around, path);
     }
-    return isInside(path, extensions) || isInside(path, ledger);
+    return watched.some(({ folder }) => isInside(path, folder)) || isInside(path, ledger);
   }
 
   function schedule(): void {
@@ -46,7 +73,7 @@ export function watchWorkspace(
   // Chokidar drops an edit that keeps the file's time, and the system's own event does not.
   watcher.on("raw", (_event, path, details) => {
     const { watchedPath = path ?? "" } = details as { watchedPath?: string };
-    if (isInside(extensions, watchedPath)) {
+    if (watchedAround(watchedPath) !== undefined) {
       schedule();
     }
   });
