@@ -14,7 +14,7 @@ import {
   VERDICTS,
 } from "./permissions.ts";
 import type { ProgramResult, SettingState } from "./program.ts";
-import type { FileContent, FileDiff, Review } from "./review.ts";
+import type { FileContent, FileDiff, LeftOut, Review } from "./review.ts";
 import type { CredentialStatus, ToolList } from "./runtime.ts";
 import type { LockDifference, LockInstall, LockReport, ReviewedSet, Reviewer } from "./team.ts";
 import type {
@@ -65,6 +65,8 @@ const AgentLink = Type.Object(
   closed,
 );
 
+export const TEMPLATES = ["skill", "codeagent", "cortex"] as const;
+
 const RulesEdit = Type.Union([
   Type.Object(
     {
@@ -106,6 +108,21 @@ export const calls = {
   previewAgain: Type.Object({ token: Text }, closed),
   importPreview: Type.Object({ token: Text, as: Type.Optional(Text) }, closed),
   discardPreview: Nothing,
+
+  /** Raises the folder dialog, for the folder to make it in. */
+  createPackage: Type.Object(
+    {
+      format: oneOf(TEMPLATES),
+      name: Text,
+      description: Text,
+      author: Type.Optional(Text),
+      advanced: Type.Optional(Type.Boolean()),
+      typescript: Type.Optional(Type.Boolean()),
+    },
+    closed,
+  ),
+  /** Raises the folder dialog, and then asks where to save the archive. */
+  packPackage: Nothing,
 
   getCatalogue: Nothing,
   searchGitHub: Type.Object({ query: Text }, closed),
@@ -256,6 +273,14 @@ export interface AdoptionPreview extends Pick<Preview, "token" | "review"> {
   adoption: Adoption;
 }
 
+export interface Packed {
+  archive: string;
+  digest: string;
+  /** What would ship. */
+  files: string[];
+  leftOut: LeftOut[];
+}
+
 export interface LockfileState {
   entries: number;
   differences: LockDifference[];
@@ -306,6 +331,9 @@ export interface CallResults {
   previewAgain: Preview;
   importPreview: Installed;
   discardPreview: null;
+  /** The new folder. */
+  createPackage: string | null;
+  packPackage: Packed | null;
   getCatalogue: Catalogue;
   searchGitHub: RepositorySearch;
   scanGitHub: Scan;
@@ -375,6 +403,8 @@ export type Outcome<Value> = { ok: true; value: Value } | { ok: false; error: Fa
 export type MenuCommand =
   | "import-file"
   | "import-folder"
+  | "new-package"
+  | "pack-package"
   | "show-skills"
   | "show-plugins"
   | "show-agents"

@@ -54,6 +54,35 @@ export async function pickImport(
   return path;
 }
 
+export function pickParent(window: BrowserWindow, current: string): Promise<string | undefined> {
+  return pick(window, {
+    title: "Choose the folder to create it in",
+    buttonLabel: "Create here",
+    defaultPath: current,
+    properties: ["openDirectory", "createDirectory"],
+  });
+}
+
+export function pickPackage(window: BrowserWindow, current: string): Promise<string | undefined> {
+  return pick(window, {
+    title: "Choose the skill or plugin to pack",
+    defaultPath: current,
+    properties: ["openDirectory"],
+  });
+}
+
+export async function pickArchive(
+  window: BrowserWindow,
+  folder: string,
+): Promise<string | undefined> {
+  const { canceled, filePath } = await dialog.showSaveDialog(window, {
+    title: "Save the archive",
+    defaultPath: `${folder}.tar.gz`,
+    properties: ["createDirectory", "showOverwriteConfirmation"],
+  });
+  return canceled ? undefined : filePath;
+}
+
 async function raise(
   window: BrowserWindow,
   question: Question,

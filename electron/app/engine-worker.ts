@@ -2,6 +2,7 @@ import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { ExtensionRef } from "../../shared/extension.ts";
 import type { CallInput } from "../../shared/ipc.ts";
 import { readCatalogue } from "../engine/catalogue/catalogue.ts";
+import { createPackage, packPackage } from "../engine/session/authoring.ts";
 import type { Preferences } from "../engine/session/preferences-schema.ts";
 import { type Host, Session } from "../engine/session/session.ts";
 import type { UpdateSource } from "../engine/session/updates.ts";
@@ -45,6 +46,9 @@ const engine = {
   importPreview: (input: CallInput<"importPreview">) =>
     changing(() => session.current.imports.importPreview(input)),
   discardPreview: () => session.current.discardPreview(),
+
+  createPackage,
+  packPackage,
 
   checkUpdates: () => session.current.updates.check(),
   previewUpdate: (ref: ExtensionRef, from: UpdateSource) =>

@@ -1,6 +1,6 @@
 import { type BrowserWindow, clipboard, shell } from "electron";
-import type { CallInput, CallName, CallResults, UpdatePreview } from "../../shared/ipc.ts";
-import { pickImport, pickProject } from "./dialogs.ts";
+import type { CallInput, CallName, CallResults, Packed, UpdatePreview } from "../../shared/ipc.ts";
+import { pickArchive, pickImport, pickPackage, pickParent, pickProject } from "./dialogs.ts";
 import type { Engine } from "./engine.ts";
 
 export type Handlers = {
@@ -26,6 +26,19 @@ export function createHandlers(window: BrowserWindow, engine: Engine): Handlers 
     previewAgain: engine.previewAgain,
     importPreview: engine.importPreview,
     discardPreview: engine.discardPreview,
+
+    async createPackage(input: CallInput<"createPackage">): Promise<string | null> {
+      const parent = await pickParent(window, await engine.workspaceRoot());
+      return parent === undefined ? null : engine.createPackage(parent, input);
+    },
+    async packPackage(): Promise<Packed | null> {
+      const folder = await pickPackage(window, await engine.workspaceRoot());
+      if (folder === undefined) {
+        return null;
+      }
+      const archive = await pickArchive(window, folder);
+      return archive === undefined ? null : engine.packPackage(folder, archive);
+    },
 
     getCatalogue: engine.getCatalogue,
     searchGitHub: engine.searchGitHub,

@@ -15,7 +15,7 @@ const SEPARATOR: Item = { type: "separator" };
 const IS_MAC = process.platform === "darwin";
 
 export function installMenu(actions: MenuActions): void {
-  function command(id: MenuCommand, label: string, accelerator: string): Item {
+  function command(id: MenuCommand, label: string, accelerator?: string): Item {
     return { id, label, accelerator, click: () => actions.send(id) };
   }
 
@@ -36,6 +36,9 @@ export function installMenu(actions: MenuActions): void {
     command("import-file", "Import File…", "CmdOrCtrl+I"),
     command("import-folder", "Import Folder…", "CmdOrCtrl+Shift+I"),
     command("check-updates", "Check for Updates", "CmdOrCtrl+U"),
+    SEPARATOR,
+    command("new-package", "New Skill or Plugin…", "CmdOrCtrl+N"),
+    command("pack-package", "Pack for Publishing…"),
     SEPARATOR,
     { role: IS_MAC ? "close" : "quit" },
   ];

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { AppState } from "../../shared/ipc.ts";
+import { AuthoringDialog } from "../authoring/AuthoringDialog.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { DropOverlay } from "../import/DropOverlay.tsx";
 import { ImportDialog } from "../import/ImportDialog.tsx";
@@ -63,6 +64,7 @@ function Window(): ReactNode {
       <ImportDialog state={state} />
       <UpdateDialog />
       <AdoptionDialog />
+      <AuthoringDialog />
       <DropOverlay />
     </div>
   );

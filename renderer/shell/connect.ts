@@ -1,5 +1,6 @@
 import { flushSync } from "react-dom";
 import type { AppEvent, MenuCommand } from "../../shared/ipc.ts";
+import { closeAuthoring, packPackage, startNewPackage } from "../authoring/authoring-store.ts";
 import { toggleComposer } from "../composer/composer-store.ts";
 import { abandonImport, chooseImport, useImport } from "../import/import-store.ts";
 import { closeAdoption } from "../inventory/adoption-store.ts";
@@ -24,6 +25,8 @@ function find(): void {
 const MENU_COMMANDS: Record<MenuCommand, () => void> = {
   "import-file": () => chooseImport("file"),
   "import-folder": () => chooseImport("folder"),
+  "new-package": startNewPackage,
+  "pack-package": packPackage,
   "show-skills": () => showPanel("skill"),
   "show-plugins": () => showPanel("plugin"),
   "show-agents": () => showPanel("agents"),
@@ -56,6 +59,7 @@ export function connectToMain(): void {
   useImport.subscribe(({ step }) => step !== "closed" && abandonUpdate());
   useUpdate.subscribe(({ step }) => step !== "closed" && abandonImport());
   useImport.subscribe(({ step }) => step !== "closed" && closeAdoption());
+  useImport.subscribe(({ step }) => step !== "closed" && closeAuthoring());
 
   void loadState();
 }

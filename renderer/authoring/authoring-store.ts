@@ -1,0 +1,33 @@
+import { create } from "zustand";
+import type { Failure } from "../../shared/failure.ts";
+import type { Packed } from "../../shared/ipc.ts";
+import { call } from "../state/bridge.ts";
+import { waitIn } from "../state/wait-in.ts";
+
+type AuthoringState =
+  | { step: "closed" | "naming" | "packing" }
+  | { step: "packed"; packed: Packed }
+  | { step: "refused"; error: Failure };
+
+export const useAuthoring = create<AuthoringState>(() => ({ step: "closed" }));
+
+function moveTo(state: AuthoringState): void {
+  useAuthoring.setState(state, true);
+}
+
+export function closeAuthoring(): void {
+  moveTo({ step: "closed" });
+}
+
+export function startNewPackage(): void {
+  moveTo({ step: "naming" });
+}
+
+export async function packPackage(): Promise<void> {
+  const outcome = await waitIn(useAuthoring, { step: "packing" }, call("packPackage", {}));
+  if (outcome?.ok) {
+    moveTo(outcome.value === null ? { step: "closed" } : { step: "packed", packed: outcome.value });
+  } else if (outcome !== undefined) {
+    moveTo({ step: "refused", error: outcome.error });
+  }
+}
