@@ -223,3 +223,13 @@ describe("rules", () => {
     }
   });
 });
+
+test("only the module that the sandbox runs is spared the finding for a binary", () => {
+  const snapshot = snapshotOf({ "plugin.wasm": "\0asm", "spare.wasm": "\0asm" });
+  const program = { type: "wasm", entry: "plugin.wasm" };
+  const extension = { manifestPath: "plugin.toml", contributions: [], program };
+  expect(findFindings(snapshot, extension)).toMatchObject([
+    { code: "unreadable-binary", file: "spare.wasm" },
+    { code: "sandboxed-code", file: "plugin.wasm" },
+  ]);
+});

@@ -118,7 +118,17 @@ export const RULES: Rule[] = [
     severity: "high",
     title: "Code or data that cannot be read",
     reason: "The file is neither text nor plain media, so a review cannot show what it does.",
-    match: wholeFile(({ file, isText }) => !isText && !isPlainMedia(file)),
+    match: wholeFile(
+      ({ file, isText, isSandboxed }) => !isText && !isSandboxed && !isPlainMedia(file),
+    ),
+  },
+  {
+    code: "sandboxed-code",
+    severity: "medium",
+    title: "Compiled code, run in the sandbox",
+    reason:
+      "A review cannot show what it does. It reaches nothing, but your agent reads its answers.",
+    match: wholeFile(({ isSandboxed }) => isSandboxed),
   },
   {
     code: "pre-approved-tools",

@@ -14,6 +14,8 @@ export interface Subject {
   file: SnapshotFile;
   role: Role;
   isText: boolean;
+  /** Whether it is the module that the sandbox runs. */
+  isSandboxed: boolean;
   /** Empty for a binary that no agent loads. In JSON, escapes are spelled out. */
   text: string;
   /** The text of Markdown that agents load, and so may execute. Otherwise empty. */
@@ -55,6 +57,7 @@ export function* subjectsOf(snapshot: Snapshot, extension: Extension): Generator
   const roleOf = roleFinder(snapshot, extension);
   const readSettings = settingsReader();
   const launches = launchesByFile(extension);
+  const { program } = extension;
 
   for (const file of snapshot.files.values()) {
     const role = roleOf(file.path);
@@ -71,6 +74,7 @@ export function* subjectsOf(snapshot: Snapshot, extension: Extension): Generator
       file,
       role,
       isText: clean !== undefined,
+      isSandboxed: program?.type === "wasm" && program.entry === file.path,
       text: isJson ? spellOutEscapes(saved) : saved,
       prompt: isPrompt ? saved : "",
       settings,
