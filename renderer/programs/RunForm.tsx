@@ -1,5 +1,5 @@
 import { CircleStop, Play } from "lucide-react";
-import type { ReactNode, SubmitEvent } from "react";
+import { type ReactNode, type SubmitEvent, useEffect } from "react";
 import type { ExtensionRef } from "../../shared/extension.ts";
 import type { ProgramRun, RunEnding } from "../../shared/ipc.ts";
 import { attempt } from "../state/attempt.ts";
@@ -13,7 +13,7 @@ import type { Invocation } from "./runnable.ts";
 
 const ENDINGS: Record<RunEnding["type"], string> = {
   answered: "It answered.",
-  failed: "It did not answer.",
+  failed: "The run failed.",
   declined: "You cancelled, so nothing ran.",
   stopped: "You stopped it.",
 };
@@ -29,6 +29,12 @@ interface RunFormProps {
 export function RunForm({ target, description, invocation, children }: RunFormProps): ReactNode {
   const [action, follow] = useAction<ProgramRun>();
   const isRunning = action.step === "working";
+
+  // Stop and the answer leave the page with this form, so the run ends with it too.
+  const { kind, id } = target;
+  useEffect(() => {
+    return isRunning ? (): void => void call("stopProgram", { kind, id }) : undefined;
+  }, [isRunning, kind, id]);
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();

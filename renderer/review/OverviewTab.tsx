@@ -43,7 +43,7 @@ function HighFindings({ findings }: { findings: Finding[] }): ReactNode {
 }
 
 function Abilities({ review }: { review: Review }): ReactNode {
-  const { permissions, contributions, findings } = review;
+  const { permissions, contributions, findings, program } = review;
   const instructs = contributions.some(({ kind }) => INSTRUCTING.includes(kind));
   return (
     <Section
@@ -51,6 +51,14 @@ function Abilities({ review }: { review: Review }): ReactNode {
       note={permissions.length > 0 ? "Permissions are declared here, not granted." : undefined}
     >
       <ul className="card card-rows">
+        {program?.type === "node" && (
+          <li className="card-row">
+            <SeverityBadge severity="high" />
+            <span className="card-row-main">
+              Runs code as you, outside any sandbox, once you approve its native code
+            </span>
+          </li>
+        )}
         <HighFindings findings={findings} />
         {permissions.map((permission) => (
           <PermissionRow key={permission.id} permission={permission} />
@@ -67,7 +75,7 @@ function Abilities({ review }: { review: Review }): ReactNode {
             </span>
           </li>
         )}
-        {!instructs && permissions.length === 0 && (
+        {!instructs && permissions.length === 0 && program?.type !== "node" && (
           <li className="soft">It declares no permissions and adds no instructions.</li>
         )}
       </ul>
