@@ -4,6 +4,7 @@ import type { Locator } from "@playwright/test";
 import { button, expect, test } from "../support/app.ts";
 import { auditor } from "../support/audit.ts";
 import { cliJson } from "../support/packages.ts";
+import { isRunning } from "../support/processes.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { approveServers, connectGateway, installOffice } from "../support/servers.ts";
 import { openServer, openTool } from "../support/servers-tab.ts";
@@ -22,14 +23,6 @@ async function startForPid(desk: Locator): Promise<number> {
   const pid = Number(await desk.getByRole("group", { name: "Result" }).locator("code").innerText());
   expect(isRunning(pid)).toBe(true);
   return pid;
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }
 
 test("approves a server, starts it and calls a tool", async ({ app, sandbox }) => {

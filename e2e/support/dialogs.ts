@@ -6,6 +6,8 @@ import { expect } from "./sandbox.ts";
 export interface Dialogs {
   /** Waits for a file or folder dialog, and picks the path. Null cancels. */
   pick(path: string | null): Promise<OpenDialogOptions>;
+  /** Waits for a save dialog, and names the file. */
+  save(path: string): Promise<void>;
   /** Waits for a message box, and leaves it open. */
   message(): Promise<MessageBoxOptions>;
   /** Waits for a message box, and presses the button with this label. */
@@ -14,12 +16,12 @@ export interface Dialogs {
   unanswered(): Promise<unknown[]>;
 }
 
-type Method = "showOpenDialog" | "showMessageBox";
+type Method = "showOpenDialog" | "showSaveDialog" | "showMessageBox";
 
 export async function replaceDialogs(app: ElectronApplication): Promise<Dialogs> {
   const open = await app.evaluateHandle(({ dialog }) => {
     const raised: { method: string; options: any; resolve(answer: unknown): void }[] = [];
-    for (const method of ["showOpenDialog", "showMessageBox"] as const) {
+    for (const method of ["showOpenDialog", "showSaveDialog", "showMessageBox"] as const) {
       dialog[method] = (...input: unknown[]) =>
         new Promise<any>((resolve) => {
           const { signal, ...options } = input.at(-1) as MessageBoxOptions;
@@ -52,6 +54,10 @@ export async function replaceDialogs(app: ElectronApplication): Promise<Dialogs>
       const options = await next("showOpenDialog");
       await answer({ canceled: path === null, filePaths: path === null ? [] : [path] });
       return options;
+    },
+    async save(filePath) {
+      await next("showSaveDialog");
+      await answer({ canceled: false, filePath });
     },
     message: () => next("showMessageBox"),
     async press(label) {

@@ -2,6 +2,7 @@ import { Blocks, Compass, FolderInput, FolderOpen } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import type { AppState } from "../../shared/ipc.ts";
+import { startNewPackage } from "../authoring/authoring-store.ts";
 import { chooseImport, previewExample } from "../import/import-store.ts";
 import { AlreadyInstalled } from "../inventory/AlreadyInstalled.tsx";
 import { attempt } from "../state/attempt.ts";
@@ -56,8 +57,11 @@ export function FirstRun({ kind, state }: FirstRunProps): ReactNode {
         <LockedOffer state={state} />
         <AlreadyInstalled state={state} />
         <p className="faint">
-          You can also drop a folder, archive, SKILL.md or manifest anywhere in this window, or
-          start with the{" "}
+          You can also drop a folder, archive, SKILL.md or manifest anywhere in this window,{" "}
+          <button type="button" className="link" onClick={startNewPackage}>
+            write your own
+          </button>
+          , or start with the{" "}
           <button type="button" className="link" onClick={() => showShelf("skill", "built-in")}>
             built-in skills
           </button>
