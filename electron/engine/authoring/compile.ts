@@ -46,8 +46,12 @@ const COMPILERS: Record<Program["type"], Compiler> = {
   wasm: {
     package: "assemblyscript",
     script: "bin/asc.js",
-    // Without it the compiler starts a second process, which a cancelled build would leave behind.
-    nodeFlags: ["--enable-source-maps"],
+    nodeFlags: [
+      // Without it the compiler starts a second process, which a cancelled build would leave behind.
+      "--enable-source-maps",
+      // The compiler is WebAssembly too, and V8 would spend longer optimising it than running it.
+      "--liftoff-only",
+    ],
     args: (outFolder, debug) => [
       SOURCE,
       ...["--outFile", join(outFolder, "index.wasm")],
