@@ -11,8 +11,8 @@ export interface Pair {
   finish?(): Promise<unknown>;
 }
 
-/** The most that the subject may take: a multiple of the baseline's time, or so much more. */
-export type Target = { ratio: number } | { extraMs: number };
+/** The most that the subject may take: a multiple of the baseline's time, so much more, or so much. */
+export type Target = { ratio: number } | { extraMs: number } | { ms: number };
 
 /** A speed target, between two things that are timed in the same run. */
 export interface Benchmark {

@@ -3,7 +3,10 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@modelcontextprotocol/client";
+import type { GuestRequest } from "../../electron/engine/runtime/programs/guest.ts";
+import { startSandbox } from "../../electron/engine/sandbox/start.ts";
 import { wat } from "../../electron/testing/wasm.ts";
+import type { Program, SandboxedProgram } from "../../shared/program.ts";
 import { CLI } from "../paths.ts";
 import type { Benchmark, Pair } from "./benchmark.ts";
 import { connect } from "./client.ts";
@@ -25,18 +28,47 @@ const MODULE = `(module
   (func (export "cmd_sum") (result i32) (call $answer (i32.const 0) (i32.const 10)))
   (func (export "cmd_trap") (result i32) unreachable))`;
 
+const PROGRAM: SandboxedProgram & Program = {
+  type: "wasm",
+  entry: "plugin.wasm",
+  memoryPages: 256,
+  timeoutMs: 30_000,
+  wasi: [],
+  mayNotify: false,
+};
+
+const SUM: GuestRequest = {
+  method: "command",
+  handler: "cmd_sum",
+  input: [],
+  context: {
+    session_id: null,
+    message_id: null,
+    agent: null,
+    model: null,
+    plugin_id: "tally",
+    cwd: "/",
+    extra: {},
+  },
+};
+
 /** Long enough for a failed guest to be gone, so that its end is not timed with the next start. */
 const SETTLE_MS = 100;
 
 export const sandboxWarm: Benchmark = {
-  target: { extraMs: 1 },
+  target: { ms: 1 },
   rounds: 1001,
   async prepare(folder: string): Promise<Pair> {
-    const client = await serveTally(scratchProject(folder), join(folder, "tally"));
+    const project = scratchProject(folder);
+    const client = await serveTally(project, join(folder, "tally"));
+    const guest = await startSandbox(await wat(MODULE), PROGRAM, console.log, "tally");
     return {
-      subject: { label: "A call of a running sandbox through the gateway", run: () => sum(client) },
-      baseline: { label: "A ping of the same gateway", run: () => client.ping() },
-      finish: () => client.close(),
+      subject: {
+        label: "A call of a running sandbox",
+        run: async () => assert.equal((await guest.call(SUM)).data, 7),
+      },
+      baseline: { label: "The same call through the gateway", run: () => sum(client) },
+      finish: () => Promise.all([guest.stop(), client.close()]),
     };
   },
 };

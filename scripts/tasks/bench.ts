@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Benchmark } from "../bench/benchmark.ts";
+import type { Benchmark, Target } from "../bench/benchmark.ts";
 import { gateway } from "../bench/gateway.ts";
 import { hook } from "../bench/hook.ts";
 import { list } from "../bench/list.ts";
@@ -27,16 +27,26 @@ function benchmarkNamed(name: string): Benchmark {
   return benchmark;
 }
 
+function figureFor(
+  target: Target,
+  subject: number,
+  baseline: number,
+): [what: string, value: number, most: number] {
+  if ("ratio" in target) {
+    return ["Ratio", subject / baseline, target.ratio];
+  }
+  return "extraMs" in target
+    ? ["Extra milliseconds", subject - baseline, target.extraMs]
+    : ["Milliseconds", subject, target.ms];
+}
+
 /** Prints the result and returns whether the target was met. */
 async function runBenchmark({ prepare, target, rounds }: Benchmark): Promise<boolean> {
   const folder = mkdtempSync(join(tmpdir(), "plugseal-bench-"));
   try {
     const pair = await prepare(folder);
     const { subject, baseline } = await measure(pair, rounds).finally(() => pair.finish?.());
-    const [what, value, most] =
-      "ratio" in target
-        ? ["Ratio", subject / baseline, target.ratio]
-        : ["Extra milliseconds", subject - baseline, target.extraMs];
+    const [what, value, most] = figureFor(target, subject, baseline);
     console.log(`\n${pair.subject.label}: ${subject.toFixed(2)} ms`);
     console.log(`${pair.baseline.label}: ${baseline.toFixed(2)} ms`);
     console.log(`${what} ${value.toFixed(2)}, target ${most}: ${value <= most ? "met" : "missed"}`);
