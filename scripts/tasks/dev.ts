@@ -1,3 +1,4 @@
+import { buildTargets } from "../build/targets.ts";
 import { DEBUGGING_SWITCH, type RunningApp, startApp } from "../dev/running-app.ts";
 import { watchTarget } from "../dev/watch.ts";
 import { prepareAppCommand } from "../runtime/app-command.ts";
@@ -37,6 +38,8 @@ export async function run(args: string[]): Promise<number> {
     }, SETTLE_MS);
   }
 
+  // Running a plugin and making one need these.
+  await buildTargets(["guests", "templates"]);
   await watchTarget("renderer", () => app?.reload());
   await watchTarget("app", restartSoon);
   restartSoon();
