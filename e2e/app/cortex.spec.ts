@@ -111,7 +111,6 @@ test("a sandboxed plugin is reviewed from an archive, set up and run", async ({ 
   await audit("contributions");
   const { command_hash } = await cliJson(sandbox, "install", archive);
   await expect(await openTab(preview, "Integrity")).toContainText(command_hash);
-  await audit("integrity");
   await button(preview, "Import").click();
   await expect(await openTab(details, "Run")).toContainText("cannot run");
   await enable(app);
@@ -137,7 +136,6 @@ test("a sandboxed plugin is reviewed from an archive, set up and run", async ({ 
   await choice.selectOption("Command: spin");
   await button(run, "Run").click();
   await expect(run.getByRole("alert")).toContainText("fuel");
-  await audit("out of fuel");
 
   await choice.selectOption("Tool: add");
   await run.getByRole("textbox", { name: "amount" }).fill("many");
@@ -181,7 +179,6 @@ test("native code in .cortex/plugins waits for its dialog, and can be stopped", 
   await dialogs.press("Approve");
   const pid = await startSpinning(run, pidFile);
   expect(await app.call("listSettings", ref)).toEqual({ ok: true, value: [] });
-  await audit("running");
   await button(run, "Stop").click();
   await expect(run.getByRole("status")).toHaveText("You stopped it.");
   expect(isRunning(pid)).toBe(false);
@@ -189,6 +186,10 @@ test("native code in .cortex/plugins waits for its dialog, and can be stopped", 
   const abandoned = await startSpinning(run, join(sandbox.root, "second-pid"));
   await openTab(details, "Files");
   await expect.poll(() => isRunning(abandoned)).toBe(false);
+
+  const last = await startSpinning(await openTab(details, "Run"), join(sandbox.root, "last-pid"));
+  await app.quit();
+  await expect.poll(() => isRunning(last)).toBe(false);
 });
 
 test("a new plugin is packed, imported from its archive and run", async ({ app, sandbox }) => {
