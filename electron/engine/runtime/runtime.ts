@@ -19,8 +19,7 @@ import { Pool } from "./pool.ts";
 import { type ProgramHost, programCommandCall, programToolCall } from "./programs/program-calls.ts";
 import { Programs } from "./programs/programs.ts";
 import { Served } from "./served.ts";
-import { type Connection, connectServer } from "./servers/connection.ts";
-import { approveTools } from "./servers/pins.ts";
+import type { Connection } from "./servers/connection.ts";
 import { asToolUse, programOutcome, replyOutcome } from "./tool-use.ts";
 
 export interface RuntimeOptions {
@@ -171,6 +170,7 @@ export class Runtime {
   }
 
   async approveTools(server: Approved<Server>, hash: string): Promise<ToolList> {
+    const { approveTools } = await import("./servers/pins.ts");
     const connection = await this.pool.connect(server);
     await journalRefusals(this.caller, "approve", () => approveTools(server, connection, hash));
     return connection.tools();
@@ -196,6 +196,8 @@ export class Runtime {
     onLog: (line: string) => void,
     signal: AbortSignal,
   ): Promise<Connection> {
+    // Loaded on first use, since the MCP client takes longer to load than a program to start.
+    const { connectServer } = await import("./servers/connection.ts");
     const { name } = known.contribution;
     const server = await this.server(refKey(known.sealed), name);
     if (
