@@ -26,7 +26,11 @@ async function fuelFor(code: string, argument = 0) {
 describe("prices", () => {
   test("a loop pays for every turn", async () => {
     const loop = "(loop (br_if 0 (local.tee $n (i32.sub (local.get $n) (i32.const 1)))))";
-    expect(await fuelFor(loop, 1000)).toBe(5000);
+    expect(await fuelFor(loop, 1000)).toBe(5001);
+  });
+
+  test("a loop that never turns is not free", async () => {
+    expect(await fuelFor("(loop) (loop (loop))".repeat(100))).toBe(300);
   });
 
   test.each([

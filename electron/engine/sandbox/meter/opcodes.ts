@@ -80,7 +80,9 @@ const SLOW = PRICES.slowInstruction;
 const PLAIN: Row[] = [
   [0x00, 0x00, { isControl: true }], // unreachable
   [0x01, 0x01, { price: FREE }], // nop
-  [0x02, 0x03, { isControl: true, price: FREE }], // block, loop
+  [0x02, 0x02, { isControl: true, price: FREE }], // block
+  // Not free like a block: the engine checks for interrupts at the top of every loop.
+  [0x03, 0x03, { isControl: true }], // loop
   [0x04, 0x04, { isControl: true, growth: -1 }], // if
   [0x05, 0x05, { isControl: true, price: FREE }], // else
   [0x0b, 0x0b, { isControl: true, price: FREE }], // end
