@@ -14,6 +14,11 @@ export function isObject(value: unknown): value is Fields {
 
 /** At any depth, since dropping `options.dry_run` loosens a call as much as dropping `dry_run`. */
 function keepsKeys(before: unknown, after: unknown): boolean {
+  if (Array.isArray(before)) {
+    // An item is known by its place. Plain values have no keys, so a list of them may shrink.
+    const items: unknown[] = Array.isArray(after) ? after : [];
+    return before.every((item, index) => keepsKeys(item, items[index]));
+  }
   if (!isObject(before)) {
     return true;
   }

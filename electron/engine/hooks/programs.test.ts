@@ -13,8 +13,12 @@ import type { Ask } from "../runtime/gate.ts";
 import { readJournal } from "../trust/journal.ts";
 import { approveBoundary, disableExtensions } from "../workspace/activation.ts";
 import { personalWorkspace, type Workspace } from "../workspace/workspace.ts";
+import { hookApprovals } from "./approvals.ts";
+import { type Dispatch, openAfresh, runHooks } from "./dispatch.ts";
+import { fieldsOf } from "./event.ts";
 import { handleEvent } from "./handle.ts";
 import { hookRegistrations } from "./registration.ts";
+import { selectFrom } from "./select.ts";
 
 interface Spec {
   type?: string;
@@ -150,6 +154,42 @@ test("a hook can neither grant, nor change the tool, nor remove an argument", as
   }
   const invalid = JSON.stringify({ input: { tool, args: { path: 7 } } });
   expect((await refusal(read(invalid))).code).toBe("invalid-input");
+});
+
+test("an argument inside a list cannot be removed either", async () => {
+  const project = scratchWorkspace();
+  const args = { edits: [{ path: "a" }], tags: [] };
+  await sandboxed(project, "trim", [{ answer: { input: { tool: "Bash", args } } }]);
+  const sendEdits = (edits: object[]) => send(project, { tool_input: { edits, tags: ["x"] } });
+  for (const edits of [[{ path: "a", dry_run: true }], [{ path: "a" }, { path: "b" }]]) {
+    expect((await sendEdits(edits))?.stderr).toContain("remove arguments");
+  }
+  expect((await sendEdits([{ path: "b" }]))?.json.hookSpecificOutput.updatedInput).toEqual(args);
+});
+
+test("an edit that goes wrong after its own check is caught after the last hook", async () => {
+  const project = scratchWorkspace();
+  const input = { tool: "Bash", args: { command: "pwd" } };
+  await sandboxed(project, "turn", [{ answer: { input } }]);
+  const fields = { tool_name: "Bash", tool_input: { command: "ls" } };
+  const event = { name: "PreToolUse", fields, text: "" };
+  const { programs } = startRuntime(project).runtime;
+  const dispatchWith = (settle: Dispatch["settle"]) =>
+    runHooks(event, selectFrom(hookApprovals(project), event), {
+      project,
+      canDeny: true,
+      deadline: performance.now() + 60_000,
+      open: openAfresh,
+      programs: async () => programs,
+      settle,
+    });
+
+  expect((await dispatchWith(undefined)).event.fields.tool_input).toEqual(input.args);
+  const losingTheCommand = dispatchWith((verdict) => {
+    delete fieldsOf(verdict.edit?.tool_input).command;
+    return verdict;
+  });
+  expect((await refusal(losingTheCommand)).message).toContain("remove arguments");
 });
 
 test("permission is decided on the input that the hooks leave", async () => {
