@@ -122,10 +122,11 @@ export function approvedProgram(sealed: Approved<Sealed>): Approved<Runnable> {
     throw new Refusal("not-found", `${sealed.id} has no program.`, hint);
   }
   if (!mayRunProgram(sealed)) {
+    const scope = sealed.workspace.personal ? " --global" : "";
     throw new Refusal(
       "approval-required",
       `The native code of ${sealed.id} is not approved. It is not sandboxed, and would run as you.`,
-      `Review and approve it: plugseal approve ${extension} native-code`,
+      `Review it. To accept that: plugseal trust ${extension} --yes${scope}`,
     ).about({ extension, boundary: "native-code" });
   }
   return { sealed, program } as Approved<Runnable>;

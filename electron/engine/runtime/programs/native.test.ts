@@ -104,7 +104,8 @@ test("until it is trusted, not even the top of the module runs", async () => {
   const node = `import fs from "node:fs"; fs.writeFileSync(${JSON.stringify(mark)}, "");`;
   await installProgram(workspace, { node }, false);
 
-  const { code, message } = await refusal(startRuntime(workspace).command("tally", "sum"));
+  const { code, message, hint } = await refusal(startRuntime(workspace).command("tally", "sum"));
+  expect(hint).toMatch(/plugseal trust plugin:tally --yes$/);
   expect([code, message]).toEqual(["approval-required", expect.stringContaining("not sandboxed")]);
   expect(existsSync(mark)).toBe(false);
 });
