@@ -1,24 +1,10 @@
-import { TomlError } from "smol-toml";
 import type { Refusal } from "../../../shared/failure.ts";
 import type { Rule, UnenforcedKey } from "../../../shared/permissions.ts";
 import type { RulesLocation } from "./locations.ts";
 import { invalidRules } from "./read-bytes.ts";
-import { isTable, outline, parseToml, type Table } from "./toml-outline.ts";
+import { isTable, outline, parseOrRefuse, type Table } from "./toml-outline.ts";
 
 export const MAX_PATTERN_LENGTH = 4096;
-
-function parseOrRefuse(file: string, text: string): Table {
-  try {
-    return parseToml(text);
-  } catch (error) {
-    if (!(error instanceof TomlError)) {
-      throw error;
-    }
-    // The rest of the message quotes the file, which may hold secrets.
-    const [cause] = error.message.split("\n");
-    throw invalidRules(file, `${cause}.`, "Correct that line.", error.line);
-  }
-}
 
 function spelling(key: string): string {
   return key.trim().toLowerCase().replaceAll("-", "_");
@@ -33,7 +19,9 @@ export class RulesDocument {
 
   constructor(location: RulesLocation, text: string) {
     this.#location = location;
-    this.#root = parseOrRefuse(location.path, text);
+    this.#root = parseOrRefuse(text, (message, fix, line) =>
+      invalidRules(location.path, message, fix, line),
+    );
     for (const { path, line } of outline(text)) {
       this.#lines.set(JSON.stringify(path), line);
     }

@@ -1,4 +1,4 @@
-import { parse } from "smol-toml";
+import { parse, TomlError } from "smol-toml";
 
 /** Where a header or an assignment is written, which the parser does not tell. */
 export interface Statement {
@@ -25,6 +25,22 @@ export function isTable(value: unknown): value is Table {
 
 export function parseToml(text: string): Table {
   return parse(text, { integersAsBigInt: "asNeeded" });
+}
+
+export function parseOrRefuse(
+  text: string,
+  refuse: (message: string, fix: string, line: number) => Error,
+): Table {
+  try {
+    return parseToml(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) {
+      throw error;
+    }
+    // The rest of the message quotes the file, which may hold secrets.
+    const [cause] = error.message.split("\n");
+    throw refuse(`${cause}.`, "Correct that line.", error.line);
+  }
 }
 
 /** Any text as one TOML string on one line. */

@@ -1,6 +1,5 @@
-import { TomlError } from "smol-toml";
 import { refuseProblems } from "../../../../shared/failure.ts";
-import { outline, parseToml } from "../../policy/toml-outline.ts";
+import { outline, parseOrRefuse } from "../../policy/toml-outline.ts";
 import type { Fault } from "../fault.ts";
 import type { JsonObject, JsonPath } from "../json.ts";
 
@@ -14,21 +13,6 @@ export interface TomlDocument {
   lineOf(path: JsonPath): number;
   /** Values that TOML has and JSON, in which they would be shown, hashed and sent, has not. */
   faults: Fault[];
-}
-
-function parseOrRefuse(file: string, text: string): JsonObject {
-  try {
-    return parseToml(text);
-  } catch (error) {
-    if (!(error instanceof TomlError)) {
-      throw error;
-    }
-    // The rest of the message quotes the file.
-    const [cause] = error.message.split("\n");
-    throw refuseProblems("invalid-package", [
-      { file, line: error.line, message: `${cause}.`, fix: "Correct that line." },
-    ]);
-  }
 }
 
 function whyNotJson(value: unknown): string | undefined {
@@ -83,7 +67,9 @@ function linesOf(text: string): Map<string, number> {
 export function parseDocument(file: string, written: string): TomlDocument {
   // Otherwise a text of several lines, and so the command hash, would depend on the editor.
   const text = written.replaceAll("\r\n", "\n");
-  const value = parseOrRefuse(file, text);
+  const value = parseOrRefuse(text, (message, fix, line) =>
+    refuseProblems("invalid-package", [{ file, line, message, fix }]),
+  );
   let lines: Map<string, number> | undefined;
 
   function lineOf(path: JsonPath): number {
