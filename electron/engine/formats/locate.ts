@@ -139,7 +139,11 @@ export function nothingLocated(root: PackageRoot, name: string, kind?: Extension
       "Import its skills one by one. `plugseal scan <folder>` lists them.",
     );
   }
-  const wanted = { skill: "SKILL.md", plugin: "plugin.json", any: "SKILL.md or plugin.json" };
+  const wanted = {
+    skill: "SKILL.md",
+    plugin: "plugin.json or plugin.toml",
+    any: "SKILL.md, plugin.json or plugin.toml",
+  };
   return new Refusal(
     "not-found",
     `No ${wanted[kind ?? "any"]} was found in ${name}.`,

@@ -29,6 +29,6 @@ export function conversionWarnings({ files }: Snapshot): Problem[] {
     .map(({ path }) => ({
       file: path,
       message: "It lets git convert line endings, so a checkout may have another digest.",
-      fix: "If you commit this extension, add `.codeagent/** -text` to .git/info/attributes.",
+      fix: "If you commit this extension, add `<its folder>/** -text` to .git/info/attributes.",
     }));
 }

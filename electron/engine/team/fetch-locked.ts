@@ -69,7 +69,7 @@ export async function fromOrigin(
     throw new Refusal(
       "no-origin",
       "The lockfile gives no origin to fetch it from.",
-      `Ask whoever locked it to commit ${slot.location}, or to import it from GitHub.`,
+      "Ask whoever locked it to commit its folder, or to import it from GitHub.",
     );
   }
   const { snapshot, origin } = await openOrigin(workspace, entry.origin, gitHub);

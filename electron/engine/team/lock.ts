@@ -43,7 +43,7 @@ function warnOfGitFiles(slot: Slot, snapshot: Snapshot): void {
     announce({
       code: "not-verified",
       message: `${slot.id} has its own ${files.join(" and ")}, so a checkout may not have the locked bytes.`,
-      hint: "Add `.codeagent/** -text` to .git/info/attributes in each clone, commit it with `git add --force`, and run `plugseal verify` in a fresh one.",
+      hint: `Add \`${slot.location}/** -text\` to .git/info/attributes in each clone, commit that folder with \`git add --force\`, and run \`plugseal verify\` in a fresh clone.`,
     });
   }
 }

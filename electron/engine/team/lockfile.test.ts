@@ -11,6 +11,7 @@ import {
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { LOCKFILE } from "../../../shared/team.ts";
+import { writeCortex } from "../../testing/cortex.ts";
 import { startGitHub } from "../../testing/github/server.ts";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import {
@@ -224,6 +225,24 @@ describe("bare install", () => {
     expect(await statuses(workspace)).toEqual({ a: "disabled" });
     expect(statSync(skillPath(workspace, "a/run.sh")).mode & 0o100).toBe(0o100);
     expect((await refusal(installFromLockfile(teammate(workspace), {}))).code).toBe("no-origin");
+  });
+
+  it("leaves a plugin in .cortex where it is, and names no other place for it", async () => {
+    const lead = scratchWorkspace();
+    const folder = join(lead.root, ".cortex/plugins/tally");
+    await writeCortex(folder, { files: { ".gitignore": "*.log" } });
+    const hints: unknown[] = [];
+    onNotice(({ hint }) => hints.push(hint));
+    await writeLockfile(lead);
+    expect(hints).toEqual([expect.stringContaining("`.cortex/plugins/tally/** -text`")]);
+
+    const clone = teammate(lead, [LOCKFILE, ".cortex"]);
+    expect((await installFromLockfile(clone, {})).restored).toEqual([]);
+    expect((await verifyWorkspace(clone)).refusal).toBeUndefined();
+    expect(await statuses(clone)).toEqual({ tally: "disabled" });
+
+    const { problems } = await refusal(installFromLockfile(teammate(lead), {}));
+    expect(problems).toMatchObject([{ fix: expect.stringContaining("commit its folder") }]);
   });
 
   it("restores nothing, and keeps the digest, when a source has changed", async () => {

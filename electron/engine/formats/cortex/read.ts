@@ -43,8 +43,8 @@ export const readCortex: Reader = (snapshot: Snapshot, context: ReadContext): Re
   const { manifest, document } = checkManifest(snapshot.files.get(manifestPath) as SnapshotFile);
   const program = programOf(manifest);
   if (context.mode === "file") {
-    const message = `The plugin needs ${quoteName(program.entry)} beside the manifest, so use Import folder.`;
-    const fix = "Use Import folder, or give the path of the plugin's folder.";
+    const message = `The plugin needs ${quoteName(program.entry)} beside the manifest, which cannot be taken alone.`;
+    const fix = "Give the path of the plugin's folder or, in the app, use Import folder.";
     throw refuseProblems("needs-folder", [{ file: manifestPath, message, fix }]);
   }
   const hooks = hooksOf(manifest);
