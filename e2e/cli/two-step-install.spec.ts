@@ -27,7 +27,9 @@ test("a native plugin is reviewed, imported, enabled, trusted and updated", asyn
   expect(review).toMatchObject({ commands: [{ name: "sum" }], hooks: ["ui.render"], tools: [] });
   expect([...readdirSync(sandbox.home), ...readdirSync(sandbox.project)]).toEqual([".git"]);
   expect((await cli("review", source)).stdout).toMatch(/Not sandboxed.*Nothing fires this type/s);
-  expect((await cli("review", sandboxed)).stdout).toMatch(/256 pages.*10,000,000 units of fuel/);
+  expect((await cli("review", sandboxed)).stdout).toMatch(
+    /1 memory of 256 pages.*10,000,000 units of fuel.*10 instances/,
+  );
 
   const wrong = "0".repeat(64);
   expect(await cli("install", source, "--accept-command", wrong)).toMatchObject({
@@ -67,6 +69,10 @@ test("a native plugin is reviewed, imported, enabled, trusted and updated", asyn
   expect((await run()).stdout).toBe("two\n");
 
   expect((await cli("plugin", "help")).stdout.match(/^Usage:/gm)).toHaveLength(1);
+  expect(await cli("plugin", "enable", "--reviewed-by", wrong, "--accept", wrong)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`plugseal enable --reviewed-by ${wrong}`),
+  });
   expect((await cli("plugin", "help", "nothing")).code).toBe(2);
   expect((await cli("plugins", "uninstall", "tally", "-y")).code).toBe(0);
   expect((await cli("plugin", "--json")).json.extensions).toEqual([]);

@@ -70,6 +70,12 @@ export function enable(names: string[], options: EnableOptions): Promise<Report>
   if (names.length > 0 === (reviewedBy !== undefined)) {
     throw usage("enable takes either ids or --reviewed-by <fingerprint>.");
   }
+  if (reviewedBy !== undefined && options.only !== undefined) {
+    throw usage(
+      `A reviewer's set is enabled whole, and may hold more than ${options.only}s.`,
+      `Enable it with: ${suggestion(options, "enable", "--reviewed-by", reviewedBy)}`,
+    );
+  }
   const workspace = workspaceOf(options);
   return journalRefusals(workspace, "enable", async () => {
     if (reviewedBy !== undefined) {

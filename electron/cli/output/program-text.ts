@@ -27,10 +27,11 @@ function runtimeLines(program: Program): Line[] {
     ];
   }
   const ceilings = [
-    `${count(program.memoryPages, "page")} of memory (64 KiB each)`,
+    `${count(CEILINGS.memories, "memory", "memories")} of ${count(program.memoryPages, "page")} (64 KiB each)`,
     `${count(CEILINGS.fuelPerCall, "unit")} of fuel and ${deadline}`,
     count(CEILINGS.tables, "table"),
     count(CEILINGS.tableElements, "table element"),
+    count(CEILINGS.instancesPerPlugin, "instance"),
   ];
   return [
     `Sandboxed: ${program.entry} runs as WebAssembly, with no files, network or programs.`,
