@@ -1,4 +1,5 @@
 import type { Problem } from "./failure.ts";
+import type { LocalTool, ToolHook } from "./local-tool.ts";
 import type { Program, ProgramCommand, ProgramHook, ProgramTool, SettingField } from "./program.ts";
 
 export type ExtensionKind = "skill" | "plugin";
@@ -73,12 +74,16 @@ interface AgentReadable extends Described {
   file?: string;
   /** In that file. */
   placeholders?: Placeholders;
+  /** The boundary that it waits for, where the digest alone is not enough. */
+  boundary?: string;
 }
 
 export interface InstructionsContribution {
   kind: "instructions";
   name: string;
   text: string;
+  /** The boundary that it waits for, where the digest alone is not enough. */
+  boundary?: string;
 }
 
 export interface ToolContribution extends Described {
@@ -101,6 +106,10 @@ export interface AgentContribution extends AgentReadable {
   kind: "agent";
   instructions: string;
   tools: string[];
+  /** The only coding agents that it is meant for. Absent for all. */
+  targets?: string[];
+  /** The skill that stands in for it where an agent cannot be delivered. */
+  fallbackSkill?: string;
 }
 
 export interface ViewContribution {
@@ -148,13 +157,15 @@ export type Contribution =
   | HookContribution
   | ProgramCommand
   | ProgramTool
-  | ProgramHook;
+  | ProgramHook
+  | LocalTool
+  | ToolHook;
 
-export type BoundaryKind = "mcp" | "hook" | "native-code" | "active-content";
+export type BoundaryKind = "mcp" | "tool" | "hook" | "member" | "native-code" | "active-content";
 
 /** One thing that is approved on its own. */
 export interface BoundaryDeclaration {
-  /** `mcp:<name>`, `hook:<name>`, `native-code` or `active-content`. */
+  /** `mcp:`, `tool:` or `hook:` and a name, `native-code`, `active-content`, or a member's reference. */
   id: string;
   kind: BoundaryKind;
   /** What approving it allows, in one plain sentence. */
@@ -167,6 +178,12 @@ export interface BoundaryDeclaration {
   codeIsSealed?: boolean;
   /** The JSON that the boundary's hash covers, together with the digest. */
   declaration: unknown;
+  /** Its hash, where the format defines a contract that is narrower than the digest. */
+  contractHash?: string;
+  /** The paths of the snapshot that such a contract covers. */
+  files?: string[];
+  /** A required one blocks the whole bundle until it is approved. Absent where nothing says. */
+  requirement?: "required" | "optional" | "recommended";
 }
 
 export type Signature =
@@ -191,6 +208,8 @@ export interface Omission {
 /** Another plugin that this one needs. It is an extension of its own, with its own approval. */
 export interface Requirement {
   id: string;
+  /** Where the format has one, the identity that the other must have, or its stable id. */
+  identity?: string;
   /** A range as npm writes them. Absent for any version. */
   versions?: string;
   optional: boolean;
@@ -206,9 +225,37 @@ export interface Surface {
   summary: Record<string, unknown>;
 }
 
+/** What a package is read with besides its bytes. It comes from where the package was declared. */
+export interface Placement {
+  /** The source that its identity starts with. */
+  sourceId?: string;
+  /** Whether that source selects it for everyone. This is intent, and approves nothing. */
+  selected?: "required" | "recommended";
+  /** For a package with no manifest, the file of the snapshot that is loaded. */
+  module?: string;
+  options?: Record<string, unknown>;
+  optionsById?: Record<string, Record<string, unknown>>;
+}
+
+/** Asks that the members be delivered as one package of each agent's own, and not one by one. */
+export interface Bundle {
+  name: string;
+  version: string;
+  /** The folder that such packages share, for an agent that keeps them apart from skills. */
+  family: string;
+  /** The file that says where it came from, and the facts that it starts with. */
+  provenanceFile: string;
+  provenance: Record<string, unknown>;
+}
+
 /** A skill or plugin in neutral terms. Nothing after a format's reader asks which format it was. */
 export interface Extension extends ExtensionRef {
   format: FormatId;
+  /** The format's own name for it, such as `company:review`. */
+  identity?: string;
+  /** Another name that the format lets others require it by. */
+  stableId?: string;
+  placement?: Placement;
   name: string;
   description: string;
   /** Fields that the manifest lacks, and that were taken from the folder or the text. */
@@ -229,6 +276,7 @@ export interface Extension extends ExtensionRef {
   settings?: SettingField[];
   requires?: Requirement[];
   surface?: Surface;
+  bundle?: Bundle;
   boundaries: BoundaryDeclaration[];
   omissions: Omission[];
   warnings: Problem[];

@@ -18,8 +18,22 @@ export interface NativeProgram {
   timeoutMs: number;
 }
 
+/**
+ * A JavaScript module that says what it offers only once it runs. All those of a caller share one
+ * process, with the user's rights, behind the `native-code` boundary.
+ */
+export interface ModuleProgram {
+  type: "module";
+  entry: string;
+  timeoutMs: number;
+  /** What its setup is given. They are part of what `native-code` approves. */
+  options: Record<string, unknown>;
+  /** Options that were addressed to an id, which is known only once it runs. They replace `options`. */
+  optionsById: Record<string, Record<string, unknown>>;
+}
+
 /** Code of a package that Plugseal loads into a child process, and calls function by function. */
-export type Program = (SandboxedProgram | NativeProgram) & {
+export type Program = (SandboxedProgram | NativeProgram | ModuleProgram) & {
   /** Whether a result may carry notifications. */
   mayNotify: boolean;
 };
@@ -109,3 +123,6 @@ export interface SettingState extends SettingField {
   /** Why the value in force cannot be used. */
   fault?: string;
 }
+
+/** Built from source, and given a process of its own. A module is neither. */
+export type CompiledProgram = Exclude<Program, { type: "module" }>;

@@ -47,6 +47,8 @@ const CONTRIBUTION_KINDS: Record<Contribution["kind"], { label: string; icon: Lu
   "program-command": { label: "Command", icon: SquareTerminal },
   "program-tool": { label: "Tool", icon: Wrench },
   "program-hook": { label: "Hook", icon: Webhook },
+  "local-tool": { label: "Local tool", icon: Wrench },
+  "tool-hook": { label: "Hook", icon: Webhook },
 };
 
 interface Details {
@@ -107,6 +109,10 @@ function detailsOf(contribution: Contribution): Details {
         ...(contribution.point === undefined && NEVER_FIRED),
         settings: programHookSettings(contribution),
       };
+    case "local-tool":
+      return { note: `Runs ${contribution.entry}` };
+    case "tool-hook":
+      return { note: `Runs the tool “${contribution.tool}”` };
   }
 }
 

@@ -9,9 +9,13 @@ import { SandboxBadge } from "./SandboxBadge.tsx";
 
 const PAGE_BYTES = 64 * 1024;
 
+const NATIVE_REACH =
+  "JavaScript with all your rights. It can read and change your files, use the network and start programs, whatever it declares.";
+
 const REACH: Record<Program["type"], string> = {
   wasm: "WebAssembly. It gets its input and settings, and cannot reach your files, the network or other programs.",
-  node: "JavaScript with all your rights. It can read and change your files, use the network and start programs, whatever it declares.",
+  node: NATIVE_REACH,
+  module: NATIVE_REACH,
 };
 
 export function ProgramReach({ program }: { program: Program }): ReactNode {
@@ -25,7 +29,7 @@ export function ProgramReach({ program }: { program: Program }): ReactNode {
 
 function ceilingsOf(program: Program): string {
   const time = `${count(program.timeoutMs / 1000, "second")} a call`;
-  if (program.type === "node") {
+  if (program.type !== "wasm") {
     return time;
   }
   const memory = byteSize(program.memoryPages * PAGE_BYTES);

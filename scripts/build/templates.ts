@@ -2,12 +2,12 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parse, stringify } from "smol-toml";
 import { compile } from "../../electron/engine/authoring/compile.ts";
-import type { Program } from "../../shared/program.ts";
+import type { CompiledProgram } from "../../shared/program.ts";
 import { DIST, ROOT } from "../paths.ts";
 
 interface Starter {
   name: string;
-  type: Program["type"];
+  type: CompiledProgram["type"];
   entry: string;
 }
 

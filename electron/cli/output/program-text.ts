@@ -20,7 +20,7 @@ function listed(facts: (string | false | undefined)[]): string {
 
 function runtimeLines(program: Program): Line[] {
   const deadline = `${program.timeoutMs} ms a call`;
-  if (program.type === "node") {
+  if (program.type !== "wasm") {
     return [
       [styled("red", "Not sandboxed: "), `${program.entry} runs in Node, with your rights.`],
       `Limit: ${deadline}`,

@@ -107,6 +107,10 @@ function describeContribution(contribution: Listed): string {
     }
     case "hook":
       return [contribution.event, contribution.matcher].filter(Boolean).join(" ");
+    case "local-tool":
+      return contribution.entry;
+    case "tool-hook":
+      return `${contribution.subject} ${contribution.phase}: ${contribution.tool}`;
     default:
       return shortened(contribution.description, 70);
   }

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { dirname, extname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { Refusal } from "../../../shared/failure.ts";
-import type { Program } from "../../../shared/program.ts";
+import type { CompiledProgram } from "../../../shared/program.ts";
 import { checkManifest } from "../formats/cortex/check.ts";
 import { programOf } from "../formats/cortex/program.ts";
 import { readCaptured } from "../formats/package.ts";
@@ -17,13 +17,13 @@ export interface BuildOptions extends CompileOptions {
 
 export interface Built {
   id: string;
-  runtime: Program["type"];
+  runtime: CompiledProgram["type"];
   artifact: string;
   bytes: number;
 }
 
 /** From the manifest alone: the last build may be just what makes the package invalid. */
-function declaredProgram({ format, manifest, snapshot, folderName }: Project): Program {
+function declaredProgram({ format, manifest, snapshot, folderName }: Project): CompiledProgram {
   if (format.id !== "cortex") {
     const message = `${folderName} is a ${format.label}, which has nothing to build.`;
     throw new Refusal("unsupported-format", message, "Check it with `plugseal validate`.");
@@ -31,7 +31,11 @@ function declaredProgram({ format, manifest, snapshot, folderName }: Project): P
   return programOf(checkManifest(snapshot.files.get(manifest.path) as SnapshotFile).manifest);
 }
 
-function artifactPath(folder: string, { entry }: Program, output: string | undefined): string {
+function artifactPath(
+  folder: string,
+  { entry }: CompiledProgram,
+  output: string | undefined,
+): string {
   if (output === undefined) {
     return join(folder, entry);
   }

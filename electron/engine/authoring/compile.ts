@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { type Problem, Refusal, refuseProblems } from "../../../shared/failure.ts";
-import type { Program } from "../../../shared/program.ts";
+import type { CompiledProgram } from "../../../shared/program.ts";
 import { problemsIn } from "./diagnostics.ts";
 import { withTemporaryFolder } from "./temporary.ts";
 
@@ -42,7 +42,7 @@ function onlyScript(outFolder: string): string {
   return join(outFolder, "index.js");
 }
 
-const COMPILERS: Record<Program["type"], Compiler> = {
+const COMPILERS: Record<CompiledProgram["type"], Compiler> = {
   wasm: {
     package: "assemblyscript",
     script: "bin/asc.js",
@@ -118,7 +118,7 @@ async function runNode(args: string[], cwd: string, signal?: AbortSignal): Promi
 /** Runs the project's own compiler on its source, and returns the program. */
 export async function compile(
   folder: string,
-  type: Program["type"],
+  type: CompiledProgram["type"],
   { debug = false, signal }: CompileOptions = {},
 ): Promise<Uint8Array> {
   const compiler = COMPILERS[type];

@@ -1,4 +1,4 @@
-import type { Extension, ExtensionKind } from "../../../shared/extension.ts";
+import type { Extension, ExtensionKind, Placement } from "../../../shared/extension.ts";
 import { Refusal, refuseProblems } from "../../../shared/failure.ts";
 import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
@@ -31,6 +31,7 @@ export interface OpenOptions {
   entry?: string;
   /** Stands in for the tree's own name, where a missing name is derived. */
   folderName?: string;
+  placement?: Placement;
 }
 
 export interface CapturedPackage extends Located {
@@ -106,6 +107,7 @@ export async function readCaptured(
     mode: options.mode ?? "folder",
     strict: options.strict ?? false,
     inPlace: options.inPlace ?? false,
+    placement: options.placement,
   });
   const extension = { ...reading, otherManifests: otherManifests(snapshot, manifestPath) };
   return { snapshot, extension };

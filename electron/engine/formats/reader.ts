@@ -1,4 +1,4 @@
-import type { Extension } from "../../../shared/extension.ts";
+import type { Extension, Placement } from "../../../shared/extension.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 
 export interface ReadContext {
@@ -16,6 +16,7 @@ export interface ReadContext {
    * format can hold its name against the id. An import gives the copy the right name anyway.
    */
   inPlace: boolean;
+  placement?: Placement;
 }
 
 /** An extension, less what no one reader can know. */

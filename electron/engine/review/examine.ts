@@ -27,8 +27,9 @@ export function examine(opened: Package): Examination {
   const active = activeContentBoundary(findings);
   const declared = active ? [...extension.boundaries, active] : extension.boundaries;
   const boundaries = declared.map((boundary) => {
-    const { id, declaration } = boundary;
-    return { ...boundary, hash: canonicalHash({ id, declaration, digest: snapshot.digest }) };
+    const { id, declaration, contractHash } = boundary;
+    const hash = contractHash ?? canonicalHash({ id, declaration, digest: snapshot.digest });
+    return { ...boundary, hash };
   });
   examined.set(opened, { findings, boundaries });
   return { findings, boundaries };

@@ -77,7 +77,8 @@ export async function openSealed(
   if (sealed === undefined) {
     return undefined;
   }
-  const captured = await capturePackage(snapshotTree(slot.id, sealed), { kind: slot.kind });
+  const { kind, placement } = slot;
+  const captured = await capturePackage(snapshotTree(slot.id, sealed), { kind, placement });
   return readAsInstalled(slot, captured);
 }
 

@@ -4,6 +4,16 @@ import { FORMATS } from "../formats/table.ts";
 
 const Hash = Type.String({ pattern: "^[0-9a-f]{64}$" });
 
+const Options = Type.Record(Type.String(), Type.Unknown());
+
+export const Placement = Type.Object({
+  sourceId: Type.Optional(Type.String()),
+  selected: Type.Optional(Type.Union([Type.Literal("required"), Type.Literal("recommended")])),
+  module: Type.Optional(Type.String()),
+  options: Type.Optional(Options),
+  optionsById: Type.Optional(Type.Record(Type.String(), Options)),
+});
+
 /** What a digest was read as. While the bytes hash the same, a list need not parse them again. */
 const summaryFields = {
   digest: Hash,
@@ -11,6 +21,8 @@ const summaryFields = {
   name: Type.String(),
   description: Type.String(),
   version: Type.Optional(Type.String()),
+  identity: Type.Optional(Type.String()),
+  placement: Type.Optional(Placement),
 };
 
 export const Summary = Type.Object(summaryFields);

@@ -73,7 +73,7 @@ export async function placePackage(
   occupancy: Occupancy,
 ): Promise<Slot> {
   const { workspace, ledger } = transaction;
-  const { kind, id, format } = opened.extension;
+  const { kind, id, format, placement } = opened.extension;
   assertSignatureHolds(opened);
   assertBuilt(opened);
   await assertMayImport(opened);
@@ -110,7 +110,7 @@ export async function placePackage(
   occupancy.add(opened.extension);
   const detail = { extension: refKey(record), digest: opened.snapshot.digest };
   transaction.journal.push({ kind: "imported", detail });
-  return { kind, id, location, format, present: true, record };
+  return { kind, id, location, format, placement, present: true, record };
 }
 
 /** `accepted` holds the digests that a person was shown, if they were shown any. */

@@ -19,8 +19,8 @@ export function folderOf(workspace: Workspace, slot: Slot): string {
 }
 
 export function summarize({ extension, snapshot }: Package): Summary {
-  const { format, name, description, version } = extension;
-  return { digest: snapshot.digest, format, name, description, version };
+  const { format, name, description, version, identity, placement } = extension;
+  return { digest: snapshot.digest, format, name, description, version, identity, placement };
 }
 
 function missing(slot: Slot): Refusal {
@@ -50,7 +50,8 @@ export function captureInstalled(
   if (refusal !== undefined) {
     throw refusal.about({ extension: refKey(slot) });
   }
-  return capturePackage(folderTree(folderOf(workspace, slot)), { kind: slot.kind, strict });
+  const { kind, placement } = slot;
+  return capturePackage(folderTree(folderOf(workspace, slot)), { kind, placement, strict });
 }
 
 /** Reads installed or sealed bytes as the extension of this slot, whose id is its folder's name. */
@@ -59,7 +60,7 @@ export async function readAsInstalled(
   captured: CapturedPackage,
   strict: boolean = false,
 ): Promise<Package> {
-  const options = { folderName: slot.id, inPlace: true, strict };
+  const options = { folderName: slot.id, inPlace: true, strict, placement: slot.placement };
   const { snapshot, extension } = await readCaptured(captured, options);
   // A name that came from the source's folder outlives that folder's renaming to the id.
   const importedName = extension.derived.includes("name") ? slot.record?.imported?.name : undefined;

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import type { ExtensionKind, FormatId } from "../../../shared/extension.ts";
+import type { ExtensionKind, FormatId, Placement } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { expectedFailure, ifPresent } from "../files/system-error.ts";
 import { locateByClues, packageRoot } from "../formats/locate.ts";
@@ -20,6 +20,8 @@ export interface Slot extends Place {
   record?: LedgerRecord;
   /** As last known. A folder that was copied in by hand has been located, but not read. */
   format: FormatId;
+  /** What both its installed and its sealed bytes are read with. */
+  placement?: Placement;
   /** Why the folder is not read at all. */
   refusal?: Refusal;
   /** The location of a folder of the same id in another root, which is therefore not read. */
@@ -41,6 +43,10 @@ function refusalOf(entry: Dirent, location: string): Refusal | undefined {
 
 function formatOf(record: LedgerRecord | undefined, usual: FormatId): FormatId {
   return (record?.approval ?? record?.imported)?.format ?? usual;
+}
+
+function placementOf(record: LedgerRecord | undefined): Placement | undefined {
+  return (record?.imported ?? record?.approval)?.placement;
 }
 
 /** A plugin that came without an import, located so that it counts against the right limit. */
@@ -93,7 +99,8 @@ function slotsIn(workspace: Workspace, root: Root, ledger: Ledger): Slot[] {
       return [];
     }
     const format = located ?? formatOf(record, keptBy?.id ?? USUAL_FORMAT[kind]);
-    return [{ ...ref, location, present: true, record, format, refusal }];
+    const placement = placementOf(record);
+    return [{ ...ref, location, present: true, record, format, placement, refusal }];
   });
 }
 
@@ -103,7 +110,7 @@ function missingSlots(ledger: Ledger, present: Slot[]): Slot[] {
   return missing.map((record) => {
     const { kind, id, location } = record;
     const format = formatOf(record, USUAL_FORMAT[kind]);
-    return { kind, id, location, present: false, record, format };
+    return { kind, id, location, present: false, record, format, placement: placementOf(record) };
   });
 }
 

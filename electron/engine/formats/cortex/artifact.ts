@@ -50,7 +50,7 @@ export function checkArtifact(
     return missing(program, snapshot);
   }
   checkSize(artifact);
-  if (program.type === "node") {
+  if (program.type !== "wasm") {
     requireText(artifact);
     return undefined;
   }

@@ -1,5 +1,5 @@
 import type {
-  Program,
+  CompiledProgram,
   ProgramCommand,
   ProgramHook,
   ProgramTool,
@@ -13,7 +13,11 @@ const TIMEOUT_MS = 30_000;
 const MEMORY_PAGES = 256;
 const PRIORITY = 100;
 
-export function programOf({ runtime = {}, wasm = {}, permissions = [] }: CortexManifest): Program {
+export function programOf({
+  runtime = {},
+  wasm = {},
+  permissions = [],
+}: CortexManifest): CompiledProgram {
   const common = {
     entry: (runtime.entrypoint ?? DEFAULT_ENTRY).normalize("NFC"),
     timeoutMs: Math.min(runtime.timeout_ms ?? TIMEOUT_MS, wasm.timeout_ms ?? TIMEOUT_MS),

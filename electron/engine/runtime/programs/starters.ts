@@ -1,4 +1,4 @@
-import type { Program } from "../../../../shared/program.ts";
+import type { CompiledProgram, Program } from "../../../../shared/program.ts";
 import type { Approved, Runnable } from "../../trust/approved.ts";
 import type { Guest, GuestLog } from "./guest.ts";
 
@@ -16,7 +16,7 @@ function entryBytes({ sealed, program }: Approved<Runnable>): Uint8Array {
   return file.bytes;
 }
 
-const STARTERS: { [Type in Program["type"]]: Starter<Type> } = {
+const STARTERS: { [Type in CompiledProgram["type"]]: Starter<Type> } = {
   async wasm(runnable, program, log) {
     const { startSandbox } = await import("../../sandbox/start.ts");
     return startSandbox(entryBytes(runnable), program, log, runnable.sealed.folder);
@@ -29,6 +29,9 @@ const STARTERS: { [Type in Program["type"]]: Starter<Type> } = {
 
 export function startGuest(runnable: Approved<Runnable>, log: GuestLog): Promise<Guest> {
   const { program } = runnable;
-  const start = STARTERS[program.type] as Starter<Program["type"]>;
+  if (program.type === "module") {
+    throw new Error(`${runnable.sealed.id} has no process of its own.`);
+  }
+  const start = STARTERS[program.type] as Starter<CompiledProgram["type"]>;
   return start(runnable, program, log);
 }

@@ -1,0 +1,59 @@
+export type InputType = "string" | "path" | "integer" | "boolean";
+
+export interface ToolInput {
+  name: string;
+  type: InputType;
+  required: boolean;
+}
+
+/** A script or executable of a package, started once for each call, with no shell. */
+export interface LocalTool {
+  kind: "local-tool";
+  name: string;
+  /** The folder of the snapshot that it starts in. `entry` and `files` are relative to it. */
+  root: string;
+  entry: string;
+  /** The other files that its approval covers. It is given no others. */
+  files: string[];
+  runtime: "executable" | "python" | "node";
+  /** Shown, and never enforced. */
+  runtimeVersion?: string;
+  inputs: ToolInput[];
+  /** Each is one whole argument: literal text, or the value of an input. */
+  argv: (string | { input: string })[];
+  /** The only variables that it inherits. */
+  env: string[];
+  /** Empty for any. */
+  platforms: ("macos" | "linux")[];
+  /** Its author's claims. Nothing enforces them. */
+  capabilities: string[];
+}
+
+export type HookSubject = "session" | "user_prompt" | "tool_call" | "workflow";
+
+export type HookPhase = "before" | "after" | "end" | "completion_attempt";
+
+export type HookEffect =
+  | "observe"
+  | "add_context"
+  | "allow_deny"
+  | "rewrite_input"
+  | "replace_output"
+  | "continue_workflow";
+
+/** Binds an agent's event to a local tool of the same package. */
+export interface ToolHook {
+  kind: "tool-hook";
+  name: string;
+  tool: string;
+  subject: HookSubject;
+  phase: HookPhase;
+  effect: HookEffect;
+  /** Exact names. Empty for every tool. */
+  toolNames: string[];
+  /** Which field of the event, such as `session.cwd`, each input takes. */
+  bindings: { input: string; field: string }[];
+  timeoutMs: number;
+  failurePolicy: "report" | "fail_open" | "fail_closed";
+  errorVisibility: "user" | "model_and_user";
+}
