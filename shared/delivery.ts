@@ -27,7 +27,24 @@ export interface AgentStatus extends LinkOptions {
   notes: string[];
 }
 
-export type DeliveryKind = "skill" | "command" | "agent" | "instructions" | "gateway" | "hook";
+export type DeliveryKind =
+  "skill" | "command" | "agent" | "instructions" | "package" | "gateway" | "hook";
+
+/**
+ * - `packaged`: a file of the agent's own package.
+ * - `separate`: delivered outside it.
+ * - `gateway`: only served.
+ * - `fallback`: a skill stands in for it.
+ */
+export type MappingOutcome = "packaged" | "separate" | "gateway" | "fallback" | "omitted";
+
+/** What a member, tool or hook becomes in one agent, once it is approved. */
+export interface Mapping {
+  agent: AgentId;
+  outcome: MappingOutcome;
+  /** One plain sentence. */
+  description: string;
+}
 
 /**
  * - `write`: new. `update`: ours, and out of date. `remove`: ours, and no longer wanted.
@@ -60,6 +77,37 @@ export interface Omission {
   agents: AgentId[];
   part: string;
   reason: string;
+}
+
+/** A member, tool or hook of a package, by its boundary. `withheld`: it lacks an approval. */
+export interface PackageComponent {
+  id: string;
+  hash: string;
+  outcome: MappingOutcome | "withheld";
+  description: string;
+}
+
+/**
+ * - `pending`: the next sync writes or updates it.
+ * - `disabled`: switched off here, or its hooks are switched off in the agent.
+ * - `blocked`: something that it requires is missing, unapproved or declined.
+ * - `revoked`: an approval that it had was withdrawn.
+ * - `drifted`: its installed or delivered bytes are no longer the approved ones.
+ * - `conflicted`: something else is in its place.
+ */
+export type DeliveryState =
+  "delivered" | "pending" | "disabled" | "blocked" | "revoked" | "drifted" | "conflicted";
+
+/** How one extension stands in one linked agent. */
+export interface DeliveryStatus {
+  extension: string;
+  agent: AgentId;
+  state: DeliveryState;
+  /** Why, and the next step. Both are absent when it is delivered. */
+  reason?: string;
+  hint?: string;
+  /** For an extension that becomes a package of this agent's own. */
+  package?: { path: string; components: PackageComponent[] };
 }
 
 /** What `sync` would do or, as its result, what it did. */

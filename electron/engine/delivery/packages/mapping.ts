@@ -1,0 +1,120 @@
+import type { AgentId, Mapping } from "../../../../shared/delivery.ts";
+import type { AgentContribution, Contribution, Extension } from "../../../../shared/extension.ts";
+import type { HookSubject, ToolHook } from "../../../../shared/local-tool.ts";
+import { slugId } from "../../formats/id.ts";
+import { ADAPTERS } from "../agents/table.ts";
+
+/** The agents that have a package format which Plugseal writes. */
+export const PACKAGE_AGENTS = ["claude", "codex"] as const;
+
+export type PackageAgent = (typeof PACKAGE_AGENTS)[number];
+
+type Becoming = Omit<Mapping, "agent">;
+
+const PLAIN_NAME = /^[a-z0-9_-]([a-z0-9._-]*[a-z0-9_-])?$/;
+
+const EVENTS: Record<HookSubject, string> = {
+  session: "SessionEnd",
+  user_prompt: "UserPromptSubmit",
+  tool_call: "PreToolUse",
+  workflow: "Stop",
+};
+
+export function takesPackages(agent: AgentId): agent is PackageAgent {
+  return PACKAGE_AGENTS.some((each) => each === agent);
+}
+
+/** Within a package a member keeps its name, by which the others refer to it. */
+export function packagedName({ name }: Contribution): string {
+  return PLAIN_NAME.test(name) ? name : slugId(name);
+}
+
+/** The boundary that a contribution waits for, besides the digest. */
+export function boundaryOf(contribution: Contribution): string | undefined {
+  switch (contribution.kind) {
+    case "local-tool":
+      return `tool:${contribution.name}`;
+    case "tool-hook":
+      return `hook:${contribution.name}`;
+    default:
+      return "boundary" in contribution ? contribution.boundary : undefined;
+  }
+}
+
+export function isMeantFor({ targets }: AgentContribution, agent: AgentId): boolean {
+  return targets === undefined || targets.includes(agent);
+}
+
+function skillBecomes(skill: Contribution, agent: AgentId): Becoming {
+  if (!takesPackages(agent)) {
+    return { outcome: "separate", description: "A skill in .agents/skills." };
+  }
+  const copy = agent === "codex" ? ", and a skill in .agents/skills" : "";
+  const description = `skills/${packagedName(skill)}/ in its package${copy}.`;
+  return { outcome: "packaged", description };
+}
+
+function agentBecomes(profile: AgentContribution, agent: AgentId): Becoming {
+  const isMeant = isMeantFor(profile, agent);
+  if (isMeant && agent === "claude") {
+    const description = `agents/${packagedName(profile)}.md in its package.`;
+    return { outcome: "packaged", description };
+  }
+  if (isMeant && agent === "codex") {
+    return { outcome: "separate", description: "An agent in .codex/agents, outside the package." };
+  }
+  const why = isMeant
+    ? `${ADAPTERS[agent].label} gets it only as a prompt of the gateway.`
+    : `It is not meant for ${ADAPTERS[agent].label}.`;
+  if (profile.fallbackSkill !== undefined) {
+    const description = `${why} The skill ${profile.fallbackSkill} stands in for it.`;
+    return { outcome: "fallback", description };
+  }
+  return { outcome: isMeant ? "gateway" : "omitted", description: why };
+}
+
+function instructionsBecome(agent: AgentId): Becoming {
+  if (!takesPackages(agent)) {
+    return { outcome: "gateway", description: "Instructions of the gateway." };
+  }
+  const form = agent === "claude" ? "A rule in .claude/rules" : "Standing instructions";
+  return { outcome: "separate", description: `${form}, outside the package.` };
+}
+
+function hookBecomes({ subject, phase, effect }: ToolHook, agent: AgentId): Becoming {
+  if (!takesPackages(agent)) {
+    const description = "Hooks see an agent's own events only in Claude Code and Codex.";
+    return { outcome: "omitted", description };
+  }
+  if (agent === "codex" && effect === "replace_output") {
+    return { outcome: "omitted", description: "Codex lets no hook replace a tool's output." };
+  }
+  const event = phase === "after" ? "PostToolUse" : EVENTS[subject];
+  return { outcome: "separate", description: `A ${event} hook, through Plugseal's dispatcher.` };
+}
+
+export function becomes(contribution: Contribution, agent: AgentId): Becoming {
+  switch (contribution.kind) {
+    case "skill":
+      return skillBecomes(contribution, agent);
+    case "agent":
+      return agentBecomes(contribution, agent);
+    case "instructions":
+      return instructionsBecome(agent);
+    case "tool-hook":
+      return hookBecomes(contribution, agent);
+    default:
+      return { outcome: "gateway", description: "A tool of the gateway." };
+  }
+}
+
+/**
+ * What the member, tool or hook behind a boundary becomes in Claude Code and in Codex. Empty for
+ * any other boundary.
+ */
+export function mappingOf({ contributions }: Extension, boundary: string): Mapping[] {
+  const contribution = contributions.find((each) => boundaryOf(each) === boundary);
+  return contribution === undefined
+    ? []
+    : PACKAGE_AGENTS.map((agent) => ({ agent, ...becomes(contribution, agent) }));
+}
