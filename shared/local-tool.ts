@@ -57,3 +57,43 @@ export interface ToolHook {
   failurePolicy: "report" | "fail_open" | "fail_closed";
   errorVisibility: "user" | "model_and_user";
 }
+
+/** `dormant`: its approval stands, but its extension is changed or disabled. */
+export type ToolState =
+  | "platform_mismatch"
+  | "runtime_missing"
+  | "pending_approval"
+  | "hash_drift"
+  | "revoked"
+  | "dormant"
+  | "approved_not_staged"
+  | "audit_failure"
+  | "ready";
+
+export type ToolHookState = "tool_unavailable" | "pending_approval" | "hash_drift" | "ready";
+
+interface Standing<State> {
+  /** `tool:<name>` or `hook:<name>`. */
+  boundary: string;
+  /** Such as `company:review#tool:detector`. */
+  identity: string;
+  hash: string;
+  /** Whether that hash is approved. */
+  approved: boolean;
+  state: State;
+  /** Why it is not ready, and the next step. */
+  reason?: string;
+}
+
+export type ToolStatus = Standing<ToolState> & { tool: LocalTool };
+
+export type ToolHookStatus = Standing<ToolHookState> & { hook: ToolHook };
+
+/** What becomes of a hook in one agent. `exact` loses nothing; `mapped` is translated. */
+export interface HookSupport {
+  level: "exact" | "mapped" | "unsupported";
+  /** The agent's events that it runs on. */
+  events: string[];
+  /** Why it is unsupported, or how it differs from its declaration. */
+  note?: string;
+}

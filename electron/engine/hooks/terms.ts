@@ -1,10 +1,11 @@
 import type { HookContribution } from "../../../shared/extension.ts";
+import type { HookPhase, HookSubject, ToolHook } from "../../../shared/local-tool.ts";
 import type { HookPoint, ProgramHook } from "../../../shared/program.ts";
 import type { HookTerms } from "../trust/ledger-schema.ts";
 import { isGuarded } from "./events.ts";
 
 /** Every kind of contribution that the dispatcher runs. */
-export type AnyHook = HookContribution | (ProgramHook & { point: HookPoint });
+export type AnyHook = HookContribution | (ProgramHook & { point: HookPoint }) | ToolHook;
 
 export const DEFAULT_PRIORITY = 100;
 
@@ -17,22 +18,50 @@ const POINT_EVENTS: Record<HookPoint, [string, ...string[]]> = {
   error_handle: ["PostToolUseFailure", "StopFailure"],
 };
 
+const SUBJECT_EVENTS: Record<HookSubject, string> = {
+  session: "SessionEnd",
+  user_prompt: "UserPromptSubmit",
+  tool_call: "PreToolUse",
+  workflow: "Stop",
+};
+
 type Trigger = Omit<HookTerms, "order" | "failOpen">;
+
+function eventAt(subject: HookSubject, phase: HookPhase): string {
+  return phase === "after" ? "PostToolUse" : SUBJECT_EVENTS[subject];
+}
 
 /** When a hook runs, as the ledger keeps it. */
 export function triggerOf(hook: AnyHook): Trigger {
   if (hook.kind === "hook") {
     return { event: hook.event, matcher: hook.matcher };
   }
+  if (hook.kind === "tool-hook") {
+    const { subject, phase, effect, toolNames, failurePolicy, errorVisibility } = hook;
+    const toolHook = { effect, toolNames, failurePolicy, errorVisibility };
+    return { event: eventAt(subject, phase), toolHook };
+  }
   const { point, pattern, priority } = hook;
   return { event: POINT_EVENTS[point][0], point, pattern, priority };
 }
 
-export function eventsFor({ event, point }: Trigger): string[] {
+/** A command was written for an agent's own events. Any other hook also sees Plugseal's calls. */
+export function isCommand({ point, toolHook }: Trigger): boolean {
+  return point === undefined && toolHook === undefined;
+}
+
+export function eventsFor({ event, point, toolHook }: Trigger): string[] {
+  // A call that failed has no output to replace.
+  if (event === "PostToolUse" && toolHook !== undefined && toolHook.effect !== "replace_output") {
+    return POINT_EVENTS.tool_execute_after;
+  }
   return point === undefined ? [event] : POINT_EVENTS[point];
 }
 
 /** An agent's session cannot be refused, but one of Plugseal's own can. */
-export function isGuard({ event, point }: Trigger): boolean {
+export function isGuard({ event, point, toolHook }: Trigger): boolean {
+  if (toolHook !== undefined) {
+    return toolHook.failurePolicy === "fail_closed";
+  }
   return isGuarded(event) || point === "session_start";
 }

@@ -1,11 +1,13 @@
 import type { Contribution, ExtensionRef, McpContribution } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import type { LocalTool } from "../../../shared/local-tool.ts";
 import type { Program } from "../../../shared/program.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import type { AnyHook } from "../hooks/terms.ts";
 import { examine } from "../review/examine.ts";
 import { openSealed } from "../review/review.ts";
+import { localToolNamed } from "../runtime/local-tools/declared.ts";
 import { inspectSlot } from "../workspace/list.ts";
 import type { Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -40,6 +42,11 @@ export interface Server {
 export interface Hook<Kind extends AnyHook = AnyHook> {
   sealed: Approved<Sealed>;
   contribution: Kind;
+}
+
+export interface Tool {
+  sealed: Approved<Sealed>;
+  contribution: LocalTool;
 }
 
 /** A plugin's program, with its native code approved if it has any. */
@@ -141,6 +148,20 @@ export function approvedServers(sealed: Approved<Sealed>): Approved<Server>[] {
   return servers
     .filter(({ name }) => approved.has(`mcp:${name}`))
     .map(({ name }) => approvedServer(sealed, name));
+}
+
+export function approvedTool(sealed: Approved<Sealed>, name: string): Approved<Tool> {
+  const extension = refKey(sealed);
+  const boundary = requireBoundary(examine(sealed.content).boundaries, extension, `tool:${name}`);
+  const contribution = localToolNamed(sealed.content.extension, name);
+  if (contribution === undefined || !isApproved(sealed.record, boundary)) {
+    throw new Refusal(
+      "approval-required",
+      `The tool ${name} of ${sealed.id} is not approved.`,
+      `Review and approve it: plugseal approve ${extension} ${boundary.id}`,
+    ).about({ extension, boundary: boundary.id });
+  }
+  return { sealed, contribution } as Approved<Tool>;
 }
 
 export function approvedHook(sealed: Approved<Sealed>, id: string): Approved<Hook> {

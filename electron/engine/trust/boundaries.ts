@@ -4,8 +4,10 @@ import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { type AnyHook, isGuard, triggerOf } from "../hooks/terms.ts";
 import { examine } from "../review/examine.ts";
+import { localToolNamed } from "../runtime/local-tools/declared.ts";
+import { obstacleTo } from "../runtime/local-tools/machine.ts";
 import { sameHash } from "./accept.ts";
-import type { HookTerms, LedgerRecord } from "./ledger-schema.ts";
+import type { Ending, HookTerms, LedgerRecord } from "./ledger-schema.ts";
 import type { Transaction } from "./transaction.ts";
 
 export interface BoundaryPin {
@@ -20,7 +22,10 @@ export function isApproved(record: LedgerRecord | undefined, { id, hash }: Bound
 }
 
 function isHook(each: Contribution): each is AnyHook {
-  return each.kind === "hook" || (each.kind === "program-hook" && each.point !== undefined);
+  if (each.kind === "program-hook") {
+    return each.point !== undefined;
+  }
+  return each.kind === "hook" || each.kind === "tool-hook";
 }
 
 export function hookOf({ extension }: Package, boundary: string): AnyHook | undefined {
@@ -63,6 +68,13 @@ export function hasBlockingGuard({ boundaries }: LedgerRecord): boolean {
   return boundaries.some(({ hook }) => blocksOnFailure(hook));
 }
 
+/** Remembers how a boundary lost its approval. Without `by`, forgets it. */
+export function noteEnding(record: LedgerRecord, id: string, by?: Ending["by"]): void {
+  const others = record.ended?.filter((each) => each.id !== id) ?? [];
+  const ended = by === undefined ? others : [...others, { id, by }];
+  record.ended = ended.length > 0 ? ended : undefined;
+}
+
 /**
  * An unchanged boundary is not asked again. Any other loses its approval. A guard that the new
  * bytes still declare keeps its old hash, which runs nothing: it blocks until it is decided on.
@@ -71,6 +83,11 @@ export function dropStaleBoundaries(record: LedgerRecord, opened: Package): void
   if (record.boundaries.length > 0) {
     const current = examine(opened).boundaries;
     const hashes = new Map(current.map(({ id, hash }) => [id, hash]));
+    for (const { id, hash } of record.boundaries) {
+      if (hashes.has(id) && hashes.get(id) !== hash) {
+        noteEnding(record, id, "change");
+      }
+    }
     record.boundaries = record.boundaries.filter(
       ({ id, hash, hook }) => hashes.get(id) === hash || (hashes.has(id) && blocksOnFailure(hook)),
     );
@@ -107,6 +124,25 @@ export function pinnedBoundary<Found extends BoundaryPin>(
   return boundary;
 }
 
+/** A hook that calls a local tool is approved only while that tool could run. */
+function assertToolIsReady(record: LedgerRecord, opened: Package, id: string): void {
+  const hook = hookOf(opened, id);
+  if (hook?.kind !== "tool-hook") {
+    return;
+  }
+  const extension = refKey(record);
+  const boundary = requireBoundary(examine(opened).boundaries, extension, `tool:${hook.tool}`);
+  const tool = localToolNamed(opened.extension, hook.tool);
+  const obstacle = tool && obstacleTo(tool);
+  if (obstacle !== undefined || !isApproved(record, boundary)) {
+    throw new Refusal(
+      "requirement-unmet",
+      `${id} needs ${boundary.id}, which is not ready.`,
+      obstacle?.reason ?? `Approve that first: plugseal approve ${extension} ${boundary.id}`,
+    ).about({ extension, boundary: id });
+  }
+}
+
 export function approveBoundaries(
   transaction: Transaction,
   record: LedgerRecord,
@@ -123,5 +159,10 @@ export function approveBoundaries(
     const policy = hook?.failOpen ? "fail-open" : undefined;
     const detail = { extension, digest: opened.snapshot.digest, boundary: id, hash, policy };
     transaction.journal.push({ kind: "boundary-approved", detail });
+    noteEnding(record, id);
+  }
+  // After them all, so that a hook and its tool can be approved together, in either order.
+  for (const { id } of pins) {
+    assertToolIsReady(record, opened, id);
   }
 }

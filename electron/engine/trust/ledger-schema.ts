@@ -1,5 +1,6 @@
 import { type Static, Type } from "@sinclair/typebox";
 import type { FormatId } from "../../../shared/extension.ts";
+import type { ToolHook } from "../../../shared/local-tool.ts";
 import { FORMATS } from "../formats/table.ts";
 
 const Hash = Type.String({ pattern: "^[0-9a-f]{64}$" });
@@ -57,6 +58,13 @@ export const Origin = Type.Union([
   }),
 ]);
 
+const ToolHookTerms = Type.Object({
+  effect: Type.Unsafe<ToolHook["effect"]>(Type.String()),
+  toolNames: Type.Array(Type.String()),
+  failurePolicy: Type.Unsafe<ToolHook["failurePolicy"]>(Type.String()),
+  errorVisibility: Type.Unsafe<ToolHook["errorVisibility"]>(Type.String()),
+});
+
 /** Kept with a hook's approval, so that its calls are known without reading its extension. */
 const HookTerms = Type.Object({
   event: Type.String(),
@@ -74,6 +82,7 @@ const HookTerms = Type.Object({
   ),
   pattern: Type.Optional(Type.String()),
   priority: Type.Optional(Type.Number()),
+  toolHook: Type.Optional(ToolHookTerms),
   /** Its place among the extension's hooks. */
   order: Type.Number(),
   failOpen: Type.Boolean(),
@@ -84,6 +93,12 @@ const BoundaryApproval = Type.Object({
   hash: Hash,
   approvedAt: Type.String(),
   hook: Type.Optional(HookTerms),
+});
+
+/** How a boundary lost its approval, kept until it has one again. */
+const Ending = Type.Object({
+  id: Type.String(),
+  by: Type.Union([Type.Literal("revoke"), Type.Literal("change")]),
 });
 
 const LedgerRecord = Type.Object({
@@ -98,6 +113,7 @@ const LedgerRecord = Type.Object({
   previous: Type.Optional(Type.Object({ approval: Approval, origin: Type.Optional(Origin) })),
   enabled: Type.Boolean(),
   boundaries: Type.Array(BoundaryApproval),
+  ended: Type.Optional(Type.Array(Ending)),
   /** What the user set, by key. */
   settings: Type.Optional(Type.Record(Type.String(), Type.Unknown())),
 });
@@ -116,6 +132,7 @@ export const schema = Type.Object({
 
 export type Summary = Static<typeof Summary>;
 export type Approval = Static<typeof Approval>;
+export type Ending = Static<typeof Ending>;
 export type HookTerms = Static<typeof HookTerms>;
 export type LedgerRecord = Static<typeof LedgerRecord>;
 export type LedgerFile = Static<typeof schema>;

@@ -6,7 +6,7 @@ import { assertMayApprove } from "../policy/admission.ts";
 import { keyChangeOf } from "../review/key-change.ts";
 import { reviewPackage } from "../review/review.ts";
 import { type Consent, checkConsent, recordApproval } from "../trust/approve.ts";
-import { approveBoundaries, type BoundaryPin } from "../trust/boundaries.ts";
+import { approveBoundaries, type BoundaryPin, noteEnding } from "../trust/boundaries.ts";
 import { type Ledger, readLedger } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { consentedBoundaries, NATIVE_CODE } from "../trust/native-code.ts";
@@ -164,6 +164,7 @@ export function revokeBoundary(workspace: Workspace, name: string, id: string): 
       );
     }
     slot.record.boundaries = slot.record.boundaries.filter((each) => each !== approved);
+    noteEnding(slot.record, id, "revoke");
     const detail = { extension: refKey(slot), boundary: id, hash: approved.hash };
     journal.push({ kind: "boundary-revoked", detail });
   });

@@ -1,0 +1,62 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+import type { LocalTool } from "../../../../shared/local-tool.ts";
+
+/** What is started with a tool's entry as its first argument. */
+export interface Interpreter {
+  command: string;
+  env: Record<string, string>;
+}
+
+export interface Obstacle {
+  state: "platform_mismatch" | "runtime_missing";
+  reason: string;
+}
+
+const PLATFORMS: Record<LocalTool["platforms"][number], NodeJS.Platform> = {
+  macos: "darwin",
+  linux: "linux",
+};
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** A relative entry of PATH is skipped, since it would let a project supply the interpreter. */
+function onPath(name: string): string | undefined {
+  const file = process.platform === "win32" ? `${name}.exe` : name;
+  const folders = (process.env.PATH || "/usr/bin:/bin").split(delimiter).filter(isAbsolute);
+  return folders.map((folder) => join(folder, file)).find(isProgram);
+}
+
+/** It is looked for on our own PATH, because the tool may be given none. */
+export function interpreterOf(runtime: "python" | "node"): Interpreter | undefined {
+  const command = onPath(runtime === "python" ? "python3" : "node");
+  if (command !== undefined) {
+    return { command, env: {} };
+  }
+  if (runtime === "python") {
+    return undefined;
+  }
+  const isElectron = process.versions.electron !== undefined;
+  return { command: process.execPath, env: isElectron ? { ELECTRON_RUN_AS_NODE: "1" } : {} };
+}
+
+/** What keeps a tool from running on this machine, whatever is approved. */
+export function obstacleTo({ platforms, runtime }: LocalTool): Obstacle | undefined {
+  if (platforms.length > 0 && !platforms.some((each) => PLATFORMS[each] === process.platform)) {
+    return { state: "platform_mismatch", reason: `It runs only on ${platforms.join(" and ")}.` };
+  }
+  if (runtime === "executable") {
+    // Windows would hand a script to its shell.
+    const reason = "Windows cannot start it without a shell.";
+    return process.platform === "win32" ? { state: "platform_mismatch", reason } : undefined;
+  }
+  const reason = "It needs python3, which is not on the PATH.";
+  return interpreterOf(runtime) === undefined ? { state: "runtime_missing", reason } : undefined;
+}

@@ -1,0 +1,151 @@
+import type { Extension } from "../../../../shared/extension.ts";
+import type {
+  LocalTool,
+  ToolHook,
+  ToolHookStatus,
+  ToolState,
+  ToolStatus,
+} from "../../../../shared/local-tool.ts";
+import { refKey } from "../../../../shared/workspace.ts";
+import type { Package } from "../../formats/package.ts";
+import { examine } from "../../review/examine.ts";
+import { type BoundaryPin, isApproved, requireBoundary } from "../../trust/boundaries.ts";
+import type { LedgerRecord } from "../../trust/ledger-schema.ts";
+import { readSealed, sealedPath } from "../../trust/store.ts";
+import { exists } from "../../workspace/layout.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { localToolsOf, toolHooksOf } from "./declared.ts";
+import { obstacleTo } from "./machine.ts";
+
+export interface LocalStatuses {
+  tools: ToolStatus[];
+  hooks: ToolHookStatus[];
+}
+
+type Unapproved = "pending_approval" | "hash_drift" | "revoked";
+type SealState = "approved_not_staged" | "audit_failure" | "ready";
+type Finding<State> = { state: State; reason?: string };
+
+const WHY_UNAPPROVED: Record<Unapproved, string> = {
+  pending_approval: "It is not approved.",
+  hash_drift: "Its contract has changed since it was approved.",
+  revoked: "Its approval was revoked.",
+};
+
+const WHY_OUT_OF_SERVICE = {
+  dormant: "Its approval stands, but its extension is changed or disabled.",
+  approved_not_staged: "Its sealed copy is gone.",
+  audit_failure: "Its sealed copy is not what was approved.",
+};
+
+function unapprovedState(record: LedgerRecord | undefined, id: string): Unapproved {
+  if (record?.boundaries.some((each) => each.id === id)) {
+    return "hash_drift";
+  }
+  const ending = record?.ended?.find((each) => each.id === id);
+  if (ending === undefined) {
+    return "pending_approval";
+  }
+  return ending.by === "revoke" ? "revoked" : "hash_drift";
+}
+
+function unapproved<State extends Unapproved>(
+  state: State,
+  extension: Extension,
+  id: string,
+): Finding<State> {
+  return {
+    state,
+    reason: `${WHY_UNAPPROVED[state]} Run: plugseal approve ${refKey(extension)} ${id}`,
+  };
+}
+
+function pinOf(opened: Package, id: string): BoundaryPin {
+  return requireBoundary(examine(opened).boundaries, refKey(opened.extension), id);
+}
+
+function factsOf(
+  { extension }: Package,
+  record: LedgerRecord | undefined,
+  pin: BoundaryPin,
+): Pick<ToolStatus, "boundary" | "identity" | "hash" | "approved"> {
+  const identity = `${extension.identity ?? extension.id}#${pin.id}`;
+  return { boundary: pin.id, identity, hash: pin.hash, approved: isApproved(record, pin) };
+}
+
+function approvalState(
+  { extension, snapshot }: Package,
+  record: LedgerRecord | undefined,
+  pin: BoundaryPin,
+  seal: SealState,
+): Finding<ToolState> {
+  if (!isApproved(record, pin)) {
+    return unapproved(unapprovedState(record, pin.id), extension, pin.id);
+  }
+  const state = record?.enabled && record.approval?.digest === snapshot.digest ? seal : "dormant";
+  if (state === "ready") {
+    return { state };
+  }
+  return {
+    state,
+    reason: `${WHY_OUT_OF_SERVICE[state]} Run: plugseal enable ${refKey(extension)}`,
+  };
+}
+
+function toolStatus(
+  opened: Package,
+  record: LedgerRecord | undefined,
+  tool: LocalTool,
+  seal: SealState,
+): ToolStatus {
+  const pin = pinOf(opened, `tool:${tool.name}`);
+  const finding = obstacleTo(tool) ?? approvalState(opened, record, pin, seal);
+  return { ...factsOf(opened, record, pin), ...finding, tool };
+}
+
+function hookStatus(
+  opened: Package,
+  record: LedgerRecord | undefined,
+  hook: ToolHook,
+  tools: ToolStatus[],
+): ToolHookStatus {
+  const pin = pinOf(opened, `hook:${hook.name}`);
+  const facts = { ...factsOf(opened, record, pin), hook };
+  const handler = tools.find(({ tool }) => tool.name === hook.tool);
+  if (handler?.state !== "ready") {
+    const reason = `It needs tool:${hook.tool}. ${handler?.reason ?? ""}`.trim();
+    return { ...facts, state: "tool_unavailable", reason };
+  }
+  if (facts.approved) {
+    return { ...facts, state: "ready" };
+  }
+  const hasDrifted = unapprovedState(record, pin.id) === "hash_drift";
+  const state = hasDrifted ? "hash_drift" : "pending_approval";
+  return { ...facts, ...unapproved(state, opened.extension, pin.id) };
+}
+
+/** The state of each local tool and tool hook. Without `seal`, the sealed copy is taken as intact. */
+export function localStatuses(
+  opened: Package,
+  record: LedgerRecord | undefined,
+  seal: SealState = "ready",
+): LocalStatuses {
+  const { extension } = opened;
+  const tools = localToolsOf(extension).map((tool) => toolStatus(opened, record, tool, seal));
+  const hooks = toolHooksOf(extension).map((hook) => hookStatus(opened, record, hook, tools));
+  return { tools, hooks };
+}
+
+/** The same, having hashed the sealed copy again. */
+export async function auditedStatuses(
+  { home }: Workspace,
+  opened: Package,
+  record: LedgerRecord | undefined,
+): Promise<LocalStatuses> {
+  const approval = record?.approval;
+  if (approval === undefined || (await readSealed(home, approval)) !== undefined) {
+    return localStatuses(opened, record);
+  }
+  const isThere = exists(sealedPath(home, approval));
+  return localStatuses(opened, record, isThere ? "audit_failure" : "approved_not_staged");
+}
