@@ -29,6 +29,7 @@ export type ErrorCode =
   | "boundary-mismatch"
   | "command-mismatch"
   | "requirement-unmet"
+  | "risk-not-accepted"
   | "publisher-untrusted"
   | "reviewer-untrusted"
   | "invalid-lockfile"

@@ -46,6 +46,8 @@ export interface Boundary extends Omit<BoundaryDeclaration, "declaration"> {
   approved: boolean;
   /** Only for a guard: whether it is approved to let calls through when it cannot answer. */
   failOpen?: boolean;
+  /** A member's high-severity findings. With any, approving it takes a reason. */
+  risks?: Finding[];
 }
 
 /** One plugin of the marketplace file in the origin's folder, for a plugin with no manifest. */

@@ -1,3 +1,4 @@
+import type { Standing } from "./closure.ts";
 import type { ExtensionRef, FormatId } from "./extension.ts";
 import type { Failure } from "./failure.ts";
 
@@ -16,7 +17,11 @@ export interface Installed extends ExtensionRef {
   name: string;
   description: string;
   version?: string;
+  /** The format's own name for it. */
+  identity?: string;
   status: Status;
+  /** Only for a bundle. Unless it is `selected`, it is out of service even while enabled. */
+  standing?: Standing;
   /** Of the installed bytes. Null when they are missing or cannot be read. */
   digest: string | null;
   /** The digest last approved, whose sealed copy can be restored. */
@@ -55,6 +60,11 @@ export const JOURNAL_KINDS = [
   "commands-accepted",
   "boundary-approved",
   "boundary-revoked",
+  "risk-accepted",
+  "selected",
+  "unselected",
+  "declined",
+  "undeclined",
   "publisher-trusted",
   "publisher-revoked",
   "review-signed",
@@ -76,7 +86,7 @@ export const JOURNAL_KINDS = [
 
 export type JournalKind = (typeof JOURNAL_KINDS)[number];
 
-/** Names and hashes only: never a prompt, a file's body or a secret. */
+/** Names, hashes and a person's stated reasons: never a prompt, a file's body or a secret. */
 export interface JournalDetail {
   /** `skill:<id>` or `plugin:<id>`. */
   extension?: string;
@@ -99,6 +109,9 @@ export interface JournalDetail {
   field?: string;
   tool?: string;
   file?: string;
+  /** The rule id of a decline, and the reason given for it or for accepting a risk. */
+  rule?: string;
+  reason?: string;
   /** What was attempted, and for a refusal the error code. */
   action?: string;
   code?: string;

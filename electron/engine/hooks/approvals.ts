@@ -1,3 +1,4 @@
+import { setAside } from "../closure/standing.ts";
 import { readLedger } from "../trust/ledger.ts";
 import type { HookTerms, LedgerRecord } from "../trust/ledger-schema.ts";
 import { personalWorkspace, type Workspace } from "../workspace/workspace.ts";
@@ -12,8 +13,10 @@ export interface HookApproval extends HookTerms {
 
 /** The approved hooks of the extensions that are switched on. Reads nothing but the ledger. */
 export function hookApprovals(workspace: Workspace): HookApproval[] {
-  return [...readLedger(workspace).records.values()]
-    .filter((record) => record.enabled)
+  const ledger = readLedger(workspace);
+  const aside = setAside(ledger);
+  return [...ledger.records.values()]
+    .filter((record) => record.enabled && !aside.has(record))
     .flatMap((record) =>
       record.boundaries.flatMap(({ id, hook }) =>
         hook === undefined ? [] : [{ ...hook, workspace, record, boundary: id }],

@@ -2,11 +2,13 @@ import type { BoundaryDeclaration } from "../../../shared/extension.ts";
 import type { Finding } from "../../../shared/review.ts";
 import type { Package } from "../formats/package.ts";
 import { canonicalHash } from "../snapshot/hash.ts";
+import { risksOf } from "../trust/risk.ts";
 import { activeContentBoundary } from "./findings/active-content.ts";
 import { findFindings } from "./findings/find.ts";
 
 export interface HashedBoundary extends BoundaryDeclaration {
   hash: string;
+  risks?: Finding[];
 }
 
 export interface Examination {
@@ -29,7 +31,8 @@ export function examine(opened: Package): Examination {
   const boundaries = declared.map((boundary) => {
     const { id, declaration, contractHash } = boundary;
     const hash = contractHash ?? canonicalHash({ id, declaration, digest: snapshot.digest });
-    return { ...boundary, hash };
+    const risks = risksOf(boundary, findings);
+    return risks.length > 0 ? { ...boundary, hash, risks } : { ...boundary, hash };
   });
   examined.set(opened, { findings, boundaries });
   return { findings, boundaries };

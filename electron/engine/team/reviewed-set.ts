@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { isInstructionPack } from "../../../shared/closure.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { ReviewedExtension, ReviewedSet } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
@@ -24,6 +25,8 @@ export interface SetConsent {
   hash: string;
   /** Fingerprints of publishers' keys to trust from now on. */
   publishers: string[];
+  /** A reviewer's signature does not accept a risk for anyone else. */
+  acceptRisk?: string;
 }
 
 function memberOf(
@@ -34,7 +37,9 @@ function memberOf(
 ): ReviewedExtension {
   const { review } = reviewPackage(ledger, opened, record);
   const { kind, id, name, digest, signature } = review;
-  const boundaries = review.boundaries.filter((each) => signed.has(each.id));
+  const boundaries = review.boundaries
+    .filter(({ id }) => signed.has(id))
+    .filter(({ id, approved }) => approved || !isInstructionPack(review, id));
   const withdrawn = review.boundaries.filter((each) => each.approved && !signed.has(each.id));
   const isEnabled = record?.enabled === true && record.approval?.digest === digest;
   const publisher = { name: review.publisher ?? "", trusted: review.publisherTrusted };
@@ -125,9 +130,10 @@ async function approveMember(
   slot: Slot,
   member: ReviewedExtension,
   reviewer: string,
-  publishers: string[],
+  { publishers, acceptRisk }: SetConsent,
 ): Promise<void> {
-  const { digest, boundaries, withdrawn } = member;
+  const { digest, withdrawn } = member;
+  const boundaries = member.boundaries.map((boundary) => ({ ...boundary, acceptRisk }));
   const opened = await openInstalled(transaction.workspace, slot);
   checkConsent(transaction, opened, { digest, boundaries, publishers });
   for (const boundary of withdrawn) {
@@ -135,7 +141,8 @@ async function approveMember(
     transaction.journal.push({ kind: "boundary-revoked", detail });
   }
   if (slot.record !== undefined) {
-    slot.record.boundaries = [];
+    const kept = new Set(boundaries.filter((each) => each.approved).map(({ id }) => id));
+    slot.record.boundaries = slot.record.boundaries.filter(({ id }) => kept.has(id));
   }
   const record = await recordApproval(transaction, slot, opened, boundaries);
   record.approval = record.approval && { ...record.approval, reviewer };
@@ -146,13 +153,13 @@ async function approveMember(
 export function enableReviewed(
   workspace: Workspace,
   fingerprint: string,
-  { hash, publishers }: SetConsent,
+  consent: SetConsent,
 ): Promise<Installed[]> {
   return transact(workspace, async (transaction) => {
     const set = await reviewedSet(workspace, fingerprint, transaction.ledger);
     const reviewer = set.reviewer.fingerprint;
     assertEnableable(set);
-    if (!sameHash(hash, set.hash)) {
+    if (!sameHash(consent.hash, set.hash)) {
       throw new Refusal(
         "digest-mismatch",
         "What that reviewer has signed does not have the hash that you accepted.",
@@ -164,7 +171,7 @@ export function enableReviewed(
     for (const member of set.extensions) {
       const slot = index.require(refKey(member));
       if (!member.upToDate) {
-        await approveMember(transaction, slot, member, reviewer, publishers);
+        await approveMember(transaction, slot, member, reviewer, consent);
       }
       rows.push(rowOf(slot, "enabled", member.digest));
       await transaction.keepLock();

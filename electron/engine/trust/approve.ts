@@ -1,4 +1,5 @@
 import { refKey } from "../../../shared/workspace.ts";
+import { standingOf } from "../closure/standing.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
 import { assertMayApprove } from "../policy/admission.ts";
 import { keyChangeOf } from "../review/key-change.ts";
@@ -45,6 +46,14 @@ export function checkConsent(transaction: Transaction, opened: Package, consent:
   requireTrust(transaction, opened, consent.publishers);
 }
 
+/** Whoever enables a bundle wants it, so it is selected locally unless something selects it. */
+function selectIfUnwanted({ ledger, journal }: Transaction, record: LedgerRecord): void {
+  if (record.approval?.bundle !== undefined && standingOf(ledger, record)?.origins.length === 0) {
+    record.selected = true;
+    journal.push({ kind: "selected", detail: { extension: refKey(record) } });
+  }
+}
+
 /** Seals the bytes that were checked, and records the approval. */
 export async function recordApproval(
   transaction: Transaction,
@@ -70,5 +79,8 @@ export async function recordApproval(
   await assertMayApprove(transaction.workspace, opened, record.boundaries);
   await sealSnapshot(transaction.workspace.home, approval, opened.snapshot);
   transaction.ledger.records.set(ledgerKey(slot), record);
+  if (event === "enabled") {
+    selectIfUnwanted(transaction, record);
+  }
   return record;
 }

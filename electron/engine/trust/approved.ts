@@ -3,6 +3,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { LocalTool } from "../../../shared/local-tool.ts";
 import type { Program } from "../../../shared/program.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { assertSelected } from "../closure/in-service.ts";
 import type { Package } from "../formats/package.ts";
 import type { AnyHook } from "../hooks/terms.ts";
 import { examine } from "../review/examine.ts";
@@ -72,6 +73,9 @@ export async function assertInService(
   const { status } = await inspectSlot(workspace, slot);
   if (status !== "enabled" || record?.approval === undefined) {
     throw notInService(slot, `${status}, and so out of service`);
+  }
+  if (record.approval.bundle !== undefined) {
+    await assertSelected(workspace, slot);
   }
   return { ...record, approval: record.approval };
 }

@@ -8,6 +8,7 @@ import { localToolNamed } from "../runtime/local-tools/declared.ts";
 import { obstacleTo } from "../runtime/local-tools/machine.ts";
 import { sameHash } from "./accept.ts";
 import type { Ending, HookTerms, LedgerRecord } from "./ledger-schema.ts";
+import { acceptedRisk } from "./risk.ts";
 import type { Transaction } from "./transaction.ts";
 
 export interface BoundaryPin {
@@ -15,6 +16,8 @@ export interface BoundaryPin {
   hash: string;
   /** For a guard: let its calls through when it cannot answer. */
   failOpen?: boolean;
+  /** For a member with a high-severity finding: why it is approved all the same. */
+  acceptRisk?: string;
 }
 
 export function isApproved(record: LedgerRecord | undefined, { id, hash }: BoundaryPin): boolean {
@@ -152,7 +155,12 @@ export function approveBoundaries(
   const extension = refKey(record);
   const current = pins.length > 0 ? examine(opened).boundaries : [];
   for (const pin of pins) {
-    const { id, hash } = pinnedBoundary(current, record, pin);
+    const { id, hash, risks } = pinnedBoundary(current, record, pin);
+    const reason = isApproved(record, { id, hash }) ? undefined : acceptedRisk(record, pin, risks);
+    if (reason !== undefined) {
+      const detail = { extension, boundary: id, hash, reason };
+      transaction.journal.push({ kind: "risk-accepted", detail });
+    }
     const others = record.boundaries.filter((each) => each.id !== id);
     const hook = termsOf(opened, pin);
     record.boundaries = [...others, { id, hash, approvedAt: new Date().toISOString(), hook }];

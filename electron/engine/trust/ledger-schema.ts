@@ -15,6 +15,20 @@ export const Placement = Type.Object({
   optionsById: Type.Optional(Type.Record(Type.String(), Options)),
 });
 
+/** Enough of a bundle to tell its standing from the ledger alone. */
+const BundleTerms = Type.Object({
+  stableId: Type.Optional(Type.String()),
+  requires: Type.Array(
+    Type.Object({
+      id: Type.String(),
+      identity: Type.Optional(Type.String()),
+      optional: Type.Boolean(),
+    }),
+  ),
+  /** The required ones. */
+  members: Type.Array(Type.Object({ id: Type.String(), hash: Hash })),
+});
+
 /** What a digest was read as. While the bytes hash the same, a list need not parse them again. */
 const summaryFields = {
   digest: Hash,
@@ -24,6 +38,7 @@ const summaryFields = {
   version: Type.Optional(Type.String()),
   identity: Type.Optional(Type.String()),
   placement: Type.Optional(Placement),
+  bundle: Type.Optional(BundleTerms),
 };
 
 export const Summary = Type.Object(summaryFields);
@@ -114,6 +129,11 @@ const LedgerRecord = Type.Object({
   enabled: Type.Boolean(),
   boundaries: Type.Array(BoundaryApproval),
   ended: Type.Optional(Type.Array(Ending)),
+  /** The local origin of its selection. Like a decline, it is intent and approves nothing. */
+  selected: Type.Optional(Type.Boolean()),
+  declined: Type.Optional(
+    Type.Object({ ruleId: Type.String(), reason: Type.String(), declinedAt: Type.String() }),
+  ),
   /** What the user set, by key. */
   settings: Type.Optional(Type.Record(Type.String(), Type.Unknown())),
 });

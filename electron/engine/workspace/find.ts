@@ -1,5 +1,7 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { identitiesOf } from "../closure/graph.ts";
+import { recordedSummary } from "../closure/standing.ts";
 import { foldName } from "../snapshot/portable-name.ts";
 import type { Ledger } from "../trust/ledger.ts";
 import { findSlots, type Slot } from "./slots.ts";
@@ -7,21 +9,26 @@ import type { Workspace } from "./workspace.ts";
 
 const KIND_PREFIX = /^(skill|plugin):/;
 
-/** Finds extensions by `<id>`, `skill:<id>` or `plugin:<id>`, in any letter case. */
+/** Finds extensions by `<id>`, `skill:<id>` or `plugin:<id>`, in any letter case, or by identity. */
 export class SlotIndex {
   readonly #byId = new Map<string, Slot[]>();
+  readonly #byIdentity = new Map<string, Slot[]>();
 
   constructor(workspace: Workspace, ledger: Ledger) {
     for (const slot of findSlots(workspace, ledger)) {
       const id = foldName(slot.id);
       this.#byId.set(id, [...(this.#byId.get(id) ?? []), slot]);
+      const summary = slot.record && recordedSummary(slot.record);
+      for (const identity of summary === undefined ? [] : identitiesOf(summary)) {
+        this.#byIdentity.set(identity, [...(this.#byIdentity.get(identity) ?? []), slot]);
+      }
     }
   }
 
   matches(name: string): Slot[] {
     const kind = KIND_PREFIX.exec(name)?.[1];
     const id = name.replace(KIND_PREFIX, "");
-    const alike = this.#byId.get(foldName(id)) ?? [];
+    const alike = this.#byId.get(foldName(id)) ?? this.#byIdentity.get(id) ?? [];
     const ofKind = alike.filter((slot) => kind === undefined || slot.kind === kind);
     // Of two folders that differ only by case, the exact spelling says which is meant.
     const exact = ofKind.filter((slot) => slot.id === id);

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type Problem, Refusal } from "../../../shared/failure.ts";
 import type { ClaimedOrigin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { bundleTermsOf } from "../closure/terms.ts";
 import {
   type CapturedPackage,
   capturePackage,
@@ -20,7 +21,9 @@ export function folderOf(workspace: Workspace, slot: Slot): string {
 
 export function summarize({ extension, snapshot }: Package): Summary {
   const { format, name, description, version, identity, placement } = extension;
-  return { digest: snapshot.digest, format, name, description, version, identity, placement };
+  const { digest } = snapshot;
+  const bundle = bundleTermsOf(extension);
+  return { digest, format, name, description, version, identity, placement, bundle };
 }
 
 function missing(slot: Slot): Refusal {

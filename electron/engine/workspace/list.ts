@@ -1,7 +1,9 @@
 import type { Installed, Status } from "../../../shared/workspace.ts";
+import type { Known } from "../closure/graph.ts";
+import { recordedSummary, standingsAmong } from "../closure/standing.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { assertBuilt, assertSignatureHolds, type CapturedPackage } from "../formats/package.ts";
-import { type Ledger, readLedger } from "../trust/ledger.ts";
+import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
 import type { Summary } from "../trust/ledger-schema.ts";
 import { captureInstalled, readAsInstalled, summarize } from "./installed.ts";
 import { findSlots, type Slot } from "./slots.ts";
@@ -21,6 +23,7 @@ export function rowOf(
     name: known?.name ?? slot.id,
     description: known?.description ?? "",
     version: known?.version,
+    identity: known?.identity,
     status,
     digest,
     approvedDigest: slot.record?.approval?.digest,
@@ -49,28 +52,56 @@ function statusOf({ record }: Slot, digest: string): Status {
   return record.approval?.digest === digest ? "enabled" : "changed";
 }
 
-/** A broken extension gets a row that says why, and does not affect the others. */
-export async function inspectSlot(workspace: Workspace, slot: Slot): Promise<Installed> {
+async function inspect(
+  workspace: Workspace,
+  slot: Slot,
+): Promise<{ row: Installed; summary?: Summary }> {
   if (!slot.present) {
-    return rowOf(slot, "missing", null);
+    return { row: rowOf(slot, "missing", null) };
   }
   let digest: string | null = null;
   try {
     const captured = await captureInstalled(workspace, slot);
     digest = captured.snapshot.digest;
-    return rowOf(slot, statusOf(slot, digest), digest, await summaryOf(slot, captured));
+    const summary = await summaryOf(slot, captured);
+    return { row: rowOf(slot, statusOf(slot, digest), digest, summary), summary };
   } catch (error) {
-    return { ...rowOf(slot, "invalid", digest), error: expectedFailure(error) };
+    return { row: { ...rowOf(slot, "invalid", digest), error: expectedFailure(error) } };
   }
+}
+
+/** A broken extension gets a row that says why, and does not affect the others. */
+export async function inspectSlot(workspace: Workspace, slot: Slot): Promise<Installed> {
+  return (await inspect(workspace, slot)).row;
+}
+
+/** The rows of these slots, and what their plugins were read as. */
+export async function inspectAll(
+  workspace: Workspace,
+  slots: Slot[],
+): Promise<{ rows: Installed[]; known: Known[] }> {
+  const rows: Installed[] = [];
+  const known: Known[] = [];
+  for (const slot of slots) {
+    const { kind, id, record } = slot;
+    const { row, summary: present } = await inspect(workspace, slot);
+    const summary = present ?? (record && recordedSummary(record));
+    rows.push(row);
+    if (kind === "plugin" && summary !== undefined) {
+      known.push({ kind, id, summary, status: row.status, record });
+    }
+  }
+  return { rows, known };
 }
 
 export async function listExtensions(
   workspace: Workspace,
   ledger: Ledger = readLedger(workspace),
 ): Promise<Installed[]> {
-  const rows: Installed[] = [];
-  for (const slot of findSlots(workspace, ledger)) {
-    rows.push(await inspectSlot(workspace, slot));
-  }
-  return rows;
+  const { rows, known } = await inspectAll(workspace, findSlots(workspace, ledger));
+  const standings = standingsAmong(known);
+  return rows.map((row) => {
+    const standing = standings.get(ledgerKey(row));
+    return standing === undefined ? row : { ...row, standing };
+  });
 }

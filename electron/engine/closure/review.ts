@@ -1,0 +1,139 @@
+import {
+  type Closure,
+  type ClosurePlugin,
+  type ClosureQuestion,
+  isInstructionPack,
+  PACKAGE,
+  type Standing,
+  type Unresolved,
+} from "../../../shared/closure.ts";
+import type { Failure } from "../../../shared/failure.ts";
+import type { Boundary } from "../../../shared/review.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { mappingOf } from "../delivery/packages/mapping.ts";
+import { expectedFailure } from "../files/system-error.ts";
+import { type OpenReview, reviewInstalled } from "../review/review.ts";
+import { hookOf } from "../trust/boundaries.ts";
+import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
+import { SlotIndex } from "../workspace/find.ts";
+import { inspectAll } from "../workspace/list.ts";
+import { findSlots, type Slot } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { Graph, type Known } from "./graph.ts";
+import { standingsAmong } from "./standing.ts";
+
+/** A closure with the bytes behind it. */
+export interface OpenClosure {
+  closure: Closure;
+  /** By `plugin:<id>`. */
+  shown: Map<string, OpenReview>;
+}
+
+const ASKING_ORDER: Boundary["kind"][] = [
+  "member",
+  "active-content",
+  "native-code",
+  "mcp",
+  "tool",
+  "hook",
+];
+
+/** Execute bits are outside the digest, but inside a tool's contract and the sealed copy. */
+function isSealedAs({ record }: Slot, { review }: OpenReview): boolean {
+  const executables = review.files.filter((file) => file.executable).map(({ path }) => path);
+  return (
+    record?.enabled === true &&
+    record.approval?.digest === review.digest &&
+    record.approval.executables.join("\n") === executables.join("\n")
+  );
+}
+
+function questionsOf(slot: Slot, shown: OpenReview): ClosureQuestion[] {
+  const { review, current } = shown;
+  const extension = refKey(slot);
+  const boundaries = review.boundaries
+    .filter(({ id }) => !isInstructionPack(review, id))
+    .toSorted((a, b) => ASKING_ORDER.indexOf(a.kind) - ASKING_ORDER.indexOf(b.kind));
+  const approved = isSealedAs(slot, shown);
+  return [
+    { extension, id: PACKAGE, hash: review.digest, approved, needs: [], mappings: [] },
+    ...boundaries.map((boundary) => {
+      const { id, hash, approved } = boundary;
+      const hook = hookOf(current, id);
+      const needs = hook?.kind === "tool-hook" ? [PACKAGE, `tool:${hook.tool}`] : [PACKAGE];
+      const mappings = mappingOf(current.extension, id);
+      return { extension, id, hash, approved, boundary, needs, mappings };
+    }),
+  ];
+}
+
+function pluginOf(slot: Slot, shown: OpenReview, standing: Standing | undefined): ClosurePlugin {
+  const { review } = shown;
+  const isRuledOut = standing?.state === "declined" || standing?.state === "shadowed";
+  return {
+    kind: slot.kind,
+    id: slot.id,
+    identity: review.identity,
+    standing,
+    review,
+    questions: isRuledOut ? [] : questionsOf(slot, shown),
+    instructions: review.boundaries.filter(({ id }) => isInstructionPack(review, id)),
+  };
+}
+
+function unreadable({ kind, id }: Slot, error: Failure, standing?: Standing): ClosurePlugin {
+  return { kind, id, standing, error, questions: [], instructions: [] };
+}
+
+function dependenciesOf({ review }: OpenReview, graph: Graph, unresolved: Unresolved[]): Known[] {
+  return (review.requires ?? []).flatMap((requirement) => {
+    const found = graph.candidates(requirement);
+    if (found.length === 1) {
+      return found;
+    }
+    const { id, identity: requires = id, optional } = requirement;
+    const problem = found.length === 0 ? "missing" : "ambiguous";
+    unresolved.push({ extension: refKey(review), requires, optional, problem });
+    return [];
+  });
+}
+
+/** Reads a plugin and all that it requires, optional ones too. It writes nothing. */
+export async function openClosure(
+  workspace: Workspace,
+  name: string,
+  ledger: Ledger = readLedger(workspace),
+): Promise<OpenClosure> {
+  const index = new SlotIndex(workspace, ledger);
+  const root = index.require(name);
+  const installed = findSlots(workspace, ledger).filter(({ kind }) => kind === "plugin");
+  const { known } = await inspectAll(workspace, installed);
+  const graph = new Graph(known);
+  const standings = standingsAmong(known);
+
+  const closure: Closure = { root: refKey(root), plugins: [], unresolved: [] };
+  const shown: OpenClosure["shown"] = new Map();
+  // A set is iterated to its end even as it grows, and takes no plugin twice.
+  const slots = new Set([root]);
+  for (const slot of slots) {
+    const standing = standings.get(ledgerKey(slot));
+    try {
+      const opened = await reviewInstalled(workspace, ledger, slot);
+      shown.set(refKey(slot), opened);
+      closure.plugins.push(pluginOf(slot, opened, standing));
+      for (const dependency of dependenciesOf(opened, graph, closure.unresolved)) {
+        slots.add(index.require(refKey(dependency)));
+      }
+    } catch (error) {
+      if (slot === root) {
+        throw error;
+      }
+      closure.plugins.push(unreadable(slot, expectedFailure(error), standing));
+    }
+  }
+  return { closure, shown };
+}
+
+export async function closureOf(workspace: Workspace, name: string): Promise<Closure> {
+  return (await openClosure(workspace, name)).closure;
+}
