@@ -4,7 +4,8 @@ import type { Program, ProgramCommand, ProgramHook, ProgramTool, SettingField } 
 
 export type ExtensionKind = "skill" | "plugin";
 
-export type FormatId = "skill" | "codeagent" | "claude" | "codex" | "agent-plugins" | "cortex";
+export type FormatId =
+  "skill" | "codeagent" | "claude" | "codex" | "agent-plugins" | "cortex" | "codework";
 
 export type Severity = "high" | "medium" | "low";
 
@@ -231,7 +232,7 @@ export interface Placement {
   sourceId?: string;
   /** Whether that source selects it for everyone. This is intent, and approves nothing. */
   selected?: "required" | "recommended";
-  /** For a package with no manifest, the file of the snapshot that is loaded. */
+  /** For a package with no manifest, the script that is loaded, or the package.json that names it. */
   module?: string;
   options?: Record<string, unknown>;
   optionsById?: Record<string, Record<string, unknown>>;

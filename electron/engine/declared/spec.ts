@@ -2,8 +2,9 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { idOfPackage, idOfScript, isScript } from "../formats/codework/names.ts";
+import { idOfScript, isScript } from "../formats/codework/names.ts";
 import { packageJsonIn } from "../formats/codework/package-json.ts";
+import { pluginId } from "../formats/id.ts";
 
 /**
  * What a string entry names, as far as listing needs to know. Whatever fetches it parses it in
@@ -43,7 +44,7 @@ function localSpec(text: string, path: string): Spec {
     return { ...local, id: idOfScript(basename(path), basename(dirname(path))) };
   }
   const name = packageJsonIn(path)?.name;
-  return { ...local, id: idOfPackage(name ?? basename(path)), name };
+  return { ...local, id: pluginId(name ?? basename(path)), name };
 }
 
 /** Its subfolder, or else its repository. */
@@ -61,10 +62,10 @@ export function readSpec(text: string, base: string): Spec {
     return localSpec(text, path);
   }
   if (GIT.test(text) || GIT_URL.test(text)) {
-    return { type: "git", text, identity: text, id: idOfPackage(gitName(text)) };
+    return { type: "git", text, identity: text, id: pluginId(gitName(text)) };
   }
   const name = ARCHIVE.test(text) ? undefined : NPM.exec(text)?.[1];
   return name === undefined
-    ? { type: "unsupported", text, identity: text, id: idOfPackage(basename(text)) }
-    : { type: "npm", text, identity: name, id: idOfPackage(name), name };
+    ? { type: "unsupported", text, identity: text, id: pluginId(basename(text)) }
+    : { type: "npm", text, identity: name, id: pluginId(name), name };
 }

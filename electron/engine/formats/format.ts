@@ -1,6 +1,7 @@
-import type { ExtensionKind, FormatId } from "../../../shared/extension.ts";
+import type { ExtensionKind, FormatId, Placement } from "../../../shared/extension.ts";
 import type { Profile } from "../snapshot/profile.ts";
-import { childPath, type TreeEntry } from "../snapshot/tree.ts";
+import { childPath, type SourceTree, type TreeEntry } from "../snapshot/tree.ts";
+import type { Source } from "../sources/source.ts";
 import type { Reader } from "./reader.ts";
 
 /** A folder that may hold a package, before any snapshot is taken. */
@@ -21,6 +22,22 @@ export interface Clues {
   pluginJson?: string;
   /** Likewise, of its plugin.toml. */
   pluginToml?: string;
+  /** Of its package.json, where it has no manifest. */
+  packageJson?: string;
+  /** The name of the one file that was chosen, or the id of an installed plugin. */
+  name?: string;
+}
+
+/** Where in its source a package was found. */
+export interface Provenance {
+  source: Source;
+  folder: string;
+}
+
+/** What a snapshot is taken of, where that is more than the package's own folder. */
+export interface Gathering {
+  tree: SourceTree;
+  placement?: Placement;
 }
 
 export interface Format {
@@ -38,6 +55,8 @@ export interface Format {
   locate(root: PackageRoot, clues: Clues): TreeEntry | undefined;
   /** The file that stands in for a manifest, where none was located and the format needs none. */
   locateWithoutManifest?(root: PackageRoot, clues: Clues): TreeEntry | undefined;
+  /** Adds what belongs in the snapshot from outside the folder. An installed copy has it already. */
+  gather?(tree: SourceTree, from: Provenance): Promise<Gathering>;
   /** Readers are heavy, and most runs of `list` need none. */
   loadReader(): Promise<Reader>;
 }

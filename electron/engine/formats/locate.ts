@@ -1,13 +1,19 @@
-import type { ExtensionKind } from "../../../shared/extension.ts";
+import type { ExtensionKind, Placement } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { tooManyEntries } from "../snapshot/limits.ts";
 import { foldName } from "../snapshot/portable-name.ts";
 import { DEFAULT_PROFILE } from "../snapshot/profile.ts";
 import { textOf } from "../snapshot/text.ts";
 import type { SourceTree, TreeEntry } from "../snapshot/tree.ts";
+import { PACKAGE_JSON } from "./codework/names.ts";
 import type { Clues, Format, PackageRoot } from "./format.ts";
-import { CORTEX_MANIFEST, hasMarketplace, UNSUPPORTED_MANIFESTS } from "./manifests.ts";
-import { FORMATS } from "./table.ts";
+import {
+  CORTEX_MANIFEST,
+  hasAnyManifest,
+  hasMarketplace,
+  UNSUPPORTED_MANIFESTS,
+} from "./manifests.ts";
+import { FORMATS, formatById } from "./table.ts";
 
 export interface Located {
   format: Format;
@@ -98,15 +104,23 @@ export async function locatePackage(
   root: PackageRoot,
   role: Clues["role"],
   kind?: ExtensionKind,
+  name?: string,
 ): Promise<Located | undefined> {
-  async function textAt(name: string): Promise<string | undefined> {
-    const manifest = kind === "skill" ? undefined : root.find(name);
+  async function textAt(path: string): Promise<string | undefined> {
+    const manifest = kind === "skill" ? undefined : root.find(path);
     return manifest && root.peek(manifest);
   }
 
   const pluginJson = await textAt("plugin.json");
   const pluginToml = await textAt(CORTEX_MANIFEST);
-  return locateByClues(root, { role, pluginJson, pluginToml }, kind);
+  const packageJson = hasAnyManifest(root) ? undefined : await textAt(PACKAGE_JSON);
+  return locateByClues(root, { role, pluginJson, pluginToml, packageJson, name }, kind);
+}
+
+/** A module that its placement names is read as one, whatever lies beside it. */
+export function locatePlaced(root: PackageRoot, placement?: Placement): Located | undefined {
+  const manifest = placement?.module === undefined ? undefined : root.find(placement.module);
+  return manifest && { format: formatById("codework"), manifest };
 }
 
 function onlyAMarketplace(name: string): Refusal {

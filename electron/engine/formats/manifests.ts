@@ -37,6 +37,11 @@ export function hasMarketplace(root: PackageRoot): boolean {
   return hasAny(root, [CLAUDE_MARKETPLACE, CODEX_MARKETPLACE]);
 }
 
+/** Of any format, read or not. */
+export function hasAnyManifest(root: PackageRoot): boolean {
+  return hasAny(root, MANIFESTS) || hasMarketplace(root);
+}
+
 export function isMarketplaceFile(path: string): boolean {
   return [CLAUDE_MARKETPLACE, CODEX_MARKETPLACE].includes(foldName(path));
 }

@@ -8,7 +8,14 @@ import type { Snapshot } from "../snapshot/snapshot.ts";
 import { takeSnapshot } from "../snapshot/take.ts";
 import { rememberListings, type SourceTree, subtree, type TreeEntry } from "../snapshot/tree.ts";
 import type { Source } from "../sources/source.ts";
-import { type Located, locatePackage, nothingLocated, packageRoot } from "./locate.ts";
+import type { Provenance } from "./format.ts";
+import {
+  type Located,
+  locatePackage,
+  locatePlaced,
+  nothingLocated,
+  packageRoot,
+} from "./locate.ts";
 import { isManifestFolder, otherManifests } from "./manifests.ts";
 
 /** A snapshot together with what it was read as. */
@@ -32,10 +39,14 @@ export interface OpenOptions {
   /** Stands in for the tree's own name, where a missing name is derived. */
   folderName?: string;
   placement?: Placement;
+  /** Given when the package is opened from its source. */
+  from?: Provenance;
 }
 
 export interface CapturedPackage extends Located {
   snapshot: Snapshot;
+  /** What gathering it found out. */
+  placement?: Placement;
 }
 
 function checkManifest(manifest: TreeEntry, profile: Profile): void {
@@ -67,10 +78,17 @@ export async function capturePackage(
   const root = packageRoot(tree);
   // An entry is located just as its installed copy will be.
   const role = kind === undefined && entry === undefined ? "chosen" : "installed";
-  const located = await locatePackage(root, role, kind);
+  const [file] = options.mode === "file" ? tree.entries("") : [];
+  const name = kind === undefined ? file?.name : tree.name;
+  const located =
+    locatePlaced(root, options.placement) ?? (await locatePackage(root, role, kind, name));
   if (located === undefined) {
-    const [file] = options.mode === "file" ? tree.entries("") : [];
     throw file ? notAManifest(file.name) : nothingLocated(root, tree.name, options.kind);
+  }
+  if (options.from !== undefined && located.format.gather !== undefined) {
+    const { tree: gathered, placement } = await located.format.gather(tree, options.from);
+    const again = { kind: located.format.kind, strict: options.strict, placement };
+    return { ...(await capturePackage(gathered, again)), placement };
   }
   const own = located.format.profile;
   const profile = options.strict && own === DEFAULT_PROFILE ? STRICT_PROFILE : own;
@@ -95,7 +113,7 @@ function notAManifest(name: string): Refusal {
 }
 
 export async function readCaptured(
-  { format, manifest, snapshot }: CapturedPackage,
+  { format, manifest, snapshot, placement }: CapturedPackage,
   options: OpenOptions & { folderName: string },
 ): Promise<Package> {
   const read = await format.loadReader();
@@ -107,7 +125,7 @@ export async function readCaptured(
     mode: options.mode ?? "folder",
     strict: options.strict ?? false,
     inPlace: options.inPlace ?? false,
-    placement: options.placement,
+    placement: placement ? { ...options.placement, ...placement } : options.placement,
   });
   const extension = { ...reading, otherManifests: otherManifests(snapshot, manifestPath) };
   return { snapshot, extension };
@@ -129,6 +147,7 @@ export async function openFromSource(
     strict: options.strict,
     inPlace: options.inPlace && source.mode === "folder",
     mode: source.mode,
+    from: { source, folder },
     entry,
   });
   const origin = source.originOf(folder);

@@ -1,5 +1,11 @@
 import type { FormatId } from "../../../shared/extension.ts";
-import { CORTEX_PROFILE, DEFAULT_PROFILE, STRICT_PROFILE } from "../snapshot/profile.ts";
+import {
+  CODEWORK_PROFILE,
+  CORTEX_PROFILE,
+  DEFAULT_PROFILE,
+  STRICT_PROFILE,
+} from "../snapshot/profile.ts";
+import { locateCodeWork, locateModule } from "./codework/locate.ts";
 import type { Format } from "./format.ts";
 import {
   CLAUDE_MANIFEST,
@@ -62,6 +68,16 @@ const TABLE: Record<FormatId, Omit<Format, "id">> = {
     canRename: false,
     locate: locateCortex,
     loadReader: async () => (await import("./cortex/read.ts")).readCortex,
+  },
+  codework: {
+    kind: "plugin",
+    label: "CodeWork plugin",
+    profile: CODEWORK_PROFILE,
+    canRename: true,
+    locate: locateCodeWork,
+    locateWithoutManifest: locateModule,
+    gather: async (tree, from) => (await import("./codework/gather.ts")).gatherImports(tree, from),
+    loadReader: async () => (await import("./codework/read.ts")).loadCodeWorkReader(),
   },
 };
 

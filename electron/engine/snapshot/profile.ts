@@ -3,7 +3,7 @@ export const MIB = 1024 * KIB;
 
 /** The limits within which one extension is read. Each is the largest value that is allowed. */
 export interface Profile {
-  name: "strict" | "default" | "Cortex";
+  name: "strict" | "default" | "Cortex" | "CodeWork";
   manifestBytes: number;
   files: number;
   /** Files, folders and whatever is left out. */
@@ -15,6 +15,8 @@ export interface Profile {
   links: "refuse" | "leave-out";
   /** The name of a compiler's working folder, which is left out at any depth. */
   buildFolder?: string;
+  /** Whether `node_modules` is part of the snapshot, and not left out. */
+  keepsDependencies?: boolean;
 }
 
 export const STRICT_PROFILE: Profile = {
@@ -46,4 +48,13 @@ export const CORTEX_PROFILE: Profile = {
   depth: 16,
   links: "refuse",
   buildFolder: "target",
+};
+
+export const CODEWORK_PROFILE: Profile = {
+  ...DEFAULT_PROFILE,
+  name: "CodeWork",
+  files: 10_000,
+  entries: 20_000,
+  depth: 32,
+  keepsDependencies: true,
 };

@@ -30,6 +30,11 @@ export function leftOutByName({ name, path }: TreeEntry): LeftOutReason | undefi
   return folded === ORIGIN_FILE && path === name ? "origin" : undefined;
 }
 
+function leftOutUnder(profile: Profile, entry: TreeEntry): LeftOutReason | undefined {
+  const reason = entry.name === profile.buildFolder ? "build" : leftOutByName(entry);
+  return reason === "dependencies" && profile.keepsDependencies ? undefined : reason;
+}
+
 function passOver(walk: Walk, { path }: TreeEntry, type: "link" | "special"): void {
   if (walk.profile.links === "leave-out") {
     walk.leftOut.push({ path, reason: type });
@@ -84,7 +89,7 @@ function walkFolder(walk: Walk, folder: string, depth: number): void {
   }
   const siblings = new Map<string, TreeEntry>();
   for (const entry of walk.tree.entries(folder)) {
-    const reason = entry.name === walk.profile.buildFolder ? "build" : leftOutByName(entry);
+    const reason = leftOutUnder(walk.profile, entry);
     // Plugseal adds the origin file itself, which must not tip a package over its limit.
     walk.entries += reason === "origin" ? 0 : 1;
     if (walk.entries > walk.profile.entries) {

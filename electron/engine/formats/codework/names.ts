@@ -7,18 +7,11 @@ export const DEPENDENCIES = "node_modules";
 
 export const SDK = "@codeworksh/plugin";
 
-/** The host supplies these, so no copy of them is sealed. */
-export const HOST_PACKAGES: string[] = ["effect", SDK];
-
 /** In the order in which a path without one is tried. */
 export const SCRIPT_ENDINGS: string[] = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"];
 
 export function isScript(path: string): boolean {
   return SCRIPT_ENDINGS.some((ending) => path.endsWith(ending));
-}
-
-export function idOfPackage(name: string): string {
-  return pluginId(name);
 }
 
 /** An index file is known by its folder. */
