@@ -58,6 +58,8 @@ export interface ClosureQuestion {
   boundary?: Boundary;
   /** The ids of the same plugin's questions that must be approved with it or before it. */
   needs: string[];
+  /** Why it cannot be approved on this machine, as for a hook whose tool could not run. */
+  obstacle?: string;
   /** What it becomes in Claude Code and in Codex. */
   mappings: Mapping[];
 }

@@ -1,8 +1,11 @@
+import { isInstructionPack } from "../../shared/closure.ts";
 import { Refusal } from "../../shared/failure.ts";
+import type { Boundary } from "../../shared/review.ts";
 import { refKey } from "../../shared/workspace.ts";
 import { assertSignatureHolds } from "../engine/formats/package.ts";
 import type { OpenReview } from "../engine/review/review.ts";
 import type { Consent } from "../engine/trust/approve.ts";
+import { toolBoundaryOf } from "../engine/trust/boundaries.ts";
 import { NATIVE_CODE } from "../engine/trust/native-code.ts";
 import type { SurfacePin } from "../engine/trust/surface.ts";
 import { ask, requireYes } from "./ask.ts";
@@ -13,6 +16,7 @@ import { print } from "./output/terminal.ts";
 export interface ConsentOptions extends GlobalOptions {
   trustPublisher?: string[];
   trustCode?: boolean;
+  acceptRisk?: string;
 }
 
 export interface PinOptions extends ConsentOptions {
@@ -40,6 +44,18 @@ export function pinRequired(review: string, what: string = "digest"): Refusal {
   );
 }
 
+/** A yes alone would not approve a member with a high-severity finding, so it says what would. */
+export function mayAskAbout({ id, risks }: Boundary, { acceptRisk }: ConsentOptions): boolean {
+  if (risks === undefined || acceptRisk !== undefined) {
+    return true;
+  }
+  print([
+    "",
+    `${id} has a high-severity finding, and is offered only with --accept-risk <reason>.`,
+  ]);
+  return false;
+}
+
 /** Shows the review and asks. The answer holds the hashes that were shown, and no others. */
 export async function askConsent(
   shown: OpenReview,
@@ -48,7 +64,7 @@ export async function askConsent(
 ): Promise<Consent> {
   const { review } = shown;
   const { signature, digest } = review;
-  const { trustPublisher: offeredKeys = [], trustCode = false } = options;
+  const { trustPublisher: offeredKeys = [], trustCode = false, acceptRisk } = options;
   const subject = { extension: refKey(review), digest };
   print(reviewLines(shown));
   assertSignatureHolds(shown.current);
@@ -58,14 +74,23 @@ export async function askConsent(
     await requireYes(`Trust the key ${signature.fingerprint} in this workspace?`, subject);
     consent.publishers.push(signature.fingerprint);
   }
-  for (const { id, hash } of review.boundaries.filter((each) => !each.approved)) {
+  const offered = review.boundaries
+    .filter(({ id, approved }) => !approved && !isInstructionPack(review, id))
+    .filter((boundary) => mayAskAbout(boundary, options));
+  for (const { id, hash } of offered) {
+    const tool = toolBoundaryOf(shown.current, id);
+    const settled = [...review.boundaries.filter((each) => each.approved), ...consent.boundaries];
+    if (tool !== undefined && !settled.some((each) => each.id === tool)) {
+      print(["", `${id} is not offered, because it needs ${tool}.`]);
+      continue;
+    }
     const isNative = id === NATIVE_CODE;
     const label = isNative ? `${id}, which is not sandboxed,` : id;
     if (
       (isNative && trustCode) ||
       (await ask(`Approve ${label} as well? You can do that later.`))
     ) {
-      consent.boundaries.push({ id, hash });
+      consent.boundaries.push({ id, hash, acceptRisk });
     }
   }
   const trustsCode = consent.boundaries.some(({ id }) => id === NATIVE_CODE);

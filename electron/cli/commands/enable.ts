@@ -66,7 +66,7 @@ async function requestsFor(
 }
 
 export function enable(names: string[], options: EnableOptions): Promise<Report> {
-  const { reviewedBy } = options;
+  const { reviewedBy, acceptRisk } = options;
   if (names.length > 0 === (reviewedBy !== undefined)) {
     throw usage("enable takes either ids or --reviewed-by <fingerprint>.");
   }
@@ -80,7 +80,7 @@ export function enable(names: string[], options: EnableOptions): Promise<Report>
   return journalRefusals(workspace, "enable", async () => {
     if (reviewedBy !== undefined) {
       const consent = await consentToSet(workspace, reviewedBy, options);
-      const enabled = await enableReviewed(workspace, reviewedBy, consent);
+      const enabled = await enableReviewed(workspace, reviewedBy, { ...consent, acceptRisk });
       return doneReport("Enabled", workspace, enabled, options);
     }
     const requests = await requestsFor(workspace, names, options);

@@ -1,3 +1,4 @@
+import type { Installed, Status } from "../../../shared/workspace.ts";
 import { listExtensions } from "../../engine/workspace/list.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { rowLines } from "../output/rows.ts";
@@ -8,6 +9,11 @@ interface ListOptions extends GlobalOptions {
   disabled?: boolean;
 }
 
+function isListedAs(wanted: Status, { status, standing }: Installed): boolean {
+  const isHeld = standing !== undefined && standing.state !== "selected";
+  return status === wanted && !(status === "enabled" && isHeld);
+}
+
 export async function list(options: ListOptions): Promise<Report> {
   const workspace = workspaceOf(options);
   const { only } = options;
@@ -15,7 +21,7 @@ export async function list(options: ListOptions): Promise<Report> {
   const noun = `${only ?? "extension"}s`;
   const wanted = (["enabled", "disabled"] as const).filter((status) => options[status]);
   const extensions = all.filter(
-    (row) => wanted.length === 0 || wanted.some((status) => status === row.status),
+    (row) => wanted.length === 0 || wanted.some((status) => isListedAs(status, row)),
   );
   const empty =
     all.length === 0

@@ -13,10 +13,11 @@ import {
 } from "../../engine/review/review.ts";
 import { readLedger } from "../../engine/trust/ledger.ts";
 import { SlotIndex } from "../../engine/workspace/find.ts";
-import { inspectSlot } from "../../engine/workspace/list.ts";
+import { inspectWithStanding } from "../../engine/workspace/list.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { contentLines, reviewJson, reviewLines, summaryLines } from "../output/review.ts";
 import { rowLines, statusSpan } from "../output/rows.ts";
+import { standingLines } from "../output/standing-text.ts";
 import { type Line, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 import { readSource, type SourceOptions, sourceFlags } from "../source.ts";
@@ -80,7 +81,7 @@ export async function show(name: string, options: GlobalOptions): Promise<Report
   const workspace = workspaceOf(options);
   const ledger = readLedger(workspace);
   const slot = new SlotIndex(workspace, ledger).require(name);
-  const row = await inspectSlot(workspace, slot);
+  const row = await inspectWithStanding(workspace, ledger, slot);
   if (row.status === "missing" || row.status === "invalid") {
     return { json: row, lines: () => rowLines([row]), error: row.error };
   }
@@ -91,6 +92,7 @@ export async function show(name: string, options: GlobalOptions): Promise<Report
       ...summaryLines(shown.review),
       "",
       [statusSpan(row.status), styled("dim", ` in ${workspace.name}, at ${row.location}`)],
+      ...standingLines(row.standing),
       `Files and changes: ${suggestion(options, "review", refKey(row))}`,
     ],
   };

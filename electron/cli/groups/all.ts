@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { addApprovalCommands } from "./approval.ts";
 import { addAuthorCommands } from "./author.ts";
+import { addSelectionCommands } from "./closure.ts";
 import { addConfigCommands } from "./config.ts";
 import { addCredentialCommands } from "./credentials.ts";
 import { addDeliveryCommands } from "./delivery.ts";
@@ -18,6 +19,7 @@ import { addWorkspaceCommands } from "./workspace.ts";
 export function addAllCommands(program: Command): void {
   addReviewCommands(program);
   addApprovalCommands(program);
+  addSelectionCommands(program);
   addDeliveryCommands(program);
   addInventoryCommands(program);
   addRunCommands(program);

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import {
   ACCEPT_COMMAND,
+  ACCEPT_RISK,
   AS,
   collect,
   lazily,
@@ -17,6 +18,7 @@ export function addApprovalCommands(program: Command): void {
     .option(...ACCEPT_COMMAND)
     .option(...TRUST)
     .option(...TRUST_CODE)
+    .option(...ACCEPT_RISK)
     .option(...AS)
     .option("--version <version>", "take only this version; on GitHub, look for its tag")
     .option("-f, --force", "replace what is installed, keeping it in the trash")
@@ -34,6 +36,7 @@ export function addApprovalCommands(program: Command): void {
     .option("--reviewed-by <fingerprint>", "all that this reviewer has signed, in place of ids")
     .option(...TRUST)
     .addOption(new Option(...TRUST_CODE).conflicts("reviewedBy"))
+    .option(...ACCEPT_RISK)
     .action(lazily(() => import("../commands/enable.ts"), "enable"));
   program
     .command("trust <id>")
@@ -41,13 +44,16 @@ export function addApprovalCommands(program: Command): void {
     .option("-y, --yes", "do not ask")
     .action(lazily(() => import("../commands/trust.ts"), "trust"));
   program
-    .command("approve <id> <boundary>")
+    .command("approve <id> [boundary...]")
+    .usage("[options] <id> <boundary>")
     .description("Approve one boundary, such as mcp:<name>")
     .option("--accept <hash>", "the hash that you reviewed")
     .option("--fail-open", "for a hook: let calls through when it cannot answer")
+    .option(...ACCEPT_RISK)
     .action(lazily(() => import("../commands/boundary.ts"), "approve"));
   program
-    .command("revoke <id> <boundary>")
+    .command("revoke <id> [boundary...]")
+    .usage("[options] <id> <boundary>")
     .description("Withdraw the approval of one boundary")
     .action(lazily(() => import("../commands/boundary.ts"), "revoke"));
 }

@@ -16,6 +16,10 @@ export const TRUST_CODE = [
   "--trust-code",
   "also let the accepted digest's native code run, which is not sandboxed",
 ] as const;
+export const ACCEPT_RISK = [
+  "--accept-risk <reason>",
+  "why a member with a high-severity finding may be approved; it is journalled",
+] as const;
 export const AS = ["--as <id>", "import under another id"] as const;
 export const TRUST = [
   "--trust-publisher <fingerprint>",

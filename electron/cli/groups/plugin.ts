@@ -1,6 +1,7 @@
 import { type Argument, Command } from "commander";
 import { addApprovalCommands } from "./approval.ts";
 import { addAuthorVerbs } from "./author.ts";
+import { addClosureReview, addSelectionCommands } from "./closure.ts";
 import { addReviewCommands } from "./review.ts";
 import { addRunCommands } from "./run.ts";
 import { addUpdateCommands } from "./update.ts";
@@ -16,6 +17,10 @@ const SHARED_VERBS: [name: string, ...aliases: string[]][] = [
   ["remove", "rm", "uninstall"],
   ["update"],
   ["trust"],
+  ["select"],
+  ["unselect"],
+  ["decline"],
+  ["undecline"],
   ["run"],
   ["search"],
   ["browse"],
@@ -38,6 +43,7 @@ function declareAgain(plugin: Command): Map<string, Command> {
   const spare = new Command().copyInheritedSettings(plugin);
   addReviewCommands(spare);
   addApprovalCommands(spare);
+  addSelectionCommands(spare);
   addRunCommands(spare);
   addUpdateCommands(spare);
   addWorkspaceCommands(spare);
@@ -54,6 +60,8 @@ function addVerbs(plugin: Command): void {
     verb.registeredArguments.filter((each) => each.name() === "id").forEach(readAsPluginId);
     plugin.addCommand(verb.aliases(aliases).helpGroup("Use plugins:"));
   }
+  plugin.commandsGroup("Use plugins:");
+  addClosureReview(plugin).registeredArguments.forEach(readAsPluginId);
   plugin.commandsGroup("For authors:");
   addAuthorVerbs(plugin);
 }

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import {
   ACCEPT_COMMAND,
+  ACCEPT_RISK,
   FORCE,
   lazily,
   TOKEN,
@@ -27,6 +28,7 @@ export function addUpdateCommands(program: Command): void {
     .option("--accept <digest>", "the digest that you reviewed")
     .option(...ACCEPT_COMMAND)
     .option(...TRUST)
+    .option(...ACCEPT_RISK)
     .option(...TRUST_CODE)
     .option(...FORCE)
     .addOption(fileOption())
@@ -36,6 +38,7 @@ export function addUpdateCommands(program: Command): void {
     .description("Go back to the version before the last update")
     .option("--accept <digest>", "the digest that you reviewed")
     .option(...TRUST)
+    .option(...ACCEPT_RISK)
     .option(...TRUST_CODE)
     .option(...FORCE)
     .addOption(fileOption())

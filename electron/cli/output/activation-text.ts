@@ -11,7 +11,8 @@ export const NOT_SANDBOXED =
   "Native code is not sandboxed: it can read and write files, reach the network and start programs as you.";
 
 function awaitingLines(row: Enabled, boundary: Boundary, options: GlobalOptions): Line[] {
-  const { id, hash, summary, details, caveat } = boundary;
+  const { id, hash, summary, details, caveat, risks } = boundary;
+  const risk = risks === undefined ? "" : " --accept-risk <reason>";
   const words =
     id === NATIVE_CODE
       ? ["trust", refKey(row), "--yes"]
@@ -21,7 +22,7 @@ function awaitingLines(row: Enabled, boundary: Boundary, options: GlobalOptions)
     ...indented([
       ...details.map((detail) => styled("cyan", detail)),
       ...(caveat ? [styled("yellow", caveat)] : []),
-      suggestion(options, ...words),
+      `${suggestion(options, ...words)}${risk}`,
     ]),
   ];
 }

@@ -21,11 +21,24 @@ function noteOn(row: Installed): string {
   if (row.status === "missing") {
     return `Its folder is gone. ${row.approvedDigest ? "Restore" : "Import"} or remove it.`;
   }
-  return row.error?.message ?? shortened(row.description, 60);
+  const [reason] = row.standing?.reasons ?? [];
+  return (
+    row.error?.message ??
+    (row.status === "enabled" ? reason?.message : undefined) ??
+    shortened(row.description, 60)
+  );
+}
+
+function statusCell({ status, standing }: Installed): Span {
+  if (standing === undefined) {
+    return statusSpan(status);
+  }
+  const isHeld = status === "enabled" && standing.state !== "selected";
+  return styled(isHeld ? "yellow" : STATUS_STYLES[status], `${status}, ${standing.state}`);
 }
 
 export function rowLines(rows: Installed[]): Line[] {
   const header = ["ID", "FORMAT", "STATUS", "DESCRIPTION"].map((title) => styled("dim", title));
-  const cells = rows.map((row) => [row.id, row.format, statusSpan(row.status), noteOn(row)]);
+  const cells = rows.map((row) => [row.id, row.format, statusCell(row), noteOn(row)]);
   return columns([header, ...cells]);
 }

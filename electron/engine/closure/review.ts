@@ -12,8 +12,11 @@ import type { Boundary } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { mappingOf } from "../delivery/packages/mapping.ts";
 import { expectedFailure } from "../files/system-error.ts";
+import type { Package } from "../formats/package.ts";
 import { type OpenReview, reviewInstalled } from "../review/review.ts";
-import { hookOf } from "../trust/boundaries.ts";
+import { localToolNamed } from "../runtime/local-tools/declared.ts";
+import { obstacleTo } from "../runtime/local-tools/machine.ts";
+import { hookOf, toolBoundaryOf } from "../trust/boundaries.ts";
 import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { inspectAll } from "../workspace/list.ts";
@@ -48,6 +51,12 @@ function isSealedAs({ record }: Slot, { review }: OpenReview): boolean {
   );
 }
 
+function obstacleToHook(opened: Package, boundary: string): string | undefined {
+  const hook = hookOf(opened, boundary);
+  const tool = hook?.kind === "tool-hook" ? localToolNamed(opened.extension, hook.tool) : undefined;
+  return tool && obstacleTo(tool)?.reason;
+}
+
 function questionsOf(slot: Slot, shown: OpenReview): ClosureQuestion[] {
   const { review, current } = shown;
   const extension = refKey(slot);
@@ -59,10 +68,11 @@ function questionsOf(slot: Slot, shown: OpenReview): ClosureQuestion[] {
     { extension, id: PACKAGE, hash: review.digest, approved, needs: [], mappings: [] },
     ...boundaries.map((boundary) => {
       const { id, hash, approved } = boundary;
-      const hook = hookOf(current, id);
-      const needs = hook?.kind === "tool-hook" ? [PACKAGE, `tool:${hook.tool}`] : [PACKAGE];
+      const tool = toolBoundaryOf(current, id);
+      const needs = tool === undefined ? [PACKAGE] : [PACKAGE, tool];
+      const obstacle = obstacleToHook(current, id);
       const mappings = mappingOf(current.extension, id);
-      return { extension, id, hash, approved, boundary, needs, mappings };
+      return { extension, id, hash, approved, boundary, needs, obstacle, mappings };
     }),
   ];
 }

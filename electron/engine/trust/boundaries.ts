@@ -35,6 +35,12 @@ export function hookOf({ extension }: Package, boundary: string): AnyHook | unde
   return extension.contributions.filter(isHook).find(({ name }) => `hook:${name}` === boundary);
 }
 
+/** The boundary of the local tool that a hook calls. */
+export function toolBoundaryOf(opened: Package, boundary: string): string | undefined {
+  const hook = hookOf(opened, boundary);
+  return hook?.kind === "tool-hook" ? `tool:${hook.tool}` : undefined;
+}
+
 /** Empty for whatever is not a guard. */
 export function guardPolicy(
   record: LedgerRecord | undefined,

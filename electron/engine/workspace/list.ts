@@ -56,8 +56,9 @@ async function inspect(
   workspace: Workspace,
   slot: Slot,
 ): Promise<{ row: Installed; summary?: Summary }> {
+  const recorded = slot.record && recordedSummary(slot.record);
   if (!slot.present) {
-    return { row: rowOf(slot, "missing", null) };
+    return { row: rowOf(slot, "missing", null), summary: recorded };
   }
   let digest: string | null = null;
   try {
@@ -66,7 +67,8 @@ async function inspect(
     const summary = await summaryOf(slot, captured);
     return { row: rowOf(slot, statusOf(slot, digest), digest, summary), summary };
   } catch (error) {
-    return { row: { ...rowOf(slot, "invalid", digest), error: expectedFailure(error) } };
+    const row = { ...rowOf(slot, "invalid", digest), error: expectedFailure(error) };
+    return { row, summary: recorded };
   }
 }
 
@@ -84,14 +86,28 @@ export async function inspectAll(
   const known: Known[] = [];
   for (const slot of slots) {
     const { kind, id, record } = slot;
-    const { row, summary: present } = await inspect(workspace, slot);
-    const summary = present ?? (record && recordedSummary(record));
+    const { row, summary } = await inspect(workspace, slot);
     rows.push(row);
     if (kind === "plugin" && summary !== undefined) {
       known.push({ kind, id, summary, status: row.status, record });
     }
   }
   return { rows, known };
+}
+
+/** A bundle's standing depends on the other plugins, so for one of those they are hashed too. */
+export async function inspectWithStanding(
+  workspace: Workspace,
+  ledger: Ledger,
+  slot: Slot,
+): Promise<Installed> {
+  const { row, summary } = await inspect(workspace, slot);
+  if (summary?.bundle === undefined) {
+    return row;
+  }
+  const plugins = findSlots(workspace, ledger).filter(({ kind }) => kind === "plugin");
+  const { known } = await inspectAll(workspace, plugins);
+  return { ...row, standing: standingsAmong(known).get(ledgerKey(slot)) };
 }
 
 export async function listExtensions(

@@ -62,11 +62,21 @@ function withoutGlobalFlags(args: string[]): string[] {
   return rest;
 }
 
+/** `plugin review` approves, unless it is plainly a dry run. */
+function isDryReview([group = "", verb, ...rest]: string[]): boolean {
+  const [id = "", ...others] = rest.filter((word) => word !== "--dry-run");
+  const isPlain = rest.length === 2 && others.length === 0 && /^\w[\w.:-]*$/.test(id);
+  return ["plugin", "plugins"].includes(group) && verb === "review" && isPlain;
+}
+
 function onlyReads(args: string[]): boolean {
   const words = withoutGlobalFlags(args);
   const [command, subcommand] = words;
   const firstFlag = words.find((word) => word.startsWith("-")) ?? "";
   if (command === undefined || READ_ONLY.has(command) || HELP_FLAGS.has(firstFlag)) {
+    return true;
+  }
+  if (isDryReview(words)) {
     return true;
   }
   if (command === "tools") {

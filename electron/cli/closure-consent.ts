@@ -1,0 +1,96 @@
+import {
+  type ClosureAnswer,
+  type ClosurePlugin,
+  type ClosureQuestion,
+  PACKAGE,
+} from "../../shared/closure.ts";
+import { Refusal } from "../../shared/failure.ts";
+import { count } from "../../shared/wording.ts";
+import { checkAnswers } from "../engine/closure/approve.ts";
+import type { OpenClosure } from "../engine/closure/review.ts";
+import { isHash, sameHash } from "../engine/trust/accept.ts";
+import { ask, requireYes } from "./ask.ts";
+import { type ConsentOptions, mayAskAbout } from "./consent.ts";
+import { nameOf, questionLines } from "./output/closure-text.ts";
+import { columns, section } from "./output/layout.ts";
+import { reviewLines } from "./output/review.ts";
+import { type Line, print } from "./output/terminal.ts";
+
+function answerTo(
+  { extension, id, hash }: ClosureQuestion,
+  { acceptRisk }: ConsentOptions,
+): ClosureAnswer {
+  return { extension, id, hash, acceptRisk };
+}
+
+/** Each hash is a yes to the questions that have it. One that none has refuses them all. */
+export function pinnedAnswers(
+  { closure }: OpenClosure,
+  hashes: string[],
+  options: ConsentOptions,
+): ClosureAnswer[] {
+  const questions = closure.plugins.flatMap((plugin) => plugin.questions);
+  const matched = hashes.flatMap((hash) => {
+    const matches = questions.filter((question) => sameHash(hash, question.hash));
+    if (matches.length === 0) {
+      const message = isHash(hash)
+        ? `Nothing that this review asks about has the hash ${hash}.`
+        : "A hash is 64 hexadecimal characters, and nothing shorter is accepted.";
+      const hint = "Review it again, and accept the hashes that the review shows.";
+      throw new Refusal("boundary-mismatch", message, hint).about({ extension: closure.root });
+    }
+    return matches;
+  });
+  const pending = [...new Set(matched)].filter(({ approved }) => !approved);
+  return pending.map((question) => answerTo(question, options));
+}
+
+async function askAbout(
+  plugin: ClosurePlugin,
+  { shown }: OpenClosure,
+  options: ConsentOptions,
+): Promise<ClosureAnswer[]> {
+  const answers: ClosureAnswer[] = [];
+  const settled = new Set(plugin.questions.filter((each) => each.approved).map(({ id }) => id));
+  for (const question of plugin.questions.filter(({ approved }) => !approved)) {
+    const { extension, id, needs, boundary, obstacle } = question;
+    const lacking = needs.find((need) => !settled.has(need));
+    if (lacking !== undefined) {
+      print([`${id} is not offered, because it needs ${lacking}.`]);
+      continue;
+    }
+    const whole = id === PACKAGE ? shown.get(extension) : undefined;
+    print(["", ...(whole ? reviewLines(whole) : questionLines(question))]);
+    const what = id === PACKAGE ? "exactly these bytes" : id;
+    const mayAsk = obstacle === undefined && (!boundary || mayAskAbout(boundary, options));
+    if (mayAsk && (await ask(`Approve ${what} of ${nameOf(plugin)}?`))) {
+      settled.add(id);
+      answers.push(answerTo(question, options));
+    }
+  }
+  return answers;
+}
+
+export function answerLines(answers: ClosureAnswer[]): Line[] {
+  return columns(answers.map(({ extension, id, hash }) => [extension, id, hash]));
+}
+
+/** A question for each pending part, then one for the set. Until that, nothing is written. */
+export async function askAnswers(
+  opened: OpenClosure,
+  options: ConsentOptions,
+): Promise<ClosureAnswer[]> {
+  const { closure } = opened;
+  const answers: ClosureAnswer[] = [];
+  for (const plugin of closure.plugins) {
+    answers.push(...(await askAbout(plugin, opened, options)));
+  }
+  const subject = { extension: closure.root };
+  if (answers.length === 0) {
+    throw new Refusal("declined", "You approved nothing.", "Nothing was changed.").about(subject);
+  }
+  checkAnswers(closure, answers);
+  print(section("You said yes to", answerLines(answers)));
+  await requireYes(`Record ${count(answers.length, "approval")}, and no others?`, subject);
+  return answers;
+}

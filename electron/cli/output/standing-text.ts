@@ -1,0 +1,26 @@
+import type { SelectionOrigin, Standing } from "../../../shared/closure.ts";
+import { indented } from "./layout.ts";
+import { type Line, styled } from "./terminal.ts";
+
+const ORIGIN_WORDS: Record<SelectionOrigin, string> = {
+  source: "its source",
+  local: "you",
+  dependency: "a plugin that requires it",
+};
+
+export function standingLines(standing: Standing | undefined): Line[] {
+  if (standing === undefined) {
+    return [];
+  }
+  const { state, origins, reasons } = standing;
+  const wanting = origins.map((origin) => ORIGIN_WORDS[origin]).join(" and by ");
+  const hints = new Set(reasons.map(({ hint }) => hint));
+  return [
+    [
+      "Standing: ",
+      styled(state === "selected" ? "green" : "yellow", state),
+      wanting === "" ? "." : `. Wanted by ${wanting}.`,
+    ],
+    ...indented([...reasons.map(({ message }) => message), ...hints]),
+  ];
+}
