@@ -116,6 +116,8 @@ export interface DeliveryPlan {
   agents: AgentId[];
   steps: PlanStep[];
   omissions: Omission[];
+  /** How each bundle stands in each linked agent. */
+  packages: DeliveryStatus[];
   /** What the user should know or do, such as Codex's own trust step. */
   notes: string[];
   /** How many deliveries are already as they should be. */

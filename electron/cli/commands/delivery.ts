@@ -1,12 +1,15 @@
 import type { AgentStatus, DeliveryPlan, LinkOptions } from "../../../shared/delivery.ts";
 import { count } from "../../../shared/wording.ts";
 import { ADAPTERS, requireAgent } from "../../engine/delivery/agents/table.ts";
+import { hasDeliveries } from "../../engine/delivery/deliveries-path.ts";
 import { listAgents } from "../../engine/delivery/list-agents.ts";
-import { planDelivery } from "../../engine/delivery/plan.ts";
+import { deliveryStatuses, planDelivery } from "../../engine/delivery/plan.ts";
+import { planFor } from "../../engine/delivery/plan-for.ts";
 import { linkAgent, syncDeliveries, unlinkAgent } from "../../engine/delivery/sync.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { columns, section } from "../output/layout.ts";
 import { planLines } from "../output/plan-text.ts";
+import { statusLines } from "../output/status-text.ts";
 import { type Span, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 
@@ -14,12 +17,16 @@ interface ChangeOptions extends GlobalOptions, Partial<LinkOptions> {
   dryRun?: boolean;
 }
 
+function notLinked(options: GlobalOptions): string {
+  return `No agent is linked. Link one: ${suggestion(options, "link")} <agent>`;
+}
+
 function summaryOf({ agents, steps, unchanged }: DeliveryPlan, options: GlobalOptions): string[] {
   if (steps.length > 0) {
     return [];
   }
   return agents.length === 0
-    ? [`No agent is linked. Link one: ${suggestion(options, "link")} <agent>`]
+    ? [notLinked(options)]
     : [`Nothing to do: ${count(unchanged, "delivery is", "deliveries are")} in place.`];
 }
 
@@ -38,11 +45,26 @@ function applied(plan: DeliveryPlan, options: GlobalOptions, heading: string[]):
   return { ...report, error: { code: "delivery-conflict", message, hint } };
 }
 
-export async function plan(options: GlobalOptions): Promise<Report> {
-  return planned(await planDelivery(workspaceOf(options)), options);
+export async function plan(options: GlobalOptions & { target?: string }): Promise<Report> {
+  const workspace = workspaceOf(options);
+  const target = options.target === undefined ? undefined : requireAgent(options.target);
+  return planned(await (target ? planFor(workspace, target) : planDelivery(workspace)), options);
 }
 
-export async function sync(options: GlobalOptions): Promise<Report> {
+export async function status(options: GlobalOptions): Promise<Report> {
+  const workspace = workspaceOf(options);
+  const statuses = await deliveryStatuses(workspace);
+  const empty = hasDeliveries(workspace) ? "No extension is installed." : notLinked(options);
+  return {
+    json: { workspace: workspace.root, statuses },
+    lines: () => (statuses.length > 0 ? statusLines(statuses) : [empty]),
+  };
+}
+
+export async function sync(options: ChangeOptions): Promise<Report> {
+  if (options.dryRun) {
+    return plan(options);
+  }
   const done = await syncDeliveries(workspaceOf(options));
   return applied(done, options, summaryOf(done, options));
 }

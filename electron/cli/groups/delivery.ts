@@ -28,9 +28,15 @@ export function addDeliveryCommands(program: Command): void {
   program
     .command("plan")
     .description("Show what sync would do")
+    .option("--target <agent>", "only for this agent, as if it were linked")
     .action(lazily(() => import("../commands/delivery.ts"), "plan"));
   program
     .command("sync")
     .description("Bring the linked agents' folders in line with what is approved")
+    .option(...DRY_RUN)
     .action(lazily(() => import("../commands/delivery.ts"), "sync"));
+  program
+    .command("status")
+    .description("Show how each extension stands in each linked agent, and the next step")
+    .action(lazily(() => import("../commands/delivery.ts"), "status"));
 }

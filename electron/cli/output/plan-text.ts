@@ -1,6 +1,7 @@
 import type { DeliveryPlan, Omission, PlanAction, PlanStep } from "../../../shared/delivery.ts";
 import { placeOf } from "../../engine/delivery/wording.ts";
 import { columns, section } from "./layout.ts";
+import { packageLines } from "./status-text.ts";
 import { type Line, type Span, type Style, styled } from "./terminal.ts";
 
 const ACTIONS: Record<PlanAction, { done: string; style: Style }> = {
@@ -30,9 +31,11 @@ function omissionRows({ extension, agents, part, reason }: Omission): Span[][] {
   ];
 }
 
-export function planLines({ steps, omissions, notes }: DeliveryPlan, isApplied: boolean): Line[] {
+export function planLines(plan: DeliveryPlan, isApplied: boolean): Line[] {
+  const { steps, omissions, packages, notes } = plan;
   return [
     ...columns(steps.flatMap((step) => stepRows(step, isApplied))),
+    ...section("Packages", packageLines(packages)),
     ...section("Not delivered", columns(omissions.flatMap(omissionRows))),
     ...section("Note", notes),
   ];

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { parse } from "jsonc-parser";
+import type { AgentId } from "../../../shared/delivery.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { ADAPTERS } from "./agents/table.ts";
@@ -12,6 +13,8 @@ import { launcherPath } from "./launcher.ts";
 /** Something in an agent's own files that defeats delivery, and that Plugseal may not change. */
 export interface Caution {
   file: string;
+  /** Set when it switches off the hooks of this agent. */
+  agent?: AgentId;
   message: string;
   hint: string;
 }
@@ -36,7 +39,7 @@ function hooksSwitchedOff(workspace: Workspace, { agent, userFolder }: Link): Ca
   }
   const file = shownPath(workspace, deciding.file);
   const message = `${file} sets disableAllHooks, so no hook or guard runs in ${label}.`;
-  return [{ file, message, hint: "Remove that setting." }];
+  return [{ file, agent, message, hint: "Remove that setting." }];
 }
 
 /** Ownership is kept by the project's path, so moving or copying the project leaves these behind. */

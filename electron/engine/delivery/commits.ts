@@ -18,10 +18,11 @@ export class Commits {
   constructor(survey: Survey, { copies }: Deliveries) {
     const { root, personal } = survey.workspace;
     const places = [...survey.places.values()]
-      .flatMap(({ skills, commands, agents, rules, hooks, gateway }) => [
+      .flatMap(({ skills, commands, agents, packages, rules, hooks, gateway }) => [
         skills,
         commands,
         agents,
+        packages,
         rules,
         hooks,
         gateway.file,

@@ -1,5 +1,6 @@
 import { type Static, Type } from "@sinclair/typebox";
-import { AGENT_IDS, type AgentId } from "../../../shared/delivery.ts";
+import { AGENT_IDS, type AgentId, type PackageComponent } from "../../../shared/delivery.ts";
+import type { Hold } from "../trust/hold.ts";
 import type { Receipt } from "./config/entry.ts";
 
 const Agent = Type.Unsafe<AgentId>({ enum: [...AGENT_IDS] });
@@ -9,6 +10,7 @@ const CopyKind = Type.Union([
   Type.Literal("command"),
   Type.Literal("agent"),
   Type.Literal("instructions"),
+  Type.Literal("package"),
 ]);
 
 const Link = Type.Object({
@@ -63,6 +65,20 @@ const Item = Type.Object({
   executables: Type.Array(Type.String()),
 });
 
+const Component = Type.Object({
+  id: Type.String(),
+  hash: Type.String(),
+  outcome: Type.Unsafe<PackageComponent["outcome"]>(Type.String()),
+  description: Type.String(),
+});
+
+const AgentHold = Type.Object({
+  agent: Agent,
+  state: Type.Unsafe<Hold["state"]>(Type.String()),
+  reason: Type.String(),
+  hint: Type.String(),
+});
+
 /** What an extension became. While its stamp is the same, it need not be parsed again. */
 const Offer = Type.Object({
   extension: Type.String(),
@@ -71,6 +87,11 @@ const Offer = Type.Object({
   /** Instructions for the agents that take them in a config file. */
   settings: Type.Array(Type.Object({ agent: Agent, text: Type.String() })),
   omissions: Type.Array(Type.Object({ agent: Agent, part: Type.String(), reason: Type.String() })),
+  /** What is in each package among the items, and what is not. */
+  packages: Type.Array(
+    Type.Object({ agent: Agent, name: Type.String(), components: Type.Array(Component) }),
+  ),
+  holds: Type.Array(AgentHold),
 });
 
 export const schema = Type.Object({

@@ -10,8 +10,9 @@ import type { Approval } from "../trust/ledger-schema.ts";
 import { readSealed } from "../trust/store.ts";
 import { findSlots, type Slot } from "../workspace/slots.ts";
 import type { CopyKind, Offer } from "./deliveries-schema.ts";
-import { agentForms, builtInForms } from "./forms/forms.ts";
+import { agentForms, builtInForms, type Forms, heldForms } from "./forms/forms.ts";
 import { type Content, type Fingerprint, fingerprintOf, matches } from "./found.ts";
+import { outOfService } from "./out-of-service.ts";
 import type { Survey } from "./survey.ts";
 
 /** Stands in for an extension's key. No key is without a colon. */
@@ -28,7 +29,7 @@ export function contentKey({ digest, executables }: Fingerprint): string {
 }
 
 function emptyOffer(extension: string, stamp: string = ""): Offer {
-  return { extension, stamp, items: [], settings: [], omissions: [] };
+  return { extension, stamp, items: [], settings: [], omissions: [], packages: [], holds: [] };
 }
 
 type Add = (agent: AgentId, kind: CopyKind, name: string, content: Content) => void;
@@ -42,26 +43,28 @@ function addingTo(offer: Offer, contents: Offered["contents"]): Add {
 }
 
 /** All that decides what an extension becomes. The home is where its placeholders point. */
-function stampOf(survey: Survey, { record }: Slot): string {
+function stampOf(survey: Survey, { record, placement }: Slot): string {
   const { digest, executables } = record?.approval ?? {};
   const agents = survey.links.map((link) => link.agent);
-  const boundaries = record?.boundaries.map((boundary) => boundary.hash);
+  const boundaries = [record?.boundaries.map((boundary) => boundary.hash), record?.ended];
   const { home } = survey.workspace;
   return sha256(
-    JSON.stringify([packageJson.version, home, agents, digest, executables, boundaries]),
+    JSON.stringify([packageJson.version, home, agents, digest, executables, boundaries, placement]),
   );
 }
 
-async function parseOffer(
+function offerOf(
   survey: Survey,
   slot: Slot,
+  stamp: string,
+  formsFor: (agent: AgentId) => Forms,
   contents: Offered["contents"],
-): Promise<Offer> {
-  const sealed = await approvedExtension(survey.workspace, slot);
-  const offer = emptyOffer(refKey(slot), stampOf(survey, slot));
+): Offer {
+  const offer = emptyOffer(refKey(slot), stamp);
   const add = addingTo(offer, contents);
   for (const [agent, places] of survey.places) {
-    const { skills, commands, agents, instructions, omissions } = agentForms(sealed, agent);
+    const forms = formsFor(agent);
+    const { skills, commands, agents, instructions, omissions, hold } = forms;
     for (const { name, snapshot } of skills) {
       add(agent, "skill", name, snapshot);
     }
@@ -76,9 +79,27 @@ async function parseOffer(
     } else if (instructions !== undefined) {
       offer.settings.push({ agent, text: instructions });
     }
+    if (forms.package !== undefined) {
+      const { name, snapshot, components } = forms.package;
+      add(agent, "package", name, snapshot);
+      offer.packages.push({ agent, name, components });
+    }
+    if (hold !== undefined) {
+      offer.holds.push({ agent, ...hold });
+    }
     offer.omissions.push(...omissions.map((omission) => ({ agent, ...omission })));
   }
   return offer;
+}
+
+async function parseOffer(
+  survey: Survey,
+  slot: Slot,
+  contents: Offered["contents"],
+): Promise<Offer> {
+  const sealed = await approvedExtension(survey.workspace, slot);
+  const formsFor = (agent: AgentId): Forms => agentForms(sealed, agent);
+  return offerOf(survey, slot, stampOf(survey, slot), formsFor, contents);
 }
 
 async function isInPlace(survey: Survey, offer: Offer): Promise<boolean> {
@@ -103,11 +124,6 @@ async function stillHolds(survey: Survey, slot: Slot, offer: Offer): Promise<boo
   }
   const { approval } = await assertInService(survey.workspace, slot);
   return sealHolds(survey, slot, approval);
-}
-
-function withdrawn(survey: Survey, slot: Slot, reason: string): Offer {
-  const omissions = survey.links.map(({ agent }) => ({ agent, part: "Everything", reason }));
-  return { ...emptyOffer(refKey(slot)), omissions };
 }
 
 async function builtInOffer(survey: Survey, contents: Offered["contents"]): Promise<Offer[]> {
@@ -141,7 +157,8 @@ export async function gatherOffers(
       const holds = offer !== undefined && (await stillHolds(survey, slot, offer));
       offers.push(holds ? offer : await parseOffer(survey, slot, contents));
     } catch (error) {
-      offers.push(withdrawn(survey, slot, expectedFailure(error).message));
+      const forms = heldForms(outOfService(ledger, slot, expectedFailure(error)));
+      offers.push(offerOf(survey, slot, "", () => forms, contents));
     }
     // Lets the lock's heartbeat run.
     await nextTurn();

@@ -2,8 +2,10 @@ import {
   AGENT_IDS,
   type AgentId,
   type DeliveryPlan,
+  type DeliveryStatus,
   type LinkOptions,
   type Omission,
+  type PlanStep,
 } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { readLedger } from "../trust/ledger.ts";
@@ -18,6 +20,7 @@ import { notesFor } from "./list-agents.ts";
 import { BUILT_IN, gatherOffers } from "./offers.ts";
 import { type CopyPlan, planCopies } from "./plan-copies.ts";
 import { type FileChange, planEntries } from "./plan-entries.ts";
+import { type Scope, type Subject, statusesOf, subjectsOf } from "./statuses.ts";
 import { Survey } from "./survey.ts";
 import { gatewayEntry, hookEntries, type WantedEntry } from "./wanted-entries.ts";
 
@@ -26,6 +29,12 @@ export interface LinkChange {
   unlink?: AgentId[];
   /** For the agents in `link`. An option that is left out stays as it was. */
   options?: Partial<LinkOptions>;
+}
+
+/** For all agents, unless it names one. */
+interface Note {
+  agent?: AgentId;
+  text: string;
 }
 
 /** A plan with all that it takes to apply it. */
@@ -37,7 +46,9 @@ export interface Work {
   configs: FileChange[];
   excludes: FileChange[];
   omissions: Omission[];
-  notes: string[];
+  notes: Note[];
+  /** The extensions whose status the plan gives. */
+  subjects: Subject[];
 }
 
 function linksAfter(links: Link[], { link = [], unlink = [], options = {} }: LinkChange): Link[] {
@@ -114,8 +125,21 @@ function wantedEntries(
   return { wanted, omissions };
 }
 
+function notesOf({ workspace, links }: Survey, offers: Offer[]): Note[] {
+  const packaged = new Set(offers.flatMap(({ packages }) => packages.map(({ agent }) => agent)));
+  return links.flatMap(({ agent }) => {
+    const packageNote = packaged.has(agent) ? ADAPTERS[agent].packageNote : undefined;
+    const texts = [...notesFor(workspace, agent), ...(packageNote ? [packageNote] : [])];
+    return texts.map((text) => ({ agent, text }));
+  });
+}
+
 /** Compares what the ledger approves with what is in the agents' folders. Only reads. */
-export async function prepareWork(workspace: Workspace, change: LinkChange): Promise<Work> {
+export async function prepareWork(
+  workspace: Workspace,
+  change: LinkChange,
+  scope: Scope = "bundles",
+): Promise<Work> {
   const ledger = readLedger(workspace);
   const state = readDeliveries(workspace);
   const links = linksAfter(state.links, change);
@@ -137,6 +161,7 @@ export async function prepareWork(workspace: Workspace, change: LinkChange): Pro
   const delivered = [...copies.kept, ...copies.changes.flatMap(({ after }) => after ?? [])];
   const exclusion = commits.exclusion([...delivered.map(({ path }) => path), ...files]);
   const inGit = state.entries.filter(({ kind }) => kind === "exclude");
+  const cautions = cautionsFor(workspace, links);
   return {
     state,
     links,
@@ -146,30 +171,33 @@ export async function prepareWork(workspace: Workspace, change: LinkChange): Pro
     excludes: planEntries(survey, exclusion, inGit, (path) => ({ path })),
     omissions: [...omissionsOf(offered.offers), ...omissions],
     notes: [
-      ...links.flatMap(({ agent }) => notesFor(workspace, agent)),
-      ...commits.notes(files),
-      ...cautionsFor(workspace, links).map(({ message, hint }) => `${message} ${hint}`),
+      ...notesOf(survey, offered.offers),
+      ...commits.notes(files).map((text) => ({ text })),
+      ...cautions.map(({ agent, message, hint }) => ({ agent, text: `${message} ${hint}` })),
     ],
+    subjects: await subjectsOf(survey, ledger, offered.offers, cautions, scope),
   };
 }
 
-export function describeWork({
-  links,
-  copies,
-  configs,
-  excludes,
-  omissions,
-  notes,
-}: Work): DeliveryPlan {
+function stepsOf({ copies, configs, excludes }: Work): PlanStep[] {
+  return [
+    ...copies.changes.map((change) => change.step),
+    ...copies.conflicts,
+    ...[...configs, ...excludes].flatMap((change) => change.steps),
+  ];
+}
+
+/** Once the work is applied, only its conflicts are left to do. */
+export function describeWork(work: Work, isApplied: boolean = false): DeliveryPlan {
+  const { links, copies, configs, omissions, notes, subjects } = work;
+  const steps = stepsOf(work);
+  const open = isApplied ? steps.filter(({ action }) => action === "conflict") : steps;
   return {
     agents: links.map((link) => link.agent),
-    steps: [
-      ...copies.changes.map((change) => change.step),
-      ...copies.conflicts,
-      ...[...configs, ...excludes].flatMap((change) => change.steps),
-    ],
+    steps,
     omissions,
-    notes,
+    packages: statusesOf(subjects, open),
+    notes: notes.map(({ text }) => text),
     unchanged: configs.reduce((sum, change) => sum + change.unchanged, copies.unchanged),
   };
 }
@@ -180,4 +208,10 @@ export async function planDelivery(
   change: LinkChange = {},
 ): Promise<DeliveryPlan> {
   return describeWork(await prepareWork(workspace, change));
+}
+
+/** How every extension stands in every linked agent. Changes nothing. */
+export async function deliveryStatuses(workspace: Workspace): Promise<DeliveryStatus[]> {
+  const work = await prepareWork(workspace, {}, "all");
+  return statusesOf(work.subjects, stepsOf(work));
 }

@@ -12,6 +12,7 @@ const FOLDERS = {
   command: "commands",
   agent: "agents",
   instructions: "rules",
+  package: "packages",
 } as const satisfies Record<CopyKind, keyof Places>;
 
 /** One look at the folders of the linked agents, in which nothing is hashed twice. */
@@ -31,7 +32,7 @@ export class Survey {
     );
   }
 
-  destinationOf({ agent, kind, name }: Item): Destination {
+  destinationOf({ agent, kind, name }: Pick<Item, "agent" | "kind" | "name">): Destination {
     const folder = this.places.get(agent)?.[FOLDERS[kind]];
     if (folder === undefined) {
       throw new Error(`${agent} has no folder for a ${kind}.`);

@@ -29,7 +29,7 @@ export async function reconcile(
   const work = await prepareWork(workspace, change);
   journalLinks(workspace, work);
   await applyWork(workspace, work);
-  return describeWork(work);
+  return describeWork(work, true);
 }
 
 function reconcileUnderLock(workspace: Workspace, change: LinkChange = {}): Promise<DeliveryPlan> {

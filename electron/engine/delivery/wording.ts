@@ -1,8 +1,27 @@
-import type { DeliveryPlan, PlanStep } from "../../../shared/delivery.ts";
+import type { DeliveryFault, DeliveryPlan, PlanStep } from "../../../shared/delivery.ts";
 import type { Failure } from "../../../shared/failure.ts";
 
 export function placeOf({ path, entry, kind }: PlanStep): string {
   return entry === undefined || kind === "exclude" ? path : `${entry} in ${path}`;
+}
+
+export function faultOfStep(step: PlanStep): DeliveryFault {
+  const { action, path, extension, edited, reason } = step;
+  const fault = (code: DeliveryFault["code"], state: string): DeliveryFault => {
+    return { code, path, extension, message: `${placeOf(step)} ${state}` };
+  };
+  if (action === "conflict") {
+    return fault("delivery-conflict", `is in conflict. ${reason}`);
+  }
+  if (edited) {
+    return fault("delivery-edited", "was edited after it was delivered.");
+  }
+  if (action === "remove") {
+    return fault("delivery-stale", "is still there, and should no longer be.");
+  }
+  return action === "update"
+    ? fault("delivery-stale", "is out of date.")
+    : fault("delivery-missing", "is missing.");
 }
 
 /** What a sync that nobody asked for has to tell. */

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
-import type { PlanStep } from "../../../shared/delivery.ts";
+import type { DeliveryStatus, PlanStep } from "../../../shared/delivery.ts";
 import { count } from "../../../shared/wording.ts";
 import { ADAPTERS } from "../delivery/agents/table.ts";
 import { cautionsFor } from "../delivery/cautions.ts";
 import { readDeliveries } from "../delivery/deliveries.ts";
 import { hasDeliveries } from "../delivery/deliveries-path.ts";
-import { faultOfStep } from "../delivery/faults.ts";
 import { launcherPath } from "../delivery/launcher.ts";
 import { planDelivery } from "../delivery/plan.ts";
+import { faultOfStep } from "../delivery/wording.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Check } from "./check.ts";
 
@@ -17,6 +17,13 @@ function checkStep(step: PlanStep): Check {
   const id = ["delivery", step.path, step.entry].filter(Boolean).join("/");
   const hint = step.hint ?? (step.edited ? `${SYNC} It keeps the edited copy in the trash.` : SYNC);
   return { id, status: "failed", message: faultOfStep(step).message, hint };
+}
+
+/** Never `failed`: what is broken about it is a step or an extension, which has its own check. */
+function checkPackage({ extension, agent, state, reason, hint }: DeliveryStatus): Check {
+  const message = `${extension} is ${state} in ${ADAPTERS[agent].label}. ${reason ?? ""}`.trim();
+  const status = state === "delivered" || state === "disabled" ? "ok" : "warning";
+  return { id: `package/${extension}/${agent}`, status, message, hint };
 }
 
 function checkLauncher({ home }: Workspace): Check {
@@ -33,13 +40,18 @@ function checkLauncher({ home }: Workspace): Check {
 
 export async function checkDeliveries(workspace: Workspace): Promise<Check[]> {
   const cautions = cautionsFor(workspace, readDeliveries(workspace).links).map(
-    ({ file, ...words }): Check => ({ id: `caution/${file}`, status: "warning", ...words }),
+    ({ file, message, hint }): Check => ({
+      id: `caution/${file}`,
+      status: "warning",
+      message,
+      hint,
+    }),
   );
   if (!hasDeliveries(workspace)) {
     const hint = "`plugseal agents` lists those that you can link.";
     return [{ id: "delivery", status: "ok", message: "No agent is linked.", hint }, ...cautions];
   }
-  const { agents, steps, omissions, notes, unchanged } = await planDelivery(workspace);
+  const { agents, steps, omissions, packages, notes, unchanged } = await planDelivery(workspace);
   const linked = agents.map((agent) => ADAPTERS[agent].label).join(", ") || "No agent";
   const message = `Linked: ${linked}. In place: ${count(unchanged, "delivery", "deliveries")}.`;
   return [
@@ -47,6 +59,7 @@ export async function checkDeliveries(workspace: Workspace): Promise<Check[]> {
     checkLauncher(workspace),
     ...cautions,
     ...steps.map(checkStep),
+    ...packages.map(checkPackage),
     ...omissions.map(
       ({ extension, agents: without, part, reason }): Check => ({
         id: `omission/${extension}/${without.join()}/${part}`,

@@ -55,11 +55,14 @@ export function promptText({ sealed, contribution }: OfferedPrompt, request: str
   return `${profile}\n\n${request}`.trim();
 }
 
-export function instructionsOf({ id, content }: Approved<Sealed>): string | undefined {
-  const texts = content.extension.contributions.flatMap((each) =>
+export function instructionsOf(sealed: Approved<Sealed>): string | undefined {
+  if (!sealed.content.extension.contributions.some(({ kind }) => kind === "instructions")) {
+    return undefined;
+  }
+  const texts = approvedContributions(sealed).flatMap((each) =>
     each.kind === "instructions" ? each.text : [],
   );
-  return texts.length === 0 ? undefined : untrusted(id, texts.join("\n\n"));
+  return texts.length === 0 ? undefined : untrusted(sealed.id, texts.join("\n\n"));
 }
 
 /** What a client is told as it connects. */

@@ -65,6 +65,11 @@ function holdersIn(folder: string, agents: AgentId[], depth: number): Holder[] {
   });
 }
 
+/** A delivered package keeps its skills two levels down, in `skills/<name>`. */
+function isOwned(owned: Set<string>, path: string): boolean {
+  return owned.has(path) || owned.has(join(path, "..", ".."));
+}
+
 /** Each real folder of a skill that Plugseal does not own, with all the places that lead to it. */
 export function findSkillFolders(
   workspace: Workspace,
@@ -76,7 +81,7 @@ export function findSkillFolders(
     try {
       for (const holder of holdersIn(folder, agents, 1)) {
         const real = holder.type === "link" ? holder.target : holder.path;
-        if (!owned.has(real) && !owned.has(holder.path)) {
+        if (!isOwned(owned, real) && !isOwned(owned, holder.path)) {
           found.set(real, [...(found.get(real) ?? []), holder]);
         }
       }

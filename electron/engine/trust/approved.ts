@@ -12,7 +12,9 @@ import { localToolNamed } from "../runtime/local-tools/declared.ts";
 import { inspectSlot } from "../workspace/list.ts";
 import type { Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { awaitedBoundaries } from "./awaited.ts";
 import { hookOf, isApproved, requireBoundary } from "./boundaries.ts";
+import { unapprovedHold } from "./hold.ts";
 import type { Approval, LedgerRecord } from "./ledger-schema.ts";
 import { sealedPath } from "./store.ts";
 
@@ -182,20 +184,10 @@ export function approvedHook(sealed: Approved<Sealed>, id: string): Approved<Hoo
   return { sealed, contribution } as Approved<Hook>;
 }
 
-/** Its contributions, less those whose text an agent would execute, until that is approved too. */
+/** Its contributions, less those that wait for a boundary. None while a required one waits. */
 export function approvedContributions({ content, record }: Approved<Sealed>): Contribution[] {
-  const { findings, boundaries } = examine(content);
-  const active = boundaries.find((boundary) => boundary.kind === "active-content");
-  if (active === undefined || isApproved(record, active)) {
-    return content.extension.contributions;
-  }
-  const activeFiles = findings.filter((each) => each.exact !== undefined).map((each) => each.file);
-  return content.extension.contributions.filter((contribution) => {
-    const file = "file" in contribution ? contribution.file : undefined;
-    // A skill is its whole folder.
-    const folder = contribution.kind === "skill" ? file?.replace(/[^/]*$/, "") : undefined;
-    return !activeFiles.some(
-      (path) => path === file || (folder !== undefined && path.startsWith(folder)),
-    );
-  });
+  const awaited = awaitedBoundaries(content, record);
+  return unapprovedHold(content, record, awaited) === undefined
+    ? content.extension.contributions.filter((contribution) => !awaited.has(contribution))
+    : [];
 }

@@ -17,6 +17,8 @@ export interface Places {
   gateway: McpConfig;
   commands?: string;
   agents?: string;
+  /** For the packages that bundles become. */
+  packages?: string;
   /** A folder whose Markdown files are all read as instructions. */
   rules?: string;
   /** Else the one file for them: Markdown, or TOML that takes `developer_instructions`. */
@@ -43,6 +45,8 @@ export interface Adapter {
   projectTrust?: string;
   /** The same for hooks, in any workspace. */
   hookTrust?: string;
+  /** What the user should know once it has a package. */
+  packageNote?: string;
 }
 
 /** A folder in the home folder, unless the agent's own variable moves it. */

@@ -23,6 +23,7 @@ export const claude: Adapter = {
       gateway,
       commands: join(folder, "commands"),
       agents: join(folder, "agents"),
+      packages: join(folder, "skills"),
       // Unlike a new CLAUDE.md, a rule does not hide the user's AGENTS.md.
       rules: join(folder, "rules"),
       hooks: join(folder, personal ? "settings.json" : "settings.local.json"),

@@ -25,6 +25,7 @@ export const codex: Adapter = {
       skills: sharedSkills(root),
       gateway,
       agents: join(folder, "agents"),
+      packages: join(folder, "plugins"),
       // A project's AGENTS.md is committed, and a new AGENTS.override.md would hide it.
       instructions: personal ? ownInstructions(user) : file,
       hooks: join(folder, "hooks.json"),
@@ -36,4 +37,6 @@ export const codex: Adapter = {
   projectTrust: "Codex reads this project's server and hooks only once you trust the folder there.",
   hookTrust:
     "Codex needs its own trust step: it skips Plugseal's hooks until you trust them in /hooks.",
+  packageNote:
+    "Codex loads a package only once you install it from a marketplace, and Plugseal edits none. So the package's skills also go to .agents/skills, where Codex finds them without that.",
 };

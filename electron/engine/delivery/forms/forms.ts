@@ -1,22 +1,27 @@
-import type { AgentId } from "../../../../shared/delivery.ts";
-import type {
-  AgentContribution,
-  CommandContribution,
-  Contribution,
-} from "../../../../shared/extension.ts";
+import type { AgentId, PackageComponent } from "../../../../shared/delivery.ts";
+import type { Bundle, Contribution, SkillContribution } from "../../../../shared/extension.ts";
 import { openBuiltIn } from "../../catalogue/catalogue.ts";
 import { BUILT_IN } from "../../catalogue/table.ts";
 import { slugId } from "../../formats/id.ts";
 import { capturePackage } from "../../formats/package.ts";
 import { instructionsOf } from "../../gateway/prompts.ts";
-import { CLAUDE_TOOLS } from "../../hooks/tool-names.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
-import { textOf } from "../../snapshot/text.ts";
 import { type Approved, approvedContributions, type Sealed } from "../../trust/approved.ts";
-import { inert, markdownWith, tomlWith } from "./inert.ts";
-import { resolvePlaceholders } from "./placeholders.ts";
+import { awaitedBoundaries } from "../../trust/awaited.ts";
+import { type Hold, unapprovedHold } from "../../trust/hold.ts";
+import { componentsOf, unsupportedHold, whyWithheld } from "../packages/components.ts";
+import {
+  becomes,
+  isMeantFor,
+  type PackageAgent,
+  packagedName,
+  takesPackages,
+} from "../packages/mapping.ts";
+import { packageName, packageOf } from "../packages/package.ts";
+import { DIALECTS, gatewayDialect, labelOf } from "./dialects.ts";
+import { inert } from "./inert.ts";
 import { programOmissions } from "./programs.ts";
-import { generatedSkill, skillFolder } from "./skills.ts";
+import { skillFolder } from "./skills.ts";
 
 export interface SkillForm {
   name: string;
@@ -29,98 +34,63 @@ export interface Forms {
   commands: { name: string; text: string }[];
   agents: { name: string; extension: ".md" | ".toml"; text: string }[];
   instructions?: string;
+  package?: { name: string; snapshot: Snapshot; components: PackageComponent[] };
   omissions: { part: string; reason: string }[];
+  /** Set when it becomes nothing at all. */
+  hold?: Hold;
 }
 
-type Prompt = CommandContribution | AgentContribution;
+type Naming = (contribution: Contribution) => string;
 
-/** Adds a command or an agent in one agent's own form. */
-type Dialect = (forms: Forms, sealed: Approved<Sealed>, name: string, prompt: Prompt) => void;
-
-function labelOf({ kind, name }: Contribution): string {
-  return `The ${kind} ${name}`;
+export function heldForms(hold: Hold): Forms {
+  const omissions = [{ part: "Everything", reason: `${hold.reason} ${hold.hint}` }];
+  return { skills: [], commands: [], agents: [], omissions, hold };
 }
 
-function omitToolList(forms: Forms, { name }: AgentContribution, reason: string): void {
-  forms.omissions.push({ part: `The tool list of the agent ${name}`, reason });
+function withheld({ content, record }: Approved<Sealed>): Forms["omissions"] {
+  return [...awaitedBoundaries(content, record)].map(([contribution, awaited]) => ({
+    part: labelOf(contribution),
+    reason: whyWithheld(record, contribution, awaited),
+  }));
 }
 
-/** A file that was written for Claude Code stays as it is: its active content has been approved. */
-const claudeDialect: Dialect = (forms, sealed, name, prompt) => {
-  const file = sealed.content.snapshot.files.get(prompt.file ?? "");
-  const own = file && resolvePlaceholders(sealed, textOf(file.bytes) ?? "", prompt.placeholders);
-  const description = prompt.description || prompt.name;
-  if (prompt.kind === "command") {
-    forms.commands.push({ name, text: own ?? markdownWith({ description }, prompt.prompt) });
-    return;
-  }
-  const tools = [...new Set(prompt.tools.map((tool) => CLAUDE_TOOLS[tool]))].join(", ");
-  if (own === undefined && tools === "") {
-    omitToolList(forms, prompt, "Claude Code may take an empty list to mean every tool.");
-  }
-  const text = own ?? markdownWith({ name, tools, description }, prompt.instructions);
-  forms.agents.push({ name, extension: ".md", text });
-};
-
-/** Codex has no commands, and takes skills in their place. */
-const codexDialect: Dialect = (forms, sealed, name, prompt) => {
-  const written = prompt.kind === "command" ? prompt.prompt : prompt.instructions;
-  const body = resolvePlaceholders(sealed, written, prompt.placeholders);
-  const description = prompt.description || prompt.name;
-  if (prompt.kind === "command") {
-    const free = forms.skills.some((skill) => skill.name === name)
-      ? slugId(`command-${name}`)
-      : name;
-    forms.skills.push({ name: free, snapshot: generatedSkill(free, description, body) });
-    return;
-  }
-  const limit =
-    prompt.tools.length > 0 ? `\n\nUse only these tools: ${prompt.tools.join(", ")}.` : "";
-  if (limit !== "") {
-    omitToolList(
-      forms,
-      prompt,
-      "Codex cannot enforce it, so it is only stated in the instructions.",
-    );
-  }
-  const text = tomlWith({ name, description, developer_instructions: body + limit });
-  forms.agents.push({ name, extension: ".toml", text });
-};
-
-const gatewayDialect: Dialect = (forms, _sealed, _name, prompt) => {
-  const unenforced = prompt.kind === "agent" ? ", and cannot enforce its tool list" : "";
-  const reason = `This agent gets it only as a prompt of the gateway${unenforced}.`;
-  forms.omissions.push({ part: labelOf(prompt), reason });
-};
-
-const DIALECTS: Partial<Record<AgentId, Dialect>> = { claude: claudeDialect, codex: codexDialect };
-
-function withheld(sealed: Approved<Sealed>, approved: Contribution[]): Forms["omissions"] {
-  const delivered = new Set(approved);
-  const reason = `Its active content is not approved: plugseal approve ${sealed.kind}:${sealed.id} active-content`;
-  return sealed.content.extension.contributions
-    .filter((contribution) => !delivered.has(contribution))
-    .map((contribution) => ({ part: labelOf(contribution), reason }));
+/** A bundle answers for all its parts, so what its reader left out is recorded too. */
+function unread({ content: { extension } }: Approved<Sealed>): Forms["omissions"] {
+  const omissions = extension.bundle === undefined ? [] : extension.omissions;
+  return omissions.map(({ part, reason }) => ({ part, reason }));
 }
 
 /** A plugin's items carry its id, because agents keep all of them in one folder. */
-export function agentForms(sealed: Approved<Sealed>, agent: AgentId): Forms {
-  const approved = approvedContributions(sealed);
+function looseName({ kind, id }: Approved<Sealed>, { name }: Contribution): string {
+  return kind === "skill" ? id : slugId(`${id}-${name}`);
+}
+
+function skillForms(sealed: Approved<Sealed>, nameOf: Naming): SkillForm[] {
+  return approvedContributions(sealed)
+    .filter((each): each is SkillContribution => each.kind === "skill")
+    .map((skill) => ({ name: nameOf(skill), snapshot: skillFolder(sealed, nameOf(skill), skill) }));
+}
+
+/** Whether the agent goes without it, whatever is approved. */
+function isLeftOut(contribution: Contribution, agent: AgentId): boolean {
+  if (contribution.kind === "agent") {
+    return !isMeantFor(contribution, agent) || becomes(contribution, agent).outcome === "fallback";
+  }
+  return contribution.kind === "tool-hook" && becomes(contribution, agent).outcome === "omitted";
+}
+
+function itemForms(sealed: Approved<Sealed>, agent: AgentId, nameOf: Naming): Forms {
   const forms: Forms = {
-    skills: [],
+    skills: skillForms(sealed, nameOf),
     commands: [],
     agents: [],
-    omissions: withheld(sealed, approved),
+    omissions: [...withheld(sealed), ...unread(sealed)],
   };
   const dialect = DIALECTS[agent];
-  const nameOf = ({ name }: Contribution): string =>
-    sealed.kind === "skill" ? sealed.id : slugId(`${sealed.id}-${name}`);
-
-  for (const skill of approved.filter((each) => each.kind === "skill")) {
-    forms.skills.push({ name: nameOf(skill), snapshot: skillFolder(sealed, nameOf(skill), skill) });
-  }
-  for (const each of approved) {
-    if (each.kind === "command" || each.kind === "agent") {
+  for (const each of approvedContributions(sealed)) {
+    if (isLeftOut(each, agent)) {
+      forms.omissions.push({ part: labelOf(each), reason: becomes(each, agent).description });
+    } else if (each.kind === "command" || each.kind === "agent") {
       (dialect ?? gatewayDialect)(forms, sealed, nameOf(each), each);
     } else if (each.kind === "hook" && dialect === undefined) {
       forms.omissions.push({
@@ -133,6 +103,41 @@ export function agentForms(sealed: Approved<Sealed>, agent: AgentId): Forms {
   }
   const instructions = dialect && instructionsOf(sealed);
   return { ...forms, instructions: instructions && inert(instructions) };
+}
+
+/**
+ * Claude Code finds a package among its skills, so its members go nowhere else. Codex loads one
+ * only from a marketplace, and takes no agents from it, so it gets the loose items too.
+ */
+function packageForms(sealed: Approved<Sealed>, bundle: Bundle, agent: PackageAgent): Forms {
+  const { content, record } = sealed;
+  const isLoaded = agent === "claude";
+  const items = itemForms(
+    sealed,
+    agent,
+    isLoaded ? packagedName : (each) => looseName(sealed, each),
+  );
+  const { omissions } = items;
+  const inside = isLoaded ? items : { skills: skillForms(sealed, packagedName), agents: [] };
+  const outside = isLoaded ? { ...items, skills: [], agents: [] } : items;
+  const components = componentsOf(content, record, agent);
+  const snapshot = packageOf(sealed, bundle, agent, { ...inside, omissions }, components);
+  const name = packageName(bundle, agent);
+  return { ...outside, package: { name, snapshot, components } };
+}
+
+export function agentForms(sealed: Approved<Sealed>, agent: AgentId): Forms {
+  const { content, record } = sealed;
+  const { bundle } = content.extension;
+  const unapproved = unapprovedHold(content, record, awaitedBoundaries(content, record));
+  if (unapproved !== undefined) {
+    return heldForms(unapproved);
+  }
+  if (bundle === undefined || !takesPackages(agent)) {
+    return itemForms(sealed, agent, (each) => looseName(sealed, each));
+  }
+  const unsupported = unsupportedHold(content, agent);
+  return unsupported === undefined ? packageForms(sealed, bundle, agent) : heldForms(unsupported);
 }
 
 export function builtInForms(): Promise<SkillForm[]> {

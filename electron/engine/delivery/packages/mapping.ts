@@ -1,7 +1,9 @@
 import type { AgentId, Mapping } from "../../../../shared/delivery.ts";
 import type { AgentContribution, Contribution, Extension } from "../../../../shared/extension.ts";
-import type { HookSubject, ToolHook } from "../../../../shared/local-tool.ts";
+import type { ToolHook } from "../../../../shared/local-tool.ts";
 import { slugId } from "../../formats/id.ts";
+import { hookSupport } from "../../hooks/tool-hooks/support.ts";
+import { boundaryOf } from "../../trust/awaited.ts";
 import { ADAPTERS } from "../agents/table.ts";
 
 /** The agents that have a package format which Plugseal writes. */
@@ -13,13 +15,6 @@ type Becoming = Omit<Mapping, "agent">;
 
 const PLAIN_NAME = /^[a-z0-9_-]([a-z0-9._-]*[a-z0-9_-])?$/;
 
-const EVENTS: Record<HookSubject, string> = {
-  session: "SessionEnd",
-  user_prompt: "UserPromptSubmit",
-  tool_call: "PreToolUse",
-  workflow: "Stop",
-};
-
 export function takesPackages(agent: AgentId): agent is PackageAgent {
   return PACKAGE_AGENTS.some((each) => each === agent);
 }
@@ -27,18 +22,6 @@ export function takesPackages(agent: AgentId): agent is PackageAgent {
 /** Within a package a member keeps its name, by which the others refer to it. */
 export function packagedName({ name }: Contribution): string {
   return PLAIN_NAME.test(name) ? name : slugId(name);
-}
-
-/** The boundary that a contribution waits for, besides the digest. */
-export function boundaryOf(contribution: Contribution): string | undefined {
-  switch (contribution.kind) {
-    case "local-tool":
-      return `tool:${contribution.name}`;
-    case "tool-hook":
-      return `hook:${contribution.name}`;
-    default:
-      return "boundary" in contribution ? contribution.boundary : undefined;
-  }
 }
 
 export function isMeantFor({ targets }: AgentContribution, agent: AgentId): boolean {
@@ -81,16 +64,13 @@ function instructionsBecome(agent: AgentId): Becoming {
   return { outcome: "separate", description: `${form}, outside the package.` };
 }
 
-function hookBecomes({ subject, phase, effect }: ToolHook, agent: AgentId): Becoming {
-  if (!takesPackages(agent)) {
-    const description = "Hooks see an agent's own events only in Claude Code and Codex.";
-    return { outcome: "omitted", description };
+function hookBecomes(hook: ToolHook, agent: AgentId): Becoming {
+  const { level, events, note = "" } = hookSupport(hook, agent);
+  if (level === "unsupported") {
+    return { outcome: "omitted", description: note };
   }
-  if (agent === "codex" && effect === "replace_output") {
-    return { outcome: "omitted", description: "Codex lets no hook replace a tool's output." };
-  }
-  const event = phase === "after" ? "PostToolUse" : EVENTS[subject];
-  return { outcome: "separate", description: `A ${event} hook, through Plugseal's dispatcher.` };
+  const description = `A hook on ${events.join(" and ")}, through Plugseal's dispatcher. ${note}`;
+  return { outcome: "separate", description: description.trim() };
 }
 
 export function becomes(contribution: Contribution, agent: AgentId): Becoming {

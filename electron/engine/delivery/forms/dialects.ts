@@ -1,0 +1,86 @@
+import type { AgentId } from "../../../../shared/delivery.ts";
+import type {
+  AgentContribution,
+  CommandContribution,
+  Contribution,
+} from "../../../../shared/extension.ts";
+import { slugId } from "../../formats/id.ts";
+import { CLAUDE_TOOLS } from "../../hooks/tool-names.ts";
+import { textOf } from "../../snapshot/text.ts";
+import type { Approved, Sealed } from "../../trust/approved.ts";
+import type { Forms } from "./forms.ts";
+import { markdownWith, tomlWith } from "./inert.ts";
+import { resolvePlaceholders } from "./placeholders.ts";
+import { generatedSkill } from "./skills.ts";
+
+type Prompt = CommandContribution | AgentContribution;
+
+/** Adds a command or an agent in one agent's own form. */
+type Dialect = (forms: Forms, sealed: Approved<Sealed>, name: string, prompt: Prompt) => void;
+
+const NOUNS: Partial<Record<Contribution["kind"], string>> = {
+  instructions: "instruction pack",
+  "local-tool": "tool",
+  "tool-hook": "hook",
+};
+
+export function labelOf({ kind, name }: Contribution): string {
+  return `The ${NOUNS[kind] ?? kind} ${name}`;
+}
+
+function omitToolList(forms: Forms, { name }: AgentContribution, reason: string): void {
+  forms.omissions.push({ part: `The tool list of the agent ${name}`, reason });
+}
+
+/** A file that was written for Claude Code stays as it is: its active content has been approved. */
+const claudeDialect: Dialect = (forms, sealed, name, prompt) => {
+  const file = sealed.content.snapshot.files.get(prompt.file ?? "");
+  const own = file && resolvePlaceholders(sealed, textOf(file.bytes) ?? "", prompt.placeholders);
+  const description = prompt.description || prompt.name;
+  if (prompt.kind === "command") {
+    forms.commands.push({ name, text: own ?? markdownWith({ description }, prompt.prompt) });
+    return;
+  }
+  const tools = [...new Set(prompt.tools.map((tool) => CLAUDE_TOOLS[tool]))].join(", ");
+  if (own === undefined && tools === "") {
+    omitToolList(forms, prompt, "Claude Code may take an empty list to mean every tool.");
+  }
+  const text = own ?? markdownWith({ name, tools, description }, prompt.instructions);
+  forms.agents.push({ name, extension: ".md", text });
+};
+
+/** Codex has no commands, and takes skills in their place. */
+const codexDialect: Dialect = (forms, sealed, name, prompt) => {
+  const written = prompt.kind === "command" ? prompt.prompt : prompt.instructions;
+  const body = resolvePlaceholders(sealed, written, prompt.placeholders);
+  const description = prompt.description || prompt.name;
+  if (prompt.kind === "command") {
+    const free = forms.skills.some((skill) => skill.name === name)
+      ? slugId(`command-${name}`)
+      : name;
+    forms.skills.push({ name: free, snapshot: generatedSkill(free, description, body) });
+    return;
+  }
+  const limit =
+    prompt.tools.length > 0 ? `\n\nUse only these tools: ${prompt.tools.join(", ")}.` : "";
+  if (limit !== "") {
+    omitToolList(
+      forms,
+      prompt,
+      "Codex cannot enforce it, so it is only stated in the instructions.",
+    );
+  }
+  const text = tomlWith({ name, description, developer_instructions: body + limit });
+  forms.agents.push({ name, extension: ".toml", text });
+};
+
+export const gatewayDialect: Dialect = (forms, _sealed, _name, prompt) => {
+  const unenforced = prompt.kind === "agent" ? ", and cannot enforce its tool list" : "";
+  const reason = `This agent gets it only as a prompt of the gateway${unenforced}.`;
+  forms.omissions.push({ part: labelOf(prompt), reason });
+};
+
+export const DIALECTS: Partial<Record<AgentId, Dialect>> = {
+  claude: claudeDialect,
+  codex: codexDialect,
+};

@@ -1,0 +1,63 @@
+import type { AgentId, PackageComponent } from "../../../../shared/delivery.ts";
+import type { Contribution } from "../../../../shared/extension.ts";
+import { refKey } from "../../../../shared/workspace.ts";
+import type { Package } from "../../formats/package.ts";
+import { examine } from "../../review/examine.ts";
+import { awaitedBoundaries, boundaryOf } from "../../trust/awaited.ts";
+import { type Hold, requiredOf, wasRevoked } from "../../trust/hold.ts";
+import type { LedgerRecord } from "../../trust/ledger-schema.ts";
+import { becomes, type PackageAgent } from "./mapping.ts";
+
+/** Why a contribution is withheld, with the command that ends it. */
+export function whyWithheld(
+  record: LedgerRecord,
+  contribution: Contribution,
+  awaited: string,
+): string {
+  const approve = `plugseal approve ${refKey(record)} ${awaited}`;
+  if (awaited === "active-content") {
+    return `Its active content is not approved: ${approve}`;
+  }
+  if (contribution.kind === "instructions") {
+    return `It is not enabled: plugseal instructions enable ${record.id} ${awaited}`;
+  }
+  return wasRevoked(record, awaited)
+    ? `The approval of ${awaited} was revoked: ${approve}`
+    : `${awaited} is not approved: ${approve}`;
+}
+
+/** Every member, tool and hook, and what becomes of it. */
+export function componentsOf(
+  opened: Package,
+  record: LedgerRecord,
+  agent: AgentId,
+): PackageComponent[] {
+  const awaited = awaitedBoundaries(opened, record);
+  const hashes = new Map(examine(opened).boundaries.map(({ id, hash }) => [id, hash]));
+  return opened.extension.contributions.flatMap((contribution): PackageComponent[] => {
+    const id = boundaryOf(contribution) ?? "";
+    const hash = hashes.get(id);
+    if (hash === undefined) {
+      return [];
+    }
+    const lacking = awaited.get(contribution);
+    if (lacking === undefined) {
+      return [{ id, hash, ...becomes(contribution, agent) }];
+    }
+    const description = whyWithheld(record, contribution, lacking);
+    return [{ id, hash, outcome: "withheld", description }];
+  });
+}
+
+/** A package without a hook that its author requires would look guarded, and not be. */
+export function unsupportedHold(opened: Package, agent: PackageAgent): Hold | undefined {
+  for (const hook of requiredOf(opened).filter(({ kind }) => kind === "tool-hook")) {
+    const { outcome, description } = becomes(hook, agent);
+    if (outcome === "omitted") {
+      const reason = `It requires ${boundaryOf(hook)}. ${description}`;
+      const hint = "Use it in another agent, or ask its author to make the hook optional.";
+      return { state: "blocked", reason, hint };
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,86 @@
+import type { PackageComponent } from "../../../../shared/delivery.ts";
+import type { Bundle } from "../../../../shared/extension.ts";
+import { canonicalHash } from "../../snapshot/hash.ts";
+import { createSnapshot, type Snapshot, type UnhashedFile } from "../../snapshot/snapshot.ts";
+import type { Approved, Sealed } from "../../trust/approved.ts";
+import type { Forms, SkillForm } from "../forms/forms.ts";
+import { inert } from "../forms/inert.ts";
+import type { PackageAgent } from "./mapping.ts";
+
+interface Layout {
+  manifest: string;
+  /** What the manifest says besides name, version and description. */
+  fields: Record<string, string>;
+  /** The oldest version of the agent that is known to read this layout. */
+  baseline: string;
+  /** Whether packages sit in their family's folder, and not among the skills. */
+  byFamily: boolean;
+}
+
+const LAYOUTS: Record<PackageAgent, Layout> = {
+  claude: {
+    manifest: ".claude-plugin/plugin.json",
+    fields: {},
+    baseline: "2.1.233",
+    byFamily: false,
+  },
+  codex: {
+    manifest: ".codex-plugin/plugin.json",
+    fields: { skills: "./skills/" },
+    baseline: "0.147.0",
+    byFamily: true,
+  },
+};
+
+function textFile(path: string, text: string): UnhashedFile {
+  return { path, bytes: Buffer.from(text), executable: false };
+}
+
+function jsonFile(path: string, value: object): UnhashedFile {
+  return textFile(path, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+function skillFiles({ name, snapshot }: SkillForm): UnhashedFile[] {
+  return [...snapshot.files.values()].map((file) => ({
+    ...file,
+    path: `skills/${name}/${file.path}`,
+  }));
+}
+
+/** Relative to the agent's folder of packages. */
+export function packageName(
+  { name, family }: Pick<Bundle, "name" | "family">,
+  agent: PackageAgent,
+): string {
+  return LAYOUTS[agent].byFamily ? `${family}/${name}` : name;
+}
+
+/**
+ * The manifest names no hook, server or path of the author's, and members stay below `skills/` and
+ * `agents/`. So the agent finds nothing in the package to start.
+ */
+export function packageOf(
+  sealed: Approved<Sealed>,
+  bundle: Bundle,
+  agent: PackageAgent,
+  { skills, agents, omissions }: Pick<Forms, "skills" | "agents" | "omissions">,
+  components: PackageComponent[],
+): Snapshot {
+  const { manifest, fields, baseline } = LAYOUTS[agent];
+  const { name, version, provenance, provenanceFile } = bundle;
+  const { description, requires = [] } = sealed.content.extension;
+  const closure = { components: components.map(({ id, hash }) => [id, hash]), requires };
+  return createSnapshot([
+    ...skills.flatMap(skillFiles),
+    ...agents.map((each) => textFile(`agents/${each.name}${each.extension}`, each.text)),
+    jsonFile(manifest, { name, version, description: inert(description), ...fields }),
+    jsonFile(provenanceFile, {
+      ...provenance,
+      closure_hash: canonicalHash(closure),
+      provider: agent,
+      adapter_baseline: baseline,
+      components,
+      omissions,
+    }),
+  ]);
+}

@@ -1,0 +1,153 @@
+import type { AgentId, DeliveryStatus, PlanStep } from "../../../shared/delivery.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { expectedFailure } from "../files/system-error.ts";
+import type { Package } from "../formats/package.ts";
+import type { Hold } from "../trust/hold.ts";
+import type { Ledger } from "../trust/ledger.ts";
+import { openInstalled } from "../workspace/installed.ts";
+import { findSlots, type Slot } from "../workspace/slots.ts";
+import type { Caution } from "./cautions.ts";
+import type { Offer } from "./deliveries-schema.ts";
+import { shownPath } from "./destinations.ts";
+import { componentsOf } from "./packages/components.ts";
+import { takesPackages } from "./packages/mapping.ts";
+import { packageName } from "./packages/package.ts";
+import type { Survey } from "./survey.ts";
+import { faultOfStep } from "./wording.ts";
+
+export type Scope = "bundles" | "all";
+
+/** One extension in one agent, with all that its status follows from besides the plan's steps. */
+export interface Subject extends Pick<DeliveryStatus, "extension" | "agent" | "package"> {
+  hold?: Hold;
+  /** The kinds of config entry, shared by all extensions, that it depends on. */
+  entries: PlanStep["kind"][];
+  /** Set when it has hooks, and the agent runs none. */
+  hooksOff?: Caution;
+}
+
+type Verdict = Pick<DeliveryStatus, "state" | "reason" | "hint">;
+
+const SYNC = "Run `plugseal sync`.";
+
+function isBundle({ record }: Slot): boolean {
+  return (record?.imported ?? record?.approval)?.bundle !== undefined;
+}
+
+function disabled(slot: Slot): Hold {
+  const command = isBundle(slot) ? `plugin review ${slot.id}` : `enable ${refKey(slot)}`;
+  return {
+    state: "disabled",
+    reason: "It is not enabled.",
+    hint: `Review it: plugseal ${command}`,
+  };
+}
+
+/** A bundle that is not delivered is read all the same, to show what it would become. */
+async function heldPackages(survey: Survey, slot: Slot): Promise<Offer["packages"]> {
+  let opened: Package;
+  try {
+    opened = await openInstalled(survey.workspace, slot);
+  } catch (error) {
+    expectedFailure(error);
+    return [];
+  }
+  const { record } = slot;
+  const { bundle } = opened.extension;
+  if (bundle === undefined || record === undefined) {
+    return [];
+  }
+  return [...survey.places.keys()].filter(takesPackages).map((agent) => ({
+    agent,
+    name: packageName(bundle, agent),
+    components: componentsOf(opened, record, agent),
+  }));
+}
+
+function entriesOf({ kind, record }: Slot, agent: AgentId, offer?: Offer): Subject["entries"] {
+  const needs: (PlanStep["kind"] | false | undefined)[] = [
+    kind === "plugin" && "gateway",
+    record?.boundaries.some(({ hook }) => hook !== undefined) && "hook",
+    offer?.settings.some((each) => each.agent === agent) && "instructions",
+  ];
+  return needs.filter((each) => typeof each === "string");
+}
+
+export async function subjectsOf(
+  survey: Survey,
+  ledger: Ledger,
+  offers: Offer[],
+  cautions: Caution[],
+  scope: Scope,
+): Promise<Subject[]> {
+  const { workspace, links } = survey;
+  const offered = new Map(offers.map((offer) => [offer.extension, offer]));
+  const slots = links.length > 0 ? findSlots(workspace, ledger) : [];
+  const subjects: Subject[] = [];
+  for (const slot of scope === "all" ? slots : slots.filter(isBundle)) {
+    const extension = refKey(slot);
+    const offer = offered.get(extension);
+    const isWhole = offer?.holds.length === 0 || !isBundle(slot);
+    const packages = isWhole ? offer?.packages : await heldPackages(survey, slot);
+    for (const { agent } of links) {
+      const entries = entriesOf(slot, agent, offer);
+      const native = packages?.find((each) => each.agent === agent);
+      const place = native && survey.destinationOf({ ...native, kind: "package" }).path;
+      subjects.push({
+        extension,
+        agent,
+        hold: offer ? offer.holds.find((each) => each.agent === agent) : disabled(slot),
+        entries,
+        hooksOff: cautions.find((each) => each.agent === agent && entries.includes("hook")),
+        package: native && {
+          path: shownPath(workspace, place ?? ""),
+          components: native.components,
+        },
+      });
+    }
+  }
+  return subjects;
+}
+
+function verdictOf({ hold, hooksOff }: Subject, steps: PlanStep[]): Verdict {
+  if (hold !== undefined) {
+    const isLeft = steps.some(({ extension }) => extension !== undefined);
+    const left = isLeft ? " What was delivered is still there, until a sync removes it." : "";
+    return { state: hold.state, reason: hold.reason + left, hint: hold.hint };
+  }
+  const conflict = steps.find(({ action }) => action === "conflict");
+  if (conflict !== undefined) {
+    return { state: "conflicted", reason: faultOfStep(conflict).message, hint: conflict.hint };
+  }
+  const drift = steps.find(({ action, edited }) => action === "repair" || edited);
+  if (drift !== undefined) {
+    const hint = drift.edited ? `${SYNC} It keeps the edited copy in the trash.` : SYNC;
+    return { state: "drifted", reason: faultOfStep(drift).message, hint };
+  }
+  if (steps.length > 0) {
+    return { state: "pending", reason: "It has changes that are not delivered yet.", hint: SYNC };
+  }
+  return hooksOff === undefined
+    ? { state: "delivered" }
+    : { state: "disabled", reason: hooksOff.message, hint: hooksOff.hint };
+}
+
+/** `steps` are those that are still to do. */
+export function statusesOf(subjects: Subject[], steps: PlanStep[]): DeliveryStatus[] {
+  const byExtension = new Map<string | undefined, PlanStep[]>();
+  for (const step of steps) {
+    const group = byExtension.get(step.extension) ?? [];
+    group.push(step);
+    byExtension.set(step.extension, group);
+  }
+  return subjects.map((subject) => {
+    const { extension, agent, entries } = subject;
+    const shared = (byExtension.get(undefined) ?? []).filter(({ kind }) => entries.includes(kind));
+    const its = [...(byExtension.get(extension) ?? []), ...shared];
+    const verdict = verdictOf(
+      subject,
+      its.filter(({ agents }) => agents.includes(agent)),
+    );
+    return { extension, agent, ...verdict, package: subject.package };
+  });
+}

@@ -1,0 +1,43 @@
+import type { Contribution } from "../../../shared/extension.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import type { Package } from "../formats/package.ts";
+import { boundaryOf } from "./awaited.ts";
+import type { LedgerRecord } from "./ledger-schema.ts";
+
+/** Why nothing of an enabled extension reaches an agent, and the next step. */
+export interface Hold {
+  state: "blocked" | "revoked" | "drifted" | "disabled";
+  reason: string;
+  hint: string;
+}
+
+export function wasRevoked(record: LedgerRecord | undefined, boundary: string): boolean {
+  return record?.ended?.some(({ id, by }) => id === boundary && by === "revoke") ?? false;
+}
+
+export function requiredOf({ extension }: Package): Contribution[] {
+  const required = new Set<string | undefined>(
+    extension.boundaries
+      .filter(({ requirement }) => requirement === "required")
+      .map(({ id }) => id),
+  );
+  return extension.contributions.filter((each) => required.has(boundaryOf(each)));
+}
+
+/** What its author requires comes whole or not at all: a skill may count on the guard beside it. */
+export function unapprovedHold(
+  opened: Package,
+  record: LedgerRecord,
+  awaited: Map<Contribution, string>,
+): Hold | undefined {
+  const lacking = [...new Set(requiredOf(opened).flatMap((each) => awaited.get(each) ?? []))];
+  const revoked = lacking.find((id) => wasRevoked(record, id));
+  const first = revoked ?? lacking[0];
+  if (first === undefined) {
+    return undefined;
+  }
+  const hint = `Review and approve it: plugseal approve ${refKey(record)} ${first}`;
+  return revoked === undefined
+    ? { state: "blocked", reason: `It requires the approval of ${lacking.join(", ")}.`, hint }
+    : { state: "revoked", reason: `It requires ${revoked}, whose approval was revoked.`, hint };
+}
