@@ -74,7 +74,7 @@ export interface Catalogue {
 }
 
 export interface UpdateCheck extends ExtensionRef {
-  /** `unknown`: the check failed, and `error` says why. `pinned`: its origin is a fixed commit. */
+  /** `unknown`: the check failed, and `error` says why. `pinned`: its origin is a fixed commit or version. */
   status: "current" | "outdated" | "pinned" | "no-origin" | "unknown";
   origin?: Origin;
   /** The digest of the update. */

@@ -55,7 +55,46 @@ interface InMarketplace {
   entry?: string;
 }
 
-export interface GitHubOrigin extends InMarketplace {
+/** One npm package that was fetched to go with an extension. */
+export interface PinnedDependency {
+  /** Where npm would put it, such as `node_modules/a/node_modules/b`. */
+  path: string;
+  name: string;
+  version: string;
+  integrity: string;
+}
+
+interface Fetched extends InMarketplace {
+  /** Only for a format whose snapshot holds its dependencies. */
+  dependencies?: PinnedDependency[];
+}
+
+export interface NpmOrigin extends Fetched {
+  type: "npm";
+  name: string;
+  /** The version, range or tag that was asked for. */
+  wanted: string;
+  version: string;
+  /** The SHA-512 of the tarball, as npm writes it. */
+  integrity: string;
+  /** Where it came from on this machine. A lockfile does not say. */
+  registry: string;
+  /** The folder, the root being `""`. */
+  path: string;
+}
+
+export interface GitOrigin extends Fetched {
+  type: "git";
+  /** As git takes it, and never with a password. */
+  url: string;
+  /** The branch, tag or commit that was asked for. Absent for the default branch. */
+  ref?: string;
+  commit: string;
+  /** The folder, the root being `""`. */
+  path: string;
+}
+
+export interface GitHubOrigin extends Fetched {
   type: "github";
   /** `owner/name`, as it was last called. */
   repository: string;
@@ -75,7 +114,9 @@ export type Origin =
   | ({ type: "path"; path: string } & InMarketplace)
   | ({ type: "zip"; path: string; folder: string } & InMarketplace)
   | { type: "bundled"; id: string }
-  | GitHubOrigin;
+  | GitHubOrigin
+  | NpmOrigin
+  | GitOrigin;
 
 /** What an installed folder says of where it came from. Anyone can write it. */
 export interface ClaimedOrigin {

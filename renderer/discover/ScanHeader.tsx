@@ -1,4 +1,4 @@
-import { ArrowLeft, FileArchive, Folder, FolderGit2, X } from "lucide-react";
+import { ArrowLeft, FileArchive, Folder, FolderGit2, Package, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Scan } from "../../shared/discovery.ts";
 import { describeOrigin } from "../../shared/origin.ts";
@@ -8,7 +8,14 @@ import { Button, IconButton } from "../ui/Button.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { closeScan, useDiscovery } from "./discover-store.ts";
 
-const ICONS = { github: FolderGit2, zip: FileArchive, path: Folder, bundled: Folder };
+const ICONS = {
+  github: FolderGit2,
+  git: FolderGit2,
+  npm: Package,
+  zip: FileArchive,
+  path: Folder,
+  bundled: Folder,
+};
 
 function Place({ origin }: { origin: Origin }): ReactNode {
   if (origin.type !== "github") {

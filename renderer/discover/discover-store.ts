@@ -92,7 +92,7 @@ export function showLocalScan(scan: Scan): void {
 }
 
 function placeOf({ origin }: Scan): "github" | "local" {
-  return origin.type === "github" ? "github" : "local";
+  return ["github", "git", "npm"].includes(origin.type) ? "github" : "local";
 }
 
 export function closeScan(scan: Scan): void {

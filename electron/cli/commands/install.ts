@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Package } from "../../engine/formats/package.ts";
 import { assertPinNotRequired } from "../../engine/policy/import-pin.ts";
 import { reviewPackage } from "../../engine/review/review.ts";
-import { selectVersion } from "../../engine/sources/version.ts";
+import { refOf, selectVersion } from "../../engine/sources/version.ts";
 import type { Consent } from "../../engine/trust/approve.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
 import { readLedger } from "../../engine/trust/ledger.ts";
@@ -91,7 +91,7 @@ function assertCanAsk(source: string, opened: Package, options: InstallOptions):
   if (!canAsk(options)) {
     const { origin } = opened;
     // --version may have chosen a tag.
-    const ref = options.version && origin?.type === "github" ? origin.ref : options.ref;
+    const ref = options.version && origin ? refOf(origin) : options.ref;
     const flags = sourceFlags({ ...options, ref });
     throw pinRequired(`\`${suggestion(options, "review", source, ...flags)}\``);
   }

@@ -1,11 +1,12 @@
 import type { UpdateCheck } from "../../../shared/discovery.ts";
 import type { Failure } from "../../../shared/failure.ts";
+import { isPinned } from "../../../shared/origin.ts";
+import type { GitHubOrigin, GitOrigin, NpmOrigin } from "../../../shared/review.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../../engine/formats/package.ts";
 import { assertPinNotRequired } from "../../engine/policy/import-pin.ts";
 import type { OpenReview } from "../../engine/review/review.ts";
-import { isPinned } from "../../engine/sources/github/source.ts";
 import { Origins } from "../../engine/sources/origins.ts";
 import type { Consent } from "../../engine/trust/approve.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
@@ -106,16 +107,39 @@ async function approve(
   };
 }
 
+/** The `<source>` of the same place, with no ref or version. */
+function movingSource(origin: GitHubOrigin | GitOrigin | NpmOrigin): string {
+  if (origin.type === "github") {
+    return origin.path === "" ? origin.repository : `${origin.repository}/${origin.path}`;
+  }
+  const folder = origin.path === "" ? "" : `#path:${origin.path}`;
+  if (origin.type === "npm") {
+    return `npm:${origin.name}${folder}`;
+  }
+  return `${origin.url.includes("://") ? "git+" : ""}${origin.url}${folder}`;
+}
+
 function unchangedLines({ review }: OpenReview, options: UpdateOptions): Line[] {
   const { id, origin } = review;
-  if (origin?.type !== "github" || !isPinned(origin)) {
+  const isRemote = origin?.type === "github" || origin?.type === "git" || origin?.type === "npm";
+  if (!isRemote || !isPinned(origin)) {
     return [`${id} is up to date.`];
   }
-  const place = origin.path === "" ? origin.repository : `${origin.repository}/${origin.path}`;
-  const flags = ["--source", place, ...sourceFlags({ ...options, entry: origin.entry })];
+  const flags = [
+    "--source",
+    movingSource(origin),
+    ...sourceFlags({ ...options, entry: origin.entry }),
+  ];
+  const command = suggestion(options, "update", refKey(review), ...flags);
+  if (origin.type === "npm") {
+    return [
+      `${id} is pinned to version ${origin.version}, so it gets no updates.`,
+      `To follow the latest version: ${command}`,
+    ];
+  }
   return [
     `${id} is pinned to the commit ${origin.commit}, so it gets no updates.`,
-    `To follow the default branch: ${suggestion(options, "update", refKey(review), ...flags)}`,
+    `To follow the default branch: ${command}`,
     "Add --ref <ref> for another branch, a tag or a commit.",
   ];
 }

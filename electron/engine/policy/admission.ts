@@ -16,12 +16,21 @@ interface Objection {
 
 const ASK = "ask whoever manages this machine";
 
-/** What the patterns of `allowed_sources` are matched against. */
-function sourceName(origin: Origin): string {
-  if (origin.type === "github") {
-    return `github:${origin.repository.toLowerCase()}`;
+/** What the patterns of `allowed_sources` are matched against. One name has to match. */
+function sourceNames(origin: Origin): string[] {
+  switch (origin.type) {
+    case "github":
+      return [`github:${origin.repository.toLowerCase()}`];
+    case "npm":
+      return [`npm:${origin.name}`, `npm+${origin.registry}${origin.name}`];
+    case "git":
+      return [`git:${origin.url}`];
+    case "bundled":
+      return [`bundled:${origin.id}`];
+    case "path":
+    case "zip":
+      return [`path:${origin.path}`];
   }
-  return origin.type === "bundled" ? `bundled:${origin.id}` : `path:${origin.path}`;
 }
 
 function whyNotFrom(patterns: string[], { origin, edited }: Package): string | undefined {
@@ -34,9 +43,9 @@ function whyNotFrom(patterns: string[], { origin, edited }: Package): string | u
   if (origin.type === "github" && origin.unconfirmed) {
     return "its commit is not on the repository's default branch, and may be a fork's";
   }
-  const name = sourceName(origin);
-  const isAllowed = patterns.some((pattern) => compileGlob(pattern)(name));
-  return isAllowed ? undefined : `${name} is not among them`;
+  const names = sourceNames(origin);
+  const isAllowed = patterns.some((pattern) => names.some(compileGlob(pattern)));
+  return isAllowed ? undefined : `${names[0]} is not among them`;
 }
 
 async function whyNotStrict({ extension, snapshot }: Package): Promise<string | undefined> {

@@ -3,16 +3,16 @@ import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
 import { openBundled } from "../catalogue/catalogue.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
 import { parseGitHubLocator } from "./github/locator.ts";
-import { openGitHubOrigins } from "./github/source.ts";
 import { openPath } from "./open.ts";
+import { Remotes } from "./remotes.ts";
 import type { Access } from "./source.ts";
 
 /** Reads what origins hold now. Each repository is resolved once, however many share it. */
 export class Origins {
-  readonly #gitHub: ReturnType<typeof openGitHubOrigins>;
+  readonly #remotes: Remotes;
 
   constructor(access: Access) {
-    this.#gitHub = openGitHubOrigins(access);
+    this.#remotes = new Remotes(access);
   }
 
   async latest(origin: Origin): Promise<Package> {
@@ -23,9 +23,16 @@ export class Origins {
         return openFromSource(await openPath(origin.path), "", { entry: origin.entry });
       case "zip":
         return openFromSource(await openPath(origin.path), origin.folder, { entry: origin.entry });
-      case "github": {
-        const { commit: _, entry, ...moving } = origin;
-        return openFromSource(await this.#gitHub.open(moving), "", { entry });
+      case "github":
+      case "git": {
+        const { commit: _commit, dependencies: _pins, entry, ...moving } = origin;
+        return openFromSource(await this.#remotes.open(moving), "", { entry });
+      }
+      case "npm": {
+        const { type, name, wanted, path, entry } = origin;
+        return openFromSource(await this.#remotes.open({ type, name, wanted, path }), "", {
+          entry,
+        });
       }
     }
   }
@@ -41,6 +48,7 @@ export class Origins {
         "Give it a source with `plugseal update --source`.",
       );
     }
-    return openFromSource(await this.#gitHub.open({ repository, ref, path }), "", { entry });
+    const source = await this.#remotes.open({ type: "github", repository, ref, path });
+    return openFromSource(source, "", { entry });
   }
 }

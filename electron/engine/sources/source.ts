@@ -1,6 +1,23 @@
 import type { Progress } from "../../../shared/discovery.ts";
-import type { Origin } from "../../../shared/review.ts";
-import type { SourceTree } from "../snapshot/tree.ts";
+import type { LeftOut, Origin, PinnedDependency } from "../../../shared/review.ts";
+import type { Profile } from "../snapshot/profile.ts";
+import type { UnhashedFile } from "../snapshot/snapshot.ts";
+import { childPath, type SourceTree } from "../snapshot/tree.ts";
+
+export interface DependencyRequest {
+  /** Packages that the host supplies. Neither they nor what only they need is fetched. */
+  skip?: readonly string[];
+  /** The limits for all the dependencies together. */
+  profile?: Profile;
+}
+
+/** What `npm install --omit=dev` would put beside a package. Paths start with `node_modules/`. */
+export interface Dependencies {
+  files: UnhashedFile[];
+  leftOut: LeftOut[];
+  /** They belong in the origin's `dependencies`, which is how a lockfile gets these bytes again. */
+  pins: PinnedDependency[];
+}
 
 /** A place that packages come from, opened for listing and reading. */
 export interface Source {
@@ -8,8 +25,17 @@ export interface Source {
   mode: "file" | "folder";
   /** Reading costs a download, so a scan lists packages without reading them. */
   remote?: boolean;
+  /** The tree that starts some folders higher, where a source was opened below its real root. */
+  above?(levels: number): Promise<SourceTree | undefined>;
   /** The origin of the package in a folder of the tree, the root being `""`. */
   originOf(folder: string): Origin;
+  /** Fetches what the package.json in a folder needs at run time. A local source fetches nothing. */
+  dependenciesOf?(folder: string, request?: DependencyRequest): Promise<Dependencies>;
+}
+
+/** A folder of a source whose root is itself a folder of a repository or a package. */
+export function placeOf(root: string, folder: string): string {
+  return folder === "" ? root : childPath(root, folder);
 }
 
 /** How to reach the network. A source keeps this object, and consults it afresh for each read. */

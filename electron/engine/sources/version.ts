@@ -1,4 +1,5 @@
 import { Refusal } from "../../../shared/failure.ts";
+import type { Origin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
 
@@ -8,6 +9,24 @@ function bare(version: string): string {
 
 function hasVersion({ extension }: Package, wanted: string): boolean {
   return extension.version !== undefined && bare(extension.version) === bare(wanted);
+}
+
+/** The `--ref` that leads to an origin. */
+export function refOf(origin: Origin): string | undefined {
+  if (origin.type === "npm") {
+    return origin.wanted;
+  }
+  return origin.type === "github" || origin.type === "git" ? origin.ref : undefined;
+}
+
+/** Where else a version may be, unless the source was asked for something in particular. */
+function refsOfVersion(origin: Origin | undefined, version: string): string[] {
+  if (origin?.type === "npm") {
+    return origin.wanted === "latest" ? [version] : [];
+  }
+  const isRepository = origin?.type === "github" || origin?.type === "git";
+  const mayChoose = isRepository && origin.ref === undefined;
+  return mayChoose ? [`refs/tags/v${version}`, `refs/tags/${version}`] : [];
 }
 
 function ignoreNotFound(error: unknown): undefined {
@@ -30,9 +49,8 @@ export async function selectVersion(
     return offered;
   }
   const { extension, origin } = offered;
-  const mayChoose = origin?.type === "github" && origin.ref === undefined;
-  for (const tag of mayChoose ? [`v${bare(wanted)}`, bare(wanted)] : []) {
-    const tagged = await readAt(`refs/tags/${tag}`).catch(ignoreNotFound);
+  for (const ref of refsOfVersion(origin, bare(wanted))) {
+    const tagged = await readAt(ref).catch(ignoreNotFound);
     if (tagged !== undefined && hasVersion(tagged, wanted)) {
       return tagged;
     }

@@ -3,8 +3,8 @@ import type { Origin } from "../../../shared/review.ts";
 import { openBundled } from "../catalogue/catalogue.ts";
 import { capturePackage, openFromSource, type Package } from "../formats/package.ts";
 import { createSnapshot, type Snapshot } from "../snapshot/snapshot.ts";
-import type { GitHubOrigins } from "../sources/github/source.ts";
 import { openPath } from "../sources/open.ts";
+import type { Remotes } from "../sources/remotes.ts";
 import { snapshotTree } from "../sources/snapshot-tree.ts";
 import { readSealed } from "../trust/store.ts";
 import { readAsInstalled } from "../workspace/installed.ts";
@@ -46,14 +46,14 @@ export async function fromStore(
 async function openOrigin(
   workspace: Workspace,
   origin: LockedOrigin,
-  gitHub: GitHubOrigins,
+  remotes: Remotes,
 ): Promise<Package> {
   if (origin.type === "bundled") {
     return openFromSource(openBundled(origin.id), "");
   }
   const { entry } = origin;
-  if (origin.type === "github") {
-    return openFromSource(await gitHub.open(origin), "", { entry });
+  if (origin.type !== "path" && origin.type !== "zip") {
+    return openFromSource(await remotes.open(origin), "", { entry });
   }
   const source = await openPath(localPath(workspace, origin.path));
   return openFromSource(source, origin.type === "zip" ? origin.folder : "", { entry });
@@ -63,16 +63,16 @@ export async function fromOrigin(
   workspace: Workspace,
   slot: Slot,
   entry: LockEntry,
-  gitHub: GitHubOrigins,
+  remotes: Remotes,
 ): Promise<Package> {
   if (entry.origin === undefined) {
     throw new Refusal(
       "no-origin",
       "The lockfile gives no origin to fetch it from.",
-      "Ask whoever locked it to commit its folder, or to import it from GitHub.",
+      "Ask whoever locked it to commit its folder, or to import it from a repository or from npm.",
     );
   }
-  const { snapshot, origin } = await openOrigin(workspace, entry.origin, gitHub);
+  const { snapshot, origin } = await openOrigin(workspace, entry.origin, remotes);
   if (snapshot.digest !== entry.digest) {
     throw new Refusal(
       "source-changed",

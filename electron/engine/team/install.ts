@@ -5,7 +5,7 @@ import { expectedFailure } from "../files/system-error.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import { assertMayImport } from "../policy/admission.ts";
 import { readManagedPolicy } from "../policy/managed.ts";
-import { type GitHubOrigins, openGitHubOrigins } from "../sources/github/source.ts";
+import { Remotes } from "../sources/remotes.ts";
 import { isSourceFault } from "../sources/scan.ts";
 import type { Access } from "../sources/source.ts";
 import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
@@ -26,7 +26,7 @@ import { type LockEntry, type Lockfile, readLockfile } from "./lockfile.ts";
 
 interface Fetcher {
   workspace: Workspace;
-  gitHub: GitHubOrigins;
+  remotes: Remotes;
   replaceEdits: boolean;
   /** The managed policy limits sources, so that each origin has to be fetched to be believed. */
   needsOrigins: boolean;
@@ -58,7 +58,7 @@ function assertReplaceable({ record, present }: Slot, { digest }: Installed): vo
 }
 
 async function planStep(fetcher: Fetcher, slot: Slot, entry: LockEntry): Promise<Step> {
-  const { workspace, gitHub, replaceEdits, needsOrigins } = fetcher;
+  const { workspace, remotes, replaceEdits, needsOrigins } = fetcher;
   const row = await inspectSlot(workspace, slot);
   const hasOrigin = slot.record?.origin && slot.record.imported?.digest === entry.digest;
   const mustConfirm = needsOrigins && !hasOrigin;
@@ -69,7 +69,7 @@ async function planStep(fetcher: Fetcher, slot: Slot, entry: LockEntry): Promise
     assertReplaceable(slot, row);
   }
   const stored = mustConfirm ? undefined : await fromStore(workspace, slot, entry);
-  const opened = stored ?? (await fromOrigin(workspace, slot, entry, gitHub));
+  const opened = stored ?? (await fromOrigin(workspace, slot, entry, remotes));
   assertSignatureHolds(opened);
   await assertMayImport(opened);
   return { entry, row, fetched: { opened, from: stored ? "store" : "origin" } };
@@ -179,7 +179,7 @@ export async function installFromLockfile(
     );
   }
   const needsOrigins = readManagedPolicy().allowedSources !== undefined;
-  const gitHub = openGitHubOrigins(access);
-  const steps = await planSteps({ workspace, gitHub, replaceEdits, needsOrigins }, lockfile);
+  const remotes = new Remotes(access);
+  const steps = await planSteps({ workspace, remotes, replaceEdits, needsOrigins }, lockfile);
   return transact(workspace, (transaction) => applySteps(transaction, steps));
 }

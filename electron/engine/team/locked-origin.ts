@@ -20,8 +20,16 @@ export function lockedOrigin(workspace: Workspace, origin: Origin): LockedOrigin
     return { type: origin.type, id: origin.id };
   }
   if (origin.type === "github") {
-    const { type, repository, repositoryId, ref, commit, path, entry } = origin;
-    return { type, repository, repositoryId, ref, commit, path, entry };
+    const { type, repository, repositoryId, ref, commit, path, entry, dependencies } = origin;
+    return { type, repository, repositoryId, ref, commit, path, entry, dependencies };
+  }
+  if (origin.type === "npm") {
+    const { type, name, wanted, version, integrity, path, entry, dependencies } = origin;
+    return { type, name, wanted, version, integrity, path, entry, dependencies };
+  }
+  if (origin.type === "git") {
+    const { type, url, ref, commit, path, entry, dependencies } = origin;
+    return { type, url, ref, commit, path, entry, dependencies };
   }
   const path = workspace.personal ? undefined : relativeToRoot(workspace, origin.path);
   return path === undefined ? undefined : { ...origin, path };

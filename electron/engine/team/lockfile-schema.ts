@@ -5,6 +5,13 @@ const CLOSED = { additionalProperties: false };
 const Text = Type.String({ maxLength: 1024, pattern: "^[^\\p{Cc}\\p{Cs}]*$" });
 const entry = Type.Optional(Text);
 
+const release = {
+  name: Text,
+  version: Text,
+  integrity: Type.String({ pattern: "^sha512-[A-Za-z0-9+/]{86}==$" }),
+};
+const dependencies = Type.Optional(Type.Array(Type.Object({ path: Text, ...release }, CLOSED)));
+
 /** A local path is relative to the workspace, and `/`-separated. */
 const LockedOrigin = Type.Union([
   Type.Object(
@@ -16,6 +23,24 @@ const LockedOrigin = Type.Union([
       commit: Type.String({ pattern: "^[0-9a-f]{40}$" }),
       path: Text,
       entry,
+      dependencies,
+    },
+    CLOSED,
+  ),
+  // It names no registry: that is for the settings of whoever installs it.
+  Type.Object(
+    { type: Type.Literal("npm"), ...release, wanted: Text, path: Text, entry, dependencies },
+    CLOSED,
+  ),
+  Type.Object(
+    {
+      type: Type.Literal("git"),
+      url: Text,
+      ref: Type.Optional(Text),
+      commit: Type.String({ pattern: "^[0-9a-f]{40}(?:[0-9a-f]{24})?$" }),
+      path: Text,
+      entry,
+      dependencies,
     },
     CLOSED,
   ),

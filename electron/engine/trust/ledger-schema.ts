@@ -56,6 +56,17 @@ const Approval = Type.Object({
 
 const entry = Type.Optional(Type.String());
 
+const dependencies = Type.Optional(
+  Type.Array(
+    Type.Object({
+      path: Type.String(),
+      name: Type.String(),
+      version: Type.String(),
+      integrity: Type.String(),
+    }),
+  ),
+);
+
 export const Origin = Type.Union([
   Type.Object({ type: Type.Literal("path"), path: Type.String(), entry }),
   Type.Object({ type: Type.Literal("zip"), path: Type.String(), folder: Type.String(), entry }),
@@ -70,6 +81,27 @@ export const Origin = Type.Union([
     entry,
     unconfirmed: Type.Optional(Type.Boolean()),
     archived: Type.Optional(Type.Boolean()),
+    dependencies,
+  }),
+  Type.Object({
+    type: Type.Literal("npm"),
+    name: Type.String(),
+    wanted: Type.String(),
+    version: Type.String(),
+    integrity: Type.String(),
+    registry: Type.String(),
+    path: Type.String(),
+    entry,
+    dependencies,
+  }),
+  Type.Object({
+    type: Type.Literal("git"),
+    url: Type.String(),
+    ref: Type.Optional(Type.String()),
+    commit: Type.String(),
+    path: Type.String(),
+    entry,
+    dependencies,
   }),
 ]);
 

@@ -1,8 +1,8 @@
 import type { UpdateCheck } from "../../../shared/discovery.ts";
+import { isPinned } from "../../../shared/origin.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import { assertNotCancelled } from "../sources/cancel.ts";
-import { isPinned } from "../sources/github/source.ts";
 import { Origins } from "../sources/origins.ts";
 import type { Access } from "../sources/source.ts";
 import { readLedger } from "../trust/ledger.ts";
@@ -27,7 +27,7 @@ async function isCurrent(workspace: Workspace, slot: Slot, latest: Package): Pro
 async function checkSlot(workspace: Workspace, slot: Slot, origins: Origins): Promise<UpdateCheck> {
   const { id, kind } = slot;
   const origin = slot.record?.origin;
-  if (origin?.type === "github" && isPinned(origin)) {
+  if (origin !== undefined && isPinned(origin)) {
     return { id, kind, status: "pinned", origin };
   }
   try {

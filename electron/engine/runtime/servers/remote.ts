@@ -8,7 +8,7 @@ import {
 import type { McpTransport } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { Policy } from "../../policy/policy.ts";
-import { createDispatcher } from "../../sources/github/http.ts";
+import { createDispatcher } from "../../sources/http.ts";
 import type { Access } from "../../sources/source.ts";
 import type { Server } from "../../trust/approved.ts";
 import type { Link } from "./link.ts";

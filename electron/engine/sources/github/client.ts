@@ -1,8 +1,8 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import { MIB } from "../../snapshot/profile.ts";
+import { createGet, type Reply } from "../http.ts";
 import type { Access } from "../source.ts";
 import { configuredHosts } from "./hosts.ts";
-import { createGet, type Reply } from "./http.ts";
 import { createRawHost, type GetRaw } from "./raw-host.ts";
 import { malformedReply, rateLimited, refusalFor, secondsLimited } from "./refusals.ts";
 

@@ -1,5 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
-import type { Get } from "./http.ts";
+import type { Get } from "../http.ts";
 
 export const DOWNLOADS_AT_ONCE = 4;
 const REST_MS = 60_000;

@@ -1,6 +1,6 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import { count } from "../../../../shared/wording.ts";
-import type { Reply } from "./http.ts";
+import type { Reply } from "../http.ts";
 
 const USUAL_WAIT_SECONDS = 60;
 const LONGEST_WAIT_SECONDS = 24 * 3600;

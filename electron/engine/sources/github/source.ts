@@ -1,17 +1,16 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import type { GitHubOrigin } from "../../../../shared/review.ts";
-import { childPath } from "../../snapshot/tree.ts";
-import type { Access, Source } from "../source.ts";
+import { type OnceEach, onceEach } from "../once-each.ts";
+import { type Access, placeOf, type Source } from "../source.ts";
 import { createClient } from "./client.ts";
 import { type ListTree, listFolder, listTree } from "./listing.ts";
 import type { GitHubLocator } from "./locator.ts";
-import { OBJECT_ID } from "./names.ts";
 import { type Pin, type PinnedFolder, pathAfter, resolveRef, resolveRefAndPath } from "./refs.ts";
 import type { GitEntry } from "./replies/tree-schema.ts";
 import { findRepository, type Remote } from "./repository.ts";
 import { commitTree } from "./tree.ts";
 
-type KnownOrigin = Pick<GitHubOrigin, "repository" | "ref" | "path"> & {
+export type KnownOrigin = Pick<GitHubOrigin, "repository" | "ref" | "path"> & {
   repositoryId?: number;
   /** Opens this commit, wherever the ref has moved since. */
   commit?: string;
@@ -21,26 +20,7 @@ export interface GitHubOrigins {
   open(origin: KnownOrigin): Promise<Source>;
 }
 
-/** Whether the ref is a commit id, so that there can be no update. */
-export function isPinned({ ref }: Pick<GitHubOrigin, "ref">): boolean {
-  return ref !== undefined && OBJECT_ID.test(ref.toLowerCase());
-}
-
-/** Runs each job once for a key, and gives every caller its result or its failure. */
-function onceEach<Value>(): (key: string, job: () => Promise<Value>) => Promise<Value> {
-  const results = new Map<string, Promise<Value>>();
-  return (key, job) => {
-    const result = results.get(key) ?? job();
-    results.set(key, result);
-    return result;
-  };
-}
-
-type Listings = ReturnType<typeof onceEach<GitEntry[] | undefined>>;
-
-function placeOf(folder: string, below: string): string {
-  return below === "" ? folder : childPath(folder, below);
-}
+type Listings = OnceEach<GitEntry[] | undefined>;
 
 async function openFolder(
   remote: Remote,
@@ -51,8 +31,12 @@ async function openFolder(
     listings(`${remote.id} ${id} ${recursive}`, () => listTree(remote, id, recursive));
   remote.client.access.onProgress?.({ step: "listing" });
   const entries = await listFolder(list, pin.tree, path, placeOf(remote.name, path));
+  const steps = path === "" ? [] : path.split("/");
+  const openAbove = (levels: number): Promise<Source> =>
+    openFolder(remote, { pin, path: steps.slice(0, -levels).join("/") }, listings);
   return {
     tree: commitTree(remote, pin.commit, path, entries),
+    above: async (levels) => (levels > steps.length ? undefined : (await openAbove(levels)).tree),
     mode: "folder",
     remote: true,
     originOf: (folder): GitHubOrigin => ({

@@ -1,5 +1,5 @@
-import { type Problem, refuseProblems } from "../../../../shared/failure.ts";
 import { childPath, type SourceTree, type TreeEntry } from "../../snapshot/tree.ts";
+import { assertNoPointers } from "../lfs.ts";
 import { type ListedEntry, listedTree } from "../listed-tree.ts";
 import { type Blob, readBlobs } from "./download.ts";
 import type { GitEntry } from "./replies/tree-schema.ts";
@@ -13,29 +13,9 @@ const TYPES: Record<GitEntry["mode"], TreeEntry["type"]> = {
   "160000": "submodule",
 };
 
-const MAX_POINTER_BYTES = 1024;
-const LFS_POINTER =
-  /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:ext-.*\r?\n)*oid sha256:/;
-
 function toListed(entry: GitEntry): ListedEntry {
   const size = "size" in entry ? entry.size : 0;
   return { path: entry.path, type: TYPES[entry.mode], size, executable: entry.mode === "100755" };
-}
-
-/** A pointer matches its blob id, yet is not the file that the author means. */
-function assertNoPointers(files: TreeEntry[], contents: Buffer[]): void {
-  const problems: Problem[] = files
-    .filter((_file, index) =>
-      LFS_POINTER.test(contents[index]?.toString("latin1", 0, MAX_POINTER_BYTES) ?? ""),
-    )
-    .map(({ path }) => ({
-      file: path,
-      message: "It is a Git LFS pointer, and the file itself is not in the commit.",
-      fix: "Clone the repository with Git LFS, and import the local folder.",
-    }));
-  if (problems.length > 0) {
-    throw refuseProblems("invalid-package", problems);
-  }
 }
 
 /** The tree of one folder of a commit. `entries` are what it holds, by paths from that folder. */

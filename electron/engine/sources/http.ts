@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher, Headers, Response } from "undici";
-import { Refusal } from "../../../../shared/failure.ts";
-import { assertNotCancelled } from "../cancel.ts";
-import type { Access } from "../source.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import { assertNotCancelled } from "./cancel.ts";
+import type { Access } from "./source.ts";
 
 const SILENCE_MS = 20_000;
 const TOTAL_MS = 600_000;
@@ -23,6 +23,13 @@ export interface Reply {
   headers: Headers;
   /** Undefined when it is longer than allowed, at which point the download stopped. */
   body: Buffer | undefined;
+}
+
+/** Each takes the place of its environment variable. */
+export interface Proxies {
+  httpProxy?: string;
+  httpsProxy?: string;
+  noProxy?: string;
 }
 
 export type Get = (request: Request) => Promise<Reply>;
@@ -59,7 +66,7 @@ function unreachable({ host }: URL, error: unknown, timedOut: boolean): Refusal 
 }
 
 /** The system may have to fetch and run a script to answer, which can hang. */
-async function systemProxy(access: Access, url: URL): Promise<string | undefined> {
+export async function systemProxy(access: Access, url: URL): Promise<string | undefined> {
   const { signal } = access;
   assertNotCancelled(signal);
   let giveUp = (): void => undefined;
@@ -83,11 +90,12 @@ async function systemProxy(access: Access, url: URL): Promise<string | undefined
 export async function createDispatcher(
   proxy: string | undefined,
   fromEnvironment: boolean,
+  overrides?: Proxies,
 ): Promise<Dispatcher> {
   const { Agent, EnvHttpProxyAgent, ProxyAgent } = await import("undici");
   try {
     if (fromEnvironment) {
-      return new EnvHttpProxyAgent();
+      return new EnvHttpProxyAgent(overrides);
     }
     return proxy === undefined ? new Agent() : new ProxyAgent(proxy);
   } catch {
@@ -110,12 +118,13 @@ function retryPause({ status, headers }: Reply, usualMs: number): number | undef
 }
 
 /** GET within bounds of size and time, with a few retries. It follows no redirect. */
-export function createGet(access: Access): Get {
+export function createGet(access: Access, proxies?: Proxies): Get {
   const dispatchers = new Map<string | undefined, Promise<Dispatcher>>();
 
   async function dispatcherFor(url: URL): Promise<Dispatcher> {
-    const proxy = access.proxyFor && (await systemProxy(access, url));
-    const dispatcher = dispatchers.get(proxy) ?? createDispatcher(proxy, !access.proxyFor);
+    const asksSystem = access.proxyFor !== undefined && proxies?.httpsProxy === undefined;
+    const proxy = asksSystem ? await systemProxy(access, url) : undefined;
+    const dispatcher = dispatchers.get(proxy) ?? createDispatcher(proxy, !asksSystem, proxies);
     dispatchers.set(proxy, dispatcher);
     return dispatcher;
   }
