@@ -5,7 +5,7 @@ import type { Program, ProgramCommand, ProgramHook, ProgramTool, SettingField } 
 export type ExtensionKind = "skill" | "plugin";
 
 export type FormatId =
-  "skill" | "codeagent" | "claude" | "codex" | "agent-plugins" | "cortex" | "codework";
+  "skill" | "codeagent" | "claude" | "codex" | "agent-plugins" | "cortex" | "dalo" | "codework";
 
 export type Severity = "high" | "medium" | "low";
 

@@ -17,6 +17,7 @@ const FORMATS: Record<FormatId, string> = {
   codex: "Codex plugin",
   "agent-plugins": "Agent Plugin",
   cortex: "Cortex plugin",
+  dalo: "dalo plugin",
   codework: "CodeWork plugin",
 };
 

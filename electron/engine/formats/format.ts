@@ -1,7 +1,8 @@
-import type { ExtensionKind, FormatId, Placement } from "../../../shared/extension.ts";
+import type { ExtensionKind, FormatId, Omission, Placement } from "../../../shared/extension.ts";
 import type { Profile } from "../snapshot/profile.ts";
 import { childPath, type SourceTree, type TreeEntry } from "../snapshot/tree.ts";
 import type { Source } from "../sources/source.ts";
+import type { Surroundings } from "../sources/surroundings.ts";
 import type { Reader } from "./reader.ts";
 
 /** A folder that may hold a package, before any snapshot is taken. */
@@ -32,12 +33,17 @@ export interface Clues {
 export interface Provenance {
   source: Source;
   folder: string;
+  surroundings: Surroundings;
+  /** The id that the user or the ledger gives the source, which overrides any of its own. */
+  sourceId?: string;
 }
 
 /** What a snapshot is taken of, where that is more than the package's own folder. */
 export interface Gathering {
   tree: SourceTree;
   placement?: Placement;
+  /** What the source declares outside the snapshot, and Plugseal does not act on. */
+  omissions?: Omission[];
 }
 
 export interface Format {

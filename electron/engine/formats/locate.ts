@@ -1,76 +1,22 @@
 import type { ExtensionKind, Placement } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import { tooManyEntries } from "../snapshot/limits.ts";
-import { foldName } from "../snapshot/portable-name.ts";
-import { DEFAULT_PROFILE } from "../snapshot/profile.ts";
-import { textOf } from "../snapshot/text.ts";
-import type { SourceTree, TreeEntry } from "../snapshot/tree.ts";
+import { childPath, type SourceTree, subtree, type TreeEntry } from "../snapshot/tree.ts";
 import { PACKAGE_JSON } from "./codework/names.ts";
+import { PLUGINS_FOLDER } from "./dalo/layout.ts";
 import type { Clues, Format, PackageRoot } from "./format.ts";
 import {
   CORTEX_MANIFEST,
   hasAnyManifest,
   hasMarketplace,
+  isDaloSource,
   UNSUPPORTED_MANIFESTS,
 } from "./manifests.ts";
+import { packageRoot } from "./package-root.ts";
 import { FORMATS, formatById } from "./table.ts";
 
 export interface Located {
   format: Format;
   manifest: TreeEntry;
-}
-
-function listByName(tree: SourceTree, folder: string, limit: number): Map<string, TreeEntry> {
-  const listing = new Map<string, TreeEntry>();
-  for (const entry of tree.entries(folder)) {
-    // One more than the limit, for the origin file that a snapshot does not count.
-    if (listing.size > limit) {
-      throw tooManyEntries(DEFAULT_PROFILE);
-    }
-    listing.set(foldName(entry.name), entry);
-  }
-  return listing;
-}
-
-/** Gives up on a folder of more than `limit` entries, which no package could have. */
-export function packageRoot(
-  tree: SourceTree,
-  limit: number = DEFAULT_PROFILE.entries,
-): PackageRoot {
-  const listings = new Map<string, Map<string, TreeEntry>>();
-
-  function listingOf(folder: string): Map<string, TreeEntry> {
-    const listing = listings.get(folder) ?? listByName(tree, folder, limit);
-    listings.set(folder, listing);
-    return listing;
-  }
-
-  function findIn(folder: string, [name = "", ...below]: string[]): TreeEntry | undefined {
-    const entry = listingOf(folder).get(foldName(name));
-    if (below.length === 0) {
-      return entry;
-    }
-    return entry?.type === "folder" ? findIn(entry.path, below) : undefined;
-  }
-
-  function find(path: string): TreeEntry | undefined {
-    return findIn("", path.split("/"));
-  }
-
-  function list(path: string): TreeEntry[] {
-    const folder = find(path);
-    return folder?.type === "folder" ? [...listingOf(folder.path).values()] : [];
-  }
-
-  async function peek(file: TreeEntry): Promise<string | undefined> {
-    if (file.type !== "file" || file.size > DEFAULT_PROFILE.manifestBytes) {
-      return undefined;
-    }
-    const [bytes] = await tree.read([file]);
-    return bytes && textOf(bytes);
-  }
-
-  return { find, list, peek };
 }
 
 export function locateByClues(
@@ -123,6 +69,21 @@ export function locatePlaced(root: PackageRoot, placement?: Placement): Located 
   return manifest && { format: formatById("codework"), manifest };
 }
 
+/** The folder of one plugin of a dalo source, for an archive, whose folders no path can name. */
+export function folderNamed(tree: SourceTree, folder: string, name: string): string | undefined {
+  const root = packageRoot(subtree(tree, folder));
+  const plugin = isDaloSource(root) ? root.find(`${PLUGINS_FOLDER}/${name}`) : undefined;
+  return plugin?.type === "folder" ? childPath(folder, plugin.path) : undefined;
+}
+
+function onlyASource(name: string): Refusal {
+  return new Refusal(
+    "not-found",
+    `${name} is a dalo source, which holds plugins and is not one itself.`,
+    "Name the folder of one, plugins/<name>, or give --entry <name>. `plugseal scan <source>` lists them.",
+  );
+}
+
 function onlyAMarketplace(name: string): Refusal {
   return new Refusal(
     "not-found",
@@ -135,6 +96,9 @@ function onlyAMarketplace(name: string): Refusal {
 export function nothingLocated(root: PackageRoot, name: string, kind?: ExtensionKind): Refusal {
   if (kind === undefined && hasMarketplace(root)) {
     return onlyAMarketplace(name);
+  }
+  if (kind === undefined && isDaloSource(root)) {
+    return onlyASource(name);
   }
   for (const [path, what] of Object.entries(UNSUPPORTED_MANIFESTS)) {
     if (root.find(path) !== undefined) {
@@ -149,7 +113,7 @@ export function nothingLocated(root: PackageRoot, name: string, kind?: Extension
   if (foreign !== undefined) {
     return new Refusal(
       "unsupported-format",
-      `The ${foreign.name} in ${name} is not a Cortex manifest, and Plugseal does not read its format.`,
+      `The ${foreign.name} in ${name} is not a Cortex manifest, nor a dalo one in a source's plugins folder.`,
       "Import its skills one by one. `plugseal scan <folder>` lists them.",
     );
   }

@@ -1,6 +1,7 @@
 import { foldName } from "../snapshot/portable-name.ts";
 import { compareText, type Snapshot } from "../snapshot/snapshot.ts";
 import type { TreeEntry } from "../snapshot/tree.ts";
+import { DALO_MANIFEST, daloManifestsIn } from "./dalo/layout.ts";
 import type { Clues, PackageRoot } from "./format.ts";
 
 export const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
@@ -17,7 +18,6 @@ export const UNSUPPORTED_MANIFESTS: Record<string, string> = {
 const SUPPORTED_MANIFESTS = ["plugin.json", "SKILL.md", CLAUDE_MANIFEST, CODEX_MANIFEST];
 const MANIFESTS = [...SUPPORTED_MANIFESTS, CORTEX_MANIFEST, ...Object.keys(UNSUPPORTED_MANIFESTS)];
 
-const DALO_MANIFEST = "PLUGIN.toml";
 const MANIFEST_FOLDER = /(?:^|\/)(?:\.[a-z]+-plugin|\.github\/plugin)$/i;
 const AGENT_PLUGINS_SCHEMA = /"\$schema"\s*:\s*"https?:(?:\\?\/){2}agent-plugins\.org\\?\//;
 const SCHEMA_VERSION_KEY = /^[ \t]*["']?schema_version["']?[ \t]*=/m;
@@ -37,9 +37,14 @@ export function hasMarketplace(root: PackageRoot): boolean {
   return hasAny(root, [CLAUDE_MARKETPLACE, CODEX_MARKETPLACE]);
 }
 
+/** A marketplace may list folders of any format, and is read first. */
+export function isDaloSource(root: PackageRoot): boolean {
+  return !hasMarketplace(root) && daloManifestsIn(root).length > 0;
+}
+
 /** Of any format, read or not. */
 export function hasAnyManifest(root: PackageRoot): boolean {
-  return hasAny(root, MANIFESTS) || hasMarketplace(root);
+  return hasAny(root, MANIFESTS) || hasMarketplace(root) || isDaloSource(root);
 }
 
 export function isMarketplaceFile(path: string): boolean {
@@ -85,6 +90,16 @@ export function locateCortex(root: PackageRoot, clues: Clues): TreeEntry | undef
   return clues.role !== "passed" || PLUGIN_TABLE.test(clues.pluginToml) ? manifest : undefined;
 }
 
+/** An installed copy has the shape of a source with one plugin. Cortex has had first choice. */
+export function locateDalo(root: PackageRoot, clues: Clues): TreeEntry | undefined {
+  if (clues.role === "installed") {
+    const [manifest, ...others] = isDaloSource(root) ? daloManifestsIn(root) : [];
+    return others.length === 0 ? manifest : undefined;
+  }
+  const manifest = root.find(DALO_MANIFEST);
+  return manifest?.name === DALO_MANIFEST ? manifest : undefined;
+}
+
 function firstFile(entries: (TreeEntry | undefined)[]): TreeEntry | undefined {
   return entries.find((entry) => entry?.type === "file");
 }
@@ -102,7 +117,7 @@ export function locateWithoutManifest(root: PackageRoot, clues: Clues): TreeEntr
   if (hasMarketplace(root)) {
     return clues.role === "installed" ? root.find(CLAUDE_MARKETPLACE) : undefined;
   }
-  if (hasAny(root, MANIFESTS)) {
+  if (hasAnyManifest(root)) {
     return undefined;
   }
   const configuration = firstFile([root.find(".mcp.json"), root.find("hooks/hooks.json")]);

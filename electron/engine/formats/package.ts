@@ -1,22 +1,24 @@
-import type { Extension, ExtensionKind, Placement } from "../../../shared/extension.ts";
+import type { Extension, ExtensionKind, Omission, Placement } from "../../../shared/extension.ts";
 import { Refusal, refuseProblems } from "../../../shared/failure.ts";
 import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { manifestTooLarge } from "../snapshot/limits.ts";
-import { DEFAULT_PROFILE, type Profile, STRICT_PROFILE } from "../snapshot/profile.ts";
+import { checkManifestEntry } from "../snapshot/limits.ts";
+import { DEFAULT_PROFILE, STRICT_PROFILE } from "../snapshot/profile.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { takeSnapshot } from "../snapshot/take.ts";
-import { rememberListings, type SourceTree, subtree, type TreeEntry } from "../snapshot/tree.ts";
+import { rememberListings, type SourceTree, subtree } from "../snapshot/tree.ts";
 import type { Source } from "../sources/source.ts";
+import { surroundingsOf } from "../sources/surroundings.ts";
 import type { Provenance } from "./format.ts";
 import {
+  folderNamed,
   type Located,
   locatePackage,
   locatePlaced,
   nothingLocated,
-  packageRoot,
 } from "./locate.ts";
 import { isManifestFolder, otherManifests } from "./manifests.ts";
+import { packageRoot } from "./package-root.ts";
 
 /** A snapshot together with what it was read as. */
 export interface Package {
@@ -47,18 +49,7 @@ export interface CapturedPackage extends Located {
   snapshot: Snapshot;
   /** What gathering it found out. */
   placement?: Placement;
-}
-
-function checkManifest(manifest: TreeEntry, profile: Profile): void {
-  if (manifest.type !== "file") {
-    const what = manifest.type === "link" ? "a symbolic link" : "not a regular file";
-    throw refuseProblems("unsafe-path", [
-      { file: manifest.path, message: `It is ${what}.`, fix: "Replace it with a regular file." },
-    ]);
-  }
-  if (manifest.size > profile.manifestBytes) {
-    throw manifestTooLarge(profile, manifest.path);
-  }
+  omissions?: Omission[];
 }
 
 /** Locates the package at the root of a tree and takes its snapshot, without parsing it. */
@@ -86,14 +77,24 @@ export async function capturePackage(
     throw file ? notAManifest(file.name) : nothingLocated(root, tree.name, options.kind);
   }
   if (options.from !== undefined && located.format.gather !== undefined) {
-    const { tree: gathered, placement } = await located.format.gather(tree, options.from);
-    const again = { kind: located.format.kind, strict: options.strict, placement };
-    return { ...(await capturePackage(gathered, again)), placement };
+    const { tree: gathered, ...found } = await located.format.gather(tree, options.from);
+    const again = { kind: located.format.kind, strict: options.strict, placement: found.placement };
+    const captured = await capturePackage(gathered, again);
+    if (captured.format.id !== located.format.id) {
+      throw readAsAnother(located, captured);
+    }
+    return { ...captured, ...found };
   }
   const own = located.format.profile;
   const profile = options.strict && own === DEFAULT_PROFILE ? STRICT_PROFILE : own;
-  checkManifest(located.manifest, profile);
+  checkManifestEntry(located.manifest, profile);
   return { ...located, snapshot: await takeSnapshot(tree, profile) };
+}
+
+function readAsAnother(chosen: Located, { format, manifest }: Located): Refusal {
+  const message = `With this file, the installed copy would be read as a ${format.label}, and not as a ${chosen.format.label}.`;
+  const fix = "Move it out of the folders that the plugin takes with it.";
+  return refuseProblems("invalid-package", [{ file: manifest.path, message, fix }]);
 }
 
 function notThePluginsFolder(name: string): Refusal {
@@ -113,7 +114,7 @@ function notAManifest(name: string): Refusal {
 }
 
 export async function readCaptured(
-  { format, manifest, snapshot, placement }: CapturedPackage,
+  { format, manifest, snapshot, placement, omissions = [] }: CapturedPackage,
   options: OpenOptions & { folderName: string },
 ): Promise<Package> {
   const read = await format.loadReader();
@@ -127,7 +128,11 @@ export async function readCaptured(
     inPlace: options.inPlace ?? false,
     placement: placement ? { ...options.placement, ...placement } : options.placement,
   });
-  const extension = { ...reading, otherManifests: otherManifests(snapshot, manifestPath) };
+  const extension = {
+    ...reading,
+    omissions: [...reading.omissions, ...omissions],
+    otherManifests: otherManifests(snapshot, manifestPath),
+  };
   return { snapshot, extension };
 }
 
@@ -136,18 +141,26 @@ export async function openPackage(tree: SourceTree, options: OpenOptions = {}): 
   return readCaptured(captured, { ...options, folderName: options.folderName ?? tree.name });
 }
 
+export interface SourceOptions
+  extends Pick<OpenOptions, "strict" | "inPlace" | "entry">,
+    Partial<Pick<Provenance, "sourceId" | "surroundings">> {}
+
 /** Opens the package in one folder of a source, the root being `""`. */
 export async function openFromSource(
   source: Source,
   folder: string,
-  options: Pick<OpenOptions, "strict" | "inPlace" | "entry"> = {},
+  options: SourceOptions = {},
 ): Promise<Package> {
-  const { entry } = options;
+  const { entry, sourceId, surroundings = surroundingsOf(source) } = options;
+  const named = entry === undefined ? undefined : folderNamed(source.tree, folder, entry);
+  if (named !== undefined) {
+    return openFromSource(source, named, { ...options, entry: undefined });
+  }
   const opened = await openPackage(subtree(source.tree, folder), {
     strict: options.strict,
     inPlace: options.inPlace && source.mode === "folder",
     mode: source.mode,
-    from: { source, folder },
+    from: { source, folder, surroundings, sourceId },
     entry,
   });
   const origin = source.originOf(folder);

@@ -2,6 +2,7 @@ import type { FormatId } from "../../../shared/extension.ts";
 import {
   CODEWORK_PROFILE,
   CORTEX_PROFILE,
+  DALO_PROFILE,
   DEFAULT_PROFILE,
   STRICT_PROFILE,
 } from "../snapshot/profile.ts";
@@ -13,6 +14,7 @@ import {
   locateAgentPlugins,
   locateCodeAgent,
   locateCortex,
+  locateDalo,
   locateWithoutManifest,
 } from "./manifests.ts";
 
@@ -68,6 +70,15 @@ const TABLE: Record<FormatId, Omit<Format, "id">> = {
     canRename: false,
     locate: locateCortex,
     loadReader: async () => (await import("./cortex/read.ts")).readCortex,
+  },
+  dalo: {
+    kind: "plugin",
+    label: "dalo plugin",
+    profile: DALO_PROFILE,
+    canRename: false,
+    locate: locateDalo,
+    gather: async (tree, from) => (await import("./dalo/gather.ts")).gatherDalo(tree, from),
+    loadReader: async () => (await import("./dalo/read.ts")).readDalo,
   },
   codework: {
     kind: "plugin",

@@ -3,12 +3,14 @@ export const MIB = 1024 * KIB;
 
 /** The limits within which one extension is read. Each is the largest value that is allowed. */
 export interface Profile {
-  name: "strict" | "default" | "Cortex" | "CodeWork";
+  name: "strict" | "default" | "Cortex" | "dalo" | "dalo plugin" | "dalo agent" | "CodeWork";
   manifestBytes: number;
   files: number;
   /** Files, folders and whatever is left out. */
   entries: number;
   totalBytes: number;
+  /** Of any one file, where that is less than the total. */
+  fileBytes?: number;
   /** Levels of folders below the root. */
   depth: number;
   /** What becomes of symbolic links and special files. */
@@ -57,4 +59,34 @@ export const CODEWORK_PROFILE: Profile = {
   entries: 20_000,
   depth: 32,
   keepsDependencies: true,
+};
+
+/** For the plugin's own folder. */
+export const DALO_PLUGIN_PROFILE: Profile = {
+  name: "dalo plugin",
+  manifestBytes: MIB,
+  files: 4096,
+  entries: 4096,
+  totalBytes: 256 * MIB,
+  fileBytes: 64 * MIB,
+  depth: 32,
+  links: "refuse",
+};
+
+export const DALO_AGENT_PROFILE: Profile = {
+  ...DALO_PLUGIN_PROFILE,
+  name: "dalo agent",
+  files: 256,
+  entries: 256,
+  totalBytes: 16 * MIB,
+  depth: 16,
+};
+
+/** For a whole snapshot: the plugin's folder, two levels down, and its members. */
+export const DALO_PROFILE: Profile = {
+  ...DALO_PLUGIN_PROFILE,
+  name: "dalo",
+  files: 10_000,
+  entries: 10_000,
+  depth: DALO_PLUGIN_PROFILE.depth + 2,
 };

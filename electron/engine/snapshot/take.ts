@@ -1,6 +1,6 @@
 import { type Problem, refuseProblems } from "../../../shared/failure.ts";
 import type { LeftOut, LeftOutReason } from "../../../shared/review.ts";
-import { tooDeep, tooLarge, tooManyEntries, tooManyFiles } from "./limits.ts";
+import { fileTooLarge, tooDeep, tooLarge, tooManyEntries, tooManyFiles } from "./limits.ts";
 import { foldName, whyNotPortable } from "./portable-name.ts";
 import type { Profile } from "./profile.ts";
 import { createSnapshot, type Snapshot } from "./snapshot.ts";
@@ -78,6 +78,10 @@ function addFile(walk: Walk, file: TreeEntry): void {
   if (walk.files.length > walk.profile.files) {
     throw tooManyFiles(walk.profile);
   }
+  const { fileBytes = Infinity } = walk.profile;
+  if (file.size > fileBytes) {
+    throw fileTooLarge(walk.profile, file.path, fileBytes);
+  }
   if (walk.bytes > walk.profile.totalBytes) {
     throw tooLarge(walk.profile, file.path);
   }
@@ -116,13 +120,19 @@ function walkFolder(walk: Walk, folder: string, depth: number): void {
   }
 }
 
-/** Walks the whole listing first, so that a package past a limit is refused before it is read. */
-export async function takeSnapshot(tree: SourceTree, profile: Profile): Promise<Snapshot> {
+/** Holds a tree against a profile, and reads no file. */
+export function checkListing(tree: SourceTree, profile: Profile): Pick<Walk, "files" | "leftOut"> {
   const walk: Walk = { tree, profile, entries: 0, bytes: 0, files: [], leftOut: [], problems: [] };
   walkFolder(walk, "", 0);
   if (walk.problems.length > 0) {
     throw refuseProblems("unsafe-path", walk.problems);
   }
+  return walk;
+}
+
+/** Walks the whole listing first, so that a package past a limit is refused before it is read. */
+export async function takeSnapshot(tree: SourceTree, profile: Profile): Promise<Snapshot> {
+  const walk = checkListing(tree, profile);
   const contents = await tree.read(walk.files);
   const files = walk.files.map(({ path, executable }, index) => ({
     path: path.normalize("NFC"),

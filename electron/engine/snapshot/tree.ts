@@ -53,3 +53,21 @@ export function rememberListings(tree: SourceTree): SourceTree {
 
   return { ...tree, entries: (folder) => listings.get(folder) ?? listAndRemember(folder) };
 }
+
+/** The tree that holds another in one folder, and nothing else. */
+export function within(tree: SourceTree, name: string): SourceTree {
+  const inner = (path: string): string => path.slice(name.length + 1);
+  return {
+    name: tree.name,
+    *entries(folder: string): Iterable<TreeEntry> {
+      if (folder === "") {
+        yield { name, path: name, type: "folder", size: 0, executable: false };
+        return;
+      }
+      for (const entry of tree.entries(inner(folder))) {
+        yield { ...entry, path: childPath(folder, entry.name) };
+      }
+    },
+    read: (files) => tree.read(files.map((file) => ({ ...file, path: inner(file.path) }))),
+  };
+}

@@ -42,6 +42,7 @@ export function openLocal(given: string): Source {
   return {
     tree: withoutOwnHome(folderTree(root), root),
     mode: "folder",
+    above: async (levels) => openLocal(resolve(root, "../".repeat(levels))).tree,
     originOf: (folder) => ({ type: "path", path: join(root, folder) }),
   };
 }

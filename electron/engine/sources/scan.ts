@@ -4,11 +4,12 @@ import { type ErrorCode, type Failure, Refusal } from "../../../shared/failure.t
 import { count } from "../../../shared/wording.ts";
 import { errnoOf, expectedFailure } from "../files/system-error.ts";
 import { type PackageRoot, rootBelow } from "../formats/format.ts";
-import { type Located, locateByClues, locatePackage, packageRoot } from "../formats/locate.ts";
+import { type Located, locateByClues, locatePackage } from "../formats/locate.ts";
 import { CLAUDE_MARKETPLACE, CODEX_MARKETPLACE, isManifestFolder } from "../formats/manifests.ts";
 import { type Listing, listingOf } from "../formats/marketplace/listings.ts";
 import { readMarketplace } from "../formats/marketplace/narrow.ts";
 import { assertBuilt, assertSignatureHolds, openFromSource } from "../formats/package.ts";
+import { packageRoot } from "../formats/package-root.ts";
 import { compareText } from "../snapshot/snapshot.ts";
 import { leftOutByName } from "../snapshot/take.ts";
 import { childPath, rememberListings, type SourceTree, subtree } from "../snapshot/tree.ts";

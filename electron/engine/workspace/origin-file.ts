@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
-import { packageRoot } from "../formats/locate.ts";
+import { packageRoot } from "../formats/package-root.ts";
 import { ORIGIN_FILE } from "../snapshot/take.ts";
 import type { SourceTree } from "../snapshot/tree.ts";
 

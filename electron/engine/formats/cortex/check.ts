@@ -2,7 +2,7 @@ import { refuseProblems } from "../../../../shared/failure.ts";
 import type { UnhashedFile } from "../../snapshot/snapshot.ts";
 import { requireText } from "../../snapshot/text.ts";
 import { toProblems, withoutRepeats } from "../fault.ts";
-import { parseDocument, type TomlDocument } from "./document.ts";
+import { parseDocument, type TomlDocument } from "../toml-document.ts";
 import type { CortexManifest } from "./manifest-schema.ts";
 import { ruleFaults } from "./rules.ts";
 import { settingFaults } from "./settings.ts";

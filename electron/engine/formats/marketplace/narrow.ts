@@ -1,13 +1,12 @@
 import { Refusal, refuseProblems } from "../../../../shared/failure.ts";
 import { manifestTooLarge } from "../../snapshot/limits.ts";
-import { foldName } from "../../snapshot/portable-name.ts";
 import { DEFAULT_PROFILE } from "../../snapshot/profile.ts";
 import type { SourceTree, TreeEntry } from "../../snapshot/tree.ts";
 import type { PackageRoot } from "../format.ts";
 import { quoteName } from "../json.ts";
-import { packageRoot } from "../locate.ts";
+import { keeping } from "../keeping.ts";
 import { CLAUDE_MARKETPLACE, hasSupportedManifest } from "../manifests.ts";
-import { foldersAbove } from "../vendor/paths.ts";
+import { packageRoot } from "../package-root.ts";
 import { definesPlugin, hasManifestToAddTo, pickedPaths, requireEntry } from "./entry.ts";
 import { type Marketplace, parseMarketplace } from "./parse.ts";
 
@@ -22,24 +21,6 @@ export async function readMarketplace(root: PackageRoot, file: TreeEntry): Promi
     throw refuseProblems("invalid-package", [{ file: file.path, message, fix }]);
   }
   return parseMarketplace(file.path, text);
-}
-
-/** The tree with only the given files and folders, and the folders that lead to them. */
-function keeping(tree: SourceTree, entries: TreeEntry[]): SourceTree {
-  const kept = new Set(entries.map(({ path }) => foldName(path)));
-  const leading = new Set([...kept].flatMap(foldersAbove));
-  return {
-    ...tree,
-    *entries(folder: string): Iterable<TreeEntry> {
-      const isKept = foldersAbove(`${foldName(folder)}/`).some((above) => kept.has(above));
-      for (const entry of tree.entries(folder)) {
-        const path = foldName(entry.path);
-        if (isKept || kept.has(path) || leading.has(path)) {
-          yield entry;
-        }
-      }
-    },
-  };
 }
 
 function isShared({ entries }: Marketplace, folder: string): boolean {
@@ -61,7 +42,8 @@ export async function narrowToEntry(tree: SourceTree, name: string): Promise<Sou
   const picked = picks ? pickedPaths(fields, folder) : undefined;
   const paths = picked ?? [folder];
   const found = paths.flatMap((path) => root.find(path) ?? []);
-  const narrowed = paths.includes("") ? tree : keeping(tree, [file, ...found]);
+  const kept = [file, ...found].map(({ path }) => path);
+  const narrowed = paths.includes("") ? tree : keeping(tree, kept);
   // Were a manifest among the paths, the installed copy would be read by that one.
   if (!definesPlugin(root, fields, folder) || hasSupportedManifest(packageRoot(narrowed))) {
     const message = `${quoteName(name)} is a package of its own, in the folder ${quoteName(folder || ".")}.`;

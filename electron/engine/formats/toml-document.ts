@@ -1,11 +1,11 @@
-import { refuseProblems } from "../../../../shared/failure.ts";
-import { outline, parseOrRefuse } from "../../policy/toml-outline.ts";
-import type { Fault } from "../fault.ts";
-import type { JsonObject, JsonPath } from "../json.ts";
+import { refuseProblems } from "../../../shared/failure.ts";
+import { outline, parseOrRefuse } from "../policy/toml-outline.ts";
+import type { Fault } from "./fault.ts";
+import type { JsonObject, JsonPath } from "./json.ts";
 
 const MAX_DEPTH = 64;
 
-/** A `plugin.toml` that is TOML. No rule of the format has been applied yet. */
+/** A manifest that is TOML. No rule of the format has been applied yet. */
 export interface TomlDocument {
   file: string;
   value: JsonObject;
