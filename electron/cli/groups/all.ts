@@ -7,6 +7,7 @@ import { addCredentialCommands } from "./credentials.ts";
 import { addDeliveryCommands } from "./delivery.ts";
 import { addHookCommand } from "./hooks.ts";
 import { addInventoryCommands } from "./inventory.ts";
+import { addToolGroup } from "./local-tools.ts";
 import { addPermissionCommands } from "./permissions.ts";
 import { addPluginGroup } from "./plugin.ts";
 import { addReviewCommands } from "./review.ts";
@@ -23,6 +24,7 @@ export function addAllCommands(program: Command): void {
   addDeliveryCommands(program);
   addInventoryCommands(program);
   addRunCommands(program);
+  addToolGroup(program);
   addHookCommand(program);
   addCredentialCommands(program);
   addConfigCommands(program);

@@ -1,9 +1,10 @@
 import { type Command, Option } from "commander";
 import type { HookOptions } from "../commands/hook.ts";
+import { addHookVerbs } from "./local-tools.ts";
 
 export function addHookCommand(program: Command): void {
   const agent = new Option("--agent <agent>", "whose event it is");
-  program
+  const dispatcher = program
     .command("hook")
     .description("Run the approved hooks on an agent's event, from standard input")
     .addOption(agent.choices(["claude", "codex"]).default("claude"))
@@ -13,4 +14,5 @@ export function addHookCommand(program: Command): void {
       const { hook } = await import("../commands/hook.ts");
       await hook(command.optsWithGlobals<HookOptions>());
     });
+  addHookVerbs(dispatcher);
 }

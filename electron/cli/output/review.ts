@@ -4,6 +4,7 @@ import { byteSize } from "../../../shared/wording.ts";
 import { type OpenReview, reviewedDiff, reviewedFile } from "../../engine/review/review.ts";
 import { changeLines, localEditLines } from "./changes-text.ts";
 import { quoted, section } from "./layout.ts";
+import { localToolLines } from "./local-tool-text.ts";
 import { programLines } from "./program-text.ts";
 import {
   abilityLines,
@@ -40,6 +41,7 @@ export function summaryLines(review: Review): Line[] {
     ...riskLines(review),
     ...contributionLines(review),
     ...programLines(review),
+    ...localToolLines(review),
     ...signedReviewLines(review.reviews),
     ...identityLines(review),
   ];
@@ -70,6 +72,7 @@ export function reviewLines(shown: OpenReview): Line[] {
     ...fileLines(review),
     ...contributionLines(review),
     ...programLines(review),
+    ...localToolLines(review),
     ...riskLines(review),
     ...signedReviewLines(review.reviews),
     ...identityLines(review),

@@ -17,6 +17,7 @@ import {
   type Server,
   serversOf,
 } from "../trust/approved.ts";
+import { localTools } from "./local-tools.ts";
 import { gatewayNames, type Nameable } from "./names.ts";
 import { programTools } from "./program-tools.ts";
 
@@ -56,6 +57,7 @@ export class Tools {
     for (const [name, tool] of gatewayNames([
       ...aliases,
       ...ofPrograms,
+      ...served.flatMap((sealed) => localTools(this.#runtime, sealed)),
       ...(await Promise.all(ofServers)).flat(),
     ])) {
       this.#known.set(name, tool);

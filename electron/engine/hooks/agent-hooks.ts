@@ -29,7 +29,8 @@ function openingOnce(): Dispatch["open"] {
 /** What was not edited must not go through in place of what was. */
 function settleEdit(verdict: Verdict, call: HookCall): Verdict {
   const { edit, ...rest } = verdict;
-  if (edit === undefined) {
+  // Output is replaced after the fact, when there is nothing left to permit.
+  if (edit === undefined || call.event.name === "PostToolUse") {
     return verdict;
   }
   if (call.event.name === "UserPromptSubmit") {

@@ -59,8 +59,15 @@ function denying(event: string | undefined, reason: string): Answer {
   return printing({ hookSpecificOutput: { hookEventName: event, decision } });
 }
 
-/** One answer for all that was said. A denial that cannot take effect is shown to the user. */
-export function answerWith(verdicts: Verdict[], occasion: Occasion, newInput?: unknown): Answer {
+/**
+ * One answer for all that was said. A denial that cannot take effect is shown to the user. `edited`
+ * is the event's fields, if a hook has changed any.
+ */
+export function answerWith(
+  verdicts: Verdict[],
+  occasion: Occasion,
+  edited?: Record<string, unknown>,
+): Answer {
   const { event } = occasion;
   const denial = joined(verdicts.map((each) => each.denial));
   if (denial !== undefined && canDeny(occasion)) {
@@ -69,18 +76,20 @@ export function answerWith(verdicts: Verdict[], occasion: Occasion, newInput?: u
   const message = joined([denial, ...verdicts.map((each) => each.message)]);
   const question = joined(verdicts.map((each) => each.question));
   const context = rulesOf(event ?? "").context && joined(verdicts.map((each) => each.context));
+  const newOutput = event === "PostToolUse" ? edited?.tool_response : undefined;
   const specific = {
     hookEventName: event,
     ...(question && {
       permissionDecision: "ask",
       permissionDecisionReason: shown(question),
       // With a question, and never with a yes, another input grants nothing.
-      updatedInput: newInput,
+      updatedInput: edited?.tool_input,
     }),
     additionalContext: context,
+    updatedToolOutput: newOutput,
   };
   return printing({
     systemMessage: message && shown(message),
-    hookSpecificOutput: question || context ? specific : undefined,
+    hookSpecificOutput: question || context || newOutput !== undefined ? specific : undefined,
   });
 }

@@ -2,7 +2,6 @@ import { commandLine } from "../../../shared/command-line.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { toFailure } from "../files/system-error.ts";
-import { compareText } from "../snapshot/snapshot.ts";
 import {
   type Approved,
   approvedExtension,
@@ -10,15 +9,17 @@ import {
   type Hook,
   type Sealed,
 } from "../trust/approved.ts";
-import { ledgerKey, readLedger } from "../trust/ledger.ts";
+import { readLedger } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
-import { checkEdit, withEdit } from "./edit.ts";
+import { checkEdit, withEdit, withFields } from "./edit.ts";
 import { type HookEvent, textIn } from "./event.ts";
 import { isGuarded } from "./events.ts";
+import { type Group, groupsOf } from "./order.ts";
 import { outOfTime } from "./run.ts";
 import { type Host, notActive, runHook } from "./runners.ts";
 import type { Selected } from "./select.ts";
-import { DEFAULT_PRIORITY, isGuard } from "./terms.ts";
+import { isGuard } from "./terms.ts";
+import { combined, editsConflict } from "./tool-hooks/combine.ts";
 import { hookFailure, type Verdict } from "./verdict.ts";
 
 const MAX_TOOL_NAME = 200;
@@ -42,14 +43,16 @@ export interface Outcome {
   stopped?: { hook: Selected; refusal: Refusal };
 }
 
-/** By priority, and then in the order of registration, which does not depend on any history. */
-function inOrder(a: Selected, b: Selected): number {
-  return (
-    (a.priority ?? DEFAULT_PRIORITY) - (b.priority ?? DEFAULT_PRIORITY) ||
-    Number(b.workspace.personal) - Number(a.workspace.personal) ||
-    compareText(ledgerKey(a.record), ledgerKey(b.record)) ||
-    a.order - b.order
-  );
+interface Heard {
+  hook: Selected;
+  verdict: Verdict;
+  /** Why it gave no answer. */
+  refusal?: Refusal;
+}
+
+/** What came of one group. `hook` is the one that decided it. */
+interface Round extends Heard {
+  event: HookEvent;
 }
 
 /** Hashes the installed and the sealed bytes again. */
@@ -85,9 +88,11 @@ function labelOf({ boundary, record }: Selected): string {
 function failureVerdict(hook: Selected, refusal: Refusal, { canDeny }: Dispatch): Verdict {
   const { workspace, record, boundary } = hook;
   const what = `${labelOf(hook)} did not give an answer. ${refusal.message}`;
-  const blocks = isGuarded(hook.event) || (isGuard(hook) && canDeny);
+  const blocks = isGuard(hook) && (isGuarded(hook.event) || canDeny);
   if (hook.failOpen || !blocks) {
-    return { message: `Plugseal: ${what}\n${refusal.hint}` };
+    const isForModel = hook.toolHook?.errorVisibility === "model_and_user";
+    const context = isForModel ? `Plugseal: ${what}` : undefined;
+    return { message: `Plugseal: ${what}\n${refusal.hint}`, context };
   }
   const scope = workspace.personal ? ["--global"] : ["-C", workspace.root];
   const revoke = commandLine(["plugseal", "revoke", refKey(record), boundary, ...scope]);
@@ -104,7 +109,66 @@ function signed(hook: Selected, verdict: Verdict): Verdict {
   return { denial: sign(denial), question: sign(question), message: sign(message), context };
 }
 
-/** Runs the selected hooks one after another, until one of them denies. */
+/** `understand` turns what a hook said into a verdict. Whatever either throws is the hook's failure. */
+async function hear(
+  hook: Selected,
+  event: HookEvent,
+  dispatch: Dispatch,
+  understand: (said: Verdict) => Verdict,
+): Promise<Heard> {
+  try {
+    return { hook, verdict: understand(await consult(hook, event, dispatch)) };
+  } catch (error) {
+    if (dispatch.signal?.aborted) {
+      throw error;
+    }
+    const refusal = Refusal.from(toFailure(error));
+    return { hook, refusal, verdict: failureVerdict(hook, refusal, dispatch) };
+  }
+}
+
+function settled(verdict: Verdict, { settle }: Dispatch): Verdict {
+  return settle?.(verdict) ?? verdict;
+}
+
+async function hearOne(hook: Selected, before: HookEvent, dispatch: Dispatch): Promise<Round> {
+  let event = before;
+  const heard = await hear(hook, before, dispatch, (said) => {
+    event = withEdit(before, said.edit);
+    return signed(hook, settled(event === before ? { ...said, edit: undefined } : said, dispatch));
+  });
+  return { ...heard, event };
+}
+
+function conflictOf(editors: Heard[], { name }: HookEvent): Verdict {
+  const who = editors.map(({ hook }) => labelOf(hook)).join(" and ");
+  return name === "PreToolUse"
+    ? { denial: `${who} rewrote this call in different ways.` }
+    : { message: `Plugseal: ${who} replaced the output in different ways, so it is unchanged.` };
+}
+
+/** All of them judge the same event, also after a denial, and their answers are then combined. */
+async function hearTogether(hooks: Group, before: HookEvent, dispatch: Dispatch): Promise<Round> {
+  const all: Heard[] = [];
+  for (const hook of hooks) {
+    const understand = (said: Verdict): Verdict => ({ ...signed(hook, said), edit: said.edit });
+    all.push(await hear(hook, before, dispatch, understand));
+  }
+  const verdicts = all.map(({ verdict }) => verdict);
+  const editors = all.filter(({ verdict }) => verdict.edit !== undefined);
+  const conflicts = editsConflict(verdicts) ? [conflictOf(editors, before)] : [];
+  const { edit, ...verdict } = combined([...verdicts, ...conflicts]);
+  const decisive = all.find((each) => each.verdict.denial !== undefined) ?? editors[0];
+  const { hook, refusal } = decisive ?? { hook: hooks[0] };
+  const event = withFields(before, edit);
+  if (event === before) {
+    return { hook, refusal, verdict, event };
+  }
+  const { denial, question } = signed(hook, settled({ edit }, dispatch));
+  return { hook, verdict: { ...verdict, denial, question }, event };
+}
+
+/** Runs the selected hooks one group after another, until one of them denies. */
 export async function runHooks(
   original: HookEvent,
   selected: Selected[],
@@ -112,31 +176,29 @@ export async function runHooks(
 ): Promise<Outcome> {
   const verdicts: Verdict[] = [];
   let event = original;
-  for (const hook of selected.toSorted(inOrder)) {
-    let refusal: Refusal | undefined;
-    let verdict: Verdict;
-    try {
-      const said = await consult(hook, event, dispatch);
-      const edited = withEdit(event, said.edit);
-      const meant = edited === event ? { ...said, edit: undefined } : said;
-      verdict = signed(hook, dispatch.settle?.(meant) ?? meant);
-      event = edited;
-    } catch (error) {
-      if (dispatch.signal?.aborted) {
-        throw error;
-      }
-      refusal = Refusal.from(toFailure(error));
-      verdict = failureVerdict(hook, refusal, dispatch);
+  // Each edit is checked against the one before. Their sum is held to the same rules, up to where a
+  // tool hook, whose approval allows it, replaces the input whole.
+  let baseline = original;
+  for (const group of groupsOf(selected)) {
+    const [first] = group;
+    const round = await (first.toolHook === undefined
+      ? hearOne(first, event, dispatch)
+      : hearTogether(group, event, dispatch));
+    if (first.toolHook !== undefined && round.event !== event) {
+      checkEdit(baseline, event);
+      baseline = round.event;
     }
-    verdicts.push(verdict);
-    if (verdict.denial !== undefined && dispatch.canDeny) {
-      refusal ??= new Refusal("denied", "A hook denied the event.", "See its reason.");
+    event = round.event;
+    verdicts.push(round.verdict);
+    if (round.verdict.denial !== undefined && dispatch.canDeny) {
+      const { hook } = round;
+      const refusal =
+        round.refusal ?? new Refusal("denied", "A hook denied the event.", "See its reason.");
       const tool = textIn(original, "tool_name")?.slice(0, MAX_TOOL_NAME);
       refusal.about({ extension: refKey(hook.record), boundary: hook.boundary, tool });
       return { verdicts, event, stopped: { hook, refusal } };
     }
   }
-  // Each edit was checked against the one before. This holds their sum to the same rules.
-  checkEdit(original, event);
+  checkEdit(baseline, event);
   return { verdicts, event };
 }

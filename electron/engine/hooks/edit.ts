@@ -54,12 +54,17 @@ export function checkEdit(before: HookEvent, after: HookEvent): void {
 }
 
 /** The event as later hooks get it. It is the same object when nothing changes. */
-export function withEdit(event: HookEvent, edit: Fields | undefined): HookEvent {
+export function withFields(event: HookEvent, edit: Fields | undefined): HookEvent {
   const fields = { ...event.fields, ...edit };
   if (edit === undefined || isDeepStrictEqual(fields, event.fields)) {
     return event;
   }
-  const edited = { ...event, fields, text: JSON.stringify(fields) };
+  return { ...event, fields, text: JSON.stringify(fields) };
+}
+
+/** The same, for a hook that is held to the rules above. */
+export function withEdit(event: HookEvent, edit: Fields | undefined): HookEvent {
+  const edited = withFields(event, edit);
   checkEdit(event, edited);
   return edited;
 }

@@ -14,6 +14,8 @@ export interface HookEvent {
   text: string;
   /** For a tool that Plugseal calls itself: what else a pattern may know it by. */
   otherNames?: string[];
+  /** For such a tool too: the ids that an agent would give its session and the call. */
+  ids?: { session_id: string; tool_use_id: string };
   /** For a session of Plugseal's own: what its hooks are told. */
   session?: Record<string, unknown>;
 }

@@ -6,6 +6,7 @@ import { ifPresent } from "../files/system-error.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { hookApprovals } from "./approvals.ts";
 import { rulesOf } from "./events.ts";
+import { isGuard } from "./terms.ts";
 
 /**
  * Tells the launcher which events to block when Plugseal itself cannot run. A shell script reads
@@ -15,7 +16,7 @@ export async function writeGuardList(workspace: Workspace): Promise<void> {
   const path = join(workspace.stateFolder, "guards-v1.txt");
   const scope = workspace.personal ? "*" : workspace.root;
   const lines = hookApprovals(workspace)
-    .filter(({ event, failOpen }) => !failOpen && rulesOf(event).denial === "refuses")
+    .filter((hook) => isGuard(hook) && !hook.failOpen && rulesOf(hook.event).denial === "refuses")
     .map(({ event }) => `${event} ${scope}\n`);
   const text = [...new Set(lines)].join("");
   if (text === "") {

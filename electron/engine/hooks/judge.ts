@@ -30,7 +30,7 @@ export async function judge(
     return answerWith(verdicts, occasion);
   }
   verdicts.push(await ownVerdict({ ...call, event }));
-  return answerWith(verdicts, occasion, event.fields.tool_input);
+  return answerWith(verdicts, occasion, event.fields);
 }
 
 /** Where it cannot be told whether a guard applies, as with an unreadable ledger, one may. */

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { ledgerPath } from "../trust/ledger.ts";
 import { personalWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { type HookApproval, hookApprovals } from "./approvals.ts";
+import { isCommand } from "./terms.ts";
 
 function stampOf(path: string): string {
   const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
@@ -9,8 +10,8 @@ function stampOf(path: string): string {
 }
 
 /**
- * The approvals of programs' hooks, for a process that asks at every call. A ledger is read again
- * only when its file has changed, and until then the very same array comes back.
+ * The approvals of all hooks but commands, for a process that asks at every call. A ledger is read
+ * again only when its file has changed, and until then the very same array comes back.
  */
 export function liveApprovals(caller: Workspace): () => HookApproval[] {
   const workspaces = caller.personal ? [caller] : [personalWorkspace(), caller];
@@ -20,7 +21,7 @@ export function liveApprovals(caller: Workspace): () => HookApproval[] {
     const stamp = paths.map(stampOf).join();
     if (known?.stamp !== stamp) {
       const all = workspaces.flatMap(hookApprovals);
-      known = { stamp, approvals: all.filter(({ point }) => point !== undefined) };
+      known = { stamp, approvals: all.filter((hook) => !isCommand(hook)) };
     }
     return known.approvals;
   };

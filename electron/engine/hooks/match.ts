@@ -45,6 +45,21 @@ export function tryMatcher(
   }
 }
 
+function namesOfTool(event: HookEvent, agent: HookAgent | undefined): string[] {
+  return [...synonymsOf(textIn(event, "tool_name") ?? "", agent), ...(event.otherNames ?? [])];
+}
+
+/** The first of the tool's names that is in a list of exact ones. An empty list takes any. */
+export function matchedName(
+  toolNames: string[],
+  event: HookEvent,
+  agent: HookAgent | undefined,
+): string | undefined {
+  return namesOfTool(event, agent).find(
+    (name) => toolNames.length === 0 || toolNames.includes(name),
+  );
+}
+
 /** A point that is about no tool has the empty name. */
 export function matchesPattern(
   { point, pattern }: HookTerms,
@@ -57,10 +72,7 @@ export function matchesPattern(
   if (point !== "tool_execute_before" && point !== "tool_execute_after") {
     return fitsPattern(pattern, "");
   }
-  const names = [
-    ...synonymsOf(textIn(event, "tool_name") ?? "", agent),
-    ...(event.otherNames ?? []),
-  ];
+  const names = namesOfTool(event, agent);
   return names.flatMap(endingsOf).some((name) => fitsPattern(pattern, name));
 }
 

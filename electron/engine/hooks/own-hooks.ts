@@ -1,13 +1,15 @@
+import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../../shared/failure.ts";
 import { toFailure } from "../files/system-error.ts";
 import type { Call, ToolUse } from "../runtime/gate.ts";
+import { outputText } from "../runtime/programs/output.ts";
 import type { Programs } from "../runtime/programs/programs.ts";
 import type { Served } from "../runtime/served.ts";
 import type { Approved, Sealed } from "../trust/approved.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { HookApproval } from "./approvals.ts";
-import { openAfresh, runHooks } from "./dispatch.ts";
+import { type Outcome, openAfresh, runHooks } from "./dispatch.ts";
 import { fieldsOf, type HookEvent } from "./event.ts";
 import { DEADLINE_SECONDS } from "./events.ts";
 import { liveApprovals } from "./live-approvals.ts";
@@ -32,6 +34,13 @@ export interface Circumstances {
   calledAs?: string;
 }
 
+/** One call, on its way through the hooks. */
+interface Passage extends Circumstances {
+  ids: HookEvent["ids"];
+  /** What hooks have for the model, which gets it with the result. */
+  context: string[];
+}
+
 const CALL_HINT = "A plugin's hook stopped this call. Do not try it another way.";
 const SESSION_HINT = "A plugin's hook refused this session, so nothing was called.";
 
@@ -39,13 +48,25 @@ const SESSION_HINT = "A plugin's hook refused this session, so nothing was calle
 function toolEvent<Result>(
   name: string,
   tool: ToolUse<Result>,
-  { calledAs = tool.name }: Circumstances,
+  { calledAs = tool.name, ids }: Passage,
   more: Fields = {},
 ): HookEvent {
   const fields = { tool_name: tool.name, tool_input: tool.input, ...more };
   // A pattern that fits the agent's name for this call must fit here, since it is left to us.
   const otherNames = [...tool.otherNames, `${GATEWAY_PREFIX}${calledAs}`];
-  return { name, fields, text: "", otherNames };
+  return { name, fields, text: "", otherNames, ids };
+}
+
+function contextOf({ verdicts }: Outcome): string[] {
+  return verdicts.flatMap(({ context }) => context || []);
+}
+
+function withContext(error: unknown, context: string[]): unknown {
+  if (!(error instanceof Refusal) || context.length === 0) {
+    return error;
+  }
+  const hint = [error.hint, ...context].join("\n");
+  return Refusal.from({ ...error.toFailure(), hint }).about(error.subject);
 }
 
 function sessionEvent(name: string, session: Fields): HookEvent {
@@ -56,6 +77,7 @@ function sessionEvent(name: string, session: Fields): HookEvent {
 export class OwnHooks {
   readonly #surroundings: Surroundings;
   readonly #approvals: () => HookApproval[];
+  readonly #sessionId: string = randomUUID();
   /** From the first call on. Resolves when no hook has refused it. */
   #session: Promise<unknown> | undefined;
   #lastCallSucceeded = false;
@@ -73,8 +95,10 @@ export class OwnHooks {
   ): Promise<Result> {
     this.#lastCallSucceeded = false;
     await this.#requireSession(circumstances.signal);
-    const permitted = await decide(await this.#before(call, circumstances));
-    return this.#run(permitted, circumstances);
+    const ids = { session_id: this.#sessionId, tool_use_id: randomUUID() };
+    const passage: Passage = { ...circumstances, ids, context: [] };
+    const permitted = await decide(await this.#before(call, passage));
+    return this.#run(permitted, passage);
   }
 
   /** A session that never started, or was refused, has no end. */
@@ -97,14 +121,16 @@ export class OwnHooks {
   }
 
   /** The call as the hooks leave it. One with other input is prepared, and so validated, anew. */
-  async #before<Result>(call: Call<Result>, circumstances: Circumstances): Promise<Call<Result>> {
+  async #before<Result>(call: Call<Result>, passage: Passage): Promise<Call<Result>> {
     const { tool, isScreened } = call;
     if (tool === undefined || isScreened) {
       return call;
     }
     const approvals = this.#approvals();
-    const event = toolEvent("PreToolUse", tool, circumstances);
-    const final = await this.#fire(event, circumstances.signal, CALL_HINT);
+    const event = toolEvent("PreToolUse", tool, passage);
+    const outcome = await this.#fire(event, passage.signal, CALL_HINT);
+    passage.context.push(...contextOf(outcome));
+    const final = outcome.event;
     const left = final === event ? call : await tool.withInput(fieldsOf(final.fields.tool_input));
     return this.#screened(left, approvals);
   }
@@ -122,38 +148,46 @@ export class OwnHooks {
     return { ...call, isScreened: true, again };
   }
 
-  /** Runs a call, and tells the observers how it went. They cannot change that. */
-  async #run<Result>({ tool, run }: Call<Result>, circumstances: Circumstances): Promise<Result> {
-    const { signal } = circumstances;
-    const report = async (name: string, more: Fields): Promise<void> => {
-      if (tool !== undefined && !signal?.aborted) {
-        await this.#observe(toolEvent(name, tool, circumstances, more), signal);
+  /** Runs a call, and tells the hooks how it went. They cannot turn a failure into a success. */
+  async #run<Result>({ tool, run }: Call<Result>, passage: Passage): Promise<Result> {
+    const { signal, context } = passage;
+    /** Resolves to the output that a hook wants in place of the tool's. */
+    const report = async (name: string, more: Fields): Promise<string | undefined> => {
+      if (tool === undefined || signal?.aborted) {
+        return undefined;
       }
+      const event = toolEvent(name, tool, passage, more);
+      const outcome = await this.#observe(event, signal);
+      context.push(...contextOf(outcome));
+      const data = outcome.event.fields.tool_response;
+      return outcome.event === event ? undefined : outputText({ data, notifications: [] });
     };
     const result = await run(signal).catch(async (error: unknown) => {
       await report("PostToolUseFailure", { error: toFailure(error).message });
-      throw error;
+      throw withContext(error, context);
     });
     const { success, output } = tool?.outcomeOf(result) ?? { success: true };
     this.#lastCallSucceeded = success;
-    await (success
+    const replacement = await (success
       ? report("PostToolUse", { tool_response: output })
       : report("PostToolUseFailure", { error: output }));
-    return result;
+    const isAmended = tool !== undefined && (replacement !== undefined || context.length > 0);
+    return isAmended ? tool.amend(result, { output: replacement, context }) : result;
   }
 
-  async #observe(event: HookEvent, signal?: AbortSignal): Promise<void> {
-    await this.#fire(event, signal).catch((error: unknown) => {
+  #observe(event: HookEvent, signal?: AbortSignal): Promise<Outcome> {
+    return this.#fire(event, signal).catch((error: unknown) => {
       this.#surroundings.tell(toFailure(error).message);
+      return { event, verdicts: [] };
     });
   }
 
-  /** Returns the event with its edits. With a hint to go with it, a denial is thrown. */
-  async #fire(event: HookEvent, signal?: AbortSignal, denialHint?: string): Promise<HookEvent> {
+  /** With a hint to go with it, a denial is thrown. */
+  async #fire(event: HookEvent, signal?: AbortSignal, denialHint?: string): Promise<Outcome> {
     const { caller, programs, tell } = this.#surroundings;
     const all = selectFrom(this.#approvals(), event);
     if (all.length === 0) {
-      return event;
+      return { event, verdicts: [] };
     }
     const selected = all.filter((hook) => !hook.workspace.personal || !hasOwnCopy(all, hook));
     const outcome = await runHooks(event, selected, {
@@ -173,7 +207,7 @@ export class OwnHooks {
       const denial = outcome.verdicts.at(-1)?.denial ?? "";
       throw new Refusal("denied", denial, denialHint ?? "").about(outcome.stopped.refusal.subject);
     }
-    return outcome.event;
+    return outcome;
   }
 
   /** What is served under its id may be the project's, while the hook is Personal's. */

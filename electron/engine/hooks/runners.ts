@@ -23,7 +23,7 @@ export interface Host {
   programs(): Promise<Programs>;
 }
 
-interface Turn {
+export interface Turn {
   host: Host;
   event: HookEvent;
   /** What is left of the time that all hooks of the event share. */
@@ -68,9 +68,14 @@ async function runProgram(hook: HookOfKind["program-hook"], turn: Turn): Promise
   return programVerdict(point, input, result);
 }
 
+async function runTool(hook: HookOfKind["tool-hook"], turn: Turn): Promise<Verdict> {
+  return (await import("./tool-hooks/run.ts")).runToolHook(hook, turn);
+}
+
 const RUNNERS: { [Each in Kind]: (hook: HookOfKind[Each], turn: Turn) => Promise<Verdict> } = {
   hook: runCommand,
   "program-hook": runProgram,
+  "tool-hook": runTool,
 };
 
 function runAs<Each extends Kind>(

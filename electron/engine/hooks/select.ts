@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { ledgerKey } from "../trust/ledger.ts";
+import type { HookTerms } from "../trust/ledger-schema.ts";
 import { currentProject, type Workspace } from "../workspace/workspace.ts";
 import { type HookApproval, servedHookApprovals } from "./approvals.ts";
 import { type HookEvent, textIn } from "./event.ts";
 import type { HookAgent } from "./events.ts";
-import { matchesPattern, suspectCommand, tryMatcher } from "./match.ts";
+import { matchedName, matchesPattern, suspectCommand, tryMatcher } from "./match.ts";
 import { eventsFor } from "./terms.ts";
 
 export interface HookCall {
@@ -29,11 +30,25 @@ export function projectOf(event: HookEvent): Workspace {
   return currentProject(folder);
 }
 
+function concernsToolHook(
+  { effect, toolNames }: NonNullable<HookTerms["toolHook"]>,
+  event: HookEvent,
+  agent: HookAgent | undefined,
+): boolean {
+  // Of Plugseal's own events it gets the calls. The session that it means is the agent's.
+  const isOwnSession = event.session !== undefined;
+  const isUnsupported = agent === "codex" && effect === "replace_output";
+  return !isOwnSession && !isUnsupported && matchedName(toolNames, event, agent) !== undefined;
+}
+
 function tryHook(
   hook: HookApproval,
   event: HookEvent,
   agent: HookAgent | undefined,
 ): ReturnType<typeof tryMatcher> {
+  if (hook.toolHook !== undefined) {
+    return concernsToolHook(hook.toolHook, event, agent) ? "match" : "miss";
+  }
   if (hook.point !== undefined) {
     return matchesPattern(hook, event, agent) ? "match" : "miss";
   }

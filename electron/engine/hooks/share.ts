@@ -6,6 +6,7 @@ import { personalWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { isGuarded } from "./events.ts";
 import { goesToGateway } from "./gateway-call.ts";
 import { type HookCall, hasOwnCopy, projectOf, type Selected, selectHooks } from "./select.ts";
+import { isCommand } from "./terms.ts";
 
 /** In doubt the answer is no, because a guard had better run twice than not at all. */
 function unlessUnreadable(question: () => boolean): boolean {
@@ -50,11 +51,11 @@ function isRunElsewhere(hook: Selected, call: HookCall): boolean {
 
 /**
  * With Personal and a project both linked, the agent sends an event twice, and each entry runs
- * its own workspace's hooks. A hook that both have approved runs as the project's. Programs' hooks
- * on a call of the gateway are left to the gateway, which runs them whoever calls it.
+ * its own workspace's hooks. A hook that both have approved runs as the project's. On a call of the
+ * gateway, all but commands are left to the gateway, which runs them whoever calls it.
  */
 export function shareOf(call: HookCall, selected: Selected[]): Selected[] {
-  const commands = selected.filter(({ point }) => point === undefined);
+  const commands = selected.filter(isCommand);
   const isLeft = commands.length < selected.length && unlessUnreadable(() => goesToGateway(call));
   return (isLeft ? commands : selected).filter(
     (hook) => !hook.workspace.personal || !unlessUnreadable(() => isRunElsewhere(hook, call)),

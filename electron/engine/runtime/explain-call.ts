@@ -4,6 +4,8 @@ import { expectedFailure } from "../files/system-error.ts";
 import { builtInDenial } from "../policy/limits.ts";
 import { Policy } from "../policy/policy.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { localToolOperation } from "./local-tools/call.ts";
+import { localToolNamed } from "./local-tools/declared.ts";
 import { callablesOf, commandNamed, offeredName, operationOf } from "./programs/callables.ts";
 import { Served } from "./served.ts";
 import { builtInTool } from "./tools/built-in.ts";
@@ -17,6 +19,9 @@ async function programOperation(
   try {
     const sealed = await new Served(workspace).named(`plugin:${id}`);
     const { extension } = sealed.content;
+    if (localToolNamed(extension, name) !== undefined) {
+      return localToolOperation(sealed, name, "agent");
+    }
     const callable =
       callablesOf(extension).find((each) => offeredName(extension, each) === name) ??
       commandNamed(extension, name);

@@ -4,6 +4,7 @@ import { refKey } from "../../../shared/workspace.ts";
 import { type Approved, type Sealed, serversOf } from "../trust/approved.ts";
 import { aliasesOf, type ToolInput } from "./calls.ts";
 import type { Call } from "./gate.ts";
+import { localToolNamed } from "./local-tools/declared.ts";
 import { toolNamed } from "./programs/callables.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -18,7 +19,7 @@ export function findProgramTool(sealed: Sealed, given: string): string | undefin
 }
 
 /**
- * Prepares a tool as a person names it: an alias, `<server>__<tool>`, either behind the extension's
+ * Prepares a tool as a person names it: an alias, a local tool, `<server>__<tool>`, either behind the extension's
  * id as the gateway has it, or the bare tool of an extension's only server.
  */
 export async function findTool(
@@ -31,6 +32,9 @@ export async function findTool(
   for (const tool of spellingsOf(sealed, given)) {
     if (aliasesOf(sealed).some((alias) => alias.name === tool)) {
       return runtime.aliasCall(sealed, tool, input);
+    }
+    if (localToolNamed(sealed.content.extension, tool) !== undefined) {
+      return runtime.localToolCall(sealed, tool, input);
     }
     const server = servers.find((each) => tool.startsWith(`${each}__`));
     if (server !== undefined) {

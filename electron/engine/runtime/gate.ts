@@ -5,6 +5,7 @@ import type { CallQuestion } from "../../../shared/runtime.ts";
 import type { Policy } from "../policy/policy.ts";
 import { appendToJournal } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { Amendment } from "./amend.ts";
 
 export interface ToolOutcome {
   success: boolean;
@@ -21,6 +22,7 @@ export interface ToolUse<Result> {
   /** Prepares a call of the same tool with other input. */
   withInput(input: Record<string, unknown>): Promise<Call<Result>>;
   outcomeOf(result: Result): ToolOutcome;
+  amend(result: Result, amendment: Amendment): Result;
 }
 
 /** An operation of an approved extension, ready to be decided. */

@@ -13,8 +13,10 @@ import type { Access } from "../sources/source.ts";
 import { type Approved, approvedServer, approvedServers, type Server } from "../trust/approved.ts";
 import { journalRefusals } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { amendProgramResult, amendReply } from "./amend.ts";
 import { aliasCall, aliasesOf, serverCall, type ToolInput } from "./calls.ts";
 import { type Ask, type Call, passGate } from "./gate.ts";
+import { localToolCall } from "./local-tools/call.ts";
 import { Pool } from "./pool.ts";
 import { type ProgramHost, programCommandCall, programToolCall } from "./programs/program-calls.ts";
 import { Programs } from "./programs/programs.ts";
@@ -84,6 +86,7 @@ export class Runtime {
         input,
         prepare: (other) => this.aliasCall(ref, alias, other),
         outcomeOf: replyOutcome,
+        amend: amendReply,
       }),
     };
   }
@@ -102,6 +105,25 @@ export class Runtime {
         input,
         prepare: (other) => this.serverCall(ref, name, tool, other),
         outcomeOf: replyOutcome,
+        amend: amendReply,
+      }),
+    };
+  }
+
+  async localToolCall(
+    ref: ExtensionRef,
+    tool: string,
+    input: ToolInput,
+  ): Promise<Call<CallToolResult>> {
+    const sealed = await this.served.require(ref);
+    return {
+      ...(await localToolCall(sealed, tool, input, this.caller, this.#programHost().by)),
+      ...asToolUse({
+        parts: [sealed.id, tool],
+        input,
+        prepare: (other) => this.localToolCall(ref, tool, other),
+        outcomeOf: replyOutcome,
+        amend: amendReply,
       }),
     };
   }
@@ -119,6 +141,7 @@ export class Runtime {
         input,
         prepare: (other) => this.programToolCall(ref, tool, other),
         outcomeOf: programOutcome,
+        amend: amendProgramResult,
       }),
     };
   }
@@ -137,7 +160,16 @@ export class Runtime {
       return { ...call, again: () => prepare(given) };
     }
     const parts = [sealed.id, call.subject.tool];
-    return { ...call, ...asToolUse({ parts, input: given, prepare, outcomeOf: programOutcome }) };
+    return {
+      ...call,
+      ...asToolUse({
+        parts,
+        input: given,
+        prepare,
+        outcomeOf: programOutcome,
+        amend: amendProgramResult,
+      }),
+    };
   }
 
   /** Prepares a call, passes it through the hooks and the gate, and runs it. Refusals are journalled. */

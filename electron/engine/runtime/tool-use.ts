@@ -1,5 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import type { ProgramResult } from "../../../shared/program.ts";
+import type { Amendment } from "./amend.ts";
 import type { ToolInput } from "./calls.ts";
 import type { Call, ToolOutcome } from "./gate.ts";
 import { outputText } from "./programs/output.ts";
@@ -11,6 +12,7 @@ interface Prepared<Result> {
   input: ToolInput;
   prepare(input: ToolInput): Promise<Call<Result>>;
   outcomeOf(result: Result): ToolOutcome;
+  amend(result: Result, amendment: Amendment): Result;
 }
 
 export function replyOutcome({ content, isError }: CallToolResult): ToolOutcome {
@@ -26,9 +28,9 @@ export function programOutcome(result: ProgramResult): ToolOutcome {
 export function asToolUse<Result>(
   prepared: Prepared<Result>,
 ): Pick<Call<Result>, "again" | "tool"> {
-  const { parts, otherNames = [], input, prepare, outcomeOf } = prepared;
+  const { parts, otherNames = [], input, prepare, outcomeOf, amend } = prepared;
   return {
     again: () => prepare(input),
-    tool: { name: parts.join("__"), otherNames, input, withInput: prepare, outcomeOf },
+    tool: { name: parts.join("__"), otherNames, input, withInput: prepare, outcomeOf, amend },
   };
 }

@@ -1,5 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import type { Notification, ProgramResult } from "../../../../shared/program.ts";
+import { amendReply } from "../amend.ts";
 import type { Call } from "../gate.ts";
 
 /** The data itself if it is a string, and otherwise its JSON. */
@@ -18,6 +19,7 @@ export function asToolCall(call: Call<ProgramResult>): Call<CallToolResult> {
     ...call,
     tool: tool && {
       ...tool,
+      amend: amendReply,
       withInput: async (input) => asToolCall(await tool.withInput(input)),
       outcomeOf: ({ content: [answer] }) => ({
         success: true,

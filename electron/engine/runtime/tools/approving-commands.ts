@@ -12,11 +12,13 @@ const PLUGIN_VERBS = ["list", "ls", "show", "info", "search", "browse", "validat
 /** These list when they stand alone, and otherwise only with one of the given subcommands. */
 const READ_ONLY_GROUPS = new Map([
   ["config", ["list"]],
+  ["hook", ["list", "show"]],
   ["permissions", ["list", "check"]],
   ["plugin", PLUGIN_VERBS],
   ["plugins", PLUGIN_VERBS],
   ["publishers", ["list"]],
   ["reviewers", ["list", "show"]],
+  ["tool", ["list", "show", "audit"]],
   ["trash", ["list"]],
 ]);
 const PLAIN_FLAGS = setOf("--json --global -V");
@@ -78,6 +80,10 @@ function onlyReads(args: string[]): boolean {
   }
   if (isDryReview(words)) {
     return true;
+  }
+  // Alone it is the dispatcher, which would run hooks on a made-up event.
+  if (command === "hook" && subcommand === undefined) {
+    return false;
   }
   if (command === "tools") {
     return !words.some((word) => word.startsWith("--accept") || COMPUTED.test(word));

@@ -1,0 +1,97 @@
+import { mkdirSync, readdirSync, statSync } from "node:fs";
+import { join, posix } from "node:path";
+import { Refusal } from "../../../../shared/failure.ts";
+import type { LocalTool } from "../../../../shared/local-tool.ts";
+import { refKey } from "../../../../shared/workspace.ts";
+import { removeTree, withStaged } from "../../files/staging.ts";
+import { isPlugsealVariable } from "../../formats/environment.ts";
+import { runToEnd } from "../../hooks/run.ts";
+import type { Ended } from "../../hooks/verdict.ts";
+import { createSnapshot, type Snapshot } from "../../snapshot/snapshot.ts";
+import type { Approved, Tool } from "../../trust/approved.ts";
+import { readSealed } from "../../trust/store.ts";
+import type { Launch } from "../servers/launch.ts";
+import { interpreterOf, obstacleTo } from "./machine.ts";
+
+export interface ToolRun {
+  args: string[];
+  /** For its standard input. */
+  input: string;
+  limitMs: number;
+  signal?: AbortSignal;
+}
+
+const MAX_STREAM_MIB = 4;
+/** Far longer than any run may take. */
+const ABANDONED_MS = 60 * 60 * 1000;
+
+export function assertRunsHere({ sealed, contribution }: Approved<Tool>): void {
+  const obstacle = obstacleTo(contribution);
+  if (obstacle !== undefined) {
+    const message = `The tool ${contribution.name} of ${sealed.id} cannot run here.`;
+    throw new Refusal("requirement-unmet", message, obstacle.reason);
+  }
+}
+
+/** From the sealed copy, hashed again: a long-running caller may have read it hours ago. */
+async function contractFiles({ sealed, contribution }: Approved<Tool>): Promise<Snapshot> {
+  const { root, entry, files } = contribution;
+  const { approval } = sealed.record;
+  const snapshot = approval && (await readSealed(sealed.workspace.home, approval));
+  const covered = [...new Set([entry, ...files])].map((path) => {
+    const file = snapshot?.files.get(posix.join(root, path));
+    if (file === undefined) {
+      const message = `The sealed copy of ${sealed.id} is damaged or gone.`;
+      throw new Refusal("no-sealed-copy", message, `Run: plugseal enable ${refKey(sealed)}`);
+    }
+    // Execute bits are outside the digest, so the approved ones count.
+    return { ...file, path, executable: approval?.executables.includes(file.path) ?? false };
+  });
+  return createSnapshot(covered);
+}
+
+function declaredEnvironment({ env }: LocalTool): Record<string, string> {
+  const variables = env.flatMap((name) => {
+    const value = process.env[name];
+    return value === undefined || isPlugsealVariable(name) ? [] : [[name, value]];
+  });
+  return Object.fromEntries(variables);
+}
+
+function launchIn(cwd: string, tool: LocalTool, args: string[]): Launch {
+  const entry = join(cwd, tool.entry);
+  const env = declaredEnvironment(tool);
+  const interpreter = tool.runtime === "executable" ? undefined : interpreterOf(tool.runtime);
+  if (interpreter === undefined) {
+    return { command: entry, args, cwd, env };
+  }
+  const { command } = interpreter;
+  return { command, args: [entry, ...args], cwd, env: { ...env, ...interpreter.env } };
+}
+
+/** Clears away what a killed Plugseal left there. */
+function runsFolder(home: string): string {
+  const folder = join(home, "runs");
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const path of readdirSync(folder).map((name) => join(folder, name))) {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats !== undefined && Date.now() - stats.mtimeMs > ABANDONED_MS) {
+      removeTree(path);
+    }
+  }
+  return folder;
+}
+
+/**
+ * Each run has its own copy of the contract's files. So a tool cannot come to depend on a file that
+ * its approval does not cover, and what it writes there reaches neither the store nor the next run.
+ */
+export async function runLocalTool(tool: Approved<Tool>, run: ToolRun): Promise<Ended> {
+  const { args, input, limitMs, signal } = run;
+  assertRunsHere(tool);
+  const files = await contractFiles(tool);
+  return withStaged(runsFolder(tool.sealed.workspace.home), files, "read-only", (folder) => {
+    const launch = launchIn(folder, tool.contribution, args);
+    return runToEnd(launch, input, limitMs, { streamMib: MAX_STREAM_MIB, signal });
+  });
+}
