@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import { commandLine } from "../../shared/command-line.ts";
-import { CLI, EXAMPLE, expect, type Sandbox, test } from "../support/sandbox.ts";
+import { CLI, EXAMPLE, expect, REPOSITORY, type Sandbox, test } from "../support/sandbox.ts";
 
 test.skip(process.platform !== "linux", "The terminal comes from util-linux's script.");
 
@@ -35,4 +36,38 @@ test("on a terminal it shows the review and asks, and Enter means no", async ({ 
     status: "enabled",
     boundaries: [{ approved: true }],
   });
+});
+
+test("a closure review asks about each part, and records only what is confirmed", async ({
+  sandbox,
+}) => {
+  const identity = "company:review-workflow";
+  const review = ["plugin", "review", identity];
+  for (const name of ["review-workflow", "commit-style"]) {
+    await sandbox.cli("import", join(REPOSITORY, "examples/dalo/plugins", name));
+  }
+  const pending = async () => {
+    const { plugins } = (await sandbox.cli(...review, "--json")).json;
+    return plugins.flatMap((each: any) => each.questions).filter((each: any) => !each.approved);
+  };
+  const all = await pending();
+  expect((await sandbox.cli(...review)).stderr).toContain("--accept");
+
+  const withdrawn = await converse(sandbox, review, [...all.map(() => "y"), "n"]);
+  expect(withdrawn.screen).toContain("In Codex:");
+  expect(withdrawn.code).toBe(1);
+  expect(await pending()).toEqual(all);
+
+  // A no to the tool leaves its hook unasked.
+  const asked = all.filter(({ id }: any) => !id.startsWith("hook:"));
+  const answers = asked.map(({ id }: any) => (id.startsWith("tool:") ? "n" : "y"));
+  expect((await converse(sandbox, review, [...answers, "y"])).code).toBe(0);
+  const [tool, hook, ...others] = await pending();
+  expect(others).toEqual([]);
+
+  const approve = ["approve", "tool", `${identity}#${tool.id}`, "--accept", tool.hash];
+  expect((await sandbox.cli(...approve)).code).toBe(0);
+  expect((await sandbox.cli(...review, "--accept", hook.hash)).code).toBe(0);
+  expect(await pending()).toEqual([]);
+  expect((await sandbox.cli("list")).stdout).toContain("enabled, selected");
 });

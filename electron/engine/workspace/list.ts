@@ -1,11 +1,12 @@
 import type { Installed, Status } from "../../../shared/workspace.ts";
 import type { Known } from "../closure/graph.ts";
 import { recordedSummary, standingsAmong } from "../closure/standing.ts";
+import { isSwitchedOff } from "../declared/declared.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { assertBuilt, assertSignatureHolds, type CapturedPackage } from "../formats/package.ts";
 import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
 import type { Summary } from "../trust/ledger-schema.ts";
-import { captureInstalled, readAsInstalled, summarize } from "./installed.ts";
+import { captureInstalled, missing, readAsInstalled, summarize } from "./installed.ts";
 import { findSlots, type Slot } from "./slots.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -29,6 +30,12 @@ export function rowOf(
     approvedDigest: slot.record?.approval?.digest,
     previousDigest: slot.record?.previous?.approval.digest,
     location: slot.location,
+    declared: slot.declared && {
+      spec: slot.declared.spec.text,
+      file: slot.declared.file.path,
+      switchedOff: isSwitchedOff(slot.declared),
+    },
+    inPlace: slot.inPlace || undefined,
   };
 }
 
@@ -45,8 +52,8 @@ async function summaryOf(slot: Slot, captured: CapturedPackage): Promise<Summary
   return summarize(opened);
 }
 
-function statusOf({ record }: Slot, digest: string): Status {
-  if (!record?.enabled) {
+function statusOf({ record, declared }: Slot, digest: string): Status {
+  if (!record?.enabled || (declared !== undefined && isSwitchedOff(declared))) {
     return "disabled";
   }
   return record.approval?.digest === digest ? "enabled" : "changed";
@@ -58,7 +65,8 @@ async function inspect(
 ): Promise<{ row: Installed; summary?: Summary }> {
   const recorded = slot.record && recordedSummary(slot.record);
   if (!slot.present) {
-    return { row: rowOf(slot, "missing", null), summary: recorded };
+    const error = slot.declared || slot.inPlace ? missing(slot).toFailure() : undefined;
+    return { row: { ...rowOf(slot, "missing", null), error }, summary: recorded };
   }
   let digest: string | null = null;
   try {
@@ -86,7 +94,9 @@ export async function inspectAll(
   const known: Known[] = [];
   for (const slot of slots) {
     const { kind, id, record } = slot;
-    const { row, summary } = await inspect(workspace, slot);
+    const { row, summary: present } = await inspect(workspace, slot);
+    // Bytes that nobody approved have no say in what else is in service.
+    const summary = record?.enabled ? record.approval : present;
     rows.push(row);
     if (kind === "plugin" && summary !== undefined) {
       known.push({ kind, id, summary, status: row.status, record });
