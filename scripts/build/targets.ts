@@ -19,6 +19,7 @@ const KEYRING_PROCESS = { "keyring-process": "electron/engine/vault/keyring-proc
 const GUESTS: Record<string, string> = {
   sandbox: "electron/engine/sandbox/guest/main.ts",
   native: "electron/engine/runtime/programs/native-guest/main.ts",
+  modules: "electron/engine/runtime/modules/guest/main.ts",
 };
 
 /** Each target owns the folder of its name under dist/. */

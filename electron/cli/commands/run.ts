@@ -8,6 +8,7 @@ import { askApp } from "../../engine/gateway/dialog-socket.ts";
 import { promptsOf, promptText } from "../../engine/gateway/prompts.ts";
 import { findProgramTool, findTool } from "../../engine/runtime/find-tool.ts";
 import type { Ask, Call } from "../../engine/runtime/gate.ts";
+import { moduleOf } from "../../engine/runtime/modules/plan.ts";
 import { commandNamed } from "../../engine/runtime/programs/callables.ts";
 import { notificationText, outputText } from "../../engine/runtime/programs/output.ts";
 import { Runtime, type RuntimeOptions } from "../../engine/runtime/runtime.ts";
@@ -82,11 +83,14 @@ async function perform<Result>(
 }
 
 /** `run` is how an author tries a program, so its log is shown. */
+function showLog(source: string, line: string): void {
+  tell(`[${source}] ${line}`);
+}
+
 async function runProgram(
   prepare: (runtime: Runtime) => Promise<Call<ProgramResult>>,
   options: RunOptions,
 ): Promise<Report> {
-  const showLog = (source: string, line: string): void => tell(`[${source}] ${line}`);
   return programReport(await perform(prepare, options, showLog), options);
 }
 
@@ -102,7 +106,9 @@ async function runTool(name: string, tool: string, options: RunOptions): Promise
   if (own !== undefined) {
     return runProgram((runtime) => runtime.programToolCall(sealed, own, input), options);
   }
-  return resultReport(await perform((runtime) => findTool(runtime, sealed, tool, input), options));
+  const prepare = (runtime: Runtime): Promise<Call<CallToolResult>> =>
+    findTool(runtime, sealed, tool, input);
+  return resultReport(await perform(prepare, options, moduleOf(sealed) && showLog));
 }
 
 /** Plugseal has no model, so running a command that is a prompt prints it. */

@@ -9,6 +9,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { questionLines } from "../../../shared/call-question.ts";
+import type { CallQuestion } from "../../../shared/runtime.ts";
 import type { Ask, Call } from "../runtime/gate.ts";
 import { sha256 } from "../snapshot/hash.ts";
 
@@ -29,6 +30,17 @@ export class QuestionPending extends Error {
     super("The user is being asked.");
     this.result = result;
   }
+}
+
+/** `requestState` comes back with the answer. */
+export function putOff(question: CallQuestion, requestState: string): QuestionPending {
+  const message = questionLines(question).join("\n");
+  const approval = inputRequired.elicit({ message, requestedSchema: FORM });
+  return new QuestionPending(inputRequired({ inputRequests: { approval }, requestState }));
+}
+
+export function isYes({ mcpReq }: Pick<ServerContext, "mcpReq">): boolean {
+  return acceptedContent(mcpReq.inputResponses, "approval")?.approve === true;
 }
 
 /** The new generation says so in each request, and the old one as it connects. */
@@ -68,12 +80,9 @@ export class Elicitations {
       const ticket = mcpReq.requestState<string>() ?? "";
       if (this.#open.get(ticket)?.asked === asked) {
         this.#open.delete(ticket);
-        return acceptedContent(mcpReq.inputResponses, "approval")?.approve === true;
+        return isYes({ mcpReq });
       }
-      const message = questionLines(question).join("\n");
-      const approval = inputRequired.elicit({ message, requestedSchema: FORM });
-      const requestState = this.#issue({ asked, call, request });
-      throw new QuestionPending(inputRequired({ inputRequests: { approval }, requestState }));
+      throw putOff(question, this.#issue({ asked, call, request }));
     };
   }
 

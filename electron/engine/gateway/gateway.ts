@@ -13,8 +13,10 @@ import type { ToolInput } from "../runtime/calls.ts";
 import type { Ask, Call } from "../runtime/gate.ts";
 import { Runtime, type RuntimeOptions } from "../runtime/runtime.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { CallsUnderway } from "./calls-underway.ts";
 import { askApp } from "./dialog-socket.ts";
 import { canElicit, Elicitations, QuestionPending } from "./elicitation.ts";
+import { ModuleOffer, PROMPT_URI } from "./module-offer.ts";
 import { offeredPrompts, promptText, requirePrompt, serverInstructions } from "./prompts.ts";
 import { listResources, readInstructions, SKILL_FILE_TEMPLATE, skillCall } from "./resources.ts";
 import { Tools } from "./tools.ts";
@@ -43,6 +45,8 @@ function pendingQuestion(error: unknown): InputRequiredResult {
 export class Gateway {
   readonly #runtime: Runtime;
   readonly #tools: Tools;
+  readonly #modules: ModuleOffer;
+  readonly #underway = new CallsUnderway();
   readonly #elicitations = new Elicitations();
   #server: Server | undefined;
 
@@ -56,18 +60,21 @@ export class Gateway {
       syncsDeliveries: true,
       servesAgent: true,
     });
-    this.#tools = new Tools(this.#runtime, { onChange, warn: (line) => onLog("plugseal", line) });
+    const events = { onChange, warn: (line: string) => onLog("plugseal", line) };
+    this.#modules = new ModuleOffer(this.#runtime, events);
+    this.#tools = new Tools(this.#runtime, events, this.#modules);
   }
 
   /** The low-level server, because what is offered is worked out anew for each request. */
   async createServer(): Promise<Server> {
     // A ledger that cannot be read is reported by the first list, where a client shows it.
     const served = await this.#runtime.served.all().catch(() => []);
+    const instructions = [serverInstructions(served), ...(await this.#modules.instructions())];
     const server = new Server(
       { name: "plugseal", version: packageJson.version },
       {
         capabilities: { tools: CHANGING, prompts: CHANGING, resources: CHANGING },
-        instructions: serverInstructions(served),
+        instructions: instructions.join("\n\n"),
       },
     );
     this.#serveTools(server);
@@ -96,11 +103,17 @@ export class Gateway {
   ): Promise<CallToolResult> {
     const request = { name, input };
     const held = this.#elicitations.heldCall(context, request) as Call<CallToolResult> | undefined;
-    return this.#runtime.perform(
-      () => held?.again() ?? this.#tools.prepare(name, input),
-      this.#asker(server, context, request),
-      context.mcpReq.signal,
-      name,
+    const ask = this.#asker(server, context, request);
+    const elicits = canElicit(context, server.getClientCapabilities());
+    return this.#underway.run(context, request, (underway) =>
+      this.#runtime.perform(
+        () => held?.again() ?? this.#tools.prepare(name, input),
+        (question, call) =>
+          call.isNested && elicits ? underway.ask(question) : ask(question, call),
+        underway.signal,
+        name,
+        (message) => underway.report(message),
+      ),
     );
   }
 
@@ -138,12 +151,18 @@ export class Gateway {
   #serveResources(server: Server): void {
     const { served } = this.#runtime;
     server.setRequestHandler("resources/list", async () => ({
-      resources: await listResources(served).catch(protocolError),
+      resources: [
+        ...(await listResources(served).catch(protocolError)),
+        ...(await this.#modules.resources()),
+      ],
     }));
     server.setRequestHandler("resources/templates/list", () => ({
       resourceTemplates: [SKILL_FILE_TEMPLATE],
     }));
     server.setRequestHandler("resources/read", async ({ params: { uri } }, context) => {
+      if (uri === PROMPT_URI) {
+        return this.#modules.readPrompt(context.mcpReq.signal).catch(protocolError);
+      }
       const instructions = await readInstructions(served, uri).catch(protocolError);
       return (
         instructions ??

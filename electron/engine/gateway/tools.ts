@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
 import { commandLine } from "../../../shared/command-line.ts";
+import type { BuiltInTool } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { ToolDefinition } from "../../../shared/runtime.ts";
 import { count } from "../../../shared/wording.ts";
@@ -8,6 +9,8 @@ import { refKey } from "../../../shared/workspace.ts";
 import { toFailure } from "../files/system-error.ts";
 import { aliasesOf, type ToolInput } from "../runtime/calls.ts";
 import type { Call } from "../runtime/gate.ts";
+import { isSwitchedOn } from "../runtime/modules/built-ins.ts";
+import { moduleOf } from "../runtime/modules/plan.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { builtInTool } from "../runtime/tools/built-in.ts";
 import {
@@ -18,6 +21,7 @@ import {
   serversOf,
 } from "../trust/approved.ts";
 import { localTools } from "./local-tools.ts";
+import type { ModuleOffer } from "./module-offer.ts";
 import { gatewayNames, type Nameable } from "./names.ts";
 import { programTools } from "./program-tools.ts";
 
@@ -39,25 +43,29 @@ export interface ToolEvents {
 export class Tools {
   readonly #runtime: Runtime;
   readonly #events: ToolEvents;
+  readonly #modules: ModuleOffer;
   /** Names outlive their offer, so that a call of one that is gone learns the reason. */
   readonly #known = new Map<string, OfferedTool>();
   readonly #awaited = new WeakSet<Promise<unknown>>();
 
-  constructor(runtime: Runtime, events: ToolEvents) {
+  constructor(runtime: Runtime, events: ToolEvents, modules: ModuleOffer) {
     this.#runtime = runtime;
     this.#events = events;
+    this.#modules = modules;
   }
 
   async list(): Promise<Tool[]> {
     const served = await this.#runtime.served.all();
     const ofServers = served.flatMap(approvedServers).map((server) => this.#serverTools(server));
-    const aliases = served.flatMap((sealed) => this.#aliases(sealed));
+    const isOn = await isSwitchedOn(this.#runtime.caller);
+    const aliases = served.flatMap((sealed) => this.#aliases(sealed, isOn));
     const ofPrograms = served.flatMap((sealed) => programTools(this.#runtime, sealed));
     const listed: Tool[] = [];
     for (const [name, tool] of gatewayNames([
       ...aliases,
       ...ofPrograms,
       ...served.flatMap((sealed) => localTools(this.#runtime, sealed)),
+      ...(await this.#modules.tools()),
       ...(await Promise.all(ofServers)).flat(),
     ])) {
       this.#known.set(name, tool);
@@ -89,6 +97,9 @@ export class Tools {
     const sealed = await this.#runtime.served.named(`plugin:${id}`).catch((error: unknown) => {
       throw error instanceof Refusal && error.code === "not-found" ? unknown : error;
     });
+    if (moduleOf(sealed) !== undefined) {
+      return this.#runtime.moduleToolCall(sealed, [server, ...tool].join("__"), input);
+    }
     if (tool.length > 0 && serversOf(sealed.content).some((each) => each.name === server)) {
       const { offered } = await this.#runtime.toolsOf(
         await this.#runtime.server(refKey(sealed), server),
@@ -100,18 +111,19 @@ export class Tools {
     throw unknown;
   }
 
-  #aliases(sealed: Approved<Sealed>): OfferedTool[] {
+  #aliases(sealed: Approved<Sealed>, isOn: (tool: BuiltInTool) => boolean): OfferedTool[] {
     return aliasesOf(sealed).map(({ name, description, target }) => {
       const tool = builtInTool(target);
+      const definition = {
+        name,
+        description: `${description}\n\n${tool.description}`.trim(),
+        inputSchema: { ...tool.inputSchema },
+        annotations: { readOnlyHint: tool.readOnly },
+      };
       return {
         kind: "alias",
         parts: [sealed.id, name],
-        definition: {
-          name,
-          description: `${description}\n\n${tool.description}`.trim(),
-          inputSchema: { ...tool.inputSchema },
-          annotations: { readOnlyHint: tool.readOnly },
-        },
+        definition: isOn(target) ? definition : undefined,
         prepare: (input) => this.#runtime.aliasCall(sealed, name, input),
       };
     });

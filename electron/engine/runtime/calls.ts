@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult } from "@modelcontextprotocol/client";
-import type { ToolContribution } from "../../../shared/extension.ts";
+import type { BuiltInTool, ToolContribution } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Policy } from "../policy/policy.ts";
@@ -34,7 +34,16 @@ export function aliasCall(
     const hint = `\`plugseal show ${refKey(sealed)}\` lists what it has.`;
     throw new Refusal("not-found", `${sealed.id} has no tool named ${alias}.`, hint);
   }
-  const subject = subjectOf(sealed, alias);
+  return builtInCall(subjectOf(sealed, alias), target, input, caller, policy);
+}
+
+export function builtInCall(
+  subject: ToolCall["subject"],
+  target: BuiltInTool,
+  input: ToolInput,
+  caller: Workspace,
+  policy: Policy,
+): ToolCall {
   let prepared: ReturnType<ReturnType<typeof builtInTool>["prepare"]>;
   try {
     prepared = builtInTool(target).prepare(input, caller);

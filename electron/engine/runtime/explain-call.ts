@@ -22,6 +22,9 @@ async function programOperation(
     if (localToolNamed(extension, name) !== undefined) {
       return localToolOperation(sealed, name, "agent");
     }
+    if (extension.program?.type === "module") {
+      return { type: "program", extension: sealed.id, name, sandboxed: false, by: "agent" };
+    }
     const callable =
       callablesOf(extension).find((each) => offeredName(extension, each) === name) ??
       commandNamed(extension, name);

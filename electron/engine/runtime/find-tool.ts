@@ -5,6 +5,7 @@ import { type Approved, type Sealed, serversOf } from "../trust/approved.ts";
 import { aliasesOf, type ToolInput } from "./calls.ts";
 import type { Call } from "./gate.ts";
 import { localToolNamed } from "./local-tools/declared.ts";
+import { moduleOf } from "./modules/plan.ts";
 import { toolNamed } from "./programs/callables.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -28,6 +29,9 @@ export async function findTool(
   given: string,
   input: ToolInput,
 ): Promise<Call<CallToolResult>> {
+  if (moduleOf(sealed) !== undefined) {
+    return runtime.moduleToolCall(sealed, given, input);
+  }
   const servers = serversOf(sealed.content).map((server) => server.name);
   for (const tool of spellingsOf(sealed, given)) {
     if (aliasesOf(sealed).some((alias) => alias.name === tool)) {

@@ -27,17 +27,27 @@ export interface ToolUse<Result> {
 
 /** An operation of an approved extension, ready to be decided. */
 export interface Call<Result> {
-  subject: RefusalSubject & { extension: string; digest: string; tool: string };
+  subject: RefusalSubject & { extension: string; digest?: string; tool: string };
   operation: Operation;
   /** Absent for what is no tool call, such as reading a skill. */
   tool?: ToolUse<Result>;
   /** Set once the hooks have let it through. */
   isScreened?: true;
+  /** Made by a call that is under way, and that cannot begin again to take an answer. */
+  isNested?: true;
   /** What a person must see to answer: the command, the path or the arguments. */
   detail(): string;
   /** Checks the approval, and prepares the same call again. */
   again(): Promise<Call<Result>>;
-  run(signal?: AbortSignal): Promise<Result>;
+  run(signal?: AbortSignal, nested?: Nested): Promise<Result>;
+}
+
+/** What a call that is under way may do on its caller's behalf. */
+export interface Nested {
+  /** Passes a further call through the same hooks and gate. */
+  perform<Result>(prepare: () => Promise<Call<Result>>, signal?: AbortSignal): Promise<Result>;
+  /** Says how far it has come. */
+  report(message: string): void;
 }
 
 /** Answers undefined when there is nobody to ask. */

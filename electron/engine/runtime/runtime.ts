@@ -1,6 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import type { ModuleReport } from "../../../shared/modules.ts";
 import type { ProgramResult } from "../../../shared/program.ts";
 import type { ToolList } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
@@ -15,9 +16,12 @@ import { journalRefusals } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { amendProgramResult, amendReply } from "./amend.ts";
 import { aliasCall, aliasesOf, serverCall, type ToolInput } from "./calls.ts";
-import { type Ask, type Call, passGate } from "./gate.ts";
+import { type Ask, type Call, type Nested, passGate } from "./gate.ts";
 import { localToolCall } from "./local-tools/call.ts";
+import { assertSwitchedOn } from "./modules/built-ins.ts";
+import { Modules } from "./modules/modules.ts";
 import { Pool } from "./pool.ts";
+import { asShown } from "./programs/guest-output.ts";
 import { type ProgramHost, programCommandCall, programToolCall } from "./programs/program-calls.ts";
 import { Programs } from "./programs/programs.ts";
 import { Served } from "./served.ts";
@@ -45,6 +49,7 @@ export class Runtime {
   readonly served: Served;
   readonly pool: Pool;
   readonly programs: Programs;
+  readonly modules: Modules;
   readonly #policy: Policy;
   readonly #hooks: OwnHooks;
   readonly #options: RuntimeOptions;
@@ -58,6 +63,13 @@ export class Runtime {
     this.served = new Served(caller);
     this.pool = new Pool((server, onLog, signal) => this.#start(server, onLog, signal));
     this.programs = new Programs(caller, this.served, options.onLog);
+    this.modules = new Modules({
+      caller,
+      served: this.served,
+      policy: this.#policy,
+      unasked: this.#nested(async () => undefined),
+      log: (source, line) => options.onLog?.(source, line),
+    });
     this.#hooks = new OwnHooks({
       caller,
       served: this.served,
@@ -78,11 +90,15 @@ export class Runtime {
     input: ToolInput,
   ): Promise<Call<CallToolResult>> {
     const sealed = await this.served.require(ref);
+    const target = aliasesOf(sealed).find(({ name }) => name === alias)?.target;
+    if (target !== undefined) {
+      await assertSwitchedOn(this.caller, target);
+    }
     return {
       ...aliasCall(sealed, alias, input, this.caller, this.#policy),
       ...asToolUse({
         parts: [sealed.id, alias],
-        otherNames: builtInNames(aliasesOf(sealed).find(({ name }) => name === alias)?.target),
+        otherNames: builtInNames(target),
         input,
         prepare: (other) => this.aliasCall(ref, alias, other),
         outcomeOf: replyOutcome,
@@ -126,6 +142,21 @@ export class Runtime {
         amend: amendReply,
       }),
     };
+  }
+
+  async moduleToolCall(
+    ref: ExtensionRef,
+    tool: string,
+    input: ToolInput,
+  ): Promise<Call<CallToolResult>> {
+    const { moduleToolCall } = await import("./modules/calls.ts");
+    return moduleToolCall(this.modules, ref, tool, input, this.#programHost().by);
+  }
+
+  /** Starts the caller's modules if need be, and says what came of this one. */
+  async moduleReport(ref: ExtensionRef, signal?: AbortSignal): Promise<ModuleReport> {
+    const { reportOn } = await import("./modules/offer.ts");
+    return reportOn(this.modules, ref, signal);
   }
 
   async programToolCall(
@@ -178,9 +209,13 @@ export class Runtime {
     ask: Ask,
     signal?: AbortSignal,
     calledAs?: Circumstances["calledAs"],
+    onProgress?: Nested["report"],
   ): Promise<Result> {
-    const decide = (call: Call<Result>): Promise<Call<Result>> =>
-      passGate(this.caller, this.#policy, call, ask);
+    const decide = async (call: Call<Result>): Promise<Call<Result>> => {
+      const permitted = await passGate(this.caller, this.#policy, call, ask);
+      const nested = this.#nested(ask, onProgress);
+      return { ...permitted, run: (running) => permitted.run(running, nested) };
+    };
     return journalRefusals(this.caller, "call", async () => {
       const call = await prepare();
       try {
@@ -214,8 +249,16 @@ export class Runtime {
       this.#stopWatching(),
       this.pool.keepOnly([]),
       this.programs.close(),
+      this.modules.close(),
       this.#drift.settled(),
     ]);
+  }
+
+  #nested(ask: Ask, onProgress?: Nested["report"]): Nested {
+    return {
+      perform: (prepare, signal) => this.perform(prepare, ask, signal),
+      report: onProgress ?? ((message) => this.#options.onLog?.("progress", asShown(message))),
+    };
   }
 
   #programHost(): ProgramHost {
@@ -261,6 +304,7 @@ export class Runtime {
     await Promise.all([
       this.pool.keepOnly(served.flatMap(approvedServers)),
       this.programs.keepOnly(served),
+      this.modules.stopUnapproved(),
     ]);
   }
 }

@@ -16,7 +16,10 @@ const SHUTDOWN_GRACE_MS = 2000;
 export type ProgramRequest = Omit<GuestRequest, "context">;
 
 /** Only the wait is given up, because other calls may be waiting for the same start. */
-function unlessCancelled(starting: Promise<Guest>, signal?: AbortSignal): Promise<Guest> {
+export function unlessCancelled<Started>(
+  starting: Promise<Started>,
+  signal?: AbortSignal,
+): Promise<Started> {
   return new Promise((resolve, reject) => {
     const cancel = (): void =>
       reject(new Refusal("cancelled", "The call was cancelled.", "Make the call again."));
@@ -34,6 +37,7 @@ export class Instance {
   readonly #cwd: string;
   readonly #log: GuestLog;
   readonly #starting: Promise<Guest>;
+  readonly #loading = new AbortController();
   #guest: Guest | undefined;
   #state: "starting" | "running" | "failed" = "starting";
   #isRetired = false;
@@ -81,6 +85,7 @@ export class Instance {
   async stop(): Promise<void> {
     const guest = this.#guest;
     if (guest === undefined) {
+      this.#loading.abort();
       return;
     }
     if (this.#state === "running" && !guest.isOver()) {
@@ -103,7 +108,7 @@ export class Instance {
       throw new Refusal("source-changed", `${known.id} changed as it was starting.`, "Try again.");
     }
     this.#assertInUse();
-    const guest = await startGuest(approvedProgram(sealed), this.#log);
+    const guest = await startGuest(approvedProgram(sealed), this.#log, this.#loading.signal);
     this.#guest = guest;
     try {
       this.#assertInUse();

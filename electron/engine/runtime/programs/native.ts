@@ -23,6 +23,7 @@ export function startNative(
   { sealed, program }: Approved<Runnable>,
   entryBytes: Uint8Array,
   log: GuestLog,
+  signal?: AbortSignal,
 ): Promise<Guest> {
   const { contributions } = sealed.content.extension;
   const load: NativeLoad = {
@@ -42,5 +43,6 @@ export function startNative(
     timeoutMs: program.timeoutMs,
     mayNotify: program.mayNotify,
     log,
+    signal,
   });
 }

@@ -6,6 +6,7 @@ type Starter<Type> = (
   runnable: Approved<Runnable>,
   program: Extract<Program, { type: Type }>,
   log: GuestLog,
+  signal?: AbortSignal,
 ) => Promise<Guest>;
 
 function entryBytes({ sealed, program }: Approved<Runnable>): Uint8Array {
@@ -21,17 +22,21 @@ const STARTERS: { [Type in CompiledProgram["type"]]: Starter<Type> } = {
     const { startSandbox } = await import("../../sandbox/start.ts");
     return startSandbox(entryBytes(runnable), program, log, runnable.sealed.folder);
   },
-  async node(runnable, _program, log) {
+  async node(runnable, _program, log, signal) {
     const { startNative } = await import("./native.ts");
-    return startNative(runnable, entryBytes(runnable), log);
+    return startNative(runnable, entryBytes(runnable), log, signal);
   },
 };
 
-export function startGuest(runnable: Approved<Runnable>, log: GuestLog): Promise<Guest> {
+export function startGuest(
+  runnable: Approved<Runnable>,
+  log: GuestLog,
+  signal?: AbortSignal,
+): Promise<Guest> {
   const { program } = runnable;
   if (program.type === "module") {
     throw new Error(`${runnable.sealed.id} has no process of its own.`);
   }
   const start = STARTERS[program.type] as Starter<CompiledProgram["type"]>;
-  return start(runnable, program, log);
+  return start(runnable, program, log, signal);
 }

@@ -15,10 +15,21 @@ const FLOOD_CHARACTERS = 50_000_000;
 /** A daemon that has left the process group may hold the pipes open for ever. */
 const DRAIN_MS = 500;
 
+export interface ShellOutput {
+  characters: number;
+  add(chunk: string, stream: "stdout" | "stderr"): void;
+}
+
+interface ShellSettings {
+  cwd: string;
+  seconds: number;
+  signal: AbortSignal | undefined;
+}
+
 /** Waits for the first reason to stop. Undefined is success. */
 function ending(
   child: ChildProcessWithoutNullStreams,
-  output: CommandOutput,
+  output: ShellOutput,
   seconds: number,
   signal: AbortSignal | undefined,
 ): Promise<Refusal | undefined> {
@@ -38,8 +49,8 @@ function ending(
       end(new Refusal("cancelled", "The command was cancelled.", "Run it again if it is needed."));
     }
 
-    function take(chunk: string): void {
-      output.add(chunk);
+    function take(chunk: string, stream: "stdout" | "stderr"): void {
+      output.add(chunk, stream);
       if (output.characters > FLOOD_CHARACTERS) {
         const message = `The command was ended after printing ${FLOOD_CHARACTERS} characters.`;
         end(new Refusal("limit-exceeded", message, "Make it print less."));
@@ -47,8 +58,8 @@ function ending(
     }
 
     signal?.addEventListener("abort", cancel);
-    child.stdout.setEncoding("utf8").on("data", take);
-    child.stderr.setEncoding("utf8").on("data", take);
+    child.stdout.setEncoding("utf8").on("data", (chunk: string) => take(chunk, "stdout"));
+    child.stderr.setEncoding("utf8").on("data", (chunk: string) => take(chunk, "stderr"));
     child.on("error", (error) => {
       const hint = "Check that bash is on the PATH. On Windows it comes with Git.";
       end(new Refusal("tool-failed", `The shell did not start: ${error.message}.`, hint));
@@ -61,17 +72,15 @@ function ending(
   });
 }
 
-async function runCommand(
+export async function runShell(
   command: string,
-  cwd: string,
-  seconds: number,
-  signal: AbortSignal | undefined,
-): Promise<string> {
+  { cwd, seconds, signal }: ShellSettings,
+  output: ShellOutput,
+): Promise<{ refusal: Refusal | undefined; exitCode: number | null }> {
   // Node's pipes are sockets, on which bash would read ~/.bashrc and whatever that exports.
   const args = ["--norc", "-c", "--", command];
   const { child, stop } = startProcess("bash", args, { cwd, env: minimalEnvironment() });
   const closed = new Promise((resolve) => child.once("close", resolve));
-  const output = new CommandOutput();
   child.stdin.end();
 
   const refusal = await ending(child, output, seconds, signal);
@@ -79,7 +88,12 @@ async function runCommand(
   await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
   child.stdout.destroy();
   child.stderr.destroy();
+  return { refusal, exitCode: child.exitCode };
+}
 
+async function runCommand(command: string, settings: ShellSettings): Promise<string> {
+  const output = new CommandOutput();
+  const { refusal } = await runShell(command, settings, output);
   const text = output.text();
   if (refusal !== undefined) {
     throw new Refusal(refusal.code, `${refusal.message}\n${text}`.trimEnd(), refusal.hint);
@@ -103,7 +117,7 @@ export const bash: Tool<typeof schema> = {
     }
     return {
       operation: { type: "bash", command },
-      run: (signal) => runCommand(command, caller.root, timeoutSeconds, signal),
+      run: (signal) => runCommand(command, { cwd: caller.root, seconds: timeoutSeconds, signal }),
     };
   },
 };

@@ -22,7 +22,11 @@ export function shownPath(root: string, path: string): string {
   return relative(root, path).replaceAll(sep, "/") || ".";
 }
 
-function confine(given: string, caller: Workspace, access: Access): { path: string; fence: Fence } {
+export function confine(
+  given: string,
+  caller: Workspace,
+  access: Access,
+): { path: string; fence: Fence } {
   const spelled = resolve(caller.root, given.replace(/^~(?=$|\/)/, homedir));
   const path = realTarget(spelled);
   if (path === undefined) {
@@ -46,16 +50,16 @@ function confine(given: string, caller: Workspace, access: Access): { path: stri
 }
 
 /** Confines now, and again when the call runs: a person may take minutes to answer. */
-export function prepareOnPath(
+export function prepareOnPath<Value>(
   given: string,
   caller: Workspace,
   access: Access,
-  work: (target: Target) => Promise<string> | string,
-): PreparedCall {
+  work: (target: Target) => Promise<Value> | Value,
+): PreparedCall<Value> {
   const decided = confine(given, caller, access).path;
   return {
     operation: { type: access, path: decided },
-    async run(signal?: AbortSignal, mayRead: MayRead = () => true): Promise<string> {
+    async run(signal?: AbortSignal, mayRead: MayRead = () => true): Promise<Value> {
       const { path, fence } = confine(given, caller, access);
       if (path !== decided) {
         throw new Refusal(

@@ -43,11 +43,11 @@ function requireRegular(path: string, stats: Stats): void {
   }
 }
 
-function readStart(path: string, length: number): Buffer {
+function readPart(path: string, length: number, offset = 0): Buffer {
   const descriptor = openSync(path, READ_FLAGS);
   try {
     const bytes = Buffer.allocUnsafe(length);
-    return bytes.subarray(0, readSync(descriptor, bytes));
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset));
   } finally {
     closeSync(descriptor);
   }
@@ -61,7 +61,7 @@ export function readText(path: string): TextFile {
   const stats = existing(path);
   requireRegular(path, stats);
   const cut = stats.size > MAX_FILE_BYTES;
-  const bytes = readStart(path, Math.min(stats.size, MAX_FILE_BYTES));
+  const bytes = readPart(path, Math.min(stats.size, MAX_FILE_BYTES));
   const text = textOf(cut ? bytes.subarray(0, bytes.findLastIndex(startsCharacter)) : bytes);
   if (text === undefined) {
     throw new Refusal(
@@ -71,6 +71,16 @@ export function readText(path: string): TextFile {
     );
   }
   return { text, hasBom: BOM.equals(bytes.subarray(0, BOM.length)), cut };
+}
+
+export function readBytes(path: string, offset = 0, length = Number.POSITIVE_INFINITY): Buffer {
+  const stats = existing(path);
+  requireRegular(path, stats);
+  const wanted = Math.max(0, Math.min(length, stats.size - offset));
+  if (wanted > MAX_FILE_BYTES) {
+    throw tooLarge(path);
+  }
+  return readPart(path, wanted, offset);
 }
 
 /** Undefined for whatever cannot be read as text. */
@@ -92,7 +102,7 @@ export function tooLarge(what: string): Refusal {
 }
 
 /** Staged and renamed, keeping the mode and owner of a file that is there. */
-export async function writeText(path: string, text: string): Promise<void> {
+export async function writeText(path: string, text: string | Buffer): Promise<void> {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (stats !== undefined) {
     requireRegular(path, stats);

@@ -6,10 +6,10 @@ import type { Workspace } from "../../workspace/workspace.ts";
 /** Asked about each file of a walk, by its real, absolute path. */
 export type MayRead = (path: string) => boolean;
 
-export interface PreparedCall {
+export interface PreparedCall<Value = string> {
   /** For the permission engine to decide before `run`. */
   operation: Operation;
-  run(signal?: AbortSignal, mayRead?: MayRead): Promise<string>;
+  run(signal?: AbortSignal, mayRead?: MayRead): Promise<Value>;
 }
 
 export interface Tool<Schema extends TObject> {
