@@ -38,4 +38,5 @@ export const claude: Adapter = {
   },
   serverEntry: (command, args) => ({ type: "stdio", command, args }),
   projectTrust: "Claude Code asks once before it starts this project's plugseal server.",
+  packageNote: "Claude Code loads a project's packages only once you trust the folder there.",
 };

@@ -21,9 +21,9 @@ export function whyWithheld(
   if (contribution.kind === "instructions") {
     return `It is not enabled: plugseal instructions enable ${record.id} ${awaited}`;
   }
-  return wasRevoked(record, awaited)
-    ? `The approval of ${awaited} was revoked: ${approve}`
-    : `${awaited} is not approved: ${approve}`;
+  const subject = awaited === boundaryOf(contribution) ? "It" : `It needs ${awaited}, which`;
+  const state = wasRevoked(record, awaited) ? "was revoked" : "is not approved";
+  return `${subject} ${state}: ${approve}`;
 }
 
 /** Every member, tool and hook, and what becomes of it. */
