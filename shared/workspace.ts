@@ -30,7 +30,11 @@ export interface Installed extends ExtensionRef {
   previousDigest?: string;
   /** Relative to the workspace. */
   location: string;
-  /** Why it is invalid. */
+  /** The entry of a settings file that names it, and whether those settings switch it off. */
+  declared?: { spec: string; file: string; switchedOff: boolean };
+  /** Set where `location` is the user's own file or folder, which is never moved or replaced. */
+  inPlace?: boolean;
+  /** Why it is invalid, or why a declared one is missing. */
   error?: Failure;
 }
 

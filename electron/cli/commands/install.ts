@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { ownModules } from "../../engine/declared/slots.ts";
 import type { Package } from "../../engine/formats/package.ts";
 import { assertPinNotRequired } from "../../engine/policy/import-pin.ts";
 import { reviewPackage } from "../../engine/review/review.ts";
@@ -25,7 +26,7 @@ import { readSource, type SourceOptions, sourceFlags } from "../source.ts";
 import { unapprovedReport } from "../unapproved.ts";
 import { reviewReport } from "./review.ts";
 
-interface InstallOptions extends SourceOptions, PinOptions {
+export interface InstallOptions extends SourceOptions, PinOptions {
   as?: string;
   force?: boolean;
   version?: string;
@@ -44,7 +45,8 @@ const FOR_A_SOURCE = [
 ] as const;
 
 async function installBare(options: InstallOptions): Promise<Report> {
-  if (options.only !== undefined) {
+  const declaresAny = ownModules(workspaceOf(options)).length > 0;
+  if (options.only !== undefined && !declaresAny) {
     const hint = `To restore all that the lockfile names: ${suggestion(options, "install")}`;
     throw usage(`Name the ${options.only} to install.`, hint);
   }
@@ -52,7 +54,9 @@ async function installBare(options: InstallOptions): Promise<Report> {
     const hint = "Name a source. Without one, install takes only --force and --github-token-env.";
     throw usage("That flag is for installing from a source.", hint);
   }
-  return (await import("./lock.ts")).installLocked(options);
+  return declaresAny
+    ? (await import("./install-declared.ts")).installAllDeclared(options)
+    : (await import("./lock.ts")).installLocked(options);
 }
 
 /** Under `plugin`, a bare name that is no path here is a plugin of the catalogue. */
@@ -61,7 +65,7 @@ function sourceNamed(text: string, { only }: GlobalOptions): string {
   return isName ? `bundled:${text}` : text;
 }
 
-async function open(source: string, options: InstallOptions): Promise<Package> {
+export async function openToInstall(source: string, options: InstallOptions): Promise<Package> {
   const { version, only } = options;
   const readAt = (ref?: string): Promise<Package> => readSource(source, { ...options, ref });
   const offered = await readAt(options.ref);
@@ -97,12 +101,20 @@ function assertCanAsk(source: string, opened: Package, options: InstallOptions):
   }
 }
 
-async function installFrom(
-  workspace: Workspace,
+/** --json and no pin asks for the review alone, which writes nothing. */
+export function onlyReviews({ json, accept, acceptCommand }: InstallOptions): boolean {
+  return json === true && (accept ?? acceptCommand) === undefined;
+}
+
+export async function installOpened(
   source: string,
+  opened: Package,
   options: InstallOptions,
 ): Promise<Report> {
-  const opened = await open(source, options);
+  const workspace = workspaceOf(options);
+  if (onlyReviews(options)) {
+    return reviewReport(reviewPackage(readLedger(workspace), opened), options, []);
+  }
   const surface = surfacePin("install", options);
   if (surface !== undefined) {
     // A mismatch is told first, so that it never ends in the advice to use --force.
@@ -132,9 +144,7 @@ export async function install(text: string | undefined, options: InstallOptions)
   }
   const source = sourceNamed(text, options);
   const workspace = workspaceOf(options);
-  if (options.json && (options.accept ?? options.acceptCommand) === undefined) {
-    const opened = await open(source, options);
-    return reviewReport(reviewPackage(readLedger(workspace), opened), options, []);
-  }
-  return journalRefusals(workspace, "install", () => installFrom(workspace, source, options));
+  const attempt = async (): Promise<Report> =>
+    installOpened(source, await openToInstall(source, options), options);
+  return onlyReviews(options) ? attempt() : journalRefusals(workspace, "install", attempt);
 }

@@ -1,4 +1,4 @@
-import { LOCKFILE } from "../../../shared/team.ts";
+import { LOCKFILE, type LockInstall } from "../../../shared/team.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { installFromLockfile } from "../../engine/team/install.ts";
@@ -26,26 +26,29 @@ export async function lock(options: GlobalOptions): Promise<Report> {
   };
 }
 
+export function restoredLines(report: LockInstall, options: GlobalOptions): Line[] {
+  const { restored, unchanged } = report;
+  const rows = restored.map(({ id, from, trash }) => [
+    id,
+    styled("dim", `from the ${from}${trash ? "; the other version is in the trash" : ""}`),
+  ]);
+  const next = [...restored, ...unchanged].find(({ status }) => status !== "enabled");
+  const advice: Line[] = next
+    ? [`A lockfile approves nothing. Start with: ${suggestion(options, "enable", refKey(next))}`]
+    : [];
+  const guards = restored.filter(({ status }) => status !== "disabled").length;
+  const switches = guards > 0 ? `disabled but for ${guards} with approved hooks` : "disabled";
+  const summary = `${count(restored.length, "extension")}, ${switches}. Already there: ${unchanged.length}.`;
+  return [[styled("green", "Restored "), summary], ...columns(rows), ...advice];
+}
+
 export function installLocked(options: NetworkOptions & { force?: boolean }): Promise<Report> {
   const workspace = workspaceOf(options);
   return journalRefusals(workspace, "install", async () => {
     const report = await installFromLockfile(workspace, accessOf(options), options.force);
-    const { restored, unchanged } = report;
-    const rows = restored.map(({ id, from, trash }) => [
-      id,
-      styled("dim", `from the ${from}${trash ? "; the other version is in the trash" : ""}`),
-    ]);
-    const extensions = [...restored, ...unchanged];
-    const next = extensions.find(({ status }) => status !== "enabled");
-    const advice: Line[] = next
-      ? [`A lockfile approves nothing. Start with: ${suggestion(options, "enable", refKey(next))}`]
-      : [];
-    const guards = restored.filter(({ status }) => status !== "disabled").length;
-    const switches = guards > 0 ? `disabled but for ${guards} with approved hooks` : "disabled";
-    const summary = `${count(restored.length, "extension")}, ${switches}. Already there: ${unchanged.length}.`;
     return {
-      json: { extensions },
-      lines: () => [[styled("green", "Restored "), summary], ...columns(rows), ...advice],
+      json: { extensions: [...report.restored, ...report.unchanged] },
+      lines: () => restoredLines(report, options),
     };
   });
 }

@@ -24,15 +24,17 @@ export async function remove(names: string[], options: RemoveOptions): Promise<R
       const message = "There is no terminal to confirm the removal on.";
       throw new Refusal("approval-required", message, "Repeat this command with -y.");
     }
-    await requireYes(`Move ${slots.map((slot) => slot.id).join(", ")} to the trash?`);
+    const ids = slots.map((slot) => slot.id).join(", ");
+    const staysInPlace = slots.every((slot) => slot.inPlace);
+    await requireYes(staysInPlace ? `Remove ${ids}? The files stay.` : `Move ${ids} to the trash?`);
   }
   const removed = await removeExtensions(workspace, names);
   return {
     json: { removed },
     lines: () =>
-      removed.map(({ id, trash }) => [
+      removed.map(({ id, trash, undeclared }) => [
         styled("green", "Removed"),
-        ` ${id}.`,
+        undeclared ? ` ${id}, and its entries in ${undeclared}.` : ` ${id}.`,
         trash ? ` To undo: ${suggestion(options, "trash", "recover", trash.entry)}` : "",
       ]),
   };

@@ -10,10 +10,8 @@ import {
   withSourceOptions,
 } from "./declare.ts";
 
-export function addApprovalCommands(program: Command): void {
-  program.commandsGroup("Import and approve:");
-  withSourceOptions(program.command("install [source]"))
-    .description("Import and enable; alone, restore what the lockfile names")
+function withInstallOptions(command: Command): Command {
+  return withSourceOptions(command)
     .option("--accept <digest>", "the digest that you reviewed")
     .option(...ACCEPT_COMMAND)
     .option(...TRUST)
@@ -21,8 +19,18 @@ export function addApprovalCommands(program: Command): void {
     .option(...ACCEPT_RISK)
     .option(...AS)
     .option("--version <version>", "take only this version; on GitHub, look for its tag")
-    .option("-f, --force", "replace what is installed, keeping it in the trash")
+    .option("-f, --force", "replace what is installed, keeping it in the trash");
+}
+
+export function addApprovalCommands(program: Command): void {
+  program.commandsGroup("Import and approve:");
+  withInstallOptions(program.command("install [source]"))
+    .description("Import and enable; alone, fetch what is locked or declared")
     .action(lazily(() => import("../commands/install.ts"), "install"));
+  withInstallOptions(program.command("add <source>"))
+    .description("Install, and declare a CodeWork plugin in its settings")
+    .option("-g", "the same as --global")
+    .action(lazily(() => import("../commands/add.ts"), "add"));
   withSourceOptions(program.command("import <source>"))
     .description("Copy into the workspace, disabled")
     .addOption(new Option("--all", "import everything that scan lists").conflicts(["as", "entry"]))

@@ -10,7 +10,8 @@ import { addWorkspaceCommands } from "./workspace.ts";
 /** The top-level commands that `plugin` offers too, each with the aliases that it has there. */
 const SHARED_VERBS: [name: string, ...aliases: string[]][] = [
   ["list", "ls"],
-  ["install", "add"],
+  ["install"],
+  ["add"],
   ["show", "info"],
   ["enable"],
   ["disable"],

@@ -19,6 +19,7 @@ export function addUpdateCommands(program: Command): void {
   program.commandsGroup("Update:");
   program
     .command("outdated")
+    .alias("check")
     .description("Check for updates, and change nothing")
     .option(...TOKEN)
     .action(lazily(() => import("../commands/update.ts"), "outdated"));

@@ -18,6 +18,12 @@ function noteOn(row: Installed): string {
   if (row.status === "changed") {
     return "Differs from what you approved, and is out of service.";
   }
+  if (row.status === "missing" && row.error !== undefined) {
+    return `${row.error.message} ${row.error.hint}`;
+  }
+  if (row.status === "disabled" && row.declared?.switchedOff) {
+    return "CodeWork settings switch it off.";
+  }
   if (row.status === "missing") {
     return `Its folder is gone. ${row.approvedDigest ? "Restore" : "Import"} or remove it.`;
   }

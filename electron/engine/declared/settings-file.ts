@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { type Problem, type Refusal, refuseProblems } from "../../../shared/failure.ts";
+import { type Problem, refuseProblems } from "../../../shared/failure.ts";
+import { invalidConfig } from "../delivery/config/invalid.ts";
+import { jsonValue, parseJsonc } from "../delivery/config/json-tree.ts";
 import { ifPresent } from "../files/system-error.ts";
 import { MIB } from "../snapshot/profile.ts";
 import { requireText } from "../snapshot/text.ts";
@@ -59,14 +60,10 @@ export function scopeOf({ personal }: Workspace): Scope {
   return personal ? "personal" : "project";
 }
 
-function invalid(file: string, message: string, fix: string, line?: number): Refusal {
-  return refuseProblems("invalid-config", [{ file, line, message, fix }]);
-}
-
 export function readSettingsText(path: string): string {
   const stats = statSync(path);
   if (!stats.isFile() || stats.size > MIB) {
-    throw invalid(path, "It is not a regular file of at most 1 MiB.", "Replace it with one.");
+    throw invalidConfig(path, "It is not a regular file of at most 1 MiB.", "Replace it with one.");
   }
   return requireText({ path, bytes: readFileSync(path) });
 }
@@ -111,18 +108,10 @@ function checkEntries(file: string, entries: unknown[]): Entry[] {
 
 /** Undefined where the settings have no `plugins`. */
 export function parseEntries(file: string, text: string): Entry[] | undefined {
-  const errors: ParseError[] = [];
-  const leniency = { allowTrailingComma: true, allowEmptyContent: true };
-  const settings: unknown = parse(text, errors, leniency) ?? {};
-  const [error] = errors;
-  if (error !== undefined) {
-    const line = text.slice(0, error.offset).split("\n").length;
-    const message = `It is not valid JSON (${printParseErrorCode(error.error)}).`;
-    throw invalid(file, message, "Correct it. Comments and trailing commas are allowed.", line);
-  }
+  const settings = jsonValue(parseJsonc(file, text)) ?? {};
   if (!isObject(settings) || !Array.isArray(settings.plugins ?? [])) {
     const message = 'It is not an object whose "plugins" is an array.';
-    throw invalid(file, message, 'Write it as { "plugins": [] }.');
+    throw invalidConfig(file, message, 'Write it as { "plugins": [] }.');
   }
   return Array.isArray(settings.plugins) ? checkEntries(file, settings.plugins) : undefined;
 }

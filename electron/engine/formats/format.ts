@@ -1,4 +1,5 @@
 import type { ExtensionKind, FormatId, Omission, Placement } from "../../../shared/extension.ts";
+import type { PinnedDependency } from "../../../shared/review.ts";
 import type { Profile } from "../snapshot/profile.ts";
 import { childPath, type SourceTree, type TreeEntry } from "../snapshot/tree.ts";
 import type { Source } from "../sources/source.ts";
@@ -42,8 +43,12 @@ export interface Provenance {
 export interface Gathering {
   tree: SourceTree;
   placement?: Placement;
+  /** How many folders above the package's own the tree starts. */
+  levelsUp?: number;
   /** What the source declares outside the snapshot, and Plugseal does not act on. */
   omissions?: Omission[];
+  /** The packages that were fetched to go with it. */
+  dependencies?: PinnedDependency[];
 }
 
 export interface Format {

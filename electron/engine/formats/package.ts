@@ -1,4 +1,4 @@
-import type { Extension, ExtensionKind, Omission, Placement } from "../../../shared/extension.ts";
+import type { Extension, ExtensionKind, Placement } from "../../../shared/extension.ts";
 import { Refusal, refuseProblems } from "../../../shared/failure.ts";
 import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
@@ -9,7 +9,7 @@ import { takeSnapshot } from "../snapshot/take.ts";
 import { rememberListings, type SourceTree, subtree } from "../snapshot/tree.ts";
 import type { Source } from "../sources/source.ts";
 import { surroundingsOf } from "../sources/surroundings.ts";
-import type { Provenance } from "./format.ts";
+import type { Gathering, Provenance } from "./format.ts";
 import {
   folderNamed,
   type Located,
@@ -28,6 +28,8 @@ export interface Package {
   /** Set on installed files that are no longer the ones that came from `origin`. */
   edited?: boolean;
   claimedOrigin?: ClaimedOrigin;
+  /** When opened from a source: how many folders above its own the snapshot starts. */
+  levelsUp?: number;
 }
 
 export interface OpenOptions {
@@ -45,11 +47,8 @@ export interface OpenOptions {
   from?: Provenance;
 }
 
-export interface CapturedPackage extends Located {
+export interface CapturedPackage extends Located, Omit<Gathering, "tree"> {
   snapshot: Snapshot;
-  /** What gathering it found out. */
-  placement?: Placement;
-  omissions?: Omission[];
 }
 
 /** Locates the package at the root of a tree and takes its snapshot, without parsing it. */
@@ -114,7 +113,7 @@ function notAManifest(name: string): Refusal {
 }
 
 export async function readCaptured(
-  { format, manifest, snapshot, placement, omissions = [] }: CapturedPackage,
+  { format, manifest, snapshot, placement, levelsUp, omissions = [] }: CapturedPackage,
   options: OpenOptions & { folderName: string },
 ): Promise<Package> {
   const read = await format.loadReader();
@@ -133,7 +132,7 @@ export async function readCaptured(
     omissions: [...reading.omissions, ...omissions],
     otherManifests: otherManifests(snapshot, manifestPath),
   };
-  return { snapshot, extension };
+  return { snapshot, extension, levelsUp };
 }
 
 export async function openPackage(tree: SourceTree, options: OpenOptions = {}): Promise<Package> {
@@ -156,14 +155,19 @@ export async function openFromSource(
   if (named !== undefined) {
     return openFromSource(source, named, { ...options, entry: undefined });
   }
-  const opened = await openPackage(subtree(source.tree, folder), {
+  const tree = subtree(source.tree, folder);
+  const reading = {
+    folderName: tree.name,
     strict: options.strict,
     inPlace: options.inPlace && source.mode === "folder",
     mode: source.mode,
     from: { source, folder, surroundings, sourceId },
     entry,
-  });
-  const origin = source.originOf(folder);
+  };
+  const captured = await capturePackage(tree, reading);
+  const opened = await readCaptured(captured, reading);
+  const { dependencies } = captured;
+  const origin = { ...source.originOf(folder), ...(dependencies && { dependencies }) };
   const isWhole = entry === undefined || origin.type === "bundled";
   return { ...opened, origin: isWhole ? origin : { ...origin, entry } };
 }

@@ -77,9 +77,15 @@ export async function openSealed(
   if (sealed === undefined) {
     return undefined;
   }
-  const { kind, placement } = slot;
-  const captured = await capturePackage(snapshotTree(slot.id, sealed), { kind, placement });
-  return readAsInstalled(slot, captured);
+  // Another version may load another file.
+  const module = approval.placement?.module;
+  const placement =
+    slot.placement?.module === module ? slot.placement : { ...slot.placement, module };
+  const captured = await capturePackage(snapshotTree(slot.id, sealed), {
+    kind: slot.kind,
+    placement,
+  });
+  return readAsInstalled({ ...slot, placement }, captured);
 }
 
 /** Adds who has signed a review of it. */

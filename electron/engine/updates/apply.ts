@@ -73,7 +73,7 @@ function swapIn(
   record.imported = summarize(incoming);
   transaction.ledger.records.set(ledgerKey(slot), record);
   return replaceFolder(transaction, slot, incoming.snapshot, (staged) =>
-    writeOriginFile(staged, incoming.origin),
+    writeOriginFile(staged, incoming.origin, incoming.extension.placement),
   );
 }
 
@@ -110,12 +110,14 @@ export function applyUpdate(
 export function importUpdate(
   workspace: Workspace,
   shown: OpenReview,
-  pin: SurfacePin,
+  pin: SurfacePin | undefined,
   replaceEdits: boolean,
 ): Promise<Updated> {
   const { current: incoming } = shown;
   return transact(workspace, async (transaction) => {
-    acceptSurface(transaction, incoming, pin);
+    if (pin !== undefined) {
+      acceptSurface(transaction, incoming, pin);
+    }
     assertSignatureHolds(incoming);
     assertBuilt(incoming);
     await assertMayImport(incoming);

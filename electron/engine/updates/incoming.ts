@@ -4,18 +4,25 @@ import type { Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
 import { openSealed } from "../review/review.ts";
 import type { Origins } from "../sources/origins.ts";
-import { claimedOriginOf } from "../workspace/installed.ts";
+import { claimedOriginOf, missing } from "../workspace/installed.ts";
 import type { Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-/** What the extension's origin holds now. */
+/** What the extension's origin holds now. It keeps its source's id, and so its identity. */
 export async function latestVersion(
   workspace: Workspace,
   slot: Slot,
   origins: Origins,
 ): Promise<Package> {
   if (slot.record?.origin !== undefined) {
-    return origins.latest(slot.record.origin);
+    return origins.latest(slot.record.origin, slot.placement?.sourceId);
+  }
+  if (slot.inPlace) {
+    const message = `${slot.id} is read from ${slot.location}, so it has no updates to fetch.`;
+    throw new Refusal("no-origin", message, `After an edit, run: plugseal enable ${refKey(slot)}`);
+  }
+  if (!slot.present && slot.declared !== undefined) {
+    throw missing(slot);
   }
   const claim = await claimedOriginOf(workspace, slot);
   if (claim === undefined) {
@@ -25,7 +32,7 @@ export async function latestVersion(
       `Give it a source: plugseal update ${refKey(slot)} --source <source>`,
     );
   }
-  return origins.latestClaimed(claim);
+  return origins.latestClaimed(claim, slot.placement?.sourceId);
 }
 
 /** The version that the last update replaced. */

@@ -1,3 +1,4 @@
+import { withDeclaredOptions } from "../declared/options.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import type { Package } from "../formats/package.ts";
 import { changedFiles, describeChanges } from "../review/changes.ts";
@@ -46,7 +47,8 @@ export async function reviewUpdate(
   slot: Slot,
   offered: Package,
 ): Promise<OpenReview> {
-  const shown = reviewPackage(ledger, fittedTo(slot, offered), slot.record);
+  const incoming = await withDeclaredOptions(fittedTo(slot, offered), slot.declared);
+  const shown = reviewPackage(ledger, incoming, slot.record);
   const { review, current } = await withSignedReviews(workspace, ledger, shown);
   const installed = await installedSnapshot(workspace, slot);
   const approval = slot.record?.approval;

@@ -1,6 +1,8 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { Boundary, KeyChange } from "../../../shared/review.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
+import { standingOf } from "../closure/standing.ts";
+import { assertSwitchedOn } from "../declared/slots.ts";
 import type { Package } from "../formats/package.ts";
 import { assertMayApprove } from "../policy/admission.ts";
 import { keyChangeOf } from "../review/key-change.ts";
@@ -10,7 +12,7 @@ import { approveBoundaries, type BoundaryPin, noteEnding } from "../trust/bounda
 import { type Ledger, readLedger } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { consentedBoundaries, NATIVE_CODE } from "../trust/native-code.ts";
-import { transact } from "../trust/transaction.ts";
+import { type Transaction, transact } from "../trust/transaction.ts";
 import { SlotIndex } from "./find.ts";
 import { placePackage } from "./import.ts";
 import { openInstalled } from "./installed.ts";
@@ -44,10 +46,26 @@ function boundariesIn(ledger: Ledger, slot: Slot, opened: Package): Boundary[] {
 
 /** The row of a slot whose bytes have just been approved. */
 export function approvedRow(ledger: Ledger, slot: Slot, opened: Package): Enabled {
-  const row = rowOf(slot, slot.record?.enabled ? "enabled" : "disabled", opened.snapshot.digest);
+  const status = slot.record?.enabled ? "enabled" : "disabled";
+  const standing = opened.extension.bundle && standingOf(ledger, slot);
+  const row = { ...rowOf(slot, status, opened.snapshot.digest), ...(standing && { standing }) };
   // Most extensions declare none, and are spared a search of all their text.
   const declaresAny = opened.extension.boundaries.length > 0;
   return declaresAny ? { ...row, boundaries: boundariesIn(ledger, slot, opened) } : row;
+}
+
+export async function enableWithin(
+  transaction: Transaction,
+  slot: Slot,
+  consent: Consent,
+): Promise<Enabled> {
+  assertSwitchedOn(slot.declared);
+  const opened = await openInstalled(transaction.workspace, slot);
+  const keyChange = keyChangeOf(transaction.ledger, opened.extension);
+  checkConsent(transaction, opened, consent);
+  const pins = consentedBoundaries(opened, consent);
+  slot.record = await recordApproval(transaction, slot, opened, pins);
+  return { ...approvedRow(transaction.ledger, slot, opened), keyChange };
 }
 
 /** Approves all of them or none. Each is hashed again under the lock, and those bytes are sealed. */
@@ -59,16 +77,13 @@ export function enableExtensions(
     const index = new SlotIndex(workspace, transaction.ledger);
     const rows: Enabled[] = [];
     for (const request of requests) {
-      const slot = index.require(request.name);
-      const opened = await openInstalled(workspace, slot);
-      const keyChange = keyChangeOf(transaction.ledger, opened.extension);
-      checkConsent(transaction, opened, request);
-      const pins = consentedBoundaries(opened, request);
-      slot.record = await recordApproval(transaction, slot, opened, pins);
-      rows.push({ ...approvedRow(transaction.ledger, slot, opened), keyChange });
+      rows.push(await enableWithin(transaction, index.require(request.name), request));
       await transaction.keepLock();
     }
-    return rows;
+    // A later one may be what an earlier one requires.
+    return rows.map((row) =>
+      row.standing ? { ...row, standing: standingOf(transaction.ledger, row) } : row,
+    );
   });
 }
 

@@ -1,8 +1,9 @@
-import { join } from "node:path";
+import { resolve } from "node:path";
 import { type Problem, Refusal } from "../../../shared/failure.ts";
 import type { ClaimedOrigin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { bundleTermsOf } from "../closure/terms.ts";
+import { notInstalled } from "../declared/slots.ts";
 import {
   type CapturedPackage,
   capturePackage,
@@ -16,7 +17,7 @@ import type { Slot } from "./slots.ts";
 import type { Workspace } from "./workspace.ts";
 
 export function folderOf(workspace: Workspace, slot: Slot): string {
-  return join(workspace.root, slot.location);
+  return resolve(workspace.root, slot.location);
 }
 
 export function summarize({ extension, snapshot }: Package): Summary {
@@ -26,7 +27,14 @@ export function summarize({ extension, snapshot }: Package): Summary {
   return { digest, format, name, description, version, identity, placement, bundle };
 }
 
-function missing(slot: Slot): Refusal {
+export function missing(slot: Slot): Refusal {
+  if (slot.declared !== undefined) {
+    return notInstalled(slot.declared);
+  }
+  if (slot.inPlace) {
+    const hint = `Declare it with \`plugseal add\`, or forget it with \`plugseal remove ${refKey(slot)}\`.`;
+    return new Refusal("not-found", `No settings declare ${slot.location} any more.`, hint);
+  }
   const repair = slot.record?.approval
     ? `Put the approved version back with \`plugseal restore ${refKey(slot)}\``
     : "Import it again";
@@ -44,7 +52,7 @@ function shadowWarnings({ shadows, location }: Slot): Problem[] {
 }
 
 /** Reads and hashes every installed byte. Nothing here trusts a size or a time. */
-export function captureInstalled(
+export async function captureInstalled(
   workspace: Workspace,
   slot: Slot,
   strict: boolean = false,
@@ -52,6 +60,9 @@ export function captureInstalled(
   const refusal = slot.present ? slot.refusal : missing(slot);
   if (refusal !== undefined) {
     throw refusal.about({ extension: refKey(slot) });
+  }
+  if (slot.inPlace) {
+    return (await import("../declared/in-place.ts")).captureInPlace(folderOf(workspace, slot));
   }
   const { kind, placement } = slot;
   return capturePackage(folderTree(folderOf(workspace, slot)), { kind, placement, strict });
@@ -78,7 +89,7 @@ export async function claimedOriginOf(
   workspace: Workspace,
   slot: Slot,
 ): Promise<ClaimedOrigin | undefined> {
-  const readable = slot.present && slot.refusal === undefined;
+  const readable = slot.present && slot.refusal === undefined && !slot.inPlace;
   return readable && slot.record?.origin === undefined
     ? readClaimedOrigin(folderTree(folderOf(workspace, slot)))
     : undefined;

@@ -47,6 +47,10 @@ export function locationOf({ kind, id }: ExtensionRef): string {
   return `${KIND_FOLDERS[kind]}/${id}`;
 }
 
+export function isInRoot(location: string): boolean {
+  return ROOTS.some(({ folder }) => folder === posix.dirname(location));
+}
+
 export function exists(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 }

@@ -16,8 +16,10 @@ import { moveToTrash, readTrash, type Trashed } from "./trash.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Removal extends Pick<Installed, "kind" | "id"> {
-  /** Null when the folder was already gone, so that only its record was forgotten. */
+  /** Null when the folder was already gone, or stays in its place. */
   trash: TrashEntry | null;
+  /** The settings file that no longer declares it. */
+  undeclared?: string;
 }
 
 /** Moves the folders to the trash and forgets their approvals and credentials. */
@@ -25,14 +27,21 @@ export function removeExtensions(workspace: Workspace, names: string[]): Promise
   return transact(workspace, async (transaction) => {
     const removals: Removal[] = [];
     for (const slot of new SlotIndex(workspace, transaction.ledger).requireAll(names)) {
-      const trash = slot.present ? await moveToTrash(transaction, slot, "removed") : null;
+      if (slot.inPlace && slot.declared === undefined && slot.refusal !== undefined) {
+        throw slot.refusal;
+      }
+      if (slot.declared !== undefined) {
+        await (await import("../declared/edit.ts")).undeclare(transaction, slot.declared.spec);
+      }
+      const isMovable = slot.present && !slot.inPlace;
+      const trash = isMovable ? await moveToTrash(transaction, slot, "removed") : null;
       if (slot.record !== undefined) {
         transaction.ledger.records.delete(ledgerKey(slot));
       }
       await forgetCredentials(transaction, slot);
       const detail = { extension: refKey(slot), digest: slot.record?.approval?.digest };
       transaction.journal.push({ kind: "removed", detail });
-      removals.push({ kind: slot.kind, id: slot.id, trash });
+      removals.push({ kind: slot.kind, id: slot.id, trash, undeclared: slot.declared?.file.path });
       await transaction.keepLock();
     }
     return removals;

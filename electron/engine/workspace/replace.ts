@@ -1,3 +1,4 @@
+import { Refusal } from "../../../shared/failure.ts";
 import type { TrashEntry } from "../../../shared/workspace.ts";
 import { rename } from "../files/retry.ts";
 import { removeTree, withStaged } from "../files/staging.ts";
@@ -15,6 +16,13 @@ export async function replaceFolder(
   snapshot: Snapshot,
   addOriginFile: (staged: string) => void,
 ): Promise<TrashEntry | null> {
+  if (slot.inPlace) {
+    throw new Refusal(
+      "local-edits",
+      `${slot.location} is your own, and Plugseal never replaces it.`,
+      `\`plugseal review plugin:${slot.id}\` shows what changed. Undo that, or enable it as it is.`,
+    );
+  }
   const folder = folderOf(transaction.workspace, slot);
   const parent = prepareFolders(transaction.workspace, slot);
   return withStaged(parent, snapshot, "writable", async (staged) => {

@@ -2,6 +2,8 @@ import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { ExtensionKind, FormatId, Placement } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import type { DeclaredModule } from "../declared/declared.ts";
+import { withDeclared } from "../declared/slots.ts";
 import { expectedFailure, ifPresent } from "../files/system-error.ts";
 import { locateByClues } from "../formats/locate.ts";
 import { packageRoot } from "../formats/package-root.ts";
@@ -11,7 +13,8 @@ import { compareText } from "../snapshot/snapshot.ts";
 import { folderTree } from "../sources/folder-tree.ts";
 import { type Ledger, ledgerKey } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
-import { assertRealFolders, type Place, ROOTS, type Root } from "./layout.ts";
+import { claimedPlacement } from "./claimed-placement.ts";
+import { assertRealFolders, isInRoot, type Place, ROOTS, type Root } from "./layout.ts";
 import { Quota } from "./quota.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -23,6 +26,10 @@ export interface Slot extends Place {
   format: FormatId;
   /** What both its installed and its sealed bytes are read with. */
   placement?: Placement;
+  /** What the workspace's settings say of it. */
+  declared?: DeclaredModule;
+  /** Its location is the user's own file or folder, which Plugseal never moves or replaces. */
+  inPlace?: boolean;
   /** Why the folder is not read at all. */
   refusal?: Refusal;
   /** The location of a folder of the same id in another root, which is therefore not read. */
@@ -100,7 +107,8 @@ function slotsIn(workspace: Workspace, root: Root, ledger: Ledger): Slot[] {
       return [];
     }
     const format = located ?? formatOf(record, keptBy?.id ?? USUAL_FORMAT[kind]);
-    const placement = placementOf(record);
+    const claimed = isStray ? claimedPlacement(join(parent, entry.name)) : undefined;
+    const placement = claimed ?? placementOf(record);
     return [{ ...ref, location, present: true, record, format, placement, refusal }];
   });
 }
@@ -111,7 +119,9 @@ function missingSlots(ledger: Ledger, present: Slot[]): Slot[] {
   return missing.map((record) => {
     const { kind, id, location } = record;
     const format = formatOf(record, USUAL_FORMAT[kind]);
-    return { kind, id, location, present: false, record, format, placement: placementOf(record) };
+    const placement = placementOf(record);
+    const inPlace = !isInRoot(location);
+    return { kind, id, location, present: false, record, format, placement, inPlace };
   });
 }
 
@@ -161,7 +171,8 @@ function refuseClashesAndExcess(slots: Slot[]): void {
 /** Every extension of a workspace, by kind and id. Reads no package. */
 export function findSlots(workspace: Workspace, ledger: Ledger): Slot[] {
   assertRealFolders(workspace);
-  const present = ROOTS.flatMap((root) => slotsIn(workspace, root, ledger));
+  const installed = ROOTS.flatMap((root) => slotsIn(workspace, root, ledger));
+  const present = withDeclared(workspace, ledger, installed);
   const slots = withoutShadowed([...present, ...missingSlots(ledger, present)]).sort(byId);
   refuseClashesAndExcess(slots);
   return slots;

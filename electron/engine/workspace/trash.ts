@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { readdirSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import type { TrashEntry } from "../../../shared/workspace.ts";
 import { moveTree } from "../files/move.ts";
 import { readState } from "../files/read-state.ts";
@@ -10,7 +10,7 @@ import { writeState } from "../files/write-state.ts";
 import { compareText } from "../snapshot/snapshot.ts";
 import type { Transaction } from "../trust/transaction.ts";
 import { folderOf } from "./installed.ts";
-import { exists, ROOTS } from "./layout.ts";
+import { exists, isInRoot } from "./layout.ts";
 import type { Slot } from "./slots.ts";
 import type { TrashNote } from "./trash-schema.ts";
 import validate from "./trash-schema.ts?guard";
@@ -43,14 +43,13 @@ export async function moveToTrash(
 ): Promise<TrashEntry> {
   const { workspace } = transaction;
   const place = placeOf(workspace.home, randomBytes(6).toString("hex"));
-  // What was adopted from an agent's folder comes back as an import, never to that folder.
-  const isInRoot = ROOTS.some(({ folder }) => folder === posix.dirname(slot.location));
   const note: TrashNote = {
     version: VERSION,
     workspace: workspace.root,
     kind: slot.kind,
     id: slot.id,
-    location: isInRoot ? slot.location : undefined,
+    // What was adopted from an agent's folder comes back as an import, never to that folder.
+    location: isInRoot(slot.location) ? slot.location : undefined,
     name: (slot.record?.approval ?? slot.record?.imported)?.name ?? slot.id,
     reason,
     trashedAt: new Date().toISOString(),

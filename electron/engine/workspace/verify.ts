@@ -44,7 +44,8 @@ export async function faultOf(
   row: Installed,
 ): Promise<Pick<Fault, "code" | "message"> | undefined> {
   if (row.status === "missing") {
-    return { code: "missing", message: `The folder ${row.location} is missing.` };
+    const message = row.error?.message ?? `The folder ${row.location} is missing.`;
+    return { code: "missing", message };
   }
   if (row.error !== undefined) {
     return { code: "invalid", message: row.error.message };

@@ -1,5 +1,6 @@
 import { join, resolve, sep } from "node:path";
 import { watch } from "chokidar";
+import { watchDeclared } from "../declared/watch.ts";
 import { isInside } from "../files/inside.ts";
 import { ledgerPath } from "../trust/ledger.ts";
 import { EXTENSIONS_FOLDER, ROOTS } from "./layout.ts";
@@ -42,6 +43,7 @@ export function watchWorkspace(
   const watched = watchedFolders(workspace);
   const ledger = ledgerPath(workspace);
   let timer: NodeJS.Timeout | undefined;
+  let isStopped = false;
 
   function watchedAround(path: string): Watched | undefined {
     return watched.find(({ folder }) => isInside(folder, path));
@@ -57,12 +59,17 @@ export function watchWorkspace(
   }
 
   function schedule(): void {
+    if (isStopped) {
+      return;
+    }
     timer ??= setTimeout(() => {
       timer = undefined;
+      declared.refresh();
       onChange();
     }, SETTLE_MS);
   }
 
+  const declared = watchDeclared(workspace, schedule, onError);
   const watcher = watch([workspace.root, workspace.home], {
     ignored: (path) => !matters(resolve(path)),
     ignoreInitial: true,
@@ -77,8 +84,9 @@ export function watchWorkspace(
       schedule();
     }
   });
-  return () => {
+  return async () => {
+    isStopped = true;
     clearTimeout(timer);
-    return watcher.close();
+    await Promise.all([watcher.close(), declared.close()]);
   };
 }

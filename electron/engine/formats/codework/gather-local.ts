@@ -19,7 +19,7 @@ export interface Gathered {
   tree: SourceTree;
   /** The script, or the package.json that names it. */
   module: string;
-  /** The files and folders of the disk that the tree is made from. */
+  /** What to watch on the disk: its own files and folder, and the manifest of each package. */
   paths: string[];
 }
 
@@ -113,9 +113,10 @@ export async function gatherLocal(given: string): Promise<Gathered> {
     ...loose.map((file) => ({ at: placeOf(dirname(file)), tree: fileTree(file) })),
     ...folders.map(([at = "", onDisk = ""]) => ({ at, tree: openLocal(onDisk).tree })),
   ];
+  const manifests = [...packages.values()].map((each) => join(each, PACKAGE_JSON));
   return {
     tree: mountedTree(basename(folder ?? dirname(path)), mounts),
     module: placeOf(json === undefined ? entry : slashed(join(path, PACKAGE_JSON))),
-    paths: [...loose, ...folders.map(([, onDisk = ""]) => onDisk)].map((each) => resolve(each)),
+    paths: [path, ...loose, ...manifests].map((each) => resolve(each)),
   };
 }

@@ -1,8 +1,30 @@
 import { statSync } from "node:fs";
+import { CODEWORK_PROFILE } from "../../snapshot/profile.ts";
 import type { SourceTree } from "../../snapshot/tree.ts";
+import { type ListedEntry, listedTree } from "../../sources/listed-tree.ts";
+import type { Dependencies } from "../../sources/source.ts";
 import type { Gathering, Provenance } from "../format.ts";
 import { gatherLocal } from "./gather-local.ts";
-import { PACKAGE_JSON } from "./names.ts";
+import { mountedTree } from "./mounted-tree.ts";
+import { DEPENDENCIES, PACKAGE_JSON, SDK } from "./names.ts";
+
+const FROM_THE_HOST = ["effect", SDK, "@codeworksh/aikit", "@codeworksh/harness"];
+
+function treeOf({ files, leftOut }: Dependencies): SourceTree {
+  const contents = new Map(files.map(({ path, bytes }) => [path, bytes]));
+  const listed = files.map(({ path, bytes, executable }): ListedEntry => {
+    return { path, type: "file", size: bytes.length, executable };
+  });
+  // Listed again, so that the review names them as left out.
+  const passedOver = leftOut.flatMap(({ path, reason }): ListedEntry[] =>
+    reason === "link" || reason === "special"
+      ? [{ path, type: reason, size: 0, executable: false }]
+      : [],
+  );
+  return listedTree(DEPENDENCIES, [...listed, ...passedOver], async (wanted) =>
+    wanted.flatMap(({ path }) => contents.get(path) ?? []),
+  );
+}
 
 /** The package together with all that it may import, so that its digest pins that too. */
 export async function gatherImports(
@@ -10,14 +32,20 @@ export async function gatherImports(
   { source, folder }: Provenance,
 ): Promise<Gathering> {
   const origin = source.originOf(folder);
-  const isOnDisk = origin.type === "path" && (source.mode === "file" || isFolder(origin.path));
-  if (isOnDisk) {
+  if (origin.type === "path" && (source.mode === "file" || statSync(origin.path).isDirectory())) {
     const { module, tree: gathered } = await gatherLocal(origin.path);
     return { tree: gathered, placement: module === PACKAGE_JSON ? undefined : { module } };
   }
-  return { tree };
-}
-
-function isFolder(path: string): boolean {
-  return statSync(path).isDirectory();
+  const request = { skip: FROM_THE_HOST, profile: CODEWORK_PROFILE };
+  const dependencies = await source.dependenciesOf?.(folder, request);
+  // An archive has whatever dependencies were packed with it.
+  if (dependencies === undefined) {
+    return { tree };
+  }
+  const mounts = [
+    { at: "", tree },
+    { at: "", tree: treeOf(dependencies), withDependencies: true },
+  ];
+  const { pins } = dependencies;
+  return { tree: mountedTree(tree.name, mounts), dependencies: pins.length > 0 ? pins : undefined };
 }

@@ -38,7 +38,7 @@ export function resolveFile(files: Files, path: string): string | undefined {
 }
 
 /** The library throws where a map has no such entry. */
-function firstTarget(lookUp: () => ReturnType<typeof exportsOf>): string | undefined {
+function firstTarget(lookUp: () => ReturnType<typeof importsOf>): string | undefined {
   try {
     return lookUp()?.[0];
   } catch {
