@@ -16,12 +16,13 @@ interface AuditOptions extends GlobalOptions {
 
 function cellsOf({ ts, kind, workspace, detail }: JournalEvent, everywhere: boolean): Span[] {
   const { action, code, extension, boundary, publisher, field, tool, file, policy } = detail;
+  const { rule, reason } = detail;
   const hash = (detail.hash ?? detail.digest ?? detail.fingerprint)?.slice(0, 12);
   return [
     styled("dim", ts),
     ...(everywhere ? [workspace] : []),
     kind === "refused" ? styled("red", kind) : kind,
-    [action, extension, boundary, publisher, field, tool, file, hash, policy, code]
+    [action, extension, boundary, publisher, field, tool, file, hash, policy, code, rule, reason]
       .filter(Boolean)
       .join(" "),
   ];

@@ -5,6 +5,7 @@ import type { Enabled } from "../../engine/workspace/activation.ts";
 import { type GlobalOptions, suggestion } from "../invocation.ts";
 import { indented, section } from "./layout.ts";
 import { keyChangeLines } from "./review-text.ts";
+import { standingLines } from "./standing-text.ts";
 import { type Line, styled } from "./terminal.ts";
 
 export const NOT_SANDBOXED =
@@ -35,6 +36,7 @@ export function aftermathLines(row: Enabled, options: GlobalOptions): Line[] {
   return [
     ...(isTrusted ? [styled("yellow", `Its code is trusted. ${NOT_SANDBOXED}`)] : []),
     ...keyChangeLines(row),
+    ...standingLines(row.standing),
     ...section(
       "Awaiting approval, and not running until then",
       awaiting.flatMap((boundary) => awaitingLines(row, boundary, options)),

@@ -8,15 +8,17 @@ import {
   pending,
   servedIds,
 } from "../../testing/closure.ts";
+import { cortexFolder } from "../../testing/cortex.ts";
 import { daloManifest } from "../../testing/dalo.ts";
 import { contentsOf } from "../../testing/delivery.ts";
 import { newReviewer } from "../../testing/reviewer.ts";
 import { writeFiles } from "../../testing/scratch.ts";
-import { refusal, skillText } from "../../testing/workspace.ts";
+import { open, refusal, scratchWorkspace, skillText } from "../../testing/workspace.ts";
 import { enableReviewed, reviewedSet } from "../team/reviewed-set.ts";
 import { trustReviewer } from "../team/reviewers.ts";
 import { ledgerPath } from "../trust/ledger.ts";
 import { approveBoundary, enableExtensions } from "../workspace/activation.ts";
+import { importPackage } from "../workspace/import.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { approveClosure } from "./approve.ts";
 import { closureOf } from "./review.ts";
@@ -86,6 +88,19 @@ describe("a closure review", () => {
     const { code } = await refusal(approveClosure(workspace, "flow", answers));
     expect(code).toBe("approval-required");
     expect(await servedIds(workspace)).toEqual([]);
+  });
+
+  it("follows a Cortex plugin's dependencies too", async () => {
+    const workspace = scratchWorkspace();
+    const folders = [
+      await cortexFolder({ id: "top", top: 'dependencies = [{ id = "tally", version = "*" }]' }),
+      await cortexFolder(),
+    ];
+    for (const folder of folders) {
+      await importPackage(workspace, await open(folder));
+    }
+    await approveAll(workspace, "top");
+    expect(await servedIds(workspace)).toEqual(["tally", "top"]);
   });
 
   it("refuses to approve an instruction pack", async () => {

@@ -1,4 +1,5 @@
 import type { Standing } from "../../../shared/closure.ts";
+import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { ledgerKey, readLedger } from "../trust/ledger.ts";
@@ -9,7 +10,7 @@ import { Graph, type Known, requirementsOf } from "./graph.ts";
 import { recordedBundles, standingsAmong } from "./standing.ts";
 
 /** By `ledgerKey`: all that a bundle cannot do without, directly or not. */
-function neededBy(slot: Slot, bundles: Known[]): Map<string, Known> {
+function neededBy(slot: ExtensionRef, bundles: Known[]): Map<string, Known> {
   const graph = new Graph(bundles);
   const own = ledgerKey(slot);
   const needed = new Map<string, Known>();
@@ -27,7 +28,7 @@ function neededBy(slot: Slot, bundles: Known[]): Map<string, Known> {
 /** Hashes again what the bundle requires, since an edit there blocks it too. */
 export async function presentStanding(
   workspace: Workspace,
-  slot: Slot,
+  slot: ExtensionRef,
 ): Promise<Standing | undefined> {
   const ledger = readLedger(workspace);
   const bundles = recordedBundles(ledger);

@@ -155,6 +155,15 @@ describe("blocking", () => {
     expect(await servedIds(workspace)).toEqual([]);
   });
 
+  it("is reported by an install, which selects what nothing else does", async () => {
+    const { standing } = await install(scratchWorkspace(), join(daloSource(CHAIN), "plugins/top"));
+    expect(standing).toMatchObject({
+      state: "blocked",
+      origins: ["local"],
+      reasons: [{ code: "dependency-missing" }],
+    });
+  });
+
   it("comes from a required cycle or a missing requirement, and not from optional ones", async () => {
     const workspace = await importedSource({
       a: { requires: { "plugin:b": "required" } },
