@@ -12,6 +12,7 @@ export interface NetworkOptions extends GlobalOptions {
 export interface SourceOptions extends NetworkOptions {
   ref?: string;
   entry?: string;
+  sourceId?: string;
   strict?: boolean;
 }
 
@@ -41,12 +42,18 @@ export function accessOf({ githubTokenEnv, json }: NetworkOptions): Access {
 }
 
 export async function readSource(text: string, options: SourceOptions): Promise<Package> {
-  const { ref, strict, entry } = options;
-  return openFromSource(await openSource(text, accessOf(options), ref), "", { strict, entry });
+  const { ref, strict, entry, sourceId } = options;
+  const source = await openSource(text, accessOf(options), ref);
+  return openFromSource(source, "", { strict, entry, sourceId });
 }
 
 /** The flags that chose what was read, for a command to paste. */
-export function sourceFlags({ ref, entry, githubTokenEnv }: SourceOptions): string[] {
-  const flags = { "--ref": ref, "--entry": entry, "--github-token-env": githubTokenEnv };
+export function sourceFlags({ ref, entry, sourceId, githubTokenEnv }: SourceOptions): string[] {
+  const flags = {
+    "--ref": ref,
+    "--entry": entry,
+    "--source-id": sourceId,
+    "--github-token-env": githubTokenEnv,
+  };
   return Object.entries(flags).flatMap(([flag, value]) => (value ? [flag, value] : []));
 }

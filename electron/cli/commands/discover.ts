@@ -28,7 +28,7 @@ function candidateCells(candidate: Candidate): Span[] {
 
 export async function scan(text: string, options: SourceOptions): Promise<Report> {
   const source = await openSource(text, accessOf(options), options.ref);
-  const candidates = await scanSource(source, options.strict ?? false);
+  const candidates = await scanSource(source, options.strict ?? false, options.sourceId);
   const origin = source.originOf("");
   const summary = `${count(candidates.length, "candidate")} in ${describeOrigin(origin)}`;
   return {

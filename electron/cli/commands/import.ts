@@ -63,13 +63,13 @@ async function importEvery(
   text: string,
   options: ImportOptions,
 ): Promise<Report> {
-  const { strict = false, accept, ref } = options;
+  const { strict = false, accept, ref, sourceId } = options;
   // Ctrl+C stops between two packages, so that each imported folder gets its record.
   const interrupt = new AbortController();
   process.once("SIGINT", () => interrupt.abort());
   const { signal } = interrupt;
   const source = await openSource(text, { ...accessOf(options), signal }, ref);
-  const report = await importAll(workspace, source, { strict, accept, signal });
+  const report = await importAll(workspace, source, { strict, accept, signal, sourceId });
   const { imported, failed, skipped } = report;
   return {
     json: report,

@@ -191,15 +191,18 @@ function replace(
 }
 
 export function update(name: string, options: UpdateOptions): Promise<Report> {
-  const { source, ref, entry } = options;
-  if (source === undefined && (ref ?? entry) !== undefined) {
-    throw usage("--ref and --entry choose within a --source.", "Give --source as well.");
+  const { source, ref, entry, sourceId } = options;
+  if (source === undefined && (ref ?? entry ?? sourceId) !== undefined) {
+    throw usage(
+      "--ref, --entry and --source-id say how to read a --source.",
+      "Give --source as well.",
+    );
   }
   const flags = [...(source ? ["--source", source] : []), ...sourceFlags(options)];
   return replace(["update", name, ...flags], options, (workspace, slot) =>
     source === undefined
       ? latestVersion(workspace, slot, new Origins(accessOf(options)))
-      : readSource(source, options),
+      : readSource(source, { ...options, sourceId: sourceId ?? slot.placement?.sourceId }),
   );
 }
 

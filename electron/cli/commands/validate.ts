@@ -1,5 +1,6 @@
 import { count } from "../../../shared/wording.ts";
 import { expectedFailure } from "../../engine/files/system-error.ts";
+import { validateSource } from "../../engine/formats/dalo/validate-source.ts";
 import {
   assertSignatureHolds,
   openFromSource,
@@ -9,12 +10,14 @@ import { formatById } from "../../engine/formats/table.ts";
 import { openPath } from "../../engine/sources/open.ts";
 import { problemLines } from "../output/failure.ts";
 import { columns, indented, section } from "../output/layout.ts";
+import { sourceReport } from "../output/source-verdict.ts";
 import { styled } from "../output/terminal.ts";
 import { type PathOptions, packagePath } from "../package-path.ts";
 import { failed, type Report } from "../report.ts";
 
 interface ValidateOptions extends PathOptions {
   strict?: boolean;
+  sourceId?: string;
   verbose?: boolean;
 }
 
@@ -59,11 +62,16 @@ export async function validate(
   given: string | undefined,
   options: ValidateOptions,
 ): Promise<Report> {
-  const { strict, verbose } = options;
+  const { strict, verbose, sourceId } = options;
   const path = packagePath(given, options);
   let opened: Package | undefined;
   try {
-    opened = await openFromSource(await openPath(path), "", { strict, inPlace: true });
+    const source = await openPath(path);
+    const verdict = await validateSource(source, sourceId);
+    if (verdict !== undefined) {
+      return sourceReport(verdict);
+    }
+    opened = await openFromSource(source, "", { strict, sourceId, inPlace: true });
     assertSignatureHolds(opened);
     return validReport(opened, verbose);
   } catch (error) {

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { lazily, STRICT } from "./declare.ts";
+import { lazily, SOURCE_ID, STRICT } from "./declare.ts";
 
 const PATH = ["-p, --path <path>", "the package (default: the working folder)"] as const;
 const MAX_DEBOUNCE_MS = 60_000;
@@ -28,8 +28,9 @@ function addNewCommand(parent: Command, formats: string[]): Command {
 function addValidateCommand(parent: Command): Command {
   return parent
     .command("validate [path]")
-    .description("Check a package, running none of it")
+    .description("Check a package or a dalo source, running none of it")
     .option(...PATH)
+    .option(...SOURCE_ID)
     .option("-v, --verbose", "also list its files")
     .option(...STRICT)
     .action(lazily(() => import("../commands/validate.ts"), "validate"));

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { deliver, type Report } from "../report.ts";
 
 export const STRICT = ["--strict", "hold skills to the strict profile"] as const;
-export const REF = ["--ref <ref>", "a branch, tag or commit on GitHub"] as const;
+export const REF = ["--ref <ref>", "a branch, tag or commit, or a version on npm"] as const;
 export const TOKEN = [
   "--github-token-env <name>",
   "send GitHub the token in this variable",
@@ -19,6 +19,10 @@ export const TRUST_CODE = [
 export const ACCEPT_RISK = [
   "--accept-risk <reason>",
   "why a member with a high-severity finding may be approved; it is journalled",
+] as const;
+export const SOURCE_ID = [
+  "--source-id <id>",
+  "the id of a dalo source, in place of the one in its dalo.toml",
 ] as const;
 export const AS = ["--as <id>", "import under another id"] as const;
 export const TRUST = [
@@ -51,7 +55,8 @@ export function lazily<Name extends string>(
 export function withSourceOptions(command: Command): Command {
   return command
     .option(...REF)
-    .option("--entry <name>", "a marketplace entry, as scan lists it")
+    .option("--entry <name>", "a marketplace entry as scan lists it, or a plugin of a dalo source")
+    .option(...SOURCE_ID)
     .option(...TOKEN)
     .option(...STRICT);
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { lazily, REF, STRICT, TOKEN, withSourceOptions } from "./declare.ts";
+import { lazily, REF, SOURCE_ID, STRICT, TOKEN, withSourceOptions } from "./declare.ts";
 
 export function addReviewCommands(program: Command): void {
   program.commandsGroup("Look before you import:");
@@ -16,6 +16,7 @@ export function addReviewCommands(program: Command): void {
     .command("scan <source>")
     .description("List what could be imported")
     .option(...REF)
+    .option(...SOURCE_ID)
     .option(...TOKEN)
     .option(...STRICT)
     .action(lazily(() => import("../commands/discover.ts"), "scan"));

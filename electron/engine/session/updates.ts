@@ -65,15 +65,16 @@ export class Updates {
   }
 
   async #fetch(slot: Slot, from: UpdateSource): Promise<Package> {
+    const options = { sourceId: slot.placement?.sourceId };
     switch (from.type) {
       case "origin":
         return latestVersion(this.#workspace, slot, new Origins(this.#network.begin()));
       case "previous":
         return previousVersion(this.#workspace, slot);
       case "path":
-        return openFromSource(await openPath(from.path), "");
-      case "github":
-        return openFromSource(await openRemote(from.source, this.#network.begin()), "");
+        return openFromSource(await openPath(from.path), "", options);
+      case "remote":
+        return openFromSource(await openRemote(from.source, this.#network.begin()), "", options);
     }
   }
 }

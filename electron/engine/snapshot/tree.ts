@@ -22,6 +22,12 @@ export function childPath(folder: string, name: string): string {
   return folder === "" ? name : `${folder}/${name}`;
 }
 
+/** Undefined where that would be above the root. */
+export function folderAbove(folder: string, levels: number): string | undefined {
+  const steps = folder === "" ? [] : folder.split("/");
+  return levels > steps.length ? undefined : steps.slice(0, -levels).join("/");
+}
+
 /** The tree whose root is one folder of another. */
 export function subtree(tree: SourceTree, root: string): SourceTree {
   if (root === "") {

@@ -15,30 +15,37 @@ export class Origins {
     this.#remotes = new Remotes(access);
   }
 
-  async latest(origin: Origin): Promise<Package> {
+  async latest(origin: Origin, sourceId?: string): Promise<Package> {
     switch (origin.type) {
       case "bundled":
         return openFromSource(openBundled(origin.id), "");
       case "path":
-        return openFromSource(await openPath(origin.path), "", { entry: origin.entry });
+        return openFromSource(await openPath(origin.path), "", { entry: origin.entry, sourceId });
       case "zip":
-        return openFromSource(await openPath(origin.path), origin.folder, { entry: origin.entry });
+        return openFromSource(await openPath(origin.path), origin.folder, {
+          entry: origin.entry,
+          sourceId,
+        });
       case "github":
       case "git": {
         const { commit: _commit, dependencies: _pins, entry, ...moving } = origin;
-        return openFromSource(await this.#remotes.open(moving), "", { entry });
+        return openFromSource(await this.#remotes.open(moving), "", { entry, sourceId });
       }
       case "npm": {
         const { type, name, wanted, path, entry } = origin;
         return openFromSource(await this.#remotes.open({ type, name, wanted, path }), "", {
           entry,
+          sourceId,
         });
       }
     }
   }
 
   /** What comes back is verified like any download. Only the claim to be its origin is not. */
-  async latestClaimed({ repository, ref, path = "", entry }: ClaimedOrigin): Promise<Package> {
+  async latestClaimed(
+    { repository, ref, path = "", entry }: ClaimedOrigin,
+    sourceId?: string,
+  ): Promise<Package> {
     const place = path === "" ? repository : `${repository}/${path}`;
     if (!/^[\w.-]+\/[\w.-]+$/.test(repository) || parseGitHubLocator(place) === undefined) {
       const message = `Its origin file names ${place}, which is not a place on GitHub.`;
@@ -49,6 +56,6 @@ export class Origins {
       );
     }
     const source = await this.#remotes.open({ type: "github", repository, ref, path });
-    return openFromSource(source, "", { entry });
+    return openFromSource(source, "", { entry, sourceId });
   }
 }

@@ -8,12 +8,18 @@ import { type Located, locateByClues, locatePackage } from "../formats/locate.ts
 import { CLAUDE_MARKETPLACE, CODEX_MARKETPLACE, isManifestFolder } from "../formats/manifests.ts";
 import { type Listing, listingOf } from "../formats/marketplace/listings.ts";
 import { readMarketplace } from "../formats/marketplace/narrow.ts";
-import { assertBuilt, assertSignatureHolds, openFromSource } from "../formats/package.ts";
+import {
+  assertBuilt,
+  assertSignatureHolds,
+  openFromSource,
+  type SourceOptions,
+} from "../formats/package.ts";
 import { packageRoot } from "../formats/package-root.ts";
 import { compareText } from "../snapshot/snapshot.ts";
 import { leftOutByName } from "../snapshot/take.ts";
 import { childPath, rememberListings, type SourceTree, subtree } from "../snapshot/tree.ts";
 import type { Source } from "./source.ts";
+import { surroundingsOf } from "./surroundings.ts";
 
 const MAX_ENTRIES = 200_000;
 // Telling formats apart can cost a download, so several folders are looked at together.
@@ -213,14 +219,18 @@ export async function findCandidates(source: SourceTree): Promise<Found[]> {
   return [...survey.packages.values(), ...survey.listed.values()].sort(inOrder);
 }
 
-async function readCandidate(source: Source, found: Found, strict: boolean): Promise<Candidate> {
+async function readCandidate(
+  source: Source,
+  found: Found,
+  options: SourceOptions,
+): Promise<Candidate> {
   const { folder, ...known } = found;
   const candidate = { path: displayPath(folder), ...known };
   if (source.remote || found.source !== undefined || found.error !== undefined) {
     return candidate;
   }
   try {
-    const opened = await openFromSource(source, folder, { strict, entry: found.entry });
+    const opened = await openFromSource(source, folder, { ...options, entry: found.entry });
     assertSignatureHolds(opened);
     assertBuilt(opened);
     const { name, description } = opened.extension;
@@ -232,10 +242,15 @@ async function readCandidate(source: Source, found: Found, strict: boolean): Pro
 }
 
 /** A local scan reads each package, so that a candidate with a digest is one that can be imported. */
-export async function scanSource(source: Source, strict: boolean): Promise<Candidate[]> {
+export async function scanSource(
+  source: Source,
+  strict: boolean,
+  sourceId?: string,
+): Promise<Candidate[]> {
+  const options = { strict, sourceId, surroundings: surroundingsOf(source) };
   const candidates: Candidate[] = [];
   for (const found of await findCandidates(source.tree)) {
-    candidates.push(await readCandidate(source, found, strict));
+    candidates.push(await readCandidate(source, found, options));
   }
   return candidates;
 }

@@ -1,4 +1,4 @@
-import { rememberListings, type SourceTree, subtree } from "../snapshot/tree.ts";
+import { folderAbove, rememberListings, type SourceTree, subtree } from "../snapshot/tree.ts";
 import type { Source } from "./source.ts";
 
 /** The tree whose root is some levels above a folder of a source. */
@@ -8,8 +8,9 @@ export type Surroundings = (folder: string, levels: number) => Promise<SourceTre
 export function surroundingsOf(source: Source): Surroundings {
   const trees = new Map<string | number, SourceTree | undefined>();
   return async (folder, levels) => {
-    const steps = folder === "" ? [] : folder.split("/");
-    const place = levels > steps.length ? levels - steps.length : steps.slice(0, -levels).join("/");
+    const depth = folder === "" ? 0 : folder.split("/").length;
+    // A folder of the tree, or how far above its root.
+    const place = folderAbove(folder, levels) ?? levels - depth;
     if (!trees.has(place)) {
       const tree =
         typeof place === "string" ? subtree(source.tree, place) : await source.above?.(place);

@@ -47,16 +47,17 @@ async function openOrigin(
   workspace: Workspace,
   origin: LockedOrigin,
   remotes: Remotes,
+  sourceId: string | undefined,
 ): Promise<Package> {
   if (origin.type === "bundled") {
     return openFromSource(openBundled(origin.id), "");
   }
   const { entry } = origin;
   if (origin.type !== "path" && origin.type !== "zip") {
-    return openFromSource(await remotes.open(origin), "", { entry });
+    return openFromSource(await remotes.open(origin), "", { entry, sourceId });
   }
   const source = await openPath(localPath(workspace, origin.path));
-  return openFromSource(source, origin.type === "zip" ? origin.folder : "", { entry });
+  return openFromSource(source, origin.type === "zip" ? origin.folder : "", { entry, sourceId });
 }
 
 export async function fromOrigin(
@@ -72,7 +73,12 @@ export async function fromOrigin(
       "Ask whoever locked it to commit its folder, or to import it from a repository or from npm.",
     );
   }
-  const { snapshot, origin } = await openOrigin(workspace, entry.origin, remotes);
+  const { snapshot, origin } = await openOrigin(
+    workspace,
+    entry.origin,
+    remotes,
+    slot.placement?.sourceId,
+  );
   if (snapshot.digest !== entry.digest) {
     throw new Refusal(
       "source-changed",

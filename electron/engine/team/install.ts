@@ -42,8 +42,9 @@ interface Step {
 
 function slotFor(index: SlotIndex, entry: LockEntry): Slot {
   const { kind, id, format } = entry;
-  const [slot] = index.matches(refKey(entry));
-  return slot ?? { kind, id, format, location: locationOf(entry), present: false };
+  const [known] = index.matches(refKey(entry));
+  const slot: Slot = known ?? { kind, id, format, location: locationOf(entry), present: false };
+  return entry.placement ? { ...slot, placement: entry.placement } : slot;
 }
 
 function assertReplaceable({ record, present }: Slot, { digest }: Installed): void {
@@ -123,7 +124,7 @@ async function place(
   // From the store, the lockfile's origin is written down as the claim that it is.
   const claim = origin?.type === "github" ? { repositoryId: 0, ...origin } : undefined;
   const trash = await replaceFolder(transaction, slot, opened.snapshot, (staged) =>
-    writeOriginFile(staged, opened.origin ?? claim),
+    writeOriginFile(staged, opened.origin ?? claim, opened.extension.placement),
   );
   const record = recordImport(transaction.ledger, slot, opened);
   // Only Disable switches a guard off. Under other bytes than the approved ones it goes on blocking.

@@ -1,3 +1,4 @@
+import { sharedPlacement } from "../workspace/claimed-placement.ts";
 import { captureInstalled } from "../workspace/installed.ts";
 import type { Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -18,6 +19,7 @@ export async function entryOf(workspace: Workspace, slot: Slot): Promise<LockEnt
     format: format.id,
     digest,
     origin: origin && lockedOrigin(workspace, origin),
+    placement: sharedPlacement(slot.placement),
     executables: executables.length > 0 ? executables.map((file) => file.path) : undefined,
   };
 }

@@ -1,5 +1,6 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { Summary } from "../trust/ledger-schema.ts";
+import { schema as SharedPlacement } from "../workspace/shared-placement-schema.ts";
 
 const CLOSED = { additionalProperties: false };
 const Text = Type.String({ maxLength: 1024, pattern: "^[^\\p{Cc}\\p{Cs}]*$" });
@@ -54,6 +55,7 @@ const Locked = Type.Object(
     format: Summary.properties.format,
     digest: Summary.properties.digest,
     origin: Type.Optional(LockedOrigin),
+    placement: Type.Optional(SharedPlacement),
     executables: Type.Optional(Type.Array(Type.String({ pattern: "^\\P{Cs}*$" }))),
   },
   CLOSED,

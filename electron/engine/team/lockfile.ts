@@ -97,8 +97,8 @@ export function readLockfile(workspace: Workspace): Lockfile | undefined {
 }
 
 /** An entry as it is written, with its fields in a fixed order. */
-function lockedFields({ format, digest, origin, executables }: LockEntry): Locked {
-  return { format, digest, origin, executables };
+function lockedFields({ format, digest, origin, placement, executables }: LockEntry): Locked {
+  return { format, digest, origin, placement, executables };
 }
 
 export function saveLockfile(workspace: Workspace, entries: Lockfile): Promise<void> {

@@ -8,6 +8,7 @@ import { checkImportPin } from "../policy/import-pin.ts";
 import { assertNotCancelled } from "../sources/cancel.ts";
 import { displayPath, type Found, findCandidates, isSourceFault } from "../sources/scan.ts";
 import type { Source } from "../sources/source.ts";
+import { type Surroundings, surroundingsOf } from "../sources/surroundings.ts";
 import { noteRefusal } from "../trust/journal.ts";
 import { ledgerKey } from "../trust/ledger.ts";
 import { type Transaction, transact } from "../trust/transaction.ts";
@@ -27,20 +28,27 @@ interface ImportOptions {
   strict: boolean;
   accept?: string[];
   signal?: AbortSignal;
+  sourceId?: string;
 }
 
 interface Batch {
   report: ImportReport;
   transaction: Transaction;
   occupancy: Occupancy;
+  surroundings: Surroundings;
   /** The folders of the skills that have come with a plugin, each with that plugin's id. */
   contributed: Map<string, string>;
 }
 
-function noteSkills({ contributed }: Batch, folder: string, { extension }: Package): void {
+function noteSkills(
+  { contributed }: Batch,
+  folder: string,
+  { extension, levelsUp = 0 }: Package,
+): void {
+  const root = posix.join(folder, "../".repeat(levelsUp));
   for (const contribution of extension.contributions) {
     if (contribution.kind === "skill" && contribution.file !== undefined) {
-      const skill = posix.join(folder, posix.dirname(contribution.file));
+      const skill = posix.join(root, posix.dirname(contribution.file));
       contributed.set(skill.normalize("NFC"), extension.id);
     }
   }
@@ -74,11 +82,11 @@ async function importOne(
   batch: Batch,
   source: Source,
   found: Found,
-  { strict, accept }: ImportOptions,
+  { strict, accept, sourceId }: ImportOptions,
 ): Promise<void> {
-  const { transaction, occupancy } = batch;
+  const { transaction, occupancy, surroundings } = batch;
   const { folder, entry } = found;
-  const opened = await openFromSource(source, folder, { strict, entry });
+  const opened = await openFromSource(source, folder, { strict, entry, sourceId, surroundings });
   const reason = entry === undefined ? undefined : whyNotAsEntry(opened);
   if (reason !== undefined) {
     skip(batch, found, reason);
@@ -159,7 +167,9 @@ export async function importAll(
   const report: ImportReport = { imported: [], failed: [], skipped: [] };
   const fault = await transact(workspace, (transaction) => {
     const occupancy = new Occupancy(workspace, transaction.ledger);
-    const batch = { report, transaction, occupancy, contributed: new Map<string, string>() };
+    const contributed = new Map<string, string>();
+    const surroundings = surroundingsOf(source);
+    const batch = { report, transaction, occupancy, contributed, surroundings };
     return importEach(batch, source, candidates, options);
   });
   if (fault !== undefined) {

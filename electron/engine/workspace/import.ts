@@ -89,7 +89,7 @@ export async function placePackage(
     opened.snapshot,
     "writable",
     async (staged) => {
-      writeOriginFile(staged, opened.origin);
+      writeOriginFile(staged, opened.origin, placement);
       // A newcomer must not inherit the values of a folder that was deleted by hand.
       await forgetCredentials(transaction, opened.extension);
       return publishFolder(transaction, place, (target) => rename(staged, target));

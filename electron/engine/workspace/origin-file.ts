@@ -1,9 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Placement } from "../../../shared/extension.ts";
 import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
 import { packageRoot } from "../formats/package-root.ts";
 import { ORIGIN_FILE } from "../snapshot/take.ts";
 import type { SourceTree } from "../snapshot/tree.ts";
+import { sharedPlacement } from "./claimed-placement.ts";
 
 const MAX_FIELD_LENGTH = 1024;
 
@@ -36,11 +38,24 @@ export async function readClaimedOrigin(tree: SourceTree): Promise<ClaimedOrigin
   };
 }
 
-/** The file is meant to be committed, so an origin that is a path on this computer gets none. */
-export function writeOriginFile(folder: string, origin: Origin | undefined): void {
-  if (origin?.type === "github") {
-    const { repository, ref, commit, path, entry } = origin;
-    const json = JSON.stringify({ version: 1, repository, ref, commit, path, entry }, null, 2);
+function sharedOrigin(origin: Origin | undefined): ClaimedOrigin | undefined {
+  if (origin?.type !== "github") {
+    return undefined;
+  }
+  const { repository, ref, commit, path, entry } = origin;
+  return { repository, ref, commit, path, entry };
+}
+
+/** The file is meant to be committed, so it names no path on this computer. */
+export function writeOriginFile(
+  folder: string,
+  origin: Origin | undefined,
+  placed?: Placement,
+): void {
+  const claim = sharedOrigin(origin);
+  const placement = sharedPlacement(placed);
+  if (claim !== undefined || placement !== undefined) {
+    const json = JSON.stringify({ version: 1, ...claim, placement }, null, 2);
     writeFileSync(join(folder, ORIGIN_FILE), `${json}\n`);
   }
 }

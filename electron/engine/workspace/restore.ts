@@ -59,8 +59,9 @@ export function restoreApproved(workspace: Workspace, name: string): Promise<Res
       const origin = slot.record?.origin;
       if (origin === undefined && slot.refusal === undefined && exists(originFile)) {
         cpSync(originFile, join(staged, ORIGIN_FILE), { recursive: true, verbatimSymlinks: true });
+      } else {
+        writeOriginFile(staged, origin, slot.placement);
       }
-      writeOriginFile(staged, origin);
     });
 
     const detail = { extension: refKey(slot), digest: sealed.digest };

@@ -57,7 +57,7 @@ function omissionsOf(agent: AgentFrontmatter, file: string): Omission[] {
     ...settings,
     ...unmatched.map((capability) => [
       capability,
-      "It has no portable tool, so it is not granted.",
+      "No portable tool stands for it, so it is left off the tool list.",
     ]),
   ].map(([what, reason = ""]) => ({ part: `${what} of the agent ${agent.name}`, file, reason }));
 }

@@ -84,6 +84,7 @@ export async function gatherDalo(folder: SourceTree, from: Provenance): Promise<
   return {
     tree: keeping(source.tree, [root, ...members.map(({ path }) => path)]),
     placement: { sourceId, selected: selectionOf(declared, manifest) },
+    levelsUp: 2,
     omissions: catalogOmissions(declared),
   };
 }

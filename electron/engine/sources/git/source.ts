@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { GitOrigin } from "../../../../shared/review.ts";
+import { folderAbove, type SourceTree } from "../../snapshot/tree.ts";
 import { type Access, placeOf, type Source } from "../source.ts";
 import { keepCommit, restoreCommit } from "./cache.ts";
 import { gitEnvironment } from "./environment.ts";
@@ -61,6 +62,15 @@ async function obtain(
   return { commit, isId: id !== undefined || name === undefined };
 }
 
+async function treeAbove(
+  place: GitPlace,
+  levels: number,
+  access: Access,
+): Promise<SourceTree | undefined> {
+  const path = folderAbove(place.path, levels);
+  return path === undefined ? undefined : (await openGit({ ...place, path }, access)).tree;
+}
+
 /** Reads one folder of one commit from git's objects. Nothing is checked out, so nothing runs. */
 export async function openGit(place: GitPlace, access: Access): Promise<Source> {
   const url = checkedUrl(place.url);
@@ -72,6 +82,7 @@ export async function openGit(place: GitPlace, access: Access): Promise<Source> 
     const ref = isId && place.commit === undefined ? commit : place.ref;
     return {
       tree: await readFolder(scratch, commit, place.path),
+      above: (levels) => treeAbove({ ...place, commit }, levels, access),
       mode: "folder",
       remote: true,
       originOf: (below): GitOrigin => ({

@@ -22,7 +22,7 @@ const SCHEME = /^(?:git\+)?(?:https?|ssh|git):\/\//i;
 /** The path follows a slash or, in the ssh form, a colon. */
 const ADDRESS = /^(?:[^@/]*@)?(?<host>[^:/]+)(?::\d+\/|:\/?|\/)(?<path>.*)$/;
 const SSH_ADDRESS = /^[^@/:]+@(?<host>[^:/]+):\/?(?<path>.*)$/;
-const MANIFEST = /^(?:skill\.md|plugin\.json|marketplace\.json)$/i;
+const MANIFEST = /^(?:skill\.md|plugin\.(?:json|toml)|marketplace\.json)$/i;
 const MANIFEST_FOLDER = /(?:^|\/)(?:\.[a-z]+-plugin|\.agents\/plugins|\.github\/plugin)$/;
 
 function splitAt(text: string, separator: string): [string, string | undefined] {

@@ -1,5 +1,6 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import type { GitHubOrigin } from "../../../../shared/review.ts";
+import { folderAbove, type SourceTree } from "../../snapshot/tree.ts";
 import { type OnceEach, onceEach } from "../once-each.ts";
 import { type Access, placeOf, type Source } from "../source.ts";
 import { createClient } from "./client.ts";
@@ -31,12 +32,14 @@ async function openFolder(
     listings(`${remote.id} ${id} ${recursive}`, () => listTree(remote, id, recursive));
   remote.client.access.onProgress?.({ step: "listing" });
   const entries = await listFolder(list, pin.tree, path, placeOf(remote.name, path));
-  const steps = path === "" ? [] : path.split("/");
-  const openAbove = (levels: number): Promise<Source> =>
-    openFolder(remote, { pin, path: steps.slice(0, -levels).join("/") }, listings);
   return {
     tree: commitTree(remote, pin.commit, path, entries),
-    above: async (levels) => (levels > steps.length ? undefined : (await openAbove(levels)).tree),
+    async above(levels: number): Promise<SourceTree | undefined> {
+      const folder = folderAbove(path, levels);
+      return folder === undefined
+        ? undefined
+        : (await openFolder(remote, { pin, path: folder }, listings)).tree;
+    },
     mode: "folder",
     remote: true,
     originOf: (folder): GitHubOrigin => ({

@@ -1,6 +1,6 @@
 import semver from "semver";
 import type { NpmOrigin } from "../../../../shared/review.ts";
-import { subtree } from "../../snapshot/tree.ts";
+import { folderAbove, type SourceTree, subtree } from "../../snapshot/tree.ts";
 import { noSuchFolder } from "../no-such-folder.ts";
 import { placeOf, type Source } from "../source.ts";
 import type { Registry } from "./registry.ts";
@@ -19,6 +19,10 @@ export async function openNpm(place: NpmPlace, from: Registry): Promise<Source> 
   }
   return {
     tree: subtree(fetched.tree, path),
+    async above(levels: number): Promise<SourceTree | undefined> {
+      const folder = folderAbove(path, levels);
+      return folder === undefined ? undefined : subtree(fetched.tree, folder);
+    },
     mode: "folder",
     remote: true,
     originOf: (folder): NpmOrigin => ({
