@@ -2,7 +2,8 @@ import { Client } from "@modelcontextprotocol/client";
 import { InMemoryTransport } from "@modelcontextprotocol/server";
 import { onTestFinished } from "vitest";
 import { Gateway } from "../engine/gateway/gateway.ts";
-import { installPackage } from "../engine/workspace/activation.ts";
+import { enableExtensions, installPackage } from "../engine/workspace/activation.ts";
+import { listExtensions } from "../engine/workspace/list.ts";
 import type { Workspace } from "../engine/workspace/workspace.ts";
 import { type Files, packageFolder, writeFiles } from "./scratch.ts";
 import { open } from "./workspace.ts";
@@ -50,6 +51,23 @@ export async function installModule(
 
 export function declare(folder: string, plugins: unknown[]) {
   writeFiles(folder, { ".codework/settings.jsonc": JSON.stringify({ plugins }) });
+}
+
+/** Writes `<name>.ts` for each source, declares them in that order, and approves them all. */
+export async function declareModules(
+  workspace: Workspace,
+  sources: Record<string, string>,
+  entries: unknown[] = [],
+) {
+  const files = Object.entries(sources).map(([name, text]) => [`${name}.ts`, text]);
+  writeFiles(`${workspace.root}/.codework`, Object.fromEntries(files));
+  declare(workspace.root, [...files.map(([file]) => `./${file}`), ...entries]);
+  const rows = (await listExtensions(workspace)).filter(({ id }) => id in sources);
+  const consent = { boundaries: [], publishers: [], trustCode: true };
+  await enableExtensions(
+    workspace,
+    rows.map(({ id, digest }) => ({ name: id, digest: digest!, ...consent })),
+  );
 }
 
 /** The official client, on a gateway in this process. `answer` is the user, who by default agrees. */
