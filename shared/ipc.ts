@@ -1,8 +1,11 @@
 import { type Static, type TUnsafe, Type } from "@sinclair/typebox";
-import { AGENT_IDS, type AgentStatus, type DeliveryPlan } from "./delivery.ts";
+import type { Closure } from "./closure.ts";
+import { AGENT_IDS, type AgentStatus, type DeliveryPlan, type Mapping } from "./delivery.ts";
 import type { Catalogue, Progress, RepositorySearch, Scan, UpdateCheck } from "./discovery.ts";
 import type { Failure } from "./failure.ts";
 import type { Adopted, Adoption, Inventory } from "./inventory.ts";
+import type { ToolHookStatus, ToolStatus } from "./local-tool.ts";
+import type { ModuleReport } from "./modules.ts";
 import {
   APPROVAL_POLICIES,
   CAPABILITIES,
@@ -15,7 +18,7 @@ import {
 } from "./permissions.ts";
 import type { ProgramResult, SettingState } from "./program.ts";
 import type { FileContent, FileDiff, LeftOut, Review } from "./review.ts";
-import type { CredentialStatus, ToolList } from "./runtime.ts";
+import type { CredentialStatus, ToolDefinition, ToolList } from "./runtime.ts";
 import type { LockDifference, LockInstall, LockReport, ReviewedSet, Reviewer } from "./team.ts";
 import type {
   Installed,
@@ -37,8 +40,21 @@ const LongText = Type.String({ maxLength: 1_000_000 });
 const ReviewedPath = Type.Object({ digest: Hash, path: Text }, closed);
 const BoundaryPins = Type.Array(Type.Object({ id: Text, hash: Hash }, closed), { maxItems: 1024 });
 const ApprovalPins = Type.Array(
-  Type.Object({ id: Text, hash: Hash, failOpen: Type.Optional(Type.Boolean()) }, closed),
+  Type.Object(
+    {
+      id: Text,
+      hash: Hash,
+      failOpen: Type.Optional(Type.Boolean()),
+      acceptRisk: Type.Optional(Text),
+    },
+    closed,
+  ),
   { maxItems: 1024 },
+);
+/** What is ticked of one plugin. `digest` is the tick for the package itself. */
+const PluginTicks = Type.Object(
+  { ref: Ref, digest: Type.Optional(Hash), boundaries: ApprovalPins },
+  closed,
 );
 const Invocation = Type.Union([
   Type.Object({ command: Text, words: Type.Array(LongText, { maxItems: 1024 }) }, closed),
@@ -52,7 +68,7 @@ const UpdateSource = Type.Union([
   Type.Object({ type: Type.Literal("previous") }, closed),
   /** A new origin. `folder` raises the folder dialog. */
   Type.Object({ type: Type.Literal("folder") }, closed),
-  Type.Object({ type: Type.Literal("github"), source: Text }, closed),
+  Type.Object({ type: Type.Literal("remote"), source: Text }, closed),
 ]);
 
 function oneOf<Word extends string>(words: readonly Word[]): TUnsafe<Word> {
@@ -104,9 +120,13 @@ export const calls = {
   previewBundled: Type.Object({ id: Text }, closed),
   /** `index` is the candidate's place in the scan. */
   previewCandidate: Type.Object({ scan: Text, index: Type.Integer({ minimum: 0 }) }, closed),
+  /** Fetches a plugin that settings declare, and that is missing. */
+  previewDeclared: Ref,
   /** Reads the source of an expired or spent preview again. */
   previewAgain: Type.Object({ token: Text }, closed),
   importPreview: Type.Object({ token: Text, as: Type.Optional(Text) }, closed),
+  /** Instead of `importPreview`: also writes its entry into the settings. It approves nothing. */
+  declarePreview: Type.Object({ token: Text }, closed),
   discardPreview: Nothing,
 
   /** Raises the folder dialog, for the folder to make it in. */
@@ -126,8 +146,8 @@ export const calls = {
 
   getCatalogue: Nothing,
   searchGitHub: Type.Object({ query: Text }, closed),
-  /** Takes `owner/repo` or a GitHub URL, and never a path. */
-  scanGitHub: Type.Object({ source: Text, ref: Type.Optional(Text) }, closed),
+  /** Takes a place on GitHub, an `npm:` spec or a git address, and never a path. */
+  scanRemote: Type.Object({ source: Text, ref: Type.Optional(Text) }, closed),
   /** Stops every search, scan, download and update check that is under way. */
   cancelFetching: Nothing,
   /** Kept in memory until the app quits, and never sent back. Null forgets it. */
@@ -150,6 +170,18 @@ export const calls = {
     { digest: Hash, path: Text, against: Type.Optional(Type.Literal("installed")) },
     closed,
   ),
+  describeBoundaries: Type.Object({ digest: Hash }, closed),
+
+  previewClosure: Ref,
+  /** Raises the native confirmation. A cancelled one leaves the token valid. */
+  approveClosure: Type.Object(
+    { token: Text, plugins: Type.Array(PluginTicks, { minItems: 1, maxItems: 1024 }) },
+    closed,
+  ),
+  select: Ref,
+  unselect: Ref,
+  decline: Type.Object({ ref: Ref, ruleId: Text, reason: Text }, closed),
+  undecline: Ref,
 
   /** Raises the native confirmation. Also approves more boundaries of an enabled extension. */
   enable: Type.Object({ ref: Ref, digest: Hash, boundaries: ApprovalPins }, closed),
@@ -179,6 +211,10 @@ export const calls = {
   /** Raises the native confirmation if the rules say to ask. */
   runProgram: Type.Object({ ref: Ref, invocation: Invocation }, closed),
   stopProgram: Ref,
+  /** Hashes the sealed copy again, and runs nothing. */
+  auditTools: Ref,
+  /** Sets the approved modules up, which is the only way to learn what one offers. */
+  loadModule: Ref,
   listSettings: Ref,
   /** `text` is the value as it was typed. Without it, the setting returns to its default. */
   changeSetting: Type.Object({ ref: Ref, key: Text, text: Type.Optional(LongText) }, closed),
@@ -255,6 +291,8 @@ export interface Preview {
   nameTaken: boolean;
   /** Whether the format lets it be imported under another id. */
   canRename: boolean;
+  /** The entry that would declare it in the settings, where there can be one and is none. */
+  entry?: string;
 }
 
 /** A folder or zip with no package at its top, but some further down, opens as a scan. */
@@ -263,6 +301,18 @@ export type Opened = { type: "preview"; preview: Preview } | { type: "scan"; sca
 export interface UpdatePreview extends Pick<Preview, "token" | "expiresAt" | "review"> {
   /** The source holds exactly the installed bytes, so approving would only change the origin. */
   unchanged: boolean;
+}
+
+export interface ClosurePreview extends Pick<Preview, "token" | "expiresAt"> {
+  closure: Closure;
+}
+
+/** What a boundary would come to on this computer. */
+export interface BoundaryOutlook {
+  id: string;
+  mappings: Mapping[];
+  /** Why it could not run here. */
+  obstacle?: string;
 }
 
 export interface WorkspaceInventory extends Inventory {
@@ -301,9 +351,15 @@ export interface ToolReply {
 }
 
 export type RunEnding =
-  | { type: "answered"; result: ProgramResult }
+  /** `faulted`: a tool said that its answer is an error. */
+  | { type: "answered" | "faulted"; result: ProgramResult }
   | { type: "failed"; error: Failure }
   | { type: "declined" | "stopped" };
+
+export interface AuditedTools {
+  tools: (ToolStatus & Pick<ToolDefinition, "inputSchema">)[];
+  hooks: ToolHookStatus[];
+}
 
 export interface ProgramRun {
   ending: RunEnding;
@@ -328,15 +384,17 @@ export interface CallResults {
   chooseImport: Opened | null;
   previewBundled: Preview;
   previewCandidate: Preview;
+  previewDeclared: Preview;
   previewAgain: Preview;
   importPreview: Installed;
+  declarePreview: Installed;
   discardPreview: null;
   /** The new folder. */
   createPackage: string | null;
   packPackage: Packed | null;
   getCatalogue: Catalogue;
   searchGitHub: RepositorySearch;
-  scanGitHub: Scan;
+  scanRemote: Scan;
   cancelFetching: null;
   setGitHubToken: null;
   checkUpdates: UpdateCheck[];
@@ -345,6 +403,13 @@ export interface CallResults {
   review: Review;
   readFile: FileContent;
   diffFile: FileDiff;
+  describeBoundaries: BoundaryOutlook[];
+  previewClosure: ClosurePreview;
+  approveClosure: "approved" | "cancelled";
+  select: null;
+  unselect: null;
+  decline: null;
+  undecline: null;
   enable: "enabled" | "cancelled";
   disable: null;
   revokeBoundary: null;
@@ -363,6 +428,8 @@ export interface CallResults {
   callTool: ToolReply | null;
   runProgram: ProgramRun;
   stopProgram: null;
+  auditTools: AuditedTools;
+  loadModule: ModuleReport;
   listSettings: SettingState[];
   changeSetting: SettingState[];
   listAgents: AgentStatus[];

@@ -20,7 +20,7 @@ test("a marketplace leads to a plugin in another repository", async ({ app, gith
   await expect(candidates(app)).toHaveText([/^outline/]);
   await expect(page.getByRole("radio", { name: "Plugins 3" })).toBeVisible();
   await app.show("Plugins");
-  await openDiscover(app, "GitHub sources");
+  await openDiscover(app, "Remote sources");
   await expect(candidates(app)).toHaveCount(3);
   await expect(entry("deploy")).toContainText("Another repository");
   await expect(entry("escape")).toContainText("Cannot be imported");
@@ -51,7 +51,7 @@ test("a marketplace leads to a plugin in another repository", async ({ app, gith
   const origin = join(installedAt(sandbox, "plugin", "deploy"), ".codeagent-source.json");
   expect(readFileSync(origin, "utf8")).toContain("other/deploy");
 
-  await openDiscover(app, "GitHub sources");
+  await openDiscover(app, "Remote sources");
   await expect(entry("deploy")).toContainText("Installed");
   await expect(entry("writer")).not.toContainText("Installed");
 });
@@ -123,7 +123,7 @@ test("a scan of a branch and a download can be cancelled", async ({ app, github 
   await expect(page.getByRole("alert")).toHaveCount(0);
 
   github.modes.intercept = ({ path }) => (path.endsWith("guide.md") ? "hang" : undefined);
-  await page.getByRole("textbox", { name: "Branch, tag or commit" }).fill("release/2");
+  await page.getByRole("textbox", { name: "Branch, tag, commit or version" }).fill("release/2");
   await button(page, "Scan").click();
   await expect(page.getByRole("region", { name: "Scan" })).toContainText(`release/2 at ${commit}`);
   await candidates(app).click();

@@ -14,15 +14,15 @@ export const test = base.extend<{ github: GitHubServer }>({
   },
 });
 
-export async function openDiscover({ page }: App, source: "Bundled" | "GitHub sources") {
+export async function openDiscover({ page }: App, source: "Bundled" | "Remote sources") {
   await page.getByRole("tab", { name: "Discover" }).click();
   await page.getByRole("radio", { name: source }).click();
 }
 
-/** Types into the box of GitHub sources, and presses Enter. */
+/** Types into the box of Remote sources, and presses Enter. */
 export async function askGitHub(app: App, text: string): Promise<void> {
-  await openDiscover(app, "GitHub sources");
-  const box = app.page.getByRole("searchbox", { name: "Repository, URL or words" });
+  await openDiscover(app, "Remote sources");
+  const box = app.page.getByRole("searchbox", { name: "Repository, package or words" });
   await box.fill(text);
   await box.press("Enter");
 }

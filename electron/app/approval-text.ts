@@ -1,4 +1,4 @@
-import type { KeyChange } from "../../shared/review.ts";
+import type { Boundary, KeyChange } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import type { ApprovalQuestion } from "../engine/session/question.ts";
 import {
@@ -11,12 +11,12 @@ import {
 
 const MAX_DETAILED_BOUNDARIES = 2;
 
-const KEY_WARNINGS: Record<KeyChange["change"], string> = {
+export const KEY_WARNINGS: Record<KeyChange["change"], string> = {
   changed: "Warning: it is signed with a different key than before.",
   dropped: "Warning: it used to be signed, and no longer is.",
 };
 
-const NOT_SANDBOXED =
+export const NOT_SANDBOXED =
   "Warning: its code is not sandboxed. It runs with all your rights: it can read and change your files, use the network and start programs.";
 
 const VERBS: Record<ApprovalQuestion["action"], string> = {
@@ -39,12 +39,20 @@ function boundarySections({ action, boundaries }: ApprovalQuestion): string[] {
   );
 }
 
-function failOpenSection({ failOpen }: ApprovalQuestion): string[] {
+export function isUnsandboxed({ kind }: Boundary): boolean {
+  return kind === "native-code" || kind === "tool";
+}
+
+export function riskSection(accepted: string[]): string[] {
+  return section("You accept the high-severity findings of:", accepted);
+}
+
+export function failOpenSection(failOpen: string[]): string[] {
   const guards = count(failOpen.length, "guard");
   return section(`Fail-open. Calls go through when no answer comes from ${guards}:`, failOpen);
 }
 
-function trustLines({ newKey, publisher = "" }: ApprovalQuestion): string[] {
+export function trustLines({ newKey, publisher = "" }: ApprovalQuestion): string[] {
   const name = oneLine(publisher, MAX_NAME_LENGTH);
   return newKey ? [`This also trusts the key of “${name}” in this workspace:\n${newKey}`] : [];
 }
@@ -55,7 +63,7 @@ export function approvalText(question: ApprovalQuestion): DialogText {
   const name = oneLine(question.name, MAX_NAME_LENGTH);
   const workspace = oneLine(question.workspace, MAX_NAME_LENGTH);
   const abilities = question.permissions.map((permission) => permission.summary);
-  const isNative = question.boundaries.some(({ kind }) => kind === "native-code");
+  const isNative = question.boundaries.some(isUnsandboxed);
   const boundaries = count(question.boundaries.length, "boundary", "boundaries");
   const object = question.action === "approve" ? `${boundaries} of “${name}”` : `“${name}”`;
   const paragraphs = [
@@ -67,7 +75,8 @@ export function approvalText(question: ApprovalQuestion): DialogText {
     ...section("What adopting does:", question.steps ?? []),
     ...section("What it can do:", [...question.concerns, ...abilities]),
     ...boundarySections(question),
-    ...failOpenSection(question),
+    ...riskSection(question.acceptedRisks),
+    ...failOpenSection(question.failOpen),
     ...trustLines(question),
     `You approve exactly these bytes (${count(question.fileCount, "file")}):\n${question.digest}`,
   ];

@@ -26,16 +26,18 @@ export function pickProject(window: BrowserWindow, current: string): Promise<str
   });
 }
 
+const SCRIPT_ENDINGS = ["js", "mjs", "cjs", "ts", "mts", "cts"];
+
 // A filter matches only the last ending of a name, and on Linux in one letter case.
-const IMPORTED_ENDINGS = ["md", "json", "toml", "zip", "gz", "tgz"];
+const IMPORTED_ENDINGS = ["md", "json", "toml", "zip", "gz", "tgz", ...SCRIPT_ENDINGS];
 
 const IMPORT_DIALOGS: Record<"file" | "folder", OpenDialogOptions> = {
   file: {
-    title: "Import a SKILL.md, plugin.json, plugin.toml or archive",
+    title: "Import a SKILL.md, a plugin's manifest or script, or an archive",
     properties: ["openFile"],
     filters: [
       {
-        name: "Manifests and archives",
+        name: "Manifests, scripts and archives",
         extensions: IMPORTED_ENDINGS.flatMap((ending) => [ending, ending.toUpperCase()]),
       },
     ],

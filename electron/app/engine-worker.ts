@@ -32,7 +32,7 @@ const engine = {
   getCatalogue: () => readCatalogue(),
   searchGitHub: ({ query }: CallInput<"searchGitHub">) =>
     searchRepositories(query, session.network.begin()),
-  scanGitHub: (input: CallInput<"scanGitHub">) => session.current.imports.scanGitHub(input),
+  scanRemote: (input: CallInput<"scanRemote">) => session.current.imports.scanRemote(input),
   cancelFetching: () => session.network.cancel(),
   setGitHubToken: ({ token }: CallInput<"setGitHubToken">) =>
     changing(async () => session.network.setToken(token)),
@@ -42,9 +42,12 @@ const engine = {
     session.current.imports.previewBundled(input),
   previewCandidate: (input: CallInput<"previewCandidate">) =>
     session.current.imports.previewCandidate(input),
+  previewDeclared: (ref: ExtensionRef) => session.current.imports.previewDeclared(ref),
   previewAgain: (input: CallInput<"previewAgain">) => session.current.imports.previewAgain(input),
   importPreview: (input: CallInput<"importPreview">) =>
     changing(() => session.current.imports.importPreview(input)),
+  declarePreview: (input: CallInput<"declarePreview">) =>
+    changing(() => session.current.imports.declarePreview(input)),
   discardPreview: () => session.current.discardPreview(),
 
   createPackage,
@@ -59,6 +62,17 @@ const engine = {
   review: (ref: ExtensionRef) => session.current.review(ref),
   readFile: (input: CallInput<"readFile">) => session.current.readFile(input),
   diffFile: (input: CallInput<"diffFile">) => session.current.diffFile(input),
+  describeBoundaries: (input: CallInput<"describeBoundaries">) =>
+    session.current.describeBoundaries(input),
+
+  previewClosure: (ref: ExtensionRef) => session.current.closures.preview(ref),
+  approveClosure: (input: CallInput<"approveClosure">) =>
+    changing(() => session.current.closures.approve(input)),
+  select: (ref: ExtensionRef) => changing(() => session.current.closures.decide("select", ref)),
+  unselect: (ref: ExtensionRef) => changing(() => session.current.closures.decide("unselect", ref)),
+  decline: (input: CallInput<"decline">) => changing(() => session.current.closures.decline(input)),
+  undecline: (ref: ExtensionRef) =>
+    changing(() => session.current.closures.decide("undecline", ref)),
 
   enable: (input: CallInput<"enable">) => changing(() => session.current.enable(input)),
   disable: (ref: ExtensionRef) => changing(() => session.current.disable(ref)),
@@ -88,6 +102,8 @@ const engine = {
 
   runProgram: (input: CallInput<"runProgram">) => session.current.runs.run(input),
   stopProgram: (ref: ExtensionRef) => session.current.runs.stop(ref),
+  auditTools: (ref: ExtensionRef) => session.current.runs.audit(ref),
+  loadModule: (ref: ExtensionRef) => session.current.runs.loadModule(ref),
   listSettings: (ref: ExtensionRef) => session.current.listSettings(ref),
   changeSetting: (input: CallInput<"changeSetting">) =>
     changing(() => session.current.changeSetting(input)),

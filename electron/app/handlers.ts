@@ -23,8 +23,10 @@ export function createHandlers(window: BrowserWindow, engine: Engine): Handlers 
     },
     previewBundled: engine.previewBundled,
     previewCandidate: engine.previewCandidate,
+    previewDeclared: engine.previewDeclared,
     previewAgain: engine.previewAgain,
     importPreview: engine.importPreview,
+    declarePreview: engine.declarePreview,
     discardPreview: engine.discardPreview,
 
     async createPackage(input: CallInput<"createPackage">): Promise<string | null> {
@@ -42,7 +44,7 @@ export function createHandlers(window: BrowserWindow, engine: Engine): Handlers 
 
     getCatalogue: engine.getCatalogue,
     searchGitHub: engine.searchGitHub,
-    scanGitHub: engine.scanGitHub,
+    scanRemote: engine.scanRemote,
     cancelFetching: engine.cancelFetching,
     setGitHubToken: engine.setGitHubToken,
 
@@ -59,6 +61,14 @@ export function createHandlers(window: BrowserWindow, engine: Engine): Handlers 
     review: engine.review,
     readFile: engine.readFile,
     diffFile: engine.diffFile,
+    describeBoundaries: engine.describeBoundaries,
+
+    previewClosure: engine.previewClosure,
+    approveClosure: engine.approveClosure,
+    select: engine.select,
+    unselect: engine.unselect,
+    decline: engine.decline,
+    undecline: engine.undecline,
 
     enable: engine.enable,
     disable: engine.disable,
@@ -85,6 +95,8 @@ export function createHandlers(window: BrowserWindow, engine: Engine): Handlers 
 
     runProgram: engine.runProgram,
     stopProgram: engine.stopProgram,
+    auditTools: engine.auditTools,
+    loadModule: engine.loadModule,
     listSettings: engine.listSettings,
     changeSetting: engine.changeSetting,
 

@@ -9,6 +9,7 @@ import type {
   ToolsQuestion,
 } from "../engine/session/question.ts";
 import { approvalText } from "./approval-text.ts";
+import { closureText } from "./closure-text.ts";
 import {
   type DialogText,
   fitOnOneLine,
@@ -112,6 +113,8 @@ export function questionText(question: Question): DialogText {
     case "rollback":
     case "adopt":
       return approvalText(question);
+    case "closure":
+      return closureText(question);
     case "link":
       return linkText(question);
     case "trust-reviewer":

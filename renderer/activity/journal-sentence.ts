@@ -53,6 +53,16 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
       return `Approved ${boundary} of ${subject}${detail.policy ? `, as ${detail.policy}` : ""}`;
     case "boundary-revoked":
       return `Revoked ${boundary} of ${subject}`;
+    case "risk-accepted":
+      return `Accepted the risk of ${boundary} of ${subject}: ${detail.reason}`;
+    case "selected":
+      return `Selected ${subject}`;
+    case "unselected":
+      return `Dropped your selection of ${subject}`;
+    case "declined":
+      return `Declined ${subject} under the rule ${detail.rule}: ${detail.reason}`;
+    case "undeclined":
+      return `Took back the decline of ${subject}`;
     case "publisher-trusted":
       return `Trusted the key of ${publisher}`;
     case "publisher-revoked":

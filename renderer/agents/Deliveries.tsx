@@ -10,6 +10,7 @@ import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Replied } from "../ui/Replied.tsx";
 import { Section } from "../ui/Section.tsx";
+import { Packages } from "./Packages.tsx";
 import { PlanOmissions, PlanSteps } from "./PlanSteps.tsx";
 import { reportApplied } from "./report-applied.ts";
 
@@ -25,7 +26,7 @@ async function sync(): Promise<void> {
 }
 
 function PresentPlan({
-  plan: { agents, steps, omissions, unchanged },
+  plan: { agents, steps, omissions, packages, unchanged },
 }: {
   plan: DeliveryPlan;
 }): ReactNode {
@@ -60,6 +61,7 @@ function PresentPlan({
         </div>
       </div>
       {steps.length > 0 && <PlanSteps steps={steps} />}
+      <Packages packages={packages} />
       <PlanOmissions omissions={omissions} />
     </>
   );

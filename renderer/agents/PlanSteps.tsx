@@ -21,6 +21,7 @@ const KINDS: Record<PlanStep["kind"], string> = {
   command: "Command",
   agent: "Agent",
   instructions: "Instructions",
+  package: "A package in the agent's own format",
   gateway: "The gateway to your MCP servers and tools",
   hook: "The dispatcher of your approved hooks",
   exclude: "Keeps deliveries out of commits",

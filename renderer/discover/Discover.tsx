@@ -5,14 +5,14 @@ import { type DiscoverSource, showDiscover, useNavigation } from "../state/navig
 import { type Segment, Segments } from "../ui/Segments.tsx";
 import { Bundled } from "./Bundled.tsx";
 import { useDiscovery } from "./discover-store.ts";
-import { GitHubSources } from "./GitHubSources.tsx";
+import { RemoteSources } from "./RemoteSources.tsx";
 import { ScanResults } from "./ScanResults.tsx";
 import { TokenButton } from "./TokenButton.tsx";
 import "./Discover.css";
 
 const SOURCES: Segment<DiscoverSource>[] = [
   { value: "bundled", label: "Bundled" },
-  { value: "github", label: "GitHub sources" },
+  { value: "remote", label: "Remote sources" },
 ];
 const LOCAL: Segment<DiscoverSource> = { value: "local", label: "Folder or zip" };
 
@@ -31,10 +31,10 @@ export function Discover({ kind, state }: { kind: ExtensionKind; state: AppState
           onChange={(next) => showDiscover(kind, next)}
         />
         {source === "bundled" && <p className="faint">Ships with Plugseal, and works offline.</p>}
-        {source === "github" && <TokenButton isSet={state.hasGitHubToken} />}
+        {source === "remote" && <TokenButton isSet={state.hasGitHubToken} />}
       </div>
       {source === "bundled" && <Bundled {...shelf} />}
-      {source === "github" && <GitHubSources {...shelf} />}
+      {source === "remote" && <RemoteSources {...shelf} />}
       {source === "local" && local && <ScanResults open={local} {...shelf} />}
     </>
   );

@@ -9,7 +9,7 @@ import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
-import { type OpenSearch, scanGitHub } from "./discover-store.ts";
+import { type OpenSearch, scanRemote } from "./discover-store.ts";
 
 function Result({ repository }: { repository: Repository }): ReactNode {
   const { name, description, stars, pushedAt, license, archived, fork } = repository;
@@ -37,7 +37,7 @@ function Result({ repository }: { repository: Repository }): ReactNode {
           </p>
         )}
       </div>
-      <Button size="small" label={`Scan ${revealOnOneLine(name)}`} onClick={() => scanGitHub(name)}>
+      <Button size="small" label={`Scan ${revealOnOneLine(name)}`} onClick={() => scanRemote(name)}>
         Scan
       </Button>
     </li>

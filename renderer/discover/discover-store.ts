@@ -31,8 +31,8 @@ interface Discovery {
   ref: string;
   request: Request;
   search?: OpenSearch;
-  /** The last scan of a repository. */
-  github?: OpenScan;
+  /** The last scan of a repository or an npm package. */
+  remote?: OpenScan;
   /** The last scan of a folder or zip. */
   local?: OpenScan;
 }
@@ -74,15 +74,15 @@ export function searchGitHub(query: string): Promise<void> {
   return ask(
     "Searching GitHub…",
     () => call("searchGitHub", { query }),
-    (found) => ({ search: { ...found, query }, github: undefined }),
+    (found) => ({ search: { ...found, query }, remote: undefined }),
   );
 }
 
-export function scanGitHub(source: string, ref: string = ""): Promise<void> {
+export function scanRemote(source: string, ref: string = ""): Promise<void> {
   return ask(
     `Scanning ${source}…`,
-    () => call("scanGitHub", ref === "" ? { source } : { source, ref }),
-    (scan) => ({ github: opened(scan) }),
+    () => call("scanRemote", ref === "" ? { source } : { source, ref }),
+    (scan) => ({ remote: opened(scan) }),
   );
 }
 
@@ -91,8 +91,8 @@ export function showLocalScan(scan: Scan): void {
   showDiscover(currentKind(), "local");
 }
 
-function placeOf({ origin }: Scan): "github" | "local" {
-  return ["github", "git", "npm"].includes(origin.type) ? "github" : "local";
+function placeOf({ origin }: Scan): "remote" | "local" {
+  return ["github", "git", "npm"].includes(origin.type) ? "remote" : "local";
 }
 
 export function closeScan(scan: Scan): void {
@@ -101,7 +101,7 @@ export function closeScan(scan: Scan): void {
 
 /** For when main has already dropped them. */
 export function abandonScans(): void {
-  useDiscovery.setState({ github: undefined, local: undefined, request: { step: "idle" } });
+  useDiscovery.setState({ remote: undefined, local: undefined, request: { step: "idle" } });
 }
 
 export function updateScan(scan: Scan, change: Partial<OpenScan>): void {

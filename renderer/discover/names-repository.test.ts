@@ -7,6 +7,11 @@ test.each([
   "github.com/acme/tools",
   "HTTPS://github.com/acme/tools/tree/main/my skill",
   "git@github.com:acme/tools.git",
+  "npm:tidy@^1",
+  "@acme/tidy",
+  "git+https://git.example/tidy.git#v1::path:plugins/a",
+  "npm:tools@^1",
+  "@acme/tools",
 ])("%s is scanned", (text) => {
   expect(namesRepository(text)).toBe(true);
 });

@@ -15,7 +15,7 @@ import { useReview } from "./use-review.ts";
 const INVALID: Service = { state: "inactive", reason: "The plugin is invalid. Fix it first." };
 
 function RestoreButton({ row }: { row: Installed }): ReactNode {
-  if (row.approvedDigest === undefined) {
+  if (row.approvedDigest === undefined || row.inPlace) {
     return null;
   }
   return (

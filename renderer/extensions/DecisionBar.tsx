@@ -3,21 +3,25 @@ import type { Review } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { DigestSummary } from "../review/DigestSummary.tsx";
+import { lacksReason, type Ticked } from "../review/use-ticks.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
+import { PackageText } from "../ui/PackageText.tsx";
 import { disable, restore } from "./actions.ts";
 
 interface DecisionBarProps {
   row: Installed;
   review: Review;
-  tickedCount: number;
+  ticked: Ticked[];
   onApprove: () => Promise<void>;
 }
 
 export function DecisionBar(props: DecisionBarProps): ReactNode {
-  const { row, review, tickedCount, onApprove } = props;
+  const { row, review, ticked, onApprove } = props;
+  const tickedCount = ticked.length;
+  const risky = ticked.find(lacksReason);
   const [isBusy, run] = useTransition();
-  const isBlocked = isBusy || review.signature.status === "invalid";
+  const isBlocked = isBusy || risky !== undefined || review.signature.status === "invalid";
   const label = row.status === "enabled" ? "Sealed as" : "Digest";
 
   function approveLabel(): string {
@@ -27,8 +31,13 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
     return row.status === "changed" ? "Approve changes" : "Enable";
   }
 
+  const summary = risky ? (
+    <PackageText text={`Say why you accept the risk of ${risky.id}.`} />
+  ) : (
+    <DigestSummary label={label} review={review} tickedCount={tickedCount} />
+  );
   return (
-    <ActionBar summary={<DigestSummary label={label} review={review} tickedCount={tickedCount} />}>
+    <ActionBar summary={summary}>
       {row.status !== "disabled" && (
         <Button
           variant={row.status === "changed" ? "quiet" : "secondary"}
@@ -38,7 +47,7 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
           Disable
         </Button>
       )}
-      {review.changes?.comparable && (
+      {review.changes?.comparable && !row.inPlace && (
         <Button disabled={isBusy} onClick={() => run(() => restore(row))}>
           Restore approved version
         </Button>

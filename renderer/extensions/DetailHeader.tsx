@@ -25,7 +25,7 @@ export function DetailHeader({ row, review }: { row: Installed; review?: Review 
         status={<StatusBadge status={row.status} />}
         actions={
           <>
-            <VersionMenu row={row} />
+            {!row.inPlace && <VersionMenu row={row} />}
             {!isBroken && actions}
           </>
         }

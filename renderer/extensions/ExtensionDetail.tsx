@@ -5,6 +5,7 @@ import { Button } from "../ui/Button.tsx";
 import { Unanswered } from "../ui/Replied.tsx";
 import { disable } from "./actions.ts";
 import { InvalidDetail, MissingDetail } from "./BrokenDetail.tsx";
+import { NotFetchedDetail } from "./Declared.tsx";
 import { DetailHeader } from "./DetailHeader.tsx";
 import { ReviewedDetail } from "./ReviewedDetail.tsx";
 import { useReview } from "./use-review.ts";
@@ -30,6 +31,9 @@ function ReadableDetail({ row }: { row: Installed }): ReactNode {
 }
 
 export function ExtensionDetail({ row }: { row: Installed }): ReactNode {
+  if (row.status === "missing" && row.declared !== undefined) {
+    return <NotFetchedDetail row={row} declared={row.declared} />;
+  }
   if (row.status === "missing") {
     return <MissingDetail row={row} />;
   }

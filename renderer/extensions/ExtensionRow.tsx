@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Installed } from "../../shared/workspace.ts";
+import { StandingBadge } from "../closure/StandingBadge.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { CheckBadge } from "../updates/CheckBadge.tsx";
 import { StatusBadge } from "./StatusBadge.tsx";
@@ -8,14 +9,16 @@ import "./ExtensionRow.css";
 // More than a row has room for. The detail pane shows the rest.
 const SUMMARY_LENGTH = 160;
 
-function summaryOf({ status, description, error }: Installed): string {
+function summaryOf({ status, standing, declared, description, error }: Installed): string {
   if (status === "changed") {
     return "Out of service until you review it";
   }
   if (status === "missing") {
-    return "Its folder is gone";
+    return declared ? "Declared, and not here" : "Its folder is gone";
   }
-  return error?.problems?.[0]?.message ?? error?.message ?? description;
+  return (
+    error?.problems?.[0]?.message ?? error?.message ?? standing?.reasons[0]?.message ?? description
+  );
 }
 
 interface ExtensionRowProps {
@@ -37,6 +40,7 @@ export function ExtensionRow({ row, showsId }: ExtensionRowProps): ReactNode {
         <p className="faint truncate">
           <PackageText text={summaryOf(row).slice(0, SUMMARY_LENGTH)} />
         </p>
+        {row.standing && <StandingBadge state={row.standing.state} />}
         <CheckBadge row={row} />
       </div>
     </>

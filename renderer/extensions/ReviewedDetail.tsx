@@ -1,8 +1,10 @@
-import type { ReactNode } from "react";
-import type { Review } from "../../shared/review.ts";
+import { type ReactNode, useState } from "react";
+import type { Boundary, Review } from "../../shared/review.ts";
 import type { Installed } from "../../shared/workspace.ts";
+import { ClosureDialog } from "../closure/ClosureDialog.tsx";
+import { StandingCard } from "../closure/StandingCard.tsx";
 import { RunTab } from "../programs/RunTab.tsx";
-import type { Service } from "../review/controls.ts";
+import type { BoundaryControls, Service } from "../review/controls.ts";
 import { ReviewBody } from "../review/ReviewBody.tsx";
 import { useTicks } from "../review/use-ticks.ts";
 import { ServersTab } from "../servers/ServersTab.tsx";
@@ -11,6 +13,7 @@ import { SignReview } from "../team/SignReview.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { enable, revokeBoundary } from "./actions.ts";
 import { DecisionBar } from "./DecisionBar.tsx";
+import { DeclaredNotice } from "./Declared.tsx";
 import { DetailHeader } from "./DetailHeader.tsx";
 
 function serviceOf(row: Installed, review: Review): Service {
@@ -22,6 +25,14 @@ function serviceOf(row: Installed, review: Review): Service {
     return { state: "active" };
   }
   return { state: "inactive", reason: "Its files changed. Approve or restore them first." };
+}
+
+/** A blocked plugin runs nothing, though its instruction packs can still be enabled. */
+function withStanding(service: Service, { standing }: Installed): Service {
+  if (service.state === "inactive" || standing === undefined || standing.state === "selected") {
+    return service;
+  }
+  return { state: "inactive", reason: `The plugin is ${standing.state}.` };
 }
 
 function StatusNotice({ row, review }: { row: Installed; review: Review }): ReactNode {
@@ -40,7 +51,28 @@ function StatusNotice({ row, review }: { row: Installed; review: Review }): Reac
 
 export function ReviewedDetail({ row, review }: { row: Installed; review: Review }): ReactNode {
   const { ticked, controls, clear } = useTicks(review);
+  const [isReviewingClosure, setReviewingClosure] = useState(false);
   const service = serviceOf(row, review);
+  const { standing } = row;
+
+  function enablePack(boundary: Boundary, acceptRisk?: string): void {
+    void enable(row, review.digest, [{ ...boundary, acceptRisk }]);
+  }
+
+  const ownControls: BoundaryControls = {
+    ...controls,
+    onEnable: service.state === "active" ? enablePack : undefined,
+    onRevoke: (boundary) => revokeBoundary(row, boundary),
+  };
+  const notices = (
+    <>
+      <StatusNotice row={row} review={review} />
+      {row.declared && <DeclaredNotice row={row} declared={row.declared} />}
+      {standing && (
+        <StandingCard row={row} standing={standing} onReview={() => setReviewingClosure(true)} />
+      )}
+    </>
+  );
 
   async function approve(): Promise<void> {
     if (await enable(row, review.digest, ticked)) {
@@ -55,16 +87,19 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
         <ReviewBody
           review={review}
           service={service}
-          controls={{ ...controls, onRevoke: (boundary) => revokeBoundary(row, boundary) }}
-          notices={<StatusNotice row={row} review={review} />}
+          controls={ownControls}
+          notices={notices}
           signing={<SignReview review={review} ticked={ticked} />}
           servers={<ServersTab row={row} review={review} service={service} />}
-          run={<RunTab row={row} review={review} service={service} />}
+          run={<RunTab row={row} review={review} service={withStanding(service, row)} />}
           settings={<SettingsTab row={row} />}
           location={row.location}
         />
       </div>
-      <DecisionBar row={row} review={review} tickedCount={ticked.length} onApprove={approve} />
+      <DecisionBar row={row} review={review} ticked={ticked} onApprove={approve} />
+      {isReviewingClosure && (
+        <ClosureDialog root={row} onClose={() => setReviewingClosure(false)} />
+      )}
     </>
   );
 }

@@ -2,7 +2,7 @@ import type { ExtensionRef } from "../../shared/extension.ts";
 import type { Boundary } from "../../shared/review.ts";
 import type { Installed, TrashEntry } from "../../shared/workspace.ts";
 import { reportEnabled } from "../agents/report-enabled.ts";
-import { pinsOf } from "../review/use-ticks.ts";
+import { pinsOf, type Ticked } from "../review/use-ticks.ts";
 import { attempt } from "../state/attempt.ts";
 import { showExtension } from "../state/navigation-store.ts";
 import { showToast } from "../state/toast-store.ts";
@@ -13,7 +13,7 @@ export function refOf({ kind, id }: ExtensionRef): ExtensionRef {
 }
 
 /** Resolves to whether the user said yes. `digest` is that of the review on screen. */
-export async function enable(row: Installed, digest: string, ticked: Boundary[]): Promise<boolean> {
+export async function enable(row: Installed, digest: string, ticked: Ticked[]): Promise<boolean> {
   const boundaries = pinsOf(ticked);
   const outcome = await attempt("enable", { ref: refOf(row), digest, boundaries });
   const isApproved = outcome.ok && outcome.value === "enabled";
@@ -66,6 +66,7 @@ export async function remove(row: Installed): Promise<void> {
     showToast({
       tone: "info",
       message: `Removed ${row.name}.`,
+      hint: row.declared && `${row.declared.file} no longer declares it.`,
       action: trashed === null ? undefined : { label: "Undo", run: () => recover(trashed) },
     });
   }

@@ -64,8 +64,8 @@ export function DropOverlay(): ReactNode {
       <FolderInput />
       <strong>{count > 1 ? "One at a time" : "Drop to review"}</strong>
       <p className="soft">
-        A folder, a .zip or .tar.gz, a SKILL.md or a plugin's manifest. Nothing is imported until
-        you say so.
+        A folder, a .zip or .tar.gz, a SKILL.md, or a plugin's manifest or script. Nothing is
+        imported until you say so.
       </p>
     </div>
   );

@@ -8,10 +8,12 @@ import { useExpiry } from "../state/use-expiry.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Modal, ModalFailure } from "../ui/Modal.tsx";
+import { Notice } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { freeId, isIdTaken } from "./free-id.ts";
 import {
   closeImport,
+  confirmDeclaration,
   confirmImport,
   expirePreview,
   type OpenPreview,
@@ -33,6 +35,30 @@ function obstacleTo(preview: Preview, hasFreeId: boolean): string | undefined {
     return "It cannot be imported without an id of its own.";
   }
   return undefined;
+}
+
+function DeclareOffer({ current: { step, preview } }: { current: OpenPreview }): ReactNode {
+  const { entry, review } = preview;
+  if (entry === undefined) {
+    return null;
+  }
+  const files = review.origin?.type === "path" ? "leaves its files where they are" : "imports it";
+  const declare = (
+    <Button disabled={step !== "ready"} onClick={() => confirmDeclaration(preview)}>
+      Add to settings
+    </Button>
+  );
+  return (
+    <Notice tone="info" title="CodeWork settings can declare it" action={declare}>
+      <p>
+        That adds an entry for{" "}
+        <code>
+          <PackageText text={entry} />
+        </code>{" "}
+        and {files}, disabled. The entry sets its order and options.
+      </p>
+    </Notice>
+  );
 }
 
 export function PreviewDialog({
@@ -62,8 +88,10 @@ export function PreviewDialog({
           review={review}
           service={NOT_IMPORTED}
           notices={
-            nameTaken && (
+            nameTaken ? (
               <NameClash preview={preview} newId={newId} isTaken={isTaken} onChange={setTypedId} />
+            ) : (
+              <DeclareOffer current={current} />
             )
           }
         />

@@ -1,7 +1,9 @@
 import { create } from "zustand";
 import type { Scan } from "../../shared/discovery.ts";
+import type { ExtensionRef } from "../../shared/extension.ts";
 import type { Failure } from "../../shared/failure.ts";
 import type { Opened, Outcome, Preview } from "../../shared/ipc.ts";
+import type { Installed } from "../../shared/workspace.ts";
 import { noteDigest, showLocalScan } from "../discover/discover-store.ts";
 import type { ScanEntry } from "../discover/scan-entries.ts";
 import { call } from "../state/bridge.ts";
@@ -77,6 +79,10 @@ export function previewBundled(id: string): Promise<void> {
   return beginRetriable(() => call("previewBundled", { id }));
 }
 
+export function previewDeclared({ kind, id }: ExtensionRef): Promise<void> {
+  return beginRetriable(() => fetching(`Fetching ${id}…`, call("previewDeclared", { kind, id })));
+}
+
 export function previewExample(): Promise<void> {
   return previewBundled("release-review");
 }
@@ -115,13 +121,12 @@ export function expirePreview(): void {
   }
 }
 
-export async function confirmImport(preview: Preview, id?: string): Promise<void> {
-  const input = id === undefined ? { token: preview.token } : { token: preview.token, as: id };
-  const outcome = await waitIn(
-    useImport,
-    { step: "working", preview },
-    call("importPreview", input),
-  );
+async function finish(
+  preview: Preview,
+  verb: string,
+  reply: Promise<Outcome<Installed>>,
+): Promise<void> {
+  const outcome = await waitIn(useImport, { step: "working", preview }, reply);
   if (outcome === undefined) {
     return;
   }
@@ -133,9 +138,18 @@ export async function confirmImport(preview: Preview, id?: string): Promise<void
   showExtension(outcome.value);
   showToast({
     tone: "success",
-    message: `Imported ${outcome.value.name}.`,
+    message: `${verb} ${outcome.value.name}.`,
     hint: "It is disabled until you enable it.",
   });
+}
+
+export function confirmImport(preview: Preview, id?: string): Promise<void> {
+  const input = id === undefined ? { token: preview.token } : { token: preview.token, as: id };
+  return finish(preview, "Imported", call("importPreview", input));
+}
+
+export function confirmDeclaration(preview: Preview): Promise<void> {
+  return finish(preview, "Declared", call("declarePreview", { token: preview.token }));
 }
 
 /** For when main has already dropped the preview. */

@@ -13,6 +13,7 @@ import type { Invocation } from "./runnable.ts";
 
 const ENDINGS: Record<RunEnding["type"], string> = {
   answered: "It answered.",
+  faulted: "It answered with an error.",
   failed: "The run failed.",
   declined: "You cancelled, so nothing ran.",
   stopped: "You stopped it.",

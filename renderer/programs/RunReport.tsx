@@ -46,7 +46,7 @@ function Answer({ data = null, notifications }: ProgramResult): ReactNode {
 export function RunReport({ run: { ending, log } }: { run: ProgramRun }): ReactNode {
   return (
     <>
-      {ending.type === "answered" && <Answer {...ending.result} />}
+      {"result" in ending && <Answer {...ending.result} />}
       {ending.type === "failed" && <FailureNotice error={ending.error} />}
       {log.length > 0 && <ServerLog lines={log} startsOpen={ending.type === "failed"} />}
     </>

@@ -9,7 +9,9 @@ import { Notice } from "../ui/Notice.tsx";
 import { Section } from "../ui/Section.tsx";
 import { Select } from "../ui/Select.tsx";
 import { CommandForm } from "./CommandForm.tsx";
-import { isRunnable, type Runnable } from "./runnable.ts";
+import { LocalTools } from "./LocalTools.tsx";
+import { ModuleRunner } from "./ModuleRunner.tsx";
+import { hasLocalTools, isRunnable, type Runnable } from "./runnable.ts";
 import { ToolForm } from "./ToolForm.tsx";
 
 interface RunTabProps {
@@ -57,7 +59,8 @@ function RunnerOrReason(props: RunTabProps): ReactNode {
   }
   const native = review.boundaries.find(({ kind }) => kind === "native-code");
   if (native === undefined || native.approved) {
-    return <Runner {...props} />;
+    const isModule = review.program?.type === "module";
+    return isModule ? <ModuleRunner target={refOf(row)} /> : <Runner {...props} />;
   }
   const approve = (
     <Button onClick={() => enable(row, review.digest, [native])}>Approve native code</Button>
@@ -70,11 +73,13 @@ function RunnerOrReason(props: RunTabProps): ReactNode {
 }
 
 export function RunTab(props: RunTabProps): ReactNode {
-  const { program } = props.review;
+  const { row, review, service } = props;
+  const { program } = review;
   return (
     <div className="sections">
       {program && <ProgramReach program={program} />}
       <RunnerOrReason {...props} />
+      {hasLocalTools(review) && <LocalTools row={row} canRun={service.state === "active"} />}
     </div>
   );
 }

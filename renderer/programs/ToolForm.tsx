@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import type { ExtensionRef } from "../../shared/extension.ts";
-import type { ProgramTool } from "../../shared/program.ts";
+import type { ToolDefinition } from "../../shared/runtime.ts";
 import { FormField } from "../ui/FormField.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
@@ -25,7 +25,13 @@ function Terms({ field: { type, required } }: { field: ToolField }): ReactNode {
   );
 }
 
-export function ToolForm({ target, tool }: { target: ExtensionRef; tool: ProgramTool }): ReactNode {
+export function ToolForm({
+  target,
+  tool,
+}: {
+  target: ExtensionRef;
+  tool: ToolDefinition;
+}): ReactNode {
   const [editor, setEditor] = useState<Editor>("fields");
   const [answers, setAnswers] = useState<Answers>({});
   // The JSON follows the fields until it is edited.
@@ -34,7 +40,11 @@ export function ToolForm({ target, tool }: { target: ExtensionRef; tool: Program
   const fromFields = inputOf(fields, answers);
   const input = editor === "json" ? (json ?? fromFields) : fromFields;
   return (
-    <RunForm target={target} description={tool.description} invocation={{ tool: tool.name, input }}>
+    <RunForm
+      target={target}
+      description={tool.description ?? ""}
+      invocation={{ tool: tool.name, input }}
+    >
       <div className="cluster">
         <Segments
           label="Give the input as"

@@ -1,6 +1,7 @@
 import type { Contribution } from "../../shared/extension.ts";
 import type { CallInput } from "../../shared/ipc.ts";
 import type { ProgramCommand, ProgramTool } from "../../shared/program.ts";
+import type { Review } from "../../shared/review.ts";
 
 export type Runnable = ProgramCommand | ProgramTool;
 
@@ -11,6 +12,15 @@ export type Answers = Record<number, string>;
 
 export function isRunnable(contribution: Contribution): contribution is Runnable {
   return contribution.kind === "program-command" || contribution.kind === "program-tool";
+}
+
+export function hasLocalTools({ contributions }: Review): boolean {
+  return contributions.some(({ kind }) => kind === "local-tool");
+}
+
+export function hasAnythingToRun(review: Review): boolean {
+  const isModule = review.program?.type === "module";
+  return isModule || hasLocalTools(review) || review.contributions.some(isRunnable);
 }
 
 /** Arguments go by position, so an empty one before a filled one still takes its place. */

@@ -1,13 +1,18 @@
 import { CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
 import { type ReactNode, useId } from "react";
+import { isInstructionPack } from "../../shared/closure.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
-import type { Boundary } from "../../shared/review.ts";
+import type { BoundaryOutlook } from "../../shared/ipc.ts";
+import type { Boundary, Review } from "../../shared/review.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import type { BoundaryControls, Service } from "./controls.ts";
+import { Outlook, useOutlooks } from "./Outlook.tsx";
+import { Risks } from "./Risks.tsx";
 import { SandboxBadge } from "./SandboxBadge.tsx";
+import { lacksReason } from "./use-ticks.ts";
 import "./BoundaryList.css";
 
 interface Shared {
@@ -70,11 +75,49 @@ export function BoundaryDetails({ boundary }: { boundary: Boundary }): ReactNode
   );
 }
 
-function BoundaryCard({ boundary, service, controls }: Shared & { boundary: Boundary }): ReactNode {
-  const { id, hash, summary, approved } = boundary;
+interface CardProps extends Shared {
+  boundary: Boundary;
+  /** It is an instruction pack, which has a button of its own and no tick. */
+  isPack: boolean;
+  outlook?: BoundaryOutlook;
+}
+
+const REQUIREMENTS = { required: "Required", optional: "Optional", recommended: "Recommended" };
+
+function OwnButton({ boundary, isPack, controls }: CardProps): ReactNode {
+  const name = revealOnOneLine(boundary.id);
+  const { onRevoke, onEnable, reasons } = controls ?? {};
+  if (boundary.approved && onRevoke) {
+    const verb = isPack ? "Disable" : "Revoke";
+    return (
+      <Button size="small" label={`${verb} ${name}`} onClick={() => onRevoke(boundary)}>
+        {verb}
+      </Button>
+    );
+  }
+  if (boundary.approved || !isPack || onEnable === undefined) {
+    return null;
+  }
+  const acceptRisk = reasons?.[boundary.hash]?.trim() || undefined;
+  return (
+    <Button
+      size="small"
+      label={`Enable ${name}`}
+      disabled={lacksReason({ ...boundary, acceptRisk })}
+      onClick={() => onEnable(boundary, acceptRisk)}
+    >
+      Enable
+    </Button>
+  );
+}
+
+function BoundaryCard(props: CardProps): ReactNode {
+  const { boundary, isPack, outlook, service, controls } = props;
+  const { id, kind, hash, summary, approved, requirement } = boundary;
   const checkboxId = useId();
   const summaryId = useId();
-  const canTick = controls !== undefined && !approved;
+  const canTick = controls !== undefined && !approved && !isPack;
+  const isWanted = isPack ? controls?.onEnable !== undefined : controls?.ticked.has(hash);
   const offersFailOpen = canTick && boundary.failOpen !== undefined && controls.ticked.has(hash);
   const isFailOpen = offersFailOpen && controls.failOpen.has(hash);
   const Title = canTick ? "label" : "span";
@@ -96,22 +139,17 @@ function BoundaryCard({ boundary, service, controls }: Shared & { boundary: Boun
             <PackageText text={id} />
           </code>
         </Title>
-        {boundary.kind === "native-code" && <SandboxBadge isSandboxed={false} />}
+        {requirement && <Badge>{REQUIREMENTS[requirement]}</Badge>}
+        {(kind === "native-code" || kind === "tool") && <SandboxBadge isSandboxed={false} />}
         <BoundaryState boundary={boundary} service={service} />
-        {controls?.onRevoke && approved && (
-          <Button
-            size="small"
-            label={`Revoke ${revealOnOneLine(id)}`}
-            onClick={() => controls.onRevoke?.(boundary)}
-          >
-            Revoke
-          </Button>
-        )}
+        <OwnButton {...props} />
       </div>
       <p id={summaryId} className="soft">
         <PackageText text={summary} />
       </p>
       <BoundaryDetails boundary={isFailOpen ? { ...boundary, failOpen: true } : boundary} />
+      {boundary.contractHash && <Outlook id={id} hash={hash} outlook={outlook} />}
+      <Risks boundary={boundary} controls={isWanted && !approved ? controls : undefined} />
       {offersFailOpen && (
         <label className="card-row">
           <input
@@ -128,13 +166,23 @@ function BoundaryCard({ boundary, service, controls }: Shared & { boundary: Boun
   );
 }
 
-export function BoundaryList({
-  boundaries,
-  ...shared
-}: Shared & { boundaries: Boundary[] }): ReactNode {
+interface BoundaryListProps extends Shared {
+  review: Review;
+  boundaries: Boundary[];
+}
+
+export function BoundaryList({ review, boundaries, ...shared }: BoundaryListProps): ReactNode {
+  const outlooks = useOutlooks(review);
   return (
     <LongList className="stack" items={boundaries}>
-      {(boundary) => <BoundaryCard boundary={boundary} {...shared} />}
+      {(boundary) => (
+        <BoundaryCard
+          boundary={boundary}
+          isPack={isInstructionPack(review, boundary.id)}
+          outlook={outlooks.get(boundary.id)}
+          {...shared}
+        />
+      )}
     </LongList>
   );
 }

@@ -77,7 +77,12 @@ export function ChangesTab(props: ChangesTabProps): ReactNode {
       )}
       {newBoundaries.length > 0 && (
         <Section title="New or changed boundaries" note="Each is off until you approve it.">
-          <BoundaryList boundaries={newBoundaries} service={service} controls={controls} />
+          <BoundaryList
+            review={review}
+            boundaries={newBoundaries}
+            service={service}
+            controls={controls}
+          />
         </Section>
       )}
       {newFindings.length > 0 && (
@@ -91,7 +96,12 @@ export function ChangesTab(props: ChangesTabProps): ReactNode {
           title="Other boundaries"
           note="Declared as before, but an approval does not carry over to changed files."
         >
-          <BoundaryList boundaries={pending} service={service} controls={controls} />
+          <BoundaryList
+            review={review}
+            boundaries={pending}
+            service={service}
+            controls={controls}
+          />
         </Section>
       )}
     </div>

@@ -26,11 +26,14 @@ import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { TextView } from "../viewer/TextView.tsx";
 import {
+  agentSettings,
   commandSettings,
   hookSettings,
+  localToolSettings,
   programHookSettings,
   type Setting,
   serverSettings,
+  toolHookSettings,
 } from "./contribution-settings.ts";
 import type { Service } from "./controls.ts";
 import "./ContributionsTab.css";
@@ -83,7 +86,11 @@ function detailsOf(contribution: Contribution): Details {
     case "command":
       return { text: contribution.prompt };
     case "agent":
-      return { note: listed("Allowed tools", contribution.tools), text: contribution.instructions };
+      return {
+        note: listed("Allowed tools", contribution.tools),
+        settings: agentSettings(contribution),
+        text: contribution.instructions,
+      };
     case "view":
       return { note: `${contribution.title}: ${count(contribution.elements.length, "element")}` };
     case "mcp": {
@@ -110,9 +117,9 @@ function detailsOf(contribution: Contribution): Details {
         settings: programHookSettings(contribution),
       };
     case "local-tool":
-      return { note: `Runs ${contribution.entry}` };
+      return { settings: localToolSettings(contribution) };
     case "tool-hook":
-      return { note: `Runs the tool “${contribution.tool}”` };
+      return { settings: toolHookSettings(contribution) };
   }
 }
 
@@ -134,12 +141,18 @@ function Settings({ settings }: { settings: Setting[] }): ReactNode {
   );
 }
 
+/** A member's text is not drafted until its own boundary is approved. */
+function isOffered({ boundaries }: Review, contribution: Contribution): boolean {
+  const awaited = "boundary" in contribution ? contribution.boundary : undefined;
+  return boundaries.every(({ id, approved }) => id !== awaited || approved);
+}
+
 function Card({
   contribution,
-  service,
+  isInService,
 }: {
   contribution: Contribution;
-  service: Service;
+  isInService: boolean;
 }): ReactNode {
   const { label, icon } = CONTRIBUTION_KINDS[contribution.kind];
   const { mark, note, text, settings = [] } = detailsOf(contribution);
@@ -154,7 +167,7 @@ function Card({
             <PackageText text={contribution.name} />
           </h3>
           {mark && <Badge>{mark}</Badge>}
-          {isDraftable && service.state === "active" && (
+          {isDraftable && isInService && (
             <Button
               size="small"
               icon={SquarePen}
@@ -189,6 +202,15 @@ export function ContributionsTab({
   review: Review;
   service: Service;
 }): ReactNode {
+  if (review.contributions.length === 0 && review.program?.type === "module") {
+    return (
+      <EmptyState
+        icon={ScrollText}
+        title="Only its code says what it adds"
+        text="It has no manifest, so read the Files tab. Once it is approved, the Run tab lists its tools."
+      />
+    );
+  }
   if (review.contributions.length === 0) {
     return (
       <EmptyState
@@ -201,7 +223,12 @@ export function ContributionsTab({
   return (
     <div className="sections">
       <LongList className="stack" items={review.contributions}>
-        {(contribution) => <Card contribution={contribution} service={service} />}
+        {(contribution) => (
+          <Card
+            contribution={contribution}
+            isInService={service.state === "active" && isOffered(review, contribution)}
+          />
+        )}
       </LongList>
     </div>
   );

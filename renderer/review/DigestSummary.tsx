@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { isInstructionPack } from "../../shared/closure.ts";
 import type { Review } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import { shortHash } from "../ui/figures.ts";
@@ -11,7 +12,9 @@ interface DigestSummaryProps {
 
 /** What the button beside it approves. */
 export function DigestSummary({ label, review, tickedCount }: DigestSummaryProps): ReactNode {
-  const pending = review.boundaries.filter(({ approved }) => !approved).length;
+  const pending = review.boundaries.filter(
+    ({ id, approved }) => !approved && !isInstructionPack(review, id),
+  ).length;
   return (
     <>
       {label} <code>{shortHash(review.digest)}</code>

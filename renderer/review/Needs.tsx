@@ -40,9 +40,9 @@ export function Requirements({ requires = [] }: { requires?: Requirement[] }): R
   return (
     <Section title="Other plugins it needs" note="You import and approve each on its own.">
       <LongList className="card card-rows" items={requires}>
-        {({ id, versions, optional }) => (
+        {({ id, identity = id, versions, optional }) => (
           <Need
-            name={id}
+            name={identity}
             isRequired={!optional}
             terms={versions ? `Version ${versions}` : "Any version"}
           />

@@ -10,9 +10,10 @@ import { Fact, Facts } from "../ui/Facts.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { ProblemList } from "../ui/ProblemList.tsx";
 import { Section } from "../ui/Section.tsx";
-import { BoundaryList } from "./BoundaryList.tsx";
+import { Boundaries } from "./Boundaries.tsx";
 import { Credentials } from "./Credentials.tsx";
 import type { BoundaryControls, OpenFile, Service } from "./controls.ts";
+import { Dependencies } from "./Dependencies.tsx";
 import { FileLink } from "./FileLink.tsx";
 import { FindingList } from "./FindingList.tsx";
 import { groupFindings } from "./group-findings.ts";
@@ -43,7 +44,8 @@ function HighFindings({ findings }: { findings: Finding[] }): ReactNode {
 }
 
 function Abilities({ review }: { review: Review }): ReactNode {
-  const { permissions, contributions, findings, program } = review;
+  const { permissions, contributions, findings, boundaries } = review;
+  const code = boundaries.find(({ kind }) => kind === "native-code" || kind === "tool");
   const instructs = contributions.some(({ kind }) => INSTRUCTING.includes(kind));
   return (
     <Section
@@ -51,11 +53,12 @@ function Abilities({ review }: { review: Review }): ReactNode {
       note={permissions.length > 0 ? "Permissions are declared here, not granted." : undefined}
     >
       <ul className="card card-rows">
-        {program?.type === "node" && (
+        {code && (
           <li className="card-row">
             <SeverityBadge severity="high" />
             <span className="card-row-main">
-              Runs code as you, outside any sandbox, once you approve its native code
+              Runs code as you, outside any sandbox, once you approve its{" "}
+              {code.kind === "tool" ? "local tools" : "native code"}
             </span>
           </li>
         )}
@@ -75,7 +78,7 @@ function Abilities({ review }: { review: Review }): ReactNode {
             </span>
           </li>
         )}
-        {!instructs && permissions.length === 0 && program?.type !== "node" && (
+        {!instructs && permissions.length === 0 && code === undefined && (
           <li className="soft">It declares no permissions and adds no instructions.</li>
         )}
       </ul>
@@ -89,7 +92,14 @@ function Package({ review, location, openFile }: Omit<OverviewTabProps, "service
   return (
     <Section title="Package">
       <Facts>
-        <Fact label="Original manifest">
+        {review.identity && (
+          <Fact label="Identity">
+            <code>
+              <PackageText text={review.identity} />
+            </code>
+          </Fact>
+        )}
+        <Fact label={review.program?.entry === manifestPath ? "Script" : "Original manifest"}>
           <FileLink place={{ path: manifestPath }} openFile={openFile} />
           {otherManifests.length > 0 && (
             <p className="faint">
@@ -142,20 +152,13 @@ interface OverviewTabProps {
 
 export function OverviewTab(props: OverviewTabProps): ReactNode {
   const { review, service, controls, location, openFile } = props;
-  const { boundaries, findings, warnings, metadata } = review;
+  const { findings, warnings, metadata } = review;
   return (
     <div className="sections">
       <Abilities review={review} />
       {review.program && <ProgramFacts program={review.program} openFile={openFile} />}
       <SignedReviews reviews={review.reviews} />
-      {boundaries.length > 0 && (
-        <Section
-          title="Boundaries"
-          note="Each needs an approval of its own, and is off without it."
-        >
-          <BoundaryList boundaries={boundaries} service={service} controls={controls} />
-        </Section>
-      )}
+      <Boundaries review={review} service={service} controls={controls} />
       <Section title="Findings" note="Places to look at, not a verdict.">
         {findings.length > 0 ? (
           <FindingList findings={findings} openFile={openFile} />
@@ -174,6 +177,7 @@ export function OverviewTab(props: OverviewTabProps): ReactNode {
         </Section>
       )}
       <Credentials contributions={review.contributions} />
+      <Dependencies origin={review.origin} />
       <Requirements requires={review.requires} />
       <DeclaredSettings settings={review.settings} />
       <Package review={review} location={location} openFile={openFile} />

@@ -43,7 +43,7 @@ interface ProgramFactsProps {
 
 export function ProgramFacts({ program, openFile }: ProgramFactsProps): ReactNode {
   return (
-    <Section title="Program" note="Its code runs in a process of its own.">
+    <Section title="Program" note="Its code runs in a process apart from Plugseal's.">
       <div className="card card-rows">
         <ProgramReach program={program} />
       </div>

@@ -1,7 +1,7 @@
 import { Tabs } from "radix-ui";
 import { type ReactNode, useRef, useState } from "react";
 import type { Review } from "../../shared/review.ts";
-import { isRunnable } from "../programs/runnable.ts";
+import { hasAnythingToRun } from "../programs/runnable.ts";
 import { formatNumber } from "../ui/figures.ts";
 import { ChangesTab } from "./ChangesTab.tsx";
 import { ContributionsTab } from "./ContributionsTab.tsx";
@@ -57,7 +57,7 @@ export function ReviewBody(props: ReviewBodyProps): ReactNode {
   const filesTrigger = useRef<HTMLButtonElement>(null);
   const { changes, localEdits, contributions, files } = review;
   const hasServers = contributions.some(({ kind }) => kind === "mcp");
-  const canRun = contributions.some(isRunnable);
+  const canRun = hasAnythingToRun(review);
   const hasSettings = (review.settings ?? []).length > 0;
   const views = contributions.filter((contribution) => contribution.kind === "view");
 

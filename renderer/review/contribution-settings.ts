@@ -1,5 +1,11 @@
 import { commandLine } from "../../shared/command-line.ts";
-import type { HookContribution, McpContribution } from "../../shared/extension.ts";
+import type {
+  AgentContribution,
+  HookContribution,
+  McpContribution,
+} from "../../shared/extension.ts";
+import type { LocalTool, ToolHook } from "../../shared/local-tool.ts";
+import { templateLine } from "../../shared/local-tool-text.ts";
 import type { CommandArgument, ProgramCommand, ProgramHook } from "../../shared/program.ts";
 import { count } from "../../shared/wording.ts";
 
@@ -69,5 +75,44 @@ export function hookSettings(hook: HookContribution): Setting[] {
     Matches: matcher,
     ...run,
     Timeout: timeoutSeconds === undefined ? undefined : count(timeoutSeconds, "second"),
+  });
+}
+
+export function agentSettings({ targets, fallbackSkill }: AgentContribution): Setting[] {
+  return given({ "Only for": targets, "Fallback skill": fallbackSkill });
+}
+
+export function localToolSettings(tool: LocalTool): Setting[] {
+  const { runtime, runtimeVersion, inputs, env, platforms } = tool;
+  return given({
+    Command: templateLine(tool),
+    Runtime: runtimeVersion ? `${runtime} ${runtimeVersion} (version not checked)` : runtime,
+    "Starts in": tool.root,
+    Inputs: inputs.map(
+      ({ name, type, required }) => `${name} (${type}, ${required ? "required" : "optional"})`,
+    ),
+    Files: [tool.entry, ...tool.files],
+    Environment: env.length > 0 ? env : "None of yours",
+    Platforms: platforms,
+    "Claims, not enforced": tool.capabilities,
+  });
+}
+
+const FAILURE_POLICIES: Record<ToolHook["failurePolicy"], string> = {
+  report: "The failure is reported",
+  fail_open: "The agent goes on",
+  fail_closed: "The agent is stopped",
+};
+
+export function toolHookSettings(hook: ToolHook): Setting[] {
+  return given({
+    Event: `${hook.subject}, ${hook.phase}`,
+    Matches: hook.toolNames,
+    Effect: hook.effect,
+    Runs: `tool:${hook.tool}`,
+    Inputs: hook.bindings.map(({ input, field }) => `${input} = ${field}`),
+    Timeout: count(hook.timeoutMs / 1000, "second"),
+    "If it fails": `${FAILURE_POLICIES[hook.failurePolicy]} (${hook.failurePolicy})`,
+    "Errors go to": hook.errorVisibility === "user" ? "You" : "You and the model",
   });
 }

@@ -14,9 +14,14 @@ export type Service = { state: "active" } | { state: "inactive"; reason: string 
 export interface BoundaryControls {
   /** Hashes, so that a tick never carries over to other bytes. */
   ticked: ReadonlySet<string>;
-  onToggle: (boundary: Boundary) => void;
+  onToggle: (part: { hash: string }) => void;
   /** The hashes of the guards that are to be approved as fail-open. */
   failOpen: ReadonlySet<string>;
   onToggleFailOpen: (boundary: Boundary) => void;
+  /** By hash: why a member with a high-severity finding is to be approved all the same. */
+  reasons: Readonly<Record<string, string>>;
+  onReason: (boundary: Boundary, reason: string) => void;
+  /** For an instruction pack, which is never ticked along with others. */
+  onEnable?: (boundary: Boundary, acceptRisk?: string) => void;
   onRevoke?: (boundary: Boundary) => void;
 }

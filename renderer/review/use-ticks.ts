@@ -3,16 +3,20 @@ import type { CallInput } from "../../shared/ipc.ts";
 import type { Boundary, Review } from "../../shared/review.ts";
 import type { BoundaryControls } from "./controls.ts";
 
-interface Ticks {
+export type Ticked = Boundary & { acceptRisk?: string };
+
+export type TickState = Pick<BoundaryControls, "ticked" | "failOpen" | "reasons">;
+
+export interface Ticks {
   /** The boundaries of this review that are ticked and not yet approved, as they would be. */
-  ticked: Boundary[];
+  ticked: Ticked[];
   controls: BoundaryControls;
   clear: () => void;
 }
 
-const NONE: ReadonlySet<string> = new Set();
+export const NO_TICKS: TickState = { ticked: new Set(), failOpen: new Set(), reasons: {} };
 
-function toggled(hashes: ReadonlySet<string>, { hash }: Boundary): ReadonlySet<string> {
+function toggled(hashes: ReadonlySet<string>, hash: string): ReadonlySet<string> {
   const next = new Set(hashes);
   if (!next.delete(hash)) {
     next.add(hash);
@@ -20,28 +24,39 @@ function toggled(hashes: ReadonlySet<string>, { hash }: Boundary): ReadonlySet<s
   return next;
 }
 
-export function pinsOf(ticked: Boundary[]): CallInput<"enable">["boundaries"] {
-  return ticked.map(({ id, hash, failOpen = false }) => ({ id, hash, failOpen }));
+export function pinsOf(ticked: Ticked[]): CallInput<"enable">["boundaries"] {
+  return ticked.map(({ id, hash, failOpen = false, acceptRisk }) => ({
+    id,
+    hash,
+    failOpen,
+    ...(acceptRisk !== undefined && { acceptRisk }),
+  }));
+}
+
+export function lacksReason({ risks = [], acceptRisk }: Ticked): boolean {
+  return risks.length > 0 && acceptRisk === undefined;
+}
+
+export function ticksOf(review: Review, state: TickState, set: (next: TickState) => void): Ticks {
+  const { ticked, failOpen, reasons } = state;
+  const pending = review.boundaries.filter(({ hash, approved }) => !approved && ticked.has(hash));
+  return {
+    ticked: pending.map((boundary) => ({
+      ...boundary,
+      failOpen: failOpen.has(boundary.hash),
+      acceptRisk: reasons[boundary.hash]?.trim() || undefined,
+    })),
+    controls: {
+      ...state,
+      onToggle: ({ hash }) => set({ ...state, ticked: toggled(ticked, hash) }),
+      onToggleFailOpen: ({ hash }) => set({ ...state, failOpen: toggled(failOpen, hash) }),
+      onReason: ({ hash }, reason) => set({ ...state, reasons: { ...reasons, [hash]: reason } }),
+    },
+    clear: () => set(NO_TICKS),
+  };
 }
 
 export function useTicks(review: Review): Ticks {
-  const [hashes, setHashes] = useState(NONE);
-  const [failOpen, setFailOpen] = useState(NONE);
-  const ticked = review.boundaries.filter(({ hash, approved }) => !approved && hashes.has(hash));
-
-  function clear(): void {
-    setHashes(NONE);
-    setFailOpen(NONE);
-  }
-
-  return {
-    ticked: ticked.map((boundary) => ({ ...boundary, failOpen: failOpen.has(boundary.hash) })),
-    controls: {
-      ticked: hashes,
-      failOpen,
-      onToggle: (boundary) => setHashes(toggled(hashes, boundary)),
-      onToggleFailOpen: (boundary) => setFailOpen(toggled(failOpen, boundary)),
-    },
-    clear,
-  };
+  const [state, setState] = useState(NO_TICKS);
+  return ticksOf(review, state, setState);
 }

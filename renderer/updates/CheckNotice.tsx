@@ -34,8 +34,8 @@ function Result({ row, check }: { row: Installed; check: UpdateCheck }): ReactNo
     }
     case "pinned":
       return (
-        <Notice tone="neutral" title="Pinned to one commit" action={changeSource}>
-          <p>To get updates, follow a branch or a tag.</p>
+        <Notice tone="neutral" title="Pinned to one commit or version" action={changeSource}>
+          <p>To get updates, follow a branch, a tag or a range.</p>
         </Notice>
       );
     case "no-origin":

@@ -17,7 +17,7 @@ export function SourceDialog({ row, initial }: { row: Installed; initial: string
   function submit(event: SubmitEvent): void {
     event.preventDefault();
     if (source !== "") {
-      void previewUpdate(row, { type: "github", source });
+      void previewUpdate(row, { type: "remote", source });
     }
   }
 
@@ -33,8 +33,8 @@ export function SourceDialog({ row, initial }: { row: Installed; initial: string
             <GitBranch />
             <input
               ref={input}
-              aria-label="GitHub source"
-              placeholder="owner/repo/path#branch, or a GitHub URL"
+              aria-label="Remote source"
+              placeholder="owner/repo/path#branch, npm:name, or a git URL"
               spellCheck={false}
               maxLength={2000}
               value={text}

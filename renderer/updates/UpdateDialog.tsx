@@ -15,7 +15,7 @@ import {
 } from "./update-store.ts";
 
 function RefusalDialog({ refused: { row, from, error } }: { refused: RefusedUpdate }): ReactNode {
-  const typed = from.type === "github" ? from.source : undefined;
+  const typed = from.type === "remote" ? from.source : undefined;
   return (
     <Modal title="This version cannot be used" size="small" onClose={closeUpdate}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long list must scroll by keyboard */}

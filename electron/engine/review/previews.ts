@@ -16,7 +16,7 @@ interface Issued<Request> {
 function expired(): Refusal {
   return new Refusal(
     "preview-expired",
-    "This review is no longer valid. A review lasts five minutes, for one import into one workspace.",
+    "This review is no longer valid. A review lasts five minutes, for one use in one workspace.",
     "Review it again.",
   );
 }
@@ -35,6 +35,10 @@ export class Previews<Request> {
   /** What is being shown. It can still be read after it has expired. */
   get pending(): OpenReview | undefined {
     return this.#open?.spent ? undefined : this.#open?.shown;
+  }
+
+  get pendingRequest(): Request | undefined {
+    return this.#open?.spent ? undefined : this.#open?.request;
   }
 
   requestOf(token: string): Request {

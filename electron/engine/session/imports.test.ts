@@ -11,7 +11,7 @@ async function selectEntryOf(files) {
   github.create("other/far", files);
   const network = new Network({ showProgress: () => undefined, proxyFor: async () => undefined });
   const imports = new Imports(scratchWorkspace(), network);
-  const { token } = await imports.scanGitHub({ source: "acme/market" });
+  const { token } = await imports.scanRemote({ source: "acme/market" });
   return imports.previewCandidate({ scan: token, index: 0 });
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Candidate, Scan } from "../../../shared/discovery.ts";
+import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { CallInput, Opened, Preview } from "../../../shared/ipc.ts";
 import type { Installed } from "../../../shared/workspace.ts";
@@ -35,7 +36,7 @@ async function openElsewhere(address: string, access: Access): Promise<Package> 
     throw new Refusal(
       "not-found",
       `${address} has no plugin manifest, and Plugseal does not apply a marketplace entry's definition to another repository.`,
-      `Scan ${address} in GitHub sources, and choose from what it holds.`,
+      `Scan ${address} in Remote sources, and choose from what it holds.`,
     );
   }
   return openFromSource(source, "");
@@ -80,7 +81,7 @@ export class Imports {
     return { type: "preview", preview };
   }
 
-  async scanGitHub({ source, ref }: CallInput<"scanGitHub">): Promise<Scan> {
+  async scanRemote({ source, ref }: CallInput<"scanRemote">): Promise<Scan> {
     return this.#scan(await openRemote(source, this.#network.begin(), ref?.trim() || undefined));
   }
 
@@ -99,6 +100,13 @@ export class Imports {
     );
   }
 
+  previewDeclared(ref: ExtensionRef): Promise<Preview> {
+    return this.#preview(async () => {
+      const { fetchDeclared } = await import("./declarations.ts");
+      return fetchDeclared(this.#workspace, ref, this.#network.begin());
+    });
+  }
+
   previewAgain({ token }: CallInput<"previewAgain">): Promise<Preview> {
     return this.#preview(this.previews.requestOf(token));
   }
@@ -108,6 +116,22 @@ export class Imports {
       const { current } = this.previews.redeem(token);
       return importPackage(this.#workspace, renamed(current, as), [current.snapshot.digest]);
     });
+  }
+
+  declarePreview({ token }: CallInput<"declarePreview">): Promise<Installed> {
+    return journalRefusals(this.#workspace, "import", async () => {
+      const { current } = this.previews.redeem(token);
+      const { declarePackage } = await import("./declarations.ts");
+      return declarePackage(this.#workspace, current);
+    });
+  }
+
+  async #entryFor(opened: Package): Promise<string | undefined> {
+    if (opened.extension.program?.type !== "module") {
+      return undefined;
+    }
+    const { newEntryFor } = await import("./declarations.ts");
+    return newEntryFor(this.#workspace, opened)?.text;
   }
 
   async #scan(source: Source): Promise<Scan> {
@@ -139,6 +163,7 @@ export class Imports {
         review: shown.review,
         nameTaken: new Occupancy(this.#workspace, ledger).has(opened.extension),
         canRename: formatById(opened.extension.format).canRename,
+        entry: await this.#entryFor(opened),
       };
     });
   }

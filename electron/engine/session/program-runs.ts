@@ -1,24 +1,52 @@
 import type { ExtensionRef } from "../../../shared/extension.ts";
-import type { CallInput, ProgramRun, RunEnding } from "../../../shared/ipc.ts";
-import type { ProgramResult } from "../../../shared/program.ts";
+import type { AuditedTools, CallInput, ProgramRun, RunEnding } from "../../../shared/ipc.ts";
+import type { ModuleReport } from "../../../shared/modules.ts";
 import type { CallQuestion } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../files/system-error.ts";
-import type { Call } from "../runtime/gate.ts";
-import type { Runtime } from "../runtime/runtime.ts";
+import type { Ask, Call } from "../runtime/gate.ts";
+import type { Runtime, RuntimeOptions } from "../runtime/runtime.ts";
 import { parseToolInput } from "../runtime/tool-input.ts";
+import { journalRefusals } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Confirm } from "./question.ts";
+import { replyOf } from "./tool-reply.ts";
 
 type RunRequest = CallInput<"runProgram">;
 
 const KEPT_LOG_LINES = 500;
 
-function prepare(runtime: Runtime, { ref, invocation }: RunRequest): Promise<Call<ProgramResult>> {
-  if ("command" in invocation) {
-    return runtime.programCommandCall(ref, invocation.command, invocation.words);
+async function answer(
+  runtime: Runtime,
+  { ref, invocation }: RunRequest,
+  ask: Ask,
+  signal: AbortSignal,
+): Promise<RunEnding> {
+  function perform<Result>(prepare: () => Promise<Call<Result>>): Promise<Result> {
+    return runtime.perform(prepare, ask, signal);
   }
-  return runtime.programToolCall(ref, invocation.tool, parseToolInput(invocation.input));
+
+  if ("command" in invocation) {
+    const { command, words } = invocation;
+    const result = await perform(() => runtime.programCommandCall(ref, command, words));
+    return { type: "answered", result };
+  }
+  const { findProgramTool, findTool } = await import("../runtime/find-tool.ts");
+  const { tool } = invocation;
+  const input = parseToolInput(invocation.input);
+  const sealed = await journalRefusals(runtime.caller, "call", () => runtime.served.require(ref));
+  if (findProgramTool(sealed, tool) !== undefined) {
+    const result = await perform(() => runtime.programToolCall(ref, tool, input));
+    return { type: "answered", result };
+  }
+  const { text, isError } = replyOf(await perform(() => findTool(runtime, sealed, tool, input)));
+  return { type: isError ? "faulted" : "answered", result: { data: text, notifications: [] } };
+}
+
+/** Loaded on first use, so that the window opens sooner. */
+async function startRuntime(workspace: Workspace, options?: RuntimeOptions): Promise<Runtime> {
+  const loaded = await import("../runtime/runtime.ts");
+  return new loaded.Runtime(workspace, options);
 }
 
 function endingOf(error: unknown, signal: AbortSignal): RunEnding {
@@ -40,14 +68,29 @@ export class ProgramRuns {
     this.#confirm = confirm;
   }
 
-  async run(request: RunRequest): Promise<ProgramRun> {
-    const controller = new AbortController();
-    this.#running.set(controller, refKey(request.ref));
-    try {
-      return await this.#perform(request, controller.signal);
-    } finally {
-      this.#running.delete(controller);
-    }
+  run(request: RunRequest): Promise<ProgramRun> {
+    return this.#stoppable(request.ref, (signal) => this.#perform(request, signal));
+  }
+
+  async audit(ref: ExtensionRef): Promise<AuditedTools> {
+    const { inspectNamed } = await import("../runtime/local-tools/find.ts");
+    const { inputSchemaOf } = await import("../runtime/local-tools/arguments.ts");
+    const { tools, hooks } = await inspectNamed(this.#workspace, refKey(ref));
+    return {
+      tools: tools.map((each) => ({ ...each, inputSchema: inputSchemaOf(each.tool) })),
+      hooks,
+    };
+  }
+
+  loadModule(ref: ExtensionRef): Promise<ModuleReport> {
+    return this.#stoppable(ref, async (signal) => {
+      const runtime = await startRuntime(this.#workspace);
+      try {
+        return await runtime.moduleReport(ref, signal);
+      } finally {
+        await runtime.close();
+      }
+    });
   }
 
   stop(ref: ExtensionRef): null {
@@ -65,6 +108,19 @@ export class ProgramRuns {
     }
   }
 
+  async #stoppable<Value>(
+    ref: ExtensionRef,
+    work: (signal: AbortSignal) => Promise<Value>,
+  ): Promise<Value> {
+    const controller = new AbortController();
+    this.#running.set(controller, refKey(ref));
+    try {
+      return await work(controller.signal);
+    } finally {
+      this.#running.delete(controller);
+    }
+  }
+
   async #perform(request: RunRequest, signal: AbortSignal): Promise<ProgramRun> {
     const log: string[] = [];
     const keep = (source: string, line: string): void => {
@@ -74,12 +130,9 @@ export class ProgramRuns {
     const ask = async (question: CallQuestion): Promise<boolean> =>
       (await this.#confirm({ action: "run-call", ...question })) && !signal.aborted;
 
-    // Loaded on first use, so that the window opens sooner.
-    const loaded = await import("../runtime/runtime.ts");
-    const runtime = new loaded.Runtime(this.#workspace, { onLog: keep });
+    const runtime = await startRuntime(this.#workspace, { onLog: keep });
     try {
-      const result = await runtime.perform(() => prepare(runtime, request), ask, signal);
-      return { ending: { type: "answered", result }, log };
+      return { ending: await answer(runtime, request, ask, signal), log };
     } catch (error) {
       return { ending: endingOf(error, signal), log };
     } finally {

@@ -2,7 +2,7 @@ import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
 import type { Permission } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { describeOrigin } from "../../../shared/origin.ts";
-import type { Boundary, KeyChange } from "../../../shared/review.ts";
+import type { Boundary, KeyChange, Review } from "../../../shared/review.ts";
 import type { CallQuestion, WithheldTool } from "../../../shared/runtime.ts";
 import type { ReviewedSet, Reviewer } from "../../../shared/team.ts";
 import { refKey } from "../../../shared/workspace.ts";
@@ -12,6 +12,7 @@ import { assertAccepted } from "../trust/accept.ts";
 import type { Consent } from "../trust/approve.ts";
 import { type BoundaryPin, pinnedBoundary } from "../trust/boundaries.ts";
 import { noteRefusal } from "../trust/journal.ts";
+import { acceptedRisk } from "../trust/risk.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** What the final yes is about. All of it comes from the bytes, none from the page. */
@@ -31,6 +32,8 @@ export interface ApprovalQuestion {
   boundaries: Boundary[];
   /** The ids of the guards among them that are to let calls through when they cannot answer. */
   failOpen: string[];
+  /** Each member among them that has a high-severity finding, and the reason given for it. */
+  acceptedRisks: string[];
   /** For an update: where it comes from, and whether it replaces edited files. */
   origin?: string;
   replacesEdits: boolean;
@@ -40,6 +43,14 @@ export interface ApprovalQuestion {
   /** The fingerprint of a key that a yes would trust. */
   newKey?: string;
   keyChange?: KeyChange;
+}
+
+/** One part for each plugin. Its action is `enable` where the package itself is approved. */
+export interface ClosureQuestion {
+  action: "closure";
+  name: string;
+  workspace: string;
+  parts: ApprovalQuestion[];
 }
 
 export interface ToolsQuestion {
@@ -99,6 +110,7 @@ export type Question =
   | SigningQuestion
   | LinkQuestion
   | ApprovalQuestion
+  | ClosureQuestion
   | ToolsQuestion
   | RulesQuestion
   | EditQuestion
@@ -114,8 +126,16 @@ interface ApprovalRequest {
   steps?: string[];
 }
 
+function acceptedRisks(review: Review, pins: BoundaryPin[]): string[] {
+  return pins.flatMap((pin) => {
+    const { approved, risks } = pinnedBoundary(review.boundaries, review, pin);
+    const reason = approved ? undefined : acceptedRisk(review, pin, risks);
+    return reason === undefined ? [] : [`${pin.id}: ${reason}`];
+  });
+}
+
 /** Refuses, before anyone is asked, what could not be approved. */
-function approvalQuestion(
+export function approvalQuestion(
   workspace: Workspace,
   { review, current }: OpenReview,
   { action, digest, boundaries: pins, steps }: ApprovalRequest,
@@ -138,6 +158,7 @@ function approvalQuestion(
     concerns: [...new Set(serious.map((finding) => finding.title))],
     boundaries: [...new Set(pins.map((pin) => pinnedBoundary(review.boundaries, review, pin)))],
     failOpen: [...new Set(pins.filter((pin) => pin.failOpen).map((pin) => pin.id))],
+    acceptedRisks: acceptedRisks(review, pins),
     origin: isUpdate && review.origin ? describeOrigin(review.origin) : undefined,
     replacesEdits: review.localEdits !== undefined,
     steps,

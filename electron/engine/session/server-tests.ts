@@ -14,6 +14,7 @@ import { journalRefusals } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Confirm } from "./question.ts";
 import type { ServersHost } from "./servers.ts";
+import { replyOf } from "./tool-reply.ts";
 
 type ServerRef = CallInput<"getServerTest">;
 
@@ -29,13 +30,6 @@ const CHECK_EVERY_MS = 500;
 
 function keyOf({ ref, server }: ServerRef): string {
   return JSON.stringify([refKey(ref), server]);
-}
-
-function replyOf({ content, structuredContent, isError = false }: CallToolResult): ToolReply {
-  const parts = content.map((part) =>
-    part.type === "text" ? part.text : JSON.stringify(part, null, 2),
-  );
-  return { text: parts.join("\n") || JSON.stringify(structuredContent ?? {}, null, 2), isError };
 }
 
 /** The servers that a person tries out in the window. Each passes the same gate as a gateway's. */

@@ -1,6 +1,6 @@
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import type { Activity, CallInput, WorkspaceState } from "../../../shared/ipc.ts";
+import type { Activity, BoundaryOutlook, CallInput, WorkspaceState } from "../../../shared/ipc.ts";
 import type { SettingState } from "../../../shared/program.ts";
 import type { FileContent, FileDiff, Review } from "../../../shared/review.ts";
 import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
@@ -20,6 +20,7 @@ import { describeTrashed, readTrash } from "../workspace/trash.ts";
 import { type Workspace, workspaceInfo } from "../workspace/workspace.ts";
 import { Adoptions } from "./adoptions.ts";
 import type { Agents } from "./agents.ts";
+import { Closures } from "./closures.ts";
 import { Imports } from "./imports.ts";
 import type { Network } from "./network.ts";
 import type { Permissions } from "./permissions.ts";
@@ -37,6 +38,7 @@ export class WorkspaceSession {
   readonly imports: Imports;
   readonly updates: Updates;
   readonly adoptions: Adoptions;
+  readonly closures: Closures;
   readonly servers: Servers;
   readonly runs: ProgramRuns;
   readonly #network: Network;
@@ -48,6 +50,7 @@ export class WorkspaceSession {
     this.imports = new Imports(workspace, network);
     this.updates = new Updates(workspace, network, host.confirm);
     this.adoptions = new Adoptions(workspace, host.confirm);
+    this.closures = new Closures(workspace, host.confirm);
     this.servers = new Servers(workspace, host);
     this.runs = new ProgramRuns(workspace, host.confirm);
     this.#network = network;
@@ -84,6 +87,7 @@ export class WorkspaceSession {
   discardPreview(): null {
     this.imports.previews.discard();
     this.updates.previews.discard();
+    this.closures.previews.discard();
     return null;
   }
 
@@ -99,6 +103,13 @@ export class WorkspaceSession {
 
   diffFile({ digest, path, against }: CallInput<"diffFile">): FileDiff {
     return reviewedDiff(this.#shown(digest), path, against);
+  }
+
+  async describeBoundaries({
+    digest,
+  }: CallInput<"describeBoundaries">): Promise<BoundaryOutlook[]> {
+    const shown = this.#shown(digest);
+    return (await import("./outlook.ts")).outlooksOf(shown.current);
   }
 
   enable({ ref, digest, boundaries }: CallInput<"enable">): Promise<"enabled" | "cancelled"> {
@@ -192,6 +203,7 @@ export class WorkspaceSession {
       this.#lastReview,
       this.imports.previews.pending,
       this.adoptions.previews.pending,
+      ...this.closures.shown(),
     ];
     const shown = open.find((each) => each?.review.digest === digest);
     if (shown === undefined) {

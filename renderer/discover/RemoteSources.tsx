@@ -5,10 +5,10 @@ import type { Installed } from "../../shared/workspace.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { FailureNotice } from "../ui/FailureNotice.tsx";
 import { useDiscovery } from "./discover-store.ts";
-import { GitHubForm } from "./GitHubForm.tsx";
+import { RemoteForm } from "./RemoteForm.tsx";
 import { ScanResults } from "./ScanResults.tsx";
 import { SearchResults } from "./SearchResults.tsx";
-import "./GitHubSources.css";
+import "./RemoteSources.css";
 
 function Found(): ReactNode {
   const search = useDiscovery((discovery) => discovery.search);
@@ -18,25 +18,25 @@ function Found(): ReactNode {
   return (
     <EmptyState
       icon={FolderGit2}
-      title="See what a repository holds"
-      text="Paste a repository or marketplace, such as anthropics/skills, or search by words. Every file is checked against its commit, and nothing runs."
+      title="See what a repository or package holds"
+      text="Paste a GitHub repository such as anthropics/skills, npm:name or a git URL, or search GitHub by words. Every file is checked against its commit or integrity hash, and nothing runs."
     />
   );
 }
 
-interface GitHubSourcesProps {
+interface RemoteSourcesProps {
   kind: ExtensionKind;
   installed: Installed[];
 }
 
-export function GitHubSources(props: GitHubSourcesProps): ReactNode {
+export function RemoteSources(props: RemoteSourcesProps): ReactNode {
   const request = useDiscovery((discovery) => discovery.request);
-  const open = useDiscovery((discovery) => discovery.github);
+  const open = useDiscovery((discovery) => discovery.remote);
   return (
     <>
-      <GitHubForm />
+      <RemoteForm />
       {request.step === "failed" && (
-        <div className="github-failure">
+        <div className="remote-failure">
           <FailureNotice error={request.error} onRetry={request.retry} />
         </div>
       )}

@@ -1,11 +1,11 @@
 import { GitBranch, Search } from "lucide-react";
 import type { ReactNode, SubmitEvent } from "react";
 import { Button } from "../ui/Button.tsx";
-import { scanGitHub, searchGitHub, useDiscovery } from "./discover-store.ts";
+import { scanRemote, searchGitHub, useDiscovery } from "./discover-store.ts";
 import { namesRepository } from "./names-repository.ts";
 import "../ui/Field.css";
 
-export function GitHubForm(): ReactNode {
+export function RemoteForm(): ReactNode {
   const { text, ref, request } = useDiscovery();
   const wanted = text.trim();
   const isSource = namesRepository(wanted);
@@ -14,18 +14,18 @@ export function GitHubForm(): ReactNode {
   function submit(event: SubmitEvent): void {
     event.preventDefault();
     if (isIdle) {
-      void (isSource ? scanGitHub(wanted, ref.trim()) : searchGitHub(wanted));
+      void (isSource ? scanRemote(wanted, ref.trim()) : searchGitHub(wanted));
     }
   }
 
   return (
-    <form className="github-form" onSubmit={submit}>
+    <form className="remote-form" onSubmit={submit}>
       <label className="field">
         <Search />
         <input
           type="search"
-          aria-label="Repository, URL or words"
-          placeholder="owner/repo, a GitHub URL, or words to search for"
+          aria-label="Repository, package or words"
+          placeholder="owner/repo, npm:name, a git URL, or words to search GitHub for"
           spellCheck={false}
           maxLength={2000}
           value={text}
@@ -34,11 +34,11 @@ export function GitHubForm(): ReactNode {
       </label>
       {isSource && (
         <>
-          <label className="field github-ref">
+          <label className="field remote-ref">
             <GitBranch />
             <input
-              aria-label="Branch, tag or commit"
-              placeholder="Branch, tag or commit"
+              aria-label="Branch, tag, commit or version"
+              placeholder="Branch, tag or version"
               spellCheck={false}
               maxLength={255}
               value={ref}

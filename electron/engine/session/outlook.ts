@@ -1,0 +1,18 @@
+import type { BoundaryOutlook } from "../../../shared/ipc.ts";
+import { mappingOf } from "../delivery/packages/mapping.ts";
+import type { Package } from "../formats/package.ts";
+import { localToolsOf } from "../runtime/local-tools/declared.ts";
+import { obstacleTo } from "../runtime/local-tools/machine.ts";
+import { toolBoundaryOf } from "../trust/boundaries.ts";
+
+export function outlooksOf(opened: Package): BoundaryOutlook[] {
+  const { extension } = opened;
+  const obstacles = new Map(
+    localToolsOf(extension).map((tool) => [`tool:${tool.name}`, obstacleTo(tool)?.reason]),
+  );
+  return extension.boundaries.map(({ id }) => ({
+    id,
+    mappings: mappingOf(extension, id),
+    obstacle: obstacles.get(toolBoundaryOf(opened, id) ?? id),
+  }));
+}

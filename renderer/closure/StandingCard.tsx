@@ -1,0 +1,84 @@
+import { ListChecks } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { SelectionOrigin, Standing, StandingReason } from "../../shared/closure.ts";
+import type { Installed } from "../../shared/workspace.ts";
+import { refOf } from "../extensions/actions.ts";
+import { attempt } from "../state/attempt.ts";
+import { Button } from "../ui/Button.tsx";
+import { LongList } from "../ui/LongList.tsx";
+import { PackageText } from "../ui/PackageText.tsx";
+import { DeclineDialog } from "./DeclineDialog.tsx";
+import { StandingBadge } from "./StandingBadge.tsx";
+
+const ORIGINS: Record<SelectionOrigin, string> = {
+  source: "its source",
+  local: "you",
+  dependency: "a plugin that requires it",
+};
+
+/** The hints of the others name a command, which is a button here. */
+const SOLVED_ELSEWHERE: StandingReason["code"][] = [
+  "shadowed",
+  "cycle",
+  "dependency-missing",
+  "dependency-ambiguous",
+];
+
+function summaryOf({ state, origins }: Standing): string {
+  const wanted = new Intl.ListFormat("en").format(origins.map((origin) => ORIGINS[origin]));
+  const service = state === "selected" ? "Selecting approves nothing." : "It is out of service.";
+  return origins.length > 0 ? `Wanted by ${wanted}. ${service}` : service;
+}
+
+export function StandingReasons({ standing }: { standing: Standing }): ReactNode {
+  return (
+    standing.reasons.length > 0 && (
+      <LongList items={standing.reasons} first={5}>
+        {({ code, message, hint }) => (
+          <PackageText text={SOLVED_ELSEWHERE.includes(code) ? `${message} ${hint}` : message} />
+        )}
+      </LongList>
+    )
+  );
+}
+
+interface StandingCardProps {
+  row: Installed;
+  standing: Standing;
+  onReview: () => void;
+}
+
+export function StandingCard({ row, standing, onReview }: StandingCardProps): ReactNode {
+  const [isDeclining, setDeclining] = useState(false);
+  const isOwnChoice = standing.origins.includes("local");
+  const ref = refOf(row);
+  return (
+    <section className="card card-rows" aria-label="Standing">
+      <div className="stack">
+        <div className="card-row">
+          <StandingBadge state={standing.state} />
+          <p className="card-row-main soft">{summaryOf(standing)}</p>
+        </div>
+        <StandingReasons standing={standing} />
+        <div className="cluster">
+          <Button size="small" icon={ListChecks} onClick={onReview}>
+            Review with all it requires
+          </Button>
+          <Button size="small" onClick={() => attempt(isOwnChoice ? "unselect" : "select", ref)}>
+            {isOwnChoice ? "Unselect" : "Select"}
+          </Button>
+          {standing.declined ? (
+            <Button size="small" onClick={() => attempt("undecline", ref)}>
+              Take the decline back
+            </Button>
+          ) : (
+            <Button size="small" onClick={() => setDeclining(true)}>
+              Decline
+            </Button>
+          )}
+        </div>
+        {isDeclining && <DeclineDialog row={row} onClose={() => setDeclining(false)} />}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ReactNode } from "react";
+import { isInstructionPack } from "../../shared/closure.ts";
+import type { Review } from "../../shared/review.ts";
+import { Section } from "../ui/Section.tsx";
+import { BoundaryList } from "./BoundaryList.tsx";
+import type { BoundaryControls, Service } from "./controls.ts";
+
+interface BoundariesProps {
+  review: Review;
+  service: Service;
+  controls?: BoundaryControls;
+}
+
+export function Boundaries(props: BoundariesProps): ReactNode {
+  const { review } = props;
+  const packs = review.boundaries.filter(({ id }) => isInstructionPack(review, id));
+  const others = review.boundaries.filter(({ id }) => !isInstructionPack(review, id));
+  return (
+    <>
+      {others.length > 0 && (
+        <Section
+          title="Boundaries"
+          note="Each needs an approval of its own, and is off without it."
+        >
+          <BoundaryList boundaries={others} {...props} />
+        </Section>
+      )}
+      {packs.length > 0 && (
+        <Section
+          title="Instruction packs"
+          note="Your agent always reads these. Enable each on the enabled plugin's page."
+        >
+          <BoundaryList boundaries={packs} {...props} />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import { TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Boundary } from "../../shared/review.ts";
+import { FormField } from "../ui/FormField.tsx";
+import { PackageText } from "../ui/PackageText.tsx";
+import type { BoundaryControls } from "./controls.ts";
+
+interface RisksProps {
+  boundary: Boundary;
+  /** Given while it is about to be approved. */
+  controls?: BoundaryControls;
+}
+
+export function Risks({ boundary, controls }: RisksProps): ReactNode {
+  const { id, hash, risks = [] } = boundary;
+  if (risks.length === 0) {
+    return null;
+  }
+  const titles = [...new Set(risks.map(({ title }) => title))].join("; ");
+  return (
+    <>
+      <p className="boundary-caveat">
+        <TriangleAlert />
+        <PackageText text={`High severity, in its own files: ${titles}. See Findings.`} />
+      </p>
+      {controls && (
+        <FormField
+          label={`Why you accept the risk of ${id}`}
+          help="Required. It goes into the journal."
+          value={controls.reasons[hash] ?? ""}
+          onChange={(reason) => controls.onReason(boundary, reason)}
+        />
+      )}
+    </>
+  );
+}
