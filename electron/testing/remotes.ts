@@ -14,7 +14,7 @@ export async function serveRegistry(): Promise<LoopbackRegistry> {
   return registry;
 }
 
-function forgetNetworkSettings(): void {
+export function forgetNetworkSettings(): void {
   for (const name of Object.keys(process.env)) {
     if (/^(?:npm_config_|git_|(?:https?|all|no)_proxy$)/i.test(name)) {
       vi.stubEnv(name, undefined);

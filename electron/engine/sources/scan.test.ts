@@ -96,11 +96,27 @@ describe("a scan", () => {
   });
 
   test.each([
-    [{ source: "npm", package: "a" }, "npm"],
+    [{ source: "npm", package: "@a/b", version: "^1" }, "npm:@a/b@^1"],
+    [
+      { source: "url", url: "https://github.com.a.example/a" },
+      "git+https://github.com.a.example/a",
+    ],
+    [
+      { source: "git-subdir", url: "git@a.example:b", ref: "v1", path: "c" },
+      "git@a.example:b#v1::path:c",
+    ],
+  ])("the entry %j is %s", async (source, spec) => {
+    const [candidate] = await scan(marketplace([{ name: "a", source }]));
+    expect(candidate.source).toBe(spec);
+  });
+
+  test.each([
+    [{ source: "npm", package: "a", registry: "https://a.example" }, "registry of its own"],
+    [{ source: "npm", package: "../a" }, "npm package"],
     [{ source: "archive", url: "https://a.example/a.zip" }, "archive"],
     [{ source: "command", command: "make" }, "running a program"],
-    [{ source: "url", url: "https://github.com.a.example/a/b" }, "not a repository on GitHub"],
-    [{ source: "github", repo: "/etc/ssh" }, "not a repository on GitHub"],
+    [{ source: "url", url: "file:///etc" }, "not a remote repository"],
+    [{ source: "github", repo: "/etc/ssh" }, "not a remote repository"],
     [{ source: "github", repo: "a/.." }, "not one that GitHub can have"],
     [{ source: "github", repo: "a/b", ref: "../../c" }, "its path"],
     [{ source: "git-subdir", url: "a/b", path: "../c" }, "its path"],
@@ -235,7 +251,7 @@ describe("importing all", () => {
       [
         ...ENTRIES,
         { name: "studio", source: "./", skills: ["./skills/art"], commands: ["./bare/commands"] },
-        { name: "packed", source: { source: "npm", package: "a" } },
+        { name: "packed", source: { source: "archive" } },
       ],
       FILES,
     );
@@ -245,7 +261,7 @@ describe("importing all", () => {
     expect(failed).toEqual([]);
     expect(skipped).toMatchObject([
       { path: ".", name: "Doc Skills", reason: expect.stringContaining("only skills") },
-      { path: ".", name: "packed", reason: expect.stringContaining("npm") },
+      { path: ".", name: "packed", reason: expect.stringContaining("archive") },
       { path: "kit/skills/tidy", reason: "It came with the plugin kit." },
       { path: "skills/art", reason: "It came with the plugin studio." },
       { name: "far", reason: expect.stringContaining("https://github.com/a/b") },

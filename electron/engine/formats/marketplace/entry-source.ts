@@ -8,15 +8,17 @@ import { innerPath } from "../vendor/paths.ts";
 /** Where a marketplace says that a plugin is. In both places, the root folder is `""`. */
 export type EntrySource =
   | { type: "local"; folder: string }
-  | { type: "github"; url: string; folder: string }
+  | { type: "elsewhere"; url: string; folder: string }
   | { type: "refused"; error: Failure };
 
 const COMMIT = /^[0-9a-f]{40}$/i;
 const REPOSITORY =
   /^(?:https:\/\/(?:www\.)?github\.com\/|git@github\.com:|ssh:\/\/git@github\.com\/)?([\w-]{1,39}\/[\w.-]{1,104})\/?$/i;
 
+const OTHER_HOST = /^(?:(?:https|ssh):\/\/|git@)[^#\s]+$/;
+const NPM_SPEC = /^(?:@[\w.-]+\/)?\w[\w.-]*@[^#:/]+$/;
+
 const NOT_FETCHED = new Map([
-  ["npm", "It comes from an npm package, which Plugseal does not fetch."],
   ["archive", "It comes from an archive on the web, which Plugseal does not fetch."],
   ["command", "It is fetched by running a program, and Plugseal runs nothing to import."],
 ]);
@@ -40,12 +42,30 @@ function local(path: unknown): EntrySource {
     : { type: "local", folder };
 }
 
-/** The URL is built from checked parts, so that it means one repository and never a local path. */
-function onGitHub(address: string, { path = "", ref, sha }: JsonObject): EntrySource {
-  const repository = REPOSITORY.exec(address)?.[1]?.replace(/\.git$/i, "");
-  if (repository === undefined) {
-    return notFetched(`It is in ${quoteName(address)}, which is not a repository on GitHub.`);
+function onNpm({ package: name, version = "latest", registry }: JsonObject): EntrySource {
+  if (registry !== undefined) {
+    return notFetched(
+      "It names an npm registry of its own, and only your npm settings choose one.",
+    );
   }
+  const spec = typeof name === "string" && typeof version === "string" ? `${name}@${version}` : "";
+  return NPM_SPEC.test(spec)
+    ? { type: "elsewhere", url: `npm:${spec}`, folder: "" }
+    : invalid("It does not name an npm package and a version.");
+}
+
+function onOtherHost(address: string, revision: string, folder: string): EntrySource {
+  if (!OTHER_HOST.test(address) || folder.includes("::")) {
+    return notFetched(`It is in ${quoteName(address)}, which is not a remote repository.`);
+  }
+  const parts = [revision === "HEAD" ? "" : revision, folder && `path:${folder}`];
+  const fragment = parts.filter((part) => part !== "").join("::");
+  const url = address.startsWith("git@") ? address : `git+${address}`;
+  return { type: "elsewhere", url: fragment === "" ? url : `${url}#${fragment}`, folder };
+}
+
+/** The URL is built from checked parts, so that it means one repository and never a local path. */
+function inRepository(address: string, { path = "", ref, sha }: JsonObject): EntrySource {
   if (sha !== undefined && (typeof sha !== "string" || !COMMIT.test(sha))) {
     return invalid("Its sha is not a full commit id.");
   }
@@ -54,11 +74,15 @@ function onGitHub(address: string, { path = "", ref, sha }: JsonObject): EntrySo
   if (typeof revision !== "string" || !isRefName(revision) || folder === undefined) {
     return invalid("Its ref or its path is not one that a repository can have.");
   }
+  const repository = REPOSITORY.exec(address)?.[1]?.replace(/\.git$/i, "");
+  if (repository === undefined) {
+    return onOtherHost(address, revision, folder);
+  }
   const isWhole = revision === "HEAD" && folder === "";
   const page = isWhole ? "" : `/tree/${encodePath(posix.join(revision, folder))}`;
   const url = `https://github.com/${repository}${page}`;
   return parseGitHubLocator(url)?.repository === repository
-    ? { type: "github", url, folder }
+    ? { type: "elsewhere", url, folder }
     : invalid("Its repository or its path is not one that GitHub can have.");
 }
 
@@ -66,7 +90,7 @@ function onGitHub(address: string, { path = "", ref, sha }: JsonObject): EntrySo
 export function entrySource(source: unknown, pluginRoot: string = "."): EntrySource {
   if (typeof source === "string") {
     if (source.includes(":")) {
-      return onGitHub(source, {});
+      return inRepository(source, {});
     }
     return local(/^[./\\]/.test(source) ? source : `${pluginRoot}/${source}`);
   }
@@ -76,6 +100,9 @@ export function entrySource(source: unknown, pluginRoot: string = "."): EntrySou
   const kind = source.source.trim().toLowerCase();
   if (kind === "local") {
     return local(source.path);
+  }
+  if (kind === "npm") {
+    return onNpm(source);
   }
   if (!["github", "url", "git-subdir"].includes(kind)) {
     const unknown = `Its source is of the kind ${quoteName(source.source)}, which Plugseal does not know.`;
@@ -88,5 +115,5 @@ export function entrySource(source: unknown, pluginRoot: string = "."): EntrySou
   if (address.startsWith(".")) {
     return local(typeof source.path === "string" ? `${address}/${source.path}` : address);
   }
-  return onGitHub(address, source);
+  return inRepository(address, source);
 }

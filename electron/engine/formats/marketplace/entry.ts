@@ -53,8 +53,8 @@ export function requireEntry(marketplace: Marketplace, name: string): LocalEntry
   if (source.type === "refused") {
     throw Refusal.from(source.error);
   }
-  if (source.type === "github") {
-    const message = `${quoteName(entry.name)} is in another repository.`;
+  if (source.type === "elsewhere") {
+    const message = `${quoteName(entry.name)} is in another repository or package.`;
     throw new Refusal("not-found", message, `Import it from ${source.url}`);
   }
   return { ...entry, name: entry.name, folder: source.folder };

@@ -31,7 +31,7 @@ export function listingOf(root: PackageRoot, format: FormatId, entry: Marketplac
   if (source.type === "refused") {
     return { ...said, type: "unusable", folder: "", error: source.error };
   }
-  if (source.type === "github") {
+  if (source.type === "elsewhere") {
     const note = notApplied(declaredComponents(fields), "only the other repository is read");
     return { ...said, ...note, type: "elsewhere", folder: source.folder, source: source.url };
   }
