@@ -58,7 +58,7 @@ export interface ToolHook {
   errorVisibility: "user" | "model_and_user";
 }
 
-/** `dormant`: its approval stands, but its extension is changed or disabled. */
+/** `dormant`: its approval stands, but its extension is changed, disabled or blocked. */
 export type ToolState =
   | "platform_mismatch"
   | "runtime_missing"

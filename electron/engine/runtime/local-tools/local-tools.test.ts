@@ -12,6 +12,8 @@ import {
 import { startRuntime } from "../../../testing/programs.ts";
 import { writeFiles } from "../../../testing/scratch.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
+import { select, unselect } from "../../closure/select.ts";
+import { ModuleOffer } from "../../gateway/module-offer.ts";
 import { Tools } from "../../gateway/tools.ts";
 import { readLedger } from "../../trust/ledger.ts";
 import { sealedPath } from "../../trust/store.ts";
@@ -124,6 +126,10 @@ test("an approval outlives a README edit, and ends with a change to the contract
   expect((await call("hello")).text).toBe("Hello");
   await approveInKit(project, "hook:hello");
 
+  await unselect(project, "kit");
+  expect(await kitStates(project)).toEqual(["dormant", "tool_unavailable"]);
+  await select(project, "kit");
+
   editKit(project, { "README.md": "New" });
   expect(await kitStates(project)).toEqual(["dormant", "tool_unavailable"]);
   expect((await refusal(call("hello"))).message).toContain("changed");
@@ -169,7 +175,8 @@ test("the gateway lists a tool once its plugin is whole, and the rules decide an
   const tools = { ...HELLO.tools, needed: { availability: "required" }, spare: {} };
   await installKit(project, { tools }, ["tool:hello"]);
   const runtime = new Runtime(project, { servesAgent: true });
-  const gateway = new Tools(runtime, { onChange() {}, warn() {} });
+  const events = { onChange() {}, warn() {} };
+  const gateway = new Tools(runtime, events, new ModuleOffer(runtime, events));
   const names = async () => (await gateway.list()).map(({ name }) => name);
   const call = (name: string, answer?: boolean) =>
     runtime.perform(

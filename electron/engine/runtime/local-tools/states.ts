@@ -7,6 +7,7 @@ import type {
   ToolStatus,
 } from "../../../../shared/local-tool.ts";
 import { refKey } from "../../../../shared/workspace.ts";
+import { presentStanding } from "../../closure/in-service.ts";
 import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
 import { type BoundaryPin, isApproved, requireBoundary } from "../../trust/boundaries.ts";
@@ -23,7 +24,7 @@ export interface LocalStatuses {
 }
 
 type Unapproved = "pending_approval" | "hash_drift" | "revoked";
-type SealState = "approved_not_staged" | "audit_failure" | "ready";
+type Service = "dormant" | "approved_not_staged" | "audit_failure" | "ready";
 type Finding<State> = { state: State; reason?: string };
 
 const WHY_UNAPPROVED: Record<Unapproved, string> = {
@@ -33,7 +34,7 @@ const WHY_UNAPPROVED: Record<Unapproved, string> = {
 };
 
 const WHY_OUT_OF_SERVICE = {
-  dormant: "Its approval stands, but its extension is changed or disabled.",
+  dormant: "Its approval stands, but its extension is changed, disabled or blocked.",
   approved_not_staged: "Its sealed copy is gone.",
   audit_failure: "Its sealed copy is not what was approved.",
 };
@@ -77,18 +78,20 @@ function approvalState(
   { extension, snapshot }: Package,
   record: LedgerRecord | undefined,
   pin: BoundaryPin,
-  seal: SealState,
+  service: Service,
 ): Finding<ToolState> {
   if (!isApproved(record, pin)) {
     return unapproved(unapprovedState(record, pin.id), extension, pin.id);
   }
-  const state = record?.enabled && record.approval?.digest === snapshot.digest ? seal : "dormant";
+  const state =
+    record?.enabled && record.approval?.digest === snapshot.digest ? service : "dormant";
   if (state === "ready") {
     return { state };
   }
+  const verb = state === "dormant" ? "show" : "enable";
   return {
     state,
-    reason: `${WHY_OUT_OF_SERVICE[state]} Run: plugseal enable ${refKey(extension)}`,
+    reason: `${WHY_OUT_OF_SERVICE[state]} Run: plugseal ${verb} ${refKey(extension)}`,
   };
 }
 
@@ -96,10 +99,10 @@ function toolStatus(
   opened: Package,
   record: LedgerRecord | undefined,
   tool: LocalTool,
-  seal: SealState,
+  service: Service,
 ): ToolStatus {
   const pin = pinOf(opened, `tool:${tool.name}`);
-  const finding = obstacleTo(tool) ?? approvalState(opened, record, pin, seal);
+  const finding = obstacleTo(tool) ?? approvalState(opened, record, pin, service);
   return { ...factsOf(opened, record, pin), ...finding, tool };
 }
 
@@ -124,28 +127,35 @@ function hookStatus(
   return { ...facts, ...unapproved(state, opened.extension, pin.id) };
 }
 
-/** The state of each local tool and tool hook. Without `seal`, the sealed copy is taken as intact. */
+/** The state of each local tool and tool hook. `service` is what an approved tool is in. */
 export function localStatuses(
   opened: Package,
   record: LedgerRecord | undefined,
-  seal: SealState = "ready",
+  service: Service = "ready",
 ): LocalStatuses {
   const { extension } = opened;
-  const tools = localToolsOf(extension).map((tool) => toolStatus(opened, record, tool, seal));
+  const tools = localToolsOf(extension).map((tool) => toolStatus(opened, record, tool, service));
   const hooks = toolHooksOf(extension).map((hook) => hookStatus(opened, record, hook, tools));
   return { tools, hooks };
 }
 
-/** The same, having hashed the sealed copy again. */
+async function serviceOf(workspace: Workspace, record: LedgerRecord | undefined): Promise<Service> {
+  if (record?.approval === undefined) {
+    return "dormant";
+  }
+  const { approval } = record;
+  if ((await readSealed(workspace.home, approval)) === undefined) {
+    return exists(sealedPath(workspace.home, approval)) ? "audit_failure" : "approved_not_staged";
+  }
+  const standing = await presentStanding(workspace, record);
+  return standing?.reasons.length ? "dormant" : "ready";
+}
+
+/** The same, having hashed the sealed copy, and whatever the extension requires, again. */
 export async function auditedStatuses(
-  { home }: Workspace,
+  workspace: Workspace,
   opened: Package,
   record: LedgerRecord | undefined,
 ): Promise<LocalStatuses> {
-  const approval = record?.approval;
-  if (approval === undefined || (await readSealed(home, approval)) !== undefined) {
-    return localStatuses(opened, record);
-  }
-  const isThere = exists(sealedPath(home, approval));
-  return localStatuses(opened, record, isThere ? "audit_failure" : "approved_not_staged");
+  return localStatuses(opened, record, await serviceOf(workspace, record));
 }
