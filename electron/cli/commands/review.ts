@@ -28,6 +28,7 @@ interface ReviewOptions extends SourceOptions {
 
 const BUILT_IN = "builtin:";
 const SOURCE_ONLY = /[\\/]|^\.|^bundled:/;
+const NPM_OR_SSH = /^npm:|@.+:/;
 
 function failureOf(shown: OpenReview): Failure | undefined {
   return signatureRefusal(shown.current)?.toFailure();
@@ -59,7 +60,8 @@ export async function review(target: string, options: ReviewOptions): Promise<Re
     return reviewReport(reviewPackage(ledger, opened), options, []);
   }
   const index = SOURCE_ONLY.test(target) ? undefined : new SlotIndex(workspace, ledger);
-  if (index === undefined || (index.matches(target).length === 0 && existsSync(target))) {
+  const mayBeSource = NPM_OR_SSH.test(target) || existsSync(target);
+  if (index === undefined || (index.matches(target).length === 0 && mayBeSource)) {
     const offered = reviewPackage(ledger, await readSource(target, options));
     const shown = await withSignedReviews(workspace, ledger, offered);
     return reviewReport(shown, options, ["install", target, ...sourceFlags(options)]);

@@ -46,7 +46,7 @@ function checkCells({ id, status, error }: UpdateCheck): Span[] {
   const words: Record<UpdateCheck["status"], Span> = {
     current: "Up to date",
     outdated: styled("yellow", "Update available"),
-    pinned: styled("dim", "Pinned to a commit"),
+    pinned: styled("dim", "Pinned to a commit or version"),
     "no-origin": styled("dim", "No known origin"),
     unknown: styled("red", `Could not check: ${error?.message}`),
   };
