@@ -72,7 +72,7 @@ describe("entries", () => {
   });
 
   it("let a project switch off, and never switch on what the user switched off", () => {
-    const { modules, builtIns } = declaredBy(
+    const { modules, builtIns, switchedOff } = declaredBy(
       [
         { package: "a", enabled: true },
         { package: "b", enabled: false },
@@ -88,6 +88,7 @@ describe("entries", () => {
       ],
     );
     expect(modules.map(isSwitchedOff)).toEqual([true, true]);
+    expect(switchedOff).toEqual(["codework.tool.bash", "codework.tool.edit"]);
     expect(Object.keys(builtIns).filter((id) => builtIns[id])).toEqual([
       "codework.tool.read",
       "codework.tool.write",

@@ -34,6 +34,8 @@ export interface DeclaredPlugins {
   /** In entry order, the user's first. */
   modules: DeclaredModule[];
   builtIns: Record<BuiltInId, boolean>;
+  /** Those that an entry switches off. A default alone takes no alias from another plugin. */
+  switchedOff: BuiltInId[];
   /** Whether any settings have a `plugins` array. */
   hasSettings: boolean;
 }
@@ -91,13 +93,14 @@ function configureId(merge: Merge, { scope }: SettingsFile, entry: ConfigEntry):
   }
 }
 
-/** Someone who does not use CodeWork has not asked for its defaults, and keeps every built-in. */
-function builtInsOf(switches: Switch[], hasSettings: boolean): Record<BuiltInId, boolean> {
-  const states = BUILT_IN_IDS.map((id) => {
-    const chosen = decide(switches.filter(({ plugin }) => plugin === id));
-    return [id, chosen ?? (BUILT_IN_DEFAULTS[id] || !hasSettings)];
-  });
-  return Object.fromEntries(states);
+function builtInsOf(switches: Switch[]): Pick<DeclaredPlugins, "builtIns" | "switchedOff"> {
+  const choiceOf = (id: BuiltInId): boolean | undefined =>
+    decide(switches.filter(({ plugin }) => plugin === id));
+  const states = BUILT_IN_IDS.map((id) => [id, choiceOf(id) ?? BUILT_IN_DEFAULTS[id]]);
+  return {
+    builtIns: Object.fromEntries(states),
+    switchedOff: BUILT_IN_IDS.filter((id) => choiceOf(id) === false),
+  };
 }
 
 /**
@@ -120,8 +123,8 @@ export function declaredPlugins(workspace: Workspace): DeclaredPlugins {
       }
     }
   }
-  const builtIns = builtInsOf(merge.builtInSwitches, hasSettings);
-  return { modules: [...merge.modules.values()], builtIns, hasSettings };
+  const modules = [...merge.modules.values()];
+  return { modules, ...builtInsOf(merge.builtInSwitches), hasSettings };
 }
 
 /** For a module that has said its id. Undefined where no entry switches it, so `optIn` decides. */

@@ -40,9 +40,9 @@ export function switchedOff(tool: BuiltInTool): Refusal {
   );
 }
 
-/** The switches hold for other plugins' aliases of a built-in tool too. */
+/** An entry that switches one off holds for other plugins' aliases of a built-in tool too. */
 export async function assertSwitchedOn(caller: Workspace, tool: BuiltInTool): Promise<void> {
-  if ((await declaredFor(caller))?.builtIns[`codework.tool.${tool}`] === false) {
+  if ((await declaredFor(caller))?.switchedOff.includes(`codework.tool.${tool}`)) {
     throw switchedOff(tool);
   }
 }
@@ -51,7 +51,7 @@ export async function assertSwitchedOn(caller: Workspace, tool: BuiltInTool): Pr
 export async function isSwitchedOn(caller: Workspace): Promise<(tool: BuiltInTool) => boolean> {
   try {
     const declared = await declaredFor(caller);
-    return (tool) => declared?.builtIns[`codework.tool.${tool}`] ?? true;
+    return (tool) => !declared?.switchedOff.includes(`codework.tool.${tool}`);
   } catch (error) {
     expectedFailure(error);
     return () => false;
