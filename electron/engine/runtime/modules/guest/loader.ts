@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { compileFunction, type Module, SourceTextModule, SyntheticModule } from "node:vm";
 import type { SealedFiles } from "../wire.ts";
 import { SealedCopy } from "./sealed-files.ts";
-import { readSource, type Source } from "./source.ts";
+import { loadLexer, readSource, type Source } from "./source.ts";
 import { suppliedModule } from "./supplied.ts";
 import { unsupported } from "./unsupported.ts";
 
@@ -43,6 +43,7 @@ export class Loader {
   }
 
   async defaultExport(entry: string): Promise<unknown> {
+    await loadLexer();
     const { namespace } = await this.#evaluated(this.#moduleAt(entry));
     const exported = (namespace as { default?: { __esModule?: true; default?: unknown } }).default;
     return exported?.__esModule ? exported.default : exported;

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
-import { parse } from "es-module-lexer/js";
+import { parse } from "es-module-lexer";
 import { transform } from "sucrase";
 import type { SealedCopy } from "./sealed-files.ts";
 import { unsupported } from "./unsupported.ts";
+
+export { init as loadLexer } from "es-module-lexer";
 
 export interface Source {
   format: "module" | "commonjs" | "json";
