@@ -54,7 +54,8 @@ async function whyNotStrict({ extension, snapshot }: Package): Promise<string | 
     return `${link.path} is not a regular file.`;
   }
   try {
-    await openPackage(snapshotTree(extension.id, snapshot), { kind: extension.kind, strict: true });
+    const { id, kind, placement } = extension;
+    await openPackage(snapshotTree(id, snapshot), { kind, placement, strict: true });
     return undefined;
   } catch (error) {
     return expectedFailure(error).message;

@@ -1,15 +1,8 @@
-import { type Static, type TObject, type TProperties, type TUnsafe, Type } from "@sinclair/typebox";
+import { type Static, Type } from "@sinclair/typebox";
+import { closed, oneOf } from "../closed-schema.ts";
 import { HOOK_TYPES } from "./hook-types.ts";
 
 const MAX_ITEMS = { maxItems: 128 };
-
-function closed<Fields extends TProperties>(fields: Fields): TObject<Fields> {
-  return Type.Object(fields, { additionalProperties: false });
-}
-
-function oneOf<const Value extends string>(values: Value[]): TUnsafe<Value> {
-  return Type.Unsafe<Value>({ type: "string", enum: values });
-}
 
 const Id = Type.String({ pattern: "^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$" });
 const Words = Type.Array(Type.String());

@@ -234,10 +234,10 @@ test("another product's manifest of the same name is not taken for Cortex's", as
     ),
   });
   expect(await scanSource(openLocal(folder), false)).toMatchObject([
+    { path: "dalo", format: "dalo" },
     { path: "skill", format: "skill" },
     { path: "tally", format: "cortex" },
+    { path: "unversioned", format: "dalo" },
   ]);
-  for (const name of ["dalo", "lower", "unversioned"]) {
-    expect((await refusal(open(join(folder, name)))).message).toContain("not a Cortex manifest");
-  }
+  expect((await refusal(open(join(folder, "lower")))).message).toContain("not a Cortex manifest");
 });

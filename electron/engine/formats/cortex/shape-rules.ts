@@ -1,18 +1,9 @@
 import type { DefinedError } from "ajv";
-import { count } from "../../../../shared/wording.ts";
 import { type Fault, follow, notAllowed, type Wording } from "../fault.ts";
-import { type JsonObject, type JsonPath, quoteName } from "../json.ts";
+import type { JsonObject, JsonPath } from "../json.ts";
+import { shapeFault } from "../toml-shape.ts";
 import { HOOK_POINTS } from "./hook-types.ts";
 import validate from "./manifest-schema.ts?validator";
-
-const TYPE_WORDS: Record<string, string> = {
-  string: "text in double quotes",
-  array: "a list: in [ ], or as [[tables]] in double brackets",
-  object: "a table",
-  boolean: "true or false",
-  number: "a number",
-  integer: "a whole number",
-};
 
 const PERMISSION_FORMS =
   'Write "clipboard", "notifications", or a table with one of read_file, write_file, execute, network, environment and config, such as { read_file = { paths = ["src/**"] } }.';
@@ -21,16 +12,14 @@ function isPermission(path: JsonPath): boolean {
   return path[0] === "permissions" && path.length === 2;
 }
 
-function unknownFieldFix(parent: JsonPath, key: string): string {
+function unknownFieldFix(parent: JsonPath, key: string): string | undefined {
   if (key === "capabilities" || key === "permissions") {
     return "Move it to the top of the file, above the first [table].";
   }
   if (parent[0] === "hooks") {
     return "A hook has only hook_type, priority, pattern and function.";
   }
-  return isPermission(parent)
-    ? PERMISSION_FORMS
-    : "Check its spelling and letter case, or remove it.";
+  return isPermission(parent) ? PERMISSION_FORMS : undefined;
 }
 
 function unknownChoice(path: JsonPath, value: unknown, allowed: unknown[]): Wording {
@@ -44,56 +33,41 @@ function unknownChoice(path: JsonPath, value: unknown, allowed: unknown[]): Word
   return isPermission(path) ? { ...wording, fix: PERMISSION_FORMS } : wording;
 }
 
-function wordingOf(error: DefinedError, path: JsonPath, value: unknown): Wording {
+/** Where Cortex has more to say than any closed schema has. */
+function ownWording(error: DefinedError, path: JsonPath): Partial<Wording> {
   switch (error.keyword) {
-    case "type":
-      return {
-        message: "The value has the wrong type.",
-        fix: `Write it as ${TYPE_WORDS[error.params.type]}.`,
-      };
-    case "const":
-      return notAllowed(value, [error.params.allowedValue]);
-    case "enum":
-      return unknownChoice(path, value, error.params.allowedValues);
+    case "additionalProperties": {
+      const fix = unknownFieldFix(path, error.params.additionalProperty);
+      return fix === undefined ? {} : { fix };
+    }
+    case "required":
+      return error.params.missingProperty === "plugin"
+        ? { fix: "Add a [plugin] table with id, name and version." }
+        : {};
     case "minimum":
-    case "maximum": {
-      const isLimit = path[0] !== "hooks";
-      const side = error.keyword === "minimum" ? "least" : "most";
-      return {
-        message: isLimit ? "Runtime limits exceed supported bounds" : "The number is out of range.",
-        fix: `Use at ${side} ${error.params.limit}.`,
-      };
-    }
-    case "maxItems": {
-      const limit = count(error.params.limit, "entry", "entries");
-      return { message: `There are more than ${limit}.`, fix: "Remove some." };
-    }
-    case "minProperties":
-    case "maxProperties":
-      return { message: "A permission's table has exactly one key.", fix: PERMISSION_FORMS };
-    case "pattern":
-      return {
-        message: "This is not a valid name.",
-        fix: "Use at most 64 ASCII letters, digits, - and _, starting with a letter or a digit.",
-      };
+    case "maximum":
+      return path[0] === "hooks" ? {} : { message: "Runtime limits exceed supported bounds" };
     default:
-      throw new Error(`The schema rule at ${error.schemaPath} has no wording.`);
+      return {};
   }
 }
 
 function faultOf(manifest: JsonObject, error: DefinedError): Fault {
   const { path, value } = follow(manifest, error.instancePath);
-  if (error.keyword === "additionalProperties") {
-    const key = error.params.additionalProperty;
-    const message = `The format has no field ${quoteName(key)} here.`;
-    return { path: [...path, key], message, fix: unknownFieldFix(path, key) };
+  switch (error.keyword) {
+    case "enum":
+      return { path, ...unknownChoice(path, value, error.params.allowedValues) };
+    case "minProperties":
+    case "maxProperties":
+      return { path, message: "A permission's table has exactly one key.", fix: PERMISSION_FORMS };
+    case "pattern": {
+      const fix =
+        "Use at most 64 ASCII letters, digits, - and _, starting with a letter or a digit.";
+      return { path, message: "This is not a valid name.", fix };
+    }
+    default:
+      return { ...shapeFault(manifest, error), ...ownWording(error, path) };
   }
-  if (error.keyword === "required") {
-    const key = error.params.missingProperty;
-    const wanted = key === "plugin" ? "a [plugin] table with id, name and version" : key;
-    return { path: [...path, key], message: "This field is missing.", fix: `Add ${wanted}.` };
-  }
-  return { path, ...wordingOf(error, path, value) };
 }
 
 /** What the schema finds, in words for an author. */

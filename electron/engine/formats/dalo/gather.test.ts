@@ -131,6 +131,14 @@ test("catalogs are listed as not fetched", async () => {
   });
 });
 
+test("a selection that misspells the source's id is listed, and selects nothing", async () => {
+  const selection = 'selection.plugins = [{ ref = "Company:demo", requirement = "required" }]';
+  const files = { "dalo.toml": `source.id = "company"\n${selection}` };
+  const { extension } = await demoIn(daloSource(PLUGINS, files));
+  expect(extension.placement?.selected).toBeUndefined();
+  expect(extension.omissions).toMatchObject([{ part: "selection of Company:demo" }]);
+});
+
 test.each<[string, Files]>([
   ["is ambiguous", { "more/copy/SKILL.md": skillText("review") }],
   ["dalo.toml:1: sources", { "dalo.toml": "[sources]" }],

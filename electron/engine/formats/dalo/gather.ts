@@ -47,6 +47,13 @@ function catalogOmissions({ catalog = [] }: SourceManifest): Omission[] {
   return catalog.map(({ id }) => ({ part: `catalog ${id}`, file: SOURCE_MANIFEST, reason }));
 }
 
+function selectionOmissions({ source, selection }: SourceManifest): Omission[] {
+  const reason = `It names another source than ${source?.id}, so it selects nothing here.`;
+  return (selection?.plugins ?? [])
+    .filter(({ ref }) => parseSelected(ref).source !== source?.id)
+    .map(({ ref }) => ({ part: `selection of ${ref}`, file: SOURCE_MANIFEST, reason }));
+}
+
 async function stableIdFaults(source: DaloSource, { plugin }: DaloManifest): Promise<Fault[]> {
   const holders = plugin.id === undefined ? [] : await source.holdersOf(plugin.id);
   const message = `Several plugins have this id: ${holders.slice(0, 5).join(", ")}.`;
@@ -85,6 +92,6 @@ export async function gatherDalo(folder: SourceTree, from: Provenance): Promise<
     tree: keeping(source.tree, [root, ...members.map(({ path }) => path)]),
     placement: { sourceId, selected: selectionOf(declared, manifest) },
     levelsUp: 2,
-    omissions: catalogOmissions(declared),
+    omissions: [...catalogOmissions(declared), ...selectionOmissions(declared)],
   };
 }
