@@ -91,6 +91,16 @@ test("loads nothing but the hashed bytes, and refuses the rest of the SDK by nam
   expect(await resultOf(files)).toEqual(expected);
 });
 
+test("Tool.provide gives a handler the services of a layer", async () => {
+  const setup = `
+    const Word = Context.Service("acme/Word");
+    const definition = Tool.define({ name: "result", description: "", parameters: Schema.Struct({}), success: Schema.String });
+    const tool = Tool.implement(definition, () => Effect.service(Word));
+    ctx.plugin.tools.add(Tool.provide(tool, Layer.succeed(Word, "given")));`;
+  const source = `import { Context, Layer } from "effect";${pluginText("acme.tool.kit", setup)}`;
+  expect(await resultOf(sealedCopy({ "index.ts": source }))).toBe("given");
+});
+
 test.each([
   [{ id: "codework.tool.mine" }, "codework. is reserved"],
   [{ id: "two.parts" }, "three lower-case parts"],
