@@ -61,4 +61,7 @@ test("a mistyped path goes to no registry, and the page can name no local one", 
     expect((await refusal(openRemote(text, {}))).code).toBe("invalid-source");
   }
   expect(registry.requests).toEqual([]);
+
+  registry.publish({ name: "kit", version: "1.0.0" });
+  expect((await openRemote("npm:kit", {})).originOf("")).toMatchObject({ version: "1.0.0" });
 });
