@@ -26,7 +26,8 @@ async function asInstalled(
     return { path, bytes, executable: executables.has(path) };
   });
   const snapshot = createSnapshot(withModes, [...leftOut]);
-  const captured = await capturePackage(snapshotTree(slot.id, snapshot), { kind: slot.kind });
+  const { kind, placement } = slot;
+  const captured = await capturePackage(snapshotTree(slot.id, snapshot), { kind, placement });
   const { extension } = await readAsInstalled(slot, captured);
   return { snapshot, extension, origin };
 }

@@ -12,8 +12,8 @@ const MAX_BYTES = 16 * KIB;
 
 /** The part of a placement that travels with a clone. It names things, and approves none. */
 export function sharedPlacement(placement: Placement | undefined): SharedPlacement | undefined {
-  const { sourceId, selected } = placement ?? {};
-  return sourceId === undefined ? undefined : { sourceId, selected };
+  const { sourceId, selected, module } = placement ?? {};
+  return (sourceId ?? module) === undefined ? undefined : { sourceId, selected, module };
 }
 
 /** For a folder that no ledger here knows. An origin file that cannot be read claims nothing. */

@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { type Files, packageFolder } from "../../../testing/scratch.ts";
@@ -6,6 +6,8 @@ import { install, open, refusal, scratchWorkspace, statuses } from "../../../tes
 import { INSTALLATION_ROOT } from "../../installation.ts";
 import { openLocal } from "../../sources/local.ts";
 import { scanSource } from "../../sources/scan.ts";
+import { installFromLockfile } from "../../team/install.ts";
+import { writeLockfile } from "../../team/lock.ts";
 
 const PLUGIN = 'export default { id: "acme.tool.tidy", kind: "tool", setup() {} };\n';
 
@@ -61,6 +63,17 @@ describe("a script", () => {
     const workspace = scratchWorkspace();
     await install(workspace, join(project, "plugins/tidy.ts"));
     expect(await statuses(workspace)).toEqual({ tidy: "enabled" });
+
+    // Which of its files is loaded has to reach a clone, by the folder or by the lockfile.
+    await writeLockfile(workspace);
+    for (const committed of [".codeagent", "plugseal.lock.json"]) {
+      const clone = scratchWorkspace();
+      cpSync(join(workspace.root, committed), join(clone.root, committed), { recursive: true });
+      if (committed !== ".codeagent") {
+        await installFromLockfile(clone, {});
+      }
+      expect(await statuses(clone)).toEqual({ tidy: "disabled" });
+    }
   });
 
   it("keeps two versions apart, and follows a package manager's links", async () => {
