@@ -91,7 +91,7 @@ export function Packages({ packages }: { packages: DeliveryStatus[] }): ReactNod
     return null;
   }
   return (
-    <Section title="Packages" note="Plugins that an agent gets whole, or not at all.">
+    <Section title="Packages" note="Each waits until all that it requires is approved.">
       <LongList className="stack" items={packages}>
         {(status) => <Package status={status} />}
       </LongList>

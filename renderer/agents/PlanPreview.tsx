@@ -4,12 +4,13 @@ import type { Reply } from "../state/use-reply.ts";
 import { Replied } from "../ui/Replied.tsx";
 import { Section } from "../ui/Section.tsx";
 import { Notes } from "./Notes.tsx";
+import { Packages } from "./Packages.tsx";
 import { PlanOmissions, PlanSteps } from "./PlanSteps.tsx";
 
 export function PlanPreview({ reply }: { reply: Reply<DeliveryPlan> }): ReactNode {
   return (
     <Replied reply={reply} waiting="Working out the plan…">
-      {({ steps, omissions, notes }) => (
+      {({ steps, omissions, packages, notes }) => (
         <>
           <Notes title="Good to know" notes={notes} />
           <Section title="Plan" note="Everything else in these files and folders stays as it is.">
@@ -21,6 +22,7 @@ export function PlanPreview({ reply }: { reply: Reply<DeliveryPlan> }): ReactNod
               </div>
             )}
           </Section>
+          <Packages packages={packages} />
           <PlanOmissions omissions={omissions} />
         </>
       )}

@@ -40,7 +40,7 @@ function Questions({ preview: { token, closure }, onAgain, onClose }: QuestionsP
   const progress =
     pending === 0
       ? "Nothing here awaits approval."
-      : `${answered} of ${count(pending, "part")} ticked. The rest stay off.`;
+      : `${answered} of ${count(pending, "part")} ticked. Only what you tick is approved.`;
 
   async function approve(): Promise<void> {
     const outcome = await follow(call("approveClosure", { token, plugins: answersOf(all) }));

@@ -65,7 +65,7 @@ export function StandingCard({ row, standing, onReview }: StandingCardProps): Re
             Review with all it requires
           </Button>
           <Button size="small" onClick={() => attempt(isOwnChoice ? "unselect" : "select", ref)}>
-            {isOwnChoice ? "Unselect" : "Select"}
+            {isOwnChoice ? "Unselect" : "Select it yourself"}
           </Button>
           {standing.declined ? (
             <Button size="small" onClick={() => attempt("undecline", ref)}>

@@ -31,7 +31,7 @@ interface ScanResultsProps {
 
 function Candidates({ open, kind, installed }: ScanResultsProps): ReactNode {
   const { scan, query, kinds, selected, digests } = open;
-  const entries = useMemo(() => scanEntries(scan.candidates), [scan]);
+  const entries = useMemo(() => scanEntries(scan), [scan]);
   const shownKind = kinds[kind] ?? (ofKind(entries, kind).length > 0 ? kind : "all");
   const matches = useMemo(() => matching(entries, query), [entries, query]);
   const visible = useMemo(() => ofKind(matches, shownKind), [matches, shownKind]);

@@ -1,4 +1,4 @@
-import type { Candidate } from "../../shared/discovery.ts";
+import type { Candidate, Scan } from "../../shared/discovery.ts";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import { filterByWords } from "../ui/word-filter.ts";
 
@@ -10,10 +10,11 @@ export interface ScanEntry extends Candidate {
   title: string;
 }
 
-export function scanEntries(candidates: Candidate[]): ScanEntry[] {
+export function scanEntries({ candidates, origin }: Scan): ScanEntry[] {
+  const top = origin.type === "npm" ? origin.name : "Top folder";
   return candidates.map((candidate, index) => {
     const { name, entry, path } = candidate;
-    const folder = path === "." ? "Top folder" : path.slice(path.lastIndexOf("/") + 1);
+    const folder = path === "." ? top : path.slice(path.lastIndexOf("/") + 1);
     return { ...candidate, index, title: name ?? entry ?? folder };
   });
 }

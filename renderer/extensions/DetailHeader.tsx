@@ -18,6 +18,7 @@ export function DetailHeader({ row, review }: { row: Installed; review?: Review 
   );
   // A broken extension has these as its main actions, in the bar below.
   const isBroken = row.status === "invalid" || row.status === "missing";
+  const hasVersions = !row.inPlace && !(row.declared && row.status === "missing");
   return (
     <>
       <ReviewHeader
@@ -25,7 +26,7 @@ export function DetailHeader({ row, review }: { row: Installed; review?: Review 
         status={<StatusBadge status={row.status} />}
         actions={
           <>
-            {!row.inPlace && <VersionMenu row={row} />}
+            {hasVersions && <VersionMenu row={row} />}
             {!isBroken && actions}
           </>
         }

@@ -10,6 +10,7 @@ import { useTicks } from "../review/use-ticks.ts";
 import { ServersTab } from "../servers/ServersTab.tsx";
 import { SettingsTab } from "../settings/SettingsTab.tsx";
 import { SignReview } from "../team/SignReview.tsx";
+import { Button } from "../ui/Button.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { enable, revokeBoundary } from "./actions.ts";
 import { DecisionBar } from "./DecisionBar.tsx";
@@ -52,7 +53,8 @@ function StatusNotice({ row, review }: { row: Installed; review: Review }): Reac
 export function ReviewedDetail({ row, review }: { row: Installed; review: Review }): ReactNode {
   const { ticked, controls, clear } = useTicks(review);
   const [isReviewingClosure, setReviewingClosure] = useState(false);
-  const service = serviceOf(row, review);
+  const sealed = serviceOf(row, review);
+  const service = withStanding(sealed, row);
   const { standing } = row;
 
   function enablePack(boundary: Boundary, acceptRisk?: string): void {
@@ -61,7 +63,7 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
 
   const ownControls: BoundaryControls = {
     ...controls,
-    onEnable: service.state === "active" ? enablePack : undefined,
+    onEnable: sealed.state === "active" ? enablePack : undefined,
     onRevoke: (boundary) => revokeBoundary(row, boundary),
   };
   const notices = (
@@ -70,6 +72,13 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
       {row.declared && <DeclaredNotice row={row} declared={row.declared} />}
       {standing && (
         <StandingCard row={row} standing={standing} onReview={() => setReviewingClosure(true)} />
+      )}
+      {standing === undefined && (review.requires ?? []).length > 0 && (
+        <div className="cluster">
+          <Button size="small" onClick={() => setReviewingClosure(true)}>
+            Review with all it requires
+          </Button>
+        </div>
       )}
     </>
   );
@@ -91,7 +100,7 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
           notices={notices}
           signing={<SignReview review={review} ticked={ticked} />}
           servers={<ServersTab row={row} review={review} service={service} />}
-          run={<RunTab row={row} review={review} service={withStanding(service, row)} />}
+          run={<RunTab row={row} review={review} service={service} />}
           settings={<SettingsTab row={row} />}
           location={row.location}
         />

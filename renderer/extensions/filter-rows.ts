@@ -2,8 +2,11 @@ import type { Installed } from "../../shared/workspace.ts";
 import type { ListFilter, StatusFilter } from "../state/navigation-store.ts";
 import { filterByWords } from "../ui/word-filter.ts";
 
-export function needsAttention({ status }: Installed): boolean {
-  return status !== "enabled" && status !== "disabled";
+export function needsAttention({ status, standing }: Installed): boolean {
+  if (status === "enabled") {
+    return standing?.state === "blocked" || standing?.state === "shadowed";
+  }
+  return status !== "disabled";
 }
 
 function hasStatus(row: Installed, status: StatusFilter): boolean {

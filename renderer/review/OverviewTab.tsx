@@ -45,7 +45,7 @@ function HighFindings({ findings }: { findings: Finding[] }): ReactNode {
 
 function Abilities({ review }: { review: Review }): ReactNode {
   const { permissions, contributions, findings, boundaries } = review;
-  const code = boundaries.find(({ kind }) => kind === "native-code" || kind === "tool");
+  const isNative = boundaries.some(({ kind }) => kind === "native-code");
   const instructs = contributions.some(({ kind }) => INSTRUCTING.includes(kind));
   return (
     <Section
@@ -53,12 +53,11 @@ function Abilities({ review }: { review: Review }): ReactNode {
       note={permissions.length > 0 ? "Permissions are declared here, not granted." : undefined}
     >
       <ul className="card card-rows">
-        {code && (
+        {isNative && (
           <li className="card-row">
             <SeverityBadge severity="high" />
             <span className="card-row-main">
-              Runs code as you, outside any sandbox, once you approve its{" "}
-              {code.kind === "tool" ? "local tools" : "native code"}
+              Runs code as you, outside any sandbox, once you approve its native code
             </span>
           </li>
         )}
@@ -78,7 +77,7 @@ function Abilities({ review }: { review: Review }): ReactNode {
             </span>
           </li>
         )}
-        {!instructs && permissions.length === 0 && code === undefined && (
+        {!instructs && permissions.length === 0 && !isNative && (
           <li className="soft">It declares no permissions and adds no instructions.</li>
         )}
       </ul>

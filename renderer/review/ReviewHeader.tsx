@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import type { ExtensionKind } from "../../shared/extension.ts";
+import type { Program } from "../../shared/program.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { KINDS } from "./kinds.ts";
@@ -17,6 +18,7 @@ interface Subject {
   publisher?: string;
   publisherTrusted?: boolean;
   formatLabel?: string;
+  program?: Program;
   derived?: ("name" | "description")[];
 }
 
@@ -47,6 +49,7 @@ export function ReviewHeader({ subject, status, actions }: ReviewHeaderProps): R
   const { kind, id, name, description, version, publisher, formatLabel, derived = [] } = subject;
   const Icon = KINDS[kind].icon;
   const byline = subject.publisherTrusted ? `by ${publisher}` : `by ${publisher} (unverified)`;
+  const namesake = subject.program?.type === "module" ? "path" : "folder";
   const facts = [id, version && `v${version}`, formatLabel, publisher && byline];
   return (
     <div className="review-header">
@@ -59,7 +62,7 @@ export function ReviewHeader({ subject, status, actions }: ReviewHeaderProps): R
             <PackageText text={name} />
           </h2>
           {status}
-          {derived.includes("name") && <Badge>Name derived from the folder</Badge>}
+          {derived.includes("name") && <Badge>Name derived from the {namesake}</Badge>}
         </div>
         <p className="faint">
           <PackageText text={facts.filter(Boolean).join(" · ")} />

@@ -100,8 +100,8 @@ export function localToolSettings(tool: LocalTool): Setting[] {
 
 const FAILURE_POLICIES: Record<ToolHook["failurePolicy"], string> = {
   report: "The failure is reported",
-  fail_open: "The agent goes on",
-  fail_closed: "The agent is stopped",
+  fail_open: "The event goes ahead",
+  fail_closed: "The event is blocked",
 };
 
 export function toolHookSettings(hook: ToolHook): Setting[] {
