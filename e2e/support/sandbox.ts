@@ -45,7 +45,7 @@ export interface Sandbox {
 /** The tester's environment, without anything that leads to their own settings. */
 function environment(home: string, plugsealHome: string): Record<string, string> {
   const personal =
-    /^(PLUGSEAL_|CORTEX_|CLAUDE_|CODEX_|COPILOT_|GEMINI_|XDG_\w+_HOME$|FORCE_COLOR$|ELECTRON_RUN_AS_NODE$)/;
+    /^(npm_config_|NPM_CONFIG_|PLUGSEAL_|CORTEX_|CLAUDE_|CODEX_|COPILOT_|GEMINI_|XDG_\w+_HOME$|FORCE_COLOR$|ELECTRON_RUN_AS_NODE$)/;
   const kept = Object.entries(process.env).filter(([name]) => !personal.test(name));
   return {
     ...Object.fromEntries(kept),
@@ -64,6 +64,7 @@ function createSandbox(root: string, github: string): Sandbox {
     ...environment(home, plugsealHome),
     PLUGSEAL_GITHUB_API: github,
     PLUGSEAL_GITHUB_RAW: github,
+    npm_config_registry: github,
   };
   mkdirSync(home);
   mkdirSync(join(project, ".git"), { recursive: true });
@@ -109,7 +110,7 @@ function createSandbox(root: string, github: string): Sandbox {
 export const test = base.extend<{ sandbox: Sandbox }>({
   sandbox: async ({}, use) => {
     const root = realpathSync(mkdtempSync(join(tmpdir(), "plugseal-e2e-")));
-    // Unless a test brings a server of its own, GitHub is this empty one and never the real one.
+    // Unless a test brings a server of its own, GitHub and npm are this empty one.
     const github = createServer((_request, response) => response.writeHead(404).end());
     await once(github.listen(0, "127.0.0.1"), "listening");
     const { port } = github.address() as AddressInfo;
