@@ -81,7 +81,7 @@ test("CodeWork plugins come from a file, the settings and npm, and their tools r
     await button(preview, "Add to settings").click();
     await expect(details).toContainText("Its files stay where they are");
     await enableWithCode(app);
-    expect(settings()).toMatch(/^\/\/ Ours\.[^]*house-style\.ts/);
+    expect(settings()).toMatch(/^\/\/ Ours\..*house-style\.ts/s);
   });
 
   await test.step("an npm spec is scanned in Discover", async () => {
