@@ -1,12 +1,11 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { ManagedPolicy } from "../../../shared/permissions.ts";
-import type { Origin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { openPackage, type Package } from "../formats/package.ts";
 import { snapshotTree } from "../sources/snapshot-tree.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { compileGlob } from "./glob.ts";
+import { whyNotAmong } from "./allowed-sources.ts";
 import { readManagedPolicy } from "./managed.ts";
 
 interface Objection {
@@ -15,23 +14,6 @@ interface Objection {
 }
 
 const ASK = "ask whoever manages this machine";
-
-/** What the patterns of `allowed_sources` are matched against. One name has to match. */
-function sourceNames(origin: Origin): string[] {
-  switch (origin.type) {
-    case "github":
-      return [`github:${origin.repository.toLowerCase()}`];
-    case "npm":
-      return [`npm:${origin.name}`, `npm+${origin.registry}${origin.name}`];
-    case "git":
-      return [`git:${origin.url}`];
-    case "bundled":
-      return [`bundled:${origin.id}`];
-    case "path":
-    case "zip":
-      return [`path:${origin.path}`];
-  }
-}
 
 function whyNotFrom(patterns: string[], { origin, edited }: Package): string | undefined {
   if (origin === undefined) {
@@ -43,9 +25,7 @@ function whyNotFrom(patterns: string[], { origin, edited }: Package): string | u
   if (origin.type === "github" && origin.unconfirmed) {
     return "its commit is not on the repository's default branch, and may be a fork's";
   }
-  const names = sourceNames(origin);
-  const isAllowed = patterns.some((pattern) => names.some(compileGlob(pattern)));
-  return isAllowed ? undefined : `${names[0]} is not among them`;
+  return whyNotAmong(patterns, origin);
 }
 
 async function whyNotStrict({ extension, snapshot }: Package): Promise<string | undefined> {

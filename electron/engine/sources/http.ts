@@ -26,10 +26,16 @@ export interface Reply {
 }
 
 /** Each takes the place of its environment variable. */
-export interface Proxies {
+interface Proxies {
   httpProxy?: string;
   httpsProxy?: string;
   noProxy?: string;
+}
+
+/** What a source's own settings say about reaching it. */
+export interface Route extends Proxies {
+  /** PEM certificates, trusted in place of the usual authorities. */
+  ca?: Buffer;
 }
 
 export type Get = (request: Request) => Promise<Reply>;
@@ -90,14 +96,15 @@ export async function systemProxy(access: Access, url: URL): Promise<string | un
 export async function createDispatcher(
   proxy: string | undefined,
   fromEnvironment: boolean,
-  overrides?: Proxies,
+  { ca, ...overrides }: Route = {},
 ): Promise<Dispatcher> {
   const { Agent, EnvHttpProxyAgent, ProxyAgent } = await import("undici");
+  const tls = ca && { connect: { ca }, requestTls: { ca }, proxyTls: { ca } };
   try {
     if (fromEnvironment) {
-      return new EnvHttpProxyAgent(overrides);
+      return new EnvHttpProxyAgent({ ...overrides, ...tls });
     }
-    return proxy === undefined ? new Agent() : new ProxyAgent(proxy);
+    return proxy === undefined ? new Agent(tls) : new ProxyAgent({ uri: proxy, ...tls });
   } catch {
     throw new Refusal(
       "offline",
@@ -118,13 +125,13 @@ function retryPause({ status, headers }: Reply, usualMs: number): number | undef
 }
 
 /** GET within bounds of size and time, with a few retries. It follows no redirect. */
-export function createGet(access: Access, proxies?: Proxies): Get {
+export function createGet(access: Access, route?: Route): Get {
   const dispatchers = new Map<string | undefined, Promise<Dispatcher>>();
 
   async function dispatcherFor(url: URL): Promise<Dispatcher> {
-    const asksSystem = access.proxyFor !== undefined && proxies?.httpsProxy === undefined;
+    const asksSystem = access.proxyFor !== undefined && route?.httpsProxy === undefined;
     const proxy = asksSystem ? await systemProxy(access, url) : undefined;
-    const dispatcher = dispatchers.get(proxy) ?? createDispatcher(proxy, !asksSystem, proxies);
+    const dispatcher = dispatchers.get(proxy) ?? createDispatcher(proxy, !asksSystem, route);
     dispatchers.set(proxy, dispatcher);
     return dispatcher;
   }

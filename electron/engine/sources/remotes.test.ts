@@ -98,6 +98,16 @@ describe.each([
   });
 });
 
+test("an address that the managed policy does not allow is never asked", async () => {
+  const registry = await serveRegistry();
+  const policy = writeFiles(scratchFolder(), { "policy.json": '{"allowed_sources": ["npm:a"]}' });
+  vi.stubEnv("PLUGSEAL_ORG_POLICY_DIR", policy);
+  for (const text of ["npm:kit", `git+${registry.url}kit.git`]) {
+    expect((await refusal(install(text))).code).toBe("policy-restricted");
+  }
+  expect(registry.requests).toEqual([]);
+});
+
 test("a lockfile can name no transport helper, registry or other tarball", async () => {
   const { moving } = await onNpm("unused");
   const locked = JSON.parse(await lockfileOf(await install(moving)));

@@ -1,6 +1,8 @@
 import type { PinnedDependency } from "../../../shared/review.ts";
+import { assertMayFetch } from "../policy/allowed-sources.ts";
 import { subtree } from "../snapshot/tree.ts";
 import type { GitPlace } from "./git/source.ts";
+import { checkedUrl } from "./git/url.ts";
 import {
   type GitHubOrigins,
   type KnownOrigin,
@@ -55,11 +57,14 @@ export class Remotes {
         return this.#gitHub.open(place);
       case "git": {
         const { openGit } = await import("./git/source.ts");
+        assertMayFetch({ type: "git", url: checkedUrl(place.url) });
         return openGit(place, this.#access);
       }
       case "npm": {
         const { openNpm } = await import("./npm/source.ts");
-        return openNpm(place, await this.#openRegistry());
+        const registry = await this.#openRegistry();
+        assertMayFetch({ type: "npm", ...registry.named(place.name) });
+        return openNpm(place, registry);
       }
     }
   }

@@ -3,7 +3,7 @@ import { byteSize } from "../../../../shared/wording.ts";
 import { MIB } from "../../snapshot/profile.ts";
 import { createGet, type Reply } from "../http.ts";
 import type { Access } from "../source.ts";
-import { authorization, proxiesOf, type Settings } from "./settings.ts";
+import { authorization, routeOf, type Settings } from "./settings.ts";
 
 const MAX_BYTES = 64 * MIB;
 const MAX_REDIRECTS = 5;
@@ -56,7 +56,7 @@ function nextUrl(address: string, from: URL, registry: URL): URL {
 
 /** Follows redirects itself, so that each request gets only the credential that is meant for it. */
 export function createClient(access: Access, settings: Settings): Client {
-  const get = createGet(access, proxiesOf(settings));
+  const get = createGet(access, routeOf(settings));
 
   return async ({ registry, address, accept, subject }: Download): Promise<Buffer> => {
     let url = nextUrl(address, registry, registry);

@@ -66,7 +66,7 @@ export class Registry {
   /** An exact version that is in the cache needs no network. `integrity` is what a lock expects. */
   async fetch(name: string, wanted: string, integrity?: string): Promise<NpmPackage> {
     assertNotCancelled(this.access.signal);
-    const named = this.#named(name);
+    const named = this.named(name);
     const exact = semver.valid(wanted, { loose: true });
     const cached = exact === null ? undefined : cachedRelease(named, exact);
     const { version, tarball } =
@@ -83,7 +83,7 @@ export class Registry {
 
   /** The highest version of a range that `fetch` can give without the network. */
   cachedVersion(name: string, range: string): string | undefined {
-    return semver.maxSatisfying(cachedVersions(this.#named(name)), range) ?? undefined;
+    return semver.maxSatisfying(cachedVersions(this.named(name)), range) ?? undefined;
   }
 
   /** The version that npm would choose, whichever Node this is. */
@@ -111,7 +111,7 @@ export class Registry {
     return registryOf(this.#settings, name);
   }
 
-  #named(name: string): PackageName {
+  named(name: string): PackageName {
     const { origin, pathname } = this.#registryOf(name);
     return { registry: origin + pathname, name };
   }

@@ -5,7 +5,7 @@ import { unescape as unescapeUrl } from "node:querystring";
 import { parse } from "ini";
 import { Refusal } from "../../../../shared/failure.ts";
 import { ifPresent } from "../../files/system-error.ts";
-import type { Proxies } from "../http.ts";
+import type { Route } from "../http.ts";
 
 const PUBLIC_REGISTRY = "https://registry.npmjs.org/";
 const PREFIX = /^npm_config_/i;
@@ -26,9 +26,13 @@ function fromEnvironment(): [string, string][] {
   });
 }
 
-function fromFile(path: string | undefined): [string, string][] {
-  const file = path?.replace(/^~(?=[/\\])/, homedir());
-  const bytes = file === undefined ? undefined : ifPresent(() => readFileSync(file));
+/** As in npm, a file that a setting names need not exist. */
+function readNamed(path: string | undefined): Buffer | undefined {
+  return path ? ifPresent(() => readFileSync(path.replace(/^~(?=[/\\])/, homedir()))) : undefined;
+}
+
+function fromFile(file: string | undefined): [string, string][] {
+  const bytes = readNamed(file);
   // Passing over it would send the names of private packages to the public registry.
   if (bytes?.includes(0)) {
     throw new Refusal("invalid-config", `${file} is not UTF-8 text.`, "Save it as UTF-8.");
@@ -97,7 +101,25 @@ export function authorization(settings: Settings, registry: URL, url: URL): stri
   return credentialFor(settings, url) ?? credentialFor(settings, registry) ?? inUrl;
 }
 
-export function proxiesOf(settings: Settings): Proxies {
+function authoritiesOf(settings: Settings): Buffer | undefined {
+  const file = settings.get("cafile");
+  const bytes = readNamed(file);
+  if (bytes !== undefined && !bytes.includes("-----BEGIN ")) {
+    throw new Refusal(
+      "invalid-config",
+      `${file}, which the npm setting cafile names, holds no PEM certificate.`,
+      "Save the certificate as PEM text, or correct the setting in ~/.npmrc or in the environment.",
+    );
+  }
+  return bytes;
+}
+
+export function routeOf(settings: Settings): Route {
   const proxy = settings.get("https-proxy") || settings.get("proxy") || undefined;
-  return { httpProxy: proxy, httpsProxy: proxy, noProxy: settings.get("noproxy") };
+  return {
+    httpProxy: proxy,
+    httpsProxy: proxy,
+    noProxy: settings.get("noproxy"),
+    ca: authoritiesOf(settings),
+  };
 }

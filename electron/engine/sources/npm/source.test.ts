@@ -1,12 +1,16 @@
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readdirSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:https";
+import type { AddressInfo } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startProxy } from "../../../testing/github/proxy.ts";
 import type { LoopbackRegistry } from "../../../testing/npm.ts";
 import { serveRegistry } from "../../../testing/remotes.ts";
-import { writeFiles } from "../../../testing/scratch.ts";
+import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { refusal, skillText } from "../../../testing/workspace.ts";
 import { openFromSource } from "../../formats/package.ts";
 import { plugsealHome } from "../../workspace/home.ts";
@@ -131,4 +135,25 @@ test("names a refusal, a login page and an endless answer, and can be cancelled"
     return true;
   };
   expect((await refusal(read("npm:kit", { signal: stop.signal }))).code).toBe("cancelled");
+});
+
+test("trusts the certificate that cafile names", async () => {
+  await serveRegistry();
+  const cwd = scratchFolder();
+  const request = "req -x509 -newkey ed25519 -nodes -keyout key.pem -out ca.pem -subj /CN=test";
+  const words = [...request.split(" "), "-addext", "subjectAltName=IP:127.0.0.1"];
+  execFileSync("openssl", words, { cwd, stdio: "pipe" });
+  const [key, cert] = ["key.pem", "ca.pem"].map((name) => readFileSync(join(cwd, name)));
+  const server = createServer({ key, cert }, (_request, response) => response.writeHead(404).end());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  vi.stubEnv("npm_config_registry", `https://127.0.0.1:${(server.address() as AddressInfo).port}`);
+  expect((await refusal(read("npm:kit"))).message).toContain("SELF_SIGNED");
+
+  vi.stubEnv("npm_config_cafile", join(cwd, "ca.pem"));
+  for (const access of [{}, { proxyFor: async () => undefined }]) {
+    expect((await refusal(read("npm:kit", access))).code).toBe("not-found");
+  }
+  writeFiles(cwd, { "ca.pem": "Not a certificate." });
+  expect((await refusal(read("npm:kit"))).code).toBe("invalid-config");
 });
