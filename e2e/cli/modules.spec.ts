@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { approveBoundaries, test, writeRules } from "../support/gateway.ts";
-import { cliJson, install } from "../support/packages.ts";
+import { install } from "../support/packages.ts";
 import { CLI, expect, REPOSITORY } from "../support/sandbox.ts";
 
 const COUNT = "word-count__count_words";
@@ -29,7 +29,8 @@ test("a module's tool and prompt reach a client and `run`, under rules and hooks
   await approveBoundaries(sandbox, "guard");
 
   const run = ["run", "word-count", "--tool", "count_words", "--input", '{"path":"notes.txt"}'];
-  expect((await cliJson(sandbox, ...run)).result.content[0].text).toBe('{"words":3}');
+  const { json, stderr } = await sandbox.cli(...run, "--json");
+  expect([json.result.content[0].text, stderr]).toEqual(['{"words":3}', ""]);
   const electron = createRequire(import.meta.url)("electron");
   const env = { ...sandbox.env, ELECTRON_RUN_AS_NODE: "1" };
   const inElectron = execFileSync(electron, [CLI, ...run], { cwd: sandbox.project, env });

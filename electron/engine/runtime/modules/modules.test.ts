@@ -249,6 +249,23 @@ test("a module that hangs as it loads ends with its caller", async () => {
   expect(isAlive(Number(readFileSync(file, "utf8")))).toBe(false);
 });
 
+test("a caller who waits while the set changes gets the new set", async () => {
+  const workspace = scratchWorkspace();
+  const file = join(scratchFolder(), "mark");
+  const hangs = `import { writeFileSync } from "node:fs";
+    writeFileSync(${JSON.stringify(file)}, "");
+    while (true);`;
+  await declareModules(workspace, { hangs, good: pluginText("acme.tool.good", PID) });
+  const { runtime } = startRuntime(workspace);
+  const report = () => runtime.moduleReport({ kind: "plugin", id: "good" }).catch((error) => error);
+  const waiting = report();
+  await vi.waitFor(() => expect(existsSync(file)).toBe(true), PATIENCE);
+
+  await disableExtensions(workspace, ["hangs"]);
+  const reports = await Promise.all([waiting, report()]);
+  expect(reports).toMatchObject(Array(2).fill({ tools: [{ name: "pid" }] }));
+});
+
 test("the built-in ids switch tools, aliases and prompt parts, but a clone's settings add none", async () => {
   const workspace = scratchWorkspace();
   const tool = { name: "look", target: "read", permissions: ["workspace.read"] };

@@ -49,7 +49,16 @@ export class Modules {
       await this.#stop();
       return undefined;
     }
-    return unlessCancelled(this.#lifeFor(plan).started, signal);
+    const { started, ending } = this.#lifeFor(plan);
+    try {
+      return await unlessCancelled(started, signal);
+    } catch (error) {
+      // The set changed as it started, which is no reason to fail a caller who is still waiting.
+      if (ending.signal.aborted && !this.#isClosed && !signal?.aborted) {
+        return this.current(signal);
+      }
+      throw error;
+    }
   }
 
   /** Ends the process if it holds a module that could not be started in the same way now. */
