@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { commandLine } from "../../shared/command-line.ts";
+import { cliJson, install, skillText } from "../support/packages.ts";
 import { CLI, EXAMPLE, expect, REPOSITORY, type Sandbox, test } from "../support/sandbox.ts";
 
 test.skip(process.platform !== "linux", "The terminal comes from util-linux's script.");
@@ -70,4 +71,20 @@ test("a closure review asks about each part, and records only what is confirmed"
   expect((await sandbox.cli(...review, "--accept", hook.hash)).code).toBe(0);
   expect(await pending()).toEqual([]);
   expect((await sandbox.cli("list")).stdout).toContain("enabled, selected");
+});
+
+test("update with no id reviews each outdated extension, and a no skips one", async ({
+  sandbox,
+}) => {
+  for (const name of ["a", "b"]) {
+    await install(sandbox, sandbox.write(name, { "SKILL.md": skillText(name) }));
+    sandbox.write(name, { "SKILL.md": skillText(name, "Newer.") });
+  }
+  expect((await sandbox.cli("update", "--trust-code")).code).toBe(2);
+  const unasked = await sandbox.cli("update");
+  expect(unasked.code).toBe(1);
+  expect(unasked.stdout).toMatch(/update skill:a --accept.*update skill:b --accept/s);
+
+  expect((await converse(sandbox, ["update"], ["n", "y"])).screen).toContain("Did not update 1");
+  expect((await cliJson(sandbox, "update")).reviews).toMatchObject([{ id: "a" }]);
 });

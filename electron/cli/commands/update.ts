@@ -36,13 +36,13 @@ import {
 import { unapprovedReport } from "../unapproved.ts";
 import { reviewReport } from "./review.ts";
 
-interface UpdateOptions extends SourceOptions, PinOptions {
+export interface UpdateOptions extends SourceOptions, PinOptions {
   source?: string;
   force?: boolean;
   file?: string;
 }
 
-function checkCells({ id, status, error }: UpdateCheck): Span[] {
+export function checkCells({ id, status, error }: UpdateCheck): Span[] {
   const words: Record<UpdateCheck["status"], Span> = {
     current: "Up to date",
     outdated: styled("yellow", "Update available"),
@@ -53,7 +53,7 @@ function checkCells({ id, status, error }: UpdateCheck): Span[] {
   return [id, words[status]];
 }
 
-function failureOf(checks: UpdateCheck[]): Failure | undefined {
+export function failureOf(checks: UpdateCheck[]): Failure | undefined {
   const errors = checks.flatMap(({ error }) => error ?? []);
   const message = `Could not check ${count(errors.length, "extension")}.`;
   return errors[0] && { code: "check-failed", message, hint: errors[0].hint };

@@ -23,8 +23,8 @@ export function addUpdateCommands(program: Command): void {
     .description("Check for updates, and change nothing")
     .option(...TOKEN)
     .action(lazily(() => import("../commands/update.ts"), "outdated"));
-  withSourceOptions(program.command("update <id>"))
-    .description("Show an update's diff, then replace")
+  withSourceOptions(program.command("update [id]"))
+    .description("Show an update's diff, then replace; with no id, each in turn")
     .option("--source <source>", "take it from here, from now on")
     .option("--accept <digest>", "the digest that you reviewed")
     .option(...ACCEPT_COMMAND)
@@ -33,7 +33,7 @@ export function addUpdateCommands(program: Command): void {
     .option(...TRUST_CODE)
     .option(...FORCE)
     .addOption(fileOption())
-    .action(lazily(() => import("../commands/update.ts"), "update"));
+    .action(lazily(() => import("../commands/update-all.ts"), "updateOneOrAll"));
   program
     .command("rollback <id>")
     .description("Go back to the version before the last update")
