@@ -32,6 +32,8 @@ export interface Installed extends ExtensionRef {
   location: string;
   /** The entry of a settings file that names it, and whether those settings switch it off. */
   declared?: { spec: string; file: string; switchedOff: boolean };
+  /** Set on an enabled, declared module that does not run: its code, with its options, is not approved. */
+  awaitsTrust?: boolean;
   /** Set where `location` is the user's own file or folder, which is never moved or replaced. */
   inPlace?: boolean;
   /** Why it is invalid, or why a declared one is missing. */

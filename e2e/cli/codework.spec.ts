@@ -49,6 +49,7 @@ test("a CodeWork plugin is added from a registry, approved, updated and removed"
     expect(updated.extensions).toMatchObject([
       { version: "1.1.0", status: "enabled", boundaries: [{ id: "native-code", approved: false }] },
     ]);
+    expect((await cli("list")).stdout).toContain("enabled, not running");
     expect(readdirSync(project).sort()).toEqual([".codeagent", ".codework", ".git"]);
 
     await cli("remove", "acme-tidy", "-y");

@@ -1,4 +1,4 @@
-import type { Installed, Status } from "../../../shared/workspace.ts";
+import { type Installed, refKey, type Status } from "../../../shared/workspace.ts";
 import { columns, shortened } from "./layout.ts";
 import { type Line, type Span, type Style, styled } from "./terminal.ts";
 
@@ -24,6 +24,9 @@ function noteOn(row: Installed): string {
   if (row.status === "disabled" && row.declared?.switchedOff) {
     return "CodeWork settings switch it off.";
   }
+  if (row.awaitsTrust) {
+    return `Its code is not approved with its present options. Review it with \`plugseal approve ${refKey(row)} native-code\`.`;
+  }
   if (row.status === "missing") {
     return `Its folder is gone. ${row.approvedDigest ? "Restore" : "Import"} or remove it.`;
   }
@@ -35,7 +38,10 @@ function noteOn(row: Installed): string {
   );
 }
 
-function statusCell({ status, standing }: Installed): Span {
+function statusCell({ status, standing, awaitsTrust }: Installed): Span {
+  if (awaitsTrust) {
+    return styled("yellow", `${status}, not running`);
+  }
   if (standing === undefined) {
     return statusSpan(status);
   }

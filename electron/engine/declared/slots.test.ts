@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { serveGitHub } from "../../testing/github/vitest.ts";
 import { localRepository, serveRegistry } from "../../testing/remotes.ts";
 import { type Files, scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import {
@@ -11,6 +12,7 @@ import {
   skillFolder,
   statuses,
 } from "../../testing/workspace.ts";
+import { checkExtensions } from "../doctor/extensions.ts";
 import { reviewInstalled } from "../review/review.ts";
 import { installFromLockfile } from "../team/install.ts";
 import { writeLockfile } from "../team/lock.ts";
@@ -97,8 +99,12 @@ describe("a declared file", () => {
     expect(await mayRun(workspace, "tidy")).toBe(false);
     declare(workspace, TIDY, { package: TIDY, options: { x: 1 } });
     expect(await mayRun(workspace, "tidy")).toBe(false);
+    expect(await listExtensions(workspace)).toMatchObject([
+      { status: "enabled", awaitsTrust: true },
+    ]);
     await enable(workspace, "tidy");
     expect(await mayRun(workspace, "tidy")).toBe(true);
+    expect((await listExtensions(workspace))[0]).not.toHaveProperty("awaitsTrust");
 
     declare(workspace, TIDY, { package: TIDY, enabled: false });
     expect(await statuses(workspace)).toEqual({ tidy: "disabled" });
@@ -196,6 +202,9 @@ describe("install", () => {
     const rows = await listExtensions(workspace);
     expect(rows.map(({ status }) => status)).toEqual(["missing", "missing", "missing", "invalid"]);
     expect(rows[2]?.error?.hint).toContain("plugseal install");
+    expect((await refusal(mayRun(workspace, "tidy"))).hint).toContain("plugseal install");
+    const checks = await checkExtensions(workspace);
+    expect(checks.find(({ id }) => id.endsWith(":tidy"))?.hint).toContain("plugseal install");
     expect(registry.requests).toEqual([]);
 
     const { fetched, failed } = await installDeclared(workspace, {});
@@ -211,6 +220,18 @@ describe("install", () => {
     expect((await installDeclared(workspace, {})).fetched).toMatchObject([
       { id: "tidy", status: "disabled", version: "2.0.0" },
     ]);
+  });
+
+  it("fetches a folder on GitHub with its dependencies, once", async () => {
+    await registryWithTidy();
+    (await serveGitHub()).create("acme/plugins", {
+      "proc/package.json": JSON.stringify({ name: "proc", dependencies: { pad: "^1" } }),
+      "proc/index.js": `import "pad"; ${PLUGIN}`,
+    });
+    const workspace = project({}, "github:acme/plugins#main::path:proc");
+    expect((await installDeclared(workspace, {})).fetched).toMatchObject([{ id: "proc" }]);
+    expect(existsSync(join(workspace.root, ".codeagent/plugins/proc/node_modules/pad"))).toBe(true);
+    expect((await installDeclared(workspace, {})).unchanged).toMatchObject([{ id: "proc" }]);
   });
 
   it("pins dependencies: a newer one is an update, and a lockfile gets the old one", async () => {

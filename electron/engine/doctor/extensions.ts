@@ -28,7 +28,7 @@ function checkBoundaries(sealed: Approved<Sealed>): Check[] {
 
 function repairOf(row: Installed): string {
   const key = refKey(row);
-  if (row.status === "missing") {
+  if (row.status === "missing" && row.error === undefined) {
     const repair = row.approvedDigest ? `Run \`plugseal restore ${key}\`` : "Import it again";
     return `${repair}, or forget it with \`plugseal remove ${key}\`.`;
   }

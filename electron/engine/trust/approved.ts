@@ -72,7 +72,10 @@ export async function assertInService(
   slot: Slot,
 ): Promise<LedgerRecord & { approval: Approval }> {
   const { record } = slot;
-  const { status } = await inspectSlot(workspace, slot);
+  const { status, error } = await inspectSlot(workspace, slot);
+  if (status === "missing" && error !== undefined) {
+    throw Refusal.from(error).about({ extension: refKey(slot) });
+  }
   if (status !== "enabled" || record?.approval === undefined) {
     throw notInService(slot, `${status}, and so out of service`);
   }

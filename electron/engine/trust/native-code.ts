@@ -1,7 +1,8 @@
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
 import type { Consent } from "./approve.ts";
-import type { BoundaryPin } from "./boundaries.ts";
+import { type BoundaryPin, isApproved } from "./boundaries.ts";
+import type { LedgerRecord } from "./ledger-schema.ts";
 
 export const NATIVE_CODE = "native-code";
 
@@ -13,4 +14,9 @@ export function consentedBoundaries(opened: Package, consent: Consent): Boundary
   const { boundaries, trustCode } = consent;
   const native = trustCode && examine(opened).boundaries.find(({ id }) => id === NATIVE_CODE);
   return native ? [...boundaries, { id: native.id, hash: native.hash }] : boundaries;
+}
+
+export function awaitsTrust(record: LedgerRecord | undefined, opened: Package): boolean {
+  const native = examine(opened).boundaries.find(({ id }) => id === NATIVE_CODE);
+  return native !== undefined && !isApproved(record, native);
 }

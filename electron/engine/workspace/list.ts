@@ -62,7 +62,7 @@ function statusOf({ record, declared }: Slot, digest: string): Status {
 async function inspect(
   workspace: Workspace,
   slot: Slot,
-): Promise<{ row: Installed; summary?: Summary }> {
+): Promise<{ row: Installed; summary?: Summary; captured?: CapturedPackage }> {
   const recorded = slot.record && recordedSummary(slot.record);
   if (!slot.present) {
     const error = slot.declared || slot.inPlace ? missing(slot).toFailure() : undefined;
@@ -73,7 +73,7 @@ async function inspect(
     const captured = await captureInstalled(workspace, slot);
     digest = captured.snapshot.digest;
     const summary = await summaryOf(slot, captured);
-    return { row: rowOf(slot, statusOf(slot, digest), digest, summary), summary };
+    return { row: rowOf(slot, statusOf(slot, digest), digest, summary), summary, captured };
   } catch (error) {
     const row = { ...rowOf(slot, "invalid", digest), error: expectedFailure(error) };
     return { row, summary: recorded };
@@ -85,6 +85,24 @@ export async function inspectSlot(workspace: Workspace, slot: Slot): Promise<Ins
   return (await inspect(workspace, slot)).row;
 }
 
+/** Settings can change a module's options, and so end its approval, while its bytes stay. */
+async function withTrust(
+  row: Installed,
+  slot: Slot,
+  captured?: CapturedPackage,
+): Promise<Installed> {
+  if (row.status !== "enabled" || slot.declared === undefined || captured === undefined) {
+    return row;
+  }
+  const { awaitsTrust } = await import("../trust/native-code.ts");
+  try {
+    const opened = await readAsInstalled(slot, captured);
+    return awaitsTrust(slot.record, opened) ? { ...row, awaitsTrust: true } : row;
+  } catch (error) {
+    return { ...row, status: "invalid", error: expectedFailure(error) };
+  }
+}
+
 /** The rows of these slots, and what their plugins were read as. */
 export async function inspectAll(
   workspace: Workspace,
@@ -94,10 +112,10 @@ export async function inspectAll(
   const known: Known[] = [];
   for (const slot of slots) {
     const { kind, id, record } = slot;
-    const { row, summary: present } = await inspect(workspace, slot);
+    const { row, summary: present, captured } = await inspect(workspace, slot);
     // Bytes that nobody approved have no say in what else is in service.
     const summary = record?.enabled ? record.approval : present;
-    rows.push(row);
+    rows.push(await withTrust(row, slot, captured));
     if (kind === "plugin" && summary !== undefined) {
       known.push({ kind, id, summary, status: row.status, record });
     }
