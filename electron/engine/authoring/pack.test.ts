@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { cortexFolder, cortexManifest } from "../../testing/cortex.ts";
+import { daloExample } from "../../testing/dalo.ts";
 import { packageFolder } from "../../testing/scratch.ts";
 import { open, refusal, skillFolder } from "../../testing/workspace.ts";
 import { openFromSource } from "../formats/package.ts";
@@ -51,4 +52,10 @@ test("nothing is written for a package that should not ship, or into one", async
     expect(readdirSync(dirname(folder))).toHaveLength(1);
   }
   expect(existsSync(join(tidy, "a"))).toBe(false);
+});
+
+test("a dalo plugin is sent to share its source", async () => {
+  const { code, hint } = await refusal(packArchive(join(daloExample(), "plugins/commit-style")));
+  expect(code).toBe("unsupported-format");
+  expect(hint).toContain("git or npm");
 });

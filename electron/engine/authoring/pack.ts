@@ -11,7 +11,7 @@ import { withStaged } from "../files/staging.ts";
 import { refusePackagedKeys } from "../formats/codeagent/sign.ts";
 import { assertBuilt, assertSignatureHolds, readCaptured } from "../formats/package.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
-import { openProject } from "./project.ts";
+import { openProject, type Project } from "./project.ts";
 import { withTemporaryFolder } from "./temporary.ts";
 
 const SUFFIX = ".tar.gz";
@@ -40,6 +40,15 @@ function checkDestination(folder: string, archive: string): void {
   }
 }
 
+/** A dalo plugin's members lie outside its folder, so an archive of the folder would lack them. */
+function assertSelfContained({ format, folderName }: Project): void {
+  if (format.id === "dalo") {
+    const message = `${folderName} is a ${format.label}, which is shared with its whole source and has no archive of its own.`;
+    const hint = "Check the source with `plugseal validate`, and share it through git or npm.";
+    throw new Refusal("unsupported-format", message, hint);
+  }
+}
+
 /** From the snapshot and not from the disk, so that what was checked is what ships. */
 function archiveOf(id: string, snapshot: Snapshot): Promise<Buffer> {
   return withTemporaryFolder((cwd) =>
@@ -56,6 +65,7 @@ function archiveOf(id: string, snapshot: Snapshot): Promise<Buffer> {
 export async function packArchive(path: string, output?: string): Promise<PackedArchive> {
   const project = await openProject(path);
   const { folder, folderName } = project;
+  assertSelfContained(project);
   const opened = await readCaptured(project, { folderName, inPlace: true });
   const { extension, snapshot } = opened;
   assertSignatureHolds(opened);
