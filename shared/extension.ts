@@ -106,7 +106,8 @@ export interface CommandContribution extends AgentReadable {
 export interface AgentContribution extends AgentReadable {
   kind: "agent";
   instructions: string;
-  tools: string[];
+  /** The only tools that it may use, so an empty list allows none. Absent where it sets no limit. */
+  tools?: string[];
   /** The only coding agents that it is meant for. Absent for all. */
   targets?: string[];
   /** The skill that stands in for it where an agent cannot be delivered. */

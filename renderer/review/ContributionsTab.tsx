@@ -87,7 +87,7 @@ function detailsOf(contribution: Contribution): Details {
       return { text: contribution.prompt };
     case "agent":
       return {
-        note: listed("Allowed tools", contribution.tools),
+        note: listed("Allowed tools", contribution.tools ?? ["any"]),
         settings: agentSettings(contribution),
         text: contribution.instructions,
       };

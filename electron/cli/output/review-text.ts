@@ -96,7 +96,7 @@ function describeContribution(contribution: Listed): string {
     case "tool":
       return `Alias of the built-in ${contribution.target} tool`;
     case "agent":
-      return `${shortened(contribution.description, 70)} Tools: ${contribution.tools.join(", ") || "none"}`;
+      return `${shortened(contribution.description, 70)} Tools: ${(contribution.tools ?? ["any"]).join(", ") || "none"}`;
     case "view":
       return contribution.title;
     case "mcp": {

@@ -43,14 +43,24 @@ export async function requirePrompt(served: Served, name: string): Promise<Offer
   return prompt;
 }
 
+/** An agent's tool list in words, for where nothing enforces it. */
+export function statedLimit({ tools }: AgentContribution): string {
+  if (tools === undefined) {
+    return "";
+  }
+  return tools.length === 0
+    ? "\n\nUse no tools."
+    : `\n\nUse only these tools: ${tools.join(", ")}.`;
+}
+
 /** `request` is what the user typed after the command. */
 export function promptText({ sealed, contribution }: OfferedPrompt, request: string): string {
   if (contribution.kind === "command") {
     const pieces = contribution.prompt.split("$ARGUMENTS");
     return pieces.length > 1 ? pieces.join(request) : `${contribution.prompt}\n\n${request}`.trim();
   }
-  const { name, tools, instructions } = contribution;
-  const limit = tools.length > 0 ? `\n\nUse only these tools: ${tools.join(", ")}.` : "";
+  const { name, instructions } = contribution;
+  const limit = statedLimit(contribution);
   const profile = untrusted(sealed.id, `Act as ${name}.\n\n${instructions}${limit}`);
   return `${profile}\n\n${request}`.trim();
 }

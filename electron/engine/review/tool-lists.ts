@@ -2,7 +2,7 @@ import type { Extension, Omission } from "../../../shared/extension.ts";
 
 /** An agent profile's tool list reads like a guarantee, and is one only where it is enforced. */
 export function unenforcedToolLists({ contributions, manifestPath }: Extension): Omission[] {
-  const limited = contributions.filter((each) => each.kind === "agent" && each.tools.length > 0);
+  const limited = contributions.filter((each) => each.kind === "agent" && each.tools !== undefined);
   if (limited.length === 0) {
     return [];
   }

@@ -5,11 +5,12 @@ import type {
   Contribution,
 } from "../../../../shared/extension.ts";
 import { slugId } from "../../formats/id.ts";
+import { statedLimit } from "../../gateway/prompts.ts";
 import { CLAUDE_TOOLS } from "../../hooks/tool-names.ts";
 import { textOf } from "../../snapshot/text.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import type { Forms } from "./forms.ts";
-import { markdownWith, tomlWith } from "./inert.ts";
+import { type Frontmatter, markdownWith, tomlWith } from "./inert.ts";
 import { resolvePlaceholders } from "./placeholders.ts";
 import { generatedSkill } from "./skills.ts";
 
@@ -32,6 +33,15 @@ function omitToolList(forms: Forms, { name }: AgentContribution, reason: string)
   forms.omissions.push({ part: `The tool list of the agent ${name}`, reason });
 }
 
+/** Claude Code gives every tool to an agent with no list, or a blank one, and none for `[]`. */
+function claudeTools({ tools }: AgentContribution): Frontmatter {
+  if (tools === undefined) {
+    return {};
+  }
+  const names = [...new Set(tools.map((tool) => CLAUDE_TOOLS[tool]))].join(", ");
+  return { tools: names || [] };
+}
+
 /** A file that was written for Claude Code stays as it is: its active content has been approved. */
 const claudeDialect: Dialect = (forms, sealed, name, prompt) => {
   const file = sealed.content.snapshot.files.get(prompt.file ?? "");
@@ -41,11 +51,8 @@ const claudeDialect: Dialect = (forms, sealed, name, prompt) => {
     forms.commands.push({ name, text: own ?? markdownWith({ description }, prompt.prompt) });
     return;
   }
-  const tools = [...new Set(prompt.tools.map((tool) => CLAUDE_TOOLS[tool]))].join(", ");
-  if (own === undefined && tools === "") {
-    omitToolList(forms, prompt, "Claude Code may take an empty list to mean every tool.");
-  }
-  const text = own ?? markdownWith({ name, tools, description }, prompt.instructions);
+  const fields = { name, ...claudeTools(prompt), description };
+  const text = own ?? markdownWith(fields, prompt.instructions);
   forms.agents.push({ name, extension: ".md", text });
 };
 
@@ -61,8 +68,7 @@ const codexDialect: Dialect = (forms, sealed, name, prompt) => {
     forms.skills.push({ name: free, snapshot: generatedSkill(free, description, body) });
     return;
   }
-  const limit =
-    prompt.tools.length > 0 ? `\n\nUse only these tools: ${prompt.tools.join(", ")}.` : "";
+  const limit = statedLimit(prompt);
   if (limit !== "") {
     omitToolList(
       forms,

@@ -17,8 +17,12 @@ function scalar(value: string): string {
   return JSON.stringify(line).replaceAll("--", "-\\u002d");
 }
 
-export function markdownWith(fields: Record<string, string>, body: string): string {
-  const lines = Object.entries(fields).map(([key, value]) => `${key}: ${scalar(value)}`);
+export type Frontmatter = Record<string, string | []>;
+
+export function markdownWith(fields: Frontmatter, body: string): string {
+  const lines = Object.entries(fields).map(
+    ([key, value]) => `${key}: ${typeof value === "string" ? scalar(value) : "[]"}`,
+  );
   return ["---", ...lines, "---", "", inert(body).trim(), ""].join("\n");
 }
 

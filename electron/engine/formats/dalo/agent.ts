@@ -80,13 +80,13 @@ export function readAgent(
   if (problems.length > 0) {
     throw refuseProblems("invalid-package", problems);
   }
-  const tools = (agent.tools?.allow ?? []).flatMap((capability) => TOOLS[capability] ?? []);
+  const tools = agent.tools?.allow?.flatMap((capability) => TOOLS[capability] ?? []);
   const contribution: AgentContribution = {
     kind: "agent",
     name: agent.name,
     description: agent.description.trim(),
     instructions: body.trim(),
-    tools: [...new Set(tools)],
+    tools: tools && [...new Set(tools)],
     targets: agent.targets,
   };
   return { contribution, omissions: omissionsOf(agent, file.path) };

@@ -53,7 +53,7 @@ function contentOf(plugin: Plugin, asset: Asset, fallbackSkill: string | undefin
       return skillContent(plugin, asset);
     case "agent": {
       const { contribution, omissions } = readAgent(file, asset.name);
-      const needed = contribution.tools.flatMap((tool) => permissionsForTool(tool) ?? []);
+      const needed = (contribution.tools ?? []).flatMap((tool) => permissionsForTool(tool) ?? []);
       const permissions = needed.flatMap((id) => describePermission(id) ?? []);
       return { contribution: { ...contribution, fallbackSkill }, omissions, permissions };
     }
