@@ -52,6 +52,7 @@ function environment(home: string, plugsealHome: string): Record<string, string>
     HOME: home,
     USERPROFILE: home,
     PLUGSEAL_HOME: plugsealHome,
+    PLUGSEAL_AGENT_POLICY_DIR: join(home, "managed"),
     DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(home, "no-bus")}`,
   };
 }

@@ -7,6 +7,7 @@ beforeEach(() => {
   vi.stubEnv("HOME", home);
   vi.stubEnv("USERPROFILE", home);
   vi.stubEnv("PLUGSEAL_HOME", `${home}/.plugseal`);
+  vi.stubEnv("PLUGSEAL_AGENT_POLICY_DIR", `${home}/managed`);
   vi.stubEnv("DBUS_SESSION_BUS_ADDRESS", `unix:path=${home}/no-bus`);
   vi.stubEnv("PLUGSEAL_VAULT_KEY", undefined);
   const agentHomes = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME"];

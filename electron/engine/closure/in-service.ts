@@ -39,7 +39,7 @@ export async function presentStanding(
       dependency.status = (await inspectSlot(workspace, other)).status;
     }
   }
-  return standingsAmong(bundles).get(ledgerKey(slot));
+  return standingsAmong(workspace, bundles).get(ledgerKey(slot));
 }
 
 export async function assertSelected(workspace: Workspace, slot: Slot): Promise<void> {

@@ -1,9 +1,11 @@
 import type { Decline, StandingReason } from "../../../shared/closure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { commandIn } from "../workspace/command.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { type Known, labelOf } from "./graph.ts";
 
-function reviewHint(plugin: Known): string {
-  return `Review it: plugseal plugin review ${plugin.id}`;
+function reviewHint(workspace: Workspace, plugin: Known): string {
+  return `Review it: ${commandIn(workspace, "plugin", "review", plugin.id)}`;
 }
 
 export function shadowedBy(winner: Known): StandingReason {
@@ -14,30 +16,38 @@ export function shadowedBy(winner: Known): StandingReason {
   };
 }
 
-export function declinedBy(plugin: Known, { ruleId, reason }: Decline): StandingReason {
+export function declinedBy(
+  workspace: Workspace,
+  plugin: Known,
+  { ruleId, reason }: Decline,
+): StandingReason {
   return {
     code: "declined",
     message: `You declined it under the rule ${ruleId}: ${reason}`,
-    hint: `To take that back: plugseal undecline ${plugin.id}`,
+    hint: `To take that back: ${commandIn(workspace, "undecline", plugin.id)}`,
   };
 }
 
-export function unselected(plugin: Known): StandingReason {
+export function unselected(workspace: Workspace, plugin: Known): StandingReason {
   return {
     code: "unselected",
     message: "Nothing selects or requires it.",
-    hint: `Select it: plugseal select ${plugin.id}`,
+    hint: `Select it: ${commandIn(workspace, "select", plugin.id)}`,
   };
 }
 
-export function inactiveMember(plugin: Known, member: string): StandingReason {
+export function inactiveMember(
+  workspace: Workspace,
+  plugin: Known,
+  member: string,
+): StandingReason {
   const isPack = member.startsWith("instruction:");
   return {
     code: "member-inactive",
     message: `Its required member ${member} is not ${isPack ? "enabled" : "approved"}.`,
     hint: isPack
-      ? `Enable it: plugseal instructions enable ${plugin.id} ${member}`
-      : reviewHint(plugin),
+      ? `Enable it: ${commandIn(workspace, "instructions", "enable", plugin.id, member)}`
+      : reviewHint(workspace, plugin),
   };
 }
 
@@ -70,7 +80,11 @@ export function heldBy(
   return { code: `dependency-${state}`, message, hint };
 }
 
-export function inactiveDependency(plugin: Known, dependency: Known): StandingReason {
+export function inactiveDependency(
+  workspace: Workspace,
+  plugin: Known,
+  dependency: Known,
+): StandingReason {
   const message = `It requires ${labelOf(dependency)}, which is ${dependency.status}.`;
-  return { code: "dependency-inactive", message, hint: reviewHint(plugin) };
+  return { code: "dependency-inactive", message, hint: reviewHint(workspace, plugin) };
 }

@@ -119,7 +119,7 @@ export async function openClosure(
   const installed = findSlots(workspace, ledger).filter(({ kind }) => kind === "plugin");
   const { known } = await inspectAll(workspace, installed);
   const graph = new Graph(known);
-  const standings = standingsAmong(known);
+  const standings = standingsAmong(workspace, known);
 
   const closure: Closure = { root: refKey(root), plugins: [], unresolved: [] };
   const shown: OpenClosure["shown"] = new Map();

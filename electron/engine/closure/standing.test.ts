@@ -1,6 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { quoteWord } from "../../../shared/command-line.ts";
 import {
   approveAll,
   importedSource,
@@ -95,7 +96,9 @@ describe("a decline", () => {
       top: ["dependency-blocked"],
     });
     expect(await servedIds(workspace)).toEqual([]);
-    expect((await refusal(new Served(workspace).named("top"))).hint).toContain("undecline base");
+    expect((await refusal(new Served(workspace).named("top"))).hint).toContain(
+      `undecline base -C ${quoteWord(workspace.root)}`,
+    );
     expect((await journalled(workspace, "declined"))[0]).toEqual({
       extension: "plugin:base",
       rule: RULE.ruleId,

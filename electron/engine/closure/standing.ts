@@ -2,6 +2,7 @@ import type { SelectionOrigin, Standing, StandingReason } from "../../../shared/
 import type { ExtensionRef, Requirement } from "../../../shared/extension.ts";
 import { type Ledger, ledgerKey } from "../trust/ledger.ts";
 import type { LedgerRecord, Summary } from "../trust/ledger-schema.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { Graph, type Known, requirementsOf, type Selection } from "./graph.ts";
 import * as because from "./reasons.ts";
 
@@ -24,14 +25,15 @@ export function recordedBundles(ledger: Ledger): Known[] {
   });
 }
 
-function inactiveMembers(plugin: Known): StandingReason[] {
+function inactiveMembers(workspace: Workspace, plugin: Known): StandingReason[] {
   const approved = new Map(plugin.record?.boundaries.map(({ id, hash }) => [id, hash]));
   return (plugin.summary.bundle?.members ?? [])
     .filter(({ id, hash }) => approved.get(id) !== hash)
-    .map(({ id }) => because.inactiveMember(plugin, id));
+    .map(({ id }) => because.inactiveMember(workspace, plugin, id));
 }
 
 class Resolver {
+  readonly #workspace: Workspace;
   readonly #graph: Graph;
   readonly #selection: Selection;
   readonly #obstacles = new Map<Known, StandingReason[]>();
@@ -39,7 +41,8 @@ class Resolver {
   readonly #trail: Known[] = [];
   readonly #cycles = new Map<Known, StandingReason>();
 
-  constructor(graph: Graph) {
+  constructor(workspace: Workspace, graph: Graph) {
+    this.#workspace = workspace;
     this.#graph = graph;
     this.#selection = graph.selection();
   }
@@ -52,10 +55,18 @@ class Resolver {
       return { state: "shadowed", reasons: [because.shadowedBy(winner)], ...known };
     }
     if (declined !== undefined) {
-      return { state: "declined", reasons: [because.declinedBy(plugin, declined)], ...known };
+      return {
+        state: "declined",
+        reasons: [because.declinedBy(this.#workspace, plugin, declined)],
+        ...known,
+      };
     }
     if (!this.#selection.wanted.has(plugin)) {
-      return { state: "unselected", reasons: [because.unselected(plugin)], ...known };
+      return {
+        state: "unselected",
+        reasons: [because.unselected(this.#workspace, plugin)],
+        ...known,
+      };
     }
     const reasons = this.#obstaclesOf(plugin);
     return { state: reasons.length > 0 ? "blocked" : "selected", reasons, ...known };
@@ -81,7 +92,11 @@ class Resolver {
       .flatMap((requirement) => this.#whyUnmet(plugin, requirement) ?? []);
     this.#trail.pop();
     const cycle = this.#cycles.get(plugin);
-    const obstacles = [...(cycle ? [cycle] : []), ...unmet, ...inactiveMembers(plugin)];
+    const obstacles = [
+      ...(cycle ? [cycle] : []),
+      ...unmet,
+      ...inactiveMembers(this.#workspace, plugin),
+    ];
     this.#obstacles.set(plugin, obstacles);
     return obstacles;
   }
@@ -101,7 +116,7 @@ class Resolver {
       return because.heldBy(dependency, state, reasons[0]?.hint ?? "");
     }
     const isActive = dependency.status === "enabled";
-    return isActive ? undefined : because.inactiveDependency(plugin, dependency);
+    return isActive ? undefined : because.inactiveDependency(this.#workspace, plugin, dependency);
   }
 
   #noteCycle(start: Known): void {
@@ -114,9 +129,9 @@ class Resolver {
 }
 
 /** By `ledgerKey`. Only a bundle has a standing. */
-export function standingsAmong(plugins: Known[]): Map<string, Standing> {
+export function standingsAmong(workspace: Workspace, plugins: Known[]): Map<string, Standing> {
   const bundles = plugins.filter(({ summary }) => summary.bundle !== undefined);
-  const resolver = new Resolver(new Graph(bundles));
+  const resolver = new Resolver(workspace, new Graph(bundles));
   return new Map(bundles.map((plugin) => [ledgerKey(plugin), resolver.standingOf(plugin)]));
 }
 
@@ -124,8 +139,12 @@ export function standingsAmong(plugins: Known[]): Map<string, Standing> {
  * Reads nothing but the ledger, and is undefined for what is not a bundle. `assertInService` asks
  * this too, and also hashes what the bundle requires.
  */
-export function standingOf(ledger: Ledger, ref: ExtensionRef): Standing | undefined {
-  return standingsAmong(recordedBundles(ledger)).get(ledgerKey(ref));
+export function standingOf(
+  workspace: Workspace,
+  ledger: Ledger,
+  ref: ExtensionRef,
+): Standing | undefined {
+  return standingsAmong(workspace, recordedBundles(ledger)).get(ledgerKey(ref));
 }
 
 /** The records that the user has set aside. Like a disabled one's, their guards block nothing. */

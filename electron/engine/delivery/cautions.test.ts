@@ -1,4 +1,6 @@
-import { cpSync } from "node:fs";
+import { appendFileSync, cpSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { scratchWorkspace } from "../../testing/workspace.ts";
@@ -26,4 +28,16 @@ test("the entries of a project that was copied while linked are explained", asyn
   const copy = scratchFolder();
   cpSync(workspace.root, copy, { recursive: true });
   expect(await cautions(openWorkspace(copy))).toMatchObject([{ id: "caution/.mcp.json" }]);
+});
+
+test("a project's Codex switch wins over the user's, and a broken file is passed over", async () => {
+  const workspace = scratchWorkspace();
+  await linkAgent(workspace, "codex");
+  writeFiles(homedir(), {
+    ".codex/config.toml": "features.codex_hooks = false\n",
+    "managed/requirements.toml": "[broken",
+  });
+  expect(await cautions(workspace)).toHaveLength(1);
+  appendFileSync(join(workspace.root, ".codex/config.toml"), "[features]\nhooks = true\n");
+  expect(await cautions(workspace)).toEqual([]);
 });

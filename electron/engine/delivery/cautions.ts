@@ -1,10 +1,14 @@
 import { realpathSync } from "node:fs";
-import { parse } from "jsonc-parser";
+import { parse as parseJson } from "jsonc-parser";
+import { TomlError } from "smol-toml";
 import type { AgentId } from "../../../shared/delivery.ts";
 import { expectedFailure } from "../files/system-error.ts";
+import { parseToml } from "../policy/toml-outline.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { HookSwitch } from "./agents/adapter.ts";
 import { ADAPTERS } from "./agents/table.ts";
 import { readConfig } from "./config/file.ts";
+import { valueAt } from "./config/values.ts";
 import { readDeliveries } from "./deliveries.ts";
 import type { Link } from "./deliveries-schema.ts";
 import { shownPath } from "./destinations.ts";
@@ -19,6 +23,12 @@ export interface Caution {
   hint: string;
 }
 
+interface Setting {
+  file: string;
+  name: string;
+  value: unknown;
+}
+
 /** A config that cannot be read is reported where it is written to. */
 function textAt(file: string): string {
   try {
@@ -29,17 +39,42 @@ function textAt(file: string): string {
   }
 }
 
-function hooksSwitchedOff(workspace: Workspace, { agent, userFolder }: Link): Caution[] {
-  const { label, places } = ADAPTERS[agent];
-  const [deciding] = (places(workspace, userFolder).hookSwitches ?? [])
-    .map((file) => ({ file, value: parse(textAt(file))?.disableAllHooks }))
-    .filter(({ value }) => value !== undefined);
-  if (deciding?.value !== true) {
-    return [];
+function settingsAt(file: string, syntax: HookSwitch["syntax"]): unknown {
+  try {
+    return syntax === "json" ? parseJson(textAt(file)) : parseToml(textAt(file));
+  } catch (error) {
+    if (error instanceof TomlError) {
+      return undefined;
+    }
+    throw error;
   }
-  const file = shownPath(workspace, deciding.file);
-  const message = `${file} sets disableAllHooks, so no hook or guard runs in ${label}.`;
-  return [{ file, agent, message, hint: "Remove that setting." }];
+}
+
+function decidingSetting({ files, syntax, names }: HookSwitch): Setting | undefined {
+  return files
+    .flatMap((file) => {
+      const settings = settingsAt(file, syntax);
+      return names.map((name) => ({ file, name, value: valueAt(settings, name.split(".")) }));
+    })
+    .find(({ value }) => value !== undefined);
+}
+
+/** Why the agent runs none of Plugseal's hooks, if that is so. */
+export function hooksSwitchedOff(
+  workspace: Workspace,
+  { agent, userFolder }: Link,
+): Caution | undefined {
+  const { label, places } = ADAPTERS[agent];
+  for (const hookSwitch of places(workspace, userFolder).hookSwitches ?? []) {
+    const setting = decidingSetting(hookSwitch);
+    if (setting?.value === hookSwitch.off) {
+      const file = shownPath(workspace, setting.file);
+      const message = `${file} sets ${setting.name} to ${hookSwitch.off}, so no hook or guard of Plugseal runs in ${label}.`;
+      const hint = "Remove that setting, or ask your administrator if the file is theirs.";
+      return { file, agent, message, hint };
+    }
+  }
+  return undefined;
 }
 
 /** Ownership is kept by the project's path, so moving or copying the project leaves these behind. */
@@ -59,7 +94,7 @@ function strayEntries(workspace: Workspace): Caution[] {
 
 export function cautionsFor(workspace: Workspace, links: Link[]): Caution[] {
   return [
-    ...links.flatMap((link) => hooksSwitchedOff(workspace, link)),
+    ...links.flatMap((link) => hooksSwitchedOff(workspace, link) ?? []),
     ...strayEntries(workspace),
   ];
 }

@@ -45,7 +45,7 @@ function addingTo(offer: Offer, contents: Offered["contents"]): Add {
 /** All that decides what an extension becomes. The home is where its placeholders point. */
 function stampOf(survey: Survey, { record, placement }: Slot): string {
   const { digest, executables } = record?.approval ?? {};
-  const agents = survey.links.map((link) => link.agent);
+  const agents = survey.links.map(({ agent }) => [agent, survey.hooksOff.get(agent)?.message]);
   const boundaries = [record?.boundaries.map((boundary) => boundary.hash), record?.ended];
   const { home } = survey.workspace;
   return sha256(
@@ -98,7 +98,7 @@ async function parseOffer(
   contents: Offered["contents"],
 ): Promise<Offer> {
   const sealed = await approvedExtension(survey.workspace, slot);
-  const formsFor = (agent: AgentId): Forms => agentForms(sealed, agent);
+  const formsFor = (agent: AgentId): Forms => agentForms(sealed, agent, survey.hooksOff.get(agent));
   return offerOf(survey, slot, stampOf(survey, slot), formsFor, contents);
 }
 
@@ -157,7 +157,7 @@ export async function gatherOffers(
       const holds = offer !== undefined && (await stillHolds(survey, slot, offer));
       offers.push(holds ? offer : await parseOffer(survey, slot, contents));
     } catch (error) {
-      const forms = heldForms(outOfService(ledger, slot, expectedFailure(error)));
+      const forms = heldForms(outOfService(survey.workspace, ledger, slot, expectedFailure(error)));
       offers.push(offerOf(survey, slot, "", () => forms, contents));
     }
     // Lets the lock's heartbeat run.

@@ -3,16 +3,22 @@ import { standingOf } from "../closure/standing.ts";
 import { type Hold, wasRevoked } from "../trust/hold.ts";
 import type { Ledger } from "../trust/ledger.ts";
 import type { Slot } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** Tells apart the causes for which an enabled extension was refused. */
-export function outOfService(ledger: Ledger, slot: Slot, failure: Failure): Hold {
+export function outOfService(
+  workspace: Workspace,
+  ledger: Ledger,
+  slot: Slot,
+  failure: Failure,
+): Hold {
   const { code, message: reason, hint } = failure;
   if (code !== "requirement-unmet") {
     // Its installed or its sealed bytes are not the approved ones.
     return { state: code === "approval-required" ? "drifted" : "blocked", reason, hint };
   }
   const { record } = slot;
-  const standing = standingOf(ledger, slot);
+  const standing = standingOf(workspace, ledger, slot);
   const revoked = record?.approval?.bundle?.members.find(({ id }) => wasRevoked(record, id));
   if (standing?.state === "blocked" && revoked !== undefined) {
     const next = standing.reasons.find(({ code: why }) => why === "member-inactive")?.hint ?? hint;

@@ -175,7 +175,7 @@ export async function prepareWork(
       ...commits.notes(files).map((text) => ({ text })),
       ...cautions.map(({ agent, message, hint }) => ({ agent, text: `${message} ${hint}` })),
     ],
-    subjects: await subjectsOf(survey, ledger, offered.offers, cautions, scope),
+    subjects: await subjectsOf(survey, ledger, offered.offers, scope),
   };
 }
 

@@ -4,8 +4,10 @@ import { expectedFailure } from "../files/system-error.ts";
 import type { Package } from "../formats/package.ts";
 import type { Hold } from "../trust/hold.ts";
 import type { Ledger } from "../trust/ledger.ts";
+import { commandIn } from "../workspace/command.ts";
 import { openInstalled } from "../workspace/installed.ts";
 import { findSlots, type Slot } from "../workspace/slots.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import type { Caution } from "./cautions.ts";
 import type { Offer } from "./deliveries-schema.ts";
 import { shownPath } from "./destinations.ts";
@@ -34,12 +36,12 @@ function isBundle({ record }: Slot): boolean {
   return (record?.imported ?? record?.approval)?.bundle !== undefined;
 }
 
-function disabled(slot: Slot): Hold {
-  const command = isBundle(slot) ? `plugin review ${slot.id}` : `enable ${refKey(slot)}`;
+function disabled(workspace: Workspace, slot: Slot): Hold {
+  const command = isBundle(slot) ? ["plugin", "review", slot.id] : ["enable", refKey(slot)];
   return {
     state: "disabled",
     reason: "It is not enabled.",
-    hint: `Review it: plugseal ${command}`,
+    hint: `Review it: ${commandIn(workspace, ...command)}`,
   };
 }
 
@@ -77,7 +79,6 @@ export async function subjectsOf(
   survey: Survey,
   ledger: Ledger,
   offers: Offer[],
-  cautions: Caution[],
   scope: Scope,
 ): Promise<Subject[]> {
   const { workspace, links } = survey;
@@ -96,9 +97,9 @@ export async function subjectsOf(
       subjects.push({
         extension,
         agent,
-        hold: offer ? offer.holds.find((each) => each.agent === agent) : disabled(slot),
+        hold: offer ? offer.holds.find((each) => each.agent === agent) : disabled(workspace, slot),
         entries,
-        hooksOff: cautions.find((each) => each.agent === agent && entries.includes("hook")),
+        hooksOff: entries.includes("hook") ? survey.hooksOff.get(agent) : undefined,
         package: native && {
           path: shownPath(workspace, place ?? ""),
           components: native.components,

@@ -3,6 +3,7 @@ import type { AgentId } from "../../../shared/delivery.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Places } from "./agents/adapter.ts";
 import { ADAPTERS } from "./agents/table.ts";
+import { type Caution, hooksSwitchedOff } from "./cautions.ts";
 import type { CopyKind, Item, Link } from "./deliveries-schema.ts";
 import { type Destination, Destinations } from "./destinations.ts";
 import { type Found, findAt } from "./found.ts";
@@ -21,6 +22,8 @@ export class Survey {
   readonly links: Link[];
   readonly destinations: Destinations;
   readonly places: Map<AgentId, Places>;
+  /** For each agent that runs none of Plugseal's hooks, the reason. */
+  readonly hooksOff: Map<AgentId, Caution | undefined>;
   readonly #found = new Map<string, Promise<Found>>();
 
   constructor(workspace: Workspace, links: Link[]) {
@@ -30,6 +33,7 @@ export class Survey {
     this.places = new Map(
       links.map(({ agent, userFolder }) => [agent, ADAPTERS[agent].places(workspace, userFolder)]),
     );
+    this.hooksOff = new Map(links.map((link) => [link.agent, hooksSwitchedOff(workspace, link)]));
   }
 
   destinationOf({ agent, kind, name }: Pick<Item, "agent" | "kind" | "name">): Destination {

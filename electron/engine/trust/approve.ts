@@ -47,8 +47,11 @@ export function checkConsent(transaction: Transaction, opened: Package, consent:
 }
 
 /** Whoever enables a bundle wants it, so it is selected locally unless something selects it. */
-function selectIfUnwanted({ ledger, journal }: Transaction, record: LedgerRecord): void {
-  if (record.approval?.bundle !== undefined && standingOf(ledger, record)?.origins.length === 0) {
+function selectIfUnwanted({ workspace, ledger, journal }: Transaction, record: LedgerRecord): void {
+  if (
+    record.approval?.bundle !== undefined &&
+    standingOf(workspace, ledger, record)?.origins.length === 0
+  ) {
     record.selected = true;
     journal.push({ kind: "selected", detail: { extension: refKey(record) } });
   }

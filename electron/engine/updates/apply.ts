@@ -98,7 +98,7 @@ export function applyUpdate(
     const pins = consentedBoundaries(incoming, consent);
     const record = await recordApproval(transaction, slot, incoming, pins, event);
     const trash = await swapIn(transaction, slot, incoming, record);
-    const row = approvedRow(transaction.ledger, { ...slot, record }, incoming);
+    const row = approvedRow(transaction, { ...slot, record }, incoming);
     return { extension: { ...row, keyChange: review.keyChange }, trash };
   });
 }

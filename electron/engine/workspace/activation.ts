@@ -45,9 +45,13 @@ function boundariesIn(ledger: Ledger, slot: Slot, opened: Package): Boundary[] {
 }
 
 /** The row of a slot whose bytes have just been approved. */
-export function approvedRow(ledger: Ledger, slot: Slot, opened: Package): Enabled {
+export function approvedRow(
+  { workspace, ledger }: Transaction,
+  slot: Slot,
+  opened: Package,
+): Enabled {
   const status = slot.record?.enabled ? "enabled" : "disabled";
-  const standing = opened.extension.bundle && standingOf(ledger, slot);
+  const standing = opened.extension.bundle && standingOf(workspace, ledger, slot);
   const row = { ...rowOf(slot, status, opened.snapshot.digest), ...(standing && { standing }) };
   // Most extensions declare none, and are spared a search of all their text.
   const declaresAny = opened.extension.boundaries.length > 0;
@@ -65,7 +69,7 @@ export async function enableWithin(
   checkConsent(transaction, opened, consent);
   const pins = consentedBoundaries(opened, consent);
   slot.record = await recordApproval(transaction, slot, opened, pins);
-  return { ...approvedRow(transaction.ledger, slot, opened), keyChange };
+  return { ...approvedRow(transaction, slot, opened), keyChange };
 }
 
 /** Approves all of them or none. Each is hashed again under the lock, and those bytes are sealed. */
@@ -82,7 +86,7 @@ export function enableExtensions(
     }
     // A later one may be what an earlier one requires.
     return rows.map((row) =>
-      row.standing ? { ...row, standing: standingOf(transaction.ledger, row) } : row,
+      row.standing ? { ...row, standing: standingOf(workspace, transaction.ledger, row) } : row,
     );
   });
 }
@@ -100,7 +104,7 @@ export function installPackage(
     const slot = await placePackage(transaction, opened, occupancy);
     const pins = consentedBoundaries(opened, consent);
     const record = await recordApproval(transaction, slot, opened, pins);
-    return { ...approvedRow(transaction.ledger, { ...slot, record }, opened), keyChange };
+    return { ...approvedRow(transaction, { ...slot, record }, opened), keyChange };
   });
 }
 

@@ -135,7 +135,7 @@ export async function inspectWithStanding(
   }
   const plugins = findSlots(workspace, ledger).filter(({ kind }) => kind === "plugin");
   const { known } = await inspectAll(workspace, plugins);
-  return { ...row, standing: standingsAmong(known).get(ledgerKey(slot)) };
+  return { ...row, standing: standingsAmong(workspace, known).get(ledgerKey(slot)) };
 }
 
 export async function listExtensions(
@@ -143,7 +143,7 @@ export async function listExtensions(
   ledger: Ledger = readLedger(workspace),
 ): Promise<Installed[]> {
   const { rows, known } = await inspectAll(workspace, findSlots(workspace, ledger));
-  const standings = standingsAmong(known);
+  const standings = standingsAmong(workspace, known);
   return rows.map((row) => {
     const standing = standings.get(ledgerKey(row));
     return standing === undefined ? row : { ...row, standing };

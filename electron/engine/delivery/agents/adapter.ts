@@ -10,6 +10,17 @@ export interface McpConfig {
   key: string[];
 }
 
+/** A setting with which an agent runs none of Plugseal's hooks. */
+export interface HookSwitch {
+  /** Where it counts, the file that wins first. */
+  files: string[];
+  syntax: "json" | "toml";
+  /** Its dotted name, then any older one. */
+  names: string[];
+  /** The value that stops the hooks. */
+  off: boolean;
+}
+
 /** Where one agent looks, in one workspace. Every path is absolute. */
 export interface Places {
   /** Where Plugseal delivers. */
@@ -24,8 +35,7 @@ export interface Places {
   /** Else the one file for them: Markdown, or TOML that takes `developer_instructions`. */
   instructions?: string;
   hooks?: string;
-  /** The settings files in which `disableAllHooks` counts, the one that wins first. */
-  hookSwitches?: string[];
+  hookSwitches?: HookSwitch[];
   /** Everything that the agent reads, the places above included. */
   skillFolders: string[];
   mcpConfigs: McpConfig[];
@@ -52,6 +62,11 @@ export interface Adapter {
 /** A folder in the home folder, unless the agent's own variable moves it. */
 export function movable(variable: string, usual: string): string {
   return resolve(process.env[variable] || join(homedir(), usual));
+}
+
+/** An administrator's file for an agent. The variable serves a policy that is kept elsewhere. */
+export function managedFile(systemFolder: string, name: string): string {
+  return resolve(process.env.PLUGSEAL_AGENT_POLICY_DIR || systemFolder, name);
 }
 
 export function jsonConfig(file: string, ...key: string[]): McpConfig {

@@ -1,9 +1,32 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { type Adapter, jsonConfig, movable } from "./adapter.ts";
+import { type Adapter, type HookSwitch, jsonConfig, managedFile, movable } from "./adapter.ts";
 
 function userFolder(): string {
   return movable("CLAUDE_CONFIG_DIR", ".claude");
+}
+
+function systemFolder(): string {
+  if (process.platform === "win32") {
+    return join(process.env.ProgramFiles ?? "C:\\Program Files", "ClaudeCode");
+  }
+  return process.platform === "darwin"
+    ? "/Library/Application Support/ClaudeCode"
+    : "/etc/claude-code";
+}
+
+function hookSwitches(folder: string, user: string): HookSwitch[] {
+  const managed = managedFile(systemFolder(), "managed-settings.json");
+  const files = [
+    managed,
+    join(folder, "settings.local.json"),
+    join(folder, "settings.json"),
+    join(user, "settings.json"),
+  ];
+  return [
+    { files: [managed], syntax: "json", names: ["allowManagedHooksOnly"], off: true },
+    { files, syntax: "json", names: ["disableAllHooks"], off: true },
+  ];
 }
 
 export const claude: Adapter = {
@@ -27,11 +50,7 @@ export const claude: Adapter = {
       // Unlike a new CLAUDE.md, a rule does not hide the user's AGENTS.md.
       rules: join(folder, "rules"),
       hooks: join(folder, personal ? "settings.json" : "settings.local.json"),
-      hookSwitches: [
-        join(folder, "settings.local.json"),
-        join(folder, "settings.json"),
-        join(user, "settings.json"),
-      ],
+      hookSwitches: hookSwitches(folder, user),
       skillFolders: [join(folder, "skills")],
       mcpConfigs: [gateway, ...local],
     };

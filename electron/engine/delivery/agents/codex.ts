@@ -1,6 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Adapter, type McpConfig, movable, sharedSkills, skillsIn } from "./adapter.ts";
+import {
+  type Adapter,
+  type HookSwitch,
+  type McpConfig,
+  managedFile,
+  movable,
+  sharedSkills,
+  skillsIn,
+} from "./adapter.ts";
 
 function userFolder(): string {
   return movable("CODEX_HOME", ".codex");
@@ -10,6 +18,21 @@ function userFolder(): string {
 function ownInstructions(folder: string): string {
   const override = join(folder, "AGENTS.override.md");
   return existsSync(override) ? override : join(folder, "AGENTS.md");
+}
+
+function systemFolder(): string {
+  return process.platform === "win32"
+    ? join(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex")
+    : "/etc/codex";
+}
+
+function hookSwitches(folder: string, user: string): HookSwitch[] {
+  const managed = managedFile(systemFolder(), "requirements.toml");
+  const files = [managed, join(folder, "config.toml"), join(user, "config.toml")];
+  return [
+    { files: [managed], syntax: "toml", names: ["allow_managed_hooks_only"], off: true },
+    { files, syntax: "toml", names: ["features.hooks", "features.codex_hooks"], off: false },
+  ];
 }
 
 export const codex: Adapter = {
@@ -29,6 +52,7 @@ export const codex: Adapter = {
       // A project's AGENTS.md is committed, and a new AGENTS.override.md would hide it.
       instructions: personal ? ownInstructions(user) : file,
       hooks: join(folder, "hooks.json"),
+      hookSwitches: hookSwitches(folder, user),
       skillFolders: [sharedSkills(root), ...skillsIn(folder)],
       mcpConfigs: [gateway],
     };

@@ -9,6 +9,7 @@ import type { Snapshot } from "../../snapshot/snapshot.ts";
 import { type Approved, approvedContributions, type Sealed } from "../../trust/approved.ts";
 import { awaitedBoundaries } from "../../trust/awaited.ts";
 import { type Hold, unapprovedHold } from "../../trust/hold.ts";
+import type { Caution } from "../cautions.ts";
 import { componentsOf, unsupportedHold, whyWithheld } from "../packages/components.ts";
 import {
   becomes,
@@ -126,7 +127,7 @@ function packageForms(sealed: Approved<Sealed>, bundle: Bundle, agent: PackageAg
   return { ...outside, package: { name, snapshot, components } };
 }
 
-export function agentForms(sealed: Approved<Sealed>, agent: AgentId): Forms {
+export function agentForms(sealed: Approved<Sealed>, agent: AgentId, hooksOff?: Caution): Forms {
   const { content, record } = sealed;
   const { bundle } = content.extension;
   const unapproved = unapprovedHold(content, record, awaitedBoundaries(content, record));
@@ -136,7 +137,7 @@ export function agentForms(sealed: Approved<Sealed>, agent: AgentId): Forms {
   if (bundle === undefined || !takesPackages(agent)) {
     return itemForms(sealed, agent, (each) => looseName(sealed, each));
   }
-  const unsupported = unsupportedHold(content, agent);
+  const unsupported = unsupportedHold(content, agent, hooksOff);
   return unsupported === undefined ? packageForms(sealed, bundle, agent) : heldForms(unsupported);
 }
 

@@ -6,6 +6,7 @@ import { examine } from "../../review/examine.ts";
 import { awaitedBoundaries, boundaryOf } from "../../trust/awaited.ts";
 import { type Hold, requiredOf, wasRevoked } from "../../trust/hold.ts";
 import type { LedgerRecord } from "../../trust/ledger-schema.ts";
+import type { Caution } from "../cautions.ts";
 import { becomes, type PackageAgent } from "./mapping.ts";
 
 /** Why a contribution is withheld, with the command that ends it. */
@@ -50,13 +51,21 @@ export function componentsOf(
 }
 
 /** A package without a hook that its author requires would look guarded, and not be. */
-export function unsupportedHold(opened: Package, agent: PackageAgent): Hold | undefined {
+export function unsupportedHold(
+  opened: Package,
+  agent: PackageAgent,
+  hooksOff?: Caution,
+): Hold | undefined {
   for (const hook of requiredOf(opened).filter(({ kind }) => kind === "tool-hook")) {
     const { outcome, description } = becomes(hook, agent);
     if (outcome === "omitted") {
       const reason = `It requires ${boundaryOf(hook)}. ${description}`;
       const hint = "Use it in another agent, or ask its author to make the hook optional.";
       return { state: "blocked", reason, hint };
+    }
+    if (hooksOff !== undefined) {
+      const reason = `It requires ${boundaryOf(hook)}. ${hooksOff.message}`;
+      return { state: "disabled", reason, hint: hooksOff.hint };
     }
   }
   return undefined;

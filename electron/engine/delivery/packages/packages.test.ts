@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { expect, test } from "vitest";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { expect, test, vi } from "vitest";
 import { approveFlow, withFlow } from "../../../testing/bundles.ts";
 import { agentText, type DaloPlugin } from "../../../testing/dalo.ts";
 import { contentsOf, git } from "../../../testing/delivery.ts";
-import { writeFiles } from "../../../testing/scratch.ts";
+import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { skillText } from "../../../testing/workspace.ts";
 import { closureOf } from "../../closure/review.ts";
 import { decline, unselect } from "../../closure/select.ts";
@@ -238,11 +238,50 @@ test.each<[string, string, (workspace: Workspace) => Promise<unknown>]>([
   expect(check?.hint).toContain("plugseal ");
 });
 
-test("hooks that are switched off in the agent show as disabled there", async () => {
+test.each([
+  ["claude", ".claude/settings.json", '{"disableAllHooks":true}'],
+  ["claude", "managed-settings.json", '{"allowManagedHooksOnly":true}'],
+  ["codex", "requirements.toml", "allow_managed_hooks_only = true\n"],
+  ["codex", "user/config.toml", "\ufeff[features]\r\nhooks = false\r\n"],
+])("a package is withheld from %s while %s stops its required hook", async (agent, file, text) => {
+  const outside = scratchFolder();
+  vi.stubEnv("PLUGSEAL_AGENT_POLICY_DIR", outside);
+  vi.stubEnv("CODEX_HOME", join(outside, "user"));
   const workspace = await delivered();
+  const folder = file.startsWith(".claude") ? workspace.root : outside;
+  const present = () => [has(workspace, CLAUDE), has(workspace, CODEX)];
+
+  writeFiles(folder, { [file]: text });
+  const held = (await deliveryStatuses(workspace)).filter(({ state }) => state !== "delivered");
+  expect(held).toMatchObject([{ agent, state: "disabled" }]);
+  expect(held[0]?.reason).toContain(basename(file));
+  await syncDeliveries(workspace);
+  expect(present()).toEqual([agent !== "claude", agent !== "codex"]);
+
+  rmSync(join(folder, file));
+  await syncDeliveries(workspace);
+  expect(present()).toEqual([true, true]);
+});
+
+test("a package whose hook is optional stays when hooks are off, and says so", async () => {
+  const hooks = [{ requirement: "optional", fallback: "omit" }];
+  const workspace = await delivered({ ...GUARDED, hooks });
   writeFiles(workspace.root, { ".claude/settings.json": '{"disableAllHooks":true}' });
-  const statuses = await deliveryStatuses(workspace);
-  expect(statuses.map(({ state }) => state)).toEqual(["disabled", "delivered"]);
+  await syncDeliveries(workspace);
+  expect(await inClaude(workspace)).toMatchObject({ state: "disabled" });
+  expect(has(workspace, CLAUDE)).toBe(true);
+});
+
+test.each([
+  ["tools:\n  allow: [use-mcp]\n", "tools: []", true],
+  ["tools:\n  allow: []\n", "tools: []", true],
+  ["", undefined, false],
+])("an agent with %j gets no more tools than it asks for", async (more, line, isStated) => {
+  const files = { "agents/checker/AGENT.md": agentText("checker", more) };
+  const workspace = await delivered({ members: MEMBERS }, files);
+  expect(/^tools:.*/m.exec(textAt(workspace, `${CLAUDE}/agents/checker.md`))?.[0]).toBe(line);
+  const inCodex = textAt(workspace, ".codex/agents/flow-checker.toml");
+  expect(inCodex.includes("Use no tools.")).toBe(isStated);
 });
 
 test("packages stay out of commits and of the inventory, and unlinking leaves nothing", async () => {
