@@ -17,3 +17,11 @@ export function byteSize(bytes: number): string {
   }
   return size;
 }
+
+/** An agent's tool list in words, for where nothing enforces it. No list means no limit. */
+export function toolLimit(tools: string[] | undefined): string | undefined {
+  if (tools === undefined) {
+    return undefined;
+  }
+  return tools.length === 0 ? "Use no tools." : `Use only these tools: ${tools.join(", ")}.`;
+}

@@ -1,14 +1,14 @@
 import type { AgentContribution, CommandContribution } from "../../shared/extension.ts";
 import { revealHidden } from "../../shared/hidden-text.ts";
+import { toolLimit } from "../../shared/wording.ts";
 
 const TASK_LENGTH = 600;
 
 export type Draftable = CommandContribution | AgentContribution;
 
 function agentDraft({ name, instructions, tools }: AgentContribution): string {
-  const allowlist =
-    tools.length > 0 ? `Use only these tools: ${tools.join(", ")}.` : "Use no tools.";
-  return `Act as the "${name}" agent. ${allowlist}\n\n${instructions}`;
+  const opening = [`Act as the "${name}" agent.`, toolLimit(tools)].filter(Boolean).join(" ");
+  return `${opening}\n\n${instructions}`;
 }
 
 /** Hidden characters are spelled out, so that what the user copies is what they saw. */

@@ -1,5 +1,6 @@
 import type { AgentContribution, CommandContribution } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { toolLimit } from "../../../shared/wording.ts";
 import type { Served } from "../runtime/served.ts";
 import { type Approved, approvedContributions, type Sealed } from "../trust/approved.ts";
 import { gatewayNames, type Nameable } from "./names.ts";
@@ -43,14 +44,10 @@ export async function requirePrompt(served: Served, name: string): Promise<Offer
   return prompt;
 }
 
-/** An agent's tool list in words, for where nothing enforces it. */
+/** The closing paragraph of an agent's prompt, if it has a tool list. */
 export function statedLimit({ tools }: AgentContribution): string {
-  if (tools === undefined) {
-    return "";
-  }
-  return tools.length === 0
-    ? "\n\nUse no tools."
-    : `\n\nUse only these tools: ${tools.join(", ")}.`;
+  const limit = toolLimit(tools);
+  return limit === undefined ? "" : `\n\n${limit}`;
 }
 
 /** `request` is what the user typed after the command. */
