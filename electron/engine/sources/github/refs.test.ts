@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { isPinned } from "../../../../shared/origin.ts";
 import { openSource, serveGitHub, skillFiles } from "../../../testing/github/vitest.ts";
-import { isPinned, openGitHubOrigins } from "./source.ts";
+import { openGitHubOrigins } from "./source.ts";
 
 const WEB = "https://github.com/acme/kit";
 
@@ -93,13 +94,10 @@ test("a commit id is stored in full, and pins the origin", async () => {
     const origin = await originOf(text);
     expect(origin).toMatchObject({ ref: commits.first, commit: commits.first });
     expect(origin).not.toHaveProperty("unconfirmed");
+    expect(isPinned(origin)).toBe(true);
     expect(github.paths("api").length).toBeLessThanOrEqual(4);
   }
-  expect([commits.first, "v1", undefined].map((ref) => isPinned({ ref }))).toEqual([
-    true,
-    false,
-    false,
-  ]);
+  expect(isPinned(await originOf("acme/kit"))).toBe(false);
 });
 
 test("a fork's commit under the parent's name is unconfirmed", async () => {
