@@ -91,6 +91,15 @@ test("loads nothing but the hashed bytes, and refuses the rest of the SDK by nam
   expect(await resultOf(files)).toEqual(expected);
 });
 
+test("a garbage collection in the middle of an import loses no module", async () => {
+  const files = sealedCopy({
+    "index.ts": answering('import "./collect.cjs"; import "./collect.mjs"; const result = 1;'),
+    "collect.cjs": 'require("node:v8").setFlagsFromString("--expose-gc");',
+    "collect.mjs": 'import vm from "node:vm"; vm.runInNewContext("gc")();',
+  });
+  expect(await resultOf(files)).toBe(1);
+});
+
 test("Tool.provide gives a handler the services of a layer", async () => {
   const setup = `
     const Word = Context.Service("acme/Word");

@@ -35,6 +35,8 @@ function asModule(exported: unknown, identifier: string): Module {
 export class Loader {
   readonly #copy: SealedCopy;
   readonly #modules = new Map<string, Module>();
+  /** Node 20 crashes on a synthetic module that is garbage-collected before it is evaluated. */
+  readonly #outsiders = new Map<string, Module>();
   readonly #required = new Map<string, { exports: unknown }>();
   #linking: Promise<unknown> = Promise.resolve();
 
@@ -76,9 +78,12 @@ export class Loader {
 
   #moduleFor(specifier: string, from: string): Module {
     const outside = this.#outside(specifier);
-    return outside === undefined
-      ? this.#moduleAt(this.#copy.resolve(specifier, from, "import"))
-      : asModule(outside, specifier);
+    if (outside === undefined) {
+      return this.#moduleAt(this.#copy.resolve(specifier, from, "import"));
+    }
+    const module = this.#outsiders.get(specifier) ?? asModule(outside, specifier);
+    this.#outsiders.set(specifier, module);
+    return module;
   }
 
   #importFrom(from: string): (specifier: string) => Promise<Module> {
