@@ -3,10 +3,11 @@ import { defineConfig } from "@playwright/test";
 export default defineConfig({
   testDir: "e2e",
   testMatch: "**/*.spec.ts",
-  workers: 2,
+  fullyParallel: true,
+  workers: 3,
   projects: [
-    // Windows on one display compete for the keyboard focus and the clipboard.
-    { name: "app", testDir: "e2e/app", workers: 1 },
+    // Only on Linux has each worker a display of its own.
+    { name: "app", testDir: "e2e/app", workers: process.platform === "linux" ? undefined : 1 },
     { name: "cli", testDir: "e2e/cli" },
   ],
   reporter: "list",

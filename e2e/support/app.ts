@@ -1,5 +1,6 @@
 import { _electron, type ElectronApplication, type Locator, type Page } from "@playwright/test";
 import { type Dialogs, replaceDialogs } from "./dialogs.ts";
+import { type Display, startDisplay } from "./display.ts";
 import { test as base, expect, REPOSITORY, type Sandbox } from "./sandbox.ts";
 
 export { expect } from "./sandbox.ts";
@@ -107,8 +108,17 @@ interface Fixtures {
   app: App;
 }
 
-export const test = base.extend<Fixtures>({
-  launch: async ({ sandbox }, use) => {
+export const test = base.extend<Fixtures, { display: Display }>({
+  display: [
+    async ({}, use) => {
+      const display = await startDisplay();
+      await use(display);
+      await display.stop();
+    },
+    { scope: "worker" },
+  ],
+  launch: async ({ sandbox, display }, use) => {
+    Object.assign(sandbox.env, display.env);
     const started: ElectronApplication[] = [];
     const apps: App[] = [];
     await use(async (...args) => {

@@ -42,11 +42,16 @@ export interface Sandbox {
   copyExample(): string;
 }
 
-/** The tester's environment, without anything that leads to their own settings. */
+/** What leads to the tester's own settings, agents or desktop. */
+const PERSONAL = [
+  /^(npm_config|NPM_CONFIG|PLUGSEAL|CORTEX|CLAUDE|CODEX|COPILOT|GEMINI)_/,
+  /^(XDG_\w+_HOME|FORCE_COLOR|ELECTRON_RUN_AS_NODE|NODE_EXTRA_CA_CERTS)$/,
+  /^(DISPLAY|WAYLAND_DISPLAY|XDG_SESSION_TYPE)$/,
+];
+
 function environment(home: string, plugsealHome: string): Record<string, string> {
-  const personal =
-    /^(npm_config_|NPM_CONFIG_|PLUGSEAL_|CORTEX_|CLAUDE_|CODEX_|COPILOT_|GEMINI_|XDG_\w+_HOME$|FORCE_COLOR$|ELECTRON_RUN_AS_NODE$)/;
-  const kept = Object.entries(process.env).filter(([name]) => !personal.test(name));
+  const isPersonal = (name: string) => PERSONAL.some((pattern) => pattern.test(name));
+  const kept = Object.entries(process.env).filter(([name]) => !isPersonal(name));
   return {
     ...Object.fromEntries(kept),
     HOME: home,

@@ -23,7 +23,12 @@ const PACKAGES: Record<string, string> = {
   "libudev.so.1": "libudev1",
   "dbus-daemon": "dbus",
   "dbus-send": "dbus",
+  git: "git",
   "gnome-keyring-daemon": "gnome-keyring",
+  openssl: "openssl",
+  ps: "procps",
+  script: "bsdutils",
+  Xvfb: "xvfb",
   "xvfb-run": "xvfb",
   xauth: "xauth",
 };
