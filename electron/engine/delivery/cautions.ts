@@ -3,7 +3,7 @@ import { parse as parseJson } from "jsonc-parser";
 import { TomlError } from "smol-toml";
 import type { AgentId } from "../../../shared/delivery.ts";
 import { expectedFailure } from "../files/system-error.ts";
-import { parseToml } from "../policy/toml-outline.ts";
+import { parseToml } from "../formats/toml-outline.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { HookSwitch } from "./agents/adapter.ts";
 import { ADAPTERS } from "./agents/table.ts";

@@ -1,7 +1,7 @@
 import { refuseProblems } from "../../../shared/failure.ts";
-import { outline, parseOrRefuse } from "../policy/toml-outline.ts";
 import type { Fault } from "./fault.ts";
 import type { JsonObject, JsonPath } from "./json.ts";
+import { outline, parseOrRefuse } from "./toml-outline.ts";
 
 const MAX_DEPTH = 64;
 

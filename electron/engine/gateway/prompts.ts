@@ -1,9 +1,9 @@
 import type { AgentContribution, CommandContribution } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { toolLimit } from "../../../shared/wording.ts";
+import { gatewayNames, type Nameable } from "../runtime/gateway-names.ts";
 import type { Served } from "../runtime/served.ts";
 import { type Approved, approvedContributions, type Sealed } from "../trust/approved.ts";
-import { gatewayNames, type Nameable } from "./names.ts";
 import { untrusted } from "./untrusted.ts";
 
 const PREAMBLE =

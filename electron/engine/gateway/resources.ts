@@ -4,11 +4,11 @@ import { Refusal } from "../../../shared/failure.ts";
 import { byteSize } from "../../../shared/wording.ts";
 import { subjectOf } from "../runtime/calls.ts";
 import type { Call } from "../runtime/gate.ts";
+import { gatewayNames, type Nameable } from "../runtime/gateway-names.ts";
 import type { Served } from "../runtime/served.ts";
 import { MIB } from "../snapshot/profile.ts";
 import { textOf } from "../snapshot/text.ts";
 import { type Approved, approvedContributions, type Sealed } from "../trust/approved.ts";
-import { gatewayNames, type Nameable } from "./names.ts";
 import { instructionsOf } from "./prompts.ts";
 import { untrusted } from "./untrusted.ts";
 

@@ -9,6 +9,7 @@ import { refKey } from "../../../shared/workspace.ts";
 import { toFailure } from "../files/system-error.ts";
 import { aliasesOf, type ToolInput } from "../runtime/calls.ts";
 import type { Call } from "../runtime/gate.ts";
+import { gatewayNames, type Nameable } from "../runtime/gateway-names.ts";
 import { isSwitchedOn } from "../runtime/modules/built-ins.ts";
 import { moduleOf } from "../runtime/modules/plan.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -22,7 +23,6 @@ import {
 } from "../trust/approved.ts";
 import { localTools } from "./local-tools.ts";
 import type { ModuleOffer } from "./module-offer.ts";
-import { gatewayNames, type Nameable } from "./names.ts";
 import { programTools } from "./program-tools.ts";
 
 // A list waits this long for a server that is starting. A later one is announced when it is up.

@@ -1,6 +1,6 @@
 import { delimiter, dirname } from "node:path";
 import type { HookContribution, Placeholder, Placeholders } from "../../../shared/extension.ts";
-import { minimalEnvironment } from "../runtime/process/environment.ts";
+import { minimalEnvironment } from "../process/environment.ts";
 import type { Launch } from "../runtime/servers/launch.ts";
 import { meaningOf, placeholderFiller } from "../runtime/servers/placeholders.ts";
 import type { Approved, Hook } from "../trust/approved.ts";

@@ -6,7 +6,7 @@ import { isInside } from "../files/inside.ts";
 import { isObject, type JsonObject } from "../formats/json.ts";
 import { Unusable } from "../formats/vendor/plugin.ts";
 import { fieldsRead, readTransport, wordList } from "../formats/vendor/transport.ts";
-import { minimalEnvironment } from "../runtime/process/environment.ts";
+import { minimalEnvironment } from "../process/environment.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isUntranslatable, PROJECT_FOLDER, reference, translateReferences } from "./references.ts";
 

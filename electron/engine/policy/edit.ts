@@ -3,6 +3,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { EditEffect, Rule, RulesEdit } from "../../../shared/permissions.ts";
 import { withLock } from "../files/lock.ts";
 import { retryWhileHeld } from "../files/retry.ts";
+import { isTable, parseToml } from "../formats/toml-outline.ts";
 import { sha256 } from "../snapshot/hash.ts";
 import { appendToJournal } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -14,7 +15,6 @@ import type { Rules } from "./rules.ts";
 import { MAX_PATTERN_LENGTH } from "./rules-document.ts";
 import { loadRulesFile, parseRules } from "./rules-file.ts";
 import { changeToml, type TomlChange } from "./toml-edit.ts";
-import { isTable, parseToml } from "./toml-outline.ts";
 
 const BOM = Buffer.from("\ufeff");
 const LOOSENESS = { deny: 0, ask: 1, allow: 2 };

@@ -6,9 +6,9 @@ import {
   type Setting,
   VERDICTS,
 } from "../../../shared/permissions.ts";
+import { isTable } from "../formats/toml-outline.ts";
 import type { Rules, ScopedRule } from "./rules.ts";
 import type { RulesDocument } from "./rules-document.ts";
-import { isTable } from "./toml-outline.ts";
 
 const SANDBOX = "sandbox_workspace_write";
 const CONFINED = "File tools never leave the workspace, and the shell has no sandbox.";

@@ -1,8 +1,8 @@
 import type { Rule } from "../../../shared/permissions.ts";
+import { tomlString } from "../formats/toml-outline.ts";
 import { placeText, ruleText } from "./rules.ts";
 import { MAX_PATTERN_LENGTH } from "./rules-document.ts";
 import type { Subject } from "./subjects.ts";
-import { tomlString } from "./toml-outline.ts";
 
 export function changeRule(rule: Rule): string {
   return `Change or remove ${ruleText(rule)} in ${placeText(rule)}.`;

@@ -1,8 +1,8 @@
 import type { Refusal } from "../../../shared/failure.ts";
 import type { Rule, UnenforcedKey } from "../../../shared/permissions.ts";
+import { isTable, outline, parseOrRefuse, type Table } from "../formats/toml-outline.ts";
 import type { RulesLocation } from "./locations.ts";
 import { invalidRules } from "./read-bytes.ts";
-import { isTable, outline, parseOrRefuse, type Table } from "./toml-outline.ts";
 
 export const MAX_PATTERN_LENGTH = 4096;
 

@@ -6,7 +6,7 @@ import {
   type Statement,
   type Table,
   tomlString,
-} from "./toml-outline.ts";
+} from "../formats/toml-outline.ts";
 
 /** Sets the string at a key, or removes it. A new key goes first or last in its table. */
 export interface TomlChange {

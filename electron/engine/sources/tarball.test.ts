@@ -8,8 +8,8 @@ import { type Files, packageFolder, scratchFolder, snapshotOf } from "../../test
 import { refusal, skillText } from "../../testing/workspace.ts";
 import { openFromSource } from "../formats/package.ts";
 import { MIB } from "../snapshot/profile.ts";
+import { Origins } from "../updates/origins.ts";
 import { openPath } from "./open.ts";
-import { Origins } from "./origins.ts";
 import { tarballTree } from "./tarball.ts";
 
 const SKILL = { "SKILL.md": skillText("tidy") };

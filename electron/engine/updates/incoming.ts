@@ -3,10 +3,10 @@ import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
 import { openSealed } from "../review/review.ts";
-import type { Origins } from "../sources/origins.ts";
 import { claimedOriginOf, missing } from "../workspace/installed.ts";
 import type { Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { Origins } from "./origins.ts";
 
 /** What the extension's origin holds now. It keeps its source's id, and so its identity. */
 export async function latestVersion(

@@ -3,12 +3,12 @@ import { isPinned } from "../../../shared/origin.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import { assertNotCancelled } from "../sources/cancel.ts";
-import { Origins } from "../sources/origins.ts";
 import type { Access } from "../sources/source.ts";
 import { readLedger } from "../trust/ledger.ts";
 import { findSlots, type Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { fittedTo, latestVersion } from "./incoming.ts";
+import { Origins } from "./origins.ts";
 import { baseDigest, installedPackage } from "./review-update.ts";
 import { differsOnlyInOtherEntries } from "./same-reading.ts";
 

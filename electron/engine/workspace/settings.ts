@@ -3,7 +3,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { SettingField, SettingState } from "../../../shared/program.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
-import { settingFault } from "../review/setting-fault.ts";
+import { settingFault } from "../formats/setting-fault.ts";
 import type { Approved, Sealed } from "../trust/approved.ts";
 import { ledgerKey, readLedger } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { parse as parseJsonc } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { parseToml } from "../../policy/toml-outline.ts";
+import { parseToml } from "../../formats/toml-outline.ts";
 import { dropEntry, inspectEntry, putEntry } from "./entry.ts";
 
 const RUNS = { seed: 5, numRuns: 300 };

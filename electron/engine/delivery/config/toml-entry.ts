@@ -5,7 +5,7 @@ import {
   parseToml,
   type Statement,
   type Table,
-} from "../../policy/toml-outline.ts";
+} from "../../formats/toml-outline.ts";
 import { invalidConfig, unsafeEdit } from "./invalid.ts";
 import {
   appendSection,

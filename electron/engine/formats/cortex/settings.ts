@@ -1,7 +1,7 @@
 import type { SettingField } from "../../../../shared/program.ts";
-import { settingFault } from "../../review/setting-fault.ts";
 import type { Fault } from "../fault.ts";
 import { isObject, type JsonObject } from "../json.ts";
+import { settingFault } from "../setting-fault.ts";
 import type { ManifestSetting } from "./manifest-schema.ts";
 
 export function settingOf(key: string, setting: ManifestSetting): SettingField {

@@ -11,12 +11,12 @@ import { open, refusal, scratchWorkspace, skillText } from "../../../testing/wor
 import { MIB } from "../../snapshot/profile.ts";
 import { openLocal } from "../../sources/local.ts";
 import { openPath, openSource } from "../../sources/open.ts";
-import { Origins } from "../../sources/origins.ts";
 import { scanSource } from "../../sources/scan.ts";
 import { installFromLockfile } from "../../team/install.ts";
 import { writeLockfile } from "../../team/lock.ts";
 import { readLedger } from "../../trust/ledger.ts";
 import { latestVersion } from "../../updates/incoming.ts";
+import { Origins } from "../../updates/origins.ts";
 import { SlotIndex } from "../../workspace/find.ts";
 import { importPackage } from "../../workspace/import.ts";
 import { importAll } from "../../workspace/import-all.ts";

@@ -4,7 +4,7 @@ import { Refusal } from "../../../../shared/failure.ts";
 import { count } from "../../../../shared/wording.ts";
 import { toFailure } from "../../files/system-error.ts";
 import { INSTALLATION_ROOT } from "../../installation.ts";
-import { type Started, startProcess } from "../process/tree.ts";
+import { type Started, startProcess } from "../../process/tree.ts";
 import { Deadline } from "./deadline.ts";
 import { type GuestLog, MAX_MESSAGE_BYTES } from "./guest.ts";
 import { asShown, RationedLog, readLines } from "./guest-output.ts";

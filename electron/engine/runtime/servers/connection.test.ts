@@ -21,7 +21,7 @@ import {
 } from "../../../testing/servers/plugins.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
 import { INSTALLATION_ROOT } from "../../installation.ts";
-import { minimalEnvironment } from "../process/environment.ts";
+import { minimalEnvironment } from "../../process/environment.ts";
 import type { Connection } from "./connection.ts";
 import { CALL_SILENCE_MS, MESSAGE_SIZE, START_MS } from "./limits.ts";
 

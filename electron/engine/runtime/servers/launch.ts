@@ -4,8 +4,8 @@ import type { McpTransport } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import { isInside } from "../../files/inside.ts";
 import { isPlugsealVariable } from "../../formats/environment.ts";
+import { minimalEnvironment } from "../../process/environment.ts";
 import type { Server } from "../../trust/approved.ts";
-import { minimalEnvironment } from "../process/environment.ts";
 import type { Fill } from "./placeholders.ts";
 import { aboutServer, serverLabel } from "./supervisor.ts";
 

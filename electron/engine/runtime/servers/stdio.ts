@@ -7,7 +7,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { quoteName } from "../../formats/json.ts";
-import { type Started, startProcess } from "../process/tree.ts";
+import { type Started, startProcess } from "../../process/tree.ts";
 import type { Launch } from "./launch.ts";
 import { FLOOD_SIZE, LOG_LINE_LENGTH, MESSAGE_SIZE, sizeInWords } from "./limits.ts";
 import { type LineSplitter, splitLines } from "./lines.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
 import { byteSize } from "../../../../shared/wording.ts";
 import { errnoOf, ifPresent } from "../../files/system-error.ts";
-import { startProcess } from "../../runtime/process/tree.ts";
+import { startProcess } from "../../process/tree.ts";
 import { MIB } from "../../snapshot/profile.ts";
 import { assertNotCancelled } from "../cancel.ts";
 import type { Access } from "../source.ts";

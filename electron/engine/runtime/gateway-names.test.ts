@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { gatewayNames } from "./names.ts";
-import { untrusted } from "./untrusted.ts";
+import { untrusted } from "../gateway/untrusted.ts";
+import { gatewayNames } from "./gateway-names.ts";
 
 const item = (...parts: string[]) => ({ parts, kind: "tool" });
 

@@ -2,10 +2,10 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
 import { openBundled } from "../catalogue/catalogue.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
-import { parseGitHubLocator } from "./github/locator.ts";
-import { openPath } from "./open.ts";
-import { Remotes } from "./remotes.ts";
-import type { Access } from "./source.ts";
+import { parseGitHubLocator } from "../sources/github/locator.ts";
+import { openPath } from "../sources/open.ts";
+import { Remotes } from "../sources/remotes.ts";
+import type { Access } from "../sources/source.ts";
 
 /** Reads what origins hold now. Each repository is resolved once, however many share it. */
 export class Origins {

@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test, vi } from "vitest";
-import { scratchFolder } from "../../../testing/scratch.ts";
-import { isRunning } from "../../../testing/servers/plugins.ts";
+import { scratchFolder } from "../../testing/scratch.ts";
+import { isRunning } from "../../testing/servers/plugins.ts";
 import { minimalEnvironment } from "./environment.ts";
 import { startProcess } from "./tree.ts";
 
