@@ -9,6 +9,10 @@ const NAMES: Record<AgentId, string> = {
   opencode: "OpenCode",
 };
 
+export function agentName(agent: AgentId): string {
+  return NAMES[agent];
+}
+
 export function agentNames(agents: AgentId[]): string {
-  return agents.map((agent) => NAMES[agent]).join(", ");
+  return agents.map(agentName).join(", ");
 }

@@ -1,4 +1,4 @@
-import { agentNames } from "../../shared/agent-names.ts";
+import { agentName } from "../../shared/agent-names.ts";
 import type { CallQuestion } from "../../shared/runtime.ts";
 import { count } from "../../shared/wording.ts";
 import type {
@@ -89,7 +89,7 @@ function editText({ summary, file }: EditQuestion): DialogText {
 }
 
 function linkText({ agent, workspace, steps }: LinkQuestion): DialogText {
-  const name = agentNames([agent]);
+  const name = agentName(agent);
   const changed = steps.filter(({ action }) => action !== "conflict").map(({ path }) => path);
   const blocked = steps.filter(({ action }) => action === "conflict").map(({ path }) => path);
   const paragraphs = [

@@ -9,7 +9,7 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { agentNames } from "../../shared/agent-names.ts";
+import { agentName } from "../../shared/agent-names.ts";
 import type { DeliveryState, DeliveryStatus, PackageComponent } from "../../shared/delivery.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Disclosure } from "../ui/Disclosure.tsx";
@@ -68,7 +68,7 @@ function Package({ status }: { status: DeliveryStatus }): ReactNode {
   const header = (
     <>
       <span className="card-row-main">
-        <PackageText text={`${status.extension} in ${agentNames([status.agent])}`} />
+        <PackageText text={`${status.extension} in ${agentName(status.agent)}`} />
         {status.reason && (
           <span className="faint">
             <br />

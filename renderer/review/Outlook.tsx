@@ -1,6 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useCallback } from "react";
-import { agentNames } from "../../shared/agent-names.ts";
+import { agentName } from "../../shared/agent-names.ts";
 import type { BoundaryOutlook } from "../../shared/ipc.ts";
 import type { Review } from "../../shared/review.ts";
 import { call } from "../state/bridge.ts";
@@ -28,7 +28,7 @@ export function Outlook({ id, hash, outlook }: OutlookProps): ReactNode {
     <>
       <dl className="boundary-facts">
         {outlook?.mappings.map(({ agent, description }) => (
-          <Fact key={agent} label={`In ${agentNames([agent])}`}>
+          <Fact key={agent} label={`In ${agentName(agent)}`}>
             <PackageText text={description} />
           </Fact>
         ))}

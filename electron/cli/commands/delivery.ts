@@ -1,6 +1,7 @@
+import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentStatus, DeliveryPlan, LinkOptions } from "../../../shared/delivery.ts";
 import { count } from "../../../shared/wording.ts";
-import { ADAPTERS, requireAgent } from "../../engine/delivery/agents/table.ts";
+import { requireAgent } from "../../engine/delivery/agents/table.ts";
 import { hasDeliveries } from "../../engine/delivery/deliveries-path.ts";
 import { listAgents } from "../../engine/delivery/list-agents.ts";
 import { deliveryStatuses, planDelivery } from "../../engine/delivery/plan.ts";
@@ -75,7 +76,7 @@ export async function link(name: string, options: ChangeOptions): Promise<Report
   if (options.dryRun) {
     return planned(await planDelivery(workspace, { link: [agent], options }), options);
   }
-  const heading = `${ADAPTERS[agent].label} is linked to ${workspace.name}.`;
+  const heading = `${agentName(agent)} is linked to ${workspace.name}.`;
   return applied(await linkAgent(workspace, agent, options), options, [heading]);
 }
 
@@ -85,7 +86,7 @@ export async function unlink(name: string, options: ChangeOptions): Promise<Repo
   if (options.dryRun) {
     return planned(await planDelivery(workspace, { unlink: [agent] }), options);
   }
-  const heading = `${ADAPTERS[agent].label} is not linked to ${workspace.name}.`;
+  const heading = `${agentName(agent)} is not linked to ${workspace.name}.`;
   return applied(await unlinkAgent(workspace, agent), options, [heading]);
 }
 

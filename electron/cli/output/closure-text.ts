@@ -1,4 +1,4 @@
-import { agentNames } from "../../../shared/agent-names.ts";
+import { agentName } from "../../../shared/agent-names.ts";
 import type {
   Closure,
   ClosurePlugin,
@@ -33,10 +33,7 @@ export function questionLines(question: ClosureQuestion): Line[] {
   if (boundary === undefined) {
     return packageLines(question);
   }
-  const rows = mappings.map(({ agent, description }) => [
-    `In ${agentNames([agent])}:`,
-    description,
-  ]);
+  const rows = mappings.map(({ agent, description }) => [`In ${agentName(agent)}:`, description]);
   const warnings = obstacle === undefined ? [] : [styled("yellow", obstacle)];
   return [
     ...boundaryLines([boundary]),

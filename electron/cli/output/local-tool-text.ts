@@ -1,4 +1,4 @@
-import { agentNames } from "../../../shared/agent-names.ts";
+import { agentName } from "../../../shared/agent-names.ts";
 import { commandLine } from "../../../shared/command-line.ts";
 import type { Extension } from "../../../shared/extension.ts";
 import type {
@@ -59,7 +59,7 @@ function supportFact(hook: ToolHook, agent: HookAgent): Fact {
     level === "unsupported"
       ? styled("yellow", `Does not run. ${note}`)
       : `${events.join(", ")}. ${note}`.trim();
-  return [agentNames([agent]), text];
+  return [agentName(agent), text];
 }
 
 export function hookFactLines(hook: ToolHook): Line[] {

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { parse as parseJson } from "jsonc-parser";
 import { TomlError } from "smol-toml";
+import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentId } from "../../../shared/delivery.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { parseToml } from "../formats/toml-outline.ts";
@@ -64,12 +65,12 @@ export function hooksSwitchedOff(
   workspace: Workspace,
   { agent, userFolder }: Link,
 ): Caution | undefined {
-  const { label, places } = ADAPTERS[agent];
+  const { places } = ADAPTERS[agent];
   for (const hookSwitch of places(workspace, userFolder).hookSwitches ?? []) {
     const setting = decidingSetting(hookSwitch);
     if (setting?.value === hookSwitch.off) {
       const file = shownPath(workspace, setting.file);
-      const message = `${file} sets ${setting.name} to ${hookSwitch.off}, so no hook or guard of Plugseal runs in ${label}.`;
+      const message = `${file} sets ${setting.name} to ${hookSwitch.off}, so no hook or guard of Plugseal runs in ${agentName(agent)}.`;
       const hint = "Remove that setting, or ask your administrator if the file is theirs.";
       return { file, agent, message, hint };
     }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
+import { agentName } from "../../../shared/agent-names.ts";
 import { AGENT_IDS, type AgentId, type AgentStatus } from "../../../shared/delivery.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Adapter } from "./agents/adapter.ts";
@@ -29,7 +30,7 @@ export function listAgents(workspace: Workspace): AgentStatus[] {
     const link = links.find(({ agent }) => agent === id);
     return {
       id,
-      label: adapter.label,
+      label: agentName(id),
       detected: isDetected(adapter),
       linked: link !== undefined,
       builtIn: link?.builtIn ?? false,

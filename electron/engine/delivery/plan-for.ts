@@ -1,6 +1,6 @@
+import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentId, DeliveryPlan } from "../../../shared/delivery.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { ADAPTERS } from "./agents/table.ts";
 import { shownPath } from "./destinations.ts";
 import { describeWork, prepareWork, type Work } from "./plan.ts";
 
@@ -19,8 +19,8 @@ export async function planFor(workspace: Workspace, target: AgentId): Promise<De
   const { steps, omissions, packages } = describeWork(work);
   const notes = work.notes.filter(({ agent = target }) => agent === target).map(({ text }) => text);
   if (!work.state.links.some(({ agent }) => agent === target)) {
-    const { label } = ADAPTERS[target];
-    notes.unshift(`${label} is not linked. This is what \`plugseal link ${target}\` would do.`);
+    const name = agentName(target);
+    notes.unshift(`${name} is not linked. This is what \`plugseal link ${target}\` would do.`);
   }
   return {
     agents: [target],

@@ -1,3 +1,4 @@
+import { agentName } from "../../../shared/agent-names.ts";
 import {
   AGENT_IDS,
   type AgentId,
@@ -67,10 +68,10 @@ function linksAfter(links: Link[], { link = [], unlink = [], options = {} }: Lin
 }
 
 function assertLinkable(survey: Survey, { agent, startCheck, userFolder }: Link): void {
-  const { label, places } = ADAPTERS[agent];
+  const { places } = ADAPTERS[agent];
   const { skills, hooks } = places(survey.workspace, userFolder);
   if (startCheck && hooks === undefined) {
-    const message = `The start check is a hook, and Plugseal runs no hooks in ${label}.`;
+    const message = `The start check is a hook, and Plugseal runs no hooks in ${agentName(agent)}.`;
     throw new Refusal(
       "usage",
       message,

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
+import { agentName, agentNames } from "../../../shared/agent-names.ts";
 import type { DeliveryStatus, PlanStep } from "../../../shared/delivery.ts";
 import { count } from "../../../shared/wording.ts";
-import { ADAPTERS } from "../delivery/agents/table.ts";
 import { cautionsFor } from "../delivery/cautions.ts";
 import { readDeliveries } from "../delivery/deliveries.ts";
 import { hasDeliveries } from "../delivery/deliveries-path.ts";
@@ -21,7 +21,7 @@ function checkStep(step: PlanStep): Check {
 
 /** Never `failed`: what is broken about it is a step or an extension, which has its own check. */
 function checkPackage({ extension, agent, state, reason, hint }: DeliveryStatus): Check {
-  const message = `${extension} is ${state} in ${ADAPTERS[agent].label}. ${reason ?? ""}`.trim();
+  const message = `${extension} is ${state} in ${agentName(agent)}. ${reason ?? ""}`.trim();
   const status = state === "delivered" || state === "disabled" ? "ok" : "warning";
   return { id: `package/${extension}/${agent}`, status, message, hint };
 }
@@ -52,7 +52,7 @@ export async function checkDeliveries(workspace: Workspace): Promise<Check[]> {
     return [{ id: "delivery", status: "ok", message: "No agent is linked.", hint }, ...cautions];
   }
   const { agents, steps, omissions, packages, notes, unchanged } = await planDelivery(workspace);
-  const linked = agents.map((agent) => ADAPTERS[agent].label).join(", ") || "No agent";
+  const linked = agentNames(agents) || "No agent";
   const message = `Linked: ${linked}. In place: ${count(unchanged, "delivery", "deliveries")}.`;
   return [
     { id: "delivery", status: "ok", message, hint: notes.join(" ") || undefined },

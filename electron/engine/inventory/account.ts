@@ -1,6 +1,6 @@
+import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentId } from "../../../shared/delivery.ts";
 import type { Adoption, UnmanagedPlace } from "../../../shared/inventory.ts";
-import { ADAPTERS } from "../delivery/agents/table.ts";
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
 import { serversOf } from "../trust/approved.ts";
@@ -11,8 +11,8 @@ type Facts = Omit<Adoption, "steps" | "notes">;
 
 const LIST = new Intl.ListFormat("en-GB");
 
-export function agentNames(agents: AgentId[]): string {
-  return LIST.format(agents.map((agent) => ADAPTERS[agent].label));
+export function agentsInWords(agents: AgentId[]): string {
+  return LIST.format(agents.map(agentName));
 }
 
 function removalOf({ path, entry, linkTo }: UnmanagedPlace): string {
@@ -30,7 +30,9 @@ export function adoptionSteps({ item, link, vaulted }: Facts, content: Package):
   steps.push(`Install it as ${locationOf(content.extension)}, and enable it.`);
   steps.push(...item.places.map(removalOf));
   if (link.length > 0) {
-    steps.push(`Link ${agentNames(link)}: every enabled extension is delivered there from now on.`);
+    steps.push(
+      `Link ${agentsInWords(link)}: every enabled extension is delivered there from now on.`,
+    );
   }
   const route =
     item.kind === "skill" ? "Deliver the approved copy" : "Serve it through the gateway";

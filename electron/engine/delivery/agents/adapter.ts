@@ -43,7 +43,6 @@ export interface Places {
 
 export interface Adapter {
   id: AgentId;
-  label: string;
   /** It counts as installed if one of these is on the PATH, or its user folder exists. */
   programs: string[];
   userFolder(): string;

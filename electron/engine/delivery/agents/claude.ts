@@ -31,7 +31,6 @@ function hookSwitches(folder: string, user: string): HookSwitch[] {
 
 export const claude: Adapter = {
   id: "claude",
-  label: "Claude Code",
   programs: ["claude"],
   userFolder,
   places({ root, personal }, user = userFolder()) {

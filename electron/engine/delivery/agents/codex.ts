@@ -37,7 +37,6 @@ function hookSwitches(folder: string, user: string): HookSwitch[] {
 
 export const codex: Adapter = {
   id: "codex",
-  label: "Codex",
   programs: ["codex"],
   userFolder,
   places({ root, personal }, user = userFolder()) {

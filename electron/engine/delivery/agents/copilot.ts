@@ -7,7 +7,6 @@ function userFolder(): string {
 
 export const copilot: Adapter = {
   id: "copilot",
-  label: "Copilot",
   programs: ["copilot"],
   userFolder,
   places({ root, personal }, user = userFolder()) {

@@ -4,7 +4,6 @@ import { type Adapter, jsonConfig, sharedSkills, skillsIn } from "./adapter.ts";
 
 export const cursor: Adapter = {
   id: "cursor",
-  label: "Cursor",
   programs: ["cursor", "cursor-agent"],
   userFolder: () => join(homedir(), ".cursor"),
   places({ root }) {

@@ -7,7 +7,6 @@ function userFolder(): string {
 
 export const gemini: Adapter = {
   id: "gemini",
-  label: "Gemini CLI",
   programs: ["gemini"],
   userFolder,
   places({ root, personal }, user = userFolder()) {

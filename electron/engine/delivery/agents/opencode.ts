@@ -8,7 +8,6 @@ function userFolder(): string {
 
 export const opencode: Adapter = {
   id: "opencode",
-  label: "OpenCode",
   programs: ["opencode"],
   userFolder,
   places({ root, personal }, user = userFolder()) {

@@ -1,10 +1,10 @@
+import { agentName } from "../../../../shared/agent-names.ts";
 import type { AgentId, Mapping } from "../../../../shared/delivery.ts";
 import type { AgentContribution, Contribution, Extension } from "../../../../shared/extension.ts";
 import type { ToolHook } from "../../../../shared/local-tool.ts";
 import { slugId } from "../../formats/id.ts";
 import { hookSupport } from "../../hooks/tool-hooks/support.ts";
 import { boundaryOf } from "../../trust/awaited.ts";
-import { ADAPTERS } from "../agents/table.ts";
 
 /** The agents that have a package format which Plugseal writes. */
 export const PACKAGE_AGENTS = ["claude", "codex"] as const;
@@ -47,8 +47,8 @@ function agentBecomes(profile: AgentContribution, agent: AgentId): Becoming {
     return { outcome: "separate", description: "An agent in .codex/agents, outside the package." };
   }
   const why = isMeant
-    ? `${ADAPTERS[agent].label} gets it only as a prompt of the gateway.`
-    : `It is not meant for ${ADAPTERS[agent].label}.`;
+    ? `${agentName(agent)} gets it only as a prompt of the gateway.`
+    : `It is not meant for ${agentName(agent)}.`;
   if (profile.fallbackSkill !== undefined) {
     const description = `${why} The skill ${profile.fallbackSkill} stands in for it.`;
     return { outcome: "fallback", description };

@@ -1,4 +1,4 @@
-import { agentNames } from "../../../../shared/agent-names.ts";
+import { agentName } from "../../../../shared/agent-names.ts";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import type { HookSupport, ToolHook } from "../../../../shared/local-tool.ts";
 import { eventsOf, type HookAgent } from "../events.ts";
@@ -39,7 +39,7 @@ export function hookSupport(hook: ToolHook, agent: AgentId): HookSupport {
     return unsupported("Codex does not let a hook replace the output of its tools.");
   }
   const unseen = toolNames.filter((name) => UNSEEN_TOOLS[agent].includes(name));
-  const blindSpot = `${agentNames([agent])} tells no hook of a call of ${unseen.join(" or ")}.`;
+  const blindSpot = `${agentName(agent)} tells no hook of a call of ${unseen.join(" or ")}.`;
   if (unseen.length > 0 && unseen.length === toolNames.length) {
     return unsupported(blindSpot);
   }
