@@ -1,20 +1,14 @@
 import { existsSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
 import { agentName } from "../../../shared/agent-names.ts";
 import { AGENT_IDS, type AgentId, type AgentStatus } from "../../../shared/delivery.ts";
+import { findProgram } from "../process/find-program.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Adapter } from "./agents/adapter.ts";
 import { ADAPTERS } from "./agents/table.ts";
 import { readDeliveries } from "./deliveries.ts";
 
-const PROGRAM_ENDINGS = process.platform === "win32" ? [".exe", ".cmd"] : [""];
-
-/** Looks for files, and starts nothing. */
 function isDetected({ programs, userFolder }: Adapter): boolean {
-  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
-  const names = programs.flatMap((program) => PROGRAM_ENDINGS.map((ending) => program + ending));
-  const paths = folders.flatMap((folder) => names.map((name) => join(folder, name)));
-  return [userFolder(), ...paths].some((path) => existsSync(path));
+  return existsSync(userFolder()) || programs.some((name) => findProgram(name) !== undefined);
 }
 
 export function notesFor({ personal }: Workspace, agent: AgentId): string[] {

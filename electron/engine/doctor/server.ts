@@ -1,8 +1,8 @@
-import { accessSync, constants, statSync } from "node:fs";
-import { basename, delimiter, isAbsolute, join } from "node:path";
+import { basename, isAbsolute } from "node:path";
 import type { McpContribution } from "../../../shared/extension.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../files/system-error.ts";
+import { findProgram } from "../process/find-program.ts";
 import { readPins } from "../runtime/servers/pins.ts";
 import { type Approved, approvedServer, type Sealed } from "../trust/approved.ts";
 import { requireSaved } from "../vault/credentials.ts";
@@ -10,26 +10,9 @@ import type { Check } from "./check.ts";
 
 type Obstacle = Pick<Check, "message" | "hint">;
 
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
+/** Where there is no Node, a server is started with Plugseal's own. */
 function isInstalled(command: string): boolean {
-  // Where there is no Node, a server is started with Plugseal's own.
-  if (command === "node") {
-    return true;
-  }
-  const { PATH = "", PATHEXT = "" } = process.env;
-  const endings = process.platform === "win32" ? ["", ...PATHEXT.split(delimiter)] : [""];
-  const places = isAbsolute(command)
-    ? [command]
-    : PATH.split(delimiter).map((folder) => join(folder, command));
-  return places.some((place) => endings.some((ending) => isProgram(place + ending)));
+  return command === "node" || findProgram(command) !== undefined;
 }
 
 function missingProgram(sealed: Sealed, contribution: McpContribution): Obstacle | undefined {

@@ -1,6 +1,5 @@
-import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
 import type { LocalTool } from "../../../../shared/local-tool.ts";
+import { findProgram } from "../../process/find-program.ts";
 
 /** What is started with a tool's entry as its first argument. */
 export interface Interpreter {
@@ -18,25 +17,11 @@ const PLATFORMS: Record<LocalTool["platforms"][number], NodeJS.Platform> = {
   linux: "linux",
 };
 
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** A relative entry of PATH is skipped, since it would let a project supply the interpreter. */
-function onPath(name: string): string | undefined {
-  const file = process.platform === "win32" ? `${name}.exe` : name;
-  const folders = (process.env.PATH || "/usr/bin:/bin").split(delimiter).filter(isAbsolute);
-  return folders.map((folder) => join(folder, file)).find(isProgram);
-}
-
 /** It is looked for on our own PATH, because the tool may be given none. */
 export function interpreterOf(runtime: "python" | "node"): Interpreter | undefined {
-  const command = onPath(runtime === "python" ? "python3" : "node");
+  // Windows would hand a .cmd to its shell.
+  const endings = process.platform === "win32" ? [".exe"] : [""];
+  const command = findProgram(runtime === "python" ? "python3" : "node", endings);
   if (command !== undefined) {
     return { command, env: {} };
   }
