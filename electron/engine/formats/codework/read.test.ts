@@ -5,9 +5,9 @@ import { type Files, packageFolder } from "../../../testing/scratch.ts";
 import { install, open, refusal, scratchWorkspace, statuses } from "../../../testing/workspace.ts";
 import { INSTALLATION_ROOT } from "../../installation.ts";
 import { openLocal } from "../../sources/local.ts";
-import { scanSource } from "../../sources/scan.ts";
 import { installFromLockfile } from "../../team/install.ts";
 import { writeLockfile } from "../../team/lock.ts";
+import { scanSource } from "../scan.ts";
 
 const PLUGIN = 'export default { id: "acme.tool.tidy", kind: "tool", setup() {} };\n';
 

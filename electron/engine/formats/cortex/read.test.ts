@@ -13,7 +13,7 @@ import { packageFolder } from "../../../testing/scratch.ts";
 import { install, open, refusal, scratchWorkspace, skillText } from "../../../testing/workspace.ts";
 import { KIB } from "../../snapshot/profile.ts";
 import { openLocal } from "../../sources/local.ts";
-import { scanSource } from "../../sources/scan.ts";
+import { scanSource } from "../scan.ts";
 
 const SOURCES = fileURLToPath(new URL("../../../../../shared/sources", import.meta.url));
 

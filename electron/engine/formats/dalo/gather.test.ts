@@ -11,7 +11,6 @@ import { open, refusal, scratchWorkspace, skillText } from "../../../testing/wor
 import { MIB } from "../../snapshot/profile.ts";
 import { openLocal } from "../../sources/local.ts";
 import { openPath, openSource } from "../../sources/open.ts";
-import { scanSource } from "../../sources/scan.ts";
 import { installFromLockfile } from "../../team/install.ts";
 import { writeLockfile } from "../../team/lock.ts";
 import { readLedger } from "../../trust/ledger.ts";
@@ -23,6 +22,7 @@ import { importAll } from "../../workspace/import-all.ts";
 import { openInstalled } from "../../workspace/installed.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { openFromSource } from "../package.ts";
+import { scanSource } from "../scan.ts";
 
 const PLUGINS = {
   demo: { members: { "skill:review": "required" }, tools: [{}] },

@@ -6,7 +6,7 @@ import {
   skillFiles,
 } from "../../../testing/github/vitest.ts";
 import { openFromSource } from "../../formats/package.ts";
-import { findCandidates } from "../scan.ts";
+import { findCandidates } from "../../formats/scan.ts";
 
 const SUBMODULE = { submodule: "1".repeat(40) };
 
