@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { dirname, extname, join, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Refusal } from "../../../shared/failure.ts";
 import type { CompiledProgram } from "../../../shared/program.ts";
+import { replaceFile } from "../files/replace-file.ts";
 import { checkManifest } from "../formats/cortex/check.ts";
 import { programOf } from "../formats/cortex/program.ts";
 import { readCaptured } from "../formats/package.ts";
@@ -62,6 +62,6 @@ export async function buildProject(path: string, options: BuildOptions = {}): Pr
   const { folderName } = project;
   const { extension } = await readCaptured({ ...project, snapshot }, { folderName });
   mkdirSync(dirname(artifact), { recursive: true });
-  await writeFileAtomic(artifact, Buffer.from(bytes));
+  replaceFile(artifact, Buffer.from(bytes));
   return { id: extension.id, runtime: program.type, artifact, bytes: bytes.length };
 }

@@ -1,12 +1,12 @@
 import { mkdirSync, realpathSync, renameSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { create } from "tar";
-import writeFileAtomic from "write-file-atomic";
 import type { Extension } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { Packed } from "../../../shared/ipc.ts";
 import type { LeftOut } from "../../../shared/review.ts";
 import { isInside } from "../files/inside.ts";
+import { replaceFile } from "../files/replace-file.ts";
 import { withStaged } from "../files/staging.ts";
 import { refusePackagedKeys } from "../formats/codeagent/sign.ts";
 import { assertBuilt, assertSignatureHolds, readCaptured } from "../formats/package.ts";
@@ -77,7 +77,7 @@ export async function packArchive(path: string, output?: string): Promise<Packed
   mkdirSync(dirname(archive), { recursive: true });
   checkDestination(folder, join(realpathSync.native(dirname(archive)), basename(archive)));
   const bytes = await archiveOf(extension.id, snapshot);
-  await writeFileAtomic(archive, bytes);
+  replaceFile(archive, bytes);
   return {
     id: extension.id,
     version: extension.version,

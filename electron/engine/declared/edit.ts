@@ -1,12 +1,12 @@
 import { mkdirSync, readFileSync, realpathSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import type { Node } from "jsonc-parser";
-import writeFileAtomic from "write-file-atomic";
 import { Refusal } from "../../../shared/failure.ts";
 import { putJson } from "../delivery/config/json-entry.ts";
 import { removeMember } from "../delivery/config/json-members.ts";
 import { descend } from "../delivery/config/json-tree.ts";
 import { isInside } from "../files/inside.ts";
+import { replaceFile } from "../files/replace-file.ts";
 import { retryWhileHeld } from "../files/retry.ts";
 import type { Transaction } from "../trust/transaction.ts";
 import { exists } from "../workspace/layout.ts";
@@ -75,8 +75,8 @@ async function editSettings(
     undo.push(() => rmdirSync(dirname(path)));
   }
   const content = before?.startsWith(BOM) ? `${BOM}${edited}` : edited;
-  await retryWhileHeld(() => writeFileAtomic.sync(path, content));
-  undo.push(() => (before === undefined ? rmSync(path) : writeFileAtomic.sync(path, before)));
+  await retryWhileHeld(() => replaceFile(path, content));
+  undo.push(() => (before === undefined ? rmSync(path) : replaceFile(path, before)));
 }
 
 /** Adds the entry, or rewrites the one for the same module where it stands. Comments stay. */

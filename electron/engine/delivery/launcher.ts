@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFile } from "../files/replace-file.ts";
 import { ifPresent } from "../files/system-error.ts";
 import { INSTALLATION_ROOT } from "../installation.ts";
 
@@ -147,7 +147,7 @@ export function ensureLauncher(home: string, program: Program = runningProgram()
   const isCurrent = ifPresent(() => readFileSync(path, "utf8")) === script;
   if (!isCurrent || !(IS_WINDOWS || statSync(path).mode & OWNER_MAY_RUN)) {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(path, script, { mode: 0o700 });
+    replaceFile(path, script, 0o700);
   }
   return path;
 }

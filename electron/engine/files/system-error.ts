@@ -1,14 +1,18 @@
 import { type Failure, Refusal } from "../../../shared/failure.ts";
 
+const FREE_SPACE = "Free some space and try again.";
 const CHECK_ACCESS = "Check its permissions, close any program that holds it, and try again.";
+
+// What was staged is gone by the time that anyone reads the message. Its folder is not.
+const STAGED_PART = /[\\/]\.staging-[0-9a-f-]{36}.*$/;
 
 const CAUSES: Record<string, { cause: string; hint: string }> = {
   EACCES: { cause: "Permission was denied", hint: CHECK_ACCESS },
   EPERM: { cause: "Permission was denied", hint: CHECK_ACCESS },
   EBUSY: { cause: "Another program is using the file", hint: CHECK_ACCESS },
   EROFS: { cause: "The disk is read-only", hint: "Use a folder that can be written to." },
-  ENOSPC: { cause: "The disk is full", hint: "Free some space and try again." },
-  EDQUOT: { cause: "The disk quota is used up", hint: "Free some space and try again." },
+  ENOSPC: { cause: "The disk is full", hint: FREE_SPACE },
+  EDQUOT: { cause: "The disk quota is used up", hint: FREE_SPACE },
   ENOENT: { cause: "A file or folder is gone", hint: "Check that it exists, and try again." },
   ENOTDIR: { cause: "A file is in the place of a folder", hint: "Move it away and try again." },
 };
@@ -30,6 +34,18 @@ export function ifPresent<Value>(read: () => Value): Value | undefined {
   }
 }
 
+/** A write that fails on an open file names no path, and a person needs to know which disk. */
+export function atPath<Value>(path: string, write: () => Value): Value {
+  try {
+    return write();
+  } catch (error) {
+    if (errnoOf(error) !== undefined) {
+      (error as NodeJS.ErrnoException).path ??= path;
+    }
+    throw error;
+  }
+}
+
 /** Describes a refusal or a fault of the system. Anything else is a bug, and is thrown on. */
 export function expectedFailure(error: unknown): Failure {
   if (error instanceof Refusal) {
@@ -44,7 +60,7 @@ export function expectedFailure(error: unknown): Failure {
   if (known === undefined) {
     return { code: "file-system", message, hint: "Check the file or folder, and try again." };
   }
-  const place = path === undefined ? "" : `: ${path}`;
+  const place = path === undefined ? "" : `: ${path.replace(STAGED_PART, "")}`;
   return { code: "file-system", message: `${known.cause}${place}.`, hint: known.hint };
 }
 

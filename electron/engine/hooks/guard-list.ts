@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFile } from "../files/replace-file.ts";
 import { retryWhileHeld } from "../files/retry.ts";
 import { ifPresent } from "../files/system-error.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -22,6 +22,6 @@ export async function writeGuardList(workspace: Workspace): Promise<void> {
   if (text === "") {
     rmSync(path, { force: true });
   } else if (text !== ifPresent(() => readFileSync(path, "utf8"))) {
-    await retryWhileHeld(() => writeFileAtomic.sync(path, text, { mode: 0o600 }));
+    await retryWhileHeld(() => replaceFile(path, text, 0o600));
   }
 }

@@ -1,7 +1,7 @@
-import writeFileAtomic from "write-file-atomic";
 import { Refusal } from "../../../shared/failure.ts";
 import type { EditEffect, Rule, RulesEdit } from "../../../shared/permissions.ts";
 import { withLock } from "../files/lock.ts";
+import { replaceFile } from "../files/replace-file.ts";
 import { retryWhileHeld } from "../files/retry.ts";
 import { isTable, parseToml } from "../formats/toml-outline.ts";
 import { sha256 } from "../snapshot/hash.ts";
@@ -143,7 +143,7 @@ export function editRules(
   edit: RulesEdit,
   confirmed: boolean,
 ): Promise<EditEffect> {
-  return withLock(workspace.home, async (assertHeld) => {
+  return withLock(workspace.home, async ({ assertHeld }) => {
     const { before, after, ...effect } = planEdit(workspace, edit);
     const { file } = effect;
     if (effect.loosens && !confirmed) {
@@ -165,7 +165,7 @@ export function editRules(
           "Try again.",
         );
       }
-      writeFileAtomic.sync(file, after);
+      replaceFile(file, after);
     });
     return effect;
   });

@@ -43,7 +43,7 @@ export function approveRules(
   given: string,
   accepted: string,
 ): Promise<RulesReview> {
-  return withLock(workspace.home, async (assertHeld) => {
+  return withLock(workspace.home, async ({ assertHeld }) => {
     const review = reviewRules(workspace, given);
     const { name: file, digest } = review;
     if (!sameHash(accepted, digest)) {
@@ -65,7 +65,7 @@ export function approveRules(
 
 /** The file goes on tightening. Returns its name. */
 export function revokeRules(workspace: Workspace, given: string): Promise<string> {
-  return withLock(workspace.home, async (assertHeld) => {
+  return withLock(workspace.home, async ({ assertHeld }) => {
     const { name: file } = locate(workspace, given);
     const approvals = readApprovals(workspace);
     const revoked = approvals.find((each) => each.file === file);

@@ -2,6 +2,7 @@ import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Refusal, refuseProblems } from "../../../shared/failure.ts";
 import { byteSize } from "../../../shared/wording.ts";
+import { replaceFile } from "../files/replace-file.ts";
 import { retryWhileHeld } from "../files/retry.ts";
 import { requireText } from "../snapshot/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -55,9 +56,8 @@ export async function writeCommitted(
   file: string,
   content: object,
 ): Promise<void> {
-  // The library would write through a link.
+  // Refuses a link, which would be written through.
   sizeOf(workspace, file);
-  const { default: writeFileAtomic } = await import("write-file-atomic");
   const json = `${JSON.stringify(content, null, 2)}\n`;
-  await retryWhileHeld(() => writeFileAtomic.sync(join(workspace.root, file), json));
+  await retryWhileHeld(() => replaceFile(join(workspace.root, file), json));
 }

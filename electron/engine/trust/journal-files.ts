@@ -1,6 +1,6 @@
 import { closeSync, openSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { lockSync } from "proper-lockfile";
+import { tryLock } from "../files/lock.ts";
 import { errnoOf, ifPresent } from "../files/system-error.ts";
 
 const ROTATE_AT_BYTES = 4 * 1024 * 1024;
@@ -47,18 +47,18 @@ export function rotateIfFull(home: string): void {
     return;
   }
   try {
-    const release = lockSync(journalPath(home), { realpath: false });
+    const lock = tryLock(join(home, "audit-lock"));
     try {
       // Another process may have rotated since the first look.
-      if (isFull(home)) {
+      if (lock !== undefined && isFull(home)) {
         rotate(home);
       }
     } finally {
-      release();
+      lock?.release();
     }
   } catch (error) {
     // The event matters more than the file's size, and the next one tries again.
-    if ((error as NodeJS.ErrnoException).code !== "ELOCKED" && errnoOf(error) === undefined) {
+    if (errnoOf(error) === undefined) {
       throw error;
     }
   }

@@ -1,7 +1,8 @@
-import { appendFileSync, mkdirSync, readdirSync } from "node:fs";
-import { dirname } from "node:path";
-import { expect, test } from "vitest";
+import { appendFileSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
 import { scratchWorkspace } from "../../testing/workspace.ts";
+import { tryLock } from "../files/lock.ts";
 import { appendToJournal, readJournal } from "./journal.ts";
 import { journalPath } from "./journal-files.ts";
 
@@ -44,7 +45,7 @@ test("an event is written even while another process is rotating", async () => {
   const workspace = scratchWorkspace();
   appendToJournal(workspace, [imported("skill:a")]);
   fill(workspace.home);
-  mkdirSync(`${journalPath(workspace.home)}.lock`);
+  onTestFinished(tryLock(join(workspace.home, "audit-lock"))!.release);
   appendToJournal(workspace, [imported("skill:b")]);
   expect(readdirSync(dirname(journalPath(workspace.home)))).not.toContain("events.1.jsonl");
   expect((await readJournal(workspace.home, () => true, 10)).events).toHaveLength(2);

@@ -12,7 +12,7 @@ import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import { type ErrorCode, Refusal } from "../../../shared/failure.ts";
 import type { JournalEvent } from "../../../shared/workspace.ts";
-import { errnoOf } from "../files/system-error.ts";
+import { atPath, errnoOf } from "../files/system-error.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { closeAll, journalPath, openJournalFiles, rotateIfFull } from "./journal-files.ts";
 import validate from "./journal-schema.ts?guard";
@@ -50,7 +50,7 @@ export function appendToJournal(workspace: Workspace, entries: JournalEntry[]): 
   const descriptor = openSync(path, "a+", 0o600);
   try {
     const separator = endsMidLine(descriptor) ? "\n" : "";
-    appendFileSync(descriptor, separator + lines.join(""));
+    atPath(path, () => appendFileSync(descriptor, separator + lines.join("")));
     fsyncSync(descriptor);
   } finally {
     closeSync(descriptor);

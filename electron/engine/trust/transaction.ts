@@ -48,7 +48,7 @@ export function transact<Value>(
   workspace: Workspace,
   change: (transaction: Transaction) => Promise<Value>,
 ): Promise<Value> {
-  return withLock(workspace.home, async (assertHeld) => {
+  return withLock(workspace.home, async ({ assertHeld }) => {
     assertRealFolders(workspace);
     clearStaging(workspace.home);
     for (const folder of OWN_FOLDERS) {

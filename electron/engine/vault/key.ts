@@ -94,7 +94,7 @@ export async function keyForReading(home: string, entries: VaultEntry[]): Promis
 
 /** Makes the home's key, unless a racing process just has, or some value needs an earlier one. */
 function createKey(home: string): Promise<VaultKey> {
-  return withLock(home, async (assertHeld) => {
+  return withLock(home, async ({ assertHeld }) => {
     const existing = await keyInKeyring(home);
     if (existing !== undefined) {
       return existing;

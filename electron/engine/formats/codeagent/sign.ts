@@ -1,8 +1,8 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Refusal, refuseProblems } from "../../../../shared/failure.ts";
 import { isInside } from "../../files/inside.ts";
+import { replaceFile } from "../../files/replace-file.ts";
 import { canonicalHash } from "../../snapshot/hash.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
 import { sign, toBase64 } from "../../trust/ed25519.ts";
@@ -99,7 +99,7 @@ export function signPlugin(request: SignRequest): SignedPlugin {
       "Sign it again.",
     );
   }
-  writeFileAtomic.sync(target, text);
+  replaceFile(target, text);
   return {
     id: manifest.id,
     fingerprint: key.fingerprint,

@@ -48,7 +48,7 @@ export async function pinFirstList(
   if (!server.codeIsSealed || readPins(server) !== undefined) {
     return;
   }
-  await withLock(server.sealed.workspace.home, async (assertHeld) => {
+  await withLock(server.sealed.workspace.home, async ({ assertHeld }) => {
     if (readPins(server) === undefined) {
       assertHeld();
       await writePins(server, tools, "first-start");
@@ -72,7 +72,7 @@ export async function approveTools(
     throw aboutServer(server, refusal);
   }
   const tools = [...list.offered, ...list.withheld.map(({ tool }) => tool)];
-  await withLock(server.sealed.workspace.home, async (assertHeld) => {
+  await withLock(server.sealed.workspace.home, async ({ assertHeld }) => {
     // Refuses a file that cannot be read, which must not be replaced.
     readPins(server);
     assertHeld();

@@ -9,8 +9,8 @@ import {
   type Stats,
 } from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Refusal } from "../../../../shared/failure.ts";
+import { replaceFile } from "../../files/replace-file.ts";
 import { retryWhileHeld } from "../../files/retry.ts";
 import { expectedFailure } from "../../files/system-error.ts";
 import { textOf } from "../../snapshot/text.ts";
@@ -110,5 +110,5 @@ export async function writeText(path: string, text: string | Buffer): Promise<vo
     accessSync(path, constants.W_OK);
   }
   mkdirSync(dirname(path), { recursive: true });
-  await retryWhileHeld(() => writeFileAtomic.sync(path, text));
+  await retryWhileHeld(() => replaceFile(path, text));
 }
