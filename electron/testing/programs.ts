@@ -23,7 +23,7 @@ export function startRuntime(workspace: Workspace) {
   onTestFinished(() => runtime.close());
 
   async function command(id: string, name: string, words: string[] = [], signal?: AbortSignal) {
-    const prepare = () => runtime.programCommandCall({ kind: "plugin", id }, name, words);
+    const prepare = () => runtime.prepare.programCommand({ kind: "plugin", id }, name, words);
     return (await runtime.perform(prepare, async () => undefined, signal)).data as any;
   }
 

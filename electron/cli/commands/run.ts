@@ -104,7 +104,7 @@ async function runTool(name: string, tool: string, options: RunOptions): Promise
   const sealed = await findServed(name, options);
   const own = findProgramTool(sealed, tool);
   if (own !== undefined) {
-    return runProgram((runtime) => runtime.programToolCall(sealed, own, input), options);
+    return runProgram((runtime) => runtime.prepare.programTool(sealed, own, input), options);
   }
   const prepare = (runtime: Runtime): Promise<Call<CallToolResult>> =>
     findTool(runtime, sealed, tool, input);
@@ -134,7 +134,7 @@ async function runCommand(
   if (commandNamed(sealed.content.extension, command) === undefined) {
     return promptReport(sealed, command, words);
   }
-  return runProgram((runtime) => runtime.programCommandCall(sealed, command, words), options);
+  return runProgram((runtime) => runtime.prepare.programCommand(sealed, command, words), options);
 }
 
 function runEither(name: string, words: string[], options: RunOptions): Promise<Report> {

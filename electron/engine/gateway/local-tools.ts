@@ -22,6 +22,6 @@ export function localTools(runtime: Runtime, sealed: Approved<Sealed>): OfferedT
     kind: tool.kind,
     parts: [id, tool.name],
     definition: state === "ready" && served.includes(tool) ? definitionOf(sealed, tool) : undefined,
-    prepare: (input) => runtime.localToolCall({ kind, id }, tool.name, input),
+    prepare: (input) => runtime.prepare.localTool({ kind, id }, tool.name, input),
   }));
 }

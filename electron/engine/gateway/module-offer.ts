@@ -43,7 +43,7 @@ export class ModuleOffer {
       prepare: (input) =>
         tool.owner === undefined
           ? switchedOnCall(runtime.modules, tool.name as BuiltInTool, input)
-          : runtime.moduleToolCall({ kind: "plugin", id: tool.owner }, tool.name, input),
+          : runtime.prepare.moduleTool({ kind: "plugin", id: tool.owner }, tool.name, input),
     }));
   }
 

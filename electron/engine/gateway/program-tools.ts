@@ -28,8 +28,8 @@ export function programTools(runtime: Runtime, sealed: Approved<Sealed>): Offere
     prepare: async (input) =>
       asToolCall(
         callable.kind === "program-tool"
-          ? await runtime.programToolCall({ kind, id }, callable.name, input)
-          : await runtime.programCommandCall({ kind, id }, callable.name, input),
+          ? await runtime.prepare.programTool({ kind, id }, callable.name, input)
+          : await runtime.prepare.programCommand({ kind, id }, callable.name, input),
       ),
   }));
 }

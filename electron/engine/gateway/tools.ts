@@ -98,14 +98,14 @@ export class Tools {
       throw error instanceof Refusal && error.code === "not-found" ? unknown : error;
     });
     if (moduleOf(sealed) !== undefined) {
-      return this.#runtime.moduleToolCall(sealed, [server, ...tool].join("__"), input);
+      return this.#runtime.prepare.moduleTool(sealed, [server, ...tool].join("__"), input);
     }
     if (tool.length > 0 && serversOf(sealed.content).some((each) => each.name === server)) {
       const { offered } = await this.#runtime.toolsOf(
         await this.#runtime.server(refKey(sealed), server),
       );
       if (offered.some((each) => each.name === tool.join("__"))) {
-        return this.#runtime.serverCall(sealed, server, tool.join("__"), input);
+        return this.#runtime.prepare.server(sealed, server, tool.join("__"), input);
       }
     }
     throw unknown;
@@ -124,7 +124,7 @@ export class Tools {
         kind: "alias",
         parts: [sealed.id, name],
         definition: isOn(target) ? definition : undefined,
-        prepare: (input) => this.#runtime.aliasCall(sealed, name, input),
+        prepare: (input) => this.#runtime.prepare.alias(sealed, name, input),
       };
     });
   }
@@ -157,7 +157,7 @@ export class Tools {
       kind: "server",
       parts: [id, name, tool],
       definition,
-      prepare: (input) => this.#runtime.serverCall({ kind, id }, name, tool, input),
+      prepare: (input) => this.#runtime.prepare.server({ kind, id }, name, tool, input),
     });
     try {
       if (!(await this.#isUp(server))) {

@@ -94,7 +94,7 @@ async function projectWithTool() {
   writeFiles(project.root, { "a.txt": "Alpha", "b.txt": "Beta", "private.txt": "Private" });
   const { runtime, log } = startRuntime(project);
   async function read(path: string, ask: Ask = async () => undefined) {
-    const prepare = () => runtime.aliasCall({ kind: "plugin", id: "files" }, "get", { path });
+    const prepare = () => runtime.prepare.alias({ kind: "plugin", id: "files" }, "get", { path });
     return JSON.stringify((await runtime.perform(prepare, ask)).content);
   }
   return { project, runtime, log, read };
@@ -244,7 +244,7 @@ test("a command meets hooks when it is called as a tool, and a cancelled call en
   expect(await command("tally", "sum")).toBe(7);
 
   const controller = new AbortController();
-  const prepare = () => runtime.programCommandCall({ kind: "plugin", id: "tally" }, "sum", {});
+  const prepare = () => runtime.prepare.programCommand({ kind: "plugin", id: "tally" }, "sum", {});
   const refused = refusal(runtime.perform(prepare, async () => undefined, controller.signal));
   await expect
     .poll(() => takeDiary(project), { timeout: 20_000 })

@@ -30,24 +30,24 @@ export async function findTool(
   input: ToolInput,
 ): Promise<Call<CallToolResult>> {
   if (moduleOf(sealed) !== undefined) {
-    return runtime.moduleToolCall(sealed, given, input);
+    return runtime.prepare.moduleTool(sealed, given, input);
   }
   const servers = serversOf(sealed.content).map((server) => server.name);
   for (const tool of spellingsOf(sealed, given)) {
     if (aliasesOf(sealed).some((alias) => alias.name === tool)) {
-      return runtime.aliasCall(sealed, tool, input);
+      return runtime.prepare.alias(sealed, tool, input);
     }
     if (localToolNamed(sealed.content.extension, tool) !== undefined) {
-      return runtime.localToolCall(sealed, tool, input);
+      return runtime.prepare.localTool(sealed, tool, input);
     }
     const server = servers.find((each) => tool.startsWith(`${each}__`));
     if (server !== undefined) {
-      return runtime.serverCall(sealed, server, tool.slice(`${server}__`.length), input);
+      return runtime.prepare.server(sealed, server, tool.slice(`${server}__`.length), input);
     }
   }
   const [only, ...others] = servers;
   if (only !== undefined && others.length === 0) {
-    return runtime.serverCall(sealed, only, given, input);
+    return runtime.prepare.server(sealed, only, given, input);
   }
   throw new Refusal(
     "not-found",

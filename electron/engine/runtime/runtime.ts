@@ -1,32 +1,24 @@
-import type { CallToolResult } from "@modelcontextprotocol/client";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { ModuleReport } from "../../../shared/modules.ts";
-import type { ProgramResult } from "../../../shared/program.ts";
 import type { ToolList } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { DriftSync } from "../delivery/drift.ts";
 import { toFailure } from "../files/system-error.ts";
 import { type Circumstances, OwnHooks } from "../hooks/own-hooks.ts";
-import { builtInNames } from "../hooks/tool-names.ts";
 import { Policy } from "../policy/policy.ts";
 import type { Access } from "../sources/source.ts";
 import { type Approved, approvedServer, approvedServers, type Server } from "../trust/approved.ts";
 import { journalRefusals } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { amendProgramResult, amendReply } from "./amend.ts";
-import { aliasCall, aliasesOf, serverCall, type ToolInput } from "./calls.ts";
 import { type Ask, type Call, type Nested, passGate } from "./gate.ts";
-import { localToolCall } from "./local-tools/call.ts";
-import { assertSwitchedOn } from "./modules/built-ins.ts";
 import { Modules } from "./modules/modules.ts";
 import { Pool } from "./pool.ts";
+import { Preparer } from "./preparer.ts";
 import { asShown } from "./programs/guest-output.ts";
-import { type ProgramHost, programCommandCall, programToolCall } from "./programs/program-calls.ts";
 import { Programs } from "./programs/programs.ts";
 import { Served } from "./served.ts";
 import type { Connection } from "./servers/connection.ts";
-import { asToolUse, programOutcome, replyOutcome } from "./tool-use.ts";
 
 export interface RuntimeOptions {
   flags?: { askForApproval?: string; sandbox?: string };
@@ -50,6 +42,7 @@ export class Runtime {
   readonly pool: Pool;
   readonly programs: Programs;
   readonly modules: Modules;
+  readonly prepare: Preparer;
   readonly #policy: Policy;
   readonly #hooks: OwnHooks;
   readonly #options: RuntimeOptions;
@@ -70,6 +63,10 @@ export class Runtime {
       unasked: this.#nested(async () => undefined),
       log: (source, line) => options.onLog?.(source, line),
     });
+    this.prepare = new Preparer(
+      { caller, served: this.served, policy: this.#policy, pool: this.pool, modules: this.modules },
+      { programs: this.programs, by: options.servesAgent ? "agent" : "user" },
+    );
     this.#hooks = new OwnHooks({
       caller,
       served: this.served,
@@ -84,123 +81,10 @@ export class Runtime {
     );
   }
 
-  async aliasCall(
-    ref: ExtensionRef,
-    alias: string,
-    input: ToolInput,
-  ): Promise<Call<CallToolResult>> {
-    const sealed = await this.served.require(ref);
-    const target = aliasesOf(sealed).find(({ name }) => name === alias)?.target;
-    if (target !== undefined) {
-      await assertSwitchedOn(this.caller, target);
-    }
-    return {
-      ...aliasCall(sealed, alias, input, this.caller, this.#policy),
-      ...asToolUse({
-        parts: [sealed.id, alias],
-        otherNames: builtInNames(target),
-        input,
-        prepare: (other) => this.aliasCall(ref, alias, other),
-        outcomeOf: replyOutcome,
-        amend: amendReply,
-      }),
-    };
-  }
-
-  async serverCall(
-    ref: ExtensionRef,
-    name: string,
-    tool: string,
-    input: ToolInput,
-  ): Promise<Call<CallToolResult>> {
-    const server = approvedServer(await this.served.require(ref), name);
-    return {
-      ...serverCall(server, tool, input, () => this.pool.connect(server)),
-      ...asToolUse({
-        parts: [server.sealed.id, name, tool],
-        input,
-        prepare: (other) => this.serverCall(ref, name, tool, other),
-        outcomeOf: replyOutcome,
-        amend: amendReply,
-      }),
-    };
-  }
-
-  async localToolCall(
-    ref: ExtensionRef,
-    tool: string,
-    input: ToolInput,
-  ): Promise<Call<CallToolResult>> {
-    const sealed = await this.served.require(ref);
-    return {
-      ...(await localToolCall(sealed, tool, input, this.caller, this.#programHost().by)),
-      ...asToolUse({
-        parts: [sealed.id, tool],
-        input,
-        prepare: (other) => this.localToolCall(ref, tool, other),
-        outcomeOf: replyOutcome,
-        amend: amendReply,
-      }),
-    };
-  }
-
-  async moduleToolCall(
-    ref: ExtensionRef,
-    tool: string,
-    input: ToolInput,
-  ): Promise<Call<CallToolResult>> {
-    const { moduleToolCall } = await import("./modules/calls.ts");
-    return moduleToolCall(this.modules, ref, tool, input, this.#programHost().by);
-  }
-
   /** Starts the caller's modules if need be, and says what came of this one. */
   async moduleReport(ref: ExtensionRef, signal?: AbortSignal): Promise<ModuleReport> {
     const { reportOn } = await import("./modules/offer.ts");
     return reportOn(this.modules, ref, signal);
-  }
-
-  async programToolCall(
-    ref: ExtensionRef,
-    tool: string,
-    input: ToolInput,
-  ): Promise<Call<ProgramResult>> {
-    const sealed = await this.served.require(ref);
-    return {
-      ...(await programToolCall(sealed, tool, input, this.#programHost())),
-      ...asToolUse({
-        parts: [sealed.id, tool],
-        input,
-        prepare: (other) => this.programToolCall(ref, tool, other),
-        outcomeOf: programOutcome,
-        amend: amendProgramResult,
-      }),
-    };
-  }
-
-  /** `given` is the command's words, or its arguments by name as a tool takes them. */
-  async programCommandCall(
-    ref: ExtensionRef,
-    command: string,
-    given: string[] | ToolInput,
-  ): Promise<Call<ProgramResult>> {
-    const sealed = await this.served.require(ref);
-    const call = await programCommandCall(sealed, command, given, this.#programHost());
-    const prepare = (other: typeof given): Promise<Call<ProgramResult>> =>
-      this.programCommandCall(ref, command, other);
-    if (Array.isArray(given)) {
-      return { ...call, again: () => prepare(given) };
-    }
-    const parts = [sealed.id, call.subject.tool];
-    return {
-      ...call,
-      ...asToolUse({
-        parts,
-        input: given,
-        prepare,
-        outcomeOf: programOutcome,
-        amend: amendProgramResult,
-      }),
-    };
   }
 
   /** Prepares a call, passes it through the hooks and the gate, and runs it. Refusals are journalled. */
@@ -259,10 +143,6 @@ export class Runtime {
       perform: (prepare, signal) => this.perform(prepare, ask, signal),
       report: onProgress ?? ((message) => this.#options.onLog?.("progress", asShown(message))),
     };
-  }
-
-  #programHost(): ProgramHost {
-    return { programs: this.programs, by: this.#options.servesAgent ? "agent" : "user" };
   }
 
   /** What was read earlier is not enough to start code from: the sealed copy is hashed again. */

@@ -28,7 +28,7 @@ async function answer(
 
   if ("command" in invocation) {
     const { command, words } = invocation;
-    const result = await perform(() => runtime.programCommandCall(ref, command, words));
+    const result = await perform(() => runtime.prepare.programCommand(ref, command, words));
     return { type: "answered", result };
   }
   const { findProgramTool, findTool } = await import("../runtime/find-tool.ts");
@@ -36,7 +36,7 @@ async function answer(
   const input = parseToolInput(invocation.input);
   const sealed = await journalRefusals(runtime.caller, "call", () => runtime.served.require(ref));
   if (findProgramTool(sealed, tool) !== undefined) {
-    const result = await perform(() => runtime.programToolCall(ref, tool, input));
+    const result = await perform(() => runtime.prepare.programTool(ref, tool, input));
     return { type: "answered", result };
   }
   const { text, isError } = replyOf(await perform(() => findTool(runtime, sealed, tool, input)));

@@ -114,7 +114,7 @@ export class ServerTests {
       this.#running(request);
       try {
         const prepare = (): Promise<Call<CallToolResult>> =>
-          this.#runtime.serverCall(ref, server, tool, input);
+          this.#runtime.prepare.server(ref, server, tool, input);
         return replyOf(await this.#runtime.perform(prepare, ask));
       } catch (error) {
         if (error instanceof Refusal && error.code === "declined") {

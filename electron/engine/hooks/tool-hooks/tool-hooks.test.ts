@@ -245,7 +245,7 @@ test("in the gateway, permission is decided on the rewritten input, and the resu
   const { runtime } = startRuntime(project);
   const read = (path: string) =>
     runtime.perform(
-      () => runtime.aliasCall({ kind: "plugin", id: "files" }, "get", { path }),
+      () => runtime.prepare.alias({ kind: "plugin", id: "files" }, "get", { path }),
       async () => undefined,
     );
 

@@ -27,7 +27,7 @@ const HELLO = { tools: { hello: { code: 'console.log("Hello")' } } };
 function callerIn(workspace: Workspace) {
   const { runtime } = startRuntime(workspace);
   return async (tool: string, input = {}, signal?: AbortSignal) => {
-    const prepare = () => runtime.localToolCall(KIT, tool, input);
+    const prepare = () => runtime.prepare.localTool(KIT, tool, input);
     const { content, isError } = await runtime.perform(prepare, async () => undefined, signal);
     return { text: (content[0] as { text: string }).text, isError };
   };
