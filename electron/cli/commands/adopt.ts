@@ -1,6 +1,6 @@
 import type { Adopted, Adoption } from "../../../shared/inventory.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { agentNames } from "../../engine/inventory/account.ts";
+import { agentsInWords } from "../../engine/inventory/account.ts";
 import { adopt } from "../../engine/inventory/adopt.ts";
 import { type OpenAdoption, reviewAdoption } from "../../engine/inventory/review.ts";
 import type { Consent } from "../../engine/trust/approve.ts";
@@ -70,7 +70,7 @@ function doneLines(adoption: Adoption, adopted: Adopted, options: AdoptOptions):
     [styled("green", "Adopted"), ` ${extension.id} in ${workspaceOf(options).name}.`],
     ...(vaulted.length > 0 ? [`Saved in the vault: ${vaulted.join(", ")}.`] : []),
     ...trash.map(({ id }) => `The original is in the trash, as ${id}.`),
-    ...(linked.length > 0 ? [`Linked ${agentNames(linked)}.`] : []),
+    ...(linked.length > 0 ? [`Linked ${agentsInWords(linked)}.`] : []),
     ...section("Before your agents can use it, run", nextCommands(adoption, adopted, options)),
     ...section("Notes", notes),
   ];

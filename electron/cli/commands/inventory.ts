@@ -1,7 +1,7 @@
 import type { Failure } from "../../../shared/failure.ts";
 import type { Unmanaged, UnmanagedPlace, Unreadable } from "../../../shared/inventory.ts";
 import { count } from "../../../shared/wording.ts";
-import { agentNames } from "../../engine/inventory/account.ts";
+import { agentsInWords } from "../../engine/inventory/account.ts";
 import { listUnmanaged } from "../../engine/inventory/list.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { indented, section, shortened } from "../output/layout.ts";
@@ -14,7 +14,7 @@ const DESCRIPTION_LENGTH = 100;
 function placeLine({ path, entry, linkTo, agents }: UnmanagedPlace): Line {
   const inFile = entry === undefined ? "" : `: ${entry}`;
   const link = linkTo === undefined ? "" : ` -> ${linkTo}`;
-  return [styled("cyan", `${path}${inFile}${link}`), styled("dim", `  ${agentNames(agents)}`)];
+  return [styled("cyan", `${path}${inFile}${link}`), styled("dim", `  ${agentsInWords(agents)}`)];
 }
 
 function errorLines({ message, hint }: Failure): Line[] {
