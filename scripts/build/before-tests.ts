@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { build, type Rolldown } from "vite";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFile } from "../../electron/engine/files/replace-file.ts";
 import { DIST } from "../paths.ts";
 import { targets } from "./targets.ts";
 
@@ -38,10 +38,10 @@ export async function setup(): Promise<void> {
     const paths = [...BUILD_SCRIPTS];
     for (const file of (built as Rolldown.RolldownOutput).output) {
       const content = file.type === "chunk" ? file.code : Buffer.from(file.source);
-      await writeFileAtomic(join(folder, file.fileName), content);
+      replaceFile(join(folder, file.fileName), content);
       paths.push(join(folder, file.fileName), ...(file.type === "chunk" ? file.moduleIds : []));
     }
     const sources = paths.filter(isAbsolute).map((path) => [path, changedAt(path)]);
-    await writeFileAtomic(list, JSON.stringify(Object.fromEntries(sources)));
+    replaceFile(list, JSON.stringify(Object.fromEntries(sources)));
   }
 }
