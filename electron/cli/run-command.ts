@@ -1,8 +1,12 @@
 import { CommanderError } from "commander";
 import { toFailure } from "../engine/files/system-error.ts";
-import { usage } from "./invocation.ts";
 import { createProgram } from "./program.ts";
 import { deliver, failed } from "./report.ts";
+
+/** Commander's own `help` takes one word, and so cannot reach `trash recover`. */
+function withHelpAsFlag(args: string[]): string[] {
+  return args[0] === "help" ? [...args.slice(1), "--help"] : args;
+}
 
 async function run(args: string[], isCompleted: boolean = false): Promise<void> {
   const program = await createProgram(args);
@@ -15,11 +19,9 @@ async function run(args: string[], isCompleted: boolean = false): Promise<void> 
     if (error.exitCode === 0) {
       return;
     }
-    if (error.code !== "commander.help") {
-      throw usage(error.message.replace(/^error: /, ""));
-    }
-    if (isCompleted) {
-      throw usage("There is no such command.");
+    if (error.code !== "commander.help" || isCompleted) {
+      const { misuse } = await import("./help/misuse.ts");
+      throw misuse(program, error);
     }
     // Commander answers a missing command with its help, and Plugseal with its window or,
     // within a group such as `plugin`, with its list.
@@ -35,7 +37,7 @@ export async function runCommand(args: string[]): Promise<void> {
     }
   });
   try {
-    await run(args);
+    await run(withHelpAsFlag(args));
   } catch (error) {
     deliver(failed(toFailure(error)), args.includes("--json"));
   }

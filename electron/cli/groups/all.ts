@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { formatHelp } from "../help/help.ts";
 import { addApprovalCommands } from "./approval.ts";
 import { addAuthorCommands } from "./author.ts";
 import { addSelectionCommands } from "./closure.ts";
@@ -16,8 +17,9 @@ import { addTeamCommands } from "./team.ts";
 import { addUpdateCommands } from "./update.ts";
 import { addWorkspaceCommands } from "./workspace.ts";
 
-/** In the order of the help. */
 export function addAllCommands(program: Command): void {
+  // A command inherits this as it is declared.
+  program.configureHelp({ formatHelp }).helpCommand(false);
   addReviewCommands(program);
   addApprovalCommands(program);
   addSelectionCommands(program);

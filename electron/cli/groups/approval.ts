@@ -23,7 +23,6 @@ function withInstallOptions(command: Command): Command {
 }
 
 export function addApprovalCommands(program: Command): void {
-  program.commandsGroup("Import and approve:");
   withInstallOptions(program.command("install [source]"))
     .description("Import and enable; alone, fetch what is locked or declared")
     .action(lazily(() => import("../commands/install.ts"), "install"));

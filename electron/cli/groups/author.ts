@@ -68,7 +68,6 @@ export function addAuthorVerbs(plugin: Command): void {
 }
 
 export function addAuthorCommands(program: Command): void {
-  program.commandsGroup("For authors:");
   addNewCommand(program, ["skill", "codeagent", "cortex"]);
   addValidateCommand(program);
   addBuildCommands(program);

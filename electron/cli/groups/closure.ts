@@ -2,7 +2,6 @@ import { type Command, Option } from "commander";
 import { ACCEPT_RISK, lazily, TRUST } from "./declare.ts";
 
 export function addSelectionCommands(program: Command): void {
-  program.commandsGroup("Select:");
   program
     .command("select <id>")
     .description("Say that you want a dalo plugin, which approves nothing")

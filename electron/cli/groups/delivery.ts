@@ -5,7 +5,6 @@ import { lazily } from "./declare.ts";
 const DRY_RUN = ["--dry-run", "show the plan, and change nothing"] as const;
 
 export function addDeliveryCommands(program: Command): void {
-  program.commandsGroup("Deliver:");
   program
     .command("agents")
     .description("List the agents, and which are installed and linked")

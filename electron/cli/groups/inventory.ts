@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import { lazily } from "./declare.ts";
 
 export function addInventoryCommands(program: Command): void {
-  program.commandsGroup("What your agents already have:");
   program
     .command("inventory")
     .description("List unmanaged skills and MCP servers")

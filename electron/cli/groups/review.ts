@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import { lazily, REF, SOURCE_ID, STRICT, TOKEN, withSourceOptions } from "./declare.ts";
 
 export function addReviewCommands(program: Command): void {
-  program.commandsGroup("Look before you import:");
   program
     .command("browse")
     .description("List the bundled and built-in extensions")

@@ -10,7 +10,6 @@ function withPolicyFlags(command: Command): Command {
 }
 
 export function addRunCommands(program: Command): void {
-  program.commandsGroup("Run what you approved:");
   withPolicyFlags(program.command("serve"))
     .description("Serve it all to an MCP client, on standard input and output")
     .action(lazily(() => import("../commands/serve.ts"), "serve"));

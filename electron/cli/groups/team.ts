@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import { lazily } from "./declare.ts";
 
 export function addTeamCommands(program: Command): void {
-  program.commandsGroup("For teams:");
   program
     .command("lock")
     .description("Write plugseal.lock.json for what is installed")

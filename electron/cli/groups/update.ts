@@ -16,7 +16,6 @@ function fileOption(): Option {
 }
 
 export function addUpdateCommands(program: Command): void {
-  program.commandsGroup("Update:");
   program
     .command("outdated")
     .alias("check")

@@ -3,7 +3,6 @@ import { collect, lazily } from "./declare.ts";
 import { addListCommand } from "./list.ts";
 
 export function addWorkspaceCommands(program: Command): void {
-  program.commandsGroup("Manage a workspace:");
   program
     .command("open [dir]")
     .description("Open the app, as plugseal alone does")

@@ -6,7 +6,7 @@ function setOf(words: string): Set<string> {
 
 /** Every other command is refused, so that a new one is safe until it is listed here. */
 const READ_ONLY = setOf(
-  "agents audit browse check doctor inventory list outdated plan review scan search show validate verify",
+  "agents audit browse check doctor help inventory list outdated plan review scan search show status validate verify",
 );
 const PLUGIN_VERBS = ["list", "ls", "show", "info", "search", "browse", "validate", "check"];
 /** These list when they stand alone, and otherwise only with one of the given subcommands. */
