@@ -2,11 +2,10 @@ import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { protocol } from "electron";
 import { isInside } from "../engine/files/inside.ts";
-import { INSTALLATION_ROOT } from "../engine/installation.ts";
 
 const SCHEME = "plugseal";
 const ORIGIN = `${SCHEME}://app`;
-const FOLDER = join(INSTALLATION_ROOT, "dist", "renderer");
+const FOLDER = join(import.meta.dirname, "..", "renderer");
 
 export const PAGE_URL = `${ORIGIN}/index.html`;
 

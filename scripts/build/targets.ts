@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { build, type InlineConfig } from "vite";
+import { build, type InlineConfig, type Rolldown } from "vite";
 import { CLI, DIST } from "../paths.ts";
 import { nodeBundle, rendererBundle } from "./bundles.ts";
 import { writeCodeCache } from "./code-cache.ts";
@@ -80,13 +80,21 @@ function makeExecutable(script: string): void {
   chmodSync(script, 0o755);
 }
 
-export async function buildTargets(names: TargetName[]): Promise<void> {
+function sourcesOf({ output }: Rolldown.RolldownOutput): string[] {
+  return output.flatMap((file) =>
+    file.type === "chunk" ? file.moduleIds : file.originalFileNames,
+  );
+}
+
+/** Resolves to the files that went into the bundles. */
+export async function buildTargets(names: TargetName[]): Promise<string[]> {
+  const sources: string[] = [];
   const nodeEnvWasSet = process.env.NODE_ENV !== undefined;
   for (const name of names) {
     const target: Target = targets[name];
     rmSync(join(DIST, name), { recursive: true, force: true });
     for (const bundle of target.bundles()) {
-      await build(bundle);
+      sources.push(...sourcesOf((await build(bundle)) as Rolldown.RolldownOutput));
     }
     await target.finish?.();
   }
@@ -94,4 +102,5 @@ export async function buildTargets(names: TargetName[]): Promise<void> {
   if (!nodeEnvWasSet) {
     delete process.env.NODE_ENV;
   }
+  return sources;
 }

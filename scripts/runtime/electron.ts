@@ -34,6 +34,11 @@ export function findElectron(): string {
   return executable;
 }
 
+/** The unpacked release that holds the executable. */
+export function findElectronFolder(): string {
+  return findElectron().slice(0, -EXECUTABLE.length);
+}
+
 function overridden(folder: string): string {
   const executable = join(folder, EXECUTABLE);
   if (!isAbsolute(folder) || !existsSync(executable)) {

@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
+import { commandLine } from "../../../shared/command-line.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import { INSTALLATION_ROOT } from "../../engine/installation.ts";
+import { appCommand } from "../app-command.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 import type { Report } from "../report.ts";
 
@@ -14,16 +14,6 @@ function unavailable(message: string, hint: string): Refusal {
   return new Refusal("app-unavailable", message, hint);
 }
 
-/** Under Node, the `electron` package exports the path of its program. */
-function electronProgram(): string {
-  try {
-    return createRequire(import.meta.url)("electron");
-  } catch {
-    const hint = `Run \`npm run runtime\` in ${INSTALLATION_ROOT}`;
-    throw unavailable("The Electron runtime is not installed.", hint);
-  }
-}
-
 export async function open(folder: string | undefined, options: GlobalOptions): Promise<Report> {
   const workspace = workspaceOf(folder === undefined ? options : { workspace: folder });
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
@@ -31,14 +21,18 @@ export async function open(folder: string | undefined, options: GlobalOptions): 
     const hint = "Use a desktop session, or the commands that `plugseal --help` lists.";
     throw unavailable("There is no display to open the app on.", hint);
   }
-  // Chromium refuses to run as root with its sandbox on.
-  const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
-  const args = [INSTALLATION_ROOT, ...asRoot, "--workspace", workspace.root];
-  const app = spawn(electronProgram(), args, { env, detached: true, stdio: "ignore" });
-  const [exitCode] = await Promise.race([once(app, "exit"), sleep(START_UP_MS, [0])]);
+  const [program, ...args] = appCommand();
+  const app = spawn(program, [...args, "--workspace", workspace.root], {
+    env,
+    detached: true,
+    stdio: "ignore",
+  });
+  // A program that cannot be started at all ends with an error, and no exit.
+  const exit = once(app, "exit").catch(() => [1]);
+  const [exitCode] = await Promise.race([exit, sleep(START_UP_MS, [0])]);
   app.unref();
   if (exitCode !== 0) {
-    const hint = `Run \`npm start\` in ${INSTALLATION_ROOT} to see why.`;
+    const hint = `To see why, run: ${commandLine([program, ...args])}`;
     throw unavailable("The app stopped as it started.", hint);
   }
   return {
