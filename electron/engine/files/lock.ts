@@ -63,15 +63,19 @@ function liveTickets(folder: string): string[] {
   return live;
 }
 
+function showLife(path: string): void {
+  try {
+    fs.utimesSync(path, new Date(), new Date());
+  } catch (error) {
+    // `isHeld` tells whether this has cost the lock.
+    expectedFailure(error);
+  }
+}
+
 function hold(path: string): Lock {
-  const heartbeat = setInterval(() => {
-    try {
-      fs.utimesSync(path, new Date(), new Date());
-    } catch (error) {
-      // `isHeld` tells whether this has cost the lock.
-      expectedFailure(error);
-    }
-  }, HEARTBEAT_MS).unref();
+  // At once too, because a network disk has dated the ticket by a clock of its own.
+  showLife(path);
+  const heartbeat = setInterval(() => showLife(path), HEARTBEAT_MS).unref();
   return {
     isHeld: () => fs.existsSync(path),
     assertHeld() {
