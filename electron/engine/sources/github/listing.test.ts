@@ -5,8 +5,8 @@ import {
   serveGitHub,
   skillFiles,
 } from "../../../testing/github/vitest.ts";
+import { findCandidates } from "../../formats/candidates.ts";
 import { openFromSource } from "../../formats/package.ts";
-import { findCandidates } from "../../formats/scan.ts";
 
 const SUBMODULE = { submodule: "1".repeat(40) };
 
