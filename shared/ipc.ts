@@ -1,5 +1,6 @@
 import { type Static, type TUnsafe, Type } from "@sinclair/typebox";
 import type { Closure } from "./closure.ts";
+import type { Clutter } from "./clutter.ts";
 import { AGENT_IDS, type AgentStatus, type DeliveryPlan, type Mapping } from "./delivery.ts";
 import type { Catalogue, Progress, RepositorySearch, Scan, UpdateCheck } from "./discovery.ts";
 import type { Failure } from "./failure.ts";
@@ -191,6 +192,8 @@ export const calls = {
   restore: Ref,
   remove: Ref,
   recover: Type.Object({ entry: Text }, closed),
+  /** Deletes unused sealed copies and old trash, after a native confirmation. */
+  prune: Nothing,
   revokePublisher: Key,
   showFolder: Ref,
 
@@ -416,6 +419,8 @@ export interface CallResults {
   restore: TrashEntry | null;
   remove: TrashEntry | null;
   recover: Installed;
+  /** What was deleted. Null when the person said no. */
+  prune: Clutter | null;
   revokePublisher: null;
   showFolder: null;
   listCredentials: CredentialStatus[];

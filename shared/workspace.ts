@@ -87,6 +87,8 @@ export const JOURNAL_KINDS = [
   "linked",
   "unlinked",
   "adopted",
+  "undone",
+  "pruned",
   "refused",
 ] as const;
 

@@ -81,6 +81,7 @@ const engine = {
   restore: (ref: ExtensionRef) => changing(() => session.current.restore(ref)),
   remove: (ref: ExtensionRef) => changing(() => session.current.remove(ref)),
   recover: (input: CallInput<"recover">) => changing(() => session.current.recover(input)),
+  prune: () => changing(() => session.current.prune()),
   revokePublisher: (input: CallInput<"revokePublisher">) =>
     changing(() => session.current.revokePublisher(input)),
   folderOf: (ref: ExtensionRef) => session.current.folderOf(ref),

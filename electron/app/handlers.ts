@@ -76,6 +76,7 @@ export function createHandlers(window: BrowserWindow, engine: Engine): Handlers 
     restore: engine.restore,
     remove: engine.remove,
     recover: engine.recover,
+    prune: engine.prune,
     revokePublisher: engine.revokePublisher,
     async showFolder(ref: CallInput<"showFolder">): Promise<null> {
       // Opening it instead would launch a folder that is named like an application.

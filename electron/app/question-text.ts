@@ -1,9 +1,11 @@
 import { agentName } from "../../shared/agent-names.ts";
+import { describeClutter, TRASH_DAYS } from "../../shared/clutter.ts";
 import type { CallQuestion } from "../../shared/runtime.ts";
 import { count } from "../../shared/wording.ts";
 import type {
   EditQuestion,
   LinkQuestion,
+  PruneQuestion,
   Question,
   RulesQuestion,
   ToolsQuestion,
@@ -105,6 +107,20 @@ function linkText({ agent, workspace, steps }: LinkQuestion): DialogText {
   };
 }
 
+function pruneText({ clutter }: PruneQuestion): DialogText {
+  const entries = clutter.trash.map(({ name, workspace }) => `${name}, from ${workspace}`);
+  const paragraphs = [
+    "No workspace needs these copies. What is deleted from the trash cannot be put back.",
+    ...section(`In the trash for over ${TRASH_DAYS} days:`, entries),
+  ];
+  return {
+    type: "warning",
+    message: `Delete ${describeClutter(clutter)}?`,
+    detail: paragraphs.join("\n\n"),
+    yes: "Delete",
+  };
+}
+
 export function questionText(question: Question): DialogText {
   switch (question.action) {
     case "enable":
@@ -115,6 +131,8 @@ export function questionText(question: Question): DialogText {
       return approvalText(question);
     case "closure":
       return closureText(question);
+    case "prune":
+      return pruneText(question);
     case "link":
       return linkText(question);
     case "trust-reviewer":

@@ -1,12 +1,25 @@
 import type { ReactNode } from "react";
+import { describeClutter, isTidy, TRASH_DAYS } from "../../shared/clutter.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
 import type { TrashEntry } from "../../shared/workspace.ts";
 import { recover } from "../extensions/actions.ts";
+import { attempt } from "../state/attempt.ts";
+import { showToast } from "../state/toast-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
 import { formatMoment } from "./dates.ts";
+
+async function prune(): Promise<void> {
+  const outcome = await attempt("prune", {});
+  if (outcome.ok && outcome.value !== null) {
+    const message = isTidy(outcome.value)
+      ? `Nothing to clear. The trash keeps everything for ${TRASH_DAYS} days.`
+      : `Deleted ${describeClutter(outcome.value)}.`;
+    showToast({ tone: "info", message });
+  }
+}
 
 function Entry({ entry }: { entry: TrashEntry }): ReactNode {
   const { name, kind, reason, trashedAt } = entry;
@@ -46,6 +59,11 @@ export function Trash({ entries }: { entries: TrashEntry[] }): ReactNode {
           <p className="soft">Empty. What you remove is kept here, and can be put back.</p>
         </div>
       )}
+      <div>
+        <Button size="small" onClick={prune}>
+          Clear old items…
+        </Button>
+      </div>
     </Section>
   );
 }

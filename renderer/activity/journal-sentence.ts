@@ -93,6 +93,10 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
       return `Unlinked ${agentOf(detail)}`;
     case "adopted":
       return `Adopted ${subject}`;
+    case "undone":
+      return "Took back the last change, which was cut off before it was saved";
+    case "pruned":
+      return "Cleared unused sealed copies and old trash";
     case "refused":
       return `${detail.code === "declined" ? "Chose not" : "Refused"} to ${attemptOf(detail)}`;
   }

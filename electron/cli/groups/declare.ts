@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { recoverAtStart } from "../../engine/change/recover-at-start.ts";
 import { deliver, type Report } from "../report.ts";
 
 export const STRICT = ["--strict", "hold skills to the strict profile"] as const;
@@ -46,6 +47,7 @@ export function lazily<Name extends string>(
 ): (this: Command) => Promise<void> {
   return async function run(this: Command): Promise<void> {
     const options = this.optsWithGlobals();
+    await recoverAtStart();
     const action = (await load())[name];
     const report = await action(...([...this.processedArgs, options] as never[]));
     deliver(report, options.json === true);

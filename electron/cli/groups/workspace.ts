@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { TRASH_DAYS } from "../../../shared/clutter.ts";
 import { collect, lazily } from "./declare.ts";
 import { addListCommand } from "./list.ts";
 
@@ -44,6 +45,14 @@ export function addWorkspaceCommands(program: Command): void {
     .command("recover <entry-or-id>")
     .description("Undo a removal; it comes back disabled")
     .action(lazily(() => import("../commands/remove.ts"), "recover"));
+
+  program
+    .command("prune")
+    .description("Delete unused sealed copies and old trash, of every workspace")
+    .option("--older-than <days>", "the age of the trash to delete", String(TRASH_DAYS))
+    .option("--dry-run", "only say what would go")
+    .option("-y, --yes", "do not ask")
+    .action(lazily(() => import("../commands/prune.ts"), "pruneHome"));
 
   const publishers = program.command("publishers").description("List or revoke trusted keys");
   publishers

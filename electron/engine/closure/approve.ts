@@ -7,13 +7,13 @@ import {
 } from "../../../shared/closure.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { type Transaction, transact } from "../change/transaction.ts";
 import type { Package } from "../formats/package.ts";
 import { assertMayApprove } from "../policy/admission.ts";
 import { sameHash } from "../trust/accept.ts";
 import { checkConsent, recordApproval } from "../trust/approve.ts";
 import { approveBoundaries } from "../trust/boundaries.ts";
 import { acceptedRisk } from "../trust/risk.ts";
-import { type Transaction, transact } from "../trust/transaction.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import type { Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";

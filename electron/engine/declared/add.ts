@@ -1,10 +1,10 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { transact } from "../change/transaction.ts";
 import type { Package } from "../formats/package.ts";
 import { type OpenReview, reviewInstalled, reviewPackage } from "../review/review.ts";
 import type { Consent } from "../trust/approve.ts";
 import { readLedger } from "../trust/ledger.ts";
-import { transact } from "../trust/transaction.ts";
 import type { Updated } from "../updates/apply.ts";
 import { enableWithin } from "../workspace/activation.ts";
 import { SlotIndex } from "../workspace/find.ts";

@@ -1,14 +1,13 @@
-import { mkdirSync, readFileSync, realpathSync, rmdirSync, rmSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import type { Node } from "jsonc-parser";
 import { Refusal } from "../../../shared/failure.ts";
+import { rewriteFile } from "../change/rewrite-file.ts";
+import type { Transaction } from "../change/transaction.ts";
 import { putJson } from "../delivery/config/json-entry.ts";
 import { removeMember } from "../delivery/config/json-members.ts";
 import { descend } from "../delivery/config/json-tree.ts";
 import { isInside } from "../files/inside.ts";
-import { replaceFile } from "../files/replace-file.ts";
-import { retryWhileHeld } from "../files/retry.ts";
-import type { Transaction } from "../trust/transaction.ts";
 import { exists } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isMeant } from "./declared.ts";
@@ -59,7 +58,7 @@ export function assertNoLink({ path, scope }: SettingsFile): void {
 }
 
 async function editSettings(
-  { workspace, undo }: Transaction,
+  { workspace, log }: Transaction,
   edit: (file: string, text: string, entries: Entry[]) => string,
 ): Promise<void> {
   const settings = ownSettings(workspace);
@@ -70,13 +69,8 @@ async function editSettings(
     return;
   }
   assertNoLink(settings);
-  const before = exists(path) ? readFileSync(path, "utf8") : undefined;
-  if (mkdirSync(dirname(path), { recursive: true }) !== undefined) {
-    undo.push(() => rmdirSync(dirname(path)));
-  }
-  const content = before?.startsWith(BOM) ? `${BOM}${edited}` : edited;
-  await retryWhileHeld(() => replaceFile(path, content));
-  undo.push(() => (before === undefined ? rmSync(path) : replaceFile(path, before)));
+  const hasBom = exists(path) && readFileSync(path, "utf8").startsWith(BOM);
+  await rewriteFile(log, path, hasBom ? `${BOM}${edited}` : edited);
 }
 
 /** Adds the entry, or rewrites the one for the same module where it stands. Comments stay. */

@@ -1,12 +1,9 @@
 import { rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PlanStep } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import { clearStaging } from "../files/staging.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { writeState } from "../files/write-state.ts";
-import { ifReachable } from "../runtime/tools/real-path.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { applyCopy, trashFor } from "./apply-copy.ts";
 import { swapConfig } from "./config/file.ts";
@@ -93,15 +90,6 @@ function intentOf({ state, links, offers, copies, configs, excludes }: Work): De
   };
 }
 
-/** A killed run may have left a staged copy where an agent would load it. */
-function clearLeftovers({ copies, configs }: Work): void {
-  const paths = copies.changes.map(({ path }) => path);
-  const written = configs.filter(({ expected, next }) => next !== expected).map(({ file }) => file);
-  for (const folder of new Set([...paths, ...written].map((path) => dirname(path)))) {
-    ifReachable(() => clearStaging(folder));
-  }
-}
-
 async function record(workspace: Workspace, state: Deliveries): Promise<void> {
   if (state.links.length + state.copies.length + state.entries.length === 0) {
     rmSync(deliveriesPath(workspace), { force: true });
@@ -110,20 +98,22 @@ async function record(workspace: Workspace, state: Deliveries): Promise<void> {
   }
 }
 
+export function writesAnything({ copies, configs, excludes }: Work): boolean {
+  const files = [...configs, ...excludes];
+  return copies.changes.length > 0 || files.some(({ expected, next }) => next !== expected);
+}
+
 /** Only under the lock. A step that fails becomes a conflict in `work`. */
 export async function applyWork(workspace: Workspace, work: Work): Promise<void> {
-  const { copies, configs, excludes } = work;
+  const { configs, excludes } = work;
   const intent = intentOf(work);
-  const hasSteps =
-    copies.changes.length > 0 ||
-    [...configs, ...excludes].some(({ expected, next }) => next !== expected);
+  const hasSteps = writesAnything(work);
   if (work.links.length > 0) {
     ensureLauncher(workspace.home);
   }
   if (hasSteps) {
     await writeState(deliveriesPath(workspace), intent);
   }
-  clearLeftovers(work);
 
   // Git is told first, so that no copy is ever there to be committed.
   const excluded = await applyFiles(workspace, excludes);

@@ -4,7 +4,7 @@ import { announce } from "../workspace/notices.ts";
 import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { readDeliveriesAt } from "./deliveries.ts";
 import { allDeliveriesPaths, deliveriesPath, hasDeliveries } from "./deliveries-path.ts";
-import { announced, reconcile } from "./sync.ts";
+import { announced, reconcile } from "./reconcile.ts";
 import { hookEntries } from "./wanted-entries.ts";
 
 /** Personal's hooks also run in projects, which have to register their events. */

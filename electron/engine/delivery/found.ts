@@ -1,20 +1,11 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { expectedFailure } from "../files/system-error.ts";
 import { sha256 } from "../snapshot/hash.ts";
-import { DEFAULT_PROFILE, MIB, type Profile } from "../snapshot/profile.ts";
+import { COPY_PROFILE, DEFAULT_PROFILE } from "../snapshot/profile.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { takeSnapshot } from "../snapshot/take.ts";
 import { folderTree } from "../sources/folder-tree.ts";
 import type { Item } from "./deliveries-schema.ts";
-
-/** Wider than any format's, or a large package could not be recognised once it is written. */
-const COPY_PROFILE: Profile = {
-  ...DEFAULT_PROFILE,
-  files: 20_000,
-  entries: 40_000,
-  totalBytes: 300 * MIB,
-  depth: 40,
-};
 
 /** The folder of a skill or a package, or the text of one file. */
 export type Content = Snapshot | string;

@@ -17,15 +17,11 @@ function damaged(path: string, cause: string): Refusal {
   );
 }
 
-/** Undefined when the file does not exist. One that cannot be understood is never guessed at. */
-export function readState<State>(path: string, format: StateFormat): State | undefined {
-  const bytes = ifPresent(() => readFileSync(path));
-  if (bytes === undefined) {
-    return undefined;
-  }
+/** What cannot be understood is never guessed at. */
+export function parseState<State>(path: string, text: string, format: StateFormat): State {
   let state: { version?: unknown } | null;
   try {
-    state = JSON.parse(textOf(bytes) ?? "");
+    state = JSON.parse(text);
   } catch {
     throw damaged(path, "is cut short or is not JSON");
   }
@@ -40,4 +36,10 @@ export function readState<State>(path: string, format: StateFormat): State | und
     throw damaged(path, "does not hold what Plugseal wrote");
   }
   return state as State;
+}
+
+/** Undefined when the file does not exist. */
+export function readState<State>(path: string, format: StateFormat): State | undefined {
+  const bytes = ifPresent(() => readFileSync(path));
+  return bytes && parseState<State>(path, textOf(bytes) ?? "", format);
 }

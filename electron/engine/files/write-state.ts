@@ -3,9 +3,16 @@ import { dirname } from "node:path";
 import { replaceFile } from "./replace-file.ts";
 import { retryWhileHeld } from "./retry.ts";
 
+export function stateText(state: { version: number }): string {
+  return `${JSON.stringify(state, null, 2)}\n`;
+}
+
 /** Flushes a temporary file and renames it, so that readers see the old state or the new. */
-export async function writeState(path: string, state: { version: number }): Promise<void> {
-  const json = `${JSON.stringify(state, null, 2)}\n`;
+export async function writeStateText(path: string, text: string): Promise<void> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  await retryWhileHeld(() => replaceFile(path, json, 0o600));
+  await retryWhileHeld(() => replaceFile(path, text, 0o600));
+}
+
+export function writeState(path: string, state: { version: number }): Promise<void> {
+  return writeStateText(path, stateText(state));
 }

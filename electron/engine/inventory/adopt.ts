@@ -2,12 +2,13 @@ import type { DeliveryPlan, PlanStep } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { Adopted } from "../../../shared/inventory.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Undo } from "../change/log.ts";
+import { type Transaction, transact } from "../change/transaction.ts";
 import { linkAgent, syncDeliveries, unlinkAgent } from "../delivery/sync.ts";
 import { withLock } from "../files/lock.ts";
 import { assertAccepted } from "../trust/accept.ts";
 import { type Consent, checkConsent, recordApproval } from "../trust/approve.ts";
 import { isApproved } from "../trust/boundaries.ts";
-import { type Transaction, transact } from "../trust/transaction.ts";
 import type { VaultKey } from "../vault/key.ts";
 import { disableExtensions } from "../workspace/activation.ts";
 import { placePackage } from "../workspace/import.ts";
@@ -22,8 +23,8 @@ import { takeOriginal } from "./take.ts";
 import { keyForSecrets, saveSecrets } from "./vault.ts";
 
 interface Taken extends Pick<Adopted, "extension" | "trash" | "pending"> {
-  /** The steps that put the original back, to be run last first. */
-  putBack: Transaction["undo"];
+  /** The steps that put the original back, in order. */
+  putBack: Undo[];
 }
 
 async function requireUnchanged(workspace: Workspace, shown: OpenAdoption): Promise<Original> {
@@ -44,7 +45,7 @@ async function takeOver(
   consent: Consent,
   key: VaultKey | undefined,
 ): Promise<Taken> {
-  const { workspace, ledger, journal, undo } = transaction;
+  const { workspace, ledger, journal, log } = transaction;
   const { current, review, adoption } = shown;
   const original = await requireUnchanged(workspace, shown);
   checkConsent(transaction, current, consent);
@@ -54,8 +55,7 @@ async function takeOver(
   }
   const record = await recordApproval(transaction, slot, current, consent.boundaries);
 
-  const stepsBefore = undo.length;
-  const trash = await takeOriginal(transaction, original.holders);
+  const [trash, putBack] = await log.undoing(() => takeOriginal(transaction, original.holders));
   for (const { path } of adoption.item.places) {
     const detail = { extension: refKey(slot), digest: review.digest, file: path };
     journal.push({ kind: "adopted", detail });
@@ -64,7 +64,7 @@ async function takeOver(
     extension: rowOf({ ...slot, record }, "enabled", review.digest),
     trash,
     pending: review.boundaries.filter((each) => !isApproved(record, each)).map(({ id }) => id),
-    putBack: undo.slice(stepsBefore),
+    putBack,
   };
 }
 
@@ -106,7 +106,7 @@ async function giveBack(workspace: Workspace, shown: OpenAdoption, taken: Taken)
     await unlinkAgent(workspace, agent);
   }
   await withLock(workspace.home, async () => {
-    for (const step of taken.putBack.toReversed()) {
+    for (const step of taken.putBack) {
       await step();
     }
   });

@@ -1,10 +1,11 @@
 import { readlinkSync, symlinkSync, unlinkSync } from "node:fs";
 import { basename, relative } from "node:path";
 import type { TrashEntry } from "../../../shared/workspace.ts";
+import type { Undo } from "../change/log.ts";
+import type { Transaction } from "../change/transaction.ts";
 import { takeEntry } from "../delivery/config/entry.ts";
 import { swapConfig } from "../delivery/config/file.ts";
 import { slugId } from "../formats/id.ts";
-import type { Transaction } from "../trust/transaction.ts";
 import type { Slot } from "../workspace/slots.ts";
 import { moveToTrash } from "../workspace/trash.ts";
 import type { EntryPlace, Holder } from "./original.ts";
@@ -21,25 +22,25 @@ function trashFolder(transaction: Transaction, path: string): Promise<TrashEntry
   return moveToTrash(transaction, slot, "replaced");
 }
 
-function removeLink({ undo }: Transaction, path: string): void {
+function removeLink(path: string): Undo {
   const target = readlinkSync(path);
   unlinkSync(path);
-  undo.push(() => symlinkSync(target, path, "junction"));
+  return () => symlinkSync(target, path, "junction");
 }
 
 /** The old text is kept only in memory, because it may hold secrets. */
 async function removeEntry(
-  { undo, workspace }: Transaction,
+  { workspace }: Transaction,
   { type, path: file, key, text }: Holder & EntryPlace,
-): Promise<void> {
+): Promise<Undo> {
   const rest = takeEntry(text, { type, path: key, file });
   // At home a linked config is the user's dotfile. In a project it may have come with a clone.
   const options = { followLink: workspace.personal };
   await swapConfig(file, text, rest, options);
-  undo.push(() => swapConfig(file, rest, text, options));
+  return () => swapConfig(file, rest, text, options);
 }
 
-/** Takes an original away from the agents. The transaction's undo steps put it back. */
+/** Takes an original away from the agents. Without a commit, it is put back. */
 export async function takeOriginal(
   transaction: Transaction,
   holders: Holder[],
@@ -49,9 +50,9 @@ export async function takeOriginal(
     if (holder.type === "folder") {
       trash.push(await trashFolder(transaction, holder.path));
     } else if (holder.type === "link") {
-      removeLink(transaction, holder.path);
+      await transaction.log.unlogged(() => removeLink(holder.path));
     } else {
-      await removeEntry(transaction, holder);
+      await transaction.log.unlogged(() => removeEntry(transaction, holder));
     }
   }
   return trash;

@@ -1,8 +1,8 @@
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Transaction } from "../change/transaction.ts";
 import { ledgerKey } from "../trust/ledger.ts";
-import type { Transaction } from "../trust/transaction.ts";
 import { encrypt } from "../vault/cipher.ts";
 import { assertOpens, keyForSaving, type VaultKey } from "../vault/key.ts";
 import { assertValue } from "../vault/value.ts";

@@ -1,3 +1,4 @@
+import type { Clutter } from "../../../shared/clutter.ts";
 import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
 import type { Permission } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
@@ -104,7 +105,13 @@ export interface SigningQuestion {
   fingerprint: string;
 }
 
+export interface PruneQuestion {
+  action: "prune";
+  clutter: Clutter;
+}
+
 export type Question =
+  | PruneQuestion
   | ReviewerQuestion
   | ReviewedSetQuestion
   | SigningQuestion

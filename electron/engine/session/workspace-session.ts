@@ -1,9 +1,11 @@
+import { type Clutter, isTidy, TRASH_DAYS } from "../../../shared/clutter.ts";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { Activity, BoundaryOutlook, CallInput, WorkspaceState } from "../../../shared/ipc.ts";
 import type { SettingState } from "../../../shared/program.ts";
 import type { FileContent, FileDiff, Review } from "../../../shared/review.ts";
 import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
+import { recoverAtStart } from "../change/recover-at-start.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { type OpenReview, reviewedDiff, reviewedFile, reviewInstalled } from "../review/review.ts";
 import { journalRefusals, readJournal } from "../trust/journal.ts";
@@ -76,6 +78,7 @@ export class WorkspaceSession {
   async state(): Promise<WorkspaceState> {
     const workspace = workspaceInfo(this.workspace);
     try {
+      await recoverAtStart();
       const ledger = readLedger(this.workspace);
       const extensions = await listExtensions(this.workspace, ledger);
       return { workspace, extensions, publishers: [...ledger.publishers.values()] };
@@ -159,6 +162,16 @@ export class WorkspaceSession {
 
   recover({ entry }: CallInput<"recover">): Promise<Installed> {
     return recoverFromTrash(this.workspace, entry);
+  }
+
+  async prune(): Promise<Clutter | null> {
+    const { findClutter, prune } = await import("../workspace/prune.ts");
+    const clutter = findClutter(this.workspace.home, TRASH_DAYS);
+    if (isTidy(clutter)) {
+      return clutter;
+    }
+    const isConfirmed = await this.#confirm({ action: "prune", clutter });
+    return isConfirmed ? prune(this.workspace, clutter) : null;
   }
 
   async revokePublisher({ fingerprint }: CallInput<"revokePublisher">): Promise<null> {

@@ -90,3 +90,12 @@ export const DALO_PROFILE: Profile = {
   entries: 10_000,
   depth: DALO_PLUGIN_PROFILE.depth + 2,
 };
+
+/** Wider than any format's, or a large package could not be recognised once it is written. */
+export const COPY_PROFILE: Profile = {
+  ...DEFAULT_PROFILE,
+  files: 20_000,
+  entries: 40_000,
+  totalBytes: 300 * MIB,
+  depth: 40,
+};

@@ -1,6 +1,7 @@
 import { type Problem, Refusal, refuseProblems } from "../../../shared/failure.ts";
 import { LOCKFILE, type LockInstall, type Restored } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
+import { type Transaction, transact } from "../change/transaction.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import { assertMayImport } from "../policy/admission.ts";
@@ -10,7 +11,6 @@ import type { Access } from "../sources/source.ts";
 import { isSourceFault } from "../sources/source-fault.ts";
 import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
-import { type Transaction, transact } from "../trust/transaction.ts";
 import { forgetCredentials } from "../vault/forget.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { summarize } from "../workspace/installed.ts";

@@ -1,11 +1,11 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { LOCKFILE, type LockReport } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
+import { transact } from "../change/transaction.ts";
 import { conversionWarnings } from "../review/line-endings.ts";
 import { canonicalJson } from "../snapshot/hash.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { ledgerKey } from "../trust/ledger.ts";
-import { transact } from "../trust/transaction.ts";
 import { captureInstalled } from "../workspace/installed.ts";
 import { inspectSlot } from "../workspace/list.ts";
 import { announce } from "../workspace/notices.ts";

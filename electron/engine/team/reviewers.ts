@@ -1,8 +1,8 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { Reviewer } from "../../../shared/team.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { transact } from "../change/transaction.ts";
 import { type Ledger, readLedger } from "../trust/ledger.ts";
-import { transact } from "../trust/transaction.ts";
 import { findSlots } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { checkedFingerprint, readRecords } from "./review-record.ts";

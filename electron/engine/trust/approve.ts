@@ -1,4 +1,5 @@
 import { refKey } from "../../../shared/workspace.ts";
+import type { Transaction } from "../change/transaction.ts";
 import { standingOf } from "../closure/standing.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
 import { assertMayApprove } from "../policy/admission.ts";
@@ -12,7 +13,6 @@ import type { Approval, LedgerRecord } from "./ledger-schema.ts";
 import { requireTrust } from "./publishers.ts";
 import { sealSnapshot } from "./store.ts";
 import { acceptSurface, type SurfacePin } from "./surface.ts";
-import type { Transaction } from "./transaction.ts";
 
 /** What a person said yes to. Every part is, or is tied to, a hash that they were shown. */
 export interface Consent {

@@ -1,6 +1,7 @@
 import type { Contribution, ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Transaction } from "../change/transaction.ts";
 import type { Package } from "../formats/package.ts";
 import { type AnyHook, isGuard, triggerOf } from "../hooks/terms.ts";
 import { examine } from "../review/examine.ts";
@@ -9,7 +10,6 @@ import { obstacleTo } from "../runtime/local-tools/machine.ts";
 import { sameHash } from "./accept.ts";
 import type { Ending, HookTerms, LedgerRecord } from "./ledger-schema.ts";
 import { acceptedRisk } from "./risk.ts";
-import type { Transaction } from "./transaction.ts";
 
 export interface BoundaryPin {
   id: string;

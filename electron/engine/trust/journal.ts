@@ -73,16 +73,25 @@ export async function journalRefusals<Value>(
   }
 }
 
-export function noteRefusal(workspace: Workspace, action: string, refusal: Refusal): void {
-  const detail = { action, code: refusal.code, ...refusal.subject };
+/** Nothing was changed, so a full disk must not hide the reason for that. */
+function noteIfPossible(workspace: Workspace, entry: JournalEntry): void {
   try {
-    appendToJournal(workspace, [{ kind: "refused", detail }]);
+    appendToJournal(workspace, [entry]);
   } catch (error) {
-    // Nothing was changed, and a full disk must not hide the reason for the refusal.
     if (errnoOf(error) === undefined) {
       throw error;
     }
   }
+}
+
+export function noteRefusal(workspace: Workspace, action: string, refusal: Refusal): void {
+  const detail = { action, code: refusal.code, ...refusal.subject };
+  noteIfPossible(workspace, { kind: "refused", detail });
+}
+
+/** The journal is written before the commit, and so may tell of a change that had none. */
+export function noteUndone(workspace: Workspace): void {
+  noteIfPossible(workspace, { kind: "undone", detail: {} });
 }
 
 function parseEvent(line: string): JournalEvent | undefined {

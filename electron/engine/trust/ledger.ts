@@ -28,7 +28,11 @@ export function ledgerPath(workspace: Workspace): string {
 }
 
 export function readLedger(workspace: Workspace): Ledger {
-  const file = readState<LedgerFile>(ledgerPath(workspace), { version: VERSION, validate });
+  return readLedgerAt(ledgerPath(workspace));
+}
+
+export function readLedgerAt(path: string): Ledger {
+  const file = readState<LedgerFile>(path, { version: VERSION, validate });
   return {
     records: new Map(file?.extensions.map((record) => [ledgerKey(record), record])),
     publishers: new Map(file?.publishers.map((publisher) => [publisher.fingerprint, publisher])),
@@ -36,15 +40,12 @@ export function readLedger(workspace: Workspace): Ledger {
   };
 }
 
-export async function writeLedger(workspace: Workspace, ledger: Ledger): Promise<void> {
-  const file: LedgerFile = {
+export function ledgerFile(workspace: Workspace, ledger: Ledger): LedgerFile {
+  return {
     version: VERSION,
     workspace: workspace.root,
     extensions: [...ledger.records.values()],
     publishers: [...ledger.publishers.values()],
     reviewers: [...ledger.reviewers.values()],
   };
-  // Loaded late, because most runs only read.
-  const { writeState } = await import("../files/write-state.ts");
-  await writeState(ledgerPath(workspace), file);
 }

@@ -1,11 +1,11 @@
 import type { Surface } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Transaction } from "../change/transaction.ts";
 import type { Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
 import { readManagedPolicy } from "../policy/managed.ts";
 import { isHash, sameHash } from "./accept.ts";
-import type { Transaction } from "./transaction.ts";
 
 /** A person's yes to what a package registers. It covers no code, and so approves nothing. */
 export interface SurfacePin {

@@ -1,5 +1,6 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey, type TrashEntry } from "../../../shared/workspace.ts";
+import { type Transaction, transact } from "../change/transaction.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
 import { assertMayImport } from "../policy/admission.ts";
 import type { OpenReview } from "../review/review.ts";
@@ -9,7 +10,6 @@ import { ledgerKey } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { consentedBoundaries } from "../trust/native-code.ts";
 import { acceptSurface, type SurfacePin } from "../trust/surface.ts";
-import { type Transaction, transact } from "../trust/transaction.ts";
 import { approvedRow, type Enabled } from "../workspace/activation.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { summarize } from "../workspace/installed.ts";

@@ -1,7 +1,7 @@
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Transaction } from "../change/transaction.ts";
 import { ledgerKey } from "../trust/ledger.ts";
-import type { Transaction } from "../trust/transaction.ts";
 import { readVault, replaceVault } from "./vault-file.ts";
 import type { VaultEntry } from "./vault-schema.ts";
 

@@ -1,9 +1,10 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
+import { rewriteFile } from "../change/rewrite-file.ts";
+import type { Transaction } from "../change/transaction.ts";
 import { readState } from "../files/read-state.ts";
 import { ifPresent } from "../files/system-error.ts";
-import { writeState } from "../files/write-state.ts";
-import type { Transaction } from "../trust/transaction.ts";
+import { stateText } from "../files/write-state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { VaultEntry, VaultFile } from "./vault-schema.ts";
 import validate from "./vault-schema.ts?guard";
@@ -42,15 +43,11 @@ export function readAllVaults(home: string): VaultEntry[] {
     .flatMap((name) => entriesIn(join(folder, name)));
 }
 
-function writeVault(workspace: Workspace, entries: VaultEntry[]): Promise<void> {
-  const file: VaultFile = { version: VERSION, workspace: workspace.root, entries };
-  return writeState(vaultPath(workspace), file);
-}
-
 /** The old entries come back if the transaction does not commit. */
-export async function replaceVault(transaction: Transaction, entries: VaultEntry[]): Promise<void> {
-  const { workspace } = transaction;
-  const before = readVault(workspace);
-  await writeVault(workspace, entries);
-  transaction.undo.push(() => writeVault(workspace, before));
+export function replaceVault(
+  { workspace, log }: Transaction,
+  entries: VaultEntry[],
+): Promise<void> {
+  const file: VaultFile = { version: VERSION, workspace: workspace.root, entries };
+  return rewriteFile(log, vaultPath(workspace), stateText(file), 0o600);
 }

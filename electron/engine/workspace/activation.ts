@@ -1,6 +1,7 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { Boundary, KeyChange } from "../../../shared/review.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
+import { type Transaction, transact } from "../change/transaction.ts";
 import { standingOf } from "../closure/standing.ts";
 import { assertSwitchedOn } from "../declared/slots.ts";
 import type { Package } from "../formats/package.ts";
@@ -12,7 +13,6 @@ import { approveBoundaries, type BoundaryPin, noteEnding } from "../trust/bounda
 import { type Ledger, readLedger } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { consentedBoundaries, NATIVE_CODE } from "../trust/native-code.ts";
-import { type Transaction, transact } from "../trust/transaction.ts";
 import { SlotIndex } from "./find.ts";
 import { placePackage } from "./import.ts";
 import { openInstalled } from "./installed.ts";

@@ -1,19 +1,19 @@
 import { join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
+import { type Transaction, transact } from "../change/transaction.ts";
 import { rename } from "../files/retry.ts";
-import { removeTree, withStaged } from "../files/staging.ts";
+import { withStaged } from "../files/staging.ts";
 import { isSafeId } from "../formats/id.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
 import { assertMayImport } from "../policy/admission.ts";
 import { checkImportPin } from "../policy/import-pin.ts";
-import { ledgerKey, readLedger, writeLedger } from "../trust/ledger.ts";
+import { ledgerKey } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
-import { type Transaction, transact } from "../trust/transaction.ts";
 import { forgetCredentials } from "../vault/forget.ts";
 import { summarize } from "./installed.ts";
-import { exists, locationOf, type Place, prepareFolders } from "./layout.ts";
+import { exists, locationOf, prepareFolders } from "./layout.ts";
 import { rowOf } from "./list.ts";
 import { nameTaken, Occupancy } from "./occupancy.ts";
 import { writeOriginFile } from "./origin-file.ts";
@@ -37,65 +37,34 @@ export function renamed(opened: Package, id: string | undefined): Package {
   return { ...opened, extension: { ...opened.extension, id } };
 }
 
-/**
- * Moves a folder into its place, which it returns. An approval left by a folder that was
- * deleted by hand is cleared first, or a crash just after the move would bring the newcomer up enabled.
- */
-export async function publishFolder(
-  transaction: Transaction,
-  ref: Place,
-  move: (target: string) => Promise<void>,
-): Promise<string> {
-  const { workspace, ledger } = transaction;
-  const target = join(workspace.root, ref.location);
-  if (ledger.records.get(ledgerKey(ref))?.approval === undefined) {
-    await move(target);
-    return target;
-  }
-  const before = readLedger(workspace);
-  const cleared = { ...before, records: new Map(before.records) };
-  cleared.records.delete(ledgerKey(ref));
-  await writeLedger(workspace, cleared);
-  try {
-    await move(target);
-  } catch (error) {
-    await writeLedger(workspace, before);
-    throw error;
-  }
-  transaction.undo.push(() => writeLedger(workspace, before));
-  return target;
-}
-
 /** Copies the snapshot in, disabled. It never reads the source again. */
 export async function placePackage(
   transaction: Transaction,
   opened: Package,
   occupancy: Occupancy,
 ): Promise<Slot> {
-  const { workspace, ledger } = transaction;
+  const { workspace, ledger, log } = transaction;
   const { kind, id, format, placement } = opened.extension;
   assertSignatureHolds(opened);
   assertBuilt(opened);
   await assertMayImport(opened);
   occupancy.assertRoomFor(opened.extension);
   const location = locationOf(opened.extension);
-  if (exists(join(workspace.root, location))) {
+  const path = join(workspace.root, location);
+  if (exists(path)) {
     throw nameTaken(opened.extension).about({ extension: refKey(opened.extension) });
   }
 
-  const place = { kind, id, location };
-  await withStaged(
-    prepareFolders(workspace, place),
-    opened.snapshot,
-    "writable",
-    async (staged) => {
-      writeOriginFile(staged, opened.origin, placement);
-      // A newcomer must not inherit the values of a folder that was deleted by hand.
-      await forgetCredentials(transaction, opened.extension);
-      return publishFolder(transaction, place, (target) => rename(staged, target));
-    },
-  );
-  transaction.undo.push(() => removeTree(join(workspace.root, location)));
+  const parent = prepareFolders(workspace, { kind, id, location });
+  await withStaged(parent, opened.snapshot, "writable", async (staged) => {
+    writeOriginFile(staged, opened.origin, placement);
+    // A newcomer must not inherit the values of a folder that was deleted by hand.
+    await forgetCredentials(transaction, opened.extension);
+    // A power cut that loses this line leaves a disabled folder, unless a record is waiting for it.
+    const flush = ledger.records.has(ledgerKey(opened.extension));
+    log.note({ kind: "placed", staged, path, digest: opened.snapshot.digest }, { flush });
+    await rename(staged, path);
+  });
 
   const record: LedgerRecord = {
     kind,

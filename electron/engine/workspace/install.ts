@@ -1,11 +1,11 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { transact } from "../change/transaction.ts";
 import type { Package } from "../formats/package.ts";
 import type { OpenReview } from "../review/review.ts";
 import type { Consent } from "../trust/approve.ts";
 import { readLedger } from "../trust/ledger.ts";
 import { acceptSurface, type SurfacePin } from "../trust/surface.ts";
-import { transact } from "../trust/transaction.ts";
 import { applyUpdate, importUpdate, type Updated } from "../updates/apply.ts";
 import { reviewUpdate } from "../updates/review-update.ts";
 import { installPackage } from "./activation.ts";

@@ -1,14 +1,13 @@
 import { join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
+import { transact } from "../change/transaction.ts";
 import { moveTree } from "../files/move.ts";
 import { removeTree } from "../files/staging.ts";
 import { foldName } from "../snapshot/portable-name.ts";
 import { ledgerKey } from "../trust/ledger.ts";
-import { transact } from "../trust/transaction.ts";
 import { forgetCredentials } from "../vault/forget.ts";
 import { SlotIndex } from "./find.ts";
-import { publishFolder } from "./import.ts";
 import { exists, locationOf, prepareFolders } from "./layout.ts";
 import { inspectSlot } from "./list.ts";
 import { Occupancy } from "./occupancy.ts";
@@ -66,7 +65,8 @@ export async function recoverFromTrash(workspace: Workspace, wanted: string): Pr
     const { note, files, folder } = findTrashed(workspace, wanted);
     const { kind, id, origin, imported, location = locationOf(note) } = note;
     const place = { kind, id, location };
-    if (new Occupancy(workspace, ledger).has(note) || exists(join(workspace.root, location))) {
+    const target = join(workspace.root, location);
+    if (new Occupancy(workspace, ledger).has(note) || exists(target)) {
       throw new Refusal(
         "name-taken",
         `This workspace has a ${kind} named ${id} again.`,
@@ -75,8 +75,8 @@ export async function recoverFromTrash(workspace: Workspace, wanted: string): Pr
     }
     prepareFolders(workspace, place);
     await forgetCredentials(transaction, note);
-    const target = await publishFolder(transaction, place, (path) => moveTree(files, path));
-    transaction.undo.push(() => moveTree(target, files));
+    transaction.log.note({ kind: "moved", from: files, to: target });
+    await moveTree(files, target);
 
     const record = { ...place, origin, imported, enabled: false, boundaries: [] };
     ledger.records.set(ledgerKey(note), record);

@@ -1,9 +1,9 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { TrashEntry } from "../../../shared/workspace.ts";
+import type { Transaction } from "../change/transaction.ts";
 import { rename } from "../files/retry.ts";
-import { removeTree, withStaged } from "../files/staging.ts";
+import { withStaged } from "../files/staging.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
-import type { Transaction } from "../trust/transaction.ts";
 import { folderOf } from "./installed.ts";
 import { prepareFolders } from "./layout.ts";
 import type { Slot } from "./slots.ts";
@@ -28,8 +28,8 @@ export async function replaceFolder(
   return withStaged(parent, snapshot, "writable", async (staged) => {
     addOriginFile(staged);
     const trash = slot.present ? await moveToTrash(transaction, slot, "replaced") : null;
+    transaction.log.note({ kind: "placed", staged, path: folder, digest: snapshot.digest });
     await rename(staged, folder);
-    transaction.undo.push(() => removeTree(folder));
     return trash;
   });
 }

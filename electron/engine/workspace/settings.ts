@@ -88,7 +88,7 @@ export async function changeSetting(
   text: string | undefined,
 ): Promise<SettingState[]> {
   // Loaded late, because what starts a program only reads settings.
-  const { transact } = await import("../trust/transaction.ts");
+  const { transact } = await import("../change/transaction.ts");
   return transact(workspace, async ({ ledger, journal }) => {
     const slot = new SlotIndex(workspace, ledger).require(name);
     const opened = await openInstalled(workspace, slot);

@@ -2,13 +2,12 @@ import { randomBytes } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { TrashEntry } from "../../../shared/workspace.ts";
+import type { Transaction } from "../change/transaction.ts";
 import { moveTree } from "../files/move.ts";
 import { readState } from "../files/read-state.ts";
-import { removeTree } from "../files/staging.ts";
 import { expectedFailure, ifPresent } from "../files/system-error.ts";
 import { writeState } from "../files/write-state.ts";
 import { compareText } from "../snapshot/snapshot.ts";
-import type { Transaction } from "../trust/transaction.ts";
 import { folderOf } from "./installed.ts";
 import { exists, isInRoot } from "./layout.ts";
 import type { Slot } from "./slots.ts";
@@ -57,12 +56,7 @@ export async function moveToTrash(
     imported: slot.record?.imported,
   };
   const installed = folderOf(workspace, slot);
-  transaction.undo.push(async () => {
-    if (exists(place.files)) {
-      await moveTree(place.files, installed);
-    }
-    removeTree(place.folder);
-  });
+  transaction.log.note({ kind: "trashed", from: installed, to: place.files });
   await writeState(join(place.folder, "entry.json"), note);
   await moveTree(installed, place.files);
   return describeTrashed({ ...place, note });
@@ -98,15 +92,19 @@ function readNote(folder: string): TrashNote | undefined {
   }
 }
 
-/** What was trashed from this workspace, newest first. */
-export function readTrash(workspace: Workspace): Trashed[] {
+/** What was trashed from any workspace, newest first. */
+export function readAllTrash(home: string): Trashed[] {
   const trashed: Trashed[] = [];
-  for (const entry of ifPresent(() => readdirSync(join(workspace.home, "trash"))) ?? []) {
-    const place = placeOf(workspace.home, entry);
+  for (const entry of ifPresent(() => readdirSync(join(home, "trash"))) ?? []) {
+    const place = placeOf(home, entry);
     const note = readNote(place.folder);
-    if (note?.workspace === workspace.root && exists(place.files)) {
+    if (note !== undefined && exists(place.files)) {
       trashed.push({ ...place, note });
     }
   }
   return trashed.sort((a, b) => compareText(b.note.trashedAt, a.note.trashedAt));
+}
+
+export function readTrash({ home, root }: Workspace): Trashed[] {
+  return readAllTrash(home).filter(({ note }) => note.workspace === root);
 }

@@ -1,0 +1,82 @@
+import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { moveTree } from "../files/move.ts";
+import { replaceFile } from "../files/replace-file.ts";
+import { rename, retryWhileHeld } from "../files/retry.ts";
+import { clearStaging, removeTree } from "../files/staging.ts";
+import { expectedFailure, ifPresent } from "../files/system-error.ts";
+import { sha256 } from "../snapshot/hash.ts";
+import { COPY_PROFILE } from "../snapshot/profile.ts";
+import { takeSnapshot } from "../snapshot/take.ts";
+import { folderTree } from "../sources/folder-tree.ts";
+import { exists } from "../workspace/layout.ts";
+import type { Step } from "./log-schema.ts";
+
+// A person may have been at work since the crash. Whatever is no longer as the step left it stays.
+
+type StepOf<Kind> = Extract<Step, { kind: Kind }>;
+
+async function holdsOnly(path: string, digest: string): Promise<boolean> {
+  try {
+    const profile = { ...COPY_PROFILE, keepsDependencies: true };
+    const snapshot = await takeSnapshot(folderTree(path), profile);
+    return (
+      snapshot.digest === digest && snapshot.leftOut.every(({ reason }) => reason === "origin")
+    );
+  } catch (error) {
+    expectedFailure(error);
+    return false;
+  }
+}
+
+async function unplace({ staged, path, digest }: StepOf<"placed">): Promise<void> {
+  if (!exists(staged) && (await holdsOnly(path, digest))) {
+    // In one step, so that a second crash cannot leave half of it.
+    await rename(path, staged);
+  }
+  removeTree(staged);
+}
+
+async function moveBack({ from, to }: StepOf<"moved" | "trashed">): Promise<void> {
+  if (exists(to) && !exists(from)) {
+    await moveTree(to, from);
+  }
+  clearStaging(dirname(from));
+  clearStaging(dirname(to));
+}
+
+async function untrash(step: StepOf<"trashed">): Promise<void> {
+  await moveBack(step);
+  if (!exists(step.to)) {
+    removeTree(dirname(step.to));
+  }
+}
+
+function unmakeFolder({ path }: StepOf<"made-folder">): void {
+  if (existsSync(path) && readdirSync(path).length === 0) {
+    rmdirSync(path);
+  }
+}
+
+async function rewriteBack({ path, before, afterHash }: StepOf<"rewritten">): Promise<void> {
+  clearStaging(dirname(path));
+  if (ifPresent(() => sha256(readFileSync(path))) === afterHash) {
+    await retryWhileHeld(() => (before === undefined ? rmSync(path) : replaceFile(path, before)));
+  }
+}
+
+/** Does nothing where the step never happened, or has been taken back already. */
+export async function takeBack(step: Step): Promise<void> {
+  switch (step.kind) {
+    case "placed":
+      return unplace(step);
+    case "moved":
+      return moveBack(step);
+    case "trashed":
+      return untrash(step);
+    case "made-folder":
+      return unmakeFolder(step);
+    case "rewritten":
+      return rewriteBack(step);
+  }
+}

@@ -1,0 +1,75 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { withLock } from "../files/lock.ts";
+import { expectedFailure } from "../files/system-error.ts";
+import { stateText, writeStateText } from "../files/write-state.ts";
+import { sha256 } from "../snapshot/hash.ts";
+import { appendToJournal, type JournalEntry, noteUndone } from "../trust/journal.ts";
+import { type Ledger, ledgerFile, ledgerPath, readLedger } from "../trust/ledger.ts";
+import { followLedger } from "../workspace/followers.ts";
+import { assertRealFolders } from "../workspace/layout.ts";
+import { announce } from "../workspace/notices.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { ChangeLog } from "./log.ts";
+import { recover } from "./recover.ts";
+
+export interface Transaction {
+  workspace: Workspace;
+  /** Read under the lock. Change it in place. */
+  ledger: Ledger;
+  /** What happened. With no entry, nothing is written. */
+  journal: JournalEntry[];
+  /** What is done to other files, so that it can be taken back if there is no commit. */
+  log: ChangeLog;
+  /** Lets the lock's heartbeat run. A long loop calls it once a round. */
+  keepLock(): Promise<void>;
+}
+
+async function commit({ workspace, ledger, journal, log }: Transaction): Promise<void> {
+  const text = stateText(ledgerFile(workspace, ledger));
+  log.noteCommit({ kind: "committing", ledgerHash: sha256(text), journal });
+  // The journal goes first, so that no approval can exist without its record.
+  appendToJournal(workspace, journal);
+  await writeStateText(ledgerPath(workspace), text).catch((error: unknown) => {
+    noteUndone(workspace);
+    throw error;
+  });
+}
+
+/** If this fails too, the log stays and the next run tries again. */
+async function abandon(log: ChangeLog): Promise<void> {
+  try {
+    await log.rollBack();
+    log.end();
+  } catch (error) {
+    announce(expectedFailure(error));
+  }
+}
+
+/** Runs one change under the lock. Writing the ledger is its commit point. */
+export function transact<Value>(
+  workspace: Workspace,
+  change: (transaction: Transaction) => Promise<Value>,
+): Promise<Value> {
+  return withLock(workspace.home, async (lock) => {
+    assertRealFolders(workspace);
+    await recover(workspace, lock);
+    const ledger = readLedger(workspace);
+    const log = ChangeLog.begin(workspace, lock);
+    const transaction: Transaction = { workspace, ledger, journal: [], log, keepLock: nextTurn };
+    let value: Value;
+    try {
+      value = await change(transaction);
+      if (transaction.journal.length > 0) {
+        await commit(transaction);
+      }
+    } catch (error) {
+      await abandon(log);
+      throw error;
+    }
+    if (transaction.journal.length > 0) {
+      await followLedger(workspace, transaction.journal);
+    }
+    log.end();
+    return value;
+  });
+}

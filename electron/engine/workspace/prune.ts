@@ -1,0 +1,88 @@
+import { readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type Clutter, isTidy } from "../../../shared/clutter.ts";
+import { ChangeLog } from "../change/log.ts";
+import { allLogPaths } from "../change/log-path.ts";
+import { type Lock, withLock } from "../files/lock.ts";
+import { rename } from "../files/retry.ts";
+import { clearStaging, removeTree, stagingPath } from "../files/staging.ts";
+import { ifPresent } from "../files/system-error.ts";
+import { appendToJournal } from "../trust/journal.ts";
+import { readLedgerAt } from "../trust/ledger.ts";
+import { sealedPath } from "../trust/store.ts";
+import { describeTrashed, readAllTrash } from "./trash.ts";
+import type { Workspace } from "./workspace.ts";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const SEALED_NAME = /^[0-9a-f]{64}(-[0-9a-f]{16})?$/;
+
+function namesIn(folder: string): string[] {
+  return ifPresent(() => readdirSync(folder)) ?? [];
+}
+
+/** A ledger that cannot be read might name any copy, so it refuses the whole search. */
+function copiesInUse(home: string): Set<string> {
+  const parent = join(home, "workspaces");
+  const records = namesIn(parent)
+    .filter((name) => !name.startsWith("."))
+    .flatMap((name) => [...readLedgerAt(join(parent, name, "ledger.json")).records.values()]);
+  const approvals = records
+    .flatMap(({ approval, previous }) => [approval, previous?.approval])
+    .filter((approval) => approval !== undefined);
+  return new Set(approvals.map((approval) => basename(sealedPath(home, approval))));
+}
+
+/** Of every workspace, since they share the store, and a deleted project's trash has no other way out. */
+export function findClutter(home: string, trashDays: number): Clutter {
+  const inUse = copiesInUse(home);
+  const cutoff = Date.now() - trashDays * DAY_MS;
+  const old = readAllTrash(home).filter(({ note }) => Date.parse(note.trashedAt) <= cutoff);
+  return {
+    sealedCopies: namesIn(join(home, "store")).filter(
+      (name) => SEALED_NAME.test(name) && !inUse.has(name),
+    ),
+    trash: old.map((each) => ({ ...describeTrashed(each), workspace: each.note.workspace })),
+  };
+}
+
+/** A change that was cut off, and whose project is out of reach, still needs these back. */
+function awaitedTrash(home: string, lock: Lock): Set<string> {
+  const lines = allLogPaths(home).flatMap((path) => ChangeLog.read(path, lock).lines);
+  const trashed = lines.filter((line) => line.kind === "trashed");
+  return new Set(trashed.map(({ to }) => basename(dirname(to))));
+}
+
+/** Renamed first, so that a crash leaves no half of it under its own name. */
+async function discard(home: string, path: string): Promise<void> {
+  const aside = stagingPath(home);
+  await rename(path, aside);
+  removeTree(aside);
+  // Lets the lock's heartbeat run.
+  await nextTurn();
+}
+
+/** Deletes for good what was shown, as far as it is still clutter. */
+export function prune(workspace: Workspace, shown: Clutter): Promise<Clutter> {
+  const { home } = workspace;
+  return withLock(home, async (lock) => {
+    const now = findClutter(home, 0);
+    const shownCopies = new Set(shown.sealedCopies);
+    const shownTrash = new Set(shown.trash.map(({ entry }) => entry));
+    const awaited = awaitedTrash(home, lock);
+    const sealedCopies = now.sealedCopies.filter((name) => shownCopies.has(name));
+    const trash = now.trash.filter(({ entry }) => shownTrash.has(entry) && !awaited.has(entry));
+
+    clearStaging(home);
+    for (const name of sealedCopies) {
+      await discard(home, join(home, "store", name));
+    }
+    for (const { entry } of trash) {
+      await discard(home, join(home, "trash", entry));
+    }
+    if (!isTidy({ sealedCopies, trash })) {
+      appendToJournal(workspace, [{ kind: "pruned", detail: {} }]);
+    }
+    return { sealedCopies, trash };
+  });
+}
