@@ -1,11 +1,11 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { IMPORTABLE } from "../../engine/catalogue/table.ts";
 import { type Addition, applyAddition, planAddition } from "../../engine/declared/add.ts";
 import { readSpec, type Spec } from "../../engine/declared/spec.ts";
 import { isScript } from "../../engine/formats/codework/names.ts";
 import type { Package } from "../../engine/formats/package.ts";
 import { assertPinNotRequired } from "../../engine/policy/import-pin.ts";
+import { IMPORTABLE } from "../../engine/sources/shelves.ts";
 import type { Consent } from "../../engine/trust/approve.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
 import { canAsk } from "../ask.ts";

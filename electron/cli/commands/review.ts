@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Failure } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { openBuiltIn } from "../../engine/catalogue/catalogue.ts";
 import { expectedFailure } from "../../engine/files/system-error.ts";
 import { openFromSource, signatureRefusal } from "../../engine/formats/package.ts";
 import {
@@ -11,6 +10,7 @@ import {
   reviewPackage,
   withSignedReviews,
 } from "../../engine/review/review.ts";
+import { openBuiltIn } from "../../engine/sources/bundled.ts";
 import { readLedger } from "../../engine/trust/ledger.ts";
 import { SlotIndex } from "../../engine/workspace/find.ts";
 import { inspectWithStanding } from "../../engine/workspace/list.ts";

@@ -1,5 +1,6 @@
 import { agentName } from "../../../shared/agent-names.ts";
 import { commandLine } from "../../../shared/command-line.ts";
+import { localToolsOf, toolHooksOf } from "../../../shared/declared-tools.ts";
 import type { Extension } from "../../../shared/extension.ts";
 import type {
   HookEffect,
@@ -11,7 +12,6 @@ import type {
 import { templateLine } from "../../../shared/local-tool-text.ts";
 import type { HookAgent } from "../../engine/hooks/events.ts";
 import { hookSupport } from "../../engine/hooks/tool-hooks/support.ts";
-import { localToolsOf, toolHooksOf } from "../../engine/runtime/local-tools/declared.ts";
 import { columns, indented, section } from "./layout.ts";
 import { type Line, type Span, styled } from "./terminal.ts";
 

@@ -1,12 +1,12 @@
 import { join, resolve } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
+import { exists } from "../files/exists.ts";
 import { rename } from "../files/retry.ts";
 import { withStaged } from "../files/staging.ts";
 import { pluginId, slugId } from "../formats/id.ts";
 import { openPackage } from "../formats/package.ts";
 import { createSnapshot } from "../snapshot/snapshot.ts";
 import { folderTree } from "../sources/folder-tree.ts";
-import { exists } from "../workspace/layout.ts";
 import { type Details, TEMPLATE_FILES, type Template } from "./templates.ts";
 
 export interface ScaffoldRequest extends Partial<Omit<Details, "id">> {

@@ -5,9 +5,10 @@ import { refusal, scratchWorkspace, statuses } from "../../testing/workspace.ts"
 import { openFromSource } from "../formats/package.ts";
 import { INSTALLATION_ROOT } from "../installation.ts";
 import { examine } from "../review/examine.ts";
+import { openBuiltIn, openBundled } from "../sources/bundled.ts";
+import { BUILT_IN, IMPORTABLE } from "../sources/shelves.ts";
 import { importPackage } from "../workspace/import.ts";
-import { openBuiltIn, openBundled, readCatalogue } from "./catalogue.ts";
-import { BUILT_IN, IMPORTABLE } from "./table.ts";
+import { readCatalogue } from "./catalogue.ts";
 
 const EVERYTHING = new Map([...BUILT_IN, ...IMPORTABLE]);
 

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
+import { exists } from "../files/exists.ts";
 import { moveTree } from "../files/move.ts";
 import { replaceFile } from "../files/replace-file.ts";
 import { rename, retryWhileHeld } from "../files/retry.ts";
@@ -9,7 +10,6 @@ import { sha256 } from "../snapshot/hash.ts";
 import { COPY_PROFILE } from "../snapshot/profile.ts";
 import { takeSnapshot } from "../snapshot/take.ts";
 import { folderTree } from "../sources/folder-tree.ts";
-import { exists } from "../workspace/layout.ts";
 import type { Step } from "./log-schema.ts";
 
 // A person may have been at work since the crash. Whatever is no longer as the step left it stays.

@@ -7,6 +7,7 @@ import {
   type Standing,
   type Unresolved,
 } from "../../../shared/closure.ts";
+import { localToolNamed } from "../../../shared/declared-tools.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import type { Boundary } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
@@ -14,7 +15,6 @@ import { mappingOf } from "../delivery/packages/mapping.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import type { Package } from "../formats/package.ts";
 import { type OpenReview, reviewInstalled } from "../review/review.ts";
-import { localToolNamed } from "../runtime/local-tools/declared.ts";
 import { obstacleTo } from "../runtime/local-tools/machine.ts";
 import { hookOf, toolBoundaryOf } from "../trust/boundaries.ts";
 import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";

@@ -7,8 +7,8 @@ import type { Transaction } from "../change/transaction.ts";
 import { putJson } from "../delivery/config/json-entry.ts";
 import { removeMember } from "../delivery/config/json-members.ts";
 import { descend } from "../delivery/config/json-tree.ts";
+import { exists } from "../files/exists.ts";
 import { isInside } from "../files/inside.ts";
-import { exists } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isMeant } from "./declared.ts";
 import {

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { type Problem, refuseProblems } from "../../../shared/failure.ts";
+import { isObject } from "../../../shared/json-object.ts";
 import { invalidConfig } from "../delivery/config/invalid.ts";
 import { jsonValue, parseJsonc } from "../delivery/config/json-tree.ts";
 import { ifPresent } from "../files/system-error.ts";
@@ -66,10 +67,6 @@ export function readSettingsText(path: string): string {
     throw invalidConfig(path, "It is not a regular file of at most 1 MiB.", "Replace it with one.");
   }
   return requireText({ path, bytes: readFileSync(path) });
-}
-
-function isObject(value: unknown): value is Options {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function isName(value: unknown): boolean {

@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { isInside } from "../files/inside.ts";
-import { realTarget } from "../runtime/tools/real-path.ts";
+import { realTarget } from "../files/real-target.ts";
 import { foldName } from "../snapshot/portable-name.ts";
 import { EXTENSIONS_FOLDER } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -1,6 +1,6 @@
 import type { PlanStep } from "../../../shared/delivery.ts";
+import { exists } from "../files/exists.ts";
 import { expectedFailure } from "../files/system-error.ts";
-import { exists } from "../workspace/layout.ts";
 import { dropEntry, inspectEntry, putEntry, type Receipt } from "./config/entry.ts";
 import { readConfig } from "./config/file.ts";
 import type { OwnedEntry } from "./deliveries-schema.ts";

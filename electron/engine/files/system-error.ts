@@ -75,3 +75,15 @@ export function toFailure(error: unknown): Failure {
     hint: "This is a bug in Plugseal. Please report it with this message.",
   };
 }
+
+/** Gives undefined for what is missing or out of reach. */
+export function ifReachable<Value>(look: () => Value): Value | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (errnoOf(error) === undefined) {
+      throw error;
+    }
+    return undefined;
+  }
+}

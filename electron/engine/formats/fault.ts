@@ -1,5 +1,6 @@
 import type { Problem } from "../../../shared/failure.ts";
-import { isObject, type JsonObject, type JsonPath, problemAt, quoteName } from "./json.ts";
+import { isObject, type JsonObject } from "../../../shared/json-object.ts";
+import { type JsonPath, problemAt, quoteName } from "./json.ts";
 
 const SHORT_WORD = /^[\w.:/-]{1,40}$/;
 

@@ -3,8 +3,6 @@ import { type Problem, refuseProblems } from "../../../shared/failure.ts";
 
 export type JsonPath = (string | number)[];
 
-export type JsonObject = Record<string, unknown>;
-
 export interface JsonDocument {
   value: unknown;
   /** The line of a field or, if it is absent, of the nearest thing around it. */
@@ -36,10 +34,6 @@ const SYNTAX_FIXES: Partial<Record<ReturnType<typeof printParseErrorCode>, strin
   InvalidUnicode: "Follow \\u with four hexadecimal digits, or write a backslash as \\\\.",
   InvalidCharacter: "Escape the control character, such as \\t for a tab.",
 };
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** Text that says something, on one line. */
 export function textField(value: unknown): string | undefined {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { runInNewContext } from "node:vm";
+import { isObject } from "../../../shared/json-object.ts";
 import type { SettingField, SettingType } from "../../../shared/program.ts";
 
 const MATCH_MS = 200;
@@ -19,7 +20,7 @@ function hasType(value: unknown, type: SettingType): boolean {
     case "array":
       return Array.isArray(value);
     case "object":
-      return typeof value === "object" && value !== null && !Array.isArray(value);
+      return isObject(value);
     default:
       return typeof value === type;
   }

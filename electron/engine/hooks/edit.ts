@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { isObject } from "../../../shared/json-object.ts";
 import type { HookEvent } from "./event.ts";
 import { hookFailure } from "./verdict.ts";
 
@@ -7,10 +8,6 @@ type Fields = HookEvent["fields"];
 const IDENTITY = "A hook cannot change tool identity or remove arguments.";
 const ROLE = "Hooks cannot elevate message roles.";
 export const OBSERVER = "Observer hooks cannot change or replace operation results.";
-
-export function isObject(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** At any depth, since dropping `options.dry_run` loosens a call as much as dropping `dry_run`. */
 function keepsKeys(before: unknown, after: unknown): boolean {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { isObject } from "../../../shared/json-object.ts";
 import type { HookPoint, ProgramResult } from "../../../shared/program.ts";
-import { isObject, OBSERVER } from "./edit.ts";
+import { OBSERVER } from "./edit.ts";
 import { type HookEvent, textIn } from "./event.ts";
 import { hookFailure, NO_REASON, type Verdict } from "./verdict.ts";
 

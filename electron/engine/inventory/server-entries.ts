@@ -1,6 +1,7 @@
 import { AGENT_IDS, type AgentId } from "../../../shared/delivery.ts";
 import type { Refusal } from "../../../shared/failure.ts";
 import type { Unreadable } from "../../../shared/inventory.ts";
+import { isObject } from "../../../shared/json-object.ts";
 import { ADAPTERS } from "../delivery/agents/table.ts";
 import { readConfig } from "../delivery/config/file.ts";
 import { invalidConfig } from "../delivery/config/invalid.ts";
@@ -9,9 +10,8 @@ import { readToml } from "../delivery/config/toml-entry.ts";
 import { readDeliveries } from "../delivery/deliveries.ts";
 import { Destinations, shownPath } from "../delivery/destinations.ts";
 import { isInside } from "../files/inside.ts";
+import { realTarget } from "../files/real-target.ts";
 import { expectedFailure } from "../files/system-error.ts";
-import { isObject } from "../formats/json.ts";
-import { realTarget } from "../runtime/tools/real-path.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { EntryPlace, Holder } from "./original.ts";
 

@@ -1,3 +1,4 @@
+import { localToolNamed } from "../../../shared/declared-tools.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { CallQuery, Decision, Operation } from "../../../shared/permissions.ts";
 import { expectedFailure } from "../files/system-error.ts";
@@ -5,7 +6,6 @@ import { builtInDenial } from "../policy/limits.ts";
 import { Policy } from "../policy/policy.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { localToolOperation } from "./local-tools/call.ts";
-import { localToolNamed } from "./local-tools/declared.ts";
 import { callablesOf, commandNamed, offeredName, operationOf } from "./programs/callables.ts";
 import { Served } from "./served.ts";
 import { builtInTool } from "./tools/built-in.ts";

@@ -1,10 +1,10 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
+import { localToolNamed } from "../../../shared/declared-tools.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { type Approved, type Sealed, serversOf } from "../trust/approved.ts";
 import { aliasesOf, type ToolInput } from "./calls.ts";
 import type { Call } from "./gate.ts";
-import { localToolNamed } from "./local-tools/declared.ts";
 import { moduleOf } from "./modules/plan.ts";
 import { toolNamed } from "./programs/callables.ts";
 import type { Runtime } from "./runtime.ts";

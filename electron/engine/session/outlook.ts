@@ -1,7 +1,7 @@
+import { localToolsOf } from "../../../shared/declared-tools.ts";
 import type { BoundaryOutlook } from "../../../shared/ipc.ts";
 import { mappingOf } from "../delivery/packages/mapping.ts";
 import type { Package } from "../formats/package.ts";
-import { localToolsOf } from "../runtime/local-tools/declared.ts";
 import { obstacleTo } from "../runtime/local-tools/machine.ts";
 import { toolBoundaryOf } from "../trust/boundaries.ts";
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { withLock } from "../files/lock.ts";
 import { readState } from "../files/read-state.ts";
 import { writeState } from "../files/write-state.ts";
-import { plugsealHome } from "../workspace/home.ts";
+import { plugsealHome } from "../home.ts";
 import type { Preferences } from "./preferences-schema.ts";
 import validate from "./preferences-schema.ts?guard";
 

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { dirname, join } from "node:path";
 import { stagingPath } from "../files/staging.ts";
 import { errnoOf } from "../files/system-error.ts";
-import { plugsealHome } from "../workspace/home.ts";
+import { plugsealHome } from "../home.ts";
 
 function pathOf(key: string): string {
   return join(plugsealHome(), "cache", key);

@@ -3,8 +3,8 @@ import { join, relative, resolve, sep } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { isInside } from "../files/inside.ts";
 import { ifPresent } from "../files/system-error.ts";
+import { plugsealHome } from "../home.ts";
 import type { SourceTree, TreeEntry } from "../snapshot/tree.ts";
-import { plugsealHome } from "../workspace/home.ts";
 import { fileTree, folderTree } from "./folder-tree.ts";
 import type { Source } from "./source.ts";
 

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
-import { openBundled } from "../catalogue/catalogue.ts";
-import { exists } from "../workspace/layout.ts";
+import { exists } from "../files/exists.ts";
+import { openBundled } from "./bundled.ts";
 import { parseGitHubLocator } from "./github/locator.ts";
 import { openLocal } from "./local.ts";
 import type { Access, Source } from "./source.ts";

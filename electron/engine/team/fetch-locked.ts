@@ -1,8 +1,8 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { Origin } from "../../../shared/review.ts";
-import { openBundled } from "../catalogue/catalogue.ts";
 import { capturePackage, openFromSource, type Package } from "../formats/package.ts";
 import { createSnapshot, type Snapshot } from "../snapshot/snapshot.ts";
+import { openBundled } from "../sources/bundled.ts";
 import { openPath } from "../sources/open.ts";
 import type { Remotes } from "../sources/remotes.ts";
 import { snapshotTree } from "../sources/snapshot-tree.ts";

@@ -1,14 +1,9 @@
 import type { ExtensionKind, ExtensionRef } from "../../../shared/extension.ts";
 import { type ErrorCode, Refusal, refuseProblems } from "../../../shared/failure.ts";
+import { isObject } from "../../../shared/json-object.ts";
 import { LOCKFILE } from "../../../shared/team.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import {
-  isObject,
-  type JsonDocument,
-  type JsonPath,
-  parseJson,
-  problemAt,
-} from "../formats/json.ts";
+import { type JsonDocument, type JsonPath, parseJson, problemAt } from "../formats/json.ts";
 import { whyNotPortable } from "../snapshot/portable-name.ts";
 import { MIB } from "../snapshot/profile.ts";
 import { compareText } from "../snapshot/snapshot.ts";

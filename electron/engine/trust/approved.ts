@@ -1,3 +1,4 @@
+import { localToolNamed } from "../../../shared/declared-tools.ts";
 import type { Contribution, ExtensionRef, McpContribution } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { LocalTool } from "../../../shared/local-tool.ts";
@@ -8,7 +9,6 @@ import type { Package } from "../formats/package.ts";
 import type { AnyHook } from "../hooks/terms.ts";
 import { examine } from "../review/examine.ts";
 import { openSealed } from "../review/review.ts";
-import { localToolNamed } from "../runtime/local-tools/declared.ts";
 import { inspectSlot } from "../workspace/list.ts";
 import type { Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -1,3 +1,4 @@
+import { localToolNamed } from "../../../shared/declared-tools.ts";
 import type { Contribution, ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
@@ -5,7 +6,6 @@ import type { Transaction } from "../change/transaction.ts";
 import type { Package } from "../formats/package.ts";
 import { type AnyHook, isGuard, triggerOf } from "../hooks/terms.ts";
 import { examine } from "../review/examine.ts";
-import { localToolNamed } from "../runtime/local-tools/declared.ts";
 import { obstacleTo } from "../runtime/local-tools/machine.ts";
 import { sameHash } from "./accept.ts";
 import type { Ending, HookTerms, LedgerRecord } from "./ledger-schema.ts";

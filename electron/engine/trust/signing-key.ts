@@ -11,8 +11,8 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
+import { plugsealHome } from "../home.ts";
 import { KIB } from "../snapshot/profile.ts";
-import { plugsealHome } from "../workspace/home.ts";
 import { fingerprintOf, publicKeyOf, toBase64 } from "./ed25519.ts";
 
 export interface KeyInfo {

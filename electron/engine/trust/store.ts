@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { exists } from "../files/exists.ts";
 import { rename } from "../files/retry.ts";
 import { removeTree, withStaged } from "../files/staging.ts";
 import { expectedFailure } from "../files/system-error.ts";
@@ -8,7 +9,6 @@ import { canonicalHash } from "../snapshot/hash.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { takeSnapshot } from "../snapshot/take.ts";
 import { folderTree } from "../sources/folder-tree.ts";
-import { exists } from "../workspace/layout.ts";
 import type { Approval } from "./ledger-schema.ts";
 
 type Seal = Pick<Approval, "digest" | "format" | "executables">;

@@ -1,7 +1,7 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
-import { openBundled } from "../catalogue/catalogue.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
+import { openBundled } from "../sources/bundled.ts";
 import { parseGitHubLocator } from "../sources/github/locator.ts";
 import { openPath } from "../sources/open.ts";
 import { Remotes } from "../sources/remotes.ts";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { LOCKFILE } from "../../../shared/team.ts";
 import { allDeliveriesPaths, hasDeliveries } from "../delivery/deliveries-path.ts";
+import { exists } from "../files/exists.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import type { JournalEntry } from "../trust/journal.ts";
-import { exists } from "./layout.ts";
 import { announce } from "./notices.ts";
 import type { Workspace } from "./workspace.ts";
 

@@ -51,10 +51,6 @@ export function isInRoot(location: string): boolean {
   return ROOTS.some(({ folder }) => folder === posix.dirname(location));
 }
 
-export function exists(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-}
-
 /** A link that arrives with a clone could point Plugseal's writes and removals anywhere. */
 function assertRealFolder(workspace: Workspace, folder: string): void {
   let path = workspace.root;

@@ -4,8 +4,8 @@ import { basename, dirname, join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import type { WorkspaceInfo } from "../../../shared/workspace.ts";
 import { ifPresent } from "../files/system-error.ts";
+import { plugsealHome } from "../home.ts";
 import { sha256 } from "../snapshot/hash.ts";
-import { plugsealHome } from "./home.ts";
 
 const PROJECT_MARKS = [".codeagent", ".git"];
 

@@ -1,8 +1,9 @@
 import { refuseProblems } from "../../../../shared/failure.ts";
+import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
 import { KIB, STRICT_PROFILE } from "../../snapshot/profile.ts";
 import type { Snapshot, SnapshotFile } from "../../snapshot/snapshot.ts";
 import { requireText } from "../../snapshot/text.ts";
-import { isObject, type JsonDocument, type JsonObject, parseJson } from "../json.ts";
+import { type JsonDocument, parseJson } from "../json.ts";
 import { refuseForeign } from "./foreign.ts";
 
 /** A `plugin.json` that is a JSON object within the size limit. No rule has been applied yet. */

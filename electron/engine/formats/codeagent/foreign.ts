@@ -1,5 +1,5 @@
 import { refuseProblems } from "../../../../shared/failure.ts";
-import type { JsonObject } from "../json.ts";
+import type { JsonObject } from "../../../../shared/json-object.ts";
 
 interface Vendor {
   label: string;

@@ -1,3 +1,4 @@
+import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
 import {
   fingerprintOf,
@@ -7,7 +8,7 @@ import {
   verify,
 } from "../../trust/ed25519.ts";
 import type { Fault } from "../fault.ts";
-import { isObject, type JsonObject, quoteName } from "../json.ts";
+import { quoteName } from "../json.ts";
 import type { PluginManifest } from "./manifest.ts";
 import { pluginSignaturePayload } from "./payload.ts";
 

@@ -1,5 +1,6 @@
+import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
 import type { Fault } from "../fault.ts";
-import { isObject, type JsonObject, type JsonPath } from "../json.ts";
+import type { JsonPath } from "../json.ts";
 
 const MAX_DEPTH = 8;
 const MAX_PROPERTIES = 64;

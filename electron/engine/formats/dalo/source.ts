@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
+import { isObject } from "../../../../shared/json-object.ts";
 import { checkManifestEntry } from "../../snapshot/limits.ts";
 import { DALO_PROFILE } from "../../snapshot/profile.ts";
 import { textOf } from "../../snapshot/text.ts";
 import type { SourceTree, TreeEntry } from "../../snapshot/tree.ts";
-import { isObject, quoteName, textField } from "../json.ts";
+import { quoteName, textField } from "../json.ts";
 import { packageRoot } from "../package-root.ts";
 import { parseDocument } from "../toml-document.ts";
 import type { TomlFile } from "./document.ts";

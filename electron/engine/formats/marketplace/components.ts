@@ -1,4 +1,4 @@
-import type { JsonObject } from "../json.ts";
+import type { JsonObject } from "../../../../shared/json-object.ts";
 import { CLAUDE, type Part } from "../vendor/dialects.ts";
 import { innerPath } from "../vendor/paths.ts";
 import { UNSUPPORTED } from "../vendor/unsupported.ts";

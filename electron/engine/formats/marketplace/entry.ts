@@ -1,9 +1,10 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import type { JsonObject } from "../../../../shared/json-object.ts";
 import { foldName } from "../../snapshot/portable-name.ts";
 import { childPath } from "../../snapshot/tree.ts";
 import { type PackageRoot, rootBelow } from "../format.ts";
 import { pluginId } from "../id.ts";
-import { type JsonObject, quoteName } from "../json.ts";
+import { quoteName } from "../json.ts";
 import { CLAUDE_MANIFEST, hasSupportedManifest, locateWithoutManifest } from "../manifests.ts";
 import { innerPath } from "../vendor/paths.ts";
 import { addedComponents } from "./components.ts";

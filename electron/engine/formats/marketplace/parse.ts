@@ -1,5 +1,6 @@
 import { refuseProblems } from "../../../../shared/failure.ts";
-import { isObject, type JsonDocument, type JsonObject, parseJson, textField } from "../json.ts";
+import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
+import { type JsonDocument, parseJson, textField } from "../json.ts";
 import { type EntrySource, entrySource } from "./entry-source.ts";
 
 export interface MarketplaceEntry {

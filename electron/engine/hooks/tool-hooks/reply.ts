@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import { isObject } from "../../../../shared/json-object.ts";
 import type { HookEffect } from "../../../../shared/local-tool.ts";
-import { isObject } from "../edit.ts";
 import { type Ended, NO_REASON, type Verdict } from "../verdict.ts";
 import { handlerFailure } from "./failures.ts";
 

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { localToolsOf } from "../../../../shared/declared-tools.ts";
 import type { Failure } from "../../../../shared/failure.ts";
 import type { ToolStatus } from "../../../../shared/local-tool.ts";
 import type { Finding } from "../../../../shared/review.ts";
@@ -11,7 +12,6 @@ import { SlotIndex } from "../../workspace/find.ts";
 import { openInstalled } from "../../workspace/installed.ts";
 import { findSlots, type Slot } from "../../workspace/slots.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { localToolsOf } from "./declared.ts";
 import { auditedStatuses, type LocalStatuses } from "./states.ts";
 
 export interface Inspected extends LocalStatuses {

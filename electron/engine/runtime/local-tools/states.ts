@@ -1,3 +1,4 @@
+import { localToolsOf, toolHooksOf } from "../../../../shared/declared-tools.ts";
 import type { Extension } from "../../../../shared/extension.ts";
 import type {
   LocalTool,
@@ -8,14 +9,13 @@ import type {
 } from "../../../../shared/local-tool.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { presentStanding } from "../../closure/in-service.ts";
+import { exists } from "../../files/exists.ts";
 import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
 import { type BoundaryPin, isApproved, requireBoundary } from "../../trust/boundaries.ts";
 import type { LedgerRecord } from "../../trust/ledger-schema.ts";
 import { readSealed, sealedPath } from "../../trust/store.ts";
-import { exists } from "../../workspace/layout.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { localToolsOf, toolHooksOf } from "./declared.ts";
 import { obstacleTo } from "./machine.ts";
 
 export interface LocalStatuses {

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import { isObject } from "../../../../shared/json-object.ts";
 import type { Notification, ProgramResult } from "../../../../shared/program.ts";
 
 const MAX_NOTIFICATIONS = 16;
@@ -13,8 +14,7 @@ export function programFailure(message: string): Refusal {
 }
 
 function hasOnly(value: unknown, keys: string[]): value is Record<string, unknown> {
-  const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
-  return isObject && Object.keys(value).every((key) => keys.includes(key));
+  return isObject(value) && Object.keys(value).every((key) => keys.includes(key));
 }
 
 function isNotification(value: unknown): value is Notification {

@@ -2,9 +2,9 @@ import { homedir } from "node:os";
 import { relative, resolve, sep } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
 import { isInside } from "../../files/inside.ts";
+import { realTarget } from "../../files/real-target.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Access, type Fence, fenceFor } from "./fence.ts";
-import { realTarget } from "./real-path.ts";
 import type { MayRead, PreparedCall } from "./tool.ts";
 
 /** What a file tool works on, once it has been found to be within bounds. */

@@ -1,6 +1,8 @@
 import { type Dirent, opendirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { realTarget } from "../../files/real-target.ts";
+import { ifReachable } from "../../files/system-error.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import {
   ANYWHERE,
@@ -11,7 +13,6 @@ import {
   type Protection,
   startingWith,
 } from "./protected-names.ts";
-import { ifReachable, realTarget } from "./real-path.ts";
 import { ifText } from "./text-file.ts";
 
 const MAX_ENTRIES = 50_000;

@@ -9,7 +9,7 @@ import { forgetNetworkSettings, localRepository } from "../../../testing/remotes
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { refusal, skillText } from "../../../testing/workspace.ts";
 import { openFromSource } from "../../formats/package.ts";
-import { plugsealHome } from "../../workspace/home.ts";
+import { plugsealHome } from "../../home.ts";
 import { openSource } from "../open.ts";
 
 beforeEach(forgetNetworkSettings);

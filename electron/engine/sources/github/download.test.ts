@@ -10,7 +10,7 @@ import {
 } from "../../../testing/github/vitest.ts";
 import { type Files, snapshotOf } from "../../../testing/scratch.ts";
 import { openFromSource } from "../../formats/package.ts";
-import { plugsealHome } from "../../workspace/home.ts";
+import { plugsealHome } from "../../home.ts";
 import type { Access } from "../source.ts";
 
 function cached(shelf: string) {

@@ -1,7 +1,7 @@
 import npa from "npm-package-arg";
 import { Refusal } from "../../../../shared/failure.ts";
+import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
 import type { PinnedDependency } from "../../../../shared/review.ts";
-import { isObject, type JsonObject } from "../../formats/json.ts";
 import { MIB } from "../../snapshot/profile.ts";
 import { compareText } from "../../snapshot/snapshot.ts";
 import type { SourceTree } from "../../snapshot/tree.ts";

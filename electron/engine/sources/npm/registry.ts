@@ -3,7 +3,7 @@ import pickManifest from "npm-pick-manifest";
 import semver from "semver";
 import ssri from "ssri";
 import { Refusal } from "../../../../shared/failure.ts";
-import { isObject } from "../../formats/json.ts";
+import { isObject } from "../../../../shared/json-object.ts";
 import type { SourceTree } from "../../snapshot/tree.ts";
 import { assertNotCancelled } from "../cancel.ts";
 import { onceEach } from "../once-each.ts";

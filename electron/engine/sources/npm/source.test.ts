@@ -13,7 +13,7 @@ import { serveRegistry } from "../../../testing/remotes.ts";
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { refusal, skillText } from "../../../testing/workspace.ts";
 import { openFromSource } from "../../formats/package.ts";
-import { plugsealHome } from "../../workspace/home.ts";
+import { plugsealHome } from "../../home.ts";
 import { openSource } from "../open.ts";
 
 function publish(registry: LoopbackRegistry, version: string, name = "kit", tag?: string) {

@@ -1,5 +1,5 @@
-import type { Extension } from "../../../../shared/extension.ts";
-import type { LocalTool, ToolHook } from "../../../../shared/local-tool.ts";
+import type { Extension } from "./extension.ts";
+import type { LocalTool, ToolHook } from "./local-tool.ts";
 
 type Declaring = Pick<Extension, "contributions">;
 

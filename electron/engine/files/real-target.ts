@@ -1,21 +1,9 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { join, parse, sep } from "node:path";
-import { errnoOf } from "../../files/system-error.ts";
+import { ifReachable } from "./system-error.ts";
 
 const MAX_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
-
-/** Gives undefined for what is missing or out of reach. */
-export function ifReachable<Value>(look: () => Value): Value | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (errnoOf(error) === undefined) {
-      throw error;
-    }
-    return undefined;
-  }
-}
 
 /**
  * Where an absolute path leads, even if its end, or a link's target, does not exist yet.
