@@ -1,5 +1,6 @@
 import { type BrowserWindow, clipboard, shell } from "electron";
-import type { CallInput, CallName, CallResults, Packed, UpdatePreview } from "../../shared/ipc.ts";
+import type { CallInput, CallName } from "../../shared/ipc.ts";
+import type { CallResults, Packed, UpdatePreview } from "../../shared/ipc-results.ts";
 import { pickArchive, pickImport, pickPackage, pickParent, pickProject } from "./dialogs.ts";
 import type { Engine } from "./engine.ts";
 

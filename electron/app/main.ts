@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { app, type BrowserWindow, dialog, nativeTheme } from "electron";
-import type { AppEvent } from "../../shared/ipc.ts";
+import type { AppEvent } from "../../shared/ipc-bridge.ts";
 import { toFailure } from "../engine/files/system-error.ts";
 import { plugsealHome } from "../engine/home.ts";
 import type { Host } from "../engine/session/session.ts";

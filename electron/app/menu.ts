@@ -1,5 +1,5 @@
 import { Menu, type MenuItemConstructorOptions, nativeTheme } from "electron";
-import type { MenuCommand } from "../../shared/ipc.ts";
+import type { MenuCommand } from "../../shared/ipc-bridge.ts";
 import type { Preferences } from "../engine/session/preferences-schema.ts";
 
 type Theme = Preferences["theme"];

@@ -1,5 +1,5 @@
 import { contextBridge, type IpcRendererEvent, ipcRenderer, webUtils } from "electron";
-import type { AppEvent, Bridge } from "../../shared/ipc.ts";
+import type { AppEvent, Bridge } from "../../shared/ipc-bridge.ts";
 import { CALL_CHANNEL, DROP_CHANNEL, EVENT_CHANNEL } from "./channels.ts";
 
 const bridge: Bridge<File> = {

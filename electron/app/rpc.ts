@@ -1,5 +1,5 @@
 import { Refusal } from "../../shared/failure.ts";
-import type { Outcome } from "../../shared/ipc.ts";
+import type { Outcome } from "../../shared/ipc-bridge.ts";
 import { toFailure } from "../engine/files/system-error.ts";
 
 type Message =

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import type { Activity, AppState, Outcome } from "../../shared/ipc.ts";
+import type { Outcome } from "../../shared/ipc-bridge.ts";
+import type { Activity, AppState } from "../../shared/ipc-results.ts";
 import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";
 import { Lockfile } from "../team/Lockfile.tsx";

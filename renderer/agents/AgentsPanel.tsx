@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { AgentStatus } from "../../shared/delivery.ts";
-import type { AppState, Outcome } from "../../shared/ipc.ts";
+import type { Outcome } from "../../shared/ipc-bridge.ts";
+import type { AppState } from "../../shared/ipc-results.ts";
 import { Inventory } from "../inventory/Inventory.tsx";
 import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";

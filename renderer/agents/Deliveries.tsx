@@ -1,7 +1,8 @@
 import { CircleCheck, RefreshCw, TriangleAlert } from "lucide-react";
 import { type ReactNode, useTransition } from "react";
 import type { DeliveryPlan } from "../../shared/delivery.ts";
-import type { AppState, Outcome } from "../../shared/ipc.ts";
+import type { Outcome } from "../../shared/ipc-bridge.ts";
+import type { AppState } from "../../shared/ipc-results.ts";
 import { count } from "../../shared/wording.ts";
 import { attempt } from "../state/attempt.ts";
 import { call } from "../state/bridge.ts";

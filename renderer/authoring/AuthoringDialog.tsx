@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Packed } from "../../shared/ipc.ts";
+import type { Packed } from "../../shared/ipc-results.ts";
 import { LEFT_OUT_WORDS } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";

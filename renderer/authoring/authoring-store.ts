@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import type { Failure } from "../../shared/failure.ts";
-import type { Packed } from "../../shared/ipc.ts";
+import type { Packed } from "../../shared/ipc-results.ts";
 import { call } from "../state/bridge.ts";
 import { waitIn } from "../state/wait-in.ts";
 

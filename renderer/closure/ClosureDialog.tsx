@@ -2,7 +2,7 @@ import { RotateCcw } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
 import type { ExtensionRef } from "../../shared/extension.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
-import type { ClosurePreview } from "../../shared/ipc.ts";
+import type { ClosurePreview } from "../../shared/ipc-results.ts";
 import { count } from "../../shared/wording.ts";
 import { reportEnabled } from "../agents/report-enabled.ts";
 import { call } from "../state/bridge.ts";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { ExtensionKind } from "../../shared/extension.ts";
-import type { AppState } from "../../shared/ipc.ts";
+import type { AppState } from "../../shared/ipc-results.ts";
 import { type DiscoverSource, showDiscover, useNavigation } from "../state/navigation-store.ts";
 import { type Segment, Segments } from "../ui/Segments.tsx";
 import { Bundled } from "./Bundled.tsx";

@@ -2,7 +2,7 @@ import { create } from "zustand";
 import type { RepositorySearch, Scan } from "../../shared/discovery.ts";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import type { Failure } from "../../shared/failure.ts";
-import type { Outcome } from "../../shared/ipc.ts";
+import type { Outcome } from "../../shared/ipc-bridge.ts";
 import { call } from "../state/bridge.ts";
 import { fetching } from "../state/fetch-store.ts";
 import { currentKind, showDiscover } from "../state/navigation-store.ts";

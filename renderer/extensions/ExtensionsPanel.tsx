@@ -1,7 +1,7 @@
 import { Tabs } from "radix-ui";
 import { type ReactNode, useMemo } from "react";
 import type { ExtensionKind } from "../../shared/extension.ts";
-import type { AppState } from "../../shared/ipc.ts";
+import type { AppState } from "../../shared/ipc-results.ts";
 import { BuiltInSkills } from "../built-in/BuiltInSkills.tsx";
 import { Discover } from "../discover/Discover.tsx";
 import { ImportButtons } from "../import/ImportButtons.tsx";

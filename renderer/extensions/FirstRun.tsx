@@ -1,7 +1,7 @@
 import { Blocks, Compass, FolderInput, FolderOpen } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ExtensionKind } from "../../shared/extension.ts";
-import type { AppState } from "../../shared/ipc.ts";
+import type { AppState } from "../../shared/ipc-results.ts";
 import { startNewPackage } from "../authoring/authoring-store.ts";
 import { chooseImport, previewExample } from "../import/import-store.ts";
 import { AlreadyInstalled } from "../inventory/AlreadyInstalled.tsx";

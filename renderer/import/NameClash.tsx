@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Preview } from "../../shared/ipc.ts";
+import type { Preview } from "../../shared/ipc-results.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import "../ui/Field.css";

@@ -1,6 +1,6 @@
 import { RotateCcw } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { AppState, Preview } from "../../shared/ipc.ts";
+import type { AppState, Preview } from "../../shared/ipc-results.ts";
 import type { Service } from "../review/controls.ts";
 import { ReviewBody } from "../review/ReviewBody.tsx";
 import { ReviewHeader } from "../review/ReviewHeader.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { AppState } from "../../shared/ipc.ts";
+import type { AppState } from "../../shared/ipc-results.ts";
 import { Section } from "../ui/Section.tsx";
 import { UnmanagedList } from "./UnmanagedList.tsx";
 import { useInventories } from "./use-inventories.ts";

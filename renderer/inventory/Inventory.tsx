@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { AppState } from "../../shared/ipc.ts";
+import type { AppState } from "../../shared/ipc-results.ts";
 import { Replied } from "../ui/Replied.tsx";
 import { Section } from "../ui/Section.tsx";
 import { UnmanagedList } from "./UnmanagedList.tsx";

@@ -4,7 +4,7 @@ import { agentNames } from "../../shared/agent-names.ts";
 import { SEVERITY_ORDER } from "../../shared/extension.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
 import type { Unmanaged, UnmanagedPlace } from "../../shared/inventory.ts";
-import type { WorkspaceInventory } from "../../shared/ipc.ts";
+import type { WorkspaceInventory } from "../../shared/ipc-results.ts";
 import { groupFindings } from "../review/group-findings.ts";
 import { SeverityBadge } from "../review/SeverityBadge.tsx";
 import { Badge } from "../ui/Badge.tsx";

@@ -1,7 +1,8 @@
 import { create } from "zustand";
 import type { Failure } from "../../shared/failure.ts";
 import type { Adopted } from "../../shared/inventory.ts";
-import type { AdoptionPreview, CallInput } from "../../shared/ipc.ts";
+import type { CallInput } from "../../shared/ipc.ts";
+import type { AdoptionPreview } from "../../shared/ipc-results.ts";
 import type { Boundary } from "../../shared/review.ts";
 import { pinsOf } from "../review/use-ticks.ts";
 import { useAppStore } from "../state/app-store.ts";

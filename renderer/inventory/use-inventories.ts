@@ -1,4 +1,5 @@
-import type { AppState, Outcome, WorkspaceInventory } from "../../shared/ipc.ts";
+import type { Outcome } from "../../shared/ipc-bridge.ts";
+import type { AppState, WorkspaceInventory } from "../../shared/ipc-results.ts";
 import { call } from "../state/bridge.ts";
 import { type Reply, useReply } from "../state/use-reply.ts";
 

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import type { AppState, Outcome } from "../../shared/ipc.ts";
+import type { Outcome } from "../../shared/ipc-bridge.ts";
+import type { AppState } from "../../shared/ipc-results.ts";
 import type { PermissionsOverview } from "../../shared/permissions.ts";
 import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";

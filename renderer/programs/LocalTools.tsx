@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDashed } from "lucide-react";
 import { type ReactNode, useCallback } from "react";
-import type { AuditedTools } from "../../shared/ipc.ts";
+import type { AuditedTools } from "../../shared/ipc-results.ts";
 import type { ToolHookState, ToolState } from "../../shared/local-tool.ts";
 import { templateLine } from "../../shared/local-tool-text.ts";
 import type { ToolDefinition } from "../../shared/runtime.ts";

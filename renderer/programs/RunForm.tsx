@@ -1,7 +1,7 @@
 import { CircleStop, Play } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useEffect } from "react";
 import type { ExtensionRef } from "../../shared/extension.ts";
-import type { ProgramRun, RunEnding } from "../../shared/ipc.ts";
+import type { ProgramRun, RunEnding } from "../../shared/ipc-results.ts";
 import { attempt } from "../state/attempt.ts";
 import { call } from "../state/bridge.ts";
 import { useAction } from "../state/use-action.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { ProgramRun } from "../../shared/ipc.ts";
+import type { ProgramRun } from "../../shared/ipc-results.ts";
 import type { Notification, ProgramResult } from "../../shared/program.ts";
 import { ServerLog } from "../servers/ServerLog.tsx";
 import { Badge } from "../ui/Badge.tsx";

@@ -2,7 +2,7 @@ import { CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { isInstructionPack } from "../../shared/closure.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
-import type { BoundaryOutlook } from "../../shared/ipc.ts";
+import type { BoundaryOutlook } from "../../shared/ipc-results.ts";
 import type { Boundary, Review } from "../../shared/review.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";

@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useCallback } from "react";
 import { agentName } from "../../shared/agent-names.ts";
-import type { BoundaryOutlook } from "../../shared/ipc.ts";
+import type { BoundaryOutlook } from "../../shared/ipc-results.ts";
 import type { Review } from "../../shared/review.ts";
 import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";

@@ -1,5 +1,5 @@
 import { type ReactNode, type SubmitEvent, useId, useState } from "react";
-import type { ToolReply } from "../../shared/ipc.ts";
+import type { ToolReply } from "../../shared/ipc-results.ts";
 import type { ToolDefinition } from "../../shared/runtime.ts";
 import { call } from "../state/bridge.ts";
 import { type Action, useAction } from "../state/use-action.ts";

@@ -1,6 +1,6 @@
 import { CircleStop, Play } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ServerTest } from "../../shared/ipc.ts";
+import type { ServerTest } from "../../shared/ipc-results.ts";
 import type { ToolList } from "../../shared/runtime.ts";
 import { count } from "../../shared/wording.ts";
 import { attempt } from "../state/attempt.ts";

@@ -1,6 +1,7 @@
 import { useCallback } from "react";
 import { create } from "zustand";
-import type { CallInput, ServerTest } from "../../shared/ipc.ts";
+import type { CallInput } from "../../shared/ipc.ts";
+import type { ServerTest } from "../../shared/ipc-results.ts";
 import { call } from "../state/bridge.ts";
 import { type Reply, useReply } from "../state/use-reply.ts";
 

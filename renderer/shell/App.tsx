@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { AppState } from "../../shared/ipc.ts";
+import type { AppState } from "../../shared/ipc-results.ts";
 import { AuthoringDialog } from "../authoring/AuthoringDialog.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { DropOverlay } from "../import/DropOverlay.tsx";

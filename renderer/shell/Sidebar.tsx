@@ -1,6 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { AppState } from "../../shared/ipc.ts";
+import type { AppState } from "../../shared/ipc-results.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { needsAttention } from "../extensions/filter-rows.ts";
 import { showPanel, useNavigation } from "../state/navigation-store.ts";

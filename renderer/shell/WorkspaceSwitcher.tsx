@@ -2,7 +2,7 @@ import { Check, ChevronsUpDown, Folder, FolderOpen, House, X } from "lucide-reac
 import { DropdownMenu } from "radix-ui";
 import type { ReactNode } from "react";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
-import type { AppState } from "../../shared/ipc.ts";
+import type { AppState } from "../../shared/ipc-results.ts";
 import type { WorkspaceInfo } from "../../shared/workspace.ts";
 import { attempt } from "../state/attempt.ts";
 import { KeyHint } from "../ui/KeyHint.tsx";

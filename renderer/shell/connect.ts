@@ -1,5 +1,5 @@
 import { flushSync } from "react-dom";
-import type { AppEvent, MenuCommand } from "../../shared/ipc.ts";
+import type { AppEvent, MenuCommand } from "../../shared/ipc-bridge.ts";
 import { closeAuthoring, packPackage, startNewPackage } from "../authoring/authoring-store.ts";
 import { toggleComposer } from "../composer/composer-store.ts";
 import { abandonImport, chooseImport, useImport } from "../import/import-store.ts";

@@ -1,6 +1,6 @@
 import { Bot, History, type LucideIcon, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import type { AppState } from "../../shared/ipc.ts";
+import type { AppState } from "../../shared/ipc-results.ts";
 import { ActivityPanel } from "../activity/ActivityPanel.tsx";
 import { AgentsPanel } from "../agents/AgentsPanel.tsx";
 import { ExtensionsPanel } from "../extensions/ExtensionsPanel.tsx";

@@ -1,4 +1,6 @@
-import type { Bridge, CallInput, CallName, CallResults, Outcome } from "../../shared/ipc.ts";
+import type { CallInput, CallName } from "../../shared/ipc.ts";
+import type { Bridge, Outcome } from "../../shared/ipc-bridge.ts";
+import type { CallResults } from "../../shared/ipc-results.ts";
 
 declare global {
   interface Window {

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import type { Progress } from "../../shared/discovery.ts";
-import type { Outcome } from "../../shared/ipc.ts";
+import type { Outcome } from "../../shared/ipc-bridge.ts";
 
 interface Fetch {
   label: string;

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import type { Failure } from "../../shared/failure.ts";
-import type { Outcome } from "../../shared/ipc.ts";
+import type { Outcome } from "../../shared/ipc-bridge.ts";
 
 export type Action<Value> =
   | { step: "idle" }

@@ -1,5 +1,5 @@
 import type { Catalogue } from "../../shared/discovery.ts";
-import type { Outcome } from "../../shared/ipc.ts";
+import type { Outcome } from "../../shared/ipc-bridge.ts";
 import { call } from "./bridge.ts";
 import { type Reply, useReply } from "./use-reply.ts";
 

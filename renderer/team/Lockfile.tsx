@@ -1,5 +1,6 @@
 import { type ReactNode, useTransition } from "react";
-import type { AppState, LockfileState, Outcome } from "../../shared/ipc.ts";
+import type { Outcome } from "../../shared/ipc-bridge.ts";
+import type { AppState, LockfileState } from "../../shared/ipc-results.ts";
 import { LOCKFILE } from "../../shared/team.ts";
 import { count } from "../../shared/wording.ts";
 import { call } from "../state/bridge.ts";

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import type { Failure } from "../../shared/failure.ts";
-import type { CallInput, UpdatePreview } from "../../shared/ipc.ts";
+import type { CallInput } from "../../shared/ipc.ts";
+import type { UpdatePreview } from "../../shared/ipc-results.ts";
 import type { Boundary } from "../../shared/review.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { refOf } from "../extensions/actions.ts";

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { create } from "tar";
 import type { Extension } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import type { Packed } from "../../../shared/ipc.ts";
+import type { Packed } from "../../../shared/ipc-results.ts";
 import type { LeftOut } from "../../../shared/review.ts";
 import { isInside } from "../files/inside.ts";
 import { replaceFile } from "../files/replace-file.ts";

@@ -1,10 +1,12 @@
 import type { Adopted } from "../../../shared/inventory.ts";
-import type { AdoptionPreview, CallInput, WorkspaceInventory } from "../../../shared/ipc.ts";
+import type { CallInput } from "../../../shared/ipc.ts";
+import type { AdoptionPreview, WorkspaceInventory } from "../../../shared/ipc-results.ts";
 import type { OpenAdoption } from "../inventory/review.ts";
 import { Previews } from "../review/previews.ts";
 import { journalRefusals } from "../trust/journal.ts";
 import { personalWorkspace, type Workspace } from "../workspace/workspace.ts";
-import { askApproval, type Confirm } from "./question.ts";
+import { askApproval } from "./ask-approval.ts";
+import type { Confirm } from "./question.ts";
 
 interface Request {
   /** Where the item lives, and so where it is adopted. */

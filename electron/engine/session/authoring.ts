@@ -1,5 +1,7 @@
 // Each is loaded on first use, so that the window opens sooner.
-import type { CallInput, Packed } from "../../../shared/ipc.ts";
+
+import type { CallInput } from "../../../shared/ipc.ts";
+import type { Packed } from "../../../shared/ipc-results.ts";
 
 /** Resolves to the new folder. */
 export async function createPackage(

@@ -1,14 +1,16 @@
 import { type ClosureAnswer, PACKAGE } from "../../../shared/closure.ts";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import type { CallInput, ClosurePreview } from "../../../shared/ipc.ts";
+import type { CallInput } from "../../../shared/ipc.ts";
+import type { ClosurePreview } from "../../../shared/ipc-results.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { OpenClosure } from "../closure/review.ts";
 import { Previews } from "../review/previews.ts";
 import type { OpenReview } from "../review/review.ts";
 import { journalRefusals, noteRefusal } from "../trust/journal.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type ApprovalQuestion, approvalQuestion, type Confirm } from "./question.ts";
+import { approvalQuestion } from "./ask-approval.ts";
+import type { ApprovalQuestion, Confirm } from "./question.ts";
 
 type Ticks = CallInput<"approveClosure">["plugins"][number];
 

@@ -1,5 +1,5 @@
 import { localToolsOf } from "../../../shared/declared-tools.ts";
-import type { BoundaryOutlook } from "../../../shared/ipc.ts";
+import type { BoundaryOutlook } from "../../../shared/ipc-results.ts";
 import { mappingOf } from "../delivery/packages/mapping.ts";
 import type { Package } from "../formats/package.ts";
 import { obstacleTo } from "../runtime/local-tools/machine.ts";

@@ -1,5 +1,6 @@
 import type { ExtensionRef } from "../../../shared/extension.ts";
-import type { AuditedTools, CallInput, ProgramRun, RunEnding } from "../../../shared/ipc.ts";
+import type { CallInput } from "../../../shared/ipc.ts";
+import type { AuditedTools, ProgramRun, RunEnding } from "../../../shared/ipc-results.ts";
 import type { ModuleReport } from "../../../shared/modules.ts";
 import type { CallQuestion } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { Refusal } from "../../../shared/failure.ts";
-import type { CallInput, ServerTest, ToolReply } from "../../../shared/ipc.ts";
+import type { CallInput } from "../../../shared/ipc.ts";
+import type { ServerTest, ToolReply } from "../../../shared/ipc-results.ts";
 import type { CallQuestion } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../files/system-error.ts";

@@ -1,5 +1,6 @@
 import type { ExtensionRef } from "../../../shared/extension.ts";
-import type { CallInput, ServerTest } from "../../../shared/ipc.ts";
+import type { CallInput } from "../../../shared/ipc.ts";
+import type { ServerTest } from "../../../shared/ipc-results.ts";
 import type { CredentialStatus } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { journalRefusals } from "../trust/journal.ts";

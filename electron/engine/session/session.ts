@@ -1,5 +1,5 @@
 import { type Failure, Refusal } from "../../../shared/failure.ts";
-import type { AppState } from "../../../shared/ipc.ts";
+import type { AppState } from "../../../shared/ipc-results.ts";
 import { expectedFailure, toFailure } from "../files/system-error.ts";
 import { watchWorkspace } from "../workspace/watch.ts";
 import {

@@ -1,5 +1,6 @@
 import { Refusal } from "../../../shared/failure.ts";
-import type { CallInput, LockfileState } from "../../../shared/ipc.ts";
+import type { CallInput } from "../../../shared/ipc.ts";
+import type { LockfileState } from "../../../shared/ipc-results.ts";
 import type { LockInstall, LockReport, ReviewedSet, Reviewer } from "../../../shared/team.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { OpenReview } from "../review/review.ts";

@@ -1,5 +1,5 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
-import type { ToolReply } from "../../../shared/ipc.ts";
+import type { ToolReply } from "../../../shared/ipc-results.ts";
 
 export function replyOf({
   content,

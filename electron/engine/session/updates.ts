@@ -1,6 +1,7 @@
 import type { UpdateCheck } from "../../../shared/discovery.ts";
 import type { ExtensionRef } from "../../../shared/extension.ts";
-import type { CallInput, UpdatePreview } from "../../../shared/ipc.ts";
+import type { CallInput } from "../../../shared/ipc.ts";
+import type { UpdatePreview } from "../../../shared/ipc-results.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
 import { Previews } from "../review/previews.ts";
@@ -15,8 +16,9 @@ import { isUnchanged, reviewUpdate } from "../updates/review-update.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import type { Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { askApproval } from "./ask-approval.ts";
 import type { Network } from "./network.ts";
-import { askApproval, type Confirm } from "./question.ts";
+import type { Confirm } from "./question.ts";
 
 /** As the page gives it, but with the path that the folder dialog answered. */
 export type UpdateSource =

@@ -1,0 +1,218 @@
+import type { Closure } from "./closure.ts";
+import type { Clutter } from "./clutter.ts";
+import type { AgentStatus, DeliveryPlan, Mapping } from "./delivery.ts";
+import type { Catalogue, RepositorySearch, Scan, UpdateCheck } from "./discovery.ts";
+import type { Failure } from "./failure.ts";
+import type { Adopted, Adoption, Inventory } from "./inventory.ts";
+import type { ToolHookStatus, ToolStatus } from "./local-tool.ts";
+import type { ModuleReport } from "./modules.ts";
+import type { Decision, PermissionsOverview, RulesReview } from "./permissions.ts";
+import type { ProgramResult, SettingState } from "./program.ts";
+import type { FileContent, FileDiff, LeftOut, Review } from "./review.ts";
+import type { CredentialStatus, ToolDefinition, ToolList } from "./runtime.ts";
+import type { LockDifference, LockInstall, LockReport, ReviewedSet, Reviewer } from "./team.ts";
+import type {
+  Installed,
+  JournalEvent,
+  TrashEntry,
+  TrustedPublisher,
+  WorkspaceInfo,
+} from "./workspace.ts";
+
+export interface WorkspaceState {
+  workspace: WorkspaceInfo;
+  extensions: Installed[];
+  publishers: TrustedPublisher[];
+  /** Set when the workspace's state cannot be read. The lists are then empty. */
+  error?: Failure;
+}
+
+export interface AppState extends WorkspaceState {
+  personal: WorkspaceInfo;
+  /** Projects, most recent first. */
+  recent: WorkspaceInfo[];
+  hasGitHubToken: boolean;
+}
+
+export interface Preview {
+  /** Single use, and void after `expiresAt` or when the workspace changes. */
+  token: string;
+  expiresAt: number;
+  review: Review;
+  /** An installed extension already has this id. */
+  nameTaken: boolean;
+  /** Whether the format lets it be imported under another id. */
+  canRename: boolean;
+  /** The entry that would declare it in the settings, where there can be one and is none. */
+  entry?: string;
+}
+
+/** A folder or zip with no package at its top, but some further down, opens as a scan. */
+export type Opened = { type: "preview"; preview: Preview } | { type: "scan"; scan: Scan };
+
+export interface UpdatePreview extends Pick<Preview, "token" | "expiresAt" | "review"> {
+  /** The source holds exactly the installed bytes, so approving would only change the origin. */
+  unchanged: boolean;
+}
+
+export interface ClosurePreview extends Pick<Preview, "token" | "expiresAt"> {
+  closure: Closure;
+}
+
+/** What a boundary would come to on this computer. */
+export interface BoundaryOutlook {
+  id: string;
+  mappings: Mapping[];
+  /** Why it could not run here. */
+  obstacle?: string;
+}
+
+export interface WorkspaceInventory extends Inventory {
+  personal: boolean;
+}
+
+export interface AdoptionPreview extends Pick<Preview, "token" | "review"> {
+  adoption: Adoption;
+}
+
+export interface Packed {
+  archive: string;
+  digest: string;
+  /** What would ship. */
+  files: string[];
+  leftOut: LeftOut[];
+}
+
+export interface LockfileState {
+  entries: number;
+  differences: LockDifference[];
+}
+
+export interface ServerTest {
+  /** Absent unless it is running. */
+  tools?: ToolList;
+  /** Why it stopped, when nobody stopped it. */
+  ended?: Failure;
+  /** Redacted. It outlasts the server, so that a failed start can be read. */
+  log: string[];
+}
+
+export interface ToolReply {
+  text: string;
+  isError: boolean;
+}
+
+export type RunEnding =
+  /** `faulted`: a tool said that its answer is an error. */
+  | { type: "answered" | "faulted"; result: ProgramResult }
+  | { type: "failed"; error: Failure }
+  | { type: "declined" | "stopped" };
+
+export interface AuditedTools {
+  tools: (ToolStatus & Pick<ToolDefinition, "inputSchema">)[];
+  hooks: ToolHookStatus[];
+}
+
+export interface ProgramRun {
+  ending: RunEnding;
+  /** Its last lines. They are kept when it fails, which is when they are needed. */
+  log: string[];
+}
+
+export interface Activity {
+  /** Newest first. */
+  events: JournalEvent[];
+  /** The journal goes further back than `events`. */
+  hasOlder: boolean;
+  trash: TrashEntry[];
+}
+
+/** Null stands for a native dialog that was cancelled, or for nothing to report. */
+export interface CallResults {
+  getState: AppState;
+  chooseWorkspace: null;
+  switchWorkspace: null;
+  forgetWorkspace: null;
+  chooseImport: Opened | null;
+  previewBundled: Preview;
+  previewCandidate: Preview;
+  previewDeclared: Preview;
+  previewAgain: Preview;
+  importPreview: Installed;
+  declarePreview: Installed;
+  discardPreview: null;
+  /** The new folder. */
+  createPackage: string | null;
+  packPackage: Packed | null;
+  getCatalogue: Catalogue;
+  searchGitHub: RepositorySearch;
+  scanRemote: Scan;
+  cancelFetching: null;
+  setGitHubToken: null;
+  checkUpdates: UpdateCheck[];
+  previewUpdate: UpdatePreview | null;
+  applyUpdate: "updated" | "cancelled";
+  review: Review;
+  readFile: FileContent;
+  diffFile: FileDiff;
+  describeBoundaries: BoundaryOutlook[];
+  previewClosure: ClosurePreview;
+  approveClosure: "approved" | "cancelled";
+  select: null;
+  unselect: null;
+  decline: null;
+  undecline: null;
+  enable: "enabled" | "cancelled";
+  disable: null;
+  revokeBoundary: null;
+  restore: TrashEntry | null;
+  remove: TrashEntry | null;
+  recover: Installed;
+  /** What was deleted. Null when the person said no. */
+  prune: Clutter | null;
+  revokePublisher: null;
+  showFolder: null;
+  listCredentials: CredentialStatus[];
+  setCredential: null;
+  clearCredential: null;
+  getServerTest: ServerTest;
+  startServer: null;
+  stopServer: null;
+  approveTools: "approved" | "cancelled";
+  callTool: ToolReply | null;
+  runProgram: ProgramRun;
+  stopProgram: null;
+  auditTools: AuditedTools;
+  loadModule: ModuleReport;
+  listSettings: SettingState[];
+  changeSetting: SettingState[];
+  listAgents: AgentStatus[];
+  planSync: DeliveryPlan;
+  planLink: DeliveryPlan;
+  planUnlink: DeliveryPlan;
+  linkAgent: DeliveryPlan | null;
+  unlinkAgent: DeliveryPlan;
+  syncDeliveries: DeliveryPlan;
+  getInventories: WorkspaceInventory[];
+  previewAdoption: AdoptionPreview;
+  adopt: Adopted | null;
+  getLockfile: LockfileState | null;
+  writeLockfile: LockReport;
+  restoreLocked: LockInstall;
+  listReviewers: Reviewer[];
+  trustReviewer: "trusted" | "cancelled";
+  /** What was disabled with it. */
+  revokeReviewer: string[];
+  getReviewedSet: ReviewedSet;
+  enableReviewed: "enabled" | "cancelled";
+  /** The record's file. */
+  signReview: string | null;
+  getPermissions: PermissionsOverview;
+  editRules: "saved" | "cancelled";
+  reviewRules: RulesReview;
+  approveRules: "approved" | "cancelled";
+  revokeRules: null;
+  explainCall: Decision;
+  getActivity: Activity;
+  copyText: null;
+}
