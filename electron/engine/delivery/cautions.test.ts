@@ -1,7 +1,7 @@
-import { appendFileSync, cpSync } from "node:fs";
+import { appendFileSync, cpSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { scratchWorkspace } from "../../testing/workspace.ts";
 import { runChecks } from "../doctor/table.ts";
@@ -20,6 +20,14 @@ test("a setting that turns every guard off is called out", async () => {
   writeFiles(workspace.root, { ".claude/settings.json": '{"disableAllHooks": true}' });
   expect(await cautions(workspace)).toMatchObject([{ id: "caution/.claude/settings.json" }]);
   expect((await planDelivery(workspace)).notes.join()).toContain("disableAllHooks");
+});
+
+test("a setting file that is nested too deeply is passed over", async () => {
+  const workspace = scratchWorkspace();
+  await linkAgent(workspace, "claude");
+  writeFiles(homedir(), { ".claude/settings.json": "[".repeat(200_000) });
+  onTestFinished(() => rmSync(join(homedir(), ".claude/settings.json")));
+  expect((await planDelivery(workspace)).notes.join()).not.toContain("settings.json");
 });
 
 test("the entries of a project that was copied while linked are explained", async () => {

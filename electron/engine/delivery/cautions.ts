@@ -44,7 +44,8 @@ function settingsAt(file: string, syntax: HookSwitch["syntax"]): unknown {
   try {
     return syntax === "json" ? parseJson(textAt(file)) : parseToml(textAt(file));
   } catch (error) {
-    if (error instanceof TomlError) {
+    // The JSON parser overflows the stack on a file that is nested too deeply.
+    if (error instanceof TomlError || error instanceof RangeError) {
       return undefined;
     }
     throw error;

@@ -22,7 +22,7 @@ describe("parseJson", () => {
     ['{\n"\\udc00": 1}', "surrogate"],
     ['{\n"a": 1e999}', "too large"],
     ['{\n"a": SECRET}', "not valid JSON"],
-    ["{\n“a”: 1}", "not valid JSON"],
+    ["{\n“a”: 1}", "curly quote"],
     ['{\n"a": "SECRET\n"}', "not valid JSON"],
     ['{\n"a": "C:\\SECRET"}', "not valid JSON"],
     ["{}\n{}", "not valid JSON"],

@@ -1,5 +1,6 @@
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { type Problem, refuseProblems } from "../../../shared/failure.ts";
+import { strayText } from "./stray-text.ts";
 
 export type JsonPath = (string | number)[];
 
@@ -158,9 +159,11 @@ function survey(file: string, text: string): Place {
     onComment(_offset, _length, line): void {
       report([], line, "JSON allows no comments.", "Remove the comment.");
     },
-    onError(code, _offset, _length, line, column): void {
+    onError(code, offset, _length, line, column): void {
       const fix = SYNTAX_FIXES[printParseErrorCode(code)] ?? "Correct the syntax.";
-      report([], line, `This is not valid JSON, at column ${column + 1}.`, fix);
+      const message = `This is not valid JSON, at column ${column + 1}.`;
+      const wording = strayText(text.slice(offset)) ?? { message, fix };
+      report([], line, wording.message, wording.fix);
       // Whatever follows a syntax error is guesswork.
       stop();
     },

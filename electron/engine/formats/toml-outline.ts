@@ -1,4 +1,6 @@
 import { parse, TomlError } from "smol-toml";
+import type { Wording } from "./fault.ts";
+import { strayText } from "./stray-text.ts";
 
 /** Where a header or an assignment is written, which the parser does not tell. */
 export interface Statement {
@@ -27,6 +29,16 @@ export function parseToml(text: string): Table {
   return parse(text, { integersAsBigInt: "asNeeded" });
 }
 
+function textFrom(text: string, { line, column }: TomlError): string {
+  return (text.split(/\r?\n/)[line - 1] ?? "").slice(column - 1);
+}
+
+function parsersWording(error: TomlError): Wording {
+  // The rest of the message quotes the file, which may hold secrets.
+  const [cause] = error.message.split("\n");
+  return { message: `${cause}.`, fix: "Correct that line." };
+}
+
 export function parseOrRefuse(
   text: string,
   refuse: (message: string, fix: string, line: number) => Error,
@@ -37,9 +49,8 @@ export function parseOrRefuse(
     if (!(error instanceof TomlError)) {
       throw error;
     }
-    // The rest of the message quotes the file, which may hold secrets.
-    const [cause] = error.message.split("\n");
-    throw refuse(`${cause}.`, "Correct that line.", error.line);
+    const { message, fix } = strayText(textFrom(text, error)) ?? parsersWording(error);
+    throw refuse(message, fix, error.line);
   }
 }
 

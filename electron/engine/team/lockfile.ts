@@ -1,8 +1,10 @@
+import type { DefinedError } from "ajv";
 import type { ExtensionKind, ExtensionRef } from "../../../shared/extension.ts";
 import { type ErrorCode, Refusal, refuseProblems } from "../../../shared/failure.ts";
-import { isObject } from "../../../shared/json-object.ts";
+import { isObject, type JsonObject } from "../../../shared/json-object.ts";
 import { LOCKFILE } from "../../../shared/team.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { type Fault, follow, notAllowed } from "../formats/fault.ts";
 import { type JsonDocument, type JsonPath, parseJson, problemAt } from "../formats/json.ts";
 import { whyNotPortable } from "../snapshot/portable-name.ts";
 import { MIB } from "../snapshot/profile.ts";
@@ -49,6 +51,27 @@ function parse(text: string): JsonDocument {
   }
 }
 
+function faultOf(lockfile: JsonObject, error: DefinedError): Fault {
+  const { path, value } = follow(lockfile, error.instancePath);
+  const fix = REPAIR;
+  switch (error.keyword) {
+    case "required":
+      return { path: [...path, error.params.missingProperty], message: "It is missing.", fix };
+    case "additionalProperties": {
+      const message = "A lockfile has no such field.";
+      return { path: [...path, error.params.additionalProperty], message, fix };
+    }
+    case "const":
+      return { path, ...notAllowed(value, [error.params.allowedValue]) };
+    case "enum":
+      return { path, ...notAllowed(value, error.params.allowedValues) };
+    case "type":
+      return { path, message: `It is not a JSON ${error.params.type}.`, fix };
+    default:
+      return { path, message: "The value is not in the form that `plugseal lock` writes.", fix };
+  }
+}
+
 function checked(document: JsonDocument): LockfileJson {
   const { value } = document;
   if (isObject(value) && typeof value.version === "number" && value.version > VERSION) {
@@ -60,12 +83,9 @@ function checked(document: JsonDocument): LockfileJson {
     return value as LockfileJson;
   }
   // The last error is about a whole origin, where the others are about each kind that it is not.
-  const { instancePath = "", params = {} } = validate.errors?.at(-1) ?? {};
-  const steps = instancePath.split("/").slice(1);
-  const path = steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-  const field: string | undefined = params.missingProperty ?? params.additionalProperty;
-  const message = params.missingProperty ? "It is missing." : "A lockfile cannot hold this.";
-  throw refuseAt(document, field === undefined ? path : [...path, field], message);
+  const error = validate.errors?.at(-1) as DefinedError;
+  const { path, message, fix } = faultOf(value as JsonObject, error);
+  throw refuseAt(document, path, message, fix);
 }
 
 /** Undefined when the workspace has none. It arrives with a clone, so nothing in it is trusted. */

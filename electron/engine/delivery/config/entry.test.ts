@@ -3,6 +3,8 @@ import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { dropEntry, inspectEntry, putEntry, takeEntry } from "./entry.ts";
 
+const TOO_DEEP = "Values are nested more than 256 levels deep.";
+
 const server = { command: "plugseal", args: ["serve"] };
 const key = { file: "a.json", type: "json-key", path: ["mcpServers", "plugseal"], value: server };
 const item = { file: "a.json", type: "json-item", path: ["hooks", "Stop"], value: { run: "x" } };
@@ -117,7 +119,10 @@ test.each([
   ['{\n"mcpServers": null}', key, "a.json:2: mcpServers is not an object."],
   ['{"hooks": {\n\n"Stop": {}}}', item, "a.json:3: hooks.Stop is not an array."],
   ['{"hooks": {},\n"hooks": {}}', item, 'a.json:2: The key "hooks" appears twice.'],
-  ["[".repeat(200_000), key, "a.json: Values are nested too deeply."],
+  ["[".repeat(200_000), key, `a.json: ${TOO_DEEP}`],
+  [`{"a": ${"[".repeat(4000)}${"]".repeat(4000)}}`, key, `a.json: ${TOO_DEEP}`],
+  [`${'{"a":'.repeat(2500)}1${"}".repeat(2500)}`, item, `a.json: ${TOO_DEEP}`],
+  [`${"a.".repeat(4000)}a = 1`, table, `a.toml: ${TOO_DEEP}`],
   ["a = 1\ntoken = s3cret", table, "a.toml:2: Invalid TOML document: invalid value."],
   ["\nmcp = { other = {} }", table, "a.toml:2: mcp is an inline table."],
   ["[[mcp]]\na = 1", table, "a.toml:1: mcp is not a table."],
@@ -132,6 +137,13 @@ test.each([
     expect(failure).toMatchObject({ code: "invalid-config", message });
     expect(JSON.stringify(failure)).not.toContain("s3cret");
   }
+});
+
+test("edits a file that is nested as deeply as is allowed", () => {
+  const nested = `${"[".repeat(256)}${"]".repeat(256)}`;
+  const { text } = putEntry(`{"a": ${nested}}`, key);
+  expect(text).toContain(nested);
+  expect(() => putEntry(`{"a": [${nested}]}`, key)).toThrow(TOO_DEEP);
 });
 
 test("a block's text and name cannot close it or open another", () => {

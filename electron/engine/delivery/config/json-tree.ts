@@ -1,8 +1,20 @@
 import { getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
+import { strayText } from "../../formats/stray-text.ts";
+import { assertShallow, nestedTooDeeply } from "./depth.ts";
 import { invalidConfig } from "./invalid.ts";
 import { lineAt } from "./lines.ts";
 
 const DIALECT = { allowTrailingComma: true, allowEmptyContent: true };
+
+const NOT_JSON = {
+  message: "This is not valid JSON.",
+  fix: "Correct the syntax at or just before that line, and try again.",
+};
+
+function membersOf(node: Node | undefined): (Node | undefined)[] {
+  const children = node?.children ?? [];
+  return node?.type === "object" ? children.map((property) => property.children?.[1]) : children;
+}
 
 /** Undefined for a text that holds only comments and white space. */
 export function parseJsonc(file: string, text: string): Node | undefined {
@@ -12,15 +24,16 @@ export function parseJsonc(file: string, text: string): Node | undefined {
     root = parseTree(text, errors, DIALECT);
   } catch (error) {
     if (error instanceof RangeError) {
-      throw invalidConfig(file, "Values are nested too deeply.", "Flatten them.");
+      throw nestedTooDeeply(file);
     }
     throw error;
   }
   const [error] = errors;
   if (error !== undefined) {
-    const fix = "Correct the syntax at or just before that line, and try again.";
-    throw invalidConfig(file, "This is not valid JSON.", fix, lineAt(text, error.offset));
+    const { message, fix } = strayText(text.slice(error.offset)) ?? NOT_JSON;
+    throw invalidConfig(file, message, fix, lineAt(text, error.offset));
   }
+  assertShallow(file, root, membersOf);
   return root;
 }
 

@@ -1,11 +1,12 @@
-import { stringify, TomlError } from "smol-toml";
+import { stringify } from "smol-toml";
 import {
   isTable,
   outline,
-  parseToml,
+  parseOrRefuse,
   type Statement,
   type Table,
 } from "../../formats/toml-outline.ts";
+import { assertShallow } from "./depth.ts";
 import { invalidConfig, unsafeEdit } from "./invalid.ts";
 import {
   appendSection,
@@ -16,7 +17,7 @@ import {
   splice,
   withGap,
 } from "./lines.ts";
-import { isOnlyRemoved, isOnlySet, valueAt } from "./values.ts";
+import { isContainer, isOnlyRemoved, isOnlySet, valueAt } from "./values.ts";
 
 interface TomlPlace {
   file: string;
@@ -27,21 +28,10 @@ function startsWith(path: string[], prefix: string[]): boolean {
   return prefix.every((key, index) => path[index] === key);
 }
 
-function parseOr(text: string, refusal: (error: TomlError) => Error): Table {
-  try {
-    return parseToml(text);
-  } catch (error) {
-    throw error instanceof TomlError ? refusal(error) : error;
-  }
-}
-
 function parseConfig(file: string, text: string): Table {
-  const fix = "Correct the syntax at or just before that line, and try again.";
-  return parseOr(text, ({ message, line }) => {
-    // The rest of the message quotes the file.
-    const [cause] = message.split("\n");
-    return invalidConfig(file, `${cause}.`, fix, line);
-  });
+  const root = parseOrRefuse(text, (message, fix, line) => invalidConfig(file, message, fix, line));
+  assertShallow<unknown>(file, root, (value) => (isContainer(value) ? Object.values(value) : []));
+  return root;
 }
 
 /** A table can be added to, or taken from, only tables that are not written as one value. */
@@ -117,7 +107,7 @@ export function putToml(text: string, place: TomlPlace, value: unknown): string 
       ? splice(text, run, lines.join(lineBreakOf(text)))
       : addSection(removeRuns(text, runs), lines);
 
-  const after = parseOr(edited, () => unsafeEdit(file, path));
+  const after = parseOrRefuse(edited, () => unsafeEdit(file, path));
   if (!isOnlySet(before, after, path, value)) {
     throw unsafeEdit(file, path);
   }
@@ -133,7 +123,7 @@ export function removeToml(text: string, place: TomlPlace): string {
   requireOpenParents(text, before, place);
 
   const edited = removeRuns(text, runsOf(text, statementsOf(text, path)));
-  const after = parseOr(edited, () => unsafeEdit(file, path));
+  const after = parseOrRefuse(edited, () => unsafeEdit(file, path));
   if (!isOnlyRemoved(before, after, path)) {
     throw unsafeEdit(file, path);
   }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 
 export type ValuePath = readonly (string | number)[];
 
-function isContainer(value: unknown): value is Record<string | number, unknown> {
+export function isContainer(value: unknown): value is Record<string | number, unknown> {
   return typeof value === "object" && value !== null && !(value instanceof Date);
 }
 
