@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { join, sep } from "node:path";
 import { expect, test } from "vitest";
+import { FORMATS } from "../electron/engine/formats/table.ts";
 import { scratchFolder, writeFiles } from "../electron/testing/scratch.ts";
 import { ROOT } from "./paths.ts";
 
@@ -56,4 +57,44 @@ test.each([
   ["electron/engine/a.test.ts", "../testing/scratch.ts"],
 ])("%s may import %s", (file, specifier) => {
   expect(layerViolations(file, specifier)).toEqual([]);
+});
+
+const ANY_FORMAT = FORMATS.map(({ id }) => id).join("|");
+// "skill", "claude" and "codex" also name a kind and two agents.
+const ONLY_A_FORMAT = ANY_FORMAT.replace(/(skill|claude|codex)\|/g, "");
+const FORMAT_CHECK = new RegExp(
+  [
+    String.raw`\bformat(\.id)? [!=]== "(${ANY_FORMAT})"`,
+    `([!=]==|case) "(${ONLY_A_FORMAT})"`,
+    String.raw`"[./]+(engine/)?formats/[\w-]+/`,
+  ].join("|"),
+);
+
+// The SDK is the CodeAgent format's own validator.
+const MAY_KNOW_FORMATS = /^electron\/(engine\/formats\/|testing\/|sdk\.ts)|\.test\.tsx?$/;
+
+test.each([
+  ['if (format.id !== "dalo") {', true],
+  ['draft.format === "skill" &&', true],
+  ['case "cortex":', true],
+  ['import { a } from "../../engine/formats/dalo/b.ts";', true],
+  ['await import("../formats/codework/b.ts");', true],
+  ['kind === "skill" || agent === "claude"', false],
+  ['import { a } from "../formats/table.ts";', false],
+])("%s is a format check: %s", (line, expected) => {
+  expect(FORMAT_CHECK.test(line)).toBe(expected);
+});
+
+test("nothing outside formats/ compares a format's id or imports its reader", () => {
+  const sources = ["electron", "renderer", "shared"]
+    .flatMap((folder) =>
+      readdirSync(join(ROOT, folder), { recursive: true }).map((path) => join(folder, path)),
+    )
+    .map((path) => path.replaceAll(sep, "/"))
+    .filter((path) => /\.tsx?$/.test(path) && !MAY_KNOW_FORMATS.test(path));
+  expect(sources).toContain("electron/engine/workspace/import.ts");
+  const checking = sources.filter((path) =>
+    FORMAT_CHECK.test(readFileSync(join(ROOT, path), "utf8")),
+  );
+  expect(checking).toEqual([]);
 });

@@ -7,6 +7,7 @@ import {
   SANDBOX_MODES,
   VERDICTS,
 } from "./permissions.ts";
+import { TEMPLATE_IDS } from "./templates.ts";
 
 const closed = { additionalProperties: false };
 const Text = Type.String({ maxLength: 4096 });
@@ -61,8 +62,6 @@ const AgentLink = Type.Object(
   closed,
 );
 
-export const TEMPLATES = ["skill", "codeagent", "cortex"] as const;
-
 const RulesEdit = Type.Union([
   Type.Object(
     {
@@ -112,7 +111,7 @@ export const calls = {
   /** Raises the folder dialog, for the folder to make it in. */
   createPackage: Type.Object(
     {
-      format: oneOf(TEMPLATES),
+      format: oneOf(TEMPLATE_IDS),
       name: Text,
       description: Text,
       author: Type.Optional(Text),

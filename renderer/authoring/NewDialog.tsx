@@ -1,6 +1,7 @@
 import { FolderOpen } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useEffect, useRef, useState } from "react";
 import type { CallInput } from "../../shared/ipc.ts";
+import { TEMPLATES } from "../../shared/templates.ts";
 import { call } from "../state/bridge.ts";
 import { showToast } from "../state/toast-store.ts";
 import { useAction } from "../state/use-action.ts";
@@ -23,10 +24,11 @@ const BLANK: Draft = {
 /** Without what was typed for another kind, and is now out of sight. */
 function requestOf(draft: Draft): CallInput<"createPackage"> {
   const { format, name, description, author } = draft;
-  if (format === "cortex") {
+  const { hasAuthor, hasProgram } = TEMPLATES[format];
+  if (hasProgram) {
     return draft;
   }
-  return format === "skill" ? { format, name, description } : { format, name, description, author };
+  return hasAuthor ? { format, name, description, author } : { format, name, description };
 }
 
 export function NewDialog(): ReactNode {

@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
 import type { CallInput } from "../../shared/ipc.ts";
+import { TEMPLATES } from "../../shared/templates.ts";
 import { FormField } from "../ui/FormField.tsx";
 import { type Segment, Segments } from "../ui/Segments.tsx";
 
 export type Draft = Required<CallInput<"createPackage">>;
 
-const TEMPLATES: Segment<Draft["format"]>[] = [
+const KINDS: Segment<Draft["format"]>[] = [
   { value: "skill", label: "Skill" },
   { value: "codeagent", label: "CodeAgent plugin" },
   { value: "cortex", label: "Cortex plugin" },
@@ -35,7 +36,7 @@ export function NewFields({ draft, onChange }: NewFieldsProps): ReactNode {
       <div className="cluster">
         <Segments
           label="Kind"
-          segments={TEMPLATES}
+          segments={KINDS}
           value={draft.format}
           onChange={(format) => onChange({ format })}
         />
@@ -53,7 +54,7 @@ export function NewFields({ draft, onChange }: NewFieldsProps): ReactNode {
         value={draft.description}
         onChange={(description) => onChange({ description })}
       />
-      {draft.format !== "skill" && (
+      {TEMPLATES[draft.format].hasAuthor && (
         <FormField
           label="Author"
           marks={OPTIONAL}
@@ -61,7 +62,7 @@ export function NewFields({ draft, onChange }: NewFieldsProps): ReactNode {
           onChange={(author) => onChange({ author })}
         />
       )}
-      {draft.format === "cortex" &&
+      {TEMPLATES[draft.format].hasProgram &&
         CORTEX_OPTIONS.map(({ key, label }) => (
           <label key={key} className="card-row">
             <input

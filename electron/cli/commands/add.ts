@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Addition, applyAddition, planAddition } from "../../engine/declared/add.ts";
 import { readSpec, type Spec } from "../../engine/declared/spec.ts";
-import { isScript } from "../../engine/formats/codework/names.ts";
+import { isScript } from "../../engine/formats/node-package.ts";
 import type { Package } from "../../engine/formats/package.ts";
 import { assertPinNotRequired } from "../../engine/policy/import-pin.ts";
 import { IMPORTABLE } from "../../engine/sources/shelves.ts";

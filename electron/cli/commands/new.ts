@@ -1,10 +1,10 @@
 import { commandLine } from "../../../shared/command-line.ts";
+import { DEFAULT_TEMPLATE, TEMPLATES, type Template } from "../../../shared/templates.ts";
 import {
   type Scaffolded,
   type ScaffoldRequest,
   scaffold,
 } from "../../engine/authoring/scaffold.ts";
-import type { Template } from "../../engine/authoring/templates.ts";
 import { type GlobalOptions, suggestion } from "../invocation.ts";
 import { indented, section } from "../output/layout.ts";
 import { styled } from "../output/terminal.ts";
@@ -14,20 +14,15 @@ interface NewOptions extends GlobalOptions, Partial<Omit<ScaffoldRequest, "name"
   output?: string;
 }
 
-/** The words after `run <id>` that try each template. */
-const FIRST_CALL: Partial<Record<Template, string[]>> = {
-  codeagent: ["--tool", "list-files"],
-  cortex: ["greet"],
-};
-
 function formatOf({ format, only, advanced, typescript }: NewOptions): Template {
-  return format ?? (only === "plugin" || advanced || typescript ? "cortex" : "skill");
+  const kind = only === "plugin" || advanced || typescript ? "plugin" : "skill";
+  return format ?? DEFAULT_TEMPLATE[kind];
 }
 
 function nextSteps({ id, format, folder, digest }: Scaffolded, options: NewOptions): string[] {
   const trust = options.typescript ? ["--trust-code"] : [];
   const install = suggestion(options, "install", folder, "--accept", digest, ...trust);
-  const call = FIRST_CALL[format];
+  const call = TEMPLATES[format].firstCall;
   return call === undefined ? [install] : [install, suggestion(options, "run", id, ...call)];
 }
 
@@ -36,7 +31,7 @@ function buildSteps({ format, folder }: Scaffolded): string[] {
     ["npm", "install", "--prefix", folder],
     ["plugseal", "build", folder],
   ];
-  return format === "cortex" ? steps.map((words) => commandLine(words)) : [];
+  return TEMPLATES[format].hasProgram ? steps.map((words) => commandLine(words)) : [];
 }
 
 export async function create(name: string, options: NewOptions): Promise<Report> {

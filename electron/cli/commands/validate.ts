@@ -1,12 +1,12 @@
 import { count } from "../../../shared/wording.ts";
 import { expectedFailure } from "../../engine/files/system-error.ts";
-import { validateSource } from "../../engine/formats/dalo/validate-source.ts";
 import {
   assertSignatureHolds,
   openFromSource,
   type Package,
 } from "../../engine/formats/package.ts";
 import { formatById } from "../../engine/formats/table.ts";
+import { validateSource } from "../../engine/formats/validate-source.ts";
 import { openPath } from "../../engine/sources/open.ts";
 import { problemLines } from "../output/failure.ts";
 import { columns, indented, section } from "../output/layout.ts";

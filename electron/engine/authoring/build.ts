@@ -3,10 +3,9 @@ import { dirname, extname, join, resolve } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import type { CompiledProgram } from "../../../shared/program.ts";
 import { replaceFile } from "../files/replace-file.ts";
-import { checkManifest } from "../formats/cortex/check.ts";
-import { programOf } from "../formats/cortex/program.ts";
 import { readCaptured } from "../formats/package.ts";
-import { createSnapshot, type Snapshot, type SnapshotFile } from "../snapshot/snapshot.ts";
+import { manifestFile } from "../formats/reader.ts";
+import { createSnapshot, type Snapshot } from "../snapshot/snapshot.ts";
 import { type CompileOptions, compile } from "./compile.ts";
 import { openProject, type Project } from "./project.ts";
 
@@ -22,13 +21,17 @@ export interface Built {
   bytes: number;
 }
 
-/** From the manifest alone: the last build may be just what makes the package invalid. */
-function declaredProgram({ format, manifest, snapshot, folderName }: Project): CompiledProgram {
-  if (format.id !== "cortex") {
+function declaredProgram({
+  format,
+  manifest,
+  snapshot,
+  folderName,
+}: Project): Promise<CompiledProgram> {
+  if (format.programToBuild === undefined) {
     const message = `${folderName} is a ${format.label}, which has nothing to build.`;
     throw new Refusal("unsupported-format", message, "Check it with `plugseal validate`.");
   }
-  return programOf(checkManifest(snapshot.files.get(manifest.path) as SnapshotFile).manifest);
+  return format.programToBuild(manifestFile(snapshot, manifest.path));
 }
 
 function artifactPath(
@@ -54,7 +57,7 @@ function withFile(snapshot: Snapshot, path: string, bytes: Uint8Array): Snapshot
 /** Replaces the last build only with one that makes a valid package. */
 export async function buildProject(path: string, options: BuildOptions = {}): Promise<Built> {
   const project = await openProject(path);
-  const program = declaredProgram(project);
+  const program = await declaredProgram(project);
   const artifact = artifactPath(project.folder, program, options.output);
   const bytes = await compile(project.folder, program.type, options);
 

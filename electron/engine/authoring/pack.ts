@@ -8,8 +8,8 @@ import type { LeftOut } from "../../../shared/review.ts";
 import { isInside } from "../files/inside.ts";
 import { replaceFile } from "../files/replace-file.ts";
 import { withStaged } from "../files/staging.ts";
-import { refusePackagedKeys } from "../formats/codeagent/sign.ts";
 import { assertBuilt, assertSignatureHolds, readCaptured } from "../formats/package.ts";
+import { refusePackagedKeys } from "../formats/packaged-keys.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { openProject, type Project } from "./project.ts";
 import { withTemporaryFolder } from "./temporary.ts";
@@ -40,9 +40,8 @@ function checkDestination(folder: string, archive: string): void {
   }
 }
 
-/** A dalo plugin's members lie outside its folder, so an archive of the folder would lack them. */
 function assertSelfContained({ format, folderName }: Project): void {
-  if (format.id === "dalo") {
+  if (format.isPartOfSource) {
     const message = `${folderName} is a ${format.label}, which is shared with its whole source and has no archive of its own.`;
     const hint = "Check the source with `plugseal validate`, and share it through git or npm.";
     throw new Refusal("unsupported-format", message, hint);

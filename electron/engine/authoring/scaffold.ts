@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
+import { TEMPLATES, type Template } from "../../../shared/templates.ts";
 import { exists } from "../files/exists.ts";
 import { rename } from "../files/retry.ts";
 import { withStaged } from "../files/staging.ts";
@@ -7,7 +8,7 @@ import { pluginId, slugId } from "../formats/id.ts";
 import { openPackage } from "../formats/package.ts";
 import { createSnapshot } from "../snapshot/snapshot.ts";
 import { folderTree } from "../sources/folder-tree.ts";
-import { type Details, TEMPLATE_FILES, type Template } from "./templates.ts";
+import { type Details, TEMPLATE_FILES } from "./templates.ts";
 
 export interface ScaffoldRequest extends Partial<Omit<Details, "id">> {
   format: Template;
@@ -29,9 +30,9 @@ function idOf({ format, name }: ScaffoldRequest): string {
     const message = "A name needs a letter or a digit, and cannot be a path.";
     throw new Refusal("usage", message, "Give one such as release-notes.");
   }
-  // Cortex's ids may hold capitals and underscores.
-  const id = format === "cortex" && /^[\w-]+$/.test(name) ? pluginId(name) : slugId(name);
-  if (format !== "skill" && !/^[\w-]+$/.test(id)) {
+  const { kind, keepsSpelling } = TEMPLATES[format];
+  const id = keepsSpelling && /^[\w-]+$/.test(name) ? pluginId(name) : slugId(name);
+  if (kind === "plugin" && !/^[\w-]+$/.test(id)) {
     const message = "A plugin's id is made from its name, and may hold only ASCII letters.";
     const hint =
       "Give a name such as release-notes. You can change the shown name in the manifest.";
@@ -47,12 +48,13 @@ function typed(text: string | undefined): string | undefined {
 
 function detailsOf(request: ScaffoldRequest): Details {
   const { format, advanced, typescript } = request;
-  if (format !== "cortex" && (advanced || typescript)) {
+  const { hasAuthor, hasProgram } = TEMPLATES[format];
+  if (!hasProgram && (advanced || typescript)) {
     const message = "Only a Cortex plugin has an advanced or a TypeScript template.";
     throw new Refusal("usage", message, "Leave that out, or make a Cortex plugin.");
   }
   const author = typed(request.author);
-  if (format === "skill" && author !== undefined) {
+  if (!hasAuthor && author !== undefined) {
     throw new Refusal("usage", "A skill has no field for its author.", "Leave the author out.");
   }
   const name = request.name.trim();

@@ -2,13 +2,11 @@
 import { join } from "node:path";
 import { parse, stringify as toToml } from "smol-toml";
 import { stringify as toYaml } from "yaml";
-import type { TEMPLATES } from "../../../shared/ipc.ts";
+import type { Template } from "../../../shared/templates.ts";
+import { CORTEX_PROFILE } from "../formats/profiles.ts";
 import { INSTALLATION_ROOT } from "../installation.ts";
-import { CORTEX_PROFILE } from "../snapshot/profile.ts";
 import { takeSnapshot } from "../snapshot/take.ts";
 import { folderTree } from "../sources/folder-tree.ts";
-
-export type Template = (typeof TEMPLATES)[number];
 
 export type Files = Record<string, string | Uint8Array>;
 

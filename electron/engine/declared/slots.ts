@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { Refusal, refuseProblems } from "../../../shared/failure.ts";
 import { expectedFailure } from "../files/system-error.ts";
+import { MODULE_FORMAT } from "../formats/table.ts";
 import { type Ledger, ledgerKey } from "../trust/ledger.ts";
 import { isInRoot, locationOf } from "../workspace/layout.ts";
 import type { Slot } from "../workspace/slots.ts";
@@ -9,7 +10,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { type DeclaredModule, declaredPlugins, isSwitchedOff } from "./declared.ts";
 import { SETTINGS_FOLDER, scopeOf } from "./settings-file.ts";
 
-const PLUGIN = { kind: "plugin", format: "codework" } as const;
+const PLUGIN = { kind: "plugin", format: MODULE_FORMAT } as const;
 
 /** Those that this workspace approves. A project is served the user's others by Personal. */
 export function ownModules(workspace: Workspace): DeclaredModule[] {

@@ -2,9 +2,8 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { idOfScript, isScript } from "../formats/codework/names.ts";
-import { packageJsonIn } from "../formats/codework/package-json.ts";
 import { pluginId } from "../formats/id.ts";
+import { idOfScript, isScript, packageJsonIn } from "../formats/node-package.ts";
 
 /**
  * What a string entry names, as far as listing needs to know. Whatever fetches it parses it in

@@ -5,7 +5,7 @@ import { type FSWatcher, watch } from "chokidar";
 import { exists } from "../files/exists.ts";
 import { isInside } from "../files/inside.ts";
 import { expectedFailure } from "../files/system-error.ts";
-import { PACKAGE_JSON } from "../formats/codework/names.ts";
+import { PACKAGE_JSON } from "../formats/node-package.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { homeFolder, SETTINGS_FOLDER, SETTINGS_NAMES, settingsFiles } from "./settings-file.ts";
 import { ownModules } from "./slots.ts";
@@ -38,8 +38,8 @@ async function pathsToWatch(workspace: Workspace): Promise<string[]> {
     ownModules(workspace).flatMap(({ spec }) => (spec.type === "local" ? [spec.identity] : [])),
   );
   for (const module of modules) {
-    const { gatherLocal } = await import("../formats/codework/gather-local.ts");
-    const gathered = await orNone(async () => (await gatherLocal(module)).paths);
+    const { pathsInPlace } = await import("../formats/in-place.ts");
+    const gathered = await orNone(() => pathsInPlace(module));
     // A folder that cannot be read may be far too large to watch.
     const isFolder = statSync(module, { throwIfNoEntry: false })?.isDirectory();
     paths.push(...gathered, isFolder ? join(module, PACKAGE_JSON) : module);

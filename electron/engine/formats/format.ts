@@ -1,10 +1,13 @@
 import type { ExtensionKind, FormatId, Omission, Placement } from "../../../shared/extension.ts";
+import type { CompiledProgram } from "../../../shared/program.ts";
 import type { PinnedDependency } from "../../../shared/review.ts";
 import type { Profile } from "../snapshot/profile.ts";
+import type { SnapshotFile } from "../snapshot/snapshot.ts";
 import { childPath, type SourceTree, type TreeEntry } from "../snapshot/tree.ts";
 import type { Source } from "../sources/source.ts";
 import type { Surroundings } from "../sources/surroundings.ts";
 import type { Reader } from "./reader.ts";
+import type { OpenFolder, SourceVerdict } from "./source-verdict.ts";
 
 /** A folder that may hold a package, before any snapshot is taken. */
 export interface PackageRoot {
@@ -62,12 +65,22 @@ export interface Format {
   perWorkspace?: number;
   /** False where the manifest fixes the id. */
   canRename: boolean;
+  /** True where its parts lie outside its folder, so that only the whole source can be shared. */
+  isPartOfSource?: boolean;
   /** The manifest, if this folder is a package of this format. */
   locate(root: PackageRoot, clues: Clues): TreeEntry | undefined;
   /** The file that stands in for a manifest, where none was located and the format needs none. */
   locateWithoutManifest?(root: PackageRoot, clues: Clues): TreeEntry | undefined;
   /** Adds what belongs in the snapshot from outside the folder. An installed copy has it already. */
   gather?(tree: SourceTree, from: Provenance): Promise<Gathering>;
+  /** Checks a source of several packages as a whole. Undefined where it is no such source. */
+  validateSource?(
+    source: Source,
+    sourceId: string | undefined,
+    open: OpenFolder,
+  ): Promise<SourceVerdict | undefined>;
+  /** From the manifest alone: the last build may be just what makes the package invalid. */
+  programToBuild?(manifest: SnapshotFile): Promise<CompiledProgram>;
   /** Readers are heavy, and most runs of `list` need none. */
   loadReader(): Promise<Reader>;
 }

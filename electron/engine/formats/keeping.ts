@@ -1,6 +1,6 @@
 import { foldName } from "../snapshot/portable-name.ts";
 import type { SourceTree, TreeEntry } from "../snapshot/tree.ts";
-import { foldersAbove } from "./vendor/paths.ts";
+import { foldersAbove } from "./paths.ts";
 
 /** The tree with only the given files and folders, and the folders that lead to them. */
 export function keeping(tree: SourceTree, paths: string[]): SourceTree {

@@ -1,7 +1,6 @@
 import type { ExtensionKind, Placement } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { childPath, type SourceTree, subtree, type TreeEntry } from "../snapshot/tree.ts";
-import { PACKAGE_JSON } from "./codework/names.ts";
 import { PLUGINS_FOLDER } from "./dalo/layout.ts";
 import type { Clues, Format, PackageRoot } from "./format.ts";
 import {
@@ -11,8 +10,9 @@ import {
   isDaloSource,
   UNSUPPORTED_MANIFESTS,
 } from "./manifests.ts";
+import { PACKAGE_JSON } from "./node-package.ts";
 import { packageRoot } from "./package-root.ts";
-import { FORMATS, formatById } from "./table.ts";
+import { FORMATS, formatById, MODULE_FORMAT } from "./table.ts";
 
 export interface Located {
   format: Format;
@@ -66,7 +66,7 @@ export async function locatePackage(
 /** A module that its placement names is read as one, whatever lies beside it. */
 export function locatePlaced(root: PackageRoot, placement?: Placement): Located | undefined {
   const manifest = placement?.module === undefined ? undefined : root.find(placement.module);
-  return manifest && { format: formatById("codework"), manifest };
+  return manifest && { format: formatById(MODULE_FORMAT), manifest };
 }
 
 /** The folder of one plugin of a dalo source, for an archive, whose folders no path can name. */

@@ -1,5 +1,5 @@
 import type { Extension, Placement } from "../../../shared/extension.ts";
-import type { Snapshot } from "../snapshot/snapshot.ts";
+import type { Snapshot, SnapshotFile } from "../snapshot/snapshot.ts";
 
 export interface ReadContext {
   /** A path of the snapshot, in the letter case that the package uses. */
@@ -27,3 +27,11 @@ export type Reading = Omit<Extension, "otherManifests">;
  * every problem. A bad signature is not thrown but reported in `signature`, so that it can be shown.
  */
 export type Reader = (snapshot: Snapshot, context: ReadContext) => Reading;
+
+export function manifestFile(snapshot: Snapshot, manifestPath: string): SnapshotFile {
+  const file = snapshot.files.get(manifestPath);
+  if (file === undefined) {
+    throw new Error(`The snapshot has no ${manifestPath}.`);
+  }
+  return file;
+}

@@ -1,11 +1,5 @@
-import type { FormatId } from "../../../shared/extension.ts";
-import {
-  CODEWORK_PROFILE,
-  CORTEX_PROFILE,
-  DALO_PROFILE,
-  DEFAULT_PROFILE,
-  STRICT_PROFILE,
-} from "../snapshot/profile.ts";
+import type { ExtensionKind, FormatId } from "../../../shared/extension.ts";
+import { DEFAULT_PROFILE, STRICT_PROFILE } from "../snapshot/profile.ts";
 import { locateCodeWork, locateModule } from "./codework/locate.ts";
 import type { Format } from "./format.ts";
 import {
@@ -17,6 +11,7 @@ import {
   locateDalo,
   locateWithoutManifest,
 } from "./manifests.ts";
+import { CODEWORK_PROFILE, CORTEX_PROFILE, DALO_PROFILE } from "./profiles.ts";
 
 /** In order of precedence: the first format to locate a manifest reads the folder. */
 const TABLE: Record<FormatId, Omit<Format, "id">> = {
@@ -69,6 +64,7 @@ const TABLE: Record<FormatId, Omit<Format, "id">> = {
     ownFolder: ".cortex/plugins",
     canRename: false,
     locate: locateCortex,
+    programToBuild: async (manifest) => (await import("./cortex/read.ts")).programIn(manifest),
     loadReader: async () => (await import("./cortex/read.ts")).readCortex,
   },
   dalo: {
@@ -76,7 +72,10 @@ const TABLE: Record<FormatId, Omit<Format, "id">> = {
     label: "dalo plugin",
     profile: DALO_PROFILE,
     canRename: false,
+    isPartOfSource: true,
     locate: locateDalo,
+    validateSource: async (source, id, open) =>
+      (await import("./dalo/validate-source.ts")).validateDaloSource(source, id, open),
     gather: async (tree, from) => (await import("./dalo/gather.ts")).gatherDalo(tree, from),
     loadReader: async () => (await import("./dalo/read.ts")).readDalo,
   },
@@ -97,3 +96,12 @@ export function formatById(id: FormatId): Format {
 }
 
 export const FORMATS: Format[] = (Object.keys(TABLE) as FormatId[]).map(formatById);
+
+/** The format of the modules that settings declare. */
+export const MODULE_FORMAT: FormatId = "codework";
+
+/** What a folder counts as until it has been read. */
+export const USUAL_FORMAT: Record<ExtensionKind, FormatId> = {
+  skill: "skill",
+  plugin: "codeagent",
+};

@@ -2,7 +2,7 @@ import type { McpTransport } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { PlainSecret, Unreadable } from "../../../shared/inventory.ts";
 import { expectedFailure } from "../files/system-error.ts";
-import { hostOf } from "../formats/vendor/transport.ts";
+import { hostOf } from "../formats/mcp-transport.ts";
 import { sha256 } from "../snapshot/hash.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { cannotAdopt, readDefinition } from "./definition.ts";

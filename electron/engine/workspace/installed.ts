@@ -62,7 +62,7 @@ export async function captureInstalled(
     throw refusal.about({ extension: refKey(slot) });
   }
   if (slot.inPlace) {
-    return (await import("../declared/in-place.ts")).captureInPlace(folderOf(workspace, slot));
+    return (await import("../formats/in-place.ts")).captureInPlace(folderOf(workspace, slot));
   }
   const { kind, placement } = slot;
   return capturePackage(folderTree(folderOf(workspace, slot)), { kind, placement, strict });

@@ -1,12 +1,13 @@
 import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import type { ExtensionKind, FormatId, Placement } from "../../../shared/extension.ts";
+import type { FormatId, Placement } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { DeclaredModule } from "../declared/declared.ts";
 import { withDeclared } from "../declared/slots.ts";
 import { expectedFailure, ifPresent } from "../files/system-error.ts";
 import { locateByClues } from "../formats/locate.ts";
 import { packageRoot } from "../formats/package-root.ts";
+import { USUAL_FORMAT } from "../formats/table.ts";
 import { whyNotPortable } from "../snapshot/portable-name.ts";
 import { DEFAULT_PROFILE } from "../snapshot/profile.ts";
 import { compareText } from "../snapshot/snapshot.ts";
@@ -35,8 +36,6 @@ export interface Slot extends Place {
   /** The location of a folder of the same id in another root, which is therefore not read. */
   shadows?: string;
 }
-
-const USUAL_FORMAT: Record<ExtensionKind, FormatId> = { skill: "skill", plugin: "codeagent" };
 
 function refusalOf(entry: Dirent, location: string): Refusal | undefined {
   if (entry.isSymbolicLink()) {

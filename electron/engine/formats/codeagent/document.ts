@@ -1,7 +1,6 @@
 import { refuseProblems } from "../../../../shared/failure.ts";
 import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
 import { KIB, STRICT_PROFILE } from "../../snapshot/profile.ts";
-import type { Snapshot, SnapshotFile } from "../../snapshot/snapshot.ts";
 import { requireText } from "../../snapshot/text.ts";
 import { type JsonDocument, parseJson } from "../json.ts";
 import { refuseForeign } from "./foreign.ts";
@@ -10,14 +9,6 @@ import { refuseForeign } from "./foreign.ts";
 export interface ManifestDocument extends JsonDocument {
   file: string;
   value: JsonObject;
-}
-
-export function manifestFile(snapshot: Snapshot, manifestPath: string): SnapshotFile {
-  const file = snapshot.files.get(manifestPath);
-  if (file === undefined) {
-    throw new Error(`The snapshot has no ${manifestPath}.`);
-  }
-  return file;
 }
 
 /** `subject` names what was measured, such as "The manifest". */

@@ -1,4 +1,5 @@
-import { posix, win32 } from "node:path";
+import { win32 } from "node:path";
+import { isAbsolute } from "../paths.ts";
 
 /**
  * - `wrapper` starts another program that its arguments name.
@@ -32,19 +33,7 @@ export function roleOf(word: string): Role | undefined {
   return ROLES.get(programName(word));
 }
 
-/** On any system, since a manifest is checked on one and run on another. */
-export function isAbsolute(path: string): boolean {
-  return win32.isAbsolute(path);
-}
-
 /** A command with no folder in it is looked up on the PATH instead. */
 export function isRelativeCommand(command: string): boolean {
   return /[/\\:]/.test(command) && !isAbsolute(command);
-}
-
-/** The path as a snapshot spells it. Undefined when it leads out of the package. */
-export function packagePath(path: string): string | undefined {
-  const normal = posix.normalize(path.replaceAll("\\", "/")).normalize("NFC");
-  const leaves = isAbsolute(path) || normal.includes(":") || normal.split("/")[0] === "..";
-  return leaves ? undefined : normal.replace(/\/$/, "");
 }

@@ -5,13 +5,14 @@ import { canonicalHash } from "../../snapshot/hash.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
 import { type Fault, toProblems } from "../fault.ts";
 import { quoteName } from "../json.ts";
+import { packagePath } from "../paths.ts";
 import type { ReadContext, Reader, Reading } from "../reader.ts";
+import { manifestFile } from "../reader.ts";
 import { checkManifest } from "./check.ts";
 import { contributionsOf, serverOf } from "./contributions.ts";
-import { manifestFile, parseManifest } from "./document.ts";
+import { parseManifest } from "./document.ts";
 import type { ManifestServer, PluginManifest } from "./manifest.ts";
 import { describePermission, PERMISSION_IDS } from "./permissions.ts";
-import { packagePath } from "./programs.ts";
 import { scriptsOf, sealCaveat } from "./server-code.ts";
 import { warningsOf } from "./warnings.ts";
 

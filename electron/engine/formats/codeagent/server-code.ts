@@ -1,7 +1,8 @@
 import type { Snapshot } from "../../snapshot/snapshot.ts";
 import type { JsonPath } from "../json.ts";
+import { packagePath } from "../paths.ts";
 import type { ManifestServer } from "./manifest.ts";
-import { isRelativeCommand, packagePath, programName, roleOf } from "./programs.ts";
+import { isRelativeCommand, programName, roleOf } from "./programs.ts";
 
 export interface Script {
   /** Within the server's entry. */

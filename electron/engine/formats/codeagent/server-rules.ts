@@ -1,8 +1,9 @@
 import { isPlugsealVariable, steersLoader } from "../environment.ts";
 import { type Entry, entriesOf, type Fault, faultAt, wordsOf } from "../fault.ts";
 import { quoteName } from "../json.ts";
+import { isAbsolute, packagePath } from "../paths.ts";
 import { duplicateFaults } from "./contribution-rules.ts";
-import { isAbsolute, isRelativeCommand, packagePath, programName, roleOf } from "./programs.ts";
+import { isRelativeCommand, programName, roleOf } from "./programs.ts";
 
 const SHELL_SYNTAX = /[$`|&;<>"*?\p{Cc}]|%\w+%|^[~']/u;
 const ASSIGNMENT = /^\w+=/;

@@ -8,8 +8,10 @@ import type { Snapshot } from "../../snapshot/snapshot.ts";
 import { sign, toBase64 } from "../../trust/ed25519.ts";
 import { loadKey, type SigningKey } from "../../trust/signing-key.ts";
 import { parseJson } from "../json.ts";
+import { refusePackagedKeys } from "../packaged-keys.ts";
+import { manifestFile } from "../reader.ts";
 import { checkManifest } from "./check.ts";
-import { manifestFile, parseManifest, refuseOversize } from "./document.ts";
+import { parseManifest, refuseOversize } from "./document.ts";
 import type { PluginManifest } from "./manifest.ts";
 import { pluginSignaturePayload } from "./payload.ts";
 import { setField } from "./set-field.ts";
@@ -33,10 +35,6 @@ export interface SignedPlugin {
   files: number;
 }
 
-// Key material must follow, on a real or an escaped line, so that code may mention the header.
-const PEM_PRIVATE_KEY =
-  /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY-----(?:\s|\\[rn]){0,80}(?:[A-Za-z0-9+/]{32}|Proc-Type)/;
-
 function refuseKeyInside(folder: string, key: SigningKey): void {
   if (isInside(realpathSync.native(folder), key.path)) {
     throw new Refusal(
@@ -44,19 +42,6 @@ function refuseKeyInside(folder: string, key: SigningKey): void {
       `The signing key ${key.path} is inside the plugin, so it would be published.`,
       "Move it out of the folder. If the folder was ever shared, make a new key: plugseal keygen",
     );
-  }
-}
-
-export function refusePackagedKeys(snapshot: Snapshot): void {
-  const problems = [...snapshot.files.values()]
-    .filter(({ bytes }) => PEM_PRIVATE_KEY.test(Buffer.from(bytes).toString("latin1")))
-    .map(({ path }) => ({
-      file: path,
-      message: "The file holds a private key, which would be published with the plugin.",
-      fix: "Move it out of the folder. If the folder was ever shared, replace the key.",
-    }));
-  if (problems.length > 0) {
-    throw refuseProblems("key-in-package", problems);
   }
 }
 

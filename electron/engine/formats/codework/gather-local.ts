@@ -4,15 +4,15 @@ import { Refusal } from "../../../../shared/failure.ts";
 import { isInside } from "../../files/inside.ts";
 import { errnoOf } from "../../files/system-error.ts";
 import { tooLarge, tooManyFiles } from "../../snapshot/limits.ts";
-import { CODEWORK_PROFILE } from "../../snapshot/profile.ts";
 import { textOf } from "../../snapshot/text.ts";
 import type { SourceTree } from "../../snapshot/tree.ts";
 import { fileTree } from "../../sources/folder-tree.ts";
 import { openLocal } from "../../sources/local.ts";
+import { isScript, PACKAGE_JSON } from "../node-package.ts";
+import { CODEWORK_PROFILE } from "../profiles.ts";
 import { followImports, type ImportGraph, loadLexer } from "./imports.ts";
 import { installedPackages, type Need } from "./installed-packages.ts";
 import { type Mount, mountedTree } from "./mounted-tree.ts";
-import { isScript, PACKAGE_JSON } from "./names.ts";
 import { type Files, packageJsonAt, resolveEntry } from "./resolve.ts";
 
 export interface Gathered {

@@ -1,12 +1,13 @@
 import { statSync } from "node:fs";
-import { CODEWORK_PROFILE } from "../../snapshot/profile.ts";
 import type { SourceTree } from "../../snapshot/tree.ts";
 import { type ListedEntry, listedTree } from "../../sources/listed-tree.ts";
 import type { Dependencies } from "../../sources/source.ts";
 import type { Gathering, Provenance } from "../format.ts";
+import { PACKAGE_JSON } from "../node-package.ts";
+import { CODEWORK_PROFILE } from "../profiles.ts";
 import { gatherLocal } from "./gather-local.ts";
 import { mountedTree } from "./mounted-tree.ts";
-import { DEPENDENCIES, PACKAGE_JSON, SDK } from "./names.ts";
+import { DEPENDENCIES, SDK } from "./names.ts";
 
 const FROM_THE_HOST = ["effect", SDK, "@codeworksh/aikit", "@codeworksh/harness"];
 

@@ -2,7 +2,7 @@ import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import { parse } from "es-module-lexer";
 import { hostImport } from "../../../../shared/modules.ts";
-import { isScript } from "./names.ts";
+import { isScript } from "../node-package.ts";
 import { aliasTarget, type Files, packageJsonAt, resolveFile } from "./resolve.ts";
 
 export { init as loadLexer } from "es-module-lexer";

@@ -2,9 +2,9 @@ import { realpathSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { hostImport } from "../../../../shared/modules.ts";
 import { tooDeep } from "../../snapshot/limits.ts";
-import { CODEWORK_PROFILE } from "../../snapshot/profile.ts";
+import { packageJsonIn } from "../node-package.ts";
+import { CODEWORK_PROFILE } from "../profiles.ts";
 import { DEPENDENCIES } from "./names.ts";
-import { packageJsonIn } from "./package-json.ts";
 
 /** A package that some code asks for by name. */
 export interface Need {

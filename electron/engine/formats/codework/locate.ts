@@ -1,8 +1,8 @@
 import type { TreeEntry } from "../../snapshot/tree.ts";
 import type { Clues, PackageRoot } from "../format.ts";
 import { hasAnyManifest } from "../manifests.ts";
-import { isScript, PACKAGE_JSON, SCRIPT_ENDINGS, SDK } from "./names.ts";
-import { parsePackageJson } from "./package-json.ts";
+import { isScript, PACKAGE_JSON, parsePackageJson, SCRIPT_ENDINGS } from "../node-package.ts";
+import { SDK } from "./names.ts";
 
 /** Most packages are no plugins. One that is depends on the SDK, or says so in a keyword. */
 export function locateCodeWork(root: PackageRoot, clues: Clues): TreeEntry | undefined {

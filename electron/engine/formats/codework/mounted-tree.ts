@@ -1,8 +1,8 @@
 import { tooManyEntries } from "../../snapshot/limits.ts";
-import { CODEWORK_PROFILE } from "../../snapshot/profile.ts";
 import { leftOutByName } from "../../snapshot/take.ts";
 import { childPath, type SourceTree, type TreeEntry } from "../../snapshot/tree.ts";
 import { listedTree } from "../../sources/listed-tree.ts";
+import { CODEWORK_PROFILE } from "../profiles.ts";
 
 export interface Mount {
   /** The folder at which the tree appears, the root being `""`. */

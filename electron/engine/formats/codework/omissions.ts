@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import type { Omission } from "../../../../shared/extension.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
+import type { PackageJson } from "../node-package.ts";
+import { PACKAGE_JSON } from "../node-package.ts";
 import type { Import, ImportGraph } from "./imports.ts";
-import { DEPENDENCIES, PACKAGE_JSON } from "./names.ts";
-import type { PackageJson } from "./package-json.ts";
+import { DEPENDENCIES } from "./names.ts";
 import type { Files } from "./resolve.ts";
 
 const LIFECYCLE_SCRIPTS = ["preinstall", "install", "postinstall", "prepare"];

@@ -10,9 +10,9 @@ import type { ModuleProgram } from "../../../../shared/program.ts";
 import { count } from "../../../../shared/wording.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
 import { pluginId } from "../id.ts";
+import { idOfScript, isScript, PACKAGE_JSON } from "../node-package.ts";
 import type { ReadContext, Reader, Reading } from "../reader.ts";
 import { followImports, loadLexer } from "./imports.ts";
-import { idOfScript, isScript, PACKAGE_JSON } from "./names.ts";
 import { omissionsOf } from "./omissions.ts";
 import { type Files, filesOf, packageJsonAt, resolveEntry } from "./resolve.ts";
 

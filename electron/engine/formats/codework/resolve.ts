@@ -3,8 +3,12 @@ import { exports as exportsOf, imports as importsOf, type Package } from "resolv
 import { type Refusal, refuseProblems } from "../../../../shared/failure.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
 import { textOf } from "../../snapshot/text.ts";
-import { PACKAGE_JSON, SCRIPT_ENDINGS } from "./names.ts";
-import { type PackageJson, parsePackageJson } from "./package-json.ts";
+import {
+  PACKAGE_JSON,
+  type PackageJson,
+  parsePackageJson,
+  SCRIPT_ENDINGS,
+} from "../node-package.ts";
 
 /** A snapshot or the disk, by `/`-separated path. */
 export interface Files {

@@ -1,6 +1,6 @@
 import type { MetadataEntry, Omission, Requirement } from "../../../../shared/extension.ts";
 import { refuseProblems } from "../../../../shared/failure.ts";
-import type { ProgramHook } from "../../../../shared/program.ts";
+import type { CompiledProgram, ProgramHook } from "../../../../shared/program.ts";
 import type { Snapshot, SnapshotFile } from "../../snapshot/snapshot.ts";
 import { toProblems } from "../fault.ts";
 import { quoteName } from "../json.ts";
@@ -76,3 +76,7 @@ export const readCortex: Reader = (snapshot: Snapshot, context: ReadContext): Re
     warnings: unbuilt === undefined ? warnings : [unbuilt, ...warnings],
   };
 };
+
+export function programIn(manifest: SnapshotFile): CompiledProgram {
+  return programOf(checkManifest(manifest).manifest);
+}

@@ -3,12 +3,12 @@ import type { AgentContribution, BuiltInTool, Omission } from "../../../../share
 import { refuseProblems } from "../../../../shared/failure.ts";
 import type { JsonObject } from "../../../../shared/json-object.ts";
 import { manifestTooLarge } from "../../snapshot/limits.ts";
-import { DALO_AGENT_PROFILE } from "../../snapshot/profile.ts";
 import type { SnapshotFile } from "../../snapshot/snapshot.ts";
 import { requireText } from "../../snapshot/text.ts";
 import { type Fault, toProblems } from "../fault.ts";
 import { readMarkdown } from "../frontmatter.ts";
 import { type JsonPath, quoteName } from "../json.ts";
+import { DALO_AGENT_PROFILE } from "../profiles.ts";
 import { shapeFault } from "../toml-shape.ts";
 import type { AgentCapability, AgentFrontmatter } from "./agent-schema.ts";
 import validate from "./agent-schema.ts?validator";

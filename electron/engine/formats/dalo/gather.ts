@@ -1,11 +1,11 @@
 import type { Omission, Placement } from "../../../../shared/extension.ts";
-import { DALO_AGENT_PROFILE, DALO_PLUGIN_PROFILE } from "../../snapshot/profile.ts";
 import { checkListing } from "../../snapshot/take.ts";
 import { type SourceTree, subtree, type TreeEntry, within } from "../../snapshot/tree.ts";
 import type { Fault } from "../fault.ts";
 import type { Gathering, Provenance } from "../format.ts";
 import { keeping } from "../keeping.ts";
 import { packageRoot } from "../package-root.ts";
+import { DALO_AGENT_PROFILE, DALO_PLUGIN_PROFILE } from "../profiles.ts";
 import { checkManifest } from "./check.ts";
 import { refuseFaults } from "./document.ts";
 import { DALO_MANIFEST, needsFolder, PLUGINS_FOLDER, SOURCE_MANIFEST } from "./layout.ts";

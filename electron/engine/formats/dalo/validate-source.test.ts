@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { daloSource } from "../../../testing/dalo.ts";
 import { refusal, skillFolder } from "../../../testing/workspace.ts";
 import { openLocal } from "../../sources/local.ts";
-import { validateSource } from "./validate-source.ts";
+import { validateSource } from "../validate-source.ts";
 
 const validate = (folder: string, id?: string) => validateSource(openLocal(folder), id);
 

@@ -1,16 +1,14 @@
 import { posix } from "node:path";
-import type { Extension } from "../../../../shared/extension.ts";
 import { type Problem, Refusal } from "../../../../shared/failure.ts";
 import { expectedFailure } from "../../files/system-error.ts";
 import { byPath } from "../../snapshot/snapshot.ts";
 import type { TreeEntry } from "../../snapshot/tree.ts";
 import type { Source } from "../../sources/source.ts";
-import { surroundingsOf } from "../../sources/surroundings.ts";
 import { toProblems } from "../fault.ts";
 import type { PackageRoot } from "../format.ts";
 import { hasSupportedManifest } from "../manifests.ts";
-import { openFromSource, type SourceOptions } from "../package.ts";
 import { packageRoot } from "../package-root.ts";
+import type { Findings, OpenFolder, PackageVerdict, SourceVerdict } from "../source-verdict.ts";
 import { daloManifestsIn, PLUGINS_FOLDER, SOURCE_MANIFEST } from "./layout.ts";
 import { cycleProblem, type Link, PluginIndex, unresolvedRequirements } from "./links.ts";
 import { assertSourceId, DaloSource } from "./source.ts";
@@ -18,24 +16,6 @@ import { type CheckedSource, parseSelected } from "./source-manifest.ts";
 
 /** What dalo calls a source that it validates, where nothing names it. */
 const UNNAMED = "validation";
-
-interface Findings {
-  problems: Problem[];
-  warnings: Problem[];
-}
-
-export interface PackageVerdict extends Findings {
-  path: string;
-  /** These two are absent where it could not be read. */
-  extension?: Extension;
-  digest?: string;
-}
-
-/** Its own problems and warnings are those of dalo.toml. */
-export interface SourceVerdict extends Findings {
-  sourceId: string;
-  packages: PackageVerdict[];
-}
 
 function sorted(links: Link[]): Findings {
   return {
@@ -60,14 +40,15 @@ function fromSourceRoot(root: PackageRoot, folder: string, problem: Problem): Pr
 async function readPackage(
   source: Source,
   { path, type }: Pick<TreeEntry, "path" | "type">,
-  options: SourceOptions,
+  sourceId: string,
+  open: OpenFolder,
 ): Promise<PackageVerdict> {
   if (type === "link") {
     const problem = { file: path, message: "It is a symbolic link.", fix: "Move the folder here." };
     return { path, problems: [problem], warnings: [] };
   }
   try {
-    const { extension, snapshot } = await openFromSource(source, path, options);
+    const { extension, snapshot } = await open(path, sourceId);
     return { path, extension, digest: snapshot.digest, problems: [], warnings: extension.warnings };
   } catch (error) {
     const { message, hint, code, problems } = expectedFailure(error);
@@ -119,9 +100,10 @@ function noPlugins(name: string): Refusal {
  * Reads every plugin of a source as an import would, and then what they say of each other.
  * Undefined for what is no source, or is also a package while no id asks for the source.
  */
-export async function validateSource(
+export async function validateDaloSource(
   source: Source,
   givenId: string | undefined,
+  open: OpenFolder,
 ): Promise<SourceVerdict | undefined> {
   assertSourceId(givenId);
   const root = packageRoot(source.tree);
@@ -131,10 +113,9 @@ export async function validateSource(
   }
   const declared = await DaloSource.of(source.tree).manifest();
   const sourceId = givenId ?? declared?.manifest.source?.id ?? UNNAMED;
-  const options = { sourceId, surroundings: surroundingsOf(source) };
   const read: PackageVerdict[] = [];
   for (const folder of pluginFolders(root)) {
-    read.push(await readPackage(source, folder, options));
+    read.push(await readPackage(source, folder, sourceId, open));
   }
   if (read.length === 0) {
     throw noPlugins(source.tree.name);

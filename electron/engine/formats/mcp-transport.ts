@@ -1,7 +1,7 @@
-import type { McpTransport } from "../../../../shared/extension.ts";
-import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
-import { quoteName } from "../json.ts";
-import { Unusable } from "./plugin.ts";
+import type { McpTransport } from "../../../shared/extension.ts";
+import { isObject, type JsonObject } from "../../../shared/json-object.ts";
+import { quoteName } from "./json.ts";
+import { Unusable } from "./unusable.ts";
 
 const TYPES = new Map<string, McpTransport["type"]>([
   ["stdio", "stdio"],

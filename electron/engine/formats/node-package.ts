@@ -1,9 +1,24 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { errnoOf } from "../../files/system-error.ts";
-import { MIB } from "../../snapshot/profile.ts";
-import { textOf } from "../../snapshot/text.ts";
-import { PACKAGE_JSON } from "./names.ts";
+import { errnoOf } from "../files/system-error.ts";
+import { MIB } from "../snapshot/profile.ts";
+import { textOf } from "../snapshot/text.ts";
+import { pluginId } from "./id.ts";
+
+export const PACKAGE_JSON = "package.json";
+
+/** In the order in which a path without one is tried. */
+export const SCRIPT_ENDINGS: string[] = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"];
+
+export function isScript(path: string): boolean {
+  return SCRIPT_ENDINGS.some((ending) => path.endsWith(ending));
+}
+
+/** An index file is known by its folder. */
+export function idOfScript(fileName: string, folderName: string): string {
+  const stem = fileName.replace(/\.[^.]+$/, "");
+  return pluginId(stem === "index" ? folderName : stem);
+}
 
 /** The fields that Plugseal reads. One of the wrong type counts as absent. */
 export interface PackageJson {
