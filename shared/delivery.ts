@@ -27,8 +27,7 @@ export interface AgentStatus extends LinkOptions {
   notes: string[];
 }
 
-export type DeliveryKind =
-  "skill" | "command" | "agent" | "instructions" | "package" | "gateway" | "hook";
+type DeliveryKind = "skill" | "command" | "agent" | "instructions" | "package" | "gateway" | "hook";
 
 /**
  * - `packaged`: a file of the agent's own package.
@@ -36,7 +35,7 @@ export type DeliveryKind =
  * - `gateway`: only served.
  * - `fallback`: a skill stands in for it.
  */
-export type MappingOutcome = "packaged" | "separate" | "gateway" | "fallback" | "omitted";
+type MappingOutcome = "packaged" | "separate" | "gateway" | "fallback" | "omitted";
 
 /** What a member, tool or hook becomes in one agent, once it is approved. */
 export interface Mapping {

@@ -163,7 +163,7 @@ export type Contribution =
   | LocalTool
   | ToolHook;
 
-export type BoundaryKind = "mcp" | "tool" | "hook" | "member" | "native-code" | "active-content";
+type BoundaryKind = "mcp" | "tool" | "hook" | "member" | "native-code" | "active-content";
 
 /** One thing that is approved on its own. */
 export interface BoundaryDeclaration {

@@ -1,6 +1,6 @@
 export type InputType = "string" | "path" | "integer" | "boolean";
 
-export interface ToolInput {
+interface ToolInput {
   name: string;
   type: InputType;
   required: boolean;

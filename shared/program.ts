@@ -12,7 +12,7 @@ export interface SandboxedProgram {
 }
 
 /** A JavaScript module. It runs with the user's rights, behind the `native-code` boundary. */
-export interface NativeProgram {
+interface NativeProgram {
   type: "node";
   entry: string;
   timeoutMs: number;

@@ -20,7 +20,7 @@ const CLI_TIMEOUT_MS = 40_000;
 
 export type Files = Record<string, string | Uint8Array>;
 
-export interface CliResult {
+interface CliResult {
   code: number | null;
   stdout: string;
   stderr: string;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { INSTALLATION_ROOT } from "../engine/installation.ts";
 
 /** Stands in for `npm install`: every project below `parent` finds this repository's compilers. */
-export function lendCompilers(parent: string): void {
+function lendCompilers(parent: string): void {
   const link = join(parent, "node_modules");
   if (!existsSync(link)) {
     symlinkSync(join(INSTALLATION_ROOT, "node_modules"), link, "junction");

@@ -8,7 +8,7 @@ import { Header } from "tar/header";
 type Files = Record<string, string | Uint8Array>;
 type Manifest = { name: string; version: string } & Record<string, unknown>;
 
-export interface Published {
+interface Published {
   /** Assign to these to have the registry lie. */
   tarball: Buffer;
   dist: { tarball: string; integrity?: string; shasum?: string };

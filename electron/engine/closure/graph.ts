@@ -30,7 +30,7 @@ export function requirementsOf({ summary }: Known): Requirement[] {
   return summary.bundle?.requires ?? [];
 }
 
-export function isRoot({ record, summary }: Known): boolean {
+function isRoot({ record, summary }: Known): boolean {
   return record?.selected === true || summary.placement?.selected !== undefined;
 }
 

@@ -33,7 +33,7 @@ export interface WeighedFile extends RulesFile {
   approved: boolean;
 }
 
-export interface EffectiveRule extends ScopedRule {
+interface EffectiveRule extends ScopedRule {
   active: boolean;
 }
 

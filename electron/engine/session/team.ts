@@ -5,7 +5,7 @@ import type { LockInstall, LockReport, ReviewedSet, Reviewer } from "../../../sh
 import { refKey } from "../../../shared/workspace.ts";
 import type { OpenReview } from "../review/review.ts";
 import { signReview } from "../team/attest.ts";
-import { differenceOf, notInstalled } from "../team/compare.ts";
+import { lockDifferences } from "../team/compare.ts";
 import { installFromLockfile } from "../team/install.ts";
 import { writeLockfile } from "../team/lock.ts";
 import { readLockfile } from "../team/lockfile.ts";
@@ -46,12 +46,7 @@ export class Team {
       return null;
     }
     const rows = await listExtensions(this.#workspace, readLedger(this.#workspace));
-    const present = rows.filter(({ status }) => status !== "missing");
-    const differences = [
-      ...notInstalled(lockfile, present),
-      ...present.flatMap((row) => differenceOf(lockfile, row) ?? []),
-    ];
-    return { entries: lockfile.size, differences };
+    return { entries: lockfile.size, differences: lockDifferences(lockfile, rows) };
   }
 
   lock(): Promise<LockReport> {

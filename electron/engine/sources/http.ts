@@ -12,7 +12,7 @@ const LONGEST_WAIT_SECONDS = 5;
 const ERROR_BYTES = 64 * 1024;
 const CHECK_NETWORK = "Check your connection and proxy settings, or import a local folder.";
 
-export interface Request {
+interface Request {
   url: URL;
   headers: Record<string, string>;
   maxBytes: number;

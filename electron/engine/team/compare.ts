@@ -26,5 +26,5 @@ export function notInstalled(lockfile: Lockfile, installed: ExtensionRef[]): Loc
 export function lockDifferences(lockfile: Lockfile, rows: Installed[]): LockDifference[] {
   const present = rows.filter((row) => row.status !== "missing");
   const differing = present.flatMap((row) => differenceOf(lockfile, row) ?? []);
-  return [...differing, ...notInstalled(lockfile, present)];
+  return [...notInstalled(lockfile, present), ...differing];
 }

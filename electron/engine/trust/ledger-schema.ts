@@ -7,7 +7,7 @@ const Hash = Type.String({ pattern: "^[0-9a-f]{64}$" });
 
 const Options = Type.Record(Type.String(), Type.Unknown());
 
-export const Placement = Type.Object({
+const Placement = Type.Object({
   sourceId: Type.Optional(Type.String()),
   selected: Type.Optional(Type.Union([Type.Literal("required"), Type.Literal("recommended")])),
   module: Type.Optional(Type.String()),

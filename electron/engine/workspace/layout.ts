@@ -8,7 +8,7 @@ import type { Workspace } from "./workspace.ts";
 
 export const EXTENSIONS_FOLDER = ".codeagent";
 
-export const KIND_FOLDERS: Record<ExtensionKind, string> = {
+const KIND_FOLDERS: Record<ExtensionKind, string> = {
   skill: `${EXTENSIONS_FOLDER}/skills`,
   plugin: `${EXTENSIONS_FOLDER}/plugins`,
 };

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 
 /** A file's content, another kind of entry, or `null` to delete the path. */
-export type Change =
+type Change =
   string | Uint8Array | { executable: string } | { link: string } | { submodule: string } | null;
 
 export type Changes = Record<string, Change>;

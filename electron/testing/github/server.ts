@@ -7,7 +7,7 @@ import { join } from "node:path";
 import * as api from "./api.ts";
 import { type Changes, HostedRepository, type RepositoryOptions } from "./repository.ts";
 
-export interface LoggedRequest {
+interface LoggedRequest {
   host: "api" | "raw";
   /** After the base URL, with the query, as it was sent. */
   path: string;
@@ -18,7 +18,7 @@ export interface LoggedRequest {
 export type Outcome = api.Answer | "hang" | "reset";
 
 /** Set these at any time. */
-export interface Modes {
+interface Modes {
   /** API calls left. Each call takes one, and at 0 the API answers 403. */
   quota: number;
   /** When the quota comes back, in epoch seconds. */

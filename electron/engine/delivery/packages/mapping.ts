@@ -7,7 +7,7 @@ import { hookSupport } from "../../hooks/tool-hooks/support.ts";
 import { boundaryOf } from "../../trust/awaited.ts";
 
 /** The agents that have a package format which Plugseal writes. */
-export const PACKAGE_AGENTS = ["claude", "codex"] as const;
+const PACKAGE_AGENTS = ["claude", "codex"] as const;
 
 export type PackageAgent = (typeof PACKAGE_AGENTS)[number];
 

@@ -8,14 +8,14 @@ export type PermissionId =
 export type ContributionField =
   "instructions" | "tools" | "skills" | "commands" | "agents" | "ui" | "mcp";
 
-export interface ManifestTool {
+interface ManifestTool {
   name: string;
   description?: string;
   target: BuiltInTool;
   permissions?: PermissionId[];
 }
 
-export interface ManifestSkill {
+interface ManifestSkill {
   name: string;
   description?: string;
   instructions: string;
@@ -23,13 +23,13 @@ export interface ManifestSkill {
   permissions?: PermissionId[];
 }
 
-export interface ManifestCommand {
+interface ManifestCommand {
   name: string;
   description?: string;
   prompt: string;
 }
 
-export interface ManifestAgent {
+interface ManifestAgent {
   name: string;
   description?: string;
   instructions: string;
@@ -44,7 +44,7 @@ export type ManifestElement =
   | { type: "command"; label?: string; command: string }
   | { type: "agent"; label?: string; agent: string };
 
-export interface ManifestView {
+interface ManifestView {
   id: string;
   title: string;
   elements: ManifestElement[];

@@ -8,7 +8,7 @@ import type { GuestRequest } from "./guest.ts";
 
 export const MAX_LOG_LINE_LENGTH = 4096;
 
-export interface LoadRequest<Load> {
+interface LoadRequest<Load> {
   method: "load";
   load: Load;
 }
@@ -16,7 +16,7 @@ export interface LoadRequest<Load> {
 export type HostMessage<Load> = { id: number } & (LoadRequest<Load> | GuestRequest);
 
 /** While it works on a request, a guest may ask the host to do something. */
-export interface RelayRequest {
+interface RelayRequest {
   ticket: number;
   wish: unknown;
 }

@@ -10,7 +10,7 @@ export interface ProtectedName extends Protection {
 }
 
 export const OWN_STATE: Protection = { what: "Plugseal's own state or rules", readable: false };
-export const GIT: Protection = { what: "git's own folder", readable: false };
+const GIT: Protection = { what: "git's own folder", readable: false };
 const CONFIGURATION: Protection = { what: "an agent's configuration", readable: false };
 const INSTRUCTIONS: Protection = { what: "an agent's instructions", readable: true };
 const KEYS: Protection = { what: "a store of keys or passwords", readable: false };

@@ -18,7 +18,7 @@ export interface Import {
   signature: Signature;
 }
 
-export interface Export {
+interface Export {
   kind: number;
   index: number;
 }

@@ -13,7 +13,7 @@ const MAX_REDIRECTS = 3;
 const REDIRECTS = [301, 302, 307, 308];
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 
-export interface Call {
+interface Call {
   /** After the base URL, already encoded. */
   path: string;
   /** What is asked about, for messages. */

@@ -1,6 +1,7 @@
 import { type Static, Type } from "@sinclair/typebox";
 
-const Release = Type.Object({
+/** Only the chosen version is checked, since a packument's oldest ones can be anything. */
+export const schema = Type.Object({
   version: Type.String(),
   os: Type.Optional(Type.Unknown()),
   cpu: Type.Optional(Type.Unknown()),
@@ -11,7 +12,4 @@ const Release = Type.Object({
   }),
 });
 
-/** Only the chosen version is checked, since a packument's oldest ones can be anything. */
-export const schema = Release;
-
-export type Release = Static<typeof Release>;
+export type Release = Static<typeof schema>;
