@@ -59,11 +59,11 @@ const engine = {
   applyUpdate: (input: CallInput<"applyUpdate">) =>
     changing(() => session.current.updates.apply(input)),
 
-  review: (ref: ExtensionRef) => session.current.review(ref),
-  readFile: (input: CallInput<"readFile">) => session.current.readFile(input),
-  diffFile: (input: CallInput<"diffFile">) => session.current.diffFile(input),
+  review: (ref: ExtensionRef) => session.current.reviews.show(ref),
+  readFile: (input: CallInput<"readFile">) => session.current.reviews.readFile(input),
+  diffFile: (input: CallInput<"diffFile">) => session.current.reviews.diffFile(input),
   describeBoundaries: (input: CallInput<"describeBoundaries">) =>
-    session.current.describeBoundaries(input),
+    session.current.reviews.describeBoundaries(input),
 
   previewClosure: (ref: ExtensionRef) => session.current.closures.preview(ref),
   approveClosure: (input: CallInput<"approveClosure">) =>
@@ -74,7 +74,7 @@ const engine = {
   undecline: (ref: ExtensionRef) =>
     changing(() => session.current.closures.decide("undecline", ref)),
 
-  enable: (input: CallInput<"enable">) => changing(() => session.current.enable(input)),
+  enable: (input: CallInput<"enable">) => changing(() => session.current.reviews.enable(input)),
   disable: (ref: ExtensionRef) => changing(() => session.current.disable(ref)),
   revokeBoundary: (input: CallInput<"revokeBoundary">) =>
     changing(() => session.current.revokeBoundary(input)),

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
-import type { Candidate, Scan } from "../../../shared/discovery.ts";
+import type { Scan } from "../../../shared/discovery.ts";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { CallInput } from "../../../shared/ipc.ts";
 import type { Opened, Preview } from "../../../shared/ipc-results.ts";
 import type { Installed } from "../../../shared/workspace.ts";
-import { locatePackage, nothingLocated } from "../formats/locate.ts";
+import { locatePackage } from "../formats/locate.ts";
+import { openCandidate } from "../formats/open-candidate.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
 import { packageRoot } from "../formats/package-root.ts";
 import { scanSource } from "../formats/scan.ts";
@@ -14,7 +15,7 @@ import { Previews } from "../review/previews.ts";
 import { reviewPackage } from "../review/review.ts";
 import { openBundled } from "../sources/bundled.ts";
 import { openPath, openRemote } from "../sources/open.ts";
-import type { Access, Source } from "../sources/source.ts";
+import type { Source } from "../sources/source.ts";
 import { journalRefusals } from "../trust/journal.ts";
 import { readLedger } from "../trust/ledger.ts";
 import { importPackage, renamed } from "../workspace/import.ts";
@@ -26,31 +27,6 @@ type Read = () => Promise<Package>;
 
 interface OpenScan extends Scan {
   source: Source;
-}
-
-/** Opens what a marketplace entry points to in another repository. */
-async function openElsewhere(address: string, access: Access): Promise<Package> {
-  const source = await openRemote(address, access);
-  const root = packageRoot(source.tree);
-  const isPackage = (await locatePackage(root, "chosen")) !== undefined;
-  if (!isPackage && nothingLocated(root, address).code === "not-found") {
-    throw new Refusal(
-      "not-found",
-      `${address} has no plugin manifest, and Plugseal does not apply a marketplace entry's definition to another repository.`,
-      `Scan ${address} in Remote sources, and choose from what it holds.`,
-    );
-  }
-  return openFromSource(source, "");
-}
-
-function withNote(opened: Package, note: string | undefined): Package {
-  if (note === undefined) {
-    return opened;
-  }
-  const { extension } = opened;
-  const fix = "Check that the contributions include what you need.";
-  const warnings = [...extension.warnings, { file: extension.manifestPath, message: note, fix }];
-  return { ...opened, extension: { ...extension, warnings } };
 }
 
 /** The way into a workspace: scan, preview, import. */
@@ -96,9 +72,7 @@ export class Imports {
     if (open === undefined || candidate === undefined) {
       throw new Refusal("preview-expired", "This list is no longer open.", "Scan it again.");
     }
-    return this.#preview(async () =>
-      withNote(await this.#openCandidate(open.source, candidate), candidate.note),
-    );
+    return this.#preview(() => openCandidate(open.source, candidate, this.#network.begin()));
   }
 
   previewDeclared(ref: ExtensionRef): Promise<Preview> {
@@ -140,18 +114,6 @@ export class Imports {
     const scan = { token: randomUUID(), origin: source.originOf(""), candidates };
     this.#scans.set(source.remote ? "remote" : "local", { ...scan, source });
     return scan;
-  }
-
-  async #openCandidate(scanned: Source, candidate: Candidate): Promise<Package> {
-    const { path, entry, source, error } = candidate;
-    const access = this.#network.begin();
-    if (error !== undefined) {
-      throw Refusal.from(error);
-    }
-    if (source !== undefined) {
-      return openElsewhere(source, access);
-    }
-    return openFromSource(scanned, path === "." ? "" : path, { entry });
   }
 
   #preview(read: Read): Promise<Preview> {

@@ -60,7 +60,7 @@ test("a yes does not cover an edit made while the dialog was open", async () => 
   const { kind, id, digest } = await session.imports.importPreview(
     await preview(session, skillFolder("tidy")),
   );
-  const enabling = session.enable({ ref: { kind, id }, digest: digest!, boundaries: [] });
+  const enabling = session.reviews.enable({ ref: { kind, id }, digest: digest!, boundaries: [] });
   expect((await refusal(enabling)).code).toBe("digest-mismatch");
   expect(await statuses(session.workspace)).toEqual({ tidy: "disabled" });
 });

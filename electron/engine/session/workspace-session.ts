@@ -1,18 +1,15 @@
 import { type Clutter, isTidy, TRASH_DAYS } from "../../../shared/clutter.ts";
 import type { ExtensionRef } from "../../../shared/extension.ts";
-import { Refusal } from "../../../shared/failure.ts";
 import type { CallInput } from "../../../shared/ipc.ts";
-import type { Activity, BoundaryOutlook, WorkspaceState } from "../../../shared/ipc-results.ts";
+import type { Activity, WorkspaceState } from "../../../shared/ipc-results.ts";
 import type { SettingState } from "../../../shared/program.ts";
-import type { FileContent, FileDiff, Review } from "../../../shared/review.ts";
 import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
 import { recoverAtStart } from "../change/recover-at-start.ts";
 import { expectedFailure } from "../files/system-error.ts";
-import { type OpenReview, reviewedDiff, reviewedFile, reviewInstalled } from "../review/review.ts";
-import { journalRefusals, readJournal } from "../trust/journal.ts";
+import { readJournal } from "../trust/journal.ts";
 import { readLedger } from "../trust/ledger.ts";
 import { revokePublisher } from "../trust/publishers.ts";
-import { disableExtensions, enableExtensions, revokeBoundary } from "../workspace/activation.ts";
+import { disableExtensions, revokeBoundary } from "../workspace/activation.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { folderOf } from "../workspace/installed.ts";
 import { listExtensions } from "../workspace/list.ts";
@@ -23,13 +20,13 @@ import { describeTrashed, readTrash } from "../workspace/trash.ts";
 import { type Workspace, workspaceInfo } from "../workspace/workspace.ts";
 import { Adoptions } from "./adoptions.ts";
 import type { Agents } from "./agents.ts";
-import { askApproval } from "./ask-approval.ts";
 import { Closures } from "./closures.ts";
 import { Imports } from "./imports.ts";
 import type { Network } from "./network.ts";
 import type { Permissions } from "./permissions.ts";
 import { ProgramRuns } from "./program-runs.ts";
 import type { Confirm } from "./question.ts";
+import { type Previewed, Reviews } from "./reviews.ts";
 import { Servers, type ServersHost } from "./servers.ts";
 import type { Team } from "./team.ts";
 import { Updates } from "./updates.ts";
@@ -43,11 +40,11 @@ export class WorkspaceSession {
   readonly updates: Updates;
   readonly adoptions: Adoptions;
   readonly closures: Closures;
+  readonly reviews: Reviews;
   readonly servers: Servers;
   readonly runs: ProgramRuns;
   readonly #network: Network;
   readonly #confirm: Confirm;
-  #lastReview: OpenReview | undefined;
 
   constructor(workspace: Workspace, network: Network, host: ServersHost) {
     this.workspace = workspace;
@@ -55,6 +52,7 @@ export class WorkspaceSession {
     this.updates = new Updates(workspace, network, host.confirm);
     this.adoptions = new Adoptions(workspace, host.confirm);
     this.closures = new Closures(workspace, host.confirm);
+    this.reviews = new Reviews(workspace, host.confirm, () => this.#previewed());
     this.servers = new Servers(workspace, host);
     this.runs = new ProgramRuns(workspace, host.confirm);
     this.#network = network;
@@ -96,43 +94,8 @@ export class WorkspaceSession {
     return null;
   }
 
-  async review(ref: ExtensionRef): Promise<Review> {
-    const opened = await this.#openReview(ref);
-    this.#lastReview = opened;
-    return opened.review;
-  }
-
-  readFile({ digest, path }: CallInput<"readFile">): FileContent {
-    return reviewedFile(this.#shown(digest), path);
-  }
-
-  diffFile({ digest, path, against }: CallInput<"diffFile">): FileDiff {
-    return reviewedDiff(this.#shown(digest), path, against);
-  }
-
-  async describeBoundaries({
-    digest,
-  }: CallInput<"describeBoundaries">): Promise<BoundaryOutlook[]> {
-    const shown = this.#shown(digest);
-    return (await import("./outlook.ts")).outlooksOf(shown.current);
-  }
-
-  enable({ ref, digest, boundaries }: CallInput<"enable">): Promise<"enabled" | "cancelled"> {
-    return journalRefusals(this.workspace, "enable", async () => {
-      const shown = await this.#openReview(ref);
-      const action = boundaries.length > 0 && this.#isEnabled(ref, digest) ? "approve" : "enable";
-      const request = { action, digest, boundaries } as const;
-      const consent = await askApproval(this.workspace, shown, request, this.#confirm);
-      if (consent === undefined) {
-        return "cancelled";
-      }
-      await enableExtensions(this.workspace, [{ name: refKey(ref), ...consent }]);
-      return "enabled";
-    });
-  }
-
   async signReview(input: CallInput<"signReview">): Promise<string | null> {
-    return (await this.team()).sign(await this.#openReview(input.ref), input);
+    return (await this.team()).sign(await this.reviews.open(input.ref), input);
   }
 
   async disable(ref: ExtensionRef): Promise<null> {
@@ -200,30 +163,8 @@ export class WorkspaceSession {
     };
   }
 
-  #isEnabled(ref: ExtensionRef, digest: string): boolean {
-    const index = new SlotIndex(this.workspace, readLedger(this.workspace));
-    const { record } = index.require(refKey(ref));
-    return record?.enabled === true && record.approval?.digest === digest;
-  }
-
-  #openReview(ref: ExtensionRef): Promise<OpenReview> {
-    const ledger = readLedger(this.workspace);
-    const slot = new SlotIndex(this.workspace, ledger).require(refKey(ref));
-    return reviewInstalled(this.workspace, ledger, slot);
-  }
-
-  #shown(digest: string): OpenReview {
-    const open = [
-      this.updates.previews.pending,
-      this.#lastReview,
-      this.imports.previews.pending,
-      this.adoptions.previews.pending,
-      ...this.closures.shown(),
-    ];
-    const shown = open.find((each) => each?.review.digest === digest);
-    if (shown === undefined) {
-      throw new Refusal("preview-expired", "This review has been closed.", "Open it again.");
-    }
-    return shown;
+  #previewed(): Previewed {
+    const others = [this.imports.previews.pending, this.adoptions.previews.pending];
+    return { update: this.updates.previews.pending, others: [...others, ...this.closures.shown()] };
   }
 }
