@@ -83,3 +83,10 @@ export interface ReviewedSet {
   /** What is installed and not in the set. */
   excluded: (ExtensionRef & { reason: string })[];
 }
+
+export function untrustedPublishers({ extensions }: ReviewedSet): string[] {
+  const keys = extensions.flatMap(({ publisher }) =>
+    publisher === undefined || publisher.trusted ? [] : [publisher.fingerprint],
+  );
+  return [...new Set(keys)];
+}

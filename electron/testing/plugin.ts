@@ -3,7 +3,7 @@ import { Refusal } from "../../shared/failure.ts";
 import { readCodeAgent } from "../engine/formats/codeagent/read.ts";
 import type { ReadContext } from "../engine/formats/reader.ts";
 import { canonicalJson } from "../engine/snapshot/hash.ts";
-import { type Files, snapshotOf } from "./scratch.ts";
+import { type Files, packageFolder, snapshotOf } from "./scratch.ts";
 
 export const MINIMAL = {
   manifestVersion: 1,
@@ -122,4 +122,18 @@ export function signWithNode(manifest: object) {
     signed: { ...manifest, signature } as any,
     fingerprint: createHash("sha256").update(raw).digest("hex"),
   };
+}
+
+/** A plugin whose tool `files__get` reads a file. */
+export function filesPlugin(): string {
+  const permissions = ["workspace.read"];
+  const manifest = {
+    ...MINIMAL,
+    id: "files",
+    name: "Files",
+    permissions,
+    contributions: ["tools"],
+    tools: [{ name: "get", description: "Reads a file.", target: "read", permissions }],
+  };
+  return packageFolder("files", { "plugin.json": JSON.stringify(manifest) });
 }

@@ -1,4 +1,4 @@
-import type { ReviewedSet } from "../../../shared/team.ts";
+import { untrustedPublishers } from "../../../shared/team.ts";
 import { count } from "../../../shared/wording.ts";
 import { assertEnableable, reviewedSet, type SetConsent } from "../../engine/team/reviewed-set.ts";
 import { listReviewers, revokeReviewer, trustReviewer } from "../../engine/team/reviewers.ts";
@@ -13,11 +13,6 @@ import type { Report } from "../report.ts";
 interface SetOptions extends GlobalOptions {
   accept?: string[];
   trustPublisher?: string[];
-}
-
-function untrustedPublishers({ extensions }: ReviewedSet): string[] {
-  const keys = extensions.flatMap(({ publisher }) => publisher ?? []);
-  return [...new Set(keys.filter((key) => !key.trusted).map((key) => key.fingerprint))];
 }
 
 export async function list(options: GlobalOptions): Promise<Report> {

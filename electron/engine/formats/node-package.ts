@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { errnoOf } from "../files/system-error.ts";
+import { ifReachable } from "../files/system-error.ts";
 import { MIB } from "../snapshot/profile.ts";
 import { textOf } from "../snapshot/text.ts";
 import { pluginId } from "./id.ts";
@@ -75,14 +75,9 @@ export function parsePackageJson(text: string | undefined): PackageJson | undefi
 /** Undefined where a folder has none that can be read. Reading the package then says why. */
 export function packageJsonIn(folder: string): PackageJson | undefined {
   const path = join(folder, PACKAGE_JSON);
-  try {
+  return ifReachable(() => {
     const stats = lstatSync(path);
     const isReadable = stats.isFile() && stats.size <= MIB;
     return isReadable ? parsePackageJson(textOf(readFileSync(path))) : undefined;
-  } catch (error) {
-    if (errnoOf(error) === undefined) {
-      throw error;
-    }
-    return undefined;
-  }
+  });
 }

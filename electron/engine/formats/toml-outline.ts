@@ -112,3 +112,7 @@ export function outline(text: string): Statement[] {
   }
   return statements;
 }
+
+export function startsWith(path: string[], prefix: string[]): boolean {
+  return prefix.every((key, index) => path[index] === key);
+}

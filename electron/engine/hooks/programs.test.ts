@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { AgentId } from "../../../shared/delivery.ts";
 import { answeringWat, type CortexPackage, cortexFolder } from "../../testing/cortex.ts";
+import { filesPlugin } from "../../testing/plugin.ts";
 import { installProgram, startRuntime } from "../../testing/programs.ts";
-import { packageFolder, writeFiles } from "../../testing/scratch.ts";
+import { writeFiles } from "../../testing/scratch.ts";
 import { install, open, refusal, scratchWorkspace } from "../../testing/workspace.ts";
 import { agentForms } from "../delivery/forms/forms.ts";
 import { linkAgent } from "../delivery/sync.ts";
@@ -79,18 +80,7 @@ const whoRan = (workspace: Workspace) => takeDiary(workspace).map(([who]) => who
 /** A project whose tool `files__get` reads a file. */
 async function projectWithTool() {
   const project = scratchWorkspace();
-  const permissions = ["workspace.read"];
-  const manifest = {
-    manifestVersion: 1,
-    id: "files",
-    name: "Files",
-    version: "1.0.0",
-    description: "Reads.",
-    permissions,
-    contributions: ["tools"],
-    tools: [{ name: "get", description: "Reads a file.", target: "read", permissions }],
-  };
-  await install(project, packageFolder("files", { "plugin.json": JSON.stringify(manifest) }));
+  await install(project, filesPlugin());
   writeFiles(project.root, { "a.txt": "Alpha", "b.txt": "Beta", "private.txt": "Private" });
   const { runtime, log } = startRuntime(project);
   async function read(path: string, ask: Ask = async () => undefined) {

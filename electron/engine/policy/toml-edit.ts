@@ -4,6 +4,7 @@ import {
   outline,
   parseToml,
   type Statement,
+  startsWith,
   type Table,
   tomlString,
 } from "../formats/toml-outline.ts";
@@ -17,10 +18,6 @@ export interface TomlChange {
 
 function keyText(path: string[]): string {
   return path.map((key) => (/^[A-Za-z_]+$/.test(key) ? key : tomlString(key))).join(".");
-}
-
-function startsWith(path: string[], prefix: string[]): boolean {
-  return prefix.every((key, index) => path[index] === key);
 }
 
 function splice(text: string, start: number, end: number, insert: string): string {

@@ -2,6 +2,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { CallInput } from "../../../shared/ipc.ts";
 import type { LockfileState } from "../../../shared/ipc-results.ts";
 import type { LockInstall, LockReport, ReviewedSet, Reviewer } from "../../../shared/team.ts";
+import { untrustedPublishers } from "../../../shared/team.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { OpenReview } from "../review/review.ts";
 import { signReview } from "../team/attest.ts";
@@ -20,13 +21,6 @@ import { listExtensions } from "../workspace/list.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Network } from "./network.ts";
 import type { Confirm } from "./question.ts";
-
-function untrustedPublishers({ extensions }: ReviewedSet): string[] {
-  const keys = extensions.flatMap(({ publisher }) =>
-    publisher === undefined || publisher.trusted ? [] : [publisher.fingerprint],
-  );
-  return [...new Set(keys)];
-}
 
 /** The lockfile and signed reviews. Trusting, enabling and signing need the native dialog. */
 export class Team {

@@ -1,39 +1,28 @@
+// The cache only saves downloads, so a disk that fails it fails nothing else.
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stagingPath } from "../files/staging.ts";
-import { errnoOf } from "../files/system-error.ts";
+import { ifReachable } from "../files/system-error.ts";
 import { plugsealHome } from "../home.ts";
 
 function pathOf(key: string): string {
   return join(plugsealHome(), "cache", key);
 }
 
-/** The cache only saves downloads, so a disk that fails it fails nothing else. */
-function bestEffort<Value>(action: () => Value): Value | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (errnoOf(error) === undefined) {
-      throw error;
-    }
-    return undefined;
-  }
-}
-
 /** The caller checks what it gets against the hash that it asked by. */
 export function readCache(key: string): Buffer | undefined {
-  return bestEffort(() => readFileSync(pathOf(key)));
+  return ifReachable(() => readFileSync(pathOf(key)));
 }
 
 export function listCache(shelf: string): string[] {
-  return bestEffort(() => readdirSync(pathOf(shelf))) ?? [];
+  return ifReachable(() => readdirSync(pathOf(shelf))) ?? [];
 }
 
 /** Needs no lock or flush: writers of one key agree, and a torn file fails its check. */
 export function writeCache(key: string, content: Uint8Array | string): void {
   const path = pathOf(key);
   const staged = stagingPath(dirname(path));
-  bestEffort(() => {
+  ifReachable(() => {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     try {
       writeFileSync(staged, content, { mode: 0o600, flag: "wx" });
@@ -45,5 +34,5 @@ export function writeCache(key: string, content: Uint8Array | string): void {
 }
 
 export function clearCache(shelf: string): void {
-  bestEffort(() => rmSync(pathOf(shelf), { recursive: true, force: true }));
+  ifReachable(() => rmSync(pathOf(shelf), { recursive: true, force: true }));
 }

@@ -4,6 +4,7 @@ import {
   outline,
   parseOrRefuse,
   type Statement,
+  startsWith,
   type Table,
 } from "../../formats/toml-outline.ts";
 import { assertShallow } from "./depth.ts";
@@ -22,10 +23,6 @@ import { isContainer, isOnlyRemoved, isOnlySet, valueAt } from "./values.ts";
 interface TomlPlace {
   file: string;
   path: string[];
-}
-
-function startsWith(path: string[], prefix: string[]): boolean {
-  return prefix.every((key, index) => path[index] === key);
 }
 
 function parseConfig(file: string, text: string): Table {

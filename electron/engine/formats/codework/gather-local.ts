@@ -2,7 +2,7 @@ import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, posix, resolve, sep } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
 import { isInside } from "../../files/inside.ts";
-import { errnoOf } from "../../files/system-error.ts";
+import { ifReachable } from "../../files/system-error.ts";
 import { tooLarge, tooManyFiles } from "../../snapshot/limits.ts";
 import { textOf } from "../../snapshot/text.ts";
 import type { SourceTree } from "../../snapshot/tree.ts";
@@ -29,14 +29,9 @@ function slashed(path: string): string {
 
 /** Whether it is a regular file, with no link on the way to it. */
 function isPlainFile(path: string): boolean {
-  try {
-    return lstatSync(path).isFile() && realpathSync.native(path) === resolve(path);
-  } catch (error) {
-    if (errnoOf(error) === undefined) {
-      throw error;
-    }
-    return false;
-  }
+  const isPlain = (): boolean =>
+    lstatSync(path).isFile() && realpathSync.native(path) === resolve(path);
+  return ifReachable(isPlain) ?? false;
 }
 
 /** An import reaches only scripts and JSON, and no more of them than a snapshot can hold. */

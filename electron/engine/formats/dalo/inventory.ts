@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
 import { count } from "../../../../shared/wording.ts";
-import { errnoOf } from "../../files/system-error.ts";
+import { ifReachable } from "../../files/system-error.ts";
 import { leftOutByName } from "../../snapshot/take.ts";
 import { textOf } from "../../snapshot/text.ts";
 import type { SourceTree, TreeEntry } from "../../snapshot/tree.ts";
@@ -34,14 +34,7 @@ function tooLarge({ name }: SourceTree): Refusal {
 
 /** A folder that cannot be listed holds no member, and the rest still may. */
 function listing(tree: SourceTree, folder: string): TreeEntry[] {
-  try {
-    return [...tree.entries(folder)];
-  } catch (error) {
-    if (errnoOf(error) === undefined) {
-      throw error;
-    }
-    return [];
-  }
+  return ifReachable(() => [...tree.entries(folder)]) ?? [];
 }
 
 /** A source may be a workspace too, whose installed copies would make each skill ambiguous. */

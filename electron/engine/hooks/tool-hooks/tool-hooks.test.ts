@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import type { HookEffect } from "../../../../shared/local-tool.ts";
 import { approveInKit, editKit, installKit, type Kit } from "../../../testing/local-tools.ts";
+import { filesPlugin } from "../../../testing/plugin.ts";
 import { startRuntime } from "../../../testing/programs.ts";
-import { packageFolder, writeFiles } from "../../../testing/scratch.ts";
+import { writeFiles } from "../../../testing/scratch.ts";
 import { install, refusal, scratchWorkspace } from "../../../testing/workspace.ts";
 import { revokeBoundary } from "../../workspace/activation.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -228,18 +229,7 @@ test("in the gateway, permission is decided on the rewritten input, and the resu
       ...AFTER,
     },
   });
-  const permissions = ["workspace.read"];
-  const manifest = {
-    manifestVersion: 1,
-    id: "files",
-    name: "Files",
-    version: "1.0.0",
-    description: "Reads.",
-    permissions,
-    contributions: ["tools"],
-    tools: [{ name: "get", description: "Reads a file.", target: "read", permissions }],
-  };
-  await install(project, packageFolder("files", { "plugin.json": JSON.stringify(manifest) }));
+  await install(project, filesPlugin());
   writeFiles(project.root, { "a.txt": "Alpha", "b.txt": "Beta" });
   writeFiles(project.home, { "config.toml": '[permission.read]\n"b.txt" = "deny"\n' });
   const { runtime } = startRuntime(project);
