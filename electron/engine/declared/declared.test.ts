@@ -124,7 +124,7 @@ describe("the file", () => {
     ['{ "plugins": [{ "plugin": "a", "package": "b" }] }', /exactly one/],
     ['{ "plugins": [{ "package": "a", "enable": false }] }', /unknown key "enable"/],
     ['{ "plugins": [{ "package": "a", "enabled": "no" }] }', /not true or false/],
-    ["[".repeat(200_000), /nested too deeply/],
+    ["[".repeat(200_000), /nested more than 256 levels/],
   ])("is refused with its cause (%#)", (text, cause) => {
     expect(() => declaredBy(text)).toThrow(cause);
   });
