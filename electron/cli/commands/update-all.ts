@@ -9,7 +9,8 @@ import { columns } from "../output/layout.ts";
 import { print } from "../output/terminal.ts";
 import { failed, type Report } from "../report.ts";
 import { accessOf } from "../source.ts";
-import { checkCells, failureOf, type UpdateOptions, update } from "./update.ts";
+import { checkCells, failureOf } from "./outdated.ts";
+import { type UpdateOptions, update } from "./update.ts";
 
 /** Each is a decision about one extension, and must not be given to all of them unseen. */
 const FOR_ONE: Partial<Record<keyof UpdateOptions, string>> = {

@@ -1,8 +1,5 @@
-import type { UpdateCheck } from "../../../shared/discovery.ts";
-import type { Failure } from "../../../shared/failure.ts";
 import { isPinned } from "../../../shared/origin.ts";
 import type { GitHubOrigin, GitOrigin, NpmOrigin } from "../../../shared/review.ts";
-import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../../engine/formats/package.ts";
 import { assertPinNotRequired } from "../../engine/policy/import-pin.ts";
@@ -13,7 +10,6 @@ import { readLedger } from "../../engine/trust/ledger.ts";
 import { applyUpdate, importUpdate } from "../../engine/updates/apply.ts";
 import { latestVersion, previousVersion } from "../../engine/updates/incoming.ts";
 import { Origins } from "../../engine/updates/origins.ts";
-import { checkForUpdates } from "../../engine/updates/outdated.ts";
 import { isUnchanged, reviewUpdate } from "../../engine/updates/review-update.ts";
 import { SlotIndex } from "../../engine/workspace/find.ts";
 import type { Slot } from "../../engine/workspace/slots.ts";
@@ -22,17 +18,10 @@ import { canAsk, requireYes } from "../ask.ts";
 import { askConsent, type PinOptions, pinnedConsent, pinRequired, surfacePin } from "../consent.ts";
 import { suggestion, usage, workspaceOf } from "../invocation.ts";
 import { aftermathLines, trashLines } from "../output/activation-text.ts";
-import { columns } from "../output/layout.ts";
 import { statusSpan } from "../output/rows.ts";
-import { type Line, type Span, styled } from "../output/terminal.ts";
+import { type Line, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
-import {
-  accessOf,
-  type NetworkOptions,
-  readSource,
-  type SourceOptions,
-  sourceFlags,
-} from "../source.ts";
+import { accessOf, readSource, type SourceOptions, sourceFlags } from "../source.ts";
 import { unapprovedReport } from "../unapproved.ts";
 import { reviewReport } from "./review.ts";
 
@@ -40,40 +29,6 @@ export interface UpdateOptions extends SourceOptions, PinOptions {
   source?: string;
   force?: boolean;
   file?: string;
-}
-
-export function checkCells({ id, status, error }: UpdateCheck): Span[] {
-  const words: Record<UpdateCheck["status"], Span> = {
-    current: "Up to date",
-    outdated: styled("yellow", "Update available"),
-    pinned: styled("dim", "Pinned to a commit or version"),
-    "no-origin": styled("dim", "No known origin"),
-    unknown: styled("red", `Could not check: ${error?.message}`),
-  };
-  return [id, words[status]];
-}
-
-export function failureOf(checks: UpdateCheck[]): Failure | undefined {
-  const errors = checks.flatMap(({ error }) => error ?? []);
-  const message = `Could not check ${count(errors.length, "extension")}.`;
-  return errors[0] && { code: "check-failed", message, hint: errors[0].hint };
-}
-
-export async function outdated(options: NetworkOptions): Promise<Report> {
-  const workspace = workspaceOf(options);
-  const extensions = await checkForUpdates(workspace, accessOf(options));
-  const first = extensions.find(({ status }) => status === "outdated");
-  return {
-    json: { extensions },
-    error: failureOf(extensions),
-    lines: () => [
-      ...(extensions.length === 0 ? [`${workspace.name} has no extensions.`] : []),
-      ...columns(extensions.map(checkCells)),
-      ...(first
-        ? ["", `Read the diff first: ${suggestion(options, "update", refKey(first))}`]
-        : []),
-    ],
-  };
 }
 
 async function approve(

@@ -21,7 +21,7 @@ export function addUpdateCommands(program: Command): void {
     .alias("check")
     .description("Check for updates, and change nothing")
     .option(...TOKEN)
-    .action(lazily(() => import("../commands/update.ts"), "outdated"));
+    .action(lazily(() => import("../commands/outdated.ts"), "outdated"));
   withSourceOptions(program.command("update [id]"))
     .description("Show an update's diff, then replace; with no id, each in turn")
     .option("--source <source>", "take it from here, from now on")

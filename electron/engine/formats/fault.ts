@@ -1,6 +1,6 @@
 import type { Problem } from "../../../shared/failure.ts";
 import { isObject, type JsonObject } from "../../../shared/json-object.ts";
-import { type JsonPath, problemAt, quoteName } from "./json.ts";
+import { type JsonPath, problemAt, quoteName } from "./problem.ts";
 
 const SHORT_WORD = /^[\w.:/-]{1,40}$/;
 

@@ -1,8 +1,7 @@
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { type Problem, refuseProblems } from "../../../shared/failure.ts";
+import { type JsonPath, problemAt } from "./problem.ts";
 import { strayText } from "./stray-text.ts";
-
-export type JsonPath = (string | number)[];
 
 export interface JsonDocument {
   value: unknown;
@@ -17,9 +16,7 @@ interface Place {
 
 const MAX_DEPTH = 64;
 const MAX_PROBLEMS = 50;
-const MAX_NAME_LENGTH = 80;
 const LONE_SURROGATE = /\p{Surrogate}/u;
-const PLAIN_KEY = /^[\w$-]+$/;
 
 const SYNTAX_FIXES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: 'Put names and text in straight double quotes (").',
@@ -39,30 +36,6 @@ const SYNTAX_FIXES: Partial<Record<ReturnType<typeof printParseErrorCode>, strin
 /** Text that says something, on one line. */
 export function textField(value: unknown): string | undefined {
   return typeof value === "string" ? value.replace(/\s+/g, " ").trim() || undefined : undefined;
-}
-
-/** A name from a package, in quotes and short enough for a message. */
-export function quoteName(name: string): string {
-  const isLong = name.length > MAX_NAME_LENGTH;
-  return JSON.stringify(isLong ? `${name.slice(0, MAX_NAME_LENGTH)}…` : name);
-}
-
-function fieldStep(step: string | number): string {
-  if (typeof step === "number") {
-    return `[${step}]`;
-  }
-  const isPlain = step.length <= MAX_NAME_LENGTH && PLAIN_KEY.test(step);
-  return isPlain ? `.${step}` : `[${quoteName(step)}]`;
-}
-
-/** A problem at a place such as `agents[0].tools`. The empty path stands for the whole file. */
-export function problemAt(
-  file: string,
-  path: JsonPath,
-  details: Omit<Problem, "file" | "field">,
-): Problem {
-  const field = path.map(fieldStep).join("").replace(/^\./, "");
-  return field === "" ? { file, ...details } : { file, field, ...details };
 }
 
 function nearestPlace(root: Place, path: JsonPath): Place {

@@ -1,7 +1,7 @@
 import { refuseProblems } from "../../../shared/failure.ts";
 import type { JsonObject } from "../../../shared/json-object.ts";
 import type { Fault } from "./fault.ts";
-import type { JsonPath } from "./json.ts";
+import type { JsonPath } from "./problem.ts";
 import { outline, parseOrRefuse } from "./toml-outline.ts";
 
 const MAX_DEPTH = 64;

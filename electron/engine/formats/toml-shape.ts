@@ -2,7 +2,7 @@ import type { DefinedError } from "ajv";
 import type { JsonObject } from "../../../shared/json-object.ts";
 import { count } from "../../../shared/wording.ts";
 import { type Fault, follow, notAllowed, type Wording } from "./fault.ts";
-import { quoteName } from "./json.ts";
+import { quoteName } from "./problem.ts";
 
 const TYPE_WORDS: Record<string, string> = {
   string: "text in double quotes",

@@ -3,7 +3,7 @@ import type { Problem } from "../../../../shared/failure.ts";
 import { whyNotPortable } from "../../snapshot/portable-name.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
 import { type Fault, toProblems, withoutRepeats } from "../fault.ts";
-import { quoteName } from "../json.ts";
+import { quoteName } from "../problem.ts";
 import { contributionFaults } from "./contribution-rules.ts";
 import type { ManifestDocument } from "./document.ts";
 import type { PluginManifest } from "./manifest.ts";

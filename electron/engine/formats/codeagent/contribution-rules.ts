@@ -1,5 +1,5 @@
 import { type Entry, entriesOf, type Fault, faultAt, jsonList, wordsOf } from "../fault.ts";
-import { quoteName } from "../json.ts";
+import { quoteName } from "../problem.ts";
 import { CONTRIBUTION_FIELDS } from "./grammar.ts";
 
 const NAMED_LISTS = {

@@ -8,7 +8,7 @@ import {
   verify,
 } from "../../trust/ed25519.ts";
 import type { Fault } from "../fault.ts";
-import { quoteName } from "../json.ts";
+import { quoteName } from "../problem.ts";
 import type { PluginManifest } from "./manifest.ts";
 import { pluginSignaturePayload } from "./payload.ts";
 

@@ -3,7 +3,7 @@ import { refuseProblems } from "../../../../shared/failure.ts";
 import type { CompiledProgram, ProgramHook } from "../../../../shared/program.ts";
 import type { Snapshot, SnapshotFile } from "../../snapshot/snapshot.ts";
 import { toProblems } from "../fault.ts";
-import { quoteName } from "../json.ts";
+import { quoteName } from "../problem.ts";
 import type { ReadContext, Reader, Reading } from "../reader.ts";
 import { checkArtifact } from "./artifact.ts";
 import { boundariesOf } from "./boundaries.ts";

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
 import type { Fault } from "../fault.ts";
-import type { JsonPath } from "../json.ts";
+import type { JsonPath } from "../problem.ts";
 
 const MAX_DEPTH = 8;
 const MAX_PROPERTIES = 64;

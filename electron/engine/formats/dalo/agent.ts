@@ -7,7 +7,7 @@ import type { SnapshotFile } from "../../snapshot/snapshot.ts";
 import { requireText } from "../../snapshot/text.ts";
 import { type Fault, toProblems } from "../fault.ts";
 import { readMarkdown } from "../frontmatter.ts";
-import { type JsonPath, quoteName } from "../json.ts";
+import { type JsonPath, quoteName } from "../problem.ts";
 import { DALO_AGENT_PROFILE } from "../profiles.ts";
 import { shapeFault } from "../toml-shape.ts";
 import type { AgentCapability, AgentFrontmatter } from "./agent-schema.ts";

@@ -5,7 +5,7 @@ import { KIB } from "../../snapshot/profile.ts";
 import type { UnhashedFile } from "../../snapshot/snapshot.ts";
 import { requireText } from "../../snapshot/text.ts";
 import { type Fault, toProblems, withoutRepeats } from "../fault.ts";
-import type { JsonPath } from "../json.ts";
+import type { JsonPath } from "../problem.ts";
 import { parseDocument, type TomlDocument } from "../toml-document.ts";
 import { shapeFault } from "../toml-shape.ts";
 

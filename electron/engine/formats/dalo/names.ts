@@ -1,6 +1,6 @@
 import { whyNotPortable } from "../../snapshot/portable-name.ts";
 import type { Fault } from "../fault.ts";
-import { type JsonPath, quoteName } from "../json.ts";
+import { type JsonPath, quoteName } from "../problem.ts";
 
 export interface Grammar {
   pattern: RegExp;

@@ -3,7 +3,7 @@ import { type CallToolResult, type Client, SdkHttpError } from "@modelcontextpro
 import { commandLine } from "../../../../shared/command-line.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { ToolList } from "../../../../shared/runtime.ts";
-import { quoteName } from "../../formats/json.ts";
+import { quoteName } from "../../formats/problem.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Access } from "../../sources/source.ts";
 import type { Approved, Server } from "../../trust/approved.ts";

@@ -6,7 +6,7 @@ import {
   serializeMessage,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { quoteName } from "../../formats/json.ts";
+import { quoteName } from "../../formats/problem.ts";
 import { type Started, startProcess } from "../../process/tree.ts";
 import type { Launch } from "./launch.ts";
 import { FLOOD_SIZE, LOG_LINE_LENGTH, MESSAGE_SIZE, sizeInWords } from "./limits.ts";

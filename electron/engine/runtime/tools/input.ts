@@ -1,7 +1,7 @@
 import type { Static, TObject } from "@sinclair/typebox";
 import type { DefinedError, ValidateFunction } from "ajv";
 import { Refusal } from "../../../../shared/failure.ts";
-import { quoteName } from "../../formats/json.ts";
+import { quoteName } from "../../formats/problem.ts";
 
 const MAX_FAULTS = 5;
 
