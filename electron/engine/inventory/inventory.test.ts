@@ -142,7 +142,7 @@ describe("listing", () => {
     });
     const { items, unreadable } = await listUnmanaged(workspace);
     expect(items.map(({ error }) => error?.code)).toEqual([undefined, "limit-exceeded"]);
-    expect(unreadable[0]?.error.message).toContain("nested too deeply");
+    expect(unreadable[0]?.error.message).toContain("nested more than 256 levels");
   });
 
   test("namesakes that differ have ids of their own, which outlast an edit", async () => {

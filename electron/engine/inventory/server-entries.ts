@@ -57,18 +57,11 @@ function serverTables(workspace: Workspace): Table[] {
 /** As plain JSON, which TOML's dates and long integers are not. */
 function readTable({ type, path: file, key: path, text: saved }: ConfigHolder): unknown {
   const text = saved.replace(/^\ufeff/, "");
-  try {
-    const table =
-      type === "json-key" ? readJson(text, { file, type, path }) : readToml(text, { file, path });
-    const plain = (_key: string, value: unknown): unknown =>
-      typeof value === "bigint" ? String(value) : value;
-    return JSON.parse(JSON.stringify(table ?? {}, plain));
-  } catch (error) {
-    if (error instanceof RangeError) {
-      throw invalidConfig(file, "Values are nested too deeply.", "Flatten them.");
-    }
-    throw error;
-  }
+  const table =
+    type === "json-key" ? readJson(text, { file, type, path }) : readToml(text, { file, path });
+  const plain = (_key: string, value: unknown): unknown =>
+    typeof value === "bigint" ? String(value) : value;
+  return JSON.parse(JSON.stringify(table ?? {}, plain));
 }
 
 function entriesOf(holder: ConfigHolder): [string, unknown][] {
