@@ -4,6 +4,10 @@ import { existsSync, readFileSync } from "node:fs";
 
 const root = new URL("../", import.meta.url);
 
+// It would inherit --global or --dry-run from an npm that is installing or packing Plugseal.
+const INSTALL =
+  "npm ci --include=dev --no-global --no-dry-run --no-audit --no-fund --loglevel=error";
+
 /**
  * The oldest releases that Vite runs on are 20.19 and 22.12.
  * @returns {boolean}
@@ -33,6 +37,11 @@ function dependenciesAreCurrent() {
     .every(([path, locked]) => installed[path]?.version === locked.version);
 }
 
+// npm runs `prepare` after `npm ci` as well, the one below included. Each task builds for itself.
+if (process.argv[2] === "prepare" && process.env.npm_command === "ci") {
+  process.exit(0);
+}
+
 if (!nodeIsSupported()) {
   console.error(`Plugseal needs Node 20.19, or 22.12 and later. This is ${process.version}.`);
   process.exit(1);
@@ -41,7 +50,7 @@ if (!nodeIsSupported()) {
 if (!dependenciesAreCurrent()) {
   console.error("Installing dependencies...");
   // The shell finds npm.cmd on Windows. Standard output is kept for the task.
-  const { status } = spawnSync("npm ci --include=dev --no-audit --no-fund --loglevel=error", {
+  const { status } = spawnSync(INSTALL, {
     cwd: root,
     shell: true,
     stdio: ["ignore", process.stderr, process.stderr],

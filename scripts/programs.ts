@@ -5,6 +5,11 @@ import { ROOT } from "./paths.ts";
 export type Command = [program: string, ...args: string[]];
 
 export const VITEST: Command = [process.execPath, "node_modules/vitest/vitest.mjs", "run"];
+export const PLAYWRIGHT: Command = [
+  process.execPath,
+  "node_modules/@playwright/test/cli.js",
+  "test",
+];
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 

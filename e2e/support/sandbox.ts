@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -8,6 +7,7 @@ import { dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { test as base } from "@playwright/test";
+import spawn from "cross-spawn";
 
 export { expect } from "@playwright/test";
 
@@ -62,7 +62,7 @@ function environment(home: string, plugsealHome: string): Record<string, string>
   };
 }
 
-function createSandbox(root: string, github: string): Sandbox {
+function createSandbox(root: string, github: string, [program, ...words]: string[]): Sandbox {
   const home = join(root, "home");
   const plugsealHome = join(home, ".plugseal");
   const project = join(root, "project");
@@ -76,15 +76,15 @@ function createSandbox(root: string, github: string): Sandbox {
   mkdirSync(join(project, ".git"), { recursive: true });
 
   async function cli(...args: string[]): Promise<CliResult> {
-    const child = spawn(process.execPath, [CLI, ...args], {
+    const child = spawn(program!, [...words, ...args], {
       cwd: project,
       env,
       stdio: ["ignore", "pipe", "pipe"],
       timeout: CLI_TIMEOUT_MS,
     });
     const [stdout, stderr, [code]] = await Promise.all([
-      text(child.stdout),
-      text(child.stderr),
+      text(child.stdout!),
+      text(child.stderr!),
       once(child, "close"),
     ]);
     const wantsJson = args.includes("--json");
@@ -113,14 +113,15 @@ function createSandbox(root: string, github: string): Sandbox {
   return { root, home, plugsealHome, project, env, cli, write, copyExample };
 }
 
-export const test = base.extend<{ sandbox: Sandbox }>({
-  sandbox: async ({}, use) => {
-    const root = realpathSync(mkdtempSync(join(tmpdir(), "plugseal-e2e-")));
+export const test = base.extend<{ cliCommand: string[]; sandbox: Sandbox }>({
+  cliCommand: ({}, use) => use([process.execPath, CLI]),
+  sandbox: async ({ cliCommand }, use) => {
+    const root = realpathSync.native(mkdtempSync(join(tmpdir(), "plugseal-e2e-")));
     // Unless a test brings a server of its own, GitHub and npm are this empty one.
     const github = createServer((_request, response) => response.writeHead(404).end());
     await once(github.listen(0, "127.0.0.1"), "listening");
     const { port } = github.address() as AddressInfo;
-    await use(createSandbox(root, `http://127.0.0.1:${port}`));
+    await use(createSandbox(root, `http://127.0.0.1:${port}`, cliCommand));
     github.close();
     rmSync(root, { recursive: true, force: true, maxRetries: 5 });
   },

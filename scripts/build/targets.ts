@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { build, type InlineConfig, type Rolldown } from "vite";
-import { CLI, DIST } from "../paths.ts";
+import { CLI, DIST, ROOT } from "../paths.ts";
 import { nodeBundle, rendererBundle } from "./bundles.ts";
 import { writeCodeCache } from "./code-cache.ts";
 import { writeSdkDeclarations } from "./declarations.ts";
@@ -80,9 +80,12 @@ function makeExecutable(script: string): void {
   chmodSync(script, 0o755);
 }
 
-function sourcesOf({ output }: Rolldown.RolldownOutput): string[] {
+/** Resolves to the files that went into it. Vite names an asset's from the bundle's root. */
+async function buildBundle(bundle: InlineConfig): Promise<string[]> {
+  const { output } = (await build(bundle)) as Rolldown.RolldownOutput;
+  const fromRoot = (path: string): string => resolve(bundle.root ?? ROOT, path);
   return output.flatMap((file) =>
-    file.type === "chunk" ? file.moduleIds : file.originalFileNames,
+    file.type === "chunk" ? file.moduleIds : file.originalFileNames.map(fromRoot),
   );
 }
 
@@ -94,7 +97,7 @@ export async function buildTargets(names: TargetName[]): Promise<string[]> {
     const target: Target = targets[name];
     rmSync(join(DIST, name), { recursive: true, force: true });
     for (const bundle of target.bundles()) {
-      sources.push(...sourcesOf((await build(bundle)) as Rolldown.RolldownOutput));
+      sources.push(...(await buildBundle(bundle)));
     }
     await target.finish?.();
   }

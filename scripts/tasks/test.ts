@@ -1,10 +1,8 @@
 import { ALL_TARGETS, buildTargets } from "../build/targets.ts";
-import { type Command, runProgram, VITEST } from "../programs.ts";
+import { PLAYWRIGHT, runProgram, VITEST } from "../programs.ts";
 import { findElectron } from "../runtime/electron.ts";
 import { requireSystemPackages } from "../runtime/system-packages.ts";
 import { TaskFailure } from "../task-failure.ts";
-
-const PLAYWRIGHT: Command = [process.execPath, "node_modules/@playwright/test/cli.js", "test"];
 
 /** What the tests start on Linux, besides Node and Electron. */
 const PROGRAMS = [

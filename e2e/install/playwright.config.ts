@@ -1,0 +1,26 @@
+import { defineConfig } from "@playwright/test";
+import type { Route } from "./routes.ts";
+
+const NPM_ROUTES: Route[] = ["tarball", "tarball-global", "git", "git-global"];
+
+export default defineConfig<object, { route: Route }>({
+  // Packing and packaging both rebuild dist/.
+  workers: 1,
+  projects: [
+    ...NPM_ROUTES.map((route) => ({
+      name: route,
+      use: { route },
+      testMatch: ["product.spec.ts", "package.spec.ts"],
+    })),
+    {
+      name: "desktop",
+      use: { route: "desktop" },
+      testMatch: ["product.spec.ts", "desktop.spec.ts"],
+    },
+  ],
+  outputDir: "../../test-results",
+  reporter: "list",
+  forbidOnly: Boolean(process.env.CI),
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+});

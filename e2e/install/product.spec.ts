@@ -1,0 +1,134 @@
+import { once } from "node:events";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { chromium, type Page } from "@playwright/test";
+import spawn from "cross-spawn";
+import { startKeyring } from "../../electron/testing/keyring.ts";
+import { cliJson, install, installedAt, skillText, statuses } from "../support/packages.ts";
+import { isRunning } from "../support/processes.ts";
+import { expect, type Sandbox } from "../support/sandbox.ts";
+import { test } from "./installation.ts";
+import type { Installation } from "./routes.ts";
+
+/** An empty Electron archive. Electron's own `fs` would take it for a folder. */
+const ARCHIVE = Buffer.from('\x04\0\0\0\x14\0\0\0\x10\0\0\0\x0c\0\0\0{"files":{}}', "latin1");
+
+function writeTidy(sandbox: Sandbox): string {
+  return sandbox.write("tidy", { "SKILL.md": skillText("tidy"), "data.asar": ARCHIVE });
+}
+
+/** The desktop build has no inspector, so only its page is driven. */
+async function withWindow(
+  { app: [program, ...args] }: Installation,
+  { root, env }: Sandbox,
+  use: (page: Page) => Promise<void>,
+): Promise<void> {
+  const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+  const app = spawn(program, [...args, ...asRoot, "--remote-debugging-port=0"], { cwd: root, env });
+  const exited = once(app, "exit");
+  const log: string[] = [];
+  createInterface(app.stderr!).on("line", (line) => log.push(line));
+  try {
+    await expect.poll(() => log.join("\n")).toContain("DevTools listening on");
+    const browser = await chromium.connectOverCDP(/ws:\S+/.exec(log.join("\n"))![0]);
+    const [context] = browser.contexts();
+    await use(context!.pages()[0] ?? (await context!.waitForEvent("page")));
+  } finally {
+    app.kill();
+    await exited;
+  }
+}
+
+test("review, install, link, verify, edit, changed", async ({ sandbox }) => {
+  const source = writeTidy(sandbox);
+  const { files } = await cliJson(sandbox, "review", source);
+  expect(files.map(({ path }: any) => path).sort()).toEqual(["SKILL.md", "data.asar"]);
+  await install(sandbox, source);
+  await install(sandbox, "bundled:release-review");
+  await cliJson(sandbox, "link", "claude");
+  const delivered = join(sandbox.project, ".claude/skills/tidy/SKILL.md");
+  expect(readFileSync(delivered, "utf8")).toBe(skillText("tidy"));
+  expect((await sandbox.cli("verify")).code).toBe(0);
+
+  appendFileSync(join(installedAt(sandbox, "skill", "tidy"), "SKILL.md"), "Edited.\n");
+  expect(await statuses(sandbox)).toEqual({ tidy: "changed", "release-review": "enabled" });
+  expect((await sandbox.cli("verify")).code).toBe(1);
+  await sandbox.cli("sync");
+  expect(existsSync(delivered)).toBe(false);
+});
+
+test("plugseal starts the app", async ({ sandbox, display }) => {
+  Object.assign(sandbox.env, display.env);
+  const { pid } = await cliJson(sandbox, "open");
+  try {
+    // The app writes it once its window and its engine are up.
+    await expect.poll(() => existsSync(join(sandbox.plugsealHome, "app-address"))).toBe(true);
+  } finally {
+    process.kill(pid);
+    await expect.poll(() => isRunning(pid)).toBe(false);
+  }
+});
+
+test("the window lists the project that plugseal hands it", async ({
+  installation,
+  sandbox,
+  display,
+}) => {
+  Object.assign(sandbox.env, display.env);
+  await install(sandbox, writeTidy(sandbox));
+  await withWindow(installation, sandbox, async (page) => {
+    const settings = page.getByRole("navigation", { name: "Settings" });
+    await settings.getByRole("button", { name: "Skills" }).click();
+    expect((await sandbox.cli()).stdout).toContain("Opened Plugseal");
+    const row = page
+      .getByRole("listbox", { name: "Skills" })
+      .getByRole("option", { name: /^tidy / });
+    await expect(row).toContainText("Enabled");
+
+    appendFileSync(join(installedAt(sandbox, "skill", "tidy"), "SKILL.md"), "Edited.\n");
+    await expect(row).toContainText("Changed");
+  });
+});
+
+test("the sandbox's child runs a WebAssembly plugin", async ({ sandbox }) => {
+  const { folder } = await cliJson(sandbox, "plugin", "create", "greeter");
+  expect(await cliJson(sandbox, "plugin", "check", "-p", folder)).toMatchObject({
+    runtime: "wasm",
+  });
+  await install(sandbox, folder);
+  expect(await cliJson(sandbox, "plugin", "run", "greeter", "greet")).toMatchObject({
+    result: { data: "Hello, world!" },
+  });
+});
+
+test("the gateway that an agent is given answers with an empty PATH", async ({ sandbox }) => {
+  await install(sandbox, "bundled:release-review");
+  await cliJson(sandbox, "link", "cursor");
+  const config = JSON.parse(readFileSync(join(sandbox.project, ".cursor/mcp.json"), "utf8"));
+  const { command, args } = config.mcpServers.plugseal;
+  const { PLUGSEAL_HOME: _, ...env } = sandbox.env;
+  const client = new Client({ name: "agent", version: "1.0.0" });
+  await client.connect(new StdioClientTransport({ command, args, env: { ...env, PATH: "" } }));
+  const { tools } = await client.listTools().finally(() => client.close());
+  expect(tools.map(({ name }) => name)).toContainEqual(expect.stringMatching(/^release-review__/));
+});
+
+test("keytar keeps the vault's key in the keyring", async ({ installation, sandbox }) => {
+  test.skip(process.platform !== "linux", "Elsewhere the only keyring is the tester's own.");
+  await install(sandbox, "bundled:release-review");
+  const [field] = (await cliJson(sandbox, "credentials", "list", "release-review")).credentials;
+  const keyring = await startKeyring(sandbox.home);
+  try {
+    Object.assign(sandbox.env, keyring.env);
+    const set = ["credentials", "set", "release-review", field.server, field.name];
+    const options = { cwd: sandbox.project, env: sandbox.env, input: "a value" };
+    const { status, stderr } = spawn.sync(installation.cli, set, options);
+    expect(status, String(stderr)).toBe(0);
+    expect((await sandbox.cli("doctor")).stdout).toContain("in the system keyring");
+  } finally {
+    await keyring.stop();
+  }
+});
