@@ -45,7 +45,7 @@ export interface Sandbox {
 /** What leads to the tester's own settings, agents or desktop. */
 const PERSONAL = [
   /^(npm_config|NPM_CONFIG|PLUGSEAL|CORTEX|CLAUDE|CODEX|COPILOT|GEMINI)_/,
-  /^(XDG_\w+_HOME|FORCE_COLOR|ELECTRON_RUN_AS_NODE|NODE_EXTRA_CA_CERTS)$/,
+  /^(XDG_\w+_HOME|SHELL|FORCE_COLOR|ELECTRON_RUN_AS_NODE|NODE_EXTRA_CA_CERTS)$/,
   /^(DISPLAY|WAYLAND_DISPLAY|XDG_SESSION_TYPE)$/,
 ];
 

@@ -2,6 +2,7 @@ import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { ExtensionRef } from "../../shared/extension.ts";
 import type { CallInput } from "../../shared/ipc.ts";
 import { readCatalogue } from "../engine/catalogue/catalogue.ts";
+import { adoptLoginPath } from "../engine/process/login-path.ts";
 import { createPackage, packPackage } from "../engine/session/authoring.ts";
 import type { Preferences } from "../engine/session/preferences-schema.ts";
 import { type Host, Session } from "../engine/session/session.ts";
@@ -156,6 +157,8 @@ const engine = {
 };
 
 export type EngineMethods = typeof engine;
+
+void adoptLoginPath();
 
 const host = connect<Host>(parentPort as MessagePort, engine);
 const session: Session = new Session(host, workerData.folder);

@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync, renameSync } from "node:fs";
+import { mkdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { create } from "tar";
 import type { Extension } from "../../../shared/extension.ts";
@@ -7,6 +7,7 @@ import type { Packed } from "../../../shared/ipc-results.ts";
 import type { LeftOut } from "../../../shared/review.ts";
 import { isInside } from "../files/inside.ts";
 import { replaceFile } from "../files/replace-file.ts";
+import { rename } from "../files/retry.ts";
 import { withStaged } from "../files/staging.ts";
 import { assertBuilt, assertSignatureHolds, readCaptured } from "../formats/package.ts";
 import { refusePackagedKeys } from "../formats/packaged-keys.ts";
@@ -51,8 +52,8 @@ function assertSelfContained({ format, folderName }: Project): void {
 /** From the snapshot and not from the disk, so that what was checked is what ships. */
 function archiveOf(id: string, snapshot: Snapshot): Promise<Buffer> {
   return withTemporaryFolder((cwd) =>
-    withStaged(cwd, snapshot, "writable", (staged) => {
-      renameSync(staged, join(cwd, id));
+    withStaged(cwd, snapshot, "writable", async (staged) => {
+      await rename(staged, join(cwd, id));
       const paths = [...snapshot.files.keys()].map((path) => `${id}/${path}`);
       // No owner and no time, so that the same files make the same archive.
       return create({ cwd, gzip: true, portable: true, noMtime: true }, paths).concat();

@@ -1,6 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import spawn from "cross-spawn";
 import { posixTree } from "./posix-tree.ts";
+import { windowsProgram } from "./windows-program.ts";
 import { windowsTree } from "./windows-tree.ts";
 
 export interface Started {
@@ -21,7 +22,8 @@ export function startProcess(
 ): Started {
   const isWindows = process.platform === "win32";
   const options = { cwd, env, detached: !isWindows, windowsHide: true };
-  const child = spawn(command, args, options) as ChildProcessWithoutNullStreams;
+  const program = isWindows ? windowsProgram(command, env) : command;
+  const child = spawn(program, args, options) as ChildProcessWithoutNullStreams;
   // A program may end without reading its input, and its exit says more than a broken pipe does.
   child.stdin.on("error", () => {});
   if (child.pid === undefined) {

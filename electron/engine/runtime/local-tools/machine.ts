@@ -21,7 +21,7 @@ const PLATFORMS: Record<LocalTool["platforms"][number], NodeJS.Platform> = {
 export function interpreterOf(runtime: "python" | "node"): Interpreter | undefined {
   // Windows would hand a .cmd to its shell.
   const endings = process.platform === "win32" ? [".exe"] : [""];
-  const command = findProgram(runtime === "python" ? "python3" : "node", endings);
+  const command = findProgram(runtime === "python" ? "python3" : "node", { endings });
   if (command !== undefined) {
     return { command, env: {} };
   }
