@@ -18,4 +18,7 @@ async function main(args: string[]): Promise<void> {
   await runCommand(args);
 }
 
+// Under Electron, a package's .asar file would be read as a folder.
+process.noAsar = true;
+
 void main(process.argv.slice(2));

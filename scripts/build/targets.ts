@@ -15,6 +15,13 @@ interface Target {
 // The vault starts it by this name, from the folder of whichever bundle is running.
 const KEYRING_PROCESS = { "keyring-process": "electron/engine/vault/keyring-process.cjs" };
 
+/** Electron's own `fs` reads an .asar file as a folder, and a package may hold one. */
+const PLAIN_FS: Record<string, string> = {
+  fs: "original-fs",
+  "node:fs": "original-fs",
+  "node:fs/promises": "original-fs/promises",
+};
+
 /** The programs that run a package's code in a child process. Each is one file. */
 const GUESTS: Record<string, string> = {
   sandbox: "electron/engine/sandbox/guest/main.ts",
@@ -54,10 +61,8 @@ export const targets = {
   },
   app: {
     bundles: () => [
-      nodeBundle("app", {
-        main: "electron/app/main.ts",
-        "engine-worker": "electron/app/engine-worker.ts",
-      }),
+      nodeBundle("app", { main: "electron/app/main.ts" }),
+      nodeBundle("app", { "engine-worker": "electron/app/engine-worker.ts" }, { paths: PLAIN_FS }),
       nodeBundle("app", KEYRING_PROCESS),
       // A sandboxed preload script cannot load a second file.
       nodeBundle("app", { preload: "electron/app/preload.ts" }, { codeSplitting: false }),
