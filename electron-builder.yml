@@ -48,15 +48,16 @@ electronFuses:
   # Apple silicon starts no program whose signature the fuses have broken.
   resetAdHocDarwinSignature: true
 
+# Each system's `files` names package.json, since a list of exclusions alone takes in everything.
 mac:
   category: public.app-category.developer-tools
   target: [dmg, zip]
-  files: ["!node_modules/keytar/prebuilds/{linux,win32}*"]
+  files: [package.json, "!node_modules/keytar/prebuilds/{linux,win32}*"]
   extraResources: [{ from: packaging/bin/plugseal, to: bin/plugseal }]
 
 win:
   target: [nsis, zip]
-  files: ["!node_modules/keytar/prebuilds/{darwin,linux}*"]
+  files: [package.json, "!node_modules/keytar/prebuilds/{darwin,linux}*"]
   extraResources: [{ from: packaging/bin/plugseal.cmd, to: bin/plugseal.cmd }]
 
 linux:
@@ -66,5 +67,5 @@ linux:
   executableName: plugseal-desktop
   # No AppImage: its path differs at every start, and agents need the launcher between starts.
   target: [deb, tar.gz]
-  files: ["!node_modules/keytar/prebuilds/{darwin,linuxmusl,win32}*"]
+  files: [package.json, "!node_modules/keytar/prebuilds/{darwin,linuxmusl,win32}*"]
   extraResources: [{ from: packaging/bin/plugseal, to: bin/plugseal }]

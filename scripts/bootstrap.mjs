@@ -37,6 +37,22 @@ function dependenciesAreCurrent() {
     .every(([path, locked]) => installed[path]?.version === locked.version);
 }
 
+/**
+ * npm passes --global on to the install that prepares its clone of a git URL. That one links the
+ * clone into the global folder, and the clone is then deleted.
+ * @returns {boolean}
+ */
+function isLinkingTemporaryClone() {
+  const { _PACOTE_NO_PREPARE_, npm_config_global, npm_config_install_links } = process.env;
+  return Boolean(_PACOTE_NO_PREPARE_ && npm_config_global && !npm_config_install_links);
+}
+
+if (isLinkingTemporaryClone()) {
+  console.error("npm cannot build a git URL for a global install without --install-links.");
+  console.error("Run: npm install --global --install-links <url>");
+  process.exit(1);
+}
+
 // npm runs `prepare` after `npm ci` as well, the one below included. Each task builds for itself.
 if (process.argv[2] === "prepare" && process.env.npm_command === "ci") {
   process.exit(0);

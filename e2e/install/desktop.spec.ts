@@ -1,4 +1,5 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { FuseV1Options, getCurrentFuseWire } from "@electron/fuses";
 import { expect } from "../support/sandbox.ts";
 import { test } from "./installation.ts";
@@ -16,6 +17,15 @@ test("the program's fuses are set", async ({ installation }) => {
     [FuseV1Options.EnableEmbeddedAsarIntegrityValidation]: ON,
     [FuseV1Options.GrantFileProtocolExtraPrivileges]: OFF,
   });
+});
+
+test("the archive holds the build, and no source", ({ installation }) => {
+  // An archive opens with its index: the length at byte 12, and then JSON.
+  const archive = readFileSync(join(installation.folder, "app.asar"));
+  const { files } = JSON.parse(archive.toString("utf8", 16, 16 + archive.readUInt32LE(12)));
+  const names = Object.keys(files).sort();
+  expect(names).toEqual(["builtin", "dist", "examples", "node_modules", "package.json"]);
+  expect(Object.keys(files.node_modules.files)).toEqual(["keytar"]);
 });
 
 test("the build holds its licences", ({ installation }) => {
