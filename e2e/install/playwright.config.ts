@@ -6,6 +6,8 @@ const NPM_ROUTES: Route[] = ["tarball", "tarball-global", "git", "git-global"];
 export default defineConfig<object, { route: Route }>({
   // Packing and packaging both rebuild dist/.
   workers: 1,
+  // After a failure, each further test would install again.
+  maxFailures: 1,
   projects: [
     ...NPM_ROUTES.map((route) => ({
       name: route,

@@ -28,7 +28,14 @@ const DESKTOP_LAYOUTS = {
 
 /** `npm run` has put the user's registry settings and cache into the environment. */
 function npm(scratch: string, cwd: string, ...args: string[]): void {
-  const env = { ...process.env, HOME: scratch, PLUGSEAL_HOME: join(scratch, ".plugseal") };
+  const env = {
+    ...process.env,
+    HOME: scratch,
+    PLUGSEAL_HOME: join(scratch, ".plugseal"),
+    npm_config_loglevel: "error",
+    // Nothing is there, so an install that wants Electron's download fails.
+    ELECTRON_MIRROR: `${pathToFileURL(scratch)}/`,
+  };
   const { status, stdout, stderr } = spawn.sync("npm", args, { cwd, env, encoding: "utf8" });
   expect(status, `npm ${args.join(" ")}\n${stdout}${stderr}`).toBe(0);
 }
