@@ -1,6 +1,4 @@
 import { type Static, Type } from "@sinclair/typebox";
-import type { JournalEntry } from "../trust/journal.ts";
-import { schema as JournalEvent } from "../trust/journal-schema.ts";
 
 const Header = Type.Object({
   kind: Type.Literal("begin"),
@@ -32,11 +30,7 @@ const Step = Type.Union([
 const Unlogged = Type.Object({ kind: Type.Literal("unlogged") });
 
 /** The change has committed if the ledger's file has this hash. */
-const Committing = Type.Object({
-  kind: Type.Literal("committing"),
-  ledgerHash: Type.String(),
-  journal: Type.Array(Type.Unsafe<JournalEntry>(Type.Pick(JournalEvent, ["kind", "detail"]))),
-});
+const Committing = Type.Object({ kind: Type.Literal("committing"), ledgerHash: Type.String() });
 
 export const schema = Type.Union([Header, Step, Unlogged, Committing]);
 

@@ -79,7 +79,7 @@ export class ChangeLog {
     this.#append(step, flush);
   }
 
-  /** For a step whose undoing would put a secret on disk. It resolves to what takes it back. */
+  /** For a step whose undoing would put a secret on disk. The step gives what takes it back. */
   async unlogged(step: () => Promise<Undo> | Undo): Promise<void> {
     const entry = this.#append({ kind: "unlogged" }, true);
     entry.undo = () => undefined;
@@ -87,8 +87,8 @@ export class ChangeLog {
   }
 
   /** Flushed if there are steps, or a power cut could have them taken back after the commit. */
-  noteCommit(line: Extract<LogLine, { kind: "committing" }>): void {
-    this.#append(line, this.#entries.length > 1);
+  noteCommit(ledgerHash: string): void {
+    this.#append({ kind: "committing", ledgerHash }, this.#entries.length > 1);
   }
 
   /** What takes back the steps of `work`, last first, for use after the commit. */

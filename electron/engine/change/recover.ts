@@ -41,15 +41,14 @@ async function settle(workspace: Workspace, log: ChangeLog): Promise<void> {
   assertRealFolders(workspace);
   const commit = log.lines.find((line) => line.kind === "committing");
   const ledgerHash = ifPresent(() => sha256(readFileSync(ledgerPath(workspace))));
-  const isCommitted = commit !== undefined && commit.ledgerHash === ledgerHash;
-  if (!isCommitted) {
-    if (commit !== undefined) {
-      noteUndone(workspace);
-    }
+  if (commit === undefined) {
+    await log.rollBack();
+  } else if (commit.ledgerHash !== ledgerHash) {
+    noteUndone(workspace);
     await log.rollBack();
   }
   clearDebris(workspace);
-  await followLedger(workspace, isCommitted ? commit.journal : []);
+  await followLedger(workspace);
   log.end();
 }
 

@@ -1,4 +1,8 @@
+import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { Refusal } from "../../../shared/failure.ts";
+import { LOCKFILE } from "../../../shared/team.ts";
+import { exists } from "../files/exists.ts";
 import { withLock } from "../files/lock.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { stateText, writeStateText } from "../files/write-state.ts";
@@ -24,9 +28,25 @@ export interface Transaction {
   keepLock(): Promise<void>;
 }
 
-async function commit({ workspace, ledger, journal, log }: Transaction): Promise<void> {
+/** A lockfile that cannot be understood is left alone, and does not stop the change. */
+async function updateLockfile(transaction: Transaction): Promise<void> {
+  try {
+    await (await import("../team/follow.ts")).followInLockfile(transaction);
+  } catch (error) {
+    if (!(error instanceof Refusal)) {
+      throw error;
+    }
+    announce(error.toFailure());
+  }
+}
+
+async function commit(transaction: Transaction): Promise<void> {
+  const { workspace, ledger, journal, log } = transaction;
+  if (exists(join(workspace.root, LOCKFILE))) {
+    await updateLockfile(transaction);
+  }
   const text = stateText(ledgerFile(workspace, ledger));
-  log.noteCommit({ kind: "committing", ledgerHash: sha256(text), journal });
+  log.noteCommit(sha256(text));
   // The journal goes first, so that no approval can exist without its record.
   appendToJournal(workspace, journal);
   await writeStateText(ledgerPath(workspace), text).catch((error: unknown) => {
@@ -67,7 +87,7 @@ export function transact<Value>(
       throw error;
     }
     if (transaction.journal.length > 0) {
-      await followLedger(workspace, transaction.journal);
+      await followLedger(workspace);
     }
     log.end();
     return value;

@@ -4,6 +4,7 @@ import type { PlanStep } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { writeState } from "../files/write-state.ts";
+import { byPath } from "../snapshot/snapshot.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { applyCopy, trashFor } from "./apply-copy.ts";
 import { swapConfig } from "./config/file.ts";
@@ -21,7 +22,9 @@ async function attempt(steps: PlanStep[], action: () => Promise<void>): Promise<
     await action();
     return true;
   } catch (error) {
-    const { message, hint } = expectedFailure(error);
+    const failure = expectedFailure(error);
+    const { code, message } = failure;
+    const hint = code === "file-system" ? `${failure.hint} Run: plugseal sync` : failure.hint;
     for (const step of steps) {
       Object.assign(step, { action: "conflict", reason: message, hint });
     }
@@ -68,7 +71,7 @@ async function applyCopies(workspace: Workspace, work: Work): Promise<OwnedCopy[
     // Lets the lock's heartbeat run.
     await nextTurn();
   }
-  return records;
+  return records.sort(byPath);
 }
 
 /** Claims both what is there and what is about to be, so that a crash leaves nothing unowned. */

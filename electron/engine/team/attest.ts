@@ -60,7 +60,8 @@ export function signReview(
   attestation: Attestation,
   key: SigningKey,
 ): Promise<Attested> {
-  return transact(workspace, async ({ ledger, journal }) => {
+  return transact(workspace, async (transaction) => {
+    const { ledger, journal } = transaction;
     const slot = new SlotIndex(workspace, ledger).require(name);
     const opened = await openInstalled(workspace, slot);
     assertAccepted(opened, [attestation.digest]);
@@ -74,7 +75,7 @@ export function signReview(
     if (!hasRealFolder(workspace, recordFolder(slot))) {
       mkdirSync(join(workspace.root, recordFolder(slot)), { recursive: true });
     }
-    await writeCommitted(workspace, file, record);
+    await writeCommitted(transaction, file, record);
 
     const { kind, id, digest, boundaries } = record;
     journal.push({

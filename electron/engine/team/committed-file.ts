@@ -2,8 +2,8 @@ import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Refusal, refuseProblems } from "../../../shared/failure.ts";
 import { byteSize } from "../../../shared/wording.ts";
-import { replaceFile } from "../files/replace-file.ts";
-import { retryWhileHeld } from "../files/retry.ts";
+import { rewriteFile } from "../change/rewrite-file.ts";
+import type { Transaction } from "../change/transaction.ts";
 import { requireText } from "../snapshot/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -52,12 +52,11 @@ export function readCommitted(
 }
 
 export async function writeCommitted(
-  workspace: Workspace,
+  { workspace, log }: Transaction,
   file: string,
   content: object,
 ): Promise<void> {
   // Refuses a link, which would be written through.
   sizeOf(workspace, file);
-  const json = `${JSON.stringify(content, null, 2)}\n`;
-  await retryWhileHeld(() => replaceFile(join(workspace.root, file), json));
+  await rewriteFile(log, join(workspace.root, file), `${JSON.stringify(content, null, 2)}\n`);
 }

@@ -1,8 +1,8 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { JournalKind } from "../../../shared/workspace.ts";
+import type { Transaction } from "../change/transaction.ts";
 import { foldName } from "../snapshot/portable-name.ts";
 import type { JournalEntry } from "../trust/journal.ts";
-import { ledgerKey, readLedger } from "../trust/ledger.ts";
+import { ledgerKey } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { announce } from "../workspace/notices.ts";
 import type { Slot } from "../workspace/slots.ts";
@@ -37,17 +37,15 @@ async function entryAfter(
   return entry.digest === digest ? entry : undefined;
 }
 
-/** Changes the entries of what one commit imported, approved, updated or removed, and no other. */
-export async function followInLockfile(
-  workspace: Workspace,
-  journal: JournalEntry[],
-): Promise<void> {
+/** Changes the entries of what one change imported, approved, updated or removed, and no other. */
+export async function followInLockfile(transaction: Transaction): Promise<void> {
+  const { workspace, ledger, journal, keepLock } = transaction;
   const events = journal.filter(({ kind }) => kind === "removed" || BRINGS_BYTES.includes(kind));
   const entries = events.length > 0 ? readLockfile(workspace) : undefined;
   if (entries === undefined) {
     return;
   }
-  const index = new SlotIndex(workspace, readLedger(workspace));
+  const index = new SlotIndex(workspace, ledger);
   let changed = false;
   for (const event of events) {
     const name = event.detail.extension ?? "";
@@ -61,10 +59,9 @@ export async function followInLockfile(
         changed = true;
       }
     }
-    // Lets the lock's heartbeat run.
-    await nextTurn();
+    await keepLock();
   }
   if (changed) {
-    await saveLockfile(workspace, entries);
+    await saveLockfile(transaction, entries);
   }
 }

@@ -60,7 +60,8 @@ function outcomeOf(
 
 /** Locks every installed extension, and keeps the entries of those that are not installed here. */
 export function writeLockfile(workspace: Workspace): Promise<LockReport> {
-  return transact(workspace, async ({ ledger, keepLock }) => {
+  return transact(workspace, async (transaction) => {
+    const { ledger, keepLock } = transaction;
     const existing = readLockfile(workspace);
     const entries: Lockfile = new Map(existing);
     const others = new Map(existing);
@@ -76,7 +77,7 @@ export function writeLockfile(workspace: Workspace): Promise<LockReport> {
       await keepLock();
     }
     if (existing === undefined || outcomes.added.length + outcomes.changed.length > 0) {
-      await saveLockfile(workspace, entries);
+      await saveLockfile(transaction, entries);
     }
     return {
       file: LOCKFILE,

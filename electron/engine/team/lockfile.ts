@@ -4,6 +4,7 @@ import { type ErrorCode, Refusal, refuseProblems } from "../../../shared/failure
 import { isObject, type JsonObject } from "../../../shared/json-object.ts";
 import { LOCKFILE } from "../../../shared/team.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Transaction } from "../change/transaction.ts";
 import { type Fault, follow, notAllowed } from "../formats/fault.ts";
 import { type JsonDocument, parseJson } from "../formats/json.ts";
 import { type JsonPath, problemAt } from "../formats/problem.ts";
@@ -117,9 +118,9 @@ function lockedFields({ format, digest, origin, placement, executables }: LockEn
   return { format, digest, origin, placement, executables };
 }
 
-export function saveLockfile(workspace: Workspace, entries: Lockfile): Promise<void> {
+export function saveLockfile(transaction: Transaction, entries: Lockfile): Promise<void> {
   const sorted = [...entries].sort(([one], [other]) => compareText(one, other));
   const extensions = sorted.map(([, entry]) => [refKey(entry), lockedFields(entry)]);
   const json: LockfileJson = { version: VERSION, extensions: Object.fromEntries(extensions) };
-  return writeCommitted(workspace, LOCKFILE, json);
+  return writeCommitted(transaction, LOCKFILE, json);
 }

@@ -1,19 +1,9 @@
-import { join } from "node:path";
-import { LOCKFILE } from "../../../shared/team.ts";
 import { allDeliveriesPaths, hasDeliveries } from "../delivery/deliveries-path.ts";
-import { exists } from "../files/exists.ts";
 import { expectedFailure } from "../files/system-error.ts";
-import type { JournalEntry } from "../trust/journal.ts";
 import { announce } from "./notices.ts";
 import type { Workspace } from "./workspace.ts";
 
-type Follower = (workspace: Workspace, journal: JournalEntry[]) => Promise<void>;
-
-async function lockfile(workspace: Workspace, journal: JournalEntry[]): Promise<void> {
-  if (exists(join(workspace.root, LOCKFILE))) {
-    await (await import("../team/follow.ts")).followInLockfile(workspace, journal);
-  }
-}
+type Follower = (workspace: Workspace) => Promise<void>;
 
 /** Personal's hooks are registered in linked projects too. */
 async function followDeliveries(workspace: Workspace): Promise<void> {
@@ -28,11 +18,19 @@ async function guardList(workspace: Workspace): Promise<void> {
 }
 
 /** What is derived from the ledger. Each one runs under the lock, and must not take it again. */
-const FOLLOWERS: Follower[] = [guardList, lockfile, followDeliveries];
+const FOLLOWERS: { follow: Follower; catchUp: string }[] = [
+  { follow: guardList, catchUp: "The next change catches up." },
+  { follow: followDeliveries, catchUp: "`plugseal sync` brings your agents up to date." },
+];
 
-/** The commit stands whatever happens here, and the next one catches up with what is left. */
-export async function followLedger(workspace: Workspace, journal: JournalEntry[]): Promise<void> {
-  for (const follow of FOLLOWERS) {
-    await follow(workspace, journal).catch((error: unknown) => announce(expectedFailure(error)));
+/** The commit stands whatever happens here. */
+export async function followLedger(workspace: Workspace): Promise<void> {
+  for (const { follow, catchUp } of FOLLOWERS) {
+    try {
+      await follow(workspace);
+    } catch (error) {
+      const failure = expectedFailure(error);
+      announce({ ...failure, hint: `${failure.hint} The change itself is saved. ${catchUp}` });
+    }
   }
 }
