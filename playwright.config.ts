@@ -9,6 +9,7 @@ export default defineConfig({
     // Only on Linux has each worker a display of its own.
     { name: "app", testDir: "e2e/app", workers: process.platform === "linux" ? undefined : 1 },
     { name: "cli", testDir: "e2e/cli" },
+    { name: "faults", testDir: "e2e/faults" },
   ],
   reporter: "list",
   forbidOnly: Boolean(process.env.CI),

@@ -1,0 +1,106 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync, cpSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { cliJson, install, installedAt, skillText } from "../support/packages.ts";
+import { CLI, type Sandbox } from "../support/sandbox.ts";
+import { stateOf } from "./state.ts";
+
+function writeSkill(sandbox: Sandbox, folder: string, name: string, body = "Be brief.") {
+  const files = { "SKILL.md": skillText(name, "Helps.", body), "notes/more.md": body };
+  return sandbox.write(`${folder}/${name}`, files);
+}
+
+function writePlugin(sandbox: Sandbox) {
+  const permissions = ["mcp.start"];
+  const token = { name: "TOKEN", label: "Token", description: "A.", required: true, secret: true };
+  const manifest = {
+    manifestVersion: 1,
+    id: "desk",
+    name: "Desk",
+    version: "1.0.0",
+    description: "Files tickets.",
+    permissions,
+    contributions: ["mcp"],
+    mcp: [{ name: "api", command: "node", args: ["api.mjs"], permissions, credentials: [token] }],
+  };
+  return sandbox.write("desk", { "plugin.json": JSON.stringify(manifest), "api.mjs": "" });
+}
+
+/** A project with a skill, a plugin with a credential, two linked agents and a lockfile. */
+export async function furnish(sandbox: Sandbox): Promise<void> {
+  const { project: cwd, env } = sandbox;
+  env.PLUGSEAL_VAULT_KEY = Buffer.alloc(32, 9).toString("base64");
+  execFileSync("git", ["init", "--quiet", "--template="], { cwd, env });
+  await install(sandbox, writeSkill(sandbox, "source", "tidy"));
+  await install(sandbox, writePlugin(sandbox));
+  const set = [CLI, "credentials", "set", "desk", "api", "TOKEN"];
+  execFileSync(process.execPath, set, { cwd, env, input: "a-made-up-token" });
+  await cliJson(sandbox, "link", "claude");
+  await cliJson(sandbox, "link", "codex");
+  await cliJson(sandbox, "lock");
+}
+
+/** Each makes a furnished project ready, and gives the arguments of its command. */
+export const CHANGES: Record<string, (sandbox: Sandbox) => Promise<string[]>> = {
+  async import(sandbox) {
+    for (const name of ["one", "two", "three", "four"]) {
+      writeSkill(sandbox, "more", name);
+    }
+    return ["import", join(sandbox.root, "more"), "--all"];
+  },
+  async enable(sandbox) {
+    const { imported } = await cliJson(sandbox, ...(await CHANGES.import!(sandbox)));
+    const digests = imported.map((row: any) => row.digest);
+    return ["enable", ...imported.map((row: any) => row.id), "--accept", ...digests];
+  },
+  async update(sandbox) {
+    const source = writeSkill(sandbox, "source", "tidy", "Be thorough.");
+    return ["update", "tidy", "--accept", (await cliJson(sandbox, "review", source)).digest];
+  },
+  async sync(sandbox) {
+    await cliJson(sandbox, ...(await CHANGES.enable!(sandbox)));
+    // One has drifted, one copy was edited, and the rest of one agent's copies were deleted.
+    appendFileSync(join(installedAt(sandbox, "skill", "one"), "SKILL.md"), "Drift.");
+    appendFileSync(join(sandbox.project, ".claude/skills/tidy/SKILL.md"), "An edit.");
+    rmSync(join(sandbox.project, ".agents"), { recursive: true });
+    return ["sync"];
+  },
+  remove: async () => ["remove", "tidy", "desk", "-y"],
+};
+
+export async function runWithFault(sandbox: Sandbox, args: string[], fault: object) {
+  const preload = join(import.meta.dirname, "fault.cjs");
+  const child = spawn(process.execPath, ["--require", preload, CLI, ...args, "--json"], {
+    cwd: sandbox.project,
+    env: { ...sandbox.env, ...fault },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const [stdout, [code]] = await Promise.all([text(child.stdout), once(child, "close")]);
+  return { code, json: stdout === "" ? undefined : JSON.parse(stdout) };
+}
+
+/** Runs a command once undisturbed, to learn both of its states and how many calls it makes. */
+export async function rehearse(sandbox: Sandbox, args: string[], FAULT: string) {
+  const saved = (name: string) => join(sandbox.root, `saved-${name}`);
+  const folders = Object.entries({ project: sandbox.project, home: sandbox.plugsealHome });
+  for (const [name, folder] of folders) {
+    cpSync(folder, saved(name), { recursive: true });
+  }
+  const before = stateOf(sandbox);
+  const FAULT_COUNT_FILE = saved("count");
+  const { code } = await runWithFault(sandbox, args, { FAULT, FAULT_COUNT_FILE });
+  return {
+    code,
+    before,
+    after: stateOf(sandbox),
+    calls: Number(readFileSync(FAULT_COUNT_FILE, "utf8")),
+    reset() {
+      for (const [name, folder] of folders) {
+        rmSync(folder, { recursive: true });
+        cpSync(saved(name), folder, { recursive: true });
+      }
+    },
+  };
+}
