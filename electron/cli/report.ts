@@ -1,5 +1,6 @@
 import type { Failure } from "../../shared/failure.ts";
 import { onNotice } from "../engine/workspace/notices.ts";
+import { advice, withAdvice } from "./output/advice.ts";
 import { failureLines } from "./output/failure.ts";
 import { type Line, print, printJson, styled } from "./output/terminal.ts";
 
@@ -15,12 +16,16 @@ const notices: Failure[] = [];
 onNotice((notice) => notices.push(notice));
 
 function noticeLines({ message, hint }: Failure): Line[] {
-  return [[styled("yellow", "Warning: "), message], hint];
+  return [[styled("yellow", "Warning: "), message], advice(hint)];
 }
 
 export function deliver({ json, lines, error }: Report, asJson: boolean): void {
   if (asJson) {
-    printJson({ ...json, ...(notices.length > 0 && { notices }), ...(error && { error }) });
+    printJson({
+      ...json,
+      ...(notices.length > 0 && { notices: notices.map(withAdvice) }),
+      ...(error && { error: withAdvice(error) }),
+    });
   } else {
     print(lines());
     print([...notices.flatMap(noticeLines), ...(error ? failureLines(error) : [])], process.stderr);

@@ -55,7 +55,9 @@ export async function plan(options: GlobalOptions & { target?: string }): Promis
 export async function status(options: GlobalOptions): Promise<Report> {
   const workspace = workspaceOf(options);
   const statuses = await deliveryStatuses(workspace);
-  const empty = hasDeliveries(workspace) ? "No extension is installed." : notLinked(options);
+  const empty = hasDeliveries(workspace)
+    ? `No extension is installed. Add one: ${suggestion(options, "install")} <source>`
+    : notLinked(options);
   return {
     json: { workspace: workspace.root, statuses },
     lines: () => (statuses.length > 0 ? statusLines(statuses) : [empty]),
@@ -109,8 +111,9 @@ export async function agents(options: GlobalOptions): Promise<Report> {
   const workspace = workspaceOf(options);
   const all = listAgents(workspace);
   const notes = all.filter(({ linked }) => linked).flatMap((agent) => agent.notes);
+  const nextStep = all.some(({ linked }) => linked) ? [] : ["", notLinked(options)];
   return {
     json: { workspace: workspace.root, agents: all },
-    lines: () => [...columns(all.map(agentRow)), ...section("Note", notes)],
+    lines: () => [...columns(all.map(agentRow)), ...section("Note", notes), ...nextStep],
   };
 }

@@ -6,6 +6,7 @@ import { readCatalogue } from "../../engine/catalogue/catalogue.ts";
 import { scanSource } from "../../engine/formats/scan.ts";
 import { openSource } from "../../engine/sources/open.ts";
 import type { GlobalOptions } from "../invocation.ts";
+import { advice } from "../output/advice.ts";
 import { columns, section, shortened } from "../output/layout.ts";
 import { type Span, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
@@ -35,7 +36,7 @@ export async function scan(text: string, options: SourceOptions): Promise<Report
     json: { origin, candidates },
     lines: () => [
       ...columns(candidates.map(candidateCells)),
-      ...(candidates.length > 0 ? ["", summary, NOT_AN_APPROVAL] : [summary]),
+      ...(candidates.length > 0 ? ["", summary, advice(NOT_AN_APPROVAL)] : [summary]),
       ...originWarnings(origin).map((warning) => styled("yellow", warning)),
     ],
   };
@@ -74,7 +75,7 @@ export async function browse({ only }: GlobalOptions): Promise<Report> {
   return {
     json: { bundled, builtIn },
     lines: () => [
-      "Read any of these with `plugseal review <source>`.",
+      advice("Read any of these with `plugseal review <source>`."),
       ...section(
         "Bundled, to install",
         columns(bundled.map((item) => [item.source, styled("dim", item.kind), item.name])),

@@ -2,6 +2,7 @@ import { count } from "../../../shared/wording.ts";
 import type { Check } from "../../engine/doctor/check.ts";
 import { runChecks } from "../../engine/doctor/table.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
+import { advice } from "../output/advice.ts";
 import { columns } from "../output/layout.ts";
 import { type Span, type Style, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
@@ -10,7 +11,7 @@ const STYLES: Record<Check["status"], Style> = { ok: "green", warning: "yellow",
 
 function rowsOf({ status, message, hint }: Check): Span[][] {
   const row = [styled(STYLES[status], status), message];
-  return hint === undefined ? [row] : [row, ["", styled("dim", hint)]];
+  return hint === undefined ? [row] : [row, ["", styled("dim", advice(hint))]];
 }
 
 export async function doctor(options: GlobalOptions): Promise<Report> {

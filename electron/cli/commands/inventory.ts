@@ -4,6 +4,7 @@ import { count } from "../../../shared/wording.ts";
 import { agentsInWords } from "../../engine/inventory/account.ts";
 import { listUnmanaged } from "../../engine/inventory/list.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
+import { advice } from "../output/advice.ts";
 import { indented, section, shortened } from "../output/layout.ts";
 import { findingLines } from "../output/review-text.ts";
 import { type Line, styled } from "../output/terminal.ts";
@@ -18,7 +19,7 @@ function placeLine({ path, entry, linkTo, agents }: UnmanagedPlace): Line {
 }
 
 function errorLines({ message, hint }: Failure): Line[] {
-  return [styled("red", message), hint];
+  return [styled("red", message), advice(hint)];
 }
 
 function itemLines(item: Unmanaged): Line[] {

@@ -25,7 +25,7 @@ export async function list(options: ListOptions): Promise<Report> {
   );
   const empty =
     all.length === 0
-      ? `${workspace.name} has no ${noun}. Add one: ${suggestion(options, "install")} <folder>`
+      ? `${workspace.name} has no ${noun}. Add one with \`${suggestion(options, "install")} <source>\`, or start with \`${suggestion(options, "browse")}\`.`
       : `${workspace.name} has no ${wanted.join(" or ")} ${noun}.`;
   return {
     json: { workspace: workspace.root, extensions },

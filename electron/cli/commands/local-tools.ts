@@ -12,6 +12,7 @@ import {
 } from "../../engine/runtime/local-tools/find.ts";
 import { type BoundaryName, boundaryName } from "../boundary-name.ts";
 import { type GlobalOptions, usage, workspaceOf } from "../invocation.ts";
+import { advice } from "../output/advice.ts";
 import { columns, section } from "../output/layout.ts";
 import { hookFactLines, stateLines, stateSpan, toolFactLines } from "../output/local-tool-text.ts";
 import { findingLines } from "../output/review-text.ts";
@@ -53,7 +54,7 @@ export async function listHooks(name: string | undefined, options: GlobalOptions
     stateSpan(state),
     `${hook.subject} ${hook.phase}: ${hook.effect}`,
   ]);
-  const empty = "No hooks that call a local tool. `plugseal show <id>` lists other hooks.";
+  const empty = advice("No hooks that call a local tool. `plugseal show <id>` lists other hooks.");
   return { json: { hooks, unreadable }, lines: () => listLines(rows, empty, survey) };
 }
 

@@ -17,7 +17,7 @@ import { parseToolInput } from "../../engine/runtime/tool-input.ts";
 import type { Approved, Sealed } from "../../engine/trust/approved.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
 import { ask, canAsk } from "../ask.ts";
-import { type GlobalOptions, usage, workspaceOf } from "../invocation.ts";
+import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";
 import { type Line, print } from "../output/terminal.ts";
 import { failed, type Report } from "../report.ts";
 
@@ -139,7 +139,8 @@ async function runCommand(
 
 function runEither(name: string, words: string[], options: RunOptions): Promise<Report> {
   if ((options.tool === undefined) === (words.length === 0)) {
-    throw usage("Give either a command or --tool.", "For example: plugseal run notes draft");
+    const hint = `\`${suggestion(options, "show", name)}\` lists its commands and tools.`;
+    throw usage("Give either a command or --tool.", hint);
   }
   if (options.tool === undefined && options.input !== undefined) {
     throw usage("--input goes with --tool.", "A command takes its words as arguments.");

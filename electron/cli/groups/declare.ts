@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { recoverAtStart } from "../../engine/change/recover-at-start.ts";
+import { aimAdviceAt } from "../output/advice.ts";
 import { deliver, type Report } from "../report.ts";
 
 export const STRICT = ["--strict", "hold skills to the strict profile"] as const;
@@ -47,6 +48,7 @@ export function lazily<Name extends string>(
 ): (this: Command) => Promise<void> {
   return async function run(this: Command): Promise<void> {
     const options = this.optsWithGlobals();
+    aimAdviceAt(options);
     await recoverAtStart();
     const action = (await load())[name];
     const report = await action(...([...this.processedArgs, options] as never[]));

@@ -6,6 +6,7 @@ import type {
   Unresolved,
 } from "../../../shared/closure.ts";
 import { type GlobalOptions, suggestion } from "../invocation.ts";
+import { advice } from "./advice.ts";
 import { columns, indented, section } from "./layout.ts";
 import { boundaryLines, findingLines } from "./review-text.ts";
 import { standingLines } from "./standing-text.ts";
@@ -63,7 +64,7 @@ export function closureLines(
   return [
     ...plugins.flatMap((plugin) =>
       section(nameOf(plugin), [
-        ...(plugin.error ? [styled("red", plugin.error.message), plugin.error.hint] : []),
+        ...(plugin.error ? [styled("red", plugin.error.message), advice(plugin.error.hint)] : []),
         ...standingLines(plugin.standing),
         ...linesOf(plugin),
         ...instructionLines(plugin, options),

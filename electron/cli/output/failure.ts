@@ -1,5 +1,6 @@
 import { type Failure, type Problem, problemPlace } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
+import { advice } from "./advice.ts";
 import { indented } from "./layout.ts";
 import { type Line, styled } from "./terminal.ts";
 
@@ -16,5 +17,5 @@ export function failureLines({ code, message, hint, problems }: Failure): Line[]
   if (problems !== undefined) {
     return [[label, count(problems.length, "problem"), tag], ...indented(problemLines(problems))];
   }
-  return [[label, message, tag], hint];
+  return [[label, message, tag], advice(hint)];
 }

@@ -12,6 +12,7 @@ import type {
 import { templateLine } from "../../../shared/local-tool-text.ts";
 import type { HookAgent } from "../../engine/hooks/events.ts";
 import { hookSupport } from "../../engine/hooks/tool-hooks/support.ts";
+import { advice } from "./advice.ts";
 import { columns, indented, section } from "./layout.ts";
 import { type Line, type Span, styled } from "./terminal.ts";
 
@@ -86,7 +87,7 @@ export function stateSpan(state: Status["state"]): Span {
 export function stateLines({ identity, state, reason, hash }: Status, facts: Line[]): Line[] {
   return [
     [styled("bold", identity), "  ", stateSpan(state)],
-    ...indented([...(reason ? [reason] : []), ...facts, [styled("dim", "hash "), hash]]),
+    ...indented([...(reason ? [advice(reason)] : []), ...facts, [styled("dim", "hash "), hash]]),
   ];
 }
 

@@ -8,6 +8,7 @@ import type {
 } from "../../../shared/permissions.ts";
 import { MODE_NAMES, modeText } from "../../engine/policy/modes.ts";
 import { placeText } from "../../engine/policy/rules.ts";
+import { advice } from "./advice.ts";
 import { problemLines } from "./failure.ts";
 import { columns, indented, section } from "./layout.ts";
 import { type Line, type Span, type Style, styled } from "./terminal.ts";
@@ -52,12 +53,18 @@ export function overviewLines(overview: PermissionsOverview): Line[] {
     ...section("Rules, in order. A deny wins wherever it stands", columns(rules.map(ruleCells))),
     ...section("Modes", columns(modes)),
     ...section("Hosts that may be reached", columns(hosts)),
-    ...section("Awaiting `plugseal permissions approve <file>`", pending.flatMap(pendingLines)),
+    ...section(
+      advice("Awaiting `plugseal permissions approve <file>`"),
+      pending.flatMap(pendingLines),
+    ),
     ...section("Not enforced", columns(unenforced)),
     ...section("Managed policy", managedLines(overview.managed)),
   ];
 }
 
 export function decisionLines({ verdict, reason, remedy }: Decision): Line[] {
-  return [[styled(VERDICT_STYLES[verdict], verdict), "  ", reason], ...(remedy?.split("\n") ?? [])];
+  return [
+    [styled(VERDICT_STYLES[verdict], verdict), "  ", reason],
+    ...(remedy ? advice(remedy).split("\n") : []),
+  ];
 }

@@ -1,5 +1,6 @@
 import type { DeliveryPlan, Omission, PlanAction, PlanStep } from "../../../shared/delivery.ts";
 import { placeOf } from "../../engine/delivery/wording.ts";
+import { advice } from "./advice.ts";
 import { columns, section } from "./layout.ts";
 import { packageLines } from "./status-text.ts";
 import { type Line, type Span, type Style, styled } from "./terminal.ts";
@@ -21,13 +22,13 @@ function stepRows(step: PlanStep, isApplied: boolean): Span[][] {
     step.hint,
   ];
   const explained = why.filter(Boolean).join(" ");
-  return explained === "" ? [row] : [row, ["", styled("dim", explained)]];
+  return explained === "" ? [row] : [row, ["", styled("dim", advice(explained))]];
 }
 
 function omissionRows({ extension, agents, part, reason }: Omission): Span[][] {
   return [
     [extension, `${part}, for ${agents.join(", ")}`],
-    ["", styled("dim", reason)],
+    ["", styled("dim", advice(reason))],
   ];
 }
 
@@ -37,6 +38,6 @@ export function planLines(plan: DeliveryPlan, isApplied: boolean): Line[] {
     ...columns(steps.flatMap((step) => stepRows(step, isApplied))),
     ...section("Packages", packageLines(packages)),
     ...section("Not delivered", columns(omissions.flatMap(omissionRows))),
-    ...section("Note", notes),
+    ...section("Note", notes.map(advice)),
   ];
 }

@@ -1,4 +1,5 @@
 import { type Installed, refKey, type Status } from "../../../shared/workspace.ts";
+import { advice } from "./advice.ts";
 import { columns, shortened } from "./layout.ts";
 import { type Line, type Span, type Style, styled } from "./terminal.ts";
 
@@ -19,13 +20,14 @@ function noteOn(row: Installed): string {
     return "Differs from what you approved, and is out of service.";
   }
   if (row.status === "missing" && row.error !== undefined) {
-    return `${row.error.message} ${row.error.hint}`;
+    return `${row.error.message} ${advice(row.error.hint)}`;
   }
   if (row.status === "disabled" && row.declared?.switchedOff) {
     return "CodeWork settings switch it off.";
   }
   if (row.awaitsTrust) {
-    return `Its code is not approved with its present options. Review it with \`plugseal approve ${refKey(row)} native-code\`.`;
+    const hint = advice(`Review it with \`plugseal approve ${refKey(row)} native-code\`.`);
+    return `Its code is not approved with its present options. ${hint}`;
   }
   if (row.status === "missing") {
     return `Its folder is gone. ${row.approvedDigest ? "Restore" : "Import"} or remove it.`;

@@ -1,4 +1,5 @@
 import type { DeliveryState, DeliveryStatus } from "../../../shared/delivery.ts";
+import { advice } from "./advice.ts";
 import { columns } from "./layout.ts";
 import { type Line, type Span, type Style, styled } from "./terminal.ts";
 
@@ -17,14 +18,14 @@ function statusRows(status: DeliveryStatus, agents: string): Span[][] {
   const details = [status.package?.path, reason, hint].filter((each) => each !== undefined);
   return [
     [styled(STYLES[state], state), `${extension}, for ${agents}`],
-    ...details.map((detail) => ["", styled("dim", detail)]),
+    ...details.map((detail) => ["", styled("dim", advice(detail))]),
   ];
 }
 
 function componentRows({ package: native }: DeliveryStatus): Span[][] {
   return (native?.components ?? []).map(({ id, outcome, description }) => [
     "",
-    `${id}: ${outcome}. ${description}`,
+    `${id}: ${outcome}. ${advice(description)}`,
   ]);
 }
 

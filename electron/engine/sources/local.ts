@@ -32,7 +32,7 @@ export function openLocal(given: string): Source {
     throw new Refusal(
       "not-found",
       `There is no file or folder at ${path}.`,
-      "Give the path of a package's folder or archive, or of a SKILL.md or a plugin.json.",
+      "Give the path of a package's folder or archive, or of a SKILL.md or a plugin.json. `plugseal browse` lists the bundled ones.",
     );
   }
   if (!stats.isDirectory()) {
