@@ -201,7 +201,9 @@ test("the main job needs only the keyboard", async ({ app, sandbox }) => {
   expect((await dialogs.press("Enable")).detail).toContain(BOUNDARY);
   await expect(app.row("Release Review")).toContainText("Enabled");
 
-  await tabTo(details.getByRole("tab", { name: "Overview" }), "Shift+Tab");
+  // Enable has left the page, and the focus has not gone with it.
+  await expect(details).toBeFocused();
+  await tabTo(details.getByRole("tab", { name: "Overview" }));
   for (const name of ["Contributions", "Servers", "Views"]) {
     await page.keyboard.press("ArrowRight");
     await expect(details.getByRole("tab", { name, selected: true })).toBeFocused();

@@ -12,6 +12,7 @@ import { showToast } from "../state/toast-store.ts";
 import { focusSearch } from "../ui/SearchField.tsx";
 import { checkAndReport } from "../updates/check-and-report.ts";
 import { abandonUpdate, useUpdate } from "../updates/update-store.ts";
+import { keepFocus } from "./keep-focus.ts";
 import { resetViews } from "./reset-views.ts";
 
 function find(): void {
@@ -54,6 +55,7 @@ function receive(event: AppEvent): void {
 export function connectToMain(): void {
   window.plugseal.subscribe(receive);
   onWorkspaceChange(resetViews);
+  keepFocus();
 
   // One review is open at a time, and the menu or a drop can start another.
   useImport.subscribe(({ step }) => step !== "closed" && abandonUpdate());
