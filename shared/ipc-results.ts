@@ -172,6 +172,7 @@ export interface CallResults {
   prune: Clutter | null;
   revokePublisher: null;
   showFolder: null;
+  showLedger: null;
   listCredentials: CredentialStatus[];
   setCredential: null;
   clearCredential: null;

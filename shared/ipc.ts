@@ -174,6 +174,7 @@ export const calls = {
   prune: Nothing,
   revokePublisher: Key,
   showFolder: Ref,
+  showLedger: Nothing,
 
   listCredentials: Ref,
   /** The value is never sent back. */

@@ -150,6 +150,13 @@ test("a damaged ledger is reported and left alone", async ({ app, sandbox }) => 
   writeFileSync(ledger, "{ damaged");
   await expect(app.page.getByRole("heading", { name: "cannot be read" })).toBeVisible();
   await expect(app.page.getByRole("alert")).toContainText(ledger);
+  const shown = await app.electron.evaluateHandle(({ shell }) => {
+    const paths: string[] = [];
+    shell.showItemInFolder = (path) => void paths.push(path);
+    return paths;
+  });
+  await button(app.page, "Show the file").click();
+  await expect.poll(() => shown.jsonValue()).toEqual([ledger]);
   await button(app.page, "Try again").click();
   await leaveToWatcher(app);
   expect(readFileSync(ledger, "utf8")).toBe("{ damaged");

@@ -8,6 +8,7 @@ import type { Preferences } from "../engine/session/preferences-schema.ts";
 import { type Host, Session } from "../engine/session/session.ts";
 import type { UpdateSource } from "../engine/session/updates.ts";
 import { searchRepositories } from "../engine/sources/github/search.ts";
+import { ledgerPath } from "../engine/trust/ledger.ts";
 import { connect } from "./rpc.ts";
 
 /** Shows the new state before the call returns, also when the call failed half way. */
@@ -86,6 +87,7 @@ const engine = {
   revokePublisher: (input: CallInput<"revokePublisher">) =>
     changing(() => session.current.revokePublisher(input)),
   folderOf: (ref: ExtensionRef) => session.current.folderOf(ref),
+  ledgerPath: () => ledgerPath(session.current.workspace),
 
   listCredentials: (ref: ExtensionRef) => session.current.servers.listCredentials(ref),
   setCredential: (input: CallInput<"setCredential">) =>

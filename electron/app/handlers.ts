@@ -84,6 +84,10 @@ export function createHandlers(window: BrowserWindow, engine: Engine): Handlers 
       shell.showItemInFolder(await engine.folderOf(ref));
       return null;
     },
+    async showLedger(): Promise<null> {
+      shell.showItemInFolder(await engine.ledgerPath());
+      return null;
+    },
 
     listCredentials: engine.listCredentials,
     setCredential: engine.setCredential,
