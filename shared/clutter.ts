@@ -17,5 +17,9 @@ export function isTidy({ sealedCopies, trash }: Clutter): boolean {
 
 export function describeClutter({ sealedCopies, trash }: Clutter): string {
   const copies = count(sealedCopies.length, "unused sealed copy", "unused sealed copies");
-  return `${copies} and ${count(trash.length, "trash entry", "trash entries")}`;
+  const entries = count(trash.length, "trash entry", "trash entries");
+  if (sealedCopies.length === 0) {
+    return entries;
+  }
+  return trash.length === 0 ? copies : `${copies} and ${entries}`;
 }

@@ -110,7 +110,8 @@ function linkText({ agent, workspace, steps }: LinkQuestion): DialogText {
 function pruneText({ clutter }: PruneQuestion): DialogText {
   const entries = clutter.trash.map(({ name, workspace }) => `${name}, from ${workspace}`);
   const paragraphs = [
-    "No workspace needs these copies. What is deleted from the trash cannot be put back.",
+    ...(clutter.sealedCopies.length > 0 ? ["No workspace needs these sealed copies."] : []),
+    ...(entries.length > 0 ? ["What is deleted from the trash cannot be put back."] : []),
     ...section(`In the trash for over ${TRASH_DAYS} days:`, entries),
   ];
   return {

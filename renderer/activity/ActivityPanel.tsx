@@ -27,10 +27,10 @@ export function ActivityPanel({ state }: { state: AppState }): ReactNode {
             <div className="activity panel-padding">
               <Journal events={events} hasOlder={hasOlder} />
               <div className="sections">
+                <Trash entries={trash} />
                 <Publishers publishers={state.publishers} />
                 <Reviewers state={state} />
                 <Lockfile state={state} />
-                <Trash entries={trash} />
               </div>
             </div>
           )}

@@ -56,7 +56,7 @@ function Entries({ events, hasOlder }: JournalProps): ReactNode {
           title={`Only the latest ${count(events.length, "entry", "entries")} are shown and searched`}
         >
           <p>
-            <code>plugseal audit</code> reaches further back.
+            In a terminal, <code>plugseal audit</code> reaches further back.
           </p>
         </Notice>
       )}

@@ -59,10 +59,13 @@ export function Trash({ entries }: { entries: TrashEntry[] }): ReactNode {
           <p className="soft">Empty. What you remove is kept here, and can be put back.</p>
         </div>
       )}
-      <div>
+      <div className="cluster">
         <Button size="small" onClick={prune}>
           Clear old items…
         </Button>
+        <p className="faint">
+          Trash over {TRASH_DAYS} days old and unused sealed copies, in every workspace.
+        </p>
       </div>
     </Section>
   );
