@@ -26,11 +26,8 @@ async function sync(): Promise<void> {
   }
 }
 
-function PresentPlan({
-  plan: { agents, steps, omissions, packages, unchanged },
-}: {
-  plan: DeliveryPlan;
-}): ReactNode {
+function PresentPlan({ plan, state }: { plan: DeliveryPlan; state: AppState }): ReactNode {
+  const { agents, steps, omissions, packages, unchanged } = plan;
   const [isBusy, run] = useTransition();
   const onlyConflicts = steps.every(({ action }) => action === "conflict");
   if (agents.length === 0 && steps.length === 0) {
@@ -63,7 +60,7 @@ function PresentPlan({
       </div>
       {steps.length > 0 && <PlanSteps steps={steps} />}
       <Packages packages={packages} />
-      <PlanOmissions omissions={omissions} />
+      <PlanOmissions omissions={omissions} installed={state.extensions} />
     </>
   );
 }
@@ -73,7 +70,7 @@ export function Deliveries({ state }: { state: AppState }): ReactNode {
   return (
     <Section heading="h2" title="Deliveries" note="What Plugseal wrote, and so owns.">
       <Replied reply={reply} waiting="Checking the deliveries…">
-        {(plan) => <PresentPlan plan={plan} />}
+        {(plan) => <PresentPlan plan={plan} state={state} />}
       </Replied>
     </Section>
   );

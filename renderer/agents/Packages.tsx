@@ -14,6 +14,7 @@ import type { DeliveryState, DeliveryStatus, PackageComponent } from "../../shar
 import { Badge } from "../ui/Badge.tsx";
 import { Disclosure } from "../ui/Disclosure.tsx";
 import { Fact } from "../ui/Facts.tsx";
+import { Hint } from "../ui/Hint.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
@@ -43,7 +44,7 @@ function Contents({ status }: { status: DeliveryStatus }): ReactNode {
     <dl className="card-rows">
       {status.hint && (
         <Fact label="Next step">
-          <PackageText text={status.hint} />
+          <Hint text={status.hint} />
         </Fact>
       )}
       <Fact label="Folder">
@@ -55,7 +56,7 @@ function Contents({ status }: { status: DeliveryStatus }): ReactNode {
             <PackageText text={id} />
           </code>
           <p className="soft">
-            <PackageText text={description} />
+            <Hint text={description} />
           </p>
         </Fact>
       ))}
@@ -72,7 +73,7 @@ function Package({ status }: { status: DeliveryStatus }): ReactNode {
         {status.reason && (
           <span className="faint">
             <br />
-            <PackageText text={status.reason} />
+            <Hint text={status.reason} />
           </span>
         )}
       </span>

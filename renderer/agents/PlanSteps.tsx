@@ -2,7 +2,10 @@ import { type LucideIcon, Minus, Plus, RefreshCw, TriangleAlert, Wrench } from "
 import type { ReactNode } from "react";
 import { agentNames } from "../../shared/agent-names.ts";
 import type { Omission, PlanAction, PlanStep } from "../../shared/delivery.ts";
+import { type Installed, refKey } from "../../shared/workspace.ts";
+import { showExtension } from "../state/navigation-store.ts";
 import { Badge } from "../ui/Badge.tsx";
+import { Hint } from "../ui/Hint.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
@@ -47,7 +50,7 @@ function Step({ step }: { step: PlanStep }): ReactNode {
         </p>
         {remarks && (
           <p className="soft">
-            <PackageText text={remarks} />
+            <Hint text={remarks} />
           </p>
         )}
       </div>
@@ -66,7 +69,23 @@ export function PlanSteps({ steps }: { steps: PlanStep[] }): ReactNode {
   );
 }
 
-export function PlanOmissions({ omissions }: { omissions: Omission[] }): ReactNode {
+interface PlanOmissionsProps {
+  omissions: Omission[];
+  /** Those whose page can be opened from here. */
+  installed?: Installed[];
+}
+
+function OpenExtension({ row }: { row?: Installed }): ReactNode {
+  return (
+    row && (
+      <button type="button" className="link" onClick={() => showExtension(row)}>
+        <PackageText text={`Open ${row.name}`} />
+      </button>
+    )
+  );
+}
+
+export function PlanOmissions({ omissions, installed = [] }: PlanOmissionsProps): ReactNode {
   if (omissions.length === 0) {
     return null;
   }
@@ -84,7 +103,8 @@ export function PlanOmissions({ omissions }: { omissions: Omission[] }): ReactNo
               </span>
             </div>
             <p className="soft">
-              <PackageText text={reason} />
+              <Hint text={reason} />{" "}
+              <OpenExtension row={installed.find((row) => refKey(row) === extension)} />
             </p>
           </>
         )}

@@ -9,6 +9,7 @@ import { groupFindings } from "../review/group-findings.ts";
 import { SeverityBadge } from "../review/SeverityBadge.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
+import { Hint } from "../ui/Hint.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
@@ -56,7 +57,7 @@ function Concerns({ item: { secrets, findings, error } }: { item: Unmanaged }): 
       )}
       {error && (
         <p className="unmanaged-concern">
-          <PackageText text={`${error.message} ${error.hint}`} />
+          <PackageText text={error.message} /> <Hint text={error.hint} />
         </p>
       )}
     </>
@@ -122,7 +123,11 @@ export function UnmanagedList({ inventories, first }: UnmanagedListProps): React
       {unreadable.length > 0 && (
         <Notice tone="warning" title="Something may be missing from this list">
           <LongList items={unreadable}>
-            {({ error }) => <PackageText text={`${error.message} ${error.hint}`} />}
+            {({ error }) => (
+              <>
+                <PackageText text={error.message} /> <Hint text={error.hint} />
+              </>
+            )}
           </LongList>
         </Notice>
       )}

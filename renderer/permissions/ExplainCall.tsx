@@ -9,6 +9,7 @@ import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";
 import { Button } from "../ui/Button.tsx";
 import { FailureNotice } from "../ui/FailureNotice.tsx";
+import { Hint } from "../ui/Hint.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
 import { Select } from "../ui/Select.tsx";
@@ -55,7 +56,13 @@ function Answer({
         </p>
         {remedy && (
           <p className="soft">
-            <PackageText layout="prose" text={remedy} />
+            <Hint text={remedy} />
+            {remedy.includes("[permission.") && (
+              <>
+                <br />
+                Add rule, below, writes to that file for you.
+              </>
+            )}
           </p>
         )}
       </div>

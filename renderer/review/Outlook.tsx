@@ -7,6 +7,7 @@ import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";
 import { Fact } from "../ui/Facts.tsx";
 import { Hash } from "../ui/Hash.tsx";
+import { Hint } from "../ui/Hint.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 
 /** By boundary. Empty until main has answered. */
@@ -39,7 +40,7 @@ export function Outlook({ id, hash, outlook }: OutlookProps): ReactNode {
       {outlook?.obstacle && (
         <p className="boundary-caveat">
           <TriangleAlert />
-          <PackageText text={outlook.obstacle} />
+          <Hint text={outlook.obstacle} />
         </p>
       )}
     </>

@@ -7,6 +7,7 @@ import { showToast } from "../state/toast-store.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { FormField } from "../ui/FormField.tsx";
+import { inWindowWords } from "../ui/in-window-words.ts";
 import { PackageText } from "../ui/PackageText.tsx";
 import { choicesOf, settingRules, typed } from "./setting-text.ts";
 
@@ -33,7 +34,7 @@ export function SettingForm({ target, setting }: SettingFormProps): ReactNode {
     const change = text === "" ? {} : { text };
     const outcome = await call("changeSetting", { ref: target, key, ...change });
     if (!outcome.ok) {
-      setRefusal(`${outcome.error.message} ${outcome.error.hint}`);
+      setRefusal(`${outcome.error.message} ${inWindowWords(outcome.error.hint)}`);
       return;
     }
     edit(undefined);

@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { dismissToast, type Toast, useToasts } from "../state/toast-store.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
+import { Hint } from "../ui/Hint.tsx";
 import { TONE_ICONS } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import "./Toasts.css";
@@ -43,7 +44,7 @@ function ToastCard({ toast }: { toast: Toast }): ReactNode {
         <PackageText text={message} />
         {hint && (
           <p className="faint">
-            <PackageText text={hint} />
+            <Hint text={hint} />
           </p>
         )}
         {link && (
@@ -53,12 +54,14 @@ function ToastCard({ toast }: { toast: Toast }): ReactNode {
             </button>
           </p>
         )}
+        {action && (
+          <div className="toast-action">
+            <Button size="small" onClick={act}>
+              {action.label}
+            </Button>
+          </div>
+        )}
       </div>
-      {action && (
-        <Button size="small" onClick={act}>
-          {action.label}
-        </Button>
-      )}
       <IconButton icon={X} label="Dismiss" onClick={() => dismissToast(id)} />
     </div>
   );

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Failure } from "../../shared/failure.ts";
 import { count } from "../../shared/wording.ts";
 import { Button } from "./Button.tsx";
+import { Hint } from "./Hint.tsx";
 import { Notice } from "./Notice.tsx";
 import { PackageText } from "./PackageText.tsx";
 import { ProblemList } from "./ProblemList.tsx";
@@ -22,7 +23,7 @@ export function FailureNotice({ error, onRetry }: FailureNoticeProps): ReactNode
     <Notice tone="danger" title={<PackageText text={title} />}>
       {hint !== first?.fix && (
         <p>
-          <PackageText text={hint} />
+          <Hint text={hint} />
         </p>
       )}
       {problems.length > 0 && <ProblemList problems={problems} />}

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { type Problem, problemPlace } from "../../shared/failure.ts";
+import { Hint } from "./Hint.tsx";
 import { LongList } from "./LongList.tsx";
 import { PackageText } from "./PackageText.tsx";
 import "./Card.css";
@@ -17,7 +18,7 @@ export function ProblemList({ problems }: { problems: Problem[] }): ReactNode {
             <PackageText text={problem.message} />
           </p>
           <p className="soft">
-            <strong>Fix:</strong> <PackageText text={problem.fix} />
+            <strong>Fix:</strong> <Hint text={problem.fix} />
           </p>
         </div>
       )}
