@@ -61,10 +61,19 @@ export function StandingCard({ row, standing, onReview }: StandingCardProps): Re
         </div>
         <StandingReasons standing={standing} />
         <div className="cluster">
-          <Button size="small" icon={ListChecks} onClick={onReview}>
+          <Button
+            size="small"
+            variant={standing.state === "blocked" ? "primary" : "secondary"}
+            icon={ListChecks}
+            onClick={onReview}
+          >
             Review with all it requires
           </Button>
-          <Button size="small" onClick={() => attempt(isOwnChoice ? "unselect" : "select", ref)}>
+          <Button
+            size="small"
+            title="A plugin is used only while you, its source or another plugin wants it"
+            onClick={() => attempt(isOwnChoice ? "unselect" : "select", ref)}
+          >
             {isOwnChoice ? "Unselect" : "Select it yourself"}
           </Button>
           {standing.declined ? (
@@ -72,7 +81,11 @@ export function StandingCard({ row, standing, onReview }: StandingCardProps): Re
               Take the decline back
             </Button>
           ) : (
-            <Button size="small" onClick={() => setDeclining(true)}>
+            <Button
+              size="small"
+              title="Keep it out of service, whoever wants it"
+              onClick={() => setDeclining(true)}
+            >
               Decline
             </Button>
           )}

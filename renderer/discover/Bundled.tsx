@@ -24,7 +24,7 @@ function Card({ item, isInstalled }: { item: BundledItem; isInstalled: boolean }
         </span>
         <div className="card-row-main">
           <h2>{name}</h2>
-          <p className="faint">{id}</p>
+          {id !== name && <p className="faint">{id}</p>}
         </div>
       </div>
       <p className="soft">{description}</p>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { flushSync } from "react-dom";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import type { AppState } from "../../shared/ipc-results.ts";
 import { type DiscoverSource, showDiscover, useNavigation } from "../state/navigation-store.ts";
@@ -16,6 +17,12 @@ const SOURCES: Segment<DiscoverSource>[] = [
 ];
 const LOCAL: Segment<DiscoverSource> = { value: "local", label: "Folder or zip" };
 
+function openRemoteSources(kind: ExtensionKind): void {
+  // The box has to be in the page before it can take the focus.
+  flushSync(() => showDiscover(kind, "remote"));
+  document.querySelector<HTMLElement>(".remote-form input")?.focus();
+}
+
 export function Discover({ kind, state }: { kind: ExtensionKind; state: AppState }): ReactNode {
   const chosen = useNavigation((navigation) => navigation.source);
   const local = useDiscovery((discovery) => discovery.local);
@@ -30,7 +37,15 @@ export function Discover({ kind, state }: { kind: ExtensionKind; state: AppState
           value={source}
           onChange={(next) => showDiscover(kind, next)}
         />
-        {source === "bundled" && <p className="faint">Ships with Plugseal, and works offline.</p>}
+        {source === "bundled" && (
+          <p className="faint">
+            These ship with Plugseal. For more,{" "}
+            <button type="button" className="link" onClick={() => openRemoteSources(kind)}>
+              paste a repository or search GitHub
+            </button>
+            .
+          </p>
+        )}
         {source === "remote" && <TokenButton isSet={state.hasGitHubToken} />}
       </div>
       {source === "bundled" && <Bundled {...shelf} />}

@@ -12,6 +12,11 @@ import "./RemoteSources.css";
 
 function Found(): ReactNode {
   const search = useDiscovery((discovery) => discovery.search);
+  const hasFailed = useDiscovery((discovery) => discovery.request.step === "failed");
+  // Under a failure, an earlier "No repository matches" would read as its explanation.
+  if (hasFailed && !search?.repositories.length) {
+    return null;
+  }
   if (search !== undefined) {
     return <SearchResults search={search} />;
   }

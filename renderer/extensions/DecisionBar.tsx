@@ -22,6 +22,8 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
   const risky = ticked.find(lacksReason);
   const [isBusy, run] = useTransition();
   const isBlocked = isBusy || risky !== undefined || review.signature.status === "invalid";
+  // Enabling alone would leave it blocked, so the review of all that it requires leads.
+  const needsClosure = row.standing?.state === "blocked" && tickedCount === 0;
   const label = row.status === "enabled" ? "Sealed as" : "Digest";
 
   function approveLabel(): string {
@@ -53,7 +55,11 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
         </Button>
       )}
       {(row.status !== "enabled" || tickedCount > 0) && (
-        <Button variant="primary" disabled={isBlocked} onClick={() => run(onApprove)}>
+        <Button
+          variant={needsClosure ? "secondary" : "primary"}
+          disabled={isBlocked}
+          onClick={() => run(onApprove)}
+        >
           {approveLabel()}
         </Button>
       )}

@@ -20,7 +20,7 @@ export function Boundaries(props: BoundariesProps): ReactNode {
       {others.length > 0 && (
         <Section
           title="Boundaries"
-          note="Each needs an approval of its own, and is off without it."
+          note="Parts that you approve one by one. Each is off until you do."
         >
           <BoundaryList boundaries={others} {...props} />
         </Section>

@@ -10,6 +10,13 @@ interface DigestSummaryProps {
   tickedCount: number;
 }
 
+function boundarySummary(pending: number, tickedCount: number): string {
+  const unticked = pending - tickedCount;
+  return unticked === 0
+    ? `With ${count(tickedCount, "boundary", "boundaries")}`
+    : `${count(unticked, "boundary stays", "boundaries stay")} off`;
+}
+
 /** What the button beside it approves. */
 export function DigestSummary({ label, review, tickedCount }: DigestSummaryProps): ReactNode {
   const pending = review.boundaries.filter(
@@ -21,7 +28,7 @@ export function DigestSummary({ label, review, tickedCount }: DigestSummaryProps
       {pending > 0 && (
         <span className="faint">
           <br />
-          {tickedCount} of {count(pending, "boundary", "boundaries")} ticked
+          {boundarySummary(pending, tickedCount)}
         </span>
       )}
     </>

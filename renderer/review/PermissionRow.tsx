@@ -10,7 +10,7 @@ export function PermissionRow({ permission }: { permission: Permission }): React
       <span className="card-row-main">
         <PackageText text={permission.summary} />
       </span>
-      <code className="faint">
+      <code className="card-row-aside faint">
         <PackageText text={permission.id} />
       </code>
     </li>

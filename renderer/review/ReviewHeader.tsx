@@ -50,25 +50,23 @@ export function ReviewHeader({ subject, status, actions }: ReviewHeaderProps): R
   const Icon = KINDS[kind].icon;
   const byline = subject.publisherTrusted ? `by ${publisher}` : `by ${publisher} (unverified)`;
   const namesake = subject.program?.type === "module" ? "path" : "folder";
-  const facts = [id, version && `v${version}`, formatLabel, publisher && byline];
+  const facts = [id !== name && id, version && `v${version}`, formatLabel, publisher && byline];
   return (
     <div className="review-header">
       <span className="review-icon">
         <Icon />
       </span>
-      <div>
-        <div className="cluster">
-          <h2>
-            <PackageText text={name} />
-          </h2>
-          {status}
-          {derived.includes("name") && <Badge>Name derived from the {namesake}</Badge>}
-        </div>
-        <p className="faint">
-          <PackageText text={facts.filter(Boolean).join(" · ")} />
-        </p>
+      <div className="cluster">
+        <h2>
+          <PackageText text={name} />
+        </h2>
+        {status}
+        {derived.includes("name") && <Badge>Name derived from the {namesake}</Badge>}
       </div>
       <div className="review-actions">{actions}</div>
+      <p className="review-facts faint">
+        <PackageText text={facts.filter(Boolean).join(" · ")} />
+      </p>
       {description !== "" && (
         <Description text={description} isDerived={derived.includes("description")} />
       )}
