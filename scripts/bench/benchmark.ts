@@ -21,3 +21,16 @@ export interface Benchmark {
   /** Not timed. The folder is empty, and is deleted afterwards. */
   prepare(folder: string): Pair | Promise<Pair>;
 }
+
+export interface Reading {
+  label: string;
+  value: number;
+}
+
+/** A limit that the highest of some readings must stay under. */
+export interface Ceiling {
+  most: number;
+  unit: string;
+  /** The folder is empty, and is deleted afterwards. */
+  read(folder: string): Promise<Reading[]>;
+}

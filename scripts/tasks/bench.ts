@@ -1,16 +1,31 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Benchmark, Target } from "../bench/benchmark.ts";
+import type { Benchmark, Ceiling, Target } from "../bench/benchmark.ts";
 import { gateway } from "../bench/gateway.ts";
+import { moreEvents, moreExtensions, moreFiles } from "../bench/growth.ts";
 import { hook } from "../bench/hook.ts";
+import { launch } from "../bench/launch.ts";
 import { list } from "../bench/list.ts";
 import { measure } from "../bench/measure.ts";
+import { memoryFewFiles, memoryManyFiles } from "../bench/memory.ts";
+import { peerInstall, peerListFew, peerListMany } from "../bench/peer.ts";
 import { sandboxCold, sandboxWarm } from "../bench/sandbox.ts";
+import { stall } from "../bench/stall.ts";
 import { buildTargets } from "../build/targets.ts";
 import { TaskFailure } from "../task-failure.ts";
 
-const benchmarks: Record<string, Benchmark> = {
+const benchmarks: Record<string, Benchmark | Ceiling> = {
+  "list-1000": peerListMany,
+  "list-20": peerListFew,
+  "install-1000": peerInstall,
+  "more-extensions": moreExtensions,
+  "more-files": moreFiles,
+  "more-events": moreEvents,
+  "memory-few": memoryFewFiles,
+  "memory-many": memoryManyFiles,
+  launch,
+  stall,
   list,
   hook,
   gateway,
@@ -18,7 +33,7 @@ const benchmarks: Record<string, Benchmark> = {
   "sandbox-cold": sandboxCold,
 };
 
-function benchmarkNamed(name: string): Benchmark {
+function benchmarkNamed(name: string): Benchmark | Ceiling {
   const benchmark = benchmarks[name];
   if (benchmark === undefined) {
     const names = Object.keys(benchmarks).join(", ");
@@ -40,28 +55,53 @@ function figureFor(
     : ["Milliseconds", subject, target.ms];
 }
 
-/** Prints the result and returns whether the target was met. */
-async function runBenchmark({ prepare, target, rounds }: Benchmark): Promise<boolean> {
+function verdict(what: string, value: number, most: number): boolean {
+  console.log(`${what} ${value.toFixed(2)}, target ${most}: ${value <= most ? "met" : "missed"}`);
+  return value <= most;
+}
+
+async function compare({ prepare, target, rounds }: Benchmark, folder: string): Promise<boolean> {
+  const pair = await prepare(folder);
+  const { subject, baseline } = await measure(pair, rounds).finally(() => pair.finish?.());
+  console.log(`${pair.subject.label}: ${subject.toFixed(2)} ms`);
+  console.log(`${pair.baseline.label}: ${baseline.toFixed(2)} ms`);
+  return verdict(...figureFor(target, subject, baseline));
+}
+
+async function checkCeiling({ read, most, unit }: Ceiling, folder: string): Promise<boolean> {
+  const readings = await read(folder);
+  for (const { label, value } of readings) {
+    console.log(`${label}: ${value.toFixed(0)} ${unit}`);
+  }
+  return verdict("Highest", Math.max(...readings.map(({ value }) => value)), most);
+}
+
+/** Prints the result and returns whether the target was met. One that cannot run has not met it. */
+async function runBenchmark(benchmark: Benchmark | Ceiling): Promise<boolean> {
   const folder = mkdtempSync(join(tmpdir(), "plugseal-bench-"));
   try {
-    const pair = await prepare(folder);
-    const { subject, baseline } = await measure(pair, rounds).finally(() => pair.finish?.());
-    const [what, value, most] = figureFor(target, subject, baseline);
-    console.log(`\n${pair.subject.label}: ${subject.toFixed(2)} ms`);
-    console.log(`${pair.baseline.label}: ${baseline.toFixed(2)} ms`);
-    console.log(`${what} ${value.toFixed(2)}, target ${most}: ${value <= most ? "met" : "missed"}`);
-    return value <= most;
+    return await ("read" in benchmark
+      ? checkCeiling(benchmark, folder)
+      : compare(benchmark, folder));
+  } catch (error) {
+    if (!(error instanceof TaskFailure)) {
+      throw error;
+    }
+    console.log(error.message);
+    return false;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
 }
 
 export async function run(args: string[]): Promise<number> {
-  const chosen = args.length > 0 ? args.map(benchmarkNamed) : Object.values(benchmarks);
+  const names = args.length > 0 ? args : Object.keys(benchmarks);
+  const chosen = new Map(names.map((name) => [name, benchmarkNamed(name)]));
   await buildTargets(["cli", "guests"]);
   console.log(`Node ${process.version}, ${cpus()[0]?.model}. Times are medians.`);
   let allMet = true;
-  for (const benchmark of chosen) {
+  for (const [name, benchmark] of chosen) {
+    console.log(`\n[${name}]`);
     allMet = (await runBenchmark(benchmark)) && allMet;
   }
   return allMet ? 0 : 1;

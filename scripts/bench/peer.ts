@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { installClient } from "../agents/install.ts";
+import { TaskFailure } from "../task-failure.ts";
+import type { Benchmark, Pair } from "./benchmark.ts";
+import { type Project, scratchProject } from "./project.ts";
+import { assertEnabled, importAndEnable, skillName, writeSkills } from "./skills.ts";
+
+const PEER = { id: "skills", packageName: "skills", version: "1.7.4" };
+
+/** Each tool in a project of its own, and the skills that both are to install. */
+interface Contest {
+  ours: Project;
+  theirs: Project;
+  install(): void;
+  peerAdd(): void;
+  peerList(): string;
+}
+
+async function setUp(folder: string, amount: number): Promise<Contest> {
+  if (Number.parseInt(process.versions.node, 10) < 22) {
+    throw new TaskFailure("Not run: the npm package skills needs Node 22 or later.");
+  }
+  const program = join(await installClient(PEER), "skills", "bin", "cli.mjs");
+  const source = writeSkills(join(folder, "source"), amount);
+  const ours = scratchProject(join(folder, "ours"));
+  const theirs = scratchProject(join(folder, "theirs"));
+  const addFlags = ["--skill", "*", "-a", "claude-code", "codex", "-y"];
+  return {
+    ours,
+    theirs,
+    install(): void {
+      ours.plugseal(["link", "claude"]);
+      ours.plugseal(["link", "codex"]);
+      importAndEnable(ours, source);
+    },
+    peerAdd: () => theirs.node([program, "add", source, ...addFlags]),
+    peerList: () => theirs.node([program, "list"]),
+  };
+}
+
+function assertDelivered({ ours, theirs }: Contest, amount: number): void {
+  assertEnabled(ours, amount);
+  for (const { cwd } of [ours, theirs]) {
+    for (const agentFolder of [".claude", ".agents"]) {
+      assert.equal(readdirSync(join(cwd, agentFolder, "skills")).length, amount);
+    }
+  }
+}
+
+function listing(amount: number, ratio: number): Benchmark {
+  return {
+    target: { ratio },
+    rounds: 21,
+    async prepare(folder: string): Promise<Pair> {
+      const contest = await setUp(folder, amount);
+      contest.install();
+      contest.peerAdd();
+      assertDelivered(contest, amount);
+      assert(contest.peerList().includes(skillName(0)));
+      return {
+        subject: {
+          label: `plugseal list of ${amount} enabled skills`,
+          run: () => contest.ours.plugseal(["list"]),
+        },
+        baseline: { label: "skills list", run: contest.peerList },
+      };
+    },
+  };
+}
+
+export const peerListMany: Benchmark = listing(1000, 0.4);
+export const peerListFew: Benchmark = listing(20, 0.7);
+
+export const peerInstall: Benchmark = {
+  target: { ratio: 0.7 },
+  rounds: 7,
+  async prepare(folder: string): Promise<Pair> {
+    const amount = 1000;
+    const contest = await setUp(folder, amount);
+    return {
+      subject: {
+        label: `Link two agents, then import, enable and deliver ${amount} skills`,
+        reset: contest.ours.empty,
+        run: contest.install,
+      },
+      baseline: { label: "skills add", reset: contest.theirs.empty, run: contest.peerAdd },
+      finish: async () => assertDelivered(contest, amount),
+    };
+  },
+};
