@@ -1,7 +1,7 @@
 import { structuredPatch } from "diff";
 import type { DiffLine, FileDiff } from "../../../shared/review.ts";
 import type { SnapshotFile } from "../snapshot/snapshot.ts";
-import { textOf } from "../snapshot/text.ts";
+import { isText } from "../snapshot/text.ts";
 
 // Finding the shortest diff is quadratic in its length. Past these, the whole file is shown instead.
 const MAX_EDITED_LINES = 2000;
@@ -14,7 +14,7 @@ function comparableText(file: SnapshotFile | undefined): string | undefined {
   if (file === undefined) {
     return "";
   }
-  return textOf(file.bytes) === undefined ? undefined : decoder.decode(file.bytes);
+  return isText(file.bytes) ? decoder.decode(file.bytes) : undefined;
 }
 
 function numberLines(hunk: { oldStart: number; newStart: number; lines: string[] }): DiffLine[] {

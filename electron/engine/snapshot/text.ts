@@ -4,9 +4,14 @@ import type { UnhashedFile } from "./snapshot.ts";
 
 const decoder = new TextDecoder();
 
-/** The text of a file, less its BOM. Undefined for a binary: not UTF-8, or holding a NUL. */
+/** Anything else is a binary. */
+export function isText(bytes: Uint8Array): boolean {
+  return isUtf8(bytes) && !bytes.includes(0);
+}
+
+/** The text of a file, less its BOM. Undefined for a binary. */
 export function textOf(bytes: Uint8Array): string | undefined {
-  return isUtf8(bytes) && !bytes.includes(0) ? decoder.decode(bytes) : undefined;
+  return isText(bytes) ? decoder.decode(bytes) : undefined;
 }
 
 /** The text of a file that has to be text, such as a manifest. */

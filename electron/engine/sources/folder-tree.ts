@@ -10,6 +10,7 @@ import {
 import { basename, dirname, sep } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { childPath, type SourceTree, type TreeEntry } from "../snapshot/tree.ts";
+import { heldBytesOf, isLargeRead, rememberRead } from "./shared-bytes.ts";
 
 // A file that turned into a link or a pipe since it was listed must neither be followed nor block.
 const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
@@ -43,6 +44,10 @@ function entryAt(root: string, folder: string, name: string): TreeEntry {
 function readExactly(root: string, file: TreeEntry): Uint8Array {
   const descriptor = openSync(below(root, file.path), READ_FLAGS);
   try {
+    const held = heldBytesOf(descriptor, file);
+    if (held !== undefined) {
+      return held;
+    }
     // Room for one byte more shows whether the file has grown.
     const bytes = Buffer.allocUnsafe(file.size + 1);
     let filled = 0;
@@ -64,6 +69,16 @@ function readExactly(root: string, file: TreeEntry): Uint8Array {
   }
 }
 
+async function readAll(root: string, files: TreeEntry[]): Promise<Uint8Array[]> {
+  const contents = files.map((file) => readExactly(root, file));
+  if (isLargeRead(files)) {
+    rememberRead(files, contents);
+    // What a weak reference points to cannot be collected until the turn ends.
+    await new Promise(setImmediate);
+  }
+  return contents;
+}
+
 export function folderTree(root: string): SourceTree {
   return {
     name: basename(root),
@@ -72,7 +87,7 @@ export function folderTree(root: string): SourceTree {
         yield entryAt(root, folder, name);
       }
     },
-    read: async (files) => files.map((file) => readExactly(root, file)),
+    read: (files) => readAll(root, files),
   };
 }
 

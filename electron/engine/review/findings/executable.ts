@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { SnapshotFile } from "../../snapshot/snapshot.ts";
-import { textOf } from "../../snapshot/text.ts";
+import { isText } from "../../snapshot/text.ts";
 
 const SCRIPT_EXTENSIONS = new Set(
   [
@@ -24,7 +24,7 @@ const MEDIA: [extension: RegExp, signature: RegExp][] = [
 
 /** Whether a file can be run, or cannot be read well enough to tell. */
 export function isExecutableCode(file: SnapshotFile): boolean {
-  return isRunnable(file) || (textOf(file.bytes) === undefined && !isPlainMedia(file));
+  return isRunnable(file) || (!isText(file.bytes) && !isPlainMedia(file));
 }
 
 /** Whether a file has an execute bit, a shebang or the name of a script. */
