@@ -85,6 +85,11 @@ export function* toolFaults({ tool: tools = [] }: DaloManifest): Iterable<Fault>
   yield* repeatFaults(ids, (index) => ["tool", index, "id"]);
 }
 
+/** Windows keeps no such bit, so there every installed copy would be invalid. */
+function lacksExecuteBit({ executable }: { executable: boolean }): boolean {
+  return !executable && process.platform !== "win32";
+}
+
 export function* toolFileFaults(manifest: DaloManifest, files: PluginFiles): Iterable<Fault> {
   for (const [position, tool] of (manifest.tool ?? []).entries()) {
     for (const [index, name] of pathsOf(tool).entries()) {
@@ -93,7 +98,7 @@ export function* toolFileFaults(manifest: DaloManifest, files: PluginFiles): Ite
       if (file === undefined) {
         const message = `The plugin's folder has no file ${quoteName(name)}.`;
         yield { path, message, fix: "Add the file, or correct the path and its letter case." };
-      } else if (index === 0 && tool.runtime === "executable" && !file.executable) {
+      } else if (index === 0 && tool.runtime === "executable" && lacksExecuteBit(file)) {
         const message = `${quoteName(name)} is not executable.`;
         yield { path, message, fix: "Set its execute bit, with chmod +x." };
       }
