@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher, Headers, Response } from "undici";
 import { Refusal } from "../../../shared/failure.ts";
+import { IS_PACKAGED } from "../installation.ts";
 import { assertNotCancelled } from "./cancel.ts";
 import type { Access } from "./source.ts";
 
@@ -10,6 +11,10 @@ const RETRY_PAUSES_MS = [250, 1000];
 const LONGEST_WAIT_SECONDS = 5;
 /** Error pages are longer than many a file. */
 const ERROR_BYTES = 64 * 1024;
+// The fuse that keeps NODE_OPTIONS out of the desktop build keeps this variable out too.
+const NAME_CERTIFICATE = IS_PACKAGED
+  ? "If your network inspects TLS, install Plugseal with npm, and name the certificate in NODE_EXTRA_CA_CERTS."
+  : "If your network inspects TLS, name its certificate in NODE_EXTRA_CA_CERTS.";
 const CHECK_NETWORK = "Check your connection and proxy settings, or import a local folder.";
 
 interface Request {
@@ -65,9 +70,7 @@ function unreachable({ host }: URL, error: unknown, timedOut: boolean): Refusal 
     return new Refusal("timeout", `${host} did not answer in time.`, CHECK_NETWORK);
   }
   const reason = typeof code === "string" ? ` (${code})` : "";
-  const hint = /CERT|SIGNATURE/.test(reason)
-    ? "If your network inspects TLS, name its certificate in NODE_EXTRA_CA_CERTS."
-    : CHECK_NETWORK;
+  const hint = /CERT|SIGNATURE/.test(reason) ? NAME_CERTIFICATE : CHECK_NETWORK;
   return new Refusal("offline", `${host} could not be reached${reason}.`, hint);
 }
 
