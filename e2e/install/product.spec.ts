@@ -1,17 +1,14 @@
-import { once } from "node:events";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { chromium, type Page } from "@playwright/test";
 import spawn from "cross-spawn";
 import { startKeyring } from "../../electron/testing/keyring.ts";
 import { cliJson, install, installedAt, skillText, statuses } from "../support/packages.ts";
 import { isRunning } from "../support/processes.ts";
 import { expect, type Sandbox } from "../support/sandbox.ts";
 import { test } from "./installation.ts";
-import type { Installation } from "./routes.ts";
+import { callInWindow, withWindow } from "./window.ts";
 
 /** An empty Electron archive. Electron's own `fs` would take it for a folder. */
 const ARCHIVE = Buffer.from('\x04\0\0\0\x14\0\0\0\x10\0\0\0\x0c\0\0\0{"files":{}}', "latin1");
@@ -20,27 +17,9 @@ function writeTidy(sandbox: Sandbox): string {
   return sandbox.write("tidy", { "SKILL.md": skillText("tidy"), "data.asar": ARCHIVE });
 }
 
-/** The desktop build has no inspector, so only its page is driven. */
-async function withWindow(
-  { app: [program, ...args] }: Installation,
-  { root, env }: Sandbox,
-  use: (page: Page) => Promise<void>,
-): Promise<void> {
-  const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
-  const app = spawn(program, [...args, ...asRoot, "--remote-debugging-port=0"], { cwd: root, env });
-  const exited = once(app, "exit");
-  const log: string[] = [];
-  createInterface(app.stderr!).on("line", (line) => log.push(line));
-  try {
-    await expect.poll(() => log.join("\n")).toContain("DevTools listening on");
-    const browser = await chromium.connectOverCDP(/ws:\S+/.exec(log.join("\n"))![0]);
-    const [context] = browser.contexts();
-    await use(context!.pages()[0] ?? (await context!.waitForEvent("page")));
-  } finally {
-    app.kill();
-    await exited;
-  }
-}
+test.beforeEach(({ sandbox, display }) => {
+  Object.assign(sandbox.env, display.env);
+});
 
 test("review, install, link, verify, edit, changed", async ({ sandbox }) => {
   const source = writeTidy(sandbox);
@@ -60,8 +39,7 @@ test("review, install, link, verify, edit, changed", async ({ sandbox }) => {
   expect(existsSync(delivered)).toBe(false);
 });
 
-test("plugseal starts the app", async ({ sandbox, display }) => {
-  Object.assign(sandbox.env, display.env);
+test("plugseal starts the app", async ({ sandbox }) => {
   const { pid } = await cliJson(sandbox, "open");
   try {
     // The app writes it once its window and its engine are up.
@@ -72,14 +50,9 @@ test("plugseal starts the app", async ({ sandbox, display }) => {
   }
 });
 
-test("the window lists the project that plugseal hands it", async ({
-  installation,
-  sandbox,
-  display,
-}) => {
-  Object.assign(sandbox.env, display.env);
+test("the window lists the project that plugseal hands it", async ({ installation, sandbox }) => {
   await install(sandbox, writeTidy(sandbox));
-  await withWindow(installation, sandbox, async (page) => {
+  await withWindow(installation.app, sandbox, async (page) => {
     const settings = page.getByRole("navigation", { name: "Settings" });
     await settings.getByRole("button", { name: "Skills" }).click();
     expect((await sandbox.cli()).stdout).toContain("Opened Plugseal");
@@ -93,7 +66,7 @@ test("the window lists the project that plugseal hands it", async ({
   });
 });
 
-test("the sandbox's child runs a WebAssembly plugin", async ({ sandbox }) => {
+test("the sandbox's child runs a WebAssembly plugin", async ({ installation, sandbox }) => {
   const { folder } = await cliJson(sandbox, "plugin", "create", "greeter");
   expect(await cliJson(sandbox, "plugin", "check", "-p", folder)).toMatchObject({
     runtime: "wasm",
@@ -102,6 +75,10 @@ test("the sandbox's child runs a WebAssembly plugin", async ({ sandbox }) => {
   expect(await cliJson(sandbox, "plugin", "run", "greeter", "greet")).toMatchObject({
     result: { data: "Hello, world!" },
   });
+
+  const ref = { kind: "plugin", id: "greeter" };
+  const run = { ref, invocation: { command: "greet", words: [] } };
+  expect(await callInWindow(installation, sandbox, "runProgram", run)).toContain("Hello, world!");
 });
 
 test("the gateway that an agent is given answers with an empty PATH", async ({ sandbox }) => {
@@ -123,11 +100,21 @@ test("keytar keeps the vault's key in the keyring", async ({ installation, sandb
   const keyring = await startKeyring(sandbox.home);
   try {
     Object.assign(sandbox.env, keyring.env);
-    const set = ["credentials", "set", "release-review", field.server, field.name];
+    const place = ["release-review", field.server, field.name];
     const options = { cwd: sandbox.project, env: sandbox.env, input: "a value" };
-    const { status, stderr } = spawn.sync(installation.cli, set, options);
+    const { status, stderr } = spawn.sync(
+      installation.cli,
+      ["credentials", "set", ...place],
+      options,
+    );
     expect(status, String(stderr)).toBe(0);
     expect((await sandbox.cli("doctor")).stdout).toContain("in the system keyring");
+
+    await cliJson(sandbox, "credentials", "clear", ...place);
+    const ref = { kind: "plugin", id: "release-review" };
+    const entry = { ref, server: field.server, field: field.name, value: "another" };
+    await callInWindow(installation, sandbox, "setCredential", entry);
+    expect((await sandbox.cli("doctor")).stdout).toContain("keyring, with 1 saved value");
   } finally {
     await keyring.stop();
   }

@@ -23,8 +23,12 @@ interface Launch {
 }
 
 function readLaunch(): Launch {
-  // Chromium's own switches are in the same list.
-  const { values } = parseArgs({ options: { workspace: { type: "string" } }, strict: false });
+  // Chromium's own switches are in the same list. The desktop build has no script's name before them.
+  const { values } = parseArgs({
+    args: process.argv.slice(1),
+    options: { workspace: { type: "string" } },
+    strict: false,
+  });
   return { folder: typeof values.workspace === "string" ? resolve(values.workspace) : undefined };
 }
 
