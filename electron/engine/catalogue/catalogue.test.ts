@@ -60,10 +60,10 @@ describe("the catalogue", () => {
 
   test("is published with the package, and each entry is in the manual", () => {
     const { files } = JSON.parse(readShipped("package.json"));
-    const manual = readShipped("docs/catalogue.md");
+    const manual = readShipped("docs/reference/sources.md");
     for (const folder of EVERYTHING.values()) {
       expect(files).toContain(folder.split("/")[0]);
-      expect(manual).toContain(`(../${folder}/`);
+      expect(manual).toContain(`(../../${folder}/`);
     }
   });
 });

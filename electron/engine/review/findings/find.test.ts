@@ -217,7 +217,8 @@ describe("rules", () => {
   });
 
   test("are all in the manual", () => {
-    const manual = readFileSync(new URL("../../../../docs/findings.md", import.meta.url), "utf8");
+    const page = new URL("../../../../docs/threat-model.md", import.meta.url);
+    const manual = readFileSync(page, "utf8");
     for (const { code, severity, active } of RULES) {
       expect(manual).toContain(`| \`${code}\` | ${severity} |${active ? " yes " : " "}|`);
     }
