@@ -1,9 +1,13 @@
 const UNITS = ["KiB", "MiB", "GiB"];
 
+/** The first call of `toLocaleString` loads locale data, which shows in the time of a launch. */
+export function formatNumber(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 /** Such as "1 file" or "5,000 files". */
 export function count(amount: number, singular: string, plural: string = `${singular}s`): string {
-  const digits = String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
-  return `${digits} ${amount === 1 ? singular : plural}`;
+  return `${formatNumber(amount)} ${amount === 1 ? singular : plural}`;
 }
 
 export function byteSize(bytes: number): string {

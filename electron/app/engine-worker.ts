@@ -21,7 +21,8 @@ async function changing<Value>(work: () => Promise<Value>): Promise<Value> {
 }
 
 const engine = {
-  getState: () => session.lookAgain(),
+  getState: () => session.state(),
+  lookAgain: () => session.lookAgain(),
   openFolder: (folder: string) => changing(() => session.openFolder(folder)),
   switchWorkspace: (input: CallInput<"switchWorkspace">) =>
     changing(() => session.switchWorkspace(input)),

@@ -50,7 +50,9 @@ async function connectWindow(window: BrowserWindow, engine: Engine): Promise<voi
   serveCalls(window, handlers, engine.openPath);
 
   // Some file systems report no events, so coming back to the window hashes everything again.
-  window.on("focus", () => engine.getState().catch(report));
+  window.webContents.once("did-finish-load", () => {
+    window.on("focus", () => engine.lookAgain().catch(report));
+  });
   app.on("second-instance", (_event, _argv, _cwd, launch) => {
     const { folder } = launch as Launch;
     window.show();

@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { protocol } from "electron";
 import { isInside } from "../engine/files/inside.ts";
@@ -6,6 +5,9 @@ import { isInside } from "../engine/files/inside.ts";
 const SCHEME = "plugseal";
 const ORIGIN = `${SCHEME}://app`;
 const FOLDER = join(import.meta.dirname, "..", "renderer");
+
+/** Chromium's number for it. */
+const FILE_NOT_FOUND = -6;
 
 export const PAGE_URL = `${ORIGIN}/index.html`;
 
@@ -35,20 +37,20 @@ export function isOwnUrl(url: string): boolean {
 /** Under `file:` the page could load any file of the user's. Must run before the app is ready. */
 export function registerPageScheme(): void {
   protocol.registerSchemesAsPrivileged([
-    { scheme: SCHEME, privileges: { standard: true, secure: true } },
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
   ]);
 }
 
+/** `protocol.handle` would load Node's fetch for its `Response`, and stream each file through main. */
 export function servePage(): void {
-  protocol.handle(SCHEME, async ({ url }) => {
+  protocol.registerFileProtocol(SCHEME, ({ url }, answer) => {
     const path = join(FOLDER, new URL(url).pathname);
     const type = CONTENT_TYPES[extname(path)];
-    const allowed = isOwnUrl(url) && isInside(FOLDER, path);
-    const body = allowed ? await readFile(path).catch(() => undefined) : undefined;
-    if (type === undefined || body === undefined) {
-      return new Response(null, { status: 404 });
+    if (type === undefined || !isOwnUrl(url) || !isInside(FOLDER, path)) {
+      answer({ error: FILE_NOT_FOUND });
+      return;
     }
     const headers = { "content-type": type, "content-security-policy": CONTENT_SECURITY_POLICY };
-    return new Response(body, { headers });
+    answer({ path, headers });
   });
 }

@@ -31,6 +31,8 @@ export function createWindow(): BrowserWindow {
       contextIsolation: true,
       nodeIntegration: false,
       spellcheck: false,
+      // Chromium would keep the compiled script only from the third launch on.
+      v8CacheOptions: "bypassHeatCheck",
     },
   });
   confine(window.webContents);

@@ -1,11 +1,11 @@
 import { PackageOpen, SearchX } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import type { ExtensionKind } from "../../shared/extension.ts";
+import { formatNumber } from "../../shared/wording.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { previewCandidate } from "../import/import-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
-import { formatNumber } from "../ui/figures.ts";
 import { SearchField } from "../ui/SearchField.tsx";
 import { type Segment, Segments } from "../ui/Segments.tsx";
 import { VirtualListbox } from "../ui/VirtualListbox.tsx";

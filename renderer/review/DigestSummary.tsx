@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { isInstructionPack } from "../../shared/closure.ts";
 import type { Review } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
-import { shortHash } from "../ui/figures.ts";
+import { shortHash } from "../ui/short-hash.ts";
 
 interface DigestSummaryProps {
   label: string;

@@ -1,8 +1,8 @@
 import { Tabs } from "radix-ui";
 import { type ReactNode, useRef, useState } from "react";
 import type { Review } from "../../shared/review.ts";
+import { formatNumber } from "../../shared/wording.ts";
 import { hasAnythingToRun } from "../programs/runnable.ts";
-import { formatNumber } from "../ui/figures.ts";
 import { ChangesTab } from "./ChangesTab.tsx";
 import { ContributionsTab } from "./ContributionsTab.tsx";
 import type { BoundaryControls, FilePlace, Service } from "./controls.ts";

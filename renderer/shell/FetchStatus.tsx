@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
 import type { Progress } from "../../shared/discovery.ts";
-import { count } from "../../shared/wording.ts";
+import { count, formatNumber } from "../../shared/wording.ts";
 import { attempt } from "../state/attempt.ts";
 import { useFetches } from "../state/fetch-store.ts";
 import { Button } from "../ui/Button.tsx";
-import { formatNumber } from "../ui/figures.ts";
 import { PackageText } from "../ui/PackageText.tsx";
 import "./FetchStatus.css";
 

@@ -1,10 +1,10 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AppState } from "../../shared/ipc-results.ts";
+import { formatNumber } from "../../shared/wording.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { needsAttention } from "../extensions/filter-rows.ts";
 import { showPanel, useNavigation } from "../state/navigation-store.ts";
-import { formatNumber } from "../ui/figures.ts";
 import { SealMark } from "../ui/SealMark.tsx";
 import { shortcutLabel } from "../ui/shortcut.ts";
 import { PANELS, type PanelEntry } from "./panels.tsx";

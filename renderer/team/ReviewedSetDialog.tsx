@@ -8,11 +8,11 @@ import { call } from "../state/bridge.ts";
 import { useAction } from "../state/use-action.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
-import { shortHash } from "../ui/figures.ts";
 import { LongList } from "../ui/LongList.tsx";
 import { Modal, ModalFailure } from "../ui/Modal.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
+import { shortHash } from "../ui/short-hash.ts";
 import { reviewerName } from "./actions.ts";
 
 function Member({ member }: { member: ReviewedExtension }): ReactNode {

@@ -7,7 +7,7 @@ import { attempt } from "../state/attempt.ts";
 import { call } from "../state/bridge.ts";
 import { fetching } from "../state/fetch-store.ts";
 import { showToast } from "../state/toast-store.ts";
-import { shortHash } from "../ui/figures.ts";
+import { shortHash } from "../ui/short-hash.ts";
 
 export function reviewerName({ name, fingerprint = "" }: Partial<Reviewer>): string {
   return name === undefined ? shortHash(fingerprint) : revealOnOneLine(name);

@@ -1,7 +1,7 @@
 import { ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { formatNumber } from "../../shared/wording.ts";
 import { Button } from "./Button.tsx";
-import { formatNumber } from "./figures.ts";
 
 const STEP = 200;
 

@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type CSSProperties, type ReactNode, useMemo, useRef, useState } from "react";
+import { formatNumber } from "../../shared/wording.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
-import { formatNumber } from "../ui/figures.ts";
 import { CodeRow } from "./CodeRow.tsx";
 import { type CodeLine, type CodePage, findPage, type PageWanted } from "./code-pages.ts";
 import "./CodeView.css";

@@ -27,7 +27,9 @@ export function validatorPlugin(): Plugin {
         this.addWatchFile(file);
       }
       const ajv = new Ajv({ ...mode, code: { source: true, esm: true } });
-      return standalone.default(ajv, ajv.compile(module.schema));
+      // Under `not`, ajv describes no error, and describing them is most of its code.
+      const schema = query === "guard" ? { not: { not: module.schema } } : module.schema;
+      return standalone.default(ajv, ajv.compile(schema));
     },
   };
 }

@@ -1,7 +1,6 @@
 import { type Failure, Refusal } from "../../../shared/failure.ts";
 import type { AppState } from "../../../shared/ipc-results.ts";
 import { expectedFailure, toFailure } from "../files/system-error.ts";
-import { watchWorkspace } from "../workspace/watch.ts";
 import {
   openWorkspace,
   personalWorkspace,
@@ -16,6 +15,10 @@ import type { ServersHost } from "./servers.ts";
 import { WorkspaceSession } from "./workspace-session.ts";
 
 const REMEMBERED_WORKSPACES = 10;
+/** The watcher visits every file, so it lets the page draw first. Once ready, it hashes them all again. */
+const FIRST_PAINT_MS = 300;
+
+type StopWatching = () => Promise<void>;
 
 /** What a session needs from the process that owns the window. */
 export interface Host extends NetworkHost, ServersHost {
@@ -44,7 +47,9 @@ export class Session {
   readonly #keeper: DeliveryKeeper;
   readonly #warned = new Set<string>();
   #preferences: Preferences = DEFAULT_PREFERENCES;
-  #stopWatching: () => Promise<void>;
+  #watching: Promise<StopWatching> | undefined;
+  /** Worked out while the window opens. Undefined once it is taken, or a newer one is begun. */
+  #firstState: Promise<AppState> | undefined;
   #refreshing: Promise<unknown> = Promise.resolve();
 
   /** Starts in the given folder, else where the user last was, else in Personal. */
@@ -65,12 +70,23 @@ export class Session {
     }
     const [last] = existingWorkspaces(this.#preferences.workspaces);
     this.current = new WorkspaceSession(asked ?? last ?? personalWorkspace(), this.network, host);
-    this.#stopWatching = this.#watch();
+    this.#firstState = this.refresh();
     void this.#remember(this.current.workspace.root);
+  }
+
+  /** For a page that has just loaded. */
+  state(): Promise<AppState> {
+    const state = this.#firstState ?? this.lookAgain();
+    this.#firstState = undefined;
+    setTimeout(() => {
+      this.#watching ??= this.#watch();
+    }, FIRST_PAINT_MS);
+    return state;
   }
 
   /** Hashes everything again and tells the host. Runs one at a time, so states arrive in order. */
   refresh(): Promise<AppState> {
+    this.#firstState = undefined;
     const refreshed = this.#refreshing.then(async () => {
       const recent = existingWorkspaces(this.#preferences.workspaces);
       const state: AppState = {
@@ -97,14 +113,14 @@ export class Session {
 
   /** For a folder that the user chose outside the page. */
   async openFolder(folder: string): Promise<null> {
-    const stopWatching = this.#stopWatching;
+    const watching = this.#watching;
     const { servers, runs } = this.current;
     this.current = new WorkspaceSession(openWorkspace(folder), this.network, this.#host);
     this.network.cancel();
     runs.stopAll();
-    this.#stopWatching = this.#watch();
+    this.#watching = this.#watch();
     await Promise.all([
-      stopWatching(),
+      watching?.then((stop) => stop()),
       servers.close(),
       this.#remember(this.current.workspace.root),
     ]);
@@ -131,9 +147,11 @@ export class Session {
     return this.#save({ theme });
   }
 
-  #watch(): () => Promise<void> {
+  async #watch(): Promise<StopWatching> {
+    const { workspace } = this.current;
+    const { watchWorkspace } = await import("../workspace/watch.ts");
     const warn = (error: unknown): void => this.#warnOnce(error);
-    return watchWorkspace(this.current.workspace, () => this.lookAgain().catch(warn), warn);
+    return watchWorkspace(workspace, () => this.lookAgain().catch(warn), warn);
   }
 
   #remember(root: string): Promise<null> {
