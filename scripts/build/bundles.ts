@@ -64,6 +64,8 @@ export function rendererBundle(): InlineConfig {
       modulePreload: { polyfill: false },
       // In kB. The page is read from disk, so the default, meant for networks, is too low.
       chunkSizeWarningLimit: 1500,
+      // V8 then compiles all of it at once, and so has all of it in the cache for the next launch.
+      rolldownOptions: { output: { postBanner: "//# allFunctionsCalledOnLoad" } },
     },
   };
 }
