@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { app, type BrowserWindow, dialog, nativeTheme } from "electron";
+import { app, type BrowserWindow, dialog, Menu, nativeTheme } from "electron";
 import type { AppEvent } from "../../shared/ipc-bridge.ts";
 import { toFailure } from "../engine/files/system-error.ts";
 import { plugsealHome } from "../engine/home.ts";
@@ -82,6 +82,8 @@ async function run(launch: Launch): Promise<void> {
     return;
   }
   registerPageScheme();
+  // Otherwise Electron would first build a menu of its own.
+  Menu.setApplicationMenu(null);
   app.on("window-all-closed", () => app.quit());
 
   const opening = app.whenReady().then(() => {

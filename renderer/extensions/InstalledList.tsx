@@ -1,5 +1,5 @@
 import { SearchX } from "lucide-react";
-import { type ReactNode, useEffect, useMemo } from "react";
+import { type ReactNode, useDeferredValue, useEffect, useMemo } from "react";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { KINDS } from "../review/kinds.ts";
@@ -45,6 +45,9 @@ export function InstalledList({
   const repeated = useMemo(() => repeatedNames(rows), [rows]);
   const selected = rows.find(({ id }) => id === selectedId) ?? visible[0];
 
+  // The list is drawn first, since the details have to wait for their review anyway.
+  const showsDetails = useDeferredValue(true, false);
+
   // Only the user moves the selection: a row that is added or leaves the filter must not put
   // another extension under the Enable button.
   const shownId = selected?.id;
@@ -83,7 +86,7 @@ export function InstalledList({
       </div>
       <section className="installed-detail" aria-label="Details">
         {selected ? (
-          <ExtensionDetail key={selected.id} row={selected} />
+          showsDetails && <ExtensionDetail key={selected.id} row={selected} />
         ) : (
           <EmptyState
             icon={KINDS[kind].icon}

@@ -52,7 +52,8 @@ function receive(event: AppEvent): void {
   }
 }
 
-export function connectToMain(): void {
+/** Resolves once the first state has come. */
+export function connectToMain(): Promise<void> {
   window.plugseal.subscribe(receive);
   onWorkspaceChange(resetViews);
   keepFocus();
@@ -63,5 +64,5 @@ export function connectToMain(): void {
   useImport.subscribe(({ step }) => step !== "closed" && closeAdoption());
   useImport.subscribe(({ step }) => step !== "closed" && closeAuthoring());
 
-  void loadState();
+  return loadState();
 }
