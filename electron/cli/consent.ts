@@ -60,7 +60,7 @@ export function mayAskAbout({ id, risks }: Boundary, { acceptRisk }: ConsentOpti
 export async function askConsent(
   shown: OpenReview,
   options: ConsentOptions,
-  verb: "Enable" | "Update" = "Enable",
+  verb: "Enable" | "Update" | "Roll back" = "Enable",
 ): Promise<Consent> {
   const { review } = shown;
   const { signature, digest } = review;

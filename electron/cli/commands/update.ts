@@ -35,11 +35,12 @@ async function approve(
   workspace: Workspace,
   shown: OpenReview,
   options: UpdateOptions,
+  isRollback: boolean,
 ): Promise<Report> {
   const { accept } = options;
   const consent: Consent =
     accept === undefined
-      ? await askConsent(shown, options, "Update")
+      ? await askConsent(shown, options, isRollback ? "Roll back" : "Update")
       : { ...pinnedConsent(accept, options), surface: surfacePin("update", options) };
   let replaceEdits = options.force ?? false;
   if (shown.review.localEdits !== undefined && !replaceEdits && accept === undefined) {
@@ -51,7 +52,7 @@ async function approve(
     json: { extensions: [extension], trash },
     lines: () => [
       [
-        styled("green", "Updated"),
+        styled("green", isRollback ? "Rolled back" : "Updated"),
         ` ${extension.id}, which is `,
         statusSpan(extension.status),
         ".",
@@ -108,12 +109,13 @@ function replace(
   const workspace = workspaceOf(options);
   // As with install, --json and no pin asks for the review alone, which writes nothing.
   const onlyReviews = options.json && (options.accept ?? options.acceptCommand) === undefined;
+  const isRollback = command[0] === "rollback";
   const attempt = async (): Promise<Report> => {
     const ledger = readLedger(workspace);
     const slot = new SlotIndex(workspace, ledger).require(command[1]);
     const shown = await reviewUpdate(workspace, ledger, slot, await fetch(workspace, slot));
     if (options.accept !== undefined) {
-      return approve(workspace, shown, options);
+      return approve(workspace, shown, options, isRollback);
     }
     const surface = surfacePin("update", options);
     if (surface !== undefined) {
@@ -138,7 +140,7 @@ function replace(
       assertPinNotRequired(shown.current, "update", slot.id);
     }
     if (canAsk(options)) {
-      return approve(workspace, shown, options);
+      return approve(workspace, shown, options, isRollback);
     }
     return { ...report, error: report.error ?? pinRequired("the review above").toFailure() };
   };
