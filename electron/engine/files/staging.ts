@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Snapshot } from "../snapshot/snapshot.ts";
-import { ifPresent } from "./system-error.ts";
+import { atPath, ifPresent } from "./system-error.ts";
 
 const STAGING_NAME = /^\.staging-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
@@ -52,7 +52,7 @@ export async function withStaged<Value>(
       const path = join(staged, file.path);
       const mode = (file.executable ? 0o555 : 0o444) | writeBits;
       mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, file.bytes, { mode, flag: "wx" });
+      atPath(path, () => writeFileSync(path, file.bytes, { mode, flag: "wx" }));
     }
     return await publish(staged);
   } finally {
