@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Project } from "./project.ts";
 
-/** Two more files, for a skill of three files and 13 KB. */
+/** Two more files, for a skill of three. */
 export const REFERENCES: string[] = ["references/checklist.md", "references/examples.md"];
 
 export function skillName(index: number): string {
