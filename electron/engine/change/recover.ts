@@ -10,6 +10,7 @@ import { ledgerPath } from "../trust/ledger.ts";
 import { followLedger } from "../workspace/followers.ts";
 import { assertRealFolders, OWN_FOLDERS } from "../workspace/layout.ts";
 import { announce } from "../workspace/notices.ts";
+import { clearEmptyTrash } from "../workspace/trash.ts";
 import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { ChangeLog } from "./log.ts";
 import { allLogPaths, logPath } from "./log-path.ts";
@@ -28,6 +29,7 @@ function stagingFolders(workspace: Workspace): Set<string> {
 
 function clearDebris(workspace: Workspace): void {
   try {
+    clearEmptyTrash(workspace);
     for (const folder of stagingFolders(workspace)) {
       ifReachable(() => clearStaging(folder));
     }

@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
-import { readdirSync } from "node:fs";
+import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { TrashEntry } from "../../../shared/workspace.ts";
 import type { Transaction } from "../change/transaction.ts";
 import { exists } from "../files/exists.ts";
 import { moveTree } from "../files/move.ts";
 import { readState } from "../files/read-state.ts";
+import { removeTree } from "../files/staging.ts";
 import { expectedFailure, ifPresent } from "../files/system-error.ts";
 import { writeState } from "../files/write-state.ts";
 import { compareText } from "../snapshot/snapshot.ts";
@@ -17,6 +18,7 @@ import validate from "./trash-schema.ts?guard";
 import type { Workspace } from "./workspace.ts";
 
 const VERSION = 1;
+const ENTRY = /^[0-9a-f]{12}$/;
 
 export interface Trashed {
   entry: string;
@@ -108,4 +110,21 @@ export function readAllTrash(home: string): Trashed[] {
 
 export function readTrash({ home, root }: Workspace): Trashed[] {
   return readAllTrash(home).filter(({ note }) => note.workspace === root);
+}
+
+function isEmpty(path: string): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats === undefined || (stats.isDirectory() && readdirSync(path).length === 0);
+}
+
+/** Only under the lock. An entry is made before its files arrive, so a crash can leave it empty. */
+export function clearEmptyTrash({ home, root }: Workspace): void {
+  for (const entry of ifPresent(() => readdirSync(join(home, "trash"))) ?? []) {
+    const { folder, files } = placeOf(home, entry);
+    const hasNote = exists(join(folder, "entry.json"));
+    const isOurs = hasNote ? readNote(folder)?.workspace === root : ENTRY.test(entry);
+    if (isOurs && isEmpty(files)) {
+      removeTree(folder);
+    }
+  }
 }
