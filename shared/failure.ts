@@ -58,6 +58,7 @@ export type ErrorCode =
   | "state-unreadable"
   | "state-too-new"
   | "busy"
+  | "interrupted"
   | "file-system"
   | "app-unavailable"
   | "internal";

@@ -86,6 +86,7 @@ export async function rehearse(sandbox: Sandbox, args: string[], FAULT: string) 
   const saved = (name: string) => join(sandbox.root, `saved-${name}`);
   const folders = Object.entries({ project: sandbox.project, home: sandbox.plugsealHome });
   for (const [name, folder] of folders) {
+    rmSync(saved(name), { recursive: true, force: true });
     cpSync(folder, saved(name), { recursive: true });
   }
   const before = stateOf(sandbox);

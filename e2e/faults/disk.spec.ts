@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { cliJson, install, installedAt, skillText, statuses } from "../support/packages.ts";
+import { cliJson, install, skillText } from "../support/packages.ts";
 import { CLI, expect, type Sandbox, test } from "../support/sandbox.ts";
 import { CHANGES, furnish, rehearse, runWithFault } from "./changes.ts";
 import { stateOf } from "./state.ts";
@@ -84,17 +84,4 @@ test("a damaged sealed copy is reported, never delivered, and sealed again", asy
   await cliJson(sandbox, "enable", "tidy", "--accept", digest);
   expect(readFileSync(delivered, "utf8")).toBe(skillText("tidy"));
   await cliJson(sandbox, "verify");
-});
-
-test("an edit made after a crash is kept", async ({ sandbox }) => {
-  const args = ["import", sandbox.write("tidy", { "SKILL.md": skillText("tidy") })];
-  const installed = join(installedAt(sandbox, "skill", "tidy"), "SKILL.md");
-  for (let point = 1; !existsSync(installed); point++) {
-    await runWithFault(sandbox, args, { FAULT_AT: point });
-  }
-  expect(readdirSync(join(sandbox.plugsealHome, "unfinished"))).toHaveLength(1);
-  writeFileSync(installed, skillText("tidy", "Mine now."));
-
-  expect(await statuses(sandbox)).toEqual({ tidy: "disabled" });
-  expect(readFileSync(installed, "utf8")).toContain("Mine now.");
 });

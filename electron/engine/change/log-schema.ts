@@ -14,8 +14,9 @@ const Step = Type.Union([
     path: Type.String(),
     digest: Type.String(),
   }),
-  Type.Object({ kind: Type.Literal("moved"), from: Type.String(), to: Type.String() }),
+  Type.Object({ kind: Type.Literal("untrashed"), from: Type.String(), to: Type.String() }),
   Type.Object({ kind: Type.Literal("trashed"), from: Type.String(), to: Type.String() }),
+  Type.Object({ kind: Type.Literal("unlinked"), path: Type.String(), target: Type.String() }),
   Type.Object({ kind: Type.Literal("made-folder"), path: Type.String() }),
   Type.Object({
     kind: Type.Literal("rewritten"),

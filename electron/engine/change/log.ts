@@ -11,7 +11,7 @@ import {
 import { dirname } from "node:path";
 import type { Lock } from "../files/lock.ts";
 import { parseState } from "../files/read-state.ts";
-import { atPath } from "../files/system-error.ts";
+import { atPath, ifPresent } from "../files/system-error.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { logPath } from "./log-path.ts";
 import type { LogLine, Step } from "./log-schema.ts";
@@ -32,6 +32,21 @@ interface Entry {
 function undoOf(line: LogLine): Undo | undefined {
   const isStep = line.kind !== "begin" && line.kind !== "unlogged" && line.kind !== "committing";
   return isStep ? () => takeBack(line) : undefined;
+}
+
+/** A last line that was cut short announced nothing that happened, and is passed over. */
+function wholeLines(path: string): string[] {
+  const text = ifPresent(() => readFileSync(path, "utf8")) ?? "";
+  return text.split("\n").slice(0, -1);
+}
+
+function parseLine(path: string, text: string): LogLine {
+  return parseState<LogLine>(path, text, { version: VERSION, validate });
+}
+
+/** For a reader without the lock. */
+export function readLogLines(path: string): LogLine[] {
+  return wholeLines(path).map((text) => parseLine(path, text));
 }
 
 /**
@@ -61,11 +76,10 @@ export class ChangeLog {
     return log;
   }
 
-  /** A last line that was cut short announced nothing that happened, and is passed over. */
   static read(path: string, lock: Lock): ChangeLog {
     const log = new ChangeLog(path, lock);
-    for (const text of readFileSync(path, "utf8").split("\n").slice(0, -1)) {
-      log.#remember(parseState<LogLine>(path, text, { version: VERSION, validate }), text);
+    for (const text of wholeLines(path)) {
+      log.#remember(parseLine(path, text), text);
     }
     return log;
   }

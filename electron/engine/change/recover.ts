@@ -1,12 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Refusal } from "../../../shared/failure.ts";
 import { readDeliveries } from "../delivery/deliveries.ts";
 import { type Lock, lockFolder, tryLock } from "../files/lock.ts";
 import { clearStaging } from "../files/staging.ts";
 import { expectedFailure, ifPresent, ifReachable } from "../files/system-error.ts";
 import { sha256 } from "../snapshot/hash.ts";
 import { noteUndone } from "../trust/journal.ts";
-import { ledgerPath } from "../trust/ledger.ts";
+import { ledgerPath, readLedger } from "../trust/ledger.ts";
 import { followLedger } from "../workspace/followers.ts";
 import { assertRealFolders, OWN_FOLDERS } from "../workspace/layout.ts";
 import { announce } from "../workspace/notices.ts";
@@ -39,25 +40,48 @@ function clearDebris(workspace: Workspace): void {
   }
 }
 
-async function settle(workspace: Workspace, log: ChangeLog): Promise<void> {
-  assertRealFolders(workspace);
+/** Resolves to whether anything was taken back. */
+async function takeBackUncommitted(workspace: Workspace, log: ChangeLog): Promise<boolean> {
   const commit = log.lines.find((line) => line.kind === "committing");
+  // A ledger that is damaged cannot say whether the change committed, and refuses here.
+  readLedger(workspace);
   const ledgerHash = ifPresent(() => sha256(readFileSync(ledgerPath(workspace))));
-  if (commit === undefined) {
-    await log.rollBack();
-  } else if (commit.ledgerHash !== ledgerHash) {
+  if (commit !== undefined && commit.ledgerHash === ledgerHash) {
+    return false;
+  }
+  if (commit !== undefined) {
     noteUndone(workspace);
-    await log.rollBack();
+  }
+  await log.rollBack();
+  return log.lines.length > 1;
+}
+
+async function settle(workspace: Workspace, lock: Lock): Promise<void> {
+  assertRealFolders(workspace);
+  const log = ChangeLog.read(logPath(workspace), lock);
+  if (await takeBackUncommitted(workspace, log)) {
+    const message = `A change in ${workspace.root} was cut off, and has now been taken back.`;
+    announce({ code: "interrupted", message, hint: "Make it again, if you still want it." });
   }
   clearDebris(workspace);
-  await followLedger(workspace);
+  await followLedger(workspace, lock);
   log.end();
 }
 
 /** A change that was cut off is finished if it had committed, and else taken back. */
 export async function recover(workspace: Workspace, lock: Lock): Promise<void> {
-  if (existsSync(logPath(workspace))) {
-    await settle(workspace, ChangeLog.read(logPath(workspace), lock));
+  const path = logPath(workspace);
+  try {
+    if (existsSync(path)) {
+      await settle(workspace, lock);
+    }
+  } catch (error) {
+    const { code, message, hint } = expectedFailure(error);
+    throw new Refusal(
+      code,
+      `A change that was cut off cannot be settled. ${message}`,
+      `${hint} To keep everything as it now is, delete ${path}.`,
+    );
   }
 }
 

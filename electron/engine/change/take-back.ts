@@ -1,4 +1,12 @@
-import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { exists } from "../files/exists.ts";
 import { moveTree } from "../files/move.ts";
@@ -37,18 +45,26 @@ async function unplace({ staged, path, digest }: StepOf<"placed">): Promise<void
   removeTree(staged);
 }
 
-async function moveBack({ from, to }: StepOf<"moved" | "trashed">): Promise<void> {
+async function moveBack({ from, to }: StepOf<"untrashed" | "trashed">): Promise<void> {
   if (exists(to) && !exists(from)) {
+    mkdirSync(dirname(from), { recursive: true });
     await moveTree(to, from);
   }
   clearStaging(dirname(from));
   clearStaging(dirname(to));
 }
 
-async function untrash(step: StepOf<"trashed">): Promise<void> {
+async function leaveTrash(step: StepOf<"trashed">): Promise<void> {
   await moveBack(step);
   if (!exists(step.to)) {
     removeTree(dirname(step.to));
+  }
+}
+
+function relink({ path, target }: StepOf<"unlinked">): void {
+  if (!exists(path)) {
+    mkdirSync(dirname(path), { recursive: true });
+    symlinkSync(target, path, "junction");
   }
 }
 
@@ -70,10 +86,12 @@ export async function takeBack(step: Step): Promise<void> {
   switch (step.kind) {
     case "placed":
       return unplace(step);
-    case "moved":
+    case "untrashed":
       return moveBack(step);
     case "trashed":
-      return untrash(step);
+      return leaveTrash(step);
+    case "unlinked":
+      return relink(step);
     case "made-folder":
       return unmakeFolder(step);
     case "rewritten":

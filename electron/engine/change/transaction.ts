@@ -3,7 +3,8 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { Refusal } from "../../../shared/failure.ts";
 import { LOCKFILE } from "../../../shared/team.ts";
 import { exists } from "../files/exists.ts";
-import { withLock } from "../files/lock.ts";
+import { type Lock, withLock } from "../files/lock.ts";
+import { clearStaging } from "../files/staging.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { stateText, writeStateText } from "../files/write-state.ts";
 import { sha256 } from "../snapshot/hash.ts";
@@ -12,6 +13,7 @@ import { type Ledger, ledgerFile, ledgerPath, readLedger } from "../trust/ledger
 import { followLedger } from "../workspace/followers.ts";
 import { assertRealFolders } from "../workspace/layout.ts";
 import { announce } from "../workspace/notices.ts";
+import { clearEmptyTrash } from "../workspace/trash.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { ChangeLog } from "./log.ts";
 import { recover } from "./recover.ts";
@@ -40,7 +42,7 @@ async function updateLockfile(transaction: Transaction): Promise<void> {
   }
 }
 
-async function commit(transaction: Transaction): Promise<void> {
+async function commit(transaction: Transaction, lock: Lock): Promise<void> {
   const { workspace, ledger, journal, log } = transaction;
   if (exists(join(workspace.root, LOCKFILE))) {
     await updateLockfile(transaction);
@@ -49,6 +51,7 @@ async function commit(transaction: Transaction): Promise<void> {
   log.noteCommit(sha256(text));
   // The journal goes first, so that no approval can exist without its record.
   appendToJournal(workspace, journal);
+  lock.assertHeld();
   await writeStateText(ledgerPath(workspace), text).catch((error: unknown) => {
     noteUndone(workspace);
     throw error;
@@ -73,6 +76,7 @@ export function transact<Value>(
   return withLock(workspace.home, async (lock) => {
     assertRealFolders(workspace);
     await recover(workspace, lock);
+    clearStaging(workspace.home);
     const ledger = readLedger(workspace);
     const log = ChangeLog.begin(workspace, lock);
     const transaction: Transaction = { workspace, ledger, journal: [], log, keepLock: nextTurn };
@@ -80,14 +84,17 @@ export function transact<Value>(
     try {
       value = await change(transaction);
       if (transaction.journal.length > 0) {
-        await commit(transaction);
+        await commit(transaction, lock);
       }
     } catch (error) {
       await abandon(log);
       throw error;
     }
     if (transaction.journal.length > 0) {
-      await followLedger(workspace);
+      await followLedger(workspace, lock);
+    }
+    if (log.lines.some(({ kind }) => kind === "untrashed")) {
+      clearEmptyTrash(workspace);
     }
     log.end();
     return value;

@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PlanStep } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import type { Lock } from "../files/lock.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { writeState } from "../files/write-state.ts";
 import { byPath } from "../snapshot/snapshot.ts";
@@ -56,10 +57,11 @@ function refuseUnexcluded({ excludes }: Work, { after }: CopyChange): void {
   }
 }
 
-async function applyCopies(workspace: Workspace, work: Work): Promise<OwnedCopy[]> {
+async function applyCopies(workspace: Workspace, work: Work, lock: Lock): Promise<OwnedCopy[]> {
   const { copies } = work;
   const records = [...copies.kept];
   for (const change of copies.changes) {
+    lock.assertHeld();
     const isDone = await attempt([change.step], () => {
       refuseUnexcluded(work, change);
       return applyCopy(workspace, change);
@@ -106,11 +108,12 @@ export function writesAnything({ copies, configs, excludes }: Work): boolean {
   return copies.changes.length > 0 || files.some(({ expected, next }) => next !== expected);
 }
 
-/** Only under the lock. A step that fails becomes a conflict in `work`. */
-export async function applyWork(workspace: Workspace, work: Work): Promise<void> {
+/** A step that fails becomes a conflict in `work`. */
+export async function applyWork(workspace: Workspace, work: Work, lock: Lock): Promise<void> {
   const { configs, excludes } = work;
   const intent = intentOf(work);
   const hasSteps = writesAnything(work);
+  lock.assertHeld();
   if (work.links.length > 0) {
     ensureLauncher(workspace.home);
   }
@@ -120,9 +123,11 @@ export async function applyWork(workspace: Workspace, work: Work): Promise<void>
 
   // Git is told first, so that no copy is ever there to be committed.
   const excluded = await applyFiles(workspace, excludes);
+  const copies = await applyCopies(workspace, work, lock);
+  lock.assertHeld();
   const state: Deliveries = {
     ...intent,
-    copies: await applyCopies(workspace, work),
+    copies,
     entries: [...(await applyFiles(workspace, configs)), ...excluded],
     folders: pruneFolders(intent.folders),
   };

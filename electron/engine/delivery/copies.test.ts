@@ -11,6 +11,7 @@ import {
   skillText,
 } from "../../testing/workspace.ts";
 import { runChecks } from "../doctor/table.ts";
+import { withLock } from "../files/lock.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { ledgerPath } from "../trust/ledger.ts";
 import { disableExtensions } from "../workspace/activation.ts";
@@ -172,7 +173,7 @@ test("an edit made after the plan is kept too, and a late namesake is left alone
   const work = await prepareWork(workspace, { unlink: ["claude"], link: ["cursor"] });
   writeFiles(copy, { "SKILL.md": "Late." });
   writeFiles(workspace.root, { ".agents/skills/tidy/SKILL.md": "Mine." });
-  await applyWork(workspace, work);
+  await withLock(workspace.home, (lock) => applyWork(workspace, work, lock));
   expect(readTrash(workspace).map(({ files }) => textAt(files, "SKILL.md"))).toEqual(["Late."]);
   await unlinkAgent(workspace, "cursor");
   expect(textAt(workspace.root, ".agents/skills/tidy/SKILL.md")).toBe("Mine.");

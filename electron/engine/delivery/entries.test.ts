@@ -6,6 +6,7 @@ import { AGENT_IDS } from "../../../shared/delivery.ts";
 import { contentsOf, notesPlugin, stepsOf } from "../../testing/delivery.ts";
 import { packageFolder, scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { install, open, scratchWorkspace } from "../../testing/workspace.ts";
+import { withLock } from "../files/lock.ts";
 import { examine } from "../review/examine.ts";
 import { approveBoundary, disableExtensions } from "../workspace/activation.ts";
 import { readTrash } from "../workspace/trash.ts";
@@ -82,7 +83,7 @@ test("a config that is edited between plan and write loses nothing", async () =>
   const workspace = scratchWorkspace();
   const work = await prepareWork(workspace, { link: ["copilot"] });
   writeFiles(workspace.root, { ".mcp.json": SERVERS });
-  await applyWork(workspace, work);
+  await withLock(workspace.home, (lock) => applyWork(workspace, work, lock));
   expect(stepsOf(describeWork(work))).toEqual(["conflict .mcp.json"]);
   expect(stepsOf(await syncDeliveries(workspace))).toEqual(["write .mcp.json"]);
   await unlinkAgent(workspace, "copilot");

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import type { Lock } from "../files/lock.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { announce } from "../workspace/notices.ts";
 import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
@@ -8,7 +9,7 @@ import { announced, reconcile } from "./reconcile.ts";
 import { hookEntries } from "./wanted-entries.ts";
 
 /** Personal's hooks also run in projects, which have to register their events. */
-async function updateHooksOf(stateFile: string): Promise<void> {
+async function updateHooksOf(stateFile: string, lock: Lock): Promise<void> {
   const state = readDeliveriesAt(stateFile);
   if (state === undefined || !existsSync(state.workspace)) {
     return;
@@ -23,17 +24,19 @@ async function updateHooksOf(stateFile: string): Promise<void> {
       .join(),
   );
   if (wantedNames !== ownedNames && hasDeliveries(project)) {
-    announced(await reconcile(project));
+    announced(await reconcile(project, lock));
   }
 }
 
-/** Brings the agents' folders in line with a commit. The caller holds the lock. */
-export async function followCommit(workspace: Workspace): Promise<void> {
+/** Brings the agents' folders in line with a commit. */
+export async function followCommit(workspace: Workspace, lock: Lock): Promise<void> {
   if (hasDeliveries(workspace)) {
-    announced(await reconcile(workspace));
+    announced(await reconcile(workspace, lock));
   }
   const all = workspace.personal ? allDeliveriesPaths(workspace.home) : [];
   for (const stateFile of all.filter((path) => path !== deliveriesPath(workspace))) {
-    await updateHooksOf(stateFile).catch((error: unknown) => announce(expectedFailure(error)));
+    await updateHooksOf(stateFile, lock).catch((error: unknown) =>
+      announce(expectedFailure(error)),
+    );
   }
 }

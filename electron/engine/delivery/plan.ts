@@ -52,7 +52,10 @@ export interface Work {
   subjects: Subject[];
 }
 
-function linksAfter(links: Link[], { link = [], unlink = [], options = {} }: LinkChange): Link[] {
+export function linksAfter(
+  links: Link[],
+  { link = [], unlink = [], options = {} }: LinkChange,
+): Link[] {
   return AGENT_IDS.filter((agent) => !unlink.includes(agent)).flatMap((agent) => {
     const known = links.find((each) => each.agent === agent);
     if (!link.includes(agent)) {

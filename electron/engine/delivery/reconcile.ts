@@ -1,4 +1,5 @@
 import type { DeliveryPlan } from "../../../shared/delivery.ts";
+import type { Lock } from "../files/lock.ts";
 import { appendToJournal, type JournalEntry } from "../trust/journal.ts";
 import { announce } from "../workspace/notices.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -19,15 +20,19 @@ function journalLinks(workspace: Workspace, { state, links }: Work): void {
   }
 }
 
-/** Only under the lock. Conflicts are in the result, and are not thrown. */
-export async function carryOut(workspace: Workspace, work: Work): Promise<DeliveryPlan> {
+/** Conflicts are in the result, and are not thrown. */
+export async function carryOut(
+  workspace: Workspace,
+  work: Work,
+  lock: Lock,
+): Promise<DeliveryPlan> {
   journalLinks(workspace, work);
-  await applyWork(workspace, work);
+  await applyWork(workspace, work, lock);
   return describeWork(work, true);
 }
 
-export async function reconcile(workspace: Workspace): Promise<DeliveryPlan> {
-  return carryOut(workspace, await prepareWork(workspace, {}));
+export async function reconcile(workspace: Workspace, lock: Lock): Promise<DeliveryPlan> {
+  return carryOut(workspace, await prepareWork(workspace, {}), lock);
 }
 
 /** Turns conflicts and edits into notices, for a sync that nobody asked for. */

@@ -1,11 +1,15 @@
 import type { AgentId, DeliveryPlan, LinkOptions } from "../../../shared/delivery.ts";
 import { ChangeLog } from "../change/log.ts";
 import { recover } from "../change/recover.ts";
+import { rewriteFile } from "../change/rewrite-file.ts";
+import type { Transaction } from "../change/transaction.ts";
 import { withLock } from "../files/lock.ts";
+import { stateText } from "../files/write-state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { writesAnything } from "./apply.ts";
-import { hasDeliveries } from "./deliveries-path.ts";
-import { type LinkChange, planDelivery, prepareWork } from "./plan.ts";
+import { readDeliveries } from "./deliveries.ts";
+import { deliveriesPath, hasDeliveries } from "./deliveries-path.ts";
+import { type LinkChange, linksAfter, planDelivery, prepareWork } from "./plan.ts";
 import { announced, carryOut } from "./reconcile.ts";
 
 function reconcileUnderLock(workspace: Workspace, change: LinkChange = {}): Promise<DeliveryPlan> {
@@ -17,7 +21,7 @@ function reconcileUnderLock(workspace: Workspace, change: LinkChange = {}): Prom
     const work = await prepareWork(workspace, change);
     // It holds no steps, and only tells the next run to finish a sync that was cut off.
     const log = writesAnything(work) ? ChangeLog.begin(workspace, lock) : undefined;
-    return carryOut(workspace, work).finally(() => log?.end());
+    return carryOut(workspace, work, lock).finally(() => log?.end());
   });
 }
 
@@ -27,6 +31,18 @@ export function linkAgent(
   options: Partial<LinkOptions> = {},
 ): Promise<DeliveryPlan> {
   return reconcileUnderLock(workspace, { link: [agent], options });
+}
+
+/** Links as a step of a change, so that the deliveries which follow its commit include them. */
+export async function linkWithin(transaction: Transaction, agents: AgentId[]): Promise<void> {
+  const { workspace, journal, log } = transaction;
+  const state = readDeliveries(workspace);
+  const added = agents.filter((agent) => !state.links.some((link) => link.agent === agent));
+  if (added.length > 0) {
+    const linked = { ...state, links: linksAfter(state.links, { link: added }) };
+    await rewriteFile(log, deliveriesPath(workspace), stateText(linked), 0o600);
+    journal.push(...added.map((agent) => ({ kind: "linked", detail: { agent } }) as const));
+  }
 }
 
 export function unlinkAgent(workspace: Workspace, agent: AgentId): Promise<DeliveryPlan> {

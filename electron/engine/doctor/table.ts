@@ -1,4 +1,5 @@
 import type { Workspace } from "../workspace/workspace.ts";
+import { checkUnfinished } from "./changes.ts";
 import { attempt, type Check } from "./check.ts";
 import { checkDeliveries } from "./delivery.ts";
 import { checkExtensions } from "./extensions.ts";
@@ -9,6 +10,7 @@ import { checkVault } from "./vault.ts";
 /** Each only reads. One that throws fails under its key here. */
 const CHECKS: Record<string, (workspace: Workspace) => Check[] | Promise<Check[]>> = {
   home: checkHome,
+  unfinished: checkUnfinished,
   preferences: checkPreferences,
   journal: checkJournal,
   vault: checkVault,

@@ -53,7 +53,16 @@ test("waiting ends with the holder's process id", async () => {
   await expect(withLock(home, async () => "ran")).rejects.toThrow("process 4242, is writing");
 });
 
-test("a holder that stalled and lost the lock cannot commit", () => {
+test("a holder that is silent but alive keeps the lock", () => {
+  const folder = scratchFolder();
+  onTestFinished(tryLock(folder)!.release);
+  const time = new Date(Date.now() - 31_000);
+  utimesSync(join(folder, readdirSync(folder)[0]!), time, time);
+
+  expect(tryLock(folder)).toBeUndefined();
+});
+
+test("a ticket from before a restart is cleared, and whoever held it can no longer write", () => {
   const folder = scratchFolder();
   const stalled = tryLock(folder)!;
   utimesSync(join(folder, readdirSync(folder)[0]!), 0, 0);

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
-import { hostname } from "node:os";
+import { hostname, uptime } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../../../shared/failure.ts";
@@ -19,7 +19,7 @@ const LONGEST_PAUSE_MS = 200;
 
 export interface Lock {
   isHeld(): boolean;
-  /** A holder that stalls for too long loses the lock, so it calls this before it commits. */
+  /** A holder that stalls can lose the lock to another computer, so it calls this before it writes. */
   assertHeld(): void;
   release(): void;
 }
@@ -39,14 +39,21 @@ function hasEnded(pid: number): boolean {
   }
 }
 
-/** Silence decides where the id cannot: it is from elsewhere, or another process has it by now. */
+/**
+ * A process that is only stopped or asleep will write on when it wakes, so it keeps the lock.
+ * Silence decides where the id says nothing: it is from elsewhere, or from before a restart.
+ */
 function isAbandoned(folder: string, ticket: string): boolean {
   const [, space, pid] = TICKET.exec(ticket) ?? [];
-  if (space === processSpace() && hasEnded(Number(pid))) {
+  const stats = fs.statSync(join(folder, ticket), { throwIfNoEntry: false });
+  if (stats === undefined) {
     return true;
   }
-  const stats = fs.statSync(join(folder, ticket), { throwIfNoEntry: false });
-  return stats === undefined || Math.abs(Date.now() - stats.mtimeMs) > SILENCE_MS;
+  const silence = Date.now() - stats.mtimeMs;
+  if (space !== processSpace()) {
+    return Math.abs(silence) > SILENCE_MS;
+  }
+  return hasEnded(Number(pid)) || silence > uptime() * 1000 + SILENCE_MS;
 }
 
 /** Clears the abandoned ones on the way. */
@@ -118,7 +125,7 @@ export function lockFolder(home: string): string {
 function busy(home: string): Refusal {
   const pid = TICKET.exec(liveTickets(lockFolder(home))[0] ?? "")?.[2];
   const other = pid === undefined ? "Another Plugseal" : `Another Plugseal, process ${pid},`;
-  const hint = "Wait for it to finish or end it, and try again.";
+  const hint = `Wait for it or end it. If that process is not Plugseal, delete ${lockFolder(home)}.`;
   return new Refusal("busy", `${other} is writing to ${home}. Nothing was changed.`, hint);
 }
 

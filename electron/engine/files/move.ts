@@ -1,5 +1,6 @@
 import { closeSync, cpSync, fsyncSync, lstatSync, openSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { flushFolder } from "./flush-folder.ts";
 import { rename } from "./retry.ts";
 import { removeTree, stagingPath } from "./staging.ts";
 import { errnoOf } from "./system-error.ts";
@@ -10,6 +11,7 @@ function flushTree(path: string): void {
     for (const name of readdirSync(path)) {
       flushTree(join(path, name));
     }
+    flushFolder(path);
   } else if (stats.isFile()) {
     // Windows flushes only what is open for writing.
     const descriptor = openSync(path, (stats.mode & 0o200) === 0 ? "r" : "r+");
@@ -44,6 +46,7 @@ export async function moveTree(from: string, to: string): Promise<void> {
     cpSync(from, copy, { ...options, filter: holdsData });
     flushTree(copy);
     await rename(copy, to);
+    flushFolder(dirname(to));
     await rename(from, original).catch((error: unknown) => {
       removeTree(to);
       throw error;

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
+import { flushFolder } from "./flush-folder.ts";
 import { stagingPath } from "./staging.ts";
 import { atPath, ifPresent } from "./system-error.ts";
 
@@ -28,6 +29,7 @@ export function replaceFile(path: string, content: string | Uint8Array, mode?: n
       fs.chmodSync(staged, wanted);
     }
     fs.renameSync(staged, target);
+    flushFolder(dirname(target));
   } catch (error) {
     fs.rmSync(staged, { force: true });
     throw error;

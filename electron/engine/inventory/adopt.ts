@@ -4,7 +4,7 @@ import type { Adopted } from "../../../shared/inventory.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Undo } from "../change/log.ts";
 import { type Transaction, transact } from "../change/transaction.ts";
-import { linkAgent, syncDeliveries, unlinkAgent } from "../delivery/sync.ts";
+import { linkAgent, linkWithin, syncDeliveries, unlinkAgent } from "../delivery/sync.ts";
 import { withLock } from "../files/lock.ts";
 import { assertAccepted } from "../trust/accept.ts";
 import { type Consent, checkConsent, recordApproval } from "../trust/approve.ts";
@@ -55,6 +55,7 @@ async function takeOver(
   }
   const record = await recordApproval(transaction, slot, current, consent.boundaries);
 
+  await linkWithin(transaction, adoption.link);
   const [trash, putBack] = await log.undoing(() => takeOriginal(transaction, original.holders));
   for (const { path } of adoption.item.places) {
     const detail = { extension: refKey(slot), digest: review.digest, file: path };
@@ -82,6 +83,7 @@ function cutsOff({ adoption, review }: OpenAdoption, step: PlanStep): boolean {
 
 async function deliver(workspace: Workspace, shown: OpenAdoption): Promise<DeliveryPlan> {
   for (const agent of shown.adoption.link) {
+    // It is linked by now. This refuses it if its folders cannot be used.
     await linkAgent(workspace, agent);
   }
   const plan = await syncDeliveries(workspace);

@@ -1,4 +1,4 @@
-import { readlinkSync, symlinkSync, unlinkSync } from "node:fs";
+import { readlinkSync, unlinkSync } from "node:fs";
 import { basename, relative } from "node:path";
 import type { TrashEntry } from "../../../shared/workspace.ts";
 import type { Undo } from "../change/log.ts";
@@ -22,10 +22,9 @@ function trashFolder(transaction: Transaction, path: string): Promise<TrashEntry
   return moveToTrash(transaction, slot, "replaced");
 }
 
-function removeLink(path: string): Undo {
-  const target = readlinkSync(path);
+function removeLink({ log }: Transaction, path: string): void {
+  log.note({ kind: "unlinked", path, target: readlinkSync(path) });
   unlinkSync(path);
-  return () => symlinkSync(target, path, "junction");
 }
 
 /** The old text is kept only in memory, because it may hold secrets. */
@@ -50,7 +49,7 @@ export async function takeOriginal(
     if (holder.type === "folder") {
       trash.push(await trashFolder(transaction, holder.path));
     } else if (holder.type === "link") {
-      await transaction.log.unlogged(() => removeLink(holder.path));
+      removeLink(transaction, holder.path);
     } else {
       await transaction.log.unlogged(() => removeEntry(transaction, holder));
     }

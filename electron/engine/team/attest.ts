@@ -71,7 +71,7 @@ export function signReview(
     const { fingerprint } = key;
     const file = recordFile(slot, fingerprint);
     // A teammate's checkout must not convert the line endings of what was signed.
-    prepareFolders(workspace, slot);
+    await prepareFolders(workspace, slot);
     if (!hasRealFolder(workspace, recordFolder(slot))) {
       mkdirSync(join(workspace.root, recordFolder(slot)), { recursive: true });
     }

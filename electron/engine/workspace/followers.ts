@@ -1,15 +1,16 @@
 import { allDeliveriesPaths, hasDeliveries } from "../delivery/deliveries-path.ts";
+import type { Lock } from "../files/lock.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { announce } from "./notices.ts";
 import type { Workspace } from "./workspace.ts";
 
-type Follower = (workspace: Workspace) => Promise<void>;
+type Follower = (workspace: Workspace, lock: Lock) => Promise<void>;
 
 /** Personal's hooks are registered in linked projects too. */
-async function followDeliveries(workspace: Workspace): Promise<void> {
+async function followDeliveries(workspace: Workspace, lock: Lock): Promise<void> {
   const { personal, home } = workspace;
   if (personal ? allDeliveriesPaths(home).length > 0 : hasDeliveries(workspace)) {
-    await (await import("../delivery/follow.ts")).followCommit(workspace);
+    await (await import("../delivery/follow.ts")).followCommit(workspace, lock);
   }
 }
 
@@ -24,10 +25,10 @@ const FOLLOWERS: { follow: Follower; catchUp: string }[] = [
 ];
 
 /** The commit stands whatever happens here. */
-export async function followLedger(workspace: Workspace): Promise<void> {
+export async function followLedger(workspace: Workspace, lock: Lock): Promise<void> {
   for (const { follow, catchUp } of FOLLOWERS) {
     try {
-      await follow(workspace);
+      await follow(workspace, lock);
     } catch (error) {
       const failure = expectedFailure(error);
       announce({ ...failure, hint: `${failure.hint} The change itself is saved. ${catchUp}` });

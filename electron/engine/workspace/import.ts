@@ -56,7 +56,7 @@ export async function placePackage(
     throw nameTaken(opened.extension).about({ extension: refKey(opened.extension) });
   }
 
-  const parent = prepareFolders(workspace, { kind, id, location });
+  const parent = await prepareFolders(workspace, { kind, id, location });
   await withStaged(parent, opened.snapshot, "writable", async (staged) => {
     writeOriginFile(staged, opened.origin, placement);
     // A newcomer must not inherit the values of a folder that was deleted by hand.

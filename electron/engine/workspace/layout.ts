@@ -1,7 +1,9 @@
-import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { ExtensionKind, ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { replaceFile } from "../files/replace-file.ts";
+import { retryWhileHeld } from "../files/retry.ts";
 import type { Format } from "../formats/format.ts";
 import { FORMATS } from "../formats/table.ts";
 import type { Workspace } from "./workspace.ts";
@@ -74,12 +76,12 @@ export function assertRealFolders(
 }
 
 /** Where someone else's attributes file is in the way, ours goes one folder down and overrides it. */
-function protectLineEndings(folders: string[]): void {
+async function protectLineEndings(folders: string[]): Promise<void> {
   for (const folder of folders) {
     const path = join(folder, ".gitattributes");
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (stats === undefined) {
-      writeFileSync(path, GIT_ATTRIBUTES, { flag: "wx" });
+      await retryWhileHeld(() => replaceFile(path, GIT_ATTRIBUTES));
       return;
     }
     if (stats.isFile() && /^\* -text\r?$/m.test(readFileSync(path, "utf8"))) {
@@ -89,7 +91,10 @@ function protectLineEndings(folders: string[]): void {
 }
 
 /** Makes ready to receive an extension, and returns the folder in which to stage it. */
-export function prepareFolders(workspace: Workspace, { kind, location }: Place): string {
+export async function prepareFolders(
+  workspace: Workspace,
+  { kind, location }: Place,
+): Promise<string> {
   const root = posix.dirname(location);
   assertRealFolders(workspace, [root]);
   const staging = join(workspace.root, EXTENSIONS_FOLDER);
@@ -98,7 +103,7 @@ export function prepareFolders(workspace: Workspace, { kind, location }: Place):
   mkdirSync(parent, { recursive: true });
   // Another product's folder gets no file of ours.
   if (root === KIND_FOLDERS[kind]) {
-    protectLineEndings([staging, parent]);
+    await protectLineEndings([staging, parent]);
   }
   return staging;
 }

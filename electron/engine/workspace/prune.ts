@@ -2,9 +2,9 @@ import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Clutter, isTidy } from "../../../shared/clutter.ts";
-import { ChangeLog } from "../change/log.ts";
+import { readLogLines } from "../change/log.ts";
 import { allLogPaths } from "../change/log-path.ts";
-import { type Lock, withLock } from "../files/lock.ts";
+import { withLock } from "../files/lock.ts";
 import { rename } from "../files/retry.ts";
 import { clearStaging, removeTree, stagingPath } from "../files/staging.ts";
 import { ifPresent } from "../files/system-error.ts";
@@ -37,7 +37,10 @@ function copiesInUse(home: string): Set<string> {
 export function findClutter(home: string, trashDays: number): Clutter {
   const inUse = copiesInUse(home);
   const cutoff = Date.now() - trashDays * DAY_MS;
-  const old = readAllTrash(home).filter(({ note }) => Date.parse(note.trashedAt) <= cutoff);
+  const awaited = awaitedTrash(home);
+  const old = readAllTrash(home).filter(
+    ({ entry, note }) => Date.parse(note.trashedAt) <= cutoff && !awaited.has(entry),
+  );
   return {
     sealedCopies: namesIn(join(home, "store")).filter(
       (name) => SEALED_NAME.test(name) && !inUse.has(name),
@@ -47,8 +50,8 @@ export function findClutter(home: string, trashDays: number): Clutter {
 }
 
 /** A change that was cut off, and whose project is out of reach, still needs these back. */
-function awaitedTrash(home: string, lock: Lock): Set<string> {
-  const lines = allLogPaths(home).flatMap((path) => ChangeLog.read(path, lock).lines);
+function awaitedTrash(home: string): Set<string> {
+  const lines = allLogPaths(home).flatMap(readLogLines);
   const trashed = lines.filter((line) => line.kind === "trashed");
   return new Set(trashed.map(({ to }) => basename(dirname(to))));
 }
@@ -65,13 +68,12 @@ async function discard(home: string, path: string): Promise<void> {
 /** Deletes for good what was shown, as far as it is still clutter. */
 export function prune(workspace: Workspace, shown: Clutter): Promise<Clutter> {
   const { home } = workspace;
-  return withLock(home, async (lock) => {
+  return withLock(home, async () => {
     const now = findClutter(home, 0);
     const shownCopies = new Set(shown.sealedCopies);
     const shownTrash = new Set(shown.trash.map(({ entry }) => entry));
-    const awaited = awaitedTrash(home, lock);
     const sealedCopies = now.sealedCopies.filter((name) => shownCopies.has(name));
-    const trash = now.trash.filter(({ entry }) => shownTrash.has(entry) && !awaited.has(entry));
+    const trash = now.trash.filter(({ entry }) => shownTrash.has(entry));
 
     clearStaging(home);
     for (const name of sealedCopies) {

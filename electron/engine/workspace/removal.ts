@@ -4,7 +4,6 @@ import { type Installed, refKey, type TrashEntry } from "../../../shared/workspa
 import { transact } from "../change/transaction.ts";
 import { exists } from "../files/exists.ts";
 import { moveTree } from "../files/move.ts";
-import { removeTree } from "../files/staging.ts";
 import { foldName } from "../snapshot/portable-name.ts";
 import { ledgerKey } from "../trust/ledger.ts";
 import { forgetCredentials } from "../vault/forget.ts";
@@ -60,10 +59,10 @@ function findTrashed(workspace: Workspace, wanted: string): Trashed {
 }
 
 /** Undoes a removal, by trash entry or by id. It comes back disabled: only a review approves. */
-export async function recoverFromTrash(workspace: Workspace, wanted: string): Promise<Installed> {
-  const { row, folder } = await transact(workspace, async (transaction) => {
+export function recoverFromTrash(workspace: Workspace, wanted: string): Promise<Installed> {
+  return transact(workspace, async (transaction) => {
     const { ledger } = transaction;
-    const { note, files, folder } = findTrashed(workspace, wanted);
+    const { note, files } = findTrashed(workspace, wanted);
     const { kind, id, origin, imported, location = locationOf(note) } = note;
     const place = { kind, id, location };
     const target = join(workspace.root, location);
@@ -74,17 +73,15 @@ export async function recoverFromTrash(workspace: Workspace, wanted: string): Pr
         `Remove that one first, or copy what you need from ${files}`,
       );
     }
-    prepareFolders(workspace, place);
+    await prepareFolders(workspace, place);
     await forgetCredentials(transaction, note);
-    transaction.log.note({ kind: "moved", from: files, to: target });
+    transaction.log.note({ kind: "untrashed", from: files, to: target });
     await moveTree(files, target);
 
     const record = { ...place, origin, imported, enabled: false, boundaries: [] };
     ledger.records.set(ledgerKey(note), record);
     transaction.journal.push({ kind: "recovered", detail: { extension: refKey(note) } });
     const slot = new SlotIndex(workspace, ledger).require(refKey(note));
-    return { row: await inspectSlot(workspace, slot), folder };
+    return inspectSlot(workspace, slot);
   });
-  removeTree(folder);
-  return row;
 }

@@ -24,7 +24,7 @@ export async function replaceFolder(
     );
   }
   const folder = folderOf(transaction.workspace, slot);
-  const parent = prepareFolders(transaction.workspace, slot);
+  const parent = await prepareFolders(transaction.workspace, slot);
   return withStaged(parent, snapshot, "writable", async (staged) => {
     addOriginFile(staged);
     const trash = slot.present ? await moveToTrash(transaction, slot, "replaced") : null;
