@@ -8,7 +8,7 @@ import { hook } from "../bench/hook.ts";
 import { launch } from "../bench/launch.ts";
 import { list } from "../bench/list.ts";
 import { measure } from "../bench/measure.ts";
-import { memoryFewFiles, memoryManyFiles } from "../bench/memory.ts";
+import { memoryFewFiles, memoryManyFiles, memoryTarball, memoryUpdate } from "../bench/memory.ts";
 import { peerInstall, peerListFew, peerListMany } from "../bench/peer.ts";
 import { sandboxCold, sandboxWarm } from "../bench/sandbox.ts";
 import { stall } from "../bench/stall.ts";
@@ -24,6 +24,8 @@ const benchmarks: Record<string, Benchmark | Ceiling> = {
   "more-events": moreEvents,
   "memory-few": memoryFewFiles,
   "memory-many": memoryManyFiles,
+  "memory-tarball": memoryTarball,
+  "memory-update": memoryUpdate,
   launch,
   stall,
   list,

@@ -3,6 +3,7 @@ import type { LeftOut, LeftOutReason } from "../../../shared/review.ts";
 import { fileTooLarge, tooDeep, tooLarge, tooManyEntries, tooManyFiles } from "./limits.ts";
 import { foldName, whyNotPortable } from "./portable-name.ts";
 import type { Profile } from "./profile.ts";
+import { shareBytes } from "./shared-bytes.ts";
 import { createSnapshot, type Snapshot } from "./snapshot.ts";
 import type { SourceTree, TreeEntry } from "./tree.ts";
 
@@ -134,6 +135,7 @@ export function checkListing(tree: SourceTree, profile: Profile): Pick<Walk, "fi
 export async function takeSnapshot(tree: SourceTree, profile: Profile): Promise<Snapshot> {
   const walk = checkListing(tree, profile);
   const contents = await tree.read(walk.files);
+  await shareBytes(walk.files, contents);
   const files = walk.files.map(({ path, executable }, index) => ({
     path: path.normalize("NFC"),
     bytes: contents[index] as Uint8Array,

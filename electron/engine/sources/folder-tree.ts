@@ -9,8 +9,8 @@ import {
 } from "node:fs";
 import { basename, dirname, sep } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
+import { heldBytesOf } from "../snapshot/shared-bytes.ts";
 import { childPath, type SourceTree, type TreeEntry } from "../snapshot/tree.ts";
-import { heldBytesOf, isLargeRead, rememberRead } from "./shared-bytes.ts";
 
 // A file that turned into a link or a pipe since it was listed must neither be followed nor block.
 const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
@@ -69,16 +69,6 @@ function readExactly(root: string, file: TreeEntry): Uint8Array {
   }
 }
 
-async function readAll(root: string, files: TreeEntry[]): Promise<Uint8Array[]> {
-  const contents = files.map((file) => readExactly(root, file));
-  if (isLargeRead(files)) {
-    rememberRead(files, contents);
-    // What a weak reference points to cannot be collected until the turn ends.
-    await new Promise(setImmediate);
-  }
-  return contents;
-}
-
 export function folderTree(root: string): SourceTree {
   return {
     name: basename(root),
@@ -87,7 +77,7 @@ export function folderTree(root: string): SourceTree {
         yield entryAt(root, folder, name);
       }
     },
-    read: (files) => readAll(root, files),
+    read: async (files) => files.map((file) => readExactly(root, file)),
   };
 }
 

@@ -1,5 +1,6 @@
 import { truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { create, Header, type HeaderData } from "tar";
 import { expect, test } from "vitest";
@@ -52,7 +53,7 @@ test("bytes become a tree, with execute bits and without the resource forks of m
   const fork = Buffer.from("0005160700020000", "hex");
   const files = { "._package": fork, "package/._run": fork, "package/._kept": "text" };
   const run = member({ path: "package/run", mode: 0o755 }, "echo");
-  const tree = await tarballTree("a-1.0.0.tgz", gzipSync(tarOf(files, run)));
+  const tree = await tarballTree("a-1.0.0.tgz", Readable.from([gzipSync(tarOf(files, run))]));
   const entries = [...tree.entries("")];
   expect(entries).toMatchObject([
     { path: "._kept", executable: false },

@@ -1,11 +1,12 @@
-import { readFileSync, statSync } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
 import { basename, posix } from "node:path";
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
+import { pipeline, type Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
 import { Parser } from "tar/parse";
 import type { ReadEntry } from "tar/read-entry";
 import { Refusal } from "../../../shared/failure.ts";
 import { byteSize } from "../../../shared/wording.ts";
+import { errnoOf } from "../files/system-error.ts";
 import { MIB } from "../snapshot/profile.ts";
 import type { SourceTree, TreeEntry } from "../snapshot/tree.ts";
 import {
@@ -48,44 +49,71 @@ function tooLarge(name: string): Refusal {
   );
 }
 
-function entriesOf(tar: Buffer): Unpacked[] {
-  // The parser would inflate this one by itself, past our limit.
-  if (startsWith(tar, GZIP_MAGIC)) {
-    throw new Error("it is compressed twice.");
-  }
-  const read: { entry: ReadEntry; chunks: Buffer[] }[] = [];
-  function collect(entry: ReadEntry): void {
-    const chunks: Buffer[] = [];
-    read.push({ entry, chunks });
-    checkEntryCount(read.length);
-    entry.on("data", (chunk) => chunks.push(chunk));
-  }
-  // With no listener for errors, the parser throws them. It reads a whole buffer before it returns.
-  const parser = new Parser({ strict: true, zstd: false, brotli: false });
-  parser.on("entry", collect).on("ignoredEntry", collect).end(tar);
-
-  return read.map(({ entry, chunks }) => {
-    const bytes = Buffer.concat(chunks);
-    return {
-      path: entryPath(entry.path),
-      type: TYPES[entry.type] ?? "special",
-      size: bytes.length,
-      executable: ((entry.mode ?? 0) & 0o111) !== 0,
-      bytes,
-    };
+/** Fills as the parser goes on, so that no file is held both in pieces and whole. */
+function unpacking(entry: ReadEntry): Unpacked {
+  const bytes = Buffer.alloc(entry.size);
+  let filled = 0;
+  entry.on("data", (chunk) => {
+    filled += chunk.copy(bytes, filled);
   });
+  return {
+    path: entryPath(entry.path),
+    type: TYPES[entry.type] ?? "special",
+    size: bytes.length,
+    executable: ((entry.mode ?? 0) & 0o111) !== 0,
+    bytes,
+  };
 }
 
-async function unpack(name: string, gzipped: Uint8Array): Promise<Unpacked[]> {
-  const options = { maxOutputLength: MAX_BYTES, chunkSize: MIB };
+async function entriesOf(name: string, tar: AsyncIterable<Buffer>): Promise<Unpacked[]> {
+  const entries: Unpacked[] = [];
+  let inflated = 0;
+  let declared = 0;
+  function collect(entry: ReadEntry): void {
+    declared += entry.size;
+    if (declared > MAX_BYTES) {
+      throw tooLarge(name);
+    }
+    entries.push(unpacking(entry));
+    checkEntryCount(entries.length);
+  }
+  // With no listener for errors, the parser throws them. It reads a whole chunk before it returns.
+  const parser = new Parser({ strict: true, zstd: false, brotli: false });
+  parser.on("entry", collect).on("ignoredEntry", collect);
+  // The parser would pile up whatever follows the end, copying all of it at every chunk.
+  let hasEnded = false;
+  parser.once("eof", () => {
+    hasEnded = true;
+  });
+  let start = Buffer.alloc(0);
+  for await (const chunk of tar) {
+    start = Buffer.concat([start, chunk], Math.min(2, start.length + chunk.length));
+    // The parser would inflate this one by itself, past our limit.
+    if (startsWith(start, GZIP_MAGIC)) {
+      throw new Error("it is compressed twice.");
+    }
+    inflated += chunk.length;
+    if (inflated > MAX_BYTES) {
+      throw tooLarge(name);
+    }
+    if (!hasEnded) {
+      parser.write(chunk);
+    }
+  }
+  parser.end();
+  return entries;
+}
+
+async function unpack(name: string, gzipped: Readable): Promise<Unpacked[]> {
   try {
-    return entriesOf(await promisify(gunzip)(gzipped, options));
+    // A fault of either stream comes out of the last one.
+    const tar = pipeline(gzipped, createGunzip(), () => undefined);
+    return await entriesOf(name, tar);
   } catch (error) {
-    if (error instanceof Refusal) {
+    if (error instanceof Refusal || errnoOf(error) !== undefined) {
       throw error;
     }
-    const { code, message } = error as NodeJS.ErrnoException;
-    throw code === "ERR_BUFFER_TOO_LARGE" ? tooLarge(name) : unreadable(name, message);
+    throw unreadable(name, (error as Error).message);
   }
 }
 
@@ -95,7 +123,7 @@ function isResourceFork({ path, bytes }: Unpacked): boolean {
 }
 
 /** The files of a gzipped tar, without its one wrapping folder. Nothing is unpacked to disk. */
-export async function tarballTree(name: string, gzipped: Uint8Array): Promise<SourceTree> {
+export async function tarballTree(name: string, gzipped: Readable): Promise<SourceTree> {
   const unpacked = await unpack(name, gzipped);
   const entries = unpacked.filter((entry) => entry.path !== "" && !isResourceFork(entry));
   const contents = new Map(entries.map(({ path, bytes }) => [path, bytes]));
@@ -110,5 +138,5 @@ export async function openTarball(path: string): Promise<Source> {
   if (statSync(path).size > MAX_BYTES) {
     throw tooLarge(name);
   }
-  return archiveSource(path, await tarballTree(name, readFileSync(path)));
+  return archiveSource(path, await tarballTree(name, createReadStream(path)));
 }

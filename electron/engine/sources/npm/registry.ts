@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import npa from "npm-package-arg";
 import pickManifest from "npm-pick-manifest";
 import semver from "semver";
@@ -76,7 +77,7 @@ export class Registry {
     if (integrity !== undefined && !ssri.checkData(tarball, integrity)) {
       throw tampered(`${name}@${version} is not the tarball that was locked.`);
     }
-    const files = await tarballTree(`${name}@${version}`, tarball);
+    const files = await tarballTree(`${name}@${version}`, Readable.from([tarball]));
     const tree = { ...files, name: name.slice(name.indexOf("/") + 1) };
     return { ...named, version, integrity: integrityOf(tarball), tree };
   }

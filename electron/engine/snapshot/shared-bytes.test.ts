@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { packageFolder } from "../../testing/scratch.ts";
-import { DEFAULT_PROFILE, MIB } from "../snapshot/profile.ts";
-import { takeSnapshot } from "../snapshot/take.ts";
-import { folderTree } from "./folder-tree.ts";
+import { folderTree } from "../sources/folder-tree.ts";
+import { DEFAULT_PROFILE, MIB } from "./profile.ts";
+import { takeSnapshot } from "./take.ts";
 
 function snapshotWith(data: Uint8Array) {
   return takeSnapshot(folderTree(packageFolder("large", { data })), DEFAULT_PROFILE);
