@@ -10,6 +10,10 @@ export default defineConfig({
     testTimeout: 60_000,
     // The default leaves a core idle, which on two cores is half of them.
     maxWorkers: "100%",
+    // Loading the engine afresh for every file took a third of the run. Tests undo what they change.
+    isolate: false,
+    restoreMocks: true,
     unstubEnvs: true,
+    unstubGlobals: true,
   },
 });
