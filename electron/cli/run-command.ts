@@ -3,9 +3,16 @@ import { toFailure } from "../engine/files/system-error.ts";
 import { createProgram } from "./program.ts";
 import { deliver, failed } from "./report.ts";
 
-/** Commander's own `help` takes one word, and so cannot reach `trash recover`. */
+/**
+ * Commander's own `help` takes one word, and so cannot reach `trash recover`. Flags are dropped,
+ * since one that takes `--help` as its value would let the command run, and agents may call `help`.
+ */
 function withHelpAsFlag(args: string[]): string[] {
-  return args[0] === "help" ? [...args.slice(1), "--help"] : args;
+  if (args[0] !== "help") {
+    return args;
+  }
+  const firstFlag = args.findIndex((word) => word.startsWith("-"));
+  return [...args.slice(1, firstFlag === -1 ? undefined : firstFlag), "--help"];
 }
 
 async function run(args: string[], isCompleted: boolean = false): Promise<void> {
