@@ -28,6 +28,11 @@ function writePlugin(sandbox: Sandbox) {
   return sandbox.write("desk", { "plugin.json": JSON.stringify(manifest), "api.mjs": "" });
 }
 
+export function saveToken({ project: cwd, env }: Sandbox) {
+  const args = [CLI, "credentials", "set", "desk", "api", "TOKEN"];
+  execFileSync(process.execPath, args, { cwd, env, input: "a-made-up-token" });
+}
+
 /** A project with a skill, a plugin with a credential, two linked agents and a lockfile. */
 export async function furnish(sandbox: Sandbox): Promise<void> {
   const { project: cwd, env } = sandbox;
@@ -35,8 +40,7 @@ export async function furnish(sandbox: Sandbox): Promise<void> {
   execFileSync("git", ["init", "--quiet", "--template="], { cwd, env });
   await install(sandbox, writeSkill(sandbox, "source", "tidy"));
   await install(sandbox, writePlugin(sandbox));
-  const set = [CLI, "credentials", "set", "desk", "api", "TOKEN"];
-  execFileSync(process.execPath, set, { cwd, env, input: "a-made-up-token" });
+  saveToken(sandbox);
   await cliJson(sandbox, "link", "claude");
   await cliJson(sandbox, "link", "codex");
   await cliJson(sandbox, "lock");

@@ -1,10 +1,10 @@
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { decrypt } from "../../electron/engine/vault/cipher.ts";
 import { expect, test } from "../support/app.ts";
 import { cliJson, statuses } from "../support/packages.ts";
-import { CLI, type Sandbox } from "../support/sandbox.ts";
+import type { Sandbox } from "../support/sandbox.ts";
+import { saveToken } from "./changes.ts";
 import { stateOf } from "./state.ts";
 import { OLD_PROJECT, restoreStoredState, VAULT_KEY, workspaceKey } from "./stored-state.ts";
 
@@ -47,11 +47,6 @@ test("all that version 1 stored opens whole", async ({ sandbox, launch }) => {
   await expect(app.row("tidy")).toContainText("Enabled");
   expect(await app.electron.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe("dark");
 });
-
-function saveToken({ project: cwd, env }: Sandbox) {
-  const args = [CLI, "credentials", "set", "desk", "api", "TOKEN"];
-  execFileSync(process.execPath, args, { cwd, env, input: "a-made-up-token" });
-}
 
 const NEEDED_BY: Record<string, string[]> = {
   "ledger.json": ["disable", "tidy"],

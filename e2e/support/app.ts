@@ -1,6 +1,6 @@
 import { _electron, type ElectronApplication, type Locator, type Page } from "@playwright/test";
+import { type Display, startDisplay } from "../../scripts/runtime/virtual-display.ts";
 import { type Dialogs, replaceDialogs } from "./dialogs.ts";
-import { type Display, startDisplay } from "./display.ts";
 import { test as base, expect, REPOSITORY, type Sandbox } from "./sandbox.ts";
 
 export { expect } from "./sandbox.ts";

@@ -29,8 +29,13 @@ export function workspaceOf(options: GlobalOptions): Workspace {
     : openWorkspace(options.workspace);
 }
 
+/** The flags that aim another command at the same workspace. */
+export function workspaceFlags({ workspace, global }: GlobalOptions): string[] {
+  const project = workspace === undefined ? [] : ["-C", workspace];
+  return global ? ["--global"] : project;
+}
+
 /** A command to paste, aimed at the same workspace as the one that is running. */
 export function suggestion(options: GlobalOptions, ...words: string[]): string {
-  const chosen = options.workspace === undefined ? [] : ["-C", options.workspace];
-  return commandLine(["plugseal", ...words, ...(options.global ? ["--global"] : chosen)]);
+  return commandLine(["plugseal", ...words, ...workspaceFlags(options)]);
 }

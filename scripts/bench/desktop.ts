@@ -3,13 +3,13 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createInterface } from "node:readline";
-import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { buildTargets } from "../build/targets.ts";
 import type { Command } from "../programs.ts";
 import { hasDisplay } from "../runtime/display.ts";
 import { findElectron } from "../runtime/electron.ts";
 import { requireSystemPackages } from "../runtime/system-packages.ts";
+import { type Display, startDisplay } from "../runtime/virtual-display.ts";
 import type { Project } from "./project.ts";
 
 const GIVE_UP_MS = 60_000;
@@ -23,26 +23,22 @@ export interface Desktop {
 
 let built: Promise<unknown> | undefined;
 
-function ownDisplay(): Desktop {
-  const set = Object.entries(process.env).filter(([name]) => DISPLAY_VARIABLES.includes(name));
-  return { env: Object.fromEntries(set) as Desktop["env"], close: () => undefined };
-}
-
-async function virtualDisplay(): Promise<Desktop> {
+async function openDisplay(): Promise<Display> {
+  if (hasDisplay()) {
+    const set = Object.entries(process.env).filter(([name]) => DISPLAY_VARIABLES.includes(name));
+    return { env: Object.fromEntries(set) as Display["env"], stop: async () => undefined };
+  }
   await requireSystemPackages(findElectron(), ["Xvfb"]);
-  // Xvfb picks a free display, and writes its number to the given descriptor.
-  const args = ["-displayfd", "3", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-noreset"];
-  const xvfb = spawn("Xvfb", args, { stdio: ["ignore", "ignore", "ignore", "pipe"] });
-  process.once("exit", () => xvfb.kill());
-  const [number] = await once(xvfb.stdio[3] as Readable, "data");
-  return { env: { DISPLAY: `:${String(number).trim()}` }, close: () => xvfb.kill() };
+  const display = await startDisplay();
+  process.once("exit", display.stop);
+  return display;
 }
 
 /** Builds the app, and gives the project a display. GitHub and npm are an empty loopback server. */
 export async function openDesktop(project: Project): Promise<Desktop> {
   built ??= buildTargets(["app", "renderer"]);
   await built;
-  const display = hasDisplay() ? ownDisplay() : await virtualDisplay();
+  const display = await openDisplay();
   const server = createServer((_request, response) => response.writeHead(404).end());
   await once(server.listen(0, "127.0.0.1"), "listening");
   const nowhere = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -56,7 +52,7 @@ export async function openDesktop(project: Project): Promise<Desktop> {
     },
     close(): void {
       server.close();
-      display.close();
+      void display.stop();
     },
   };
 }

@@ -1,24 +1,23 @@
 import { commandLine } from "../../../shared/command-line.ts";
 import type { Failure } from "../../../shared/failure.ts";
-import type { GlobalOptions } from "../invocation.ts";
+import { type GlobalOptions, workspaceFlags } from "../invocation.ts";
 
 /** A command in backticks, or after a colon at the end of a line. */
 const COMMAND = /(?<=`|: )plugseal ([a-z]+)[^`\n]*/g;
 const NAMES_WORKSPACE = / (-C|--global)( |$)/;
 const NEED_NO_WORKSPACE = ["browse", "build", "keygen", "scan", "search", "sign", "validate"];
 
-let workspaceFlags: string[] = [];
+let flags: string[] = [];
 
-export function aimAdviceAt({ workspace, global }: GlobalOptions): void {
-  const project = workspace === undefined ? [] : ["-C", workspace];
-  workspaceFlags = global ? ["--global"] : project;
+export function aimAdviceAt(options: GlobalOptions): void {
+  flags = workspaceFlags(options);
 }
 
 function aimed(command: string, name: string): string {
   if (NEED_NO_WORKSPACE.includes(name) || NAMES_WORKSPACE.test(command)) {
     return command;
   }
-  return commandLine(["plugseal", ...workspaceFlags]) + command.slice("plugseal".length);
+  return commandLine(["plugseal", ...flags]) + command.slice("plugseal".length);
 }
 
 /**

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent } from "../files/system-error.ts";
+import { namesIn } from "../files/names-in.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const FILE = "deliveries.json";
@@ -17,6 +17,6 @@ export function hasDeliveries(workspace: Workspace): boolean {
 /** The state files of all workspaces in which an agent is linked. */
 export function allDeliveriesPaths(home: string): string[] {
   const parent = join(home, "workspaces");
-  const folders = ifPresent(() => readdirSync(parent)) ?? [];
+  const folders = namesIn(parent);
   return folders.map((folder) => join(parent, folder, FILE)).filter((path) => existsSync(path));
 }

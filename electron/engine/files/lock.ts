@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../../../shared/failure.ts";
 import { sha256 } from "../snapshot/hash.ts";
-import { errnoOf, expectedFailure, ifPresent } from "./system-error.ts";
+import { namesIn } from "./names-in.ts";
+import { errnoOf, expectedFailure } from "./system-error.ts";
 
 // A lock is a folder of empty files, one ticket for each process that wants it. Whoever adds a
 // ticket and then finds no other holds the lock. No name is used twice, so two processes that
@@ -58,7 +59,7 @@ function isAbandoned(folder: string, ticket: string): boolean {
 
 /** Clears the abandoned ones on the way. */
 function liveTickets(folder: string): string[] {
-  const names = ifPresent(() => fs.readdirSync(folder)) ?? [];
+  const names = namesIn(folder);
   const live: string[] = [];
   for (const ticket of names.filter((name) => TICKET.test(name))) {
     if (isAbandoned(folder, ticket)) {

@@ -1,6 +1,6 @@
-import { closeSync, cpSync, fsyncSync, lstatSync, openSync, readdirSync } from "node:fs";
+import { cpSync, lstatSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { flushFolder } from "./flush-folder.ts";
+import { flush, flushFolder } from "./flush.ts";
 import { rename } from "./retry.ts";
 import { removeTree, stagingPath } from "./staging.ts";
 import { errnoOf } from "./system-error.ts";
@@ -14,12 +14,7 @@ function flushTree(path: string): void {
     flushFolder(path);
   } else if (stats.isFile()) {
     // Windows flushes only what is open for writing.
-    const descriptor = openSync(path, (stats.mode & 0o200) === 0 ? "r" : "r+");
-    try {
-      fsyncSync(descriptor);
-    } finally {
-      closeSync(descriptor);
-    }
+    flush(path, (stats.mode & 0o200) === 0 ? "r" : "r+");
   }
 }
 

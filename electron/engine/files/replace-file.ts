@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
-import { flushFolder } from "./flush-folder.ts";
+import { flushFolder } from "./flush.ts";
 import { stagingPath } from "./staging.ts";
 import { atPath, ifPresent } from "./system-error.ts";
 

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Snapshot } from "../snapshot/snapshot.ts";
-import { atPath, ifPresent } from "./system-error.ts";
+import { namesIn } from "./names-in.ts";
+import { atPath } from "./system-error.ts";
 
 const STAGING_NAME = /^\.staging-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
@@ -32,7 +33,7 @@ export function removeTree(path: string): void {
 
 /** Deletes what a killed process left behind. Only safe under the lock. */
 export function clearStaging(parent: string): void {
-  const names = ifPresent(() => readdirSync(parent)) ?? [];
+  const names = namesIn(parent);
   for (const name of names.filter((each) => STAGING_NAME.test(each))) {
     removeTree(join(parent, name));
   }

@@ -4,6 +4,7 @@ import { type Refusal, refuseProblems } from "../../../shared/failure.ts";
 import { byteSize } from "../../../shared/wording.ts";
 import { rewriteFile } from "../change/rewrite-file.ts";
 import type { Transaction } from "../change/transaction.ts";
+import { stateText } from "../files/write-state.ts";
 import { requireText } from "../snapshot/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -54,9 +55,9 @@ export function readCommitted(
 export async function writeCommitted(
   { workspace, log }: Transaction,
   file: string,
-  content: object,
+  content: { version: number },
 ): Promise<void> {
   // Refuses a link, which would be written through.
   sizeOf(workspace, file);
-  await rewriteFile(log, join(workspace.root, file), `${JSON.stringify(content, null, 2)}\n`);
+  await rewriteFile(log, join(workspace.root, file), stateText(content));
 }

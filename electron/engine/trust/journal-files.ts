@@ -1,7 +1,8 @@
-import { closeSync, openSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { closeSync, openSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { tryLock } from "../files/lock.ts";
-import { errnoOf, ifPresent } from "../files/system-error.ts";
+import { namesIn } from "../files/names-in.ts";
+import { ifPresent, ifReachable } from "../files/system-error.ts";
 
 const ROTATE_AT_BYTES = 4 * 1024 * 1024;
 const OLDER_FILES = 7;
@@ -17,7 +18,7 @@ function olderPath(home: string, number: number): string {
 
 /** Oldest first. */
 function olderNumbers(home: string): number[] {
-  const names = ifPresent(() => readdirSync(dirname(journalPath(home)))) ?? [];
+  const names = namesIn(dirname(journalPath(home)));
   return names
     .flatMap((name) => /^events\.([1-9]\d*)\.jsonl$/.exec(name)?.[1] ?? [])
     .map(Number)
@@ -46,7 +47,8 @@ export function rotateIfFull(home: string): void {
   if (!isFull(home)) {
     return;
   }
-  try {
+  // The event matters more than the file's size, and the next one tries again.
+  ifReachable(() => {
     const lock = tryLock(join(home, "audit-lock"));
     try {
       // Another process may have rotated since the first look.
@@ -56,12 +58,7 @@ export function rotateIfFull(home: string): void {
     } finally {
       lock?.release();
     }
-  } catch (error) {
-    // The event matters more than the file's size, and the next one tries again.
-    if (errnoOf(error) === undefined) {
-      throw error;
-    }
-  }
+  });
 }
 
 /** Descriptors of every file, oldest first, as they were at one moment. The caller closes them. */

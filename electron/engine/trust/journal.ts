@@ -12,7 +12,7 @@ import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import { type ErrorCode, Refusal } from "../../../shared/failure.ts";
 import type { JournalEvent } from "../../../shared/workspace.ts";
-import { atPath, errnoOf } from "../files/system-error.ts";
+import { atPath, ifReachable } from "../files/system-error.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { closeAll, journalPath, openJournalFiles, rotateIfFull } from "./journal-files.ts";
 import validate from "./journal-schema.ts?guard";
@@ -75,13 +75,7 @@ export async function journalRefusals<Value>(
 
 /** Nothing was changed, so a full disk must not hide the reason for that. */
 function noteIfPossible(workspace: Workspace, entry: JournalEntry): void {
-  try {
-    appendToJournal(workspace, [entry]);
-  } catch (error) {
-    if (errnoOf(error) === undefined) {
-      throw error;
-    }
-  }
+  ifReachable(() => appendToJournal(workspace, [entry]));
 }
 
 export function noteRefusal(workspace: Workspace, action: string, refusal: Refusal): void {

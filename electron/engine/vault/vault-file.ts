@@ -1,9 +1,8 @@
-import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { rewriteFile } from "../change/rewrite-file.ts";
 import type { Transaction } from "../change/transaction.ts";
+import { namesIn } from "../files/names-in.ts";
 import { readState } from "../files/read-state.ts";
-import { ifPresent } from "../files/system-error.ts";
 import { stateText } from "../files/write-state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { VaultEntry, VaultFile } from "./vault-schema.ts";
@@ -37,7 +36,7 @@ export function readVault(workspace: Workspace): VaultEntry[] {
 /** The entries of every workspace, which share one key. */
 export function readAllVaults(home: string): VaultEntry[] {
   const folder = vaultFolder(home);
-  const names = ifPresent(() => readdirSync(folder)) ?? [];
+  const names = namesIn(folder);
   return names
     .filter((name) => /^[0-9a-f]+\.json$/.test(name))
     .flatMap((name) => entriesIn(join(folder, name)));

@@ -1,13 +1,12 @@
-import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Clutter, isTidy } from "../../../shared/clutter.ts";
 import { readLogLines } from "../change/log.ts";
 import { allLogPaths } from "../change/log-path.ts";
 import { withLock } from "../files/lock.ts";
+import { namesIn } from "../files/names-in.ts";
 import { rename } from "../files/retry.ts";
 import { clearStaging, removeTree, stagingPath } from "../files/staging.ts";
-import { ifPresent } from "../files/system-error.ts";
 import { appendToJournal } from "../trust/journal.ts";
 import { readLedgerAt } from "../trust/ledger.ts";
 import { sealedPath } from "../trust/store.ts";
@@ -16,10 +15,6 @@ import type { Workspace } from "./workspace.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const SEALED_NAME = /^[0-9a-f]{64}(-[0-9a-f]{16})?$/;
-
-function namesIn(folder: string): string[] {
-  return ifPresent(() => readdirSync(folder)) ?? [];
-}
 
 /** A ledger that cannot be read might name any copy, so it refuses the whole search. */
 function copiesInUse(home: string): Set<string> {

@@ -5,9 +5,10 @@ import type { TrashEntry } from "../../../shared/workspace.ts";
 import type { Transaction } from "../change/transaction.ts";
 import { exists } from "../files/exists.ts";
 import { moveTree } from "../files/move.ts";
+import { namesIn } from "../files/names-in.ts";
 import { readState } from "../files/read-state.ts";
 import { removeTree } from "../files/staging.ts";
-import { expectedFailure, ifPresent } from "../files/system-error.ts";
+import { expectedFailure } from "../files/system-error.ts";
 import { writeState } from "../files/write-state.ts";
 import { compareText } from "../snapshot/snapshot.ts";
 import { folderOf } from "./installed.ts";
@@ -98,7 +99,7 @@ function readNote(folder: string): TrashNote | undefined {
 /** What was trashed from any workspace, newest first. */
 export function readAllTrash(home: string): Trashed[] {
   const trashed: Trashed[] = [];
-  for (const entry of ifPresent(() => readdirSync(join(home, "trash"))) ?? []) {
+  for (const entry of namesIn(join(home, "trash"))) {
     const place = placeOf(home, entry);
     const note = readNote(place.folder);
     if (note !== undefined && exists(place.files)) {
@@ -119,7 +120,7 @@ function isEmpty(path: string): boolean {
 
 /** Only under the lock. An entry is made before its files arrive, so a crash can leave it empty. */
 export function clearEmptyTrash({ home, root }: Workspace): void {
-  for (const entry of ifPresent(() => readdirSync(join(home, "trash"))) ?? []) {
+  for (const entry of namesIn(join(home, "trash"))) {
     const { folder, files } = placeOf(home, entry);
     const hasNote = exists(join(folder, "entry.json"));
     const isOurs = hasNote ? readNote(folder)?.workspace === root : ENTRY.test(entry);

@@ -1,8 +1,9 @@
 import { once } from "node:events";
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
 import { byteSize } from "../../../../shared/wording.ts";
+import { namesIn } from "../../files/names-in.ts";
 import { errnoOf, ifPresent } from "../../files/system-error.ts";
 import { startProcess } from "../../process/tree.ts";
 import { MIB } from "../../snapshot/profile.ts";
@@ -40,7 +41,7 @@ export function tooLarge(url: string, limit: number): Refusal {
 
 function packedBytes(folder: string): number {
   const packs = join(folder, "objects", "pack");
-  const names = ifPresent(() => readdirSync(packs)) ?? [];
+  const names = namesIn(packs);
   const sizes = names.map((name) => ifPresent(() => statSync(join(packs, name)).size) ?? 0);
   return sizes.reduce((sum, size) => sum + size, 0);
 }

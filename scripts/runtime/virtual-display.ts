@@ -21,7 +21,7 @@ export async function startDisplay(): Promise<Display> {
   }
   const server = spawn("Xvfb", XVFB, { stdio: ["ignore", "pipe", "pipe"] });
   let log = "";
-  server.stderr.on("data", (chunk) => {
+  server.stderr.on("data", (chunk: Buffer) => {
     log += chunk;
   });
   await once(server, "spawn");
