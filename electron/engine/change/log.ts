@@ -94,7 +94,7 @@ export class ChangeLog {
   }
 
   /** For a step whose undoing would put a secret on disk. The step gives what takes it back. */
-  async unlogged(step: () => Promise<Undo> | Undo): Promise<void> {
+  async unlogged(step: () => Promise<Undo>): Promise<void> {
     const entry = this.#append({ kind: "unlogged" }, true);
     entry.undo = () => undefined;
     entry.undo = await step();

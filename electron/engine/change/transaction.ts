@@ -4,7 +4,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import { LOCKFILE } from "../../../shared/team.ts";
 import { exists } from "../files/exists.ts";
 import { type Lock, withLock } from "../files/lock.ts";
-import { clearStaging } from "../files/staging.ts";
+import { clearStaging, removeTree } from "../files/staging.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import { stateText, writeStateText } from "../files/write-state.ts";
 import { sha256 } from "../snapshot/hash.ts";
@@ -13,7 +13,6 @@ import { type Ledger, ledgerFile, ledgerPath, readLedger } from "../trust/ledger
 import { followLedger } from "../workspace/followers.ts";
 import { assertRealFolders } from "../workspace/layout.ts";
 import { announce } from "../workspace/notices.ts";
-import { clearEmptyTrash } from "../workspace/trash.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { ChangeLog } from "./log.ts";
 import { recover } from "./recover.ts";
@@ -26,6 +25,8 @@ export interface Transaction {
   journal: JournalEntry[];
   /** What is done to other files, so that it can be taken back if there is no commit. */
   log: ChangeLog;
+  /** Folders of Plugseal's own that are needed only to take the change back. They go once it stands. */
+  spent: string[];
   /** Lets the lock's heartbeat run. A long loop calls it once a round. */
   keepLock(): Promise<void>;
 }
@@ -79,7 +80,14 @@ export function transact<Value>(
     clearStaging(workspace.home);
     const ledger = readLedger(workspace);
     const log = ChangeLog.begin(workspace, lock);
-    const transaction: Transaction = { workspace, ledger, journal: [], log, keepLock: nextTurn };
+    const transaction: Transaction = {
+      workspace,
+      ledger,
+      journal: [],
+      log,
+      spent: [],
+      keepLock: nextTurn,
+    };
     let value: Value;
     try {
       value = await change(transaction);
@@ -93,8 +101,8 @@ export function transact<Value>(
     if (transaction.journal.length > 0) {
       await followLedger(workspace, lock);
     }
-    if (log.lines.some(({ kind }) => kind === "untrashed")) {
-      clearEmptyTrash(workspace);
+    for (const folder of transaction.spent) {
+      removeTree(folder);
     }
     log.end();
     return value;

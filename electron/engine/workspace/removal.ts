@@ -62,7 +62,7 @@ function findTrashed(workspace: Workspace, wanted: string): Trashed {
 export function recoverFromTrash(workspace: Workspace, wanted: string): Promise<Installed> {
   return transact(workspace, async (transaction) => {
     const { ledger } = transaction;
-    const { note, files } = findTrashed(workspace, wanted);
+    const { note, files, folder } = findTrashed(workspace, wanted);
     const { kind, id, origin, imported, location = locationOf(note) } = note;
     const place = { kind, id, location };
     const target = join(workspace.root, location);
@@ -77,6 +77,7 @@ export function recoverFromTrash(workspace: Workspace, wanted: string): Promise<
     await forgetCredentials(transaction, note);
     transaction.log.note({ kind: "untrashed", from: files, to: target });
     await moveTree(files, target);
+    transaction.spent.push(folder);
 
     const record = { ...place, origin, imported, enabled: false, boundaries: [] };
     ledger.records.set(ledgerKey(note), record);
