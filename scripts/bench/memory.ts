@@ -75,5 +75,4 @@ function updateEveryFile(run: Run, source: string): void {
 export const memoryFewFiles: Ceiling = peakMemory(2, everyDay);
 export const memoryManyFiles: Ceiling = peakMemory(5000, everyDay);
 export const memoryTarball: Ceiling = peakMemory(5000, fromTarball);
-/** It compares two packages of that size, and holds both. */
-export const memoryUpdate: Ceiling = { ...peakMemory(200, updateEveryFile), most: 350 };
+export const memoryUpdate: Ceiling = peakMemory(200, updateEveryFile);
