@@ -1,45 +1,49 @@
 import type { Failure } from "../../../shared/failure.ts";
 import { toFailure } from "../files/system-error.ts";
-import { personalWorkspace, type Workspace } from "../workspace/workspace.ts";
+import { servedIn, type Workspace } from "../workspace/workspace.ts";
 import { hasDeliveries } from "./deliveries-path.ts";
 import { noticesOf } from "./wording.ts";
 
-async function syncServed(caller: Workspace, report: (notice: Failure) => void): Promise<void> {
-  for (const workspace of caller.personal ? [caller] : [caller, personalWorkspace()]) {
-    try {
-      if (hasDeliveries(workspace)) {
-        const plan = await (await import("./sync.ts")).syncDeliveries(workspace);
-        for (const notice of noticesOf(plan)) {
-          report(notice);
-        }
-      }
-    } catch (error) {
-      report(toFailure(error));
-    }
-  }
-}
-
-/** Syncs a caller's workspace and Personal for a watcher. A burst of events makes one more sync. */
-export class DriftSync {
-  readonly #sync: () => Promise<void>;
-  #last: Promise<void> = Promise.resolve();
+/** Withdraws and repairs deliveries for a watcher: those of its workspace, and Personal's. */
+export class DriftQueue {
+  readonly #caller: Workspace;
+  readonly #report: (notice: Failure) => void;
+  #last: Promise<boolean> = Promise.resolve(false);
   #isQueued = false;
 
   constructor(caller: Workspace, report: (notice: Failure) => void) {
-    this.#sync = () => syncServed(caller, report);
+    this.#caller = caller;
+    this.#report = report;
   }
 
-  request(): void {
-    if (!this.#isQueued) {
-      this.#isQueued = true;
-      this.#last = this.#last.then(() => {
-        this.#isQueued = false;
-        return this.#sync();
-      });
+  /** A burst of events makes one more sync. Resolves to whether an agent's files changed. */
+  request(): Promise<boolean> {
+    if (this.#isQueued) {
+      return Promise.resolve(false);
     }
+    this.#isQueued = true;
+    this.#last = this.#last.then(() => this.#syncAll());
+    return this.#last;
   }
 
-  settled(): Promise<void> {
+  settled(): Promise<unknown> {
     return this.#last;
+  }
+
+  async #syncAll(): Promise<boolean> {
+    this.#isQueued = false;
+    let changed = false;
+    for (const workspace of servedIn(this.#caller)) {
+      try {
+        if (hasDeliveries(workspace)) {
+          const plan = await (await import("./sync.ts")).syncDeliveries(workspace);
+          noticesOf(plan).forEach(this.#report);
+          changed ||= plan.steps.some(({ action }) => action !== "conflict");
+        }
+      } catch (error) {
+        this.#report(toFailure(error));
+      }
+    }
+    return changed;
   }
 }

@@ -3,7 +3,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { ModuleReport } from "../../../shared/modules.ts";
 import type { ToolList } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { DriftSync } from "../delivery/drift.ts";
+import { DriftQueue } from "../delivery/drift.ts";
 import { toFailure } from "../files/system-error.ts";
 import { type Circumstances, OwnHooks } from "../hooks/own-hooks.ts";
 import { Policy } from "../policy/policy.ts";
@@ -46,7 +46,7 @@ export class Runtime {
   readonly #policy: Policy;
   readonly #hooks: OwnHooks;
   readonly #options: RuntimeOptions;
-  readonly #drift: DriftSync;
+  readonly #drift: DriftQueue;
   readonly #stopWatching: () => Promise<unknown>;
 
   constructor(caller: Workspace, options: RuntimeOptions = {}) {
@@ -74,7 +74,7 @@ export class Runtime {
       source: options.servesAgent ? "gateway" : "plugin.run",
       tell: options.onNotice ?? ((message) => options.onLog?.("plugseal", message)),
     });
-    this.#drift = new DriftSync(caller, ({ message }) => options.onLog?.("plugseal", message));
+    this.#drift = new DriftQueue(caller, ({ message }) => options.onLog?.("plugseal", message));
     this.#stopWatching = this.served.watch(
       () => this.#stopUnapproved(),
       (error) => options.onLog?.("plugseal", toFailure(error).message),
@@ -176,7 +176,7 @@ export class Runtime {
 
   async #stopUnapproved(): Promise<void> {
     if (this.#options.syncsDeliveries) {
-      this.#drift.request();
+      void this.#drift.request();
     }
     // A ledger that cannot be read approves nothing.
     const served = await this.served.all().catch(() => []);

@@ -4,7 +4,8 @@ import { refKey } from "../../../shared/workspace.ts";
 import { type Approved, approvedExtension, type Sealed } from "../trust/approved.ts";
 import { ledgerKey } from "../trust/ledger.ts";
 import { watchWorkspace } from "../workspace/watch.ts";
-import { personalWorkspace, type Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { servedIn } from "../workspace/workspace.ts";
 import { Service } from "./service.ts";
 
 /** A project is served its own extensions and Personal's. Its own wins a clash once it is enabled. */
@@ -12,8 +13,7 @@ export class Served {
   readonly #services: Service[];
 
   constructor(caller: Workspace) {
-    const workspaces = caller.personal ? [caller] : [caller, personalWorkspace()];
-    this.#services = workspaces.map((workspace) => new Service(workspace));
+    this.#services = servedIn(caller).map((workspace) => new Service(workspace));
   }
 
   /** Returns the function that stops it. */

@@ -4,7 +4,7 @@ import type { AdoptionPreview, WorkspaceInventory } from "../../../shared/ipc-re
 import type { OpenAdoption } from "../inventory/review.ts";
 import { Previews } from "../review/previews.ts";
 import { journalRefusals } from "../trust/journal.ts";
-import { personalWorkspace, type Workspace } from "../workspace/workspace.ts";
+import { personalWorkspace, servedIn, type Workspace } from "../workspace/workspace.ts";
 import { askApproval } from "./ask-approval.ts";
 import type { Confirm } from "./question.ts";
 
@@ -28,10 +28,11 @@ export class Adoptions {
   /** An agent that works in a project also loads what is in Personal. */
   async inventories(): Promise<WorkspaceInventory[]> {
     const { listUnmanaged } = await import("../inventory/list.ts");
-    const here = this.#workspace;
-    const workspaces = here.personal ? [here] : [here, personalWorkspace()];
     const inventories = await Promise.all(
-      workspaces.map(async (each) => ({ ...(await listUnmanaged(each)), personal: each.personal })),
+      servedIn(this.#workspace).map(async (each) => ({
+        ...(await listUnmanaged(each)),
+        personal: each.personal,
+      })),
     );
     return inventories.filter(({ items, unreadable }) => items.length + unreadable.length > 0);
   }

@@ -1,13 +1,15 @@
 import { type Failure, Refusal } from "../../../shared/failure.ts";
 import type { AppState } from "../../../shared/ipc-results.ts";
+import { DriftQueue } from "../delivery/drift.ts";
 import { expectedFailure, toFailure } from "../files/system-error.ts";
+import { onNotice } from "../workspace/notices.ts";
 import {
   openWorkspace,
   personalWorkspace,
+  servedIn,
   type Workspace,
   workspaceInfo,
 } from "../workspace/workspace.ts";
-import { DeliveryKeeper } from "./delivery-keeper.ts";
 import { Network, type NetworkHost } from "./network.ts";
 import { DEFAULT_PREFERENCES, readPreferences, savePreferences } from "./preferences.ts";
 import type { Preferences } from "./preferences-schema.ts";
@@ -18,7 +20,7 @@ const REMEMBERED_WORKSPACES = 10;
 /** The watcher visits every file, so it lets the page draw first. Once ready, it hashes them all again. */
 const FIRST_PAINT_MS = 300;
 
-type StopWatching = () => Promise<void>;
+type StopWatching = () => Promise<unknown>;
 
 /** What a session needs from the process that owns the window. */
 export interface Host extends NetworkHost, ServersHost {
@@ -44,8 +46,9 @@ export class Session {
   current: WorkspaceSession;
   readonly network: Network;
   readonly #host: Host;
-  readonly #keeper: DeliveryKeeper;
+  readonly #noticed = new Set<string>();
   readonly #warned = new Set<string>();
+  #drift: DriftQueue;
   #preferences: Preferences = DEFAULT_PREFERENCES;
   #watching: Promise<StopWatching> | undefined;
   /** Worked out while the window opens. Undefined once it is taken, or a newer one is begun. */
@@ -56,7 +59,7 @@ export class Session {
   constructor(host: Host, folder?: string) {
     this.#host = host;
     this.network = new Network(host);
-    this.#keeper = new DeliveryKeeper((notice) => host.showNotice(notice));
+    onNotice((notice) => this.#notice(notice));
     let asked: Workspace | undefined;
     try {
       this.#preferences = readPreferences();
@@ -70,6 +73,7 @@ export class Session {
     }
     const [last] = existingWorkspaces(this.#preferences.workspaces);
     this.current = new WorkspaceSession(asked ?? last ?? personalWorkspace(), this.network, host);
+    this.#drift = this.#driftQueue();
     this.#firstState = this.refresh();
     void this.#remember(this.current.workspace.root);
   }
@@ -104,8 +108,8 @@ export class Session {
 
   /** For when something may have changed outside the window. The state does not wait for a sync. */
   lookAgain(): Promise<AppState> {
-    this.#keeper
-      .catchUp(this.current.workspace)
+    this.#drift
+      .request()
       .then((changed) => (changed ? this.refresh() : undefined))
       .catch((error: unknown) => this.#warnOnce(error));
     return this.refresh();
@@ -116,6 +120,7 @@ export class Session {
     const watching = this.#watching;
     const { servers, runs } = this.current;
     this.current = new WorkspaceSession(openWorkspace(folder), this.network, this.#host);
+    this.#drift = this.#driftQueue();
     this.network.cancel();
     runs.stopAll();
     this.#watching = this.#watch();
@@ -151,7 +156,23 @@ export class Session {
     const { workspace } = this.current;
     const { watchWorkspace } = await import("../workspace/watch.ts");
     const warn = (error: unknown): void => this.#warnOnce(error);
-    return watchWorkspace(workspace, () => this.lookAgain().catch(warn), warn);
+    const stops = servedIn(workspace).map((each) =>
+      watchWorkspace(each, () => this.lookAgain().catch(warn), warn),
+    );
+    return () => Promise.all(stops.map((stop) => stop()));
+  }
+
+  #driftQueue(): DriftQueue {
+    return new DriftQueue(this.current.workspace, (notice) => this.#notice(notice, true));
+  }
+
+  /** A lasting fault is met again at every event, and is only news the first time. */
+  #notice(notice: Failure, mayRecur: boolean = notice.code === "delivery-conflict"): void {
+    const isLasting = mayRecur && notice.code !== "delivery-edited";
+    if (!isLasting || !this.#noticed.has(notice.message)) {
+      this.#noticed.add(notice.message);
+      this.#host.showNotice(notice);
+    }
   }
 
   #remember(root: string): Promise<null> {

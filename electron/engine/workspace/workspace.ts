@@ -61,3 +61,8 @@ export function currentProject(workingFolder: string): Workspace {
 export function workspaceInfo({ root, name, personal }: Workspace): WorkspaceInfo {
   return { root, name, personal };
 }
+
+/** An agent that works in a project also gets what is in Personal. The project comes first. */
+export function servedIn(caller: Workspace): Workspace[] {
+  return caller.personal ? [caller] : [caller, personalWorkspace()];
+}
