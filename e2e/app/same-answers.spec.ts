@@ -2,8 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "../support/app.ts";
-import { cliJson, skillText } from "../support/packages.ts";
+import { writeCortex } from "../../electron/testing/cortex.ts";
+import { button, expect, test } from "../support/app.ts";
+import { cliJson, install, skillText, statuses } from "../support/packages.ts";
 import { CLI } from "../support/sandbox.ts";
 import { leaveToWatcher } from "../support/watcher.ts";
 
@@ -42,5 +43,32 @@ test("a changed Personal skill leaves the agents, also from a project", async ({
     await expect.poll(isDelivered).toBe(false);
     write("Approved.");
     await expect.poll(isDelivered).toBe(true);
+  });
+});
+
+test("a restricted Cortex plugin needs its hash in both", async ({ launch, sandbox }) => {
+  const policy = { "policy.json": '{"plugin_install": "restricted"}' };
+  sandbox.env.PLUGSEAL_ORG_POLICY_DIR = sandbox.write("policy", policy);
+  const source = await writeCortex(join(sandbox.root, "tally"));
+  const app = await launch("--workspace", sandbox.project);
+
+  await test.step("install", async () => {
+    const { stderr } = await sandbox.cli("install", source);
+    expect(stderr).toContain("requires --accept-command");
+    await app.choose("folder", source);
+    await button(app.preview, "Import").click();
+    await expect(app.page.getByText("requires --accept-command")).toBeVisible();
+    expect(await statuses(sandbox)).toEqual({});
+  });
+
+  await test.step("update", async () => {
+    const digest = await install(sandbox, source);
+    await writeCortex(source, { version: "0.3.0" });
+    expect((await sandbox.cli("update", "tally")).stderr).toContain("requires --accept-command");
+    const ref = { kind: "plugin", id: "tally" };
+    const { token } = (await app.call("previewUpdate", { ref, from: { type: "origin" } })).value;
+    const { error } = await app.call("applyUpdate", { token, boundaries: [], replaceEdits: false });
+    expect(error.code).toBe("policy-restricted");
+    expect((await cliJson(sandbox, "show", "tally")).digest).toBe(digest);
   });
 });

@@ -11,6 +11,7 @@ import { openFromSource, type Package } from "../formats/package.ts";
 import { packageRoot } from "../formats/package-root.ts";
 import { scanSource } from "../formats/scan.ts";
 import { formatById } from "../formats/table.ts";
+import { assertPinNotRequired } from "../policy/import-pin.ts";
 import { Previews } from "../review/previews.ts";
 import { reviewPackage } from "../review/review.ts";
 import { openBundled } from "../sources/bundled.ts";
@@ -89,6 +90,7 @@ export class Imports {
   importPreview({ token, as }: CallInput<"importPreview">): Promise<Installed> {
     return journalRefusals(this.#workspace, "import", async () => {
       const { current } = this.previews.redeem(token);
+      assertPinNotRequired(current, "install", current.extension.id);
       return importPackage(this.#workspace, renamed(current, as), [current.snapshot.digest]);
     });
   }

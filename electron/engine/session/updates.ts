@@ -4,6 +4,7 @@ import type { CallInput } from "../../../shared/ipc.ts";
 import type { UpdatePreview } from "../../../shared/ipc-results.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
+import { assertPinNotRequired } from "../policy/import-pin.ts";
 import { Previews } from "../review/previews.ts";
 import { openPath, openRemote } from "../sources/open.ts";
 import { journalRefusals } from "../trust/journal.ts";
@@ -56,6 +57,9 @@ export class Updates {
       const shown = this.previews.peek(token);
       assertEditsMayGo(shown, replaceEdits);
       const action = this.previews.requestOf(token).type === "previous" ? "rollback" : "update";
+      if (action === "update") {
+        assertPinNotRequired(shown.current, action, shown.review.id);
+      }
       const request = { action, digest: shown.review.digest, boundaries } as const;
       const consent = await askApproval(workspace, shown, request, this.#confirm);
       if (consent === undefined) {
