@@ -72,3 +72,18 @@ test("a restricted Cortex plugin needs its hash in both", async ({ launch, sandb
     expect((await cliJson(sandbox, "show", "tally")).digest).toBe(digest);
   });
 });
+
+test("every preview of a source shows a teammate's signed review", async ({ app, sandbox }) => {
+  const source = sandbox.write("notes", { "SKILL.md": skillText("notes") });
+  const digest = await install(sandbox, source);
+  const { fingerprint } = await cliJson(sandbox, "keygen");
+  await cliJson(sandbox, "attest", "notes", "--accept", digest);
+  await cliJson(sandbox, "remove", "notes", "-y");
+
+  const { reviews } = await cliJson(sandbox, "review", source);
+  expect(reviews).toMatchObject([{ status: "valid", fingerprint }]);
+  expect((await cliJson(sandbox, "install", source)).reviews).toEqual(reviews);
+  await app.choose("folder", source);
+  const signed = app.preview.getByRole("region", { name: "Signed reviews" });
+  await expect(signed).toContainText(fingerprint.slice(0, 12));
+});

@@ -86,7 +86,7 @@ function consentTo(
   options: InstallOptions,
 ): Consent | Promise<Consent> {
   return options.accept === undefined
-    ? askConsent(replacement ?? reviewPackage(readLedger(workspace), opened), options)
+    ? askConsent(replacement ?? reviewPackage(workspace, readLedger(workspace), opened), options)
     : pinnedConsent(options.accept, options);
 }
 
@@ -113,7 +113,7 @@ export async function installOpened(
 ): Promise<Report> {
   const workspace = workspaceOf(options);
   if (onlyReviews(options)) {
-    return reviewReport(reviewPackage(readLedger(workspace), opened), options, []);
+    return reviewReport(reviewPackage(workspace, readLedger(workspace), opened), options, []);
   }
   const surface = surfacePin("install", options);
   if (surface !== undefined) {

@@ -8,7 +8,6 @@ import {
   reviewedFile,
   reviewInstalled,
   reviewPackage,
-  withSignedReviews,
 } from "../../engine/review/review.ts";
 import { openBuiltIn } from "../../engine/sources/bundled.ts";
 import { readLedger } from "../../engine/trust/ledger.ts";
@@ -57,13 +56,12 @@ export async function review(target: string, options: ReviewOptions): Promise<Re
   const ledger = readLedger(workspace);
   if (target.startsWith(BUILT_IN)) {
     const opened = await openFromSource(openBuiltIn(target.slice(BUILT_IN.length)), "");
-    return reviewReport(reviewPackage(ledger, opened), options, []);
+    return reviewReport(reviewPackage(workspace, ledger, opened), options, []);
   }
   const index = SOURCE_ONLY.test(target) ? undefined : new SlotIndex(workspace, ledger);
   const mayBeSource = NPM_OR_SSH.test(target) || existsSync(target);
   if (index === undefined || (index.matches(target).length === 0 && mayBeSource)) {
-    const offered = reviewPackage(ledger, await readSource(target, options));
-    const shown = await withSignedReviews(workspace, ledger, offered);
+    const shown = reviewPackage(workspace, ledger, await readSource(target, options));
     return reviewReport(shown, options, ["install", target, ...sourceFlags(options)]);
   }
   const slot = index.require(target);

@@ -71,7 +71,7 @@ export async function planAddition(
   }
   const fetched = await withDeclaredOptions(renamed(opened, module.id), module);
   const plan = await planInstall(workspace, fetched, true);
-  return { module, plan, shown: plan.replacement ?? reviewPackage(ledger, fetched) };
+  return { module, plan, shown: plan.replacement ?? reviewPackage(workspace, ledger, fetched) };
 }
 
 /** Approves and declares. If the approval is refused, the settings stay as they were. */

@@ -87,5 +87,9 @@ export async function reviewAdoption(
     ...adoptionNotes(facts, content, dropped),
   ];
   const adoption = { ...facts, steps, notes };
-  return { ...reviewPackage(ledger, content), adoption, stamp: stampOf(workspace, original) };
+  return {
+    ...reviewPackage(workspace, ledger, content),
+    adoption,
+    stamp: stampOf(workspace, original),
+  };
 }

@@ -1,16 +1,16 @@
 import { SEVERITY_ORDER } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { Boundary, FileContent, FileDiff, Review } from "../../../shared/review.ts";
-import { capturePackage, type Package } from "../formats/package.ts";
+import type { Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { textOf } from "../snapshot/text.ts";
-import { snapshotTree } from "../sources/snapshot-tree.ts";
+import { reviewsOf } from "../team/reviews.ts";
 import { guardPolicy, isApproved } from "../trust/boundaries.ts";
 import type { Ledger } from "../trust/ledger.ts";
-import type { Approval, LedgerRecord } from "../trust/ledger-schema.ts";
-import { readSealed } from "../trust/store.ts";
-import { openInstalled, readAsInstalled } from "../workspace/installed.ts";
+import type { LedgerRecord } from "../trust/ledger-schema.ts";
+import { openInstalled } from "../workspace/installed.ts";
+import { openSealed } from "../workspace/sealed.ts";
 import type { Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { describeChanges } from "./changes.ts";
@@ -30,7 +30,7 @@ export interface OpenReview {
   installed?: Snapshot;
 }
 
-function boundariesOf(opened: Package, record: LedgerRecord | undefined): Boundary[] {
+export function boundariesOf(opened: Package, record: LedgerRecord | undefined): Boundary[] {
   return examine(opened).boundaries.map(({ declaration: _, ...boundary }) => ({
     ...boundary,
     approved: isApproved(record, boundary),
@@ -38,7 +38,12 @@ function boundariesOf(opened: Package, record: LedgerRecord | undefined): Bounda
   }));
 }
 
-export function reviewPackage(ledger: Ledger, opened: Package, record?: LedgerRecord): OpenReview {
+export function reviewPackage(
+  workspace: Workspace,
+  ledger: Ledger,
+  opened: Package,
+  record?: LedgerRecord,
+): OpenReview {
   const { extension, snapshot, origin, claimedOrigin } = opened;
   const { signature } = extension;
   const review: Review = {
@@ -63,41 +68,9 @@ export function reviewPackage(ledger: Ledger, opened: Package, record?: LedgerRe
     keyChange: keyChangeOf(ledger, extension),
     origin,
     claimedOrigin,
+    reviews: reviewsOf(workspace, ledger, opened),
   };
   return { review, current: opened };
-}
-
-/** The sealed copy of an approval, read as the extension of this slot. */
-export async function openSealed(
-  workspace: Workspace,
-  slot: Slot,
-  approval: Approval,
-): Promise<Package | undefined> {
-  const sealed = await readSealed(workspace.home, approval);
-  if (sealed === undefined) {
-    return undefined;
-  }
-  // Another version may load another file.
-  const module = approval.placement?.module;
-  const placement =
-    slot.placement?.module === module ? slot.placement : { ...slot.placement, module };
-  const captured = await capturePackage(snapshotTree(slot.id, sealed), {
-    kind: slot.kind,
-    placement,
-  });
-  return readAsInstalled({ ...slot, placement }, captured);
-}
-
-/** Adds who has signed a review of it. */
-export async function withSignedReviews(
-  workspace: Workspace,
-  ledger: Ledger,
-  shown: OpenReview,
-): Promise<OpenReview> {
-  // Loaded late, because what only runs an extension has no use for it.
-  const { reviewsOf } = await import("../team/reviews.ts");
-  const reviews = reviewsOf(workspace, ledger, shown.current);
-  return { ...shown, review: { ...shown.review, reviews } };
 }
 
 export async function reviewInstalled(
@@ -107,8 +80,7 @@ export async function reviewInstalled(
   strict: boolean = false,
 ): Promise<OpenReview> {
   const opened = await openInstalled(workspace, slot, strict);
-  const shown = reviewPackage(ledger, opened, slot.record);
-  const { review, current } = await withSignedReviews(workspace, ledger, shown);
+  const { review, current } = reviewPackage(workspace, ledger, opened, slot.record);
   const approval = slot.record?.approval;
   if (approval === undefined || approval.digest === review.digest) {
     return { review, current };

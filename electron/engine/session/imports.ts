@@ -122,7 +122,7 @@ export class Imports {
     return journalRefusals(this.#workspace, "import", async () => {
       const opened = await read();
       const ledger = readLedger(this.#workspace);
-      const shown = reviewPackage(ledger, opened);
+      const shown = reviewPackage(this.#workspace, ledger, opened);
       return {
         ...this.previews.issue(read, shown),
         review: shown.review,

@@ -30,12 +30,13 @@ export interface SetConsent {
 }
 
 function memberOf(
+  workspace: Workspace,
   ledger: Ledger,
   { record }: Slot,
   opened: Package,
   signed: Set<string>,
 ): ReviewedExtension {
-  const { review } = reviewPackage(ledger, opened, record);
+  const { review } = reviewPackage(workspace, ledger, opened, record);
   const { kind, id, name, digest, signature } = review;
   const boundaries = review.boundaries
     .filter(({ id }) => signed.has(id))
@@ -68,7 +69,9 @@ async function memberOrReason(
     const opened = await openInstalled(workspace, slot);
     assertSignatureHolds(opened);
     const signed = signedBy(workspace, opened, [fingerprint]);
-    return "reason" in signed ? signed : memberOf(ledger, slot, opened, signed.boundaries);
+    return "reason" in signed
+      ? signed
+      : memberOf(workspace, ledger, slot, opened, signed.boundaries);
   } catch (error) {
     return { reason: expectedFailure(error).message };
   }

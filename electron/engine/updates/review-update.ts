@@ -2,10 +2,11 @@ import { withDeclaredOptions } from "../declared/options.ts";
 import { expectedFailure } from "../files/system-error.ts";
 import type { Package } from "../formats/package.ts";
 import { changedFiles, describeChanges } from "../review/changes.ts";
-import { type OpenReview, openSealed, reviewPackage, withSignedReviews } from "../review/review.ts";
+import { type OpenReview, reviewPackage } from "../review/review.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { Ledger } from "../trust/ledger.ts";
 import { captureInstalled, openInstalled } from "../workspace/installed.ts";
+import { openSealed } from "../workspace/sealed.ts";
 import type { Slot } from "../workspace/slots.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { fittedTo } from "./incoming.ts";
@@ -48,8 +49,7 @@ export async function reviewUpdate(
   offered: Package,
 ): Promise<OpenReview> {
   const incoming = await withDeclaredOptions(fittedTo(slot, offered), slot.declared);
-  const shown = reviewPackage(ledger, incoming, slot.record);
-  const { review, current } = await withSignedReviews(workspace, ledger, shown);
+  const { review, current } = reviewPackage(workspace, ledger, incoming, slot.record);
   const installed = await installedSnapshot(workspace, slot);
   const approval = slot.record?.approval;
   const approved = approval

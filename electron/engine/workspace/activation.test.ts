@@ -201,7 +201,9 @@ describe("publisher trust", () => {
     expect(await keyChange()).toEqual({ change: "dropped", previousFingerprint });
 
     const namesake = await open(folderOf(signWithNode({ ...manifest, id: "other" }).signed));
-    expect(reviewPackage(readLedger(workspace), namesake).review.keyChange?.change).toBe("changed");
+    expect(reviewPackage(workspace, readLedger(workspace), namesake).review.keyChange?.change).toBe(
+      "changed",
+    );
     expect(await enable(workspace, "notes")).toMatchObject([{ keyChange: { change: "dropped" } }]);
   });
 });

@@ -7,10 +7,10 @@ import { assertSwitchedOn } from "../declared/slots.ts";
 import type { Package } from "../formats/package.ts";
 import { assertMayApprove } from "../policy/admission.ts";
 import { keyChangeOf } from "../review/key-change.ts";
-import { reviewPackage } from "../review/review.ts";
+import { boundariesOf } from "../review/review.ts";
 import { type Consent, checkConsent, recordApproval } from "../trust/approve.ts";
 import { approveBoundaries, type BoundaryPin, noteEnding } from "../trust/boundaries.ts";
-import { type Ledger, readLedger } from "../trust/ledger.ts";
+import { readLedger } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { consentedBoundaries, NATIVE_CODE } from "../trust/native-code.ts";
 import { SlotIndex } from "./find.ts";
@@ -40,10 +40,6 @@ export interface NativeCode {
   boundary: Boundary;
 }
 
-function boundariesIn(ledger: Ledger, slot: Slot, opened: Package): Boundary[] {
-  return reviewPackage(ledger, opened, slot.record).review.boundaries;
-}
-
 /** The row of a slot whose bytes have just been approved. */
 export function approvedRow(
   { workspace, ledger }: Transaction,
@@ -55,7 +51,7 @@ export function approvedRow(
   const row = { ...rowOf(slot, status, opened.snapshot.digest), ...(standing && { standing }) };
   // Most extensions declare none, and are spared a search of all their text.
   const declaresAny = opened.extension.boundaries.length > 0;
-  return declaresAny ? { ...row, boundaries: boundariesIn(ledger, slot, opened) } : row;
+  return declaresAny ? { ...row, boundaries: boundariesOf(opened, slot.record) } : row;
 }
 
 export async function enableWithin(
@@ -146,7 +142,7 @@ export async function nativeCodeInService(workspace: Workspace, name: string): P
   const slot = new SlotIndex(workspace, ledger).require(name);
   const opened = await openInstalled(workspace, slot);
   const extension = refKey(slot);
-  const boundary = boundariesIn(ledger, slot, opened).find(({ id }) => id === NATIVE_CODE);
+  const boundary = boundariesOf(opened, slot.record).find(({ id }) => id === NATIVE_CODE);
   if (boundary === undefined) {
     throw new Refusal(
       "not-found",

@@ -114,7 +114,7 @@ test.each([
   const { workspace, byHash, byDigest } = setUp();
   const hooked = { tables: `[[hooks]]\nhook_type = "${type}"\n`, node: "// one" };
   const first = await offered(hooked);
-  const { boundaries } = reviewPackage(readLedger(workspace), first).review;
+  const { boundaries } = reviewPackage(workspace, readLedger(workspace), first).review;
   await byDigest(first, { boundaries });
   await byHash(await offered({ ...hooked, node: "// two" }));
   expect(await statuses(workspace)).toEqual({ tally: status });
