@@ -1,10 +1,10 @@
 import type { Contribution, Signature } from "../shared/extension.ts";
 import { type Problem, Refusal, refuseProblems } from "../shared/failure.ts";
+import { canonicalHash } from "./engine/base/snapshot/hash.ts";
 import { checkManifest } from "./engine/formats/codeagent/check.ts";
 import { contributionsOf } from "./engine/formats/codeagent/contributions.ts";
 import { parseManifest } from "./engine/formats/codeagent/document.ts";
 import type { PluginManifest } from "./engine/formats/codeagent/manifest.ts";
-import { canonicalHash } from "./engine/snapshot/hash.ts";
 
 export { pluginSignaturePayload } from "./engine/formats/codeagent/payload.ts";
 export type { PluginManifest };

@@ -1,5 +1,5 @@
 import { app, type BrowserWindow } from "electron";
-import { toFailure } from "../engine/files/system-error.ts";
+import { toFailure } from "../engine/base/files/system-error.ts";
 import { listenForQuestions } from "../engine/gateway/dialog-socket.ts";
 import { confirm, showFailure } from "./dialogs.ts";
 

@@ -1,8 +1,8 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { ExtensionRef } from "../../shared/extension.ts";
 import type { CallInput } from "../../shared/ipc.ts";
+import { adoptLoginPath } from "../engine/base/process/login-path.ts";
 import { readCatalogue } from "../engine/catalogue/catalogue.ts";
-import { adoptLoginPath } from "../engine/process/login-path.ts";
 import { createPackage, packPackage } from "../engine/session/authoring.ts";
 import type { Preferences } from "../engine/session/preferences-schema.ts";
 import { type Host, Session } from "../engine/session/session.ts";

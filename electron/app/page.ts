@@ -1,6 +1,6 @@
 import { extname, join } from "node:path";
 import { protocol } from "electron";
-import { isInside } from "../engine/files/inside.ts";
+import { isInside } from "../engine/base/files/inside.ts";
 
 const SCHEME = "plugseal";
 const ORIGIN = `${SCHEME}://app`;

@@ -1,6 +1,6 @@
 import { Refusal } from "../../shared/failure.ts";
 import type { Outcome } from "../../shared/ipc-bridge.ts";
-import { toFailure } from "../engine/files/system-error.ts";
+import { toFailure } from "../engine/base/files/system-error.ts";
 
 type Message =
   { id: number; method: string; input: unknown[] } | { id: number; outcome: Outcome<unknown> };

@@ -6,7 +6,7 @@ import {
   openWorkspace,
   personalWorkspace,
   type Workspace,
-} from "../engine/workspace/workspace.ts";
+} from "../engine/base/workspace.ts";
 
 export interface GlobalOptions {
   json?: boolean;

@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { Refusal } from "../../shared/failure.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
-import { textOf } from "../engine/snapshot/text.ts";
+import { textOf } from "../engine/base/snapshot/text.ts";
 import { MAX_VALUE_BYTES, valueTooLong } from "../engine/vault/value.ts";
 
 const MAX_INPUT_BYTES = MAX_VALUE_BYTES + Buffer.byteLength("\ufeff\r\n");

@@ -1,8 +1,8 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { BuiltInTool } from "../../shared/extension.ts";
+import { openWorkspace } from "../engine/base/workspace.ts";
 import { builtInTool } from "../engine/runtime/tools/built-in.ts";
-import { openWorkspace } from "../engine/workspace/workspace.ts";
 import { type Files, scratchFolder, writeFiles } from "./scratch.ts";
 import { refusal } from "./workspace.ts";
 

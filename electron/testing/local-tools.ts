@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { stringify } from "smol-toml";
+import type { Workspace } from "../engine/base/workspace.ts";
 import { examine } from "../engine/review/examine.ts";
 import { auditedStatuses } from "../engine/runtime/local-tools/states.ts";
 import { readLedger } from "../engine/trust/ledger.ts";
@@ -10,7 +11,6 @@ import {
 } from "../engine/workspace/activation.ts";
 import { SlotIndex } from "../engine/workspace/find.ts";
 import { openInstalled } from "../engine/workspace/installed.ts";
-import type { Workspace } from "../engine/workspace/workspace.ts";
 import { type Files, scratchFolder, writeFiles } from "./scratch.ts";
 import { open } from "./workspace.ts";
 

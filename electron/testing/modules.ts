@@ -1,10 +1,10 @@
 import { Client } from "@modelcontextprotocol/client";
 import { InMemoryTransport } from "@modelcontextprotocol/server";
 import { onTestFinished } from "vitest";
+import type { Workspace } from "../engine/base/workspace.ts";
 import { Gateway } from "../engine/gateway/gateway.ts";
 import { enableExtensions, installPackage } from "../engine/workspace/activation.ts";
 import { listExtensions } from "../engine/workspace/list.ts";
-import type { Workspace } from "../engine/workspace/workspace.ts";
 import { type Files, packageFolder, writeFiles } from "./scratch.ts";
 import { open } from "./workspace.ts";
 

@@ -1,8 +1,8 @@
 import { createHash, generateKeyPairSync, sign } from "node:crypto";
 import { Refusal } from "../../shared/failure.ts";
+import { canonicalJson } from "../engine/base/snapshot/hash.ts";
 import { readCodeAgent } from "../engine/formats/codeagent/read.ts";
 import type { ReadContext } from "../engine/formats/reader.ts";
-import { canonicalJson } from "../engine/snapshot/hash.ts";
 import { type Files, packageFolder, snapshotOf } from "./scratch.ts";
 
 export const MINIMAL = {

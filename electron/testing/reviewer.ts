@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { generateKey, loadKey } from "../engine/base/keys/signing-key.ts";
+import type { Workspace } from "../engine/base/workspace.ts";
 import { type Attestation, signReview } from "../engine/team/attest.ts";
-import { generateKey, loadKey } from "../engine/trust/signing-key.ts";
 import { listExtensions } from "../engine/workspace/list.ts";
-import type { Workspace } from "../engine/workspace/workspace.ts";
 import { scratchFolder } from "./scratch.ts";
 
 /** Someone with a new key, who signs whatever is installed under an id. */

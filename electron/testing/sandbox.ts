@@ -1,9 +1,9 @@
 import { onTestFinished } from "vitest";
 import type { SandboxedProgram } from "../../shared/program.ts";
+import { joinSections, splitSections, withEntries } from "../engine/base/wasm/meter/sections.ts";
+import { ByteWriter } from "../engine/base/wasm/meter/writer.ts";
 import type { GuestRequest } from "../engine/runtime/programs/guest.ts";
 import { SandboxedInstance } from "../engine/sandbox/guest/instance.ts";
-import { joinSections, splitSections, withEntries } from "../engine/sandbox/meter/sections.ts";
-import { ByteWriter } from "../engine/sandbox/meter/writer.ts";
 import { startSandbox } from "../engine/sandbox/start.ts";
 import { wat } from "./wasm.ts";
 

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { createSnapshot, type Snapshot } from "../engine/snapshot/snapshot.ts";
+import { createSnapshot, type Snapshot } from "../engine/base/snapshot/snapshot.ts";
 
 export type Files = Record<string, string | Uint8Array>;
 

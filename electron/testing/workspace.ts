@@ -1,9 +1,9 @@
 import { Refusal } from "../../shared/failure.ts";
+import { openWorkspace, type Workspace } from "../engine/base/workspace.ts";
 import { openFromSource } from "../engine/formats/package.ts";
 import { openLocal } from "../engine/sources/local.ts";
 import { installPackage } from "../engine/workspace/activation.ts";
 import { listExtensions } from "../engine/workspace/list.ts";
-import { openWorkspace, type Workspace } from "../engine/workspace/workspace.ts";
 import { type Files, packageFolder, scratchFolder } from "./scratch.ts";
 
 export function scratchWorkspace(): Workspace {

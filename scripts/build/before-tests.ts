@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { build, type Rolldown } from "vite";
-import { replaceFile } from "../../electron/engine/files/replace-file.ts";
+import { replaceFile } from "../../electron/engine/base/files/replace-file.ts";
 import { DIST } from "../paths.ts";
 import { targets } from "./targets.ts";
 

@@ -2,7 +2,7 @@ import { randomInt } from "node:crypto";
 import { runProgram, VITEST } from "../programs.ts";
 import { TaskFailure } from "../task-failure.ts";
 
-const MUTATION_TEST = "electron/engine/sandbox/meter/mutation.test.ts";
+const MUTATION_TEST = "electron/engine/base/wasm/meter/mutation.test.ts";
 const DEFAULT_ROUNDS = "200000";
 
 /** Runs the sandbox's mutation test for longer than CI does, and from a new seed. */

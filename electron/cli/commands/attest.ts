@@ -1,13 +1,13 @@
 import { refKey } from "../../../shared/workspace.ts";
+import { defaultKeyPath, loadKey } from "../../engine/base/keys/signing-key.ts";
+import type { Workspace } from "../../engine/base/workspace.ts";
 import { assertSignatureHolds } from "../../engine/formats/package.ts";
 import { reviewInstalled } from "../../engine/review/review.ts";
 import { type Attestation, signReview } from "../../engine/team/attest.ts";
 import { requireBoundary } from "../../engine/trust/boundaries.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
 import { readLedger } from "../../engine/trust/ledger.ts";
-import { defaultKeyPath, loadKey } from "../../engine/trust/signing-key.ts";
 import { SlotIndex } from "../../engine/workspace/find.ts";
-import type { Workspace } from "../../engine/workspace/workspace.ts";
 import { ask, canAsk, requireYes } from "../ask.ts";
 import { pinRequired } from "../consent.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";

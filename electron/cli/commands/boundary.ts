@@ -1,5 +1,6 @@
 import { isInstructionPack } from "../../../shared/closure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../../engine/base/workspace.ts";
 import { reviewInstalled } from "../../engine/review/review.ts";
 import { requireBoundary } from "../../engine/trust/boundaries.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
@@ -7,7 +8,6 @@ import { readLedger } from "../../engine/trust/ledger.ts";
 import { acceptedRisk } from "../../engine/trust/risk.ts";
 import { approveBoundary, revokeBoundary } from "../../engine/workspace/activation.ts";
 import { SlotIndex } from "../../engine/workspace/find.ts";
-import type { Workspace } from "../../engine/workspace/workspace.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { type BoundaryName, boundaryName } from "../boundary-name.ts";
 import { pinRequired } from "../consent.ts";

@@ -1,3 +1,4 @@
+import type { Workspace } from "../../engine/base/workspace.ts";
 import { reviewInstalled } from "../../engine/review/review.ts";
 import { enableReviewed } from "../../engine/team/reviewed-set.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
@@ -9,7 +10,6 @@ import {
   enableExtensions,
 } from "../../engine/workspace/activation.ts";
 import { SlotIndex } from "../../engine/workspace/find.ts";
-import type { Workspace } from "../../engine/workspace/workspace.ts";
 import { canAsk } from "../ask.ts";
 import { askConsent, type ConsentOptions, pinnedConsent, pinRequired } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import type { Workspace } from "../../engine/base/workspace.ts";
 import { ownModules } from "../../engine/declared/slots.ts";
 import type { Package } from "../../engine/formats/package.ts";
 import { assertPinNotRequired } from "../../engine/policy/import-pin.ts";
@@ -15,7 +16,6 @@ import {
   installUnapproved,
   planInstall,
 } from "../../engine/workspace/install.ts";
-import type { Workspace } from "../../engine/workspace/workspace.ts";
 import { canAsk } from "../ask.ts";
 import { askConsent, type PinOptions, pinnedConsent, pinRequired, surfacePin } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";

@@ -8,12 +8,12 @@ import {
   SANDBOX_MODES,
   VERDICTS,
 } from "../../../shared/permissions.ts";
+import type { Workspace } from "../../engine/base/workspace.ts";
 import { editRules } from "../../engine/policy/edit.ts";
 import { permissionsOverview } from "../../engine/policy/overview.ts";
 import { approveRules, reviewRules, revokeRules } from "../../engine/policy/project-rules.ts";
 import { explainCall } from "../../engine/runtime/explain-call.ts";
 import { journalRefusals } from "../../engine/trust/journal.ts";
-import type { Workspace } from "../../engine/workspace/workspace.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { pinRequired } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";

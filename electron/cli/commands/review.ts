@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Failure } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { expectedFailure } from "../../engine/files/system-error.ts";
+import { expectedFailure } from "../../engine/base/files/system-error.ts";
 import { openFromSource, signatureRefusal } from "../../engine/formats/package.ts";
 import {
   type OpenReview,

@@ -3,7 +3,7 @@ import { questionLines } from "../../../shared/call-question.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { ProgramResult } from "../../../shared/program.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { toFailure } from "../../engine/files/system-error.ts";
+import { toFailure } from "../../engine/base/files/system-error.ts";
 import { askApp } from "../../engine/gateway/dialog-socket.ts";
 import { promptsOf, promptText } from "../../engine/gateway/prompts.ts";
 import { findProgramTool, findTool } from "../../engine/runtime/find-tool.ts";

@@ -1,6 +1,6 @@
 import { count } from "../../../shared/wording.ts";
+import { defaultKeyPath, generateKey } from "../../engine/base/keys/signing-key.ts";
 import { signFolder } from "../../engine/formats/sign-folder.ts";
-import { defaultKeyPath, generateKey } from "../../engine/trust/signing-key.ts";
 import { styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 

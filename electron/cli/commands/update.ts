@@ -1,6 +1,7 @@
 import { isPinned } from "../../../shared/origin.ts";
 import type { GitHubOrigin, GitOrigin, NpmOrigin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../../engine/base/workspace.ts";
 import type { Package } from "../../engine/formats/package.ts";
 import { assertPinNotRequired } from "../../engine/policy/import-pin.ts";
 import type { OpenReview } from "../../engine/review/review.ts";
@@ -13,7 +14,6 @@ import { Origins } from "../../engine/updates/origins.ts";
 import { isUnchanged, reviewUpdate } from "../../engine/updates/review-update.ts";
 import { SlotIndex } from "../../engine/workspace/find.ts";
 import type { Slot } from "../../engine/workspace/slots.ts";
-import type { Workspace } from "../../engine/workspace/workspace.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { askConsent, type PinOptions, pinnedConsent, pinRequired, surfacePin } from "../consent.ts";
 import { suggestion, usage, workspaceOf } from "../invocation.ts";

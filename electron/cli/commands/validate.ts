@@ -1,5 +1,5 @@
 import { count } from "../../../shared/wording.ts";
-import { expectedFailure } from "../../engine/files/system-error.ts";
+import { expectedFailure } from "../../engine/base/files/system-error.ts";
 import {
   assertSignatureHolds,
   openFromSource,

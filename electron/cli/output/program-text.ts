@@ -8,7 +8,7 @@ import type {
   SettingField,
 } from "../../../shared/program.ts";
 import { count } from "../../../shared/wording.ts";
-import { CEILINGS } from "../../engine/sandbox/ceilings.ts";
+import { CEILINGS } from "../../engine/base/wasm/ceilings.ts";
 import { columns, indented, section, shortened } from "./layout.ts";
 import { type Line, type Span, styled } from "./terminal.ts";
 

@@ -2,10 +2,10 @@ import { mkdirSync } from "node:fs";
 import { dirname, extname, join, resolve } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import type { CompiledProgram } from "../../../shared/program.ts";
-import { replaceFile } from "../files/replace-file.ts";
+import { replaceFile } from "../base/files/replace-file.ts";
+import { createSnapshot, type Snapshot } from "../base/snapshot/snapshot.ts";
 import { readCaptured } from "../formats/package.ts";
 import { manifestFile } from "../formats/reader.ts";
-import { createSnapshot, type Snapshot } from "../snapshot/snapshot.ts";
 import { type CompileOptions, compile } from "./compile.ts";
 import { openProject, type Project } from "./project.ts";
 

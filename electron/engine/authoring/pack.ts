@@ -5,13 +5,13 @@ import type { Extension } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { Packed } from "../../../shared/ipc-results.ts";
 import type { LeftOut } from "../../../shared/review.ts";
-import { isInside } from "../files/inside.ts";
-import { replaceFile } from "../files/replace-file.ts";
-import { rename } from "../files/retry.ts";
-import { withStaged } from "../files/staging.ts";
+import { isInside } from "../base/files/inside.ts";
+import { replaceFile } from "../base/files/replace-file.ts";
+import { rename } from "../base/files/retry.ts";
+import { withStaged } from "../base/files/staging.ts";
+import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import { assertBuilt, assertSignatureHolds, readCaptured } from "../formats/package.ts";
 import { refusePackagedKeys } from "../formats/packaged-keys.ts";
-import type { Snapshot } from "../snapshot/snapshot.ts";
 import { openProject, type Project } from "./project.ts";
 import { withTemporaryFolder } from "./temporary.ts";
 

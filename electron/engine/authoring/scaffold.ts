@@ -1,12 +1,12 @@
 import { join, resolve } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { TEMPLATES, type Template } from "../../../shared/templates.ts";
-import { exists } from "../files/exists.ts";
-import { rename } from "../files/retry.ts";
-import { withStaged } from "../files/staging.ts";
+import { exists } from "../base/files/exists.ts";
+import { rename } from "../base/files/retry.ts";
+import { withStaged } from "../base/files/staging.ts";
+import { createSnapshot } from "../base/snapshot/snapshot.ts";
 import { pluginId, slugId } from "../formats/id.ts";
 import { openPackage } from "../formats/package.ts";
-import { createSnapshot } from "../snapshot/snapshot.ts";
 import { folderTree } from "../sources/folder-tree.ts";
 import { type Details, TEMPLATE_FILES } from "./templates.ts";
 

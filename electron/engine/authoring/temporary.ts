@@ -1,7 +1,7 @@
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { removeTree } from "../files/staging.ts";
+import { removeTree } from "../base/files/staging.ts";
 
 /** Outside the author's folder, where work in progress would count as part of the package. */
 export async function withTemporaryFolder<Value>(

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { join, relative } from "node:path";
 import { watch } from "chokidar";
-import { isInside } from "../files/inside.ts";
+import { isInside } from "../base/files/inside.ts";
 import { SOURCE_FOLDER } from "./compile.ts";
 
 const SETTINGS = ["plugin.toml", "asconfig.json", "tsconfig.json", "package.json"];

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 
 function logFolder(home: string): string {
   return join(home, "unfinished");

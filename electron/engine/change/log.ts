@@ -9,10 +9,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import type { Lock } from "../files/lock.ts";
-import { parseState } from "../files/read-state.ts";
-import { atPath, ifPresent } from "../files/system-error.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Lock } from "../base/files/lock.ts";
+import { parseState } from "../base/files/read-state.ts";
+import { atPath, ifPresent } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { logPath } from "./log-path.ts";
 import type { LogLine, Step } from "./log-schema.ts";
 import validate from "./log-schema.ts?guard";

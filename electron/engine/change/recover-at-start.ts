@@ -1,4 +1,4 @@
-import { plugsealHome } from "../home.ts";
+import { plugsealHome } from "../base/home.ts";
 import { allLogPaths } from "./log-path.ts";
 
 /** Settles whatever a killed Plugseal left half done. Without any, it costs one look at a folder. */

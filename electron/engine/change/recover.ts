@@ -1,18 +1,18 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
+import { type Lock, lockFolder, tryLock } from "../base/files/lock.ts";
+import { clearStaging } from "../base/files/staging.ts";
+import { expectedFailure, ifPresent, ifReachable } from "../base/files/system-error.ts";
+import { announce } from "../base/notices.ts";
+import { sha256 } from "../base/snapshot/hash.ts";
+import { openWorkspace, type Workspace } from "../base/workspace.ts";
 import { readDeliveries } from "../delivery/deliveries.ts";
-import { type Lock, lockFolder, tryLock } from "../files/lock.ts";
-import { clearStaging } from "../files/staging.ts";
-import { expectedFailure, ifPresent, ifReachable } from "../files/system-error.ts";
-import { sha256 } from "../snapshot/hash.ts";
 import { noteUndone } from "../trust/journal.ts";
 import { ledgerPath, readLedger } from "../trust/ledger.ts";
 import { followLedger } from "../workspace/followers.ts";
 import { assertRealFolders, OWN_FOLDERS } from "../workspace/layout.ts";
-import { announce } from "../workspace/notices.ts";
 import { clearEmptyTrash } from "../workspace/trash.ts";
-import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { ChangeLog } from "./log.ts";
 import { allLogPaths, logPath } from "./log-path.ts";
 

@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { exists } from "../files/exists.ts";
-import { replaceFile } from "../files/replace-file.ts";
-import { retryWhileHeld } from "../files/retry.ts";
-import { ifPresent } from "../files/system-error.ts";
-import { sha256 } from "../snapshot/hash.ts";
+import { exists } from "../base/files/exists.ts";
+import { replaceFile } from "../base/files/replace-file.ts";
+import { retryWhileHeld } from "../base/files/retry.ts";
+import { ifPresent } from "../base/files/system-error.ts";
+import { sha256 } from "../base/snapshot/hash.ts";
 import type { ChangeLog } from "./log.ts";
 
 /** Replaces a text file as a step of a change. `mode` is for a file that only its owner may read. */

@@ -8,15 +8,15 @@ import {
   symlinkSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { exists } from "../files/exists.ts";
-import { moveTree } from "../files/move.ts";
-import { replaceFile } from "../files/replace-file.ts";
-import { rename, retryWhileHeld } from "../files/retry.ts";
-import { clearStaging, removeTree } from "../files/staging.ts";
-import { expectedFailure, ifPresent } from "../files/system-error.ts";
-import { sha256 } from "../snapshot/hash.ts";
-import { COPY_PROFILE } from "../snapshot/profile.ts";
-import { takeSnapshot } from "../snapshot/take.ts";
+import { exists } from "../base/files/exists.ts";
+import { moveTree } from "../base/files/move.ts";
+import { replaceFile } from "../base/files/replace-file.ts";
+import { rename, retryWhileHeld } from "../base/files/retry.ts";
+import { clearStaging, removeTree } from "../base/files/staging.ts";
+import { expectedFailure, ifPresent } from "../base/files/system-error.ts";
+import { sha256 } from "../base/snapshot/hash.ts";
+import { COPY_PROFILE } from "../base/snapshot/profile.ts";
+import { takeSnapshot } from "../base/snapshot/take.ts";
 import { folderTree } from "../sources/folder-tree.ts";
 import type { Step } from "./log-schema.ts";
 

@@ -14,12 +14,12 @@ import { contentsOf } from "../../testing/delivery.ts";
 import { newReviewer } from "../../testing/reviewer.ts";
 import { writeFiles } from "../../testing/scratch.ts";
 import { open, refusal, scratchWorkspace, skillText } from "../../testing/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { enableReviewed, reviewedSet } from "../team/reviewed-set.ts";
 import { trustReviewer } from "../team/reviewers.ts";
 import { ledgerPath } from "../trust/ledger.ts";
 import { approveBoundary, enableExtensions } from "../workspace/activation.ts";
 import { importPackage } from "../workspace/import.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { approveClosure } from "./approve.ts";
 import { closureOf } from "./review.ts";
 

@@ -7,6 +7,7 @@ import {
 } from "../../../shared/closure.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { type Transaction, transact } from "../change/transaction.ts";
 import type { Package } from "../formats/package.ts";
 import { assertMayApprove } from "../policy/admission.ts";
@@ -16,7 +17,6 @@ import { approveBoundaries } from "../trust/boundaries.ts";
 import { acceptedRisk } from "../trust/risk.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import type { Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { closureOf, openClosure } from "./review.ts";
 
 function questionFor(closure: Closure, answer: ClosureAnswer): [ClosurePlugin, ClosureQuestion] {

@@ -2,10 +2,10 @@ import type { Standing } from "../../../shared/closure.ts";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { ledgerKey, readLedger } from "../trust/ledger.ts";
 import { inspectSlot } from "../workspace/list.ts";
 import { findSlots, type Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { Graph, type Known, requirementsOf } from "./graph.ts";
 import { recordedBundles, standingsAmong } from "./standing.ts";
 

@@ -1,7 +1,7 @@
 import type { Decline, StandingReason } from "../../../shared/closure.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { commandIn } from "../workspace/command.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { commandIn } from "../base/command.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { type Known, labelOf } from "./graph.ts";
 
 function reviewHint(workspace: Workspace, plugin: Known): string {

@@ -11,8 +11,9 @@ import { localToolNamed } from "../../../shared/declared-tools.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import type { Boundary } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { mappingOf } from "../delivery/packages/mapping.ts";
-import { expectedFailure } from "../files/system-error.ts";
 import type { Package } from "../formats/package.ts";
 import { type OpenReview, reviewInstalled } from "../review/review.ts";
 import { obstacleTo } from "../runtime/local-tools/machine.ts";
@@ -21,7 +22,6 @@ import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { inspectAll } from "../workspace/list.ts";
 import { findSlots, type Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { Graph, type Known } from "./graph.ts";
 import { standingsAmong } from "./standing.ts";
 

@@ -2,6 +2,7 @@ import type { Standing } from "../../../shared/closure.ts";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { type Transaction, transact } from "../change/transaction.ts";
 import { type Ledger, ledgerKey } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
@@ -9,7 +10,6 @@ import { checkedReason } from "../trust/risk.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { openInstalled, summarize } from "../workspace/installed.ts";
 import type { Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { presentStanding } from "./in-service.ts";
 import { recordedSummary } from "./standing.ts";
 

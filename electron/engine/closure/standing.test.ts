@@ -12,12 +12,12 @@ import {
 import { daloSource } from "../../testing/dalo.ts";
 import { writeFiles } from "../../testing/scratch.ts";
 import { install, open, refusal, scratchWorkspace, skillFolder } from "../../testing/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { hookApprovals } from "../hooks/approvals.ts";
 import { Served } from "../runtime/served.ts";
 import { disableExtensions, revokeBoundary } from "../workspace/activation.ts";
 import { importPackage } from "../workspace/import.ts";
 import { listExtensions } from "../workspace/list.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { closureOf } from "./review.ts";
 import { decline, select, undecline, unselect } from "./select.ts";
 

@@ -1,5 +1,6 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { transact } from "../change/transaction.ts";
 import type { Package } from "../formats/package.ts";
 import { type OpenReview, reviewInstalled, reviewPackage } from "../review/review.ts";
@@ -11,7 +12,6 @@ import { SlotIndex } from "../workspace/find.ts";
 import { renamed } from "../workspace/import.ts";
 import { type InstallPlan, installApproved, planInstall } from "../workspace/install.ts";
 import type { Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { type DeclaredModule, declaredPlugins } from "./declared.ts";
 import { asEntry, assertNoLink, declare, ownSettings } from "./edit.ts";
 import { withDeclaredOptions } from "./options.ts";

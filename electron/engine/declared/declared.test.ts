@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { writeFiles } from "../../testing/scratch.ts";
 import { scratchWorkspace } from "../../testing/workspace.ts";
-import { openWorkspace } from "../workspace/workspace.ts";
+import { openWorkspace } from "../base/workspace.ts";
 import { declaredPlugins, isSwitchedOff, switchOf } from "./declared.ts";
 import { readSpec } from "./spec.ts";
 

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { BUILT_IN_DEFAULTS, BUILT_IN_IDS, type BuiltInId, isReservedId } from "./built-ins.ts";
 import {
   type ConfigEntry,

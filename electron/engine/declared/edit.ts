@@ -2,14 +2,14 @@ import { readFileSync, realpathSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import type { Node } from "jsonc-parser";
 import { Refusal } from "../../../shared/failure.ts";
+import { putJson } from "../base/config/json-entry.ts";
+import { removeMember } from "../base/config/json-members.ts";
+import { descend } from "../base/config/json-tree.ts";
+import { exists } from "../base/files/exists.ts";
+import { isInside } from "../base/files/inside.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { rewriteFile } from "../change/rewrite-file.ts";
 import type { Transaction } from "../change/transaction.ts";
-import { putJson } from "../delivery/config/json-entry.ts";
-import { removeMember } from "../delivery/config/json-members.ts";
-import { descend } from "../delivery/config/json-tree.ts";
-import { exists } from "../files/exists.ts";
-import { isInside } from "../files/inside.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { isMeant } from "./declared.ts";
 import {
   type Entry,

@@ -1,7 +1,8 @@
 import { type Failure, Refusal } from "../../../shared/failure.ts";
 import type { Origin } from "../../../shared/review.ts";
 import type { Installed } from "../../../shared/workspace.ts";
-import { expectedFailure } from "../files/system-error.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
 import { changedFiles } from "../review/changes.ts";
 import { Remotes } from "../sources/remotes.ts";
@@ -13,7 +14,6 @@ import { reviewUpdate } from "../updates/review-update.ts";
 import { importPackage, renamed } from "../workspace/import.ts";
 import { inspectSlot } from "../workspace/list.ts";
 import { findSlots, type Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { DeclaredModule } from "./declared.ts";
 
 export interface DeclaredInstall {

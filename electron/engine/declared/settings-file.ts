@@ -3,12 +3,12 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { type Problem, refuseProblems } from "../../../shared/failure.ts";
 import { isObject } from "../../../shared/json-object.ts";
-import { invalidConfig } from "../delivery/config/invalid.ts";
-import { jsonValue, parseJsonc } from "../delivery/config/json-tree.ts";
-import { ifPresent } from "../files/system-error.ts";
-import { MIB } from "../snapshot/profile.ts";
-import { requireText } from "../snapshot/text.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { invalidConfig } from "../base/config/invalid.ts";
+import { jsonValue, parseJsonc } from "../base/config/json-tree.ts";
+import { ifPresent } from "../base/files/system-error.ts";
+import { MIB } from "../base/snapshot/profile.ts";
+import { requireText } from "../base/snapshot/text.ts";
+import type { Workspace } from "../base/workspace.ts";
 
 export const SETTINGS_FOLDER = ".codework";
 export const SETTINGS_NAMES = ["settings.jsonc", "settings.json"] as const;

@@ -12,6 +12,7 @@ import {
   skillFolder,
   statuses,
 } from "../../testing/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { checkExtensions } from "../doctor/extensions.ts";
 import { reviewInstalled } from "../review/review.ts";
 import { installFromLockfile } from "../team/install.ts";
@@ -25,7 +26,6 @@ import { listExtensions } from "../workspace/list.ts";
 import { removeExtensions } from "../workspace/removal.ts";
 import { restoreApproved } from "../workspace/restore.ts";
 import { watchWorkspace } from "../workspace/watch.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { applyAddition, planAddition } from "./add.ts";
 import { installDeclared } from "./install.ts";
 import { readSpec } from "./spec.ts";

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { Refusal, refuseProblems } from "../../../shared/failure.ts";
-import { expectedFailure } from "../files/system-error.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { MODULE_FORMAT } from "../formats/table.ts";
 import { type Ledger, ledgerKey } from "../trust/ledger.ts";
 import { isInRoot, locationOf } from "../workspace/layout.ts";
 import type { Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { type DeclaredModule, declaredPlugins, isSwitchedOff } from "./declared.ts";
 import { SETTINGS_FOLDER, scopeOf } from "./settings-file.ts";
 

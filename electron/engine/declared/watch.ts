@@ -2,11 +2,11 @@ import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type FSWatcher, watch } from "chokidar";
-import { exists } from "../files/exists.ts";
-import { isInside } from "../files/inside.ts";
-import { expectedFailure } from "../files/system-error.ts";
+import { exists } from "../base/files/exists.ts";
+import { isInside } from "../base/files/inside.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { PACKAGE_JSON } from "../formats/node-package.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { homeFolder, SETTINGS_FOLDER, SETTINGS_NAMES, settingsFiles } from "./settings-file.ts";
 import { ownModules } from "./slots.ts";
 

@@ -1,12 +1,12 @@
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
-import { moveTree } from "../files/move.ts";
-import { rename } from "../files/retry.ts";
-import { removeTree, stagingPath, withStaged } from "../files/staging.ts";
+import { moveTree } from "../base/files/move.ts";
+import { rename } from "../base/files/retry.ts";
+import { removeTree, stagingPath, withStaged } from "../base/files/staging.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { slugId } from "../formats/id.ts";
 import { trashPlaceFor } from "../workspace/trash.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { shownPath } from "./destinations.ts";
 import { type Content, findAt } from "./found.ts";
 import type { CopyChange } from "./plan-copies.ts";

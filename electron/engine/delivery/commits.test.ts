@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { git, notesPlugin, stepsOf } from "../../testing/delivery.ts";
 import { type Files, scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { install, skillFolder } from "../../testing/workspace.ts";
-import { openWorkspace } from "../workspace/workspace.ts";
+import { openWorkspace } from "../base/workspace.ts";
 import { linkAgent, unlinkAgent } from "./sync.ts";
 
 function repository(files: Files = {}) {

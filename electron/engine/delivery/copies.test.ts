@@ -10,12 +10,12 @@ import {
   skillFolder,
   skillText,
 } from "../../testing/workspace.ts";
+import { withLock } from "../base/files/lock.ts";
+import { onNotice } from "../base/notices.ts";
 import { runChecks } from "../doctor/table.ts";
-import { withLock } from "../files/lock.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { ledgerPath } from "../trust/ledger.ts";
 import { disableExtensions } from "../workspace/activation.ts";
-import { onNotice } from "../workspace/notices.ts";
 import { removeExtensions } from "../workspace/removal.ts";
 import { readTrash } from "../workspace/trash.ts";
 import { applyWork } from "./apply.ts";

@@ -1,6 +1,6 @@
 import { existsSync, rmdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { ifReachable } from "../files/system-error.ts";
+import { ifReachable } from "../base/files/system-error.ts";
 
 /** The folders that have to be made before these paths can be written. */
 export function missingFolders(paths: string[]): string[] {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { namesIn } from "../files/names-in.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { namesIn } from "../base/files/names-in.ts";
+import type { Workspace } from "../base/workspace.ts";
 
 const FILE = "deliveries.json";
 

@@ -1,5 +1,5 @@
-import { readState } from "../files/read-state.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { readState } from "../base/files/read-state.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { deliveriesPath } from "./deliveries-path.ts";
 import type { Deliveries } from "./deliveries-schema.ts";
 import validate from "./deliveries-schema.ts?guard";

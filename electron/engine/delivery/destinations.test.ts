@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { contentsOf, stepsOf } from "../../testing/delivery.ts";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { install, refusal, scratchWorkspace, skillFolder } from "../../testing/workspace.ts";
-import { openWorkspace, personalWorkspace } from "../workspace/workspace.ts";
+import { openWorkspace, personalWorkspace } from "../base/workspace.ts";
 import { hasDeliveries } from "./deliveries-path.ts";
 import { linkAgent, syncDeliveries, unlinkAgent } from "./sync.ts";
 

@@ -1,10 +1,10 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
-import { isInside } from "../files/inside.ts";
-import { realTarget } from "../files/real-target.ts";
-import { foldName } from "../snapshot/portable-name.ts";
+import { isInside } from "../base/files/inside.ts";
+import { realTarget } from "../base/files/real-target.ts";
+import { foldName } from "../base/snapshot/portable-name.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { EXTENSIONS_FOLDER } from "../workspace/layout.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 
 export interface Destination {
   /** The real path, unless it is refused. */

@@ -1,6 +1,6 @@
 import type { Failure } from "../../../shared/failure.ts";
-import { toFailure } from "../files/system-error.ts";
-import { servedIn, type Workspace } from "../workspace/workspace.ts";
+import { toFailure } from "../base/files/system-error.ts";
+import { servedIn, type Workspace } from "../base/workspace.ts";
 import { hasDeliveries } from "./deliveries-path.ts";
 import { noticesOf } from "./wording.ts";
 

@@ -1,5 +1,5 @@
 import type { DeliveryFault } from "../../../shared/delivery.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { hasDeliveries } from "./deliveries-path.ts";
 import { planDelivery } from "./plan.ts";
 import { faultOfStep } from "./wording.ts";

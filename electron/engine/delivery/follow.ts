@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import type { Lock } from "../files/lock.ts";
-import { expectedFailure } from "../files/system-error.ts";
-import { announce } from "../workspace/notices.ts";
-import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
+import type { Lock } from "../base/files/lock.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import { announce } from "../base/notices.ts";
+import { openWorkspace, type Workspace } from "../base/workspace.ts";
 import { readDeliveriesAt } from "./deliveries.ts";
 import { allDeliveriesPaths, deliveriesPath, hasDeliveries } from "./deliveries-path.ts";
 import { announced, reconcile } from "./reconcile.ts";

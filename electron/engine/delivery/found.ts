@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync } from "node:fs";
-import { expectedFailure } from "../files/system-error.ts";
-import { sha256 } from "../snapshot/hash.ts";
-import { COPY_PROFILE, DEFAULT_PROFILE } from "../snapshot/profile.ts";
-import type { Snapshot } from "../snapshot/snapshot.ts";
-import { takeSnapshot } from "../snapshot/take.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import { sha256 } from "../base/snapshot/hash.ts";
+import { COPY_PROFILE, DEFAULT_PROFILE } from "../base/snapshot/profile.ts";
+import type { Snapshot } from "../base/snapshot/snapshot.ts";
+import { takeSnapshot } from "../base/snapshot/take.ts";
 import { folderTree } from "../sources/folder-tree.ts";
 import type { Item } from "./deliveries-schema.ts";
 

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { ifPresent } from "../files/system-error.ts";
-import { foldName } from "../snapshot/portable-name.ts";
+import { ifPresent } from "../base/files/system-error.ts";
+import { foldName } from "../base/snapshot/portable-name.ts";
 
 const GIT_TIMEOUT_MS = 5000;
 

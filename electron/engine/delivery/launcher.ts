@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { replaceFile } from "../files/replace-file.ts";
-import { ifPresent } from "../files/system-error.ts";
-import { INSTALLATION_ROOT } from "../installation.ts";
+import { replaceFile } from "../base/files/replace-file.ts";
+import { ifPresent } from "../base/files/system-error.ts";
+import { INSTALLATION_ROOT } from "../base/installation.ts";
 
 /** What a launcher starts. The runtime is Node, or Electron acting as Node. */
 export interface Program {

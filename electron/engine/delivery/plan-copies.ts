@@ -1,5 +1,5 @@
 import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
-import { exists } from "../files/exists.ts";
+import { exists } from "../base/files/exists.ts";
 import type { Commits } from "./commits.ts";
 import type { OwnedCopy } from "./deliveries-schema.ts";
 import { type Destination, shownPath } from "./destinations.ts";

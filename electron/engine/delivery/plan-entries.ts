@@ -1,8 +1,8 @@
 import type { PlanStep } from "../../../shared/delivery.ts";
-import { exists } from "../files/exists.ts";
-import { expectedFailure } from "../files/system-error.ts";
-import { dropEntry, inspectEntry, putEntry, type Receipt } from "./config/entry.ts";
-import { readConfig } from "./config/file.ts";
+import { dropEntry, inspectEntry, putEntry, type Receipt } from "../base/config/entry.ts";
+import { readConfig } from "../base/config/file.ts";
+import { exists } from "../base/files/exists.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
 import type { OwnedEntry } from "./deliveries-schema.ts";
 import { type Destination, shownPath } from "./destinations.ts";
 import type { Survey } from "./survey.ts";

@@ -1,6 +1,6 @@
 import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentId, DeliveryPlan } from "../../../shared/delivery.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { shownPath } from "./destinations.ts";
 import { describeWork, prepareWork, type Work } from "./plan.ts";
 

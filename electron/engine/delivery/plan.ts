@@ -9,8 +9,8 @@ import {
   type PlanStep,
 } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { readLedger } from "../trust/ledger.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { ADAPTERS } from "./agents/table.ts";
 import { cautionsFor } from "./cautions.ts";
 import { Commits } from "./commits.ts";

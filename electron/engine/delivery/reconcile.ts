@@ -1,8 +1,8 @@
 import type { DeliveryPlan } from "../../../shared/delivery.ts";
-import type { Lock } from "../files/lock.ts";
+import type { Lock } from "../base/files/lock.ts";
+import { announce } from "../base/notices.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { appendToJournal, type JournalEntry } from "../trust/journal.ts";
-import { announce } from "../workspace/notices.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { applyWork } from "./apply.ts";
 import { describeWork, prepareWork, type Work } from "./plan.ts";
 import { noticesOf } from "./wording.ts";

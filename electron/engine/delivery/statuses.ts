@@ -1,13 +1,13 @@
 import type { AgentId, DeliveryStatus, PlanStep } from "../../../shared/delivery.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { expectedFailure } from "../files/system-error.ts";
+import { commandIn } from "../base/command.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import type { Hold } from "../trust/hold.ts";
 import type { Ledger } from "../trust/ledger.ts";
-import { commandIn } from "../workspace/command.ts";
 import { openInstalled } from "../workspace/installed.ts";
 import { findSlots, type Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { Caution } from "./cautions.ts";
 import type { Offer } from "./deliveries-schema.ts";
 import { shownPath } from "./destinations.ts";

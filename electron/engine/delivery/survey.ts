@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { AgentId } from "../../../shared/delivery.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Places } from "./agents/adapter.ts";
 import { ADAPTERS } from "./agents/table.ts";
 import { type Caution, hooksSwitchedOff } from "./cautions.ts";

@@ -1,11 +1,11 @@
 import type { AgentId, DeliveryPlan, LinkOptions } from "../../../shared/delivery.ts";
+import { withLock } from "../base/files/lock.ts";
+import { stateText } from "../base/files/write-state.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { ChangeLog } from "../change/log.ts";
 import { recover } from "../change/recover.ts";
 import { rewriteFile } from "../change/rewrite-file.ts";
 import type { Transaction } from "../change/transaction.ts";
-import { withLock } from "../files/lock.ts";
-import { stateText } from "../files/write-state.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { writesAnything } from "./apply.ts";
 import { readDeliveries } from "./deliveries.ts";
 import { deliveriesPath, hasDeliveries } from "./deliveries-path.ts";

@@ -1,4 +1,4 @@
-import { expectedFailure } from "../files/system-error.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
 
 export interface Check {
   /** Such as `vault`, or `extension/plugin:notes` where there is one for each thing. */

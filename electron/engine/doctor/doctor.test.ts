@@ -4,11 +4,11 @@ import { beforeEach, expect, test, vi } from "vitest";
 import { installApproved, pluginWithFields, stubVaultKey } from "../../testing/credentials.ts";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { install, scratchWorkspace, skillFolder } from "../../testing/workspace.ts";
-import { removeTree } from "../files/staging.ts";
+import { removeTree } from "../base/files/staging.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { ledgerPath } from "../trust/ledger.ts";
 import { setCredential } from "../vault/credentials.ts";
 import { readVault, vaultPath } from "../vault/vault-file.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { runChecks } from "./table.ts";
 
 beforeEach(() => {

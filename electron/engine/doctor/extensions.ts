@@ -1,6 +1,7 @@
 import { commandLine } from "../../../shared/command-line.ts";
 import { count } from "../../../shared/wording.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { examine } from "../review/examine.ts";
 import { Served } from "../runtime/served.ts";
 import { type Approved, approvedExtension, type Sealed, serversOf } from "../trust/approved.ts";
@@ -9,7 +10,6 @@ import { readLedger } from "../trust/ledger.ts";
 import { inspectSlot } from "../workspace/list.ts";
 import { findSlots, type Slot } from "../workspace/slots.ts";
 import { faultOf } from "../workspace/verify.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { attempt, type Check } from "./check.ts";
 import { checkProgram } from "./program.ts";
 import { checkServer } from "./server.ts";

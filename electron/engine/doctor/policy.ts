@@ -2,9 +2,9 @@ import { commandLine } from "../../../shared/command-line.ts";
 import { problemPlace } from "../../../shared/failure.ts";
 import type { ManagedPolicy, RulesFileInfo } from "../../../shared/permissions.ts";
 import { count } from "../../../shared/wording.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { readManagedPolicy } from "../policy/managed.ts";
 import { permissionsOverview } from "../policy/overview.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { Check } from "./check.ts";
 
 function awaitsApproval({ name }: RulesFileInfo): Check {

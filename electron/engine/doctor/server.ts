@@ -1,8 +1,8 @@
 import { basename, isAbsolute } from "node:path";
 import type { McpContribution } from "../../../shared/extension.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { expectedFailure } from "../files/system-error.ts";
-import { findProgram } from "../process/find-program.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import { findProgram } from "../base/process/find-program.ts";
 import { readPins } from "../runtime/servers/pins.ts";
 import { type Approved, approvedServer, type Sealed } from "../trust/approved.ts";
 import { requireSaved } from "../vault/credentials.ts";

@@ -1,9 +1,9 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { commandLine } from "../../../shared/command-line.ts";
 import { count } from "../../../shared/wording.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { readPreferences } from "../session/preferences.ts";
 import { readJournal } from "../trust/journal.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { Check } from "./check.ts";
 
 const WRITABLE_BY_OTHERS = constants.S_IWGRP | constants.S_IWOTH;

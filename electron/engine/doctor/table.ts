@@ -1,4 +1,4 @@
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { checkUnfinished } from "./changes.ts";
 import { attempt, type Check } from "./check.ts";
 import { checkDeliveries } from "./delivery.ts";

@@ -1,9 +1,9 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
-import { errnoOf } from "../files/system-error.ts";
-import { compareText } from "../snapshot/snapshot.ts";
-import { leftOutByName } from "../snapshot/take.ts";
-import { rememberListings, type SourceTree, subtree } from "../snapshot/tree.ts";
+import { errnoOf } from "../base/files/system-error.ts";
+import { compareText } from "../base/snapshot/snapshot.ts";
+import { leftOutByName } from "../base/snapshot/take.ts";
+import { rememberListings, type SourceTree, subtree } from "../base/snapshot/tree.ts";
 import { isSourceFault } from "../sources/source-fault.ts";
 import type { PackageRoot } from "./format.ts";
 import { locateByClues, locatePackage } from "./locate.ts";

@@ -1,9 +1,9 @@
 import type { ExtensionKind, FormatId, Omission, Placement } from "../../../shared/extension.ts";
 import type { CompiledProgram } from "../../../shared/program.ts";
 import type { PinnedDependency } from "../../../shared/review.ts";
-import type { Profile } from "../snapshot/profile.ts";
-import type { SnapshotFile } from "../snapshot/snapshot.ts";
-import { childPath, type SourceTree, type TreeEntry } from "../snapshot/tree.ts";
+import type { Profile } from "../base/snapshot/profile.ts";
+import type { SnapshotFile } from "../base/snapshot/snapshot.ts";
+import { childPath, type SourceTree, type TreeEntry } from "../base/snapshot/tree.ts";
 import type { Source } from "../sources/source.ts";
 import type { Surroundings } from "../sources/surroundings.ts";
 import type { Reader } from "./reader.ts";

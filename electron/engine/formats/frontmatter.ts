@@ -1,5 +1,5 @@
 import { type Problem, refuseProblems } from "../../../shared/failure.ts";
-import { KIB } from "../snapshot/profile.ts";
+import { KIB } from "../base/snapshot/profile.ts";
 import { repairFields } from "./frontmatter-repair.ts";
 import { type Field, type FieldValue, parseYamlFields } from "./frontmatter-yaml.ts";
 

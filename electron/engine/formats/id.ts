@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { whyNotPortable } from "../snapshot/portable-name.ts";
+import { whyNotPortable } from "../base/snapshot/portable-name.ts";
 
 // Counted in UTF-16 units, so that an id never takes more than 192 of a file name's 255 bytes.
 const MAX_LENGTH = 64;

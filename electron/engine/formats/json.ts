@@ -1,7 +1,7 @@
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { type Problem, refuseProblems } from "../../../shared/failure.ts";
-import { type JsonPath, problemAt } from "./problem.ts";
-import { strayText } from "./stray-text.ts";
+import { type JsonPath, problemAt } from "../base/config/problem.ts";
+import { strayText } from "../base/config/stray-text.ts";
 
 export interface JsonDocument {
   value: unknown;

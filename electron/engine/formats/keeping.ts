@@ -1,5 +1,5 @@
-import { foldName } from "../snapshot/portable-name.ts";
-import type { SourceTree, TreeEntry } from "../snapshot/tree.ts";
+import { foldName } from "../base/snapshot/portable-name.ts";
+import type { SourceTree, TreeEntry } from "../base/snapshot/tree.ts";
 import { foldersAbove } from "./paths.ts";
 
 /** The tree with only the given files and folders, and the folders that lead to them. */

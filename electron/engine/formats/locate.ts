@@ -1,6 +1,6 @@
 import type { ExtensionKind, Placement } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import { childPath, type SourceTree, subtree, type TreeEntry } from "../snapshot/tree.ts";
+import { childPath, type SourceTree, subtree, type TreeEntry } from "../base/snapshot/tree.ts";
 import { PLUGINS_FOLDER } from "./dalo/layout.ts";
 import type { Clues, Format, PackageRoot } from "./format.ts";
 import {

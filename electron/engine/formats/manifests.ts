@@ -1,6 +1,6 @@
-import { foldName } from "../snapshot/portable-name.ts";
-import { compareText, type Snapshot } from "../snapshot/snapshot.ts";
-import type { TreeEntry } from "../snapshot/tree.ts";
+import { foldName } from "../base/snapshot/portable-name.ts";
+import { compareText, type Snapshot } from "../base/snapshot/snapshot.ts";
+import type { TreeEntry } from "../base/snapshot/tree.ts";
 import { DALO_MANIFEST, daloManifestsIn } from "./dalo/layout.ts";
 import type { Clues, PackageRoot } from "./format.ts";
 

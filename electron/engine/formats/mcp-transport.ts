@@ -1,6 +1,6 @@
 import type { McpTransport } from "../../../shared/extension.ts";
 import { isObject, type JsonObject } from "../../../shared/json-object.ts";
-import { quoteName } from "./problem.ts";
+import { quoteName } from "../base/config/problem.ts";
 import { Unusable } from "./unusable.ts";
 
 const TYPES = new Map<string, McpTransport["type"]>([

@@ -1,8 +1,8 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ifReachable } from "../files/system-error.ts";
-import { MIB } from "../snapshot/profile.ts";
-import { textOf } from "../snapshot/text.ts";
+import { ifReachable } from "../base/files/system-error.ts";
+import { MIB } from "../base/snapshot/profile.ts";
+import { textOf } from "../base/snapshot/text.ts";
 import { pluginId } from "./id.ts";
 
 export const PACKAGE_JSON = "package.json";

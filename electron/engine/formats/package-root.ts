@@ -1,8 +1,8 @@
-import { tooManyEntries } from "../snapshot/limits.ts";
-import { foldName } from "../snapshot/portable-name.ts";
-import { DEFAULT_PROFILE } from "../snapshot/profile.ts";
-import { textOf } from "../snapshot/text.ts";
-import type { SourceTree, TreeEntry } from "../snapshot/tree.ts";
+import { tooManyEntries } from "../base/snapshot/limits.ts";
+import { foldName } from "../base/snapshot/portable-name.ts";
+import { DEFAULT_PROFILE } from "../base/snapshot/profile.ts";
+import { textOf } from "../base/snapshot/text.ts";
+import type { SourceTree, TreeEntry } from "../base/snapshot/tree.ts";
 import type { PackageRoot } from "./format.ts";
 
 function listByName(tree: SourceTree, folder: string, limit: number): Map<string, TreeEntry> {

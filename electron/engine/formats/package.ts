@@ -2,11 +2,11 @@ import type { Extension, ExtensionKind, Placement } from "../../../shared/extens
 import { Refusal, refuseProblems } from "../../../shared/failure.ts";
 import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { checkManifestEntry } from "../snapshot/limits.ts";
-import { DEFAULT_PROFILE, STRICT_PROFILE } from "../snapshot/profile.ts";
-import type { Snapshot } from "../snapshot/snapshot.ts";
-import { takeSnapshot } from "../snapshot/take.ts";
-import { rememberListings, type SourceTree, subtree } from "../snapshot/tree.ts";
+import { checkManifestEntry } from "../base/snapshot/limits.ts";
+import { DEFAULT_PROFILE, STRICT_PROFILE } from "../base/snapshot/profile.ts";
+import type { Snapshot } from "../base/snapshot/snapshot.ts";
+import { takeSnapshot } from "../base/snapshot/take.ts";
+import { rememberListings, type SourceTree, subtree } from "../base/snapshot/tree.ts";
 import type { Source } from "../sources/source.ts";
 import { surroundingsOf } from "../sources/surroundings.ts";
 import type { Gathering, Provenance } from "./format.ts";

@@ -1,5 +1,5 @@
 import { refuseProblems } from "../../../shared/failure.ts";
-import type { Snapshot } from "../snapshot/snapshot.ts";
+import type { Snapshot } from "../base/snapshot/snapshot.ts";
 
 // Key material must follow, on a real or an escaped line, so that code may mention the header.
 const PEM_PRIVATE_KEY =

@@ -1,4 +1,4 @@
-import { DEFAULT_PROFILE, KIB, MIB, type Profile } from "../snapshot/profile.ts";
+import { DEFAULT_PROFILE, KIB, MIB, type Profile } from "../base/snapshot/profile.ts";
 
 export const CORTEX_PROFILE: Profile = {
   name: "Cortex",

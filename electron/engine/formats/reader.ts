@@ -1,5 +1,5 @@
 import type { Extension, Placement } from "../../../shared/extension.ts";
-import type { Snapshot, SnapshotFile } from "../snapshot/snapshot.ts";
+import type { Snapshot, SnapshotFile } from "../base/snapshot/snapshot.ts";
 
 export interface ReadContext {
   /** A path of the snapshot, in the letter case that the package uses. */

@@ -1,8 +1,8 @@
 import { refuseProblems } from "../../../shared/failure.ts";
 import type { JsonObject } from "../../../shared/json-object.ts";
-import type { Fault } from "./fault.ts";
-import type { JsonPath } from "./problem.ts";
-import { outline, parseOrRefuse } from "./toml-outline.ts";
+import type { Fault } from "../base/config/fault.ts";
+import type { JsonPath } from "../base/config/problem.ts";
+import { outline, parseOrRefuse } from "../base/config/toml-outline.ts";
 
 const MAX_DEPTH = 64;
 

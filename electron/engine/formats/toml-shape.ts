@@ -1,8 +1,8 @@
 import type { DefinedError } from "ajv";
 import type { JsonObject } from "../../../shared/json-object.ts";
 import { count } from "../../../shared/wording.ts";
-import { type Fault, follow, notAllowed, type Wording } from "./fault.ts";
-import { quoteName } from "./problem.ts";
+import { type Fault, follow, notAllowed, type Wording } from "../base/config/fault.ts";
+import { quoteName } from "../base/config/problem.ts";
 
 const TYPE_WORDS: Record<string, string> = {
   string: "text in double quotes",

@@ -5,7 +5,7 @@ import { connect, createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { CallQuestion } from "../../../shared/runtime.ts";
-import { MIB } from "../snapshot/profile.ts";
+import { MIB } from "../base/snapshot/profile.ts";
 import isQuestion from "./question-schema.ts?guard";
 
 const MAX_LINE_LENGTH = 4 * MIB;

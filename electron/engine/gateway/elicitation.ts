@@ -10,8 +10,8 @@ import {
 } from "@modelcontextprotocol/server";
 import { questionLines } from "../../../shared/call-question.ts";
 import type { CallQuestion } from "../../../shared/runtime.ts";
+import { sha256 } from "../base/snapshot/hash.ts";
 import type { Ask, Call } from "../runtime/gate.ts";
-import { sha256 } from "../snapshot/hash.ts";
 
 const MAX_OPEN_QUESTIONS = 100;
 

@@ -8,11 +8,11 @@ import {
 } from "@modelcontextprotocol/server";
 import packageJson from "../../../package.json" with { type: "json" };
 import { type Failure, Refusal } from "../../../shared/failure.ts";
-import { toFailure } from "../files/system-error.ts";
+import { toFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { ToolInput } from "../runtime/calls.ts";
 import type { Ask, Call } from "../runtime/gate.ts";
 import { Runtime, type RuntimeOptions } from "../runtime/runtime.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { CallsUnderway } from "./calls-underway.ts";
 import { askApp } from "./dialog-socket.ts";
 import { canElicit, Elicitations, QuestionPending } from "./elicitation.ts";

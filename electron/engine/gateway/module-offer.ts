@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ReadResourceResult, Resource } from "@modelcontextprotocol/server";
 import type { BuiltInTool } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import { toFailure } from "../files/system-error.ts";
+import { toFailure } from "../base/files/system-error.ts";
 import { BUILT_IN_OWNER } from "../runtime/modules/built-ins.ts";
 import { switchedOnCall } from "../runtime/modules/calls.ts";
 import type { ModuleSet } from "../runtime/modules/modules.ts";

@@ -2,12 +2,12 @@ import type { ReadResourceResult, Resource } from "@modelcontextprotocol/server"
 import type { SkillContribution } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { byteSize } from "../../../shared/wording.ts";
+import { MIB } from "../base/snapshot/profile.ts";
+import { textOf } from "../base/snapshot/text.ts";
 import { subjectOf } from "../runtime/calls.ts";
 import type { Call } from "../runtime/gate.ts";
 import { gatewayNames, type Nameable } from "../runtime/gateway-names.ts";
 import type { Served } from "../runtime/served.ts";
-import { MIB } from "../snapshot/profile.ts";
-import { textOf } from "../snapshot/text.ts";
 import { type Approved, approvedContributions, type Sealed } from "../trust/approved.ts";
 import { instructionsOf } from "./prompts.ts";
 import { untrusted } from "./untrusted.ts";

@@ -6,7 +6,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { ToolDefinition } from "../../../shared/runtime.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { toFailure } from "../files/system-error.ts";
+import { toFailure } from "../base/files/system-error.ts";
 import { aliasesOf, type ToolInput } from "../runtime/calls.ts";
 import type { Call } from "../runtime/gate.ts";
 import { gatewayNames, type Nameable } from "../runtime/gateway-names.ts";

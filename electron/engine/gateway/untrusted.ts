@@ -1,4 +1,4 @@
-import { sha256 } from "../snapshot/hash.ts";
+import { sha256 } from "../base/snapshot/hash.ts";
 
 // Whatever a model might take for the start of our tag, with or without anything hidden in it.
 const LOOKS_LIKE_TAG = /[<＜](?=[^\p{L}\p{N}<＜]{0,16}untrusted)/giu;

@@ -1,8 +1,8 @@
+import type { Workspace } from "../base/workspace.ts";
 import type { Programs } from "../runtime/programs/programs.ts";
 import type { Approved, Sealed } from "../trust/approved.ts";
 import { noteRefusal } from "../trust/journal.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { canDeny, type Occasion, settleQuestion } from "./answer.ts";
 import { type Dispatch, type Outcome, openAfresh, runHooks } from "./dispatch.ts";
 import { DEADLINE_SECONDS } from "./events.ts";

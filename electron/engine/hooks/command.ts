@@ -1,10 +1,10 @@
 import { delimiter, dirname } from "node:path";
 import type { HookContribution, Placeholder, Placeholders } from "../../../shared/extension.ts";
-import { minimalEnvironment } from "../process/environment.ts";
+import { minimalEnvironment } from "../base/process/environment.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Launch } from "../runtime/servers/launch.ts";
 import { meaningOf, placeholderFiller } from "../runtime/servers/placeholders.ts";
 import type { Approved, Hook } from "../trust/approved.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 
 const QUOTING = /['"`\\]|<</;
 const VARIABLE = /\$\{\w+\}|\$\w+/g;

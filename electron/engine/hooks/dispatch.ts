@@ -1,7 +1,7 @@
 import { commandLine } from "../../../shared/command-line.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { toFailure } from "../files/system-error.ts";
+import { toFailure } from "../base/files/system-error.ts";
 import {
   type Approved,
   approvedExtension,

@@ -1,7 +1,7 @@
 import { readSync } from "node:fs";
 import { Refusal } from "../../../shared/failure.ts";
-import { errnoOf } from "../files/system-error.ts";
-import { textOf } from "../snapshot/text.ts";
+import { errnoOf } from "../base/files/system-error.ts";
+import { textOf } from "../base/snapshot/text.ts";
 
 const MAX_EVENT_MIB = 32;
 const CHUNK_BYTES = 64 * 1024;

@@ -1,9 +1,9 @@
+import { type ConfigEntry, type EntryState, inspectEntry } from "../base/config/entry.ts";
+import { readConfig } from "../base/config/file.ts";
+import { personalWorkspace, type Workspace } from "../base/workspace.ts";
 import { ADAPTERS } from "../delivery/agents/table.ts";
-import { type ConfigEntry, type EntryState, inspectEntry } from "../delivery/config/entry.ts";
-import { readConfig } from "../delivery/config/file.ts";
 import { readDeliveries } from "../delivery/deliveries.ts";
 import { ledgerKey, readLedger } from "../trust/ledger.ts";
-import { personalWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { textIn } from "./event.ts";
 import { type HookCall, projectOf } from "./select.ts";
 import { GATEWAY, GATEWAY_PREFIX } from "./tool-names.ts";

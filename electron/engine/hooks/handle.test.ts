@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { packageFolder, scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { install, open, refusal, scratchWorkspace, skillFolder } from "../../testing/workspace.ts";
+import { openWorkspace, personalWorkspace, type Workspace } from "../base/workspace.ts";
 import { linkAgent } from "../delivery/sync.ts";
 import { examine } from "../review/examine.ts";
 import { readJournal } from "../trust/journal.ts";
@@ -13,7 +14,6 @@ import {
   enableExtensions,
   revokeBoundary,
 } from "../workspace/activation.ts";
-import { openWorkspace, personalWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { runAgentHooks } from "./agent-hooks.ts";
 import { parseEvent } from "./event.ts";
 import { type HookRequest, handleEvent } from "./handle.ts";

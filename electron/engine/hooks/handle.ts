@@ -1,4 +1,4 @@
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Answer, Occasion } from "./answer.ts";
 import { parseEvent } from "./event.ts";
 import type { HookAgent } from "./events.ts";

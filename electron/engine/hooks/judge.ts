@@ -1,4 +1,4 @@
-import { toFailure } from "../files/system-error.ts";
+import { toFailure } from "../base/files/system-error.ts";
 import { type Answer, answerWith, type Occasion } from "./answer.ts";
 import { isGuarded } from "./events.ts";
 import { suspectCommand } from "./match.ts";

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
+import { personalWorkspace, type Workspace } from "../base/workspace.ts";
 import { ledgerPath } from "../trust/ledger.ts";
-import { personalWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { type HookApproval, hookApprovals } from "./approvals.ts";
 import { isCommand } from "./terms.ts";
 

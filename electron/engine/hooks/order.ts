@@ -1,4 +1,4 @@
-import { compareText } from "../snapshot/snapshot.ts";
+import { compareText } from "../base/snapshot/snapshot.ts";
 import { ledgerKey } from "../trust/ledger.ts";
 import type { Selected } from "./select.ts";
 import { DEFAULT_PRIORITY } from "./terms.ts";

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../../shared/failure.ts";
-import { toFailure } from "../files/system-error.ts";
+import { toFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Call, ToolUse } from "../runtime/gate.ts";
 import { outputText } from "../runtime/programs/output.ts";
 import type { Programs } from "../runtime/programs/programs.ts";
 import type { Served } from "../runtime/served.ts";
 import type { Approved, Sealed } from "../trust/approved.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { HookApproval } from "./approvals.ts";
 import { type Outcome, openAfresh, runHooks } from "./dispatch.ts";
 import { fieldsOf, type HookEvent } from "./event.ts";

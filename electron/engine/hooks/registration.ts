@@ -1,5 +1,5 @@
+import type { Workspace } from "../base/workspace.ts";
 import { launcherCommand } from "../delivery/launcher.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { servedHookApprovals } from "./approvals.ts";
 import { eventsOf, type HookAgent, REGISTERED_SECONDS } from "./events.ts";
 import { eventsFor } from "./terms.ts";

@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../../../shared/failure.ts";
-import { type Started, startProcess } from "../process/tree.ts";
+import { type Started, startProcess } from "../base/process/tree.ts";
 import type { Launch } from "../runtime/servers/launch.ts";
 import { type Ended, hookFailure } from "./verdict.ts";
 

@@ -1,7 +1,7 @@
 import { type ErrorCode, Refusal } from "../../../shared/failure.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Programs } from "../runtime/programs/programs.ts";
 import type { Approved, Hook } from "../trust/approved.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { commandOf } from "./command.ts";
 import { type HookEvent, textIn } from "./event.ts";
 import type { HookAgent } from "./events.ts";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { currentProject, type Workspace } from "../base/workspace.ts";
 import { ledgerKey } from "../trust/ledger.ts";
 import type { HookTerms } from "../trust/ledger-schema.ts";
-import { currentProject, type Workspace } from "../workspace/workspace.ts";
 import { type HookApproval, servedHookApprovals } from "./approvals.ts";
 import { type HookEvent, textIn } from "./event.ts";
 import type { HookAgent } from "./events.ts";

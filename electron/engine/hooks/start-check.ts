@@ -1,11 +1,11 @@
 import type { PlanAction, PlanStep } from "../../../shared/delivery.ts";
 import { revealOnOneLine } from "../../../shared/hidden-text.ts";
 import { refKey, type Status } from "../../../shared/workspace.ts";
+import { toFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { syncIfLinked } from "../delivery/sync.ts";
-import { toFailure } from "../files/system-error.ts";
 import { ledgerKey, readLedger } from "../trust/ledger.ts";
 import { listExtensions } from "../workspace/list.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { Verdict } from "./verdict.ts";
 
 const MAX_LINES = 20;

@@ -1,11 +1,11 @@
 import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentId } from "../../../shared/delivery.ts";
 import type { Adoption, UnmanagedPlace } from "../../../shared/inventory.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
 import { serversOf } from "../trust/approved.ts";
 import { locationOf } from "../workspace/layout.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 
 type Facts = Omit<Adoption, "steps" | "notes">;
 

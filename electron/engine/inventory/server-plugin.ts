@@ -1,9 +1,9 @@
 import type { McpTransport } from "../../../shared/extension.ts";
 import type { Refusal } from "../../../shared/failure.ts";
+import { createSnapshot } from "../base/snapshot/snapshot.ts";
 import { isPlugsealVariable, steersLoader } from "../formats/environment.ts";
 import { pluginId } from "../formats/id.ts";
 import { openPackage, type Package } from "../formats/package.ts";
-import { createSnapshot } from "../snapshot/snapshot.ts";
 import { snapshotTree } from "../sources/snapshot-tree.ts";
 import { serversOf } from "../trust/approved.ts";
 import { cannotAdopt } from "./definition.ts";

@@ -2,13 +2,13 @@ import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { AGENT_IDS, type AgentId } from "../../../shared/delivery.ts";
 import type { Unreadable } from "../../../shared/inventory.ts";
+import { realTarget } from "../base/files/real-target.ts";
+import { expectedFailure, ifPresent, ifReachable } from "../base/files/system-error.ts";
+import { compareText } from "../base/snapshot/snapshot.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { ADAPTERS } from "../delivery/agents/table.ts";
 import { readDeliveries } from "../delivery/deliveries.ts";
 import { shownPath } from "../delivery/destinations.ts";
-import { realTarget } from "../files/real-target.ts";
-import { expectedFailure, ifPresent, ifReachable } from "../files/system-error.ts";
-import { compareText } from "../snapshot/snapshot.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { Holder } from "./original.ts";
 
 /** These also load the skills in a folder of folders. */

@@ -1,10 +1,10 @@
 import { readlinkSync, unlinkSync } from "node:fs";
 import { basename, relative } from "node:path";
 import type { TrashEntry } from "../../../shared/workspace.ts";
+import { takeEntry } from "../base/config/entry.ts";
+import { swapConfig } from "../base/config/file.ts";
 import type { Undo } from "../change/log.ts";
 import type { Transaction } from "../change/transaction.ts";
-import { takeEntry } from "../delivery/config/entry.ts";
-import { swapConfig } from "../delivery/config/file.ts";
 import { slugId } from "../formats/id.ts";
 import type { Slot } from "../workspace/slots.ts";
 import { moveToTrash } from "../workspace/trash.ts";

@@ -12,6 +12,7 @@ import {
   skillText,
   statuses,
 } from "../../testing/workspace.ts";
+import { openWorkspace, type Workspace } from "../base/workspace.ts";
 import { checkManagedPolicy } from "../doctor/policy.ts";
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
@@ -20,7 +21,6 @@ import { writeLockfile } from "../team/lock.ts";
 import { approveBoundary, enableExtensions } from "../workspace/activation.ts";
 import { importPackage } from "../workspace/import.ts";
 import { verifyWorkspace } from "../workspace/verify.ts";
-import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { assertMayImport } from "./admission.ts";
 
 function manage(policy: object | string) {

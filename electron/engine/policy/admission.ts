@@ -1,10 +1,10 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { ManagedPolicy } from "../../../shared/permissions.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { expectedFailure } from "../files/system-error.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { openPackage, type Package } from "../formats/package.ts";
 import { snapshotTree } from "../sources/snapshot-tree.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { whyNotAmong } from "./allowed-sources.ts";
 import { readManagedPolicy } from "./managed.ts";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { readState } from "../files/read-state.ts";
-import { writeState } from "../files/write-state.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { readState } from "../base/files/read-state.ts";
+import { writeState } from "../base/files/write-state.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { ApprovalsFile, RulesApproval } from "./approvals-schema.ts";
 import validate from "./approvals-schema.ts?guard";
 

@@ -1,5 +1,5 @@
 import type { Decision, Operation, Rule, Verdict } from "../../../shared/permissions.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Effective } from "./effective.ts";
 import { hostOf } from "./hosts.ts";
 import { limitDenial, modeDenial } from "./limits.ts";

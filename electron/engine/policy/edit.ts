@@ -1,12 +1,12 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { EditEffect, Rule, RulesEdit } from "../../../shared/permissions.ts";
-import { withLock } from "../files/lock.ts";
-import { replaceFile } from "../files/replace-file.ts";
-import { retryWhileHeld } from "../files/retry.ts";
-import { isTable, parseToml } from "../formats/toml-outline.ts";
-import { sha256 } from "../snapshot/hash.ts";
+import { isTable, parseToml } from "../base/config/toml-outline.ts";
+import { withLock } from "../base/files/lock.ts";
+import { replaceFile } from "../base/files/replace-file.ts";
+import { retryWhileHeld } from "../base/files/retry.ts";
+import { sha256 } from "../base/snapshot/hash.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { appendToJournal } from "../trust/journal.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { userModes } from "./effective.ts";
 import { ownConfig, rulesLocations } from "./locations.ts";
 import { isLooser, MODE_NAMES } from "./modes.ts";

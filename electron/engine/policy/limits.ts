@@ -1,7 +1,7 @@
 import { type Problem, problemPlace } from "../../../shared/failure.ts";
 import type { Decision, Operation, Rule } from "../../../shared/permissions.ts";
 import { byteSize } from "../../../shared/wording.ts";
-import { isInside } from "../files/inside.ts";
+import { isInside } from "../base/files/inside.ts";
 import type { Effective } from "./effective.ts";
 import { coversHost, hostOf } from "./hosts.ts";
 import { MODE_KEYS, modeText } from "./modes.ts";

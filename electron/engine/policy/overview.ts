@@ -3,7 +3,7 @@ import type {
   PermissionsOverview,
   RulesFileInfo,
 } from "../../../shared/permissions.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { loosenings, type WeighedFile } from "./effective.ts";
 import { ownConfig } from "./locations.ts";
 import { readManagedPolicy } from "./managed.ts";

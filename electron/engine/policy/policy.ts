@@ -6,7 +6,7 @@ import {
   SANDBOX_MODES,
   type Setting,
 } from "../../../shared/permissions.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { decide } from "./decide.ts";
 import { combine, type Effective } from "./effective.ts";
 import { approveFile } from "./remedy.ts";

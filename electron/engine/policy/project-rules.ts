@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { Refusal, refuseProblems } from "../../../shared/failure.ts";
 import type { RulesReview } from "../../../shared/permissions.ts";
-import { withLock } from "../files/lock.ts";
+import { withLock } from "../base/files/lock.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { sameHash } from "../trust/accept.ts";
 import { appendToJournal } from "../trust/journal.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { readApprovals, writeApprovals } from "./approvals.ts";
 import { projectLocations, type RulesLocation } from "./locations.ts";
 import { fileInfo } from "./overview.ts";

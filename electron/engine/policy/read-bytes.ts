@@ -1,8 +1,8 @@
 import { lstatSync, readFileSync, statSync } from "node:fs";
 import { type Refusal, refuseProblems } from "../../../shared/failure.ts";
 import { byteSize } from "../../../shared/wording.ts";
-import { errnoOf } from "../files/system-error.ts";
-import { textOf } from "../snapshot/text.ts";
+import { errnoOf } from "../base/files/system-error.ts";
+import { textOf } from "../base/snapshot/text.ts";
 
 const MAX_BYTES = 256 * 1024;
 

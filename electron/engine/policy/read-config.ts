@@ -6,7 +6,7 @@ import {
   type Setting,
   VERDICTS,
 } from "../../../shared/permissions.ts";
-import { isTable } from "../formats/toml-outline.ts";
+import { isTable } from "../base/config/toml-outline.ts";
 import type { Rules, ScopedRule } from "./rules.ts";
 import type { RulesDocument } from "./rules-document.ts";
 

@@ -1,5 +1,5 @@
 import type { Rule } from "../../../shared/permissions.ts";
-import { tomlString } from "../formats/toml-outline.ts";
+import { tomlString } from "../base/config/toml-outline.ts";
 import { placeText, ruleText } from "./rules.ts";
 import { MAX_PATTERN_LENGTH } from "./rules-document.ts";
 import type { Subject } from "./subjects.ts";

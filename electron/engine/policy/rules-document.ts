@@ -1,6 +1,6 @@
 import type { Refusal } from "../../../shared/failure.ts";
 import type { Rule, UnenforcedKey } from "../../../shared/permissions.ts";
-import { isTable, outline, parseOrRefuse, type Table } from "../formats/toml-outline.ts";
+import { isTable, outline, parseOrRefuse, type Table } from "../base/config/toml-outline.ts";
 import type { RulesLocation } from "./locations.ts";
 import { invalidRules } from "./read-bytes.ts";
 

@@ -1,5 +1,5 @@
 import { type Problem, Refusal } from "../../../shared/failure.ts";
-import { sha256 } from "../snapshot/hash.ts";
+import { sha256 } from "../base/snapshot/hash.ts";
 import type { RulesLocation } from "./locations.ts";
 import { readRulesBytes, rulesText } from "./read-bytes.ts";
 import { readConfig } from "./read-config.ts";

@@ -1,6 +1,6 @@
 import type { Problem } from "../../../shared/failure.ts";
-import { expectedFailure } from "../files/system-error.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { approvalsPath, readApprovals } from "./approvals.ts";
 import type { RulesApproval } from "./approvals-schema.ts";
 import { combine, type Effective } from "./effective.ts";

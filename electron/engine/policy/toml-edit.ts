@@ -7,7 +7,7 @@ import {
   startsWith,
   type Table,
   tomlString,
-} from "../formats/toml-outline.ts";
+} from "../base/config/toml-outline.ts";
 
 /** Sets the string at a key, or removes it. A new key goes first or last in its table. */
 export interface TomlChange {

@@ -1,7 +1,7 @@
 import type { Changes, FileChange, Finding, Review } from "../../../shared/review.ts";
+import { canonicalHash } from "../base/snapshot/hash.ts";
+import { byPath, type Snapshot, type SnapshotFile } from "../base/snapshot/snapshot.ts";
 import type { Package } from "../formats/package.ts";
-import { canonicalHash } from "../snapshot/hash.ts";
-import { byPath, type Snapshot, type SnapshotFile } from "../snapshot/snapshot.ts";
 import { examine, type HashedBoundary } from "./examine.ts";
 import { isExecutableCode } from "./findings/executable.ts";
 import { lineEndingsOnly } from "./line-endings.ts";

@@ -1,7 +1,7 @@
 import { structuredPatch } from "diff";
 import type { DiffLine, FileDiff } from "../../../shared/review.ts";
-import type { SnapshotFile } from "../snapshot/snapshot.ts";
-import { isText } from "../snapshot/text.ts";
+import type { SnapshotFile } from "../base/snapshot/snapshot.ts";
+import { isText } from "../base/snapshot/text.ts";
 
 // Finding the shortest diff is quadratic in its length. Past these, the whole file is shown instead.
 const MAX_EDITED_LINES = 2000;

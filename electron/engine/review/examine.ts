@@ -1,7 +1,7 @@
 import type { BoundaryDeclaration } from "../../../shared/extension.ts";
 import type { Finding } from "../../../shared/review.ts";
+import { canonicalHash } from "../base/snapshot/hash.ts";
 import type { Package } from "../formats/package.ts";
-import { canonicalHash } from "../snapshot/hash.ts";
 import { risksOf } from "../trust/risk.ts";
 import { activeContentBoundary } from "./findings/active-content.ts";
 import { findFindings } from "./findings/find.ts";

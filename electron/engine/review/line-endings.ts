@@ -1,6 +1,6 @@
 import type { Problem } from "../../../shared/failure.ts";
-import type { Snapshot, SnapshotFile } from "../snapshot/snapshot.ts";
-import { textOf } from "../snapshot/text.ts";
+import type { Snapshot, SnapshotFile } from "../base/snapshot/snapshot.ts";
+import { textOf } from "../base/snapshot/text.ts";
 
 // Latin-1 maps each byte to one character, so nothing but the line endings is lost.
 function withLineFeeds({ bytes }: SnapshotFile): string {

@@ -1,10 +1,10 @@
 import { localToolNamed } from "../../../shared/declared-tools.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { CallQuery, Decision, Operation } from "../../../shared/permissions.ts";
-import { expectedFailure } from "../files/system-error.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { builtInDenial } from "../policy/limits.ts";
 import { Policy } from "../policy/policy.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { localToolOperation } from "./local-tools/call.ts";
 import { callablesOf, commandNamed, offeredName, operationOf } from "./programs/callables.ts";
 import { Served } from "./served.ts";

@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { Refusal, type RefusalSubject } from "../../../shared/failure.ts";
 import type { Decision, Operation } from "../../../shared/permissions.ts";
 import type { CallQuestion } from "../../../shared/runtime.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Policy } from "../policy/policy.ts";
 import { appendToJournal } from "../trust/journal.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { Amendment } from "./amend.ts";
 
 export interface ToolOutcome {

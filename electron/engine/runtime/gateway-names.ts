@@ -1,4 +1,4 @@
-import { canonicalHash } from "../snapshot/hash.ts";
+import { canonicalHash } from "../base/snapshot/hash.ts";
 
 const MAX_LENGTH = 64;
 const MARK_LENGTH = 8;

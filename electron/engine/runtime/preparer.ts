@@ -1,10 +1,10 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import type { ProgramResult } from "../../../shared/program.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { builtInNames } from "../hooks/tool-names.ts";
 import type { Policy } from "../policy/policy.ts";
 import { approvedServer } from "../trust/approved.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { amendProgramResult, amendReply } from "./amend.ts";
 import { aliasCall, aliasesOf, serverCall, type ToolInput } from "./calls.ts";
 import type { Call } from "./gate.ts";

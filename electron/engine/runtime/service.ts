@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
-import { expectedFailure, ifPresent } from "../files/system-error.ts";
-import { KIB } from "../snapshot/profile.ts";
+import { expectedFailure, ifPresent } from "../base/files/system-error.ts";
+import { KIB } from "../base/snapshot/profile.ts";
+import type { Workspace } from "../base/workspace.ts";
 import {
   type Approved,
   approvedExtension,
@@ -10,7 +11,6 @@ import {
 import { ledgerKey, ledgerPath, readLedger } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { findSlots, type Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 
 // Up to this size an extension is hashed again for every call. Above it, the watcher says when.
 const SMALL_FILES = 32;

@@ -1,6 +1,6 @@
 import { Refusal } from "../../../shared/failure.ts";
+import { CEILINGS } from "../base/wasm/ceilings.ts";
 import type { Guest } from "../runtime/programs/guest.ts";
-import { CEILINGS } from "./ceilings.ts";
 
 interface Place {
   plugin: string;

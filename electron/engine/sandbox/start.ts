@@ -1,7 +1,7 @@
 import type { Program, SandboxedProgram } from "../../../shared/program.ts";
+import { CEILINGS } from "../base/wasm/ceilings.ts";
 import type { Guest, GuestLog } from "../runtime/programs/guest.ts";
 import { type GuestOptions, startGuestProcess } from "../runtime/programs/guest-process.ts";
-import { CEILINGS } from "./ceilings.ts";
 import type { SandboxLoad } from "./guest/instance.ts";
 import { startCounted } from "./instances.ts";
 

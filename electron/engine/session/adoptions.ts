@@ -1,10 +1,10 @@
 import type { Adopted } from "../../../shared/inventory.ts";
 import type { CallInput } from "../../../shared/ipc.ts";
 import type { AdoptionPreview, WorkspaceInventory } from "../../../shared/ipc-results.ts";
+import { personalWorkspace, servedIn, type Workspace } from "../base/workspace.ts";
 import type { OpenAdoption } from "../inventory/review.ts";
 import { Previews } from "../review/previews.ts";
 import { journalRefusals } from "../trust/journal.ts";
-import { personalWorkspace, servedIn, type Workspace } from "../workspace/workspace.ts";
 import { askApproval } from "./ask-approval.ts";
 import type { Confirm } from "./question.ts";
 

@@ -1,9 +1,9 @@
 import type { AgentLink, AgentStatus, DeliveryPlan } from "../../../shared/delivery.ts";
 import type { CallInput } from "../../../shared/ipc.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { listAgents } from "../delivery/list-agents.ts";
 import { planDelivery } from "../delivery/plan.ts";
 import { linkAgent, syncDeliveries, unlinkAgent } from "../delivery/sync.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { Confirm } from "./question.ts";
 
 /** The Agents panel. A link lets Plugseal write into another program's files, so it is confirmed. */

@@ -2,6 +2,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import { describeOrigin } from "../../../shared/origin.ts";
 import type { Review } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { assertSignatureHolds } from "../formats/package.ts";
 import type { OpenReview } from "../review/review.ts";
 import { assertAccepted } from "../trust/accept.ts";
@@ -9,7 +10,6 @@ import type { Consent } from "../trust/approve.ts";
 import { type BoundaryPin, pinnedBoundary } from "../trust/boundaries.ts";
 import { noteRefusal } from "../trust/journal.ts";
 import { acceptedRisk } from "../trust/risk.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { ApprovalQuestion, Confirm } from "./question.ts";
 
 interface ApprovalRequest {

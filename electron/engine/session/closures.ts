@@ -4,11 +4,11 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { CallInput } from "../../../shared/ipc.ts";
 import type { ClosurePreview } from "../../../shared/ipc-results.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { OpenClosure } from "../closure/review.ts";
 import { Previews } from "../review/previews.ts";
 import type { OpenReview } from "../review/review.ts";
 import { journalRefusals, noteRefusal } from "../trust/journal.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { approvalQuestion } from "./ask-approval.ts";
 import type { ApprovalQuestion, Confirm } from "./question.ts";
 

@@ -2,6 +2,7 @@ import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { Origin } from "../../../shared/review.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { transact } from "../change/transaction.ts";
 import { planAddition } from "../declared/add.ts";
 import { declare } from "../declared/edit.ts";
@@ -17,7 +18,6 @@ import { SlotIndex } from "../workspace/find.ts";
 import { importPackage, renamed } from "../workspace/import.ts";
 import { inspectSlot } from "../workspace/list.ts";
 import type { Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 
 function slotOf(workspace: Workspace, ref: ExtensionRef): Slot {
   return new SlotIndex(workspace, readLedger(workspace)).require(refKey(ref));

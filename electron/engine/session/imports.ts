@@ -5,6 +5,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { CallInput } from "../../../shared/ipc.ts";
 import type { Opened, Preview } from "../../../shared/ipc-results.ts";
 import type { Installed } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { locatePackage } from "../formats/locate.ts";
 import { openCandidate } from "../formats/open-candidate.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
@@ -21,7 +22,6 @@ import { journalRefusals } from "../trust/journal.ts";
 import { readLedger } from "../trust/ledger.ts";
 import { importPackage, renamed } from "../workspace/import.ts";
 import { Occupancy } from "../workspace/occupancy.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { Network } from "./network.ts";
 
 type Read = () => Promise<Package>;

@@ -4,12 +4,12 @@ import type { AuditedTools, ProgramRun, RunEnding } from "../../../shared/ipc-re
 import type { ModuleReport } from "../../../shared/modules.ts";
 import type { CallQuestion } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { expectedFailure } from "../files/system-error.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Ask, Call } from "../runtime/gate.ts";
 import type { Runtime, RuntimeOptions } from "../runtime/runtime.ts";
 import { parseToolInput } from "../runtime/tool-input.ts";
 import { journalRefusals } from "../trust/journal.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { Confirm } from "./question.ts";
 import { replyOf } from "./tool-reply.ts";
 

@@ -4,12 +4,12 @@ import type { CallInput } from "../../../shared/ipc.ts";
 import type { BoundaryOutlook } from "../../../shared/ipc-results.ts";
 import type { FileContent, FileDiff, Review } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { type OpenReview, reviewedDiff, reviewedFile, reviewInstalled } from "../review/review.ts";
 import { journalRefusals } from "../trust/journal.ts";
 import { readLedger } from "../trust/ledger.ts";
 import { enableExtensions } from "../workspace/activation.ts";
 import { SlotIndex } from "../workspace/find.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { askApproval } from "./ask-approval.ts";
 import type { Confirm } from "./question.ts";
 

@@ -1,15 +1,15 @@
 import { type Failure, Refusal } from "../../../shared/failure.ts";
 import type { AppState } from "../../../shared/ipc-results.ts";
-import { DriftQueue } from "../delivery/drift.ts";
-import { expectedFailure, toFailure } from "../files/system-error.ts";
-import { onNotice } from "../workspace/notices.ts";
+import { expectedFailure, toFailure } from "../base/files/system-error.ts";
+import { onNotice } from "../base/notices.ts";
 import {
   openWorkspace,
   personalWorkspace,
   servedIn,
   type Workspace,
   workspaceInfo,
-} from "../workspace/workspace.ts";
+} from "../base/workspace.ts";
+import { DriftQueue } from "../delivery/drift.ts";
 import { Network, type NetworkHost } from "./network.ts";
 import { DEFAULT_PREFERENCES, readPreferences, savePreferences } from "./preferences.ts";
 import type { Preferences } from "./preferences-schema.ts";

@@ -4,6 +4,8 @@ import type { LockfileState } from "../../../shared/ipc-results.ts";
 import type { LockInstall, LockReport, ReviewedSet, Reviewer } from "../../../shared/team.ts";
 import { untrustedPublishers } from "../../../shared/team.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { defaultKeyPath, loadKey } from "../base/keys/signing-key.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { OpenReview } from "../review/review.ts";
 import { signReview } from "../team/attest.ts";
 import { lockDifferences } from "../team/compare.ts";
@@ -16,9 +18,7 @@ import { assertAccepted } from "../trust/accept.ts";
 import { pinnedBoundary } from "../trust/boundaries.ts";
 import { journalRefusals } from "../trust/journal.ts";
 import { readLedger } from "../trust/ledger.ts";
-import { defaultKeyPath, loadKey } from "../trust/signing-key.ts";
 import { listExtensions } from "../workspace/list.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { Network } from "./network.ts";
 import type { Confirm } from "./question.ts";
 

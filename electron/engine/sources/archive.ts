@@ -1,6 +1,6 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
-import { type SourceTree, subtree } from "../snapshot/tree.ts";
+import { type SourceTree, subtree } from "../base/snapshot/tree.ts";
 import type { Source } from "./source.ts";
 
 const MAX_ENTRIES = 100_000;

@@ -1,9 +1,9 @@
 // The cache only saves downloads, so a disk that fails it fails nothing else.
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { stagingPath } from "../files/staging.ts";
-import { ifReachable } from "../files/system-error.ts";
-import { plugsealHome } from "../home.ts";
+import { stagingPath } from "../base/files/staging.ts";
+import { ifReachable } from "../base/files/system-error.ts";
+import { plugsealHome } from "../base/home.ts";
 
 function pathOf(key: string): string {
   return join(plugsealHome(), "cache", key);

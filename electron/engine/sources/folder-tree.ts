@@ -9,8 +9,8 @@ import {
 } from "node:fs";
 import { basename, dirname, sep } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
-import { heldBytesOf } from "../snapshot/shared-bytes.ts";
-import { childPath, type SourceTree, type TreeEntry } from "../snapshot/tree.ts";
+import { heldBytesOf } from "../base/snapshot/shared-bytes.ts";
+import { childPath, type SourceTree, type TreeEntry } from "../base/snapshot/tree.ts";
 
 // A file that turned into a link or a pipe since it was listed must neither be followed nor block.
 const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;

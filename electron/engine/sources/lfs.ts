@@ -1,5 +1,5 @@
 import { type Problem, refuseProblems } from "../../../shared/failure.ts";
-import type { TreeEntry } from "../snapshot/tree.ts";
+import type { TreeEntry } from "../base/snapshot/tree.ts";
 
 const MAX_POINTER_BYTES = 1024;
 const LFS_POINTER =

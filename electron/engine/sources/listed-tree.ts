@@ -1,4 +1,4 @@
-import type { SourceTree, TreeEntry } from "../snapshot/tree.ts";
+import type { SourceTree, TreeEntry } from "../base/snapshot/tree.ts";
 
 export type ListedEntry = Omit<TreeEntry, "name">;
 

@@ -1,10 +1,10 @@
 import { realpathSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
-import { isInside } from "../files/inside.ts";
-import { ifPresent } from "../files/system-error.ts";
-import { plugsealHome } from "../home.ts";
-import type { SourceTree, TreeEntry } from "../snapshot/tree.ts";
+import { isInside } from "../base/files/inside.ts";
+import { ifPresent } from "../base/files/system-error.ts";
+import { plugsealHome } from "../base/home.ts";
+import type { SourceTree, TreeEntry } from "../base/snapshot/tree.ts";
 import { fileTree, folderTree } from "./folder-tree.ts";
 import type { Source } from "./source.ts";
 

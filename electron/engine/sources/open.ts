@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
-import { exists } from "../files/exists.ts";
+import { exists } from "../base/files/exists.ts";
 import { openBundled } from "./bundled.ts";
 import { parseGitHubLocator } from "./github/locator.ts";
 import { openLocal } from "./local.ts";

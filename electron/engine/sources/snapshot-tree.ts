@@ -1,5 +1,5 @@
-import type { Snapshot } from "../snapshot/snapshot.ts";
-import type { SourceTree } from "../snapshot/tree.ts";
+import type { Snapshot } from "../base/snapshot/snapshot.ts";
+import type { SourceTree } from "../base/snapshot/tree.ts";
 import { type ListedEntry, listedTree } from "./listed-tree.ts";
 
 /** Lets bytes that are already in memory be located and read like any source. */

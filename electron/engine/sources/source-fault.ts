@@ -1,5 +1,5 @@
 import { type ErrorCode, type Failure, Refusal } from "../../../shared/failure.ts";
-import { expectedFailure } from "../files/system-error.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
 
 const SOURCE_FAULTS = new Set<ErrorCode>([
   "cancelled",

@@ -1,8 +1,8 @@
 import type { Progress } from "../../../shared/discovery.ts";
 import type { LeftOut, Origin, PinnedDependency } from "../../../shared/review.ts";
-import type { Profile } from "../snapshot/profile.ts";
-import type { UnhashedFile } from "../snapshot/snapshot.ts";
-import { childPath, type SourceTree } from "../snapshot/tree.ts";
+import type { Profile } from "../base/snapshot/profile.ts";
+import type { UnhashedFile } from "../base/snapshot/snapshot.ts";
+import { childPath, type SourceTree } from "../base/snapshot/tree.ts";
 
 export interface DependencyRequest {
   /** Packages that the host supplies. Neither they nor what only they need is fetched. */

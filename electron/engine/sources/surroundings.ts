@@ -1,4 +1,4 @@
-import { folderAbove, rememberListings, type SourceTree, subtree } from "../snapshot/tree.ts";
+import { folderAbove, rememberListings, type SourceTree, subtree } from "../base/snapshot/tree.ts";
 import type { Source } from "./source.ts";
 
 /** The tree whose root is some levels above a folder of a source. */

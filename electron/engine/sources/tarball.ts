@@ -6,9 +6,9 @@ import { Parser } from "tar/parse";
 import type { ReadEntry } from "tar/read-entry";
 import { Refusal } from "../../../shared/failure.ts";
 import { byteSize } from "../../../shared/wording.ts";
-import { errnoOf } from "../files/system-error.ts";
-import { MIB } from "../snapshot/profile.ts";
-import type { SourceTree, TreeEntry } from "../snapshot/tree.ts";
+import { errnoOf } from "../base/files/system-error.ts";
+import { MIB } from "../base/snapshot/profile.ts";
+import type { SourceTree, TreeEntry } from "../base/snapshot/tree.ts";
 import {
   archiveSource,
   checkEntryCount,

@@ -5,8 +5,8 @@ import { expect, test } from "vitest";
 import { ZipFile } from "yazl";
 import { type Files, scratchFolder, snapshotOf } from "../../testing/scratch.ts";
 import { refusal, skillText } from "../../testing/workspace.ts";
+import { MIB } from "../base/snapshot/profile.ts";
 import { openFromSource } from "../formats/package.ts";
-import { MIB } from "../snapshot/profile.ts";
 import { openPath } from "./open.ts";
 
 const SKILL = { "SKILL.md": skillText("tidy") };

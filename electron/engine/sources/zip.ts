@@ -4,8 +4,8 @@ import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
 import { type Entry, openPromise, type ZipFile } from "yauzl";
 import { Refusal } from "../../../shared/failure.ts";
-import { errnoOf } from "../files/system-error.ts";
-import type { SourceTree, TreeEntry } from "../snapshot/tree.ts";
+import { errnoOf } from "../base/files/system-error.ts";
+import type { SourceTree, TreeEntry } from "../base/snapshot/tree.ts";
 import {
   archiveSource,
   checkEntryCount,

@@ -2,11 +2,11 @@ import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Refusal, refuseProblems } from "../../../shared/failure.ts";
 import { byteSize } from "../../../shared/wording.ts";
+import { stateText } from "../base/files/write-state.ts";
+import { requireText } from "../base/snapshot/text.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { rewriteFile } from "../change/rewrite-file.ts";
 import type { Transaction } from "../change/transaction.ts";
-import { stateText } from "../files/write-state.ts";
-import { requireText } from "../snapshot/text.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 
 function unsafe(file: string, message: string): Refusal {
   const fix = "Move it away. Plugseal follows no link that could have come with a clone.";

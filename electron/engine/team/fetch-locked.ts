@@ -1,7 +1,8 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { Origin } from "../../../shared/review.ts";
+import { createSnapshot, type Snapshot } from "../base/snapshot/snapshot.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { capturePackage, openFromSource, type Package } from "../formats/package.ts";
-import { createSnapshot, type Snapshot } from "../snapshot/snapshot.ts";
 import { openBundled } from "../sources/bundled.ts";
 import { openPath } from "../sources/open.ts";
 import type { Remotes } from "../sources/remotes.ts";
@@ -9,7 +10,6 @@ import { snapshotTree } from "../sources/snapshot-tree.ts";
 import { readSealed } from "../trust/store.ts";
 import { readAsInstalled } from "../workspace/installed.ts";
 import type { Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { localPath } from "./locked-origin.ts";
 import type { LockEntry } from "./lockfile.ts";
 import type { LockedOrigin } from "./lockfile-schema.ts";

@@ -1,12 +1,12 @@
 import type { JournalKind } from "../../../shared/workspace.ts";
+import { announce } from "../base/notices.ts";
+import { foldName } from "../base/snapshot/portable-name.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Transaction } from "../change/transaction.ts";
-import { foldName } from "../snapshot/portable-name.ts";
 import type { JournalEntry } from "../trust/journal.ts";
 import { ledgerKey } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
-import { announce } from "../workspace/notices.ts";
 import type { Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { entryOf } from "./lock-entry.ts";
 import { type LockEntry, readLockfile, saveLockfile } from "./lockfile.ts";
 

@@ -1,8 +1,9 @@
 import { type Problem, Refusal, refuseProblems } from "../../../shared/failure.ts";
 import { LOCKFILE, type LockInstall, type Restored } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { type Transaction, transact } from "../change/transaction.ts";
-import { expectedFailure } from "../files/system-error.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import { assertMayImport } from "../policy/admission.ts";
 import { readManagedPolicy } from "../policy/managed.ts";
@@ -20,7 +21,6 @@ import { Occupancy } from "../workspace/occupancy.ts";
 import { writeOriginFile } from "../workspace/origin-file.ts";
 import { replaceFolder } from "../workspace/replace.ts";
 import type { Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { fromOrigin, fromStore } from "./fetch-locked.ts";
 import { type LockEntry, type Lockfile, readLockfile } from "./lockfile.ts";
 

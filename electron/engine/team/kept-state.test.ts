@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { packageFolder } from "../../testing/scratch.ts";
 import { install, open, scratchWorkspace, skillFolder } from "../../testing/workspace.ts";
+import { onNotice } from "../base/notices.ts";
 import { hookApprovals } from "../hooks/approvals.ts";
 import { examine } from "../review/examine.ts";
 import { approveBoundary, enableExtensions } from "../workspace/activation.ts";
-import { onNotice } from "../workspace/notices.ts";
 import { installFromLockfile } from "./install.ts";
 import { writeLockfile } from "./lock.ts";
 

@@ -1,7 +1,7 @@
+import type { Workspace } from "../base/workspace.ts";
 import { sharedPlacement } from "../workspace/claimed-placement.ts";
 import { captureInstalled } from "../workspace/installed.ts";
 import type { Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { lockedOrigin } from "./locked-origin.ts";
 import type { LockEntry } from "./lockfile.ts";
 

@@ -1,16 +1,16 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { LOCKFILE, type LockReport } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
+import { announce } from "../base/notices.ts";
+import { canonicalJson } from "../base/snapshot/hash.ts";
+import type { Snapshot } from "../base/snapshot/snapshot.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { transact } from "../change/transaction.ts";
 import { conversionWarnings } from "../review/line-endings.ts";
-import { canonicalJson } from "../snapshot/hash.ts";
-import type { Snapshot } from "../snapshot/snapshot.ts";
 import { ledgerKey } from "../trust/ledger.ts";
 import { captureInstalled } from "../workspace/installed.ts";
 import { inspectSlot } from "../workspace/list.ts";
-import { announce } from "../workspace/notices.ts";
 import { findSlots, type Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { entryOf } from "./lock-entry.ts";
 import { type LockEntry, type Lockfile, readLockfile, saveLockfile } from "./lockfile.ts";
 

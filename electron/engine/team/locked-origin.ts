@@ -2,8 +2,8 @@ import { realpathSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import type { Origin } from "../../../shared/review.ts";
-import { ifPresent } from "../files/system-error.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { ifPresent } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { LockedOrigin } from "./lockfile-schema.ts";
 
 /** Undefined for what is gone, or is outside the workspace once links are followed. */

@@ -23,6 +23,8 @@ import {
   skillText,
   statuses,
 } from "../../testing/workspace.ts";
+import { onNotice } from "../base/notices.ts";
+import { openWorkspace, type Workspace } from "../base/workspace.ts";
 import { openFromSource } from "../formats/package.ts";
 import { openSource } from "../sources/open.ts";
 import { readLedger } from "../trust/ledger.ts";
@@ -31,10 +33,8 @@ import { reviewUpdate } from "../updates/review-update.ts";
 import { disableExtensions, enableExtensions } from "../workspace/activation.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { importPackage } from "../workspace/import.ts";
-import { onNotice } from "../workspace/notices.ts";
 import { recoverFromTrash, removeExtensions } from "../workspace/removal.ts";
 import { verifyWorkspace } from "../workspace/verify.ts";
-import { openWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { installFromLockfile } from "./install.ts";
 import { writeLockfile } from "./lock.ts";
 

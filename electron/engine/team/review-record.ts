@@ -2,19 +2,19 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import { expectedFailure } from "../files/system-error.ts";
-import { parseJson } from "../formats/json.ts";
-import { canonicalJson } from "../snapshot/hash.ts";
-import { MIB } from "../snapshot/profile.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
 import {
   fingerprintOf,
   fromBase64,
   PUBLIC_KEY_BYTES,
   SIGNATURE_BYTES,
   verify,
-} from "../trust/ed25519.ts";
+} from "../base/keys/ed25519.ts";
+import { canonicalJson } from "../base/snapshot/hash.ts";
+import { MIB } from "../base/snapshot/profile.ts";
+import type { Workspace } from "../base/workspace.ts";
+import { parseJson } from "../formats/json.ts";
 import { EXTENSIONS_FOLDER } from "../workspace/layout.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { hasRealFolder, readCommitted } from "./committed-file.ts";
 import type { ReviewRecord } from "./review-record-schema.ts";
 import isRecord from "./review-record-schema.ts?guard";

@@ -1,10 +1,10 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { Reviewer } from "../../../shared/team.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { transact } from "../change/transaction.ts";
 import { type Ledger, readLedger } from "../trust/ledger.ts";
 import { findSlots } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { checkedFingerprint, readRecords } from "./review-record.ts";
 
 /** The trusted keys, then the others that signed a review of something that is installed. */

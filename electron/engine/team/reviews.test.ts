@@ -13,14 +13,14 @@ import {
   skillFolder,
   statuses,
 } from "../../testing/workspace.ts";
+import { canonicalJson } from "../base/snapshot/hash.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { reviewInstalled } from "../review/review.ts";
-import { canonicalJson } from "../snapshot/hash.ts";
 import { readLedger } from "../trust/ledger.ts";
 import { approveBoundary } from "../workspace/activation.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { importPackage } from "../workspace/import.ts";
 import { verifyWorkspace } from "../workspace/verify.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { enableReviewed, reviewedSet } from "./reviewed-set.ts";
 import { listReviewers, revokeReviewer, trustReviewer } from "./reviewers.ts";
 

@@ -1,9 +1,9 @@
-import { expectedFailure } from "../files/system-error.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { assertMayApprove, restrictsApprovals } from "../policy/admission.ts";
 import { readManagedPolicy } from "../policy/managed.ts";
 import { openInstalled } from "../workspace/installed.ts";
 import type { Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { whyNotReviewed } from "./reviews.ts";
 
 interface TeamFault {

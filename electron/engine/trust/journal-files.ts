@@ -1,8 +1,8 @@
 import { closeSync, openSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { tryLock } from "../files/lock.ts";
-import { namesIn } from "../files/names-in.ts";
-import { ifPresent, ifReachable } from "../files/system-error.ts";
+import { tryLock } from "../base/files/lock.ts";
+import { namesIn } from "../base/files/names-in.ts";
+import { ifPresent, ifReachable } from "../base/files/system-error.ts";
 
 const ROTATE_AT_BYTES = 4 * 1024 * 1024;
 const OLDER_FILES = 7;

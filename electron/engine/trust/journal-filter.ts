@@ -1,5 +1,5 @@
 import type { JournalEvent } from "../../../shared/workspace.ts";
-import { foldName } from "../snapshot/portable-name.ts";
+import { foldName } from "../base/snapshot/portable-name.ts";
 
 /** An event must match every part that is given. */
 export interface JournalFilter {

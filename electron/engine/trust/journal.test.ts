@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchWorkspace } from "../../testing/workspace.ts";
-import { tryLock } from "../files/lock.ts";
+import { tryLock } from "../base/files/lock.ts";
 import { appendToJournal, readJournal } from "./journal.ts";
 import { journalPath } from "./journal-files.ts";
 

@@ -12,8 +12,8 @@ import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import { type ErrorCode, Refusal } from "../../../shared/failure.ts";
 import type { JournalEvent } from "../../../shared/workspace.ts";
-import { atPath, ifReachable } from "../files/system-error.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { atPath, ifReachable } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { closeAll, journalPath, openJournalFiles, rotateIfFull } from "./journal-files.ts";
 import validate from "./journal-schema.ts?guard";
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import type { TrustedPublisher } from "../../../shared/workspace.ts";
-import { readState } from "../files/read-state.ts";
-import { foldName } from "../snapshot/portable-name.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { readState } from "../base/files/read-state.ts";
+import { foldName } from "../base/snapshot/portable-name.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { LedgerFile, LedgerRecord } from "./ledger-schema.ts";
 import validate from "./ledger-schema.ts?guard";
 

@@ -1,13 +1,13 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { exists } from "../files/exists.ts";
-import { rename } from "../files/retry.ts";
-import { removeTree, withStaged } from "../files/staging.ts";
-import { expectedFailure } from "../files/system-error.ts";
+import { exists } from "../base/files/exists.ts";
+import { rename } from "../base/files/retry.ts";
+import { removeTree, withStaged } from "../base/files/staging.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import { canonicalHash } from "../base/snapshot/hash.ts";
+import type { Snapshot } from "../base/snapshot/snapshot.ts";
+import { takeSnapshot } from "../base/snapshot/take.ts";
 import { formatById } from "../formats/table.ts";
-import { canonicalHash } from "../snapshot/hash.ts";
-import type { Snapshot } from "../snapshot/snapshot.ts";
-import { takeSnapshot } from "../snapshot/take.ts";
 import { folderTree } from "../sources/folder-tree.ts";
 import type { Approval } from "./ledger-schema.ts";
 

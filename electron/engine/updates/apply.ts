@@ -1,5 +1,6 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey, type TrashEntry } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { type Transaction, transact } from "../change/transaction.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
 import { assertMayImport } from "../policy/admission.ts";
@@ -17,7 +18,6 @@ import { inspectSlot } from "../workspace/list.ts";
 import { writeOriginFile } from "../workspace/origin-file.ts";
 import { replaceFolder } from "../workspace/replace.ts";
 import type { Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { installedSnapshot } from "./review-update.ts";
 
 export interface Updated {

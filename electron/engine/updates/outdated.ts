@@ -1,12 +1,12 @@
 import type { UpdateCheck } from "../../../shared/discovery.ts";
 import { isPinned } from "../../../shared/origin.ts";
-import { expectedFailure } from "../files/system-error.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import { assertNotCancelled } from "../sources/cancel.ts";
 import type { Access } from "../sources/source.ts";
 import { readLedger } from "../trust/ledger.ts";
 import { findSlots, type Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { fittedTo, latestVersion } from "./incoming.ts";
 import { Origins } from "./origins.ts";
 import { baseDigest, installedPackage } from "./review-update.ts";

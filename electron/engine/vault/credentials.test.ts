@@ -5,13 +5,13 @@ import { installApproved, pluginWithFields, stubVaultKey } from "../../testing/c
 import { startKeyring } from "../../testing/keyring.ts";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { open, refusal, scratchWorkspace } from "../../testing/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { approvedExtension, approvedServer } from "../trust/approved.ts";
 import { journalPath } from "../trust/journal-files.ts";
 import { readLedger } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { importPackage } from "../workspace/import.ts";
 import { recoverFromTrash, removeExtensions } from "../workspace/removal.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { clearCredential, credentialsFor, listCredentials, setCredential } from "./credentials.ts";
 import { readFromKeyring, writeToKeyring } from "./keyring.ts";
 import { MAX_VALUE_BYTES } from "./value.ts";

@@ -3,13 +3,13 @@ import type { ExtensionRef, McpContribution } from "../../../shared/extension.ts
 import { Refusal } from "../../../shared/failure.ts";
 import type { CredentialStatus } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { transact } from "../change/transaction.ts";
 import { type Approved, type Sealed, type Server, serversOf } from "../trust/approved.ts";
 import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { openInstalled } from "../workspace/installed.ts";
 import type { Slot } from "../workspace/slots.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { decrypt, encrypt } from "./cipher.ts";
 import { forgetCredentials } from "./forget.ts";
 import { assertOpens, keyForReading, keyForSaving } from "./key.ts";

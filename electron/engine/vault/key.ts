@@ -1,8 +1,8 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { Refusal } from "../../../shared/failure.ts";
-import { withLock } from "../files/lock.ts";
-import { ifPresent } from "../files/system-error.ts";
+import { withLock } from "../base/files/lock.ts";
+import { ifPresent } from "../base/files/system-error.ts";
 import { readFromKeyring, writeToKeyring } from "./keyring.ts";
 import { readAllVaults, vaultFolder } from "./vault-file.ts";
 import type { VaultEntry } from "./vault-schema.ts";

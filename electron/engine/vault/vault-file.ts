@@ -1,10 +1,10 @@
 import { basename, join } from "node:path";
+import { namesIn } from "../base/files/names-in.ts";
+import { readState } from "../base/files/read-state.ts";
+import { stateText } from "../base/files/write-state.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { rewriteFile } from "../change/rewrite-file.ts";
 import type { Transaction } from "../change/transaction.ts";
-import { namesIn } from "../files/names-in.ts";
-import { readState } from "../files/read-state.ts";
-import { stateText } from "../files/write-state.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import type { VaultEntry, VaultFile } from "./vault-schema.ts";
 import validate from "./vault-schema.ts?guard";
 

@@ -20,6 +20,7 @@ import {
   skillFolder,
   statuses,
 } from "../../testing/workspace.ts";
+import { openWorkspace, type Workspace } from "../base/workspace.ts";
 import { reviewedDiff, reviewInstalled, reviewPackage } from "../review/review.ts";
 import { ledgerPath, readLedger } from "../trust/ledger.ts";
 import { revokePublisher } from "../trust/publishers.ts";
@@ -28,7 +29,6 @@ import { approveBoundary, disableExtensions, enableExtensions } from "./activati
 import { SlotIndex } from "./find.ts";
 import { importPackage } from "./import.ts";
 import { verifyWorkspace } from "./verify.ts";
-import { openWorkspace, type Workspace } from "./workspace.ts";
 
 function reviewOf(workspace: Workspace, name: string) {
   const ledger = readLedger(workspace);

@@ -1,6 +1,7 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { Boundary, KeyChange } from "../../../shared/review.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { type Transaction, transact } from "../change/transaction.ts";
 import { standingOf } from "../closure/standing.ts";
 import { assertSwitchedOn } from "../declared/slots.ts";
@@ -19,7 +20,6 @@ import { openInstalled } from "./installed.ts";
 import { inspectSlot, rowOf } from "./list.ts";
 import { Occupancy } from "./occupancy.ts";
 import type { Slot } from "./slots.ts";
-import type { Workspace } from "./workspace.ts";
 
 export interface EnableRequest extends Consent {
   /** `<id>`, `skill:<id>` or `plugin:<id>`. */

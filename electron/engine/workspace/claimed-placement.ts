@@ -1,10 +1,10 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Placement } from "../../../shared/extension.ts";
-import { expectedFailure } from "../files/system-error.ts";
-import { KIB } from "../snapshot/profile.ts";
-import { ORIGIN_FILE } from "../snapshot/take.ts";
-import { textOf } from "../snapshot/text.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import { KIB } from "../base/snapshot/profile.ts";
+import { ORIGIN_FILE } from "../base/snapshot/take.ts";
+import { textOf } from "../base/snapshot/text.ts";
 import type { SharedPlacement } from "./shared-placement-schema.ts";
 import isShared from "./shared-placement-schema.ts?guard";
 

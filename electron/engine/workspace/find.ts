@@ -1,11 +1,11 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { foldName } from "../base/snapshot/portable-name.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { identitiesOf } from "../closure/graph.ts";
 import { recordedSummary } from "../closure/standing.ts";
-import { foldName } from "../snapshot/portable-name.ts";
 import type { Ledger } from "../trust/ledger.ts";
 import { findSlots, type Slot } from "./slots.ts";
-import type { Workspace } from "./workspace.ts";
 
 const KIND_PREFIX = /^(skill|plugin):/;
 

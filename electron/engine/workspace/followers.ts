@@ -1,8 +1,8 @@
+import type { Lock } from "../base/files/lock.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import { announce } from "../base/notices.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { allDeliveriesPaths, hasDeliveries } from "../delivery/deliveries-path.ts";
-import type { Lock } from "../files/lock.ts";
-import { expectedFailure } from "../files/system-error.ts";
-import { announce } from "./notices.ts";
-import type { Workspace } from "./workspace.ts";
 
 type Follower = (workspace: Workspace, lock: Lock) => Promise<void>;
 

@@ -2,8 +2,9 @@ import { posix } from "node:path";
 import { type Failure, Refusal } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import type { Installed } from "../../../shared/workspace.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { type Transaction, transact } from "../change/transaction.ts";
-import { expectedFailure } from "../files/system-error.ts";
 import { findCandidates } from "../formats/candidates.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
 import { displayPath, type Found } from "../formats/survey.ts";
@@ -17,7 +18,6 @@ import { ledgerKey } from "../trust/ledger.ts";
 import { placePackage } from "./import.ts";
 import { rowOf } from "./list.ts";
 import { Occupancy } from "./occupancy.ts";
-import type { Workspace } from "./workspace.ts";
 
 export interface ImportReport {
   imported: Installed[];

@@ -12,11 +12,11 @@ import {
   skillText,
   statuses,
 } from "../../testing/workspace.ts";
+import { currentProject } from "../base/workspace.ts";
 import { openLocal } from "../sources/local.ts";
 import { importPackage, renamed } from "./import.ts";
 import { importAll } from "./import-all.ts";
 import { listExtensions } from "./list.ts";
-import { currentProject } from "./workspace.ts";
 
 afterEach(() => vi.restoreAllMocks());
 

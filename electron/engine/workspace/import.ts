@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
+import { exists } from "../base/files/exists.ts";
+import { rename } from "../base/files/retry.ts";
+import { withStaged } from "../base/files/staging.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { type Transaction, transact } from "../change/transaction.ts";
-import { exists } from "../files/exists.ts";
-import { rename } from "../files/retry.ts";
-import { withStaged } from "../files/staging.ts";
 import { isSafeId } from "../formats/id.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
@@ -19,7 +20,6 @@ import { rowOf } from "./list.ts";
 import { nameTaken, Occupancy } from "./occupancy.ts";
 import { writeOriginFile } from "./origin-file.ts";
 import type { Slot } from "./slots.ts";
-import type { Workspace } from "./workspace.ts";
 
 /** The same package under another id. */
 export function renamed(opened: Package, id: string | undefined): Package {

@@ -12,6 +12,7 @@ import {
   skillFolder,
   statuses,
 } from "../../testing/workspace.ts";
+import { personalWorkspace, type Workspace } from "../base/workspace.ts";
 import { Served } from "../runtime/served.ts";
 import { readLedger } from "../trust/ledger.ts";
 import { enableExtensions } from "./activation.ts";
@@ -22,7 +23,6 @@ import { listExtensions } from "./list.ts";
 import { recoverFromTrash, removeExtensions } from "./removal.ts";
 import { restoreApproved } from "./restore.ts";
 import { watchWorkspace } from "./watch.ts";
-import { personalWorkspace, type Workspace } from "./workspace.ts";
 
 const LOCATION = ".cortex/plugins/tally";
 

@@ -1,5 +1,6 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { transact } from "../change/transaction.ts";
 import type { Package } from "../formats/package.ts";
 import type { OpenReview } from "../review/review.ts";
@@ -13,7 +14,6 @@ import { SlotIndex } from "./find.ts";
 import { placePackage } from "./import.ts";
 import { rowOf } from "./list.ts";
 import { Occupancy } from "./occupancy.ts";
-import type { Workspace } from "./workspace.ts";
 
 /** A package that has a place in the workspace: a free one, or that of an installed copy. */
 export interface InstallPlan {

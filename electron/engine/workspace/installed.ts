@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { type Problem, Refusal } from "../../../shared/failure.ts";
 import type { ClaimedOrigin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { bundleTermsOf } from "../closure/terms.ts";
 import { notInstalled } from "../declared/slots.ts";
 import {
@@ -14,7 +15,6 @@ import { folderTree } from "../sources/folder-tree.ts";
 import type { Summary } from "../trust/ledger-schema.ts";
 import { readClaimedOrigin } from "./origin-file.ts";
 import type { Slot } from "./slots.ts";
-import type { Workspace } from "./workspace.ts";
 
 export function folderOf(workspace: Workspace, slot: Slot): string {
   return resolve(workspace.root, slot.location);

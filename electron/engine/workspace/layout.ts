@@ -2,11 +2,11 @@ import { lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { ExtensionKind, ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import { replaceFile } from "../files/replace-file.ts";
-import { retryWhileHeld } from "../files/retry.ts";
+import { replaceFile } from "../base/files/replace-file.ts";
+import { retryWhileHeld } from "../base/files/retry.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Format } from "../formats/format.ts";
 import { FORMATS } from "../formats/table.ts";
-import type { Workspace } from "./workspace.ts";
 
 export const EXTENSIONS_FOLDER = ".codeagent";
 

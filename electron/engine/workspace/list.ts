@@ -1,14 +1,14 @@
 import type { Installed, Status } from "../../../shared/workspace.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Known } from "../closure/graph.ts";
 import { recordedSummary, standingsAmong } from "../closure/standing.ts";
 import { isSwitchedOff } from "../declared/declared.ts";
-import { expectedFailure } from "../files/system-error.ts";
 import { assertBuilt, assertSignatureHolds, type CapturedPackage } from "../formats/package.ts";
 import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
 import type { Summary } from "../trust/ledger-schema.ts";
 import { captureInstalled, missing, readAsInstalled, summarize } from "./installed.ts";
 import { findSlots, type Slot } from "./slots.ts";
-import type { Workspace } from "./workspace.ts";
 
 export function rowOf(
   slot: Slot,

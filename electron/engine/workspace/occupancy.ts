@@ -1,11 +1,11 @@
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { formatById } from "../formats/table.ts";
 import { type Ledger, ledgerKey } from "../trust/ledger.ts";
 import { Quota } from "./quota.ts";
 import { findSlots, type Slot } from "./slots.ts";
-import type { Workspace } from "./workspace.ts";
 
 type Occupant = Pick<Slot, "kind" | "id" | "format">;
 

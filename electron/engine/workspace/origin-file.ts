@@ -2,9 +2,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Placement } from "../../../shared/extension.ts";
 import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
+import { ORIGIN_FILE } from "../base/snapshot/take.ts";
+import type { SourceTree } from "../base/snapshot/tree.ts";
 import { packageRoot } from "../formats/package-root.ts";
-import { ORIGIN_FILE } from "../snapshot/take.ts";
-import type { SourceTree } from "../snapshot/tree.ts";
 import { sharedPlacement } from "./claimed-placement.ts";
 
 const MAX_FIELD_LENGTH = 1024;

@@ -1,17 +1,17 @@
 import { basename, dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Clutter, isTidy } from "../../../shared/clutter.ts";
+import { withLock } from "../base/files/lock.ts";
+import { namesIn } from "../base/files/names-in.ts";
+import { rename } from "../base/files/retry.ts";
+import { clearStaging, removeTree, stagingPath } from "../base/files/staging.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { readLogLines } from "../change/log.ts";
 import { allLogPaths } from "../change/log-path.ts";
-import { withLock } from "../files/lock.ts";
-import { namesIn } from "../files/names-in.ts";
-import { rename } from "../files/retry.ts";
-import { clearStaging, removeTree, stagingPath } from "../files/staging.ts";
 import { appendToJournal } from "../trust/journal.ts";
 import { readLedgerAt } from "../trust/ledger.ts";
 import { sealedPath } from "../trust/store.ts";
 import { describeTrashed, readAllTrash } from "./trash.ts";
-import type { Workspace } from "./workspace.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const SEALED_NAME = /^[0-9a-f]{64}(-[0-9a-f]{16})?$/;

@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
+import { exists } from "../base/files/exists.ts";
+import { moveTree } from "../base/files/move.ts";
+import { foldName } from "../base/snapshot/portable-name.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { transact } from "../change/transaction.ts";
-import { exists } from "../files/exists.ts";
-import { moveTree } from "../files/move.ts";
-import { foldName } from "../snapshot/portable-name.ts";
 import { ledgerKey } from "../trust/ledger.ts";
 import { forgetCredentials } from "../vault/forget.ts";
 import { SlotIndex } from "./find.ts";
@@ -12,7 +13,6 @@ import { locationOf, prepareFolders } from "./layout.ts";
 import { inspectSlot } from "./list.ts";
 import { Occupancy } from "./occupancy.ts";
 import { moveToTrash, readTrash, type Trashed } from "./trash.ts";
-import type { Workspace } from "./workspace.ts";
 
 export interface Removal extends Pick<Installed, "kind" | "id"> {
   /** Null when the folder was already gone, or stays in its place. */

@@ -1,9 +1,9 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { TrashEntry } from "../../../shared/workspace.ts";
+import { rename } from "../base/files/retry.ts";
+import { withStaged } from "../base/files/staging.ts";
+import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import type { Transaction } from "../change/transaction.ts";
-import { rename } from "../files/retry.ts";
-import { withStaged } from "../files/staging.ts";
-import type { Snapshot } from "../snapshot/snapshot.ts";
 import { folderOf } from "./installed.ts";
 import { prepareFolders } from "./layout.ts";
 import type { Slot } from "./slots.ts";

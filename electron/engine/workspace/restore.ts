@@ -2,10 +2,11 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
+import { exists } from "../base/files/exists.ts";
+import type { Snapshot } from "../base/snapshot/snapshot.ts";
+import { ORIGIN_FILE } from "../base/snapshot/take.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { transact } from "../change/transaction.ts";
-import { exists } from "../files/exists.ts";
-import type { Snapshot } from "../snapshot/snapshot.ts";
-import { ORIGIN_FILE } from "../snapshot/take.ts";
 import { readSealed } from "../trust/store.ts";
 import { SlotIndex } from "./find.ts";
 import { captureInstalled, folderOf } from "./installed.ts";
@@ -13,7 +14,6 @@ import { inspectSlot } from "./list.ts";
 import { writeOriginFile } from "./origin-file.ts";
 import { replaceFolder } from "./replace.ts";
 import type { Slot } from "./slots.ts";
-import type { Workspace } from "./workspace.ts";
 
 export interface Restoration {
   extension: Installed;

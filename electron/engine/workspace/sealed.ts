@@ -1,3 +1,4 @@
+import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { capturePackage } from "../formats/package.ts";
 import { snapshotTree } from "../sources/snapshot-tree.ts";
@@ -5,7 +6,6 @@ import type { Approval } from "../trust/ledger-schema.ts";
 import { readSealed } from "../trust/store.ts";
 import { readAsInstalled } from "./installed.ts";
 import type { Slot } from "./slots.ts";
-import type { Workspace } from "./workspace.ts";
 
 /** The sealed copy of an approval, read as the extension of this slot. */
 export async function openSealed(

@@ -2,6 +2,7 @@ import { commandLine } from "../../../shared/command-line.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { SettingField, SettingState } from "../../../shared/program.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { settingFault } from "../formats/setting-fault.ts";
 import type { Approved, Sealed } from "../trust/approved.ts";
@@ -10,7 +11,6 @@ import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { SlotIndex } from "./find.ts";
 import { openInstalled } from "./installed.ts";
 import type { Slot } from "./slots.ts";
-import type { Workspace } from "./workspace.ts";
 
 const MAX_VALUE_LENGTH = 16_384;
 

@@ -2,22 +2,22 @@ import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { FormatId, Placement } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { expectedFailure, ifPresent } from "../base/files/system-error.ts";
+import { whyNotPortable } from "../base/snapshot/portable-name.ts";
+import { DEFAULT_PROFILE } from "../base/snapshot/profile.ts";
+import { compareText } from "../base/snapshot/snapshot.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { DeclaredModule } from "../declared/declared.ts";
 import { withDeclared } from "../declared/slots.ts";
-import { expectedFailure, ifPresent } from "../files/system-error.ts";
 import { locateByClues } from "../formats/locate.ts";
 import { packageRoot } from "../formats/package-root.ts";
 import { USUAL_FORMAT } from "../formats/table.ts";
-import { whyNotPortable } from "../snapshot/portable-name.ts";
-import { DEFAULT_PROFILE } from "../snapshot/profile.ts";
-import { compareText } from "../snapshot/snapshot.ts";
 import { folderTree } from "../sources/folder-tree.ts";
 import { type Ledger, ledgerKey } from "../trust/ledger.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { claimedPlacement } from "./claimed-placement.ts";
 import { assertRealFolders, isInRoot, type Place, ROOTS, type Root } from "./layout.ts";
 import { Quota } from "./quota.ts";
-import type { Workspace } from "./workspace.ts";
 
 /** The place of one extension: a folder that was found, a record in the ledger, or both. */
 export interface Slot extends Place {

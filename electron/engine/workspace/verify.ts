@@ -2,6 +2,7 @@ import type { DeliveryFault } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { deliveryFaults } from "../delivery/faults.ts";
 import { lineEndingsOnly } from "../review/line-endings.ts";
 import { differenceOf, notInstalled } from "../team/compare.ts";
@@ -13,7 +14,6 @@ import { readSealed } from "../trust/store.ts";
 import { captureInstalled } from "./installed.ts";
 import { inspectSlot } from "./list.ts";
 import { findSlots, type Slot } from "./slots.ts";
-import type { Workspace } from "./workspace.ts";
 
 export interface Fault extends Pick<Installed, "kind" | "id"> {
   code:

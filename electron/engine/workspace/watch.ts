@@ -1,10 +1,10 @@
 import { join, resolve, sep } from "node:path";
 import { watch } from "chokidar";
+import { isInside } from "../base/files/inside.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { watchDeclared } from "../declared/watch.ts";
-import { isInside } from "../files/inside.ts";
 import { ledgerPath } from "../trust/ledger.ts";
 import { EXTENSIONS_FOLDER, ROOTS } from "./layout.ts";
-import type { Workspace } from "./workspace.ts";
 
 const SETTLE_MS = 80;
 const NOT_HASHED = /[\\/](node_modules|\.git|\.staging-[^\\/]*)[\\/]/;

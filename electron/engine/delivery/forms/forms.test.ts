@@ -12,9 +12,9 @@ import {
   skillFolder,
   skillText,
 } from "../../../testing/workspace.ts";
+import { textOf } from "../../base/snapshot/text.ts";
 import { findField, readMarkdown } from "../../formats/frontmatter.ts";
 import { examine } from "../../review/examine.ts";
-import { textOf } from "../../snapshot/text.ts";
 import { approvedExtension } from "../../trust/approved.ts";
 import { readLedger } from "../../trust/ledger.ts";
 import { SlotIndex } from "../../workspace/find.ts";

@@ -1,9 +1,9 @@
 import type { AgentId, PackageComponent } from "../../../../shared/delivery.ts";
 import type { Bundle, Contribution, SkillContribution } from "../../../../shared/extension.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import { slugId } from "../../formats/id.ts";
 import { capturePackage } from "../../formats/package.ts";
 import { instructionsOf } from "../../gateway/prompts.ts";
-import type { Snapshot } from "../../snapshot/snapshot.ts";
 import { openBuiltIn } from "../../sources/bundled.ts";
 import { BUILT_IN } from "../../sources/shelves.ts";
 import { type Approved, approvedContributions, type Sealed } from "../../trust/approved.ts";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { SkillContribution } from "../../../../shared/extension.ts";
-import { createSnapshot, type Snapshot, type UnhashedFile } from "../../snapshot/snapshot.ts";
-import { textOf } from "../../snapshot/text.ts";
+import { createSnapshot, type Snapshot, type UnhashedFile } from "../../base/snapshot/snapshot.ts";
+import { textOf } from "../../base/snapshot/text.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import { markdownWith } from "./inert.ts";
 import { resolvePlaceholders } from "./placeholders.ts";

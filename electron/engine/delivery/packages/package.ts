@@ -1,7 +1,7 @@
 import type { PackageComponent } from "../../../../shared/delivery.ts";
 import type { Bundle } from "../../../../shared/extension.ts";
-import { canonicalHash } from "../../snapshot/hash.ts";
-import { createSnapshot, type Snapshot, type UnhashedFile } from "../../snapshot/snapshot.ts";
+import { canonicalHash } from "../../base/snapshot/hash.ts";
+import { createSnapshot, type Snapshot, type UnhashedFile } from "../../base/snapshot/snapshot.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import type { Forms, SkillForm } from "../forms/forms.ts";
 import { inert } from "../forms/inert.ts";

@@ -1,9 +1,9 @@
 import type { Signature } from "../../../../shared/extension.ts";
 import type { Problem } from "../../../../shared/failure.ts";
-import { whyNotPortable } from "../../snapshot/portable-name.ts";
-import type { Snapshot } from "../../snapshot/snapshot.ts";
-import { type Fault, toProblems, withoutRepeats } from "../fault.ts";
-import { quoteName } from "../problem.ts";
+import { type Fault, toProblems, withoutRepeats } from "../../base/config/fault.ts";
+import { quoteName } from "../../base/config/problem.ts";
+import { whyNotPortable } from "../../base/snapshot/portable-name.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import { contributionFaults } from "./contribution-rules.ts";
 import type { ManifestDocument } from "./document.ts";
 import type { PluginManifest } from "./manifest.ts";

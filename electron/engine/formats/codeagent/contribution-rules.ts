@@ -1,5 +1,12 @@
-import { type Entry, entriesOf, type Fault, faultAt, jsonList, wordsOf } from "../fault.ts";
-import { quoteName } from "../problem.ts";
+import {
+  type Entry,
+  entriesOf,
+  type Fault,
+  faultAt,
+  jsonList,
+  wordsOf,
+} from "../../base/config/fault.ts";
+import { quoteName } from "../../base/config/problem.ts";
 import { CONTRIBUTION_FIELDS } from "./grammar.ts";
 
 const NAMED_LISTS = {

@@ -1,7 +1,7 @@
 import { refuseProblems } from "../../../../shared/failure.ts";
 import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
-import { KIB, STRICT_PROFILE } from "../../snapshot/profile.ts";
-import { requireText } from "../../snapshot/text.ts";
+import { KIB, STRICT_PROFILE } from "../../base/snapshot/profile.ts";
+import { requireText } from "../../base/snapshot/text.ts";
 import { type JsonDocument, parseJson } from "../json.ts";
 import { refuseForeign } from "./foreign.ts";
 

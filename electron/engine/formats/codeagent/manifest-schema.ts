@@ -9,7 +9,7 @@ import {
   type TUnsafe,
   Type,
 } from "@sinclair/typebox";
-import { KIB, STRICT_PROFILE } from "../../snapshot/profile.ts";
+import { KIB, STRICT_PROFILE } from "../../base/snapshot/profile.ts";
 import { CONTRIBUTION_FIELDS, PATTERNS } from "./grammar.ts";
 import type { PluginManifest } from "./manifest.ts";
 import { BUILT_IN_TOOLS, PERMISSION_IDS } from "./permissions.ts";

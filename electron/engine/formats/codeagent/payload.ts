@@ -1,4 +1,4 @@
-import { canonicalJson } from "../../snapshot/hash.ts";
+import { canonicalJson } from "../../base/snapshot/hash.ts";
 import type { PluginManifest } from "./manifest.ts";
 
 /** The bytes that a signature covers: the RFC 8785 JSON of the manifest without `signature`. */

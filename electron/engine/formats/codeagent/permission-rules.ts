@@ -1,4 +1,11 @@
-import { type Entry, entriesOf, type Fault, faultAt, jsonList, wordsOf } from "../fault.ts";
+import {
+  type Entry,
+  entriesOf,
+  type Fault,
+  faultAt,
+  jsonList,
+  wordsOf,
+} from "../../base/config/fault.ts";
 import { describePermission, permissionsForTool } from "./permissions.ts";
 
 const MCP_START = "mcp.start";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { fullManifest, MINIMAL, readPlugin, refusalOf } from "../../../testing/plugin.ts";
-import { sha256 } from "../../snapshot/hash.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
 
 const FILES = { "server.mjs": "" };
 

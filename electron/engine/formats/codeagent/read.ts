@@ -1,11 +1,11 @@
 import { commandLine } from "../../../../shared/command-line.ts";
 import type { BoundaryDeclaration } from "../../../../shared/extension.ts";
 import { refuseProblems } from "../../../../shared/failure.ts";
-import { canonicalHash } from "../../snapshot/hash.ts";
-import type { Snapshot } from "../../snapshot/snapshot.ts";
-import { type Fault, toProblems } from "../fault.ts";
+import { type Fault, toProblems } from "../../base/config/fault.ts";
+import { quoteName } from "../../base/config/problem.ts";
+import { canonicalHash } from "../../base/snapshot/hash.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import { packagePath } from "../paths.ts";
-import { quoteName } from "../problem.ts";
 import type { ReadContext, Reader, Reading } from "../reader.ts";
 import { manifestFile } from "../reader.ts";
 import { checkManifest } from "./check.ts";

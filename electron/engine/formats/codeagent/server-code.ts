@@ -1,6 +1,6 @@
-import type { Snapshot } from "../../snapshot/snapshot.ts";
+import type { JsonPath } from "../../base/config/problem.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import { packagePath } from "../paths.ts";
-import type { JsonPath } from "../problem.ts";
 import type { ManifestServer } from "./manifest.ts";
 import { isRelativeCommand, programName, roleOf } from "./programs.ts";
 

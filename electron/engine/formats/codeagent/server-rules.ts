@@ -1,7 +1,7 @@
+import { type Entry, entriesOf, type Fault, faultAt, wordsOf } from "../../base/config/fault.ts";
+import { quoteName } from "../../base/config/problem.ts";
 import { isPlugsealVariable, steersLoader } from "../environment.ts";
-import { type Entry, entriesOf, type Fault, faultAt, wordsOf } from "../fault.ts";
 import { isAbsolute, packagePath } from "../paths.ts";
-import { quoteName } from "../problem.ts";
 import { duplicateFaults } from "./contribution-rules.ts";
 import { isRelativeCommand, programName, roleOf } from "./programs.ts";
 

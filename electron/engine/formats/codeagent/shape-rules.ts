@@ -1,7 +1,7 @@
 import type { DefinedError } from "ajv";
 import type { JsonObject } from "../../../../shared/json-object.ts";
-import { type Fault, follow, notAllowed, type Wording } from "../fault.ts";
-import { type JsonPath, quoteName } from "../problem.ts";
+import { type Fault, follow, notAllowed, type Wording } from "../../base/config/fault.ts";
+import { type JsonPath, quoteName } from "../../base/config/problem.ts";
 import { PATTERNS } from "./grammar.ts";
 import validate from "./manifest-schema.ts?validator";
 

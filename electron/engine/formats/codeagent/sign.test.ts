@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { MINIMAL, readPlugin, refusalOf } from "../../../testing/plugin.ts";
 import { packageFolder, scratchFolder, snapshotOf, writeFiles } from "../../../testing/scratch.ts";
-import { generateKey } from "../../trust/signing-key.ts";
+import { generateKey } from "../../base/keys/signing-key.ts";
 import { pluginSignaturePayload } from "./payload.ts";
 import { signPlugin } from "./sign.ts";
 

@@ -1,12 +1,12 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { Refusal, refuseProblems } from "../../../../shared/failure.ts";
-import { isInside } from "../../files/inside.ts";
-import { replaceFile } from "../../files/replace-file.ts";
-import { canonicalHash } from "../../snapshot/hash.ts";
-import type { Snapshot } from "../../snapshot/snapshot.ts";
-import { sign, toBase64 } from "../../trust/ed25519.ts";
-import { loadKey, type SigningKey } from "../../trust/signing-key.ts";
+import { isInside } from "../../base/files/inside.ts";
+import { replaceFile } from "../../base/files/replace-file.ts";
+import { sign, toBase64 } from "../../base/keys/ed25519.ts";
+import { loadKey, type SigningKey } from "../../base/keys/signing-key.ts";
+import { canonicalHash } from "../../base/snapshot/hash.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import { parseJson } from "../json.ts";
 import { refusePackagedKeys } from "../packaged-keys.ts";
 import { manifestFile } from "../reader.ts";

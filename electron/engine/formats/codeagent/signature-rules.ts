@@ -1,14 +1,14 @@
 import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
-import type { Snapshot } from "../../snapshot/snapshot.ts";
+import type { Fault } from "../../base/config/fault.ts";
+import { quoteName } from "../../base/config/problem.ts";
 import {
   fingerprintOf,
   fromBase64,
   PUBLIC_KEY_BYTES,
   SIGNATURE_BYTES,
   verify,
-} from "../../trust/ed25519.ts";
-import type { Fault } from "../fault.ts";
-import { quoteName } from "../problem.ts";
+} from "../../base/keys/ed25519.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import type { PluginManifest } from "./manifest.ts";
 import { pluginSignaturePayload } from "./payload.ts";
 

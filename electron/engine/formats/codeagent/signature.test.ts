@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { MINIMAL, readPlugin, signWithNode } from "../../../testing/plugin.ts";
-import { sha256 } from "../../snapshot/hash.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
 
 const manifest = { ...MINIMAL, publisher: { name: "Example" } };
 const FILES = { "a.txt": "a", "docs/b.txt": "b" };

@@ -1,6 +1,6 @@
-import type { Snapshot } from "../../snapshot/snapshot.ts";
-import type { Fault } from "../fault.ts";
-import { quoteName } from "../problem.ts";
+import type { Fault } from "../../base/config/fault.ts";
+import { quoteName } from "../../base/config/problem.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import type { ReadContext } from "../reader.ts";
 import type { ManifestServer, PluginManifest } from "./manifest.ts";
 import { BUILT_IN_TOOLS } from "./permissions.ts";

@@ -1,11 +1,11 @@
 import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, posix, resolve, sep } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
-import { isInside } from "../../files/inside.ts";
-import { ifReachable } from "../../files/system-error.ts";
-import { tooLarge, tooManyFiles } from "../../snapshot/limits.ts";
-import { textOf } from "../../snapshot/text.ts";
-import type { SourceTree } from "../../snapshot/tree.ts";
+import { isInside } from "../../base/files/inside.ts";
+import { ifReachable } from "../../base/files/system-error.ts";
+import { tooLarge, tooManyFiles } from "../../base/snapshot/limits.ts";
+import { textOf } from "../../base/snapshot/text.ts";
+import type { SourceTree } from "../../base/snapshot/tree.ts";
 import { fileTree } from "../../sources/folder-tree.ts";
 import { openLocal } from "../../sources/local.ts";
 import { isScript, PACKAGE_JSON } from "../node-package.ts";

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import type { SourceTree } from "../../snapshot/tree.ts";
+import type { SourceTree } from "../../base/snapshot/tree.ts";
 import { type ListedEntry, listedTree } from "../../sources/listed-tree.ts";
 import type { Dependencies } from "../../sources/source.ts";
 import type { Gathering, Provenance } from "../format.ts";

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { hostImport } from "../../../../shared/modules.ts";
-import { tooDeep } from "../../snapshot/limits.ts";
+import { tooDeep } from "../../base/snapshot/limits.ts";
 import { packageJsonIn } from "../node-package.ts";
 import { CODEWORK_PROFILE } from "../profiles.ts";
 import { DEPENDENCIES } from "./names.ts";

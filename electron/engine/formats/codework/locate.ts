@@ -1,4 +1,4 @@
-import type { TreeEntry } from "../../snapshot/tree.ts";
+import type { TreeEntry } from "../../base/snapshot/tree.ts";
 import type { Clues, PackageRoot } from "../format.ts";
 import { hasAnyManifest } from "../manifests.ts";
 import { isScript, PACKAGE_JSON, parsePackageJson, SCRIPT_ENDINGS } from "../node-package.ts";

@@ -1,6 +1,6 @@
-import { tooManyEntries } from "../../snapshot/limits.ts";
-import { leftOutByName } from "../../snapshot/take.ts";
-import { childPath, type SourceTree, type TreeEntry } from "../../snapshot/tree.ts";
+import { tooManyEntries } from "../../base/snapshot/limits.ts";
+import { leftOutByName } from "../../base/snapshot/take.ts";
+import { childPath, type SourceTree, type TreeEntry } from "../../base/snapshot/tree.ts";
 import { listedTree } from "../../sources/listed-tree.ts";
 import { CODEWORK_PROFILE } from "../profiles.ts";
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Omission } from "../../../../shared/extension.ts";
-import type { Snapshot } from "../../snapshot/snapshot.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import type { PackageJson } from "../node-package.ts";
 import { PACKAGE_JSON } from "../node-package.ts";
 import type { Import, ImportGraph } from "./imports.ts";

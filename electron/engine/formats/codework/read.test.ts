@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { type Files, packageFolder } from "../../../testing/scratch.ts";
 import { install, open, refusal, scratchWorkspace, statuses } from "../../../testing/workspace.ts";
-import { INSTALLATION_ROOT } from "../../installation.ts";
+import { INSTALLATION_ROOT } from "../../base/installation.ts";
 import { openLocal } from "../../sources/local.ts";
 import { installFromLockfile } from "../../team/install.ts";
 import { writeLockfile } from "../../team/lock.ts";

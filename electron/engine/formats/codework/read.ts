@@ -8,7 +8,7 @@ import type {
 import { refuseProblems } from "../../../../shared/failure.ts";
 import type { ModuleProgram } from "../../../../shared/program.ts";
 import { count } from "../../../../shared/wording.ts";
-import type { Snapshot } from "../../snapshot/snapshot.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import { pluginId } from "../id.ts";
 import { idOfScript, isScript, PACKAGE_JSON } from "../node-package.ts";
 import type { ReadContext, Reader, Reading } from "../reader.ts";

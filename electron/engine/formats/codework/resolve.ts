@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { exports as exportsOf, imports as importsOf, type Package } from "resolve.exports";
 import { type Refusal, refuseProblems } from "../../../../shared/failure.ts";
-import type { Snapshot } from "../../snapshot/snapshot.ts";
-import { textOf } from "../../snapshot/text.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
+import { textOf } from "../../base/snapshot/text.ts";
 import {
   PACKAGE_JSON,
   type PackageJson,

@@ -1,11 +1,11 @@
 import { type Problem, refuseProblems } from "../../../../shared/failure.ts";
 import type { Program } from "../../../../shared/program.ts";
 import { byteSize } from "../../../../shared/wording.ts";
-import { checkModule } from "../../sandbox/check.ts";
-import { foldName } from "../../snapshot/portable-name.ts";
-import { MIB } from "../../snapshot/profile.ts";
-import type { Snapshot, SnapshotFile } from "../../snapshot/snapshot.ts";
-import { requireText } from "../../snapshot/text.ts";
+import { foldName } from "../../base/snapshot/portable-name.ts";
+import { MIB } from "../../base/snapshot/profile.ts";
+import type { Snapshot, SnapshotFile } from "../../base/snapshot/snapshot.ts";
+import { requireText } from "../../base/snapshot/text.ts";
+import { checkModule } from "../../base/wasm/check.ts";
 
 const MAX_BYTES = 16 * MIB;
 const REBUILD = "Correct the source or the manifest, and build it again with `plugseal build`.";

@@ -1,7 +1,7 @@
 import { refuseProblems } from "../../../../shared/failure.ts";
-import type { UnhashedFile } from "../../snapshot/snapshot.ts";
-import { requireText } from "../../snapshot/text.ts";
-import { toProblems, withoutRepeats } from "../fault.ts";
+import { toProblems, withoutRepeats } from "../../base/config/fault.ts";
+import type { UnhashedFile } from "../../base/snapshot/snapshot.ts";
+import { requireText } from "../../base/snapshot/text.ts";
 import { parseDocument, type TomlDocument } from "../toml-document.ts";
 import type { CortexManifest } from "./manifest-schema.ts";
 import { ruleFaults } from "./rules.ts";

@@ -11,7 +11,7 @@ import {
 } from "../../../testing/cortex.ts";
 import { packageFolder } from "../../../testing/scratch.ts";
 import { install, open, refusal, scratchWorkspace, skillText } from "../../../testing/workspace.ts";
-import { KIB } from "../../snapshot/profile.ts";
+import { KIB } from "../../base/snapshot/profile.ts";
 import { openLocal } from "../../sources/local.ts";
 import { scanSource } from "../scan.ts";
 

@@ -1,9 +1,9 @@
 import type { MetadataEntry, Omission, Requirement } from "../../../../shared/extension.ts";
 import { refuseProblems } from "../../../../shared/failure.ts";
 import type { CompiledProgram, ProgramHook } from "../../../../shared/program.ts";
-import type { Snapshot, SnapshotFile } from "../../snapshot/snapshot.ts";
-import { toProblems } from "../fault.ts";
-import { quoteName } from "../problem.ts";
+import { toProblems } from "../../base/config/fault.ts";
+import { quoteName } from "../../base/config/problem.ts";
+import type { Snapshot, SnapshotFile } from "../../base/snapshot/snapshot.ts";
 import type { ReadContext, Reader, Reading } from "../reader.ts";
 import { checkArtifact } from "./artifact.ts";
 import { boundariesOf } from "./boundaries.ts";

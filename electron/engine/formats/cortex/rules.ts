@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
-import { whyNotPortable } from "../../snapshot/portable-name.ts";
-import { type Entry, entriesOf, type Fault, faultAt, wordsOf } from "../fault.ts";
-import { type JsonPath, quoteName } from "../problem.ts";
+import { type Entry, entriesOf, type Fault, faultAt, wordsOf } from "../../base/config/fault.ts";
+import { type JsonPath, quoteName } from "../../base/config/problem.ts";
+import { whyNotPortable } from "../../base/snapshot/portable-name.ts";
 import { DEFAULT_ENTRY } from "./program.ts";
 import { toolSchemaFaults } from "./tool-schema-rules.ts";
 import { majorOf, npmRange } from "./versions.ts";

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
 import type { SettingField } from "../../../../shared/program.ts";
-import type { Fault } from "../fault.ts";
+import type { Fault } from "../../base/config/fault.ts";
 import { settingFault } from "../setting-fault.ts";
 import type { ManifestSetting } from "./manifest-schema.ts";
 

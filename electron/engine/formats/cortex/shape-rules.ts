@@ -1,7 +1,7 @@
 import type { DefinedError } from "ajv";
 import type { JsonObject } from "../../../../shared/json-object.ts";
-import { type Fault, follow, notAllowed, type Wording } from "../fault.ts";
-import type { JsonPath } from "../problem.ts";
+import { type Fault, follow, notAllowed, type Wording } from "../../base/config/fault.ts";
+import type { JsonPath } from "../../base/config/problem.ts";
 import { shapeFault } from "../toml-shape.ts";
 import { HOOK_POINTS } from "./hook-types.ts";
 import validate from "./manifest-schema.ts?validator";

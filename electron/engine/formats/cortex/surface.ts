@@ -1,5 +1,5 @@
 import type { Surface } from "../../../../shared/extension.ts";
-import { sha256 } from "../../snapshot/hash.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
 import type { CortexManifest, ManifestCommand } from "./manifest-schema.ts";
 
 interface ReviewedCommand {

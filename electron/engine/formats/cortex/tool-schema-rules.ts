@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
-import type { Fault } from "../fault.ts";
-import type { JsonPath } from "../problem.ts";
+import type { Fault } from "../../base/config/fault.ts";
+import type { JsonPath } from "../../base/config/problem.ts";
 
 const MAX_DEPTH = 8;
 const MAX_PROPERTIES = 64;

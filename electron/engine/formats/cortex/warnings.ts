@@ -1,5 +1,5 @@
-import type { Fault } from "../fault.ts";
-import { quoteName } from "../problem.ts";
+import type { Fault } from "../../base/config/fault.ts";
+import { quoteName } from "../../base/config/problem.ts";
 import type { ReadContext } from "../reader.ts";
 import type { CortexManifest } from "./manifest-schema.ts";
 

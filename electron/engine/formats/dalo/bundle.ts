@@ -1,5 +1,5 @@
 import type { Bundle } from "../../../../shared/extension.ts";
-import { sha256 } from "../../snapshot/hash.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
 import { PROVENANCE_FILE } from "./layout.ts";
 import type { Plugin } from "./plugin.ts";
 

@@ -1,4 +1,4 @@
-import type { Fault } from "../fault.ts";
+import type { Fault } from "../../base/config/fault.ts";
 import type { TomlDocument } from "../toml-document.ts";
 import { readDocument, refuseFaults, shapeFaults, type TomlFile } from "./document.ts";
 import { hookFaults } from "./hook-rules.ts";

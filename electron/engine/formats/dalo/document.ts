@@ -1,11 +1,11 @@
 import type { DefinedError, ValidateFunction } from "ajv";
 import { refuseProblems } from "../../../../shared/failure.ts";
 import { byteSize } from "../../../../shared/wording.ts";
-import { KIB } from "../../snapshot/profile.ts";
-import type { UnhashedFile } from "../../snapshot/snapshot.ts";
-import { requireText } from "../../snapshot/text.ts";
-import { type Fault, toProblems, withoutRepeats } from "../fault.ts";
-import type { JsonPath } from "../problem.ts";
+import { type Fault, toProblems, withoutRepeats } from "../../base/config/fault.ts";
+import type { JsonPath } from "../../base/config/problem.ts";
+import { KIB } from "../../base/snapshot/profile.ts";
+import type { UnhashedFile } from "../../base/snapshot/snapshot.ts";
+import { requireText } from "../../base/snapshot/text.ts";
 import { parseDocument, type TomlDocument } from "../toml-document.ts";
 import { shapeFault } from "../toml-shape.ts";
 

@@ -8,7 +8,8 @@ import { fetchPackage, serveGitHub } from "../../../testing/github/vitest.ts";
 import { forgetNetworkSettings, localRepository } from "../../../testing/remotes.ts";
 import { type Files, packageFolder, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { open, refusal, scratchWorkspace, skillText } from "../../../testing/workspace.ts";
-import { MIB } from "../../snapshot/profile.ts";
+import { MIB } from "../../base/snapshot/profile.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { openLocal } from "../../sources/local.ts";
 import { openPath, openSource } from "../../sources/open.ts";
 import { installFromLockfile } from "../../team/install.ts";
@@ -20,7 +21,6 @@ import { SlotIndex } from "../../workspace/find.ts";
 import { importPackage } from "../../workspace/import.ts";
 import { importAll } from "../../workspace/import-all.ts";
 import { openInstalled } from "../../workspace/installed.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 import { openFromSource } from "../package.ts";
 import { scanSource } from "../scan.ts";
 

@@ -1,7 +1,7 @@
 import type { Omission, Placement } from "../../../../shared/extension.ts";
-import { checkListing } from "../../snapshot/take.ts";
-import { type SourceTree, subtree, type TreeEntry, within } from "../../snapshot/tree.ts";
-import type { Fault } from "../fault.ts";
+import type { Fault } from "../../base/config/fault.ts";
+import { checkListing } from "../../base/snapshot/take.ts";
+import { type SourceTree, subtree, type TreeEntry, within } from "../../base/snapshot/tree.ts";
 import type { Gathering, Provenance } from "../format.ts";
 import { keeping } from "../keeping.ts";
 import { packageRoot } from "../package-root.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { daloHook, daloTool } from "../../../testing/dalo.ts";
 import { snapshotOf } from "../../../testing/scratch.ts";
-import { sha256 } from "../../snapshot/hash.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
 import { hookHash, packageHash, toolHash } from "./hashes.ts";
 import type { ManifestHook, ManifestTool } from "./manifest-schema.ts";
 

@@ -1,5 +1,5 @@
 import { createHash, type Hash } from "node:crypto";
-import type { SnapshotFile } from "../../snapshot/snapshot.ts";
+import type { SnapshotFile } from "../../base/snapshot/snapshot.ts";
 import type { ManifestHook, ManifestTool } from "./manifest-schema.ts";
 import { type PluginFiles, pathsOf } from "./tool-rules.ts";
 

@@ -1,6 +1,6 @@
 import type { HookEffect } from "../../../../shared/local-tool.ts";
-import { type Fault, notAllowed } from "../fault.ts";
-import { type JsonPath, quoteName } from "../problem.ts";
+import { type Fault, notAllowed } from "../../base/config/fault.ts";
+import { type JsonPath, quoteName } from "../../base/config/problem.ts";
 import { EVENTS, FIELDS } from "./events.ts";
 import type { DaloManifest, ManifestHook, ManifestTool } from "./manifest-schema.ts";
 import { KEBAB, nameFaults, repeatFaults } from "./names.ts";

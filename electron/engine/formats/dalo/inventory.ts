@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
 import { count } from "../../../../shared/wording.ts";
-import { ifReachable } from "../../files/system-error.ts";
-import { leftOutByName } from "../../snapshot/take.ts";
-import { textOf } from "../../snapshot/text.ts";
-import type { SourceTree, TreeEntry } from "../../snapshot/tree.ts";
+import { ifReachable } from "../../base/files/system-error.ts";
+import { leftOutByName } from "../../base/snapshot/take.ts";
+import { textOf } from "../../base/snapshot/text.ts";
+import type { SourceTree, TreeEntry } from "../../base/snapshot/tree.ts";
 import { FRONTMATTER_BYTES, findField, readFields, splitFrontmatter } from "../frontmatter.ts";
 import { textField } from "../json.ts";
 import { PLUGINS_FOLDER, PROVENANCE_FILE } from "./layout.ts";

@@ -1,6 +1,6 @@
 import { Refusal } from "../../../../shared/failure.ts";
-import { compareText } from "../../snapshot/snapshot.ts";
-import type { TreeEntry } from "../../snapshot/tree.ts";
+import { compareText } from "../../base/snapshot/snapshot.ts";
+import type { TreeEntry } from "../../base/snapshot/tree.ts";
 import type { PackageRoot } from "../format.ts";
 
 export const DALO_MANIFEST = "PLUGIN.toml";

@@ -1,6 +1,6 @@
 import type { Extension, Requirement } from "../../../../shared/extension.ts";
 import type { Problem } from "../../../../shared/failure.ts";
-import { quoteName } from "../problem.ts";
+import { quoteName } from "../../base/config/problem.ts";
 
 const MAX_NAMED = 20;
 

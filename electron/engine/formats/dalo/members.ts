@@ -5,12 +5,12 @@ import type {
   SkillContribution,
 } from "../../../../shared/extension.ts";
 import { count } from "../../../../shared/wording.ts";
-import { canonicalHash } from "../../snapshot/hash.ts";
-import type { SnapshotFile } from "../../snapshot/snapshot.ts";
-import { requireText } from "../../snapshot/text.ts";
+import { toProblems } from "../../base/config/fault.ts";
+import { canonicalHash } from "../../base/snapshot/hash.ts";
+import type { SnapshotFile } from "../../base/snapshot/snapshot.ts";
+import { requireText } from "../../base/snapshot/text.ts";
 import { snapshotTree } from "../../sources/snapshot-tree.ts";
 import { describePermission, permissionsForTool } from "../codeagent/permissions.ts";
-import { toProblems } from "../fault.ts";
 import { readSkill } from "../skill/read.ts";
 import { readAgent } from "./agent.ts";
 import { refuseFaults } from "./document.ts";

@@ -1,6 +1,6 @@
-import { whyNotPortable } from "../../snapshot/portable-name.ts";
-import type { Fault } from "../fault.ts";
-import { type JsonPath, quoteName } from "../problem.ts";
+import type { Fault } from "../../base/config/fault.ts";
+import { type JsonPath, quoteName } from "../../base/config/problem.ts";
+import { whyNotPortable } from "../../base/snapshot/portable-name.ts";
 
 export interface Grammar {
   pattern: RegExp;

@@ -1,5 +1,5 @@
-import type { Fault } from "../fault.ts";
-import { type JsonPath, quoteName } from "../problem.ts";
+import type { Fault } from "../../base/config/fault.ts";
+import { type JsonPath, quoteName } from "../../base/config/problem.ts";
 import type { DaloManifest, ManifestMember } from "./manifest-schema.ts";
 import { KEBAB, nameFaults, repeatFaults, STABLE_ID } from "./names.ts";
 import { MEMBER_KINDS, parseReference } from "./reference.ts";

@@ -5,7 +5,7 @@ import type {
   Permission,
 } from "../../../../shared/extension.ts";
 import type { Problem } from "../../../../shared/failure.ts";
-import type { Snapshot } from "../../snapshot/snapshot.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import type { Checked } from "./check.ts";
 import type { PluginFiles } from "./tool-rules.ts";
 

@@ -5,7 +5,7 @@ import {
   type Requirement,
   SEVERITY_ORDER,
 } from "../../../../shared/extension.ts";
-import type { Snapshot, SnapshotFile } from "../../snapshot/snapshot.ts";
+import type { Snapshot, SnapshotFile } from "../../base/snapshot/snapshot.ts";
 import { pluginId } from "../id.ts";
 import type { ReadContext, Reader, Reading } from "../reader.ts";
 import { bundleOf } from "./bundle.ts";

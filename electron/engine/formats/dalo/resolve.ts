@@ -1,5 +1,5 @@
-import type { Fault, Wording } from "../fault.ts";
-import { quoteName } from "../problem.ts";
+import type { Fault, Wording } from "../../base/config/fault.ts";
+import { quoteName } from "../../base/config/problem.ts";
 import { type Asset, matchesOf } from "./inventory.ts";
 import type { DaloManifest, ManifestMember } from "./manifest-schema.ts";
 import { isSlotName } from "./names.ts";

@@ -1,5 +1,5 @@
-import type { Fault } from "../fault.ts";
-import { quoteName } from "../problem.ts";
+import type { Fault } from "../../base/config/fault.ts";
+import { quoteName } from "../../base/config/problem.ts";
 import type { TomlDocument } from "../toml-document.ts";
 import { readDocument, refuseFaults, shapeFaults, type TomlFile } from "./document.ts";
 import { nameFaults, repeatFaults, SOURCE_ID } from "./names.ts";

@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
 import { isObject } from "../../../../shared/json-object.ts";
-import { checkManifestEntry } from "../../snapshot/limits.ts";
-import { textOf } from "../../snapshot/text.ts";
-import type { SourceTree, TreeEntry } from "../../snapshot/tree.ts";
+import { quoteName } from "../../base/config/problem.ts";
+import { checkManifestEntry } from "../../base/snapshot/limits.ts";
+import { textOf } from "../../base/snapshot/text.ts";
+import type { SourceTree, TreeEntry } from "../../base/snapshot/tree.ts";
 import { textField } from "../json.ts";
 import { packageRoot } from "../package-root.ts";
-import { quoteName } from "../problem.ts";
 import { DALO_PROFILE } from "../profiles.ts";
 import { parseDocument } from "../toml-document.ts";
 import type { TomlFile } from "./document.ts";

@@ -1,7 +1,7 @@
-import type { SnapshotFile } from "../../snapshot/snapshot.ts";
+import type { Fault } from "../../base/config/fault.ts";
+import { type JsonPath, quoteName } from "../../base/config/problem.ts";
+import type { SnapshotFile } from "../../base/snapshot/snapshot.ts";
 import { isPlugsealVariable } from "../environment.ts";
-import type { Fault } from "../fault.ts";
-import { type JsonPath, quoteName } from "../problem.ts";
 import type { DaloManifest, ManifestTool } from "./manifest-schema.ts";
 import { INPUT_NAME, KEBAB, nameFaults, RUNTIME_VERSION, repeatFaults, VARIABLE } from "./names.ts";
 

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { type Problem, Refusal } from "../../../../shared/failure.ts";
-import { expectedFailure } from "../../files/system-error.ts";
-import { byPath } from "../../snapshot/snapshot.ts";
-import type { TreeEntry } from "../../snapshot/tree.ts";
+import { toProblems } from "../../base/config/fault.ts";
+import { expectedFailure } from "../../base/files/system-error.ts";
+import { byPath } from "../../base/snapshot/snapshot.ts";
+import type { TreeEntry } from "../../base/snapshot/tree.ts";
 import type { Source } from "../../sources/source.ts";
-import { toProblems } from "../fault.ts";
 import type { PackageRoot } from "../format.ts";
 import { hasSupportedManifest } from "../manifests.ts";
 import { packageRoot } from "../package-root.ts";

@@ -1,5 +1,5 @@
 import type { FormatId } from "../../../../shared/extension.ts";
-import { childPath } from "../../snapshot/tree.ts";
+import { childPath } from "../../base/snapshot/tree.ts";
 import { packageFailure } from "../../sources/source-fault.ts";
 import { type PackageRoot, rootBelow } from "../format.ts";
 import { locatePackage } from "../locate.ts";

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import type { ErrorCode, Failure } from "../../../../shared/failure.ts";
 import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
+import { quoteName } from "../../base/config/problem.ts";
 import { parseGitHubLocator } from "../../sources/github/locator.ts";
 import { encodePath, isRefName } from "../../sources/github/names.ts";
-import { quoteName } from "../problem.ts";
 import { innerPath } from "../vendor/paths.ts";
 
 /** Where a marketplace says that a plugin is. In both places, the root folder is `""`. */

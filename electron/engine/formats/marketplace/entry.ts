@@ -1,11 +1,11 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import type { JsonObject } from "../../../../shared/json-object.ts";
-import { foldName } from "../../snapshot/portable-name.ts";
-import { childPath } from "../../snapshot/tree.ts";
+import { quoteName } from "../../base/config/problem.ts";
+import { foldName } from "../../base/snapshot/portable-name.ts";
+import { childPath } from "../../base/snapshot/tree.ts";
 import { type PackageRoot, rootBelow } from "../format.ts";
 import { pluginId } from "../id.ts";
 import { CLAUDE_MANIFEST, hasSupportedManifest, locateWithoutManifest } from "../manifests.ts";
-import { quoteName } from "../problem.ts";
 import { innerPath } from "../vendor/paths.ts";
 import { addedComponents } from "./components.ts";
 import type { Marketplace, MarketplaceEntry } from "./parse.ts";

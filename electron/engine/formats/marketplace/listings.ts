@@ -1,9 +1,9 @@
 import type { Candidate } from "../../../../shared/discovery.ts";
 import type { FormatId } from "../../../../shared/extension.ts";
 import type { Failure } from "../../../../shared/failure.ts";
+import { quoteName } from "../../base/config/problem.ts";
 import { type PackageRoot, rootBelow } from "../format.ts";
 import { hasSupportedManifest, locateWithoutManifest } from "../manifests.ts";
-import { quoteName } from "../problem.ts";
 import { addedComponents, declaredComponents } from "./components.ts";
 import { definesPlugin } from "./entry.ts";
 import type { MarketplaceEntry } from "./parse.ts";

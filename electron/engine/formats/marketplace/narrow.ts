@@ -1,12 +1,12 @@
 import { Refusal, refuseProblems } from "../../../../shared/failure.ts";
-import { manifestTooLarge } from "../../snapshot/limits.ts";
-import { DEFAULT_PROFILE } from "../../snapshot/profile.ts";
-import type { SourceTree, TreeEntry } from "../../snapshot/tree.ts";
+import { quoteName } from "../../base/config/problem.ts";
+import { manifestTooLarge } from "../../base/snapshot/limits.ts";
+import { DEFAULT_PROFILE } from "../../base/snapshot/profile.ts";
+import type { SourceTree, TreeEntry } from "../../base/snapshot/tree.ts";
 import type { PackageRoot } from "../format.ts";
 import { keeping } from "../keeping.ts";
 import { CLAUDE_MARKETPLACE, hasSupportedManifest } from "../manifests.ts";
 import { packageRoot } from "../package-root.ts";
-import { quoteName } from "../problem.ts";
 import { definesPlugin, hasManifestToAddTo, pickedPaths, requireEntry } from "./entry.ts";
 import { type Marketplace, parseMarketplace } from "./parse.ts";
 

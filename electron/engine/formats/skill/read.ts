@@ -1,7 +1,7 @@
 import { type Extension, type Permission, SEVERITY_ORDER } from "../../../../shared/extension.ts";
 import { type Problem, refuseProblems } from "../../../../shared/failure.ts";
-import type { Snapshot } from "../../snapshot/snapshot.ts";
-import { requireText } from "../../snapshot/text.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
+import { requireText } from "../../base/snapshot/text.ts";
 import { describePermission, permissionsForTool } from "../codeagent/permissions.ts";
 import {
   faultsAsWarnings,

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { SnapshotFile } from "../../snapshot/snapshot.ts";
-import { isText } from "../../snapshot/text.ts";
+import type { SnapshotFile } from "../../base/snapshot/snapshot.ts";
+import { isText } from "../../base/snapshot/text.ts";
 
 const SCRIPT_EXTENSIONS = new Set(
   [

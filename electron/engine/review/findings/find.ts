@@ -1,8 +1,8 @@
 import type { Extension } from "../../../../shared/extension.ts";
 import { revealOnOneLine } from "../../../../shared/hidden-text.ts";
 import type { Finding } from "../../../../shared/review.ts";
-import { MIB } from "../../snapshot/profile.ts";
-import type { Snapshot } from "../../snapshot/snapshot.ts";
+import { MIB } from "../../base/snapshot/profile.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import { excerptAt, excerptOf } from "./excerpt.ts";
 import { RULES, type Rule } from "./rules.ts";
 import { maskKnownSecrets } from "./secrets.ts";

@@ -1,5 +1,5 @@
+import { DEFAULT_PROFILE } from "../../base/snapshot/profile.ts";
 import { listItems } from "../../formats/frontmatter.ts";
-import { DEFAULT_PROFILE } from "../../snapshot/profile.ts";
 import type { Setting } from "./settings.ts";
 import type { Hit, Subject } from "./subject.ts";
 

@@ -1,6 +1,6 @@
+import { DEFAULT_PROFILE, MIB } from "../../base/snapshot/profile.ts";
 import { FRONTMATTER_BYTES, readFields, splitFrontmatter } from "../../formats/frontmatter.ts";
 import type { Field } from "../../formats/frontmatter-yaml.ts";
-import { DEFAULT_PROFILE, MIB } from "../../snapshot/profile.ts";
 
 // YAML is slow to parse. Past this much in one extension, frontmatter counts as unreadable.
 const YAML_BYTES_PER_EXTENSION = 2 * MIB;

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { Extension, HookContribution, McpContribution } from "../../../../shared/extension.ts";
-import { foldName } from "../../snapshot/portable-name.ts";
-import type { Snapshot, SnapshotFile } from "../../snapshot/snapshot.ts";
-import { textOf } from "../../snapshot/text.ts";
+import { foldName } from "../../base/snapshot/portable-name.ts";
+import type { Snapshot, SnapshotFile } from "../../base/snapshot/snapshot.ts";
+import { textOf } from "../../base/snapshot/text.ts";
 import { type Settings, settingsReader } from "./settings.ts";
 
 /** What a file is to the agent that is given the extension. */

@@ -4,14 +4,14 @@ import type { Failure } from "../../../../shared/failure.ts";
 import type { ToolStatus } from "../../../../shared/local-tool.ts";
 import type { Finding } from "../../../../shared/review.ts";
 import { refKey } from "../../../../shared/workspace.ts";
-import { expectedFailure } from "../../files/system-error.ts";
+import { expectedFailure } from "../../base/files/system-error.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
 import { readLedger } from "../../trust/ledger.ts";
 import { SlotIndex } from "../../workspace/find.ts";
 import { openInstalled } from "../../workspace/installed.ts";
 import { findSlots, type Slot } from "../../workspace/slots.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 import { auditedStatuses, type LocalStatuses } from "./states.ts";
 
 export interface Inspected extends LocalStatuses {

@@ -12,13 +12,13 @@ import {
 import { startRuntime } from "../../../testing/programs.ts";
 import { writeFiles } from "../../../testing/scratch.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { select, unselect } from "../../closure/select.ts";
 import { ModuleOffer } from "../../gateway/module-offer.ts";
 import { Tools } from "../../gateway/tools.ts";
 import { readLedger } from "../../trust/ledger.ts";
 import { sealedPath } from "../../trust/store.ts";
 import { revokeBoundary } from "../../workspace/activation.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 import { Runtime } from "../runtime.ts";
 
 const KIT = { kind: "plugin", id: "kit" } as const;

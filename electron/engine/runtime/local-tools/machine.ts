@@ -1,5 +1,5 @@
 import type { LocalTool } from "../../../../shared/local-tool.ts";
-import { findProgram } from "../../process/find-program.ts";
+import { findProgram } from "../../base/process/find-program.ts";
 
 /** What is started with a tool's entry as its first argument. */
 export interface Interpreter {

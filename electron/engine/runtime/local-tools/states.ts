@@ -8,14 +8,14 @@ import type {
   ToolStatus,
 } from "../../../../shared/local-tool.ts";
 import { refKey } from "../../../../shared/workspace.ts";
+import { exists } from "../../base/files/exists.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { presentStanding } from "../../closure/in-service.ts";
-import { exists } from "../../files/exists.ts";
 import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
 import { type BoundaryPin, isApproved, requireBoundary } from "../../trust/boundaries.ts";
 import type { LedgerRecord } from "../../trust/ledger-schema.ts";
 import { readSealed, sealedPath } from "../../trust/store.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 import { obstacleTo } from "./machine.ts";
 
 export interface LocalStatuses {

@@ -1,9 +1,9 @@
 import type { BuiltInTool } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { expectedFailure } from "../../base/files/system-error.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import type { BuiltInId } from "../../declared/built-ins.ts";
-import { expectedFailure } from "../../files/system-error.ts";
 import type { Policy } from "../../policy/policy.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 import { builtInTool } from "../tools/built-in.ts";
 import { confine } from "../tools/confine.ts";
 import { MAX_OUTPUT_CHARACTERS } from "../tools/limits.ts";

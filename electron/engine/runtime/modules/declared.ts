@@ -1,6 +1,6 @@
+import type { Workspace } from "../../base/workspace.ts";
 import type { DeclaredPlugins } from "../../declared/declared.ts";
 import { settingsFiles } from "../../declared/settings-file.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 
 /** Undefined where no settings declare plugins, and then their reader is never loaded. */
 export async function declaredFor(workspace: Workspace): Promise<DeclaredPlugins | undefined> {

@@ -2,8 +2,8 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../../../shared/failure.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import type { Policy } from "../../policy/policy.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 import { prepareOnPath, shownPath, type Target } from "../tools/confine.ts";
 import { existing, readBytes, writeText } from "../tools/text-file.ts";
 import type { Relayed } from "./relayed.ts";

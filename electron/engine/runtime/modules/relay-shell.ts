@@ -1,6 +1,6 @@
 import { commandLine, quoteWord } from "../../../../shared/command-line.ts";
 import { Refusal } from "../../../../shared/failure.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { runShell } from "../tools/bash.ts";
 import { builtInTool } from "../tools/built-in.ts";
 import { confine } from "../tools/confine.ts";

@@ -1,6 +1,6 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import type { CommandArgument, ProgramCommand } from "../../../../shared/program.ts";
-import { quoteName } from "../../formats/problem.ts";
+import { quoteName } from "../../base/config/problem.ts";
 import { checkToolArguments } from "./tool-arguments.ts";
 
 /** The field for words past the declared arguments, when a command is called as a tool. */

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { ProgramResult } from "../../../../shared/program.ts";
 import { refKey } from "../../../../shared/workspace.ts";
-import { toFailure } from "../../files/system-error.ts";
+import { toFailure } from "../../base/files/system-error.ts";
 import { approvedExtension, approvedProgram } from "../../trust/approved.ts";
 import { readLedger } from "../../trust/ledger.ts";
 import { SlotIndex } from "../../workspace/find.ts";

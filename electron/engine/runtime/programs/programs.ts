@@ -1,9 +1,9 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import type { ProgramResult } from "../../../../shared/program.ts";
 import { refKey } from "../../../../shared/workspace.ts";
-import { expectedFailure, toFailure } from "../../files/system-error.ts";
+import { expectedFailure, toFailure } from "../../base/files/system-error.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { type Approved, approvedProgram, type Sealed } from "../../trust/approved.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 import type { Served } from "../served.ts";
 import type { CallContext } from "./guest.ts";
 import { Instance, type ProgramRequest } from "./instance.ts";

@@ -3,12 +3,12 @@ import { type CallToolResult, type Client, SdkHttpError } from "@modelcontextpro
 import { commandLine } from "../../../../shared/command-line.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { ToolList } from "../../../../shared/runtime.ts";
-import { quoteName } from "../../formats/problem.ts";
+import { quoteName } from "../../base/config/problem.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Access } from "../../sources/source.ts";
 import type { Approved, Server } from "../../trust/approved.ts";
 import { credentialsFor } from "../../vault/credentials.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 import { callTool, failForStatus } from "./call.ts";
 import { shakeHands } from "./handshake.ts";
 import { launchOf, refuseSecretArguments } from "./launch.ts";

@@ -1,6 +1,6 @@
 import type { Client, Tool } from "@modelcontextprotocol/client";
 import type { ToolDefinition } from "../../../../shared/runtime.ts";
-import { quoteName } from "../../formats/problem.ts";
+import { quoteName } from "../../base/config/problem.ts";
 import { DEFINITION_SIZE, LIST_SIZE, sizeInWords, TOOL_COUNT } from "./limits.ts";
 import type { Redactor } from "./redact.ts";
 

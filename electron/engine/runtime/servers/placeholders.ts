@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Placeholder, Placeholders } from "../../../../shared/extension.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import type { Sealed } from "../../trust/approved.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 
 export type Fill = (text: string) => string;
 

@@ -6,8 +6,8 @@ import {
   serializeMessage,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { quoteName } from "../../formats/problem.ts";
-import { type Started, startProcess } from "../../process/tree.ts";
+import { quoteName } from "../../base/config/problem.ts";
+import { type Started, startProcess } from "../../base/process/tree.ts";
 import type { Launch } from "./launch.ts";
 import { FLOOD_SIZE, LOG_LINE_LENGTH, MESSAGE_SIZE, sizeInWords } from "./limits.ts";
 import { type LineSplitter, splitLines } from "./lines.ts";

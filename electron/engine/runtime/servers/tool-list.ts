@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ToolDefinition, ToolList, WithheldTool } from "../../../../shared/runtime.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
 import { diffText } from "../../review/diff.ts";
-import { sha256 } from "../../snapshot/hash.ts";
 import { definitionText } from "./definitions.ts";
 
 /** Of two tools with one name, nobody can tell which would answer. */

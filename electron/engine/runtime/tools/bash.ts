@@ -1,8 +1,8 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../../../../shared/failure.ts";
-import { minimalEnvironment } from "../../process/environment.ts";
-import { startProcess } from "../../process/tree.ts";
+import { minimalEnvironment } from "../../base/process/environment.ts";
+import { startProcess } from "../../base/process/tree.ts";
 import { runsApprovingCommand } from "./approving-commands.ts";
 import { CommandOutput } from "./command-output.ts";
 import { DEFAULT_COMMAND_SECONDS } from "./limits.ts";

@@ -1,8 +1,8 @@
 import type { TObject } from "@sinclair/typebox";
 import type { BuiltInTool } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
-import { expectedFailure } from "../../files/system-error.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { expectedFailure } from "../../base/files/system-error.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { bash } from "./bash.ts";
 import { edit } from "./edit.ts";
 import { find } from "./find.ts";

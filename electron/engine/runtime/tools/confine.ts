@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { relative, resolve, sep } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
-import { isInside } from "../../files/inside.ts";
-import { realTarget } from "../../files/real-target.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { isInside } from "../../base/files/inside.ts";
+import { realTarget } from "../../base/files/real-target.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { type Access, type Fence, fenceFor } from "./fence.ts";
 import type { MayRead, PreparedCall } from "./tool.ts";
 

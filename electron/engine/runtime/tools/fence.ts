@@ -1,6 +1,6 @@
 import { join, sep } from "node:path";
-import { isInside } from "../../files/inside.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { isInside } from "../../base/files/inside.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { foldName, startingWith } from "./protected-names.ts";
 import { type Place, protectedPlaces } from "./protected-places.ts";
 

@@ -1,7 +1,7 @@
 import type { Static, TObject } from "@sinclair/typebox";
 import type { DefinedError, ValidateFunction } from "ajv";
 import { Refusal } from "../../../../shared/failure.ts";
-import { quoteName } from "../../formats/problem.ts";
+import { quoteName } from "../../base/config/problem.ts";
 
 const MAX_FAULTS = 5;
 

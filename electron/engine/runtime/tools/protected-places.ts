@@ -1,9 +1,9 @@
 import { type Dirent, opendirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { realTarget } from "../../files/real-target.ts";
-import { ifReachable } from "../../files/system-error.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { realTarget } from "../../base/files/real-target.ts";
+import { ifReachable } from "../../base/files/system-error.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import {
   ANYWHERE,
   AT_HOME,

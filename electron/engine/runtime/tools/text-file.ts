@@ -10,10 +10,10 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
-import { replaceFile } from "../../files/replace-file.ts";
-import { retryWhileHeld } from "../../files/retry.ts";
-import { expectedFailure } from "../../files/system-error.ts";
-import { textOf } from "../../snapshot/text.ts";
+import { replaceFile } from "../../base/files/replace-file.ts";
+import { retryWhileHeld } from "../../base/files/retry.ts";
+import { expectedFailure } from "../../base/files/system-error.ts";
+import { textOf } from "../../base/snapshot/text.ts";
 import { MAX_FILE_BYTES, MAX_FILE_WORDS } from "./limits.ts";
 
 const BOM = Buffer.from("\uFEFF");

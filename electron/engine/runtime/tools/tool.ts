@@ -1,7 +1,7 @@
 import type { Static, TObject } from "@sinclair/typebox";
 import type { ValidateFunction } from "ajv";
 import type { Operation } from "../../../../shared/permissions.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import type { Workspace } from "../../base/workspace.ts";
 
 /** Asked about each file of a walk, by its real, absolute path. */
 export type MayRead = (path: string) => boolean;

@@ -3,7 +3,7 @@ import { opendir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import picomatch from "picomatch";
 import { Refusal } from "../../../../shared/failure.ts";
-import { expectedFailure } from "../../files/system-error.ts";
+import { expectedFailure } from "../../base/files/system-error.ts";
 import { shownPath, type Target } from "./confine.ts";
 import type { Matcher, Pattern } from "./matcher.ts";
 import { existing } from "./text-file.ts";

@@ -1,8 +1,8 @@
 import { StringDecoder } from "node:string_decoder";
+import { CEILINGS } from "../../base/wasm/ceilings.ts";
 import type { GuestLog } from "../../runtime/programs/guest.ts";
 import { MAX_LOG_LINE_LENGTH } from "../../runtime/programs/wire.ts";
 import { type LineSplitter, splitLines } from "../../runtime/servers/lines.ts";
-import { CEILINGS } from "../ceilings.ts";
 import type { Machine } from "./machine.ts";
 
 /** More than the host shows, so that it can say that some were left out. */

@@ -1,10 +1,16 @@
 import type { WasiCapability } from "../../../../shared/program.ts";
+import {
+  abiFaults,
+  HOST_MODULE,
+  handlerFault,
+  LIFECYCLE_EXPORTS,
+  WASI_MODULE,
+} from "../../base/wasm/abi.ts";
+import { ModuleFault } from "../../base/wasm/ceilings.ts";
+import { meter, START_EXPORT } from "../../base/wasm/meter/meter.ts";
+import type { ParsedModule } from "../../base/wasm/meter/module.ts";
+import { PRICES } from "../../base/wasm/prices.ts";
 import type { GuestLog, GuestRequest } from "../../runtime/programs/guest.ts";
-import { abiFaults, HOST_MODULE, handlerFault, LIFECYCLE_EXPORTS, WASI_MODULE } from "../abi.ts";
-import { ModuleFault } from "../ceilings.ts";
-import { meter, START_EXPORT } from "../meter/meter.ts";
-import type { ParsedModule } from "../meter/module.ts";
-import { PRICES } from "../prices.ts";
 import { Call, type HostFunction } from "./call.ts";
 import { HOST_FUNCTIONS } from "./host-functions.ts";
 import { CallFault, Machine } from "./machine.ts";

@@ -1,6 +1,6 @@
-import { CEILINGS } from "../ceilings.ts";
-import { FUEL_EXPORT } from "../meter/meter.ts";
-import { PRICES } from "../prices.ts";
+import { CEILINGS } from "../../base/wasm/ceilings.ts";
+import { FUEL_EXPORT } from "../../base/wasm/meter/meter.ts";
+import { PRICES } from "../../base/wasm/prices.ts";
 
 /** Why a call did not finish, in words for the user. */
 export class CallFault extends Error {}

@@ -1,4 +1,4 @@
-import { sha256 } from "../../snapshot/hash.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
 import { readCache, writeCache } from "../cache.ts";
 import { git, type Scratch, tryGit } from "./run.ts";
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { MIB } from "../../snapshot/profile.ts";
-import type { SourceTree, TreeEntry } from "../../snapshot/tree.ts";
+import { MIB } from "../../base/snapshot/profile.ts";
+import type { SourceTree, TreeEntry } from "../../base/snapshot/tree.ts";
 import { checkEntryCount, entryPath } from "../archive.ts";
 import { assertNoPointers } from "../lfs.ts";
 import { type ListedEntry, listedTree } from "../listed-tree.ts";

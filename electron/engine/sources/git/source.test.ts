@@ -8,8 +8,8 @@ import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { forgetNetworkSettings, localRepository } from "../../../testing/remotes.ts";
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { refusal, skillText } from "../../../testing/workspace.ts";
+import { plugsealHome } from "../../base/home.ts";
 import { openFromSource } from "../../formats/package.ts";
-import { plugsealHome } from "../../home.ts";
 import { openSource } from "../open.ts";
 
 beforeEach(forgetNetworkSettings);

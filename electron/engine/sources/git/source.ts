@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { GitOrigin } from "../../../../shared/review.ts";
-import { folderAbove, type SourceTree } from "../../snapshot/tree.ts";
+import { folderAbove, type SourceTree } from "../../base/snapshot/tree.ts";
 import { type Access, placeOf, type Source } from "../source.ts";
 import { keepCommit, restoreCommit } from "./cache.ts";
 import { gitEnvironment } from "./environment.ts";

@@ -1,5 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
-import { MIB } from "../../snapshot/profile.ts";
+import { MIB } from "../../base/snapshot/profile.ts";
 import { createGet, type Reply } from "../http.ts";
 import type { Access } from "../source.ts";
 import { configuredHosts } from "./hosts.ts";

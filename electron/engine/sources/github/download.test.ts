@@ -9,8 +9,8 @@ import {
   skillFiles,
 } from "../../../testing/github/vitest.ts";
 import { type Files, snapshotOf } from "../../../testing/scratch.ts";
+import { plugsealHome } from "../../base/home.ts";
 import { openFromSource } from "../../formats/package.ts";
-import { plugsealHome } from "../../home.ts";
 import type { Access } from "../source.ts";
 
 function cached(shelf: string) {

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { KIB } from "../../snapshot/profile.ts";
+import { KIB } from "../../base/snapshot/profile.ts";
 import { assertNotCancelled } from "../cancel.ts";
 import { forgetListings, readCached, writeCached } from "./cache.ts";
 import { encodePath } from "./names.ts";

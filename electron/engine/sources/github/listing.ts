@@ -1,5 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
-import { childPath } from "../../snapshot/tree.ts";
+import { childPath } from "../../base/snapshot/tree.ts";
 import { readCached, type Shelf, writeCached } from "./cache.ts";
 import { FOLDER_MODE, listingMatches } from "./object-id.ts";
 import { tampered } from "./refusals.ts";

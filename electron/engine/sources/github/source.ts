@@ -1,6 +1,6 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import type { GitHubOrigin } from "../../../../shared/review.ts";
-import { folderAbove, type SourceTree } from "../../snapshot/tree.ts";
+import { folderAbove, type SourceTree } from "../../base/snapshot/tree.ts";
 import { type OnceEach, onceEach } from "../once-each.ts";
 import { type Access, placeOf, type Source } from "../source.ts";
 import { createClient } from "./client.ts";

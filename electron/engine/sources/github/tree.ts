@@ -1,4 +1,4 @@
-import { childPath, type SourceTree, type TreeEntry } from "../../snapshot/tree.ts";
+import { childPath, type SourceTree, type TreeEntry } from "../../base/snapshot/tree.ts";
 import { assertNoPointers } from "../lfs.ts";
 import { type ListedEntry, listedTree } from "../listed-tree.ts";
 import { type Blob, readBlobs } from "./download.ts";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import semver from "semver";
-import { sha256 } from "../../snapshot/hash.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
 import { listCache, readCache, writeCache } from "../cache.ts";
 
 /** A name means something only within its registry. */

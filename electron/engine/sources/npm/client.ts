@@ -1,6 +1,6 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import { byteSize } from "../../../../shared/wording.ts";
-import { MIB } from "../../snapshot/profile.ts";
+import { MIB } from "../../base/snapshot/profile.ts";
 import { createGet, type Reply } from "../http.ts";
 import type { Access } from "../source.ts";
 import { authorization, routeOf, type Settings } from "./settings.ts";

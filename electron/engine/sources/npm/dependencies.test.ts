@@ -3,7 +3,7 @@ import type { PinnedDependency } from "../../../../shared/review.ts";
 import { serveRegistry } from "../../../testing/remotes.ts";
 import { scratchFolder } from "../../../testing/scratch.ts";
 import { refusal } from "../../../testing/workspace.ts";
-import { DEFAULT_PROFILE } from "../../snapshot/profile.ts";
+import { DEFAULT_PROFILE } from "../../base/snapshot/profile.ts";
 import { Remotes } from "../remotes.ts";
 import type { Dependencies, DependencyRequest } from "../source.ts";
 

@@ -2,9 +2,9 @@ import npa from "npm-package-arg";
 import { Refusal } from "../../../../shared/failure.ts";
 import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
 import type { PinnedDependency } from "../../../../shared/review.ts";
-import { MIB } from "../../snapshot/profile.ts";
-import { compareText } from "../../snapshot/snapshot.ts";
-import type { SourceTree } from "../../snapshot/tree.ts";
+import { MIB } from "../../base/snapshot/profile.ts";
+import { compareText } from "../../base/snapshot/snapshot.ts";
+import type { SourceTree } from "../../base/snapshot/tree.ts";
 import { isPackageName } from "./registry.ts";
 
 const MAX_JSON_BYTES = 8 * MIB;

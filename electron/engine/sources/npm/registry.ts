@@ -5,7 +5,7 @@ import semver from "semver";
 import ssri from "ssri";
 import { Refusal } from "../../../../shared/failure.ts";
 import { isObject } from "../../../../shared/json-object.ts";
-import type { SourceTree } from "../../snapshot/tree.ts";
+import type { SourceTree } from "../../base/snapshot/tree.ts";
 import { assertNotCancelled } from "../cancel.ts";
 import { onceEach } from "../once-each.ts";
 import type { Access } from "../source.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
 import { parse } from "ini";
 import { Refusal } from "../../../../shared/failure.ts";
-import { ifPresent } from "../../files/system-error.ts";
+import { ifPresent } from "../../base/files/system-error.ts";
 import type { Route } from "../http.ts";
 
 const PUBLIC_REGISTRY = "https://registry.npmjs.org/";

@@ -12,8 +12,8 @@ import type { LoopbackRegistry } from "../../../testing/npm.ts";
 import { serveRegistry } from "../../../testing/remotes.ts";
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { refusal, skillText } from "../../../testing/workspace.ts";
+import { plugsealHome } from "../../base/home.ts";
 import { openFromSource } from "../../formats/package.ts";
-import { plugsealHome } from "../../home.ts";
 import { openSource } from "../open.ts";
 
 function publish(registry: LoopbackRegistry, version: string, name = "kit", tag?: string) {

@@ -1,6 +1,6 @@
 import semver from "semver";
 import type { NpmOrigin } from "../../../../shared/review.ts";
-import { folderAbove, type SourceTree, subtree } from "../../snapshot/tree.ts";
+import { folderAbove, type SourceTree, subtree } from "../../base/snapshot/tree.ts";
 import { noSuchFolder } from "../no-such-folder.ts";
 import { placeOf, type Source } from "../source.ts";
 import type { Registry } from "./registry.ts";

@@ -1,0 +1,68 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { Refusal } from "../../../shared/failure.ts";
+import type { WorkspaceInfo } from "../../../shared/workspace.ts";
+import { ifPresent } from "./files/system-error.ts";
+import { plugsealHome } from "./home.ts";
+import { sha256 } from "./snapshot/hash.ts";
+
+const PROJECT_MARKS = [".codeagent", ".git"];
+
+export interface Workspace extends WorkspaceInfo {
+  /** Plugseal's home. */
+  home: string;
+  /** This workspace's part of the home, keyed by its real path so that no copy shares it. */
+  stateFolder: string;
+}
+
+function realHomeFolder(): string | undefined {
+  return ifPresent(() => realpathSync.native(homedir()));
+}
+
+export function openWorkspace(folder: string): Workspace {
+  const root = ifPresent(() => realpathSync.native(folder));
+  if (root === undefined || !statSync(root).isDirectory()) {
+    throw new Refusal(
+      "not-found",
+      `There is no folder at ${folder}.`,
+      "Choose a project folder that exists.",
+    );
+  }
+  const personal = root === realHomeFolder();
+  const home = plugsealHome();
+  return {
+    root,
+    name: personal ? "Personal" : basename(root) || root,
+    personal,
+    home,
+    stateFolder: join(home, "workspaces", sha256(root).slice(0, 32)),
+  };
+}
+
+export function personalWorkspace(): Workspace {
+  return openWorkspace(homedir());
+}
+
+/** The nearest ancestor, other than home, that is marked as a project; else the folder itself. */
+export function currentProject(workingFolder: string): Workspace {
+  const start = realpathSync.native(workingFolder);
+  const home = realHomeFolder();
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (folder !== home && PROJECT_MARKS.some((mark) => existsSync(join(folder, mark)))) {
+      return openWorkspace(folder);
+    }
+    if (dirname(folder) === folder) {
+      return openWorkspace(start);
+    }
+  }
+}
+
+export function workspaceInfo({ root, name, personal }: Workspace): WorkspaceInfo {
+  return { root, name, personal };
+}
+
+/** An agent that works in a project also gets what is in Personal. The project comes first. */
+export function servedIn(caller: Workspace): Workspace[] {
+  return caller.personal ? [caller] : [caller, personalWorkspace()];
+}
