@@ -1,7 +1,7 @@
 import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentStatus, DeliveryPlan, LinkOptions } from "../../../shared/delivery.ts";
 import { count } from "../../../shared/wording.ts";
-import { requireAgent } from "../../engine/delivery/agents/table.ts";
+import { requireAgent } from "../../engine/agents/table.ts";
 import { hasDeliveries } from "../../engine/delivery/deliveries-path.ts";
 import { listAgents } from "../../engine/delivery/list-agents.ts";
 import { deliveryStatuses, planDelivery } from "../../engine/delivery/plan.ts";

@@ -1,5 +1,5 @@
+import type { HookAgent } from "../../engine/agents/events.ts";
 import { readEventBytes } from "../../engine/hooks/event.ts";
-import type { HookAgent } from "../../engine/hooks/events.ts";
 import { handleEvent } from "../../engine/hooks/handle.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 

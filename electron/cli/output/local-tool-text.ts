@@ -10,7 +10,7 @@ import type {
   ToolStatus,
 } from "../../../shared/local-tool.ts";
 import { templateLine } from "../../../shared/local-tool-text.ts";
-import type { HookAgent } from "../../engine/hooks/events.ts";
+import type { HookAgent } from "../../engine/agents/events.ts";
 import { hookSupport } from "../../engine/hooks/tool-hooks/support.ts";
 import { advice } from "./advice.ts";
 import { columns, indented, section } from "./layout.ts";

@@ -1,8 +1,8 @@
 import type { AgentId } from "../../../shared/delivery.ts";
+import { ADAPTERS } from "../agents/table.ts";
 import { type ConfigEntry, inspectEntry } from "../base/config/entry.ts";
 import { readConfig } from "../base/config/file.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
-import { ADAPTERS } from "./agents/table.ts";
 import { readDeliveries } from "./deliveries.ts";
 import type { Link, Offer } from "./deliveries-schema.ts";
 import { shownPath } from "./destinations.ts";

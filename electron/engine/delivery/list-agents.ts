@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { agentName } from "../../../shared/agent-names.ts";
 import { AGENT_IDS, type AgentId, type AgentStatus } from "../../../shared/delivery.ts";
+import type { Adapter } from "../agents/adapter.ts";
+import { ADAPTERS } from "../agents/table.ts";
 import { findProgram } from "../base/process/find-program.ts";
 import type { Workspace } from "../base/workspace.ts";
-import type { Adapter } from "./agents/adapter.ts";
-import { ADAPTERS } from "./agents/table.ts";
 import { readDeliveries } from "./deliveries.ts";
 
 function isDetected({ programs, userFolder }: Adapter): boolean {

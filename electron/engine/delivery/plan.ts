@@ -9,9 +9,9 @@ import {
   type PlanStep,
 } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { ADAPTERS } from "../agents/table.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { readLedger } from "../trust/ledger.ts";
-import { ADAPTERS } from "./agents/table.ts";
 import { cautionsFor } from "./cautions.ts";
 import { Commits } from "./commits.ts";
 import { readDeliveries } from "./deliveries.ts";

@@ -1,10 +1,10 @@
 import type { AgentId } from "../../../shared/delivery.ts";
+import type { Places } from "../agents/adapter.ts";
+import { ADAPTERS } from "../agents/table.ts";
+import { GATEWAY } from "../agents/tool-names.ts";
 import type { ConfigEntry } from "../base/config/entry.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { hookRegistrations } from "../hooks/registration.ts";
-import { GATEWAY } from "../hooks/tool-names.ts";
-import type { Places } from "./agents/adapter.ts";
-import { ADAPTERS } from "./agents/table.ts";
 import type { Link, OwnedEntry } from "./deliveries-schema.ts";
 import { launcherPath } from "./launcher.ts";
 

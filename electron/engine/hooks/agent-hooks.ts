@@ -1,3 +1,4 @@
+import { DEADLINE_SECONDS } from "../agents/events.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Programs } from "../runtime/programs/programs.ts";
 import type { Approved, Sealed } from "../trust/approved.ts";
@@ -5,7 +6,6 @@ import { noteRefusal } from "../trust/journal.ts";
 import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { canDeny, type Occasion, settleQuestion } from "./answer.ts";
 import { type Dispatch, type Outcome, openAfresh, runHooks } from "./dispatch.ts";
-import { DEADLINE_SECONDS } from "./events.ts";
 import { type HookCall, projectOf, type Selected } from "./select.ts";
 import { hasRivalEntry, shareOf } from "./share.ts";
 import type { Verdict } from "./verdict.ts";

@@ -1,5 +1,5 @@
 import { revealHidden } from "../../../shared/hidden-text.ts";
-import { type HookAgent, rulesOf } from "./events.ts";
+import { type HookAgent, rulesOf } from "../agents/events.ts";
 import type { Verdict } from "./verdict.ts";
 
 export interface Answer {

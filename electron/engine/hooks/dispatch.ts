@@ -1,6 +1,7 @@
 import { commandLine } from "../../../shared/command-line.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { isGuarded } from "../agents/events.ts";
 import { toFailure } from "../base/files/system-error.ts";
 import {
   type Approved,
@@ -13,7 +14,6 @@ import { readLedger } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { checkEdit, withEdit, withFields } from "./edit.ts";
 import { type HookEvent, textIn } from "./event.ts";
-import { isGuarded } from "./events.ts";
 import { type Group, groupsOf } from "./order.ts";
 import { outOfTime } from "./run.ts";
 import { type Host, notActive, runHook } from "./runners.ts";

@@ -1,12 +1,12 @@
+import { ADAPTERS } from "../agents/table.ts";
+import { GATEWAY, GATEWAY_PREFIX } from "../agents/tool-names.ts";
 import { type ConfigEntry, type EntryState, inspectEntry } from "../base/config/entry.ts";
 import { readConfig } from "../base/config/file.ts";
 import { personalWorkspace, type Workspace } from "../base/workspace.ts";
-import { ADAPTERS } from "../delivery/agents/table.ts";
 import { readDeliveries } from "../delivery/deliveries.ts";
 import { ledgerKey, readLedger } from "../trust/ledger.ts";
 import { textIn } from "./event.ts";
 import { type HookCall, projectOf } from "./select.ts";
-import { GATEWAY, GATEWAY_PREFIX } from "./tool-names.ts";
 
 /** What holds the gateway's name in each of the places where the agent looks for servers. */
 function namesakes(workspace: Workspace, { agent }: HookCall): EntryState[] {

@@ -1,11 +1,11 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { rulesOf } from "../agents/events.ts";
 import { replaceFile } from "../base/files/replace-file.ts";
 import { retryWhileHeld } from "../base/files/retry.ts";
 import { ifPresent } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { hookApprovals } from "./approvals.ts";
-import { rulesOf } from "./events.ts";
 import { isGuard } from "./terms.ts";
 
 /**

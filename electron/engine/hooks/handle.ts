@@ -1,7 +1,7 @@
+import type { HookAgent } from "../agents/events.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Answer, Occasion } from "./answer.ts";
 import { parseEvent } from "./event.ts";
-import type { HookAgent } from "./events.ts";
 import { isIdle, projectOf, selectHooks } from "./select.ts";
 
 export interface HookRequest {

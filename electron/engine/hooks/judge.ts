@@ -1,6 +1,6 @@
+import { isGuarded } from "../agents/events.ts";
 import { toFailure } from "../base/files/system-error.ts";
 import { type Answer, answerWith, type Occasion } from "./answer.ts";
-import { isGuarded } from "./events.ts";
 import { suspectCommand } from "./match.ts";
 import { checksStart, type HookCall, type Selected } from "./select.ts";
 import type { Verdict } from "./verdict.ts";

@@ -1,8 +1,8 @@
 import { runInNewContext } from "node:vm";
+import { type HookAgent, rulesOf } from "../agents/events.ts";
+import { endingsOf, fitsPattern, synonymsOf } from "../agents/tool-names.ts";
 import type { HookTerms } from "../trust/ledger-schema.ts";
 import { fieldsOf, type HookEvent, textIn } from "./event.ts";
-import { type HookAgent, rulesOf } from "./events.ts";
-import { endingsOf, fitsPattern, synonymsOf } from "./tool-names.ts";
 
 const PLAIN_NAMES = /^[\w|-]+$/;
 /** With one repeat at most, and no group, a pattern cannot backtrack for long on a name. */

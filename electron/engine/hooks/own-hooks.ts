@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../../shared/failure.ts";
+import { DEADLINE_SECONDS } from "../agents/events.ts";
+import { GATEWAY_PREFIX } from "../agents/tool-names.ts";
 import { toFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Call, ToolUse } from "../runtime/gate.ts";
@@ -11,10 +13,8 @@ import type { Approved, Sealed } from "../trust/approved.ts";
 import type { HookApproval } from "./approvals.ts";
 import { type Outcome, openAfresh, runHooks } from "./dispatch.ts";
 import { fieldsOf, type HookEvent } from "./event.ts";
-import { DEADLINE_SECONDS } from "./events.ts";
 import { liveApprovals } from "./live-approvals.ts";
 import { hasOwnCopy, type Selected, selectFrom } from "./select.ts";
-import { GATEWAY_PREFIX } from "./tool-names.ts";
 
 type Fields = HookEvent["fields"];
 

@@ -1,7 +1,7 @@
+import { eventsOf, type HookAgent, REGISTERED_SECONDS } from "../agents/events.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { launcherCommand } from "../delivery/launcher.ts";
 import { servedHookApprovals } from "./approvals.ts";
-import { eventsOf, type HookAgent, REGISTERED_SECONDS } from "./events.ts";
 import { eventsFor } from "./terms.ts";
 
 export interface HookRegistration {

@@ -1,10 +1,10 @@
 import { type ErrorCode, Refusal } from "../../../shared/failure.ts";
+import type { HookAgent } from "../agents/events.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Programs } from "../runtime/programs/programs.ts";
 import type { Approved, Hook } from "../trust/approved.ts";
 import { commandOf } from "./command.ts";
 import { type HookEvent, textIn } from "./event.ts";
-import type { HookAgent } from "./events.ts";
 import { payloadOf, programVerdict } from "./payload.ts";
 import { outOfTime, runToEnd } from "./run.ts";
 import type { AnyHook } from "./terms.ts";

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import type { HookAgent } from "../agents/events.ts";
 import { currentProject, type Workspace } from "../base/workspace.ts";
 import { ledgerKey } from "../trust/ledger.ts";
 import type { HookTerms } from "../trust/ledger-schema.ts";
 import { type HookApproval, servedHookApprovals } from "./approvals.ts";
 import { type HookEvent, textIn } from "./event.ts";
-import type { HookAgent } from "./events.ts";
 import { matchedName, matchesPattern, suspectCommand, tryMatcher } from "./match.ts";
 import { eventsFor } from "./terms.ts";
 

@@ -1,6 +1,6 @@
 import { Refusal } from "../../../shared/failure.ts";
+import { rulesOf } from "../agents/events.ts";
 import { fieldsOf } from "./event.ts";
-import { rulesOf } from "./events.ts";
 
 /** All that a hook can say. There is no field for a yes, so none passes. */
 export interface Verdict {

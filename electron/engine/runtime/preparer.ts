@@ -1,8 +1,8 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import type { ProgramResult } from "../../../shared/program.ts";
+import { builtInNames } from "../agents/tool-names.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { builtInNames } from "../hooks/tool-names.ts";
 import type { Policy } from "../policy/policy.ts";
 import { approvedServer } from "../trust/approved.ts";
 import { amendProgramResult, amendReply } from "./amend.ts";

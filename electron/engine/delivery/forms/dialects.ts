@@ -4,10 +4,10 @@ import type {
   CommandContribution,
   Contribution,
 } from "../../../../shared/extension.ts";
+import { CLAUDE_TOOLS } from "../../agents/tool-names.ts";
 import { textOf } from "../../base/snapshot/text.ts";
 import { slugId } from "../../formats/id.ts";
 import { statedLimit } from "../../gateway/prompts.ts";
-import { CLAUDE_TOOLS } from "../../hooks/tool-names.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import type { Forms } from "./forms.ts";
 import { type Frontmatter, markdownWith, tomlWith } from "./inert.ts";

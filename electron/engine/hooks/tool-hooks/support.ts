@@ -1,7 +1,7 @@
 import { agentName } from "../../../../shared/agent-names.ts";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import type { HookSupport, ToolHook } from "../../../../shared/local-tool.ts";
-import { eventsOf, type HookAgent } from "../events.ts";
+import { eventsOf, type HookAgent } from "../../agents/events.ts";
 import { eventsFor, triggerOf } from "../terms.ts";
 
 /** Tools that an agent calls without telling any hook. */

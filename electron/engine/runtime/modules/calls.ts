@@ -2,7 +2,7 @@ import type { CallToolResult } from "@modelcontextprotocol/client";
 import type { BuiltInTool, ExtensionRef } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import { refKey } from "../../../../shared/workspace.ts";
-import { builtInNames } from "../../hooks/tool-names.ts";
+import { builtInNames } from "../../agents/tool-names.ts";
 import { type Approved, approvedProgram, type Sealed } from "../../trust/approved.ts";
 import { amendReply } from "../amend.ts";
 import { builtInCall, subjectOf, type ToolInput } from "../calls.ts";

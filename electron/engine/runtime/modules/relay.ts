@@ -1,5 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
-import { builtInNames } from "../../hooks/tool-names.ts";
+import { builtInNames } from "../../agents/tool-names.ts";
 import { type Approved, approvedProgram, type Sealed } from "../../trust/approved.ts";
 import type { Amendment } from "../amend.ts";
 import { subjectOf, type ToolInput } from "../calls.ts";

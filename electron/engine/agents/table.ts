@@ -1,5 +1,5 @@
-import { AGENT_IDS, type AgentId } from "../../../../shared/delivery.ts";
-import { Refusal } from "../../../../shared/failure.ts";
+import { AGENT_IDS, type AgentId } from "../../../shared/delivery.ts";
+import { Refusal } from "../../../shared/failure.ts";
 import type { Adapter } from "./adapter.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";

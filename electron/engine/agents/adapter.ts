@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { AgentId } from "../../../../shared/delivery.ts";
-import type { WorkspaceInfo } from "../../../../shared/workspace.ts";
+import type { AgentId } from "../../../shared/delivery.ts";
+import type { WorkspaceInfo } from "../../../shared/workspace.ts";
 
 /** A file in which an agent lists MCP servers, by name, under `key`. */
 export interface McpConfig {
