@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { cortexFiles } from "../../testing/cortex.ts";
 import { openSource, serveGitHub } from "../../testing/github/vitest.ts";
 import { refusal } from "../../testing/workspace.ts";
-import { openFromSource } from "../formats/package.ts";
+import { openFromSource } from "./package.ts";
 import { selectVersion } from "./version.ts";
 
 test("a version is taken from its tag, provided that the manifest there agrees", async () => {

@@ -1,7 +1,7 @@
 import { Refusal } from "../../../shared/failure.ts";
 import type { Origin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import type { Package } from "../formats/package.ts";
+import type { Package } from "./package.ts";
 
 function bare(version: string): string {
   return version.replace(/^v(?=\d)/, "");
