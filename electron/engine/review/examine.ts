@@ -2,9 +2,9 @@ import type { BoundaryDeclaration } from "../../../shared/extension.ts";
 import type { Finding } from "../../../shared/review.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
 import type { Package } from "../formats/package.ts";
-import { risksOf } from "../trust/risk.ts";
 import { activeContentBoundary } from "./findings/active-content.ts";
 import { findFindings } from "./findings/find.ts";
+import { risksOf } from "./risk.ts";
 
 export interface HashedBoundary extends BoundaryDeclaration {
   hash: string;

@@ -5,11 +5,11 @@ import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { assertSignatureHolds } from "../formats/package.ts";
 import type { OpenReview } from "../review/review.ts";
+import { acceptedRisk } from "../review/risk.ts";
 import { assertAccepted } from "../trust/accept.ts";
 import type { Consent } from "../trust/approve.ts";
 import { type BoundaryPin, pinnedBoundary } from "../trust/boundaries.ts";
 import { noteRefusal } from "../trust/journal.ts";
-import { acceptedRisk } from "../trust/risk.ts";
 import type { ApprovalQuestion, Confirm } from "./question.ts";
 
 interface ApprovalRequest {

@@ -6,10 +6,10 @@ import type { Transaction } from "../change/transaction.ts";
 import type { Package } from "../formats/package.ts";
 import { type AnyHook, isGuard, triggerOf } from "../hooks/terms.ts";
 import { examine } from "../review/examine.ts";
+import { acceptedRisk } from "../review/risk.ts";
 import { obstacleTo } from "../runtime/local-tools/machine.ts";
 import { sameHash } from "./accept.ts";
 import type { Ending, HookTerms, LedgerRecord } from "./ledger-schema.ts";
-import { acceptedRisk } from "./risk.ts";
 
 export interface BoundaryPin {
   id: string;
