@@ -2,7 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decrypt } from "../../electron/engine/vault/cipher.ts";
+import { decrypt } from "../../electron/engine/state/vault/cipher.ts";
 import { startKeyring } from "../../electron/testing/keyring.ts";
 import { commandLine } from "../../shared/command-line.ts";
 import { CLI, expect, type Sandbox, test } from "../support/sandbox.ts";

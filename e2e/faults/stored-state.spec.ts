@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { decrypt } from "../../electron/engine/vault/cipher.ts";
+import { decrypt } from "../../electron/engine/state/vault/cipher.ts";
 import { expect, test } from "../support/app.ts";
 import { cliJson, statuses } from "../support/packages.ts";
 import type { Sandbox } from "../support/sandbox.ts";

@@ -8,7 +8,7 @@ import type { Preferences } from "../engine/session/preferences-schema.ts";
 import { type Host, Session } from "../engine/session/session.ts";
 import type { UpdateSource } from "../engine/session/updates.ts";
 import { searchRepositories } from "../engine/sources/github/search.ts";
-import { ledgerPath } from "../engine/trust/ledger.ts";
+import { ledgerPath } from "../engine/state/ledger.ts";
 import { connect } from "./rpc.ts";
 
 /** Shows the new state before the call returns, also when the call failed half way. */

@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import { Refusal } from "../../shared/failure.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
 import { textOf } from "../engine/base/snapshot/text.ts";
-import { MAX_VALUE_BYTES, valueTooLong } from "../engine/vault/value.ts";
+import { MAX_VALUE_BYTES, valueTooLong } from "../engine/state/vault/value.ts";
 
 const MAX_INPUT_BYTES = MAX_VALUE_BYTES + Buffer.byteLength("\ufeff\r\n");
 

@@ -4,7 +4,7 @@ import type { Workspace } from "../engine/base/workspace.ts";
 import { approveClosure } from "../engine/closure/approve.ts";
 import { closureOf } from "../engine/closure/review.ts";
 import { Served } from "../engine/runtime/served.ts";
-import { readJournal } from "../engine/trust/journal.ts";
+import { readJournal } from "../engine/state/journal/journal.ts";
 import { importPackage } from "../engine/workspace/import.ts";
 import { type DaloPlugin, daloSource } from "./dalo.ts";
 import type { Files } from "./scratch.ts";

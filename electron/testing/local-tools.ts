@@ -3,14 +3,14 @@ import { stringify } from "smol-toml";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { examine } from "../engine/review/examine.ts";
 import { auditedStatuses } from "../engine/runtime/local-tools/states.ts";
-import { readLedger } from "../engine/trust/ledger.ts";
+import { readLedger } from "../engine/state/ledger.ts";
+import { openInstalled } from "../engine/state/workspace/installed.ts";
 import {
   approveBoundary,
   enableExtensions,
   installPackage,
 } from "../engine/workspace/activation.ts";
 import { SlotIndex } from "../engine/workspace/find.ts";
-import { openInstalled } from "../engine/workspace/installed.ts";
 import { type Files, scratchFolder, writeFiles } from "./scratch.ts";
 import { open } from "./workspace.ts";
 

@@ -13,7 +13,7 @@ interface Target {
 }
 
 // The vault starts it by this name, from the folder of whichever bundle is running.
-const KEYRING_PROCESS = { "keyring-process": "electron/engine/vault/keyring-process.cjs" };
+const KEYRING_PROCESS = { "keyring-process": "electron/engine/state/vault/keyring-process.cjs" };
 
 /** Electron's own `fs` reads an .asar file as a folder, and a package may hold one. */
 const PLAIN_FS: Record<string, string> = {

@@ -1,13 +1,13 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Addition, applyAddition, planAddition } from "../../engine/declared/add.ts";
-import { readSpec, type Spec } from "../../engine/declared/spec.ts";
 import { isScript } from "../../engine/formats/node-package.ts";
 import type { Package } from "../../engine/formats/package.ts";
 import { assertPinNotRequired } from "../../engine/policy/import-pin.ts";
 import { IMPORTABLE } from "../../engine/sources/shelves.ts";
+import { readSpec, type Spec } from "../../engine/state/codework-settings/spec.ts";
+import { journalRefusals } from "../../engine/state/journal/journal.ts";
 import type { Consent } from "../../engine/trust/approve.ts";
-import { journalRefusals } from "../../engine/trust/journal.ts";
 import { canAsk } from "../ask.ts";
 import { askConsent, pinnedConsent, pinRequired } from "../consent.ts";
 import { suggestion, usage, workspaceOf } from "../invocation.ts";

@@ -1,7 +1,7 @@
 import { count } from "../../../shared/wording.ts";
 import { JOURNAL_KINDS, type JournalEvent } from "../../../shared/workspace.ts";
-import { readJournal } from "../../engine/trust/journal.ts";
-import { matchesFilter } from "../../engine/trust/journal-filter.ts";
+import { matchesFilter } from "../../engine/state/journal/filter.ts";
+import { readJournal } from "../../engine/state/journal/journal.ts";
 import { type GlobalOptions, usage, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";
 import { type Span, styled } from "../output/terminal.ts";

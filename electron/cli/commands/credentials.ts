@@ -1,5 +1,5 @@
 import type { CredentialStatus } from "../../../shared/runtime.ts";
-import { journalRefusals } from "../../engine/trust/journal.ts";
+import { journalRefusals } from "../../engine/state/journal/journal.ts";
 import {
   clearCredential,
   listCredentials,

@@ -1,8 +1,8 @@
 import type { Workspace } from "../../engine/base/workspace.ts";
 import { reviewInstalled } from "../../engine/review/review.ts";
+import { journalRefusals } from "../../engine/state/journal/journal.ts";
+import { readLedger } from "../../engine/state/ledger.ts";
 import { enableReviewed } from "../../engine/team/reviewed-set.ts";
-import { journalRefusals } from "../../engine/trust/journal.ts";
-import { readLedger } from "../../engine/trust/ledger.ts";
 import {
   disableExtensions,
   type Enabled,

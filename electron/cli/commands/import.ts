@@ -3,7 +3,7 @@ import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../../engine/base/workspace.ts";
 import { openSource } from "../../engine/sources/open.ts";
-import { journalRefusals } from "../../engine/trust/journal.ts";
+import { journalRefusals } from "../../engine/state/journal/journal.ts";
 import { importPackage, renamed } from "../../engine/workspace/import.ts";
 import { type ImportReport, importAll } from "../../engine/workspace/import-all.ts";
 import { suggestion, workspaceOf } from "../invocation.ts";

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import type { Workspace } from "../../engine/base/workspace.ts";
-import { ownModules } from "../../engine/declared/slots.ts";
 import type { Package } from "../../engine/formats/package.ts";
 import { refOf, selectVersion } from "../../engine/formats/version.ts";
 import { assertPinNotRequired } from "../../engine/policy/import-pin.ts";
 import { reviewPackage } from "../../engine/review/review.ts";
+import { ownModules } from "../../engine/state/codework-settings/slots.ts";
+import { journalRefusals } from "../../engine/state/journal/journal.ts";
+import { readLedger } from "../../engine/state/ledger.ts";
 import type { Consent } from "../../engine/trust/approve.ts";
-import { journalRefusals } from "../../engine/trust/journal.ts";
-import { readLedger } from "../../engine/trust/ledger.ts";
 import { assertSurfaceAccepted } from "../../engine/trust/surface.ts";
 import { renamed } from "../../engine/workspace/import.ts";
 import {

@@ -13,7 +13,7 @@ import { editRules } from "../../engine/policy/edit.ts";
 import { permissionsOverview } from "../../engine/policy/overview.ts";
 import { approveRules, reviewRules, revokeRules } from "../../engine/policy/project-rules.ts";
 import { explainCall } from "../../engine/runtime/explain-call.ts";
-import { journalRefusals } from "../../engine/trust/journal.ts";
+import { journalRefusals } from "../../engine/state/journal/journal.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { pinRequired } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";

@@ -1,4 +1,4 @@
-import { readLedger } from "../../engine/trust/ledger.ts";
+import { readLedger } from "../../engine/state/ledger.ts";
 import { revokePublisher } from "../../engine/trust/publishers.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";

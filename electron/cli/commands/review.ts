@@ -10,7 +10,7 @@ import {
   reviewPackage,
 } from "../../engine/review/review.ts";
 import { openBuiltIn } from "../../engine/sources/bundled.ts";
-import { readLedger } from "../../engine/trust/ledger.ts";
+import { readLedger } from "../../engine/state/ledger.ts";
 import { SlotIndex } from "../../engine/workspace/find.ts";
 import { inspectWithStanding } from "../../engine/workspace/list.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";

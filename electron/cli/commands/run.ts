@@ -14,8 +14,8 @@ import { notificationText, outputText } from "../../engine/runtime/programs/outp
 import { Runtime, type RuntimeOptions } from "../../engine/runtime/runtime.ts";
 import { Served } from "../../engine/runtime/served.ts";
 import { parseToolInput } from "../../engine/runtime/tool-input.ts";
+import { journalRefusals } from "../../engine/state/journal/journal.ts";
 import type { Approved, Sealed } from "../../engine/trust/approved.ts";
-import { journalRefusals } from "../../engine/trust/journal.ts";
 import { ask, canAsk } from "../ask.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";
 import { type Line, print } from "../output/terminal.ts";

@@ -1,5 +1,5 @@
 import { Refusal } from "../../../shared/failure.ts";
-import { journalRefusals } from "../../engine/trust/journal.ts";
+import { journalRefusals } from "../../engine/state/journal/journal.ts";
 import { approveBoundary, nativeCodeInService } from "../../engine/workspace/activation.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";

@@ -2,7 +2,7 @@ import type { ExtensionRef, Requirement } from "../../../shared/extension.ts";
 import type { Status } from "../../../shared/workspace.ts";
 import { foldName } from "../base/snapshot/portable-name.ts";
 import { compareText } from "../base/snapshot/snapshot.ts";
-import type { LedgerRecord, Summary } from "../trust/ledger-schema.ts";
+import type { LedgerRecord, Summary } from "../state/ledger-schema.ts";
 
 /** One installed plugin, as far as it is known without reading it. */
 export interface Known extends ExtensionRef {

@@ -3,9 +3,9 @@ import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { ledgerKey, readLedger } from "../trust/ledger.ts";
+import { ledgerKey, readLedger } from "../state/ledger.ts";
+import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { inspectSlot } from "../workspace/list.ts";
-import { findSlots, type Slot } from "../workspace/slots.ts";
 import { Graph, type Known, requirementsOf } from "./graph.ts";
 import { recordedBundles, standingsAmong } from "./standing.ts";
 

@@ -17,11 +17,11 @@ import { mappingOf } from "../delivery/packages/mapping.ts";
 import type { Package } from "../formats/package.ts";
 import { type OpenReview, reviewInstalled } from "../review/review.ts";
 import { obstacleTo } from "../runtime/local-tools/machine.ts";
+import { type Ledger, ledgerKey, readLedger } from "../state/ledger.ts";
+import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { hookOf, toolBoundaryOf } from "../trust/boundaries.ts";
-import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { inspectAll } from "../workspace/list.ts";
-import { findSlots, type Slot } from "../workspace/slots.ts";
 import { Graph, type Known } from "./graph.ts";
 import { standingsAmong } from "./standing.ts";
 

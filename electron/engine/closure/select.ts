@@ -3,13 +3,13 @@ import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { type Transaction, transact } from "../change/transaction.ts";
 import { checkedReason } from "../review/risk.ts";
-import { type Ledger, ledgerKey } from "../trust/ledger.ts";
-import type { LedgerRecord } from "../trust/ledger-schema.ts";
+import { type Transaction, transact } from "../state/change/transaction.ts";
+import { type Ledger, ledgerKey } from "../state/ledger.ts";
+import type { LedgerRecord } from "../state/ledger-schema.ts";
+import { openInstalled, summarize } from "../state/workspace/installed.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import { SlotIndex } from "../workspace/find.ts";
-import { openInstalled, summarize } from "../workspace/installed.ts";
-import type { Slot } from "../workspace/slots.ts";
 import { presentStanding } from "./in-service.ts";
 import { recordedSummary } from "./standing.ts";
 

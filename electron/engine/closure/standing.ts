@@ -1,8 +1,8 @@
 import type { SelectionOrigin, Standing, StandingReason } from "../../../shared/closure.ts";
 import type { ExtensionRef, Requirement } from "../../../shared/extension.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { type Ledger, ledgerKey } from "../trust/ledger.ts";
-import type { LedgerRecord, Summary } from "../trust/ledger-schema.ts";
+import { type Ledger, ledgerKey } from "../state/ledger.ts";
+import type { LedgerRecord, Summary } from "../state/ledger-schema.ts";
 import { Graph, type Known, requirementsOf, type Selection } from "./graph.ts";
 import * as because from "./reasons.ts";
 

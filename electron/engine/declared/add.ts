@@ -1,22 +1,22 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { transact } from "../change/transaction.ts";
 import type { Package } from "../formats/package.ts";
 import { type OpenReview, reviewInstalled, reviewPackage } from "../review/review.ts";
+import { transact } from "../state/change/transaction.ts";
+import { type DeclaredModule, declaredPlugins } from "../state/codework-settings/declared.ts";
+import { asEntry, assertNoLink, declare, ownSettings } from "../state/codework-settings/edit.ts";
+import { withDeclaredOptions } from "../state/codework-settings/options.ts";
+import { assertSwitchedOn, declaredSlot } from "../state/codework-settings/slots.ts";
+import type { Spec } from "../state/codework-settings/spec.ts";
+import { readLedger } from "../state/ledger.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import type { Consent } from "../trust/approve.ts";
-import { readLedger } from "../trust/ledger.ts";
 import type { Updated } from "../updates/apply.ts";
 import { enableWithin } from "../workspace/activation.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { renamed } from "../workspace/import.ts";
 import { type InstallPlan, installApproved, planInstall } from "../workspace/install.ts";
-import type { Slot } from "../workspace/slots.ts";
-import { type DeclaredModule, declaredPlugins } from "./declared.ts";
-import { asEntry, assertNoLink, declare, ownSettings } from "./edit.ts";
-import { withDeclaredOptions } from "./options.ts";
-import { assertSwitchedOn, declaredSlot } from "./slots.ts";
-import type { Spec } from "./spec.ts";
 
 export interface Addition {
   module: DeclaredModule;

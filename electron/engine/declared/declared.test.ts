@@ -5,8 +5,8 @@ import { describe, expect, it } from "vitest";
 import { writeFiles } from "../../testing/scratch.ts";
 import { scratchWorkspace } from "../../testing/workspace.ts";
 import { openWorkspace } from "../base/workspace.ts";
-import { declaredPlugins, isSwitchedOff, switchOf } from "./declared.ts";
-import { readSpec } from "./spec.ts";
+import { declaredPlugins, isSwitchedOff, switchOf } from "../state/codework-settings/declared.ts";
+import { readSpec } from "../state/codework-settings/spec.ts";
 
 const SETTINGS = ".codework/settings.jsonc";
 

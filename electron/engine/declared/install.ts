@@ -8,13 +8,13 @@ import { changedFiles } from "../review/changes.ts";
 import { Remotes } from "../sources/remotes.ts";
 import type { Access } from "../sources/source.ts";
 import { parseSpec, type Spec } from "../sources/spec.ts";
-import { readLedger } from "../trust/ledger.ts";
+import type { DeclaredModule } from "../state/codework-settings/declared.ts";
+import { readLedger } from "../state/ledger.ts";
+import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { importUpdate } from "../updates/apply.ts";
 import { reviewUpdate } from "../updates/review-update.ts";
 import { importPackage, renamed } from "../workspace/import.ts";
 import { inspectSlot } from "../workspace/list.ts";
-import { findSlots, type Slot } from "../workspace/slots.ts";
-import type { DeclaredModule } from "./declared.ts";
 
 export interface DeclaredInstall {
   fetched: Installed[];

@@ -6,7 +6,7 @@ import { rename } from "../base/files/retry.ts";
 import { removeTree, stagingPath, withStaged } from "../base/files/staging.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { slugId } from "../formats/id.ts";
-import { trashPlaceFor } from "../workspace/trash.ts";
+import { trashPlaceFor } from "../state/workspace/trash.ts";
 import { shownPath } from "./destinations.ts";
 import { type Content, findAt } from "./found.ts";
 import type { CopyChange } from "./plan-copies.ts";

@@ -10,8 +10,8 @@ import { parseToml } from "../base/config/toml-outline.ts";
 import { valueAt } from "../base/config/values.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { readDeliveries } from "./deliveries.ts";
-import type { Link } from "./deliveries-schema.ts";
+import { readDeliveries } from "../state/deliveries.ts";
+import type { Link } from "../state/deliveries-schema.ts";
 import { shownPath } from "./destinations.ts";
 import { launcherPath } from "./launcher.ts";
 

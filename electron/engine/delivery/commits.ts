@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import { exists } from "../base/files/exists.ts";
 import { isInside } from "../base/files/inside.ts";
 import { compareText } from "../base/snapshot/snapshot.ts";
-import type { Deliveries } from "./deliveries-schema.ts";
+import type { Deliveries } from "../state/deliveries-schema.ts";
 import { shownPath } from "./destinations.ts";
 import { excludePattern, findRepository, type Repository, trackedIn, unignoredIn } from "./git.ts";
 import type { Survey } from "./survey.ts";

@@ -5,7 +5,7 @@ import { contentsOf, stepsOf } from "../../testing/delivery.ts";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { install, refusal, scratchWorkspace, skillFolder } from "../../testing/workspace.ts";
 import { openWorkspace, personalWorkspace } from "../base/workspace.ts";
-import { hasDeliveries } from "./deliveries-path.ts";
+import { hasDeliveries } from "../state/deliveries-path.ts";
 import { linkAgent, syncDeliveries, unlinkAgent } from "./sync.ts";
 
 function link(root: string, path: string, target: string) {

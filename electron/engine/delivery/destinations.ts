@@ -4,7 +4,7 @@ import { isInside } from "../base/files/inside.ts";
 import { realTarget } from "../base/files/real-target.ts";
 import { foldName } from "../base/snapshot/portable-name.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { EXTENSIONS_FOLDER } from "../workspace/layout.ts";
+import { EXTENSIONS_FOLDER } from "../state/workspace/layout.ts";
 
 export interface Destination {
   /** The real path, unless it is refused. */

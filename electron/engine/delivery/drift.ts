@@ -1,7 +1,7 @@
 import type { Failure } from "../../../shared/failure.ts";
 import { toFailure } from "../base/files/system-error.ts";
 import { servedIn, type Workspace } from "../base/workspace.ts";
-import { hasDeliveries } from "./deliveries-path.ts";
+import { hasDeliveries } from "../state/deliveries-path.ts";
 import { noticesOf } from "./wording.ts";
 
 /** Withdraws and repairs deliveries for a watcher: those of its workspace, and Personal's. */

@@ -1,6 +1,6 @@
 import type { DeliveryFault } from "../../../shared/delivery.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { hasDeliveries } from "./deliveries-path.ts";
+import { hasDeliveries } from "../state/deliveries-path.ts";
 import { planDelivery } from "./plan.ts";
 import { faultOfStep } from "./wording.ts";
 

@@ -3,8 +3,8 @@ import type { Lock } from "../base/files/lock.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { announce } from "../base/notices.ts";
 import { openWorkspace, type Workspace } from "../base/workspace.ts";
-import { readDeliveriesAt } from "./deliveries.ts";
-import { allDeliveriesPaths, deliveriesPath, hasDeliveries } from "./deliveries-path.ts";
+import { readDeliveriesAt } from "../state/deliveries.ts";
+import { allDeliveriesPaths, deliveriesPath, hasDeliveries } from "../state/deliveries-path.ts";
 import { announced, reconcile } from "./reconcile.ts";
 import { hookEntries } from "./wanted-entries.ts";
 

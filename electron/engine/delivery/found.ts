@@ -5,7 +5,7 @@ import { COPY_PROFILE, DEFAULT_PROFILE } from "../base/snapshot/profile.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import { takeSnapshot } from "../base/snapshot/take.ts";
 import { folderTree } from "../sources/folder-tree.ts";
-import type { Item } from "./deliveries-schema.ts";
+import type { Item } from "../state/deliveries-schema.ts";
 
 /** The folder of a skill or a package, or the text of one file. */
 export type Content = Snapshot | string;

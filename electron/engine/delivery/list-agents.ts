@@ -5,7 +5,7 @@ import type { Adapter } from "../agents/adapter.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import { findProgram } from "../base/process/find-program.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { readDeliveries } from "./deliveries.ts";
+import { readDeliveries } from "../state/deliveries.ts";
 
 function isDetected({ programs, userFolder }: Adapter): boolean {
   return existsSync(userFolder()) || programs.some((name) => findProgram(name) !== undefined);

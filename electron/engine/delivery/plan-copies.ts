@@ -1,7 +1,7 @@
 import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
 import { exists } from "../base/files/exists.ts";
+import type { OwnedCopy } from "../state/deliveries-schema.ts";
 import type { Commits } from "./commits.ts";
-import type { OwnedCopy } from "./deliveries-schema.ts";
 import { type Destination, shownPath } from "./destinations.ts";
 import { type Content, type Fingerprint, type Found, matches } from "./found.ts";
 import { BUILT_IN, contentKey, type Offered } from "./offers.ts";

@@ -3,7 +3,7 @@ import { dropEntry, inspectEntry, putEntry, type Receipt } from "../base/config/
 import { readConfig } from "../base/config/file.ts";
 import { exists } from "../base/files/exists.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
-import type { OwnedEntry } from "./deliveries-schema.ts";
+import type { OwnedEntry } from "../state/deliveries-schema.ts";
 import { type Destination, shownPath } from "./destinations.ts";
 import type { Survey } from "./survey.ts";
 import type { WantedEntry } from "./wanted-entries.ts";

@@ -11,11 +11,11 @@ import {
 import { Refusal } from "../../../shared/failure.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { readLedger } from "../trust/ledger.ts";
+import { readDeliveries } from "../state/deliveries.ts";
+import type { Deliveries, Link, Offer } from "../state/deliveries-schema.ts";
+import { readLedger } from "../state/ledger.ts";
 import { cautionsFor } from "./cautions.ts";
 import { Commits } from "./commits.ts";
-import { readDeliveries } from "./deliveries.ts";
-import type { Deliveries, Link, Offer } from "./deliveries-schema.ts";
 import { instructionsEntry } from "./instructions.ts";
 import { notesFor } from "./list-agents.ts";
 import { BUILT_IN, gatherOffers } from "./offers.ts";

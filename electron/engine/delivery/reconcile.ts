@@ -2,7 +2,7 @@ import type { DeliveryPlan } from "../../../shared/delivery.ts";
 import type { Lock } from "../base/files/lock.ts";
 import { announce } from "../base/notices.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { appendToJournal, type JournalEntry } from "../trust/journal.ts";
+import { appendToJournal, type JournalEntry } from "../state/journal/journal.ts";
 import { applyWork } from "./apply.ts";
 import { describeWork, prepareWork, type Work } from "./plan.ts";
 import { noticesOf } from "./wording.ts";

@@ -3,8 +3,8 @@ import type { AgentId } from "../../../shared/delivery.ts";
 import type { Places } from "../agents/adapter.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import type { Workspace } from "../base/workspace.ts";
+import type { CopyKind, Item, Link } from "../state/deliveries-schema.ts";
 import { type Caution, hooksSwitchedOff } from "./cautions.ts";
-import type { CopyKind, Item, Link } from "./deliveries-schema.ts";
 import { type Destination, Destinations } from "./destinations.ts";
 import { type Found, findAt } from "./found.ts";
 

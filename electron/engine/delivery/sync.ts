@@ -2,13 +2,13 @@ import type { AgentId, DeliveryPlan, LinkOptions } from "../../../shared/deliver
 import { withLock } from "../base/files/lock.ts";
 import { stateText } from "../base/files/write-state.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { ChangeLog } from "../change/log.ts";
-import { recover } from "../change/recover.ts";
-import { rewriteFile } from "../change/rewrite-file.ts";
-import type { Transaction } from "../change/transaction.ts";
+import { ChangeLog } from "../state/change/log.ts";
+import { recover } from "../state/change/recover.ts";
+import { rewriteFile } from "../state/change/rewrite-file.ts";
+import type { Transaction } from "../state/change/transaction.ts";
+import { readDeliveries } from "../state/deliveries.ts";
+import { deliveriesPath, hasDeliveries } from "../state/deliveries-path.ts";
 import { writesAnything } from "./apply.ts";
-import { readDeliveries } from "./deliveries.ts";
-import { deliveriesPath, hasDeliveries } from "./deliveries-path.ts";
 import { type LinkChange, linksAfter, planDelivery, prepareWork } from "./plan.ts";
 import { announced, carryOut } from "./reconcile.ts";
 

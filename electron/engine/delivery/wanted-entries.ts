@@ -5,7 +5,7 @@ import { GATEWAY } from "../agents/tool-names.ts";
 import type { ConfigEntry } from "../base/config/entry.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { hookRegistrations } from "../hooks/registration.ts";
-import type { Link, OwnedEntry } from "./deliveries-schema.ts";
+import type { Link, OwnedEntry } from "../state/deliveries-schema.ts";
 import { launcherPath } from "./launcher.ts";
 
 export interface WantedEntry extends Pick<OwnedEntry, "kind" | "name"> {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Workspace } from "../base/workspace.ts";
-import { readLogLines } from "../change/log.ts";
-import { allLogPaths } from "../change/log-path.ts";
+import { readLogLines } from "../state/change/log.ts";
+import { allLogPaths } from "../state/change/log-path.ts";
 import type { Check } from "./check.ts";
 
 /** The logs that recovery has had to leave, in any workspace. A damaged one fails as it is read. */

@@ -4,11 +4,11 @@ import type { DeliveryStatus, PlanStep } from "../../../shared/delivery.ts";
 import { count } from "../../../shared/wording.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { cautionsFor } from "../delivery/cautions.ts";
-import { readDeliveries } from "../delivery/deliveries.ts";
-import { hasDeliveries } from "../delivery/deliveries-path.ts";
 import { launcherPath } from "../delivery/launcher.ts";
 import { planDelivery } from "../delivery/plan.ts";
 import { faultOfStep } from "../delivery/wording.ts";
+import { readDeliveries } from "../state/deliveries.ts";
+import { hasDeliveries } from "../state/deliveries-path.ts";
 import type { Check } from "./check.ts";
 
 const SYNC = "Run `plugseal sync`.";

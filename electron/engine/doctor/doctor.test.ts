@@ -6,9 +6,9 @@ import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { install, scratchWorkspace, skillFolder } from "../../testing/workspace.ts";
 import { removeTree } from "../base/files/staging.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { ledgerPath } from "../trust/ledger.ts";
+import { ledgerPath } from "../state/ledger.ts";
+import { readVault, vaultPath } from "../state/vault/vault-file.ts";
 import { setCredential } from "../vault/credentials.ts";
-import { readVault, vaultPath } from "../vault/vault-file.ts";
 import { runChecks } from "./table.ts";
 
 beforeEach(() => {

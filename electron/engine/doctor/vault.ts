@@ -1,9 +1,9 @@
 import { count } from "../../../shared/wording.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { decrypt } from "../vault/cipher.ts";
-import { assertOpens, findKey, type VaultKey } from "../vault/key.ts";
-import { readAllVaults, readVault } from "../vault/vault-file.ts";
+import { decrypt } from "../state/vault/cipher.ts";
+import { assertOpens, findKey, type VaultKey } from "../state/vault/key.ts";
+import { readAllVaults, readVault } from "../state/vault/vault-file.ts";
 import type { Check } from "./check.ts";
 
 const id = "vault";

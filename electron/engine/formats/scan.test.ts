@@ -6,11 +6,11 @@ import { packageFolder, writeFiles } from "../../testing/scratch.ts";
 import { open, refusal, scratchWorkspace, skillText, statuses } from "../../testing/workspace.ts";
 import { reviewInstalled } from "../review/review.ts";
 import { openLocal } from "../sources/local.ts";
-import { readLedger } from "../trust/ledger.ts";
+import { readLedger } from "../state/ledger.ts";
+import { findSlots } from "../state/workspace/slots.ts";
 import { installPackage } from "../workspace/activation.ts";
 import { importAll } from "../workspace/import-all.ts";
 import { listExtensions } from "../workspace/list.ts";
-import { findSlots } from "../workspace/slots.ts";
 import { scanSource } from "./scan.ts";
 
 const MARKETPLACE = ".claude-plugin/marketplace.json";

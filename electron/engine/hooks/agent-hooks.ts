@@ -1,9 +1,9 @@
 import { DEADLINE_SECONDS } from "../agents/events.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Programs } from "../runtime/programs/programs.ts";
+import { noteRefusal } from "../state/journal/journal.ts";
+import type { LedgerRecord } from "../state/ledger-schema.ts";
 import type { Approved, Sealed } from "../trust/approved.ts";
-import { noteRefusal } from "../trust/journal.ts";
-import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { canDeny, type Occasion, settleQuestion } from "./answer.ts";
 import { type Dispatch, type Outcome, openAfresh, runHooks } from "./dispatch.ts";
 import { type HookCall, projectOf, type Selected } from "./select.ts";

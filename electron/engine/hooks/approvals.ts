@@ -1,7 +1,7 @@
 import { personalWorkspace, type Workspace } from "../base/workspace.ts";
 import { setAside } from "../closure/standing.ts";
-import { readLedger } from "../trust/ledger.ts";
-import type { HookTerms, LedgerRecord } from "../trust/ledger-schema.ts";
+import { readLedger } from "../state/ledger.ts";
+import type { HookTerms, LedgerRecord } from "../state/ledger-schema.ts";
 
 /** What the ledger knows of a hook, which is enough to tell its calls even when its files are gone. */
 export interface HookApproval extends HookTerms {

@@ -3,6 +3,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { isGuarded } from "../agents/events.ts";
 import { toFailure } from "../base/files/system-error.ts";
+import { readLedger } from "../state/ledger.ts";
 import {
   type Approved,
   approvedExtension,
@@ -10,7 +11,6 @@ import {
   type Hook,
   type Sealed,
 } from "../trust/approved.ts";
-import { readLedger } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { checkEdit, withEdit, withFields } from "./edit.ts";
 import { type HookEvent, textIn } from "./event.ts";

@@ -3,8 +3,8 @@ import { GATEWAY, GATEWAY_PREFIX } from "../agents/tool-names.ts";
 import { type ConfigEntry, type EntryState, inspectEntry } from "../base/config/entry.ts";
 import { readConfig } from "../base/config/file.ts";
 import { personalWorkspace, type Workspace } from "../base/workspace.ts";
-import { readDeliveries } from "../delivery/deliveries.ts";
-import { ledgerKey, readLedger } from "../trust/ledger.ts";
+import { readDeliveries } from "../state/deliveries.ts";
+import { ledgerKey, readLedger } from "../state/ledger.ts";
 import { textIn } from "./event.ts";
 import { type HookCall, projectOf } from "./select.ts";
 

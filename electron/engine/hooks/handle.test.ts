@@ -6,8 +6,8 @@ import { install, open, refusal, scratchWorkspace, skillFolder } from "../../tes
 import { openWorkspace, personalWorkspace, type Workspace } from "../base/workspace.ts";
 import { linkAgent } from "../delivery/sync.ts";
 import { examine } from "../review/examine.ts";
-import { readJournal } from "../trust/journal.ts";
-import { ledgerPath } from "../trust/ledger.ts";
+import { readJournal } from "../state/journal/journal.ts";
+import { ledgerPath } from "../state/ledger.ts";
 import {
   approveBoundary,
   disableExtensions,

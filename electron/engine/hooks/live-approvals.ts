@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { personalWorkspace, type Workspace } from "../base/workspace.ts";
-import { ledgerPath } from "../trust/ledger.ts";
+import { ledgerPath } from "../state/ledger.ts";
 import { type HookApproval, hookApprovals } from "./approvals.ts";
 import { isCommand } from "./terms.ts";
 

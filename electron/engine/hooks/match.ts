@@ -1,7 +1,7 @@
 import { runInNewContext } from "node:vm";
 import { type HookAgent, rulesOf } from "../agents/events.ts";
 import { endingsOf, fitsPattern, synonymsOf } from "../agents/tool-names.ts";
-import type { HookTerms } from "../trust/ledger-schema.ts";
+import type { HookTerms } from "../state/ledger-schema.ts";
 import { fieldsOf, type HookEvent, textIn } from "./event.ts";
 
 const PLAIN_NAMES = /^[\w|-]+$/;

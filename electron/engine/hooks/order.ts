@@ -1,5 +1,5 @@
 import { compareText } from "../base/snapshot/snapshot.ts";
-import { ledgerKey } from "../trust/ledger.ts";
+import { ledgerKey } from "../state/ledger.ts";
 import type { Selected } from "./select.ts";
 import { DEFAULT_PRIORITY } from "./terms.ts";
 

@@ -1,6 +1,6 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { runsApprovingCommand } from "../runtime/tools/approving-commands.ts";
-import { noteRefusal } from "../trust/journal.ts";
+import { noteRefusal } from "../state/journal/journal.ts";
 import { textIn } from "./event.ts";
 import type { HookCall } from "./select.ts";
 import type { Verdict } from "./verdict.ts";

@@ -12,7 +12,7 @@ import { agentForms } from "../delivery/forms/forms.ts";
 import { linkAgent } from "../delivery/sync.ts";
 import { examine } from "../review/examine.ts";
 import type { Ask } from "../runtime/gate.ts";
-import { readJournal } from "../trust/journal.ts";
+import { readJournal } from "../state/journal/journal.ts";
 import { approveBoundary, disableExtensions } from "../workspace/activation.ts";
 import { hookApprovals } from "./approvals.ts";
 import { type Dispatch, openAfresh, runHooks } from "./dispatch.ts";

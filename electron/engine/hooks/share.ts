@@ -3,7 +3,7 @@ import { inspectEntry } from "../base/config/entry.ts";
 import { readConfig } from "../base/config/file.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { personalWorkspace, type Workspace } from "../base/workspace.ts";
-import { readDeliveries } from "../delivery/deliveries.ts";
+import { readDeliveries } from "../state/deliveries.ts";
 import { goesToGateway } from "./gateway-call.ts";
 import { type HookCall, hasOwnCopy, projectOf, type Selected, selectHooks } from "./select.ts";
 import { isCommand } from "./terms.ts";

@@ -4,7 +4,7 @@ import { refKey, type Status } from "../../../shared/workspace.ts";
 import { toFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { syncIfLinked } from "../delivery/sync.ts";
-import { ledgerKey, readLedger } from "../trust/ledger.ts";
+import { ledgerKey, readLedger } from "../state/ledger.ts";
 import { listExtensions } from "../workspace/list.ts";
 import type { Verdict } from "./verdict.ts";
 

@@ -2,7 +2,7 @@ import type { HookContribution } from "../../../shared/extension.ts";
 import type { HookPhase, HookSubject, ToolHook } from "../../../shared/local-tool.ts";
 import type { HookPoint, ProgramHook } from "../../../shared/program.ts";
 import { isGuarded } from "../agents/events.ts";
-import type { HookTerms } from "../trust/ledger-schema.ts";
+import type { HookTerms } from "../state/ledger-schema.ts";
 
 /** Every kind of contribution that the dispatcher runs. */
 export type AnyHook = HookContribution | (ProgramHook & { point: HookPoint }) | ToolHook;

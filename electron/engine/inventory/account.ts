@@ -4,8 +4,8 @@ import type { Adoption, UnmanagedPlace } from "../../../shared/inventory.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
+import { locationOf } from "../state/workspace/layout.ts";
 import { serversOf } from "../trust/approved.ts";
-import { locationOf } from "../workspace/layout.ts";
 
 type Facts = Omit<Adoption, "steps" | "notes">;
 

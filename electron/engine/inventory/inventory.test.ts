@@ -9,12 +9,12 @@ import { type Files, scratchFolder, writeFiles } from "../../testing/scratch.ts"
 import { callForText, connectApproved } from "../../testing/servers/connect.ts";
 import { refusal, scratchWorkspace, skillText, statuses } from "../../testing/workspace.ts";
 import { personalWorkspace, type Workspace } from "../base/workspace.ts";
-import { readDeliveries } from "../delivery/deliveries.ts";
 import { unlinkAgent } from "../delivery/sync.ts";
+import { readDeliveries } from "../state/deliveries.ts";
+import { readLedger } from "../state/ledger.ts";
+import { readVault } from "../state/vault/vault-file.ts";
 import { approvedExtension, approvedServers, serversOf } from "../trust/approved.ts";
-import { readLedger } from "../trust/ledger.ts";
 import { credentialsFor } from "../vault/credentials.ts";
-import { readVault } from "../vault/vault-file.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { recoverFromTrash } from "../workspace/removal.ts";
 import { adopt } from "./adopt.ts";

@@ -11,8 +11,8 @@ import { isInside } from "../base/files/inside.ts";
 import { realTarget } from "../base/files/real-target.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { readDeliveries } from "../delivery/deliveries.ts";
 import { Destinations, shownPath } from "../delivery/destinations.ts";
+import { readDeliveries } from "../state/deliveries.ts";
 import type { EntryPlace, Holder } from "./original.ts";
 
 type ConfigHolder = Holder & EntryPlace;

@@ -7,8 +7,8 @@ import { realTarget } from "../base/files/real-target.ts";
 import { expectedFailure, ifPresent, ifReachable } from "../base/files/system-error.ts";
 import { compareText } from "../base/snapshot/snapshot.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { readDeliveries } from "../delivery/deliveries.ts";
 import { shownPath } from "../delivery/destinations.ts";
+import { readDeliveries } from "../state/deliveries.ts";
 import type { Holder } from "./original.ts";
 
 /** These also load the skills in a folder of folders. */

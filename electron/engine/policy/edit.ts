@@ -6,7 +6,7 @@ import { replaceFile } from "../base/files/replace-file.ts";
 import { retryWhileHeld } from "../base/files/retry.ts";
 import { sha256 } from "../base/snapshot/hash.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { appendToJournal } from "../trust/journal.ts";
+import { appendToJournal } from "../state/journal/journal.ts";
 import { userModes } from "./effective.ts";
 import { ownConfig, rulesLocations } from "./locations.ts";
 import { isLooser, MODE_NAMES } from "./modes.ts";

@@ -1,7 +1,7 @@
 import type { Extension } from "../../../shared/extension.ts";
 import type { KeyChange } from "../../../shared/review.ts";
 import { foldName } from "../base/snapshot/portable-name.ts";
-import { type Ledger, ledgerKey } from "../trust/ledger.ts";
+import { type Ledger, ledgerKey } from "../state/ledger.ts";
 
 /** The key that signed the approved version, else one that is trusted under this publisher's name. */
 function expectedKey(ledger: Ledger, extension: Extension): string | undefined {

@@ -3,9 +3,9 @@ import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { servedIn } from "../base/workspace.ts";
+import { ledgerKey } from "../state/ledger.ts";
+import { watchWorkspace } from "../state/workspace/watch.ts";
 import { type Approved, approvedExtension, type Sealed } from "../trust/approved.ts";
-import { ledgerKey } from "../trust/ledger.ts";
-import { watchWorkspace } from "../workspace/watch.ts";
 import { Service } from "./service.ts";
 
 /** A project is served its own extensions and Personal's. Its own wins a clash once it is enabled. */

@@ -2,15 +2,15 @@ import { readFileSync } from "node:fs";
 import { expectedFailure, ifPresent } from "../base/files/system-error.ts";
 import { KIB } from "../base/snapshot/profile.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { ledgerKey, ledgerPath, readLedger } from "../state/ledger.ts";
+import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import {
   type Approved,
   approvedExtension,
   assertInService,
   type Sealed,
 } from "../trust/approved.ts";
-import { ledgerKey, ledgerPath, readLedger } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
-import { findSlots, type Slot } from "../workspace/slots.ts";
 
 // Up to this size an extension is hashed again for every call. Above it, the watcher says when.
 const SMALL_FILES = 32;

@@ -4,7 +4,7 @@ import type { AdoptionPreview, WorkspaceInventory } from "../../../shared/ipc-re
 import { personalWorkspace, servedIn, type Workspace } from "../base/workspace.ts";
 import type { OpenAdoption } from "../inventory/review.ts";
 import { Previews } from "../review/previews.ts";
-import { journalRefusals } from "../trust/journal.ts";
+import { journalRefusals } from "../state/journal/journal.ts";
 import { askApproval } from "./ask-approval.ts";
 import type { Confirm } from "./question.ts";
 

@@ -6,10 +6,10 @@ import type { Workspace } from "../base/workspace.ts";
 import { assertSignatureHolds } from "../formats/package.ts";
 import type { OpenReview } from "../review/review.ts";
 import { acceptedRisk } from "../review/risk.ts";
+import { noteRefusal } from "../state/journal/journal.ts";
 import { assertAccepted } from "../trust/accept.ts";
 import type { Consent } from "../trust/approve.ts";
 import { type BoundaryPin, pinnedBoundary } from "../trust/boundaries.ts";
-import { noteRefusal } from "../trust/journal.ts";
 import type { ApprovalQuestion, Confirm } from "./question.ts";
 
 interface ApprovalRequest {

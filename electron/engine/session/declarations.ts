@@ -3,21 +3,21 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { Origin } from "../../../shared/review.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { transact } from "../change/transaction.ts";
 import { planAddition } from "../declared/add.ts";
-import { declare } from "../declared/edit.ts";
 import { assertIsModule } from "../declared/install.ts";
-import { withDeclaredOptions } from "../declared/options.ts";
-import { ownModules } from "../declared/slots.ts";
-import { readSpec, type Spec } from "../declared/spec.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
 import { openSpec } from "../sources/open.ts";
 import type { Access } from "../sources/source.ts";
-import { readLedger } from "../trust/ledger.ts";
+import { transact } from "../state/change/transaction.ts";
+import { declare } from "../state/codework-settings/edit.ts";
+import { withDeclaredOptions } from "../state/codework-settings/options.ts";
+import { ownModules } from "../state/codework-settings/slots.ts";
+import { readSpec, type Spec } from "../state/codework-settings/spec.ts";
+import { readLedger } from "../state/ledger.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { importPackage, renamed } from "../workspace/import.ts";
 import { inspectSlot } from "../workspace/list.ts";
-import type { Slot } from "../workspace/slots.ts";
 
 function slotOf(workspace: Workspace, ref: ExtensionRef): Slot {
   return new SlotIndex(workspace, readLedger(workspace)).require(refKey(ref));

@@ -18,10 +18,10 @@ import { reviewPackage } from "../review/review.ts";
 import { openBundled } from "../sources/bundled.ts";
 import { openPath, openRemote } from "../sources/open.ts";
 import type { Source } from "../sources/source.ts";
-import { journalRefusals } from "../trust/journal.ts";
-import { readLedger } from "../trust/ledger.ts";
+import { journalRefusals } from "../state/journal/journal.ts";
+import { readLedger } from "../state/ledger.ts";
+import { Occupancy } from "../state/workspace/occupancy.ts";
 import { importPackage, renamed } from "../workspace/import.ts";
-import { Occupancy } from "../workspace/occupancy.ts";
 import type { Network } from "./network.ts";
 
 type Read = () => Promise<Package>;

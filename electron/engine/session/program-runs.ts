@@ -9,7 +9,7 @@ import type { Workspace } from "../base/workspace.ts";
 import type { Ask, Call } from "../runtime/gate.ts";
 import type { Runtime, RuntimeOptions } from "../runtime/runtime.ts";
 import { parseToolInput } from "../runtime/tool-input.ts";
-import { journalRefusals } from "../trust/journal.ts";
+import { journalRefusals } from "../state/journal/journal.ts";
 import type { Confirm } from "./question.ts";
 import { replyOf } from "./tool-reply.ts";
 

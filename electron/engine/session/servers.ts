@@ -4,7 +4,7 @@ import type { ServerTest } from "../../../shared/ipc-results.ts";
 import type { CredentialStatus } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { journalRefusals } from "../trust/journal.ts";
+import { journalRefusals } from "../state/journal/journal.ts";
 import { clearCredential, listCredentials, setCredential } from "../vault/credentials.ts";
 import type { NetworkHost } from "./network.ts";
 import type { Confirm } from "./question.ts";

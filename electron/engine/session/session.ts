@@ -154,7 +154,7 @@ export class Session {
 
   async #watch(): Promise<StopWatching> {
     const { workspace } = this.current;
-    const { watchWorkspace } = await import("../workspace/watch.ts");
+    const { watchWorkspace } = await import("../state/workspace/watch.ts");
     const warn = (error: unknown): void => this.#warnOnce(error);
     const stops = servedIn(workspace).map((each) =>
       watchWorkspace(each, () => this.lookAgain().catch(warn), warn),

@@ -7,6 +7,8 @@ import { refKey } from "../../../shared/workspace.ts";
 import { defaultKeyPath, loadKey } from "../base/keys/signing-key.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { OpenReview } from "../review/review.ts";
+import { journalRefusals } from "../state/journal/journal.ts";
+import { readLedger } from "../state/ledger.ts";
 import { signReview } from "../team/attest.ts";
 import { lockDifferences } from "../team/compare.ts";
 import { installFromLockfile } from "../team/install.ts";
@@ -16,8 +18,6 @@ import { assertEnableable, enableReviewed, reviewedSet } from "../team/reviewed-
 import { listReviewers, revokeReviewer, trustReviewer } from "../team/reviewers.ts";
 import { assertAccepted } from "../trust/accept.ts";
 import { pinnedBoundary } from "../trust/boundaries.ts";
-import { journalRefusals } from "../trust/journal.ts";
-import { readLedger } from "../trust/ledger.ts";
 import { listExtensions } from "../workspace/list.ts";
 import type { Network } from "./network.ts";
 import type { Confirm } from "./question.ts";

@@ -5,8 +5,8 @@ import { byteSize } from "../../../shared/wording.ts";
 import { stateText } from "../base/files/write-state.ts";
 import { requireText } from "../base/snapshot/text.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { rewriteFile } from "../change/rewrite-file.ts";
-import type { Transaction } from "../change/transaction.ts";
+import { rewriteFile } from "../state/change/rewrite-file.ts";
+import type { Transaction } from "../state/change/transaction.ts";
 
 function unsafe(file: string, message: string): Refusal {
   const fix = "Move it away. Plugseal follows no link that could have come with a clone.";

@@ -1,7 +1,7 @@
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { LOCKFILE, type LockDifference } from "../../../shared/team.ts";
 import type { Installed } from "../../../shared/workspace.ts";
-import { ledgerKey } from "../trust/ledger.ts";
+import { ledgerKey } from "../state/ledger.ts";
 import type { Lockfile } from "./lockfile.ts";
 
 /** How an installed extension departs from the lockfile, if it does. */

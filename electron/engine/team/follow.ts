@@ -2,11 +2,11 @@ import type { JournalKind } from "../../../shared/workspace.ts";
 import { announce } from "../base/notices.ts";
 import { foldName } from "../base/snapshot/portable-name.ts";
 import type { Workspace } from "../base/workspace.ts";
-import type { Transaction } from "../change/transaction.ts";
-import type { JournalEntry } from "../trust/journal.ts";
-import { ledgerKey } from "../trust/ledger.ts";
+import type { Transaction } from "../state/change/transaction.ts";
+import type { JournalEntry } from "../state/journal/journal.ts";
+import { ledgerKey } from "../state/ledger.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import { SlotIndex } from "../workspace/find.ts";
-import type { Slot } from "../workspace/slots.ts";
 import { entryOf } from "./lock-entry.ts";
 import { type LockEntry, readLockfile, saveLockfile } from "./lockfile.ts";
 

@@ -1,7 +1,7 @@
 import type { Workspace } from "../base/workspace.ts";
-import { sharedPlacement } from "../workspace/claimed-placement.ts";
-import { captureInstalled } from "../workspace/installed.ts";
-import type { Slot } from "../workspace/slots.ts";
+import { sharedPlacement } from "../state/workspace/claimed-placement.ts";
+import { captureInstalled } from "../state/workspace/installed.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import { lockedOrigin } from "./locked-origin.ts";
 import type { LockEntry } from "./lockfile.ts";
 

@@ -5,12 +5,12 @@ import { announce } from "../base/notices.ts";
 import { canonicalJson } from "../base/snapshot/hash.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { transact } from "../change/transaction.ts";
 import { conversionWarnings } from "../review/line-endings.ts";
-import { ledgerKey } from "../trust/ledger.ts";
-import { captureInstalled } from "../workspace/installed.ts";
+import { transact } from "../state/change/transaction.ts";
+import { ledgerKey } from "../state/ledger.ts";
+import { captureInstalled } from "../state/workspace/installed.ts";
+import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { inspectSlot } from "../workspace/list.ts";
-import { findSlots, type Slot } from "../workspace/slots.ts";
 import { entryOf } from "./lock-entry.ts";
 import { type LockEntry, type Lockfile, readLockfile, saveLockfile } from "./lockfile.ts";
 

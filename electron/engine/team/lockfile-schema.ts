@@ -1,6 +1,6 @@
 import { type Static, Type } from "@sinclair/typebox";
-import { Summary } from "../trust/ledger-schema.ts";
-import { schema as SharedPlacement } from "../workspace/shared-placement-schema.ts";
+import { Summary } from "../state/ledger-schema.ts";
+import { schema as SharedPlacement } from "../state/workspace/shared-placement-schema.ts";
 
 const CLOSED = { additionalProperties: false };
 const Text = Type.String({ maxLength: 1024, pattern: "^[^\\p{Cc}\\p{Cs}]*$" });

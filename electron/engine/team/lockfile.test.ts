@@ -27,7 +27,7 @@ import { onNotice } from "../base/notices.ts";
 import { openWorkspace, type Workspace } from "../base/workspace.ts";
 import { openFromSource } from "../formats/package.ts";
 import { openSource } from "../sources/open.ts";
-import { readLedger } from "../trust/ledger.ts";
+import { readLedger } from "../state/ledger.ts";
 import { applyUpdate } from "../updates/apply.ts";
 import { reviewUpdate } from "../updates/review-update.ts";
 import { disableExtensions, enableExtensions } from "../workspace/activation.ts";

@@ -14,7 +14,7 @@ import { canonicalJson } from "../base/snapshot/hash.ts";
 import { MIB } from "../base/snapshot/profile.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { parseJson } from "../formats/json.ts";
-import { EXTENSIONS_FOLDER } from "../workspace/layout.ts";
+import { EXTENSIONS_FOLDER } from "../state/workspace/layout.ts";
 import { hasRealFolder, readCommitted } from "./committed-file.ts";
 import type { ReviewRecord } from "./review-record-schema.ts";
 import isRecord from "./review-record-schema.ts?guard";

@@ -2,9 +2,9 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { Reviewer } from "../../../shared/team.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { transact } from "../change/transaction.ts";
-import { type Ledger, readLedger } from "../trust/ledger.ts";
-import { findSlots } from "../workspace/slots.ts";
+import { transact } from "../state/change/transaction.ts";
+import { type Ledger, readLedger } from "../state/ledger.ts";
+import { findSlots } from "../state/workspace/slots.ts";
 import { checkedFingerprint, readRecords } from "./review-record.ts";
 
 /** The trusted keys, then the others that signed a review of something that is installed. */

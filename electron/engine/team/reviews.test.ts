@@ -16,7 +16,7 @@ import {
 import { canonicalJson } from "../base/snapshot/hash.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { reviewInstalled } from "../review/review.ts";
-import { readLedger } from "../trust/ledger.ts";
+import { readLedger } from "../state/ledger.ts";
 import { approveBoundary } from "../workspace/activation.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { importPackage } from "../workspace/import.ts";

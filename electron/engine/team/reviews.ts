@@ -2,7 +2,7 @@ import type { SignedReview } from "../../../shared/team.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
-import type { Ledger } from "../trust/ledger.ts";
+import type { Ledger } from "../state/ledger.ts";
 import { type ReadRecord, readRecords } from "./review-record.ts";
 import type { ReviewRecord } from "./review-record-schema.ts";
 

@@ -2,8 +2,8 @@ import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { assertMayApprove, restrictsApprovals } from "../policy/admission.ts";
 import { readManagedPolicy } from "../policy/managed.ts";
-import { openInstalled } from "../workspace/installed.ts";
-import type { Slot } from "../workspace/slots.ts";
+import { openInstalled } from "../state/workspace/installed.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import { whyNotReviewed } from "./reviews.ts";
 
 interface TeamFault {

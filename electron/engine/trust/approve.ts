@@ -1,17 +1,17 @@
 import { refKey } from "../../../shared/workspace.ts";
-import type { Transaction } from "../change/transaction.ts";
 import { standingOf } from "../closure/standing.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
 import { assertMayApprove } from "../policy/admission.ts";
 import { keyChangeOf } from "../review/key-change.ts";
-import { summarize } from "../workspace/installed.ts";
-import type { Slot } from "../workspace/slots.ts";
+import type { Transaction } from "../state/change/transaction.ts";
+import { ledgerKey } from "../state/ledger.ts";
+import type { Approval, LedgerRecord } from "../state/ledger-schema.ts";
+import { sealSnapshot } from "../state/store.ts";
+import { summarize } from "../state/workspace/installed.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import { assertAccepted } from "./accept.ts";
 import { approveBoundaries, type BoundaryPin, dropStaleBoundaries } from "./boundaries.ts";
-import { ledgerKey } from "./ledger.ts";
-import type { Approval, LedgerRecord } from "./ledger-schema.ts";
 import { requireTrust } from "./publishers.ts";
-import { sealSnapshot } from "./store.ts";
 import { acceptSurface, type SurfacePin } from "./surface.ts";
 
 /** What a person said yes to. Every part is, or is tied to, a hash that they were shown. */

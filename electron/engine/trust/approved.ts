@@ -9,14 +9,14 @@ import { assertSelected } from "../closure/in-service.ts";
 import type { Package } from "../formats/package.ts";
 import type { AnyHook } from "../hooks/terms.ts";
 import { examine } from "../review/examine.ts";
+import type { Approval, LedgerRecord } from "../state/ledger-schema.ts";
+import { sealedPath } from "../state/store.ts";
+import { openSealed } from "../state/workspace/sealed.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import { inspectSlot } from "../workspace/list.ts";
-import { openSealed } from "../workspace/sealed.ts";
-import type { Slot } from "../workspace/slots.ts";
 import { awaitedBoundaries } from "./awaited.ts";
 import { hookOf, isApproved, requireBoundary } from "./boundaries.ts";
 import { unapprovedHold } from "./hold.ts";
-import type { Approval, LedgerRecord } from "./ledger-schema.ts";
-import { sealedPath } from "./store.ts";
 
 declare const proof: unique symbol;
 

@@ -1,8 +1,8 @@
 import type { Contribution } from "../../../shared/extension.ts";
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
+import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { isApproved } from "./boundaries.ts";
-import type { LedgerRecord } from "./ledger-schema.ts";
 
 const ACTIVE_CONTENT = "active-content";
 

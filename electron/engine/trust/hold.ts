@@ -1,8 +1,8 @@
 import type { Contribution } from "../../../shared/extension.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
+import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { boundaryOf } from "./awaited.ts";
-import type { LedgerRecord } from "./ledger-schema.ts";
 
 /** Why nothing of an enabled extension reaches an agent, and the next step. */
 export interface Hold {

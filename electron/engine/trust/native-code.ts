@@ -1,8 +1,8 @@
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
+import type { LedgerRecord } from "../state/ledger-schema.ts";
 import type { Consent } from "./approve.ts";
 import { type BoundaryPin, isApproved } from "./boundaries.ts";
-import type { LedgerRecord } from "./ledger-schema.ts";
 
 export const NATIVE_CODE = "native-code";
 

@@ -1,8 +1,8 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { type Transaction, transact } from "../change/transaction.ts";
 import type { Package } from "../formats/package.ts";
+import { type Transaction, transact } from "../state/change/transaction.ts";
 import { sameHash } from "./accept.ts";
 
 /** A valid signature shows integrity only. Its key must be trusted already, or be offered now. */

@@ -1,10 +1,10 @@
 import type { Surface } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import type { Transaction } from "../change/transaction.ts";
 import type { Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
 import { readManagedPolicy } from "../policy/managed.ts";
+import type { Transaction } from "../state/change/transaction.ts";
 import { isHash, sameHash } from "./accept.ts";
 
 /** A person's yes to what a package registers. It covers no code, and so approves nothing. */

@@ -1,23 +1,23 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey, type TrashEntry } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { type Transaction, transact } from "../change/transaction.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
 import { assertMayImport } from "../policy/admission.ts";
 import type { OpenReview } from "../review/review.ts";
+import { type Transaction, transact } from "../state/change/transaction.ts";
+import { ledgerKey } from "../state/ledger.ts";
+import type { LedgerRecord } from "../state/ledger-schema.ts";
+import { summarize } from "../state/workspace/installed.ts";
+import { writeOriginFile } from "../state/workspace/origin-file.ts";
+import { replaceFolder } from "../state/workspace/replace.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import { type Consent, checkConsent, recordApproval } from "../trust/approve.ts";
 import { hasBlockingGuard } from "../trust/boundaries.ts";
-import { ledgerKey } from "../trust/ledger.ts";
-import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { consentedBoundaries } from "../trust/native-code.ts";
 import { acceptSurface, type SurfacePin } from "../trust/surface.ts";
 import { approvedRow, type Enabled } from "../workspace/activation.ts";
 import { SlotIndex } from "../workspace/find.ts";
-import { summarize } from "../workspace/installed.ts";
 import { inspectSlot } from "../workspace/list.ts";
-import { writeOriginFile } from "../workspace/origin-file.ts";
-import { replaceFolder } from "../workspace/replace.ts";
-import type { Slot } from "../workspace/slots.ts";
 import { installedSnapshot } from "./review-update.ts";
 
 export interface Updated {

@@ -3,9 +3,9 @@ import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
-import { claimedOriginOf, missing } from "../workspace/installed.ts";
-import { openSealed } from "../workspace/sealed.ts";
-import type { Slot } from "../workspace/slots.ts";
+import { claimedOriginOf, missing } from "../state/workspace/installed.ts";
+import { openSealed } from "../state/workspace/sealed.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import type { Origins } from "./origins.ts";
 
 /** What the extension's origin holds now. It keeps its source's id, and so its identity. */

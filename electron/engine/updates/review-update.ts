@@ -1,14 +1,14 @@
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { withDeclaredOptions } from "../declared/options.ts";
 import type { Package } from "../formats/package.ts";
 import { changedFiles, describeChanges } from "../review/changes.ts";
 import { type OpenReview, reviewPackage } from "../review/review.ts";
-import type { Ledger } from "../trust/ledger.ts";
-import { captureInstalled, openInstalled } from "../workspace/installed.ts";
-import { openSealed } from "../workspace/sealed.ts";
-import type { Slot } from "../workspace/slots.ts";
+import { withDeclaredOptions } from "../state/codework-settings/options.ts";
+import type { Ledger } from "../state/ledger.ts";
+import { captureInstalled, openInstalled } from "../state/workspace/installed.ts";
+import { openSealed } from "../state/workspace/sealed.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import { fittedTo } from "./incoming.ts";
 
 async function ifReadable<Value>(read: () => Promise<Value>): Promise<Value | undefined> {

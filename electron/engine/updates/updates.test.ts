@@ -14,12 +14,12 @@ import {
 } from "../../testing/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { type OpenReview, reviewedDiff } from "../review/review.ts";
-import { readLedger } from "../trust/ledger.ts";
+import { readLedger } from "../state/ledger.ts";
+import { readTrash } from "../state/workspace/trash.ts";
 import { disableExtensions } from "../workspace/activation.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { importPackage } from "../workspace/import.ts";
 import { listExtensions } from "../workspace/list.ts";
-import { readTrash } from "../workspace/trash.ts";
 import { applyUpdate } from "./apply.ts";
 import { previousVersion } from "./incoming.ts";
 import { checkForUpdates } from "./outdated.ts";

@@ -6,16 +6,16 @@ import { startKeyring } from "../../testing/keyring.ts";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { open, refusal, scratchWorkspace } from "../../testing/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { journalPath } from "../state/journal/files.ts";
+import { readLedger } from "../state/ledger.ts";
+import { readFromKeyring, writeToKeyring } from "../state/vault/keyring.ts";
+import { MAX_VALUE_BYTES } from "../state/vault/value.ts";
+import { readVault, vaultFolder, vaultPath } from "../state/vault/vault-file.ts";
 import { approvedExtension, approvedServer } from "../trust/approved.ts";
-import { journalPath } from "../trust/journal-files.ts";
-import { readLedger } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
 import { importPackage } from "../workspace/import.ts";
 import { recoverFromTrash, removeExtensions } from "../workspace/removal.ts";
 import { clearCredential, credentialsFor, listCredentials, setCredential } from "./credentials.ts";
-import { readFromKeyring, writeToKeyring } from "./keyring.ts";
-import { MAX_VALUE_BYTES } from "./value.ts";
-import { readVault, vaultFolder, vaultPath } from "./vault-file.ts";
 
 const SECRET = "s3cret-välue\nsecond line";
 

@@ -4,18 +4,18 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { CredentialStatus } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { transact } from "../change/transaction.ts";
+import { transact } from "../state/change/transaction.ts";
+import { type Ledger, ledgerKey, readLedger } from "../state/ledger.ts";
+import { decrypt, encrypt } from "../state/vault/cipher.ts";
+import { forgetCredentials } from "../state/vault/forget.ts";
+import { assertOpens, keyForReading, keyForSaving } from "../state/vault/key.ts";
+import { assertValue } from "../state/vault/value.ts";
+import { readAllVaults, readVault, replaceVault, sameAddress } from "../state/vault/vault-file.ts";
+import type { VaultEntry } from "../state/vault/vault-schema.ts";
+import { openInstalled } from "../state/workspace/installed.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import { type Approved, type Sealed, type Server, serversOf } from "../trust/approved.ts";
-import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
 import { SlotIndex } from "../workspace/find.ts";
-import { openInstalled } from "../workspace/installed.ts";
-import type { Slot } from "../workspace/slots.ts";
-import { decrypt, encrypt } from "./cipher.ts";
-import { forgetCredentials } from "./forget.ts";
-import { assertOpens, keyForReading, keyForSaving } from "./key.ts";
-import { assertValue } from "./value.ts";
-import { readAllVaults, readVault, replaceVault, sameAddress } from "./vault-file.ts";
-import type { VaultEntry } from "./vault-schema.ts";
 
 function slotOf(workspace: Workspace, name: string, ledger: Ledger = readLedger(workspace)): Slot {
   return new SlotIndex(workspace, ledger).require(name);

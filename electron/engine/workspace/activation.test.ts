@@ -22,9 +22,9 @@ import {
 } from "../../testing/workspace.ts";
 import { openWorkspace, type Workspace } from "../base/workspace.ts";
 import { reviewedDiff, reviewInstalled, reviewPackage } from "../review/review.ts";
-import { ledgerPath, readLedger } from "../trust/ledger.ts";
+import { ledgerPath, readLedger } from "../state/ledger.ts";
+import { sealedPath } from "../state/store.ts";
 import { revokePublisher } from "../trust/publishers.ts";
-import { sealedPath } from "../trust/store.ts";
 import { approveBoundary, disableExtensions, enableExtensions } from "./activation.ts";
 import { SlotIndex } from "./find.ts";
 import { importPackage } from "./import.ts";

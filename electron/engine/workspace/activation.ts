@@ -2,24 +2,24 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { Boundary, KeyChange } from "../../../shared/review.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { type Transaction, transact } from "../change/transaction.ts";
 import { standingOf } from "../closure/standing.ts";
-import { assertSwitchedOn } from "../declared/slots.ts";
 import type { Package } from "../formats/package.ts";
 import { assertMayApprove } from "../policy/admission.ts";
 import { keyChangeOf } from "../review/key-change.ts";
 import { boundariesOf } from "../review/review.ts";
+import { type Transaction, transact } from "../state/change/transaction.ts";
+import { assertSwitchedOn } from "../state/codework-settings/slots.ts";
+import { readLedger } from "../state/ledger.ts";
+import type { LedgerRecord } from "../state/ledger-schema.ts";
+import { openInstalled } from "../state/workspace/installed.ts";
+import { Occupancy } from "../state/workspace/occupancy.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import { type Consent, checkConsent, recordApproval } from "../trust/approve.ts";
 import { approveBoundaries, type BoundaryPin, noteEnding } from "../trust/boundaries.ts";
-import { readLedger } from "../trust/ledger.ts";
-import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { consentedBoundaries, NATIVE_CODE } from "../trust/native-code.ts";
 import { SlotIndex } from "./find.ts";
 import { placePackage } from "./import.ts";
-import { openInstalled } from "./installed.ts";
 import { inspectSlot, rowOf } from "./list.ts";
-import { Occupancy } from "./occupancy.ts";
-import type { Slot } from "./slots.ts";
 
 export interface EnableRequest extends Consent {
   /** `<id>`, `skill:<id>` or `plugin:<id>`. */

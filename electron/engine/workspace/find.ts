@@ -4,8 +4,8 @@ import { foldName } from "../base/snapshot/portable-name.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { identitiesOf } from "../closure/graph.ts";
 import { recordedSummary } from "../closure/standing.ts";
-import type { Ledger } from "../trust/ledger.ts";
-import { findSlots, type Slot } from "./slots.ts";
+import type { Ledger } from "../state/ledger.ts";
+import { findSlots, type Slot } from "../state/workspace/slots.ts";
 
 const KIND_PREFIX = /^(skill|plugin):/;
 

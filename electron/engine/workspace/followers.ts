@@ -2,7 +2,7 @@ import type { Lock } from "../base/files/lock.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { announce } from "../base/notices.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { allDeliveriesPaths, hasDeliveries } from "../delivery/deliveries-path.ts";
+import { allDeliveriesPaths, hasDeliveries } from "../state/deliveries-path.ts";
 
 type Follower = (workspace: Workspace, lock: Lock) => Promise<void>;
 

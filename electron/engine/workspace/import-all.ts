@@ -4,7 +4,6 @@ import { count } from "../../../shared/wording.ts";
 import type { Installed } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { type Transaction, transact } from "../change/transaction.ts";
 import { findCandidates } from "../formats/candidates.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
 import { displayPath, type Found } from "../formats/survey.ts";
@@ -13,11 +12,12 @@ import { assertNotCancelled } from "../sources/cancel.ts";
 import type { Source } from "../sources/source.ts";
 import { isSourceFault } from "../sources/source-fault.ts";
 import { type Surroundings, surroundingsOf } from "../sources/surroundings.ts";
-import { noteRefusal } from "../trust/journal.ts";
-import { ledgerKey } from "../trust/ledger.ts";
+import { type Transaction, transact } from "../state/change/transaction.ts";
+import { noteRefusal } from "../state/journal/journal.ts";
+import { ledgerKey } from "../state/ledger.ts";
+import { Occupancy } from "../state/workspace/occupancy.ts";
 import { placePackage } from "./import.ts";
 import { rowOf } from "./list.ts";
-import { Occupancy } from "./occupancy.ts";
 
 export interface ImportReport {
   imported: Installed[];

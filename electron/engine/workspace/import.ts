@@ -5,21 +5,21 @@ import { exists } from "../base/files/exists.ts";
 import { rename } from "../base/files/retry.ts";
 import { withStaged } from "../base/files/staging.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { type Transaction, transact } from "../change/transaction.ts";
 import { isSafeId } from "../formats/id.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
 import { assertMayImport } from "../policy/admission.ts";
 import { checkImportPin } from "../policy/import-pin.ts";
-import { ledgerKey } from "../trust/ledger.ts";
-import type { LedgerRecord } from "../trust/ledger-schema.ts";
-import { forgetCredentials } from "../vault/forget.ts";
-import { summarize } from "./installed.ts";
-import { locationOf, prepareFolders } from "./layout.ts";
+import { type Transaction, transact } from "../state/change/transaction.ts";
+import { ledgerKey } from "../state/ledger.ts";
+import type { LedgerRecord } from "../state/ledger-schema.ts";
+import { forgetCredentials } from "../state/vault/forget.ts";
+import { summarize } from "../state/workspace/installed.ts";
+import { locationOf, prepareFolders } from "../state/workspace/layout.ts";
+import { nameTaken, Occupancy } from "../state/workspace/occupancy.ts";
+import { writeOriginFile } from "../state/workspace/origin-file.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import { rowOf } from "./list.ts";
-import { nameTaken, Occupancy } from "./occupancy.ts";
-import { writeOriginFile } from "./origin-file.ts";
-import type { Slot } from "./slots.ts";
 
 /** The same package under another id. */
 export function renamed(opened: Package, id: string | undefined): Package {

@@ -14,15 +14,15 @@ import {
 } from "../../testing/workspace.ts";
 import { personalWorkspace, type Workspace } from "../base/workspace.ts";
 import { Served } from "../runtime/served.ts";
-import { readLedger } from "../trust/ledger.ts";
+import { readLedger } from "../state/ledger.ts";
+import { openInstalled } from "../state/workspace/installed.ts";
+import { watchWorkspace } from "../state/workspace/watch.ts";
 import { enableExtensions } from "./activation.ts";
 import { SlotIndex } from "./find.ts";
 import { installApproved, planInstall } from "./install.ts";
-import { openInstalled } from "./installed.ts";
 import { listExtensions } from "./list.ts";
 import { recoverFromTrash, removeExtensions } from "./removal.ts";
 import { restoreApproved } from "./restore.ts";
-import { watchWorkspace } from "./watch.ts";
 
 const LOCATION = ".cortex/plugins/tally";
 

@@ -7,14 +7,14 @@ import { open, refusal, scratchWorkspace, skillFolder, statuses } from "../../te
 import type { Package } from "../formats/package.ts";
 import { assertPinNotRequired } from "../policy/import-pin.ts";
 import { reviewPackage } from "../review/review.ts";
+import { readJournal } from "../state/journal/journal.ts";
+import { readLedger } from "../state/ledger.ts";
+import { readTrash } from "../state/workspace/trash.ts";
 import type { Consent } from "../trust/approve.ts";
-import { readJournal } from "../trust/journal.ts";
-import { readLedger } from "../trust/ledger.ts";
 import { previousVersion } from "../updates/incoming.ts";
 import { enableExtensions, nativeCodeInService } from "./activation.ts";
 import { SlotIndex } from "./find.ts";
 import { installApproved, installUnapproved, planInstall } from "./install.ts";
-import { readTrash } from "./trash.ts";
 
 const OTHER_CODE = { wat: answeringWat({ cmd_sum: { data: 8 } }) };
 const OTHER_HASH = "0".repeat(64);

@@ -3,12 +3,17 @@ import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Known } from "../closure/graph.ts";
 import { recordedSummary, standingsAmong } from "../closure/standing.ts";
-import { isSwitchedOff } from "../declared/declared.ts";
 import { assertBuilt, assertSignatureHolds, type CapturedPackage } from "../formats/package.ts";
-import { type Ledger, ledgerKey, readLedger } from "../trust/ledger.ts";
-import type { Summary } from "../trust/ledger-schema.ts";
-import { captureInstalled, missing, readAsInstalled, summarize } from "./installed.ts";
-import { findSlots, type Slot } from "./slots.ts";
+import { isSwitchedOff } from "../state/codework-settings/declared.ts";
+import { type Ledger, ledgerKey, readLedger } from "../state/ledger.ts";
+import type { Summary } from "../state/ledger-schema.ts";
+import {
+  captureInstalled,
+  missing,
+  readAsInstalled,
+  summarize,
+} from "../state/workspace/installed.ts";
+import { findSlots, type Slot } from "../state/workspace/slots.ts";
 
 export function rowOf(
   slot: Slot,

@@ -2,11 +2,11 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { install, scratchWorkspace, skillFolder } from "../../testing/workspace.ts";
-import { ledgerPath } from "../trust/ledger.ts";
+import { ledgerPath } from "../state/ledger.ts";
+import { readTrash } from "../state/workspace/trash.ts";
 import { disableExtensions } from "./activation.ts";
 import { findClutter, prune } from "./prune.ts";
 import { removeExtensions } from "./removal.ts";
-import { readTrash } from "./trash.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 

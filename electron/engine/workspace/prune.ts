@@ -6,12 +6,12 @@ import { namesIn } from "../base/files/names-in.ts";
 import { rename } from "../base/files/retry.ts";
 import { clearStaging, removeTree, stagingPath } from "../base/files/staging.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { readLogLines } from "../change/log.ts";
-import { allLogPaths } from "../change/log-path.ts";
-import { appendToJournal } from "../trust/journal.ts";
-import { readLedgerAt } from "../trust/ledger.ts";
-import { sealedPath } from "../trust/store.ts";
-import { describeTrashed, readAllTrash } from "./trash.ts";
+import { readLogLines } from "../state/change/log.ts";
+import { allLogPaths } from "../state/change/log-path.ts";
+import { appendToJournal } from "../state/journal/journal.ts";
+import { readLedgerAt } from "../state/ledger.ts";
+import { sealedPath } from "../state/store.ts";
+import { describeTrashed, readAllTrash } from "../state/workspace/trash.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const SEALED_NAME = /^[0-9a-f]{64}(-[0-9a-f]{16})?$/;

@@ -20,10 +20,10 @@ import {
   skillFolder,
   statuses,
 } from "../../testing/workspace.ts";
-import { journalPath } from "../trust/journal-files.ts";
+import { journalPath } from "../state/journal/files.ts";
+import { readTrash } from "../state/workspace/trash.ts";
 import { recoverFromTrash, removeExtensions } from "./removal.ts";
 import { restoreApproved } from "./restore.ts";
-import { readTrash } from "./trash.ts";
 
 const OTHER_DISK = "/dev/shm";
 const hasOtherDisk = existsSync(OTHER_DISK) && statSync(OTHER_DISK).dev !== statSync(tmpdir()).dev;

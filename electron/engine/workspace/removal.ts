@@ -5,14 +5,14 @@ import { exists } from "../base/files/exists.ts";
 import { moveTree } from "../base/files/move.ts";
 import { foldName } from "../base/snapshot/portable-name.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { transact } from "../change/transaction.ts";
-import { ledgerKey } from "../trust/ledger.ts";
-import { forgetCredentials } from "../vault/forget.ts";
+import { transact } from "../state/change/transaction.ts";
+import { ledgerKey } from "../state/ledger.ts";
+import { forgetCredentials } from "../state/vault/forget.ts";
+import { locationOf, prepareFolders } from "../state/workspace/layout.ts";
+import { Occupancy } from "../state/workspace/occupancy.ts";
+import { moveToTrash, readTrash, type Trashed } from "../state/workspace/trash.ts";
 import { SlotIndex } from "./find.ts";
-import { locationOf, prepareFolders } from "./layout.ts";
 import { inspectSlot } from "./list.ts";
-import { Occupancy } from "./occupancy.ts";
-import { moveToTrash, readTrash, type Trashed } from "./trash.ts";
 
 export interface Removal extends Pick<Installed, "kind" | "id"> {
   /** Null when the folder was already gone, or stays in its place. */
@@ -30,7 +30,10 @@ export function removeExtensions(workspace: Workspace, names: string[]): Promise
         throw slot.refusal;
       }
       if (slot.declared !== undefined) {
-        await (await import("../declared/edit.ts")).undeclare(transaction, slot.declared.spec);
+        await (await import("../state/codework-settings/edit.ts")).undeclare(
+          transaction,
+          slot.declared.spec,
+        );
       }
       const isMovable = slot.present && !slot.inPlace;
       const trash = isMovable ? await moveToTrash(transaction, slot, "removed") : null;

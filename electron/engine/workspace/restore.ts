@@ -6,14 +6,14 @@ import { exists } from "../base/files/exists.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import { ORIGIN_FILE } from "../base/snapshot/take.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { transact } from "../change/transaction.ts";
-import { readSealed } from "../trust/store.ts";
+import { transact } from "../state/change/transaction.ts";
+import { readSealed } from "../state/store.ts";
+import { captureInstalled, folderOf } from "../state/workspace/installed.ts";
+import { writeOriginFile } from "../state/workspace/origin-file.ts";
+import { replaceFolder } from "../state/workspace/replace.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import { SlotIndex } from "./find.ts";
-import { captureInstalled, folderOf } from "./installed.ts";
 import { inspectSlot } from "./list.ts";
-import { writeOriginFile } from "./origin-file.ts";
-import { replaceFolder } from "./replace.ts";
-import type { Slot } from "./slots.ts";
 
 export interface Restoration {
   extension: Installed;

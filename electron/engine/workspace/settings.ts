@@ -5,12 +5,12 @@ import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { settingFault } from "../formats/setting-fault.ts";
+import { ledgerKey, readLedger } from "../state/ledger.ts";
+import type { LedgerRecord } from "../state/ledger-schema.ts";
+import { openInstalled } from "../state/workspace/installed.ts";
+import type { Slot } from "../state/workspace/slots.ts";
 import type { Approved, Sealed } from "../trust/approved.ts";
-import { ledgerKey, readLedger } from "../trust/ledger.ts";
-import type { LedgerRecord } from "../trust/ledger-schema.ts";
 import { SlotIndex } from "./find.ts";
-import { openInstalled } from "./installed.ts";
-import type { Slot } from "./slots.ts";
 
 const MAX_VALUE_LENGTH = 16_384;
 
@@ -88,7 +88,7 @@ export async function changeSetting(
   text: string | undefined,
 ): Promise<SettingState[]> {
   // Loaded late, because what starts a program only reads settings.
-  const { transact } = await import("../change/transaction.ts");
+  const { transact } = await import("../state/change/transaction.ts");
   return transact(workspace, async ({ ledger, journal }) => {
     const slot = new SlotIndex(workspace, ledger).require(name);
     const opened = await openInstalled(workspace, slot);

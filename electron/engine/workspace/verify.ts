@@ -5,15 +5,15 @@ import { type Installed, refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { deliveryFaults } from "../delivery/faults.ts";
 import { lineEndingsOnly } from "../review/line-endings.ts";
+import { readLedger } from "../state/ledger.ts";
+import { readSealed } from "../state/store.ts";
+import { captureInstalled } from "../state/workspace/installed.ts";
+import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { differenceOf, notInstalled } from "../team/compare.ts";
 import { readLockfile } from "../team/lockfile.ts";
 import { checkedFingerprint } from "../team/review-record.ts";
 import { teamFaultOf } from "../team/verify-team.ts";
-import { readLedger } from "../trust/ledger.ts";
-import { readSealed } from "../trust/store.ts";
-import { captureInstalled } from "./installed.ts";
 import { inspectSlot } from "./list.ts";
-import { findSlots, type Slot } from "./slots.ts";
 
 export interface Fault extends Pick<Installed, "kind" | "id"> {
   code:

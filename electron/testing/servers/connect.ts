@@ -4,6 +4,7 @@ import type { Decision, Operation, Verdict } from "../../../shared/permissions.t
 import { examine } from "../../engine/review/examine.ts";
 import { type Connection, connectServer } from "../../engine/runtime/servers/connection.ts";
 import { approveTools } from "../../engine/runtime/servers/pins.ts";
+import { readLedger } from "../../engine/state/ledger.ts";
 import {
   type Approved,
   approvedExtension,
@@ -11,7 +12,6 @@ import {
   type Server,
   serversOf,
 } from "../../engine/trust/approved.ts";
-import { readLedger } from "../../engine/trust/ledger.ts";
 import { setCredential } from "../../engine/vault/credentials.ts";
 import { installPackage } from "../../engine/workspace/activation.ts";
 import { SlotIndex } from "../../engine/workspace/find.ts";

@@ -15,8 +15,8 @@ import {
 import { textOf } from "../../base/snapshot/text.ts";
 import { findField, readMarkdown } from "../../formats/frontmatter.ts";
 import { examine } from "../../review/examine.ts";
+import { readLedger } from "../../state/ledger.ts";
 import { approvedExtension } from "../../trust/approved.ts";
-import { readLedger } from "../../trust/ledger.ts";
 import { SlotIndex } from "../../workspace/find.ts";
 import { agentForms, builtInForms } from "./forms.ts";
 import { inert, markdownWith } from "./inert.ts";

@@ -12,15 +12,15 @@ import { MIB } from "../../base/snapshot/profile.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { openLocal } from "../../sources/local.ts";
 import { openPath, openSource } from "../../sources/open.ts";
+import { readLedger } from "../../state/ledger.ts";
+import { openInstalled } from "../../state/workspace/installed.ts";
 import { installFromLockfile } from "../../team/install.ts";
 import { writeLockfile } from "../../team/lock.ts";
-import { readLedger } from "../../trust/ledger.ts";
 import { latestVersion } from "../../updates/incoming.ts";
 import { Origins } from "../../updates/origins.ts";
 import { SlotIndex } from "../../workspace/find.ts";
 import { importPackage } from "../../workspace/import.ts";
 import { importAll } from "../../workspace/import-all.ts";
-import { openInstalled } from "../../workspace/installed.ts";
 import { openFromSource } from "../package.ts";
 import { scanSource } from "../scan.ts";
 

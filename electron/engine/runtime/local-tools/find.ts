@@ -8,10 +8,10 @@ import { expectedFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
-import { readLedger } from "../../trust/ledger.ts";
+import { readLedger } from "../../state/ledger.ts";
+import { openInstalled } from "../../state/workspace/installed.ts";
+import { findSlots, type Slot } from "../../state/workspace/slots.ts";
 import { SlotIndex } from "../../workspace/find.ts";
-import { openInstalled } from "../../workspace/installed.ts";
-import { findSlots, type Slot } from "../../workspace/slots.ts";
 import { auditedStatuses, type LocalStatuses } from "./states.ts";
 
 export interface Inspected extends LocalStatuses {

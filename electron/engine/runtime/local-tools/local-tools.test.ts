@@ -16,8 +16,8 @@ import type { Workspace } from "../../base/workspace.ts";
 import { select, unselect } from "../../closure/select.ts";
 import { ModuleOffer } from "../../gateway/module-offer.ts";
 import { Tools } from "../../gateway/tools.ts";
-import { readLedger } from "../../trust/ledger.ts";
-import { sealedPath } from "../../trust/store.ts";
+import { readLedger } from "../../state/ledger.ts";
+import { sealedPath } from "../../state/store.ts";
 import { revokeBoundary } from "../../workspace/activation.ts";
 import { Runtime } from "../runtime.ts";
 

@@ -8,8 +8,8 @@ import { createSnapshot, type Snapshot } from "../../base/snapshot/snapshot.ts";
 import { isPlugsealVariable } from "../../formats/environment.ts";
 import { runToEnd } from "../../hooks/run.ts";
 import type { Ended } from "../../hooks/verdict.ts";
+import { readSealed } from "../../state/store.ts";
 import type { Approved, Tool } from "../../trust/approved.ts";
-import { readSealed } from "../../trust/store.ts";
 import type { Launch } from "../servers/launch.ts";
 import { interpreterOf, obstacleTo } from "./machine.ts";
 

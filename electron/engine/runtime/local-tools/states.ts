@@ -13,9 +13,9 @@ import type { Workspace } from "../../base/workspace.ts";
 import { presentStanding } from "../../closure/in-service.ts";
 import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
+import type { LedgerRecord } from "../../state/ledger-schema.ts";
+import { readSealed, sealedPath } from "../../state/store.ts";
 import { type BoundaryPin, isApproved, requireBoundary } from "../../trust/boundaries.ts";
-import type { LedgerRecord } from "../../trust/ledger-schema.ts";
-import { readSealed, sealedPath } from "../../trust/store.ts";
 import { obstacleTo } from "./machine.ts";
 
 export interface LocalStatuses {

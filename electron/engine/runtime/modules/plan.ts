@@ -1,9 +1,9 @@
 import type { ModuleProgram } from "../../../../shared/program.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
-import { BUILT_IN_DEFAULTS } from "../../declared/built-ins.ts";
-import type { DeclaredModule } from "../../declared/declared.ts";
 import type { Policy } from "../../policy/policy.ts";
+import { BUILT_IN_DEFAULTS } from "../../state/codework-settings/built-ins.ts";
+import type { DeclaredModule } from "../../state/codework-settings/declared.ts";
 import { type Approved, mayRunProgram, type Sealed } from "../../trust/approved.ts";
 import type { Served } from "../served.ts";
 import { builtInParts } from "./built-ins.ts";
@@ -50,7 +50,7 @@ async function ifApproved(served: Served, known: Sealed): Promise<Member | undef
 }
 
 async function inEntryOrder(approved: Member[], entries: DeclaredModule[]): Promise<Member[]> {
-  const { isSwitchedOff } = await import("../../declared/declared.ts");
+  const { isSwitchedOff } = await import("../../state/codework-settings/declared.ts");
   const others = new Map(approved.map((member) => [member.sealed.id.toLowerCase(), member]));
   const ordered: Member[] = [];
   for (const declared of entries) {

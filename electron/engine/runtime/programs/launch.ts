@@ -1,8 +1,8 @@
 import type { Requirement } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import { refKey } from "../../../../shared/workspace.ts";
+import { ledgerKey } from "../../state/ledger.ts";
 import { type Approved, approvedProgram, type Sealed } from "../../trust/approved.ts";
-import { ledgerKey } from "../../trust/ledger.ts";
 import { settingsInForce } from "../../workspace/settings.ts";
 import type { Served } from "../served.ts";
 

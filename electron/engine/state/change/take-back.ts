@@ -1,0 +1,100 @@
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
+import { dirname } from "node:path";
+import { exists } from "../../base/files/exists.ts";
+import { moveTree } from "../../base/files/move.ts";
+import { replaceFile } from "../../base/files/replace-file.ts";
+import { rename, retryWhileHeld } from "../../base/files/retry.ts";
+import { clearStaging, removeTree } from "../../base/files/staging.ts";
+import { expectedFailure, ifPresent } from "../../base/files/system-error.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
+import { COPY_PROFILE } from "../../base/snapshot/profile.ts";
+import { takeSnapshot } from "../../base/snapshot/take.ts";
+import { folderTree } from "../../sources/folder-tree.ts";
+import type { Step } from "./log-schema.ts";
+
+// A person may have been at work since the crash. Whatever is no longer as the step left it stays.
+
+type StepOf<Kind> = Extract<Step, { kind: Kind }>;
+
+async function holdsOnly(path: string, digest: string): Promise<boolean> {
+  try {
+    const profile = { ...COPY_PROFILE, keepsDependencies: true };
+    const snapshot = await takeSnapshot(folderTree(path), profile);
+    return (
+      snapshot.digest === digest && snapshot.leftOut.every(({ reason }) => reason === "origin")
+    );
+  } catch (error) {
+    expectedFailure(error);
+    return false;
+  }
+}
+
+async function unplace({ staged, path, digest }: StepOf<"placed">): Promise<void> {
+  if (!exists(staged) && (await holdsOnly(path, digest))) {
+    // In one step, so that a second crash cannot leave half of it.
+    await rename(path, staged);
+  }
+  removeTree(staged);
+}
+
+async function moveBack({ from, to }: StepOf<"untrashed" | "trashed">): Promise<void> {
+  if (exists(to) && !exists(from)) {
+    mkdirSync(dirname(from), { recursive: true });
+    await moveTree(to, from);
+  }
+  clearStaging(dirname(from));
+  clearStaging(dirname(to));
+}
+
+async function leaveTrash(step: StepOf<"trashed">): Promise<void> {
+  await moveBack(step);
+  if (!exists(step.to)) {
+    removeTree(dirname(step.to));
+  }
+}
+
+function relink({ path, target }: StepOf<"unlinked">): void {
+  if (!exists(path)) {
+    mkdirSync(dirname(path), { recursive: true });
+    symlinkSync(target, path, "junction");
+  }
+}
+
+function unmakeFolder({ path }: StepOf<"made-folder">): void {
+  if (existsSync(path) && readdirSync(path).length === 0) {
+    rmdirSync(path);
+  }
+}
+
+async function rewriteBack({ path, before, afterHash }: StepOf<"rewritten">): Promise<void> {
+  clearStaging(dirname(path));
+  if (ifPresent(() => sha256(readFileSync(path))) === afterHash) {
+    await retryWhileHeld(() => (before === undefined ? rmSync(path) : replaceFile(path, before)));
+  }
+}
+
+/** Does nothing where the step never happened, or has been taken back already. */
+export async function takeBack(step: Step): Promise<void> {
+  switch (step.kind) {
+    case "placed":
+      return unplace(step);
+    case "untrashed":
+      return moveBack(step);
+    case "trashed":
+      return leaveTrash(step);
+    case "unlinked":
+      return relink(step);
+    case "made-folder":
+      return unmakeFolder(step);
+    case "rewritten":
+      return rewriteBack(step);
+  }
+}

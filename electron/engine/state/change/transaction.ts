@@ -1,0 +1,110 @@
+import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Refusal } from "../../../../shared/failure.ts";
+import { LOCKFILE } from "../../../../shared/team.ts";
+import { exists } from "../../base/files/exists.ts";
+import { type Lock, withLock } from "../../base/files/lock.ts";
+import { clearStaging, removeTree } from "../../base/files/staging.ts";
+import { expectedFailure } from "../../base/files/system-error.ts";
+import { stateText, writeStateText } from "../../base/files/write-state.ts";
+import { announce } from "../../base/notices.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { followLedger } from "../../workspace/followers.ts";
+import { appendToJournal, type JournalEntry, noteUndone } from "../journal/journal.ts";
+import { type Ledger, ledgerFile, ledgerPath, readLedger } from "../ledger.ts";
+import { assertRealFolders } from "../workspace/layout.ts";
+import { ChangeLog } from "./log.ts";
+import { recover } from "./recover.ts";
+
+export interface Transaction {
+  workspace: Workspace;
+  /** Read under the lock. Change it in place. */
+  ledger: Ledger;
+  /** What happened. With no entry, nothing is written. */
+  journal: JournalEntry[];
+  /** What is done to other files, so that it can be taken back if there is no commit. */
+  log: ChangeLog;
+  /** Folders of Plugseal's own that are needed only to take the change back. They go once it stands. */
+  spent: string[];
+  /** Lets the lock's heartbeat run. A long loop calls it once a round. */
+  keepLock(): Promise<void>;
+}
+
+/** A lockfile that cannot be understood is left alone, and does not stop the change. */
+async function updateLockfile(transaction: Transaction): Promise<void> {
+  try {
+    await (await import("../../team/follow.ts")).followInLockfile(transaction);
+  } catch (error) {
+    if (!(error instanceof Refusal)) {
+      throw error;
+    }
+    announce(error.toFailure());
+  }
+}
+
+async function commit(transaction: Transaction, lock: Lock): Promise<void> {
+  const { workspace, ledger, journal, log } = transaction;
+  if (exists(join(workspace.root, LOCKFILE))) {
+    await updateLockfile(transaction);
+  }
+  const text = stateText(ledgerFile(workspace, ledger));
+  log.noteCommit(sha256(text));
+  // The journal goes first, so that no approval can exist without its record.
+  appendToJournal(workspace, journal);
+  lock.assertHeld();
+  await writeStateText(ledgerPath(workspace), text).catch((error: unknown) => {
+    noteUndone(workspace);
+    throw error;
+  });
+}
+
+/** If this fails too, the log stays and the next run tries again. */
+async function abandon(log: ChangeLog): Promise<void> {
+  try {
+    await log.rollBack();
+    log.end();
+  } catch (error) {
+    announce(expectedFailure(error));
+  }
+}
+
+/** Runs one change under the lock. Writing the ledger is its commit point. */
+export function transact<Value>(
+  workspace: Workspace,
+  change: (transaction: Transaction) => Promise<Value>,
+): Promise<Value> {
+  return withLock(workspace.home, async (lock) => {
+    assertRealFolders(workspace);
+    await recover(workspace, lock);
+    clearStaging(workspace.home);
+    const ledger = readLedger(workspace);
+    const log = ChangeLog.begin(workspace, lock);
+    const transaction: Transaction = {
+      workspace,
+      ledger,
+      journal: [],
+      log,
+      spent: [],
+      keepLock: nextTurn,
+    };
+    let value: Value;
+    try {
+      value = await change(transaction);
+      if (transaction.journal.length > 0) {
+        await commit(transaction, lock);
+      }
+    } catch (error) {
+      await abandon(log);
+      throw error;
+    }
+    if (transaction.journal.length > 0) {
+      await followLedger(workspace, lock);
+    }
+    for (const folder of transaction.spent) {
+      removeTree(folder);
+    }
+    log.end();
+    return value;
+  });
+}

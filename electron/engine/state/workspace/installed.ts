@@ -1,0 +1,120 @@
+import { resolve } from "node:path";
+import { type Problem, Refusal } from "../../../../shared/failure.ts";
+import type { ClaimedOrigin } from "../../../../shared/review.ts";
+import { refKey } from "../../../../shared/workspace.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import {
+  type CapturedPackage,
+  capturePackage,
+  type Package,
+  readCaptured,
+} from "../../formats/package.ts";
+import { folderTree } from "../../sources/folder-tree.ts";
+import { notInstalled } from "../codework-settings/slots.ts";
+import { bundleTermsOf } from "../composite-terms.ts";
+import type { Summary } from "../ledger-schema.ts";
+import { readClaimedOrigin } from "./origin-file.ts";
+import type { Slot } from "./slots.ts";
+
+export function folderOf(workspace: Workspace, slot: Slot): string {
+  return resolve(workspace.root, slot.location);
+}
+
+export function summarize({ extension, snapshot }: Package): Summary {
+  const { format, name, description, version, identity, placement } = extension;
+  const { digest } = snapshot;
+  const bundle = bundleTermsOf(extension);
+  return { digest, format, name, description, version, identity, placement, bundle };
+}
+
+export function missing(slot: Slot): Refusal {
+  if (slot.declared !== undefined) {
+    return notInstalled(slot.declared);
+  }
+  if (slot.inPlace) {
+    const hint = `Declare it with \`plugseal add\`, or forget it with \`plugseal remove ${refKey(slot)}\`.`;
+    return new Refusal("not-found", `No settings declare ${slot.location} any more.`, hint);
+  }
+  const repair = slot.record?.approval
+    ? `Put the approved version back with \`plugseal restore ${refKey(slot)}\``
+    : "Import it again";
+  const hint = `${repair}, or forget it with \`plugseal remove ${refKey(slot)}\`.`;
+  const other = slot.shadows ? ` ${slot.shadows} is not read in its place.` : "";
+  return new Refusal("not-found", `The folder ${slot.location} is missing.${other}`, hint);
+}
+
+function shadowWarnings({ shadows, location }: Slot): Problem[] {
+  if (shadows === undefined) {
+    return [];
+  }
+  const message = `It is not read, because ${location} has the same id.`;
+  return [{ file: shadows, message, fix: "Keep one of the two." }];
+}
+
+/** Reads and hashes every installed byte. Nothing here trusts a size or a time. */
+export async function captureInstalled(
+  workspace: Workspace,
+  slot: Slot,
+  strict: boolean = false,
+): Promise<CapturedPackage> {
+  const refusal = slot.present ? slot.refusal : missing(slot);
+  if (refusal !== undefined) {
+    throw refusal.about({ extension: refKey(slot) });
+  }
+  if (slot.inPlace) {
+    return (await import("../../formats/in-place.ts")).captureInPlace(folderOf(workspace, slot));
+  }
+  const { kind, placement } = slot;
+  return capturePackage(folderTree(folderOf(workspace, slot)), { kind, placement, strict });
+}
+
+/** Reads installed or sealed bytes as the extension of this slot, whose id is its folder's name. */
+export async function readAsInstalled(
+  slot: Slot,
+  captured: CapturedPackage,
+  strict: boolean = false,
+): Promise<Package> {
+  const options = { folderName: slot.id, inPlace: true, strict, placement: slot.placement };
+  const { snapshot, extension } = await readCaptured(captured, options);
+  // A name that came from the source's folder outlives that folder's renaming to the id.
+  const importedName = extension.derived.includes("name") ? slot.record?.imported?.name : undefined;
+  return {
+    snapshot,
+    extension: { ...extension, id: slot.id, name: importedName ?? extension.name },
+  };
+}
+
+/** A claim is of interest only where the ledger knows no better. */
+export async function claimedOriginOf(
+  workspace: Workspace,
+  slot: Slot,
+): Promise<ClaimedOrigin | undefined> {
+  const readable = slot.present && slot.refusal === undefined && !slot.inPlace;
+  return readable && slot.record?.origin === undefined
+    ? readClaimedOrigin(folderTree(folderOf(workspace, slot)))
+    : undefined;
+}
+
+export async function openInstalled(
+  workspace: Workspace,
+  slot: Slot,
+  strict: boolean = false,
+): Promise<Package> {
+  const opened = await readAsInstalled(
+    slot,
+    await captureInstalled(workspace, slot, strict),
+    strict,
+  );
+  const claimedOrigin = await claimedOriginOf(workspace, slot);
+  const warnings = [...opened.extension.warnings, ...shadowWarnings(slot)];
+  return {
+    snapshot: {
+      ...opened.snapshot,
+      leftOut: opened.snapshot.leftOut.filter(({ reason }) => reason !== "origin"),
+    },
+    extension: { ...opened.extension, warnings },
+    origin: slot.record?.origin,
+    edited: slot.record?.imported?.digest !== opened.snapshot.digest,
+    claimedOrigin,
+  };
+}

@@ -1,0 +1,61 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Placement } from "../../../../shared/extension.ts";
+import type { ClaimedOrigin, Origin } from "../../../../shared/review.ts";
+import { ORIGIN_FILE } from "../../base/snapshot/take.ts";
+import type { SourceTree } from "../../base/snapshot/tree.ts";
+import { packageRoot } from "../../formats/package-root.ts";
+import { sharedPlacement } from "./claimed-placement.ts";
+
+const MAX_FIELD_LENGTH = 1024;
+
+function field(value: unknown): string | undefined {
+  return typeof value === "string" ? value.slice(0, MAX_FIELD_LENGTH) : undefined;
+}
+
+/** The file is outside the digest and decides nothing, so one that cannot be read claims nothing. */
+export async function readClaimedOrigin(tree: SourceTree): Promise<ClaimedOrigin | undefined> {
+  const root = packageRoot(tree);
+  const file = root.find(ORIGIN_FILE);
+  const text = file && (await root.peek(file));
+  let claim: Record<string, unknown> | null;
+  try {
+    claim = JSON.parse(text ?? "null");
+  } catch {
+    return undefined;
+  }
+  const repository = field(claim?.repository);
+  if (repository === undefined) {
+    return undefined;
+  }
+  const { ref, commit, path, entry } = claim ?? {};
+  return {
+    repository,
+    ref: field(ref),
+    commit: field(commit),
+    path: field(path),
+    entry: field(entry),
+  };
+}
+
+function sharedOrigin(origin: Origin | undefined): ClaimedOrigin | undefined {
+  if (origin?.type !== "github") {
+    return undefined;
+  }
+  const { repository, ref, commit, path, entry } = origin;
+  return { repository, ref, commit, path, entry };
+}
+
+/** The file is meant to be committed, so it names no path on this computer. */
+export function writeOriginFile(
+  folder: string,
+  origin: Origin | undefined,
+  placed?: Placement,
+): void {
+  const claim = sharedOrigin(origin);
+  const placement = sharedPlacement(placed);
+  if (claim !== undefined || placement !== undefined) {
+    const json = JSON.stringify({ version: 1, ...claim, placement }, null, 2);
+    writeFileSync(join(folder, ORIGIN_FILE), `${json}\n`);
+  }
+}

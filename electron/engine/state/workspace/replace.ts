@@ -1,0 +1,35 @@
+import { Refusal } from "../../../../shared/failure.ts";
+import type { TrashEntry } from "../../../../shared/workspace.ts";
+import { rename } from "../../base/files/retry.ts";
+import { withStaged } from "../../base/files/staging.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
+import type { Transaction } from "../change/transaction.ts";
+import { folderOf } from "./installed.ts";
+import { prepareFolders } from "./layout.ts";
+import type { Slot } from "./slots.ts";
+import { moveToTrash } from "./trash.ts";
+
+/** Swaps a snapshot in. What was there, if anything, goes to the trash. */
+export async function replaceFolder(
+  transaction: Transaction,
+  slot: Slot,
+  snapshot: Snapshot,
+  addOriginFile: (staged: string) => void,
+): Promise<TrashEntry | null> {
+  if (slot.inPlace) {
+    throw new Refusal(
+      "local-edits",
+      `${slot.location} is your own, and Plugseal never replaces it.`,
+      `\`plugseal review plugin:${slot.id}\` shows what changed. Undo that, or enable it as it is.`,
+    );
+  }
+  const folder = folderOf(transaction.workspace, slot);
+  const parent = await prepareFolders(transaction.workspace, slot);
+  return withStaged(parent, snapshot, "writable", async (staged) => {
+    addOriginFile(staged);
+    const trash = slot.present ? await moveToTrash(transaction, slot, "replaced") : null;
+    transaction.log.note({ kind: "placed", staged, path: folder, digest: snapshot.digest });
+    await rename(staged, folder);
+    return trash;
+  });
+}
