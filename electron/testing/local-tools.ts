@@ -5,12 +5,12 @@ import { examine } from "../engine/review/examine.ts";
 import { auditedStatuses } from "../engine/runtime/local-tools/states.ts";
 import { readLedger } from "../engine/state/ledger.ts";
 import { openInstalled } from "../engine/state/workspace/installed.ts";
+import { SlotIndex } from "../engine/trust/find.ts";
 import {
   approveBoundary,
   enableExtensions,
   installPackage,
 } from "../engine/workspace/activation.ts";
-import { SlotIndex } from "../engine/workspace/find.ts";
 import { type Files, scratchFolder, writeFiles } from "./scratch.ts";
 import { open } from "./workspace.ts";
 

@@ -3,8 +3,8 @@ import { InMemoryTransport } from "@modelcontextprotocol/server";
 import { onTestFinished } from "vitest";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { Gateway } from "../engine/gateway/gateway.ts";
+import { listExtensions } from "../engine/trust/list.ts";
 import { enableExtensions, installPackage } from "../engine/workspace/activation.ts";
-import { listExtensions } from "../engine/workspace/list.ts";
 import { type Files, packageFolder, writeFiles } from "./scratch.ts";
 import { open } from "./workspace.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Operation } from "../../shared/permissions.ts";
-import { Policy, type PolicyFlags } from "../engine/policy/policy.ts";
+import { Policy, type PolicyFlags } from "../engine/trust/policy/policy.ts";
 import { type Files, writeFiles } from "./scratch.ts";
 import { scratchWorkspace } from "./workspace.ts";
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { generateKey, loadKey } from "../engine/base/keys/signing-key.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { type Attestation, signReview } from "../engine/team/attest.ts";
-import { listExtensions } from "../engine/workspace/list.ts";
+import { listExtensions } from "../engine/trust/list.ts";
 import { scratchFolder } from "./scratch.ts";
 
 /** Someone with a new key, who signs whatever is installed under an id. */

@@ -5,7 +5,7 @@ import {
   listCredentials,
   requireCredential,
   setCredential,
-} from "../../engine/vault/credentials.ts";
+} from "../../engine/trust/credentials.ts";
 import { type GlobalOptions, usage, workspaceOf } from "../invocation.ts";
 import { columns, shortened } from "../output/layout.ts";
 import { type Span, styled } from "../output/terminal.ts";

@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import type { Workspace } from "../../engine/base/workspace.ts";
 import type { Package } from "../../engine/formats/package.ts";
 import { refOf, selectVersion } from "../../engine/formats/version.ts";
-import { assertPinNotRequired } from "../../engine/policy/import-pin.ts";
-import { reviewPackage } from "../../engine/review/review.ts";
 import { ownModules } from "../../engine/state/codework-settings/slots.ts";
 import { journalRefusals } from "../../engine/state/journal/journal.ts";
 import { readLedger } from "../../engine/state/ledger.ts";
 import type { Consent } from "../../engine/trust/approve.ts";
-import { assertSurfaceAccepted } from "../../engine/trust/surface.ts";
+import { assertSurfaceAccepted } from "../../engine/trust/command-hash.ts";
+import { assertPinNotRequired } from "../../engine/trust/policy/import-pin.ts";
+import { reviewPackage } from "../../engine/trust/review.ts";
 import { renamed } from "../../engine/workspace/import.ts";
 import {
   type InstallPlan,

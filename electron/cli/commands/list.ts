@@ -1,5 +1,5 @@
 import type { Installed, Status } from "../../../shared/workspace.ts";
-import { listExtensions } from "../../engine/workspace/list.ts";
+import { listExtensions } from "../../engine/trust/list.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { rowLines } from "../output/rows.ts";
 import type { Report } from "../report.ts";

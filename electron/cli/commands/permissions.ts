@@ -9,11 +9,11 @@ import {
   VERDICTS,
 } from "../../../shared/permissions.ts";
 import type { Workspace } from "../../engine/base/workspace.ts";
-import { editRules } from "../../engine/policy/edit.ts";
-import { permissionsOverview } from "../../engine/policy/overview.ts";
-import { approveRules, reviewRules, revokeRules } from "../../engine/policy/project-rules.ts";
 import { explainCall } from "../../engine/runtime/explain-call.ts";
 import { journalRefusals } from "../../engine/state/journal/journal.ts";
+import { editRules } from "../../engine/trust/policy/edit.ts";
+import { permissionsOverview } from "../../engine/trust/policy/overview.ts";
+import { approveRules, reviewRules, revokeRules } from "../../engine/trust/policy/project-rules.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { pinRequired } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";

@@ -2,7 +2,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { readLedger } from "../../engine/state/ledger.ts";
 import { describeTrashed, readTrash } from "../../engine/state/workspace/trash.ts";
-import { SlotIndex } from "../../engine/workspace/find.ts";
+import { SlotIndex } from "../../engine/trust/find.ts";
 import { recoverFromTrash, removeExtensions } from "../../engine/workspace/removal.ts";
 import { restoreApproved } from "../../engine/workspace/restore.ts";
 import { canAsk, requireYes } from "../ask.ts";

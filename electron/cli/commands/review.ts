@@ -3,16 +3,16 @@ import type { Failure } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../../engine/base/files/system-error.ts";
 import { openFromSource, signatureRefusal } from "../../engine/formats/package.ts";
+import { openBuiltIn } from "../../engine/sources/bundled.ts";
+import { readLedger } from "../../engine/state/ledger.ts";
+import { SlotIndex } from "../../engine/trust/find.ts";
+import { inspectWithStanding } from "../../engine/trust/list.ts";
 import {
   type OpenReview,
   reviewedFile,
   reviewInstalled,
   reviewPackage,
-} from "../../engine/review/review.ts";
-import { openBuiltIn } from "../../engine/sources/bundled.ts";
-import { readLedger } from "../../engine/state/ledger.ts";
-import { SlotIndex } from "../../engine/workspace/find.ts";
-import { inspectWithStanding } from "../../engine/workspace/list.ts";
+} from "../../engine/trust/review.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { contentLines, reviewJson, reviewLines, summaryLines } from "../output/review.ts";
 import { rowLines, statusSpan } from "../output/rows.ts";

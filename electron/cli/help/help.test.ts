@@ -1,6 +1,6 @@
 import { type Command, CommanderError } from "commander";
 import { expect, test } from "vitest";
-import { splitCommand } from "../../engine/policy/shell-command.ts";
+import { splitCommand } from "../../engine/trust/policy/shell-command.ts";
 import { createProgram } from "../program.ts";
 import { examplesOf, wordsOf } from "./examples.ts";
 import { misuse } from "./misuse.ts";

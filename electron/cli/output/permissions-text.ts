@@ -6,8 +6,8 @@ import type {
   RulesFileInfo,
   Verdict,
 } from "../../../shared/permissions.ts";
-import { MODE_NAMES, modeText } from "../../engine/policy/modes.ts";
-import { placeText } from "../../engine/policy/rules.ts";
+import { MODE_NAMES, modeText } from "../../engine/trust/policy/modes.ts";
+import { placeText } from "../../engine/trust/policy/rules.ts";
 import { advice } from "./advice.ts";
 import { problemLines } from "./failure.ts";
 import { columns, indented, section } from "./layout.ts";

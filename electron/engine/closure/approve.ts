@@ -9,14 +9,14 @@ import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
-import { assertMayApprove } from "../policy/admission.ts";
 import { acceptedRisk } from "../review/risk.ts";
 import { type Transaction, transact } from "../state/change/transaction.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { sameHash } from "../trust/accept.ts";
 import { checkConsent, recordApproval } from "../trust/approve.ts";
 import { approveBoundaries } from "../trust/boundaries.ts";
-import { SlotIndex } from "../workspace/find.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { assertMayApprove } from "../trust/policy/admission.ts";
 import { closureOf, openClosure } from "./review.ts";
 
 function questionFor(closure: Closure, answer: ClosureAnswer): [ClosurePlugin, ClosureQuestion] {

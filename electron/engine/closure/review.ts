@@ -15,15 +15,15 @@ import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { mappingOf } from "../delivery/packages/mapping.ts";
 import type { Package } from "../formats/package.ts";
-import { type OpenReview, reviewInstalled } from "../review/review.ts";
-import { obstacleTo } from "../runtime/local-tools/machine.ts";
 import { type Ledger, ledgerKey, readLedger } from "../state/ledger.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { hookOf, toolBoundaryOf } from "../trust/boundaries.ts";
-import { SlotIndex } from "../workspace/find.ts";
-import { inspectAll } from "../workspace/list.ts";
-import { Graph, type Known } from "./graph.ts";
-import { standingsAmong } from "./standing.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { inspectAll } from "../trust/list.ts";
+import { Graph, type Known } from "../trust/requirements/graph.ts";
+import { standingsAmong } from "../trust/requirements/selection.ts";
+import { type OpenReview, reviewInstalled } from "../trust/review.ts";
+import { obstacleTo } from "../trust/tool-obstacles.ts";
 
 /** A closure with the bytes behind it. */
 export interface OpenClosure {

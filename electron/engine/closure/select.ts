@@ -9,9 +9,9 @@ import { type Ledger, ledgerKey } from "../state/ledger.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { openInstalled, summarize } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { SlotIndex } from "../workspace/find.ts";
-import { presentStanding } from "./in-service.ts";
-import { recordedSummary } from "./standing.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { presentStanding } from "../trust/requirements/in-service.ts";
+import { recordedSummary } from "../trust/requirements/selection.ts";
 
 const RULE_ID = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 const MAX_RULE_ID = 128;

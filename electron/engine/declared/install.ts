@@ -11,10 +11,10 @@ import { parseSpec, type Spec } from "../sources/spec.ts";
 import type { DeclaredModule } from "../state/codework-settings/declared.ts";
 import { readLedger } from "../state/ledger.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
+import { inspectSlot } from "../trust/list.ts";
 import { importUpdate } from "../updates/apply.ts";
 import { reviewUpdate } from "../updates/review-update.ts";
 import { importPackage, renamed } from "../workspace/import.ts";
-import { inspectSlot } from "../workspace/list.ts";
 
 export interface DeclaredInstall {
   fetched: Installed[];

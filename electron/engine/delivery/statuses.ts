@@ -8,7 +8,7 @@ import type { Offer } from "../state/deliveries-schema.ts";
 import type { Ledger } from "../state/ledger.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
-import type { Hold } from "../trust/hold.ts";
+import type { Hold } from "../trust/blocker.ts";
 import type { Caution } from "./cautions.ts";
 import { shownPath } from "./destinations.ts";
 import { componentsOf } from "./packages/components.ts";

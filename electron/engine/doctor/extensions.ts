@@ -8,7 +8,7 @@ import { readLedger } from "../state/ledger.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { type Approved, approvedExtension, type Sealed, serversOf } from "../trust/approved.ts";
 import { isApproved } from "../trust/boundaries.ts";
-import { inspectSlot } from "../workspace/list.ts";
+import { inspectSlot } from "../trust/list.ts";
 import { faultOf } from "../workspace/verify.ts";
 import { attempt, type Check } from "./check.ts";
 import { checkProgram } from "./program.ts";

@@ -3,8 +3,8 @@ import { problemPlace } from "../../../shared/failure.ts";
 import type { ManagedPolicy, RulesFileInfo } from "../../../shared/permissions.ts";
 import { count } from "../../../shared/wording.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { readManagedPolicy } from "../policy/managed.ts";
-import { permissionsOverview } from "../policy/overview.ts";
+import { readManagedPolicy } from "../trust/policy/managed.ts";
+import { permissionsOverview } from "../trust/policy/overview.ts";
 import type { Check } from "./check.ts";
 
 function awaitsApproval({ name }: RulesFileInfo): Check {

@@ -5,7 +5,7 @@ import { expectedFailure } from "../base/files/system-error.ts";
 import { findProgram } from "../base/process/find-program.ts";
 import { readPins } from "../runtime/servers/pins.ts";
 import { type Approved, approvedServer, type Sealed } from "../trust/approved.ts";
-import { requireSaved } from "../vault/credentials.ts";
+import { requireSaved } from "../trust/credentials.ts";
 import type { Check } from "./check.ts";
 
 type Obstacle = Pick<Check, "message" | "hint">;

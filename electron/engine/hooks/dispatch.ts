@@ -11,14 +11,14 @@ import {
   type Hook,
   type Sealed,
 } from "../trust/approved.ts";
-import { SlotIndex } from "../workspace/find.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { isGuard } from "../trust/hook-terms.ts";
 import { checkEdit, withEdit, withFields } from "./edit.ts";
 import { type HookEvent, textIn } from "./event.ts";
 import { type Group, groupsOf } from "./order.ts";
 import { outOfTime } from "./run.ts";
 import { type Host, notActive, runHook } from "./runners.ts";
 import type { Selected } from "./select.ts";
-import { isGuard } from "./terms.ts";
 import { combined, editsConflict } from "./tool-hooks/combine.ts";
 import { hookFailure, type Verdict } from "./verdict.ts";
 

@@ -5,8 +5,8 @@ import { replaceFile } from "../base/files/replace-file.ts";
 import { retryWhileHeld } from "../base/files/retry.ts";
 import { ifPresent } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { hookApprovals } from "./approvals.ts";
-import { isGuard } from "./terms.ts";
+import { hookApprovals } from "../trust/hook-approvals.ts";
+import { isGuard } from "../trust/hook-terms.ts";
 
 /**
  * Tells the launcher which events to block when Plugseal itself cannot run. A shell script reads

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { personalWorkspace, type Workspace } from "../base/workspace.ts";
 import { ledgerPath } from "../state/ledger.ts";
-import { type HookApproval, hookApprovals } from "./approvals.ts";
-import { isCommand } from "./terms.ts";
+import { type HookApproval, hookApprovals } from "../trust/hook-approvals.ts";
+import { isCommand } from "../trust/hook-terms.ts";
 
 function stampOf(path: string): string {
   const stats = statSync(path, { bigint: true, throwIfNoEntry: false });

@@ -1,7 +1,7 @@
 import { compareText } from "../base/snapshot/snapshot.ts";
 import { ledgerKey } from "../state/ledger.ts";
+import { DEFAULT_PRIORITY } from "../trust/hook-terms.ts";
 import type { Selected } from "./select.ts";
-import { DEFAULT_PRIORITY } from "./terms.ts";
 
 /** Hooks that are given the same event. */
 export type Group = [Selected, ...Selected[]];

@@ -10,7 +10,7 @@ import { outputText } from "../runtime/programs/output.ts";
 import type { Programs } from "../runtime/programs/programs.ts";
 import type { Served } from "../runtime/served.ts";
 import type { Approved, Sealed } from "../trust/approved.ts";
-import type { HookApproval } from "./approvals.ts";
+import type { HookApproval } from "../trust/hook-approvals.ts";
 import { type Outcome, openAfresh, runHooks } from "./dispatch.ts";
 import { fieldsOf, type HookEvent } from "./event.ts";
 import { liveApprovals } from "./live-approvals.ts";

@@ -3,11 +3,11 @@ import type { HookAgent } from "../agents/events.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Programs } from "../runtime/programs/programs.ts";
 import type { Approved, Hook } from "../trust/approved.ts";
+import type { AnyHook } from "../trust/hook-terms.ts";
 import { commandOf } from "./command.ts";
 import { type HookEvent, textIn } from "./event.ts";
 import { payloadOf, programVerdict } from "./payload.ts";
 import { outOfTime, runToEnd } from "./run.ts";
-import type { AnyHook } from "./terms.ts";
 import { type Verdict, verdictOf } from "./verdict.ts";
 
 const DEFAULT_SECONDS = 60;

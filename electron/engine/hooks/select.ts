@@ -4,10 +4,10 @@ import type { HookAgent } from "../agents/events.ts";
 import { currentProject, type Workspace } from "../base/workspace.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import type { HookTerms } from "../state/ledger-schema.ts";
-import { type HookApproval, servedHookApprovals } from "./approvals.ts";
+import { type HookApproval, servedHookApprovals } from "../trust/hook-approvals.ts";
+import { eventsFor } from "../trust/hook-terms.ts";
 import { type HookEvent, textIn } from "./event.ts";
 import { matchedName, matchesPattern, suspectCommand, tryMatcher } from "./match.ts";
-import { eventsFor } from "./terms.ts";
 
 export interface HookCall {
   agent: HookAgent;

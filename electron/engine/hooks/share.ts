@@ -4,9 +4,9 @@ import { readConfig } from "../base/config/file.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { personalWorkspace, type Workspace } from "../base/workspace.ts";
 import { readDeliveries } from "../state/deliveries.ts";
+import { isCommand } from "../trust/hook-terms.ts";
 import { goesToGateway } from "./gateway-call.ts";
 import { type HookCall, hasOwnCopy, projectOf, type Selected, selectHooks } from "./select.ts";
-import { isCommand } from "./terms.ts";
 
 /** In doubt the answer is no, because a guard had better run twice than not at all. */
 function unlessUnreadable(question: () => boolean): boolean {

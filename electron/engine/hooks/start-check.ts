@@ -5,7 +5,7 @@ import { toFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { syncIfLinked } from "../delivery/sync.ts";
 import { ledgerKey, readLedger } from "../state/ledger.ts";
-import { listExtensions } from "../workspace/list.ts";
+import { listExtensions } from "../trust/list.ts";
 import type { Verdict } from "./verdict.ts";
 
 const MAX_LINES = 20;

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { Refusal } from "../../../shared/failure.ts";
-import type { OpenReview } from "./review.ts";
+import type { OpenReview } from "../trust/review.ts";
 
 const LIFETIME_MS = 5 * 60 * 1000;
 

@@ -4,8 +4,8 @@ import type { BuiltInTool, ToolContribution } from "../../../shared/extension.ts
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import type { Policy } from "../policy/policy.ts";
 import type { Approved, Sealed, Server } from "../trust/approved.ts";
+import type { Policy } from "../trust/policy/policy.ts";
 import type { Call } from "./gate.ts";
 import type { Connection } from "./servers/connection.ts";
 import { builtInTool } from "./tools/built-in.ts";

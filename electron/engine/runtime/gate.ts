@@ -3,8 +3,8 @@ import { Refusal, type RefusalSubject } from "../../../shared/failure.ts";
 import type { Decision, Operation } from "../../../shared/permissions.ts";
 import type { CallQuestion } from "../../../shared/runtime.ts";
 import type { Workspace } from "../base/workspace.ts";
-import type { Policy } from "../policy/policy.ts";
 import { appendToJournal } from "../state/journal/journal.ts";
+import type { Policy } from "../trust/policy/policy.ts";
 import type { Amendment } from "./amend.ts";
 
 export interface ToolOutcome {

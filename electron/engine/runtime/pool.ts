@@ -1,7 +1,7 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Approved, Server } from "../trust/approved.ts";
-import { credentialsStamp } from "../vault/credentials.ts";
+import { credentialsStamp } from "../trust/credentials.ts";
 import type { Connection } from "./servers/connection.ts";
 import { LOG_LINES } from "./servers/limits.ts";
 

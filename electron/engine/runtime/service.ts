@@ -10,7 +10,7 @@ import {
   assertInService,
   type Sealed,
 } from "../trust/approved.ts";
-import { SlotIndex } from "../workspace/find.ts";
+import { SlotIndex } from "../trust/find.ts";
 
 // Up to this size an extension is hashed again for every call. Above it, the watcher says when.
 const SMALL_FILES = 32;

@@ -4,12 +4,12 @@ import type { Review } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { assertSignatureHolds } from "../formats/package.ts";
-import type { OpenReview } from "../review/review.ts";
 import { acceptedRisk } from "../review/risk.ts";
 import { noteRefusal } from "../state/journal/journal.ts";
 import { assertAccepted } from "../trust/accept.ts";
 import type { Consent } from "../trust/approve.ts";
 import { type BoundaryPin, pinnedBoundary } from "../trust/boundaries.ts";
+import type { OpenReview } from "../trust/review.ts";
 import type { ApprovalQuestion, Confirm } from "./question.ts";
 
 interface ApprovalRequest {

@@ -7,8 +7,8 @@ import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { OpenClosure } from "../closure/review.ts";
 import { Previews } from "../review/previews.ts";
-import type { OpenReview } from "../review/review.ts";
 import { journalRefusals, noteRefusal } from "../state/journal/journal.ts";
+import type { OpenReview } from "../trust/review.ts";
 import { approvalQuestion } from "./ask-approval.ts";
 import type { ApprovalQuestion, Confirm } from "./question.ts";
 

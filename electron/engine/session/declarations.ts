@@ -15,9 +15,9 @@ import { ownModules } from "../state/codework-settings/slots.ts";
 import { readSpec, type Spec } from "../state/codework-settings/spec.ts";
 import { readLedger } from "../state/ledger.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { SlotIndex } from "../workspace/find.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { inspectSlot } from "../trust/list.ts";
 import { importPackage, renamed } from "../workspace/import.ts";
-import { inspectSlot } from "../workspace/list.ts";
 
 function slotOf(workspace: Workspace, ref: ExtensionRef): Slot {
   return new SlotIndex(workspace, readLedger(workspace)).require(refKey(ref));

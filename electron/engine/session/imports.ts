@@ -12,15 +12,15 @@ import { openFromSource, type Package } from "../formats/package.ts";
 import { packageRoot } from "../formats/package-root.ts";
 import { scanSource } from "../formats/scan.ts";
 import { formatById } from "../formats/table.ts";
-import { assertPinNotRequired } from "../policy/import-pin.ts";
 import { Previews } from "../review/previews.ts";
-import { reviewPackage } from "../review/review.ts";
 import { openBundled } from "../sources/bundled.ts";
 import { openPath, openRemote } from "../sources/open.ts";
 import type { Source } from "../sources/source.ts";
 import { journalRefusals } from "../state/journal/journal.ts";
 import { readLedger } from "../state/ledger.ts";
 import { Occupancy } from "../state/workspace/occupancy.ts";
+import { assertPinNotRequired } from "../trust/policy/import-pin.ts";
+import { reviewPackage } from "../trust/review.ts";
 import { importPackage, renamed } from "../workspace/import.ts";
 import type { Network } from "./network.ts";
 

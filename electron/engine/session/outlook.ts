@@ -2,8 +2,8 @@ import { localToolsOf } from "../../../shared/declared-tools.ts";
 import type { BoundaryOutlook } from "../../../shared/ipc-results.ts";
 import { mappingOf } from "../delivery/packages/mapping.ts";
 import type { Package } from "../formats/package.ts";
-import { obstacleTo } from "../runtime/local-tools/machine.ts";
 import { toolBoundaryOf } from "../trust/boundaries.ts";
+import { obstacleTo } from "../trust/tool-obstacles.ts";
 
 export function outlooksOf(opened: Package): BoundaryOutlook[] {
   const { extension } = opened;

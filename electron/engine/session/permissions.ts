@@ -8,10 +8,10 @@ import type {
   RulesReview,
 } from "../../../shared/permissions.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { editEffect, editRules } from "../policy/edit.ts";
-import { permissionsOverview } from "../policy/overview.ts";
-import { approveRules, reviewRules, revokeRules } from "../policy/project-rules.ts";
 import { explainCall } from "../runtime/explain-call.ts";
+import { editEffect, editRules } from "../trust/policy/edit.ts";
+import { permissionsOverview } from "../trust/policy/overview.ts";
+import { approveRules, reviewRules, revokeRules } from "../trust/policy/project-rules.ts";
 import type { Confirm } from "./question.ts";
 
 /** The Permissions panel. The page is untrusted, so whatever loosens needs the native dialog. */

@@ -5,11 +5,11 @@ import type { BoundaryOutlook } from "../../../shared/ipc-results.ts";
 import type { FileContent, FileDiff, Review } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { type OpenReview, reviewedDiff, reviewedFile, reviewInstalled } from "../review/review.ts";
 import { journalRefusals } from "../state/journal/journal.ts";
 import { readLedger } from "../state/ledger.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { type OpenReview, reviewedDiff, reviewedFile, reviewInstalled } from "../trust/review.ts";
 import { enableExtensions } from "../workspace/activation.ts";
-import { SlotIndex } from "../workspace/find.ts";
 import { askApproval } from "./ask-approval.ts";
 import type { Confirm } from "./question.ts";
 

@@ -1,6 +1,6 @@
 import type { PinnedDependency } from "../../../shared/review.ts";
 import { subtree } from "../base/snapshot/tree.ts";
-import { assertMayFetch } from "../policy/allowed-sources.ts";
+import { assertMayFetch } from "../trust/policy/allowed-sources.ts";
 import type { GitPlace } from "./git/source.ts";
 import { checkedUrl } from "./git/url.ts";
 import {

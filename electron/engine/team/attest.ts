@@ -13,11 +13,11 @@ import { openInstalled } from "../state/workspace/installed.ts";
 import { prepareFolders } from "../state/workspace/layout.ts";
 import { assertAccepted } from "../trust/accept.ts";
 import { type BoundaryPin, requireBoundary } from "../trust/boundaries.ts";
-import { SlotIndex } from "../workspace/find.ts";
-import { hasRealFolder, writeCommitted } from "./committed-file.ts";
-import { recordFile, recordFolder, reviewPayload } from "./review-record.ts";
-import type { ReviewRecord } from "./review-record-schema.ts";
-import isRecord from "./review-record-schema.ts?guard";
+import { SlotIndex } from "../trust/find.ts";
+import { hasRealFolder, writeCommitted } from "../trust/team/committed-file.ts";
+import { recordFile, recordFolder, reviewPayload } from "../trust/team/review-record.ts";
+import type { ReviewRecord } from "../trust/team/review-record-schema.ts";
+import isRecord from "../trust/team/review-record-schema.ts?guard";
 
 /** What a reviewer vouches for. The digest fixes the hash of each boundary. */
 export interface Attestation {

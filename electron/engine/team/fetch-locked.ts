@@ -10,9 +10,9 @@ import { snapshotTree } from "../sources/snapshot-tree.ts";
 import { readSealed } from "../state/store.ts";
 import { readAsInstalled } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { localPath } from "./locked-origin.ts";
-import type { LockEntry } from "./lockfile.ts";
-import type { LockedOrigin } from "./lockfile-schema.ts";
+import { localPath } from "../trust/team/locked-origin.ts";
+import type { LockEntry } from "../trust/team/lockfile.ts";
+import type { LockedOrigin } from "../trust/team/lockfile-schema.ts";
 
 /** Reads the bytes as the extension that they will be once they are in the slot. */
 async function asInstalled(

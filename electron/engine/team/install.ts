@@ -4,8 +4,6 @@ import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
-import { assertMayImport } from "../policy/admission.ts";
-import { readManagedPolicy } from "../policy/managed.ts";
 import { Remotes } from "../sources/remotes.ts";
 import type { Access } from "../sources/source.ts";
 import { isSourceFault } from "../sources/source-fault.ts";
@@ -19,10 +17,12 @@ import { Occupancy } from "../state/workspace/occupancy.ts";
 import { writeOriginFile } from "../state/workspace/origin-file.ts";
 import { replaceFolder } from "../state/workspace/replace.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { SlotIndex } from "../workspace/find.ts";
-import { inspectSlot } from "../workspace/list.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { inspectSlot } from "../trust/list.ts";
+import { assertMayImport } from "../trust/policy/admission.ts";
+import { readManagedPolicy } from "../trust/policy/managed.ts";
+import { type LockEntry, type Lockfile, readLockfile } from "../trust/team/lockfile.ts";
 import { fromOrigin, fromStore } from "./fetch-locked.ts";
-import { type LockEntry, type Lockfile, readLockfile } from "./lockfile.ts";
 
 interface Fetcher {
   workspace: Workspace;

@@ -10,9 +10,14 @@ import { transact } from "../state/change/transaction.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import { captureInstalled } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
-import { inspectSlot } from "../workspace/list.ts";
-import { entryOf } from "./lock-entry.ts";
-import { type LockEntry, type Lockfile, readLockfile, saveLockfile } from "./lockfile.ts";
+import { inspectSlot } from "../trust/list.ts";
+import { entryOf } from "../trust/team/lock-entry.ts";
+import {
+  type LockEntry,
+  type Lockfile,
+  readLockfile,
+  saveLockfile,
+} from "../trust/team/lockfile.ts";
 
 /** For the same bytes, what a teammate recorded stands, so that entries do not flip to and fro. */
 function merged(before: LockEntry | undefined, now: LockEntry): LockEntry {

@@ -7,18 +7,18 @@ import { expectedFailure } from "../base/files/system-error.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
-import { reviewPackage } from "../review/review.ts";
 import { type Transaction, transact } from "../state/change/transaction.ts";
 import { type Ledger, readLedger } from "../state/ledger.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { sameHash } from "../trust/accept.ts";
 import { checkConsent, recordApproval } from "../trust/approve.ts";
-import { SlotIndex } from "../workspace/find.ts";
-import { rowOf } from "../workspace/list.ts";
-import { checkedFingerprint } from "./review-record.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { rowOf } from "../trust/list.ts";
+import { reviewPackage } from "../trust/review.ts";
+import { checkedFingerprint } from "../trust/team/review-record.ts";
+import { signedBy } from "../trust/team/reviews.ts";
 import { listReviewers } from "./reviewers.ts";
-import { signedBy } from "./reviews.ts";
 
 /** What a person said yes to: the hash of the set that they were shown. */
 export interface SetConsent {

@@ -5,7 +5,7 @@ import type { Workspace } from "../base/workspace.ts";
 import { transact } from "../state/change/transaction.ts";
 import { type Ledger, readLedger } from "../state/ledger.ts";
 import { findSlots } from "../state/workspace/slots.ts";
-import { checkedFingerprint, readRecords } from "./review-record.ts";
+import { checkedFingerprint, readRecords } from "../trust/team/review-record.ts";
 
 /** The trusted keys, then the others that signed a review of something that is installed. */
 export function listReviewers(

@@ -1,10 +1,10 @@
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { assertMayApprove, restrictsApprovals } from "../policy/admission.ts";
-import { readManagedPolicy } from "../policy/managed.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { whyNotReviewed } from "./reviews.ts";
+import { assertMayApprove, restrictsApprovals } from "../trust/policy/admission.ts";
+import { readManagedPolicy } from "../trust/policy/managed.ts";
+import { whyNotReviewed } from "../trust/team/reviews.ts";
 
 interface TeamFault {
   code: "unreviewed" | "policy";

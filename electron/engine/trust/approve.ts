@@ -1,8 +1,5 @@
 import { refKey } from "../../../shared/workspace.ts";
-import { standingOf } from "../closure/standing.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
-import { assertMayApprove } from "../policy/admission.ts";
-import { keyChangeOf } from "../review/key-change.ts";
 import type { Transaction } from "../state/change/transaction.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import type { Approval, LedgerRecord } from "../state/ledger-schema.ts";
@@ -11,8 +8,11 @@ import { summarize } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { assertAccepted } from "./accept.ts";
 import { approveBoundaries, type BoundaryPin, dropStaleBoundaries } from "./boundaries.ts";
+import { acceptSurface, type SurfacePin } from "./command-hash.ts";
+import { keyChangeOf } from "./key-change.ts";
+import { assertMayApprove } from "./policy/admission.ts";
 import { requireTrust } from "./publishers.ts";
-import { acceptSurface, type SurfacePin } from "./surface.ts";
+import { standingOf } from "./requirements/selection.ts";
 
 /** What a person said yes to. Every part is, or is tied to, a hash that they were shown. */
 export interface Consent {

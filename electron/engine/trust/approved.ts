@@ -5,18 +5,18 @@ import type { LocalTool } from "../../../shared/local-tool.ts";
 import type { Program } from "../../../shared/program.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { assertSelected } from "../closure/in-service.ts";
 import type { Package } from "../formats/package.ts";
-import type { AnyHook } from "../hooks/terms.ts";
 import { examine } from "../review/examine.ts";
 import type { Approval, LedgerRecord } from "../state/ledger-schema.ts";
 import { sealedPath } from "../state/store.ts";
 import { openSealed } from "../state/workspace/sealed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { inspectSlot } from "../workspace/list.ts";
 import { awaitedBoundaries } from "./awaited.ts";
+import { unapprovedHold } from "./blocker.ts";
 import { hookOf, isApproved, requireBoundary } from "./boundaries.ts";
-import { unapprovedHold } from "./hold.ts";
+import type { AnyHook } from "./hook-terms.ts";
+import { inspectSlot } from "./list.ts";
+import { assertSelected } from "./requirements/in-service.ts";
 
 declare const proof: unique symbol;
 

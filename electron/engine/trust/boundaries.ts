@@ -3,13 +3,13 @@ import type { Contribution, ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
-import { type AnyHook, isGuard, triggerOf } from "../hooks/terms.ts";
 import { examine } from "../review/examine.ts";
 import { acceptedRisk } from "../review/risk.ts";
-import { obstacleTo } from "../runtime/local-tools/machine.ts";
 import type { Transaction } from "../state/change/transaction.ts";
 import type { Ending, HookTerms, LedgerRecord } from "../state/ledger-schema.ts";
 import { sameHash } from "./accept.ts";
+import { type AnyHook, isGuard, triggerOf } from "./hook-terms.ts";
+import { obstacleTo } from "./tool-obstacles.ts";
 
 export interface BoundaryPin {
   id: string;

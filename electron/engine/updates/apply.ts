@@ -2,8 +2,6 @@ import { Refusal } from "../../../shared/failure.ts";
 import { refKey, type TrashEntry } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
-import { assertMayImport } from "../policy/admission.ts";
-import type { OpenReview } from "../review/review.ts";
 import { type Transaction, transact } from "../state/change/transaction.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
@@ -13,11 +11,13 @@ import { replaceFolder } from "../state/workspace/replace.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { type Consent, checkConsent, recordApproval } from "../trust/approve.ts";
 import { hasBlockingGuard } from "../trust/boundaries.ts";
+import { acceptSurface, type SurfacePin } from "../trust/command-hash.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { inspectSlot } from "../trust/list.ts";
 import { consentedBoundaries } from "../trust/native-code.ts";
-import { acceptSurface, type SurfacePin } from "../trust/surface.ts";
+import { assertMayImport } from "../trust/policy/admission.ts";
+import type { OpenReview } from "../trust/review.ts";
 import { approvedRow, type Enabled } from "../workspace/activation.ts";
-import { SlotIndex } from "../workspace/find.ts";
-import { inspectSlot } from "../workspace/list.ts";
 import { installedSnapshot } from "./review-update.ts";
 
 export interface Updated {

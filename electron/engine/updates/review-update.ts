@@ -3,12 +3,12 @@ import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { changedFiles, describeChanges } from "../review/changes.ts";
-import { type OpenReview, reviewPackage } from "../review/review.ts";
 import { withDeclaredOptions } from "../state/codework-settings/options.ts";
 import type { Ledger } from "../state/ledger.ts";
 import { captureInstalled, openInstalled } from "../state/workspace/installed.ts";
 import { openSealed } from "../state/workspace/sealed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
+import { type OpenReview, reviewPackage } from "../trust/review.ts";
 import { fittedTo } from "./incoming.ts";
 
 async function ifReadable<Value>(read: () => Promise<Value>): Promise<Value | undefined> {

@@ -13,13 +13,13 @@ import {
   statuses,
 } from "../../testing/workspace.ts";
 import type { Package } from "../formats/package.ts";
-import { type OpenReview, reviewedDiff } from "../review/review.ts";
 import { readLedger } from "../state/ledger.ts";
 import { readTrash } from "../state/workspace/trash.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { listExtensions } from "../trust/list.ts";
+import { type OpenReview, reviewedDiff } from "../trust/review.ts";
 import { disableExtensions } from "../workspace/activation.ts";
-import { SlotIndex } from "../workspace/find.ts";
 import { importPackage } from "../workspace/import.ts";
-import { listExtensions } from "../workspace/list.ts";
 import { applyUpdate } from "./apply.ts";
 import { previousVersion } from "./incoming.ts";
 import { checkForUpdates } from "./outdated.ts";

@@ -21,12 +21,12 @@ import {
   statuses,
 } from "../../testing/workspace.ts";
 import { openWorkspace, type Workspace } from "../base/workspace.ts";
-import { reviewedDiff, reviewInstalled, reviewPackage } from "../review/review.ts";
 import { ledgerPath, readLedger } from "../state/ledger.ts";
 import { sealedPath } from "../state/store.ts";
+import { SlotIndex } from "../trust/find.ts";
 import { revokePublisher } from "../trust/publishers.ts";
+import { reviewedDiff, reviewInstalled, reviewPackage } from "../trust/review.ts";
 import { approveBoundary, disableExtensions, enableExtensions } from "./activation.ts";
-import { SlotIndex } from "./find.ts";
 import { importPackage } from "./import.ts";
 import { verifyWorkspace } from "./verify.ts";
 

@@ -2,11 +2,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { Boundary, KeyChange } from "../../../shared/review.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { standingOf } from "../closure/standing.ts";
 import type { Package } from "../formats/package.ts";
-import { assertMayApprove } from "../policy/admission.ts";
-import { keyChangeOf } from "../review/key-change.ts";
-import { boundariesOf } from "../review/review.ts";
 import { type Transaction, transact } from "../state/change/transaction.ts";
 import { assertSwitchedOn } from "../state/codework-settings/slots.ts";
 import { readLedger } from "../state/ledger.ts";
@@ -16,10 +12,14 @@ import { Occupancy } from "../state/workspace/occupancy.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { type Consent, checkConsent, recordApproval } from "../trust/approve.ts";
 import { approveBoundaries, type BoundaryPin, noteEnding } from "../trust/boundaries.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { keyChangeOf } from "../trust/key-change.ts";
+import { inspectSlot, rowOf } from "../trust/list.ts";
 import { consentedBoundaries, NATIVE_CODE } from "../trust/native-code.ts";
-import { SlotIndex } from "./find.ts";
+import { assertMayApprove } from "../trust/policy/admission.ts";
+import { standingOf } from "../trust/requirements/selection.ts";
+import { boundariesOf } from "../trust/review.ts";
 import { placePackage } from "./import.ts";
-import { inspectSlot, rowOf } from "./list.ts";
 
 export interface EnableRequest extends Consent {
   /** `<id>`, `skill:<id>` or `plugin:<id>`. */

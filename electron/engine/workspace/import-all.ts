@@ -7,7 +7,6 @@ import type { Workspace } from "../base/workspace.ts";
 import { findCandidates } from "../formats/candidates.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
 import { displayPath, type Found } from "../formats/survey.ts";
-import { checkImportPin } from "../policy/import-pin.ts";
 import { assertNotCancelled } from "../sources/cancel.ts";
 import type { Source } from "../sources/source.ts";
 import { isSourceFault } from "../sources/source-fault.ts";
@@ -16,8 +15,9 @@ import { type Transaction, transact } from "../state/change/transaction.ts";
 import { noteRefusal } from "../state/journal/journal.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import { Occupancy } from "../state/workspace/occupancy.ts";
+import { rowOf } from "../trust/list.ts";
+import { checkImportPin } from "../trust/policy/import-pin.ts";
 import { placePackage } from "./import.ts";
-import { rowOf } from "./list.ts";
 
 export interface ImportReport {
   imported: Installed[];

@@ -14,9 +14,9 @@ import {
 } from "../../testing/workspace.ts";
 import { currentProject } from "../base/workspace.ts";
 import { openLocal } from "../sources/local.ts";
+import { listExtensions } from "../trust/list.ts";
 import { importPackage, renamed } from "./import.ts";
 import { importAll } from "./import-all.ts";
-import { listExtensions } from "./list.ts";
 
 afterEach(() => vi.restoreAllMocks());
 

@@ -8,8 +8,6 @@ import type { Workspace } from "../base/workspace.ts";
 import { isSafeId } from "../formats/id.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
-import { assertMayImport } from "../policy/admission.ts";
-import { checkImportPin } from "../policy/import-pin.ts";
 import { type Transaction, transact } from "../state/change/transaction.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
@@ -19,7 +17,9 @@ import { locationOf, prepareFolders } from "../state/workspace/layout.ts";
 import { nameTaken, Occupancy } from "../state/workspace/occupancy.ts";
 import { writeOriginFile } from "../state/workspace/origin-file.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { rowOf } from "./list.ts";
+import { rowOf } from "../trust/list.ts";
+import { assertMayImport } from "../trust/policy/admission.ts";
+import { checkImportPin } from "../trust/policy/import-pin.ts";
 
 /** The same package under another id. */
 export function renamed(opened: Package, id: string | undefined): Package {

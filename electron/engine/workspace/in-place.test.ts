@@ -17,10 +17,10 @@ import { Served } from "../runtime/served.ts";
 import { readLedger } from "../state/ledger.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import { watchWorkspace } from "../state/workspace/watch.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { listExtensions } from "../trust/list.ts";
 import { enableExtensions } from "./activation.ts";
-import { SlotIndex } from "./find.ts";
 import { installApproved, planInstall } from "./install.ts";
-import { listExtensions } from "./list.ts";
 import { recoverFromTrash, removeExtensions } from "./removal.ts";
 import { restoreApproved } from "./restore.ts";
 

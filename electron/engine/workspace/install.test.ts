@@ -5,15 +5,15 @@ import { answeringWat, type CortexPackage, cortexFolder } from "../../testing/co
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { open, refusal, scratchWorkspace, skillFolder, statuses } from "../../testing/workspace.ts";
 import type { Package } from "../formats/package.ts";
-import { assertPinNotRequired } from "../policy/import-pin.ts";
-import { reviewPackage } from "../review/review.ts";
 import { readJournal } from "../state/journal/journal.ts";
 import { readLedger } from "../state/ledger.ts";
 import { readTrash } from "../state/workspace/trash.ts";
 import type { Consent } from "../trust/approve.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { assertPinNotRequired } from "../trust/policy/import-pin.ts";
+import { reviewPackage } from "../trust/review.ts";
 import { previousVersion } from "../updates/incoming.ts";
 import { enableExtensions, nativeCodeInService } from "./activation.ts";
-import { SlotIndex } from "./find.ts";
 import { installApproved, installUnapproved, planInstall } from "./install.ts";
 
 const OTHER_CODE = { wat: answeringWat({ cmd_sum: { data: 8 } }) };

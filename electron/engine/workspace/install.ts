@@ -2,18 +2,18 @@ import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
-import type { OpenReview } from "../review/review.ts";
 import { transact } from "../state/change/transaction.ts";
 import { readLedger } from "../state/ledger.ts";
 import { Occupancy } from "../state/workspace/occupancy.ts";
 import type { Consent } from "../trust/approve.ts";
-import { acceptSurface, type SurfacePin } from "../trust/surface.ts";
+import { acceptSurface, type SurfacePin } from "../trust/command-hash.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { rowOf } from "../trust/list.ts";
+import type { OpenReview } from "../trust/review.ts";
 import { applyUpdate, importUpdate, type Updated } from "../updates/apply.ts";
 import { reviewUpdate } from "../updates/review-update.ts";
 import { installPackage } from "./activation.ts";
-import { SlotIndex } from "./find.ts";
 import { placePackage } from "./import.ts";
-import { rowOf } from "./list.ts";
 
 /** A package that has a place in the workspace: a free one, or that of an installed copy. */
 export interface InstallPlan {

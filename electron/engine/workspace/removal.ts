@@ -11,8 +11,8 @@ import { forgetCredentials } from "../state/vault/forget.ts";
 import { locationOf, prepareFolders } from "../state/workspace/layout.ts";
 import { Occupancy } from "../state/workspace/occupancy.ts";
 import { moveToTrash, readTrash, type Trashed } from "../state/workspace/trash.ts";
-import { SlotIndex } from "./find.ts";
-import { inspectSlot } from "./list.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { inspectSlot } from "../trust/list.ts";
 
 export interface Removal extends Pick<Installed, "kind" | "id"> {
   /** Null when the folder was already gone, or stays in its place. */

@@ -12,8 +12,8 @@ import { captureInstalled, folderOf } from "../state/workspace/installed.ts";
 import { writeOriginFile } from "../state/workspace/origin-file.ts";
 import { replaceFolder } from "../state/workspace/replace.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { SlotIndex } from "./find.ts";
-import { inspectSlot } from "./list.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { inspectSlot } from "../trust/list.ts";
 
 export interface Restoration {
   extension: Installed;

@@ -9,11 +9,11 @@ import { readLedger } from "../state/ledger.ts";
 import { readSealed } from "../state/store.ts";
 import { captureInstalled } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
-import { differenceOf, notInstalled } from "../team/compare.ts";
-import { readLockfile } from "../team/lockfile.ts";
-import { checkedFingerprint } from "../team/review-record.ts";
 import { teamFaultOf } from "../team/verify-team.ts";
-import { inspectSlot } from "./list.ts";
+import { inspectSlot } from "../trust/list.ts";
+import { differenceOf, notInstalled } from "../trust/team/compare.ts";
+import { readLockfile } from "../trust/team/lockfile.ts";
+import { checkedFingerprint } from "../trust/team/review-record.ts";
 
 export interface Fault extends Pick<Installed, "kind" | "id"> {
   code:

@@ -12,9 +12,9 @@ import {
   type Server,
   serversOf,
 } from "../../engine/trust/approved.ts";
-import { setCredential } from "../../engine/vault/credentials.ts";
+import { setCredential } from "../../engine/trust/credentials.ts";
+import { SlotIndex } from "../../engine/trust/find.ts";
 import { installPackage } from "../../engine/workspace/activation.ts";
-import { SlotIndex } from "../../engine/workspace/find.ts";
 import { open, scratchWorkspace } from "../workspace.ts";
 import { serverPlugin } from "./plugins.ts";
 

@@ -17,7 +17,7 @@ import { findField, readMarkdown } from "../../formats/frontmatter.ts";
 import { examine } from "../../review/examine.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { approvedExtension } from "../../trust/approved.ts";
-import { SlotIndex } from "../../workspace/find.ts";
+import { SlotIndex } from "../../trust/find.ts";
 import { agentForms, builtInForms } from "./forms.ts";
 import { inert, markdownWith } from "./inert.ts";
 

@@ -8,7 +8,7 @@ import { openBuiltIn } from "../../sources/bundled.ts";
 import { BUILT_IN } from "../../sources/shelves.ts";
 import { type Approved, approvedContributions, type Sealed } from "../../trust/approved.ts";
 import { awaitedBoundaries } from "../../trust/awaited.ts";
-import { type Hold, unapprovedHold } from "../../trust/hold.ts";
+import { type Hold, unapprovedHold } from "../../trust/blocker.ts";
 import type { Caution } from "../cautions.ts";
 import { componentsOf, unsupportedHold, whyWithheld } from "../packages/components.ts";
 import {

@@ -5,7 +5,7 @@ import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
 import type { LedgerRecord } from "../../state/ledger-schema.ts";
 import { awaitedBoundaries, boundaryOf } from "../../trust/awaited.ts";
-import { type Hold, requiredOf, wasRevoked } from "../../trust/hold.ts";
+import { type Hold, requiredOf, wasRevoked } from "../../trust/blocker.ts";
 import type { Caution } from "../cautions.ts";
 import { becomes, type PackageAgent } from "./mapping.ts";
 

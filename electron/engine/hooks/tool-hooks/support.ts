@@ -2,7 +2,7 @@ import { agentName } from "../../../../shared/agent-names.ts";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import type { HookSupport, ToolHook } from "../../../../shared/local-tool.ts";
 import { eventsOf, type HookAgent } from "../../agents/events.ts";
-import { eventsFor, triggerOf } from "../terms.ts";
+import { eventsFor, triggerOf } from "../../trust/hook-terms.ts";
 
 /** Tools that an agent calls without telling any hook. */
 const UNSEEN_TOOLS: Record<HookAgent, string[]> = {

@@ -6,7 +6,7 @@ import type { Workspace } from "../../base/workspace.ts";
 import type { Ended } from "../../hooks/verdict.ts";
 import { type Approved, approvedTool, type Sealed } from "../../trust/approved.ts";
 import { awaitedBoundaries } from "../../trust/awaited.ts";
-import { unapprovedHold } from "../../trust/hold.ts";
+import { unapprovedHold } from "../../trust/blocker.ts";
 import { subjectOf, type ToolInput } from "../calls.ts";
 import type { Call } from "../gate.ts";
 import { CommandOutput } from "../tools/command-output.ts";

@@ -11,7 +11,7 @@ import { examine } from "../../review/examine.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { openInstalled } from "../../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../../state/workspace/slots.ts";
-import { SlotIndex } from "../../workspace/find.ts";
+import { SlotIndex } from "../../trust/find.ts";
 import { auditedStatuses, type LocalStatuses } from "./states.ts";
 
 export interface Inspected extends LocalStatuses {

@@ -10,8 +10,8 @@ import { runToEnd } from "../../hooks/run.ts";
 import type { Ended } from "../../hooks/verdict.ts";
 import { readSealed } from "../../state/store.ts";
 import type { Approved, Tool } from "../../trust/approved.ts";
+import { interpreterOf, obstacleTo } from "../../trust/tool-obstacles.ts";
 import type { Launch } from "../servers/launch.ts";
-import { interpreterOf, obstacleTo } from "./machine.ts";
 
 export interface ToolRun {
   args: string[];

@@ -10,13 +10,13 @@ import type {
 import { refKey } from "../../../../shared/workspace.ts";
 import { exists } from "../../base/files/exists.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { presentStanding } from "../../closure/in-service.ts";
 import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
 import type { LedgerRecord } from "../../state/ledger-schema.ts";
 import { readSealed, sealedPath } from "../../state/store.ts";
 import { type BoundaryPin, isApproved, requireBoundary } from "../../trust/boundaries.ts";
-import { obstacleTo } from "./machine.ts";
+import { presentStanding } from "../../trust/requirements/in-service.ts";
+import { obstacleTo } from "../../trust/tool-obstacles.ts";
 
 export interface LocalStatuses {
   tools: ToolStatus[];

@@ -1,6 +1,6 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import type { Policy } from "../../policy/policy.ts";
+import type { Policy } from "../../trust/policy/policy.ts";
 import type { Nested } from "../gate.ts";
 import { unlessCancelled } from "../programs/instance.ts";
 import type { Served } from "../served.ts";

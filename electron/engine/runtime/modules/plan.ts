@@ -1,10 +1,10 @@
 import type { ModuleProgram } from "../../../../shared/program.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
-import type { Policy } from "../../policy/policy.ts";
 import { BUILT_IN_DEFAULTS } from "../../state/codework-settings/built-ins.ts";
 import type { DeclaredModule } from "../../state/codework-settings/declared.ts";
 import { type Approved, mayRunProgram, type Sealed } from "../../trust/approved.ts";
+import type { Policy } from "../../trust/policy/policy.ts";
 import type { Served } from "../served.ts";
 import { builtInParts } from "./built-ins.ts";
 import { declaredFor } from "./declared.ts";

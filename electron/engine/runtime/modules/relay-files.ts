@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import type { Policy } from "../../policy/policy.ts";
+import type { Policy } from "../../trust/policy/policy.ts";
 import { prepareOnPath, shownPath, type Target } from "../tools/confine.ts";
 import { existing, readBytes, writeText } from "../tools/text-file.ts";
 import type { Relayed } from "./relayed.ts";

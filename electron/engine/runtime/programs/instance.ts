@@ -5,7 +5,7 @@ import { refKey } from "../../../../shared/workspace.ts";
 import { toFailure } from "../../base/files/system-error.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { approvedExtension, approvedProgram } from "../../trust/approved.ts";
-import { SlotIndex } from "../../workspace/find.ts";
+import { SlotIndex } from "../../trust/find.ts";
 import type { CallContext, Guest, GuestLog, GuestRequest } from "./guest.ts";
 import type { Launch } from "./launch.ts";
 import { startGuest } from "./starters.ts";

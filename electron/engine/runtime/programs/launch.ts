@@ -3,7 +3,7 @@ import { Refusal } from "../../../../shared/failure.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { ledgerKey } from "../../state/ledger.ts";
 import { type Approved, approvedProgram, type Sealed } from "../../trust/approved.ts";
-import { settingsInForce } from "../../workspace/settings.ts";
+import { settingsInForce } from "../../trust/settings.ts";
 import type { Served } from "../served.ts";
 
 /** What it takes to start one plugin, as things stand. */

@@ -5,8 +5,8 @@ import { installProgram, startRuntime } from "../../../testing/programs.ts";
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
 import { runChecks } from "../../doctor/table.ts";
+import { changeSetting } from "../../trust/settings.ts";
 import { disableExtensions } from "../../workspace/activation.ts";
-import { changeSetting } from "../../workspace/settings.ts";
 import { explainCall } from "../explain-call.ts";
 
 const SUM = '[[commands]]\nname = "sum"\ndescription = "Add"\n';

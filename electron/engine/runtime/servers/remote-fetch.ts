@@ -1,6 +1,6 @@
 import type { FetchLike } from "@modelcontextprotocol/client";
 import { type Dispatcher, fetch, type RequestInit as UndiciInit } from "undici";
-import type { Policy } from "../../policy/policy.ts";
+import type { Policy } from "../../trust/policy/policy.ts";
 import { MESSAGE_SIZE, sizeInWords } from "./limits.ts";
 import { refusalFor } from "./permit.ts";
 import type { Supervisor } from "./supervisor.ts";

@@ -7,10 +7,10 @@ import {
 } from "@modelcontextprotocol/client";
 import type { McpTransport } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
-import type { Policy } from "../../policy/policy.ts";
 import { createDispatcher } from "../../sources/http.ts";
 import type { Access } from "../../sources/source.ts";
 import type { Server } from "../../trust/approved.ts";
+import type { Policy } from "../../trust/policy/policy.ts";
 import type { Link } from "./link.ts";
 import type { Fill } from "./placeholders.ts";
 import { guardedFetch } from "./remote-fetch.ts";

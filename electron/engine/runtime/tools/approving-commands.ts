@@ -1,4 +1,4 @@
-import { splitCommand } from "../../policy/shell-command.ts";
+import { splitCommand } from "../../trust/policy/shell-command.ts";
 
 function setOf(words: string): Set<string> {
   return new Set(words.split(/\s+/));

@@ -34,7 +34,7 @@ export interface Transaction {
 /** A lockfile that cannot be understood is left alone, and does not stop the change. */
 async function updateLockfile(transaction: Transaction): Promise<void> {
   try {
-    await (await import("../../team/follow.ts")).followInLockfile(transaction);
+    await (await import("../../trust/team/follow.ts")).followInLockfile(transaction);
   } catch (error) {
     if (!(error instanceof Refusal)) {
       throw error;

@@ -1,0 +1,65 @@
+import type { Surface } from "../../../shared/extension.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import type { Package } from "../formats/package.ts";
+import { formatById } from "../formats/table.ts";
+import type { Transaction } from "../state/change/transaction.ts";
+import { isHash, sameHash } from "./accept.ts";
+import { readManagedPolicy } from "./policy/managed.ts";
+
+/** A person's yes to what a package registers. It covers no code, and so approves nothing. */
+export interface SurfacePin {
+  hash: string;
+  action: "install" | "update";
+}
+
+function surfaceOf({ extension }: Package): Surface {
+  if (extension.surface === undefined) {
+    throw new Refusal(
+      "usage",
+      `${extension.id} (${formatById(extension.format).label}) has no command hash.`,
+      "Leave --accept-command out, and give --accept <digest>.",
+    );
+  }
+  return extension.surface;
+}
+
+/** As with a digest, the refusal never quotes the present hash: that is to be had from a review. */
+export function assertSurfaceAccepted(opened: Package, accepted: string): void {
+  const { hash } = surfaceOf(opened);
+  const subject = { extension: refKey(opened.extension), digest: opened.snapshot.digest, hash };
+  if (!isHash(accepted)) {
+    throw new Refusal(
+      "command-mismatch",
+      "Accept-command hash must be a 64-character SHA-256 value from --json.",
+      "Give the whole command_hash that the review prints.",
+    ).about(subject);
+  }
+  if (!sameHash(accepted, hash)) {
+    throw new Refusal(
+      "command-mismatch",
+      "Command hash mismatch. Manifest may have changed. Re-run with --json and accept the new hash.",
+      "Nothing was changed. Read the commands, hooks and tools again before you accept.",
+    ).about({ ...subject, acceptedHash: accepted.toLowerCase() });
+  }
+}
+
+/** Checks the pin, and journals it if the change commits. */
+export function acceptSurface(transaction: Transaction, opened: Package, pin: SurfacePin): void {
+  assertSurfaceAccepted(opened, pin.hash);
+  const { extension, snapshot } = opened;
+  const isRequired = readManagedPolicy().pluginInstall === "restricted";
+  transaction.journal.push({
+    kind: "commands-accepted",
+    detail: {
+      extension: refKey(extension),
+      version: extension.version,
+      digest: snapshot.digest,
+      hash: surfaceOf(opened).hash,
+      acceptedHash: pin.hash.toLowerCase(),
+      scopes: [...new Set(extension.permissions.map(({ id }) => id))].join(" "),
+      action: pin.action,
+      policy: isRequired ? "require_accept_command" : "host_default",
+    },
+  });
+}

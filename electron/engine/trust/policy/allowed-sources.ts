@@ -1,0 +1,43 @@
+import { Refusal } from "../../../../shared/failure.ts";
+import type { GitOrigin, NpmOrigin, Origin } from "../../../../shared/review.ts";
+import { compileGlob } from "./glob.ts";
+import { readManagedPolicy } from "./managed.ts";
+
+/** The origins whose names are known before anything is fetched. GitHub's may redirect. */
+type Address = Pick<NpmOrigin, "type" | "name" | "registry"> | Pick<GitOrigin, "type" | "url">;
+
+/** What the patterns of `allowed_sources` are matched against. One name has to match. */
+function sourceNames(origin: Origin | Address): string[] {
+  switch (origin.type) {
+    case "github":
+      return [`github:${origin.repository.toLowerCase()}`];
+    case "npm":
+      return [`npm:${origin.name}`, `npm+${origin.registry}${origin.name}`];
+    case "git":
+      return [`git:${origin.url}`];
+    case "bundled":
+      return [`bundled:${origin.id}`];
+    case "path":
+    case "zip":
+      return [`path:${origin.path}`];
+  }
+}
+
+export function whyNotAmong(patterns: string[], origin: Origin | Address): string | undefined {
+  const names = sourceNames(origin);
+  const isAllowed = patterns.some((pattern) => names.some(compileGlob(pattern)));
+  return isAllowed ? undefined : `${names[0]} is not among them`;
+}
+
+/** An address may come from a clone's settings, and what could never be imported is not asked for. */
+export function assertMayFetch(address: Address): void {
+  const { allowedSources } = readManagedPolicy();
+  const reason = allowedSources && whyNotAmong(allowedSources, address);
+  if (reason !== undefined) {
+    throw new Refusal(
+      "policy-restricted",
+      `Nothing was fetched: the managed policy limits sources, and ${reason}.`,
+      "Take it from an allowed source, or ask whoever manages this machine.",
+    );
+  }
+}

@@ -1,0 +1,102 @@
+import type { Problem } from "../../../../shared/failure.ts";
+import {
+  CAPABILITIES,
+  type Capability,
+  type Setting,
+  type Verdict,
+} from "../../../../shared/permissions.ts";
+import { coversHost } from "./hosts.ts";
+import { DEFAULT_MODES, isLooser, MODE_NAMES, modeText, overlayModes } from "./modes.ts";
+import { type Modes, type Rules, ruleText, type ScopedRule } from "./rules.ts";
+import type { RulesFile } from "./rules-file.ts";
+
+const DEFAULT_VERDICTS: Record<Capability, Verdict> = {
+  read: "allow",
+  edit: "ask",
+  bash: "ask",
+  skill: "allow",
+  mcp: "ask",
+  webfetch: "allow",
+};
+
+const DEFAULT_RULES: ScopedRule[] = CAPABILITIES.map((capability) => ({
+  rule: {
+    verdict: DEFAULT_VERDICTS[capability],
+    key: `permission.${capability}`,
+    origin: "default",
+  },
+  capabilities: [capability],
+}));
+
+export interface WeighedFile extends RulesFile {
+  /** The user's files need no approval. */
+  approved: boolean;
+}
+
+interface EffectiveRule extends ScopedRule {
+  active: boolean;
+}
+
+/** All files together. */
+export interface Effective {
+  files: WeighedFile[];
+  rules: EffectiveRule[];
+  modes: Modes;
+  hostLists: Setting<string[]>[];
+  problems: Problem[];
+}
+
+/** The modes of the user's files, given in order, over the defaults. */
+export function userModes(files: Pick<Rules, "modes">[]): Modes {
+  return files.reduceRight((modes, file) => overlayModes(modes, file.modes), DEFAULT_MODES);
+}
+
+function ofUser(files: RulesFile[]): RulesFile[] {
+  return files.filter((file) => file.origin === "user");
+}
+
+function modesOf(files: WeighedFile[]): Modes {
+  return files.reduceRight(
+    (modes, { modes: over, approved }) =>
+      overlayModes(modes, over, (mode, replaced) => approved || !isLooser(mode, replaced)),
+    DEFAULT_MODES,
+  );
+}
+
+/** An approved list stands in for the user's. One that is not can only add to it. */
+function hostListsOf(files: WeighedFile[]): Setting<string[]>[] {
+  const listing = files.filter((file) => file.hosts !== undefined);
+  const last = listing.findIndex((file) => file.approved);
+  return (last === -1 ? listing : listing.slice(0, last + 1)).flatMap((file) => file.hosts ?? []);
+}
+
+export function combine(files: WeighedFile[], flags: Partial<Modes>): Effective {
+  const written = files.flatMap(({ rules, approved }) =>
+    rules.map((each) => ({ ...each, active: approved || each.rule.verdict !== "allow" })),
+  );
+  return {
+    files,
+    rules: [...written, ...DEFAULT_RULES.map((each) => ({ ...each, active: true }))],
+    modes: overlayModes(modesOf(files), flags),
+    hostLists: hostListsOf(files),
+    problems: files.flatMap((file) => file.problems),
+  };
+}
+
+/** What a project's file does only while it is approved. */
+export function loosenings(file: RulesFile, files: RulesFile[]): string[] {
+  if (file.origin === "user") {
+    return [];
+  }
+  const own = userModes(ofUser(files));
+  const modes = MODE_NAMES.flatMap((name) => {
+    const mode = file.modes[name];
+    return mode !== undefined && isLooser(mode, own[name]) ? [modeText(name, mode)] : [];
+  });
+  const ownHosts = ofUser(files).find((each) => each.hosts !== undefined)?.hosts?.value;
+  const hosts = (file.hosts?.value ?? [])
+    .filter((host) => ownHosts !== undefined && !coversHost(ownHosts, host))
+    .map((host) => `connections to ${host}`);
+  const allowing = file.rules.filter(({ rule }) => rule.verdict === "allow");
+  return [...modes, ...allowing.map(({ rule }) => ruleText(rule)), ...hosts];
+}

@@ -1,0 +1,50 @@
+import type { Setting } from "../../../../shared/permissions.ts";
+import type { Modes } from "./rules.ts";
+
+export const MODE_KEYS: Record<keyof Modes, string> = {
+  approvalPolicy: "approval_policy",
+  sandboxMode: "sandbox_mode",
+  networkAccess: "sandbox_workspace_write.network_access",
+};
+
+export const MODE_NAMES = ["approvalPolicy", "sandboxMode", "networkAccess"] as const;
+
+export const DEFAULT_MODES: Modes = {
+  approvalPolicy: { value: "on-request", origin: "default" },
+  sandboxMode: { value: "workspace-write", origin: "default" },
+  networkAccess: { value: true, origin: "default" },
+};
+
+type Mode = Modes[keyof Modes];
+
+function strictness({ value }: Mode): number {
+  if (value === "danger-full-access") {
+    return -1;
+  }
+  return value === "never" || value === "read-only" || value === false ? 1 : 0;
+}
+
+export function isLooser(mode: Mode, than: Mode): boolean {
+  return strictness(mode) < strictness(than);
+}
+
+/** `base`, with each mode that `over` sets and `accepts` lets through. */
+export function overlayModes(
+  base: Modes,
+  over: Partial<Modes>,
+  accepts: (mode: Mode, replaced: Mode) => boolean = () => true,
+): Modes {
+  function choose<Each extends Mode>(replaced: Each, mode: Each | undefined): Each {
+    return mode !== undefined && accepts(mode, replaced) ? mode : replaced;
+  }
+  return {
+    approvalPolicy: choose(base.approvalPolicy, over.approvalPolicy),
+    sandboxMode: choose(base.sandboxMode, over.sandboxMode),
+    networkAccess: choose(base.networkAccess, over.networkAccess),
+  };
+}
+
+/** Such as `sandbox_mode = "read-only"`. */
+export function modeText(name: keyof Modes, { value }: Pick<Setting<unknown>, "value">): string {
+  return `${MODE_KEYS[name]} = ${JSON.stringify(value)}`;
+}

@@ -1,0 +1,44 @@
+import type {
+  ApprovalPolicy,
+  Capability,
+  Rule,
+  SandboxMode,
+  Setting,
+  UnenforcedKey,
+} from "../../../../shared/permissions.ts";
+
+export interface ScopedRule {
+  rule: Rule;
+  /** What it speaks about. A rule of `permissions.toml` covers both commands and paths. */
+  capabilities: Capability[];
+}
+
+export interface Modes {
+  approvalPolicy: Setting<ApprovalPolicy>;
+  sandboxMode: Setting<SandboxMode>;
+  networkAccess: Setting<boolean>;
+}
+
+/** What one file says. */
+export interface Rules {
+  rules: ScopedRule[];
+  modes: Partial<Modes>;
+  hosts?: Setting<string[]>;
+  notEnforced: UnenforcedKey[];
+}
+
+/** A rule as it would be written, such as `permission.bash "git *" = "allow"`. */
+export function ruleText({ key, pattern, verdict }: Rule): string {
+  if (pattern === undefined) {
+    return `${key} = "${verdict}"`;
+  }
+  const quoted = JSON.stringify(pattern);
+  return key === verdict ? `${key} ${quoted}` : `${key} ${quoted} = "${verdict}"`;
+}
+
+export function placeText({ origin, file, line }: Pick<Rule, "origin" | "file" | "line">): string {
+  if (file === undefined) {
+    return origin === "flag" ? "the command line" : "the defaults";
+  }
+  return line === undefined ? file : `${file}:${line}`;
+}

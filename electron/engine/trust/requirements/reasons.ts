@@ -1,0 +1,90 @@
+import type { Decline, StandingReason } from "../../../../shared/closure.ts";
+import { refKey } from "../../../../shared/workspace.ts";
+import { commandIn } from "../../base/command.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { type Known, labelOf } from "./graph.ts";
+
+function reviewHint(workspace: Workspace, plugin: Known): string {
+  return `Review it: ${commandIn(workspace, "plugin", "review", plugin.id)}`;
+}
+
+export function shadowedBy(winner: Known): StandingReason {
+  return {
+    code: "shadowed",
+    message: `${labelOf(winner)} has the same name, and comes first.`,
+    hint: `Unselect or remove ${winner.id}.`,
+  };
+}
+
+export function declinedBy(
+  workspace: Workspace,
+  plugin: Known,
+  { ruleId, reason }: Decline,
+): StandingReason {
+  return {
+    code: "declined",
+    message: `You declined it under the rule ${ruleId}: ${reason}`,
+    hint: `To take that back: ${commandIn(workspace, "undecline", plugin.id)}`,
+  };
+}
+
+export function unselected(workspace: Workspace, plugin: Known): StandingReason {
+  return {
+    code: "unselected",
+    message: "Nothing selects or requires it.",
+    hint: `Select it: ${commandIn(workspace, "select", plugin.id)}`,
+  };
+}
+
+export function inactiveMember(
+  workspace: Workspace,
+  plugin: Known,
+  member: string,
+): StandingReason {
+  const isPack = member.startsWith("instruction:");
+  return {
+    code: "member-inactive",
+    message: `Its required member ${member} is not ${isPack ? "enabled" : "approved"}.`,
+    hint: isPack
+      ? `Enable it: ${commandIn(workspace, "instructions", "enable", plugin.id, member)}`
+      : reviewHint(workspace, plugin),
+  };
+}
+
+export function inCycle(cycle: Known[]): StandingReason {
+  return {
+    code: "cycle",
+    message: `Dependency cycle: ${cycle.map(labelOf).join(" needs ")}.`,
+    hint: "One of these plugins must drop its dependency. Tell their authors.",
+  };
+}
+
+export function unresolved(name: string, candidates: Known[]): StandingReason {
+  if (candidates.length === 0) {
+    const message = `It requires ${name}, which is not installed.`;
+    return { code: "dependency-missing", message, hint: `Import ${name} into this workspace.` };
+  }
+  return {
+    code: "dependency-ambiguous",
+    message: `It requires ${name}, which could be ${candidates.map(refKey).join(" or ")}.`,
+    hint: "Remove all but one of them.",
+  };
+}
+
+export function heldBy(
+  dependency: Known,
+  state: "shadowed" | "declined" | "blocked",
+  hint: string,
+): StandingReason {
+  const message = `It requires ${labelOf(dependency)}, which is ${state}.`;
+  return { code: `dependency-${state}`, message, hint };
+}
+
+export function inactiveDependency(
+  workspace: Workspace,
+  plugin: Known,
+  dependency: Known,
+): StandingReason {
+  const message = `It requires ${labelOf(dependency)}, which is ${dependency.status}.`;
+  return { code: "dependency-inactive", message, hint: reviewHint(workspace, plugin) };
+}

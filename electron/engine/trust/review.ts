@@ -1,0 +1,106 @@
+import { SEVERITY_ORDER } from "../../../shared/extension.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import type { Boundary, FileContent, FileDiff, Review } from "../../../shared/review.ts";
+import type { Snapshot } from "../base/snapshot/snapshot.ts";
+import { textOf } from "../base/snapshot/text.ts";
+import type { Workspace } from "../base/workspace.ts";
+import type { Package } from "../formats/package.ts";
+import { formatById } from "../formats/table.ts";
+import { describeChanges } from "../review/changes.ts";
+import { diffFile } from "../review/diff.ts";
+import { examine } from "../review/examine.ts";
+import { conversionWarnings } from "../review/line-endings.ts";
+import { unenforcedToolLists } from "../review/tool-lists.ts";
+import type { Ledger } from "../state/ledger.ts";
+import type { LedgerRecord } from "../state/ledger-schema.ts";
+import { openInstalled } from "../state/workspace/installed.ts";
+import { openSealed } from "../state/workspace/sealed.ts";
+import type { Slot } from "../state/workspace/slots.ts";
+import { guardPolicy, isApproved } from "./boundaries.ts";
+import { keyChangeOf } from "./key-change.ts";
+import { reviewsOf } from "./team/reviews.ts";
+
+/** A review with the bytes behind it, so that what is shown and what is acted on are the same. */
+export interface OpenReview {
+  review: Review;
+  current: Package;
+  /** The sealed copy, when it differs. */
+  approved?: Package;
+  /** For an update, the files that it would replace. */
+  installed?: Snapshot;
+}
+
+export function boundariesOf(opened: Package, record: LedgerRecord | undefined): Boundary[] {
+  return examine(opened).boundaries.map(({ declaration: _, ...boundary }) => ({
+    ...boundary,
+    approved: isApproved(record, boundary),
+    ...guardPolicy(record, opened, boundary),
+  }));
+}
+
+export function reviewPackage(
+  workspace: Workspace,
+  ledger: Ledger,
+  opened: Package,
+  record?: LedgerRecord,
+): OpenReview {
+  const { extension, snapshot, origin, claimedOrigin } = opened;
+  const { signature } = extension;
+  const review: Review = {
+    ...extension,
+    formatLabel: formatById(extension.format).label,
+    digest: snapshot.digest,
+    permissions: extension.permissions.toSorted(
+      (a, b) => SEVERITY_ORDER[a.severity] - SEVERITY_ORDER[b.severity],
+    ),
+    boundaries: boundariesOf(opened, record),
+    findings: examine(opened).findings,
+    files: [...snapshot.files.values()].map(({ path, bytes, sha256, executable }) => ({
+      path,
+      size: bytes.length,
+      sha256,
+      executable,
+    })),
+    omissions: [...extension.omissions, ...unenforcedToolLists(extension)],
+    warnings: [...extension.warnings, ...conversionWarnings(snapshot)],
+    leftOut: [...snapshot.leftOut],
+    publisherTrusted: signature.status === "valid" && ledger.publishers.has(signature.fingerprint),
+    keyChange: keyChangeOf(ledger, extension),
+    origin,
+    claimedOrigin,
+    reviews: reviewsOf(workspace, ledger, opened),
+  };
+  return { review, current: opened };
+}
+
+export async function reviewInstalled(
+  workspace: Workspace,
+  ledger: Ledger,
+  slot: Slot,
+  strict: boolean = false,
+): Promise<OpenReview> {
+  const opened = await openInstalled(workspace, slot, strict);
+  const { review, current } = reviewPackage(workspace, ledger, opened, slot.record);
+  const approval = slot.record?.approval;
+  if (approval === undefined || approval.digest === review.digest) {
+    return { review, current };
+  }
+  const approved = await openSealed(workspace, slot, approval);
+  const changes = describeChanges(approval.digest, approved, current, review);
+  return { review: { ...review, changes }, current, approved };
+}
+
+export function reviewedFile({ current }: OpenReview, path: string): FileContent {
+  const file = current.snapshot.files.get(path);
+  if (file === undefined) {
+    const message = `${current.extension.id} has no file named ${path}.`;
+    throw new Refusal("not-found", message, "Choose one of the files that its review lists.");
+  }
+  const text = textOf(file.bytes);
+  return text === undefined ? { type: "binary", size: file.bytes.length } : { type: "text", text };
+}
+
+export function reviewedDiff(shown: OpenReview, path: string, against?: "installed"): FileDiff {
+  const before = against === "installed" ? shown.installed : shown.approved?.snapshot;
+  return diffFile(before?.files.get(path), shown.current.snapshot.files.get(path));
+}

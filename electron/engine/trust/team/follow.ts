@@ -1,0 +1,67 @@
+import type { JournalKind } from "../../../../shared/workspace.ts";
+import { announce } from "../../base/notices.ts";
+import { foldName } from "../../base/snapshot/portable-name.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { Transaction } from "../../state/change/transaction.ts";
+import type { JournalEntry } from "../../state/journal/journal.ts";
+import { ledgerKey } from "../../state/ledger.ts";
+import type { Slot } from "../../state/workspace/slots.ts";
+import { SlotIndex } from "../find.ts";
+import { entryOf } from "./lock-entry.ts";
+import { type LockEntry, readLockfile, saveLockfile } from "./lockfile.ts";
+
+const BRINGS_BYTES: JournalKind[] = ["imported", "recovered", "enabled", "updated"];
+
+/** The entry for the bytes that an event brought. Undefined if those are locked or have drifted. */
+async function entryAfter(
+  workspace: Workspace,
+  slot: Slot,
+  { kind, detail }: JournalEntry,
+  before: LockEntry | undefined,
+): Promise<LockEntry | undefined> {
+  const digest = detail.digest ?? slot.record?.imported?.digest;
+  // An update may bring the same bytes from another origin.
+  if (before?.digest === digest && kind !== "updated") {
+    return undefined;
+  }
+  // Importing these bytes locked them, so an entry that differs has since come from a teammate.
+  if (kind === "enabled" && before !== undefined && digest === slot.record?.imported?.digest) {
+    announce({
+      code: "not-verified",
+      message: `The lockfile names another version of ${slot.id}, and was left as it is.`,
+      hint: "Take that version with `plugseal install`, or lock yours with `plugseal lock`.",
+    });
+    return undefined;
+  }
+  const entry = await entryOf(workspace, slot);
+  return entry.digest === digest ? entry : undefined;
+}
+
+/** Changes the entries of what one change imported, approved, updated or removed, and no other. */
+export async function followInLockfile(transaction: Transaction): Promise<void> {
+  const { workspace, ledger, journal, keepLock } = transaction;
+  const events = journal.filter(({ kind }) => kind === "removed" || BRINGS_BYTES.includes(kind));
+  const entries = events.length > 0 ? readLockfile(workspace) : undefined;
+  if (entries === undefined) {
+    return;
+  }
+  const index = new SlotIndex(workspace, ledger);
+  let changed = false;
+  for (const event of events) {
+    const name = event.detail.extension ?? "";
+    const [slot] = index.matches(name);
+    if (slot === undefined) {
+      changed = entries.delete(foldName(name)) || changed;
+    } else if (event.kind !== "removed") {
+      const entry = await entryAfter(workspace, slot, event, entries.get(ledgerKey(slot)));
+      if (entry !== undefined) {
+        entries.set(ledgerKey(slot), entry);
+        changed = true;
+      }
+    }
+    await keepLock();
+  }
+  if (changed) {
+    await saveLockfile(transaction, entries);
+  }
+}

@@ -1,0 +1,77 @@
+import { type Static, Type } from "@sinclair/typebox";
+import { Summary } from "../../state/ledger-schema.ts";
+import { schema as SharedPlacement } from "../../state/workspace/shared-placement-schema.ts";
+
+const CLOSED = { additionalProperties: false };
+const Text = Type.String({ maxLength: 1024, pattern: "^[^\\p{Cc}\\p{Cs}]*$" });
+const entry = Type.Optional(Text);
+
+const release = {
+  name: Text,
+  version: Text,
+  integrity: Type.String({ pattern: "^sha512-[A-Za-z0-9+/]{86}==$" }),
+};
+const dependencies = Type.Optional(Type.Array(Type.Object({ path: Text, ...release }, CLOSED)));
+
+/** A local path is relative to the workspace, and `/`-separated. */
+const LockedOrigin = Type.Union([
+  Type.Object(
+    {
+      type: Type.Literal("github"),
+      repository: Text,
+      repositoryId: Type.Optional(Type.Number()),
+      ref: Type.Optional(Text),
+      commit: Type.String({ pattern: "^[0-9a-f]{40}$" }),
+      path: Text,
+      entry,
+      dependencies,
+    },
+    CLOSED,
+  ),
+  // It names no registry: that is for the settings of whoever installs it.
+  Type.Object(
+    { type: Type.Literal("npm"), ...release, wanted: Text, path: Text, entry, dependencies },
+    CLOSED,
+  ),
+  Type.Object(
+    {
+      type: Type.Literal("git"),
+      url: Text,
+      ref: Type.Optional(Text),
+      commit: Type.String({ pattern: "^[0-9a-f]{40}(?:[0-9a-f]{24})?$" }),
+      path: Text,
+      entry,
+      dependencies,
+    },
+    CLOSED,
+  ),
+  Type.Object({ type: Type.Literal("bundled"), id: Text }, CLOSED),
+  Type.Object({ type: Type.Literal("path"), path: Text, entry }, CLOSED),
+  Type.Object({ type: Type.Literal("zip"), path: Text, folder: Text, entry }, CLOSED),
+]);
+
+const Locked = Type.Object(
+  {
+    format: Summary.properties.format,
+    digest: Summary.properties.digest,
+    origin: Type.Optional(LockedOrigin),
+    placement: Type.Optional(SharedPlacement),
+    executables: Type.Optional(Type.Array(Type.String({ pattern: "^\\P{Cs}*$" }))),
+  },
+  CLOSED,
+);
+
+export const schema = Type.Object(
+  {
+    version: Type.Literal(1),
+    extensions: Type.Unsafe<Record<string, Locked>>({
+      type: "object",
+      additionalProperties: Locked,
+    }),
+  },
+  CLOSED,
+);
+
+export type LockedOrigin = Static<typeof LockedOrigin>;
+export type Locked = Static<typeof Locked>;
+export type LockfileJson = Static<typeof schema>;

@@ -1,0 +1,74 @@
+import type { SignedReview } from "../../../../shared/team.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { Package } from "../../formats/package.ts";
+import { examine } from "../../review/examine.ts";
+import type { Ledger } from "../../state/ledger.ts";
+import { type ReadRecord, readRecords } from "./review-record.ts";
+import type { ReviewRecord } from "./review-record-schema.ts";
+
+type Judged = Omit<SignedReview, "trusted">;
+
+function whyStale(record: ReviewRecord, opened: Package): string | undefined {
+  if (record.digest !== opened.snapshot.digest) {
+    return "It was signed for other bytes.";
+  }
+  const current = record.boundaries.length > 0 ? examine(opened).boundaries : [];
+  const hashes = new Map(current.map(({ id, hash }) => [id, hash]));
+  const holds = record.boundaries.every(({ id, hash }) => hashes.get(id) === hash);
+  return holds ? undefined : "It was signed for other boundaries.";
+}
+
+function judge(read: ReadRecord, opened: Package): Judged {
+  if ("fault" in read) {
+    return { status: "invalid", file: read.file, boundaries: [], reason: read.fault };
+  }
+  const { file, fingerprint, record } = read;
+  const signer = { file, fingerprint, name: record.name };
+  const reason = whyStale(record, opened);
+  return reason === undefined
+    ? { status: "valid", ...signer, boundaries: record.boundaries.map(({ id }) => id) }
+    : { status: "stale", ...signer, boundaries: [], reason };
+}
+
+/** What the committed records say of exactly these bytes. */
+export function reviewsOf(workspace: Workspace, ledger: Ledger, opened: Package): SignedReview[] {
+  return readRecords(workspace, opened.extension).map((read) => {
+    const review = judge(read, opened);
+    return { ...review, trusted: ledger.reviewers.has(review.fingerprint ?? "") };
+  });
+}
+
+/** The boundaries that any of these keys signed with these bytes, or why none signed the bytes. */
+export function signedBy(
+  workspace: Workspace,
+  opened: Package,
+  fingerprints: string[],
+): { boundaries: Set<string> } | { reason: string } {
+  const theirs = readRecords(workspace, opened.extension)
+    .filter(({ file }) => fingerprints.some((each) => file.endsWith(`/${each}.json`)))
+    .map((read) => judge(read, opened));
+  const valid = theirs.filter(({ status }) => status === "valid");
+  if (valid.length > 0) {
+    return { boundaries: new Set(valid.flatMap(({ boundaries }) => boundaries)) };
+  }
+  const [other] = theirs;
+  const reason = other
+    ? `The review is ${other.status}. ${other.reason}`
+    : "No such reviewer has signed it.";
+  return { reason };
+}
+
+/** Undefined when one of these keys signed the bytes, and one of them each of these boundaries. */
+export function whyNotReviewed(
+  workspace: Workspace,
+  opened: Package,
+  fingerprints: string[],
+  boundaries: { id: string }[],
+): string | undefined {
+  const signed = signedBy(workspace, opened, fingerprints);
+  if ("reason" in signed) {
+    return signed.reason;
+  }
+  const unsigned = boundaries.find(({ id }) => !signed.boundaries.has(id));
+  return unsigned && `The review does not cover the boundary ${unsigned.id}.`;
+}
