@@ -1,6 +1,6 @@
 import type { Adopted, Adoption } from "../../../shared/inventory.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { agentsInWords } from "../../engine/inventory/account.ts";
+import { agentsInWords } from "../../engine/delivery/inventory/account.ts";
 import { adopt } from "../../engine/inventory/adopt.ts";
 import { type OpenAdoption, reviewAdoption } from "../../engine/inventory/review.ts";
 import { journalRefusals } from "../../engine/state/journal/journal.ts";

@@ -1,8 +1,8 @@
 import type { Failure } from "../../../shared/failure.ts";
 import type { Unmanaged, UnmanagedPlace, Unreadable } from "../../../shared/inventory.ts";
 import { count } from "../../../shared/wording.ts";
-import { agentsInWords } from "../../engine/inventory/account.ts";
-import { listUnmanaged } from "../../engine/inventory/list.ts";
+import { agentsInWords } from "../../engine/delivery/inventory/account.ts";
+import { listUnmanaged } from "../../engine/delivery/inventory/list.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { advice } from "../output/advice.ts";
 import { indented, section, shortened } from "../output/layout.ts";

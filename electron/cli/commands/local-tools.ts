@@ -2,7 +2,7 @@ import { type Failure, Refusal } from "../../../shared/failure.ts";
 import type { ToolHookStatus, ToolStatus } from "../../../shared/local-tool.ts";
 import { templateLine } from "../../../shared/local-tool-text.ts";
 import { byteSize } from "../../../shared/wording.ts";
-import { hookSupport } from "../../engine/hooks/tool-hooks/support.ts";
+import { hookSupport } from "../../engine/delivery/hook-support.ts";
 import {
   auditOf,
   type Inspected,

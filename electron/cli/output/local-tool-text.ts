@@ -11,7 +11,7 @@ import type {
 } from "../../../shared/local-tool.ts";
 import { templateLine } from "../../../shared/local-tool-text.ts";
 import type { HookAgent } from "../../engine/agents/events.ts";
-import { hookSupport } from "../../engine/hooks/tool-hooks/support.ts";
+import { hookSupport } from "../../engine/delivery/hook-support.ts";
 import { advice } from "./advice.ts";
 import { columns, indented, section } from "./layout.ts";
 import { type Line, type Span, styled } from "./terminal.ts";

@@ -13,7 +13,7 @@ import type { Boundary } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { mappingOf } from "../delivery/packages/mapping.ts";
+import { mappingOf } from "../delivery/native/mapping.ts";
 import type { Package } from "../formats/package.ts";
 import { type Ledger, ledgerKey, readLedger } from "../state/ledger.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";

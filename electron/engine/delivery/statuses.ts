@@ -11,9 +11,9 @@ import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import type { Hold } from "../trust/blocker.ts";
 import type { Caution } from "./cautions.ts";
 import { shownPath } from "./destinations.ts";
-import { componentsOf } from "./packages/components.ts";
-import { takesPackages } from "./packages/mapping.ts";
-import { packageName } from "./packages/package.ts";
+import { componentsOf } from "./native/components.ts";
+import { takesPackages } from "./native/mapping.ts";
+import { packageName } from "./native/package.ts";
 import type { Survey } from "./survey.ts";
 import { faultOfStep } from "./wording.ts";
 

@@ -4,8 +4,8 @@ import { ADAPTERS } from "../agents/table.ts";
 import { GATEWAY } from "../agents/tool-names.ts";
 import type { ConfigEntry } from "../base/config/entry.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { hookRegistrations } from "../hooks/registration.ts";
 import type { Link, OwnedEntry } from "../state/deliveries-schema.ts";
+import { hookRegistrations } from "./hook-registration.ts";
 import { launcherPath } from "./launcher.ts";
 
 export interface WantedEntry extends Pick<OwnedEntry, "kind" | "name"> {

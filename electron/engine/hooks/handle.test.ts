@@ -4,6 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { packageFolder, scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { install, open, refusal, scratchWorkspace, skillFolder } from "../../testing/workspace.ts";
 import { openWorkspace, personalWorkspace, type Workspace } from "../base/workspace.ts";
+import { hookRegistrations } from "../delivery/hook-registration.ts";
 import { linkAgent } from "../delivery/sync.ts";
 import { examine } from "../review/examine.ts";
 import { readJournal } from "../state/journal/journal.ts";
@@ -17,7 +18,6 @@ import {
 import { runAgentHooks } from "./agent-hooks.ts";
 import { parseEvent } from "./event.ts";
 import { type HookRequest, handleEvent } from "./handle.ts";
-import { hookRegistrations } from "./registration.ts";
 import { selectHooks } from "./select.ts";
 
 interface Spec {

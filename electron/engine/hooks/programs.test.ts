@@ -9,6 +9,7 @@ import { writeFiles } from "../../testing/scratch.ts";
 import { install, open, refusal, scratchWorkspace } from "../../testing/workspace.ts";
 import { personalWorkspace, type Workspace } from "../base/workspace.ts";
 import { agentForms } from "../delivery/forms/forms.ts";
+import { hookRegistrations } from "../delivery/hook-registration.ts";
 import { linkAgent } from "../delivery/sync.ts";
 import { examine } from "../review/examine.ts";
 import type { Ask } from "../runtime/gate.ts";
@@ -18,7 +19,6 @@ import { approveBoundary, disableExtensions } from "../workspace/activation.ts";
 import { type Dispatch, openAfresh, runHooks } from "./dispatch.ts";
 import { fieldsOf } from "./event.ts";
 import { handleEvent } from "./handle.ts";
-import { hookRegistrations } from "./registration.ts";
 import { selectFrom } from "./select.ts";
 
 interface Spec {

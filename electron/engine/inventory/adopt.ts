@@ -4,6 +4,10 @@ import type { Adopted } from "../../../shared/inventory.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { withLock } from "../base/files/lock.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { findOriginals } from "../delivery/inventory/list.ts";
+import type { Original } from "../delivery/inventory/original.ts";
+import { takeOriginal } from "../delivery/inventory/take.ts";
+import { keyForSecrets, saveSecrets } from "../delivery/inventory/vault.ts";
 import { linkAgent, linkWithin, syncDeliveries, unlinkAgent } from "../delivery/sync.ts";
 import type { Undo } from "../state/change/log.ts";
 import { type Transaction, transact } from "../state/change/transaction.ts";
@@ -16,11 +20,7 @@ import { rowOf } from "../trust/list.ts";
 import { disableExtensions } from "../workspace/activation.ts";
 import { placePackage } from "../workspace/import.ts";
 import { removeExtensions } from "../workspace/removal.ts";
-import { findOriginals } from "./list.ts";
-import type { Original } from "./original.ts";
 import { type OpenAdoption, stampOf } from "./review.ts";
-import { takeOriginal } from "./take.ts";
-import { keyForSecrets, saveSecrets } from "./vault.ts";
 
 interface Taken extends Pick<Adopted, "extension" | "trash" | "pending"> {
   /** The steps that put the original back, in order. */

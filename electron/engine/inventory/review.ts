@@ -6,6 +6,15 @@ import { sha256 } from "../base/snapshot/hash.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { shownPath } from "../delivery/destinations.ts";
 import { findRepository, trackedIn } from "../delivery/git.ts";
+import { adoptionNotes, adoptionSteps, commitNotes } from "../delivery/inventory/account.ts";
+import { requireOriginal } from "../delivery/inventory/list.ts";
+import {
+  agentsOf,
+  describeOriginal,
+  type Holder,
+  type Original,
+  placeOf,
+} from "../delivery/inventory/original.ts";
 import { listAgents } from "../delivery/list-agents.ts";
 import type { Package } from "../formats/package.ts";
 import { readLedger } from "../state/ledger.ts";
@@ -13,9 +22,6 @@ import { Occupancy } from "../state/workspace/occupancy.ts";
 import { serversOf } from "../trust/approved.ts";
 import { type OpenReview, reviewPackage } from "../trust/review.ts";
 import { renamed } from "../workspace/import.ts";
-import { adoptionNotes, adoptionSteps, commitNotes } from "./account.ts";
-import { requireOriginal } from "./list.ts";
-import { agentsOf, describeOriginal, type Holder, type Original, placeOf } from "./original.ts";
 
 /** It holds no secret. */
 export interface OpenAdoption extends OpenReview {

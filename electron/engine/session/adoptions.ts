@@ -27,7 +27,7 @@ export class Adoptions {
 
   /** An agent that works in a project also loads what is in Personal. */
   async inventories(): Promise<WorkspaceInventory[]> {
-    const { listUnmanaged } = await import("../inventory/list.ts");
+    const { listUnmanaged } = await import("../delivery/inventory/list.ts");
     const inventories = await Promise.all(
       servedIn(this.#workspace).map(async (each) => ({
         ...(await listUnmanaged(each)),

@@ -1,6 +1,6 @@
 import { localToolsOf } from "../../../shared/declared-tools.ts";
 import type { BoundaryOutlook } from "../../../shared/ipc-results.ts";
-import { mappingOf } from "../delivery/packages/mapping.ts";
+import { mappingOf } from "../delivery/native/mapping.ts";
 import type { Package } from "../formats/package.ts";
 import { toolBoundaryOf } from "../trust/boundaries.ts";
 import { obstacleTo } from "../trust/tool-obstacles.ts";

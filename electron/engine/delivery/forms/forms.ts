@@ -10,15 +10,15 @@ import { type Approved, approvedContributions, type Sealed } from "../../trust/a
 import { awaitedBoundaries } from "../../trust/awaited.ts";
 import { type Hold, unapprovedHold } from "../../trust/blocker.ts";
 import type { Caution } from "../cautions.ts";
-import { componentsOf, unsupportedHold, whyWithheld } from "../packages/components.ts";
+import { componentsOf, unsupportedHold, whyWithheld } from "../native/components.ts";
 import {
   becomes,
   isMeantFor,
   type PackageAgent,
   packagedName,
   takesPackages,
-} from "../packages/mapping.ts";
-import { packageName, packageOf } from "../packages/package.ts";
+} from "../native/mapping.ts";
+import { packageName, packageOf } from "../native/package.ts";
 import { DIALECTS, gatewayDialect, labelOf } from "./dialects.ts";
 import { inert } from "./inert.ts";
 import { programOmissions } from "./programs.ts";

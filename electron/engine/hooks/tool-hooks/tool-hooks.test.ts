@@ -7,9 +7,9 @@ import { writeFiles } from "../../../testing/scratch.ts";
 import { install, refusal, scratchWorkspace } from "../../../testing/workspace.ts";
 import type { HookAgent } from "../../agents/events.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import { hookRegistrations } from "../../delivery/hook-registration.ts";
 import { revokeBoundary } from "../../workspace/activation.ts";
 import { handleEvent } from "../handle.ts";
-import { hookRegistrations } from "../registration.ts";
 import { replyVerdict } from "./reply.ts";
 
 /** `say` is an expression over `event`, its text `raw`, and `args`. */

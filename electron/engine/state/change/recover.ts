@@ -7,7 +7,7 @@ import { expectedFailure, ifPresent, ifReachable } from "../../base/files/system
 import { announce } from "../../base/notices.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import { openWorkspace, type Workspace } from "../../base/workspace.ts";
-import { followLedger } from "../../workspace/followers.ts";
+import { followLedger } from "../../delivery/followers.ts";
 import { readDeliveries } from "../deliveries.ts";
 import { noteUndone } from "../journal/journal.ts";
 import { ledgerPath, readLedger } from "../ledger.ts";

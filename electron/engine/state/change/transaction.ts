@@ -10,7 +10,7 @@ import { stateText, writeStateText } from "../../base/files/write-state.ts";
 import { announce } from "../../base/notices.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { followLedger } from "../../workspace/followers.ts";
+import { followLedger } from "../../delivery/followers.ts";
 import { appendToJournal, type JournalEntry, noteUndone } from "../journal/journal.ts";
 import { type Ledger, ledgerFile, ledgerPath, readLedger } from "../ledger.ts";
 import { assertRealFolders } from "../workspace/layout.ts";

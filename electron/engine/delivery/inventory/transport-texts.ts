@@ -1,4 +1,4 @@
-import type { McpTransport } from "../../../shared/extension.ts";
+import type { McpTransport } from "../../../../shared/extension.ts";
 
 /** One piece of text in a server's entry. */
 export interface Spot {

@@ -1,8 +1,8 @@
-import { Refusal } from "../../../shared/failure.ts";
-import type { Inventory, Unmanaged, Unreadable } from "../../../shared/inventory.ts";
-import { compareText } from "../base/snapshot/snapshot.ts";
-import type { Workspace } from "../base/workspace.ts";
-import { slugId } from "../formats/id.ts";
+import { Refusal } from "../../../../shared/failure.ts";
+import type { Inventory, Unmanaged, Unreadable } from "../../../../shared/inventory.ts";
+import { compareText } from "../../base/snapshot/snapshot.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { slugId } from "../../formats/id.ts";
 import { describeOriginal, idOf, type Original, type Wanted } from "./original.ts";
 import { readServers } from "./servers.ts";
 import { readSkills } from "./skills.ts";

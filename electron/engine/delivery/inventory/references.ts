@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import type { AgentId } from "../../../shared/delivery.ts";
+import type { AgentId } from "../../../../shared/delivery.ts";
 
 /** A reference as a Claude plugin spells it, with its name and its fallback. */
 export const REFERENCE = /\$\{([A-Za-z_][\w-]{0,127})(?::-([^{}]*))?\}/g;

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { Refusal } from "../../../shared/failure.ts";
-import type { Unreadable } from "../../../shared/inventory.ts";
-import { expectedFailure } from "../base/files/system-error.ts";
-import type { Workspace } from "../base/workspace.ts";
-import { Destinations } from "../delivery/destinations.ts";
-import { openPackage, type Package } from "../formats/package.ts";
-import { openLocal } from "../sources/local.ts";
+import { Refusal } from "../../../../shared/failure.ts";
+import type { Unreadable } from "../../../../shared/inventory.ts";
+import { expectedFailure } from "../../base/files/system-error.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { openPackage, type Package } from "../../formats/package.ts";
+import { openLocal } from "../../sources/local.ts";
+import { Destinations } from "../destinations.ts";
 import { type Holder, mergeCopies, type Original, type Wanted } from "./original.ts";
 import { findSkillFolders } from "./skill-folders.ts";
 

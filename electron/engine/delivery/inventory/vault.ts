@@ -1,12 +1,12 @@
-import type { ExtensionRef } from "../../../shared/extension.ts";
-import { Refusal } from "../../../shared/failure.ts";
-import { refKey } from "../../../shared/workspace.ts";
-import type { Transaction } from "../state/change/transaction.ts";
-import { ledgerKey } from "../state/ledger.ts";
-import { encrypt } from "../state/vault/cipher.ts";
-import { assertOpens, keyForSaving, type VaultKey } from "../state/vault/key.ts";
-import { assertValue } from "../state/vault/value.ts";
-import { readAllVaults, readVault, replaceVault } from "../state/vault/vault-file.ts";
+import type { ExtensionRef } from "../../../../shared/extension.ts";
+import { Refusal } from "../../../../shared/failure.ts";
+import { refKey } from "../../../../shared/workspace.ts";
+import type { Transaction } from "../../state/change/transaction.ts";
+import { ledgerKey } from "../../state/ledger.ts";
+import { encrypt } from "../../state/vault/cipher.ts";
+import { assertOpens, keyForSaving, type VaultKey } from "../../state/vault/key.ts";
+import { assertValue } from "../../state/vault/value.ts";
+import { readAllVaults, readVault, replaceVault } from "../../state/vault/vault-file.ts";
 import type { Original } from "./original.ts";
 
 /** Call it before the lock is taken, because the keyring may wait for a person. */

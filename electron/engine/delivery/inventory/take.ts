@@ -1,13 +1,13 @@
 import { readlinkSync, unlinkSync } from "node:fs";
 import { basename, relative } from "node:path";
-import type { TrashEntry } from "../../../shared/workspace.ts";
-import { takeEntry } from "../base/config/entry.ts";
-import { swapConfig } from "../base/config/file.ts";
-import { slugId } from "../formats/id.ts";
-import type { Undo } from "../state/change/log.ts";
-import type { Transaction } from "../state/change/transaction.ts";
-import type { Slot } from "../state/workspace/slots.ts";
-import { moveToTrash } from "../state/workspace/trash.ts";
+import type { TrashEntry } from "../../../../shared/workspace.ts";
+import { takeEntry } from "../../base/config/entry.ts";
+import { swapConfig } from "../../base/config/file.ts";
+import { slugId } from "../../formats/id.ts";
+import type { Undo } from "../../state/change/log.ts";
+import type { Transaction } from "../../state/change/transaction.ts";
+import type { Slot } from "../../state/workspace/slots.ts";
+import { moveToTrash } from "../../state/workspace/trash.ts";
 import type { EntryPlace, Holder } from "./original.ts";
 
 function trashFolder(transaction: Transaction, path: string): Promise<TrashEntry> {

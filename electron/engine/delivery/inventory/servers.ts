@@ -1,10 +1,10 @@
-import type { McpTransport } from "../../../shared/extension.ts";
-import { Refusal } from "../../../shared/failure.ts";
-import type { PlainSecret, Unreadable } from "../../../shared/inventory.ts";
-import { expectedFailure } from "../base/files/system-error.ts";
-import { sha256 } from "../base/snapshot/hash.ts";
-import type { Workspace } from "../base/workspace.ts";
-import { hostOf } from "../formats/mcp-transport.ts";
+import type { McpTransport } from "../../../../shared/extension.ts";
+import { Refusal } from "../../../../shared/failure.ts";
+import type { PlainSecret, Unreadable } from "../../../../shared/inventory.ts";
+import { expectedFailure } from "../../base/files/system-error.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { hostOf } from "../../formats/mcp-transport.ts";
 import { cannotAdopt, readDefinition } from "./definition.ts";
 import { mergeCopies, type Original, type Wanted } from "./original.ts";
 import { extractSecrets } from "./secrets.ts";

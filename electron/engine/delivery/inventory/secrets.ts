@@ -1,5 +1,5 @@
 import { unescape as unescapeQuery } from "node:querystring";
-import type { McpTransport } from "../../../shared/extension.ts";
+import type { McpTransport } from "../../../../shared/extension.ts";
 import { REFERENCE, reference } from "./references.ts";
 import { secretSpans } from "./secret-spans.ts";
 import { mapTexts, type Spot } from "./transport-texts.ts";

@@ -4,22 +4,22 @@ import fs from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
-import { stubVaultKey } from "../../testing/credentials.ts";
-import { type Files, scratchFolder, writeFiles } from "../../testing/scratch.ts";
-import { callForText, connectApproved } from "../../testing/servers/connect.ts";
-import { refusal, scratchWorkspace, skillText, statuses } from "../../testing/workspace.ts";
-import { personalWorkspace, type Workspace } from "../base/workspace.ts";
-import { unlinkAgent } from "../delivery/sync.ts";
-import { readDeliveries } from "../state/deliveries.ts";
-import { readLedger } from "../state/ledger.ts";
-import { readVault } from "../state/vault/vault-file.ts";
-import { approvedExtension, approvedServers, serversOf } from "../trust/approved.ts";
-import { credentialsFor } from "../trust/credentials.ts";
-import { SlotIndex } from "../trust/find.ts";
-import { recoverFromTrash } from "../workspace/removal.ts";
-import { adopt } from "./adopt.ts";
+import { stubVaultKey } from "../../../testing/credentials.ts";
+import { type Files, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
+import { callForText, connectApproved } from "../../../testing/servers/connect.ts";
+import { refusal, scratchWorkspace, skillText, statuses } from "../../../testing/workspace.ts";
+import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
+import { adopt } from "../../inventory/adopt.ts";
+import { type OpenAdoption, reviewAdoption } from "../../inventory/review.ts";
+import { readDeliveries } from "../../state/deliveries.ts";
+import { readLedger } from "../../state/ledger.ts";
+import { readVault } from "../../state/vault/vault-file.ts";
+import { approvedExtension, approvedServers, serversOf } from "../../trust/approved.ts";
+import { credentialsFor } from "../../trust/credentials.ts";
+import { SlotIndex } from "../../trust/find.ts";
+import { recoverFromTrash } from "../../workspace/removal.ts";
+import { unlinkAgent } from "../sync.ts";
 import { listUnmanaged } from "./list.ts";
-import { type OpenAdoption, reviewAdoption } from "./review.ts";
 
 const SECRET = "correct-horse-battery";
 const DESK = { command: "npx", args: ["desk@1.0.0"], env: { DESK_TOKEN: SECRET, REGION: "eu" } };
@@ -322,7 +322,9 @@ describe("adopting a server", () => {
   test("it still starts in the project, with its secret", async () => {
     stubVaultKey();
     const desk = { command: "node", args: ["tools/desk.mjs"], env: { DESK_TOKEN: SECRET } };
-    const source = fs.readFileSync(join(import.meta.dirname, "../../testing/servers/unruly.mjs"));
+    const source = fs.readFileSync(
+      join(import.meta.dirname, "../../../testing/servers/unruly.mjs"),
+    );
     const workspace = project({ ".mcp.json": servers({ desk }), "tools/desk.mjs": source });
     await adoptNamed(workspace, "desk");
     const slot = new SlotIndex(workspace, readLedger(workspace)).require("desk");

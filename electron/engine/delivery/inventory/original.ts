@@ -1,13 +1,13 @@
-import { AGENT_IDS, type AgentId } from "../../../shared/delivery.ts";
-import type { Failure } from "../../../shared/failure.ts";
-import type { PlainSecret, Unmanaged, UnmanagedPlace } from "../../../shared/inventory.ts";
-import type { Finding } from "../../../shared/review.ts";
-import { sha256 } from "../base/snapshot/hash.ts";
-import type { Workspace } from "../base/workspace.ts";
-import { shownPath } from "../delivery/destinations.ts";
-import { slugId } from "../formats/id.ts";
-import type { Package } from "../formats/package.ts";
-import { examine } from "../review/examine.ts";
+import { AGENT_IDS, type AgentId } from "../../../../shared/delivery.ts";
+import type { Failure } from "../../../../shared/failure.ts";
+import type { PlainSecret, Unmanaged, UnmanagedPlace } from "../../../../shared/inventory.ts";
+import type { Finding } from "../../../../shared/review.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { slugId } from "../../formats/id.ts";
+import type { Package } from "../../formats/package.ts";
+import { examine } from "../../review/examine.ts";
+import { shownPath } from "../destinations.ts";
 
 /** One place of an original. Its path is absolute, with every link above it followed. */
 export type Holder = { path: string; agents: AgentId[] } & (

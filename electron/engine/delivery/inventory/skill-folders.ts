@@ -1,14 +1,14 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { AGENT_IDS, type AgentId } from "../../../shared/delivery.ts";
-import type { Unreadable } from "../../../shared/inventory.ts";
-import { ADAPTERS } from "../agents/table.ts";
-import { realTarget } from "../base/files/real-target.ts";
-import { expectedFailure, ifPresent, ifReachable } from "../base/files/system-error.ts";
-import { compareText } from "../base/snapshot/snapshot.ts";
-import type { Workspace } from "../base/workspace.ts";
-import { shownPath } from "../delivery/destinations.ts";
-import { readDeliveries } from "../state/deliveries.ts";
+import { AGENT_IDS, type AgentId } from "../../../../shared/delivery.ts";
+import type { Unreadable } from "../../../../shared/inventory.ts";
+import { ADAPTERS } from "../../agents/table.ts";
+import { realTarget } from "../../base/files/real-target.ts";
+import { expectedFailure, ifPresent, ifReachable } from "../../base/files/system-error.ts";
+import { compareText } from "../../base/snapshot/snapshot.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { readDeliveries } from "../../state/deliveries.ts";
+import { shownPath } from "../destinations.ts";
 import type { Holder } from "./original.ts";
 
 /** These also load the skills in a folder of folders. */

@@ -1,4 +1,4 @@
-import { knownSecrets } from "../review/findings/secrets.ts";
+import { knownSecrets } from "../../review/findings/secrets.ts";
 import { REFERENCE } from "./references.ts";
 import type { Spot } from "./transport-texts.ts";
 

@@ -1,8 +1,8 @@
 import { eventsOf, type HookAgent, REGISTERED_SECONDS } from "../agents/events.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { launcherCommand } from "../delivery/launcher.ts";
 import { servedHookApprovals } from "../trust/hook-approvals.ts";
 import { eventsFor } from "../trust/hook-terms.ts";
+import { launcherCommand } from "./launcher.ts";
 
 export interface HookRegistration {
   event: string;

@@ -1,11 +1,11 @@
-import { agentName } from "../../../shared/agent-names.ts";
-import type { AgentId } from "../../../shared/delivery.ts";
-import type { Adoption, UnmanagedPlace } from "../../../shared/inventory.ts";
-import type { Workspace } from "../base/workspace.ts";
-import type { Package } from "../formats/package.ts";
-import { examine } from "../review/examine.ts";
-import { locationOf } from "../state/workspace/layout.ts";
-import { serversOf } from "../trust/approved.ts";
+import { agentName } from "../../../../shared/agent-names.ts";
+import type { AgentId } from "../../../../shared/delivery.ts";
+import type { Adoption, UnmanagedPlace } from "../../../../shared/inventory.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { Package } from "../../formats/package.ts";
+import { examine } from "../../review/examine.ts";
+import { locationOf } from "../../state/workspace/layout.ts";
+import { serversOf } from "../../trust/approved.ts";
 
 type Facts = Omit<Adoption, "steps" | "notes">;
 

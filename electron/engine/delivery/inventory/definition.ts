@@ -1,13 +1,13 @@
 import { isAbsolute, posix, relative, resolve, sep } from "node:path";
-import type { AgentId } from "../../../shared/delivery.ts";
-import type { McpTransport } from "../../../shared/extension.ts";
-import { Refusal } from "../../../shared/failure.ts";
-import { isObject, type JsonObject } from "../../../shared/json-object.ts";
-import { isInside } from "../base/files/inside.ts";
-import { minimalEnvironment } from "../base/process/environment.ts";
-import type { Workspace } from "../base/workspace.ts";
-import { fieldsRead, readTransport, wordList } from "../formats/mcp-transport.ts";
-import { Unusable } from "../formats/unusable.ts";
+import type { AgentId } from "../../../../shared/delivery.ts";
+import type { McpTransport } from "../../../../shared/extension.ts";
+import { Refusal } from "../../../../shared/failure.ts";
+import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
+import { isInside } from "../../base/files/inside.ts";
+import { minimalEnvironment } from "../../base/process/environment.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { fieldsRead, readTransport, wordList } from "../../formats/mcp-transport.ts";
+import { Unusable } from "../../formats/unusable.ts";
 import { isUntranslatable, PROJECT_FOLDER, reference, translateReferences } from "./references.ts";
 
 /** A server's entry in a plugin's terms. It still holds its secrets. */

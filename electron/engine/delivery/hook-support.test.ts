@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import type { AgentId } from "../../../../shared/delivery.ts";
-import type { ToolHook } from "../../../../shared/local-tool.ts";
-import { hookSupport } from "./support.ts";
+import type { AgentId } from "../../../shared/delivery.ts";
+import type { ToolHook } from "../../../shared/local-tool.ts";
+import { hookSupport } from "./hook-support.ts";
 
 const OBSERVER: ToolHook = {
   kind: "tool-hook",

@@ -3,8 +3,8 @@ import type { AgentId, Mapping } from "../../../../shared/delivery.ts";
 import type { AgentContribution, Contribution, Extension } from "../../../../shared/extension.ts";
 import type { ToolHook } from "../../../../shared/local-tool.ts";
 import { slugId } from "../../formats/id.ts";
-import { hookSupport } from "../../hooks/tool-hooks/support.ts";
 import { boundaryOf } from "../../trust/awaited.ts";
+import { hookSupport } from "../hook-support.ts";
 
 /** The agents that have a package format which Plugseal writes. */
 const PACKAGE_AGENTS = ["claude", "codex"] as const;

@@ -1,8 +1,8 @@
-import { agentName } from "../../../../shared/agent-names.ts";
-import type { AgentId } from "../../../../shared/delivery.ts";
-import type { HookSupport, ToolHook } from "../../../../shared/local-tool.ts";
-import { eventsOf, type HookAgent } from "../../agents/events.ts";
-import { eventsFor, triggerOf } from "../../trust/hook-terms.ts";
+import { agentName } from "../../../shared/agent-names.ts";
+import type { AgentId } from "../../../shared/delivery.ts";
+import type { HookSupport, ToolHook } from "../../../shared/local-tool.ts";
+import { eventsOf, type HookAgent } from "../agents/events.ts";
+import { eventsFor, triggerOf } from "../trust/hook-terms.ts";
 
 /** Tools that an agent calls without telling any hook. */
 const UNSEEN_TOOLS: Record<HookAgent, string[]> = {

@@ -10,12 +10,12 @@ type Follower = (workspace: Workspace, lock: Lock) => Promise<void>;
 async function followDeliveries(workspace: Workspace, lock: Lock): Promise<void> {
   const { personal, home } = workspace;
   if (personal ? allDeliveriesPaths(home).length > 0 : hasDeliveries(workspace)) {
-    await (await import("../delivery/follow.ts")).followCommit(workspace, lock);
+    await (await import("./follow.ts")).followCommit(workspace, lock);
   }
 }
 
 async function guardList(workspace: Workspace): Promise<void> {
-  await (await import("../hooks/guard-list.ts")).writeGuardList(workspace);
+  await (await import("./guard-list.ts")).writeGuardList(workspace);
 }
 
 /** What is derived from the ledger. Each one runs under the lock, and must not take it again. */
