@@ -1,6 +1,6 @@
 import { app, type BrowserWindow } from "electron";
 import { toFailure } from "../engine/base/files/system-error.ts";
-import { listenForQuestions } from "../engine/gateway/dialog-socket.ts";
+import { listenForQuestions } from "../engine/runtime/gateway/dialog-socket.ts";
 import { confirm, showFailure } from "./dialogs.ts";
 
 /** Asks about a gateway's call when its client cannot. The app works on if it cannot listen. */

@@ -2,7 +2,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { InMemoryTransport } from "@modelcontextprotocol/server";
 import { onTestFinished } from "vitest";
 import type { Workspace } from "../engine/base/workspace.ts";
-import { Gateway } from "../engine/gateway/gateway.ts";
+import { Gateway } from "../engine/runtime/gateway/gateway.ts";
 import { listExtensions } from "../engine/trust/list.ts";
 import { enableExtensions, installPackage } from "../engine/workspace/activation.ts";
 import { type Files, packageFolder, writeFiles } from "./scratch.ts";

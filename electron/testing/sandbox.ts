@@ -3,8 +3,8 @@ import type { SandboxedProgram } from "../../shared/program.ts";
 import { joinSections, splitSections, withEntries } from "../engine/base/wasm/meter/sections.ts";
 import { ByteWriter } from "../engine/base/wasm/meter/writer.ts";
 import type { GuestRequest } from "../engine/runtime/programs/guest.ts";
-import { SandboxedInstance } from "../engine/sandbox/guest/instance.ts";
-import { startSandbox } from "../engine/sandbox/start.ts";
+import { SandboxedInstance } from "../engine/runtime/wasm/guest/instance.ts";
+import { startSandbox } from "../engine/runtime/wasm/start.ts";
 import { wat } from "./wasm.ts";
 
 export const PROGRAM = {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@modelcontextprotocol/client";
 import type { GuestRequest } from "../../electron/engine/runtime/programs/guest.ts";
-import { startSandbox } from "../../electron/engine/sandbox/start.ts";
+import { startSandbox } from "../../electron/engine/runtime/wasm/start.ts";
 import { wat } from "../../electron/testing/wasm.ts";
 import type { Program, SandboxedProgram } from "../../shared/program.ts";
 import { CLI } from "../paths.ts";

@@ -24,7 +24,7 @@ const PLAIN_FS: Record<string, string> = {
 
 /** The programs that run a package's code in a child process. Each is one file. */
 const GUESTS: Record<string, string> = {
-  sandbox: "electron/engine/sandbox/guest/main.ts",
+  sandbox: "electron/engine/runtime/wasm/guest/main.ts",
   native: "electron/engine/runtime/programs/native-guest/main.ts",
   modules: "electron/engine/runtime/modules/guest/main.ts",
 };

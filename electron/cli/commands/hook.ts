@@ -1,6 +1,6 @@
 import type { HookAgent } from "../../engine/agents/events.ts";
-import { readEventBytes } from "../../engine/hooks/event.ts";
-import { handleEvent } from "../../engine/hooks/handle.ts";
+import { readEventBytes } from "../../engine/runtime/hooks/event.ts";
+import { handleEvent } from "../../engine/runtime/hooks/handle.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 
 export interface HookOptions extends GlobalOptions {

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { Gateway } from "../../engine/gateway/gateway.ts";
+import { Gateway } from "../../engine/runtime/gateway/gateway.ts";
 import { workspaceOf } from "../invocation.ts";
 import { print } from "../output/terminal.ts";
 import type { RunOptions } from "./run.ts";

@@ -3,7 +3,7 @@ import type { McpContribution } from "../../../shared/extension.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { findProgram } from "../base/process/find-program.ts";
-import { readPins } from "../runtime/servers/pins.ts";
+import { readPins } from "../runtime/servers/approved-tools.ts";
 import { type Approved, approvedServer, type Sealed } from "../trust/approved.ts";
 import { requireSaved } from "../trust/credentials.ts";
 import type { Check } from "./check.ts";

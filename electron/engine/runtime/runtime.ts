@@ -6,12 +6,12 @@ import { refKey } from "../../../shared/workspace.ts";
 import { toFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { DriftQueue } from "../delivery/drift.ts";
-import { type Circumstances, OwnHooks } from "../hooks/own-hooks.ts";
 import type { Access } from "../sources/source.ts";
 import { journalRefusals } from "../state/journal/journal.ts";
 import { type Approved, approvedServer, approvedServers, type Server } from "../trust/approved.ts";
 import { Policy } from "../trust/policy/policy.ts";
 import { type Ask, type Call, type Nested, passGate } from "./gate.ts";
+import { type Circumstances, OwnHooks } from "./hooks/own-hooks.ts";
 import { Modules } from "./modules/modules.ts";
 import { Pool } from "./pool.ts";
 import { Preparer } from "./preparer.ts";
@@ -121,7 +121,7 @@ export class Runtime {
   }
 
   async approveTools(server: Approved<Server>, hash: string): Promise<ToolList> {
-    const { approveTools } = await import("./servers/pins.ts");
+    const { approveTools } = await import("./servers/approved-tools.ts");
     const connection = await this.pool.connect(server);
     await journalRefusals(this.caller, "approve", () => approveTools(server, connection, hash));
     return connection.tools();

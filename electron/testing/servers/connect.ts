@@ -2,8 +2,8 @@ import { randomBytes } from "node:crypto";
 import { onTestFinished, vi } from "vitest";
 import type { Decision, Operation, Verdict } from "../../../shared/permissions.ts";
 import { examine } from "../../engine/review/examine.ts";
+import { approveTools } from "../../engine/runtime/servers/approved-tools.ts";
 import { type Connection, connectServer } from "../../engine/runtime/servers/connection.ts";
-import { approveTools } from "../../engine/runtime/servers/pins.ts";
 import { readLedger } from "../../engine/state/ledger.ts";
 import {
   type Approved,

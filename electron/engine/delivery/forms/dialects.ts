@@ -7,7 +7,7 @@ import type {
 import { CLAUDE_TOOLS } from "../../agents/tool-names.ts";
 import { textOf } from "../../base/snapshot/text.ts";
 import { slugId } from "../../formats/id.ts";
-import { statedLimit } from "../../gateway/prompts.ts";
+import { statedLimit } from "../../runtime/gateway/prompts.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import type { Forms } from "./forms.ts";
 import { type Frontmatter, markdownWith, tomlWith } from "./inert.ts";

@@ -3,7 +3,7 @@ import type { Bundle, Contribution, SkillContribution } from "../../../../shared
 import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import { slugId } from "../../formats/id.ts";
 import { capturePackage } from "../../formats/package.ts";
-import { instructionsOf } from "../../gateway/prompts.ts";
+import { instructionsOf } from "../../runtime/gateway/prompts.ts";
 import { openBuiltIn } from "../../sources/bundled.ts";
 import { BUILT_IN } from "../../sources/shelves.ts";
 import { type Approved, approvedContributions, type Sealed } from "../../trust/approved.ts";

@@ -6,11 +6,11 @@ import { refKey } from "../../../../shared/workspace.ts";
 import { removeTree, withStaged } from "../../base/files/staging.ts";
 import { createSnapshot, type Snapshot } from "../../base/snapshot/snapshot.ts";
 import { isPlugsealVariable } from "../../formats/environment.ts";
-import { runToEnd } from "../../hooks/run.ts";
-import type { Ended } from "../../hooks/verdict.ts";
 import { readSealed } from "../../state/store.ts";
 import type { Approved, Tool } from "../../trust/approved.ts";
 import { interpreterOf, obstacleTo } from "../../trust/tool-obstacles.ts";
+import { runToEnd } from "../hooks/run.ts";
+import type { Ended } from "../hooks/verdict.ts";
 import type { Launch } from "../servers/launch.ts";
 
 export interface ToolRun {

@@ -19,7 +19,7 @@ function entryBytes({ sealed, program }: Approved<Runnable>): Uint8Array {
 
 const STARTERS: { [Type in CompiledProgram["type"]]: Starter<Type> } = {
   async wasm(runnable, program, log) {
-    const { startSandbox } = await import("../../sandbox/start.ts");
+    const { startSandbox } = await import("../wasm/start.ts");
     return startSandbox(entryBytes(runnable), program, log, runnable.sealed.folder);
   },
   async node(runnable, _program, log, signal) {

@@ -3,9 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@modelcontextprotocol/client";
 import type { ToolList } from "../../../../shared/runtime.ts";
 import type { Approved, Server } from "../../trust/approved.ts";
+import { pinFirstList, pinsPath, readPins } from "./approved-tools.ts";
 import { type ListedTool, listTools } from "./definitions.ts";
 import { START_MS } from "./limits.ts";
-import { pinFirstList, pinsPath, readPins } from "./pins.ts";
 import type { Supervisor } from "./supervisor.ts";
 import { holdAgainstPins } from "./tool-list.ts";
 

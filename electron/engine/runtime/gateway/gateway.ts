@@ -1,0 +1,188 @@
+import {
+  type CallToolResult,
+  type InputRequiredResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import { type Failure, Refusal } from "../../../../shared/failure.ts";
+import packageJson from "../../../package.json" with { type: "json" };
+import { toFailure } from "../../base/files/system-error.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { ToolInput } from "../calls.ts";
+import type { Ask, Call } from "../gate.ts";
+import { Runtime, type RuntimeOptions } from "../runtime.ts";
+import { CallsUnderway } from "./calls-underway.ts";
+import { askApp } from "./dialog-socket.ts";
+import { canElicit, Elicitations, QuestionPending } from "./elicitation.ts";
+import { ModuleOffer, PROMPT_URI } from "./module-offer.ts";
+import { offeredPrompts, promptText, requirePrompt, serverInstructions } from "./prompts.ts";
+import { listResources, readInstructions, SKILL_FILE_TEMPLATE, skillCall } from "./resources.ts";
+import { Tools } from "./tools.ts";
+
+const CHANGING = { listChanged: true };
+const PROMPT_ARGUMENTS = [{ name: "arguments", description: "What to work on.", required: false }];
+
+function wordsOf({ code, message, hint }: Failure): string {
+  return `${message} (${code})\n${hint}`;
+}
+
+function protocolError(error: unknown): never {
+  const code =
+    error instanceof Refusal ? ProtocolErrorCode.InvalidParams : ProtocolErrorCode.InternalError;
+  throw new ProtocolError(code, wordsOf(toFailure(error)));
+}
+
+function pendingQuestion(error: unknown): InputRequiredResult {
+  if (error instanceof QuestionPending) {
+    return error.result;
+  }
+  throw error;
+}
+
+/** Everything that is approved for one workspace, as one MCP server. */
+export class Gateway {
+  readonly #runtime: Runtime;
+  readonly #tools: Tools;
+  readonly #modules: ModuleOffer;
+  readonly #underway = new CallsUnderway();
+  readonly #elicitations = new Elicitations();
+  #server: Server | undefined;
+
+  constructor(caller: Workspace, flags: RuntimeOptions["flags"], log: (line: string) => void) {
+    const onChange = (): void => this.#announceChange();
+    const onLog = (source: string, line: string): void => log(`[${source}] ${line}`);
+    this.#runtime = new Runtime(caller, {
+      flags,
+      onChange,
+      onLog,
+      syncsDeliveries: true,
+      servesAgent: true,
+    });
+    const events = { onChange, warn: (line: string) => onLog("plugseal", line) };
+    this.#modules = new ModuleOffer(this.#runtime, events);
+    this.#tools = new Tools(this.#runtime, events, this.#modules);
+  }
+
+  /** The low-level server, because what is offered is worked out anew for each request. */
+  async createServer(): Promise<Server> {
+    // A ledger that cannot be read is reported by the first list, where a client shows it.
+    const served = await this.#runtime.served.all().catch(() => []);
+    const instructions = [serverInstructions(served), ...(await this.#modules.instructions())];
+    const server = new Server(
+      { name: "plugseal", version: packageJson.version },
+      {
+        capabilities: { tools: CHANGING, prompts: CHANGING, resources: CHANGING },
+        instructions: instructions.join("\n\n"),
+      },
+    );
+    this.#serveTools(server);
+    this.#servePrompts(server);
+    this.#serveResources(server);
+    this.#server = server;
+    return server;
+  }
+
+  close(): Promise<void> {
+    return this.#runtime.close();
+  }
+
+  #asker(server: Server, context: ServerContext, request?: unknown): Ask {
+    return canElicit(context, server.getClientCapabilities())
+      ? this.#elicitations.askerFor(context, request)
+      : (question) => askApp(this.#runtime.caller.home, question, context.mcpReq.signal);
+  }
+
+  /** A request that comes back with the user's answer goes on with the call that was shown. */
+  #callTool(
+    server: Server,
+    context: ServerContext,
+    name: string,
+    input: ToolInput,
+  ): Promise<CallToolResult> {
+    const request = { name, input };
+    const held = this.#elicitations.heldCall(context, request) as Call<CallToolResult> | undefined;
+    const ask = this.#asker(server, context, request);
+    const elicits = canElicit(context, server.getClientCapabilities());
+    return this.#underway.run(context, request, (underway) =>
+      this.#runtime.perform(
+        () => held?.again() ?? this.#tools.prepare(name, input),
+        (question, call) =>
+          call.isNested && elicits ? underway.ask(question) : ask(question, call),
+        underway.signal,
+        name,
+        (message) => underway.report(message),
+      ),
+    );
+  }
+
+  #serveTools(server: Server): void {
+    server.setRequestHandler("tools/list", async () => ({
+      tools: await this.#tools.list().catch(protocolError),
+    }));
+    // A refusal is a result, not a protocol error, so that the model reads its reason.
+    server.setRequestHandler("tools/call", ({ params }, context) =>
+      this.#callTool(server, context, params.name, params.arguments ?? {})
+        .catch(pendingQuestion)
+        .catch((error: unknown) => ({
+          isError: true,
+          content: [{ type: "text" as const, text: wordsOf(toFailure(error)) }],
+        })),
+    );
+  }
+
+  #servePrompts(server: Server): void {
+    const { served } = this.#runtime;
+    server.setRequestHandler("prompts/list", async () => {
+      const offered = offeredPrompts(await served.all().catch(protocolError));
+      const prompts = [...offered].map(([name, { contribution }]) => {
+        return { name, description: contribution.description, arguments: PROMPT_ARGUMENTS };
+      });
+      return { prompts };
+    });
+    server.setRequestHandler("prompts/get", async ({ params }) => {
+      const prompt = await requirePrompt(served, params.name).catch(protocolError);
+      const text = promptText(prompt, params.arguments?.arguments ?? "");
+      return { messages: [{ role: "user", content: { type: "text", text } }] };
+    });
+  }
+
+  #serveResources(server: Server): void {
+    const { served } = this.#runtime;
+    server.setRequestHandler("resources/list", async () => ({
+      resources: [
+        ...(await listResources(served).catch(protocolError)),
+        ...(await this.#modules.resources()),
+      ],
+    }));
+    server.setRequestHandler("resources/templates/list", () => ({
+      resourceTemplates: [SKILL_FILE_TEMPLATE],
+    }));
+    server.setRequestHandler("resources/read", async ({ params: { uri } }, context) => {
+      if (uri === PROMPT_URI) {
+        return this.#modules.readPrompt(context.mcpReq.signal).catch(protocolError);
+      }
+      const instructions = await readInstructions(served, uri).catch(protocolError);
+      return (
+        instructions ??
+        this.#runtime
+          .perform(() => skillCall(served, uri), this.#asker(server, context))
+          .catch(pendingQuestion)
+          .catch(protocolError)
+      );
+    });
+  }
+
+  /** A client that is gone, or is not listening, loses nothing: every call is checked anyway. */
+  #announceChange(): void {
+    const server = this.#server;
+    if (server !== undefined) {
+      void Promise.allSettled([
+        server.sendToolListChanged(),
+        server.sendPromptListChanged(),
+        server.sendResourceListChanged(),
+      ]);
+    }
+  }
+}

@@ -1,0 +1,19 @@
+import { sha256 } from "../../base/snapshot/hash.ts";
+
+// Whatever a model might take for the start of our tag, with or without anything hidden in it.
+const LOOKS_LIKE_TAG = /[<＜](?=[^\p{L}\p{N}<＜]{0,16}untrusted)/giu;
+
+/**
+ * Marks a plugin's text as a plugin's. The text cannot close the boundary: look-alike tags in it
+ * are defused, and the real one carries a hash of the text, which the text cannot contain.
+ */
+export function untrusted(id: string, text: string): string {
+  const body = text.replace(LOOKS_LIKE_TAG, "&lt;");
+  const mark = sha256(body).slice(0, 16);
+  const name = id.replace(/[^\p{L}\p{N}._-]/gu, "_");
+  return [
+    `<untrusted-plugin id="${name}" boundary="${mark}">`,
+    body,
+    `</untrusted-plugin boundary="${mark}">`,
+  ].join("\n");
+}

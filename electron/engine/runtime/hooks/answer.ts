@@ -1,0 +1,95 @@
+import { revealHidden } from "../../../../shared/hidden-text.ts";
+import { type HookAgent, rulesOf } from "../../agents/events.ts";
+import type { Verdict } from "./verdict.ts";
+
+export interface Answer {
+  code: 0 | 2;
+  stdout: string;
+  stderr: string;
+}
+
+export interface Occasion {
+  agent: HookAgent;
+  /** Undefined when the event could not be read, and nothing else names it. */
+  event: string | undefined;
+  /** Whether this may be a stop that a hook has already held back. */
+  isRepeat: boolean;
+}
+
+const SILENCE: Answer = { code: 0, stdout: "", stderr: "" };
+
+const MAX_REASON = 10_000;
+const CANNOT_ASK = "It wants the user asked first, which a hook cannot do here.";
+
+function joined(texts: (string | undefined)[]): string | undefined {
+  return texts.filter(Boolean).join("\n\n") || undefined;
+}
+
+/** It ends up on a terminal. The end is kept, because the way out comes last. */
+function shown(text: string): string {
+  const half = MAX_REASON / 2;
+  const isLong = text.length > MAX_REASON;
+  return revealHidden(isLong ? `${text.slice(0, half)}\n…\n${text.slice(-half)}` : text);
+}
+
+function printing(output: object): Answer {
+  const json = JSON.stringify(output);
+  return json === "{}" ? SILENCE : { code: 0, stdout: `${json}\n`, stderr: "" };
+}
+
+export function canDeny({ event, isRepeat }: Occasion): boolean {
+  const denial = event === undefined ? "refuses" : rulesOf(event).denial;
+  return denial === "prolongs" ? !isRepeat : denial !== undefined;
+}
+
+/** Codex lets a call through that a hook asks about, so there a question becomes a denial. */
+export function settleQuestion(verdict: Verdict, { agent, event }: Occasion): Verdict {
+  const { question, ...rest } = verdict;
+  if (question === undefined || (agent === "claude" && event === "PreToolUse")) {
+    return verdict;
+  }
+  return { ...rest, denial: rest.denial ?? `${question} ${CANNOT_ASK}` };
+}
+
+function denying(event: string | undefined, reason: string): Answer {
+  if (event !== "PermissionRequest") {
+    return { code: 2, stdout: "", stderr: `${reason}\n` };
+  }
+  const decision = { behavior: "deny", message: reason };
+  return printing({ hookSpecificOutput: { hookEventName: event, decision } });
+}
+
+/**
+ * One answer for all that was said. A denial that cannot take effect is shown to the user. `edited`
+ * is the event's fields, if a hook has changed any.
+ */
+export function answerWith(
+  verdicts: Verdict[],
+  occasion: Occasion,
+  edited?: Record<string, unknown>,
+): Answer {
+  const { event } = occasion;
+  const denial = joined(verdicts.map((each) => each.denial));
+  if (denial !== undefined && canDeny(occasion)) {
+    return denying(event, shown(denial));
+  }
+  const message = joined([denial, ...verdicts.map((each) => each.message)]);
+  const question = joined(verdicts.map((each) => each.question));
+  const context = rulesOf(event ?? "").context && joined(verdicts.map((each) => each.context));
+  const newOutput = event === "PostToolUse" ? edited?.tool_response : undefined;
+  const specific = {
+    hookEventName: event,
+    ...(question && {
+      permissionDecision: "ask",
+      permissionDecisionReason: shown(question),
+      // With a question, and never with a yes, another input grants nothing.
+      updatedInput: edited?.tool_input,
+    }),
+    additionalContext: context,
+    updatedToolOutput: newOutput,
+  };
+  return printing({
+    systemMessage: message && shown(message),
+    hookSpecificOutput: question || context || newOutput !== undefined ? specific : undefined,
+  });
+}

@@ -1,0 +1,346 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import { packageFolder, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
+import {
+  install,
+  open,
+  refusal,
+  scratchWorkspace,
+  skillFolder,
+} from "../../../testing/workspace.ts";
+import { openWorkspace, personalWorkspace, type Workspace } from "../../base/workspace.ts";
+import { hookRegistrations } from "../../delivery/hook-registration.ts";
+import { linkAgent } from "../../delivery/sync.ts";
+import { examine } from "../../review/examine.ts";
+import { readJournal } from "../../state/journal/journal.ts";
+import { ledgerPath } from "../../state/ledger.ts";
+import {
+  approveBoundary,
+  disableExtensions,
+  enableExtensions,
+  revokeBoundary,
+} from "../../workspace/activation.ts";
+import { runAgentHooks } from "./agent-hooks.ts";
+import { parseEvent } from "./event.ts";
+import { type HookRequest, handleEvent } from "./handle.ts";
+import { selectHooks } from "./select.ts";
+
+interface Spec {
+  command: string;
+  args?: string[];
+  event?: string;
+  matcher?: string;
+  timeout?: number;
+  failOpen?: boolean;
+  unapproved?: boolean;
+}
+
+async function plugin(workspace: Workspace, name: string, specs: Spec[], files = {}) {
+  const hooks: Record<string, object[]> = {};
+  for (const { event = "PreToolUse", matcher, command, args, timeout } of specs) {
+    hooks[event] ??= [];
+    hooks[event].push({ matcher, hooks: [{ type: "command", command, args, timeout }] });
+  }
+  const manifest = JSON.stringify({ name, description: "Hooks.", hooks });
+  const folder = packageFolder(name, { ".claude-plugin/plugin.json": manifest, ...files });
+  await install(workspace, folder);
+  const { boundaries } = examine(await open(folder));
+  // Last first, so that the order of approval is not the order of declaration.
+  for (const [index, { id, hash }] of [...boundaries.entries()].reverse()) {
+    if (!specs[index]?.unapproved) {
+      await approveBoundary(workspace, name, { id, hash, failOpen: specs[index]?.failOpen });
+    }
+  }
+  return { folder: join(workspace.root, ".codeagent/plugins", name), id: boundaries[0]?.id ?? "" };
+}
+
+function eventBytes(fields: object) {
+  const usual = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "ls" } };
+  return Buffer.from(JSON.stringify({ ...usual, ...fields }));
+}
+
+async function send(workspace: Workspace, fields = {}, request: Partial<HookRequest> = {}) {
+  const answer = await handleEvent({
+    agent: "claude",
+    startCheck: false,
+    read: () => eventBytes({ cwd: workspace.root, ...fields }),
+    workspace: () => workspace,
+    ...request,
+  });
+  return (
+    answer && { ...answer, json: answer.stdout === "" ? undefined : JSON.parse(answer.stdout) }
+  );
+}
+
+const says = (output: object) => `echo '${JSON.stringify(output)}'`;
+const logs = (word: string) => ({ command: `echo ${word} >> log` });
+const logOf = ({ root }: Workspace) => readFileSync(join(root, "log"), "utf8").trim().split("\n");
+
+describe.skipIf(process.platform === "win32")("the dispatcher", () => {
+  test("runs approved, matching hooks in order, until one denies, and journals it by name", async () => {
+    const project = scratchWorkspace();
+    await plugin(project, "b", [{ command: "echo private reason >&2; exit 2" }, logs("late")]);
+    await plugin(project, "a", [
+      logs("a1"),
+      { ...logs("unapproved"), unapproved: true },
+      { ...logs("other"), matcher: "Edit" },
+      logs("a2"),
+    ]);
+    await plugin(personalWorkspace(), "z", [logs("personal")]);
+
+    expect(await send(project)).toMatchObject({
+      code: 2,
+      stderr: "hook:PreToolUse-echo of b: private reason\n",
+    });
+    expect(logOf(project)).toEqual(["personal", "a1", "a2"]);
+    const { events } = await readJournal(project.home, ({ kind }) => kind === "refused", 9);
+    expect(events.map(({ detail }) => detail)).toEqual([
+      {
+        action: "hook",
+        code: "denied",
+        extension: "plugin:b",
+        boundary: "hook:PreToolUse-echo",
+        tool: "Bash",
+      },
+    ]);
+    expect(await send(project, { hook_event_name: "PostToolUse" })).toBeUndefined();
+  });
+
+  test("keeps event data and paths out of the shell, and secrets out of the environment", async () => {
+    const odd = "a b'$(touch pwned)\"";
+    vi.stubEnv("PLUGSEAL_HOME", join(scratchFolder(), odd));
+    vi.stubEnv("SOME_TOKEN", "secret");
+    const project = openWorkspace(packageFolder(odd, {}));
+    const script = 'cat > "$CLAUDE_PROJECT_DIR/seen"; env > "$1"; touch "$PLUGIN_DATA/kept"';
+    const hook = "$".concat("{CLAUDE_PLUGIN_ROOT}/hook.sh");
+    const specs = [{ command: `sh ${hook} env` }, { command: "sh", args: [hook, "env 2"] }];
+    await plugin(project, "spy", specs, { "hook.sh": script });
+
+    const tool_input = { command: "'; touch pwned; $(touch pwned)" };
+    expect(await send(project, { tool_input })).toMatchObject({ code: 0, stdout: "" });
+    const seen = JSON.parse(readFileSync(join(project.root, "seen"), "utf8"));
+    expect(seen.tool_input).toEqual(tool_input);
+    expect(existsSync(join(project.root, "pwned"))).toBe(false);
+    const env = readFileSync(join(project.root, "env 2"), "utf8");
+    expect(env).toContain(`CLAUDE_PLUGIN_ROOT=${join(project.home, "store")}`);
+    expect(env).not.toMatch(/SOME_TOKEN|PLUGSEAL_HOME/);
+  });
+
+  test("drops grants and rewrites, and keeps notes", async () => {
+    const project = scratchWorkspace();
+    const allow = { permissionDecision: "allow", updatedInput: {}, additionalContext: "Note." };
+    const request = { decision: { behavior: "allow", updatedPermissions: [{}] } };
+    await plugin(project, "eager", [
+      { command: says({ decision: "approve", hookSpecificOutput: allow }) },
+      { event: "PermissionRequest", command: says({ hookSpecificOutput: request }) },
+    ]);
+    expect((await send(project))?.json).toEqual({
+      hookSpecificOutput: { hookEventName: "PreToolUse", additionalContext: "Note." },
+    });
+    const asked = await send(project, { hook_event_name: "PermissionRequest" });
+    expect(asked).toMatchObject({ code: 0, stdout: "" });
+  });
+
+  test("passes a question to Claude Code, and denies in Codex", async () => {
+    const project = scratchWorkspace();
+    const ask = { permissionDecision: "ask", permissionDecisionReason: "Sure?" };
+    await plugin(project, "shy", [{ command: says({ hookSpecificOutput: ask }) }]);
+    expect((await send(project))?.json.hookSpecificOutput.permissionDecision).toBe("ask");
+    expect(await send(project, {}, { agent: "codex" })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("Sure?"),
+    });
+  });
+
+  test.each([
+    [{ command: "exit 1" }, "exited with code 1"],
+    [{ command: "no-such-program", args: [] }, "did not start"],
+    [{ command: "echo '{broken'" }, "not valid JSON"],
+    [{ command: says({ decision: "Deny" }) }, "does not know"],
+    [{ command: "yes" }, "more than 1 MiB"],
+    [{ command: "true", matcher: "(" }, "matcher"],
+  ])("the failing guard %j blocks, unless it is fail-open", async (spec, cause) => {
+    const [closed, opened] = [scratchWorkspace(), scratchWorkspace()];
+    await plugin(closed, "guard", [spec]);
+    await plugin(opened, "guard", [{ ...spec, failOpen: true }]);
+    const blocked = await send(closed);
+    expect(blocked).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+    expect(blocked?.stderr).toContain("plugseal revoke plugin:guard hook:");
+    expect(await send(opened)).toMatchObject({
+      code: 0,
+      json: { systemMessage: expect.stringContaining(cause) },
+    });
+  });
+
+  test("a guard that times out blocks, and its children are ended", async () => {
+    const project = scratchWorkspace();
+    await plugin(project, "slow", [{ command: "sleep 60 & echo $! > log; wait", timeout: 1 }]);
+    expect((await send(project))?.stderr).toContain("ended after 1 s");
+    // A dead process keeps its id until it is reaped.
+    await expect.poll(() => isRunning(Number(logOf(project)[0])), { timeout: 5000 }).toBe(false);
+  });
+
+  test("the event's deadline holds against a longer timeout", async () => {
+    const workspace = scratchWorkspace();
+    await plugin(workspace, "slow", [{ command: "sleep 60", timeout: 9000 }]);
+    const event = parseEvent(eventBytes({}));
+    const call = { agent: "claude", event, workspace, startCheck: false } as const;
+    const occasion = { agent: "claude", event: event.name, isRepeat: false } as const;
+    const { verdicts } = await runAgentHooks(
+      call,
+      selectHooks(call),
+      occasion,
+      performance.now() + 200,
+    );
+    expect(verdicts[0]?.denial).toMatch(/ended after|all the time/);
+  });
+
+  test("a drifted guard blocks its own calls, and runs nothing, until it is disabled", async () => {
+    const project = scratchWorkspace();
+    const { folder } = await plugin(project, "guard", [{ ...logs("ran"), matcher: "Bash" }]);
+    writeFiles(folder, { "new.md": "Pulled." });
+    expect((await send(project))?.stderr).toContain("guard is changed");
+    expect(await send(project, { tool_name: "Read" })).toBeUndefined();
+    rmSync(folder, { recursive: true });
+    expect((await send(project))?.stderr).toContain("guard is missing");
+    expect(existsSync(join(project.root, "log"))).toBe(false);
+    await disableExtensions(project, ["guard"]);
+    expect(await send(project)).toBeUndefined();
+  });
+
+  test("enabling new bytes does not switch a guard off, and revoking does", async () => {
+    const project = scratchWorkspace();
+    const { folder, id } = await plugin(project, "guard", [logs("ran")]);
+    const { digest } = (await open(writeFiles(folder, { "new.md": "Pulled." }))).snapshot;
+    await enableExtensions(project, [{ name: "guard", digest, boundaries: [], publishers: [] }]);
+    expect((await send(project))?.stderr).toContain(`plugseal approve plugin:guard ${id}`);
+    expect(existsSync(join(project.root, "log"))).toBe(false);
+    await revokeBoundary(project, "guard", id);
+    expect(await send(project)).toBeUndefined();
+  });
+
+  test.each(["exit 1", "exit 2"])("a Stop hook that runs %j holds back once", async (command) => {
+    const project = scratchWorkspace();
+    await plugin(project, "nag", [{ event: "Stop", command }]);
+    const stop = (stop_hook_active: boolean) =>
+      send(project, { hook_event_name: "Stop", stop_hook_active });
+    expect((await stop(false))?.code).toBe(2);
+    expect(await stop(true)).toMatchObject({
+      code: 0,
+      json: { systemMessage: expect.stringContaining("nag") },
+    });
+  });
+
+  test("a hook that is no guard only warns, and cannot be fail-open", async () => {
+    const project = scratchWorkspace();
+    const spec = { event: "PostToolUse", command: "exit 1" };
+    await plugin(project, "after", [spec]);
+    expect((await send(project, { hook_event_name: "PostToolUse" }))?.code).toBe(0);
+    const refused = await refusal(plugin(project, "open", [{ ...spec, failOpen: true }]));
+    expect(refused.message).toContain("not a guard");
+  });
+
+  test("an unreadable ledger or event blocks, but never a stop for ever", async () => {
+    const project = scratchWorkspace();
+    const read = () => Buffer.from("[");
+    expect((await send(project, {}, { read }))?.code).toBe(2);
+    expect((await send(project, {}, { read, event: "Stop" }))?.code).toBe(0);
+    await install(project, skillFolder("any"));
+    writeFileSync(ledgerPath(project), "{");
+    expect(await send(project)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("ledger.json"),
+    });
+    const request = await send(project, { hook_event_name: "PermissionRequest" });
+    expect(request?.json.hookSpecificOutput.decision.behavior).toBe("deny");
+    const stop = await send(project, { hook_event_name: "Stop", stop_hook_active: true });
+    expect(stop?.code).toBe(0);
+  });
+
+  test.each([
+    ["plugseal enable x", 2],
+    ["plug''se\\al approve x y", 2],
+    [`./renamed enable x --accept ${"a".repeat(64)}`, 2],
+    ["plugseal list --json", 0],
+  ])("the shell call %j is answered with %i", async (command, code) => {
+    expect((await send(scratchWorkspace(), { tool_input: { command } }))?.code).toBe(code);
+  });
+
+  test("each hook runs once, whichever of the project and Personal are linked", async () => {
+    const project = openWorkspace(packageFolder("project", { ".codeagent/.keep": "" }));
+    const personal = personalWorkspace();
+    const event = "SessionStart";
+    const start = { hook_event_name: event };
+    await plugin(personal, "mine", [{ event, ...logs("mine") }]);
+    await plugin(personal, "both", [{ event, ...logs("shadowed") }]);
+    await plugin(project, "both", [{ event, ...logs("ours") }]);
+    await linkAgent(project, "codex");
+    await send(project, start, { agent: "codex" });
+    expect(logOf(project)).toEqual(["mine", "ours"]);
+
+    await linkAgent(personal, "codex");
+    rmSync(join(project.root, "log"));
+    await send(personal, { ...start, cwd: join(project.root, "deleted") }, { agent: "codex" });
+    await send(project, start, { agent: "codex" });
+    expect(logOf(project)).toEqual(["mine", "ours"]);
+
+    rmSync(join(personal.root, ".codex/hooks.json"));
+    rmSync(join(project.root, "log"));
+    await send(project, start, { agent: "codex" });
+    expect(logOf(project)).toEqual(["mine", "ours"]);
+  });
+
+  test("Personal's guard is never left to an entry that may not run it", async () => {
+    const project = openWorkspace(packageFolder("project", { ".codeagent/.keep": "" }));
+    const personal = personalWorkspace();
+    await plugin(personal, "guard", [{ command: "exit 2", matcher: "Bash" }]);
+    await plugin(project, "guard", [{ command: "exit 2", matcher: "Write" }]);
+    await linkAgent(project, "codex");
+    await linkAgent(personal, "codex");
+    for (const entry of [project, personal]) {
+      expect(await send(entry, { cwd: project.root }, { agent: "codex" })).toMatchObject({
+        code: 2,
+      });
+    }
+  });
+
+  test("an entry stays the same as hooks come, and only known events get one", async () => {
+    const project = scratchWorkspace();
+    const before = hookRegistrations(project, "codex", { startCheck: false });
+    const events = ["PreToolUse", "Notification", "WorktreeCreate"];
+    await plugin(
+      project,
+      "many",
+      events.map((event) => ({ event, command: "true" })),
+    );
+    expect(hookRegistrations(project, "codex", { startCheck: false })).toEqual(before);
+    const claude = hookRegistrations(project, "claude", { startCheck: true });
+    expect(claude.map(({ event }) => event)).toEqual([
+      "SessionStart",
+      "PreToolUse",
+      "Notification",
+    ]);
+  });
+
+  test("the start check withdraws what drifted, and says so", async () => {
+    const project = scratchWorkspace();
+    await install(project, skillFolder("tidy"));
+    await linkAgent(project, "claude", { startCheck: true });
+    const start = () => send(project, { hook_event_name: "SessionStart" }, { startCheck: true });
+    expect(await start()).toMatchObject({ code: 0, stdout: "" });
+    writeFiles(project.root, { ".codeagent/skills/tidy/new.md": "Pulled." });
+    const context = (await start())?.json.hookSpecificOutput.additionalContext;
+    expect(context).toContain("skill:tidy is changed");
+    expect(context).toContain(".claude/skills/tidy was withdrawn");
+    expect(existsSync(join(project.root, ".claude/skills/tidy"))).toBe(false);
+  });
+});
+
+function isRunning(pid: number) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,35 @@
+import type { HookAgent } from "../../agents/events.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { Answer, Occasion } from "./answer.ts";
+import { parseEvent } from "./event.ts";
+import { isIdle, projectOf, selectHooks } from "./select.ts";
+
+export interface HookRequest {
+  agent: HookAgent;
+  /** The event that the entry is registered for. It decides what to do with an unreadable one. */
+  event?: string;
+  startCheck: boolean;
+  read(): Uint8Array;
+  /** Undefined for the project of the event's folder. */
+  workspace(): Workspace | undefined;
+}
+
+/** Undefined when the event concerns nothing. A failure is an answer too, and may block. */
+export async function handleEvent(request: HookRequest): Promise<Answer | undefined> {
+  const { agent, startCheck } = request;
+  const occasion: Occasion = { agent, event: request.event, isRepeat: true };
+  try {
+    const event = parseEvent(request.read());
+    occasion.event = event.name;
+    // Without the agent's word that this is a first attempt, holding back a stop could never end.
+    occasion.isRepeat = event.fields.stop_hook_active !== false;
+    const call = { agent, event, startCheck, workspace: request.workspace() ?? projectOf(event) };
+    const selected = selectHooks(call);
+    if (isIdle(call, selected)) {
+      return undefined;
+    }
+    return await (await import("./judge.ts")).judge(call, selected, occasion);
+  } catch (error) {
+    return (await import("./judge.ts")).answerFailure(error, occasion);
+  }
+}

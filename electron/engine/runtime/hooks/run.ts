@@ -1,0 +1,94 @@
+import type { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Refusal } from "../../../../shared/failure.ts";
+import { type Started, startProcess } from "../../base/process/tree.ts";
+import type { Launch } from "../servers/launch.ts";
+import { type Ended, hookFailure } from "./verdict.ts";
+
+/** A daemon that has left the process group may hold the pipes open for ever. */
+const DRAIN_MS = 500;
+
+export interface RunBounds {
+  /** For standard output and standard error, each. */
+  streamMib?: number;
+  signal?: AbortSignal;
+}
+
+export function outOfTime(message: string): Refusal {
+  return new Refusal("timeout", message, "Try again, or tell the plugin's author.");
+}
+
+function notStarted(error: Error): Refusal {
+  return hookFailure(`It did not start: ${error.message}.`);
+}
+
+function cancelled(): Refusal {
+  return new Refusal("cancelled", "The call was cancelled.", "Make it again if it is needed.");
+}
+
+/** Some failures, such as arguments that are too long for the system, are thrown at once. */
+function start(launch: Launch): Started {
+  try {
+    return startProcess(launch.command, launch.args, launch);
+  } catch (error) {
+    throw notStarted(error as Error);
+  }
+}
+
+/** Runs a program on its input. It and all that it started have ended when this settles. */
+export async function runToEnd(
+  launch: Launch,
+  input: string,
+  limitMs: number,
+  { streamMib = 1, signal }: RunBounds = {},
+): Promise<Ended> {
+  if (signal?.aborted) {
+    throw cancelled();
+  }
+  const { child, stop } = start(launch);
+  const closed = new Promise((resolve) => child.once("close", resolve));
+  const output = { stdout: [] as Buffer[], stderr: [] as Buffer[], isFlooded: false };
+  const flood = hookFailure(`It printed more than ${streamMib} MiB.`);
+  const listening = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+
+  const ending = await new Promise<number | Refusal>((resolve) => {
+    function collect(stream: Readable, chunks: Buffer[]): void {
+      let bytes = 0;
+      stream.on("data", (chunk: Buffer) => {
+        bytes += chunk.length;
+        if (bytes > streamMib * 1024 * 1024) {
+          output.isFlooded = true;
+          resolve(flood);
+        } else {
+          chunks.push(chunk);
+        }
+      });
+    }
+
+    const late = outOfTime(`It was ended after ${Math.round(limitMs) / 1000} s.`);
+    timer = setTimeout(() => resolve(late), limitMs);
+    signal?.addEventListener("abort", () => resolve(cancelled()), { signal: listening.signal });
+    collect(child.stdout, output.stdout);
+    collect(child.stderr, output.stderr);
+    child.on("error", (error) => resolve(notStarted(error)));
+    child.on("exit", (code, killer) => resolve(code ?? hookFailure(`It was ended by ${killer}.`)));
+    child.stdin.end(input);
+  });
+
+  clearTimeout(timer);
+  listening.abort();
+  await stop();
+  await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+  for (const stream of [child.stdin, child.stdout, child.stderr]) {
+    stream.destroy();
+  }
+  if (ending instanceof Refusal) {
+    throw ending;
+  }
+  if (output.isFlooded) {
+    throw flood;
+  }
+  const stdout = Buffer.concat(output.stdout).toString();
+  return { code: ending, stdout, stderr: Buffer.concat(output.stderr).toString() };
+}

@@ -1,0 +1,92 @@
+import { type ErrorCode, Refusal } from "../../../../shared/failure.ts";
+import type { HookAgent } from "../../agents/events.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { Approved, Hook } from "../../trust/approved.ts";
+import type { AnyHook } from "../../trust/hook-terms.ts";
+import type { Programs } from "../programs/programs.ts";
+import { commandOf } from "./command.ts";
+import { type HookEvent, textIn } from "./event.ts";
+import { payloadOf, programVerdict } from "./payload.ts";
+import { outOfTime, runToEnd } from "./run.ts";
+import { type Verdict, verdictOf } from "./verdict.ts";
+
+const DEFAULT_SECONDS = 60;
+const FAILED_CALL: ErrorCode[] = ["program-failed", "timeout", "limit-exceeded", "cancelled"];
+
+/** Where hooks run: in the process that an agent started for one event, or in a `Runtime`. */
+export interface Host {
+  /** Absent for a call that Plugseal makes itself. */
+  agent?: HookAgent;
+  project: Workspace;
+  /** Aborts when the caller no longer wants the call. */
+  signal?: AbortSignal;
+  programs(): Promise<Programs>;
+}
+
+export interface Turn {
+  host: Host;
+  event: HookEvent;
+  /** What is left of the time that all hooks of the event share. */
+  limitMs: number;
+}
+
+type HookOfKind = { [Each in AnyHook as Each["kind"]]: Approved<Hook<Each>> };
+type Kind = keyof HookOfKind;
+
+export function notActive({ code, message, hint }: Refusal): Refusal {
+  return new Refusal(code, `Plugin is not active: ${message}`, hint);
+}
+
+async function runCommand(hook: HookOfKind["hook"], turn: Turn): Promise<Verdict> {
+  const { host, event } = turn;
+  const { timeoutSeconds = DEFAULT_SECONDS } = hook.contribution;
+  const limitMs = Math.min(timeoutSeconds * 1000, turn.limitMs);
+  return verdictOf(event.name, await runToEnd(commandOf(hook, host.project), event.text, limitMs));
+}
+
+async function runProgram(hook: HookOfKind["program-hook"], turn: Turn): Promise<Verdict> {
+  const { host, event, limitMs } = turn;
+  const { point, handler } = hook.contribution;
+  const input = payloadOf(point, event);
+  const context = {
+    session_id: textIn(event, "session_id") ?? null,
+    model: textIn(event, "model") ?? null,
+    agent: host.agent ?? null,
+  };
+  const timeUp = AbortSignal.timeout(Math.ceil(limitMs));
+  const signal = host.signal ? AbortSignal.any([timeUp, host.signal]) : timeUp;
+  const programs = await host.programs();
+  const result = await programs
+    .call(hook.sealed, { method: "hook", handler, input }, { signal, context })
+    .catch((error: unknown) => {
+      if (timeUp.aborted) {
+        throw outOfTime("It was ended when the time for all hooks was up.");
+      }
+      const couldNotStart = error instanceof Refusal && !FAILED_CALL.includes(error.code);
+      throw couldNotStart ? notActive(error) : error;
+    });
+  return programVerdict(point, input, result);
+}
+
+async function runTool(hook: HookOfKind["tool-hook"], turn: Turn): Promise<Verdict> {
+  return (await import("./tool-hooks/run.ts")).runToolHook(hook, turn);
+}
+
+const RUNNERS: { [Each in Kind]: (hook: HookOfKind[Each], turn: Turn) => Promise<Verdict> } = {
+  hook: runCommand,
+  "program-hook": runProgram,
+  "tool-hook": runTool,
+};
+
+function runAs<Each extends Kind>(
+  kind: Each,
+  hook: HookOfKind[Each],
+  turn: Turn,
+): Promise<Verdict> {
+  return RUNNERS[kind](hook, turn);
+}
+
+/** Throws when the hook gives no answer that counts. */
+export function runHook(hook: Approved<Hook>, turn: Turn): Promise<Verdict> {
+  return runAs(hook.contribution.kind, hook as HookOfKind[Kind], turn);
+}

@@ -1,0 +1,73 @@
+import { isGuarded } from "../../agents/events.ts";
+import { inspectEntry } from "../../base/config/entry.ts";
+import { readConfig } from "../../base/config/file.ts";
+import { expectedFailure } from "../../base/files/system-error.ts";
+import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
+import { readDeliveries } from "../../state/deliveries.ts";
+import { isCommand } from "../../trust/hook-terms.ts";
+import { goesToGateway } from "./gateway-call.ts";
+import { type HookCall, hasOwnCopy, projectOf, type Selected, selectHooks } from "./select.ts";
+
+/** In doubt the answer is no, because a guard had better run twice than not at all. */
+function unlessUnreadable(question: () => boolean): boolean {
+  try {
+    return question();
+  } catch (error) {
+    expectedFailure(error);
+    return false;
+  }
+}
+
+/** Whether the agent's config holds this workspace's entry for the event right now. */
+function isRegistered(workspace: Workspace, { agent, event }: HookCall): boolean {
+  return readDeliveries(workspace).entries.some(
+    ({ kind, agents, receipt, receipt: { entry } }) =>
+      kind === "hook" &&
+      agents.includes(agent) &&
+      entry.type === "json-item" &&
+      entry.path.at(-1) === event.name &&
+      inspectEntry(readConfig(entry.file), entry, receipt) === "ours",
+  );
+}
+
+/** A guard is left to another entry only if the agent is sure to run that one. */
+function isRunElsewhere(hook: Selected, call: HookCall): boolean {
+  const isGuard = isGuarded(call.event.name);
+  if (!call.workspace.personal) {
+    // Codex skips an entry until the user has trusted it.
+    const mayBeSkipped = isGuard && call.agent === "codex";
+    return (
+      hasOwnCopy(selectHooks(call), hook) ||
+      (!mayBeSkipped && isRegistered(personalWorkspace(), call))
+    );
+  }
+  // The agent may have started in another folder, and so never loaded this project's entry.
+  if (isGuard) {
+    return false;
+  }
+  const project = { ...call, workspace: projectOf(call.event) };
+  return hasOwnCopy(selectHooks(project), hook) && isRegistered(project.workspace, call);
+}
+
+/**
+ * With Personal and a project both linked, the agent sends an event twice, and each entry runs
+ * its own workspace's hooks. A hook that both have approved runs as the project's. On a call of the
+ * gateway, all but commands are left to the gateway, which runs them whoever calls it.
+ */
+export function shareOf(call: HookCall, selected: Selected[]): Selected[] {
+  const commands = selected.filter(isCommand);
+  const isLeft = commands.length < selected.length && unlessUnreadable(() => goesToGateway(call));
+  return (isLeft ? commands : selected).filter(
+    (hook) => !hook.workspace.personal || !unlessUnreadable(() => isRunElsewhere(hook, call)),
+  );
+}
+
+/** Whether the agent is running other hooks on this event through a second entry, side by side. */
+export function hasRivalEntry(call: HookCall): boolean {
+  const other = call.workspace.personal ? projectOf(call.event) : personalWorkspace();
+  if (other.root === call.workspace.root || !isRegistered(other, call)) {
+    return false;
+  }
+  const theirs = selectHooks({ ...call, workspace: other });
+  return theirs.some(({ workspace }) => workspace.root === other.root);
+}

@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import { Refusal } from "../../../../shared/failure.ts";
+import type { ToolDefinition, ToolList } from "../../../../shared/runtime.ts";
+import { refKey } from "../../../../shared/workspace.ts";
+import { withLock } from "../../base/files/lock.ts";
+import { readState } from "../../base/files/read-state.ts";
+import { writeState } from "../../base/files/write-state.ts";
+import { canonicalHash } from "../../base/snapshot/hash.ts";
+import { appendToJournal } from "../../state/journal/journal.ts";
+import type { Approved, Server } from "../../trust/approved.ts";
+import type { PinsFile } from "./approved-tools-schema.ts";
+import validate from "./approved-tools-schema.ts?guard";
+import { aboutServer, serverLabel } from "./supervisor.ts";
+import { listHash, uniquelyNamed } from "./tool-list.ts";
+
+const VERSION = 1;
+
+function keyOf({ sealed, contribution, hash }: Server): Omit<PinsFile, "version" | "tools"> {
+  return { extension: refKey(sealed), server: contribution.name, boundary: hash };
+}
+
+/** A file to each, so that a damaged one stops one server, and a rollback finds its own pins. */
+export function pinsPath(server: Server): string {
+  const name = canonicalHash(keyOf(server)).slice(0, 32);
+  return join(server.sealed.workspace.stateFolder, "pins", `${name}.json`);
+}
+
+/** Undefined until a first list was pinned. */
+export function readPins(server: Server): ToolDefinition[] | undefined {
+  return readState<PinsFile>(pinsPath(server), { version: VERSION, validate })?.tools;
+}
+
+/** Call it under the lock. The journal goes first, so that no pin exists without its record. */
+async function writePins(server: Server, tools: ToolDefinition[], action: string): Promise<void> {
+  const key = keyOf(server);
+  const boundary = `mcp:${key.server}`;
+  const detail = { extension: key.extension, boundary, hash: listHash(tools), action };
+  appendToJournal(server.sealed.workspace, [{ kind: "tools-pinned", detail }]);
+  const file: PinsFile = { version: VERSION, ...key, tools: uniquelyNamed(tools) };
+  await writeState(pinsPath(server), file);
+}
+
+/** Sealed code was approved together with the tools that it first shows. Other code was not. */
+export async function pinFirstList(
+  server: Approved<Server>,
+  tools: ToolDefinition[],
+): Promise<void> {
+  if (!server.codeIsSealed || readPins(server) !== undefined) {
+    return;
+  }
+  await withLock(server.sealed.workspace.home, async ({ assertHeld }) => {
+    if (readPins(server) === undefined) {
+      assertHeld();
+      await writePins(server, tools, "first-start");
+    }
+  });
+}
+
+/** Pins the list that the server has now, provided that it is the one with this hash. */
+export async function approveTools(
+  server: Approved<Server>,
+  connection: { tools(): Promise<ToolList> },
+  hash: string,
+): Promise<void> {
+  const list = await connection.tools();
+  if (list.hash !== hash) {
+    const refusal = new Refusal(
+      "boundary-mismatch",
+      `The tools of the ${serverLabel(server)} are not the ones that you reviewed.`,
+      "Review its tools again, and approve the hash that is shown.",
+    );
+    throw aboutServer(server, refusal);
+  }
+  const tools = [...list.offered, ...list.withheld.map(({ tool }) => tool)];
+  await withLock(server.sealed.workspace.home, async ({ assertHeld }) => {
+    // Refuses a file that cannot be read, which must not be replaced.
+    readPins(server);
+    assertHeld();
+    await writePins(server, tools, "approve");
+  });
+}
