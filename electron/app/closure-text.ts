@@ -1,6 +1,6 @@
 import type { Boundary } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
-import type { ApprovalQuestion, ClosureQuestion } from "../engine/session/question.ts";
+import type { ApprovalQuestion, ClosureQuestion } from "../engine/api/question.ts";
 import {
   failOpenSection,
   isUnsandboxed,

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { type BrowserWindow, dialog, type OpenDialogOptions } from "electron";
 import type { Failure } from "../../shared/failure.ts";
-import type { Question } from "../engine/session/question.ts";
+import type { Question } from "../engine/api/question.ts";
 import { questionText } from "./question-text.ts";
 
 const CANCEL = 0;

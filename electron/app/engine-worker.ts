@@ -1,12 +1,12 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { ExtensionRef } from "../../shared/extension.ts";
 import type { CallInput } from "../../shared/ipc.ts";
+import { readCatalogue } from "../engine/api/catalogue/catalogue.ts";
+import { createPackage, packPackage } from "../engine/api/window/authoring.ts";
+import type { Preferences } from "../engine/api/window/preferences-schema.ts";
+import { type Host, Session } from "../engine/api/window/session.ts";
+import type { UpdateSource } from "../engine/api/window/updates.ts";
 import { adoptLoginPath } from "../engine/base/process/login-path.ts";
-import { readCatalogue } from "../engine/catalogue/catalogue.ts";
-import { createPackage, packPackage } from "../engine/session/authoring.ts";
-import type { Preferences } from "../engine/session/preferences-schema.ts";
-import { type Host, Session } from "../engine/session/session.ts";
-import type { UpdateSource } from "../engine/session/updates.ts";
 import { searchRepositories } from "../engine/sources/github/search.ts";
 import { ledgerPath } from "../engine/state/ledger.ts";
 import { connect } from "./rpc.ts";

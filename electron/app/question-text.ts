@@ -9,7 +9,7 @@ import type {
   Question,
   RulesQuestion,
   ToolsQuestion,
-} from "../engine/session/question.ts";
+} from "../engine/api/question.ts";
 import { approvalText } from "./approval-text.ts";
 import { closureText } from "./closure-text.ts";
 import {

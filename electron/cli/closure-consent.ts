@@ -6,8 +6,8 @@ import {
 } from "../../shared/closure.ts";
 import { Refusal } from "../../shared/failure.ts";
 import { count } from "../../shared/wording.ts";
-import { checkAnswers } from "../engine/closure/approve.ts";
-import type { OpenClosure } from "../engine/closure/review.ts";
+import { checkAnswers } from "../engine/api/approve-requirements.ts";
+import type { OpenClosure } from "../engine/api/requirements.ts";
 import { isHash, sameHash } from "../engine/trust/accept.ts";
 import { ask, requireYes } from "./ask.ts";
 import { type ConsentOptions, mayAskAbout } from "./consent.ts";

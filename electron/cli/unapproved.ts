@@ -1,7 +1,7 @@
 import { refKey } from "../../shared/workspace.ts";
+import type { Updated } from "../engine/api/updates/apply.ts";
 import type { Package } from "../engine/formats/package.ts";
 import { NATIVE_CODE } from "../engine/trust/native-code.ts";
-import type { Updated } from "../engine/updates/apply.ts";
 import type { ConsentOptions } from "./consent.ts";
 import { suggestion } from "./invocation.ts";
 import { NOT_SANDBOXED, trashLines } from "./output/activation-text.ts";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { pendingQuestions } from "../../shared/closure.ts";
+import { approveClosure } from "../engine/api/approve-requirements.ts";
+import { importPackage } from "../engine/api/import.ts";
+import { closureOf } from "../engine/api/requirements.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
-import { approveClosure } from "../engine/closure/approve.ts";
-import { closureOf } from "../engine/closure/review.ts";
-import { importPackage } from "../engine/workspace/import.ts";
 import { type DaloPlugin, daloSource } from "./dalo.ts";
 import type { Files } from "./scratch.ts";
 import { open, scratchWorkspace } from "./workspace.ts";

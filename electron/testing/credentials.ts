@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { vi } from "vitest";
+import { installPackage } from "../engine/api/activation.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { examine } from "../engine/review/examine.ts";
-import { installPackage } from "../engine/workspace/activation.ts";
 import { MINIMAL } from "./plugin.ts";
 import { packageFolder } from "./scratch.ts";
 import { open } from "./workspace.ts";

@@ -1,16 +1,12 @@
 import { join } from "node:path";
 import { stringify } from "smol-toml";
+import { approveBoundary, enableExtensions, installPackage } from "../engine/api/activation.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { examine } from "../engine/review/examine.ts";
 import { auditedStatuses } from "../engine/runtime/local-tools/states.ts";
 import { readLedger } from "../engine/state/ledger.ts";
 import { openInstalled } from "../engine/state/workspace/installed.ts";
 import { SlotIndex } from "../engine/trust/find.ts";
-import {
-  approveBoundary,
-  enableExtensions,
-  installPackage,
-} from "../engine/workspace/activation.ts";
 import { type Files, scratchFolder, writeFiles } from "./scratch.ts";
 import { open } from "./workspace.ts";
 

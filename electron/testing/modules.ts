@@ -1,10 +1,10 @@
 import { Client } from "@modelcontextprotocol/client";
 import { InMemoryTransport } from "@modelcontextprotocol/server";
 import { onTestFinished } from "vitest";
+import { enableExtensions, installPackage } from "../engine/api/activation.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { Gateway } from "../engine/runtime/gateway/gateway.ts";
 import { listExtensions } from "../engine/trust/list.ts";
-import { enableExtensions, installPackage } from "../engine/workspace/activation.ts";
 import { type Files, packageFolder, writeFiles } from "./scratch.ts";
 import { open } from "./workspace.ts";
 

@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
+import { installPackage } from "../engine/api/activation.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { Runtime } from "../engine/runtime/runtime.ts";
-import { installPackage } from "../engine/workspace/activation.ts";
 import { type CortexPackage, cortexFolder } from "./cortex.ts";
 import { open } from "./workspace.ts";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { type Attestation, signReview } from "../engine/api/attest.ts";
 import { generateKey, loadKey } from "../engine/base/keys/signing-key.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
-import { type Attestation, signReview } from "../engine/team/attest.ts";
 import { listExtensions } from "../engine/trust/list.ts";
 import { scratchFolder } from "./scratch.ts";
 

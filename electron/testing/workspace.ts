@@ -1,9 +1,9 @@
 import { Refusal } from "../../shared/failure.ts";
+import { installPackage } from "../engine/api/activation.ts";
 import { openWorkspace, type Workspace } from "../engine/base/workspace.ts";
 import { openFromSource } from "../engine/formats/package.ts";
 import { openLocal } from "../engine/sources/local.ts";
 import { listExtensions } from "../engine/trust/list.ts";
-import { installPackage } from "../engine/workspace/activation.ts";
 import { type Files, packageFolder, scratchFolder } from "./scratch.ts";
 
 export function scratchWorkspace(): Workspace {

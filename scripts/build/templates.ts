@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parse, stringify } from "smol-toml";
-import { compile } from "../../electron/engine/authoring/compile.ts";
+import { compile } from "../../electron/engine/api/authoring/compile.ts";
 import type { CompiledProgram } from "../../shared/program.ts";
 import { DIST, ROOT } from "../paths.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Addition, applyAddition, planAddition } from "../../engine/declared/add.ts";
+import { type Addition, applyAddition, planAddition } from "../../engine/api/add.ts";
 import { isScript } from "../../engine/formats/node-package.ts";
 import type { Package } from "../../engine/formats/package.ts";
 import { IMPORTABLE } from "../../engine/sources/shelves.ts";

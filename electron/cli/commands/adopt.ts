@@ -1,8 +1,8 @@
 import type { Adopted, Adoption } from "../../../shared/inventory.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { adopt } from "../../engine/api/adopt.ts";
+import { type OpenAdoption, reviewAdoption } from "../../engine/api/review-adoption.ts";
 import { agentsInWords } from "../../engine/delivery/inventory/account.ts";
-import { adopt } from "../../engine/inventory/adopt.ts";
-import { type OpenAdoption, reviewAdoption } from "../../engine/inventory/review.ts";
 import { journalRefusals } from "../../engine/state/journal/journal.ts";
 import type { Consent } from "../../engine/trust/approve.ts";
 import { ask, canAsk, requireYes } from "../ask.ts";

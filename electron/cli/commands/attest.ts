@@ -1,10 +1,10 @@
 import { refKey } from "../../../shared/workspace.ts";
+import { type Attestation, signReview } from "../../engine/api/attest.ts";
 import { defaultKeyPath, loadKey } from "../../engine/base/keys/signing-key.ts";
 import type { Workspace } from "../../engine/base/workspace.ts";
 import { assertSignatureHolds } from "../../engine/formats/package.ts";
 import { journalRefusals } from "../../engine/state/journal/journal.ts";
 import { readLedger } from "../../engine/state/ledger.ts";
-import { type Attestation, signReview } from "../../engine/team/attest.ts";
 import { requireBoundary } from "../../engine/trust/boundaries.ts";
 import { SlotIndex } from "../../engine/trust/find.ts";
 import { reviewInstalled } from "../../engine/trust/review.ts";

@@ -1,5 +1,6 @@
 import { isInstructionPack } from "../../../shared/closure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { approveBoundary, revokeBoundary } from "../../engine/api/activation.ts";
 import type { Workspace } from "../../engine/base/workspace.ts";
 import { acceptedRisk } from "../../engine/review/risk.ts";
 import { journalRefusals } from "../../engine/state/journal/journal.ts";
@@ -7,7 +8,6 @@ import { readLedger } from "../../engine/state/ledger.ts";
 import { requireBoundary } from "../../engine/trust/boundaries.ts";
 import { SlotIndex } from "../../engine/trust/find.ts";
 import { reviewInstalled } from "../../engine/trust/review.ts";
-import { approveBoundary, revokeBoundary } from "../../engine/workspace/activation.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { type BoundaryName, boundaryName } from "../boundary-name.ts";
 import { pinRequired } from "../consent.ts";

@@ -1,7 +1,7 @@
 import { byteSize } from "../../../shared/wording.ts";
-import { type Built, buildProject } from "../../engine/authoring/build.ts";
-import { openProject } from "../../engine/authoring/project.ts";
-import { rebuildOnChange } from "../../engine/authoring/watch.ts";
+import { type Built, buildProject } from "../../engine/api/authoring/build.ts";
+import { openProject } from "../../engine/api/authoring/project.ts";
+import { rebuildOnChange } from "../../engine/api/authoring/watch.ts";
 import { expectedFailure } from "../../engine/base/files/system-error.ts";
 import { usage } from "../invocation.ts";
 import { failureLines } from "../output/failure.ts";

@@ -1,7 +1,7 @@
 import { type Closure, pendingQuestions } from "../../../shared/closure.ts";
+import { approveClosure } from "../../engine/api/approve-requirements.ts";
+import { closureOf, openClosure } from "../../engine/api/requirements.ts";
 import type { Workspace } from "../../engine/base/workspace.ts";
-import { approveClosure } from "../../engine/closure/approve.ts";
-import { closureOf, openClosure } from "../../engine/closure/review.ts";
 import { journalRefusals } from "../../engine/state/journal/journal.ts";
 import { canAsk } from "../ask.ts";
 import { answerLines, askAnswers, pinnedAnswers } from "../closure-consent.ts";

@@ -2,7 +2,7 @@ import { quoteWord } from "../../../shared/command-line.ts";
 import type { Candidate, Repository } from "../../../shared/discovery.ts";
 import { describeOrigin, originWarnings } from "../../../shared/origin.ts";
 import { count } from "../../../shared/wording.ts";
-import { readCatalogue } from "../../engine/catalogue/catalogue.ts";
+import { readCatalogue } from "../../engine/api/catalogue/catalogue.ts";
 import { scanSource } from "../../engine/formats/scan.ts";
 import { openSource } from "../../engine/sources/open.ts";
 import type { GlobalOptions } from "../invocation.ts";

@@ -1,6 +1,6 @@
 import { count } from "../../../shared/wording.ts";
-import type { Check } from "../../engine/doctor/check.ts";
-import { runChecks } from "../../engine/doctor/table.ts";
+import type { Check } from "../../engine/api/doctor/check.ts";
+import { runChecks } from "../../engine/api/doctor/table.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 import { advice } from "../output/advice.ts";
 import { columns } from "../output/layout.ts";

@@ -1,15 +1,15 @@
-import type { Workspace } from "../../engine/base/workspace.ts";
-import { journalRefusals } from "../../engine/state/journal/journal.ts";
-import { readLedger } from "../../engine/state/ledger.ts";
-import { enableReviewed } from "../../engine/team/reviewed-set.ts";
-import { SlotIndex } from "../../engine/trust/find.ts";
-import { reviewInstalled } from "../../engine/trust/review.ts";
 import {
   disableExtensions,
   type Enabled,
   type EnableRequest,
   enableExtensions,
-} from "../../engine/workspace/activation.ts";
+} from "../../engine/api/activation.ts";
+import { enableReviewed } from "../../engine/api/reviewed-set.ts";
+import type { Workspace } from "../../engine/base/workspace.ts";
+import { journalRefusals } from "../../engine/state/journal/journal.ts";
+import { readLedger } from "../../engine/state/ledger.ts";
+import { SlotIndex } from "../../engine/trust/find.ts";
+import { reviewInstalled } from "../../engine/trust/review.ts";
 import { canAsk } from "../ask.ts";
 import { askConsent, type ConsentOptions, pinnedConsent, pinRequired } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";

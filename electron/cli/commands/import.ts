@@ -1,11 +1,11 @@
 import type { Failure } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { importPackage, renamed } from "../../engine/api/import.ts";
+import { type ImportReport, importAll } from "../../engine/api/import-all.ts";
 import type { Workspace } from "../../engine/base/workspace.ts";
 import { openSource } from "../../engine/sources/open.ts";
 import { journalRefusals } from "../../engine/state/journal/journal.ts";
-import { importPackage, renamed } from "../../engine/workspace/import.ts";
-import { type ImportReport, importAll } from "../../engine/workspace/import-all.ts";
 import { suggestion, workspaceOf } from "../invocation.ts";
 import { problemLines } from "../output/failure.ts";
 import { columns, section } from "../output/layout.ts";

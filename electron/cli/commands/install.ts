@@ -1,4 +1,11 @@
 import { existsSync } from "node:fs";
+import { renamed } from "../../engine/api/import.ts";
+import {
+  type InstallPlan,
+  installApproved,
+  installUnapproved,
+  planInstall,
+} from "../../engine/api/install.ts";
 import type { Workspace } from "../../engine/base/workspace.ts";
 import type { Package } from "../../engine/formats/package.ts";
 import { refOf, selectVersion } from "../../engine/formats/version.ts";
@@ -9,13 +16,6 @@ import type { Consent } from "../../engine/trust/approve.ts";
 import { assertSurfaceAccepted } from "../../engine/trust/command-hash.ts";
 import { assertPinNotRequired } from "../../engine/trust/policy/import-pin.ts";
 import { reviewPackage } from "../../engine/trust/review.ts";
-import { renamed } from "../../engine/workspace/import.ts";
-import {
-  type InstallPlan,
-  installApproved,
-  installUnapproved,
-  planInstall,
-} from "../../engine/workspace/install.ts";
 import { canAsk } from "../ask.ts";
 import { askConsent, type PinOptions, pinnedConsent, pinRequired, surfacePin } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";

@@ -1,9 +1,9 @@
 import { LOCKFILE, type LockInstall } from "../../../shared/team.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { installFromLockfile } from "../../engine/api/install-locked.ts";
+import { writeLockfile } from "../../engine/api/lock.ts";
 import { journalRefusals } from "../../engine/state/journal/journal.ts";
-import { installFromLockfile } from "../../engine/team/install.ts";
-import { writeLockfile } from "../../engine/team/lock.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { columns, section } from "../output/layout.ts";
 import { type Line, styled } from "../output/terminal.ts";

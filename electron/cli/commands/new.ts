@@ -4,7 +4,7 @@ import {
   type Scaffolded,
   type ScaffoldRequest,
   scaffold,
-} from "../../engine/authoring/scaffold.ts";
+} from "../../engine/api/authoring/scaffold.ts";
 import { type GlobalOptions, suggestion } from "../invocation.ts";
 import { indented, section } from "../output/layout.ts";
 import { styled } from "../output/terminal.ts";

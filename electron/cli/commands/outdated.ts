@@ -2,7 +2,7 @@ import type { UpdateCheck } from "../../../shared/discovery.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { checkForUpdates } from "../../engine/updates/outdated.ts";
+import { checkForUpdates } from "../../engine/api/updates/outdated.ts";
 import { suggestion, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";
 import { type Span, styled } from "../output/terminal.ts";

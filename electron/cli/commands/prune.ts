@@ -2,7 +2,7 @@ import { type Clutter, describeClutter, isTidy } from "../../../shared/clutter.t
 import { Refusal } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { findClutter, prune } from "../../engine/workspace/prune.ts";
+import { findClutter, prune } from "../../engine/api/prune.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { type GlobalOptions, usage, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";

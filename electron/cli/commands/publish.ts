@@ -1,5 +1,5 @@
 import { byteSize } from "../../../shared/wording.ts";
-import { packArchive } from "../../engine/authoring/pack.ts";
+import { packArchive } from "../../engine/api/authoring/pack.ts";
 import { section } from "../output/layout.ts";
 import { styled } from "../output/terminal.ts";
 import { type PathOptions, packagePath } from "../package-path.ts";

@@ -1,10 +1,10 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { recoverFromTrash, removeExtensions } from "../../engine/api/removal.ts";
+import { restoreApproved } from "../../engine/api/restore.ts";
 import { readLedger } from "../../engine/state/ledger.ts";
 import { describeTrashed, readTrash } from "../../engine/state/workspace/trash.ts";
 import { SlotIndex } from "../../engine/trust/find.ts";
-import { recoverFromTrash, removeExtensions } from "../../engine/workspace/removal.ts";
-import { restoreApproved } from "../../engine/workspace/restore.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";

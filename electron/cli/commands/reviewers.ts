@@ -1,8 +1,8 @@
 import { untrustedPublishers } from "../../../shared/team.ts";
 import { count } from "../../../shared/wording.ts";
+import { assertEnableable, reviewedSet, type SetConsent } from "../../engine/api/reviewed-set.ts";
+import { listReviewers, revokeReviewer, trustReviewer } from "../../engine/api/reviewers.ts";
 import type { Workspace } from "../../engine/base/workspace.ts";
-import { assertEnableable, reviewedSet, type SetConsent } from "../../engine/team/reviewed-set.ts";
-import { listReviewers, revokeReviewer, trustReviewer } from "../../engine/team/reviewers.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { pinRequired } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";

@@ -1,4 +1,4 @@
-import * as selection from "../../engine/closure/select.ts";
+import * as selection from "../../engine/api/select.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 import { standingLines } from "../output/standing-text.ts";
 import type { Report } from "../report.ts";

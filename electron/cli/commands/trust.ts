@@ -1,6 +1,6 @@
 import { Refusal } from "../../../shared/failure.ts";
+import { approveBoundary, nativeCodeInService } from "../../engine/api/activation.ts";
 import { journalRefusals } from "../../engine/state/journal/journal.ts";
-import { approveBoundary, nativeCodeInService } from "../../engine/workspace/activation.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 import { NOT_SANDBOXED } from "../output/activation-text.ts";

@@ -1,5 +1,5 @@
 import { count } from "../../../shared/wording.ts";
-import { type Verification, verifyWorkspace } from "../../engine/workspace/verify.ts";
+import { type Verification, verifyWorkspace } from "../../engine/api/verify.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";
 import { styled } from "../output/terminal.ts";

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { scratchWorkspace } from "../../testing/workspace.ts";
+import { runChecks } from "../api/doctor/table.ts";
 import { openWorkspace, type Workspace } from "../base/workspace.ts";
-import { runChecks } from "../doctor/table.ts";
 import { planDelivery } from "./plan.ts";
 import { linkAgent } from "./sync.ts";
 

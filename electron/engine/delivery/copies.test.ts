@@ -10,15 +10,15 @@ import {
   skillFolder,
   skillText,
 } from "../../testing/workspace.ts";
+import { disableExtensions } from "../api/activation.ts";
+import { runChecks } from "../api/doctor/table.ts";
+import { removeExtensions } from "../api/removal.ts";
 import { withLock } from "../base/files/lock.ts";
 import { onNotice } from "../base/notices.ts";
-import { runChecks } from "../doctor/table.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { deliveriesPath } from "../state/deliveries-path.ts";
 import { ledgerPath } from "../state/ledger.ts";
 import { readTrash } from "../state/workspace/trash.ts";
-import { disableExtensions } from "../workspace/activation.ts";
-import { removeExtensions } from "../workspace/removal.ts";
 import { applyWork } from "./apply.ts";
 import { deliveryFaults } from "./faults.ts";
 import { planDelivery, prepareWork } from "./plan.ts";

@@ -4,13 +4,13 @@ import { describe, expect, test } from "vitest";
 import { Refusal } from "../../../shared/failure.ts";
 import { packageFolder, writeFiles } from "../../testing/scratch.ts";
 import { open, refusal, scratchWorkspace, skillText, statuses } from "../../testing/workspace.ts";
+import { installPackage } from "../api/activation.ts";
+import { importAll } from "../api/import-all.ts";
 import { openLocal } from "../sources/local.ts";
 import { readLedger } from "../state/ledger.ts";
 import { findSlots } from "../state/workspace/slots.ts";
 import { listExtensions } from "../trust/list.ts";
 import { reviewInstalled } from "../trust/review.ts";
-import { installPackage } from "../workspace/activation.ts";
-import { importAll } from "../workspace/import-all.ts";
 import { scanSource } from "./scan.ts";
 
 const MARKETPLACE = ".claude-plugin/marketplace.json";

@@ -4,12 +4,12 @@ import { describe, expect, test, vi } from "vitest";
 import { localRepository, serveRegistry } from "../../testing/remotes.ts";
 import { type Files, scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { refusal, scratchWorkspace, skillText } from "../../testing/workspace.ts";
+import { installPackage } from "../api/activation.ts";
+import { installFromLockfile } from "../api/install-locked.ts";
+import { writeLockfile } from "../api/lock.ts";
+import { checkForUpdates } from "../api/updates/outdated.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { openFromSource } from "../formats/package.ts";
-import { installFromLockfile } from "../team/install.ts";
-import { writeLockfile } from "../team/lock.ts";
-import { checkForUpdates } from "../updates/outdated.ts";
-import { installPackage } from "../workspace/activation.ts";
 import { openSource } from "./open.ts";
 
 const LOCKFILE = "plugseal.lock.json";

@@ -7,9 +7,9 @@ import { expect, test } from "vitest";
 import { cortexFiles } from "../../testing/cortex.ts";
 import { type Files, packageFolder, scratchFolder, snapshotOf } from "../../testing/scratch.ts";
 import { refusal, skillText } from "../../testing/workspace.ts";
+import { Origins } from "../api/updates/origins.ts";
 import { MIB } from "../base/snapshot/profile.ts";
 import { openFromSource } from "../formats/package.ts";
-import { Origins } from "../updates/origins.ts";
 import { openPath } from "./open.ts";
 import { tarballTree } from "./tarball.ts";
 

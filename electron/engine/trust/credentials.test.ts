@@ -5,14 +5,14 @@ import { installApproved, pluginWithFields, stubVaultKey } from "../../testing/c
 import { startKeyring } from "../../testing/keyring.ts";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { open, refusal, scratchWorkspace } from "../../testing/workspace.ts";
+import { importPackage } from "../api/import.ts";
+import { recoverFromTrash, removeExtensions } from "../api/removal.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { journalPath } from "../state/journal/files.ts";
 import { readLedger } from "../state/ledger.ts";
 import { readFromKeyring, writeToKeyring } from "../state/vault/keyring.ts";
 import { MAX_VALUE_BYTES } from "../state/vault/value.ts";
 import { readVault, vaultFolder, vaultPath } from "../state/vault/vault-file.ts";
-import { importPackage } from "../workspace/import.ts";
-import { recoverFromTrash, removeExtensions } from "../workspace/removal.ts";
 import { approvedExtension, approvedServer } from "./approved.ts";
 import { clearCredential, credentialsFor, listCredentials, setCredential } from "./credentials.ts";
 import { SlotIndex } from "./find.ts";

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { onTestFinished, vi } from "vitest";
 import type { Decision, Operation, Verdict } from "../../../shared/permissions.ts";
+import { installPackage } from "../../engine/api/activation.ts";
 import { examine } from "../../engine/review/examine.ts";
 import { approveTools } from "../../engine/runtime/servers/approved-tools.ts";
 import { type Connection, connectServer } from "../../engine/runtime/servers/connection.ts";
@@ -14,7 +15,6 @@ import {
 } from "../../engine/trust/approved.ts";
 import { setCredential } from "../../engine/trust/credentials.ts";
 import { SlotIndex } from "../../engine/trust/find.ts";
-import { installPackage } from "../../engine/workspace/activation.ts";
 import { open, scratchWorkspace } from "../workspace.ts";
 import { serverPlugin } from "./plugins.ts";
 

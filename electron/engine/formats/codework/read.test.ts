@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { type Files, packageFolder } from "../../../testing/scratch.ts";
 import { install, open, refusal, scratchWorkspace, statuses } from "../../../testing/workspace.ts";
+import { installFromLockfile } from "../../api/install-locked.ts";
+import { writeLockfile } from "../../api/lock.ts";
 import { INSTALLATION_ROOT } from "../../base/installation.ts";
 import { openLocal } from "../../sources/local.ts";
-import { installFromLockfile } from "../../team/install.ts";
-import { writeLockfile } from "../../team/lock.ts";
 import { scanSource } from "../scan.ts";
 
 const PLUGIN = 'export default { id: "acme.tool.tidy", kind: "tool", setup() {} };\n';

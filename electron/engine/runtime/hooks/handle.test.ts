@@ -9,18 +9,18 @@ import {
   scratchWorkspace,
   skillFolder,
 } from "../../../testing/workspace.ts";
+import {
+  approveBoundary,
+  disableExtensions,
+  enableExtensions,
+  revokeBoundary,
+} from "../../api/activation.ts";
 import { openWorkspace, personalWorkspace, type Workspace } from "../../base/workspace.ts";
 import { hookRegistrations } from "../../delivery/hook-registration.ts";
 import { linkAgent } from "../../delivery/sync.ts";
 import { examine } from "../../review/examine.ts";
 import { readJournal } from "../../state/journal/journal.ts";
 import { ledgerPath } from "../../state/ledger.ts";
-import {
-  approveBoundary,
-  disableExtensions,
-  enableExtensions,
-  revokeBoundary,
-} from "../../workspace/activation.ts";
 import { runAgentHooks } from "./agent-hooks.ts";
 import { parseEvent } from "./event.ts";
 import { type HookRequest, handleEvent } from "./handle.ts";

@@ -12,11 +12,11 @@ import {
 import { startRuntime } from "../../../testing/programs.ts";
 import { writeFiles } from "../../../testing/scratch.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
+import { revokeBoundary } from "../../api/activation.ts";
+import { select, unselect } from "../../api/select.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { select, unselect } from "../../closure/select.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { sealedPath } from "../../state/store.ts";
-import { revokeBoundary } from "../../workspace/activation.ts";
 import { ModuleOffer } from "../gateway/module-offer.ts";
 import { Tools } from "../gateway/tools.ts";
 import { Runtime } from "../runtime.ts";

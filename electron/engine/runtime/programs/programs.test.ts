@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { installProgram, startRuntime } from "../../../testing/programs.ts";
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
-import { runChecks } from "../../doctor/table.ts";
+import { disableExtensions } from "../../api/activation.ts";
+import { runChecks } from "../../api/doctor/table.ts";
 import { changeSetting } from "../../trust/settings.ts";
-import { disableExtensions } from "../../workspace/activation.ts";
 import { explainCall } from "../explain-call.ts";
 
 const SUM = '[[commands]]\nname = "sum"\ndescription = "Add"\n';

@@ -12,20 +12,20 @@ import {
   skillFolder,
   statuses,
 } from "../../../testing/workspace.ts";
+import { enableExtensions } from "../../api/activation.ts";
+import { applyAddition, planAddition } from "../../api/add.ts";
+import { checkExtensions } from "../../api/doctor/extensions.ts";
+import { installDeclared } from "../../api/install-declared.ts";
+import { installFromLockfile } from "../../api/install-locked.ts";
+import { writeLockfile } from "../../api/lock.ts";
+import { removeExtensions } from "../../api/removal.ts";
+import { restoreApproved } from "../../api/restore.ts";
+import { checkForUpdates } from "../../api/updates/outdated.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { applyAddition, planAddition } from "../../declared/add.ts";
-import { installDeclared } from "../../declared/install.ts";
-import { checkExtensions } from "../../doctor/extensions.ts";
-import { installFromLockfile } from "../../team/install.ts";
-import { writeLockfile } from "../../team/lock.ts";
 import { approvedExtension, mayRunProgram } from "../../trust/approved.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import { listExtensions } from "../../trust/list.ts";
 import { reviewInstalled } from "../../trust/review.ts";
-import { checkForUpdates } from "../../updates/outdated.ts";
-import { enableExtensions } from "../../workspace/activation.ts";
-import { removeExtensions } from "../../workspace/removal.ts";
-import { restoreApproved } from "../../workspace/restore.ts";
 import { readLedger } from "../ledger.ts";
 import { watchWorkspace } from "../workspace/watch.ts";
 import { readSpec } from "./spec.ts";

@@ -12,15 +12,15 @@ import {
   skillText,
   statuses,
 } from "../../../testing/workspace.ts";
+import { approveBoundary, enableExtensions } from "../../api/activation.ts";
+import { checkManagedPolicy } from "../../api/doctor/policy.ts";
+import { importPackage } from "../../api/import.ts";
+import { installFromLockfile } from "../../api/install-locked.ts";
+import { writeLockfile } from "../../api/lock.ts";
+import { verifyWorkspace } from "../../api/verify.ts";
 import { openWorkspace, type Workspace } from "../../base/workspace.ts";
-import { checkManagedPolicy } from "../../doctor/policy.ts";
 import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
-import { installFromLockfile } from "../../team/install.ts";
-import { writeLockfile } from "../../team/lock.ts";
-import { approveBoundary, enableExtensions } from "../../workspace/activation.ts";
-import { importPackage } from "../../workspace/import.ts";
-import { verifyWorkspace } from "../../workspace/verify.ts";
 import { assertMayImport } from "./admission.ts";
 
 function manage(policy: object | string) {

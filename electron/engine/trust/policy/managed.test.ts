@@ -4,9 +4,9 @@ import { afterEach, expect, test, vi } from "vitest";
 import { MINIMAL } from "../../../testing/plugin.ts";
 import { packageFolder } from "../../../testing/scratch.ts";
 import { open, refusal, scratchWorkspace, skillFolder } from "../../../testing/workspace.ts";
+import { importPackage } from "../../api/import.ts";
+import { importAll } from "../../api/import-all.ts";
 import { openLocal } from "../../sources/local.ts";
-import { importPackage } from "../../workspace/import.ts";
-import { importAll } from "../../workspace/import-all.ts";
 import { readManagedPolicy } from "./managed.ts";
 
 afterEach(() => vi.unstubAllEnvs());

@@ -18,12 +18,12 @@ import {
   scratchWorkspace,
   skillFolder,
 } from "../../../testing/workspace.ts";
+import { disableExtensions, revokeBoundary } from "../../api/activation.ts";
+import { importPackage } from "../../api/import.ts";
+import { closureOf } from "../../api/requirements.ts";
+import { decline, select, undecline, unselect } from "../../api/select.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { closureOf } from "../../closure/review.ts";
-import { decline, select, undecline, unselect } from "../../closure/select.ts";
 import { Served } from "../../runtime/served.ts";
-import { disableExtensions, revokeBoundary } from "../../workspace/activation.ts";
-import { importPackage } from "../../workspace/import.ts";
 import { hookApprovals } from "../hook-approvals.ts";
 import { listExtensions } from "../list.ts";
 

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { packageFolder } from "../../../testing/scratch.ts";
 import { install, open, scratchWorkspace, skillFolder } from "../../../testing/workspace.ts";
+import { approveBoundary, enableExtensions } from "../../api/activation.ts";
+import { installFromLockfile } from "../../api/install-locked.ts";
+import { writeLockfile } from "../../api/lock.ts";
 import { onNotice } from "../../base/notices.ts";
 import { examine } from "../../review/examine.ts";
-import { installFromLockfile } from "../../team/install.ts";
-import { writeLockfile } from "../../team/lock.ts";
-import { approveBoundary, enableExtensions } from "../../workspace/activation.ts";
 import { hookApprovals } from "../hook-approvals.ts";
 
 test("restoring from the lockfile does not switch a guard off", async () => {

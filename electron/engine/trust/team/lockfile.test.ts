@@ -23,19 +23,19 @@ import {
   skillText,
   statuses,
 } from "../../../testing/workspace.ts";
+import { disableExtensions, enableExtensions } from "../../api/activation.ts";
+import { importPackage } from "../../api/import.ts";
+import { installFromLockfile } from "../../api/install-locked.ts";
+import { writeLockfile } from "../../api/lock.ts";
+import { recoverFromTrash, removeExtensions } from "../../api/removal.ts";
+import { applyUpdate } from "../../api/updates/apply.ts";
+import { reviewUpdate } from "../../api/updates/review-update.ts";
+import { verifyWorkspace } from "../../api/verify.ts";
 import { onNotice } from "../../base/notices.ts";
 import { openWorkspace, type Workspace } from "../../base/workspace.ts";
 import { openFromSource } from "../../formats/package.ts";
 import { openSource } from "../../sources/open.ts";
 import { readLedger } from "../../state/ledger.ts";
-import { installFromLockfile } from "../../team/install.ts";
-import { writeLockfile } from "../../team/lock.ts";
-import { applyUpdate } from "../../updates/apply.ts";
-import { reviewUpdate } from "../../updates/review-update.ts";
-import { disableExtensions, enableExtensions } from "../../workspace/activation.ts";
-import { importPackage } from "../../workspace/import.ts";
-import { recoverFromTrash, removeExtensions } from "../../workspace/removal.ts";
-import { verifyWorkspace } from "../../workspace/verify.ts";
 import { SlotIndex } from "../find.ts";
 
 const lockText = (workspace: Workspace) => readFileSync(join(workspace.root, LOCKFILE), "utf8");

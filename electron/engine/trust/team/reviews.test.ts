@@ -13,14 +13,14 @@ import {
   skillFolder,
   statuses,
 } from "../../../testing/workspace.ts";
+import { approveBoundary } from "../../api/activation.ts";
+import { importPackage } from "../../api/import.ts";
+import { enableReviewed, reviewedSet } from "../../api/reviewed-set.ts";
+import { listReviewers, revokeReviewer, trustReviewer } from "../../api/reviewers.ts";
+import { verifyWorkspace } from "../../api/verify.ts";
 import { canonicalJson } from "../../base/snapshot/hash.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { readLedger } from "../../state/ledger.ts";
-import { enableReviewed, reviewedSet } from "../../team/reviewed-set.ts";
-import { listReviewers, revokeReviewer, trustReviewer } from "../../team/reviewers.ts";
-import { approveBoundary } from "../../workspace/activation.ts";
-import { importPackage } from "../../workspace/import.ts";
-import { verifyWorkspace } from "../../workspace/verify.ts";
 import { SlotIndex } from "../find.ts";
 import { reviewInstalled } from "../review.ts";
 

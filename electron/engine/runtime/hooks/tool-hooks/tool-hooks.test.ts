@@ -6,9 +6,9 @@ import { startRuntime } from "../../../../testing/programs.ts";
 import { writeFiles } from "../../../../testing/scratch.ts";
 import { install, refusal, scratchWorkspace } from "../../../../testing/workspace.ts";
 import type { HookAgent } from "../../../agents/events.ts";
+import { revokeBoundary } from "../../../api/activation.ts";
 import type { Workspace } from "../../../base/workspace.ts";
 import { hookRegistrations } from "../../../delivery/hook-registration.ts";
-import { revokeBoundary } from "../../../workspace/activation.ts";
 import { handleEvent } from "../handle.ts";
 import { replyVerdict } from "./reply.ts";
 

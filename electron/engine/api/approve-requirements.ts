@@ -1,0 +1,102 @@
+import {
+  type Closure,
+  type ClosureAnswer,
+  type ClosurePlugin,
+  type ClosureQuestion,
+  PACKAGE,
+} from "../../../shared/closure.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
+import type { Package } from "../formats/package.ts";
+import { acceptedRisk } from "../review/risk.ts";
+import { type Transaction, transact } from "../state/change/transaction.ts";
+import type { Slot } from "../state/workspace/slots.ts";
+import { sameHash } from "../trust/accept.ts";
+import { checkConsent, recordApproval } from "../trust/approve.ts";
+import { approveBoundaries } from "../trust/boundaries.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { assertMayApprove } from "../trust/policy/admission.ts";
+import { closureOf, openClosure } from "./requirements.ts";
+
+function questionFor(closure: Closure, answer: ClosureAnswer): [ClosurePlugin, ClosureQuestion] {
+  const { extension, id, hash } = answer;
+  const plugin = closure.plugins.find((each) => refKey(each) === extension);
+  const question = plugin?.questions.find((each) => each.id === id);
+  const hint = `Review ${closure.root} again, and answer what that review asks.`;
+  if (plugin === undefined || question === undefined) {
+    const message = `The review of ${closure.root} does not ask about ${id} of ${extension}.`;
+    throw new Refusal("not-found", message, hint);
+  }
+  if (!sameHash(hash, question.hash)) {
+    const code = id === PACKAGE ? "digest-mismatch" : "boundary-mismatch";
+    const message = `${id} of ${plugin.id} does not have the hash that you accepted.`;
+    throw new Refusal(code, message, hint).about({ extension, boundary: question.boundary?.id });
+  }
+  return [plugin, question];
+}
+
+/** Refuses what could not be approved, so that it can run before anyone is asked to confirm. */
+export function checkAnswers(closure: Closure, answers: ClosureAnswer[]): void {
+  const given = new Set(answers.map(({ extension, id }) => `${extension}#${id}`));
+  for (const answer of answers) {
+    const [plugin, { extension, id, needs, approved, boundary }] = questionFor(closure, answer);
+    const lacking = plugin.questions.find(
+      (each) => needs.includes(each.id) && !each.approved && !given.has(`${extension}#${each.id}`),
+    );
+    if (lacking !== undefined) {
+      const what = lacking.id === PACKAGE ? "the package's digest" : lacking.id;
+      const message = `${id} of ${plugin.id} cannot be approved without ${what}.`;
+      const hint = `Accept ${what} too, or leave ${id} out.`;
+      throw new Refusal("approval-required", message, hint).about({ extension, boundary: id });
+    }
+    if (!approved) {
+      acceptedRisk(plugin, answer, boundary?.risks);
+    }
+  }
+}
+
+async function approvePlugin(
+  transaction: Transaction,
+  slot: Slot,
+  opened: Package,
+  answers: ClosureAnswer[],
+  publishers: string[],
+): Promise<void> {
+  const digest = answers.find(({ id }) => id === PACKAGE)?.hash;
+  const boundaries = answers.filter(({ id }) => id !== PACKAGE);
+  if (digest !== undefined) {
+    checkConsent(transaction, opened, { digest, boundaries, publishers });
+    await recordApproval(transaction, slot, opened, boundaries);
+  } else if (slot.record !== undefined) {
+    approveBoundaries(transaction, slot.record, opened, boundaries);
+    await assertMayApprove(transaction.workspace, opened, boundaries);
+  }
+}
+
+/**
+ * Approves exactly these answers or none of them, in one write of the ledger. Everything is hashed
+ * again under the lock. Returns the closure as it then stands.
+ */
+export async function approveClosure(
+  workspace: Workspace,
+  name: string,
+  answers: ClosureAnswer[],
+  publishers: string[] = [],
+): Promise<Closure> {
+  await transact(workspace, async (transaction) => {
+    const { closure, shown } = await openClosure(workspace, name, transaction.ledger);
+    checkAnswers(closure, answers);
+    const index = new SlotIndex(workspace, transaction.ledger);
+    const pending = answers.filter((answer) => !questionFor(closure, answer)[1].approved);
+    // The root goes first, so that the others are selected as its dependencies and not locally.
+    for (const [extension, { current }] of shown) {
+      const own = pending.filter((answer) => answer.extension === extension);
+      if (own.length > 0) {
+        await approvePlugin(transaction, index.require(extension), current, own, publishers);
+      }
+      await transaction.keepLock();
+    }
+  });
+  return closureOf(workspace, name);
+}

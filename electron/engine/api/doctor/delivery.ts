@@ -1,0 +1,72 @@
+import { existsSync } from "node:fs";
+import { agentName, agentNames } from "../../../../shared/agent-names.ts";
+import type { DeliveryStatus, PlanStep } from "../../../../shared/delivery.ts";
+import { count } from "../../../../shared/wording.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { cautionsFor } from "../../delivery/cautions.ts";
+import { launcherPath } from "../../delivery/launcher.ts";
+import { planDelivery } from "../../delivery/plan.ts";
+import { faultOfStep } from "../../delivery/wording.ts";
+import { readDeliveries } from "../../state/deliveries.ts";
+import { hasDeliveries } from "../../state/deliveries-path.ts";
+import type { Check } from "./check.ts";
+
+const SYNC = "Run `plugseal sync`.";
+
+function checkStep(step: PlanStep): Check {
+  const id = ["delivery", step.path, step.entry].filter(Boolean).join("/");
+  const hint = step.hint ?? (step.edited ? `${SYNC} It keeps the edited copy in the trash.` : SYNC);
+  return { id, status: "failed", message: faultOfStep(step).message, hint };
+}
+
+/** Never `failed`: what is broken about it is a step or an extension, which has its own check. */
+function checkPackage({ extension, agent, state, reason, hint }: DeliveryStatus): Check {
+  const message = `${extension} is ${state} in ${agentName(agent)}. ${reason ?? ""}`.trim();
+  const status = state === "delivered" || state === "disabled" ? "ok" : "warning";
+  return { id: `package/${extension}/${agent}`, status, message, hint };
+}
+
+function checkLauncher({ home }: Workspace): Check {
+  const path = launcherPath(home);
+  return existsSync(path)
+    ? { id: "launcher", status: "ok", message: `Agents start Plugseal through ${path}.` }
+    : {
+        id: "launcher",
+        status: "failed",
+        message: `${path} is missing, so agents cannot start Plugseal.`,
+        hint: SYNC,
+      };
+}
+
+export async function checkDeliveries(workspace: Workspace): Promise<Check[]> {
+  const cautions = cautionsFor(workspace, readDeliveries(workspace).links).map(
+    ({ file, message, hint }): Check => ({
+      id: `caution/${file}`,
+      status: "warning",
+      message,
+      hint,
+    }),
+  );
+  if (!hasDeliveries(workspace)) {
+    const hint = "`plugseal agents` lists those that you can link.";
+    return [{ id: "delivery", status: "ok", message: "No agent is linked.", hint }, ...cautions];
+  }
+  const { agents, steps, omissions, packages, notes, unchanged } = await planDelivery(workspace);
+  const linked = agentNames(agents) || "No agent";
+  const message = `Linked: ${linked}. In place: ${count(unchanged, "delivery", "deliveries")}.`;
+  return [
+    { id: "delivery", status: "ok", message, hint: notes.join(" ") || undefined },
+    checkLauncher(workspace),
+    ...cautions,
+    ...steps.map(checkStep),
+    ...packages.map(checkPackage),
+    ...omissions.map(
+      ({ extension, agents: without, part, reason }): Check => ({
+        id: `omission/${extension}/${without.join()}/${part}`,
+        status: "warning",
+        message: `${extension}: ${part} is not delivered to ${without.join(", ")}.`,
+        hint: reason,
+      }),
+    ),
+  ];
+}

@@ -1,0 +1,73 @@
+import { commandLine } from "../../../../shared/command-line.ts";
+import { count } from "../../../../shared/wording.ts";
+import { type Installed, refKey } from "../../../../shared/workspace.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { examine } from "../../review/examine.ts";
+import { Served } from "../../runtime/served.ts";
+import { readLedger } from "../../state/ledger.ts";
+import { findSlots, type Slot } from "../../state/workspace/slots.ts";
+import { type Approved, approvedExtension, type Sealed, serversOf } from "../../trust/approved.ts";
+import { isApproved } from "../../trust/boundaries.ts";
+import { inspectSlot } from "../../trust/list.ts";
+import { faultOf } from "../verify.ts";
+import { attempt, type Check } from "./check.ts";
+import { checkProgram } from "./program.ts";
+import { checkServer } from "./server.ts";
+
+function checkBoundaries(sealed: Approved<Sealed>): Check[] {
+  const key = refKey(sealed);
+  return examine(sealed.content)
+    .boundaries.filter((boundary) => !isApproved(sealed.record, boundary))
+    .map(({ id }) => ({
+      id: `boundary/${key}/${id}`,
+      status: "warning",
+      message: `${id} of ${sealed.id} is not approved, and so is not in use.`,
+      hint: `Review and approve it: ${commandLine(["plugseal", "approve", key, id])}`,
+    }));
+}
+
+function repairOf(row: Installed): string {
+  const key = refKey(row);
+  if (row.status === "missing" && row.error === undefined) {
+    const repair = row.approvedDigest ? `Run \`plugseal restore ${key}\`` : "Import it again";
+    return `${repair}, or forget it with \`plugseal remove ${key}\`.`;
+  }
+  return row.error?.hint ?? `Review and enable it: plugseal enable ${key}`;
+}
+
+async function checkExtension(
+  workspace: Workspace,
+  slot: Slot,
+  id: string,
+  served: Served,
+): Promise<Check[]> {
+  const row = await inspectSlot(workspace, slot);
+  const fault = await faultOf(workspace, slot, row);
+  if (fault !== undefined) {
+    return [{ id, status: "failed", message: `${slot.id}: ${fault.message}`, hint: repairOf(row) }];
+  }
+  if (row.status === "disabled") {
+    return [{ id, status: "ok", message: `${slot.id} is disabled.` }];
+  }
+  const checks: Check[] = [
+    { id, status: "ok", message: `${slot.id} is enabled, and its sealed copy is intact.` },
+  ];
+  const sealed = await approvedExtension(workspace, slot);
+  checks.push(...checkBoundaries(sealed), ...(await checkProgram(sealed, served)));
+  for (const contribution of serversOf(sealed.content)) {
+    checks.push(...checkServer(sealed, contribution));
+  }
+  return checks;
+}
+
+export async function checkExtensions(workspace: Workspace): Promise<Check[]> {
+  const slots = findSlots(workspace, readLedger(workspace));
+  const message = `${workspace.name} has ${count(slots.length, "extension")}, and its ledger can be read.`;
+  const checks: Check[] = [{ id: "extensions", status: "ok", message }];
+  const served = new Served(workspace);
+  for (const slot of slots) {
+    const id = `extension/${refKey(slot)}`;
+    checks.push(...(await attempt(id, () => checkExtension(workspace, slot, id, served))));
+  }
+  return checks;
+}

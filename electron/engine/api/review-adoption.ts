@@ -1,0 +1,101 @@
+import type { AgentId } from "../../../shared/delivery.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import type { Adoption } from "../../../shared/inventory.ts";
+import { isInside } from "../base/files/inside.ts";
+import { sha256 } from "../base/snapshot/hash.ts";
+import type { Workspace } from "../base/workspace.ts";
+import { shownPath } from "../delivery/destinations.ts";
+import { findRepository, trackedIn } from "../delivery/git.ts";
+import { adoptionNotes, adoptionSteps, commitNotes } from "../delivery/inventory/account.ts";
+import { requireOriginal } from "../delivery/inventory/list.ts";
+import {
+  agentsOf,
+  describeOriginal,
+  type Holder,
+  type Original,
+  placeOf,
+} from "../delivery/inventory/original.ts";
+import { listAgents } from "../delivery/list-agents.ts";
+import type { Package } from "../formats/package.ts";
+import { readLedger } from "../state/ledger.ts";
+import { Occupancy } from "../state/workspace/occupancy.ts";
+import { serversOf } from "../trust/approved.ts";
+import { type OpenReview, reviewPackage } from "../trust/review.ts";
+import { renamed } from "./import.ts";
+
+/** It holds no secret. */
+export interface OpenAdoption extends OpenReview {
+  adoption: Adoption;
+  /** Of the original as it was shown. Keep it in the engine: it covers the secrets too. */
+  stamp: string;
+}
+
+export function stampOf(workspace: Workspace, { stamp, holders }: Original): string {
+  return sha256(JSON.stringify([stamp, holders.map((holder) => placeOf(workspace, holder))]));
+}
+
+/** Of the agents that share a folder, only those in use get Plugseal's entry in their config. */
+function agentsToLink(workspace: Workspace, holders: Holder[]): AgentId[] {
+  const agents = listAgents(workspace);
+  const linked = new Set(agents.filter((each) => each.linked).map(({ id }) => id));
+  const detected = new Set(agents.filter((each) => each.detected).map(({ id }) => id));
+  const readers = holders.map(({ agents }) => {
+    const inUse = agents.filter((id) => linked.has(id) || detected.has(id));
+    return { agents: inUse.length > 0 ? inUse : agents.slice(0, 1) };
+  });
+  return agentsOf(readers).filter((id) => !linked.has(id));
+}
+
+function trackedPlaces(workspace: Workspace, holders: Holder[]): string[] {
+  const repository = findRepository(workspace.root);
+  if (repository === undefined) {
+    return [];
+  }
+  const paths = holders.map(({ path }) => path).filter((path) => isInside(repository.top, path));
+  const isTracked = trackedIn(repository, paths);
+  return paths.filter((path) => isTracked?.(path)).map((path) => shownPath(workspace, path));
+}
+
+function neededFields(content: Package, { values }: Original): string[] {
+  const fields = serversOf(content).flatMap(({ credentials }) => credentials);
+  return fields
+    .filter(({ name, required }) => required && !values.has(name))
+    .map(({ name }) => name);
+}
+
+/** Shows what an unmanaged item would be installed as, and what else would change. */
+export async function reviewAdoption(
+  workspace: Workspace,
+  id: string,
+  as?: string,
+): Promise<OpenAdoption> {
+  const original = await requireOriginal(workspace, id);
+  const { holders, error, values, dropped } = original;
+  if (error !== undefined) {
+    throw Refusal.from(error);
+  }
+  if (original.content === undefined) {
+    throw new Error("An original has either content or an error.");
+  }
+  const content = renamed(original.content, as);
+  const ledger = readLedger(workspace);
+  new Occupancy(workspace, ledger).assertRoomFor(content.extension);
+  const facts = {
+    item: describeOriginal(workspace, original),
+    link: agentsToLink(workspace, holders),
+    vaulted: [...values.keys()],
+    needed: neededFields(content, original),
+    tracked: trackedPlaces(workspace, holders),
+  };
+  const steps = adoptionSteps(facts, content);
+  const notes = [
+    ...commitNotes(workspace, facts, content),
+    ...adoptionNotes(facts, content, dropped),
+  ];
+  const adoption = { ...facts, steps, notes };
+  return {
+    ...reviewPackage(workspace, ledger, content),
+    adoption,
+    stamp: stampOf(workspace, original),
+  };
+}

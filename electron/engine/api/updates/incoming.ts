@@ -1,0 +1,64 @@
+import { Refusal } from "../../../../shared/failure.ts";
+import { refKey } from "../../../../shared/workspace.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { Package } from "../../formats/package.ts";
+import { formatById } from "../../formats/table.ts";
+import { claimedOriginOf, missing } from "../../state/workspace/installed.ts";
+import { openSealed } from "../../state/workspace/sealed.ts";
+import type { Slot } from "../../state/workspace/slots.ts";
+import type { Origins } from "./origins.ts";
+
+/** What the extension's origin holds now. It keeps its source's id, and so its identity. */
+export async function latestVersion(
+  workspace: Workspace,
+  slot: Slot,
+  origins: Origins,
+): Promise<Package> {
+  if (slot.record?.origin !== undefined) {
+    return origins.latest(slot.record.origin, slot.placement?.sourceId);
+  }
+  if (slot.inPlace) {
+    const message = `${slot.id} is read from ${slot.location}, so it has no updates to fetch.`;
+    throw new Refusal("no-origin", message, `After an edit, run: plugseal enable ${refKey(slot)}`);
+  }
+  if (!slot.present && slot.declared !== undefined) {
+    throw missing(slot);
+  }
+  const claim = await claimedOriginOf(workspace, slot);
+  if (claim === undefined) {
+    throw new Refusal(
+      "no-origin",
+      `${slot.id} was not imported, so Plugseal does not know where its updates come from.`,
+      `Give it a source: plugseal update ${refKey(slot)} --source <source>`,
+    );
+  }
+  return origins.latestClaimed(claim, slot.placement?.sourceId);
+}
+
+/** The version that the last update replaced. */
+export async function previousVersion(workspace: Workspace, slot: Slot): Promise<Package> {
+  const previous = slot.record?.previous;
+  const sealed = previous && (await openSealed(workspace, slot, previous.approval));
+  if (sealed === undefined) {
+    const cause = previous ? "its sealed copy is damaged or gone" : "no update has replaced one";
+    throw new Refusal(
+      "no-sealed-copy",
+      `${slot.id} has no earlier approved version to go back to, because ${cause}.`,
+      "`plugseal trash` lists the folders that were replaced.",
+    );
+  }
+  return { ...sealed, origin: previous?.origin };
+}
+
+/** An update keeps the id of what it replaces, which not every package can take. */
+export function fittedTo(slot: Slot, incoming: Package): Package {
+  const { kind, id, format } = incoming.extension;
+  if (kind !== slot.kind || (id !== slot.id && !formatById(format).canRename)) {
+    throw new Refusal(
+      "invalid-package",
+      `The source holds the ${kind} ${id}, which cannot replace the ${slot.kind} ${slot.id}.`,
+      "Import it as an extension of its own, or choose another source.",
+    ).about({ extension: refKey(slot) });
+  }
+  return { ...incoming, extension: { ...incoming.extension, id: slot.id } };
+}

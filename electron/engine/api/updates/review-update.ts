@@ -1,0 +1,70 @@
+import { expectedFailure } from "../../base/files/system-error.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { Package } from "../../formats/package.ts";
+import { changedFiles, describeChanges } from "../../review/changes.ts";
+import { withDeclaredOptions } from "../../state/codework-settings/options.ts";
+import type { Ledger } from "../../state/ledger.ts";
+import { captureInstalled, openInstalled } from "../../state/workspace/installed.ts";
+import { openSealed } from "../../state/workspace/sealed.ts";
+import type { Slot } from "../../state/workspace/slots.ts";
+import { type OpenReview, reviewPackage } from "../../trust/review.ts";
+import { fittedTo } from "./incoming.ts";
+
+async function ifReadable<Value>(read: () => Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await read();
+  } catch (error) {
+    expectedFailure(error);
+    return undefined;
+  }
+}
+
+/** Undefined when the folder is missing or past reading. An update can repair either. */
+export function installedSnapshot(workspace: Workspace, slot: Slot): Promise<Snapshot | undefined> {
+  return ifReadable(async () => (await captureInstalled(workspace, slot)).snapshot);
+}
+
+/** Undefined when the folder is missing or invalid. */
+export function installedPackage(workspace: Workspace, slot: Slot): Promise<Package | undefined> {
+  return ifReadable(() => openInstalled(workspace, slot));
+}
+
+/** The digest that was last taken from the origin, as far as the ledger knows. */
+export function baseDigest({ record }: Slot): string | undefined {
+  return (record?.imported ?? record?.approval)?.digest;
+}
+
+function hasLocalEdits(slot: Slot, installed: Snapshot | undefined, incoming: Package): boolean {
+  const base = baseDigest(slot);
+  const harmless = [base, incoming.snapshot.digest];
+  return slot.present && base !== undefined && !harmless.includes(installed?.digest);
+}
+
+/** Reviews a package as the replacement of an installed one. It writes nothing. */
+export async function reviewUpdate(
+  workspace: Workspace,
+  ledger: Ledger,
+  slot: Slot,
+  offered: Package,
+): Promise<OpenReview> {
+  const incoming = await withDeclaredOptions(fittedTo(slot, offered), slot.declared);
+  const { review, current } = reviewPackage(workspace, ledger, incoming, slot.record);
+  const installed = await installedSnapshot(workspace, slot);
+  const approval = slot.record?.approval;
+  const approved = approval
+    ? await openSealed(workspace, slot, approval)
+    : await installedPackage(workspace, slot);
+  const before = approval?.digest ?? installed?.digest ?? baseDigest(slot);
+  const changes =
+    before === undefined ? undefined : describeChanges(before, approved, current, review);
+  const localEdits = hasLocalEdits(slot, installed, current)
+    ? changedFiles(installed, current.snapshot)
+    : undefined;
+  return { review: { ...review, changes, localEdits }, current, approved, installed };
+}
+
+/** Whether the source holds exactly what is installed and approved already. */
+export function isUnchanged({ review, installed }: OpenReview): boolean {
+  return installed?.digest === review.digest && review.changes?.approvedDigest === review.digest;
+}

@@ -1,0 +1,79 @@
+import { Refusal } from "../../../../shared/failure.ts";
+import { describeOrigin } from "../../../../shared/origin.ts";
+import type { Review } from "../../../../shared/review.ts";
+import { refKey } from "../../../../shared/workspace.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { assertSignatureHolds } from "../../formats/package.ts";
+import { acceptedRisk } from "../../review/risk.ts";
+import { noteRefusal } from "../../state/journal/journal.ts";
+import { assertAccepted } from "../../trust/accept.ts";
+import type { Consent } from "../../trust/approve.ts";
+import { type BoundaryPin, pinnedBoundary } from "../../trust/boundaries.ts";
+import type { OpenReview } from "../../trust/review.ts";
+import type { ApprovalQuestion, Confirm } from "../question.ts";
+
+interface ApprovalRequest {
+  action: ApprovalQuestion["action"];
+  digest: string;
+  boundaries: BoundaryPin[];
+  steps?: string[];
+}
+
+function acceptedRisks(review: Review, pins: BoundaryPin[]): string[] {
+  return pins.flatMap((pin) => {
+    const { approved, risks } = pinnedBoundary(review.boundaries, review, pin);
+    const reason = approved ? undefined : acceptedRisk(review, pin, risks);
+    return reason === undefined ? [] : [`${pin.id}: ${reason}`];
+  });
+}
+
+/** Refuses, before anyone is asked, what could not be approved. */
+export function approvalQuestion(
+  workspace: Workspace,
+  { review, current }: OpenReview,
+  { action, digest, boundaries: pins, steps }: ApprovalRequest,
+): ApprovalQuestion {
+  assertAccepted(current, [digest]);
+  assertSignatureHolds(current);
+  const { signature } = review;
+  const serious = review.findings.filter((finding) => finding.severity === "high");
+  const untrusted = signature.status === "valid" && !review.publisherTrusted;
+  const isUpdate = action === "update" || action === "rollback";
+  return {
+    action,
+    name: review.name,
+    id: review.id,
+    workspace: workspace.name,
+    digest,
+    fileCount: review.files.length,
+    changedFiles: review.changes?.files.length,
+    permissions: review.permissions,
+    concerns: [...new Set(serious.map((finding) => finding.title))],
+    boundaries: [...new Set(pins.map((pin) => pinnedBoundary(review.boundaries, review, pin)))],
+    failOpen: [...new Set(pins.filter((pin) => pin.failOpen).map((pin) => pin.id))],
+    acceptedRisks: acceptedRisks(review, pins),
+    origin: isUpdate && review.origin ? describeOrigin(review.origin) : undefined,
+    replacesEdits: review.localEdits !== undefined,
+    steps,
+    publisher: review.publisher,
+    newKey: untrusted ? signature.fingerprint : undefined,
+    keyChange: review.keyChange,
+  };
+}
+
+/** The page only asks. What the dialog says, and what a yes approves, is worked out here. */
+export async function askApproval(
+  workspace: Workspace,
+  shown: OpenReview,
+  request: ApprovalRequest,
+  confirm: Confirm,
+): Promise<Consent | undefined> {
+  const { action, digest, boundaries } = request;
+  const question = approvalQuestion(workspace, shown, request);
+  if (await confirm(question)) {
+    return { digest, boundaries, publishers: question.newKey ? [question.newKey] : [] };
+  }
+  const declined = new Refusal("declined", "You cancelled.", "Nothing was approved.");
+  noteRefusal(workspace, action, declined.about({ extension: refKey(shown.review), digest }));
+  return undefined;
+}

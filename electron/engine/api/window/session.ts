@@ -1,0 +1,200 @@
+import { type Failure, Refusal } from "../../../../shared/failure.ts";
+import type { AppState } from "../../../../shared/ipc-results.ts";
+import { expectedFailure, toFailure } from "../../base/files/system-error.ts";
+import { onNotice } from "../../base/notices.ts";
+import {
+  openWorkspace,
+  personalWorkspace,
+  servedIn,
+  type Workspace,
+  workspaceInfo,
+} from "../../base/workspace.ts";
+import { DriftQueue } from "../../delivery/drift.ts";
+import { Network, type NetworkHost } from "./network.ts";
+import { DEFAULT_PREFERENCES, readPreferences, savePreferences } from "./preferences.ts";
+import type { Preferences } from "./preferences-schema.ts";
+import type { ServersHost } from "./servers.ts";
+import { WorkspaceSession } from "./workspace-session.ts";
+
+const REMEMBERED_WORKSPACES = 10;
+/** The watcher visits every file, so it lets the page draw first. Once ready, it hashes them all again. */
+const FIRST_PAINT_MS = 300;
+
+type StopWatching = () => Promise<unknown>;
+
+/** What a session needs from the process that owns the window. */
+export interface Host extends NetworkHost, ServersHost {
+  showState(state: AppState): void;
+  showNotice(notice: Failure): void;
+  /** Reports a fault that no call is waiting for. */
+  warn(failure: Failure): void;
+}
+
+function existingWorkspaces(roots: string[]): Workspace[] {
+  return roots.flatMap((root) => {
+    try {
+      return [openWorkspace(root)];
+    } catch (error) {
+      expectedFailure(error);
+      return [];
+    }
+  });
+}
+
+/** The state behind the window: which workspace is open, and what it looks like now. */
+export class Session {
+  current: WorkspaceSession;
+  readonly network: Network;
+  readonly #host: Host;
+  readonly #noticed = new Set<string>();
+  readonly #warned = new Set<string>();
+  #drift: DriftQueue;
+  #preferences: Preferences = DEFAULT_PREFERENCES;
+  #watching: Promise<StopWatching> | undefined;
+  /** Worked out while the window opens. Undefined once it is taken, or a newer one is begun. */
+  #firstState: Promise<AppState> | undefined;
+  #refreshing: Promise<unknown> = Promise.resolve();
+
+  /** Starts in the given folder, else where the user last was, else in Personal. */
+  constructor(host: Host, folder?: string) {
+    this.#host = host;
+    this.network = new Network(host);
+    onNotice((notice) => this.#notice(notice));
+    let asked: Workspace | undefined;
+    try {
+      this.#preferences = readPreferences();
+    } catch (error) {
+      this.#warnOnce(error);
+    }
+    try {
+      asked = folder === undefined ? undefined : openWorkspace(folder);
+    } catch (error) {
+      this.#warnOnce(error);
+    }
+    const [last] = existingWorkspaces(this.#preferences.workspaces);
+    this.current = new WorkspaceSession(asked ?? last ?? personalWorkspace(), this.network, host);
+    this.#drift = this.#driftQueue();
+    this.#firstState = this.refresh();
+    void this.#remember(this.current.workspace.root);
+  }
+
+  /** For a page that has just loaded. */
+  state(): Promise<AppState> {
+    const state = this.#firstState ?? this.lookAgain();
+    this.#firstState = undefined;
+    setTimeout(() => {
+      this.#watching ??= this.#watch();
+    }, FIRST_PAINT_MS);
+    return state;
+  }
+
+  /** Hashes everything again and tells the host. Runs one at a time, so states arrive in order. */
+  refresh(): Promise<AppState> {
+    this.#firstState = undefined;
+    const refreshed = this.#refreshing.then(async () => {
+      const recent = existingWorkspaces(this.#preferences.workspaces);
+      const state: AppState = {
+        ...(await this.current.state()),
+        personal: workspaceInfo(personalWorkspace()),
+        recent: recent.filter((workspace) => !workspace.personal).map(workspaceInfo),
+        hasGitHubToken: this.network.hasToken,
+      };
+      this.#host.showState(state);
+      return state;
+    });
+    this.#refreshing = refreshed.catch(() => undefined);
+    return refreshed;
+  }
+
+  /** For when something may have changed outside the window. The state does not wait for a sync. */
+  lookAgain(): Promise<AppState> {
+    this.#drift
+      .request()
+      .then((changed) => (changed ? this.refresh() : undefined))
+      .catch((error: unknown) => this.#warnOnce(error));
+    return this.refresh();
+  }
+
+  /** For a folder that the user chose outside the page. */
+  async openFolder(folder: string): Promise<null> {
+    const watching = this.#watching;
+    const { servers, runs } = this.current;
+    this.current = new WorkspaceSession(openWorkspace(folder), this.network, this.#host);
+    this.#drift = this.#driftQueue();
+    this.network.cancel();
+    runs.stopAll();
+    this.#watching = this.#watch();
+    await Promise.all([
+      watching?.then((stop) => stop()),
+      servers.close(),
+      this.#remember(this.current.workspace.root),
+    ]);
+    return null;
+  }
+
+  /** The page may name only a workspace that the user has opened before. */
+  switchWorkspace({ root }: { root: string }): Promise<null> {
+    if (root !== personalWorkspace().root && !this.#preferences.workspaces.includes(root)) {
+      throw new Refusal("not-found", "That is not a recent workspace.", "Use Open project.");
+    }
+    return this.openFolder(root);
+  }
+
+  forgetWorkspace({ root }: { root: string }): Promise<null> {
+    return this.#save({ workspaces: this.#preferences.workspaces.filter((each) => each !== root) });
+  }
+
+  theme(): Preferences["theme"] {
+    return this.#preferences.theme;
+  }
+
+  setTheme(theme: Preferences["theme"]): Promise<null> {
+    return this.#save({ theme });
+  }
+
+  async #watch(): Promise<StopWatching> {
+    const { workspace } = this.current;
+    const { watchWorkspace } = await import("../../state/workspace/watch.ts");
+    const warn = (error: unknown): void => this.#warnOnce(error);
+    const stops = servedIn(workspace).map((each) =>
+      watchWorkspace(each, () => this.lookAgain().catch(warn), warn),
+    );
+    return () => Promise.all(stops.map((stop) => stop()));
+  }
+
+  #driftQueue(): DriftQueue {
+    return new DriftQueue(this.current.workspace, (notice) => this.#notice(notice, true));
+  }
+
+  /** A lasting fault is met again at every event, and is only news the first time. */
+  #notice(notice: Failure, mayRecur: boolean = notice.code === "delivery-conflict"): void {
+    const isLasting = mayRecur && notice.code !== "delivery-edited";
+    if (!isLasting || !this.#noticed.has(notice.message)) {
+      this.#noticed.add(notice.message);
+      this.#host.showNotice(notice);
+    }
+  }
+
+  #remember(root: string): Promise<null> {
+    const others = this.#preferences.workspaces.filter((each) => each !== root);
+    return this.#save({ workspaces: [root, ...others].slice(0, REMEMBERED_WORKSPACES) });
+  }
+
+  /** Preferences that cannot be saved still hold until the app quits. */
+  async #save(change: Partial<Preferences>): Promise<null> {
+    const before = JSON.stringify(this.#preferences);
+    this.#preferences = { ...this.#preferences, ...change };
+    if (JSON.stringify(this.#preferences) !== before) {
+      await savePreferences(this.#preferences).catch((error: unknown) => this.#warnOnce(error));
+    }
+    return null;
+  }
+
+  #warnOnce(error: unknown): void {
+    const failure = toFailure(error);
+    if (!this.#warned.has(failure.code)) {
+      this.#warned.add(failure.code);
+      this.#host.warn(failure);
+    }
+  }
+}
