@@ -129,3 +129,10 @@ export interface DeliveryFault {
   extension?: string;
   message: string;
 }
+
+/** Why nothing of an enabled extension reaches an agent, and the next step. */
+export interface Hold {
+  state: "blocked" | "revoked" | "drifted" | "disabled";
+  reason: string;
+  hint: string;
+}

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { commandLine } from "../../shared/command-line.ts";
 import { Refusal } from "../../shared/failure.ts";
-import { INSTALLATION_ROOT, IS_PACKAGED } from "../engine/base/installation.ts";
+import { INSTALLATION_ROOT, IS_PACKAGED } from "../engine/installation.ts";
 
 const requireInstalled = createRequire(import.meta.url);
 

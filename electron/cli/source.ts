@@ -1,8 +1,8 @@
 import type { Progress } from "../../shared/discovery.ts";
+import { newAccess } from "../engine/api/access.ts";
 import { openFromSource, type Package } from "../engine/formats/package.ts";
 import { openSource } from "../engine/sources/open.ts";
 import type { Access } from "../engine/sources/source.ts";
-import { checkedToken } from "../engine/sources/token.ts";
 import { type GlobalOptions, usage } from "./invocation.ts";
 
 export interface NetworkOptions extends GlobalOptions {
@@ -31,14 +31,14 @@ function tokenFrom(variable: string): string {
     const hint = "Give the variable's name, not the token: --github-token-env GITHUB_TOKEN";
     throw usage("The variable that --github-token-env names is not set.", hint);
   }
-  return checkedToken(token);
+  return token;
 }
 
 export function accessOf({ githubTokenEnv, json }: NetworkOptions): Access {
-  return {
+  return newAccess({
     gitHubToken: githubTokenEnv === undefined ? undefined : tokenFrom(githubTokenEnv),
     onProgress: process.stderr.isTTY && !json ? showProgress : undefined,
-  };
+  });
 }
 
 export async function readSource(text: string, options: SourceOptions): Promise<Package> {

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { INSTALLATION_ROOT } from "../engine/base/installation.ts";
+import { INSTALLATION_ROOT } from "../engine/installation.ts";
 
 /** Stands in for `npm install`: every project below `parent` finds this repository's compilers. */
 function lendCompilers(parent: string): void {

@@ -1,5 +1,5 @@
 import type { SettingState } from "../../../shared/program.ts";
-import { changeSetting, listSettings } from "../../engine/trust/settings.ts";
+import { changeSetting, listSettings } from "../../engine/api/settings.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 import { columns, shortened } from "../output/layout.ts";
 import { type Span, styled } from "../output/terminal.ts";

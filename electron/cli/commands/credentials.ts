@@ -1,11 +1,11 @@
 import type { CredentialStatus } from "../../../shared/runtime.ts";
-import { journalRefusals } from "../../engine/state/journal/journal.ts";
 import {
   clearCredential,
   listCredentials,
   requireCredential,
   setCredential,
-} from "../../engine/trust/credentials.ts";
+} from "../../engine/api/credentials.ts";
+import { journalRefusals } from "../../engine/state/journal/journal.ts";
 import { type GlobalOptions, usage, workspaceOf } from "../invocation.ts";
 import { columns, shortened } from "../output/layout.ts";
 import { type Span, styled } from "../output/terminal.ts";

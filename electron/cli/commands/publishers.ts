@@ -1,5 +1,5 @@
+import { revokePublisher } from "../../engine/api/publishers.ts";
 import { readLedger } from "../../engine/state/ledger.ts";
-import { revokePublisher } from "../../engine/trust/publishers.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";
 import { styled } from "../output/terminal.ts";

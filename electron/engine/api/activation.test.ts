@@ -24,10 +24,10 @@ import { openWorkspace, type Workspace } from "../base/workspace.ts";
 import { ledgerPath, readLedger } from "../state/ledger.ts";
 import { sealedPath } from "../state/store.ts";
 import { SlotIndex } from "../trust/find.ts";
-import { revokePublisher } from "../trust/publishers.ts";
 import { reviewedDiff, reviewInstalled, reviewPackage } from "../trust/review.ts";
 import { approveBoundary, disableExtensions, enableExtensions } from "./activation.ts";
 import { importPackage } from "./import.ts";
+import { revokePublisher } from "./publishers.ts";
 import { verifyWorkspace } from "./verify.ts";
 
 function reviewOf(workspace: Workspace, name: string) {

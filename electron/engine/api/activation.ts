@@ -3,7 +3,7 @@ import type { Boundary, KeyChange } from "../../../shared/review.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
-import { type Transaction, transact } from "../state/change/transaction.ts";
+import type { Transaction } from "../state/change/transaction.ts";
 import { assertSwitchedOn } from "../state/codework-settings/slots.ts";
 import { readLedger } from "../state/ledger.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
@@ -20,6 +20,7 @@ import { assertMayApprove } from "../trust/policy/admission.ts";
 import { standingOf } from "../trust/requirements/selection.ts";
 import { boundariesOf } from "../trust/review.ts";
 import { placePackage } from "./import.ts";
+import { transact } from "./transact.ts";
 
 export interface EnableRequest extends Consent {
   /** `<id>`, `skill:<id>` or `plugin:<id>`. */

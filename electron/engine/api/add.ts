@@ -2,7 +2,6 @@ import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
-import { transact } from "../state/change/transaction.ts";
 import { type DeclaredModule, declaredPlugins } from "../state/codework-settings/declared.ts";
 import { asEntry, assertNoLink, declare, ownSettings } from "../state/codework-settings/edit.ts";
 import { withDeclaredOptions } from "../state/codework-settings/options.ts";
@@ -16,6 +15,7 @@ import { type OpenReview, reviewInstalled, reviewPackage } from "../trust/review
 import { enableWithin } from "./activation.ts";
 import { renamed } from "./import.ts";
 import { type InstallPlan, installApproved, planInstall } from "./install.ts";
+import { transact } from "./transact.ts";
 import type { Updated } from "./updates/apply.ts";
 
 export interface Addition {

@@ -10,7 +10,7 @@ import { takeOriginal } from "../delivery/inventory/take.ts";
 import { keyForSecrets, saveSecrets } from "../delivery/inventory/vault.ts";
 import { linkAgent, linkWithin, syncDeliveries, unlinkAgent } from "../delivery/sync.ts";
 import type { Undo } from "../state/change/log.ts";
-import { type Transaction, transact } from "../state/change/transaction.ts";
+import type { Transaction } from "../state/change/transaction.ts";
 import type { VaultKey } from "../state/vault/key.ts";
 import { Occupancy } from "../state/workspace/occupancy.ts";
 import { assertAccepted } from "../trust/accept.ts";
@@ -21,6 +21,7 @@ import { disableExtensions } from "./activation.ts";
 import { placePackage } from "./import.ts";
 import { removeExtensions } from "./removal.ts";
 import { type OpenAdoption, stampOf } from "./review-adoption.ts";
+import { transact } from "./transact.ts";
 
 interface Taken extends Pick<Adopted, "extension" | "trash" | "pending"> {
   /** The steps that put the original back, in order. */

@@ -10,7 +10,7 @@ import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { acceptedRisk } from "../review/risk.ts";
-import { type Transaction, transact } from "../state/change/transaction.ts";
+import type { Transaction } from "../state/change/transaction.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { sameHash } from "../trust/accept.ts";
 import { checkConsent, recordApproval } from "../trust/approve.ts";
@@ -18,6 +18,7 @@ import { approveBoundaries } from "../trust/boundaries.ts";
 import { SlotIndex } from "../trust/find.ts";
 import { assertMayApprove } from "../trust/policy/admission.ts";
 import { closureOf, openClosure } from "./requirements.ts";
+import { transact } from "./transact.ts";
 
 function questionFor(closure: Closure, answer: ClosureAnswer): [ClosurePlugin, ClosureQuestion] {
   const { extension, id, hash } = answer;

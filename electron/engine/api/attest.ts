@@ -8,7 +8,6 @@ import type { SigningKey } from "../base/keys/signing-key.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
-import { transact } from "../state/change/transaction.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import { prepareFolders } from "../state/workspace/layout.ts";
 import { assertAccepted } from "../trust/accept.ts";
@@ -18,6 +17,7 @@ import { hasRealFolder, writeCommitted } from "../trust/team/committed-file.ts";
 import { recordFile, recordFolder, reviewPayload } from "../trust/team/review-record.ts";
 import type { ReviewRecord } from "../trust/team/review-record-schema.ts";
 import isRecord from "../trust/team/review-record-schema.ts?guard";
+import { transact } from "./transact.ts";
 
 /** What a reviewer vouches for. The digest fixes the hash of each boundary. */
 export interface Attestation {

@@ -11,13 +11,14 @@ import { assertNotCancelled } from "../sources/cancel.ts";
 import type { Source } from "../sources/source.ts";
 import { isSourceFault } from "../sources/source-fault.ts";
 import { type Surroundings, surroundingsOf } from "../sources/surroundings.ts";
-import { type Transaction, transact } from "../state/change/transaction.ts";
+import type { Transaction } from "../state/change/transaction.ts";
 import { noteRefusal } from "../state/journal/journal.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import { Occupancy } from "../state/workspace/occupancy.ts";
 import { rowOf } from "../trust/list.ts";
 import { checkImportPin } from "../trust/policy/import-pin.ts";
 import { placePackage } from "./import.ts";
+import { transact } from "./transact.ts";
 
 export interface ImportReport {
   imported: Installed[];

@@ -8,7 +8,7 @@ import type { Workspace } from "../base/workspace.ts";
 import { isSafeId } from "../formats/id.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
-import { type Transaction, transact } from "../state/change/transaction.ts";
+import type { Transaction } from "../state/change/transaction.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { forgetCredentials } from "../state/vault/forget.ts";
@@ -20,6 +20,7 @@ import type { Slot } from "../state/workspace/slots.ts";
 import { rowOf } from "../trust/list.ts";
 import { assertMayImport } from "../trust/policy/admission.ts";
 import { checkImportPin } from "../trust/policy/import-pin.ts";
+import { transact } from "./transact.ts";
 
 /** The same package under another id. */
 export function renamed(opened: Package, id: string | undefined): Package {

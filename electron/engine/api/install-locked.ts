@@ -7,7 +7,7 @@ import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import { Remotes } from "../sources/remotes.ts";
 import type { Access } from "../sources/source.ts";
 import { isSourceFault } from "../sources/source-fault.ts";
-import { type Transaction, transact } from "../state/change/transaction.ts";
+import type { Transaction } from "../state/change/transaction.ts";
 import { type Ledger, ledgerKey, readLedger } from "../state/ledger.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { forgetCredentials } from "../state/vault/forget.ts";
@@ -23,6 +23,7 @@ import { assertMayImport } from "../trust/policy/admission.ts";
 import { readManagedPolicy } from "../trust/policy/managed.ts";
 import { type LockEntry, type Lockfile, readLockfile } from "../trust/team/lockfile.ts";
 import { fromOrigin, fromStore } from "./fetch-locked.ts";
+import { transact } from "./transact.ts";
 
 interface Fetcher {
   workspace: Workspace;

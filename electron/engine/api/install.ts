@@ -2,7 +2,6 @@ import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
-import { transact } from "../state/change/transaction.ts";
 import { readLedger } from "../state/ledger.ts";
 import { Occupancy } from "../state/workspace/occupancy.ts";
 import type { Consent } from "../trust/approve.ts";
@@ -12,6 +11,7 @@ import { rowOf } from "../trust/list.ts";
 import type { OpenReview } from "../trust/review.ts";
 import { installPackage } from "./activation.ts";
 import { placePackage } from "./import.ts";
+import { transact } from "./transact.ts";
 import { applyUpdate, importUpdate, type Updated } from "./updates/apply.ts";
 import { reviewUpdate } from "./updates/review-update.ts";
 

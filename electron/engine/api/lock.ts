@@ -6,7 +6,6 @@ import { canonicalJson } from "../base/snapshot/hash.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { conversionWarnings } from "../review/line-endings.ts";
-import { transact } from "../state/change/transaction.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import { captureInstalled } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
@@ -18,6 +17,7 @@ import {
   readLockfile,
   saveLockfile,
 } from "../trust/team/lockfile.ts";
+import { transact } from "./transact.ts";
 
 /** For the same bytes, what a teammate recorded stands, so that entries do not flip to and fro. */
 function merged(before: LockEntry | undefined, now: LockEntry): LockEntry {

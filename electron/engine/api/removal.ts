@@ -5,7 +5,6 @@ import { exists } from "../base/files/exists.ts";
 import { moveTree } from "../base/files/move.ts";
 import { foldName } from "../base/snapshot/portable-name.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { transact } from "../state/change/transaction.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import { forgetCredentials } from "../state/vault/forget.ts";
 import { locationOf, prepareFolders } from "../state/workspace/layout.ts";
@@ -13,6 +12,7 @@ import { Occupancy } from "../state/workspace/occupancy.ts";
 import { moveToTrash, readTrash, type Trashed } from "../state/workspace/trash.ts";
 import { SlotIndex } from "../trust/find.ts";
 import { inspectSlot } from "../trust/list.ts";
+import { transact } from "./transact.ts";
 
 export interface Removal extends Pick<Installed, "kind" | "id"> {
   /** Null when the folder was already gone, or stays in its place. */

@@ -6,7 +6,6 @@ import { exists } from "../base/files/exists.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import { ORIGIN_FILE } from "../base/snapshot/take.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { transact } from "../state/change/transaction.ts";
 import { readSealed } from "../state/store.ts";
 import { captureInstalled, folderOf } from "../state/workspace/installed.ts";
 import { writeOriginFile } from "../state/workspace/origin-file.ts";
@@ -14,6 +13,7 @@ import { replaceFolder } from "../state/workspace/replace.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { SlotIndex } from "../trust/find.ts";
 import { inspectSlot } from "../trust/list.ts";
+import { transact } from "./transact.ts";
 
 export interface Restoration {
   extension: Installed;

@@ -7,7 +7,7 @@ import { expectedFailure } from "../base/files/system-error.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
-import { type Transaction, transact } from "../state/change/transaction.ts";
+import type { Transaction } from "../state/change/transaction.ts";
 import { type Ledger, readLedger } from "../state/ledger.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
@@ -19,6 +19,7 @@ import { reviewPackage } from "../trust/review.ts";
 import { checkedFingerprint } from "../trust/team/review-record.ts";
 import { signedBy } from "../trust/team/reviews.ts";
 import { listReviewers } from "./reviewers.ts";
+import { transact } from "./transact.ts";
 
 /** What a person said yes to: the hash of the set that they were shown. */
 export interface SetConsent {

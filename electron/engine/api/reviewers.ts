@@ -2,10 +2,10 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { Reviewer } from "../../../shared/team.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { transact } from "../state/change/transaction.ts";
 import { type Ledger, readLedger } from "../state/ledger.ts";
 import { findSlots } from "../state/workspace/slots.ts";
 import { checkedFingerprint, readRecords } from "../trust/team/review-record.ts";
+import { transact } from "./transact.ts";
 
 /** The trusted keys, then the others that signed a review of something that is installed. */
 export function listReviewers(

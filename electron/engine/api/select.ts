@@ -4,7 +4,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { checkedReason } from "../review/risk.ts";
-import { type Transaction, transact } from "../state/change/transaction.ts";
+import type { Transaction } from "../state/change/transaction.ts";
 import { type Ledger, ledgerKey } from "../state/ledger.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { openInstalled, summarize } from "../state/workspace/installed.ts";
@@ -12,6 +12,7 @@ import type { Slot } from "../state/workspace/slots.ts";
 import { SlotIndex } from "../trust/find.ts";
 import { presentStanding } from "../trust/requirements/in-service.ts";
 import { recordedSummary } from "../trust/requirements/selection.ts";
+import { transact } from "./transact.ts";
 
 const RULE_ID = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 const MAX_RULE_ID = 128;

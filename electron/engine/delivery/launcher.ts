@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { replaceFile } from "../base/files/replace-file.ts";
 import { ifPresent } from "../base/files/system-error.ts";
-import { INSTALLATION_ROOT } from "../base/installation.ts";
+import { INSTALLATION_ROOT } from "../installation.ts";
 
 /** What a launcher starts. The runtime is Node, or Electron acting as Node. */
 export interface Program {

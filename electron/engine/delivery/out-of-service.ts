@@ -1,8 +1,9 @@
+import type { Hold } from "../../../shared/delivery.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { type Hold, wasRevoked } from "../trust/blocker.ts";
+import { wasRevoked } from "../trust/blocker.ts";
 import { standingOf } from "../trust/requirements/selection.ts";
 
 /** Tells apart the causes for which an enabled extension was refused. */

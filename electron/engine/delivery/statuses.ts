@@ -1,4 +1,4 @@
-import type { AgentId, DeliveryStatus, PlanStep } from "../../../shared/delivery.ts";
+import type { AgentId, DeliveryStatus, Hold, PlanStep } from "../../../shared/delivery.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { commandIn } from "../base/command.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
@@ -8,7 +8,6 @@ import type { Offer } from "../state/deliveries-schema.ts";
 import type { Ledger } from "../state/ledger.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
-import type { Hold } from "../trust/blocker.ts";
 import type { Caution } from "./cautions.ts";
 import { shownPath } from "./destinations.ts";
 import { componentsOf } from "./native/components.ts";

@@ -9,6 +9,7 @@ import type { Transaction } from "../state/change/transaction.ts";
 import { readDeliveries } from "../state/deliveries.ts";
 import { deliveriesPath, hasDeliveries } from "../state/deliveries-path.ts";
 import { writesAnything } from "./apply.ts";
+import { followLedger } from "./followers.ts";
 import { type LinkChange, linksAfter, planDelivery, prepareWork } from "./plan.ts";
 import { announced, carryOut } from "./reconcile.ts";
 
@@ -17,7 +18,7 @@ function reconcileUnderLock(workspace: Workspace, change: LinkChange = {}): Prom
     return planDelivery(workspace);
   }
   return withLock(workspace.home, async (lock) => {
-    await recover(workspace, lock);
+    await recover(workspace, lock, followLedger);
     const work = await prepareWork(workspace, change);
     // It holds no steps, and only tells the next run to finish a sync that was cut off.
     const log = writesAnything(work) ? ChangeLog.begin(workspace, lock) : undefined;

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { cortexFiles } from "../../testing/cortex.ts";
 import { openSource, serveGitHub } from "../../testing/github/vitest.ts";
 import { refusal } from "../../testing/workspace.ts";
+import { newAccess } from "../api/access.ts";
 import { openFromSource } from "./package.ts";
 import { selectVersion } from "./version.ts";
 
@@ -15,7 +16,7 @@ test("a version is taken from its tag, provided that the manifest there agrees",
   repository.commit(await cortexFiles({ version: "2.0.0" }));
 
   const readAt = async (ref?: string) =>
-    openFromSource(await openSource("acme/tally", {}, ref), "");
+    openFromSource(await openSource("acme/tally", newAccess(), ref), "");
   const latest = await readAt();
   const select = (version: string, offered = latest) => selectVersion(offered, version, readAt);
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { untrusted } from "./gateway/untrusted.ts";
+import { untrusted } from "../delivery/untrusted.ts";
 import { gatewayNames } from "./gateway-names.ts";
 
 const item = (...parts: string[]) => ({ parts, kind: "tool" });

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
-import { INSTALLATION_ROOT } from "../base/installation.ts";
+import { INSTALLATION_ROOT } from "../installation.ts";
 import { folderTree } from "./folder-tree.ts";
 import { BUILT_IN, IMPORTABLE, type Shelf } from "./shelves.ts";
 import type { Source } from "./source.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher, Headers, Response } from "undici";
 import { Refusal } from "../../../shared/failure.ts";
-import { IS_PACKAGED } from "../base/installation.ts";
+import { IS_PACKAGED } from "../installation.ts";
 import { assertNotCancelled } from "./cancel.ts";
 import type { Access } from "./source.ts";
 

@@ -4,6 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { localRepository, serveRegistry } from "../../testing/remotes.ts";
 import { type Files, scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { refusal, scratchWorkspace, skillText } from "../../testing/workspace.ts";
+import { newAccess } from "../api/access.ts";
 import { installPackage } from "../api/activation.ts";
 import { installFromLockfile } from "../api/install-locked.ts";
 import { writeLockfile } from "../api/lock.ts";
@@ -44,7 +45,7 @@ async function inGit(mark: string) {
 
 async function install(text: string) {
   const workspace = scratchWorkspace();
-  const opened = await openFromSource(await openSource(text, {}), "");
+  const opened = await openFromSource(await openSource(text, newAccess()), "");
   await installPackage(workspace, opened, {
     digest: opened.snapshot.digest,
     boundaries: [],
@@ -62,7 +63,7 @@ function installElsewhere(lockfile: string) {
   vi.stubEnv("PLUGSEAL_HOME", scratchFolder());
   const clone = scratchWorkspace();
   writeFiles(clone.root, { [LOCKFILE]: lockfile });
-  return installFromLockfile(clone, {});
+  return installFromLockfile(clone, newAccess());
 }
 
 describe.each([
@@ -74,10 +75,12 @@ describe.each([
     const { moving, fixed, publish } = await host(mark);
     const workspace = await install(moving);
     const lockfile = await lockfileOf(workspace);
-    expect(await checkForUpdates(workspace, {})).toMatchObject([{ status: "current" }]);
+    expect(await checkForUpdates(workspace, newAccess())).toMatchObject([{ status: "current" }]);
     publish("1.1.0");
-    expect(await checkForUpdates(workspace, {})).toMatchObject([{ status: "outdated" }]);
-    expect(await checkForUpdates(await install(fixed), {})).toMatchObject([{ status: "pinned" }]);
+    expect(await checkForUpdates(workspace, newAccess())).toMatchObject([{ status: "outdated" }]);
+    expect(await checkForUpdates(await install(fixed), newAccess())).toMatchObject([
+      { status: "pinned" },
+    ]);
 
     const { digest } = JSON.parse(lockfile).extensions["skill:kit"];
     const { restored } = await installElsewhere(lockfile);

@@ -1,6 +1,5 @@
 import type { PinnedDependency } from "../../../shared/review.ts";
 import { subtree } from "../base/snapshot/tree.ts";
-import { assertMayFetch } from "../trust/policy/allowed-sources.ts";
 import type { GitPlace } from "./git/source.ts";
 import { checkedUrl } from "./git/url.ts";
 import {
@@ -57,13 +56,13 @@ export class Remotes {
         return this.#gitHub.open(place);
       case "git": {
         const { openGit } = await import("./git/source.ts");
-        assertMayFetch({ type: "git", url: checkedUrl(place.url) });
+        this.#access.assertMayFetch({ type: "git", url: checkedUrl(place.url) });
         return openGit(place, this.#access);
       }
       case "npm": {
         const { openNpm } = await import("./npm/source.ts");
         const registry = await this.#openRegistry();
-        assertMayFetch({ type: "npm", ...registry.named(place.name) });
+        this.#access.assertMayFetch({ type: "npm", ...registry.named(place.name) });
         return openNpm(place, registry);
       }
     }

@@ -1,5 +1,11 @@
 import type { Progress } from "../../../shared/discovery.ts";
-import type { LeftOut, Origin, PinnedDependency } from "../../../shared/review.ts";
+import type {
+  GitOrigin,
+  LeftOut,
+  NpmOrigin,
+  Origin,
+  PinnedDependency,
+} from "../../../shared/review.ts";
 import type { Profile } from "../base/snapshot/profile.ts";
 import type { UnhashedFile } from "../base/snapshot/snapshot.ts";
 import { childPath, type SourceTree } from "../base/snapshot/tree.ts";
@@ -40,6 +46,8 @@ export function placeOf(root: string, folder: string): string {
 
 /** How to reach the network. A source keeps this object, and consults it afresh for each read. */
 export interface Access {
+  /** Refuses an address that the managed policy rules out, before anything is asked of it. */
+  assertMayFetch(address: Address): void;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
   /** Only ever one that the user gave for this purpose. */
@@ -47,3 +55,7 @@ export interface Access {
   /** The system's proxy for a URL, as a URL. Without it, `HTTPS_PROXY` and its kin decide. */
   proxyFor?: (url: string) => Promise<string | undefined>;
 }
+
+/** The origins whose names are known before anything is fetched. GitHub's may redirect. */
+export type Address =
+  Pick<NpmOrigin, "type" | "name" | "registry"> | Pick<GitOrigin, "type" | "url">;

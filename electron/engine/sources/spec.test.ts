@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { localRepository, serveRegistry } from "../../testing/remotes.ts";
 import { scratchFolder } from "../../testing/scratch.ts";
 import { refusal } from "../../testing/workspace.ts";
+import { newAccess } from "../api/access.ts";
 import { openRemote, openSource } from "./open.ts";
 import { parseSpec } from "./spec.ts";
 
@@ -54,14 +55,16 @@ test("a mistyped path goes to no registry, and the page can name no local one", 
   onTestFinished(() => process.chdir(before));
   mkdirSync("@mine");
   for (const text of ["tdy", "tdy@1", "./tdy", "@mine/tdy"]) {
-    expect((await refusal(openSource(text, {}))).message).toContain("no file or folder");
+    expect((await refusal(openSource(text, newAccess()))).message).toContain("no file or folder");
   }
   const { spec, folder } = localRepository("kit", { "a.md": "" });
   for (const text of [spec, spec.slice(4), folder, `npm:${folder}`, "kit"]) {
-    expect((await refusal(openRemote(text, {}))).code).toBe("invalid-source");
+    expect((await refusal(openRemote(text, newAccess()))).code).toBe("invalid-source");
   }
   expect(registry.requests).toEqual([]);
 
   registry.publish({ name: "kit", version: "1.0.0" });
-  expect((await openRemote("npm:kit", {})).originOf("")).toMatchObject({ version: "1.0.0" });
+  expect((await openRemote("npm:kit", newAccess())).originOf("")).toMatchObject({
+    version: "1.0.0",
+  });
 });

@@ -1,7 +1,7 @@
 import { type Static, Type } from "@sinclair/typebox";
+import type { Hold } from "../../../shared/delivery.ts";
 import { AGENT_IDS, type AgentId, type PackageComponent } from "../../../shared/delivery.ts";
 import type { Receipt } from "../base/config/entry.ts";
-import type { Hold } from "../trust/blocker.ts";
 
 const Agent = Type.Unsafe<AgentId>({ enum: [...AGENT_IDS] });
 

@@ -7,6 +7,7 @@ import { expectedFailure } from "../base/files/system-error.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import { takeSnapshot } from "../base/snapshot/take.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { formatById } from "../formats/table.ts";
 import { folderTree } from "../sources/folder-tree.ts";
 import type { Approval } from "./ledger-schema.ts";
@@ -47,4 +48,9 @@ export async function sealSnapshot(home: string, seal: Seal, snapshot: Snapshot)
     removeTree(path);
     await rename(staged, path);
   });
+}
+
+/** The folder that an extension may keep its own data in. */
+export function dataPath({ workspace, id }: { workspace: Workspace; id: string }): string {
+  return join(workspace.stateFolder, "data", id);
 }

@@ -1,3 +1,4 @@
+import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
 import type { Transaction } from "../state/change/transaction.ts";
@@ -6,12 +7,11 @@ import type { Approval, LedgerRecord } from "../state/ledger-schema.ts";
 import { sealSnapshot } from "../state/store.ts";
 import { summarize } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { assertAccepted } from "./accept.ts";
+import { assertAccepted, sameHash } from "./accept.ts";
 import { approveBoundaries, type BoundaryPin, dropStaleBoundaries } from "./boundaries.ts";
 import { acceptSurface, type SurfacePin } from "./command-hash.ts";
 import { keyChangeOf } from "./key-change.ts";
 import { assertMayApprove } from "./policy/admission.ts";
-import { requireTrust } from "./publishers.ts";
 import { standingOf } from "./requirements/selection.ts";
 
 /** What a person said yes to. Every part is, or is tied to, a hash that they were shown. */
@@ -86,4 +86,23 @@ export async function recordApproval(
     selectIfUnwanted(transaction, record);
   }
   return record;
+}
+
+/** A valid signature shows integrity only. Its key must be trusted already, or be offered now. */
+function requireTrust(transaction: Transaction, opened: Package, offered: string[]): void {
+  const { signature, publisher = "", id } = opened.extension;
+  if (signature.status !== "valid" || transaction.ledger.publishers.has(signature.fingerprint)) {
+    return;
+  }
+  const { fingerprint } = signature;
+  if (!offered.some((each) => sameHash(each, fingerprint))) {
+    throw new Refusal(
+      "publisher-untrusted",
+      `${id} is signed with a key that this workspace does not trust: ${fingerprint}`,
+      "Check the fingerprint with the publisher, then pass it as --trust-publisher.",
+    ).about({ extension: refKey(opened.extension), digest: opened.snapshot.digest, fingerprint });
+  }
+  const trustedAt = new Date().toISOString();
+  transaction.ledger.publishers.set(fingerprint, { fingerprint, name: publisher, trustedAt });
+  transaction.journal.push({ kind: "publisher-trusted", detail: { publisher, fingerprint } });
 }

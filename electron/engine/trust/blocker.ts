@@ -1,15 +1,9 @@
+import type { Hold } from "../../../shared/delivery.ts";
 import type { Contribution } from "../../../shared/extension.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { boundaryOf } from "./awaited.ts";
-
-/** Why nothing of an enabled extension reaches an agent, and the next step. */
-export interface Hold {
-  state: "blocked" | "revoked" | "drifted" | "disabled";
-  reason: string;
-  hint: string;
-}
 
 export function wasRevoked(record: LedgerRecord | undefined, boundary: string): boolean {
   return record?.ended?.some(({ id, by }) => id === boundary && by === "revoke") ?? false;

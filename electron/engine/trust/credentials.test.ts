@@ -5,6 +5,7 @@ import { installApproved, pluginWithFields, stubVaultKey } from "../../testing/c
 import { startKeyring } from "../../testing/keyring.ts";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { open, refusal, scratchWorkspace } from "../../testing/workspace.ts";
+import { clearCredential, listCredentials, setCredential } from "../api/credentials.ts";
 import { importPackage } from "../api/import.ts";
 import { recoverFromTrash, removeExtensions } from "../api/removal.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -14,7 +15,7 @@ import { readFromKeyring, writeToKeyring } from "../state/vault/keyring.ts";
 import { MAX_VALUE_BYTES } from "../state/vault/value.ts";
 import { readVault, vaultFolder, vaultPath } from "../state/vault/vault-file.ts";
 import { approvedExtension, approvedServer } from "./approved.ts";
-import { clearCredential, credentialsFor, listCredentials, setCredential } from "./credentials.ts";
+import { credentialsFor } from "./credentials.ts";
 import { SlotIndex } from "./find.ts";
 
 const SECRET = "s3cret-välue\nsecond line";

@@ -1,132 +1,23 @@
 import { commandLine } from "../../../shared/command-line.ts";
 import type { ExtensionRef, McpContribution } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import type { CredentialStatus } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import type { Workspace } from "../base/workspace.ts";
-import { transact } from "../state/change/transaction.ts";
-import { type Ledger, ledgerKey, readLedger } from "../state/ledger.ts";
-import { decrypt, encrypt } from "../state/vault/cipher.ts";
-import { forgetCredentials } from "../state/vault/forget.ts";
-import { assertOpens, keyForReading, keyForSaving } from "../state/vault/key.ts";
-import { assertValue } from "../state/vault/value.ts";
-import { readAllVaults, readVault, replaceVault, sameAddress } from "../state/vault/vault-file.ts";
+import { ledgerKey } from "../state/ledger.ts";
+import { decrypt } from "../state/vault/cipher.ts";
+import { keyForReading } from "../state/vault/key.ts";
+import { readVault } from "../state/vault/vault-file.ts";
 import type { VaultEntry } from "../state/vault/vault-schema.ts";
-import { openInstalled } from "../state/workspace/installed.ts";
-import type { Slot } from "../state/workspace/slots.ts";
-import { type Approved, type Sealed, type Server, serversOf } from "./approved.ts";
-import { SlotIndex } from "./find.ts";
-
-function slotOf(workspace: Workspace, name: string, ledger: Ledger = readLedger(workspace)): Slot {
-  return new SlotIndex(workspace, ledger).require(name);
-}
+import type { Approved, Sealed, Server } from "./approved.ts";
 
 /** One server's entries, by field. */
-function savedFor(vault: VaultEntry[], ref: ExtensionRef, server: string): Map<string, VaultEntry> {
+export function savedFor(
+  vault: VaultEntry[],
+  ref: ExtensionRef,
+  server: string,
+): Map<string, VaultEntry> {
   const extension = ledgerKey(ref);
   const own = vault.filter((entry) => entry.extension === extension && entry.server === server);
   return new Map(own.map((entry) => [entry.field, entry]));
-}
-
-async function declaredFields(workspace: Workspace, slot: Slot): Promise<CredentialStatus[]> {
-  const servers = serversOf(await openInstalled(workspace, slot));
-  const vault = readVault(workspace);
-  return servers.flatMap(({ name: server, credentials }) => {
-    const saved = savedFor(vault, slot, server);
-    return credentials.map((field) => ({ ...field, server, set: saved.has(field.name) }));
-  });
-}
-
-async function requireDeclared(
-  workspace: Workspace,
-  slot: Slot,
-  server: string,
-  field: string,
-): Promise<CredentialStatus> {
-  const fields = await declaredFields(workspace, slot);
-  const found = fields.find((each) => each.server === server && each.name === field);
-  if (found !== undefined) {
-    return found;
-  }
-  // What was asked for is not repeated, since a slip such as TOKEN=value puts the secret there.
-  const names = fields.map((each) => commandLine([each.server, each.name])).join(", ");
-  throw new Refusal(
-    "not-found",
-    `${slot.id} declares no such server and field.`,
-    fields.length > 0 ? `Name one of these: ${names}` : "It takes no credentials.",
-  ).about({ extension: refKey(slot) });
-}
-
-/** The fields that the installed bytes declare. It needs no key. */
-export async function listCredentials(
-  workspace: Workspace,
-  name: string,
-): Promise<CredentialStatus[]> {
-  return declaredFields(workspace, slotOf(workspace, name));
-}
-
-export async function requireCredential(
-  workspace: Workspace,
-  name: string,
-  server: string,
-  field: string,
-): Promise<CredentialStatus> {
-  return requireDeclared(workspace, slotOf(workspace, name), server, field);
-}
-
-function notSaved(error: unknown, field: string, slot: Slot): unknown {
-  if (!(error instanceof Refusal)) {
-    return error;
-  }
-  const message = `${field} was not saved. ${error.message}`;
-  return new Refusal(error.code, message, error.hint).about({ extension: refKey(slot) });
-}
-
-export async function setCredential(
-  workspace: Workspace,
-  name: string,
-  server: string,
-  field: string,
-  value: string,
-): Promise<void> {
-  const { home, root } = workspace;
-  const slot = slotOf(workspace, name);
-  await requireDeclared(workspace, slot, server, field);
-  try {
-    assertValue(value);
-    // Before the lock is taken, because the keyring may wait for a person.
-    const key = await keyForSaving(home);
-    await transact(workspace, async (transaction) => {
-      const current = slotOf(workspace, refKey(slot), transaction.ledger);
-      await requireDeclared(workspace, current, server, field);
-      assertOpens(home, key, readAllVaults(home));
-
-      const address = { extension: ledgerKey(slot), server, field };
-      const encrypted = encrypt(key.bytes, root, address, value);
-      const others = readVault(workspace).filter((entry) => !sameAddress(entry, address));
-      await replaceVault(transaction, [...others, { ...address, keyId: key.id, encrypted }]);
-      const detail = { extension: refKey(slot), boundary: `mcp:${server}`, field };
-      transaction.journal.push({ kind: "credential-set", detail });
-    });
-  } catch (error) {
-    throw notSaved(error, field, slot);
-  }
-}
-
-/** Needs no key, and also takes a field that an update has dropped. */
-export function clearCredential(
-  workspace: Workspace,
-  name: string,
-  server: string,
-  field: string,
-): Promise<void> {
-  return transact(workspace, async (transaction) => {
-    const slot = slotOf(workspace, name, transaction.ledger);
-    const chosen = (entry: VaultEntry): boolean => entry.server === server && entry.field === field;
-    if ((await forgetCredentials(transaction, slot, chosen)) === 0) {
-      await requireDeclared(workspace, slot, server, field);
-    }
-  });
 }
 
 function setCommand(sealed: Sealed, server: string, field: string): string {

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { cortexFolder } from "../../testing/cortex.ts";
 import { install, refusal, scratchWorkspace, statuses } from "../../testing/workspace.ts";
+import { changeSetting, listSettings } from "../api/settings.ts";
 import { Served } from "../runtime/served.ts";
-import { changeSetting, listSettings, settingsInForce } from "./settings.ts";
+import { settingsInForce } from "./settings.ts";
 
 const tables = `
 [config]

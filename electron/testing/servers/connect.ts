@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { onTestFinished, vi } from "vitest";
 import type { Decision, Operation, Verdict } from "../../../shared/permissions.ts";
 import { installPackage } from "../../engine/api/activation.ts";
+import { setCredential } from "../../engine/api/credentials.ts";
 import { examine } from "../../engine/review/examine.ts";
 import { approveTools } from "../../engine/runtime/servers/approved-tools.ts";
 import { type Connection, connectServer } from "../../engine/runtime/servers/connection.ts";
@@ -13,7 +14,6 @@ import {
   type Server,
   serversOf,
 } from "../../engine/trust/approved.ts";
-import { setCredential } from "../../engine/trust/credentials.ts";
 import { SlotIndex } from "../../engine/trust/find.ts";
 import { open, scratchWorkspace } from "../workspace.ts";
 import { serverPlugin } from "./plugins.ts";

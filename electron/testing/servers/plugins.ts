@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { INSTALLATION_ROOT } from "../../engine/base/installation.ts";
+import { INSTALLATION_ROOT } from "../../engine/installation.ts";
 import { type Files, packageFolder } from "../scratch.ts";
 
 export const MODERN_SERVER = join(import.meta.dirname, "modern.mjs");

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { parse, stringify as toToml } from "smol-toml";
 import { stringify as toYaml } from "yaml";
 import type { Template } from "../../../../shared/templates.ts";
-import { INSTALLATION_ROOT } from "../../base/installation.ts";
 import { takeSnapshot } from "../../base/snapshot/take.ts";
 import { CORTEX_PROFILE } from "../../formats/profiles.ts";
+import { INSTALLATION_ROOT } from "../../installation.ts";
 import { folderTree } from "../../sources/folder-tree.ts";
 
 export type Files = Record<string, string | Uint8Array>;

@@ -8,7 +8,7 @@ import { removeTree } from "../../base/files/staging.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { ledgerPath } from "../../state/ledger.ts";
 import { readVault, vaultPath } from "../../state/vault/vault-file.ts";
-import { setCredential } from "../../trust/credentials.ts";
+import { setCredential } from "../credentials.ts";
 import { runChecks } from "./table.ts";
 
 beforeEach(() => {

@@ -2,7 +2,7 @@ import { Refusal } from "../../../../shared/failure.ts";
 import { refKey, type TrashEntry } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { assertBuilt, assertSignatureHolds, type Package } from "../../formats/package.ts";
-import { type Transaction, transact } from "../../state/change/transaction.ts";
+import type { Transaction } from "../../state/change/transaction.ts";
 import { ledgerKey } from "../../state/ledger.ts";
 import type { LedgerRecord } from "../../state/ledger-schema.ts";
 import { summarize } from "../../state/workspace/installed.ts";
@@ -18,6 +18,7 @@ import { consentedBoundaries } from "../../trust/native-code.ts";
 import { assertMayImport } from "../../trust/policy/admission.ts";
 import type { OpenReview } from "../../trust/review.ts";
 import { approvedRow, type Enabled } from "../activation.ts";
+import { transact } from "../transact.ts";
 import { installedSnapshot } from "./review-update.ts";
 
 export interface Updated {

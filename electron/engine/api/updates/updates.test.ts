@@ -18,6 +18,7 @@ import { readTrash } from "../../state/workspace/trash.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import { listExtensions } from "../../trust/list.ts";
 import { type OpenReview, reviewedDiff } from "../../trust/review.ts";
+import { newAccess } from "../access.ts";
 import { disableExtensions } from "../activation.ts";
 import { importPackage } from "../import.ts";
 import { applyUpdate } from "./apply.ts";
@@ -35,7 +36,7 @@ async function installed(source = skillFolder("tidy", { "a.md": "one\n" })) {
     slot,
     digest: row.digest,
     folder: join(workspace.root, row.location),
-    check: async () => (await checkForUpdates(workspace, {}))[0],
+    check: async () => (await checkForUpdates(workspace, newAccess()))[0],
     review: async (incoming?: Package) =>
       reviewUpdate(workspace, readLedger(workspace), slot(), incoming ?? (await open(source))),
     apply: (shown: OpenReview, force = false, digest = shown.review.digest) =>
@@ -78,7 +79,7 @@ test("a change to another entry of the marketplace is no update", async () => {
   await importPackage(workspace, await open(publish([mine]), { entry: "mine" }));
   async function statusAfter(plugins: object[], files = {}) {
     publish(plugins, files);
-    return (await checkForUpdates(workspace, {}))[0]?.status;
+    return (await checkForUpdates(workspace, newAccess()))[0]?.status;
   }
 
   expect(await statusAfter([other, mine])).toBe("current");
@@ -134,7 +135,7 @@ test("an origin that is gone, claimed falsely or absent is never up to date", as
     "claimed/SKILL.md": skillText("claimed"),
     "claimed/.codeagent-source.json": JSON.stringify({ repository: "../../etc" }),
   });
-  expect(await checkForUpdates(workspace, {})).toMatchObject([
+  expect(await checkForUpdates(workspace, newAccess())).toMatchObject([
     { id: "by-hand", status: "no-origin" },
     { id: "claimed", status: "unknown", error: { code: "invalid-source" } },
     { id: "tidy", status: "unknown", error: { code: "not-found" } },

@@ -6,7 +6,6 @@ import type { Workspace } from "../../base/workspace.ts";
 import { openFromSource, type Package } from "../../formats/package.ts";
 import { openSpec } from "../../sources/open.ts";
 import type { Access } from "../../sources/source.ts";
-import { transact } from "../../state/change/transaction.ts";
 import { declare } from "../../state/codework-settings/edit.ts";
 import { withDeclaredOptions } from "../../state/codework-settings/options.ts";
 import { ownModules } from "../../state/codework-settings/slots.ts";
@@ -18,6 +17,7 @@ import { inspectSlot } from "../../trust/list.ts";
 import { planAddition } from "../add.ts";
 import { importPackage, renamed } from "../import.ts";
 import { assertIsModule } from "../install-declared.ts";
+import { transact } from "../transact.ts";
 
 function slotOf(workspace: Workspace, ref: ExtensionRef): Slot {
   return new SlotIndex(workspace, readLedger(workspace)).require(refKey(ref));

@@ -1,6 +1,7 @@
 import type { Progress } from "../../../../shared/discovery.ts";
 import type { Access } from "../../sources/source.ts";
 import { checkedToken } from "../../sources/token.ts";
+import { newAccess } from "../access.ts";
 
 export interface NetworkHost {
   showProgress(progress: Progress): void;
@@ -13,11 +14,11 @@ export class Network {
   #controller = new AbortController();
 
   constructor(host: NetworkHost) {
-    this.#access = {
+    this.#access = newAccess({
       signal: this.#controller.signal,
       onProgress: (progress) => host.showProgress(progress),
       proxyFor: (url) => host.proxyFor(url),
-    };
+    });
   }
 
   /** Call it as each piece of work starts. It is always the same object, which scans hold on to. */

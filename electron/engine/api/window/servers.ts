@@ -5,7 +5,7 @@ import type { CredentialStatus } from "../../../../shared/runtime.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { journalRefusals } from "../../state/journal/journal.ts";
-import { clearCredential, listCredentials, setCredential } from "../../trust/credentials.ts";
+import { clearCredential, listCredentials, setCredential } from "../credentials.ts";
 import type { Confirm } from "../question.ts";
 import type { NetworkHost } from "./network.ts";
 import type { ServerTests } from "./server-tests.ts";

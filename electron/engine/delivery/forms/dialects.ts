@@ -7,8 +7,8 @@ import type {
 import { CLAUDE_TOOLS } from "../../agents/tool-names.ts";
 import { textOf } from "../../base/snapshot/text.ts";
 import { slugId } from "../../formats/id.ts";
-import { statedLimit } from "../../runtime/gateway/prompts.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
+import { statedLimit } from "../untrusted.ts";
 import type { Forms } from "./forms.ts";
 import { type Frontmatter, markdownWith, tomlWith } from "./inert.ts";
 import { resolvePlaceholders } from "./placeholders.ts";

@@ -1,14 +1,13 @@
-import type { AgentId, PackageComponent } from "../../../../shared/delivery.ts";
+import type { AgentId, Hold, PackageComponent } from "../../../../shared/delivery.ts";
 import type { Bundle, Contribution, SkillContribution } from "../../../../shared/extension.ts";
 import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import { slugId } from "../../formats/id.ts";
 import { capturePackage } from "../../formats/package.ts";
-import { instructionsOf } from "../../runtime/gateway/prompts.ts";
 import { openBuiltIn } from "../../sources/bundled.ts";
 import { BUILT_IN } from "../../sources/shelves.ts";
 import { type Approved, approvedContributions, type Sealed } from "../../trust/approved.ts";
 import { awaitedBoundaries } from "../../trust/awaited.ts";
-import { type Hold, unapprovedHold } from "../../trust/blocker.ts";
+import { unapprovedHold } from "../../trust/blocker.ts";
 import type { Caution } from "../cautions.ts";
 import { componentsOf, unsupportedHold, whyWithheld } from "../native/components.ts";
 import {
@@ -19,6 +18,7 @@ import {
   takesPackages,
 } from "../native/mapping.ts";
 import { packageName, packageOf } from "../native/package.ts";
+import { instructionsOf } from "../untrusted.ts";
 import { DIALECTS, gatewayDialect, labelOf } from "./dialects.ts";
 import { inert } from "./inert.ts";
 import { programOmissions } from "./programs.ts";

@@ -1,11 +1,11 @@
-import type { AgentId, PackageComponent } from "../../../../shared/delivery.ts";
+import type { AgentId, Hold, PackageComponent } from "../../../../shared/delivery.ts";
 import type { Contribution } from "../../../../shared/extension.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
 import type { LedgerRecord } from "../../state/ledger-schema.ts";
 import { awaitedBoundaries, boundaryOf } from "../../trust/awaited.ts";
-import { type Hold, requiredOf, wasRevoked } from "../../trust/blocker.ts";
+import { requiredOf, wasRevoked } from "../../trust/blocker.ts";
 import type { Caution } from "../cautions.ts";
 import { becomes, type PackageAgent } from "./mapping.ts";
 

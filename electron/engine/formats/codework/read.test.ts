@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { type Files, packageFolder } from "../../../testing/scratch.ts";
 import { install, open, refusal, scratchWorkspace, statuses } from "../../../testing/workspace.ts";
+import { newAccess } from "../../api/access.ts";
 import { installFromLockfile } from "../../api/install-locked.ts";
 import { writeLockfile } from "../../api/lock.ts";
-import { INSTALLATION_ROOT } from "../../base/installation.ts";
+import { INSTALLATION_ROOT } from "../../installation.ts";
 import { openLocal } from "../../sources/local.ts";
 import { scanSource } from "../scan.ts";
 
@@ -70,7 +71,7 @@ describe("a script", () => {
       const clone = scratchWorkspace();
       cpSync(join(workspace.root, committed), join(clone.root, committed), { recursive: true });
       if (committed !== ".codeagent") {
-        await installFromLockfile(clone, {});
+        await installFromLockfile(clone, newAccess());
       }
       expect(await statuses(clone)).toEqual({ tidy: "disabled" });
     }

@@ -8,6 +8,7 @@ import { fetchPackage, serveGitHub } from "../../../testing/github/vitest.ts";
 import { forgetNetworkSettings, localRepository } from "../../../testing/remotes.ts";
 import { type Files, packageFolder, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { open, refusal, scratchWorkspace, skillText } from "../../../testing/workspace.ts";
+import { newAccess } from "../../api/access.ts";
 import { importPackage } from "../../api/import.ts";
 import { importAll } from "../../api/import-all.ts";
 import { installFromLockfile } from "../../api/install-locked.ts";
@@ -49,7 +50,10 @@ test("a folder, a zip, GitHub and git give the same snapshot and hashes", async 
   forgetNetworkSettings();
   const files = daloFiles(PLUGINS);
   (await serveGitHub()).create("acme/kit", files);
-  const git = await openSource(`${localRepository("kit", files).spec}#main::path:plugins/demo`, {});
+  const git = await openSource(
+    `${localRepository("kit", files).spec}#main::path:plugins/demo`,
+    newAccess(),
+  );
   const local = await demoIn(daloSource(PLUGINS));
   expect([...local.snapshot.files.keys()]).toEqual(PATHS);
 
@@ -61,7 +65,7 @@ test("a folder, a zip, GitHub and git give the same snapshot and hashes", async 
   ]) {
     expect(each.snapshot.digest).toBe(local.snapshot.digest);
     expect(each.extension).toEqual(local.extension);
-    expect((await new Origins({}).latest(each.origin!)).snapshot.digest).toBe(
+    expect((await new Origins(newAccess()).latest(each.origin!)).snapshot.digest).toBe(
       local.snapshot.digest,
     );
   }
@@ -97,7 +101,9 @@ test("the source's id and selection survive an update, a clone and the lockfile"
   const same = { extension: { identity, placement, boundaries } };
   await importPackage(workspace, opened);
   await writeLockfile(workspace);
-  expect(await latestVersion(workspace, slotIn(workspace), new Origins({}))).toMatchObject(same);
+  expect(await latestVersion(workspace, slotIn(workspace), new Origins(newAccess()))).toMatchObject(
+    same,
+  );
 
   const [withFolder, withLockfile] = [scratchWorkspace(), scratchWorkspace()];
   cpSync(join(workspace.root, ".codeagent"), join(withFolder.root, ".codeagent"), {
@@ -105,7 +111,7 @@ test("the source's id and selection survive an update, a clone and the lockfile"
   });
   cpSync(workspace.root, withLockfile.root, { recursive: true });
   rmSync(join(withLockfile.root, ".codeagent"), { recursive: true });
-  await installFromLockfile(withLockfile, {});
+  await installFromLockfile(withLockfile, newAccess());
   for (const clone of [withFolder, withLockfile]) {
     expect(await openInstalled(clone, slotIn(clone))).toMatchObject(same);
     expect(slotIn(clone).record?.approval).toBeUndefined();

@@ -6,8 +6,8 @@ import {
   Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
+import packageJson from "../../../../package.json" with { type: "json" };
 import { type Failure, Refusal } from "../../../../shared/failure.ts";
-import packageJson from "../../../package.json" with { type: "json" };
 import { toFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { ToolInput } from "../calls.ts";

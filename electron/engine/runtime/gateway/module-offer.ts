@@ -3,13 +3,13 @@ import type { ReadResourceResult, Resource } from "@modelcontextprotocol/server"
 import type { BuiltInTool } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import { toFailure } from "../../base/files/system-error.ts";
+import { untrusted } from "../../delivery/untrusted.ts";
 import { BUILT_IN_OWNER } from "../modules/built-ins.ts";
 import { switchedOnCall } from "../modules/calls.ts";
 import type { ModuleSet } from "../modules/modules.ts";
 import { definitionOf, nameableOf, promptOf } from "../modules/offer.ts";
 import type { Runtime } from "../runtime.ts";
 import type { OfferedTool, ToolEvents } from "./tools.ts";
-import { untrusted } from "./untrusted.ts";
 
 export const PROMPT_URI = "plugseal://prompt";
 

@@ -4,13 +4,12 @@ import { Refusal } from "../../../../shared/failure.ts";
 import { byteSize } from "../../../../shared/wording.ts";
 import { MIB } from "../../base/snapshot/profile.ts";
 import { textOf } from "../../base/snapshot/text.ts";
+import { instructionsOf, untrusted } from "../../delivery/untrusted.ts";
 import { type Approved, approvedContributions, type Sealed } from "../../trust/approved.ts";
 import { subjectOf } from "../calls.ts";
 import type { Call } from "../gate.ts";
 import { gatewayNames, type Nameable } from "../gateway-names.ts";
 import type { Served } from "../served.ts";
-import { instructionsOf } from "./prompts.ts";
-import { untrusted } from "./untrusted.ts";
 
 const SKILL_URI = /^plugseal:\/\/skills\/([\w-]+)\/(.+)$/;
 const INSTRUCTIONS_URI = /^plugseal:\/\/instructions\/([^/]+)$/;

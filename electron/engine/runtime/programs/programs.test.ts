@@ -6,7 +6,7 @@ import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
 import { disableExtensions } from "../../api/activation.ts";
 import { runChecks } from "../../api/doctor/table.ts";
-import { changeSetting } from "../../trust/settings.ts";
+import { changeSetting } from "../../api/settings.ts";
 import { explainCall } from "../explain-call.ts";
 
 const SUM = '[[commands]]\nname = "sum"\ndescription = "Add"\n';

@@ -20,8 +20,8 @@ import {
   unruly,
 } from "../../../testing/servers/plugins.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
-import { INSTALLATION_ROOT } from "../../base/installation.ts";
 import { minimalEnvironment } from "../../base/process/environment.ts";
+import { INSTALLATION_ROOT } from "../../installation.ts";
 import type { Connection } from "./connection.ts";
 import { CALL_SILENCE_MS, MESSAGE_SIZE, START_MS } from "./limits.ts";
 

@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Placeholder, Placeholders } from "../../../../shared/extension.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import { dataPath } from "../../state/store.ts";
 import type { Sealed } from "../../trust/approved.ts";
 
 export type Fill = (text: string) => string;
@@ -10,10 +11,6 @@ export interface Surroundings {
   sealed: Sealed;
   caller: Workspace;
   credentials: Record<string, string>;
-}
-
-export function dataPath({ workspace, id }: Sealed): string {
-  return join(workspace.stateFolder, "data", id);
 }
 
 function dataFolder(sealed: Sealed): string {

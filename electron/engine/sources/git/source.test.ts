@@ -8,6 +8,7 @@ import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { forgetNetworkSettings, localRepository } from "../../../testing/remotes.ts";
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { refusal, skillText } from "../../../testing/workspace.ts";
+import { newAccess } from "../../api/access.ts";
 import { plugsealHome } from "../../base/home.ts";
 import { openFromSource } from "../../formats/package.ts";
 import { openSource } from "../open.ts";
@@ -17,7 +18,7 @@ beforeEach(forgetNetworkSettings);
 const skill = (body: string) => ({ "skills/kit/SKILL.md": skillText("kit", body) });
 
 async function read(text: string, access = {}) {
-  return openFromSource(await openSource(text, access), "");
+  return openFromSource(await openSource(text, newAccess(access)), "");
 }
 
 function script(name: string, body: string) {

@@ -3,6 +3,7 @@ import type { PinnedDependency } from "../../../../shared/review.ts";
 import { serveRegistry } from "../../../testing/remotes.ts";
 import { scratchFolder } from "../../../testing/scratch.ts";
 import { refusal } from "../../../testing/workspace.ts";
+import { newAccess } from "../../api/access.ts";
 import { DEFAULT_PROFILE } from "../../base/snapshot/profile.ts";
 import { Remotes } from "../remotes.ts";
 import type { Dependencies, DependencyRequest } from "../source.ts";
@@ -19,7 +20,7 @@ async function serve(graph: Record<string, Record<string, string>>) {
 
 async function resolve(request: DependencyRequest = {}, dependencies?: PinnedDependency[]) {
   const place = { type: "npm", name: "kit", wanted: "1.0.0", path: "", dependencies } as const;
-  return (await new Remotes({}).open(place)).dependenciesOf!("", request);
+  return (await new Remotes(newAccess()).open(place)).dependenciesOf!("", request);
 }
 
 function layout({ pins }: Dependencies) {

@@ -12,6 +12,7 @@ import type { LoopbackRegistry } from "../../../testing/npm.ts";
 import { serveRegistry } from "../../../testing/remotes.ts";
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { refusal, skillText } from "../../../testing/workspace.ts";
+import { newAccess } from "../../api/access.ts";
 import { plugsealHome } from "../../base/home.ts";
 import { openFromSource } from "../../formats/package.ts";
 import { openSource } from "../open.ts";
@@ -21,7 +22,7 @@ function publish(registry: LoopbackRegistry, version: string, name = "kit", tag?
 }
 
 async function read(text: string, access = {}) {
-  return openFromSource(await openSource(text, access), "");
+  return openFromSource(await openSource(text, newAccess(access)), "");
 }
 
 test("takes a version, a range or a tag", async () => {

@@ -7,7 +7,6 @@ import { expectedFailure, ifPresent, ifReachable } from "../../base/files/system
 import { announce } from "../../base/notices.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import { openWorkspace, type Workspace } from "../../base/workspace.ts";
-import { followLedger } from "../../delivery/followers.ts";
 import { readDeliveries } from "../deliveries.ts";
 import { noteUndone } from "../journal/journal.ts";
 import { ledgerPath, readLedger } from "../ledger.ts";
@@ -15,6 +14,8 @@ import { assertRealFolders, OWN_FOLDERS } from "../workspace/layout.ts";
 import { clearEmptyTrash } from "../workspace/trash.ts";
 import { ChangeLog } from "./log.ts";
 import { allLogPaths, logPath } from "./log-path.ts";
+
+export type AfterCommit = (workspace: Workspace, lock: Lock) => Promise<void>;
 
 /** Every folder in which a change, or what follows it, stages a file. */
 function stagingFolders(workspace: Workspace): Set<string> {
@@ -56,7 +57,7 @@ async function takeBackUncommitted(workspace: Workspace, log: ChangeLog): Promis
   return log.lines.length > 1;
 }
 
-async function settle(workspace: Workspace, lock: Lock): Promise<void> {
+async function settle(workspace: Workspace, lock: Lock, follow: AfterCommit): Promise<void> {
   assertRealFolders(workspace);
   const log = ChangeLog.read(logPath(workspace), lock);
   if (await takeBackUncommitted(workspace, log)) {
@@ -64,16 +65,20 @@ async function settle(workspace: Workspace, lock: Lock): Promise<void> {
     announce({ code: "interrupted", message, hint: "Make it again, if you still want it." });
   }
   clearDebris(workspace);
-  await followLedger(workspace, lock);
+  await follow(workspace, lock);
   log.end();
 }
 
 /** A change that was cut off is finished if it had committed, and else taken back. */
-export async function recover(workspace: Workspace, lock: Lock): Promise<void> {
+export async function recover(
+  workspace: Workspace,
+  lock: Lock,
+  follow: AfterCommit,
+): Promise<void> {
   const path = logPath(workspace);
   try {
     if (existsSync(path)) {
-      await settle(workspace, lock);
+      await settle(workspace, lock, follow);
     }
   } catch (error) {
     const { code, message, hint } = expectedFailure(error);
@@ -85,19 +90,19 @@ export async function recover(workspace: Workspace, lock: Lock): Promise<void> {
   }
 }
 
-async function recoverFrom(path: string, lock: Lock): Promise<void> {
+async function recoverFrom(path: string, lock: Lock, follow: AfterCommit): Promise<void> {
   const log = ChangeLog.read(path, lock);
   const [first] = log.lines;
   if (first?.kind !== "begin") {
     log.end();
   } else if (existsSync(first.workspace)) {
     // Otherwise its disk may be unplugged, and the log waits for it.
-    await recover(openWorkspace(first.workspace), lock);
+    await recover(openWorkspace(first.workspace), lock, follow);
   }
 }
 
 /** For a run that may only read. It never waits: a lock that is held means a change under way. */
-export async function recoverAll(home: string): Promise<void> {
+export async function recoverAll(home: string, follow: AfterCommit): Promise<void> {
   const report = (error: unknown): void => announce(expectedFailure(error));
   try {
     const lock = tryLock(lockFolder(home));
@@ -106,7 +111,7 @@ export async function recoverAll(home: string): Promise<void> {
     }
     try {
       for (const path of allLogPaths(home)) {
-        await recoverFrom(path, lock).catch(report);
+        await recoverFrom(path, lock, follow).catch(report);
       }
     } finally {
       lock.release();

@@ -1,8 +1,4 @@
-import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { Refusal } from "../../../../shared/failure.ts";
-import { LOCKFILE } from "../../../../shared/team.ts";
-import { exists } from "../../base/files/exists.ts";
 import { type Lock, withLock } from "../../base/files/lock.ts";
 import { clearStaging, removeTree } from "../../base/files/staging.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
@@ -10,12 +6,20 @@ import { stateText, writeStateText } from "../../base/files/write-state.ts";
 import { announce } from "../../base/notices.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { followLedger } from "../../delivery/followers.ts";
 import { appendToJournal, type JournalEntry, noteUndone } from "../journal/journal.ts";
 import { type Ledger, ledgerFile, ledgerPath, readLedger } from "../ledger.ts";
 import { assertRealFolders } from "../workspace/layout.ts";
 import { ChangeLog } from "./log.ts";
+import type { AfterCommit } from "./recover.ts";
 import { recover } from "./recover.ts";
+
+/** What is derived from the ledger. Each runs under the lock, and must not take it again. */
+export interface Followers {
+  /** Adds steps of its own to the change. */
+  beforeCommit(transaction: Transaction): Promise<void>;
+  /** The commit stands whatever happens here. */
+  afterCommit: AfterCommit;
+}
 
 export interface Transaction {
   workspace: Workspace;
@@ -31,23 +35,8 @@ export interface Transaction {
   keepLock(): Promise<void>;
 }
 
-/** A lockfile that cannot be understood is left alone, and does not stop the change. */
-async function updateLockfile(transaction: Transaction): Promise<void> {
-  try {
-    await (await import("../../trust/team/follow.ts")).followInLockfile(transaction);
-  } catch (error) {
-    if (!(error instanceof Refusal)) {
-      throw error;
-    }
-    announce(error.toFailure());
-  }
-}
-
 async function commit(transaction: Transaction, lock: Lock): Promise<void> {
   const { workspace, ledger, journal, log } = transaction;
-  if (exists(join(workspace.root, LOCKFILE))) {
-    await updateLockfile(transaction);
-  }
   const text = stateText(ledgerFile(workspace, ledger));
   log.noteCommit(sha256(text));
   // The journal goes first, so that no approval can exist without its record.
@@ -70,13 +59,14 @@ async function abandon(log: ChangeLog): Promise<void> {
 }
 
 /** Runs one change under the lock. Writing the ledger is its commit point. */
-export function transact<Value>(
+export function runTransaction<Value>(
   workspace: Workspace,
+  { beforeCommit, afterCommit }: Followers,
   change: (transaction: Transaction) => Promise<Value>,
 ): Promise<Value> {
   return withLock(workspace.home, async (lock) => {
     assertRealFolders(workspace);
-    await recover(workspace, lock);
+    await recover(workspace, lock, afterCommit);
     clearStaging(workspace.home);
     const ledger = readLedger(workspace);
     const log = ChangeLog.begin(workspace, lock);
@@ -92,6 +82,7 @@ export function transact<Value>(
     try {
       value = await change(transaction);
       if (transaction.journal.length > 0) {
+        await beforeCommit(transaction);
         await commit(transaction, lock);
       }
     } catch (error) {
@@ -99,7 +90,7 @@ export function transact<Value>(
       throw error;
     }
     if (transaction.journal.length > 0) {
-      await followLedger(workspace, lock);
+      await afterCommit(workspace, lock);
     }
     for (const folder of transaction.spent) {
       removeTree(folder);

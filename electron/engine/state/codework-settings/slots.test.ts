@@ -12,6 +12,7 @@ import {
   skillFolder,
   statuses,
 } from "../../../testing/workspace.ts";
+import { newAccess } from "../../api/access.ts";
 import { enableExtensions } from "../../api/activation.ts";
 import { applyAddition, planAddition } from "../../api/add.ts";
 import { checkExtensions } from "../../api/doctor/extensions.ts";
@@ -207,17 +208,17 @@ describe("install", () => {
     expect(checks.find(({ id }) => id.endsWith(":tidy"))?.hint).toContain("plugseal install");
     expect(registry.requests).toEqual([]);
 
-    const { fetched, failed } = await installDeclared(workspace, {});
+    const { fetched, failed } = await installDeclared(workspace, newAccess());
     expect(fetched).toMatchObject([
       { id: "lint", status: "disabled" },
       { id: "tidy", status: "disabled", version: "1.0.0" },
     ]);
     expect(failed.map(({ id }) => id)).toEqual(["absent", "x-npm-y"]);
-    expect((await installDeclared(workspace, {})).fetched).toEqual([]);
+    expect((await installDeclared(workspace, newAccess())).fetched).toEqual([]);
 
     await enable(workspace, "tidy");
     declare(workspace, "tidy@^2");
-    expect((await installDeclared(workspace, {})).fetched).toMatchObject([
+    expect((await installDeclared(workspace, newAccess())).fetched).toMatchObject([
       { id: "tidy", status: "disabled", version: "2.0.0" },
     ]);
   });
@@ -229,34 +230,36 @@ describe("install", () => {
       "proc/index.js": `import "pad"; ${PLUGIN}`,
     });
     const workspace = project({}, "github:acme/plugins#main::path:proc");
-    expect((await installDeclared(workspace, {})).fetched).toMatchObject([{ id: "proc" }]);
+    expect((await installDeclared(workspace, newAccess())).fetched).toMatchObject([{ id: "proc" }]);
     expect(existsSync(join(workspace.root, ".codeagent/plugins/proc/node_modules/pad"))).toBe(true);
-    expect((await installDeclared(workspace, {})).unchanged).toMatchObject([{ id: "proc" }]);
+    expect((await installDeclared(workspace, newAccess())).unchanged).toMatchObject([
+      { id: "proc" },
+    ]);
   });
 
   it("pins dependencies: a newer one is an update, and a lockfile gets the old one", async () => {
     const registry = await registryWithTidy();
     const workspace = project({}, "tidy");
-    const [{ digest }] = (await installDeclared(workspace, {})).fetched;
+    const [{ digest }] = (await installDeclared(workspace, newAccess())).fetched;
     await writeLockfile(workspace);
     registry.publish({ name: "pad", version: "1.1.0" }, { "index.js": "" });
-    expect(await checkForUpdates(workspace, {})).toMatchObject([{ status: "outdated" }]);
+    expect(await checkForUpdates(workspace, newAccess())).toMatchObject([{ status: "outdated" }]);
 
     const lockfile = readFileSync(join(workspace.root, "plugseal.lock.json"));
     const clone = project({ "plugseal.lock.json": lockfile }, "tidy");
-    await installFromLockfile(clone, {});
-    expect((await installDeclared(clone, {})).unchanged).toMatchObject([{ digest }]);
+    await installFromLockfile(clone, newAccess());
+    expect((await installDeclared(clone, newAccess())).unchanged).toMatchObject([{ digest }]);
   });
 
   it("completes a committed folder whose dependencies git ignored", async () => {
     await registryWithTidy();
     const first = project({}, "tidy");
-    const [{ digest, location }] = (await installDeclared(first, {})).fetched;
+    const [{ digest, location }] = (await installDeclared(first, newAccess())).fetched;
     const committed = ["index.js", "package.json"].map((name) => [
       `${location}/${name}`,
       readFileSync(join(first.root, location, name)),
     ]);
     const clone = project(Object.fromEntries(committed), "tidy");
-    expect((await installDeclared(clone, {})).fetched).toMatchObject([{ digest }]);
+    expect((await installDeclared(clone, newAccess())).fetched).toMatchObject([{ digest }]);
   });
 });

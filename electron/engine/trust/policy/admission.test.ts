@@ -12,6 +12,7 @@ import {
   skillText,
   statuses,
 } from "../../../testing/workspace.ts";
+import { newAccess } from "../../api/access.ts";
 import { approveBoundary, enableExtensions } from "../../api/activation.ts";
 import { checkManagedPolicy } from "../../api/doctor/policy.ts";
 import { importPackage } from "../../api/import.ts";
@@ -124,7 +125,7 @@ it("takes no edit or claim for an allowed source, until install has verified it"
     ".codeagent/skills/a/.codeagent-source.json": '{"repository":"acme/a"}',
   });
   expect(await restriction(enable(other, "a"))).toContain("not been verified");
-  expect((await installFromLockfile(other, {})).restored).toEqual([]);
+  expect((await installFromLockfile(other, newAccess())).restored).toEqual([]);
   await enable(other, "a");
   expect((await verifyWorkspace(other)).refusal).toBeUndefined();
 });

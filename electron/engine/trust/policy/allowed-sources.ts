@@ -1,10 +1,8 @@
 import { Refusal } from "../../../../shared/failure.ts";
-import type { GitOrigin, NpmOrigin, Origin } from "../../../../shared/review.ts";
+import type { Origin } from "../../../../shared/review.ts";
+import type { Address } from "../../sources/source.ts";
 import { compileGlob } from "./glob.ts";
 import { readManagedPolicy } from "./managed.ts";
-
-/** The origins whose names are known before anything is fetched. GitHub's may redirect. */
-type Address = Pick<NpmOrigin, "type" | "name" | "registry"> | Pick<GitOrigin, "type" | "url">;
 
 /** What the patterns of `allowed_sources` are matched against. One name has to match. */
 function sourceNames(origin: Origin | Address): string[] {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { packageFolder } from "../../../testing/scratch.ts";
 import { install, open, scratchWorkspace, skillFolder } from "../../../testing/workspace.ts";
+import { newAccess } from "../../api/access.ts";
 import { approveBoundary, enableExtensions } from "../../api/activation.ts";
 import { installFromLockfile } from "../../api/install-locked.ts";
 import { writeLockfile } from "../../api/lock.ts";
@@ -21,7 +22,7 @@ test("restoring from the lockfile does not switch a guard off", async () => {
   await approveBoundary(workspace, "guard", examine(await open(source)).boundaries[0]!);
   await writeLockfile(workspace);
   rmSync(join(workspace.root, location), { recursive: true });
-  expect((await installFromLockfile(workspace, {})).restored).toMatchObject([
+  expect((await installFromLockfile(workspace, newAccess())).restored).toMatchObject([
     { status: "enabled" },
   ]);
   expect(hookApprovals(workspace)).toHaveLength(1);

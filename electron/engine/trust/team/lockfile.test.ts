@@ -23,6 +23,7 @@ import {
   skillText,
   statuses,
 } from "../../../testing/workspace.ts";
+import { newAccess } from "../../api/access.ts";
 import { disableExtensions, enableExtensions } from "../../api/activation.ts";
 import { importPackage } from "../../api/import.ts";
 import { installFromLockfile } from "../../api/install-locked.ts";
@@ -164,7 +165,11 @@ describe("a lockfile that cannot be used", () => {
     const workspace = await lockedWith("a");
     const text = spoil(lockText(workspace));
     writeFileSync(join(workspace.root, LOCKFILE), text);
-    for (const act of [writeLockfile, verifyWorkspace, () => installFromLockfile(workspace, {})]) {
+    for (const act of [
+      writeLockfile,
+      verifyWorkspace,
+      () => installFromLockfile(workspace, newAccess()),
+    ]) {
       expect((await refusal(act(workspace))).message).toContain(expected);
     }
     const notice = vi.fn();
@@ -202,18 +207,21 @@ describe("bare install", () => {
     const files = { "a/SKILL.md": skillText("a"), "a/run.sh": { executable: "echo" } };
     const repository = github.create("acme/skills", files);
     const lead = scratchWorkspace();
-    await importPackage(lead, await openFromSource(await openSource("acme/skills/a", {}), ""));
+    await importPackage(
+      lead,
+      await openFromSource(await openSource("acme/skills/a", newAccess()), ""),
+    );
     await writeLockfile(lead);
     repository.commit({ "a/SKILL.md": skillText("a", "Newer.") });
 
     const other = teammate(lead);
-    const { restored } = await installFromLockfile(other, {});
+    const { restored } = await installFromLockfile(other, newAccess());
     const { digest } = entries(lead)["skill:a"];
     expect(restored).toMatchObject([{ id: "a", status: "disabled", digest, from: "origin" }]);
     expect(statSync(skillPath(other, "a/run.sh")).mode & 0o100).toBe(0o100);
     expect(lockText(other)).toBe(lockText(lead));
     const asked = github.requests.length;
-    expect((await installFromLockfile(other, {})).unchanged).toHaveLength(1);
+    expect((await installFromLockfile(other, newAccess())).unchanged).toHaveLength(1);
     expect(github.requests).toHaveLength(asked);
   });
 
@@ -224,10 +232,14 @@ describe("bare install", () => {
     await install(workspace, folder);
     await writeLockfile(workspace);
     rmSync(skillPath(workspace, "a"), { recursive: true });
-    expect((await installFromLockfile(workspace, {})).restored).toMatchObject([{ from: "store" }]);
+    expect((await installFromLockfile(workspace, newAccess())).restored).toMatchObject([
+      { from: "store" },
+    ]);
     expect(await statuses(workspace)).toEqual({ a: "disabled" });
     expect(statSync(skillPath(workspace, "a/run.sh")).mode & 0o100).toBe(0o100);
-    expect((await refusal(installFromLockfile(teammate(workspace), {}))).code).toBe("no-origin");
+    expect((await refusal(installFromLockfile(teammate(workspace), newAccess()))).code).toBe(
+      "no-origin",
+    );
   });
 
   it("leaves a plugin in .cortex where it is, and names no other place for it", async () => {
@@ -240,11 +252,11 @@ describe("bare install", () => {
     expect(hints).toEqual([expect.stringContaining("`.cortex/plugins/tally/** -text`")]);
 
     const clone = teammate(lead, [LOCKFILE, ".cortex"]);
-    expect((await installFromLockfile(clone, {})).restored).toEqual([]);
+    expect((await installFromLockfile(clone, newAccess())).restored).toEqual([]);
     expect((await verifyWorkspace(clone)).refusal).toBeUndefined();
     expect(await statuses(clone)).toEqual({ tally: "disabled" });
 
-    const { problems } = await refusal(installFromLockfile(teammate(lead), {}));
+    const { problems } = await refusal(installFromLockfile(teammate(lead), newAccess()));
     expect(problems).toMatchObject([{ fix: expect.stringContaining("commit its folder") }]);
   });
 
@@ -253,7 +265,7 @@ describe("bare install", () => {
     await install(lead, writeFiles(join(lead.root, "vendor/b"), { "SKILL.md": skillText("b") }));
     const other = teammate(lead, [LOCKFILE, "vendor"]);
     writeFiles(other.root, { "vendor/b/SKILL.md": skillText("b", "Swapped.") });
-    const { code, message } = await refusal(installFromLockfile(other, {}));
+    const { code, message } = await refusal(installFromLockfile(other, newAccess()));
     expect([code, message]).toEqual(["source-changed", expect.stringContaining("skill:b")]);
     expect(await statuses(other)).toEqual({});
     expect(lockText(other)).toBe(lockText(lead));
@@ -263,7 +275,7 @@ describe("bare install", () => {
     const lead = await vendored("a");
     const other = teammate(lead);
     symlinkSync(join(lead.root, "vendor"), join(other.root, "vendor"));
-    expect((await refusal(installFromLockfile(other, {}))).message).toContain(
+    expect((await refusal(installFromLockfile(other, newAccess()))).message).toContain(
       "not in this project",
     );
   });
@@ -273,12 +285,12 @@ describe("bare install", () => {
     const other = teammate(lead, ["vendor"]);
     await install(other, skillFolder("a", { "old.md": "Old." }));
     cpSync(join(lead.root, LOCKFILE), join(other.root, LOCKFILE));
-    await installFromLockfile(other, {});
+    await installFromLockfile(other, newAccess());
     expect([await statuses(other), await faults(other)]).toEqual([{ a: "disabled" }, []]);
 
     edit(other, "a");
-    expect((await refusal(installFromLockfile(other, {}))).code).toBe("local-edits");
-    const { restored } = await installFromLockfile(other, {}, true);
+    expect((await refusal(installFromLockfile(other, newAccess()))).code).toBe("local-edits");
+    const { restored } = await installFromLockfile(other, newAccess(), true);
     expect(restored[0]?.trash).toMatchObject({ reason: "replaced" });
     expect(await faults(other)).toEqual([]);
   });

@@ -1,0 +1,124 @@
+import { commandLine } from "../../../shared/command-line.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import type { CredentialStatus } from "../../../shared/runtime.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
+import type { Ledger } from "../state/ledger.ts";
+import { ledgerKey, readLedger } from "../state/ledger.ts";
+import { encrypt } from "../state/vault/cipher.ts";
+import { forgetCredentials } from "../state/vault/forget.ts";
+import { assertOpens, keyForSaving } from "../state/vault/key.ts";
+import { assertValue } from "../state/vault/value.ts";
+import { readAllVaults, readVault, replaceVault, sameAddress } from "../state/vault/vault-file.ts";
+import type { VaultEntry } from "../state/vault/vault-schema.ts";
+import { openInstalled } from "../state/workspace/installed.ts";
+import type { Slot } from "../state/workspace/slots.ts";
+import { serversOf } from "../trust/approved.ts";
+import { savedFor } from "../trust/credentials.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { transact } from "./transact.ts";
+
+function slotOf(workspace: Workspace, name: string, ledger: Ledger = readLedger(workspace)): Slot {
+  return new SlotIndex(workspace, ledger).require(name);
+}
+
+async function declaredFields(workspace: Workspace, slot: Slot): Promise<CredentialStatus[]> {
+  const servers = serversOf(await openInstalled(workspace, slot));
+  const vault = readVault(workspace);
+  return servers.flatMap(({ name: server, credentials }) => {
+    const saved = savedFor(vault, slot, server);
+    return credentials.map((field) => ({ ...field, server, set: saved.has(field.name) }));
+  });
+}
+
+async function requireDeclared(
+  workspace: Workspace,
+  slot: Slot,
+  server: string,
+  field: string,
+): Promise<CredentialStatus> {
+  const fields = await declaredFields(workspace, slot);
+  const found = fields.find((each) => each.server === server && each.name === field);
+  if (found !== undefined) {
+    return found;
+  }
+  // What was asked for is not repeated, since a slip such as TOKEN=value puts the secret there.
+  const names = fields.map((each) => commandLine([each.server, each.name])).join(", ");
+  throw new Refusal(
+    "not-found",
+    `${slot.id} declares no such server and field.`,
+    fields.length > 0 ? `Name one of these: ${names}` : "It takes no credentials.",
+  ).about({ extension: refKey(slot) });
+}
+
+/** The fields that the installed bytes declare. It needs no key. */
+export async function listCredentials(
+  workspace: Workspace,
+  name: string,
+): Promise<CredentialStatus[]> {
+  return declaredFields(workspace, slotOf(workspace, name));
+}
+
+export async function requireCredential(
+  workspace: Workspace,
+  name: string,
+  server: string,
+  field: string,
+): Promise<CredentialStatus> {
+  return requireDeclared(workspace, slotOf(workspace, name), server, field);
+}
+
+function notSaved(error: unknown, field: string, slot: Slot): unknown {
+  if (!(error instanceof Refusal)) {
+    return error;
+  }
+  const message = `${field} was not saved. ${error.message}`;
+  return new Refusal(error.code, message, error.hint).about({ extension: refKey(slot) });
+}
+
+export async function setCredential(
+  workspace: Workspace,
+  name: string,
+  server: string,
+  field: string,
+  value: string,
+): Promise<void> {
+  const { home, root } = workspace;
+  const slot = slotOf(workspace, name);
+  await requireDeclared(workspace, slot, server, field);
+  try {
+    assertValue(value);
+    // Before the lock is taken, because the keyring may wait for a person.
+    const key = await keyForSaving(home);
+    await transact(workspace, async (transaction) => {
+      const current = slotOf(workspace, refKey(slot), transaction.ledger);
+      await requireDeclared(workspace, current, server, field);
+      assertOpens(home, key, readAllVaults(home));
+
+      const address = { extension: ledgerKey(slot), server, field };
+      const encrypted = encrypt(key.bytes, root, address, value);
+      const others = readVault(workspace).filter((entry) => !sameAddress(entry, address));
+      await replaceVault(transaction, [...others, { ...address, keyId: key.id, encrypted }]);
+      const detail = { extension: refKey(slot), boundary: `mcp:${server}`, field };
+      transaction.journal.push({ kind: "credential-set", detail });
+    });
+  } catch (error) {
+    throw notSaved(error, field, slot);
+  }
+}
+
+/** Needs no key, and also takes a field that an update has dropped. */
+export function clearCredential(
+  workspace: Workspace,
+  name: string,
+  server: string,
+  field: string,
+): Promise<void> {
+  return transact(workspace, async (transaction) => {
+    const slot = slotOf(workspace, name, transaction.ledger);
+    const chosen = (entry: VaultEntry): boolean => entry.server === server && entry.field === field;
+    if ((await forgetCredentials(transaction, slot, chosen)) === 0) {
+      await requireDeclared(workspace, slot, server, field);
+    }
+  });
+}

@@ -1,0 +1,30 @@
+import { Refusal } from "../../../shared/failure.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
+import { transact } from "./transact.ts";
+
+/** Also disables what the key signed, and returns those extensions. */
+export function revokePublisher(workspace: Workspace, given: string): Promise<string[]> {
+  return transact(workspace, async ({ ledger, journal }) => {
+    const trusted = ledger.publishers.get(given.toLowerCase());
+    if (trusted === undefined) {
+      throw new Refusal(
+        "not-found",
+        `This workspace trusts no key with the fingerprint ${given}.`,
+        "Run `plugseal publishers` to see the keys that it trusts.",
+      );
+    }
+    const { fingerprint, name } = trusted;
+    ledger.publishers.delete(fingerprint);
+    journal.push({ kind: "publisher-revoked", detail: { publisher: name, fingerprint } });
+
+    const signed = [...ledger.records.values()].filter(
+      (record) => record.enabled && record.approval?.signer === fingerprint,
+    );
+    for (const record of signed) {
+      record.enabled = false;
+      journal.push({ kind: "disabled", detail: { extension: refKey(record), fingerprint } });
+    }
+    return signed.map(refKey);
+  });
+}

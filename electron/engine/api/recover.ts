@@ -1,0 +1,11 @@
+import { plugsealHome } from "../base/home.ts";
+import { allLogPaths } from "../state/change/log-path.ts";
+
+/** Settles whatever a killed Plugseal left half done. Without any, it costs one look at a folder. */
+export async function recoverAtStart(): Promise<void> {
+  const home = plugsealHome();
+  if (allLogPaths(home).length > 0) {
+    const { recoverAll } = await import("../state/change/recover.ts");
+    await recoverAll(home, (await import("../delivery/followers.ts")).followLedger);
+  }
+}
