@@ -115,7 +115,7 @@ export interface DeliveryPlan {
   agents: AgentId[];
   steps: PlanStep[];
   omissions: Omission[];
-  /** How each bundle stands in each linked agent. */
+  /** How each composite plugin stands in each linked agent. */
   packages: DeliveryStatus[];
   /** What the user should know or do, such as Codex's own trust step. */
   notes: string[];
@@ -131,7 +131,7 @@ export interface DeliveryFault {
 }
 
 /** Why nothing of an enabled extension reaches an agent, and the next step. */
-export interface Hold {
+export interface Blocker {
   state: "blocked" | "revoked" | "drifted" | "disabled";
   reason: string;
   hint: string;

@@ -184,7 +184,7 @@ export interface BoundaryDeclaration {
   contractHash?: string;
   /** The paths of the snapshot that such a contract covers. */
   files?: string[];
-  /** A required one blocks the whole bundle until it is approved. Absent where nothing says. */
+  /** A required one blocks the whole composite plugin until it is approved. Absent where nothing says. */
   requirement?: "required" | "optional" | "recommended";
 }
 
@@ -221,7 +221,7 @@ export interface Requirement {
  * A format's own hash of what a package registers. It covers no code, so a person who accepts it
  * has approved nothing.
  */
-export interface Surface {
+export interface CommandHash {
   hash: string;
   /** What the format's own tools print for review, the hash included. */
   summary: Record<string, unknown>;
@@ -240,7 +240,7 @@ export interface Placement {
 }
 
 /** Asks that the members be delivered as one package of each agent's own, and not one by one. */
-export interface Bundle {
+export interface CompositePlugin {
   name: string;
   version: string;
   /** The folder that such packages share, for an agent that keeps them apart from skills. */
@@ -277,8 +277,8 @@ export interface Extension extends ExtensionRef {
   unbuilt?: Problem;
   settings?: SettingField[];
   requires?: Requirement[];
-  surface?: Surface;
-  bundle?: Bundle;
+  surface?: CommandHash;
+  bundle?: CompositePlugin;
   boundaries: BoundaryDeclaration[];
   omissions: Omission[];
   warnings: Problem[];

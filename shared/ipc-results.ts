@@ -1,4 +1,3 @@
-import type { Closure } from "./closure.ts";
 import type { Clutter } from "./clutter.ts";
 import type { AgentStatus, DeliveryPlan, Mapping } from "./delivery.ts";
 import type { Catalogue, RepositorySearch, Scan, UpdateCheck } from "./discovery.ts";
@@ -8,6 +7,7 @@ import type { ToolHookStatus, ToolStatus } from "./local-tool.ts";
 import type { ModuleReport } from "./modules.ts";
 import type { Decision, PermissionsOverview, RulesReview } from "./permissions.ts";
 import type { ProgramResult, SettingState } from "./program.ts";
+import type { Requirements } from "./requirements.ts";
 import type { FileContent, FileDiff, LeftOut, Review } from "./review.ts";
 import type { CredentialStatus, ToolDefinition, ToolList } from "./runtime.ts";
 import type { LockDifference, LockInstall, LockReport, ReviewedSet, Reviewer } from "./team.ts";
@@ -55,12 +55,12 @@ export interface UpdatePreview extends Pick<Preview, "token" | "expiresAt" | "re
   unchanged: boolean;
 }
 
-export interface ClosurePreview extends Pick<Preview, "token" | "expiresAt"> {
-  closure: Closure;
+export interface RequirementsPreview extends Pick<Preview, "token" | "expiresAt"> {
+  requirements: Requirements;
 }
 
 /** What a boundary would come to on this computer. */
-export interface BoundaryOutlook {
+export interface BoundarySupport {
   id: string;
   mappings: Mapping[];
   /** Why it could not run here. */
@@ -155,9 +155,9 @@ export interface CallResults {
   review: Review;
   readFile: FileContent;
   diffFile: FileDiff;
-  describeBoundaries: BoundaryOutlook[];
-  previewClosure: ClosurePreview;
-  approveClosure: "approved" | "cancelled";
+  describeBoundaries: BoundarySupport[];
+  previewRequirements: RequirementsPreview;
+  approveRequirements: "approved" | "cancelled";
   select: null;
   unselect: null;
   decline: null;

@@ -1,10 +1,10 @@
 import { type Static, type TUnsafe, Type } from "@sinclair/typebox";
 import { AGENT_IDS } from "./delivery.ts";
 import {
+  ACCESS_MODES,
   APPROVAL_POLICIES,
   CAPABILITIES,
   OPERATION_TYPES,
-  SANDBOX_MODES,
   VERDICTS,
 } from "./permissions.ts";
 import { TEMPLATE_IDS } from "./templates.ts";
@@ -19,8 +19,8 @@ const Key = Type.Object({ fingerprint: Hash }, closed);
 const ServerRef = Type.Object({ ref: Ref, server: Text }, closed);
 const LongText = Type.String({ maxLength: 1_000_000 });
 const ReviewedPath = Type.Object({ digest: Hash, path: Text }, closed);
-const BoundaryPins = Type.Array(Type.Object({ id: Text, hash: Hash }, closed), { maxItems: 1024 });
-const ApprovalPins = Type.Array(
+const Answers = Type.Array(Type.Object({ id: Text, hash: Hash }, closed), { maxItems: 1024 });
+const ApprovalAnswers = Type.Array(
   Type.Object(
     {
       id: Text,
@@ -34,7 +34,7 @@ const ApprovalPins = Type.Array(
 );
 /** What is ticked of one plugin. `digest` is the tick for the package itself. */
 const PluginTicks = Type.Object(
-  { ref: Ref, digest: Type.Optional(Hash), boundaries: ApprovalPins },
+  { ref: Ref, digest: Type.Optional(Hash), boundaries: ApprovalAnswers },
   closed,
 );
 const Invocation = Type.Union([
@@ -76,7 +76,7 @@ const RulesEdit = Type.Union([
     closed,
   ),
   Type.Object(
-    { key: Type.Literal("sandbox_mode"), value: Type.Optional(oneOf(SANDBOX_MODES)) },
+    { key: Type.Literal("sandbox_mode"), value: Type.Optional(oneOf(ACCESS_MODES)) },
     closed,
   ),
 ]);
@@ -137,7 +137,7 @@ export const calls = {
   previewUpdate: Type.Object({ ref: Ref, from: UpdateSource }, closed),
   /** Raises the native confirmation. A cancelled one leaves the token valid. */
   applyUpdate: Type.Object(
-    { token: Text, boundaries: ApprovalPins, replaceEdits: Type.Boolean() },
+    { token: Text, boundaries: ApprovalAnswers, replaceEdits: Type.Boolean() },
     closed,
   ),
 
@@ -151,9 +151,9 @@ export const calls = {
   ),
   describeBoundaries: Type.Object({ digest: Hash }, closed),
 
-  previewClosure: Ref,
+  previewRequirements: Ref,
   /** Raises the native confirmation. A cancelled one leaves the token valid. */
-  approveClosure: Type.Object(
+  approveRequirements: Type.Object(
     { token: Text, plugins: Type.Array(PluginTicks, { minItems: 1, maxItems: 1024 }) },
     closed,
   ),
@@ -163,7 +163,7 @@ export const calls = {
   undecline: Ref,
 
   /** Raises the native confirmation. Also approves more boundaries of an enabled extension. */
-  enable: Type.Object({ ref: Ref, digest: Hash, boundaries: ApprovalPins }, closed),
+  enable: Type.Object({ ref: Ref, digest: Hash, boundaries: ApprovalAnswers }, closed),
   disable: Ref,
   revokeBoundary: Type.Object({ ref: Ref, boundary: Text }, closed),
   /** Puts the sealed copy back. Edited files go to the trash. */
@@ -218,7 +218,7 @@ export const calls = {
     closed,
   ),
   /** Raises the native confirmation. A cancelled one leaves the token valid. */
-  adopt: Type.Object({ token: Text, boundaries: ApprovalPins }, closed),
+  adopt: Type.Object({ token: Text, boundaries: ApprovalAnswers }, closed),
 
   getLockfile: Nothing,
   writeLockfile: Nothing,
@@ -232,7 +232,7 @@ export const calls = {
   /** Raises the native confirmation. `hash` is that of the set on screen. */
   enableReviewed: Type.Object({ fingerprint: Hash, hash: Hash }, closed),
   /** Raises the native confirmation, and signs with the default key. */
-  signReview: Type.Object({ ref: Ref, digest: Hash, boundaries: BoundaryPins }, closed),
+  signReview: Type.Object({ ref: Ref, digest: Hash, boundaries: Answers }, closed),
 
   getPermissions: Nothing,
   /** Raises the native confirmation if the edit loosens anything. */

@@ -72,7 +72,7 @@ export type ToolState =
 
 export type ToolHookState = "tool_unavailable" | "pending_approval" | "hash_drift" | "ready";
 
-interface Standing<State> {
+interface Selection<State> {
   /** `tool:<name>` or `hook:<name>`. */
   boundary: string;
   /** Such as `company:review#tool:detector`. */
@@ -85,9 +85,9 @@ interface Standing<State> {
   reason?: string;
 }
 
-export type ToolStatus = Standing<ToolState> & { tool: LocalTool };
+export type ToolStatus = Selection<ToolState> & { tool: LocalTool };
 
-export type ToolHookStatus = Standing<ToolHookState> & { hook: ToolHook };
+export type ToolHookStatus = Selection<ToolHookState> & { hook: ToolHook };
 
 /** What becomes of a hook in one agent. `exact` loses nothing; `mapped` is translated. */
 export interface HookSupport {

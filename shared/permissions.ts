@@ -4,13 +4,13 @@ export const VERDICTS = ["allow", "ask", "deny"] as const;
 /** The keys of `[permission]`. Each takes a verdict, or a table from pattern to verdict. */
 export const CAPABILITIES = ["read", "edit", "bash", "skill", "mcp", "webfetch"] as const;
 export const APPROVAL_POLICIES = ["untrusted", "on-failure", "on-request", "never"] as const;
-export const SANDBOX_MODES = ["read-only", "workspace-write", "danger-full-access"] as const;
+export const ACCESS_MODES = ["read-only", "workspace-write", "danger-full-access"] as const;
 export const OPERATION_TYPES = ["read", "edit", "bash", "skill", "mcp", "connect"] as const;
 
 export type Verdict = (typeof VERDICTS)[number];
 export type Capability = (typeof CAPABILITIES)[number];
 export type ApprovalPolicy = (typeof APPROVAL_POLICIES)[number];
-export type SandboxMode = (typeof SANDBOX_MODES)[number];
+export type AccessMode = (typeof ACCESS_MODES)[number];
 
 /** One thing that Plugseal is about to do on an agent's or an extension's behalf. */
 export type Operation =
@@ -109,7 +109,7 @@ export interface PermissionsOverview {
   /** Plugseal's own `config.toml`, where edits go. It need not exist. */
   userFile: string;
   approvalPolicy: Setting<ApprovalPolicy>;
-  sandboxMode: Setting<SandboxMode>;
+  sandboxMode: Setting<AccessMode>;
   networkAccess: Setting<boolean>;
   /** A connection's host must be on every one of these lists. */
   hostLists: Setting<string[]>[];
@@ -128,7 +128,7 @@ export interface PermissionsOverview {
 export type RulesEdit =
   | { key: Capability; pattern?: string; value?: Verdict }
   | { key: "approval_policy"; value?: ApprovalPolicy }
-  | { key: "sandbox_mode"; value?: SandboxMode };
+  | { key: "sandbox_mode"; value?: AccessMode };
 
 export interface EditEffect {
   file: string;

@@ -1,6 +1,6 @@
-import type { Standing } from "./closure.ts";
 import type { ExtensionRef, FormatId } from "./extension.ts";
 import type { Failure } from "./failure.ts";
+import type { Selection } from "./requirements.ts";
 
 export interface WorkspaceInfo {
   /** The real path, which approvals are keyed by. */
@@ -20,8 +20,8 @@ export interface Installed extends ExtensionRef {
   /** The format's own name for it. */
   identity?: string;
   status: Status;
-  /** Only for a bundle. Unless it is `selected`, it is out of service even while enabled. */
-  standing?: Standing;
+  /** Only for a composite plugin. Unless it is `selected`, it is out of service even while enabled. */
+  standing?: Selection;
   /** Of the installed bytes. Null when they are missing or cannot be read. */
   digest: string | null;
   /** The digest last approved, whose sealed copy can be restored. */

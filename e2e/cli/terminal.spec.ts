@@ -39,7 +39,7 @@ test("on a terminal it shows the review and asks, and Enter means no", async ({ 
   });
 });
 
-test("a closure review asks about each part, and records only what is confirmed", async ({
+test("a requirements review asks about each part, and records only what is confirmed", async ({
   sandbox,
 }) => {
   const identity = "company:review-workflow";

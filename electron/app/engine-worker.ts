@@ -68,14 +68,16 @@ const engine = {
   describeBoundaries: (input: CallInput<"describeBoundaries">) =>
     session.current.reviews.describeBoundaries(input),
 
-  previewClosure: (ref: ExtensionRef) => session.current.closures.preview(ref),
-  approveClosure: (input: CallInput<"approveClosure">) =>
-    changing(() => session.current.closures.approve(input)),
-  select: (ref: ExtensionRef) => changing(() => session.current.closures.decide("select", ref)),
-  unselect: (ref: ExtensionRef) => changing(() => session.current.closures.decide("unselect", ref)),
-  decline: (input: CallInput<"decline">) => changing(() => session.current.closures.decline(input)),
+  previewRequirements: (ref: ExtensionRef) => session.current.requirements.preview(ref),
+  approveRequirements: (input: CallInput<"approveRequirements">) =>
+    changing(() => session.current.requirements.approve(input)),
+  select: (ref: ExtensionRef) => changing(() => session.current.requirements.decide("select", ref)),
+  unselect: (ref: ExtensionRef) =>
+    changing(() => session.current.requirements.decide("unselect", ref)),
+  decline: (input: CallInput<"decline">) =>
+    changing(() => session.current.requirements.decline(input)),
   undecline: (ref: ExtensionRef) =>
-    changing(() => session.current.closures.decide("undecline", ref)),
+    changing(() => session.current.requirements.decide("undecline", ref)),
 
   enable: (input: CallInput<"enable">) => changing(() => session.current.reviews.enable(input)),
   disable: (ref: ExtensionRef) => changing(() => session.current.disable(ref)),

@@ -64,8 +64,8 @@ export function createHandlers(window: BrowserWindow, engine: Engine): Handlers 
     diffFile: engine.diffFile,
     describeBoundaries: engine.describeBoundaries,
 
-    previewClosure: engine.previewClosure,
-    approveClosure: engine.approveClosure,
+    previewRequirements: engine.previewRequirements,
+    approveRequirements: engine.approveRequirements,
     select: engine.select,
     unselect: engine.unselect,
     decline: engine.decline,

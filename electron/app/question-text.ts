@@ -11,7 +11,6 @@ import type {
   ToolsQuestion,
 } from "../engine/api/question.ts";
 import { approvalText } from "./approval-text.ts";
-import { closureText } from "./closure-text.ts";
 import {
   type DialogText,
   fitOnOneLine,
@@ -20,6 +19,7 @@ import {
   oneLine,
   section,
 } from "./dialog-text.ts";
+import { requirementsText } from "./requirements-text.ts";
 import { reviewedSetText, reviewerText, signingText } from "./team-text.ts";
 
 const MAX_DETAIL_LENGTH = 800;
@@ -130,8 +130,8 @@ export function questionText(question: Question): DialogText {
     case "rollback":
     case "adopt":
       return approvalText(question);
-    case "closure":
-      return closureText(question);
+    case "requirements":
+      return requirementsText(question);
     case "prune":
       return pruneText(question);
     case "link":

@@ -1,11 +1,11 @@
-import { isInstructionPack } from "../../shared/closure.ts";
 import { Refusal } from "../../shared/failure.ts";
+import { isInstructionPack } from "../../shared/requirements.ts";
 import type { Boundary } from "../../shared/review.ts";
 import { refKey } from "../../shared/workspace.ts";
 import { assertSignatureHolds } from "../engine/formats/package.ts";
 import type { Consent } from "../engine/trust/approve.ts";
 import { toolBoundaryOf } from "../engine/trust/boundaries.ts";
-import type { SurfacePin } from "../engine/trust/command-hash.ts";
+import type { CommandHashAnswer } from "../engine/trust/command-hash.ts";
 import { NATIVE_CODE } from "../engine/trust/native-code.ts";
 import type { OpenReview } from "../engine/trust/review.ts";
 import { ask, requireYes } from "./ask.ts";
@@ -29,10 +29,10 @@ export function pinnedConsent(digest: string, options: ConsentOptions): Consent 
   return { digest, boundaries: [], publishers, trustCode };
 }
 
-export function surfacePin(
-  action: SurfacePin["action"],
+export function commandHashAnswer(
+  action: CommandHashAnswer["action"],
   { acceptCommand: hash }: PinOptions,
-): SurfacePin | undefined {
+): CommandHashAnswer | undefined {
   return hash === undefined ? undefined : { hash, action };
 }
 

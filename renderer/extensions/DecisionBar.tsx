@@ -23,7 +23,7 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
   const [isBusy, run] = useTransition();
   const isBlocked = isBusy || risky !== undefined || review.signature.status === "invalid";
   // Enabling alone would leave it blocked, so the review of all that it requires leads.
-  const needsClosure = row.standing?.state === "blocked" && tickedCount === 0;
+  const needsRequirements = row.standing?.state === "blocked" && tickedCount === 0;
   const label = row.status === "enabled" ? "Sealed as" : "Digest";
 
   function approveLabel(): string {
@@ -56,7 +56,7 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
       )}
       {(row.status !== "enabled" || tickedCount > 0) && (
         <Button
-          variant={needsClosure ? "secondary" : "primary"}
+          variant={needsRequirements ? "secondary" : "primary"}
           disabled={isBlocked}
           onClick={() => run(onApprove)}
         >

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Installed } from "../../shared/workspace.ts";
-import { StandingBadge } from "../closure/StandingBadge.tsx";
+import { SelectionBadge } from "../requirements/SelectionBadge.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { CheckBadge } from "../updates/CheckBadge.tsx";
 import { StatusBadge } from "./StatusBadge.tsx";
@@ -40,7 +40,7 @@ export function ExtensionRow({ row, showsId }: ExtensionRowProps): ReactNode {
         <p className="faint truncate">
           <PackageText text={summaryOf(row).slice(0, SUMMARY_LENGTH)} />
         </p>
-        {row.standing && <StandingBadge state={row.standing.state} />}
+        {row.standing && <SelectionBadge state={row.standing.state} />}
         <CheckBadge row={row} />
       </div>
     </>

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from "react";
 import type { Boundary, Review } from "../../shared/review.ts";
 import type { Installed } from "../../shared/workspace.ts";
-import { ClosureDialog } from "../closure/ClosureDialog.tsx";
-import { StandingCard } from "../closure/StandingCard.tsx";
 import { RunTab } from "../programs/RunTab.tsx";
+import { RequirementsDialog } from "../requirements/RequirementsDialog.tsx";
+import { SelectionCard } from "../requirements/SelectionCard.tsx";
 import type { BoundaryControls, Service } from "../review/controls.ts";
 import { ReviewBody } from "../review/ReviewBody.tsx";
 import { useTicks } from "../review/use-ticks.ts";
@@ -29,7 +29,7 @@ function serviceOf(row: Installed, review: Review): Service {
 }
 
 /** A blocked plugin runs nothing, though its instruction packs can still be enabled. */
-function withStanding(service: Service, { standing }: Installed): Service {
+function withSelection(service: Service, { standing }: Installed): Service {
   if (service.state === "inactive" || standing === undefined || standing.state === "selected") {
     return service;
   }
@@ -52,9 +52,9 @@ function StatusNotice({ row, review }: { row: Installed; review: Review }): Reac
 
 export function ReviewedDetail({ row, review }: { row: Installed; review: Review }): ReactNode {
   const { ticked, controls, clear } = useTicks(review);
-  const [isReviewingClosure, setReviewingClosure] = useState(false);
+  const [isReviewingRequirements, setReviewingRequirements] = useState(false);
   const sealed = serviceOf(row, review);
-  const service = withStanding(sealed, row);
+  const service = withSelection(sealed, row);
   const { standing } = row;
 
   function enablePack(boundary: Boundary, acceptRisk?: string): void {
@@ -71,11 +71,15 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
       <StatusNotice row={row} review={review} />
       {row.declared && <DeclaredNotice row={row} declared={row.declared} />}
       {standing && (
-        <StandingCard row={row} standing={standing} onReview={() => setReviewingClosure(true)} />
+        <SelectionCard
+          row={row}
+          standing={standing}
+          onReview={() => setReviewingRequirements(true)}
+        />
       )}
       {standing === undefined && (review.requires ?? []).length > 0 && (
         <div className="cluster">
-          <Button size="small" onClick={() => setReviewingClosure(true)}>
+          <Button size="small" onClick={() => setReviewingRequirements(true)}>
             Review with all it requires
           </Button>
         </div>
@@ -106,8 +110,8 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
         />
       </div>
       <DecisionBar row={row} review={review} ticked={ticked} onApprove={approve} />
-      {isReviewingClosure && (
-        <ClosureDialog root={row} onClose={() => setReviewingClosure(false)} />
+      {isReviewingRequirements && (
+        <RequirementsDialog root={row} onClose={() => setReviewingRequirements(false)} />
       )}
     </>
   );

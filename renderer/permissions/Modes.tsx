@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import {
+  ACCESS_MODES,
+  type AccessMode,
   APPROVAL_POLICIES,
   type ApprovalPolicy,
   type PermissionsOverview,
-  SANDBOX_MODES,
-  type SandboxMode,
   type Setting,
 } from "../../shared/permissions.ts";
 import { PackageText } from "../ui/PackageText.tsx";
@@ -15,7 +15,7 @@ import { Origin } from "./Origin.tsx";
 
 const ASKS = "You are asked whenever a rule says to ask.";
 
-const MEANINGS: Record<ApprovalPolicy | SandboxMode, string> = {
+const MEANINGS: Record<ApprovalPolicy | AccessMode, string> = {
   untrusted: ASKS,
   "on-failure": ASKS,
   "on-request": ASKS,
@@ -66,7 +66,7 @@ export function Modes({ overview }: { overview: PermissionsOverview }): ReactNod
         <Mode
           label="Sandbox mode"
           setting={sandboxMode}
-          choices={SANDBOX_MODES}
+          choices={ACCESS_MODES}
           onChange={(value) => editRules({ key: "sandbox_mode", value })}
         />
         <li>

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { isInstructionPack } from "../../shared/closure.ts";
+import { isInstructionPack } from "../../shared/requirements.ts";
 import type { Review } from "../../shared/review.ts";
 import { Section } from "../ui/Section.tsx";
 import { BoundaryList } from "./BoundaryList.tsx";

@@ -1,17 +1,17 @@
 import { CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
 import { type ReactNode, useId } from "react";
-import { isInstructionPack } from "../../shared/closure.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
-import type { BoundaryOutlook } from "../../shared/ipc-results.ts";
+import type { BoundarySupport } from "../../shared/ipc-results.ts";
+import { isInstructionPack } from "../../shared/requirements.ts";
 import type { Boundary, Review } from "../../shared/review.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import type { BoundaryControls, Service } from "./controls.ts";
-import { Outlook, useOutlooks } from "./Outlook.tsx";
 import { Risks } from "./Risks.tsx";
 import { SandboxBadge } from "./SandboxBadge.tsx";
+import { Support, useSupport } from "./Support.tsx";
 import { lacksReason } from "./use-ticks.ts";
 import "./BoundaryList.css";
 
@@ -79,7 +79,7 @@ interface CardProps extends Shared {
   boundary: Boundary;
   /** It is an instruction pack, which has a button of its own and no tick. */
   isPack: boolean;
-  outlook?: BoundaryOutlook;
+  support?: BoundarySupport;
 }
 
 const REQUIREMENTS = { required: "Required", optional: "Optional", recommended: "Recommended" };
@@ -112,7 +112,7 @@ function OwnButton({ boundary, isPack, controls }: CardProps): ReactNode {
 }
 
 function BoundaryCard(props: CardProps): ReactNode {
-  const { boundary, isPack, outlook, service, controls } = props;
+  const { boundary, isPack, support, service, controls } = props;
   const { id, kind, hash, summary, approved, requirement } = boundary;
   const checkboxId = useId();
   const summaryId = useId();
@@ -148,7 +148,7 @@ function BoundaryCard(props: CardProps): ReactNode {
         <PackageText text={summary} />
       </p>
       <BoundaryDetails boundary={isFailOpen ? { ...boundary, failOpen: true } : boundary} />
-      {boundary.contractHash && <Outlook id={id} hash={hash} outlook={outlook} />}
+      {boundary.contractHash && <Support id={id} hash={hash} support={support} />}
       <Risks boundary={boundary} controls={isWanted && !approved ? controls : undefined} />
       {offersFailOpen && (
         <label className="card-row">
@@ -172,14 +172,14 @@ interface BoundaryListProps extends Shared {
 }
 
 export function BoundaryList({ review, boundaries, ...shared }: BoundaryListProps): ReactNode {
-  const outlooks = useOutlooks(review);
+  const supports = useSupport(review);
   return (
     <LongList className="stack" items={boundaries}>
       {(boundary) => (
         <BoundaryCard
           boundary={boundary}
           isPack={isInstructionPack(review, boundary.id)}
-          outlook={outlooks.get(boundary.id)}
+          support={supports.get(boundary.id)}
           {...shared}
         />
       )}

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { isInstructionPack } from "../../shared/closure.ts";
+import { isInstructionPack } from "../../shared/requirements.ts";
 import type { Review } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import { shortHash } from "../ui/short-hash.ts";

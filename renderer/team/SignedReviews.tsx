@@ -11,7 +11,7 @@ import { reviewerName, trustReviewer } from "./actions.ts";
 import { EnableReviewed } from "./EnableReviewed.tsx";
 
 /** Only a valid record under a trusted key looks like good news. */
-function Standing({ signed: { status, trusted } }: { signed: SignedReview }): ReactNode {
+function Verdict({ signed: { status, trusted } }: { signed: SignedReview }): ReactNode {
   if (status === "invalid") {
     return (
       <Badge tone="danger" icon={OctagonAlert}>
@@ -50,7 +50,7 @@ function Record({ signed }: { signed: SignedReview }): ReactNode {
             <PackageText text={reason ?? covered} />
           </p>
         </div>
-        <Standing signed={signed} />
+        <Verdict signed={signed} />
         {validKey && !trusted && (
           <Button
             size="small"

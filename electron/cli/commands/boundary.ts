@@ -1,4 +1,4 @@
-import { isInstructionPack } from "../../../shared/closure.ts";
+import { isInstructionPack } from "../../../shared/requirements.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { approveBoundary, revokeBoundary } from "../../engine/api/activation.ts";
 import type { Workspace } from "../../engine/base/workspace.ts";

@@ -13,11 +13,17 @@ import { ownModules } from "../../engine/state/codework-settings/slots.ts";
 import { journalRefusals } from "../../engine/state/journal/journal.ts";
 import { readLedger } from "../../engine/state/ledger.ts";
 import type { Consent } from "../../engine/trust/approve.ts";
-import { assertSurfaceAccepted } from "../../engine/trust/command-hash.ts";
+import { assertCommandHashAccepted } from "../../engine/trust/command-hash.ts";
 import { assertPinNotRequired } from "../../engine/trust/policy/import-pin.ts";
 import { reviewPackage } from "../../engine/trust/review.ts";
 import { canAsk } from "../ask.ts";
-import { askConsent, type PinOptions, pinnedConsent, pinRequired, surfacePin } from "../consent.ts";
+import {
+  askConsent,
+  commandHashAnswer,
+  type PinOptions,
+  pinnedConsent,
+  pinRequired,
+} from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";
 import { aftermathLines, trashLines } from "../output/activation-text.ts";
 import { styled } from "../output/terminal.ts";
@@ -115,10 +121,10 @@ export async function installOpened(
   if (onlyReviews(options)) {
     return reviewReport(reviewPackage(workspace, readLedger(workspace), opened), options, []);
   }
-  const surface = surfacePin("install", options);
+  const surface = commandHashAnswer("install", options);
   if (surface !== undefined) {
     // A mismatch is told first, so that it never ends in the advice to use --force.
-    assertSurfaceAccepted(opened, surface.hash);
+    assertCommandHashAccepted(opened, surface.hash);
   } else if (options.accept === undefined) {
     assertCanAsk(source, opened, options);
   }

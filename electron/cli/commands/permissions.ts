@@ -1,11 +1,11 @@
 import { commandLine } from "../../../shared/command-line.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import {
+  ACCESS_MODES,
   APPROVAL_POLICIES,
   CAPABILITIES,
   OPERATION_TYPES,
   type RulesEdit,
-  SANDBOX_MODES,
   VERDICTS,
 } from "../../../shared/permissions.ts";
 import type { Workspace } from "../../engine/base/workspace.ts";
@@ -69,7 +69,7 @@ function editOf(given: string, value: string | undefined, pattern: string | unde
     throw usage(`${key} takes no pattern.`, "Leave --pattern out.");
   }
   return key === "sandbox_mode"
-    ? { key, value: choose(SANDBOX_MODES) }
+    ? { key, value: choose(ACCESS_MODES) }
     : { key, value: choose(APPROVAL_POLICIES) };
 }
 

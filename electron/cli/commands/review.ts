@@ -6,7 +6,7 @@ import { openFromSource, signatureRefusal } from "../../engine/formats/package.t
 import { openBuiltIn } from "../../engine/sources/bundled.ts";
 import { readLedger } from "../../engine/state/ledger.ts";
 import { SlotIndex } from "../../engine/trust/find.ts";
-import { inspectWithStanding } from "../../engine/trust/list.ts";
+import { inspectWithSelection } from "../../engine/trust/list.ts";
 import {
   type OpenReview,
   reviewedFile,
@@ -16,7 +16,7 @@ import {
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { contentLines, reviewJson, reviewLines, summaryLines } from "../output/review.ts";
 import { rowLines, statusSpan } from "../output/rows.ts";
-import { standingLines } from "../output/standing-text.ts";
+import { selectionLines } from "../output/selection-text.ts";
 import { type Line, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 import { readSource, type SourceOptions, sourceFlags } from "../source.ts";
@@ -81,7 +81,7 @@ export async function show(name: string, options: GlobalOptions): Promise<Report
   const workspace = workspaceOf(options);
   const ledger = readLedger(workspace);
   const slot = new SlotIndex(workspace, ledger).require(name);
-  const row = await inspectWithStanding(workspace, ledger, slot);
+  const row = await inspectWithSelection(workspace, ledger, slot);
   if (row.status === "missing" || row.status === "invalid") {
     return { json: row, lines: () => rowLines([row]), error: row.error };
   }
@@ -92,7 +92,7 @@ export async function show(name: string, options: GlobalOptions): Promise<Report
       ...summaryLines(shown.review),
       "",
       [statusSpan(row.status), styled("dim", ` in ${workspace.name}, at ${row.location}`)],
-      ...standingLines(row.standing),
+      ...selectionLines(row.standing),
       `Files and changes: ${suggestion(options, "review", refKey(row))}`,
     ],
   };

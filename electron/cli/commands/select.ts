@@ -1,6 +1,6 @@
 import * as selection from "../../engine/api/select.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
-import { standingLines } from "../output/standing-text.ts";
+import { selectionLines } from "../output/selection-text.ts";
 import type { Report } from "../report.ts";
 
 interface DeclineOptions extends GlobalOptions {
@@ -9,7 +9,7 @@ interface DeclineOptions extends GlobalOptions {
 }
 
 function reportOf(decided: selection.Decided, outcome: string): Report {
-  return { json: decided, lines: () => [outcome, ...standingLines(decided.standing)] };
+  return { json: decided, lines: () => [outcome, ...selectionLines(decided.standing)] };
 }
 
 export async function select(name: string, options: GlobalOptions): Promise<Report> {

@@ -15,7 +15,13 @@ import { SlotIndex } from "../../engine/trust/find.ts";
 import { assertPinNotRequired } from "../../engine/trust/policy/import-pin.ts";
 import type { OpenReview } from "../../engine/trust/review.ts";
 import { canAsk, requireYes } from "../ask.ts";
-import { askConsent, type PinOptions, pinnedConsent, pinRequired, surfacePin } from "../consent.ts";
+import {
+  askConsent,
+  commandHashAnswer,
+  type PinOptions,
+  pinnedConsent,
+  pinRequired,
+} from "../consent.ts";
 import { suggestion, usage, workspaceOf } from "../invocation.ts";
 import { aftermathLines, trashLines } from "../output/activation-text.ts";
 import { statusSpan } from "../output/rows.ts";
@@ -41,7 +47,7 @@ async function approve(
   const consent: Consent =
     accept === undefined
       ? await askConsent(shown, options, isRollback ? "Roll back" : "Update")
-      : { ...pinnedConsent(accept, options), surface: surfacePin("update", options) };
+      : { ...pinnedConsent(accept, options), surface: commandHashAnswer("update", options) };
   let replaceEdits = options.force ?? false;
   if (shown.review.localEdits !== undefined && !replaceEdits && accept === undefined) {
     await requireYes("Move your edited copy to the trash?");
@@ -117,7 +123,7 @@ function replace(
     if (options.accept !== undefined) {
       return approve(workspace, shown, options, isRollback);
     }
-    const surface = surfacePin("update", options);
+    const surface = commandHashAnswer("update", options);
     if (surface !== undefined) {
       const imported = await importUpdate(workspace, shown, surface, options.force ?? false);
       return unapprovedReport(imported, shown.current, options);

@@ -1,7 +1,7 @@
 import { type Argument, Command } from "commander";
 import { addApprovalCommands } from "./approval.ts";
 import { addAuthorVerbs } from "./author.ts";
-import { addClosureReview, addSelectionCommands } from "./closure.ts";
+import { addRequirementsReview, addSelectionCommands } from "./requirements.ts";
 import { addReviewCommands } from "./review.ts";
 import { addRunCommands } from "./run.ts";
 import { addUpdateCommands } from "./update.ts";
@@ -62,7 +62,7 @@ function addVerbs(plugin: Command): void {
     plugin.addCommand(verb.aliases(aliases).helpGroup("Use plugins:"));
   }
   plugin.commandsGroup("Use plugins:");
-  addClosureReview(plugin).registeredArguments.forEach(readAsPluginId);
+  addRequirementsReview(plugin).registeredArguments.forEach(readAsPluginId);
   plugin.commandsGroup("For authors:");
   addAuthorVerbs(plugin);
 }

@@ -5,7 +5,7 @@ import { NATIVE_CODE } from "../../engine/trust/native-code.ts";
 import { type GlobalOptions, suggestion } from "../invocation.ts";
 import { indented, section } from "./layout.ts";
 import { keyChangeLines } from "./review-text.ts";
-import { standingLines } from "./standing-text.ts";
+import { selectionLines } from "./selection-text.ts";
 import { type Line, styled } from "./terminal.ts";
 
 export const NOT_SANDBOXED =
@@ -36,7 +36,7 @@ export function aftermathLines(row: Enabled, options: GlobalOptions): Line[] {
   return [
     ...(isTrusted ? [styled("yellow", `Its code is trusted. ${NOT_SANDBOXED}`)] : []),
     ...keyChangeLines(row),
-    ...standingLines(row.standing),
+    ...selectionLines(row.standing),
     ...section(
       "Awaiting approval, and not running until then",
       awaiting.flatMap((boundary) => awaitingLines(row, boundary, options)),

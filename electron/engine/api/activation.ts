@@ -11,13 +11,13 @@ import { openInstalled } from "../state/workspace/installed.ts";
 import { Occupancy } from "../state/workspace/occupancy.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { type Consent, checkConsent, recordApproval } from "../trust/approve.ts";
-import { approveBoundaries, type BoundaryPin, noteEnding } from "../trust/boundaries.ts";
+import { type Answer, approveBoundaries, noteEnding } from "../trust/boundaries.ts";
 import { SlotIndex } from "../trust/find.ts";
 import { keyChangeOf } from "../trust/key-change.ts";
 import { inspectSlot, rowOf } from "../trust/list.ts";
 import { consentedBoundaries, NATIVE_CODE } from "../trust/native-code.ts";
 import { assertMayApprove } from "../trust/policy/admission.ts";
-import { standingOf } from "../trust/requirements/selection.ts";
+import { selectionOf } from "../trust/requirements/selection.ts";
 import { boundariesOf } from "../trust/review.ts";
 import { placePackage } from "./import.ts";
 import { transact } from "./transact.ts";
@@ -48,7 +48,7 @@ export function approvedRow(
   opened: Package,
 ): Enabled {
   const status = slot.record?.enabled ? "enabled" : "disabled";
-  const standing = opened.extension.bundle && standingOf(workspace, ledger, slot);
+  const standing = opened.extension.bundle && selectionOf(workspace, ledger, slot);
   const row = { ...rowOf(slot, status, opened.snapshot.digest), ...(standing && { standing }) };
   // Most extensions declare none, and are spared a search of all their text.
   const declaresAny = opened.extension.boundaries.length > 0;
@@ -83,7 +83,7 @@ export function enableExtensions(
     }
     // A later one may be what an earlier one requires.
     return rows.map((row) =>
-      row.standing ? { ...row, standing: standingOf(workspace, transaction.ledger, row) } : row,
+      row.standing ? { ...row, standing: selectionOf(workspace, transaction.ledger, row) } : row,
     );
   });
 }
@@ -155,11 +155,7 @@ export async function nativeCodeInService(workspace: Workspace, name: string): P
   return { extension, digest: opened.snapshot.digest, boundary };
 }
 
-export function approveBoundary(
-  workspace: Workspace,
-  name: string,
-  pin: BoundaryPin,
-): Promise<void> {
+export function approveBoundary(workspace: Workspace, name: string, pin: Answer): Promise<void> {
   return transact(workspace, async (transaction) => {
     const slot = new SlotIndex(workspace, transaction.ledger).require(name);
     const opened = await openInstalled(workspace, slot);

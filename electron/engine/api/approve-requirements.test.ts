@@ -1,25 +1,25 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { cortexFolder } from "../../testing/cortex.ts";
+import { daloManifest } from "../../testing/dalo.ts";
+import { contentsOf } from "../../testing/delivery.ts";
 import {
   approveAll,
   importedSource,
   journalled,
   pending,
   servedIds,
-} from "../../testing/closure.ts";
-import { cortexFolder } from "../../testing/cortex.ts";
-import { daloManifest } from "../../testing/dalo.ts";
-import { contentsOf } from "../../testing/delivery.ts";
+} from "../../testing/requirements.ts";
 import { newReviewer } from "../../testing/reviewer.ts";
 import { writeFiles } from "../../testing/scratch.ts";
 import { open, refusal, scratchWorkspace, skillText } from "../../testing/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { ledgerPath } from "../state/ledger.ts";
 import { approveBoundary, enableExtensions } from "./activation.ts";
-import { approveClosure } from "./approve-requirements.ts";
+import { approveRequirements } from "./approve-requirements.ts";
 import { importPackage } from "./import.ts";
-import { closureOf } from "./requirements.ts";
+import { reviewRequirements } from "./requirements.ts";
 import { enableReviewed, reviewedSet } from "./reviewed-set.ts";
 import { trustReviewer } from "./reviewers.ts";
 
@@ -42,11 +42,11 @@ async function pendingIds(workspace: Workspace) {
   return (await pending(workspace, "flow")).map(({ id }) => id);
 }
 
-describe("a closure review", () => {
+describe("a requirements review", () => {
   it("asks about each part but the instructions, and writes nothing", async () => {
     const workspace = await importedSource(PLUGINS);
     const before = contentsOf(workspace.home);
-    const [flow, base] = (await closureOf(workspace, "company:flow")).plugins;
+    const [flow, base] = (await reviewRequirements(workspace, "company:flow")).plugins;
 
     expect(flow?.questions.map(({ id, mappings }) => [id, mappings.length]).sort()).toEqual([
       ["agent:reviewer", 2],
@@ -63,7 +63,7 @@ describe("a closure review", () => {
   it("approves the answers and nothing else", async () => {
     const workspace = await importedSource(PLUGINS);
     const answers = (await pending(workspace, "flow")).filter(({ id }) => id !== "agent:reviewer");
-    const { plugins } = await approveClosure(workspace, "flow", answers);
+    const { plugins } = await approveRequirements(workspace, "flow", answers);
 
     expect(await pendingIds(workspace)).toEqual(["agent:reviewer"]);
     expect(plugins[0]?.instructions[0]?.approved).toBe(false);
@@ -77,7 +77,7 @@ describe("a closure review", () => {
     const ledger = readFileSync(ledgerPath(workspace));
     writeFiles(workspace.root, { ".codeagent/plugins/base/plugins/base/README.md": "New." });
 
-    const { code } = await refusal(approveClosure(workspace, "flow", answers));
+    const { code } = await refusal(approveRequirements(workspace, "flow", answers));
     expect(code).toBe("digest-mismatch");
     expect(readFileSync(ledgerPath(workspace))).toEqual(ledger);
   });
@@ -85,7 +85,7 @@ describe("a closure review", () => {
   it.each(["package", "tool:detector"])("refuses a hook without its %s", async (left) => {
     const workspace = await importedSource(PLUGINS);
     const answers = (await pending(workspace, "flow")).filter(({ id }) => id !== left);
-    const { code } = await refusal(approveClosure(workspace, "flow", answers));
+    const { code } = await refusal(approveRequirements(workspace, "flow", answers));
     expect(code).toBe("approval-required");
     expect(await servedIds(workspace)).toEqual([]);
   });
@@ -107,7 +107,7 @@ describe("a closure review", () => {
     const workspace = await importedSource(PLUGINS);
     const { plugins } = await approveAll(workspace, "flow");
     const pack = { extension: "plugin:flow", id: "", hash: "", ...plugins[0]?.instructions[0] };
-    expect((await refusal(approveClosure(workspace, "flow", [pack]))).code).toBe("not-found");
+    expect((await refusal(approveRequirements(workspace, "flow", [pack]))).code).toBe("not-found");
   });
 });
 
@@ -128,7 +128,7 @@ describe("after an edit", () => {
 
     expect(await servedIds(workspace)).toEqual(["base"]);
     expect(await pendingIds(workspace)).toEqual(["package", ...ended]);
-    await approveClosure(workspace, "flow", (await pending(workspace, "flow")).slice(0, 1));
+    await approveRequirements(workspace, "flow", (await pending(workspace, "flow")).slice(0, 1));
     expect(await pendingIds(workspace)).toEqual(ended);
   });
 });
@@ -149,9 +149,9 @@ describe("a member with a high-severity finding", () => {
 
   it.each<[string, Path]>([
     [
-      "the closure review",
+      "the requirements review",
       ({ workspace, questions }, acceptRisk) =>
-        approveClosure(
+        approveRequirements(
           workspace,
           "flow",
           questions.map((each) => ({ ...each, acceptRisk })),
@@ -196,7 +196,7 @@ describe("a member with a high-severity finding", () => {
         reason: "It is our own installer.",
       },
     ]);
-    const { plugins } = await closureOf(workspace, "flow");
+    const { plugins } = await reviewRequirements(workspace, "flow");
     expect(plugins[0]?.instructions[0]?.approved).toBe(false);
   });
 });

@@ -1,11 +1,11 @@
-import {
-  type Closure,
-  type ClosureAnswer,
-  type ClosurePlugin,
-  type ClosureQuestion,
-  PACKAGE,
-} from "../../../shared/closure.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import {
+  PACKAGE,
+  type PartAnswer,
+  type PartQuestion,
+  type RequiredPlugin,
+  type Requirements,
+} from "../../../shared/requirements.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
@@ -17,16 +17,19 @@ import { checkConsent, recordApproval } from "../trust/approve.ts";
 import { approveBoundaries } from "../trust/boundaries.ts";
 import { SlotIndex } from "../trust/find.ts";
 import { assertMayApprove } from "../trust/policy/admission.ts";
-import { closureOf, openClosure } from "./requirements.ts";
+import { openRequirements, reviewRequirements } from "./requirements.ts";
 import { transact } from "./transact.ts";
 
-function questionFor(closure: Closure, answer: ClosureAnswer): [ClosurePlugin, ClosureQuestion] {
+function questionFor(
+  requirements: Requirements,
+  answer: PartAnswer,
+): [RequiredPlugin, PartQuestion] {
   const { extension, id, hash } = answer;
-  const plugin = closure.plugins.find((each) => refKey(each) === extension);
+  const plugin = requirements.plugins.find((each) => refKey(each) === extension);
   const question = plugin?.questions.find((each) => each.id === id);
-  const hint = `Review ${closure.root} again, and answer what that review asks.`;
+  const hint = `Review ${requirements.root} again, and answer what that review asks.`;
   if (plugin === undefined || question === undefined) {
-    const message = `The review of ${closure.root} does not ask about ${id} of ${extension}.`;
+    const message = `The review of ${requirements.root} does not ask about ${id} of ${extension}.`;
     throw new Refusal("not-found", message, hint);
   }
   if (!sameHash(hash, question.hash)) {
@@ -38,10 +41,13 @@ function questionFor(closure: Closure, answer: ClosureAnswer): [ClosurePlugin, C
 }
 
 /** Refuses what could not be approved, so that it can run before anyone is asked to confirm. */
-export function checkAnswers(closure: Closure, answers: ClosureAnswer[]): void {
+export function checkAnswers(requirements: Requirements, answers: PartAnswer[]): void {
   const given = new Set(answers.map(({ extension, id }) => `${extension}#${id}`));
   for (const answer of answers) {
-    const [plugin, { extension, id, needs, approved, boundary }] = questionFor(closure, answer);
+    const [plugin, { extension, id, needs, approved, boundary }] = questionFor(
+      requirements,
+      answer,
+    );
     const lacking = plugin.questions.find(
       (each) => needs.includes(each.id) && !each.approved && !given.has(`${extension}#${each.id}`),
     );
@@ -61,7 +67,7 @@ async function approvePlugin(
   transaction: Transaction,
   slot: Slot,
   opened: Package,
-  answers: ClosureAnswer[],
+  answers: PartAnswer[],
   publishers: string[],
 ): Promise<void> {
   const digest = answers.find(({ id }) => id === PACKAGE)?.hash;
@@ -77,19 +83,19 @@ async function approvePlugin(
 
 /**
  * Approves exactly these answers or none of them, in one write of the ledger. Everything is hashed
- * again under the lock. Returns the closure as it then stands.
+ * again under the lock. Returns the requirements as they then stand.
  */
-export async function approveClosure(
+export async function approveRequirements(
   workspace: Workspace,
   name: string,
-  answers: ClosureAnswer[],
+  answers: PartAnswer[],
   publishers: string[] = [],
-): Promise<Closure> {
+): Promise<Requirements> {
   await transact(workspace, async (transaction) => {
-    const { closure, shown } = await openClosure(workspace, name, transaction.ledger);
-    checkAnswers(closure, answers);
+    const { requirements, shown } = await openRequirements(workspace, name, transaction.ledger);
+    checkAnswers(requirements, answers);
     const index = new SlotIndex(workspace, transaction.ledger);
-    const pending = answers.filter((answer) => !questionFor(closure, answer)[1].approved);
+    const pending = answers.filter((answer) => !questionFor(requirements, answer)[1].approved);
     // The root goes first, so that the others are selected as its dependencies and not locally.
     for (const [extension, { current }] of shown) {
       const own = pending.filter((answer) => answer.extension === extension);
@@ -99,5 +105,5 @@ export async function approveClosure(
       await transaction.keepLock();
     }
   });
-  return closureOf(workspace, name);
+  return reviewRequirements(workspace, name);
 }

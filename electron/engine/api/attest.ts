@@ -11,7 +11,7 @@ import { examine } from "../review/examine.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import { prepareFolders } from "../state/workspace/layout.ts";
 import { assertAccepted } from "../trust/accept.ts";
-import { type BoundaryPin, requireBoundary } from "../trust/boundaries.ts";
+import { type Answer, requireBoundary } from "../trust/boundaries.ts";
 import { SlotIndex } from "../trust/find.ts";
 import { hasRealFolder, writeCommitted } from "../trust/team/committed-file.ts";
 import { recordFile, recordFolder, reviewPayload } from "../trust/team/review-record.ts";
@@ -29,7 +29,7 @@ export interface Attestation {
 
 export interface Attested extends ExtensionRef {
   digest: string;
-  boundaries: BoundaryPin[];
+  boundaries: Answer[];
   /** The boundaries that the review leaves out. */
   unsigned: string[];
   fingerprint: string;

@@ -5,7 +5,7 @@ import type { Package } from "../formats/package.ts";
 import { readLedger } from "../state/ledger.ts";
 import { Occupancy } from "../state/workspace/occupancy.ts";
 import type { Consent } from "../trust/approve.ts";
-import { acceptSurface, type SurfacePin } from "../trust/command-hash.ts";
+import { acceptCommandHash, type CommandHashAnswer } from "../trust/command-hash.ts";
 import { SlotIndex } from "../trust/find.ts";
 import { rowOf } from "../trust/list.ts";
 import type { OpenReview } from "../trust/review.ts";
@@ -64,13 +64,13 @@ export async function installApproved(
 export function installUnapproved(
   workspace: Workspace,
   { opened, replacement }: InstallPlan,
-  pin: SurfacePin,
+  pin: CommandHashAnswer,
 ): Promise<Updated> {
   if (replacement !== undefined) {
     return importUpdate(workspace, replacement, pin, true);
   }
   return transact(workspace, async (transaction) => {
-    acceptSurface(transaction, opened, pin);
+    acceptCommandHash(transaction, opened, pin);
     const occupancy = new Occupancy(workspace, transaction.ledger);
     const slot = await placePackage(transaction, opened, occupancy);
     return { extension: rowOf(slot, "disabled", opened.snapshot.digest), trash: null };

@@ -36,8 +36,8 @@ export interface ApprovalQuestion {
 }
 
 /** One part for each plugin. Its action is `enable` where the package itself is approved. */
-export interface ClosureQuestion {
-  action: "closure";
+export interface RequirementsQuestion {
+  action: "requirements";
   name: string;
   workspace: string;
   parts: ApprovalQuestion[];
@@ -106,7 +106,7 @@ export type Question =
   | SigningQuestion
   | LinkQuestion
   | ApprovalQuestion
-  | ClosureQuestion
+  | RequirementsQuestion
   | ToolsQuestion
   | RulesQuestion
   | EditQuestion

@@ -1,14 +1,14 @@
-import {
-  type Closure,
-  type ClosurePlugin,
-  type ClosureQuestion,
-  isInstructionPack,
-  PACKAGE,
-  type Standing,
-  type Unresolved,
-} from "../../../shared/closure.ts";
 import { localToolNamed } from "../../../shared/declared-tools.ts";
 import type { Failure } from "../../../shared/failure.ts";
+import {
+  isInstructionPack,
+  PACKAGE,
+  type PartQuestion,
+  type RequiredPlugin,
+  type Requirements,
+  type Selection,
+  type Unresolved,
+} from "../../../shared/requirements.ts";
 import type { Boundary } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
@@ -21,13 +21,13 @@ import { hookOf, toolBoundaryOf } from "../trust/boundaries.ts";
 import { SlotIndex } from "../trust/find.ts";
 import { inspectAll } from "../trust/list.ts";
 import { Graph, type Known } from "../trust/requirements/graph.ts";
-import { standingsAmong } from "../trust/requirements/selection.ts";
+import { selectionsAmong } from "../trust/requirements/selection.ts";
 import { type OpenReview, reviewInstalled } from "../trust/review.ts";
 import { obstacleTo } from "../trust/tool-obstacles.ts";
 
-/** A closure with the bytes behind it. */
-export interface OpenClosure {
-  closure: Closure;
+/** A plugin and its requirements, with the bytes behind them. */
+export interface OpenRequirements {
+  requirements: Requirements;
   /** By `plugin:<id>`. */
   shown: Map<string, OpenReview>;
 }
@@ -57,7 +57,7 @@ function obstacleToHook(opened: Package, boundary: string): string | undefined {
   return tool && obstacleTo(tool)?.reason;
 }
 
-function questionsOf(slot: Slot, shown: OpenReview): ClosureQuestion[] {
+function questionsOf(slot: Slot, shown: OpenReview): PartQuestion[] {
   const { review, current } = shown;
   const extension = refKey(slot);
   const boundaries = review.boundaries
@@ -77,7 +77,7 @@ function questionsOf(slot: Slot, shown: OpenReview): ClosureQuestion[] {
   ];
 }
 
-function pluginOf(slot: Slot, shown: OpenReview, standing: Standing | undefined): ClosurePlugin {
+function pluginOf(slot: Slot, shown: OpenReview, standing: Selection | undefined): RequiredPlugin {
   const { review } = shown;
   const isRuledOut = standing?.state === "declined" || standing?.state === "shadowed";
   return {
@@ -91,7 +91,7 @@ function pluginOf(slot: Slot, shown: OpenReview, standing: Standing | undefined)
   };
 }
 
-function unreadable({ kind, id }: Slot, error: Failure, standing?: Standing): ClosurePlugin {
+function unreadable({ kind, id }: Slot, error: Failure, standing?: Selection): RequiredPlugin {
   return { kind, id, standing, error, questions: [], instructions: [] };
 }
 
@@ -109,41 +109,44 @@ function dependenciesOf({ review }: OpenReview, graph: Graph, unresolved: Unreso
 }
 
 /** Reads a plugin and all that it requires, optional ones too. It writes nothing. */
-export async function openClosure(
+export async function openRequirements(
   workspace: Workspace,
   name: string,
   ledger: Ledger = readLedger(workspace),
-): Promise<OpenClosure> {
+): Promise<OpenRequirements> {
   const index = new SlotIndex(workspace, ledger);
   const root = index.require(name);
   const installed = findSlots(workspace, ledger).filter(({ kind }) => kind === "plugin");
   const { known } = await inspectAll(workspace, installed);
   const graph = new Graph(known);
-  const standings = standingsAmong(workspace, known);
+  const selections = selectionsAmong(workspace, known);
 
-  const closure: Closure = { root: refKey(root), plugins: [], unresolved: [] };
-  const shown: OpenClosure["shown"] = new Map();
+  const requirements: Requirements = { root: refKey(root), plugins: [], unresolved: [] };
+  const shown: OpenRequirements["shown"] = new Map();
   // A set is iterated to its end even as it grows, and takes no plugin twice.
   const slots = new Set([root]);
   for (const slot of slots) {
-    const standing = standings.get(ledgerKey(slot));
+    const standing = selections.get(ledgerKey(slot));
     try {
       const opened = await reviewInstalled(workspace, ledger, slot);
       shown.set(refKey(slot), opened);
-      closure.plugins.push(pluginOf(slot, opened, standing));
-      for (const dependency of dependenciesOf(opened, graph, closure.unresolved)) {
+      requirements.plugins.push(pluginOf(slot, opened, standing));
+      for (const dependency of dependenciesOf(opened, graph, requirements.unresolved)) {
         slots.add(index.require(refKey(dependency)));
       }
     } catch (error) {
       if (slot === root) {
         throw error;
       }
-      closure.plugins.push(unreadable(slot, expectedFailure(error), standing));
+      requirements.plugins.push(unreadable(slot, expectedFailure(error), standing));
     }
   }
-  return { closure, shown };
+  return { requirements, shown };
 }
 
-export async function closureOf(workspace: Workspace, name: string): Promise<Closure> {
-  return (await openClosure(workspace, name)).closure;
+export async function reviewRequirements(
+  workspace: Workspace,
+  name: string,
+): Promise<Requirements> {
+  return (await openRequirements(workspace, name)).requirements;
 }

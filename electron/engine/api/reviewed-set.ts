@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { isInstructionPack } from "../../../shared/closure.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { isInstructionPack } from "../../../shared/requirements.ts";
 import type { ReviewedExtension, ReviewedSet } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";

@@ -1,6 +1,6 @@
-import type { Standing } from "../../../shared/closure.ts";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import type { Selection } from "../../../shared/requirements.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { checkedReason } from "../review/risk.ts";
@@ -10,7 +10,7 @@ import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { openInstalled, summarize } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { SlotIndex } from "../trust/find.ts";
-import { presentStanding } from "../trust/requirements/in-service.ts";
+import { presentSelection } from "../trust/requirements/in-service.ts";
 import { recordedSummary } from "../trust/requirements/selection.ts";
 import { transact } from "./transact.ts";
 
@@ -20,11 +20,14 @@ const MAX_RULE_ID = 128;
 export interface Decided extends ExtensionRef {
   /** False when it was so already, and nothing was written. */
   changed: boolean;
-  standing?: Standing;
+  standing?: Selection;
 }
 
 /** A folder that came with a clone has no record yet. The one that it gets approves nothing. */
-async function bundleRecord({ workspace, ledger }: Transaction, slot: Slot): Promise<LedgerRecord> {
+async function compositeRecord(
+  { workspace, ledger }: Transaction,
+  slot: Slot,
+): Promise<LedgerRecord> {
   const { kind, id, location } = slot;
   const record = slot.record ?? {
     kind,
@@ -52,14 +55,14 @@ async function decide(
 ): Promise<Decided> {
   const { slot, changed } = await transact(workspace, async (transaction) => {
     const slot = new SlotIndex(workspace, transaction.ledger).require(name);
-    change(await bundleRecord(transaction, slot), transaction);
+    change(await compositeRecord(transaction, slot), transaction);
     return { slot, changed: transaction.journal.length > 0 };
   });
   return {
     kind: slot.kind,
     id: slot.id,
     changed,
-    standing: await presentStanding(workspace, slot),
+    standing: await presentSelection(workspace, slot),
   };
 }
 

@@ -1,11 +1,11 @@
 import { localToolsOf } from "../../../shared/declared-tools.ts";
-import type { BoundaryOutlook } from "../../../shared/ipc-results.ts";
+import type { BoundarySupport } from "../../../shared/ipc-results.ts";
 import { mappingOf } from "../delivery/native/mapping.ts";
 import type { Package } from "../formats/package.ts";
 import { toolBoundaryOf } from "../trust/boundaries.ts";
 import { obstacleTo } from "../trust/tool-obstacles.ts";
 
-export function outlooksOf(opened: Package): BoundaryOutlook[] {
+export function supportOf(opened: Package): BoundarySupport[] {
   const { extension } = opened;
   const obstacles = new Map(
     localToolsOf(extension).map((tool) => [`tool:${tool.name}`, obstacleTo(tool)?.reason]),

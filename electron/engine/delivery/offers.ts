@@ -10,7 +10,7 @@ import type { Approval } from "../state/ledger-schema.ts";
 import { readSealed } from "../state/store.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { approvedExtension, assertInService } from "../trust/approved.ts";
-import { agentForms, builtInForms, type Forms, heldForms } from "./forms/forms.ts";
+import { agentForms, blockedForms, builtInForms, type Forms } from "./forms/forms.ts";
 import { type Content, type Fingerprint, fingerprintOf, matches } from "./found.ts";
 import { outOfService } from "./out-of-service.ts";
 import type { Survey } from "./survey.ts";
@@ -64,7 +64,7 @@ function offerOf(
   const add = addingTo(offer, contents);
   for (const [agent, places] of survey.places) {
     const forms = formsFor(agent);
-    const { skills, commands, agents, instructions, omissions, hold } = forms;
+    const { skills, commands, agents, instructions, omissions, blocker } = forms;
     for (const { name, snapshot } of skills) {
       add(agent, "skill", name, snapshot);
     }
@@ -84,8 +84,8 @@ function offerOf(
       add(agent, "package", name, snapshot);
       offer.packages.push({ agent, name, components });
     }
-    if (hold !== undefined) {
-      offer.holds.push({ agent, ...hold });
+    if (blocker !== undefined) {
+      offer.holds.push({ agent, ...blocker });
     }
     offer.omissions.push(...omissions.map((omission) => ({ agent, ...omission })));
   }
@@ -157,7 +157,9 @@ export async function gatherOffers(
       const holds = offer !== undefined && (await stillHolds(survey, slot, offer));
       offers.push(holds ? offer : await parseOffer(survey, slot, contents));
     } catch (error) {
-      const forms = heldForms(outOfService(survey.workspace, ledger, slot, expectedFailure(error)));
+      const forms = blockedForms(
+        outOfService(survey.workspace, ledger, slot, expectedFailure(error)),
+      );
       offers.push(offerOf(survey, slot, "", () => forms, contents));
     }
     // Lets the lock's heartbeat run.

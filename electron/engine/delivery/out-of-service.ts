@@ -1,10 +1,10 @@
-import type { Hold } from "../../../shared/delivery.ts";
+import type { Blocker } from "../../../shared/delivery.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { wasRevoked } from "../trust/blocker.ts";
-import { standingOf } from "../trust/requirements/selection.ts";
+import { selectionOf } from "../trust/requirements/selection.ts";
 
 /** Tells apart the causes for which an enabled extension was refused. */
 export function outOfService(
@@ -12,14 +12,14 @@ export function outOfService(
   ledger: Ledger,
   slot: Slot,
   failure: Failure,
-): Hold {
+): Blocker {
   const { code, message: reason, hint } = failure;
   if (code !== "requirement-unmet") {
     // Its installed or its sealed bytes are not the approved ones.
     return { state: code === "approval-required" ? "drifted" : "blocked", reason, hint };
   }
   const { record } = slot;
-  const standing = standingOf(workspace, ledger, slot);
+  const standing = selectionOf(workspace, ledger, slot);
   const revoked = record?.approval?.bundle?.members.find(({ id }) => wasRevoked(record, id));
   if (standing?.state === "blocked" && revoked !== undefined) {
     const next = standing.reasons.find(({ code: why }) => why === "member-inactive")?.hint ?? hint;

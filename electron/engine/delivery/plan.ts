@@ -142,7 +142,7 @@ function notesOf({ workspace, links }: Survey, offers: Offer[]): Note[] {
 export async function prepareWork(
   workspace: Workspace,
   change: LinkChange,
-  scope: Scope = "bundles",
+  scope: Scope = "composites",
 ): Promise<Work> {
   const ledger = readLedger(workspace);
   const state = readDeliveries(workspace);

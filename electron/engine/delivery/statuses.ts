@@ -1,4 +1,4 @@
-import type { AgentId, DeliveryStatus, Hold, PlanStep } from "../../../shared/delivery.ts";
+import type { AgentId, Blocker, DeliveryStatus, PlanStep } from "../../../shared/delivery.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { commandIn } from "../base/command.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
@@ -16,11 +16,11 @@ import { packageName } from "./native/package.ts";
 import type { Survey } from "./survey.ts";
 import { faultOfStep } from "./wording.ts";
 
-export type Scope = "bundles" | "all";
+export type Scope = "composites" | "all";
 
 /** One extension in one agent, with all that its status follows from besides the plan's steps. */
 export interface Subject extends Pick<DeliveryStatus, "extension" | "agent" | "package"> {
-  hold?: Hold;
+  blocker?: Blocker;
   /** The kinds of config entry, shared by all extensions, that it depends on. */
   entries: PlanStep["kind"][];
   /** Set when it has hooks, and the agent runs none. */
@@ -31,12 +31,12 @@ type Verdict = Pick<DeliveryStatus, "state" | "reason" | "hint">;
 
 const SYNC = "Run `plugseal sync`.";
 
-function isBundle({ record }: Slot): boolean {
+function isComposite({ record }: Slot): boolean {
   return (record?.imported ?? record?.approval)?.bundle !== undefined;
 }
 
-function disabled(workspace: Workspace, slot: Slot): Hold {
-  const command = isBundle(slot) ? ["plugin", "review", slot.id] : ["enable", refKey(slot)];
+function disabled(workspace: Workspace, slot: Slot): Blocker {
+  const command = isComposite(slot) ? ["plugin", "review", slot.id] : ["enable", refKey(slot)];
   return {
     state: "disabled",
     reason: "It is not enabled.",
@@ -44,7 +44,7 @@ function disabled(workspace: Workspace, slot: Slot): Hold {
   };
 }
 
-/** A bundle that is not delivered is read all the same, to show what it would become. */
+/** A composite plugin that is not delivered is read all the same, to show what it would become. */
 async function heldPackages(survey: Survey, slot: Slot): Promise<Offer["packages"]> {
   let opened: Package;
   try {
@@ -84,10 +84,10 @@ export async function subjectsOf(
   const offered = new Map(offers.map((offer) => [offer.extension, offer]));
   const slots = links.length > 0 ? findSlots(workspace, ledger) : [];
   const subjects: Subject[] = [];
-  for (const slot of scope === "all" ? slots : slots.filter(isBundle)) {
+  for (const slot of scope === "all" ? slots : slots.filter(isComposite)) {
     const extension = refKey(slot);
     const offer = offered.get(extension);
-    const isWhole = offer?.holds.length === 0 || !isBundle(slot);
+    const isWhole = offer?.holds.length === 0 || !isComposite(slot);
     const packages = isWhole ? offer?.packages : await heldPackages(survey, slot);
     for (const { agent } of links) {
       const entries = entriesOf(slot, agent, offer);
@@ -96,7 +96,9 @@ export async function subjectsOf(
       subjects.push({
         extension,
         agent,
-        hold: offer ? offer.holds.find((each) => each.agent === agent) : disabled(workspace, slot),
+        blocker: offer
+          ? offer.holds.find((each) => each.agent === agent)
+          : disabled(workspace, slot),
         entries,
         hooksOff: entries.includes("hook") ? survey.hooksOff.get(agent) : undefined,
         package: native && {
@@ -109,11 +111,11 @@ export async function subjectsOf(
   return subjects;
 }
 
-function verdictOf({ hold, hooksOff }: Subject, steps: PlanStep[]): Verdict {
-  if (hold !== undefined) {
+function verdictOf({ blocker, hooksOff }: Subject, steps: PlanStep[]): Verdict {
+  if (blocker !== undefined) {
     const isLeft = steps.some(({ extension }) => extension !== undefined);
     const left = isLeft ? " What was delivered is still there, until a sync removes it." : "";
-    return { state: hold.state, reason: hold.reason + left, hint: hold.hint };
+    return { state: blocker.state, reason: blocker.reason + left, hint: blocker.hint };
   }
   const conflict = steps.find(({ action }) => action === "conflict");
   if (conflict !== undefined) {

@@ -1,8 +1,8 @@
 import type { Extension } from "../../../shared/extension.ts";
 import type { Summary } from "./ledger-schema.ts";
 
-/** What the ledger keeps of a bundle, so that its standing is known without reading it. */
-export function bundleTermsOf(extension: Extension): Summary["bundle"] {
+/** What the ledger keeps of a composite plugin, so that its selection is known without reading it. */
+export function compositeTermsOf(extension: Extension): Summary["bundle"] {
   const { bundle, stableId, requires = [], boundaries } = extension;
   if (bundle === undefined) {
     return undefined;

@@ -1,5 +1,5 @@
 import { type Static, Type } from "@sinclair/typebox";
-import type { Hold } from "../../../shared/delivery.ts";
+import type { Blocker } from "../../../shared/delivery.ts";
 import { AGENT_IDS, type AgentId, type PackageComponent } from "../../../shared/delivery.ts";
 import type { Receipt } from "../base/config/entry.ts";
 
@@ -72,9 +72,9 @@ const Component = Type.Object({
   description: Type.String(),
 });
 
-const AgentHold = Type.Object({
+const AgentBlocker = Type.Object({
   agent: Agent,
-  state: Type.Unsafe<Hold["state"]>(Type.String()),
+  state: Type.Unsafe<Blocker["state"]>(Type.String()),
   reason: Type.String(),
   hint: Type.String(),
 });
@@ -91,7 +91,7 @@ const Offer = Type.Object({
   packages: Type.Array(
     Type.Object({ agent: Agent, name: Type.String(), components: Type.Array(Component) }),
   ),
-  holds: Type.Array(AgentHold),
+  holds: Type.Array(AgentBlocker),
 });
 
 export const schema = Type.Object({

@@ -15,8 +15,8 @@ const Placement = Type.Object({
   optionsById: Type.Optional(Type.Record(Type.String(), Options)),
 });
 
-/** Enough of a bundle to tell its standing from the ledger alone. */
-const BundleTerms = Type.Object({
+/** Enough of a composite plugin to tell its selection from the ledger alone. */
+const CompositeTerms = Type.Object({
   stableId: Type.Optional(Type.String()),
   requires: Type.Array(
     Type.Object({
@@ -38,7 +38,7 @@ const summaryFields = {
   version: Type.Optional(Type.String()),
   identity: Type.Optional(Type.String()),
   placement: Type.Optional(Placement),
-  bundle: Type.Optional(BundleTerms),
+  bundle: Type.Optional(CompositeTerms),
 };
 
 export const Summary = Type.Object(summaryFields);

@@ -8,21 +8,21 @@ import { sealSnapshot } from "../state/store.ts";
 import { summarize } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { assertAccepted, sameHash } from "./accept.ts";
-import { approveBoundaries, type BoundaryPin, dropStaleBoundaries } from "./boundaries.ts";
-import { acceptSurface, type SurfacePin } from "./command-hash.ts";
+import { type Answer, approveBoundaries, dropStaleBoundaries } from "./boundaries.ts";
+import { acceptCommandHash, type CommandHashAnswer } from "./command-hash.ts";
 import { keyChangeOf } from "./key-change.ts";
 import { assertMayApprove } from "./policy/admission.ts";
-import { standingOf } from "./requirements/selection.ts";
+import { selectionOf } from "./requirements/selection.ts";
 
 /** What a person said yes to. Every part is, or is tied to, a hash that they were shown. */
 export interface Consent {
   digest: string;
-  boundaries: BoundaryPin[];
+  boundaries: Answer[];
   /** Fingerprints of signing keys to trust from now on. */
   publishers: string[];
   /** Whether any native code of this digest may run. */
   trustCode?: boolean;
-  surface?: SurfacePin;
+  surface?: CommandHashAnswer;
 }
 
 function approvalOf(opened: Package): Approval {
@@ -39,18 +39,18 @@ function approvalOf(opened: Package): Approval {
 /** Everything that can refuse an approval of the content, so that it can run before any write. */
 export function checkConsent(transaction: Transaction, opened: Package, consent: Consent): void {
   if (consent.surface !== undefined) {
-    acceptSurface(transaction, opened, consent.surface);
+    acceptCommandHash(transaction, opened, consent.surface);
   }
   assertAccepted(opened, [consent.digest]);
   assertSignatureHolds(opened);
   requireTrust(transaction, opened, consent.publishers);
 }
 
-/** Whoever enables a bundle wants it, so it is selected locally unless something selects it. */
+/** Whoever enables a composite plugin wants it, so it is selected locally unless something selects it. */
 function selectIfUnwanted({ workspace, ledger, journal }: Transaction, record: LedgerRecord): void {
   if (
     record.approval?.bundle !== undefined &&
-    standingOf(workspace, ledger, record)?.origins.length === 0
+    selectionOf(workspace, ledger, record)?.origins.length === 0
   ) {
     record.selected = true;
     journal.push({ kind: "selected", detail: { extension: refKey(record) } });
@@ -62,7 +62,7 @@ export async function recordApproval(
   transaction: Transaction,
   slot: Slot,
   opened: Package,
-  pins: BoundaryPin[],
+  pins: Answer[],
   event: "enabled" | "updated" = "enabled",
 ): Promise<LedgerRecord> {
   assertBuilt(opened);

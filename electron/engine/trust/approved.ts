@@ -12,7 +12,7 @@ import { sealedPath } from "../state/store.ts";
 import { openSealed } from "../state/workspace/sealed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { awaitedBoundaries } from "./awaited.ts";
-import { unapprovedHold } from "./blocker.ts";
+import { unapprovedBlocker } from "./blocker.ts";
 import { hookOf, isApproved, requireBoundary } from "./boundaries.ts";
 import type { AnyHook } from "./hook-terms.ts";
 import { inspectSlot } from "./list.ts";
@@ -190,7 +190,7 @@ export function approvedHook(sealed: Approved<Sealed>, id: string): Approved<Hoo
 /** Its contributions, less those that wait for a boundary. None while a required one waits. */
 export function approvedContributions({ content, record }: Approved<Sealed>): Contribution[] {
   const awaited = awaitedBoundaries(content, record);
-  return unapprovedHold(content, record, awaited) === undefined
+  return unapprovedBlocker(content, record, awaited) === undefined
     ? content.extension.contributions.filter((contribution) => !awaited.has(contribution))
     : [];
 }

@@ -1,4 +1,4 @@
-import type { Hold } from "../../../shared/delivery.ts";
+import type { Blocker } from "../../../shared/delivery.ts";
 import type { Contribution } from "../../../shared/extension.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
@@ -19,11 +19,11 @@ export function requiredOf({ extension }: Package): Contribution[] {
 }
 
 /** What its author requires comes whole or not at all: a skill may count on the guard beside it. */
-export function unapprovedHold(
+export function unapprovedBlocker(
   opened: Package,
   record: LedgerRecord,
   awaited: Map<Contribution, string>,
-): Hold | undefined {
+): Blocker | undefined {
   const lacking = [...new Set(requiredOf(opened).flatMap((each) => awaited.get(each) ?? []))];
   const revoked = lacking.find((id) => wasRevoked(record, id));
   const first = revoked ?? lacking[0];

@@ -11,7 +11,7 @@ import { sameHash } from "./accept.ts";
 import { type AnyHook, isGuard, triggerOf } from "./hook-terms.ts";
 import { obstacleTo } from "./tool-obstacles.ts";
 
-export interface BoundaryPin {
+export interface Answer {
   id: string;
   hash: string;
   /** For a guard: let its calls through when it cannot answer. */
@@ -20,7 +20,7 @@ export interface BoundaryPin {
   acceptRisk?: string;
 }
 
-export function isApproved(record: LedgerRecord | undefined, { id, hash }: BoundaryPin): boolean {
+export function isApproved(record: LedgerRecord | undefined, { id, hash }: Answer): boolean {
   return record?.boundaries.some((each) => each.id === id && each.hash === hash) ?? false;
 }
 
@@ -45,7 +45,7 @@ export function toolBoundaryOf(opened: Package, boundary: string): string | unde
 export function guardPolicy(
   record: LedgerRecord | undefined,
   opened: Package,
-  { id, hash }: BoundaryPin,
+  { id, hash }: Answer,
 ): { failOpen?: boolean } {
   const hook = hookOf(opened, id);
   if (hook === undefined || !isGuard(triggerOf(hook))) {
@@ -55,7 +55,7 @@ export function guardPolicy(
   return { failOpen: approval?.hook?.failOpen ?? false };
 }
 
-function termsOf(opened: Package, { id, failOpen = false }: BoundaryPin): HookTerms | undefined {
+function termsOf(opened: Package, { id, failOpen = false }: Answer): HookTerms | undefined {
   const hook = hookOf(opened, id);
   if (failOpen && (hook === undefined || !isGuard(triggerOf(hook)))) {
     const message = `${id} is not a guard, so its failure blocks nothing as it is.`;
@@ -103,7 +103,7 @@ export function dropStaleBoundaries(record: LedgerRecord, opened: Package): void
   }
 }
 
-export function requireBoundary<Found extends BoundaryPin>(
+export function requireBoundary<Found extends Answer>(
   boundaries: Found[],
   extension: string,
   id: string,
@@ -117,10 +117,10 @@ export function requireBoundary<Found extends BoundaryPin>(
 }
 
 /** The boundary that a pin names, provided that it still has the pinned hash. */
-export function pinnedBoundary<Found extends BoundaryPin>(
+export function pinnedBoundary<Found extends Answer>(
   boundaries: Found[],
   ref: ExtensionRef,
-  pin: BoundaryPin,
+  pin: Answer,
 ): Found {
   const boundary = requireBoundary(boundaries, refKey(ref), pin.id);
   if (!sameHash(pin.hash, boundary.hash)) {
@@ -156,7 +156,7 @@ export function approveBoundaries(
   transaction: Transaction,
   record: LedgerRecord,
   opened: Package,
-  pins: BoundaryPin[],
+  pins: Answer[],
 ): void {
   const extension = refKey(record);
   const current = pins.length > 0 ? examine(opened).boundaries : [];

@@ -1,4 +1,4 @@
-import type { Surface } from "../../../shared/extension.ts";
+import type { CommandHash } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
@@ -8,12 +8,12 @@ import { isHash, sameHash } from "./accept.ts";
 import { readManagedPolicy } from "./policy/managed.ts";
 
 /** A person's yes to what a package registers. It covers no code, and so approves nothing. */
-export interface SurfacePin {
+export interface CommandHashAnswer {
   hash: string;
   action: "install" | "update";
 }
 
-function surfaceOf({ extension }: Package): Surface {
+function commandHashOf({ extension }: Package): CommandHash {
   if (extension.surface === undefined) {
     throw new Refusal(
       "usage",
@@ -25,8 +25,8 @@ function surfaceOf({ extension }: Package): Surface {
 }
 
 /** As with a digest, the refusal never quotes the present hash: that is to be had from a review. */
-export function assertSurfaceAccepted(opened: Package, accepted: string): void {
-  const { hash } = surfaceOf(opened);
+export function assertCommandHashAccepted(opened: Package, accepted: string): void {
+  const { hash } = commandHashOf(opened);
   const subject = { extension: refKey(opened.extension), digest: opened.snapshot.digest, hash };
   if (!isHash(accepted)) {
     throw new Refusal(
@@ -45,8 +45,12 @@ export function assertSurfaceAccepted(opened: Package, accepted: string): void {
 }
 
 /** Checks the pin, and journals it if the change commits. */
-export function acceptSurface(transaction: Transaction, opened: Package, pin: SurfacePin): void {
-  assertSurfaceAccepted(opened, pin.hash);
+export function acceptCommandHash(
+  transaction: Transaction,
+  opened: Package,
+  pin: CommandHashAnswer,
+): void {
+  assertCommandHashAccepted(opened, pin.hash);
   const { extension, snapshot } = opened;
   const isRequired = readManagedPolicy().pluginInstall === "restricted";
   transaction.journal.push({
@@ -55,7 +59,7 @@ export function acceptSurface(transaction: Transaction, opened: Package, pin: Su
       extension: refKey(extension),
       version: extension.version,
       digest: snapshot.digest,
-      hash: surfaceOf(opened).hash,
+      hash: commandHashOf(opened).hash,
       acceptedHash: pin.hash.toLowerCase(),
       scopes: [...new Set(extension.permissions.map(({ id }) => id))].join(" "),
       action: pin.action,

@@ -13,7 +13,7 @@ import {
 } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import type { Known } from "./requirements/graph.ts";
-import { recordedSummary, standingsAmong } from "./requirements/selection.ts";
+import { recordedSummary, selectionsAmong } from "./requirements/selection.ts";
 
 export function rowOf(
   slot: Slot,
@@ -128,8 +128,8 @@ export async function inspectAll(
   return { rows, known };
 }
 
-/** A bundle's standing depends on the other plugins, so for one of those they are hashed too. */
-export async function inspectWithStanding(
+/** A composite plugin's selection depends on the other plugins, so for one of those they are hashed too. */
+export async function inspectWithSelection(
   workspace: Workspace,
   ledger: Ledger,
   slot: Slot,
@@ -140,7 +140,7 @@ export async function inspectWithStanding(
   }
   const plugins = findSlots(workspace, ledger).filter(({ kind }) => kind === "plugin");
   const { known } = await inspectAll(workspace, plugins);
-  return { ...row, standing: standingsAmong(workspace, known).get(ledgerKey(slot)) };
+  return { ...row, standing: selectionsAmong(workspace, known).get(ledgerKey(slot)) };
 }
 
 export async function listExtensions(
@@ -148,9 +148,9 @@ export async function listExtensions(
   ledger: Ledger = readLedger(workspace),
 ): Promise<Installed[]> {
   const { rows, known } = await inspectAll(workspace, findSlots(workspace, ledger));
-  const standings = standingsAmong(workspace, known);
+  const selections = selectionsAmong(workspace, known);
   return rows.map((row) => {
-    const standing = standings.get(ledgerKey(row));
+    const standing = selections.get(ledgerKey(row));
     return standing === undefined ? row : { ...row, standing };
   });
 }

@@ -2,7 +2,7 @@ import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import type { Consent } from "./approve.ts";
-import { type BoundaryPin, isApproved } from "./boundaries.ts";
+import { type Answer, isApproved } from "./boundaries.ts";
 
 export const NATIVE_CODE = "native-code";
 
@@ -10,7 +10,7 @@ export const NATIVE_CODE = "native-code";
  * The boundaries that a consent approves. Trust in native code needs no hash of its own, because
  * it is part of a consent to one digest. That digest must have been checked against `opened`.
  */
-export function consentedBoundaries(opened: Package, consent: Consent): BoundaryPin[] {
+export function consentedBoundaries(opened: Package, consent: Consent): Answer[] {
   const { boundaries, trustCode } = consent;
   const native = trustCode && examine(opened).boundaries.find(({ id }) => id === NATIVE_CODE);
   return native ? [...boundaries, { id: native.id, hash: native.hash }] : boundaries;

@@ -3,7 +3,7 @@ import type { McpContribution } from "../../../../shared/extension.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import { findProgram } from "../../base/process/find-program.ts";
-import { readPins } from "../../runtime/servers/approved-tools.ts";
+import { readApprovedTools } from "../../runtime/servers/approved-tools.ts";
 import { type Approved, approvedServer, type Sealed } from "../../trust/approved.ts";
 import { requireSaved } from "../../trust/credentials.ts";
 import type { Check } from "./check.ts";
@@ -52,7 +52,7 @@ export function checkServer(sealed: Approved<Sealed>, contribution: McpContribut
   const obstacles = {
     credentials: refusedBy(() => requireSaved(sealed, contribution)),
     program: missingProgram(sealed, contribution),
-    pins: isApproved ? refusedBy(() => readPins(approvedServer(sealed, name))) : undefined,
+    pins: isApproved ? refusedBy(() => readApprovedTools(approvedServer(sealed, name))) : undefined,
   };
   return Object.entries(obstacles).flatMap(([topic, obstacle]) => {
     const id = `${topic}/${refKey(sealed)}/${name}`;

@@ -11,7 +11,7 @@ import { replaceFolder } from "../../state/workspace/replace.ts";
 import type { Slot } from "../../state/workspace/slots.ts";
 import { type Consent, checkConsent, recordApproval } from "../../trust/approve.ts";
 import { hasBlockingGuard } from "../../trust/boundaries.ts";
-import { acceptSurface, type SurfacePin } from "../../trust/command-hash.ts";
+import { acceptCommandHash, type CommandHashAnswer } from "../../trust/command-hash.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import { inspectSlot } from "../../trust/list.ts";
 import { consentedBoundaries } from "../../trust/native-code.ts";
@@ -111,13 +111,13 @@ export function applyUpdate(
 export function importUpdate(
   workspace: Workspace,
   shown: OpenReview,
-  pin: SurfacePin | undefined,
+  pin: CommandHashAnswer | undefined,
   replaceEdits: boolean,
 ): Promise<Updated> {
   const { current: incoming } = shown;
   return transact(workspace, async (transaction) => {
     if (pin !== undefined) {
-      acceptSurface(transaction, incoming, pin);
+      acceptCommandHash(transaction, incoming, pin);
     }
     assertSignatureHolds(incoming);
     assertBuilt(incoming);

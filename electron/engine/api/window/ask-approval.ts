@@ -8,18 +8,18 @@ import { acceptedRisk } from "../../review/risk.ts";
 import { noteRefusal } from "../../state/journal/journal.ts";
 import { assertAccepted } from "../../trust/accept.ts";
 import type { Consent } from "../../trust/approve.ts";
-import { type BoundaryPin, pinnedBoundary } from "../../trust/boundaries.ts";
+import { type Answer, pinnedBoundary } from "../../trust/boundaries.ts";
 import type { OpenReview } from "../../trust/review.ts";
 import type { ApprovalQuestion, Confirm } from "../question.ts";
 
 interface ApprovalRequest {
   action: ApprovalQuestion["action"];
   digest: string;
-  boundaries: BoundaryPin[];
+  boundaries: Answer[];
   steps?: string[];
 }
 
-function acceptedRisks(review: Review, pins: BoundaryPin[]): string[] {
+function acceptedRisks(review: Review, pins: Answer[]): string[] {
   return pins.flatMap((pin) => {
     const { approved, risks } = pinnedBoundary(review.boundaries, review, pin);
     const reason = approved ? undefined : acceptedRisk(review, pin, risks);

@@ -1,7 +1,7 @@
 import type { ExtensionRef } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { CallInput } from "../../../../shared/ipc.ts";
-import type { BoundaryOutlook } from "../../../../shared/ipc-results.ts";
+import type { BoundarySupport } from "../../../../shared/ipc-results.ts";
 import type { FileContent, FileDiff, Review } from "../../../../shared/review.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -59,9 +59,9 @@ export class Reviews {
 
   async describeBoundaries({
     digest,
-  }: CallInput<"describeBoundaries">): Promise<BoundaryOutlook[]> {
+  }: CallInput<"describeBoundaries">): Promise<BoundarySupport[]> {
     const shown = this.#shown(digest);
-    return (await import("../support.ts")).outlooksOf(shown.current);
+    return (await import("../support.ts")).supportOf(shown.current);
   }
 
   enable({ ref, digest, boundaries }: CallInput<"enable">): Promise<"enabled" | "cancelled"> {

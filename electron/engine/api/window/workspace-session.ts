@@ -21,11 +21,11 @@ import { restoreApproved } from "../restore.ts";
 import { changeSetting, listSettings } from "../settings.ts";
 import { Adoptions } from "./adoptions.ts";
 import type { Agents } from "./agents.ts";
-import { Closures } from "./closures.ts";
 import { Imports } from "./imports.ts";
 import type { Network } from "./network.ts";
 import type { Permissions } from "./permissions.ts";
 import { ProgramRuns } from "./program-runs.ts";
+import { RequirementReviews } from "./requirements.ts";
 import { type Previewed, Reviews } from "./reviews.ts";
 import { Servers, type ServersHost } from "./servers.ts";
 import type { Team } from "./team.ts";
@@ -39,7 +39,7 @@ export class WorkspaceSession {
   readonly imports: Imports;
   readonly updates: Updates;
   readonly adoptions: Adoptions;
-  readonly closures: Closures;
+  readonly requirements: RequirementReviews;
   readonly reviews: Reviews;
   readonly servers: Servers;
   readonly runs: ProgramRuns;
@@ -51,7 +51,7 @@ export class WorkspaceSession {
     this.imports = new Imports(workspace, network);
     this.updates = new Updates(workspace, network, host.confirm);
     this.adoptions = new Adoptions(workspace, host.confirm);
-    this.closures = new Closures(workspace, host.confirm);
+    this.requirements = new RequirementReviews(workspace, host.confirm);
     this.reviews = new Reviews(workspace, host.confirm, () => this.#previewed());
     this.servers = new Servers(workspace, host);
     this.runs = new ProgramRuns(workspace, host.confirm);
@@ -90,7 +90,7 @@ export class WorkspaceSession {
   discardPreview(): null {
     this.imports.previews.discard();
     this.updates.previews.discard();
-    this.closures.previews.discard();
+    this.requirements.previews.discard();
     return null;
   }
 
@@ -165,6 +165,9 @@ export class WorkspaceSession {
 
   #previewed(): Previewed {
     const others = [this.imports.previews.pending, this.adoptions.previews.pending];
-    return { update: this.updates.previews.pending, others: [...others, ...this.closures.shown()] };
+    return {
+      update: this.updates.previews.pending,
+      others: [...others, ...this.requirements.shown()],
+    };
   }
 }

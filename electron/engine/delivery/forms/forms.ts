@@ -1,5 +1,9 @@
-import type { AgentId, Hold, PackageComponent } from "../../../../shared/delivery.ts";
-import type { Bundle, Contribution, SkillContribution } from "../../../../shared/extension.ts";
+import type { AgentId, Blocker, PackageComponent } from "../../../../shared/delivery.ts";
+import type {
+  CompositePlugin,
+  Contribution,
+  SkillContribution,
+} from "../../../../shared/extension.ts";
 import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import { slugId } from "../../formats/id.ts";
 import { capturePackage } from "../../formats/package.ts";
@@ -7,9 +11,9 @@ import { openBuiltIn } from "../../sources/bundled.ts";
 import { BUILT_IN } from "../../sources/shelves.ts";
 import { type Approved, approvedContributions, type Sealed } from "../../trust/approved.ts";
 import { awaitedBoundaries } from "../../trust/awaited.ts";
-import { unapprovedHold } from "../../trust/blocker.ts";
+import { unapprovedBlocker } from "../../trust/blocker.ts";
 import type { Caution } from "../cautions.ts";
-import { componentsOf, unsupportedHold, whyWithheld } from "../native/components.ts";
+import { componentsOf, unsupportedBlocker, whyWithheld } from "../native/components.ts";
 import {
   becomes,
   isMeantFor,
@@ -38,14 +42,14 @@ export interface Forms {
   package?: { name: string; snapshot: Snapshot; components: PackageComponent[] };
   omissions: { part: string; reason: string }[];
   /** Set when it becomes nothing at all. */
-  hold?: Hold;
+  blocker?: Blocker;
 }
 
 type Naming = (contribution: Contribution) => string;
 
-export function heldForms(hold: Hold): Forms {
-  const omissions = [{ part: "Everything", reason: `${hold.reason} ${hold.hint}` }];
-  return { skills: [], commands: [], agents: [], omissions, hold };
+export function blockedForms(blocker: Blocker): Forms {
+  const omissions = [{ part: "Everything", reason: `${blocker.reason} ${blocker.hint}` }];
+  return { skills: [], commands: [], agents: [], omissions, blocker };
 }
 
 function withheld({ content, record }: Approved<Sealed>): Forms["omissions"] {
@@ -55,7 +59,7 @@ function withheld({ content, record }: Approved<Sealed>): Forms["omissions"] {
   }));
 }
 
-/** A bundle answers for all its parts, so what its reader left out is recorded too. */
+/** A composite plugin answers for all its parts, so what its reader left out is recorded too. */
 function unread({ content: { extension } }: Approved<Sealed>): Forms["omissions"] {
   const omissions = extension.bundle === undefined ? [] : extension.omissions;
   return omissions.map(({ part, reason }) => ({ part, reason }));
@@ -110,7 +114,11 @@ function itemForms(sealed: Approved<Sealed>, agent: AgentId, nameOf: Naming): Fo
  * Claude Code finds a package among its skills, so its members go nowhere else. Codex loads one
  * only from a marketplace, and takes no agents from it, so it gets the loose items too.
  */
-function packageForms(sealed: Approved<Sealed>, bundle: Bundle, agent: PackageAgent): Forms {
+function packageForms(
+  sealed: Approved<Sealed>,
+  bundle: CompositePlugin,
+  agent: PackageAgent,
+): Forms {
   const { content, record } = sealed;
   const isLoaded = agent === "claude";
   const items = itemForms(
@@ -130,15 +138,17 @@ function packageForms(sealed: Approved<Sealed>, bundle: Bundle, agent: PackageAg
 export function agentForms(sealed: Approved<Sealed>, agent: AgentId, hooksOff?: Caution): Forms {
   const { content, record } = sealed;
   const { bundle } = content.extension;
-  const unapproved = unapprovedHold(content, record, awaitedBoundaries(content, record));
+  const unapproved = unapprovedBlocker(content, record, awaitedBoundaries(content, record));
   if (unapproved !== undefined) {
-    return heldForms(unapproved);
+    return blockedForms(unapproved);
   }
   if (bundle === undefined || !takesPackages(agent)) {
     return itemForms(sealed, agent, (each) => looseName(sealed, each));
   }
-  const unsupported = unsupportedHold(content, agent, hooksOff);
-  return unsupported === undefined ? packageForms(sealed, bundle, agent) : heldForms(unsupported);
+  const unsupported = unsupportedBlocker(content, agent, hooksOff);
+  return unsupported === undefined
+    ? packageForms(sealed, bundle, agent)
+    : blockedForms(unsupported);
 }
 
 export function builtInForms(): Promise<SkillForm[]> {

@@ -1,4 +1,4 @@
-import type { AgentId, Hold, PackageComponent } from "../../../../shared/delivery.ts";
+import type { AgentId, Blocker, PackageComponent } from "../../../../shared/delivery.ts";
 import type { Contribution } from "../../../../shared/extension.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Package } from "../../formats/package.ts";
@@ -51,11 +51,11 @@ export function componentsOf(
 }
 
 /** A package without a hook that its author requires would look guarded, and not be. */
-export function unsupportedHold(
+export function unsupportedBlocker(
   opened: Package,
   agent: PackageAgent,
   hooksOff?: Caution,
-): Hold | undefined {
+): Blocker | undefined {
   for (const hook of requiredOf(opened).filter(({ kind }) => kind === "tool-hook")) {
     const { outcome, description } = becomes(hook, agent);
     if (outcome === "omitted") {

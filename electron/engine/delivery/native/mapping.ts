@@ -60,7 +60,7 @@ function instructionsBecome(agent: AgentId): Becoming {
   if (!takesPackages(agent)) {
     return { outcome: "gateway", description: "Instructions of the gateway." };
   }
-  const form = agent === "claude" ? "A rule in .claude/rules" : "Standing instructions";
+  const form = agent === "claude" ? "A rule in .claude/rules" : "Selection instructions";
   return { outcome: "separate", description: `${form}, outside the package.` };
 }
 

@@ -1,5 +1,5 @@
 import type { PackageComponent } from "../../../../shared/delivery.ts";
-import type { Bundle } from "../../../../shared/extension.ts";
+import type { CompositePlugin } from "../../../../shared/extension.ts";
 import { canonicalHash } from "../../base/snapshot/hash.ts";
 import { createSnapshot, type Snapshot, type UnhashedFile } from "../../base/snapshot/snapshot.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
@@ -49,7 +49,7 @@ function skillFiles({ name, snapshot }: SkillForm): UnhashedFile[] {
 
 /** Relative to the agent's folder of packages. */
 export function packageName(
-  { name, family }: Pick<Bundle, "name" | "family">,
+  { name, family }: Pick<CompositePlugin, "name" | "family">,
   agent: PackageAgent,
 ): string {
   return LAYOUTS[agent].byFamily ? `${family}/${name}` : name;
@@ -61,7 +61,7 @@ export function packageName(
  */
 export function packageOf(
   sealed: Approved<Sealed>,
-  bundle: Bundle,
+  bundle: CompositePlugin,
   agent: PackageAgent,
   { skills, agents, omissions }: Pick<Forms, "skills" | "agents" | "omissions">,
   components: PackageComponent[],
@@ -69,14 +69,14 @@ export function packageOf(
   const { manifest, fields, baseline } = LAYOUTS[agent];
   const { name, version, provenance, provenanceFile } = bundle;
   const { description, requires = [] } = sealed.content.extension;
-  const closure = { components: components.map(({ id, hash }) => [id, hash]), requires };
+  const parts = { components: components.map(({ id, hash }) => [id, hash]), requires };
   return createSnapshot([
     ...skills.flatMap(skillFiles),
     ...agents.map((each) => textFile(`agents/${each.name}${each.extension}`, each.text)),
     jsonFile(manifest, { name, version, description: inert(description), ...fields }),
     jsonFile(provenanceFile, {
       ...provenance,
-      closure_hash: canonicalHash(closure),
+      closure_hash: canonicalHash(parts),
       provider: agent,
       adapter_baseline: baseline,
       components,

@@ -2,14 +2,14 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { approveFlow, withFlow } from "../../../testing/bundles.ts";
+import { approveFlow, withFlow } from "../../../testing/composite.ts";
 import { agentText, type DaloPlugin } from "../../../testing/dalo.ts";
 import { contentsOf, git } from "../../../testing/delivery.ts";
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { skillText } from "../../../testing/workspace.ts";
 import { approveBoundary, disableExtensions, revokeBoundary } from "../../api/activation.ts";
 import { runChecks } from "../../api/doctor/table.ts";
-import { closureOf } from "../../api/requirements.ts";
+import { reviewRequirements } from "../../api/requirements.ts";
 import { decline, unselect } from "../../api/select.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { offeredPrompts, serverInstructions } from "../../runtime/gateway/prompts.ts";
@@ -53,7 +53,7 @@ async function delivered(plugin = GUARDED, files = {}, except: string[] = []) {
 }
 
 async function enablePack(workspace: Workspace) {
-  const [pack] = (await closureOf(workspace, "flow")).plugins[0]?.instructions ?? [];
+  const [pack] = (await reviewRequirements(workspace, "flow")).plugins[0]?.instructions ?? [];
   await approveBoundary(workspace, "flow", { id: "instruction:style", hash: pack?.hash ?? "" });
 }
 

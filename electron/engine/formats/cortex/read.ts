@@ -8,11 +8,11 @@ import type { ReadContext, Reader, Reading } from "../reader.ts";
 import { checkArtifact } from "./artifact.ts";
 import { boundariesOf } from "./boundaries.ts";
 import { checkManifest } from "./check.ts";
+import { commandHashOf } from "./command-hash.ts";
 import type { CortexManifest } from "./manifest-schema.ts";
 import { permissionsOf } from "./permissions.ts";
 import { commandsOf, hooksOf, programOf, toolsOf } from "./program.ts";
 import { settingOf } from "./settings.ts";
-import { surfaceOf } from "./surface.ts";
 import { npmRange } from "./versions.ts";
 import { warningsOf } from "./warnings.ts";
 
@@ -70,7 +70,7 @@ export const readCortex: Reader = (snapshot: Snapshot, context: ReadContext): Re
     unbuilt,
     settings: Object.entries(manifest.config ?? {}).map(([key, each]) => settingOf(key, each)),
     requires: requirementsOf(manifest),
-    surface: surfaceOf(manifest),
+    surface: commandHashOf(manifest),
     boundaries: boundariesOf(program, hooks),
     omissions: omissionsOf(hooks, manifestPath),
     warnings: unbuilt === undefined ? warnings : [unbuilt, ...warnings],

@@ -8,8 +8,8 @@ import {
 import type { Snapshot, SnapshotFile } from "../../base/snapshot/snapshot.ts";
 import { pluginId } from "../id.ts";
 import type { ReadContext, Reader, Reading } from "../reader.ts";
-import { bundleOf } from "./bundle.ts";
 import { checkManifest } from "./check.ts";
+import { compositeOf } from "./composite.ts";
 import { refuseFaults } from "./document.ts";
 import { packageHash } from "./hashes.ts";
 import { needsFolder } from "./layout.ts";
@@ -105,7 +105,7 @@ export const readDalo: Reader = (snapshot: Snapshot, context: ReadContext): Read
     permissions: permissionsOf(plugin, parts),
     contributions: parts.map(({ contribution }) => contribution),
     requires: requirementsOf(plugin),
-    bundle: bundleOf(plugin, hash),
+    bundle: compositeOf(plugin, hash),
     boundaries: parts.map(({ boundary }) => boundary),
     omissions: [
       ...[members, ...parts].flatMap(({ omissions = [] }) => omissions),

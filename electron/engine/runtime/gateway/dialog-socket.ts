@@ -12,7 +12,7 @@ const MAX_LINE_LENGTH = 4 * MIB;
 const ANSWER_WITHIN_MS = 10 * 60 * 1000;
 const IS_WINDOWS = process.platform === "win32";
 
-type Answer = (question: CallQuestion, signal: AbortSignal) => Promise<boolean>;
+type Answerer = (question: CallQuestion, signal: AbortSignal) => Promise<boolean>;
 
 /** Holds the running app's address, which is random so that nobody can take it first. */
 function addressFile(home: string): string {
@@ -36,7 +36,7 @@ function readLine(socket: Socket): Promise<string | undefined> {
   });
 }
 
-async function serveQuestion(socket: Socket, answer: Answer): Promise<void> {
+async function serveQuestion(socket: Socket, answer: Answerer): Promise<void> {
   const withdrawn = new AbortController();
   socket.on("close", () => withdrawn.abort());
   const question: unknown = JSON.parse((await readLine(socket)) ?? "");
@@ -50,7 +50,7 @@ async function serveQuestion(socket: Socket, answer: Answer): Promise<void> {
  * Lets this user's gateways raise a dialog in the app, and nothing else: the answer goes back to
  * the asker and changes no state. Returns the function that stops it.
  */
-export async function listenForQuestions(home: string, answer: Answer): Promise<() => void> {
+export async function listenForQuestions(home: string, answer: Answerer): Promise<() => void> {
   // Only its owner can enter such a folder. The home's own path may be too long for a socket.
   const folder = IS_WINDOWS ? undefined : mkdtempSync(join(tmpdir(), "plugseal-"));
   const address = folder ? join(folder, "ask") : `\\\\.\\pipe\\plugseal-${randomUUID()}`;

@@ -2,7 +2,7 @@ import { revealHidden } from "../../../../shared/hidden-text.ts";
 import { type HookAgent, rulesOf } from "../../agents/events.ts";
 import type { Verdict } from "./verdict.ts";
 
-export interface Answer {
+export interface HookReply {
   code: 0 | 2;
   stdout: string;
   stderr: string;
@@ -16,7 +16,7 @@ export interface Occasion {
   isRepeat: boolean;
 }
 
-const SILENCE: Answer = { code: 0, stdout: "", stderr: "" };
+const SILENCE: HookReply = { code: 0, stdout: "", stderr: "" };
 
 const MAX_REASON = 10_000;
 const CANNOT_ASK = "It wants the user asked first, which a hook cannot do here.";
@@ -32,7 +32,7 @@ function shown(text: string): string {
   return revealHidden(isLong ? `${text.slice(0, half)}\n…\n${text.slice(-half)}` : text);
 }
 
-function printing(output: object): Answer {
+function printing(output: object): HookReply {
   const json = JSON.stringify(output);
   return json === "{}" ? SILENCE : { code: 0, stdout: `${json}\n`, stderr: "" };
 }
@@ -51,7 +51,7 @@ export function settleQuestion(verdict: Verdict, { agent, event }: Occasion): Ve
   return { ...rest, denial: rest.denial ?? `${question} ${CANNOT_ASK}` };
 }
 
-function denying(event: string | undefined, reason: string): Answer {
+function denying(event: string | undefined, reason: string): HookReply {
   if (event !== "PermissionRequest") {
     return { code: 2, stdout: "", stderr: `${reason}\n` };
   }
@@ -67,7 +67,7 @@ export function answerWith(
   verdicts: Verdict[],
   occasion: Occasion,
   edited?: Record<string, unknown>,
-): Answer {
+): HookReply {
   const { event } = occasion;
   const denial = joined(verdicts.map((each) => each.denial));
   if (denial !== undefined && canDeny(occasion)) {

@@ -1,6 +1,6 @@
 import type { HookAgent } from "../../agents/events.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import type { Answer, Occasion } from "./answer.ts";
+import type { HookReply, Occasion } from "./answer.ts";
 import { parseEvent } from "./event.ts";
 import { isIdle, projectOf, selectHooks } from "./select.ts";
 
@@ -15,7 +15,7 @@ export interface HookRequest {
 }
 
 /** Undefined when the event concerns nothing. A failure is an answer too, and may block. */
-export async function handleEvent(request: HookRequest): Promise<Answer | undefined> {
+export async function handleEvent(request: HookRequest): Promise<HookReply | undefined> {
   const { agent, startCheck } = request;
   const occasion: Occasion = { agent, event: request.event, isRepeat: true };
   try {

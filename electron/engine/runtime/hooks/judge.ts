@@ -1,6 +1,6 @@
 import { isGuarded } from "../../agents/events.ts";
 import { toFailure } from "../../base/files/system-error.ts";
-import { type Answer, answerWith, type Occasion } from "./answer.ts";
+import { answerWith, type HookReply, type Occasion } from "./answer.ts";
 import { suspectCommand } from "./match.ts";
 import { checksStart, type HookCall, type Selected } from "./select.ts";
 import type { Verdict } from "./verdict.ts";
@@ -15,7 +15,7 @@ export async function judge(
   call: HookCall,
   selected: Selected[],
   occasion: Occasion,
-): Promise<Answer> {
+): Promise<HookReply> {
   const verdicts = [await ownVerdict(call)];
   if (checksStart(call)) {
     verdicts.push(await (await import("./start-check.ts")).checkAtStart(call.workspace));
@@ -34,7 +34,7 @@ export async function judge(
 }
 
 /** Where it cannot be told whether a guard applies, as with an unreadable ledger, one may. */
-export function answerFailure(error: unknown, occasion: Occasion): Answer {
+export function answerFailure(error: unknown, occasion: Occasion): HookReply {
   const { message, hint } = toFailure(error);
   const text = `Plugseal could not check this event. ${message} ${hint}`;
   const blocks = occasion.event === undefined || isGuarded(occasion.event);

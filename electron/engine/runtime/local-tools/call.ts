@@ -5,7 +5,7 @@ import type { Operation } from "../../../../shared/permissions.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { type Approved, approvedTool, type Sealed } from "../../trust/approved.ts";
 import { awaitedBoundaries } from "../../trust/awaited.ts";
-import { unapprovedHold } from "../../trust/blocker.ts";
+import { unapprovedBlocker } from "../../trust/blocker.ts";
 import { subjectOf, type ToolInput } from "../calls.ts";
 import type { Call } from "../gate.ts";
 import type { Ended } from "../hooks/verdict.ts";
@@ -22,9 +22,9 @@ export function localToolOperation({ id }: Sealed, name: string, by: Caller): Op
 
 /** The user may try a tool on its own, but an agent gets a plugin whole or not at all. */
 function assertReachesAgents({ id, content, record }: Sealed): void {
-  const hold = unapprovedHold(content, record, awaitedBoundaries(content, record));
-  if (hold !== undefined) {
-    throw new Refusal("approval-required", `${id} is held back. ${hold.reason}`, hold.hint);
+  const blocker = unapprovedBlocker(content, record, awaitedBoundaries(content, record));
+  if (blocker !== undefined) {
+    throw new Refusal("approval-required", `${id} is held back. ${blocker.reason}`, blocker.hint);
   }
 }
 

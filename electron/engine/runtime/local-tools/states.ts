@@ -14,8 +14,8 @@ import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
 import type { LedgerRecord } from "../../state/ledger-schema.ts";
 import { readSealed, sealedPath } from "../../state/store.ts";
-import { type BoundaryPin, isApproved, requireBoundary } from "../../trust/boundaries.ts";
-import { presentStanding } from "../../trust/requirements/in-service.ts";
+import { type Answer, isApproved, requireBoundary } from "../../trust/boundaries.ts";
+import { presentSelection } from "../../trust/requirements/in-service.ts";
 import { obstacleTo } from "../../trust/tool-obstacles.ts";
 
 export interface LocalStatuses {
@@ -61,14 +61,14 @@ function unapproved<State extends Unapproved>(
   };
 }
 
-function pinOf(opened: Package, id: string): BoundaryPin {
+function pinOf(opened: Package, id: string): Answer {
   return requireBoundary(examine(opened).boundaries, refKey(opened.extension), id);
 }
 
 function factsOf(
   { extension }: Package,
   record: LedgerRecord | undefined,
-  pin: BoundaryPin,
+  pin: Answer,
 ): Pick<ToolStatus, "boundary" | "identity" | "hash" | "approved"> {
   const identity = `${extension.identity ?? extension.id}#${pin.id}`;
   return { boundary: pin.id, identity, hash: pin.hash, approved: isApproved(record, pin) };
@@ -77,7 +77,7 @@ function factsOf(
 function approvalState(
   { extension, snapshot }: Package,
   record: LedgerRecord | undefined,
-  pin: BoundaryPin,
+  pin: Answer,
   service: Service,
 ): Finding<ToolState> {
   if (!isApproved(record, pin)) {
@@ -147,7 +147,7 @@ async function serviceOf(workspace: Workspace, record: LedgerRecord | undefined)
   if ((await readSealed(workspace.home, approval)) === undefined) {
     return exists(sealedPath(workspace.home, approval)) ? "audit_failure" : "approved_not_staged";
   }
-  const standing = await presentStanding(workspace, record);
+  const standing = await presentSelection(workspace, record);
   return standing?.reasons.length ? "dormant" : "ready";
 }
 

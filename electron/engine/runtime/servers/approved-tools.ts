@@ -26,7 +26,7 @@ export function pinsPath(server: Server): string {
 }
 
 /** Undefined until a first list was pinned. */
-export function readPins(server: Server): ToolDefinition[] | undefined {
+export function readApprovedTools(server: Server): ToolDefinition[] | undefined {
   return readState<PinsFile>(pinsPath(server), { version: VERSION, validate })?.tools;
 }
 
@@ -45,11 +45,11 @@ export async function pinFirstList(
   server: Approved<Server>,
   tools: ToolDefinition[],
 ): Promise<void> {
-  if (!server.codeIsSealed || readPins(server) !== undefined) {
+  if (!server.codeIsSealed || readApprovedTools(server) !== undefined) {
     return;
   }
   await withLock(server.sealed.workspace.home, async ({ assertHeld }) => {
-    if (readPins(server) === undefined) {
+    if (readApprovedTools(server) === undefined) {
       assertHeld();
       await writePins(server, tools, "first-start");
     }
@@ -74,7 +74,7 @@ export async function approveTools(
   const tools = [...list.offered, ...list.withheld.map(({ tool }) => tool)];
   await withLock(server.sealed.workspace.home, async ({ assertHeld }) => {
     // Refuses a file that cannot be read, which must not be replaced.
-    readPins(server);
+    readApprovedTools(server);
     assertHeld();
     await writePins(server, tools, "approve");
   });

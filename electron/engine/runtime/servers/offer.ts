@@ -3,11 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@modelcontextprotocol/client";
 import type { ToolList } from "../../../../shared/runtime.ts";
 import type { Approved, Server } from "../../trust/approved.ts";
-import { pinFirstList, pinsPath, readPins } from "./approved-tools.ts";
+import { pinFirstList, pinsPath, readApprovedTools } from "./approved-tools.ts";
 import { type ListedTool, listTools } from "./definitions.ts";
 import { START_MS } from "./limits.ts";
 import type { Supervisor } from "./supervisor.ts";
-import { holdAgainstPins } from "./tool-list.ts";
+import { compareWithApproved } from "./tool-list.ts";
 
 /** Changes come in bursts, and a server must not keep us listing without pause. */
 const RELIST_PAUSE_MS = 100;
@@ -122,7 +122,7 @@ export class Offer {
     }
     const before = this.#list;
     const definitions = this.#listed.map((tool) => tool.definition);
-    this.#list = holdAgainstPins(definitions, readPins(this.#server) ?? []);
+    this.#list = compareWithApproved(definitions, readApprovedTools(this.#server) ?? []);
     this.#pinsStamp = stamp;
     const offered = new Set(this.#list.offered);
     const callable = this.#listed.filter((tool) => offered.has(tool.definition));

@@ -34,7 +34,7 @@ function withhold(tool: ToolDefinition, pin: ToolDefinition | undefined): Withhe
   return { tool, change: pin === undefined ? "new" : "changed", diff };
 }
 
-export function holdAgainstPins(tools: ToolDefinition[], pinned: ToolDefinition[]): ToolList {
+export function compareWithApproved(tools: ToolDefinition[], pinned: ToolDefinition[]): ToolList {
   const pins = new Map(pinned.map((pin) => [pin.name, pin]));
   const offered = new Set(
     uniquelyNamed(tools).filter((tool) => isDeepStrictEqual(tool, pins.get(tool.name))),

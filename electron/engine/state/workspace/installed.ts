@@ -11,7 +11,7 @@ import {
 } from "../../formats/package.ts";
 import { folderTree } from "../../sources/folder-tree.ts";
 import { notInstalled } from "../codework-settings/slots.ts";
-import { bundleTermsOf } from "../composite-terms.ts";
+import { compositeTermsOf } from "../composite-terms.ts";
 import type { Summary } from "../ledger-schema.ts";
 import { readClaimedOrigin } from "./origin-file.ts";
 import type { Slot } from "./slots.ts";
@@ -23,7 +23,7 @@ export function folderOf(workspace: Workspace, slot: Slot): string {
 export function summarize({ extension, snapshot }: Package): Summary {
   const { format, name, description, version, identity, placement } = extension;
   const { digest } = snapshot;
-  const bundle = bundleTermsOf(extension);
+  const bundle = compositeTermsOf(extension);
   return { digest, format, name, description, version, identity, placement, bundle };
 }
 

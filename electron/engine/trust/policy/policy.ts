@@ -1,9 +1,9 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import {
+  ACCESS_MODES,
   APPROVAL_POLICIES,
   type Decision,
   type Operation,
-  SANDBOX_MODES,
   type Setting,
 } from "../../../../shared/permissions.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -41,7 +41,7 @@ export class Policy {
     this.#workspace = workspace;
     this.#flags = {
       approvalPolicy: flagSetting("--ask-for-approval", askForApproval, APPROVAL_POLICIES),
-      sandboxMode: flagSetting("--sandbox", sandbox, SANDBOX_MODES),
+      sandboxMode: flagSetting("--sandbox", sandbox, ACCESS_MODES),
     };
     this.#reader = new RulesReader(workspace, this.#flags);
   }

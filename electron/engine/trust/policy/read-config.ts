@@ -1,8 +1,8 @@
 import {
+  ACCESS_MODES,
   APPROVAL_POLICIES,
   CAPABILITIES,
   type Capability,
-  SANDBOX_MODES,
   type Setting,
   VERDICTS,
 } from "../../../../shared/permissions.ts";
@@ -91,7 +91,7 @@ export function readConfig(document: RulesDocument): Rules {
     rules: CAPABILITIES.flatMap((capability) => capabilityRules(document, capability)),
     modes: {
       approvalPolicy: setting(["approval_policy"], (at) => document.choice(at, APPROVAL_POLICIES)),
-      sandboxMode: setting(["sandbox_mode"], (at) => document.choice(at, SANDBOX_MODES)),
+      sandboxMode: setting(["sandbox_mode"], (at) => document.choice(at, ACCESS_MODES)),
       networkAccess: setting([SANDBOX, "network_access"], (at) => document.boolean(at)),
     },
     notEnforced: document.notEnforced,

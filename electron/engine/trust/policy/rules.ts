@@ -1,8 +1,8 @@
 import type {
+  AccessMode,
   ApprovalPolicy,
   Capability,
   Rule,
-  SandboxMode,
   Setting,
   UnenforcedKey,
 } from "../../../../shared/permissions.ts";
@@ -15,7 +15,7 @@ export interface ScopedRule {
 
 export interface Modes {
   approvalPolicy: Setting<ApprovalPolicy>;
-  sandboxMode: Setting<SandboxMode>;
+  sandboxMode: Setting<AccessMode>;
   networkAccess: Setting<boolean>;
 }
 

@@ -38,7 +38,7 @@ function precedence(a: Known, b: Known): number {
   return compareText(sourceOf(a.summary), sourceOf(b.summary)) || compareText(a.id, b.id);
 }
 
-export interface Selection {
+export interface Choice {
   /** The roots, and all that the winners among them require. */
   wanted: Set<Known>;
   required: Set<Known>;
@@ -71,7 +71,7 @@ export class Graph {
   }
 
   /** A loser's dependencies are not wanted, so each loss starts the search again from the roots. */
-  selection(): Selection {
+  choose(): Choice {
     const shadowed = new Map<Known, Known>();
     for (;;) {
       const reached = this.#reach(shadowed);
@@ -85,7 +85,7 @@ export class Graph {
     }
   }
 
-  #reach(shadowed: Selection["shadowed"]): Omit<Selection, "shadowed"> {
+  #reach(shadowed: Choice["shadowed"]): Omit<Choice, "shadowed"> {
     // A set is iterated to its end even as it grows.
     const wanted = new Set(this.plugins.filter(isRoot));
     const required = new Set<Known>();
@@ -100,9 +100,9 @@ export class Graph {
   }
 }
 
-function lossesAmong(plugins: Known[]): Selection["shadowed"] {
+function lossesAmong(plugins: Known[]): Choice["shadowed"] {
   const winners = new Map<string, Known>();
-  const losses: Selection["shadowed"] = new Map();
+  const losses: Choice["shadowed"] = new Map();
   for (const plugin of plugins.toSorted(precedence)) {
     const winner = winners.get(plugin.summary.name);
     if (winner === undefined) {

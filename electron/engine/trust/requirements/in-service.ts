@@ -1,20 +1,20 @@
-import type { Standing } from "../../../../shared/closure.ts";
 import type { ExtensionRef } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import type { Selection } from "../../../../shared/requirements.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { ledgerKey, readLedger } from "../../state/ledger.ts";
 import { findSlots, type Slot } from "../../state/workspace/slots.ts";
 import { inspectSlot } from "../list.ts";
 import { Graph, type Known, requirementsOf } from "./graph.ts";
-import { recordedBundles, standingsAmong } from "./selection.ts";
+import { recordedComposites, selectionsAmong } from "./selection.ts";
 
-/** By `ledgerKey`: all that a bundle cannot do without, directly or not. */
-function neededBy(slot: ExtensionRef, bundles: Known[]): Map<string, Known> {
-  const graph = new Graph(bundles);
+/** By `ledgerKey`: all that a composite plugin cannot do without, directly or not. */
+function neededBy(slot: ExtensionRef, composites: Known[]): Map<string, Known> {
+  const graph = new Graph(composites);
   const own = ledgerKey(slot);
   const needed = new Map<string, Known>();
-  const reached = new Set(bundles.filter((each) => ledgerKey(each) === own));
+  const reached = new Set(composites.filter((each) => ledgerKey(each) === own));
   for (const plugin of reached) {
     const required = requirementsOf(plugin).filter(({ optional }) => !optional);
     for (const dependency of required.flatMap((each) => graph.resolve(each) ?? [])) {
@@ -25,25 +25,25 @@ function neededBy(slot: ExtensionRef, bundles: Known[]): Map<string, Known> {
   return needed;
 }
 
-/** Hashes again what the bundle requires, since an edit there blocks it too. */
-export async function presentStanding(
+/** Hashes again what the composite plugin requires, since an edit there blocks it too. */
+export async function presentSelection(
   workspace: Workspace,
   slot: ExtensionRef,
-): Promise<Standing | undefined> {
+): Promise<Selection | undefined> {
   const ledger = readLedger(workspace);
-  const bundles = recordedBundles(ledger);
-  const needed = neededBy(slot, bundles);
+  const composites = recordedComposites(ledger);
+  const needed = neededBy(slot, composites);
   for (const other of needed.size > 0 ? findSlots(workspace, ledger) : []) {
     const dependency = other.record && needed.get(ledgerKey(other));
     if (dependency !== undefined) {
       dependency.status = (await inspectSlot(workspace, other)).status;
     }
   }
-  return standingsAmong(workspace, bundles).get(ledgerKey(slot));
+  return selectionsAmong(workspace, composites).get(ledgerKey(slot));
 }
 
 export async function assertSelected(workspace: Workspace, slot: Slot): Promise<void> {
-  const standing = await presentStanding(workspace, slot);
+  const standing = await presentSelection(workspace, slot);
   const [reason] = standing?.reasons ?? [];
   if (standing !== undefined && reason !== undefined) {
     const message = `${slot.id} is ${standing.state}, and so out of service. ${reason.message}`;

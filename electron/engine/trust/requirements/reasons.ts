@@ -1,4 +1,4 @@
-import type { Decline, StandingReason } from "../../../../shared/closure.ts";
+import type { Decline, SelectionReason } from "../../../../shared/requirements.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { commandIn } from "../../base/command.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -8,7 +8,7 @@ function reviewHint(workspace: Workspace, plugin: Known): string {
   return `Review it: ${commandIn(workspace, "plugin", "review", plugin.id)}`;
 }
 
-export function shadowedBy(winner: Known): StandingReason {
+export function shadowedBy(winner: Known): SelectionReason {
   return {
     code: "shadowed",
     message: `${labelOf(winner)} has the same name, and comes first.`,
@@ -20,7 +20,7 @@ export function declinedBy(
   workspace: Workspace,
   plugin: Known,
   { ruleId, reason }: Decline,
-): StandingReason {
+): SelectionReason {
   return {
     code: "declined",
     message: `You declined it under the rule ${ruleId}: ${reason}`,
@@ -28,7 +28,7 @@ export function declinedBy(
   };
 }
 
-export function unselected(workspace: Workspace, plugin: Known): StandingReason {
+export function unselected(workspace: Workspace, plugin: Known): SelectionReason {
   return {
     code: "unselected",
     message: "Nothing selects or requires it.",
@@ -40,7 +40,7 @@ export function inactiveMember(
   workspace: Workspace,
   plugin: Known,
   member: string,
-): StandingReason {
+): SelectionReason {
   const isPack = member.startsWith("instruction:");
   return {
     code: "member-inactive",
@@ -51,7 +51,7 @@ export function inactiveMember(
   };
 }
 
-export function inCycle(cycle: Known[]): StandingReason {
+export function inCycle(cycle: Known[]): SelectionReason {
   return {
     code: "cycle",
     message: `Dependency cycle: ${cycle.map(labelOf).join(" needs ")}.`,
@@ -59,7 +59,7 @@ export function inCycle(cycle: Known[]): StandingReason {
   };
 }
 
-export function unresolved(name: string, candidates: Known[]): StandingReason {
+export function unresolved(name: string, candidates: Known[]): SelectionReason {
   if (candidates.length === 0) {
     const message = `It requires ${name}, which is not installed.`;
     return { code: "dependency-missing", message, hint: `Import ${name} into this workspace.` };
@@ -71,11 +71,11 @@ export function unresolved(name: string, candidates: Known[]): StandingReason {
   };
 }
 
-export function heldBy(
+export function blockedBy(
   dependency: Known,
   state: "shadowed" | "declined" | "blocked",
   hint: string,
-): StandingReason {
+): SelectionReason {
   const message = `It requires ${labelOf(dependency)}, which is ${state}.`;
   return { code: `dependency-${state}`, message, hint };
 }
@@ -84,7 +84,7 @@ export function inactiveDependency(
   workspace: Workspace,
   plugin: Known,
   dependency: Known,
-): StandingReason {
+): SelectionReason {
   const message = `It requires ${labelOf(dependency)}, which is ${dependency.status}.`;
   return { code: "dependency-inactive", message, hint: reviewHint(workspace, plugin) };
 }

@@ -2,14 +2,14 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { quoteWord } from "../../../../shared/command-line.ts";
+import { daloSource } from "../../../testing/dalo.ts";
 import {
   approveAll,
   importedSource,
   journalled,
   pending,
   servedIds,
-} from "../../../testing/closure.ts";
-import { daloSource } from "../../../testing/dalo.ts";
+} from "../../../testing/requirements.ts";
 import { writeFiles } from "../../../testing/scratch.ts";
 import {
   install,
@@ -20,7 +20,7 @@ import {
 } from "../../../testing/workspace.ts";
 import { disableExtensions, revokeBoundary } from "../../api/activation.ts";
 import { importPackage } from "../../api/import.ts";
-import { closureOf } from "../../api/requirements.ts";
+import { reviewRequirements } from "../../api/requirements.ts";
 import { decline, select, undecline, unselect } from "../../api/select.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { Served } from "../../runtime/served.ts";
@@ -35,7 +35,7 @@ const CHAIN = {
 };
 
 /** The state of each plugin, and the codes of its reasons where it is blocked. */
-async function standings(workspace: Workspace) {
+async function selections(workspace: Workspace) {
   const rows = await listExtensions(workspace);
   return Object.fromEntries(
     rows.map(({ id, standing }) => [
@@ -96,7 +96,7 @@ describe("a decline", () => {
     await approveAll(workspace, "top");
     await decline(workspace, "company:base", RULE);
 
-    expect(await standings(workspace)).toEqual({
+    expect(await selections(workspace)).toEqual({
       base: "declined",
       middle: ["dependency-declined"],
       top: ["dependency-blocked"],
@@ -135,7 +135,7 @@ describe("a decline", () => {
     expect(await codeFor({ ruleId: RULE.ruleId })).toBe("name-taken");
     expect(await codeFor({ ruleId: "Not Kebab" })).toBe("usage");
     expect(await codeFor({ reason: " " })).toBe("usage");
-    expect((await standings(workspace)).b).toBe("unselected");
+    expect((await selections(workspace)).b).toBe("unselected");
   });
 });
 
@@ -157,7 +157,7 @@ describe("blocking", () => {
     await approveAll(workspace, "top");
     await change(workspace);
 
-    expect(await standings(workspace)).toMatchObject({
+    expect(await selections(workspace)).toMatchObject({
       middle: [code],
       top: ["dependency-blocked"],
     });
@@ -184,7 +184,7 @@ describe("blocking", () => {
     });
     const { unresolved } = await approveAll(workspace, "a");
 
-    expect(await standings(workspace)).toMatchObject({
+    expect(await selections(workspace)).toMatchObject({
       a: expect.arrayContaining(["cycle"]),
       b: expect.arrayContaining(["cycle"]),
       d: ["dependency-missing"],
@@ -203,8 +203,10 @@ describe("blocking", () => {
     expect(await servedIds(workspace)).toEqual(["renamed", "top"]);
 
     await importPackage(workspace, await open(join(daloSource({ base: {} }), "plugins/base")));
-    expect((await standings(workspace)).top).toEqual(["dependency-ambiguous"]);
-    expect((await refusal(closureOf(workspace, "company:base"))).code).toBe("ambiguous-id");
+    expect((await selections(workspace)).top).toEqual(["dependency-ambiguous"]);
+    expect((await refusal(reviewRequirements(workspace, "company:base"))).code).toBe(
+      "ambiguous-id",
+    );
   });
 
   it("comes from a dependency whose name an earlier source has", async () => {
@@ -216,7 +218,7 @@ describe("blocking", () => {
     expect(await servedIds(workspace)).toHaveLength(3);
 
     await select(workspace, "acme:middle");
-    expect(await standings(workspace)).toEqual({
+    expect(await selections(workspace)).toEqual({
       base: "unselected",
       middle: "shadowed",
       rival: "selected",

@@ -1,9 +1,13 @@
-import type { SelectionOrigin, Standing, StandingReason } from "../../../../shared/closure.ts";
 import type { ExtensionRef, Requirement } from "../../../../shared/extension.ts";
+import type {
+  Selection,
+  SelectionOrigin,
+  SelectionReason,
+} from "../../../../shared/requirements.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { type Ledger, ledgerKey } from "../../state/ledger.ts";
 import type { LedgerRecord, Summary } from "../../state/ledger-schema.ts";
-import { Graph, type Known, requirementsOf, type Selection } from "./graph.ts";
+import { type Choice, Graph, type Known, requirementsOf } from "./graph.ts";
 import * as because from "./reasons.ts";
 
 /** What is in service goes by the approved bytes, whatever has been imported since. */
@@ -15,8 +19,8 @@ export function recordedSummary({
   return enabled ? approval : (imported ?? approval);
 }
 
-/** The bundles of a ledger, on the assumption that no file has changed. */
-export function recordedBundles(ledger: Ledger): Known[] {
+/** The composite plugins of a ledger, on the assumption that no file has changed. */
+export function recordedComposites(ledger: Ledger): Known[] {
   return [...ledger.records.values()].flatMap((record) => {
     const { kind, id, enabled } = record;
     const summary = recordedSummary(record);
@@ -25,7 +29,7 @@ export function recordedBundles(ledger: Ledger): Known[] {
   });
 }
 
-function inactiveMembers(workspace: Workspace, plugin: Known): StandingReason[] {
+function inactiveMembers(workspace: Workspace, plugin: Known): SelectionReason[] {
   const approved = new Map(plugin.record?.boundaries.map(({ id, hash }) => [id, hash]));
   return (plugin.summary.bundle?.members ?? [])
     .filter(({ id, hash }) => approved.get(id) !== hash)
@@ -35,22 +39,22 @@ function inactiveMembers(workspace: Workspace, plugin: Known): StandingReason[] 
 class Resolver {
   readonly #workspace: Workspace;
   readonly #graph: Graph;
-  readonly #selection: Selection;
-  readonly #obstacles = new Map<Known, StandingReason[]>();
+  readonly #choice: Choice;
+  readonly #obstacles = new Map<Known, SelectionReason[]>();
   /** The plugins whose obstacles are being looked for, each required by the one before. */
   readonly #trail: Known[] = [];
-  readonly #cycles = new Map<Known, StandingReason>();
+  readonly #cycles = new Map<Known, SelectionReason>();
 
   constructor(workspace: Workspace, graph: Graph) {
     this.#workspace = workspace;
     this.#graph = graph;
-    this.#selection = graph.selection();
+    this.#choice = graph.choose();
   }
 
-  standingOf(plugin: Known): Standing {
+  selectionOf(plugin: Known): Selection {
     const declined = plugin.record?.declined;
     const known = { origins: this.#originsOf(plugin), declined };
-    const winner = this.#selection.shadowed.get(plugin);
+    const winner = this.#choice.shadowed.get(plugin);
     if (winner !== undefined) {
       return { state: "shadowed", reasons: [because.shadowedBy(winner)], ...known };
     }
@@ -61,7 +65,7 @@ class Resolver {
         ...known,
       };
     }
-    if (!this.#selection.wanted.has(plugin)) {
+    if (!this.#choice.wanted.has(plugin)) {
       return {
         state: "unselected",
         reasons: [because.unselected(this.#workspace, plugin)],
@@ -76,12 +80,12 @@ class Resolver {
     const origins: (SelectionOrigin | false)[] = [
       plugin.summary.placement?.selected !== undefined && "source",
       plugin.record?.selected === true && "local",
-      this.#selection.required.has(plugin) && "dependency",
+      this.#choice.required.has(plugin) && "dependency",
     ];
     return origins.filter((origin) => origin !== false);
   }
 
-  #obstaclesOf(plugin: Known): StandingReason[] {
+  #obstaclesOf(plugin: Known): SelectionReason[] {
     const known = this.#obstacles.get(plugin);
     if (known !== undefined) {
       return known;
@@ -101,7 +105,7 @@ class Resolver {
     return obstacles;
   }
 
-  #whyUnmet(plugin: Known, requirement: Requirement): StandingReason | undefined {
+  #whyUnmet(plugin: Known, requirement: Requirement): SelectionReason | undefined {
     const dependency = this.#graph.resolve(requirement);
     if (dependency === undefined) {
       const { id, identity = id } = requirement;
@@ -111,9 +115,9 @@ class Resolver {
       this.#noteCycle(dependency);
       return undefined;
     }
-    const { state, reasons } = this.standingOf(dependency);
+    const { state, reasons } = this.selectionOf(dependency);
     if (state === "shadowed" || state === "declined" || state === "blocked") {
-      return because.heldBy(dependency, state, reasons[0]?.hint ?? "");
+      return because.blockedBy(dependency, state, reasons[0]?.hint ?? "");
     }
     const isActive = dependency.status === "enabled";
     return isActive ? undefined : because.inactiveDependency(this.#workspace, plugin, dependency);
@@ -128,29 +132,31 @@ class Resolver {
   }
 }
 
-/** By `ledgerKey`. Only a bundle has a standing. */
-export function standingsAmong(workspace: Workspace, plugins: Known[]): Map<string, Standing> {
-  const bundles = plugins.filter(({ summary }) => summary.bundle !== undefined);
-  const resolver = new Resolver(workspace, new Graph(bundles));
-  return new Map(bundles.map((plugin) => [ledgerKey(plugin), resolver.standingOf(plugin)]));
+/** By `ledgerKey`. Only a composite plugin has a selection. */
+export function selectionsAmong(workspace: Workspace, plugins: Known[]): Map<string, Selection> {
+  const composites = plugins.filter(({ summary }) => summary.bundle !== undefined);
+  const resolver = new Resolver(workspace, new Graph(composites));
+  return new Map(composites.map((plugin) => [ledgerKey(plugin), resolver.selectionOf(plugin)]));
 }
 
 /**
- * Reads nothing but the ledger, and is undefined for what is not a bundle. `assertInService` asks
- * this too, and also hashes what the bundle requires.
+ * Reads nothing but the ledger, and is undefined for what is not a composite plugin. `assertInService` asks
+ * this too, and also hashes what the composite plugin requires.
  */
-export function standingOf(
+export function selectionOf(
   workspace: Workspace,
   ledger: Ledger,
   ref: ExtensionRef,
-): Standing | undefined {
-  return standingsAmong(workspace, recordedBundles(ledger)).get(ledgerKey(ref));
+): Selection | undefined {
+  return selectionsAmong(workspace, recordedComposites(ledger)).get(ledgerKey(ref));
 }
 
 /** The records that the user has set aside. Like a disabled one's, their guards block nothing. */
 export function setAside(ledger: Ledger): Set<LedgerRecord | undefined> {
-  const bundles = recordedBundles(ledger);
-  const { wanted } = new Graph(bundles).selection();
-  const aside = bundles.filter((each) => each.record?.declined !== undefined || !wanted.has(each));
+  const composites = recordedComposites(ledger);
+  const { wanted } = new Graph(composites).choose();
+  const aside = composites.filter(
+    (each) => each.record?.declined !== undefined || !wanted.has(each),
+  );
   return new Set(aside.map(({ record }) => record));
 }

@@ -1,22 +1,22 @@
 import { agentName } from "../../../shared/agent-names.ts";
 import type {
-  Closure,
-  ClosurePlugin,
-  ClosureQuestion,
+  PartQuestion,
+  RequiredPlugin,
+  Requirements,
   Unresolved,
-} from "../../../shared/closure.ts";
+} from "../../../shared/requirements.ts";
 import { type GlobalOptions, suggestion } from "../invocation.ts";
 import { advice } from "./advice.ts";
 import { columns, indented, section } from "./layout.ts";
 import { boundaryLines, findingLines } from "./review-text.ts";
-import { standingLines } from "./standing-text.ts";
+import { selectionLines } from "./selection-text.ts";
 import { type Line, styled } from "./terminal.ts";
 
-export function nameOf({ identity, id }: ClosurePlugin): string {
+export function nameOf({ identity, id }: RequiredPlugin): string {
   return identity ?? id;
 }
 
-function packageLines({ id, hash, approved }: ClosureQuestion): Line[] {
+function packageLines({ id, hash, approved }: PartQuestion): Line[] {
   return [
     [
       styled("bold", id),
@@ -29,7 +29,7 @@ function packageLines({ id, hash, approved }: ClosureQuestion): Line[] {
   ];
 }
 
-export function questionLines(question: ClosureQuestion): Line[] {
+export function questionLines(question: PartQuestion): Line[] {
   const { boundary, mappings, obstacle } = question;
   if (boundary === undefined) {
     return packageLines(question);
@@ -42,7 +42,7 @@ export function questionLines(question: ClosureQuestion): Line[] {
   ];
 }
 
-function instructionLines(plugin: ClosurePlugin, options: GlobalOptions): Line[] {
+function instructionLines(plugin: RequiredPlugin, options: GlobalOptions): Line[] {
   return plugin.instructions.map(({ id, approved }) => [
     styled("bold", id),
     approved
@@ -56,16 +56,16 @@ function unresolvedLine({ extension, requires, optional, problem }: Unresolved):
 }
 
 /** Each plugin, with whatever `linesOf` has to say between its standing and its instruction packs. */
-export function closureLines(
-  { plugins, unresolved }: Closure,
+export function requirementsLines(
+  { plugins, unresolved }: Requirements,
   options: GlobalOptions,
-  linesOf: (plugin: ClosurePlugin) => Line[] = () => [],
+  linesOf: (plugin: RequiredPlugin) => Line[] = () => [],
 ): Line[] {
   return [
     ...plugins.flatMap((plugin) =>
       section(nameOf(plugin), [
         ...(plugin.error ? [styled("red", plugin.error.message), advice(plugin.error.hint)] : []),
-        ...standingLines(plugin.standing),
+        ...selectionLines(plugin.standing),
         ...linesOf(plugin),
         ...instructionLines(plugin, options),
       ]),
@@ -74,7 +74,7 @@ export function closureLines(
   ];
 }
 
-export function partLines(plugin: ClosurePlugin, options: GlobalOptions): Line[] {
+export function partLines(plugin: RequiredPlugin, options: GlobalOptions): Line[] {
   const { review, questions } = plugin;
   if (review === undefined) {
     return [];

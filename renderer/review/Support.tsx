@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useCallback } from "react";
 import { agentName } from "../../shared/agent-names.ts";
-import type { BoundaryOutlook } from "../../shared/ipc-results.ts";
+import type { BoundarySupport } from "../../shared/ipc-results.ts";
 import type { Review } from "../../shared/review.ts";
 import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";
@@ -11,24 +11,24 @@ import { Hint } from "../ui/Hint.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 
 /** By boundary. Empty until main has answered. */
-export function useOutlooks({ digest }: Review): Map<string, BoundaryOutlook> {
+export function useSupport({ digest }: Review): Map<string, BoundarySupport> {
   const request = useCallback(() => call("describeBoundaries", { digest }), [digest]);
   const reply = useReply(request);
-  const outlooks = reply.step === "ready" ? reply.value : [];
-  return new Map(outlooks.map((outlook) => [outlook.id, outlook]));
+  const supports = reply.step === "ready" ? reply.value : [];
+  return new Map(supports.map((support) => [support.id, support]));
 }
 
-interface OutlookProps {
+interface SupportProps {
   id: string;
   hash: string;
-  outlook?: BoundaryOutlook;
+  support?: BoundarySupport;
 }
 
-export function Outlook({ id, hash, outlook }: OutlookProps): ReactNode {
+export function Support({ id, hash, support }: SupportProps): ReactNode {
   return (
     <>
       <dl className="boundary-facts">
-        {outlook?.mappings.map(({ agent, description }) => (
+        {support?.mappings.map(({ agent, description }) => (
           <Fact key={agent} label={`In ${agentName(agent)}`}>
             <PackageText text={description} />
           </Fact>
@@ -37,10 +37,10 @@ export function Outlook({ id, hash, outlook }: OutlookProps): ReactNode {
           <Hash value={hash} name={`the hash of ${id}`} />
         </Fact>
       </dl>
-      {outlook?.obstacle && (
+      {support?.obstacle && (
         <p className="boundary-caveat">
           <TriangleAlert />
-          <Hint text={outlook.obstacle} />
+          <Hint text={support.obstacle} />
         </p>
       )}
     </>

@@ -1,6 +1,6 @@
 import { CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import { PACKAGE, type Unresolved } from "../../shared/closure.ts";
+import { PACKAGE, type Unresolved } from "../../shared/requirements.ts";
 import { refKey } from "../../shared/workspace.ts";
 import type { Service } from "../review/controls.ts";
 import { ReviewBody } from "../review/ReviewBody.tsx";
@@ -10,9 +10,9 @@ import { FailureNotice } from "../ui/FailureNotice.tsx";
 import { Hash } from "../ui/Hash.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
-import type { PluginTicks } from "./closure-ticks.ts";
-import { StandingBadge } from "./StandingBadge.tsx";
-import { StandingReasons } from "./StandingCard.tsx";
+import type { PluginTicks } from "./part-ticks.ts";
+import { SelectionBadge } from "./SelectionBadge.tsx";
+import { SelectionReasons } from "./SelectionCard.tsx";
 
 const UNDER_REVIEW: Service = { state: "inactive", reason: "Approve the plugin to use them." };
 
@@ -21,7 +21,7 @@ function PackageTick({ ticks: { plugin, controls } }: { ticks: PluginTicks }): R
   if (question === undefined || controls === undefined) {
     return (
       <Notice tone="warning" title="Nothing of it can be approved here">
-        {plugin.standing && <StandingReasons standing={plugin.standing} />}
+        {plugin.standing && <SelectionReasons standing={plugin.standing} />}
       </Notice>
     );
   }
@@ -87,7 +87,7 @@ export function PluginReview({ ticks, unresolved }: PluginReviewProps): ReactNod
     <div className="panel-scroll">
       <ReviewHeader
         subject={review}
-        status={standing && <StandingBadge state={standing.state} />}
+        status={standing && <SelectionBadge state={standing.state} />}
       />
       <ReviewBody
         review={review}

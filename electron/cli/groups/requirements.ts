@@ -37,7 +37,7 @@ export function addSelectionCommands(program: Command): void {
 }
 
 /** Only under `plugin`, because the top-level `review` never changes anything. */
-export function addClosureReview(plugin: Command): Command {
+export function addRequirementsReview(plugin: Command): Command {
   return plugin
     .command("review <id>")
     .description("Review a plugin with all that it requires, and approve each part separately")
@@ -45,5 +45,5 @@ export function addClosureReview(plugin: Command): Command {
     .option(...ACCEPT_RISK)
     .option(...TRUST)
     .addOption(new Option("--dry-run", "only show it").conflicts("accept"))
-    .action(lazily(() => import("../commands/closure.ts"), "reviewClosure"));
+    .action(lazily(() => import("../commands/requirements.ts"), "reviewWithRequirements"));
 }

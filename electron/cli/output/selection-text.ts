@@ -1,4 +1,4 @@
-import type { SelectionOrigin, Standing } from "../../../shared/closure.ts";
+import type { Selection, SelectionOrigin } from "../../../shared/requirements.ts";
 import { indented } from "./layout.ts";
 import { type Line, styled } from "./terminal.ts";
 
@@ -8,7 +8,7 @@ const ORIGIN_WORDS: Record<SelectionOrigin, string> = {
   dependency: "a plugin that requires it",
 };
 
-export function standingLines(standing: Standing | undefined): Line[] {
+export function selectionLines(standing: Selection | undefined): Line[] {
   if (standing === undefined) {
     return [];
   }
@@ -17,7 +17,7 @@ export function standingLines(standing: Standing | undefined): Line[] {
   const hints = new Set(reasons.map(({ hint }) => hint));
   return [
     [
-      "Standing: ",
+      "Selection: ",
       styled(state === "selected" ? "green" : "yellow", state),
       wanting === "" ? "." : `. Wanted by ${wanting}.`,
     ],

@@ -1,6 +1,6 @@
 import type { Boundary } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
-import type { ApprovalQuestion, ClosureQuestion } from "../engine/api/question.ts";
+import type { ApprovalQuestion, RequirementsQuestion } from "../engine/api/question.ts";
 import {
   failOpenSection,
   isUnsandboxed,
@@ -26,7 +26,7 @@ function keyLines({ id, keyChange }: ApprovalQuestion): string[] {
   return keyChange ? [`${oneLine(id, MAX_NAME_LENGTH)}: ${KEY_WARNINGS[keyChange.change]}`] : [];
 }
 
-export function closureText({ name, workspace, parts }: ClosureQuestion): DialogText {
+export function requirementsText({ name, workspace, parts }: RequirementsQuestion): DialogText {
   const packages = parts.filter(({ action }) => action === "enable");
   const boundaries = parts.flatMap((part) => part.boundaries);
   // Lists are cut short, so what runs code has one of its own.

@@ -2,7 +2,7 @@ import { RotateCcw } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
 import type { ExtensionRef } from "../../shared/extension.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
-import type { ClosurePreview } from "../../shared/ipc-results.ts";
+import type { RequirementsPreview } from "../../shared/ipc-results.ts";
 import { count } from "../../shared/wording.ts";
 import { reportEnabled } from "../agents/report-enabled.ts";
 import { call } from "../state/bridge.ts";
@@ -14,9 +14,9 @@ import { Modal, ModalFailure } from "../ui/Modal.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Replied } from "../ui/Replied.tsx";
 import { type Segment, Segments } from "../ui/Segments.tsx";
-import { answersOf, obstacleIn, type PluginTicks, useClosureTicks } from "./closure-ticks.ts";
 import { PluginReview } from "./PluginReview.tsx";
-import "./ClosureDialog.css";
+import { answersOf, obstacleIn, type PluginTicks, usePartTicks } from "./part-ticks.ts";
+import "./RequirementsDialog.css";
 
 function segmentOf({ plugin, pending, answered }: PluginTicks): Segment<string> {
   const progress = pending.length > 0 ? ` (${answered.length} of ${pending.length})` : "";
@@ -24,13 +24,17 @@ function segmentOf({ plugin, pending, answered }: PluginTicks): Segment<string> 
 }
 
 interface QuestionsProps {
-  preview: ClosurePreview;
+  preview: RequirementsPreview;
   onAgain: () => void;
   onClose: () => void;
 }
 
-function Questions({ preview: { token, closure }, onAgain, onClose }: QuestionsProps): ReactNode {
-  const all = useClosureTicks(closure);
+function Questions({
+  preview: { token, requirements },
+  onAgain,
+  onClose,
+}: QuestionsProps): ReactNode {
+  const all = usePartTicks(requirements);
   const [chosen, setChosen] = useState<string>();
   const [action, follow] = useAction<"approved" | "cancelled">();
   const current = all.find(({ plugin }) => plugin.id === chosen) ?? all[0];
@@ -43,7 +47,7 @@ function Questions({ preview: { token, closure }, onAgain, onClose }: QuestionsP
       : `${answered} of ${count(pending, "part")} ticked. Only what you tick is approved.`;
 
   async function approve(): Promise<void> {
-    const outcome = await follow(call("approveClosure", { token, plugins: answersOf(all) }));
+    const outcome = await follow(call("approveRequirements", { token, plugins: answersOf(all) }));
     if (outcome.ok && outcome.value === "approved") {
       onClose();
       await reportEnabled(`Approved ${count(answered, "part")}.`);
@@ -57,11 +61,11 @@ function Questions({ preview: { token, closure }, onAgain, onClose }: QuestionsP
   return (
     <>
       {all.length > 1 && (
-        <div className="closure-plugins cluster">
+        <div className="requirements-plugins cluster">
           <Segments label="Plugin" segments={all.map(segmentOf)} value={id} onChange={setChosen} />
         </div>
       )}
-      <PluginReview key={id} ticks={current} unresolved={closure.unresolved} />
+      <PluginReview key={id} ticks={current} unresolved={requirements.unresolved} />
       {action.step === "failed" && <ModalFailure error={action.error} />}
       <ActionBar summary={<PackageText text={obstacle ?? progress} />}>
         <Button onClick={onClose}>Cancel</Button>
@@ -82,14 +86,17 @@ function Questions({ preview: { token, closure }, onAgain, onClose }: QuestionsP
   );
 }
 
-interface ClosureDialogProps {
+interface RequirementsDialogProps {
   root: ExtensionRef;
   onClose: () => void;
 }
 
-export function ClosureDialog({ root: { kind, id }, onClose }: ClosureDialogProps): ReactNode {
+export function RequirementsDialog({
+  root: { kind, id },
+  onClose,
+}: RequirementsDialogProps): ReactNode {
   const [round, setRound] = useState(0);
-  const request = useCallback(() => call("previewClosure", { kind, id }), [kind, id]);
+  const request = useCallback(() => call("previewRequirements", { kind, id }), [kind, id]);
   const reply = useReply(request, round);
 
   function close(): void {

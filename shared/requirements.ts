@@ -4,7 +4,7 @@ import type { Failure } from "./failure.ts";
 import type { Boundary, Review } from "./review.ts";
 
 /** Only what is `selected` is served and delivered. Of several that apply, the first here counts. */
-export type StandingState = "shadowed" | "declined" | "unselected" | "blocked" | "selected";
+export type SelectionState = "shadowed" | "declined" | "unselected" | "blocked" | "selected";
 
 /** Who wants a plugin: its source, this user, or a selected plugin that requires it. */
 export type SelectionOrigin = "source" | "local" | "dependency";
@@ -15,7 +15,7 @@ export interface Decline {
   declinedAt: string;
 }
 
-export interface StandingReason {
+export interface SelectionReason {
   code:
     | "shadowed"
     | "declined"
@@ -33,12 +33,12 @@ export interface StandingReason {
   hint: string;
 }
 
-/** Where a bundle stands among the others of its workspace. It never stands in for an approval. */
-export interface Standing {
-  state: StandingState;
+/** Where a composite plugin stands among the others of its workspace. It never stands in for an approval. */
+export interface Selection {
+  state: SelectionState;
   origins: SelectionOrigin[];
   /** Empty when it is `selected`. */
-  reasons: StandingReason[];
+  reasons: SelectionReason[];
   declined?: Decline;
 }
 
@@ -46,7 +46,7 @@ export interface Standing {
 export const PACKAGE = "package";
 
 /** One thing to say yes or no to. */
-export interface ClosureQuestion {
+export interface PartQuestion {
   /** `plugin:<id>`. */
   extension: string;
   /** `package`, or a boundary's id. */
@@ -64,14 +64,14 @@ export interface ClosureQuestion {
   mappings: Mapping[];
 }
 
-export interface ClosurePlugin extends ExtensionRef {
+export interface RequiredPlugin extends ExtensionRef {
   identity?: string;
-  standing?: Standing;
+  standing?: Selection;
   /** Absent when it cannot be read. `error` then says why. */
   review?: Review;
   error?: Failure;
   /** In the order to ask them. None for a plugin that is declined or shadowed. */
-  questions: ClosureQuestion[];
+  questions: PartQuestion[];
   /** Its instruction packs. They are shown, and are enabled on their own. */
   instructions: Boundary[];
 }
@@ -86,15 +86,15 @@ export interface Unresolved {
 }
 
 /** A plugin and all that it requires, directly or not. */
-export interface Closure {
+export interface Requirements {
   /** `plugin:<id>`. It is the first of `plugins`. */
   root: string;
-  plugins: ClosurePlugin[];
+  plugins: RequiredPlugin[];
   unresolved: Unresolved[];
 }
 
 /** A yes to one question, with the hash that was shown. */
-export interface ClosureAnswer extends Pick<ClosureQuestion, "extension" | "id" | "hash"> {
+export interface PartAnswer extends Pick<PartQuestion, "extension" | "id" | "hash"> {
   /** Why a boundary that has `risks` is approved all the same. */
   acceptRisk?: string;
 }
@@ -107,6 +107,6 @@ export function isInstructionPack(
   return contributions.some((each) => each.kind === "instructions" && each.boundary === boundary);
 }
 
-export function pendingQuestions({ plugins }: Closure): ClosureQuestion[] {
+export function pendingQuestions({ plugins }: Requirements): PartQuestion[] {
   return plugins.flatMap(({ questions }) => questions).filter(({ approved }) => !approved);
 }

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { pendingQuestions } from "../../shared/closure.ts";
-import { approveClosure } from "../engine/api/approve-requirements.ts";
+import { pendingQuestions } from "../../shared/requirements.ts";
+import { approveRequirements } from "../engine/api/approve-requirements.ts";
 import { importPackage } from "../engine/api/import.ts";
-import { closureOf } from "../engine/api/requirements.ts";
+import { reviewRequirements } from "../engine/api/requirements.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { type DaloPlugin, daloSource } from "./dalo.ts";
 import type { Files } from "./scratch.ts";
@@ -18,11 +18,11 @@ export async function withFlow(plugin: DaloPlugin, files: Files = {}) {
 
 /** Says yes to every question of its review but those in `except`. */
 export async function approveFlow(workspace: Workspace, except: string[] = []) {
-  const questions = pendingQuestions(await closureOf(workspace, "flow"));
+  const questions = pendingQuestions(await reviewRequirements(workspace, "flow"));
   const answers = questions
     .filter(({ id }) => !except.includes(id))
     .map(({ extension, id, hash, boundary }) => {
       return { extension, id, hash, acceptRisk: boundary?.risks?.length ? "Read it." : undefined };
     });
-  return approveClosure(workspace, "flow", answers);
+  return approveRequirements(workspace, "flow", answers);
 }

@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { type Closure, type ClosurePlugin, PACKAGE } from "../../shared/closure.ts";
 import type { CallInput } from "../../shared/ipc.ts";
+import { PACKAGE, type RequiredPlugin, type Requirements } from "../../shared/requirements.ts";
 import { refOf } from "../extensions/actions.ts";
 import type { BoundaryControls } from "../review/controls.ts";
 import {
@@ -13,17 +13,17 @@ import {
 } from "../review/use-ticks.ts";
 
 export interface PluginTicks {
-  plugin: ClosurePlugin;
+  plugin: RequiredPlugin;
   /** Absent where nothing of it can be approved. */
   controls?: BoundaryControls;
   boundaries: Ticked[];
   /** The questions that are open, and those of them that are ticked. */
-  pending: ClosurePlugin["questions"];
-  answered: ClosurePlugin["questions"];
+  pending: RequiredPlugin["questions"];
+  answered: RequiredPlugin["questions"];
 }
 
 /** Each plugin has ticks of its own, since two can share a member and so a hash. */
-export function useClosureTicks({ plugins }: Closure): PluginTicks[] {
+export function usePartTicks({ plugins }: Requirements): PluginTicks[] {
   const [states, setStates] = useState(new Map<string, TickState>());
   return plugins.map((plugin) => {
     const { id, review, questions } = plugin;
@@ -56,7 +56,7 @@ export function obstacleIn(ticks: PluginTicks): string | undefined {
   return risky && `Say why you accept the risk of ${risky.id} of ${plugin.id}.`;
 }
 
-export function answersOf(all: PluginTicks[]): CallInput<"approveClosure">["plugins"] {
+export function answersOf(all: PluginTicks[]): CallInput<"approveRequirements">["plugins"] {
   return all
     .filter(({ answered }) => answered.length > 0)
     .map(({ plugin, boundaries, answered }) => {

@@ -1,35 +1,35 @@
-import {
-  type ClosureAnswer,
-  type ClosurePlugin,
-  type ClosureQuestion,
-  PACKAGE,
-} from "../../shared/closure.ts";
 import { Refusal } from "../../shared/failure.ts";
+import {
+  PACKAGE,
+  type PartAnswer,
+  type PartQuestion,
+  type RequiredPlugin,
+} from "../../shared/requirements.ts";
 import { count } from "../../shared/wording.ts";
 import { checkAnswers } from "../engine/api/approve-requirements.ts";
-import type { OpenClosure } from "../engine/api/requirements.ts";
+import type { OpenRequirements } from "../engine/api/requirements.ts";
 import { isHash, sameHash } from "../engine/trust/accept.ts";
 import { ask, requireYes } from "./ask.ts";
 import { type ConsentOptions, mayAskAbout } from "./consent.ts";
-import { nameOf, questionLines } from "./output/closure-text.ts";
 import { columns, section } from "./output/layout.ts";
+import { nameOf, questionLines } from "./output/requirements-text.ts";
 import { reviewLines } from "./output/review.ts";
 import { type Line, print } from "./output/terminal.ts";
 
 function answerTo(
-  { extension, id, hash }: ClosureQuestion,
+  { extension, id, hash }: PartQuestion,
   { acceptRisk }: ConsentOptions,
-): ClosureAnswer {
+): PartAnswer {
   return { extension, id, hash, acceptRisk };
 }
 
 /** Each hash is a yes to the questions that have it. One that none has refuses them all. */
 export function pinnedAnswers(
-  { closure }: OpenClosure,
+  { requirements }: OpenRequirements,
   hashes: string[],
   options: ConsentOptions,
-): ClosureAnswer[] {
-  const questions = closure.plugins.flatMap((plugin) => plugin.questions);
+): PartAnswer[] {
+  const questions = requirements.plugins.flatMap((plugin) => plugin.questions);
   const matched = hashes.flatMap((hash) => {
     const matches = questions.filter((question) => sameHash(hash, question.hash));
     if (matches.length === 0) {
@@ -37,7 +37,7 @@ export function pinnedAnswers(
         ? `Nothing that this review asks about has the hash ${hash}.`
         : "A hash is 64 hexadecimal characters, and nothing shorter is accepted.";
       const hint = "Review it again, and accept the hashes that the review shows.";
-      throw new Refusal("boundary-mismatch", message, hint).about({ extension: closure.root });
+      throw new Refusal("boundary-mismatch", message, hint).about({ extension: requirements.root });
     }
     return matches;
   });
@@ -46,11 +46,11 @@ export function pinnedAnswers(
 }
 
 async function askAbout(
-  plugin: ClosurePlugin,
-  { shown }: OpenClosure,
+  plugin: RequiredPlugin,
+  { shown }: OpenRequirements,
   options: ConsentOptions,
-): Promise<ClosureAnswer[]> {
-  const answers: ClosureAnswer[] = [];
+): Promise<PartAnswer[]> {
+  const answers: PartAnswer[] = [];
   const settled = new Set(plugin.questions.filter((each) => each.approved).map(({ id }) => id));
   for (const question of plugin.questions.filter(({ approved }) => !approved)) {
     const { extension, id, needs, boundary, obstacle } = question;
@@ -71,25 +71,25 @@ async function askAbout(
   return answers;
 }
 
-export function answerLines(answers: ClosureAnswer[]): Line[] {
+export function answerLines(answers: PartAnswer[]): Line[] {
   return columns(answers.map(({ extension, id, hash }) => [extension, id, hash]));
 }
 
 /** A question for each pending part, then one for the set. Until that, nothing is written. */
 export async function askAnswers(
-  opened: OpenClosure,
+  opened: OpenRequirements,
   options: ConsentOptions,
-): Promise<ClosureAnswer[]> {
-  const { closure } = opened;
-  const answers: ClosureAnswer[] = [];
-  for (const plugin of closure.plugins) {
+): Promise<PartAnswer[]> {
+  const { requirements } = opened;
+  const answers: PartAnswer[] = [];
+  for (const plugin of requirements.plugins) {
     answers.push(...(await askAbout(plugin, opened, options)));
   }
-  const subject = { extension: closure.root };
+  const subject = { extension: requirements.root };
   if (answers.length === 0) {
     throw new Refusal("declined", "You approved nothing.", "Nothing was changed.").about(subject);
   }
-  checkAnswers(closure, answers);
+  checkAnswers(requirements, answers);
   print(section("You said yes to", answerLines(answers)));
   await requireYes(`Record ${count(answers.length, "approval")}, and no others?`, subject);
   return answers;

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { pendingQuestions } from "../../shared/closure.ts";
-import { approveClosure } from "../engine/api/approve-requirements.ts";
+import { pendingQuestions } from "../../shared/requirements.ts";
+import { approveRequirements } from "../engine/api/approve-requirements.ts";
 import { importPackage } from "../engine/api/import.ts";
-import { closureOf } from "../engine/api/requirements.ts";
+import { reviewRequirements } from "../engine/api/requirements.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { Served } from "../engine/runtime/served.ts";
 import { readJournal } from "../engine/state/journal/journal.ts";
@@ -21,12 +21,12 @@ export async function importedSource(plugins: Record<string, DaloPlugin>, files:
 }
 
 export async function pending(workspace: Workspace, name: string) {
-  return pendingQuestions(await closureOf(workspace, name));
+  return pendingQuestions(await reviewRequirements(workspace, name));
 }
 
-/** Says yes to every question of a closure. */
+/** Says yes to every question about a plugin and its requirements. */
 export async function approveAll(workspace: Workspace, name: string) {
-  return approveClosure(workspace, name, await pending(workspace, name));
+  return approveRequirements(workspace, name, await pending(workspace, name));
 }
 
 export async function journalled(workspace: Workspace, kind: string) {

@@ -1,4 +1,4 @@
-import type { Surface } from "../../../../shared/extension.ts";
+import type { CommandHash } from "../../../../shared/extension.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import type { CortexManifest, ManifestCommand } from "./manifest-schema.ts";
 
@@ -30,7 +30,7 @@ function linesOf({ name, description, usage, hidden, aliases, args }: ReviewedCo
 }
 
 /** Cortex's own review, and its `command_hash`. */
-export function surfaceOf(manifest: CortexManifest): Surface {
+export function commandHashOf(manifest: CortexManifest): CommandHash {
   const { id, version } = manifest.plugin;
   const commands = (manifest.commands ?? []).map(reviewed);
   const hooks = (manifest.hooks ?? []).map((hook) => hook.hook_type.replaceAll("_", "."));

@@ -1,4 +1,4 @@
-import type { Bundle } from "../../../../shared/extension.ts";
+import type { CompositePlugin } from "../../../../shared/extension.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import { PROVENANCE_FILE } from "./layout.ts";
 import type { Plugin } from "./plugin.ts";
@@ -6,7 +6,7 @@ import type { Plugin } from "./plugin.ts";
 const MAX_STEM = 55;
 const SHORT_HASH = 12;
 
-export function bundleOf({ identity, manifest }: Plugin, packageHash: string): Bundle {
+export function compositeOf({ identity, manifest }: Plugin, packageHash: string): CompositePlugin {
   const words = identity.match(/[a-z0-9]+/g) ?? [];
   const stem = words.join("-").slice(0, MAX_STEM).replace(/-$/, "");
   return {

@@ -1,6 +1,6 @@
 import { ListChecks } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { SelectionOrigin, Standing, StandingReason } from "../../shared/closure.ts";
+import type { Selection, SelectionOrigin, SelectionReason } from "../../shared/requirements.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { refOf } from "../extensions/actions.ts";
 import { attempt } from "../state/attempt.ts";
@@ -8,7 +8,7 @@ import { Button } from "../ui/Button.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { DeclineDialog } from "./DeclineDialog.tsx";
-import { StandingBadge } from "./StandingBadge.tsx";
+import { SelectionBadge } from "./SelectionBadge.tsx";
 
 const ORIGINS: Record<SelectionOrigin, string> = {
   source: "its source",
@@ -17,20 +17,20 @@ const ORIGINS: Record<SelectionOrigin, string> = {
 };
 
 /** The hints of the others name a command, which is a button here. */
-const SOLVED_ELSEWHERE: StandingReason["code"][] = [
+const SOLVED_ELSEWHERE: SelectionReason["code"][] = [
   "shadowed",
   "cycle",
   "dependency-missing",
   "dependency-ambiguous",
 ];
 
-function summaryOf({ state, origins }: Standing): string {
+function summaryOf({ state, origins }: Selection): string {
   const wanted = new Intl.ListFormat("en").format(origins.map((origin) => ORIGINS[origin]));
   const service = state === "selected" ? "Selecting approves nothing." : "It is out of service.";
   return origins.length > 0 ? `Wanted by ${wanted}. ${service}` : service;
 }
 
-export function StandingReasons({ standing }: { standing: Standing }): ReactNode {
+export function SelectionReasons({ standing }: { standing: Selection }): ReactNode {
   return (
     standing.reasons.length > 0 && (
       <LongList items={standing.reasons} first={5}>
@@ -42,24 +42,24 @@ export function StandingReasons({ standing }: { standing: Standing }): ReactNode
   );
 }
 
-interface StandingCardProps {
+interface SelectionCardProps {
   row: Installed;
-  standing: Standing;
+  standing: Selection;
   onReview: () => void;
 }
 
-export function StandingCard({ row, standing, onReview }: StandingCardProps): ReactNode {
+export function SelectionCard({ row, standing, onReview }: SelectionCardProps): ReactNode {
   const [isDeclining, setDeclining] = useState(false);
   const isOwnChoice = standing.origins.includes("local");
   const ref = refOf(row);
   return (
-    <section className="card card-rows" aria-label="Standing">
+    <section className="card card-rows" aria-label="Selection">
       <div className="stack">
         <div className="card-row">
-          <StandingBadge state={standing.state} />
+          <SelectionBadge state={standing.state} />
           <p className="card-row-main soft">{summaryOf(standing)}</p>
         </div>
-        <StandingReasons standing={standing} />
+        <SelectionReasons standing={standing} />
         <div className="cluster">
           <Button
             size="small"

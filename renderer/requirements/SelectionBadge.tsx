@@ -1,10 +1,10 @@
 import { Ban, CircleDashed, Layers, ListChecks, type LucideIcon, OctagonPause } from "lucide-react";
 import type { ReactNode } from "react";
-import type { StandingState } from "../../shared/closure.ts";
+import type { SelectionState } from "../../shared/requirements.ts";
 import { Badge } from "../ui/Badge.tsx";
 import type { Tone } from "../ui/tone.ts";
 
-const STANDINGS: Record<StandingState, { label: string; tone: Tone; icon: LucideIcon }> = {
+const SELECTIONS: Record<SelectionState, { label: string; tone: Tone; icon: LucideIcon }> = {
   selected: { label: "Selected", tone: "info", icon: ListChecks },
   unselected: { label: "Not selected", tone: "neutral", icon: CircleDashed },
   blocked: { label: "Blocked", tone: "warning", icon: OctagonPause },
@@ -12,7 +12,7 @@ const STANDINGS: Record<StandingState, { label: string; tone: Tone; icon: Lucide
   shadowed: { label: "Shadowed", tone: "warning", icon: Layers },
 };
 
-export function StandingBadge({ state }: { state: StandingState }): ReactNode {
-  const { label, ...look } = STANDINGS[state];
+export function SelectionBadge({ state }: { state: SelectionState }): ReactNode {
+  const { label, ...look } = SELECTIONS[state];
   return <Badge {...look}>{label}</Badge>;
 }
