@@ -1,55 +1,222 @@
-import type { Origin } from "./review.ts";
+import type { ClaimedOrigin, GitHubOrigin, GitOrigin, NpmOrigin, Origin } from "./review.ts";
 
-function placeOf(origin: Origin): string {
-  switch (origin.type) {
-    case "path":
-      return origin.path;
-    case "zip":
-      return origin.folder === "" ? origin.path : `${origin.folder} in ${origin.path}`;
-    case "bundled":
-      return "Bundled with Plugseal";
-    case "github": {
-      const path = origin.path === "" ? "" : `/${origin.path}`;
-      const ref = origin.ref === undefined || origin.ref === origin.commit ? "" : `#${origin.ref}`;
-      return `${origin.repository}${path}${ref} at ${origin.commit}`;
-    }
-    case "npm": {
-      const folder = origin.path === "" ? "" : `${origin.path} in `;
-      return `${folder}npm:${origin.name}@${origin.version} from ${origin.registry}`;
-    }
-    case "git": {
-      const folder = origin.path === "" ? "" : `${origin.path} in `;
-      const ref = origin.ref === undefined || origin.ref === origin.commit ? "" : `#${origin.ref}`;
-      return `${folder}${origin.url}${ref} at ${origin.commit}`;
-    }
-  }
+export type OriginType = Origin["type"];
+export type OfType<Union, Type extends OriginType> = Extract<Union, { type: Type }>;
+
+export type LocalOrigin = OfType<Origin, "path" | "zip">;
+
+/** An origin without what is true only of one machine or one day. */
+export type LockedOrigin =
+  | OfType<Origin, "path" | "zip" | "bundled" | "git">
+  | Omit<NpmOrigin, "registry">
+  | (Omit<GitHubOrigin, "repositoryId" | "unconfirmed" | "archived"> & { repositoryId?: number });
+
+/** The origins whose names are known before anything is fetched. GitHub's may redirect. */
+export type Address =
+  Pick<NpmOrigin, "type" | "name" | "registry"> | Pick<GitOrigin, "type" | "url">;
+
+/** Which version of a remote origin was asked for. */
+interface Request {
+  /** The `--ref` that leads to it. */
+  ref: string | undefined;
+  /** By its commit or exact version, so that there can be no update. */
+  isPinned: boolean;
+  /** The same place as a `<source>`, with no ref or version. */
+  movingSource: string;
+  /** In words: what it is at now, and what `movingSource` follows. */
+  at: string;
+  follows: string;
+  /** Whether a `--ref` can name a branch, a tag or a commit. */
+  hasBranches: boolean;
+  /** Where else a version may be. Nowhere, if something in particular was asked for. */
+  refsOfVersion(version: string): string[];
+}
+
+interface Row<Of = Origin, Named = Address, Locked = LockedOrigin> {
+  /** It has a `path` on this computer. */
+  isLocal?: true;
+  place(origin: Of): string;
+  /** What the patterns of `allowed_sources` are matched against. */
+  policyNames(origin: Of | Named): string[];
+  locked(origin: Of): LockedOrigin;
+  /** Only a remote origin has one. */
+  request?(origin: Of): Request;
+  warnings?(origin: Of): (string | false | undefined)[];
+  /** Why its name proves nothing to a policy. */
+  doubt?(origin: Of): string | undefined;
+  /** What an installed folder may say of it. */
+  claim?(origin: Locked): ClaimedOrigin;
+  /** The entry that names it in CodeWork settings. */
+  settingsEntry?(origin: Of): string | undefined;
+}
+
+function folderIn(folder: string): string {
+  return folder === "" ? "" : `${folder} in `;
+}
+
+function pathFragment(folder: string): string {
+  return folder === "" ? "" : `#path:${folder}`;
+}
+
+function onGitHub({ repository, path }: GitHubOrigin): string {
+  return path === "" ? repository : `${repository}/${path}`;
+}
+
+function atCommit({ ref, commit }: GitOrigin | GitHubOrigin): string {
+  return `${ref === undefined || ref === commit ? "" : `#${ref}`} at ${commit}`;
+}
+
+function withFragment(address: string, { ref, path }: GitOrigin | GitHubOrigin): string {
+  const fragment = [ref, path && `path:${path}`].filter(Boolean).join("::");
+  return fragment === "" ? address : `${address}#${fragment}`;
+}
+
+function ofRepository({ ref, commit }: GitOrigin | GitHubOrigin, movingSource: string): Request {
+  return {
+    ref,
+    isPinned: ref?.toLowerCase() === commit,
+    movingSource,
+    at: `the commit ${commit}`,
+    follows: "the default branch",
+    hasBranches: true,
+    refsOfVersion: (version) =>
+      ref === undefined ? [`refs/tags/v${version}`, `refs/tags/${version}`] : [],
+  };
+}
+
+const MAY_BE_A_FORK = "commit is not on the repository's default branch, and may be a fork's";
+
+const ORIGINS: {
+  [Type in OriginType]: Row<
+    OfType<Origin, Type>,
+    OfType<Address, Type>,
+    OfType<LockedOrigin, Type>
+  >;
+} = {
+  path: {
+    isLocal: true,
+    place: ({ path }) => path,
+    policyNames: ({ path }) => [`path:${path}`],
+    locked: (origin) => origin,
+    settingsEntry: ({ path }) => path,
+  },
+  zip: {
+    isLocal: true,
+    place: ({ folder, path }) => `${folderIn(folder)}${path}`,
+    policyNames: ({ path }) => [`path:${path}`],
+    locked: (origin) => origin,
+  },
+  bundled: {
+    place: () => "Bundled with Plugseal",
+    policyNames: ({ id }) => [`bundled:${id}`],
+    locked: ({ type, id }) => ({ type, id }),
+  },
+  github: {
+    place: (origin) => `${onGitHub(origin)}${atCommit(origin)}`,
+    policyNames: ({ repository }) => [`github:${repository.toLowerCase()}`],
+    locked: ({ type, repository, repositoryId, ref, commit, path, entry, dependencies }) => {
+      return { type, repository, repositoryId, ref, commit, path, entry, dependencies };
+    },
+    request: (origin) => ofRepository(origin, onGitHub(origin)),
+    warnings: ({ unconfirmed, archived }) => [
+      unconfirmed && `This ${MAY_BE_A_FORK}.`,
+      archived && "The repository is archived, so it gets no more fixes.",
+    ],
+    doubt: ({ unconfirmed }) => (unconfirmed ? `its ${MAY_BE_A_FORK}` : undefined),
+    claim: ({ repository, ref, commit, path, entry }) => ({ repository, ref, commit, path, entry }),
+    settingsEntry: (origin) => withFragment(`github:${origin.repository}`, origin),
+  },
+  git: {
+    place: (origin) => `${folderIn(origin.path)}${origin.url}${atCommit(origin)}`,
+    policyNames: ({ url }) => [`git:${url}`],
+    locked: ({ type, url, ref, commit, path, entry, dependencies }) => {
+      return { type, url, ref, commit, path, entry, dependencies };
+    },
+    request: (origin) => {
+      const { url, path } = origin;
+      return ofRepository(
+        origin,
+        `${url.includes("://") ? "git+" : ""}${url}${pathFragment(path)}`,
+      );
+    },
+    warnings: ({ url }) => [
+      /^(?:http|git):/.test(url) &&
+        "It came without encryption, so anyone on the way could have changed it.",
+    ],
+    settingsEntry: (origin) =>
+      withFragment(origin.url.replace(/^(?=(?:https?|ssh):)/, "git+"), origin),
+  },
+  npm: {
+    place: ({ path, name, version, registry }) =>
+      `${folderIn(path)}npm:${name}@${version} from ${registry}`,
+    policyNames: ({ name, registry }) => [`npm:${name}`, `npm+${registry}${name}`],
+    locked: ({ type, name, wanted, version, integrity, path, entry, dependencies }) => {
+      return { type, name, wanted, version, integrity, path, entry, dependencies };
+    },
+    request: ({ name, wanted, version, path }) => ({
+      ref: wanted,
+      isPinned: wanted === version,
+      movingSource: `npm:${name}${pathFragment(path)}`,
+      at: `version ${version}`,
+      follows: "the latest version",
+      hasBranches: false,
+      refsOfVersion: (other) => (wanted === "latest" ? [other] : []),
+    }),
+    settingsEntry: ({ name, wanted, path }) => (path === "" ? `${name}@${wanted}` : undefined),
+  },
+};
+
+function rowOf({ type }: { type: OriginType }): Row {
+  return ORIGINS[type];
+}
+
+/** The marketplace entry that it was imported as. */
+export function marketplaceEntry(origin: { type: OriginType; entry?: string }): string | undefined {
+  return origin.entry;
 }
 
 export function describeOrigin(origin: Origin): string {
-  const entry = origin.type === "bundled" ? undefined : origin.entry;
-  return entry === undefined ? placeOf(origin) : `${placeOf(origin)}, marketplace entry ${entry}`;
+  const place = rowOf(origin).place(origin);
+  const entry = marketplaceEntry(origin);
+  return entry === undefined ? place : `${place}, marketplace entry ${entry}`;
 }
 
-/** Whether it was asked for by its commit or exact version, so that there can be no update. */
+export function isLocalOrigin(origin: LockedOrigin): origin is LocalOrigin {
+  return rowOf(origin).isLocal === true;
+}
+
+/** Undefined unless it is remote. */
+export function requestOf(origin: Origin): Request | undefined {
+  return rowOf(origin).request?.(origin);
+}
+
 export function isPinned(origin: Origin): boolean {
-  if (origin.type === "npm") {
-    return origin.wanted === origin.version;
-  }
-  const isRepository = origin.type === "github" || origin.type === "git";
-  return isRepository && origin.ref?.toLowerCase() === origin.commit;
+  return requestOf(origin)?.isPinned ?? false;
 }
 
 /** What a reviewer should know about an origin before trusting its name. */
 export function originWarnings(origin: Origin): string[] {
-  const warnings: string[] = [];
-  if (origin.type === "github" && origin.unconfirmed) {
-    warnings.push("This commit is not on the repository's default branch, and may be a fork's.");
-  }
-  if (origin.type === "github" && origin.archived) {
-    warnings.push("The repository is archived, so it gets no more fixes.");
-  }
-  if (origin.type === "git" && /^(?:http|git):/.test(origin.url)) {
-    warnings.push("It came without encryption, so anyone on the way could have changed it.");
-  }
-  return warnings;
+  const warnings = rowOf(origin).warnings?.(origin) ?? [];
+  return warnings.filter((warning) => typeof warning === "string");
+}
+
+export function originDoubt(origin: Origin): string | undefined {
+  return rowOf(origin).doubt?.(origin);
+}
+
+export function policyNames(origin: Origin | Address): string[] {
+  return rowOf(origin).policyNames(origin);
+}
+
+export function lockedForm(origin: Origin): LockedOrigin {
+  return rowOf(origin).locked(origin);
+}
+
+export function claimOf(origin: LockedOrigin): ClaimedOrigin | undefined {
+  return rowOf(origin).claim?.(origin);
+}
+
+/** Undefined where no entry can name it, as for an archive. */
+export function settingsEntryOf(origin: Origin): string | undefined {
+  return rowOf(origin).settingsEntry?.(origin);
 }

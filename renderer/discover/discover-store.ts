@@ -3,6 +3,7 @@ import type { RepositorySearch, Scan } from "../../shared/discovery.ts";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import type { Failure } from "../../shared/failure.ts";
 import type { Outcome } from "../../shared/ipc-bridge.ts";
+import { requestOf } from "../../shared/origin.ts";
 import { call } from "../state/bridge.ts";
 import { fetching } from "../state/fetch-store.ts";
 import { currentKind, showDiscover } from "../state/navigation-store.ts";
@@ -92,7 +93,7 @@ export function showLocalScan(scan: Scan): void {
 }
 
 function placeOf({ origin }: Scan): "remote" | "local" {
-  return ["github", "git", "npm"].includes(origin.type) ? "remote" : "local";
+  return requestOf(origin) === undefined ? "local" : "remote";
 }
 
 export function closeScan(scan: Scan): void {

@@ -1,18 +1,17 @@
 import { Refusal } from "../../../shared/failure.ts";
+import { marketplaceEntry } from "../../../shared/origin.ts";
 import type { Origin } from "../../../shared/review.ts";
 import { createSnapshot, type Snapshot } from "../base/snapshot/snapshot.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { capturePackage, openFromSource, type Package } from "../formats/package.ts";
-import { openBundled } from "../sources/bundled.ts";
-import { openPath } from "../sources/open.ts";
+import { reopen } from "../sources/origins.ts";
 import type { Remotes } from "../sources/remotes.ts";
 import { snapshotTree } from "../sources/snapshot-tree.ts";
 import { readSealed } from "../state/store.ts";
 import { readAsInstalled } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { localPath } from "../trust/team/locked-origin.ts";
+import { onThisMachine } from "../trust/team/locked-origin.ts";
 import type { LockEntry } from "../trust/team/lockfile.ts";
-import type { LockedOrigin } from "../trust/team/lockfile-schema.ts";
 
 /** Reads the bytes as the extension that they will be once they are in the slot. */
 async function asInstalled(
@@ -44,23 +43,6 @@ export async function fromStore(
   return sealed && asInstalled(slot, entry, sealed, origin);
 }
 
-async function openOrigin(
-  workspace: Workspace,
-  origin: LockedOrigin,
-  remotes: Remotes,
-  sourceId: string | undefined,
-): Promise<Package> {
-  if (origin.type === "bundled") {
-    return openFromSource(openBundled(origin.id), "");
-  }
-  const { entry } = origin;
-  if (origin.type !== "path" && origin.type !== "zip") {
-    return openFromSource(await remotes.open(origin), "", { entry, sourceId });
-  }
-  const source = await openPath(localPath(workspace, origin.path));
-  return openFromSource(source, origin.type === "zip" ? origin.folder : "", { entry, sourceId });
-}
-
 export async function fromOrigin(
   workspace: Workspace,
   slot: Slot,
@@ -74,12 +56,11 @@ export async function fromOrigin(
       "Ask whoever locked it to commit its folder, or to import it from a repository or from npm.",
     );
   }
-  const { snapshot, origin } = await openOrigin(
-    workspace,
-    entry.origin,
-    remotes,
-    slot.placement?.sourceId,
-  );
+  const { source, folder } = await reopen(onThisMachine(workspace, entry.origin), remotes);
+  const { snapshot, origin } = await openFromSource(source, folder, {
+    entry: marketplaceEntry(entry.origin),
+    sourceId: slot.placement?.sourceId,
+  });
   if (snapshot.digest !== entry.digest) {
     throw new Refusal(
       "source-changed",

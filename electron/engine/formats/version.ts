@@ -1,4 +1,5 @@
 import { Refusal } from "../../../shared/failure.ts";
+import { requestOf } from "../../../shared/origin.ts";
 import type { Origin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "./package.ts";
@@ -13,20 +14,7 @@ function hasVersion({ extension }: Package, wanted: string): boolean {
 
 /** The `--ref` that leads to an origin. */
 export function refOf(origin: Origin): string | undefined {
-  if (origin.type === "npm") {
-    return origin.wanted;
-  }
-  return origin.type === "github" || origin.type === "git" ? origin.ref : undefined;
-}
-
-/** Where else a version may be, unless the source was asked for something in particular. */
-function refsOfVersion(origin: Origin | undefined, version: string): string[] {
-  if (origin?.type === "npm") {
-    return origin.wanted === "latest" ? [version] : [];
-  }
-  const isRepository = origin?.type === "github" || origin?.type === "git";
-  const mayChoose = isRepository && origin.ref === undefined;
-  return mayChoose ? [`refs/tags/v${version}`, `refs/tags/${version}`] : [];
+  return requestOf(origin)?.ref;
 }
 
 function ignoreNotFound(error: unknown): undefined {
@@ -49,7 +37,8 @@ export async function selectVersion(
     return offered;
   }
   const { extension, origin } = offered;
-  for (const ref of refsOfVersion(origin, bare(wanted))) {
+  const request = origin && requestOf(origin);
+  for (const ref of request?.refsOfVersion(bare(wanted)) ?? []) {
     const tagged = await readAt(ref).catch(ignoreNotFound);
     if (tagged !== undefined && hasVersion(tagged, wanted)) {
       return tagged;

@@ -1,11 +1,6 @@
 import type { Progress } from "../../../shared/discovery.ts";
-import type {
-  GitOrigin,
-  LeftOut,
-  NpmOrigin,
-  Origin,
-  PinnedDependency,
-} from "../../../shared/review.ts";
+import type { Address } from "../../../shared/origin.ts";
+import type { LeftOut, Origin, PinnedDependency } from "../../../shared/review.ts";
 import type { Profile } from "../base/snapshot/profile.ts";
 import type { UnhashedFile } from "../base/snapshot/snapshot.ts";
 import { childPath, type SourceTree } from "../base/snapshot/tree.ts";
@@ -55,7 +50,3 @@ export interface Access {
   /** The system's proxy for a URL, as a URL. Without it, `HTTPS_PROXY` and its kin decide. */
   proxyFor?: (url: string) => Promise<string | undefined>;
 }
-
-/** The origins whose names are known before anything is fetched. GitHub's may redirect. */
-export type Address =
-  Pick<NpmOrigin, "type" | "name" | "registry"> | Pick<GitOrigin, "type" | "url">;

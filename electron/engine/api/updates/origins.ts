@@ -1,9 +1,9 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import { marketplaceEntry } from "../../../../shared/origin.ts";
 import type { ClaimedOrigin, Origin } from "../../../../shared/review.ts";
 import { openFromSource, type Package } from "../../formats/package.ts";
-import { openBundled } from "../../sources/bundled.ts";
 import { parseGitHubLocator } from "../../sources/github/locator.ts";
-import { openPath } from "../../sources/open.ts";
+import { latestPlace, reopen } from "../../sources/origins.ts";
 import { Remotes } from "../../sources/remotes.ts";
 import type { Access } from "../../sources/source.ts";
 
@@ -16,29 +16,8 @@ export class Origins {
   }
 
   async latest(origin: Origin, sourceId?: string): Promise<Package> {
-    switch (origin.type) {
-      case "bundled":
-        return openFromSource(openBundled(origin.id), "");
-      case "path":
-        return openFromSource(await openPath(origin.path), "", { entry: origin.entry, sourceId });
-      case "zip":
-        return openFromSource(await openPath(origin.path), origin.folder, {
-          entry: origin.entry,
-          sourceId,
-        });
-      case "github":
-      case "git": {
-        const { commit: _commit, dependencies: _pins, entry, ...moving } = origin;
-        return openFromSource(await this.#remotes.open(moving), "", { entry, sourceId });
-      }
-      case "npm": {
-        const { type, name, wanted, path, entry } = origin;
-        return openFromSource(await this.#remotes.open({ type, name, wanted, path }), "", {
-          entry,
-          sourceId,
-        });
-      }
-    }
+    const { source, folder } = await reopen(latestPlace(origin), this.#remotes);
+    return openFromSource(source, folder, { entry: marketplaceEntry(origin), sourceId });
   }
 
   /** What comes back is verified like any download. Only the claim to be its origin is not. */

@@ -1,7 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Placement } from "../../../../shared/extension.ts";
-import type { ClaimedOrigin, Origin } from "../../../../shared/review.ts";
+import type { LockedOrigin } from "../../../../shared/origin.ts";
+import { claimOf } from "../../../../shared/origin.ts";
+import type { ClaimedOrigin } from "../../../../shared/review.ts";
 import { ORIGIN_FILE } from "../../base/snapshot/take.ts";
 import type { SourceTree } from "../../base/snapshot/tree.ts";
 import { packageRoot } from "../../formats/package-root.ts";
@@ -38,21 +40,13 @@ export async function readClaimedOrigin(tree: SourceTree): Promise<ClaimedOrigin
   };
 }
 
-function sharedOrigin(origin: Origin | undefined): ClaimedOrigin | undefined {
-  if (origin?.type !== "github") {
-    return undefined;
-  }
-  const { repository, ref, commit, path, entry } = origin;
-  return { repository, ref, commit, path, entry };
-}
-
 /** The file is meant to be committed, so it names no path on this computer. */
 export function writeOriginFile(
   folder: string,
-  origin: Origin | undefined,
+  origin: LockedOrigin | undefined,
   placed?: Placement,
 ): void {
-  const claim = sharedOrigin(origin);
+  const claim = origin && claimOf(origin);
   const placement = sharedPlacement(placed);
   if (claim !== undefined || placement !== undefined) {
     const json = JSON.stringify({ version: 1, ...claim, placement }, null, 2);

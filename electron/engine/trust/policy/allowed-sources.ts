@@ -1,28 +1,12 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import type { Address } from "../../../../shared/origin.ts";
+import { policyNames } from "../../../../shared/origin.ts";
 import type { Origin } from "../../../../shared/review.ts";
-import type { Address } from "../../sources/source.ts";
 import { compileGlob } from "./glob.ts";
 import { readManagedPolicy } from "./managed.ts";
 
-/** What the patterns of `allowed_sources` are matched against. One name has to match. */
-function sourceNames(origin: Origin | Address): string[] {
-  switch (origin.type) {
-    case "github":
-      return [`github:${origin.repository.toLowerCase()}`];
-    case "npm":
-      return [`npm:${origin.name}`, `npm+${origin.registry}${origin.name}`];
-    case "git":
-      return [`git:${origin.url}`];
-    case "bundled":
-      return [`bundled:${origin.id}`];
-    case "path":
-    case "zip":
-      return [`path:${origin.path}`];
-  }
-}
-
 export function whyNotAmong(patterns: string[], origin: Origin | Address): string | undefined {
-  const names = sourceNames(origin);
+  const names = policyNames(origin);
   const isAllowed = patterns.some((pattern) => names.some(compileGlob(pattern)));
   return isAllowed ? undefined : `${names[0]} is not among them`;
 }

@@ -72,6 +72,5 @@ export const schema = Type.Object(
   CLOSED,
 );
 
-export type LockedOrigin = Static<typeof LockedOrigin>;
 export type Locked = Static<typeof Locked>;
 export type LockfileJson = Static<typeof schema>;
