@@ -1,6 +1,5 @@
-import type { AgentId } from "./delivery.ts";
-
-const NAMES: Record<AgentId, string> = {
+/** Every agent's id and name, in the order in which they are listed. */
+export const AGENT_NAMES = {
   claude: "Claude Code",
   codex: "Codex",
   gemini: "Gemini CLI",
@@ -9,10 +8,10 @@ const NAMES: Record<AgentId, string> = {
   opencode: "OpenCode",
 };
 
-export function agentName(agent: AgentId): string {
-  return NAMES[agent];
+export function agentName(agent: keyof typeof AGENT_NAMES): string {
+  return AGENT_NAMES[agent];
 }
 
-export function agentNames(agents: AgentId[]): string {
+export function agentNames(agents: (keyof typeof AGENT_NAMES)[]): string {
   return agents.map(agentName).join(", ");
 }

@@ -1,6 +1,8 @@
-export const AGENT_IDS = ["claude", "codex", "gemini", "cursor", "copilot", "opencode"] as const;
+import { AGENT_NAMES } from "./agent-names.ts";
 
-export type AgentId = (typeof AGENT_IDS)[number];
+export type AgentId = keyof typeof AGENT_NAMES;
+
+export const AGENT_IDS = Object.keys(AGENT_NAMES) as AgentId[];
 
 export interface LinkOptions {
   /** Also deliver Plugseal's built-in skills. */
@@ -97,7 +99,7 @@ export interface PackageComponent {
 export type DeliveryState =
   "delivered" | "pending" | "disabled" | "blocked" | "revoked" | "drifted" | "conflicted";
 
-/** How one extension stands in one linked agent. */
+/** The state of one extension in one linked agent. */
 export interface DeliveryStatus {
   extension: string;
   agent: AgentId;
@@ -115,7 +117,7 @@ export interface DeliveryPlan {
   agents: AgentId[];
   steps: PlanStep[];
   omissions: Omission[];
-  /** How each composite plugin stands in each linked agent. */
+  /** The state of each composite plugin in each linked agent. */
   packages: DeliveryStatus[];
   /** What the user should know or do, such as Codex's own trust step. */
   notes: string[];

@@ -1,12 +1,11 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { AgentId } from "../../../shared/delivery.ts";
 import type { WorkspaceInfo } from "../../../shared/workspace.ts";
 
 /** A file in which an agent lists MCP servers, by name, under `key`. */
 export interface McpConfig {
   file: string;
-  syntax: "json" | "toml";
+  type: "json-key" | "toml-table";
   key: string[];
 }
 
@@ -28,7 +27,7 @@ export interface Places {
   gateway: McpConfig;
   commands?: string;
   agents?: string;
-  /** For the packages that bundles become. */
+  /** For the packages that composite plugins become. */
   packages?: string;
   /** A folder whose Markdown files are all read as instructions. */
   rules?: string;
@@ -41,8 +40,41 @@ export interface Places {
   mcpConfigs: McpConfig[];
 }
 
+/** How an agent runs hooks. */
+export interface HookAbilities {
+  events: string[];
+  /** Set if it skips an entry until the user has trusted it: what to tell the user. */
+  trustStep?: string;
+  /** Tools that it calls without telling any hook. */
+  unseenTools: string[];
+  /** What else a matcher may call one of its tools. */
+  toolSynonyms?: Map<string, string[]>;
+  /** Whether a matcher of plain names is a list of whole names, and no regular expression. */
+  exactMatchers: boolean;
+  /** Whether a hook can have the user asked about a call, and so offer other input for it. */
+  asks: boolean;
+  replacesOutput: boolean;
+}
+
+/** The agent's own form of a composite plugin. */
+export interface PackageLayout {
+  manifest: string;
+  /** What the manifest says besides name, version and description. */
+  fields?: Record<string, string>;
+  /** The oldest version of the agent that is known to read this layout. */
+  baseline: string;
+  /** Whether packages sit in their family's folder, and not among the skills. */
+  byFamily: boolean;
+  /** Set if it does not load members from the package: the folders in which it gets them. */
+  loose?: { skills: string; agents: string };
+  /** What an instruction pack becomes, as the start of a sentence. */
+  instructions: string;
+  /** What the user should know once it has a package. */
+  note: string;
+}
+
+/** All that Plugseal knows of an agent. What is left out, the agent does not have. */
 export interface Adapter {
-  id: AgentId;
   /** It counts as installed if one of these is on the PATH, or its user folder exists. */
   programs: string[];
   userFolder(): string;
@@ -52,11 +84,22 @@ export interface Adapter {
   serverEntry(command: string, args: string[]): object;
   /** What the user has to do in the agent before a project's server starts. */
   projectTrust?: string;
-  /** The same for hooks, in any workspace. */
-  hookTrust?: string;
-  /** What the user should know once it has a package. */
-  packageNote?: string;
+  /** Whether it also loads the skills in a folder of folders. */
+  nestedSkills?: boolean;
+  /** How a server's entry refers to a variable besides `${NAME}`. The first group is the name. */
+  variable?: RegExp;
+  /** Whether `${NAME}` in a server's entry is plain text to it. */
+  bracesAreText?: boolean;
+  /** The transport of an entry with a `url` and no type, where that is not HTTP. */
+  urlTransport?: "sse";
+  /** The form of its subagents' files. One that has them also takes commands and instructions. */
+  dialect?: "markdown" | "toml";
+  hooks?: HookAbilities;
+  packages?: PackageLayout;
 }
+
+/** A variable as VS Code spells it. */
+export const EDITOR_VARIABLE = /\$\{(?:env|input):([A-Za-z_][\w.-]{0,127})\}/g;
 
 /** A folder in the home folder, unless the agent's own variable moves it. */
 export function movable(variable: string, usual: string): string {
@@ -69,7 +112,7 @@ export function managedFile(systemFolder: string, name: string): string {
 }
 
 export function jsonConfig(file: string, ...key: string[]): McpConfig {
-  return { file, syntax: "json", key };
+  return { file, type: "json-key", key };
 }
 
 export function skillsIn(...folders: string[]): string[] {

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Adapter, type HookSwitch, jsonConfig, managedFile, movable } from "./adapter.ts";
+import { EVENT_NAMES } from "./events.ts";
 
 function userFolder(): string {
   return movable("CLAUDE_CONFIG_DIR", ".claude");
@@ -30,7 +31,6 @@ function hookSwitches(folder: string, user: string): HookSwitch[] {
 }
 
 export const claude: Adapter = {
-  id: "claude",
   programs: ["claude"],
   userFolder,
   places({ root, personal }, user = userFolder()) {
@@ -56,5 +56,19 @@ export const claude: Adapter = {
   },
   serverEntry: (command, args) => ({ type: "stdio", command, args }),
   projectTrust: "Claude Code asks once before it starts this project's plugseal server.",
-  packageNote: "Claude Code loads a project's packages only once you trust the folder there.",
+  dialect: "markdown",
+  hooks: {
+    events: EVENT_NAMES,
+    unseenTools: ["EndConversation"],
+    exactMatchers: true,
+    asks: true,
+    replacesOutput: true,
+  },
+  packages: {
+    manifest: ".claude-plugin/plugin.json",
+    baseline: "2.1.233",
+    byFamily: false,
+    instructions: "A rule in .claude/rules",
+    note: "Claude Code loads a project's packages only once you trust the folder there.",
+  },
 };

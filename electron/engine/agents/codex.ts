@@ -9,6 +9,7 @@ import {
   sharedSkills,
   skillsIn,
 } from "./adapter.ts";
+import { COMMON_EVENT_NAMES } from "./events.ts";
 
 function userFolder(): string {
   return movable("CODEX_HOME", ".codex");
@@ -36,13 +37,12 @@ function hookSwitches(folder: string, user: string): HookSwitch[] {
 }
 
 export const codex: Adapter = {
-  id: "codex",
   programs: ["codex"],
   userFolder,
   places({ root, personal }, user = userFolder()) {
     const folder = personal ? user : join(root, ".codex");
     const file = join(folder, "config.toml");
-    const gateway: McpConfig = { file, syntax: "toml", key: ["mcp_servers"] };
+    const gateway: McpConfig = { file, type: "toml-table", key: ["mcp_servers"] };
     return {
       skills: sharedSkills(root),
       gateway,
@@ -58,8 +58,27 @@ export const codex: Adapter = {
   },
   serverEntry: (command, args) => ({ command, args }),
   projectTrust: "Codex reads this project's server and hooks only once you trust the folder there.",
-  hookTrust:
-    "Codex needs its own trust step: it skips Plugseal's hooks until you trust them in /hooks.",
-  packageNote:
-    "Codex loads a package only once you install it from a marketplace, and Plugseal edits none. So the package's skills also go to .agents/skills, where Codex finds them without that.",
+  nestedSkills: true,
+  bracesAreText: true,
+  dialect: "toml",
+  hooks: {
+    events: COMMON_EVENT_NAMES,
+    trustStep:
+      "Codex needs its own trust step: it skips Plugseal's hooks until you trust them in /hooks.",
+    unseenTools: ["WebSearch"],
+    toolSynonyms: new Map([["apply_patch", ["Edit", "Write"]]]),
+    exactMatchers: false,
+    // It lets a call through that a hook asks about.
+    asks: false,
+    replacesOutput: false,
+  },
+  packages: {
+    manifest: ".codex-plugin/plugin.json",
+    fields: { skills: "./skills/" },
+    baseline: "0.147.0",
+    byFamily: true,
+    loose: { skills: ".agents/skills", agents: ".codex/agents" },
+    instructions: "Selection instructions",
+    note: "Codex loads a package only once you install it from a marketplace, and Plugseal edits none. So the package's skills also go to .agents/skills, where Codex finds them without that.",
+  },
 };

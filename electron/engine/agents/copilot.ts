@@ -1,12 +1,18 @@
 import { join } from "node:path";
-import { type Adapter, jsonConfig, movable, sharedSkills, skillsIn } from "./adapter.ts";
+import {
+  type Adapter,
+  EDITOR_VARIABLE,
+  jsonConfig,
+  movable,
+  sharedSkills,
+  skillsIn,
+} from "./adapter.ts";
 
 function userFolder(): string {
   return movable("COPILOT_HOME", ".copilot");
 }
 
 export const copilot: Adapter = {
-  id: "copilot",
   programs: ["copilot"],
   userFolder,
   places({ root, personal }, user = userFolder()) {
@@ -24,4 +30,5 @@ export const copilot: Adapter = {
   // The same as Claude Code's, because in a project the two share one entry.
   serverEntry: (command, args) => ({ type: "stdio", command, args }),
   projectTrust: "Copilot starts this project's server only once you trust the folder there.",
+  variable: EDITOR_VARIABLE,
 };

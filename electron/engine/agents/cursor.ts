@@ -1,9 +1,8 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { type Adapter, jsonConfig, sharedSkills, skillsIn } from "./adapter.ts";
+import { type Adapter, EDITOR_VARIABLE, jsonConfig, sharedSkills, skillsIn } from "./adapter.ts";
 
 export const cursor: Adapter = {
-  id: "cursor",
   programs: ["cursor", "cursor-agent"],
   userFolder: () => join(homedir(), ".cursor"),
   places({ root }) {
@@ -17,4 +16,6 @@ export const cursor: Adapter = {
     };
   },
   serverEntry: (command, args) => ({ type: "stdio", command, args }),
+  nestedSkills: true,
+  variable: EDITOR_VARIABLE,
 };

@@ -1,4 +1,6 @@
-export type HookAgent = "claude" | "codex";
+import type { AgentId } from "../../../shared/delivery.ts";
+
+export type HookAgent = AgentId;
 
 /**
  * What saying no does.
@@ -8,17 +10,15 @@ export type HookAgent = "claude" | "codex";
  */
 type Denial = "refuses" | "prolongs" | "objects";
 
-export interface EventRules {
+interface EventRules {
   denial?: Denial;
   /** The field that matchers are tried on. Without one, they are ignored. */
   subject?: string;
   /** Whether a hook can add to the model's context, and whether plain output counts as that. */
   context?: "json" | "plain";
-  claudeOnly?: true;
 }
 
-/** Claude Code's worktree and file events are absent: registering for them changes what it does. */
-const EVENTS = new Map<string, EventRules>([
+const COMMON_EVENTS = new Map<string, EventRules>([
   ["SessionStart", { subject: "source", context: "plain" }],
   ["UserPromptSubmit", { denial: "refuses", context: "plain" }],
   ["PreToolUse", { denial: "refuses", subject: "tool_name", context: "json" }],
@@ -30,23 +30,28 @@ const EVENTS = new Map<string, EventRules>([
   ["PreCompact", { denial: "objects", subject: "trigger" }],
   ["PostCompact", { subject: "trigger" }],
   ["SessionEnd", { subject: "reason" }],
-  ["Setup", { subject: "trigger", context: "json", claudeOnly: true }],
-  ["Notification", { subject: "notification_type", claudeOnly: true }],
-  [
-    "PostToolUseFailure",
-    { denial: "objects", subject: "tool_name", context: "json", claudeOnly: true },
-  ],
-  ["PermissionDenied", { subject: "tool_name", claudeOnly: true }],
-  ["StopFailure", { subject: "error", claudeOnly: true }],
-  ["TeammateIdle", { denial: "objects", claudeOnly: true }],
-  ["TaskCreated", { denial: "refuses", claudeOnly: true }],
-  ["TaskCompleted", { denial: "objects", claudeOnly: true }],
-  ["InstructionsLoaded", { subject: "load_reason", claudeOnly: true }],
-  ["ConfigChange", { denial: "refuses", subject: "source", claudeOnly: true }],
-  ["CwdChanged", { claudeOnly: true }],
-  ["Elicitation", { denial: "refuses", subject: "mcp_server_name", claudeOnly: true }],
-  ["ElicitationResult", { denial: "refuses", subject: "mcp_server_name", claudeOnly: true }],
 ]);
+
+/** Claude Code's worktree and file events are absent: registering for them changes what it does. */
+const EVENTS = new Map<string, EventRules>([
+  ...COMMON_EVENTS,
+  ["Setup", { subject: "trigger", context: "json" }],
+  ["Notification", { subject: "notification_type" }],
+  ["PostToolUseFailure", { denial: "objects", subject: "tool_name", context: "json" }],
+  ["PermissionDenied", { subject: "tool_name" }],
+  ["StopFailure", { subject: "error" }],
+  ["TeammateIdle", { denial: "objects" }],
+  ["TaskCreated", { denial: "refuses" }],
+  ["TaskCompleted", { denial: "objects" }],
+  ["InstructionsLoaded", { subject: "load_reason" }],
+  ["ConfigChange", { denial: "refuses", subject: "source" }],
+  ["CwdChanged", {}],
+  ["Elicitation", { denial: "refuses", subject: "mcp_server_name" }],
+  ["ElicitationResult", { denial: "refuses", subject: "mcp_server_name" }],
+]);
+
+export const COMMON_EVENT_NAMES = [...COMMON_EVENTS.keys()];
+export const EVENT_NAMES = [...EVENTS.keys()];
 
 /** What an agent is told to wait. Past it the agent lets the call through, so we answer first. */
 export const REGISTERED_SECONDS = 600;
@@ -55,11 +60,6 @@ export const DEADLINE_SECONDS = REGISTERED_SECONDS - 20;
 
 export function rulesOf(event: string): EventRules {
   return EVENTS.get(event) ?? {};
-}
-
-/** The events on which hooks can run in this agent. */
-export function eventsOf(agent: HookAgent): string[] {
-  return [...EVENTS.keys()].filter((event) => agent === "claude" || !rulesOf(event).claudeOnly);
 }
 
 /** Whether a hook on this event is a guard, whose failure counts as a no. */

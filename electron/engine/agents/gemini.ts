@@ -6,7 +6,6 @@ function userFolder(): string {
 }
 
 export const gemini: Adapter = {
-  id: "gemini",
   programs: ["gemini"],
   userFolder,
   places({ root, personal }, user = userFolder()) {
@@ -22,4 +21,7 @@ export const gemini: Adapter = {
   serverEntry: (command, args) => ({ command, args }),
   projectTrust:
     "Gemini CLI reads this project's skills and server only once you trust the folder there.",
+  // It leaves an unset variable as it is, so a `$` inside a password is no reference.
+  variable: /(?<![\w$])\$([A-Z_][A-Z\d_]{0,127})\b/g,
+  urlTransport: "sse",
 };

@@ -7,7 +7,6 @@ function userFolder(): string {
 }
 
 export const opencode: Adapter = {
-  id: "opencode",
   programs: ["opencode"],
   userFolder,
   places({ root, personal }, user = userFolder()) {
@@ -23,4 +22,7 @@ export const opencode: Adapter = {
     };
   },
   serverEntry: (command, args) => ({ type: "local", command: [command, ...args] }),
+  nestedSkills: true,
+  variable: /\{env:([A-Za-z_]\w{0,127})\}/g,
+  bracesAreText: true,
 };

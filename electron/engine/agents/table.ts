@@ -1,4 +1,4 @@
-import { AGENT_IDS, type AgentId } from "../../../shared/delivery.ts";
+import type { AgentId } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { Adapter } from "./adapter.ts";
 import { claude } from "./claude.ts";
@@ -17,11 +17,15 @@ export const ADAPTERS: Record<AgentId, Adapter> = {
   opencode,
 };
 
+const IDS = Object.keys(ADAPTERS) as AgentId[];
+
+export const HOOK_AGENTS = IDS.filter((id) => ADAPTERS[id].hooks !== undefined);
+
 /** From a name as a person gives it. */
 export function requireAgent(name: string): AgentId {
-  const id = AGENT_IDS.find((each) => each === name.toLowerCase());
+  const id = IDS.find((each) => each === name.toLowerCase());
   if (id === undefined) {
-    const hint = `Choose one of: ${AGENT_IDS.join(", ")}.`;
+    const hint = `Choose one of: ${IDS.join(", ")}.`;
     throw new Refusal("usage", `Plugseal knows no agent named ${name}.`, hint);
   }
   return id;

@@ -1,5 +1,3 @@
-import type { HookAgent } from "./events.ts";
-
 /** What the gateway is called in an agent's configuration. */
 export const GATEWAY = "plugseal";
 export const GATEWAY_PREFIX = `mcp__${GATEWAY}__`;
@@ -21,10 +19,6 @@ const MAX_PARTS = 8;
 /** An alias of a built-in tool is also known by the tool's own name, and by Claude Code's. */
 export function builtInNames(target: string | undefined): string[] {
   return Object.entries(CLAUDE_TOOLS).find(([name]) => name === target) ?? [];
-}
-
-export function synonymsOf(tool: string, agent: HookAgent | undefined): string[] {
-  return agent === "codex" && tool === "apply_patch" ? [tool, "Edit", "Write"] : [tool];
 }
 
 /** `mcp__notes__add` is also `notes__add` and `add`. */

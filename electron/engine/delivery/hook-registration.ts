@@ -1,10 +1,12 @@
-import { eventsOf, type HookAgent, REGISTERED_SECONDS } from "../agents/events.ts";
+import type { AgentId } from "../../../shared/delivery.ts";
+import { REGISTERED_SECONDS } from "../agents/events.ts";
+import { ADAPTERS } from "../agents/table.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { servedHookApprovals } from "../trust/hook-approvals.ts";
 import { eventsFor } from "../trust/hook-terms.ts";
 import { launcherCommand } from "./launcher.ts";
 
-export interface HookRegistration {
+interface HookRegistration {
   event: string;
   /** An item of the agent's `hooks.<event>` array. */
   group: object;
@@ -16,7 +18,7 @@ export interface HookRegistration {
  */
 export function hookRegistrations(
   workspace: Workspace,
-  agent: HookAgent,
+  agent: AgentId,
   { startCheck }: { startCheck: boolean },
 ): HookRegistration[] {
   const needed = new Set(servedHookApprovals(workspace).flatMap(eventsFor));
@@ -26,7 +28,7 @@ export function hookRegistrations(
     needed.add("SessionStart");
   }
   const scope = workspace.personal ? ["--global"] : ["-C", workspace.root];
-  return eventsOf(agent)
+  return (ADAPTERS[agent].hooks?.events ?? [])
     .filter((event) => needed.has(event))
     .map((event) => {
       const check = startCheck && event === "SessionStart" ? ["--start-check"] : [];

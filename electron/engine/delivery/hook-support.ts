@@ -1,56 +1,70 @@
 import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentId } from "../../../shared/delivery.ts";
 import type { HookSupport, ToolHook } from "../../../shared/local-tool.ts";
-import { eventsOf, type HookAgent } from "../agents/events.ts";
+import type { ProgramHook } from "../../../shared/program.ts";
+import type { HookAbilities } from "../agents/adapter.ts";
+import { ADAPTERS, HOOK_AGENTS } from "../agents/table.ts";
+import type { AnyHook } from "../trust/hook-terms.ts";
 import { eventsFor, triggerOf } from "../trust/hook-terms.ts";
 
-/** Tools that an agent calls without telling any hook. */
-const UNSEEN_TOOLS: Record<HookAgent, string[]> = {
-  claude: ["EndConversation"],
-  codex: ["WebSearch"],
-};
+const HOOK_AGENT_NAMES = HOOK_AGENTS.map(agentName).join(" and ");
 
-const REWRITES: Record<HookAgent, string> = {
-  claude: "Claude Code asks you about a call that it has rewritten.",
-  codex: "Codex is denied a call that it rewrites, and is given the new input to call with.",
-};
-
+export const NO_HOOKS = `Hooks run only in ${HOOK_AGENT_NAMES}.`;
+const GATEWAY_ONLY = "It runs only in the gateway, and sees none of this agent's own tools.";
 const ONE_TURN = "It holds back a stop once in a row at most.";
 
 function unsupported(note: string): HookSupport {
   return { level: "unsupported", events: [], note };
 }
 
-function withoutDispatcher({ subject }: ToolHook): HookSupport {
-  return unsupported(
-    subject === "tool_call"
-      ? "It runs only in the gateway, and sees none of this agent's own tools."
-      : "Hooks run only in Claude Code and Codex.",
-  );
+function eventsIn({ events }: HookAbilities, hook: AnyHook): string[] {
+  return eventsFor(triggerOf(hook)).filter((event) => events.includes(event));
 }
 
 /** Whether an agent can run a hook, on which of its events, and what it does differently. */
 export function hookSupport(hook: ToolHook, agent: AgentId): HookSupport {
-  if (agent !== "claude" && agent !== "codex") {
-    return withoutDispatcher(hook);
-  }
   const { subject, effect, toolNames } = hook;
-  if (effect === "replace_output" && agent === "codex") {
-    return unsupported("Codex does not let a hook replace the output of its tools.");
+  const { hooks } = ADAPTERS[agent];
+  const name = agentName(agent);
+  if (hooks === undefined) {
+    return unsupported(subject === "tool_call" ? GATEWAY_ONLY : NO_HOOKS);
   }
-  const unseen = toolNames.filter((name) => UNSEEN_TOOLS[agent].includes(name));
-  const blindSpot = `${agentName(agent)} tells no hook of a call of ${unseen.join(" or ")}.`;
+  if (effect === "replace_output" && !hooks.replacesOutput) {
+    return unsupported(`${name} does not let a hook replace the output of its tools.`);
+  }
+  const unseen = toolNames.filter((tool) => hooks.unseenTools.includes(tool));
+  const blindSpot = `${name} tells no hook of a call of ${unseen.join(" or ")}.`;
   if (unseen.length > 0 && unseen.length === toolNames.length) {
     return unsupported(blindSpot);
   }
+  const rewrite = hooks.asks
+    ? `${name} asks you about a call that it has rewritten.`
+    : `${name} is denied a call that it rewrites, and is given the new input to call with.`;
   const notes = [
     unseen.length > 0 && blindSpot,
-    effect === "rewrite_input" && REWRITES[agent],
+    effect === "rewrite_input" && rewrite,
     effect === "continue_workflow" && ONE_TURN,
   ];
   return {
     level: subject === "session" ? "exact" : "mapped",
-    events: eventsFor(triggerOf(hook)).filter((event) => eventsOf(agent).includes(event)),
+    events: eventsIn(hooks, hook),
     note: notes.filter(Boolean).join(" ") || undefined,
   };
+}
+
+/** Why a program's hook does not run on this agent's events, if that is so. */
+export function programHookGap(hook: ProgramHook, agent: AgentId): string | undefined {
+  const { point } = hook;
+  const { hooks } = ADAPTERS[agent];
+  if (point === undefined) {
+    return "Nothing fires this type of hook.";
+  }
+  if (hooks === undefined) {
+    return point === "chat_message"
+      ? `Messages reach hooks only in ${HOOK_AGENT_NAMES}.`
+      : GATEWAY_ONLY;
+  }
+  return eventsIn(hooks, { ...hook, point }).length === 0
+    ? "This agent has no such event, so it runs only in the gateway."
+    : undefined;
 }

@@ -12,8 +12,10 @@ function isDetected({ programs, userFolder }: Adapter): boolean {
 }
 
 export function notesFor({ personal }: Workspace, agent: AgentId): string[] {
-  const { projectTrust, hookTrust } = ADAPTERS[agent];
-  return [personal ? undefined : projectTrust, hookTrust].filter((note) => note !== undefined);
+  const { projectTrust, hooks } = ADAPTERS[agent];
+  return [personal ? undefined : projectTrust, hooks?.trustStep].filter(
+    (note) => note !== undefined,
+  );
 }
 
 export function listAgents(workspace: Workspace): AgentStatus[] {
@@ -29,7 +31,7 @@ export function listAgents(workspace: Workspace): AgentStatus[] {
       linked: link !== undefined,
       builtIn: link?.builtIn ?? false,
       startCheck: link?.startCheck ?? false,
-      hooks: adapter.places(workspace).hooks !== undefined,
+      hooks: adapter.hooks !== undefined,
       deliveries: owned.filter(({ agents }) => agents.includes(id)).length,
       notes: notesFor(workspace, id),
     };

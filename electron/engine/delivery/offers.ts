@@ -113,17 +113,17 @@ async function isInPlace(survey: Survey, offer: Offer): Promise<boolean> {
 }
 
 /** A plugin's delivered text may point into its sealed copy, which a lone skill's never does. */
-async function sealHolds(survey: Survey, slot: Slot, approval: Approval): Promise<boolean> {
+async function isSealIntact(survey: Survey, slot: Slot, approval: Approval): Promise<boolean> {
   return slot.kind === "skill" || (await readSealed(survey.workspace.home, approval)) !== undefined;
 }
 
 /** Hashes the installed and the delivered bytes, and parses nothing. */
-async function stillHolds(survey: Survey, slot: Slot, offer: Offer): Promise<boolean> {
+async function isCurrent(survey: Survey, slot: Slot, offer: Offer): Promise<boolean> {
   if (offer.stamp !== stampOf(survey, slot) || !(await isInPlace(survey, offer))) {
     return false;
   }
   const { approval } = await assertInService(survey.workspace, slot);
-  return sealHolds(survey, slot, approval);
+  return isSealIntact(survey, slot, approval);
 }
 
 async function builtInOffer(survey: Survey, contents: Offered["contents"]): Promise<Offer[]> {
@@ -154,8 +154,8 @@ export async function gatherOffers(
   for (const slot of slots.filter(({ record }) => record?.enabled)) {
     const offer = known.get(refKey(slot));
     try {
-      const holds = offer !== undefined && (await stillHolds(survey, slot, offer));
-      offers.push(holds ? offer : await parseOffer(survey, slot, contents));
+      const isKept = offer !== undefined && (await isCurrent(survey, slot, offer));
+      offers.push(isKept ? offer : await parseOffer(survey, slot, contents));
     } catch (error) {
       const forms = blockedForms(
         outOfService(survey.workspace, ledger, slot, expectedFailure(error)),

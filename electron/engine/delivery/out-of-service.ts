@@ -19,12 +19,12 @@ export function outOfService(
     return { state: code === "approval-required" ? "drifted" : "blocked", reason, hint };
   }
   const { record } = slot;
-  const standing = selectionOf(workspace, ledger, slot);
+  const selection = selectionOf(workspace, ledger, slot);
   const revoked = record?.approval?.bundle?.members.find(({ id }) => wasRevoked(record, id));
-  if (standing?.state === "blocked" && revoked !== undefined) {
-    const next = standing.reasons.find(({ code: why }) => why === "member-inactive")?.hint ?? hint;
+  if (selection?.state === "blocked" && revoked !== undefined) {
+    const next = selection.reasons.find(({ code: why }) => why === "member-inactive")?.hint ?? hint;
     const because = `It requires ${revoked.id}, whose approval was revoked.`;
     return { state: "revoked", reason: because, hint: next };
   }
-  return { state: standing?.state === "unselected" ? "disabled" : "blocked", reason, hint };
+  return { state: selection?.state === "unselected" ? "disabled" : "blocked", reason, hint };
 }

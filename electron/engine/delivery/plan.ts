@@ -132,7 +132,7 @@ function wantedEntries(
 function notesOf({ workspace, links }: Survey, offers: Offer[]): Note[] {
   const packaged = new Set(offers.flatMap(({ packages }) => packages.map(({ agent }) => agent)));
   return links.flatMap(({ agent }) => {
-    const packageNote = packaged.has(agent) ? ADAPTERS[agent].packageNote : undefined;
+    const packageNote = packaged.has(agent) ? ADAPTERS[agent].packages?.note : undefined;
     const texts = [...notesFor(workspace, agent), ...(packageNote ? [packageNote] : [])];
     return texts.map((text) => ({ agent, text }));
   });
@@ -214,7 +214,7 @@ export async function planDelivery(
   return describeWork(await prepareWork(workspace, change));
 }
 
-/** How every extension stands in every linked agent. Changes nothing. */
+/** The state of every extension in every linked agent. Changes nothing. */
 export async function deliveryStatuses(workspace: Workspace): Promise<DeliveryStatus[]> {
   const work = await prepareWork(workspace, {}, "all");
   return statusesOf(work.subjects, stepsOf(work));

@@ -1,5 +1,6 @@
 import type { AgentId, Blocker, DeliveryStatus, PlanStep } from "../../../shared/delivery.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { ADAPTERS } from "../agents/table.ts";
 import { commandIn } from "../base/command.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -11,7 +12,6 @@ import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import type { Caution } from "./cautions.ts";
 import { shownPath } from "./destinations.ts";
 import { componentsOf } from "./native/components.ts";
-import { takesPackages } from "./native/mapping.ts";
 import { packageName } from "./native/package.ts";
 import type { Survey } from "./survey.ts";
 import { faultOfStep } from "./wording.ts";
@@ -45,7 +45,7 @@ function disabled(workspace: Workspace, slot: Slot): Blocker {
 }
 
 /** A composite plugin that is not delivered is read all the same, to show what it would become. */
-async function heldPackages(survey: Survey, slot: Slot): Promise<Offer["packages"]> {
+async function blockedPackages(survey: Survey, slot: Slot): Promise<Offer["packages"]> {
   let opened: Package;
   try {
     opened = await openInstalled(survey.workspace, slot);
@@ -54,15 +54,21 @@ async function heldPackages(survey: Survey, slot: Slot): Promise<Offer["packages
     return [];
   }
   const { record } = slot;
-  const { bundle } = opened.extension;
-  if (bundle === undefined || record === undefined) {
+  const composite = opened.extension.bundle;
+  if (composite === undefined || record === undefined) {
     return [];
   }
-  return [...survey.places.keys()].filter(takesPackages).map((agent) => ({
-    agent,
-    name: packageName(bundle, agent),
-    components: componentsOf(opened, record, agent),
-  }));
+  return survey.links.flatMap(({ agent }) => {
+    const layout = ADAPTERS[agent].packages;
+    if (layout === undefined) {
+      return [];
+    }
+    return {
+      agent,
+      name: packageName(composite, layout),
+      components: componentsOf(opened, record, agent),
+    };
+  });
 }
 
 function entriesOf({ kind, record }: Slot, agent: AgentId, offer?: Offer): Subject["entries"] {
@@ -88,7 +94,7 @@ export async function subjectsOf(
     const extension = refKey(slot);
     const offer = offered.get(extension);
     const isWhole = offer?.holds.length === 0 || !isComposite(slot);
-    const packages = isWhole ? offer?.packages : await heldPackages(survey, slot);
+    const packages = isWhole ? offer?.packages : await blockedPackages(survey, slot);
     for (const { agent } of links) {
       const entries = entriesOf(slot, agent, offer);
       const native = packages?.find((each) => each.agent === agent);

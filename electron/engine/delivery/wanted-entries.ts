@@ -14,12 +14,11 @@ export interface WantedEntry extends Pick<OwnedEntry, "kind" | "name"> {
 }
 
 export function gatewayEntry(workspace: Workspace, agent: AgentId, places: Places): WantedEntry {
-  const { file, syntax, key } = places.gateway;
+  const { file, type, key } = places.gateway;
   // Personal's serves whichever project the agent was started in.
   const args = workspace.personal ? ["serve"] : ["serve", "-C", workspace.root];
   const value = ADAPTERS[agent].serverEntry(launcherPath(workspace.home), args);
   const path = [...key, GATEWAY];
-  const type = syntax === "toml" ? "toml-table" : "json-key";
   return {
     kind: "gateway",
     name: path.join("."),
@@ -31,7 +30,7 @@ export function gatewayEntry(workspace: Workspace, agent: AgentId, places: Place
 export function hookEntries(workspace: Workspace, link: Link): WantedEntry[] {
   const { agent, userFolder } = link;
   const file = ADAPTERS[agent].places(workspace, userFolder).hooks;
-  if (file === undefined || (agent !== "claude" && agent !== "codex")) {
+  if (file === undefined) {
     return [];
   }
   return hookRegistrations(workspace, agent, link).map(({ event, group }) => ({

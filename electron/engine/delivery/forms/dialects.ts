@@ -1,3 +1,4 @@
+import { agentName } from "../../../../shared/agent-names.ts";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import type {
   AgentContribution,
@@ -16,21 +17,25 @@ import { generatedSkill } from "./skills.ts";
 
 type Prompt = CommandContribution | AgentContribution;
 
-/** Adds a command or an agent in one agent's own form. */
-type Dialect = (forms: Forms, sealed: Approved<Sealed>, name: string, prompt: Prompt) => void;
+/** Adds a command or a subagent in the agent's own form. */
+type Dialect = (
+  forms: Forms,
+  sealed: Approved<Sealed>,
+  name: string,
+  prompt: Prompt,
+  agent: AgentId,
+) => void;
 
 const NOUNS: Partial<Record<Contribution["kind"], string>> = {
   instructions: "instruction pack",
   "local-tool": "tool",
   "tool-hook": "hook",
+  "program-hook": "hook",
+  "program-command": "command",
 };
 
 export function labelOf({ kind, name }: Contribution): string {
   return `The ${NOUNS[kind] ?? kind} ${name}`;
-}
-
-function omitToolList(forms: Forms, { name }: AgentContribution, reason: string): void {
-  forms.omissions.push({ part: `The tool list of the agent ${name}`, reason });
 }
 
 /** Claude Code gives every tool to an agent with no list, or a blank one, and none for `[]`. */
@@ -43,7 +48,7 @@ function claudeTools({ tools }: AgentContribution): Frontmatter {
 }
 
 /** A file that was written for Claude Code stays as it is: its active content has been approved. */
-const claudeDialect: Dialect = (forms, sealed, name, prompt) => {
+const markdownDialect: Dialect = (forms, sealed, name, prompt) => {
   const file = sealed.content.snapshot.files.get(prompt.file ?? "");
   const own = file && resolvePlaceholders(sealed, textOf(file.bytes) ?? "", prompt.placeholders);
   const description = prompt.description || prompt.name;
@@ -56,8 +61,8 @@ const claudeDialect: Dialect = (forms, sealed, name, prompt) => {
   forms.agents.push({ name, extension: ".md", text });
 };
 
-/** Codex has no commands, and takes skills in their place. */
-const codexDialect: Dialect = (forms, sealed, name, prompt) => {
+/** It has no commands, and takes skills in their place. */
+const tomlDialect: Dialect = (forms, sealed, name, prompt, agent) => {
   const written = prompt.kind === "command" ? prompt.prompt : prompt.instructions;
   const body = resolvePlaceholders(sealed, written, prompt.placeholders);
   const description = prompt.description || prompt.name;
@@ -70,23 +75,17 @@ const codexDialect: Dialect = (forms, sealed, name, prompt) => {
   }
   const limit = statedLimit(prompt);
   if (limit !== "") {
-    omitToolList(
-      forms,
-      prompt,
-      "Codex cannot enforce it, so it is only stated in the instructions.",
-    );
+    const reason = `${agentName(agent)} cannot enforce it, so it is only stated in the instructions.`;
+    forms.omissions.push({ part: `The tool list of the agent ${prompt.name}`, reason });
   }
   const text = tomlWith({ name, description, developer_instructions: body + limit });
   forms.agents.push({ name, extension: ".toml", text });
 };
 
-export const gatewayDialect: Dialect = (forms, _sealed, _name, prompt) => {
+const gatewayDialect: Dialect = (forms, _sealed, _name, prompt) => {
   const unenforced = prompt.kind === "agent" ? ", and cannot enforce its tool list" : "";
   const reason = `This agent gets it only as a prompt of the gateway${unenforced}.`;
   forms.omissions.push({ part: labelOf(prompt), reason });
 };
 
-export const DIALECTS: Partial<Record<AgentId, Dialect>> = {
-  claude: claudeDialect,
-  codex: codexDialect,
-};
+export const DIALECTS = { markdown: markdownDialect, toml: tomlDialect, gateway: gatewayDialect };

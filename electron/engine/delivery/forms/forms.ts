@@ -4,6 +4,8 @@ import type {
   Contribution,
   SkillContribution,
 } from "../../../../shared/extension.ts";
+import type { PackageLayout } from "../../agents/adapter.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import { slugId } from "../../formats/id.ts";
 import { capturePackage } from "../../formats/package.ts";
@@ -13,19 +15,13 @@ import { type Approved, approvedContributions, type Sealed } from "../../trust/a
 import { awaitedBoundaries } from "../../trust/awaited.ts";
 import { unapprovedBlocker } from "../../trust/blocker.ts";
 import type { Caution } from "../cautions.ts";
+import { NO_HOOKS, programHookGap } from "../hook-support.ts";
 import { componentsOf, unsupportedBlocker, whyWithheld } from "../native/components.ts";
-import {
-  becomes,
-  isMeantFor,
-  type PackageAgent,
-  packagedName,
-  takesPackages,
-} from "../native/mapping.ts";
+import { becomes, packagedName } from "../native/mapping.ts";
 import { packageName, packageOf } from "../native/package.ts";
 import { instructionsOf } from "../untrusted.ts";
-import { DIALECTS, gatewayDialect, labelOf } from "./dialects.ts";
+import { DIALECTS, labelOf } from "./dialects.ts";
 import { inert } from "./inert.ts";
-import { programOmissions } from "./programs.ts";
 import { skillFolder } from "./skills.ts";
 
 export interface SkillForm {
@@ -76,12 +72,25 @@ function skillForms(sealed: Approved<Sealed>, nameOf: Naming): SkillForm[] {
     .map((skill) => ({ name: nameOf(skill), snapshot: skillFolder(sealed, nameOf(skill), skill) }));
 }
 
-/** Whether the agent goes without it, whatever is approved. */
-function isLeftOut(contribution: Contribution, agent: AgentId): boolean {
-  if (contribution.kind === "agent") {
-    return !isMeantFor(contribution, agent) || becomes(contribution, agent).outcome === "fallback";
+/** Why the agent goes without it, whatever is approved. A program is served by the gateway. */
+function whyLeftOut(each: Contribution, agent: AgentId): string | undefined {
+  switch (each.kind) {
+    case "agent":
+    case "tool-hook": {
+      const { outcome, description } = becomes(each, agent);
+      return outcome === "omitted" || outcome === "fallback" ? description : undefined;
+    }
+    case "hook":
+      return ADAPTERS[agent].hooks === undefined ? NO_HOOKS : undefined;
+    case "program-hook":
+      return programHookGap(each, agent);
+    case "program-command":
+      return each.hidden
+        ? undefined
+        : "This agent gets it as a tool of the gateway, and not as a slash command.";
+    default:
+      return undefined;
   }
-  return contribution.kind === "tool-hook" && becomes(contribution, agent).outcome === "omitted";
 }
 
 function itemForms(sealed: Approved<Sealed>, agent: AgentId, nameOf: Naming): Forms {
@@ -91,36 +100,28 @@ function itemForms(sealed: Approved<Sealed>, agent: AgentId, nameOf: Naming): Fo
     agents: [],
     omissions: [...withheld(sealed), ...unread(sealed)],
   };
-  const dialect = DIALECTS[agent];
+  const { dialect } = ADAPTERS[agent];
   for (const each of approvedContributions(sealed)) {
-    if (isLeftOut(each, agent)) {
-      forms.omissions.push({ part: labelOf(each), reason: becomes(each, agent).description });
+    const reason = whyLeftOut(each, agent);
+    if (reason !== undefined) {
+      forms.omissions.push({ part: labelOf(each), reason });
     } else if (each.kind === "command" || each.kind === "agent") {
-      (dialect ?? gatewayDialect)(forms, sealed, nameOf(each), each);
-    } else if (each.kind === "hook" && dialect === undefined) {
-      forms.omissions.push({
-        part: labelOf(each),
-        reason: "Hooks run only in Claude Code and Codex.",
-      });
-    } else if (each.kind === "program-hook" || each.kind === "program-command") {
-      forms.omissions.push(...programOmissions(each, agent));
+      DIALECTS[dialect ?? "gateway"](forms, sealed, nameOf(each), each, agent);
     }
   }
   const instructions = dialect && instructionsOf(sealed);
   return { ...forms, instructions: instructions && inert(instructions) };
 }
 
-/**
- * Claude Code finds a package among its skills, so its members go nowhere else. Codex loads one
- * only from a marketplace, and takes no agents from it, so it gets the loose items too.
- */
+/** An agent that loads the members from the package gets them nowhere else. */
 function packageForms(
   sealed: Approved<Sealed>,
-  bundle: CompositePlugin,
-  agent: PackageAgent,
+  composite: CompositePlugin,
+  agent: AgentId,
+  layout: PackageLayout,
 ): Forms {
   const { content, record } = sealed;
-  const isLoaded = agent === "claude";
+  const isLoaded = layout.loose === undefined;
   const items = itemForms(
     sealed,
     agent,
@@ -130,24 +131,32 @@ function packageForms(
   const inside = isLoaded ? items : { skills: skillForms(sealed, packagedName), agents: [] };
   const outside = isLoaded ? { ...items, skills: [], agents: [] } : items;
   const components = componentsOf(content, record, agent);
-  const snapshot = packageOf(sealed, bundle, agent, { ...inside, omissions }, components);
-  const name = packageName(bundle, agent);
+  const snapshot = packageOf(
+    sealed,
+    composite,
+    agent,
+    layout,
+    { ...inside, omissions },
+    components,
+  );
+  const name = packageName(composite, layout);
   return { ...outside, package: { name, snapshot, components } };
 }
 
 export function agentForms(sealed: Approved<Sealed>, agent: AgentId, hooksOff?: Caution): Forms {
   const { content, record } = sealed;
-  const { bundle } = content.extension;
+  const composite = content.extension.bundle;
+  const layout = ADAPTERS[agent].packages;
   const unapproved = unapprovedBlocker(content, record, awaitedBoundaries(content, record));
   if (unapproved !== undefined) {
     return blockedForms(unapproved);
   }
-  if (bundle === undefined || !takesPackages(agent)) {
+  if (composite === undefined || layout === undefined) {
     return itemForms(sealed, agent, (each) => looseName(sealed, each));
   }
   const unsupported = unsupportedBlocker(content, agent, hooksOff);
   return unsupported === undefined
-    ? packageForms(sealed, bundle, agent)
+    ? packageForms(sealed, composite, agent, layout)
     : blockedForms(unsupported);
 }
 

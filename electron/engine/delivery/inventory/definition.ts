@@ -3,6 +3,7 @@ import type { AgentId } from "../../../../shared/delivery.ts";
 import type { McpTransport } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import { isInside } from "../../base/files/inside.ts";
 import { minimalEnvironment } from "../../base/process/environment.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -11,7 +12,7 @@ import { Unusable } from "../../formats/unusable.ts";
 import { isUntranslatable, PROJECT_FOLDER, reference, translateReferences } from "./references.ts";
 
 /** A server's entry in a plugin's terms. It still holds its secrets. */
-export interface Definition {
+interface Definition {
   transport: McpTransport;
   /** Settings that only the agent knows, and that are not carried over. */
   dropped: string[];
@@ -43,6 +44,7 @@ function translated(agent: AgentId, value: unknown, depth: number = 2): unknown 
 
 /** The entry under the field names that the plugin reader knows. */
 function commonFields(agent: AgentId, entry: JsonObject): JsonObject {
+  const { urlTransport } = ADAPTERS[agent];
   const { enabled: _on, disabled: _off, ...fields } = entry;
   if (Array.isArray(entry.command)) {
     const [command, ...args] = entry.command;
@@ -51,8 +53,8 @@ function commonFields(agent: AgentId, entry: JsonObject): JsonObject {
   fields.env ??= entry.environment;
   if (entry.httpUrl !== undefined) {
     Object.assign(fields, { type: "http", url: entry.httpUrl });
-  } else if (agent === "gemini" && entry.url !== undefined) {
-    fields.type ??= "sse";
+  } else if (urlTransport !== undefined && entry.url !== undefined) {
+    fields.type ??= urlTransport;
   }
   if (isObject(entry.env_http_headers)) {
     const pairs = Object.entries(entry.env_http_headers);

@@ -1,25 +1,12 @@
 import { homedir } from "node:os";
 import type { AgentId } from "../../../../shared/delivery.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 
 /** A reference as a Claude plugin spells it, with its name and its fallback. */
 export const REFERENCE = /\$\{([A-Za-z_][\w-]{0,127})(?::-([^{}]*))?\}/g;
 export const PROJECT_FOLDER = reference("CLAUDE_PROJECT_DIR");
 
-const EDITOR = /\$\{(?:env|input):([A-Za-z_][\w.-]{0,127})\}/g;
-// Gemini CLI leaves an unset variable as it is, so a `$` inside a password is no reference.
-const BARE = /(?<![\w$])\$([A-Z_][A-Z\d_]{0,127})\b/g;
-const OPENCODE = /\{env:([A-Za-z_]\w{0,127})\}/g;
 const AGENTS_OWN = /\$\{(?:command:|config:|workspaceFolder[:B]|pathSeparator|\/)|\{file:/;
-
-const SPELLINGS: Record<AgentId, RegExp | undefined> = {
-  claude: undefined,
-  codex: undefined,
-  gemini: BARE,
-  cursor: EDITOR,
-  copilot: EDITOR,
-  opencode: OPENCODE,
-};
-const BRACES_ARE_TEXT: AgentId[] = ["codex", "opencode"];
 const HOME_NAMES = ["HOME", "USERPROFILE", "userHome"];
 
 export function reference(name: string): string {
@@ -28,13 +15,13 @@ export function reference(name: string): string {
 
 /** Whether a plugin would read the text otherwise than the agent does. */
 export function isUntranslatable(agent: AgentId, text: string): boolean {
-  const looksLikeOne = BRACES_ARE_TEXT.includes(agent) && text.search(REFERENCE) >= 0;
+  const looksLikeOne = ADAPTERS[agent].bracesAreText && text.search(REFERENCE) >= 0;
   return looksLikeOne || AGENTS_OWN.test(text);
 }
 
 /** The text with the agent's references spelled as a plugin's. */
 export function translateReferences(agent: AgentId, text: string): string {
-  const spelling = SPELLINGS[agent];
+  const spelling = ADAPTERS[agent].variable;
   const braced =
     spelling === undefined
       ? text

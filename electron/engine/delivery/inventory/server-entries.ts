@@ -34,9 +34,8 @@ function serverTables(workspace: Workspace): Table[] {
   const destinations = new Destinations(workspace);
   const tables = new Map<string, Table>();
   for (const agent of AGENT_IDS) {
-    for (const { file, syntax, key } of ADAPTERS[agent].places(workspace).mcpConfigs) {
+    for (const { file, type, key } of ADAPTERS[agent].places(workspace).mcpConfigs) {
       const path = realTarget(file) ?? file;
-      const type = syntax === "json" ? "json-key" : "toml-table";
       // A file outside the workspace is the user's own, and cannot have come with a clone.
       const refusal = isInside(workspace.root, file)
         ? destinations.follow(file).refusal

@@ -11,8 +11,6 @@ import { readDeliveries } from "../../state/deliveries.ts";
 import { shownPath } from "../destinations.ts";
 import type { Holder } from "./original.ts";
 
-/** These also load the skills in a folder of folders. */
-const LOOK_DEEPER: AgentId[] = ["codex", "cursor", "opencode"];
 const MAX_DEPTH = 4;
 
 /** Each real skills folder, with the agents that read it, by a link or not. */
@@ -49,7 +47,7 @@ function linkHolder(path: string, agents: AgentId[]): Holder[] {
 }
 
 function holdersIn(folder: string, agents: AgentId[], depth: number): Holder[] {
-  const deeper = depth < MAX_DEPTH ? agents.filter((agent) => LOOK_DEEPER.includes(agent)) : [];
+  const deeper = depth < MAX_DEPTH ? agents.filter((agent) => ADAPTERS[agent].nestedSkills) : [];
   return visibleEntries(folder).flatMap((entry): Holder[] => {
     const path = join(folder, entry.name);
     if (entry.isSymbolicLink()) {

@@ -7,7 +7,7 @@ import type { LedgerRecord } from "../../state/ledger-schema.ts";
 import { awaitedBoundaries, boundaryOf } from "../../trust/awaited.ts";
 import { requiredOf, wasRevoked } from "../../trust/blocker.ts";
 import type { Caution } from "../cautions.ts";
-import { becomes, type PackageAgent } from "./mapping.ts";
+import { becomes } from "./mapping.ts";
 
 /** Why a contribution is withheld, with the command that ends it. */
 export function whyWithheld(
@@ -53,7 +53,7 @@ export function componentsOf(
 /** A package without a hook that its author requires would look guarded, and not be. */
 export function unsupportedBlocker(
   opened: Package,
-  agent: PackageAgent,
+  agent: AgentId,
   hooksOff?: Caution,
 ): Blocker | undefined {
   for (const hook of requiredOf(opened).filter(({ kind }) => kind === "tool-hook")) {

@@ -1,36 +1,11 @@
-import type { PackageComponent } from "../../../../shared/delivery.ts";
+import type { AgentId, PackageComponent } from "../../../../shared/delivery.ts";
 import type { CompositePlugin } from "../../../../shared/extension.ts";
+import type { PackageLayout } from "../../agents/adapter.ts";
 import { canonicalHash } from "../../base/snapshot/hash.ts";
 import { createSnapshot, type Snapshot, type UnhashedFile } from "../../base/snapshot/snapshot.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import type { Forms, SkillForm } from "../forms/forms.ts";
 import { inert } from "../forms/inert.ts";
-import type { PackageAgent } from "./mapping.ts";
-
-interface Layout {
-  manifest: string;
-  /** What the manifest says besides name, version and description. */
-  fields: Record<string, string>;
-  /** The oldest version of the agent that is known to read this layout. */
-  baseline: string;
-  /** Whether packages sit in their family's folder, and not among the skills. */
-  byFamily: boolean;
-}
-
-const LAYOUTS: Record<PackageAgent, Layout> = {
-  claude: {
-    manifest: ".claude-plugin/plugin.json",
-    fields: {},
-    baseline: "2.1.233",
-    byFamily: false,
-  },
-  codex: {
-    manifest: ".codex-plugin/plugin.json",
-    fields: { skills: "./skills/" },
-    baseline: "0.147.0",
-    byFamily: true,
-  },
-};
 
 function textFile(path: string, text: string): UnhashedFile {
   return { path, bytes: Buffer.from(text), executable: false };
@@ -48,11 +23,8 @@ function skillFiles({ name, snapshot }: SkillForm): UnhashedFile[] {
 }
 
 /** Relative to the agent's folder of packages. */
-export function packageName(
-  { name, family }: Pick<CompositePlugin, "name" | "family">,
-  agent: PackageAgent,
-): string {
-  return LAYOUTS[agent].byFamily ? `${family}/${name}` : name;
+export function packageName({ name, family }: CompositePlugin, layout: PackageLayout): string {
+  return layout.byFamily ? `${family}/${name}` : name;
 }
 
 /**
@@ -61,13 +33,12 @@ export function packageName(
  */
 export function packageOf(
   sealed: Approved<Sealed>,
-  bundle: CompositePlugin,
-  agent: PackageAgent,
+  { name, version, provenance, provenanceFile }: CompositePlugin,
+  agent: AgentId,
+  { manifest, fields, baseline }: PackageLayout,
   { skills, agents, omissions }: Pick<Forms, "skills" | "agents" | "omissions">,
   components: PackageComponent[],
 ): Snapshot {
-  const { manifest, fields, baseline } = LAYOUTS[agent];
-  const { name, version, provenance, provenanceFile } = bundle;
   const { description, requires = [] } = sealed.content.extension;
   const parts = { components: components.map(({ id, hash }) => [id, hash]), requires };
   return createSnapshot([

@@ -1,4 +1,6 @@
+import { agentName } from "../../../../shared/agent-names.ts";
 import { DEADLINE_SECONDS } from "../../agents/events.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { noteRefusal } from "../../state/journal/journal.ts";
 import type { LedgerRecord } from "../../state/ledger-schema.ts";
@@ -37,13 +39,13 @@ function settleEdit(verdict: Verdict, call: HookCall): Verdict {
     const denial = `It edited your message, which an agent cannot take from a hook. You can send this instead:\n${edit.prompt}`;
     return { ...rest, denial };
   }
-  if (call.agent === "claude" && !hasRivalEntry(call)) {
+  const asks = ADAPTERS[call.agent].hooks?.asks;
+  if (asks && !hasRivalEntry(call)) {
     return { ...verdict, question: "It changed the input of this call." };
   }
-  const why =
-    call.agent === "claude"
-      ? "hooks of another workspace are judging the call as it was"
-      : "Codex takes a change only together with an approval";
+  const why = asks
+    ? "hooks of another workspace are judging the call as it was"
+    : `${agentName(call.agent)} takes a change only together with an approval`;
   const denial = `It changed the input of this call, but ${why}. Make the call again with:\n${JSON.stringify(edit.tool_input)}`;
   return { ...rest, denial };
 }

@@ -1,5 +1,7 @@
+import type { AgentId } from "../../../../shared/delivery.ts";
 import { revealHidden } from "../../../../shared/hidden-text.ts";
-import { type HookAgent, rulesOf } from "../../agents/events.ts";
+import { rulesOf } from "../../agents/events.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import type { Verdict } from "./verdict.ts";
 
 export interface HookReply {
@@ -9,7 +11,7 @@ export interface HookReply {
 }
 
 export interface Occasion {
-  agent: HookAgent;
+  agent: AgentId;
   /** Undefined when the event could not be read, and nothing else names it. */
   event: string | undefined;
   /** Whether this may be a stop that a hook has already held back. */
@@ -42,10 +44,10 @@ export function canDeny({ event, isRepeat }: Occasion): boolean {
   return denial === "prolongs" ? !isRepeat : denial !== undefined;
 }
 
-/** Codex lets a call through that a hook asks about, so there a question becomes a denial. */
+/** Where the user cannot be asked, a question becomes a denial. */
 export function settleQuestion(verdict: Verdict, { agent, event }: Occasion): Verdict {
   const { question, ...rest } = verdict;
-  if (question === undefined || (agent === "claude" && event === "PreToolUse")) {
+  if (question === undefined || (ADAPTERS[agent].hooks?.asks && event === "PreToolUse")) {
     return verdict;
   }
   return { ...rest, denial: rest.denial ?? `${question} ${CANNOT_ASK}` };

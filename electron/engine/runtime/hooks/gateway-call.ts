@@ -8,15 +8,14 @@ import { ledgerKey, readLedger } from "../../state/ledger.ts";
 import { textIn } from "./event.ts";
 import { type HookCall, projectOf } from "./select.ts";
 
-/** What holds the gateway's name in each of the places where the agent looks for servers. */
+/** What has the gateway's name in each of the places where the agent looks for servers. */
 function namesakes(workspace: Workspace, { agent }: HookCall): EntryState[] {
   const { links, entries } = readDeliveries(workspace);
   const userFolder = links.find((link) => link.agent === agent)?.userFolder;
   const receipt = entries.find(
     ({ kind, agents }) => kind === "gateway" && agents.includes(agent),
   )?.receipt;
-  return ADAPTERS[agent].places(workspace, userFolder).mcpConfigs.map(({ file, syntax, key }) => {
-    const type = syntax === "toml" ? "toml-table" : "json-key";
+  return ADAPTERS[agent].places(workspace, userFolder).mcpConfigs.map(({ file, type, key }) => {
     const place: ConfigEntry = { file, type, path: [...key, GATEWAY], value: {} };
     const own = receipt?.entry.file === file ? receipt : undefined;
     return inspectEntry(readConfig(file), own?.entry ?? place, own);

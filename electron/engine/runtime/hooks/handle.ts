@@ -1,11 +1,11 @@
-import type { HookAgent } from "../../agents/events.ts";
+import type { AgentId } from "../../../../shared/delivery.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { HookReply, Occasion } from "./answer.ts";
 import { parseEvent } from "./event.ts";
 import { isIdle, projectOf, selectHooks } from "./select.ts";
 
 export interface HookRequest {
-  agent: HookAgent;
+  agent: AgentId;
   /** The event that the entry is registered for. It decides what to do with an unreadable one. */
   event?: string;
   startCheck: boolean;

@@ -1,6 +1,8 @@
 import { runInNewContext } from "node:vm";
-import { type HookAgent, rulesOf } from "../../agents/events.ts";
-import { endingsOf, fitsPattern, synonymsOf } from "../../agents/tool-names.ts";
+import type { AgentId } from "../../../../shared/delivery.ts";
+import { rulesOf } from "../../agents/events.ts";
+import { ADAPTERS } from "../../agents/table.ts";
+import { endingsOf, fitsPattern } from "../../agents/tool-names.ts";
 import type { HookTerms } from "../../state/ledger-schema.ts";
 import { fieldsOf, type HookEvent, textIn } from "./event.ts";
 
@@ -24,17 +26,22 @@ function searches(pattern: string, subject: string): boolean {
   return runInNewContext("expression.test(subject)", scope, { timeout: MATCH_MS });
 }
 
+function synonymsOf(tool: string, agent: AgentId | undefined): string[] {
+  const synonyms = agent && ADAPTERS[agent].hooks?.toolSynonyms?.get(tool);
+  return [tool, ...(synonyms ?? [])];
+}
+
 /** `broken`: the matcher is no regular expression, or takes too long. */
 export function tryMatcher(
   matcher: string | undefined,
   event: HookEvent,
-  agent: HookAgent,
+  agent: AgentId,
 ): "match" | "miss" | "broken" {
   const subject = textIn(event, rulesOf(event.name).subject);
   if (matcher === undefined || subject === undefined) {
     return "match";
   }
-  if (agent === "claude" && PLAIN_NAMES.test(matcher)) {
+  if (ADAPTERS[agent].hooks?.exactMatchers && PLAIN_NAMES.test(matcher)) {
     return matcher.split("|").includes(subject) ? "match" : "miss";
   }
   const names = synonymsOf(subject, agent);
@@ -45,7 +52,7 @@ export function tryMatcher(
   }
 }
 
-function namesOfTool(event: HookEvent, agent: HookAgent | undefined): string[] {
+function namesOfTool(event: HookEvent, agent: AgentId | undefined): string[] {
   return [...synonymsOf(textIn(event, "tool_name") ?? "", agent), ...(event.otherNames ?? [])];
 }
 
@@ -53,7 +60,7 @@ function namesOfTool(event: HookEvent, agent: HookAgent | undefined): string[] {
 export function matchedName(
   toolNames: string[],
   event: HookEvent,
-  agent: HookAgent | undefined,
+  agent: AgentId | undefined,
 ): string | undefined {
   return namesOfTool(event, agent).find(
     (name) => toolNames.length === 0 || toolNames.includes(name),
@@ -64,7 +71,7 @@ export function matchedName(
 export function matchesPattern(
   { point, pattern }: HookTerms,
   event: HookEvent,
-  agent: HookAgent | undefined,
+  agent: AgentId | undefined,
 ): boolean {
   if (pattern === undefined) {
     return true;

@@ -1,5 +1,5 @@
+import type { AgentId } from "../../../../shared/delivery.ts";
 import { type ErrorCode, Refusal } from "../../../../shared/failure.ts";
-import type { HookAgent } from "../../agents/events.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Approved, Hook } from "../../trust/approved.ts";
 import type { AnyHook } from "../../trust/hook-terms.ts";
@@ -16,7 +16,7 @@ const FAILED_CALL: ErrorCode[] = ["program-failed", "timeout", "limit-exceeded",
 /** Where hooks run: in the process that an agent started for one event, or in a `Runtime`. */
 export interface Host {
   /** Absent for a call that Plugseal makes itself. */
-  agent?: HookAgent;
+  agent?: AgentId;
   project: Workspace;
   /** Aborts when the caller no longer wants the call. */
   signal?: AbortSignal;

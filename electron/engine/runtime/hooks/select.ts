@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { HookAgent } from "../../agents/events.ts";
+import type { AgentId } from "../../../../shared/delivery.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import { currentProject, type Workspace } from "../../base/workspace.ts";
 import { ledgerKey } from "../../state/ledger.ts";
 import type { HookTerms } from "../../state/ledger-schema.ts";
@@ -10,7 +11,7 @@ import { type HookEvent, textIn } from "./event.ts";
 import { matchedName, matchesPattern, suspectCommand, tryMatcher } from "./match.ts";
 
 export interface HookCall {
-  agent: HookAgent;
+  agent: AgentId;
   event: HookEvent;
   /** Whose hooks run, along with Personal's. */
   workspace: Workspace;
@@ -33,18 +34,19 @@ export function projectOf(event: HookEvent): Workspace {
 function concernsToolHook(
   { effect, toolNames }: NonNullable<HookTerms["toolHook"]>,
   event: HookEvent,
-  agent: HookAgent | undefined,
+  agent: AgentId | undefined,
 ): boolean {
   // Of Plugseal's own events it gets the calls. The session that it means is the agent's.
   const isOwnSession = event.session !== undefined;
-  const isUnsupported = agent === "codex" && effect === "replace_output";
+  const isUnsupported =
+    effect === "replace_output" && agent !== undefined && !ADAPTERS[agent].hooks?.replacesOutput;
   return !isOwnSession && !isUnsupported && matchedName(toolNames, event, agent) !== undefined;
 }
 
 function tryHook(
   hook: HookApproval,
   event: HookEvent,
-  agent: HookAgent | undefined,
+  agent: AgentId | undefined,
 ): ReturnType<typeof tryMatcher> {
   if (hook.toolHook !== undefined) {
     return concernsToolHook(hook.toolHook, event, agent) ? "match" : "miss";
@@ -60,7 +62,7 @@ function tryHook(
 export function selectFrom(
   approvals: HookApproval[],
   event: HookEvent,
-  agent?: HookAgent,
+  agent?: AgentId,
 ): Selected[] {
   return approvals
     .filter((approval) => eventsFor(approval).includes(event.name))

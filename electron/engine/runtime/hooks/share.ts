@@ -1,4 +1,5 @@
 import { isGuarded } from "../../agents/events.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import { inspectEntry } from "../../base/config/entry.ts";
 import { readConfig } from "../../base/config/file.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
@@ -34,8 +35,7 @@ function isRegistered(workspace: Workspace, { agent, event }: HookCall): boolean
 function isRunElsewhere(hook: Selected, call: HookCall): boolean {
   const isGuard = isGuarded(call.event.name);
   if (!call.workspace.personal) {
-    // Codex skips an entry until the user has trusted it.
-    const mayBeSkipped = isGuard && call.agent === "codex";
+    const mayBeSkipped = isGuard && ADAPTERS[call.agent].hooks?.trustStep !== undefined;
     return (
       hasOwnCopy(selectHooks(call), hook) ||
       (!mayBeSkipped && isRegistered(personalWorkspace(), call))

@@ -16,7 +16,7 @@ export function handlerFailure(cause: keyof typeof FAILURES): Refusal {
   return cause === "timeout" ? outOfTime(message) : hookFailure(message);
 }
 
-/** A refusal that is about the tool's standing, and not its run, keeps its words and its hint. */
+/** A refusal that is about whether the tool may run, and not how it ran, keeps its words and its hint. */
 export function asHandlerFailure(error: unknown): unknown {
   if (!(error instanceof Refusal)) {
     return error;
