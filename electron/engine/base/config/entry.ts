@@ -1,7 +1,7 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import { closeContainers, type Opened, putJson, readJson, removeJson } from "./json-entry.ts";
 import { blockBody, putBlock, readBlock, removeBlock } from "./text-block.ts";
-import { putToml, readToml, removeToml } from "./toml-entry.ts";
+import { putToml, readToml, removeToml } from "./toml-edit.ts";
 import { sameValue } from "./values.ts";
 
 /** One thing of ours in another program's file. An item's `path` is that of its array. */

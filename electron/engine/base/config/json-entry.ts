@@ -10,9 +10,9 @@ import {
 } from "./json-members.ts";
 import { descend, endOf, jsonValue, parseJsonc } from "./json-tree.ts";
 import { appendSection, splice, withGap } from "./lines.ts";
-import { isOnlyRemoved, isOnlySet, sameValue, type ValuePath } from "./values.ts";
+import { isOnlyRemoved, isOnlySet, nest, sameValue, type ValuePath } from "./values.ts";
 
-export interface JsonEntry {
+interface JsonEntry {
   file: string;
   type: "json-key" | "json-item";
   path: string[];
@@ -59,10 +59,6 @@ function find(text: string, entry: JsonEntry): Found {
 
 function valuePath({ type, path }: JsonEntry, index: number): ValuePath {
   return type === "json-key" ? path : [...path, index];
-}
-
-function nest(path: string[], value: unknown): unknown {
-  return path.reduceRight((inner, key) => ({ [key]: inner }), value);
 }
 
 export function readJson(text: string, entry: JsonEntry): unknown {

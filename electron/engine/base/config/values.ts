@@ -18,6 +18,11 @@ export function valueAt(root: unknown, path: ValuePath): unknown {
   );
 }
 
+/** `value` at `path`, in objects that have nothing else. */
+export function nest(path: string[], value: unknown): unknown {
+  return path.reduceRight((inner, key) => ({ [key]: inner }), value);
+}
+
 /** All but what is at `path`, and but the containers that hold nothing else. */
 function without(value: unknown, [step, ...deeper]: ValuePath): unknown {
   if (step === undefined || !isContainer(value)) {

@@ -6,7 +6,7 @@ import { ADAPTERS } from "../../agents/table.ts";
 import { readConfig } from "../../base/config/file.ts";
 import { invalidConfig } from "../../base/config/invalid.ts";
 import { readJson } from "../../base/config/json-entry.ts";
-import { readToml } from "../../base/config/toml-entry.ts";
+import { readToml } from "../../base/config/toml-edit.ts";
 import { isInside } from "../../base/files/inside.ts";
 import { realTarget } from "../../base/files/real-target.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";

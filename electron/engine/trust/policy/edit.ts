@@ -1,5 +1,6 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import type { EditEffect, Rule, RulesEdit } from "../../../../shared/permissions.ts";
+import { changeToml, type TomlChange } from "../../base/config/toml-edit.ts";
 import { isTable, parseToml } from "../../base/config/toml-outline.ts";
 import { withLock } from "../../base/files/lock.ts";
 import { replaceFile } from "../../base/files/replace-file.ts";
@@ -14,7 +15,6 @@ import { assertWithinLimit, readRulesBytes, rulesText } from "./read-bytes.ts";
 import type { Rules } from "./rules.ts";
 import { MAX_PATTERN_LENGTH } from "./rules-document.ts";
 import { loadRulesFile, parseRules } from "./rules-file.ts";
-import { changeToml, type TomlChange } from "./toml-edit.ts";
 
 const BOM = Buffer.from("\ufeff");
 const LOOSENESS = { deny: 0, ask: 1, allow: 2 };

@@ -14,15 +14,33 @@ import {
   isTable,
   outline,
   parseOrRefuse,
+  parseToml,
   type Statement,
   startsWith,
   type Table,
+  tomlString,
 } from "./toml-outline.ts";
-import { isContainer, isOnlyRemoved, isOnlySet, valueAt } from "./values.ts";
+import { isContainer, isOnlySet, nest, valueAt } from "./values.ts";
 
 interface TomlPlace {
   file: string;
   path: string[];
+}
+
+/** Sets the string at a key, or removes it. A new key goes first or last in its table. */
+export interface TomlChange {
+  path: string[];
+  value?: string;
+  place?: "first" | "last";
+}
+
+/** Whether the text is `before` with `value` at `path`, and no other change. */
+function readsBack(edited: string, before: Table, path: string[], value: unknown): boolean {
+  try {
+    return isOnlySet(before, parseToml(edited), path, value);
+  } catch {
+    return false;
+  }
 }
 
 function parseConfig(file: string, text: string): Table {
@@ -90,8 +108,7 @@ export function putToml(text: string, place: TomlPlace, value: unknown): string 
   const before = parseConfig(file, text);
   requireOpenParents(text, before, place);
 
-  const table = path.reduceRight((inner, key) => ({ [key]: inner }), value);
-  const lines = stringify(table).trim().split("\n");
+  const lines = stringify(nest(path, value)).trim().split("\n");
   const statements = statementsOf(text, path);
   const runs = runsOf(text, statements);
   const [run] = runs;
@@ -104,8 +121,7 @@ export function putToml(text: string, place: TomlPlace, value: unknown): string 
       ? splice(text, run, lines.join(lineBreakOf(text)))
       : addSection(removeRuns(text, runs), lines);
 
-  const after = parseOrRefuse(edited, () => unsafeEdit(file, path));
-  if (!isOnlySet(before, after, path, value)) {
+  if (!readsBack(edited, before, path, value)) {
     throw unsafeEdit(file, path);
   }
   return edited;
@@ -120,9 +136,55 @@ export function removeToml(text: string, place: TomlPlace): string {
   requireOpenParents(text, before, place);
 
   const edited = removeRuns(text, runsOf(text, statementsOf(text, path)));
-  const after = parseOrRefuse(edited, () => unsafeEdit(file, path));
-  if (!isOnlyRemoved(before, after, path)) {
+  if (!readsBack(edited, before, path, undefined)) {
     throw unsafeEdit(file, path);
   }
   return edited;
+}
+
+function keyText(path: string[]): string {
+  return path.map((key) => (/^[A-Za-z_]+$/.test(key) ? key : tomlString(key))).join(".");
+}
+
+function insertLines(text: string, at: number, lines: string[]): string {
+  const lineBreak = text.includes("\r\n") ? "\r\n" : "\n";
+  const opening = at > 0 && text[at - 1] !== "\n" ? lineBreak : "";
+  return splice(text, { start: at, end: at }, opening + lines.join(lineBreak) + lineBreak);
+}
+
+function addKey(text: string, { path, place }: TomlChange, value: string): string {
+  const table = path.slice(0, -1);
+  const siblings = statementsOf(text, table).filter((each) => each.table.length <= table.length);
+  const neighbour = siblings.at(place === "first" ? 0 : -1);
+  const assignment = `${keyText(path.slice(neighbour?.table.length ?? table.length))} = ${tomlString(value)}`;
+  if (neighbour !== undefined) {
+    const before = place === "first" && neighbour.value !== undefined;
+    return insertLines(text, before ? neighbour.start : neighbour.end, [assignment]);
+  }
+  if (table.length === 0) {
+    return insertLines(text, 0, [assignment]);
+  }
+  const gap = text === "" ? [] : [""];
+  return insertLines(text, text.length, [...gap, `[${keyText(table)}]`, assignment]);
+}
+
+function changeKey(text: string, change: TomlChange): string {
+  const { path, value } = change;
+  const existing = statementsOf(text, path).find((each) => each.path.length === path.length);
+  if (existing?.value === undefined) {
+    return value === undefined ? text : addKey(text, change, value);
+  }
+  // A comment on the line of a removed key stays.
+  return value === undefined
+    ? splice(text, existing, text.slice(existing.value.end, existing.end).trimStart())
+    : splice(text, existing.value, tomlString(value));
+}
+
+/**
+ * Changes one value where it is written, and no other byte. Undefined where the result would not
+ * read back as exactly that, as inside an inline table.
+ */
+export function changeToml(text: string, change: TomlChange): string | undefined {
+  const edited = changeKey(text, change);
+  return readsBack(edited, parseToml(text), change.path, change.value) ? edited : undefined;
 }
