@@ -1,17 +1,17 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { PlanStep } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { swapConfig } from "../base/config/file.ts";
 import type { Lock } from "../base/files/lock.ts";
-import { expectedFailure } from "../base/files/system-error.ts";
+import { expectedFailure, ifReachable } from "../base/files/system-error.ts";
 import { writeState } from "../base/files/write-state.ts";
 import { byPath } from "../base/snapshot/snapshot.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { deliveriesPath } from "../state/deliveries-path.ts";
 import type { Deliveries, OwnedCopy, OwnedEntry } from "../state/deliveries-schema.ts";
 import { applyCopy, trashFor } from "./apply-copy.ts";
-import { missingFolders, pruneFolders } from "./created-folders.ts";
 import { ensureLauncher } from "./launcher.ts";
 import type { Work } from "./plan.ts";
 import type { CopyChange } from "./plan-copies.ts";
@@ -74,6 +74,25 @@ async function applyCopies(workspace: Workspace, work: Work, lock: Lock): Promis
     await nextTurn();
   }
   return records.sort(byPath);
+}
+
+/** The folders that have to be made before these paths can be written. */
+function missingFolders(paths: string[]): string[] {
+  const missing = new Set<string>();
+  for (let folder of new Set(paths.map((path) => dirname(path)))) {
+    for (; !existsSync(folder) && folder !== dirname(folder); folder = dirname(folder)) {
+      missing.add(folder);
+    }
+  }
+  return [...missing];
+}
+
+/** Removes those that are empty, innermost first, and returns the rest. */
+function pruneFolders(folders: string[]): string[] {
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
+    ifReachable(() => rmdirSync(folder));
+  }
+  return folders.filter((folder) => existsSync(folder));
 }
 
 /** Claims both what is there and what is about to be, so that a crash leaves nothing unowned. */

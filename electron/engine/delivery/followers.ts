@@ -10,7 +10,7 @@ type Follower = (workspace: Workspace, lock: Lock) => Promise<void>;
 async function followDeliveries(workspace: Workspace, lock: Lock): Promise<void> {
   const { personal, home } = workspace;
   if (personal ? allDeliveriesPaths(home).length > 0 : hasDeliveries(workspace)) {
-    await (await import("./follow.ts")).followCommit(workspace, lock);
+    await (await import("./reconcile.ts")).followCommit(workspace, lock);
   }
 }
 

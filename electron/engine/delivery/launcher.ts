@@ -5,7 +5,7 @@ import { ifPresent } from "../base/files/system-error.ts";
 import { INSTALLATION_ROOT } from "../installation.ts";
 
 /** What a launcher starts. The runtime is Node, or Electron acting as Node. */
-export interface Program {
+interface Program {
   runtime: string;
   cli: string;
 }

@@ -1,18 +1,21 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import packageJson from "../../../package.json" with { type: "json" };
-import type { AgentId } from "../../../shared/delivery.ts";
+import type { AgentId, Blocker } from "../../../shared/delivery.ts";
+import type { Failure } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { sha256 } from "../base/snapshot/hash.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { CopyKind, Offer } from "../state/deliveries-schema.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Approval } from "../state/ledger-schema.ts";
 import { readSealed } from "../state/store.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { approvedExtension, assertInService } from "../trust/approved.ts";
+import { wasRevoked } from "../trust/blocker.ts";
+import { selectionOf } from "../trust/requirements/selection.ts";
 import { agentForms, blockedForms, builtInForms, type Forms } from "./forms/forms.ts";
 import { type Content, type Fingerprint, fingerprintOf, matches } from "./found.ts";
-import { outOfService } from "./out-of-service.ts";
 import type { Survey } from "./survey.ts";
 
 /** Stands in for an extension's key. No key is without a colon. */
@@ -124,6 +127,24 @@ async function isCurrent(survey: Survey, slot: Slot, offer: Offer): Promise<bool
   }
   const { approval } = await assertInService(survey.workspace, slot);
   return isSealIntact(survey, slot, approval);
+}
+
+/** Tells apart the causes for which an enabled extension was refused. */
+function outOfService(workspace: Workspace, ledger: Ledger, slot: Slot, failure: Failure): Blocker {
+  const { code, message: reason, hint } = failure;
+  if (code !== "requirement-unmet") {
+    // Its installed or its sealed bytes are not the approved ones.
+    return { state: code === "approval-required" ? "drifted" : "blocked", reason, hint };
+  }
+  const { record } = slot;
+  const selection = selectionOf(workspace, ledger, slot);
+  const revoked = record?.approval?.bundle?.members.find(({ id }) => wasRevoked(record, id));
+  if (selection?.state === "blocked" && revoked !== undefined) {
+    const next = selection.reasons.find(({ code: why }) => why === "member-inactive")?.hint ?? hint;
+    const because = `It requires ${revoked.id}, whose approval was revoked.`;
+    return { state: "revoked", reason: because, hint: next };
+  }
+  return { state: selection?.state === "unselected" ? "disabled" : "blocked", reason, hint };
 }
 
 async function builtInOffer(survey: Survey, contents: Offered["contents"]): Promise<Offer[]> {

@@ -16,14 +16,13 @@ import type { Deliveries, Link, Offer } from "../state/deliveries-schema.ts";
 import { readLedger } from "../state/ledger.ts";
 import { cautionsFor } from "./cautions.ts";
 import { Commits } from "./commits.ts";
-import { instructionsEntry } from "./instructions.ts";
 import { notesFor } from "./list-agents.ts";
 import { BUILT_IN, gatherOffers } from "./offers.ts";
 import { type CopyPlan, planCopies } from "./plan-copies.ts";
 import { type FileChange, planEntries } from "./plan-entries.ts";
 import { type Scope, type Subject, statusesOf, subjectsOf } from "./statuses.ts";
 import { Survey } from "./survey.ts";
-import { gatewayEntry, hookEntries, type WantedEntry } from "./wanted-entries.ts";
+import { wantedEntries } from "./wanted-entries.ts";
 
 export interface LinkChange {
   link?: AgentId[];
@@ -99,36 +98,6 @@ function omissionsOf(offers: Offer[]): Omission[] {
   return [...rows.values()];
 }
 
-function wantedEntries(
-  survey: Survey,
-  offers: Offer[],
-  commits: Commits,
-): { wanted: WantedEntry[]; omissions: Omission[] } {
-  const { workspace, links, places } = survey;
-  const wanted = [...places].map(([agent, its]) => gatewayEntry(workspace, agent, its));
-  const omissions: Omission[] = [];
-  for (const link of links) {
-    const instructions = instructionsEntry(survey, link, offers, (path) =>
-      commits.mayBeTracked(path),
-    );
-    wanted.push(
-      ...hookEntries(workspace, link),
-      ...(instructions.wanted ? [instructions.wanted] : []),
-    );
-    for (const { extension, settings } of offers) {
-      if (instructions.obstacle && settings.some(({ agent }) => agent === link.agent)) {
-        omissions.push({
-          extension,
-          agents: [link.agent],
-          part: "The text of its instructions",
-          reason: instructions.obstacle,
-        });
-      }
-    }
-  }
-  return { wanted, omissions };
-}
-
 function notesOf({ workspace, links }: Survey, offers: Offer[]): Note[] {
   const packaged = new Set(offers.flatMap(({ packages }) => packages.map(({ agent }) => agent)));
   return links.flatMap(({ agent }) => {
@@ -155,7 +124,9 @@ export async function prepareWork(
   const commits = new Commits(survey, state);
   const offered = await gatherOffers(survey, ledger, state.offers);
   const copies = await planCopies(survey, offered, state.copies, commits);
-  const { wanted, omissions } = wantedEntries(survey, offered.offers, commits);
+  const { wanted, omissions } = wantedEntries(survey, offered.offers, (path) =>
+    commits.mayBeTracked(path),
+  );
   const inConfigs = state.entries.filter(({ kind }) => kind !== "exclude");
   const configs = planEntries(survey, wanted, inConfigs, (file) =>
     survey.destinations.follow(file),

@@ -1,8 +1,7 @@
 import type { AgentContribution } from "../../../shared/extension.ts";
 import { toolLimit } from "../../../shared/wording.ts";
 import { sha256 } from "../base/snapshot/hash.ts";
-import type { Approved, Sealed } from "../trust/approved.ts";
-import { approvedContributions } from "../trust/approved.ts";
+import { type Approved, approvedContributions, type Sealed } from "../trust/approved.ts";
 
 // Whatever a model might take for the start of our tag, with or without anything hidden in it.
 const LOOKS_LIKE_TAG = /[<＜](?=[^\p{L}\p{N}<＜]{0,16}untrusted)/giu;

@@ -1,6 +1,10 @@
 import { type Static, Type } from "@sinclair/typebox";
-import type { Blocker } from "../../../shared/delivery.ts";
-import { AGENT_IDS, type AgentId, type PackageComponent } from "../../../shared/delivery.ts";
+import {
+  AGENT_IDS,
+  type AgentId,
+  type Blocker,
+  type PackageComponent,
+} from "../../../shared/delivery.ts";
 import type { Receipt } from "../base/config/entry.ts";
 
 const Agent = Type.Unsafe<AgentId>({ enum: [...AGENT_IDS] });
@@ -91,6 +95,7 @@ const Offer = Type.Object({
   packages: Type.Array(
     Type.Object({ agent: Agent, name: Type.String(), components: Type.Array(Component) }),
   ),
+  /** The blockers. */
   holds: Type.Array(AgentBlocker),
 });
 

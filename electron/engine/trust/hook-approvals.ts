@@ -1,4 +1,5 @@
-import { personalWorkspace, type Workspace } from "../base/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
+import { servedIn } from "../base/workspace.ts";
 import { readLedger } from "../state/ledger.ts";
 import type { HookTerms, LedgerRecord } from "../state/ledger-schema.ts";
 import { setAside } from "./requirements/selection.ts";
@@ -26,6 +27,5 @@ export function hookApprovals(workspace: Workspace): HookApproval[] {
 
 /** Personal's, and then the project's own. */
 export function servedHookApprovals(workspace: Workspace): HookApproval[] {
-  const workspaces = workspace.personal ? [workspace] : [personalWorkspace(), workspace];
-  return workspaces.flatMap(hookApprovals);
+  return servedIn(workspace).toReversed().flatMap(hookApprovals);
 }

@@ -47,7 +47,7 @@ function read(body: string, entry: ConfigEntry): unknown {
   return readJson(body, entry);
 }
 
-function holds(body: string, entry: ConfigEntry): boolean {
+function isWritten(body: string, entry: ConfigEntry): boolean {
   return sameValue(read(body, entry), contentOf(entry));
 }
 
@@ -91,7 +91,7 @@ export function inspectEntry(
 ): EntryState {
   const [, body] = splitBom(text);
   const wanted = asStored(entry);
-  if (receipt !== undefined && (holds(body, receipt.entry) || holds(body, wanted))) {
+  if (receipt !== undefined && (isWritten(body, receipt.entry) || isWritten(body, wanted))) {
     return "ours";
   }
   if (read(body, wanted) === undefined) {
@@ -120,7 +120,7 @@ export function putEntry(
     const message = `${wanted.file} already has ${name}, which Plugseal did not write.`;
     throw new Refusal("name-taken", message, "Rename or remove that entry, and try again.");
   }
-  const written = holds(body, wanted)
+  const written = isWritten(body, wanted)
     ? { text: body, opened: [] }
     : write(body, wanted, receipt?.entry ?? wanted);
   const earlier = receipt === undefined ? othersInFile : [...othersInFile, receipt];

@@ -1,6 +1,5 @@
 import { getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
-import { assertShallow, nestedTooDeeply } from "./depth.ts";
-import { invalidConfig } from "./invalid.ts";
+import { assertShallow, invalidConfig, nestedTooDeeply } from "./invalid.ts";
 import { lineAt } from "./lines.ts";
 import { strayText } from "./stray-text.ts";
 

@@ -1,6 +1,5 @@
 import { stringify } from "smol-toml";
-import { assertShallow } from "./depth.ts";
-import { invalidConfig, unsafeEdit } from "./invalid.ts";
+import { assertShallow, invalidConfig, unsafeEdit } from "./invalid.ts";
 import {
   appendSection,
   endOfContent,

@@ -1,3 +1,4 @@
+import { stringify } from "smol-toml";
 import { agentName } from "../../../../shared/agent-names.ts";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import type {
@@ -11,7 +12,7 @@ import { slugId } from "../../formats/id.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import { statedLimit } from "../untrusted.ts";
 import type { Forms } from "./forms.ts";
-import { type Frontmatter, markdownWith, tomlWith } from "./inert.ts";
+import { type Frontmatter, markdownWith } from "./inert.ts";
 import { resolvePlaceholders } from "./placeholders.ts";
 import { generatedSkill } from "./skills.ts";
 
@@ -78,7 +79,7 @@ const tomlDialect: Dialect = (forms, sealed, name, prompt, agent) => {
     const reason = `${agentName(agent)} cannot enforce it, so it is only stated in the instructions.`;
     forms.omissions.push({ part: `The tool list of the agent ${prompt.name}`, reason });
   }
-  const text = tomlWith({ name, description, developer_instructions: body + limit });
+  const text = `${stringify({ name, description, developer_instructions: body + limit }).trim()}\n`;
   forms.agents.push({ name, extension: ".toml", text });
 };
 

@@ -1,5 +1,3 @@
-import { stringify } from "smol-toml";
-
 /**
  * Keeps text from becoming what an agent executes or attaches: `` !`command` ``, a fence opened
  * with `!`, and `@file`. Arguments are filled in first, so `$1` may turn out to be nothing at all.
@@ -24,8 +22,4 @@ export function markdownWith(fields: Frontmatter, body: string): string {
     ([key, value]) => `${key}: ${typeof value === "string" ? scalar(value) : "[]"}`,
   );
   return ["---", ...lines, "---", "", inert(body).trim(), ""].join("\n");
-}
-
-export function tomlWith(fields: Record<string, string>): string {
-  return `${stringify(fields).trim()}\n`;
 }

@@ -45,6 +45,12 @@ export interface Original {
 /** Picks the originals worth reading, by the name of their folder or entry. */
 export type Wanted = (name: string) => boolean;
 
+/** What is known of one before it is read. */
+export function unreadOriginal(kind: Original["kind"], name: string, holders: Holder[]): Original {
+  const values = new Map<string, string>();
+  return { kind, name, description: "", holders, stamp: "", secrets: [], values, dropped: [] };
+}
+
 export function agentsOf(holders: { agents: AgentId[] }[]): AgentId[] {
   return AGENT_IDS.filter((id) => holders.some(({ agents }) => agents.includes(id)));
 }

@@ -2,7 +2,7 @@ import { knownSecrets } from "../../review/findings/secrets.ts";
 import { REFERENCE } from "./references.ts";
 import type { Spot } from "./transport-texts.ts";
 
-export interface Span {
+interface Span {
   start: number;
   end: number;
 }

@@ -1,18 +1,25 @@
 import type { McpTransport } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { PlainSecret, Unreadable } from "../../../../shared/inventory.ts";
+import { GATEWAY } from "../../agents/tool-names.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
+import { createSnapshot } from "../../base/snapshot/snapshot.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import { isPlugsealVariable, steersLoader } from "../../formats/environment.ts";
+import { pluginId } from "../../formats/id.ts";
 import { hostOf } from "../../formats/mcp-transport.ts";
+import { openPackage, type Package } from "../../formats/package.ts";
+import { snapshotTree } from "../../sources/snapshot-tree.ts";
+import { serversOf } from "../../trust/approved.ts";
+import { jsonFile } from "../native/package.ts";
 import { cannotAdopt, readDefinition } from "./definition.ts";
-import { mergeCopies, type Original, type Wanted } from "./original.ts";
-import { extractSecrets } from "./secrets.ts";
+import { mergeCopies, type Original, unreadOriginal, type Wanted } from "./original.ts";
+import { REFERENCE } from "./references.ts";
+import { type Extraction, extractSecrets } from "./secrets.ts";
 import { findServerEntries, type ServerEntry } from "./server-entries.ts";
-import { pluginObstacles, serverPlugin } from "./server-plugin.ts";
-import type { Spot } from "./transport-texts.ts";
+import { mapTexts, type Spot } from "./transport-texts.ts";
 
-const GATEWAY = "plugseal";
 const MAX_ENTRY_KIB = 64;
 
 function stampOfEntry(value: unknown): string {
@@ -38,18 +45,52 @@ function summaryOf(transport: McpTransport): string {
     : `Connects to ${hostOf(transport.url) ?? "an address that a variable decides"}`;
 }
 
+/** The smallest Claude plugin that holds one server. The same entry gives the same digest. */
+function serverPlugin(name: string, transport: McpTransport): Promise<Package> {
+  const id = pluginId(name);
+  const files = [
+    jsonFile(".claude-plugin/plugin.json", { name: id, description: `The MCP server ${name}.` }),
+    jsonFile(".mcp.json", { mcpServers: { [name]: transport } }),
+  ];
+  return openPackage(snapshotTree(id, createSnapshot(files)), { kind: "plugin" });
+}
+
+function secretInCommandLine(field: string): Refusal {
+  return cannotAdopt(
+    `A secret is in its command line (${field}), which every user of this computer can read.`,
+    "Pass the secret in an environment variable instead, and then adopt it.",
+  );
+}
+
+/** Why the plugin would not run the server as the agent did. */
+function pluginObstacles(plugin: Package, { spots, values }: Extraction): Refusal[] {
+  const obstacles = spots
+    .filter(({ place }) => place === "command-line")
+    .map(({ field }) => secretInCommandLine(field));
+  const [server] = serversOf(plugin);
+  if (server === undefined) {
+    const reasons = plugin.extension.omissions.map(({ reason }) => reason).join(" ");
+    return [...obstacles, cannotAdopt(reasons, "Change its entry, or leave it where it is.")];
+  }
+  const secret = server.credentials.filter((each) => each.secret).map(({ name }) => name);
+  const secretNames = new Set([...secret, ...values.keys()]);
+  mapTexts(server.transport, (text, { place, field }) => {
+    for (const [, name = ""] of text.matchAll(REFERENCE)) {
+      if (steersLoader(name) || isPlugsealVariable(name)) {
+        const why = `Its ${field} refers to ${name}, which Plugseal never fills in.`;
+        obstacles.push(cannotAdopt(why, "Write out the value that it stands for."));
+      } else if (place === "command-line" && secretNames.has(name.replaceAll("-", "_"))) {
+        obstacles.push(secretInCommandLine(field));
+      }
+    }
+    return text;
+  });
+  return obstacles;
+}
+
 async function readServer(workspace: Workspace, entry: ServerEntry): Promise<Original> {
   const { name, holder, dialect, value, refusal } = entry;
-  const original: Original = {
-    kind: "server",
-    name,
-    description: "",
-    holders: [holder],
-    stamp: "",
-    secrets: [],
-    values: new Map(),
-    dropped: [],
-  };
+  const original = unreadOriginal("server", name, [holder]);
   try {
     original.stamp = stampOfEntry(value);
     const { transport, dropped, obstacles } = readDefinition(workspace, dialect, value);

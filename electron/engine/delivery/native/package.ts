@@ -11,7 +11,7 @@ function textFile(path: string, text: string): UnhashedFile {
   return { path, bytes: Buffer.from(text), executable: false };
 }
 
-function jsonFile(path: string, value: object): UnhashedFile {
+export function jsonFile(path: string, value: object): UnhashedFile {
   return textFile(path, `${JSON.stringify(value, null, 2)}\n`);
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { commandLine } from "../../../../shared/command-line.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import { refKey } from "../../../../shared/workspace.ts";
@@ -19,7 +20,6 @@ import { type Group, groupsOf } from "./order.ts";
 import { outOfTime } from "./run.ts";
 import { type Host, notActive, runHook } from "./runners.ts";
 import type { Selected } from "./select.ts";
-import { combined, editsConflict } from "./tool-hooks/combine.ts";
 import { hookFailure, type Verdict } from "./verdict.ts";
 
 const MAX_TOOL_NAME = 200;
@@ -138,6 +138,29 @@ async function hearOne(hook: Selected, before: HookEvent, dispatch: Dispatch): P
     return signed(hook, settled(event === before ? { ...said, edit: undefined } : said, dispatch));
   });
   return { ...heard, event };
+}
+
+function joined(verdicts: Verdict[], part: "denial" | "context" | "message"): string | undefined {
+  const texts = verdicts.map((verdict) => verdict[part]);
+  return texts.filter(Boolean).join("\n") || undefined;
+}
+
+/** Hooks that ask for different edits cannot both be obeyed, and neither is preferred. */
+function editsConflict(verdicts: Verdict[]): boolean {
+  const [first, ...others] = verdicts.flatMap(({ edit }) => edit ?? []);
+  return others.some((edit) => !isDeepStrictEqual(edit, first));
+}
+
+/** One verdict for hooks that judged the same event. A denial beats an edit. */
+function combined(verdicts: Verdict[]): Verdict {
+  const denial = joined(verdicts, "denial");
+  const isEditable = denial === undefined && !editsConflict(verdicts);
+  return {
+    denial,
+    context: joined(verdicts, "context"),
+    message: joined(verdicts, "message"),
+    edit: isEditable ? verdicts.find(({ edit }) => edit !== undefined)?.edit : undefined,
+  };
 }
 
 function conflictOf(editors: Heard[], { name }: HookEvent): Verdict {

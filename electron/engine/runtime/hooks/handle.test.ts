@@ -16,8 +16,8 @@ import {
   revokeBoundary,
 } from "../../api/activation.ts";
 import { openWorkspace, personalWorkspace, type Workspace } from "../../base/workspace.ts";
-import { hookRegistrations } from "../../delivery/hook-registration.ts";
 import { linkAgent } from "../../delivery/sync.ts";
+import { hookRegistrations } from "../../delivery/wanted-entries.ts";
 import { examine } from "../../review/examine.ts";
 import { readJournal } from "../../state/journal/journal.ts";
 import { ledgerPath } from "../../state/ledger.ts";

@@ -1,19 +1,21 @@
 import { randomUUID } from "node:crypto";
+import { statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../../../shared/failure.ts";
 import { DEADLINE_SECONDS } from "../../agents/events.ts";
 import { GATEWAY_PREFIX } from "../../agents/tool-names.ts";
 import { toFailure } from "../../base/files/system-error.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { servedIn, type Workspace } from "../../base/workspace.ts";
+import { ledgerPath } from "../../state/ledger.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
-import type { HookApproval } from "../../trust/hook-approvals.ts";
+import { type HookApproval, servedHookApprovals } from "../../trust/hook-approvals.ts";
+import { isCommand } from "../../trust/hook-terms.ts";
 import type { Call, ToolUse } from "../gate.ts";
 import { outputText } from "../programs/output.ts";
 import type { Programs } from "../programs/programs.ts";
 import type { Served } from "../served.ts";
 import { type Outcome, openAfresh, runHooks } from "./dispatch.ts";
 import { fieldsOf, type HookEvent } from "./event.ts";
-import { liveApprovals } from "./live-approvals.ts";
 import { hasOwnCopy, type Selected, selectFrom } from "./select.ts";
 
 type Fields = HookEvent["fields"];
@@ -43,6 +45,28 @@ interface Passage extends Circumstances {
 
 const CALL_HINT = "A plugin's hook stopped this call. Do not try it another way.";
 const SESSION_HINT = "A plugin's hook refused this session, so nothing was called.";
+
+function stampOf(path: string): string {
+  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
+}
+
+/**
+ * The approvals of all hooks but commands, for a process that asks at every call. A ledger is read
+ * again only when its file has changed, and until then the very same array comes back.
+ */
+function liveApprovals(caller: Workspace): () => HookApproval[] {
+  const paths = servedIn(caller).map(ledgerPath);
+  let known: { stamp: string; approvals: HookApproval[] } | undefined;
+  return () => {
+    const stamp = paths.map(stampOf).join();
+    if (known?.stamp !== stamp) {
+      const all = servedHookApprovals(caller);
+      known = { stamp, approvals: all.filter((hook) => !isCommand(hook)) };
+    }
+    return known.approvals;
+  };
+}
 
 /** Plugseal's own events take the shape of an agent's, so that one dispatcher serves both. */
 function toolEvent<Result>(

@@ -10,8 +10,8 @@ import { install, open, refusal, scratchWorkspace } from "../../../testing/works
 import { approveBoundary, disableExtensions } from "../../api/activation.ts";
 import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
 import { agentForms } from "../../delivery/forms/forms.ts";
-import { hookRegistrations } from "../../delivery/hook-registration.ts";
 import { linkAgent } from "../../delivery/sync.ts";
+import { hookRegistrations } from "../../delivery/wanted-entries.ts";
 import { examine } from "../../review/examine.ts";
 import { readJournal } from "../../state/journal/journal.ts";
 import { hookApprovals } from "../../trust/hook-approvals.ts";

@@ -8,7 +8,7 @@ import { type Ended, hookFailure } from "./verdict.ts";
 /** A daemon that has left the process group may hold the pipes open for ever. */
 const DRAIN_MS = 500;
 
-export interface RunBounds {
+interface RunBounds {
   /** For standard output and standard error, each. */
   streamMib?: number;
   signal?: AbortSignal;

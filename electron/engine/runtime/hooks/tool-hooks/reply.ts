@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import { Refusal } from "../../../../../shared/failure.ts";
 import { isObject } from "../../../../../shared/json-object.ts";
 import type { HookEffect } from "../../../../../shared/local-tool.ts";
-import { type Ended, NO_REASON, type Verdict } from "../verdict.ts";
-import { handlerFailure } from "./failures.ts";
+import { outOfTime } from "../run.ts";
+import { type Ended, hookFailure, NO_REASON, type Verdict } from "../verdict.ts";
 
 interface Kind {
   /** The effect that a hook must have to say this. Absent for any. */
@@ -14,6 +15,32 @@ interface Kind {
 
 const MAX_TEXT_BYTES = 16 * 1024;
 const MAX_INPUT_BYTES = 1024 * 1024;
+
+/** Fixed words, so that nothing which a failing handler printed can reach the model. */
+const FAILURES = {
+  timeout: "hook handler timed out",
+  output: "hook handler returned malformed output",
+  exit: "hook handler exited unsuccessfully",
+  field: "required hook event field is unavailable",
+  other: "hook handler failed validation or execution",
+};
+
+export function handlerFailure(cause: keyof typeof FAILURES): Refusal {
+  const message = `The cause: ${FAILURES[cause]}.`;
+  return cause === "timeout" ? outOfTime(message) : hookFailure(message);
+}
+
+/** A refusal that is about whether the tool may run, and not how it ran, keeps its words and its hint. */
+export function asHandlerFailure(error: unknown): unknown {
+  if (!(error instanceof Refusal)) {
+    return error;
+  }
+  if (error.code === "timeout") {
+    return handlerFailure("timeout");
+  }
+  const isOfRun = ["tool-failed", "invalid-input", "limit-exceeded"].includes(error.code);
+  return isOfRun ? handlerFailure("other") : error;
+}
 
 function text(value: unknown): string {
   if (typeof value !== "string" || Buffer.byteLength(value) > MAX_TEXT_BYTES) {

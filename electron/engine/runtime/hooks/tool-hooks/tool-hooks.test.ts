@@ -8,7 +8,7 @@ import { install, refusal, scratchWorkspace } from "../../../../testing/workspac
 import type { HookAgent } from "../../../agents/events.ts";
 import { revokeBoundary } from "../../../api/activation.ts";
 import type { Workspace } from "../../../base/workspace.ts";
-import { hookRegistrations } from "../../../delivery/hook-registration.ts";
+import { hookRegistrations } from "../../../delivery/wanted-entries.ts";
 import { handleEvent } from "../handle.ts";
 import { replyVerdict } from "./reply.ts";
 
