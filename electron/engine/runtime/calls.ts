@@ -1,87 +1,49 @@
-import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult } from "@modelcontextprotocol/client";
-import type { BuiltInTool, ToolContribution } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import type { Workspace } from "../base/workspace.ts";
-import type { Approved, Sealed, Server } from "../trust/approved.ts";
-import type { Policy } from "../trust/policy/policy.ts";
-import type { Call } from "./gate.ts";
-import type { Connection } from "./servers/connection.ts";
-import { builtInTool } from "./tools/built-in.ts";
+import type { Approved, Sealed } from "../trust/approved.ts";
+import type { Amendment, Call, ToolOutcome, ToolUse } from "./gate.ts";
 
 export type ToolInput = Record<string, unknown>;
-
-type ToolCall = Omit<Call<CallToolResult>, "again">;
 
 export function subjectOf(sealed: Approved<Sealed>, tool: string): Call<unknown>["subject"] {
   return { extension: refKey(sealed), digest: sealed.content.snapshot.digest, tool };
 }
 
-export function aliasesOf({ content }: Approved<Sealed>): ToolContribution[] {
-  return content.extension.contributions.filter((contribution) => contribution.kind === "tool");
-}
+/** How hooks read and change one type of result. */
+export type ResultForm<Result> = Pick<ToolUse<Result>, "outcomeOf" | "amend">;
 
-export function aliasCall(
-  sealed: Approved<Sealed>,
-  alias: string,
-  input: ToolInput,
-  caller: Workspace,
-  policy: Policy,
-): ToolCall {
-  const target = aliasesOf(sealed).find(({ name }) => name === alias)?.target;
-  if (target === undefined) {
-    const hint = `\`plugseal show ${refKey(sealed)}\` lists what it has.`;
-    throw new Refusal("not-found", `${sealed.id} has no tool named ${alias}.`, hint);
-  }
-  return builtInCall(subjectOf(sealed, alias), target, input, caller, policy);
-}
+export const REPLY: ResultForm<CallToolResult> = {
+  outcomeOf({ content, isError }: CallToolResult): ToolOutcome {
+    const texts = content.map((part) => (part.type === "text" ? part.text : `[${part.type}]`));
+    return { success: !isError, output: texts.join("\n") };
+  },
+  amend(reply: CallToolResult, { output, context }: Amendment): CallToolResult {
+    const added = context.map((text) => ({ type: "text" as const, text }));
+    if (output === undefined) {
+      return { ...reply, content: [...reply.content, ...added] };
+    }
+    // Structured content would give away what was replaced.
+    return { content: [{ type: "text", text: output }, ...added] };
+  },
+};
 
-export function builtInCall(
-  subject: ToolCall["subject"],
-  target: BuiltInTool,
-  input: ToolInput,
-  caller: Workspace,
-  policy: Policy,
-): ToolCall {
-  let prepared: ReturnType<ReturnType<typeof builtInTool>["prepare"]>;
-  try {
-    prepared = builtInTool(target).prepare(input, caller);
-  } catch (error) {
-    throw error instanceof Refusal ? error.about(subject) : error;
-  }
-  const { operation } = prepared;
-
-  // A walk reads what is allowed outright, and what the yes to its own folder covers.
-  function mayRead(path: string): boolean {
-    const { verdict, rule } = policy.decide({ type: "read", path });
-    return (
-      verdict === "allow" ||
-      (verdict === "ask" && isDeepStrictEqual(rule, policy.decide(operation).rule))
-    );
-  }
-
+/**
+ * What makes a prepared call one that hooks see, and that can be prepared again. `parts` are the
+ * extension's id, then the server's name if there is one, then the tool's.
+ */
+export function asToolUse<Result>(
+  form: ResultForm<Result>,
+  { parts, otherNames = [], input }: { parts: string[]; otherNames?: string[]; input: ToolInput },
+  prepare: (input: ToolInput) => Promise<Call<Result>>,
+): Pick<Call<Result>, "again" | "tool"> {
   return {
-    subject,
-    operation,
-    detail: () => `${target} ${JSON.stringify(input, null, 2)}`,
-    run: async (signal) => ({
-      content: [{ type: "text", text: await prepared.run(signal, mayRead) }],
-    }),
+    again: () => prepare(input),
+    tool: { ...form, name: parts.join("__"), otherNames, input, withInput: prepare },
   };
 }
 
-export function serverCall(
-  { sealed, contribution }: Approved<Server>,
-  tool: string,
-  input: ToolInput,
-  connect: () => Promise<Connection>,
-): ToolCall {
-  const server = contribution.name;
-  return {
-    subject: { ...subjectOf(sealed, tool), boundary: `mcp:${server}` },
-    operation: { type: "mcp", extension: sealed.id, server, tool },
-    detail: () => `${server} ${JSON.stringify(input, null, 2)}`,
-    run: async (signal) => (await connect()).call(tool, input, signal),
-  };
+export function noneNamed(sealed: Sealed, what: string, name: string): Refusal {
+  const hint = `\`plugseal show ${refKey(sealed)}\` lists what it has.`;
+  return new Refusal("not-found", `${sealed.id} has no ${what} named ${name}.`, hint);
 }

@@ -1,12 +1,10 @@
-import { localToolNamed } from "../../../shared/declared-tools.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { CallQuery, Decision, Operation } from "../../../shared/permissions.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { builtInDenial } from "../trust/policy/limits.ts";
 import { Policy } from "../trust/policy/policy.ts";
-import { localToolOperation } from "./local-tools/call.ts";
-import { callablesOf, commandNamed, offeredName, operationOf } from "./programs/callables.ts";
+import { toolOperation } from "./providers/providers.ts";
 import { Served } from "./served.ts";
 import { builtInTool } from "./tools/built-in.ts";
 
@@ -17,18 +15,7 @@ async function programOperation(
   name: string,
 ): Promise<Operation | undefined> {
   try {
-    const sealed = await new Served(workspace).named(`plugin:${id}`);
-    const { extension } = sealed.content;
-    if (localToolNamed(extension, name) !== undefined) {
-      return localToolOperation(sealed, name, "agent");
-    }
-    if (extension.program?.type === "module") {
-      return { type: "program", extension: sealed.id, name, sandboxed: false, by: "agent" };
-    }
-    const callable =
-      callablesOf(extension).find((each) => offeredName(extension, each) === name) ??
-      commandNamed(extension, name);
-    return callable && operationOf(sealed, callable, "agent");
+    return toolOperation(await new Served(workspace).named(`plugin:${id}`), name);
   } catch (error) {
     expectedFailure(error);
     return undefined;

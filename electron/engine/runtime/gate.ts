@@ -5,7 +5,14 @@ import type { CallQuestion } from "../../../shared/runtime.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { appendToJournal } from "../state/journal/journal.ts";
 import type { Policy } from "../trust/policy/policy.ts";
-import type { Amendment } from "./amend.ts";
+
+/** What hooks make of a tool's result. */
+export interface Amendment {
+  /** Takes the place of all that the tool said. */
+  output?: string;
+  /** For the model, after the output. */
+  context: string[];
+}
 
 export interface ToolOutcome {
   success: boolean;

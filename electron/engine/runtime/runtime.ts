@@ -14,7 +14,8 @@ import { type Ask, type Call, type Nested, passGate } from "./gate.ts";
 import { type Circumstances, OwnHooks } from "./hooks/own-hooks.ts";
 import { Modules } from "./modules/modules.ts";
 import { Pool } from "./pool.ts";
-import { Preparer } from "./preparer.ts";
+import type { Preparer } from "./preparer.ts";
+import { preparerOf } from "./preparer.ts";
 import { asShown } from "./programs/guest-output.ts";
 import { Programs } from "./programs/programs.ts";
 import { Served } from "./served.ts";
@@ -43,7 +44,9 @@ export class Runtime {
   readonly programs: Programs;
   readonly modules: Modules;
   readonly prepare: Preparer;
-  readonly #policy: Policy;
+  readonly policy: Policy;
+  /** Whose calls these are. */
+  readonly by: "user" | "agent";
   readonly #hooks: OwnHooks;
   readonly #options: RuntimeOptions;
   readonly #drift: DriftQueue;
@@ -52,21 +55,19 @@ export class Runtime {
   constructor(caller: Workspace, options: RuntimeOptions = {}) {
     this.caller = caller;
     this.#options = options;
-    this.#policy = new Policy(caller, options.flags);
+    this.by = options.servesAgent ? "agent" : "user";
+    this.policy = new Policy(caller, options.flags);
     this.served = new Served(caller);
     this.pool = new Pool((server, onLog, signal) => this.#start(server, onLog, signal));
     this.programs = new Programs(caller, this.served, options.onLog);
     this.modules = new Modules({
       caller,
       served: this.served,
-      policy: this.#policy,
+      policy: this.policy,
       unasked: this.#nested(async () => undefined),
       log: (source, line) => options.onLog?.(source, line),
     });
-    this.prepare = new Preparer(
-      { caller, served: this.served, policy: this.#policy, pool: this.pool, modules: this.modules },
-      { programs: this.programs, by: options.servesAgent ? "agent" : "user" },
-    );
+    this.prepare = preparerOf(this);
     this.#hooks = new OwnHooks({
       caller,
       served: this.served,
@@ -96,7 +97,7 @@ export class Runtime {
     onProgress?: Nested["report"],
   ): Promise<Result> {
     const decide = async (call: Call<Result>): Promise<Call<Result>> => {
-      const permitted = await passGate(this.caller, this.#policy, call, ask);
+      const permitted = await passGate(this.caller, this.policy, call, ask);
       const nested = this.#nested(ask, onProgress);
       return { ...permitted, run: (running) => permitted.run(running, nested) };
     };
@@ -163,7 +164,7 @@ export class Runtime {
     }
     return connectServer(server, {
       caller: this.caller,
-      policy: this.#policy,
+      policy: this.policy,
       signal,
       proxyFor: this.#options.proxyFor,
       onToolsChanged: this.#options.onChange,

@@ -12,11 +12,13 @@ import { toFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { ToolInput } from "../calls.ts";
 import type { Ask, Call } from "../gate.ts";
+import { modulesIfUp } from "../providers/module.ts";
+import type { ToolEvents } from "../providers/provider.ts";
 import { Runtime, type RuntimeOptions } from "../runtime.ts";
 import { CallsUnderway } from "./calls-underway.ts";
 import { askApp } from "./dialog-socket.ts";
 import { canElicit, Elicitations, QuestionPending } from "./elicitation.ts";
-import { ModuleOffer, PROMPT_URI } from "./module-offer.ts";
+import { composedPrompt, PROMPT_RESOURCE, PROMPT_URI, readPrompt } from "./module-prompt.ts";
 import { offeredPrompts, promptText, requirePrompt, serverInstructions } from "./prompts.ts";
 import { listResources, readInstructions, SKILL_FILE_TEMPLATE, skillCall } from "./resources.ts";
 import { Tools } from "./tools.ts";
@@ -45,7 +47,7 @@ function pendingQuestion(error: unknown): InputRequiredResult {
 export class Gateway {
   readonly #runtime: Runtime;
   readonly #tools: Tools;
-  readonly #modules: ModuleOffer;
+  readonly #events: ToolEvents;
   readonly #underway = new CallsUnderway();
   readonly #elicitations = new Elicitations();
   #server: Server | undefined;
@@ -60,16 +62,19 @@ export class Gateway {
       syncsDeliveries: true,
       servesAgent: true,
     });
-    const events = { onChange, warn: (line: string) => onLog("plugseal", line) };
-    this.#modules = new ModuleOffer(this.#runtime, events);
-    this.#tools = new Tools(this.#runtime, events, this.#modules);
+    this.#events = { onChange, warn: (line: string) => onLog("plugseal", line) };
+    this.#tools = new Tools(this.#runtime, this.#events);
   }
 
   /** The low-level server, because what is offered is worked out anew for each request. */
   async createServer(): Promise<Server> {
     // A ledger that cannot be read is reported by the first list, where a client shows it.
     const served = await this.#runtime.served.all().catch(() => []);
-    const instructions = [serverInstructions(served), ...(await this.#modules.instructions())];
+    const set = await modulesIfUp(this.#runtime, this.#events);
+    const instructions = [
+      serverInstructions(served),
+      ...(set ? [composedPrompt(set, this.#runtime)] : []),
+    ];
     const server = new Server(
       { name: "plugseal", version: packageJson.version },
       {
@@ -153,7 +158,7 @@ export class Gateway {
     server.setRequestHandler("resources/list", async () => ({
       resources: [
         ...(await listResources(served).catch(protocolError)),
-        ...(await this.#modules.resources()),
+        ...((await modulesIfUp(this.#runtime, this.#events)) ? [PROMPT_RESOURCE] : []),
       ],
     }));
     server.setRequestHandler("resources/templates/list", () => ({
@@ -161,7 +166,7 @@ export class Gateway {
     }));
     server.setRequestHandler("resources/read", async ({ params: { uri } }, context) => {
       if (uri === PROMPT_URI) {
-        return this.#modules.readPrompt(context.mcpReq.signal).catch(protocolError);
+        return readPrompt(this.#runtime, context.mcpReq.signal).catch(protocolError);
       }
       const instructions = await readInstructions(served, uri).catch(protocolError);
       return (

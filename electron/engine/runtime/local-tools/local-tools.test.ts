@@ -17,7 +17,6 @@ import { select, unselect } from "../../api/select.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { sealedPath } from "../../state/store.ts";
-import { ModuleOffer } from "../gateway/module-offer.ts";
 import { Tools } from "../gateway/tools.ts";
 import { Runtime } from "../runtime.ts";
 
@@ -27,7 +26,7 @@ const HELLO = { tools: { hello: { code: 'console.log("Hello")' } } };
 function callerIn(workspace: Workspace) {
   const { runtime } = startRuntime(workspace);
   return async (tool: string, input = {}, signal?: AbortSignal) => {
-    const prepare = () => runtime.prepare.localTool(KIT, tool, input);
+    const prepare = () => localToolCall(KIT, tool)(runtime, input);
     const { content, isError } = await runtime.perform(prepare, async () => undefined, signal);
     return { text: (content[0] as { text: string }).text, isError };
   };
@@ -176,7 +175,7 @@ test("the gateway lists a tool once its plugin is whole, and the rules decide an
   await installKit(project, { tools }, ["tool:hello"]);
   const runtime = new Runtime(project, { servesAgent: true });
   const events = { onChange() {}, warn() {} };
-  const gateway = new Tools(runtime, events, new ModuleOffer(runtime, events));
+  const gateway = new Tools(runtime, events);
   const names = async () => (await gateway.list()).map(({ name }) => name);
   const call = (name: string, answer?: boolean) =>
     runtime.perform(

@@ -4,10 +4,9 @@ import { Refusal } from "../../../../shared/failure.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { builtInNames } from "../../agents/tool-names.ts";
 import { type Approved, approvedProgram, type Sealed } from "../../trust/approved.ts";
-import { amendReply } from "../amend.ts";
-import { builtInCall, subjectOf, type ToolInput } from "../calls.ts";
+import { asToolUse, REPLY, subjectOf, type ToolInput } from "../calls.ts";
 import type { Call, Nested } from "../gate.ts";
-import { asToolUse, replyOutcome } from "../tool-use.ts";
+import { builtInCall } from "../providers/built-in.ts";
 import { BUILT_IN_OWNER, switchedOff } from "./built-ins.ts";
 import type { ModuleSet, Modules } from "./modules.ts";
 import { requireRunning } from "./offer.ts";
@@ -65,13 +64,9 @@ export async function moduleToolCall(
     detail: () => JSON.stringify(input, null, 2),
     run: (signal, nested) =>
       runTool(modules, sealed, { method: "call", tool, input }, signal, nested),
-    ...asToolUse({
-      parts: [sealed.id, tool],
-      input,
-      prepare: (other) => moduleToolCall(modules, ref, tool, other, by),
-      outcomeOf: replyOutcome,
-      amend: amendReply,
-    }),
+    ...asToolUse(REPLY, { parts: [sealed.id, tool], input }, (other) =>
+      moduleToolCall(modules, ref, tool, other, by),
+    ),
   };
 }
 
@@ -81,7 +76,6 @@ export async function switchedOnCall(
   tool: BuiltInTool,
   input: ToolInput,
 ): Promise<Call<CallToolResult>> {
-  const { caller, policy } = modules.host;
   const set = await modules.current();
   const offered = set?.registered.tools.find(({ name }) => name === tool);
   if (offered === undefined) {
@@ -92,15 +86,9 @@ export async function switchedOnCall(
     throw new Refusal("not-found", message, "List the tools again.");
   }
   const subject = { extension: `${BUILT_IN_OWNER}.tool.${tool}`, tool };
+  const use = { parts: [BUILT_IN_OWNER, tool], otherNames: builtInNames(tool), input };
   return {
-    ...builtInCall(subject, tool, input, caller, policy),
-    ...asToolUse({
-      parts: [BUILT_IN_OWNER, tool],
-      otherNames: builtInNames(tool),
-      input,
-      prepare: (other) => switchedOnCall(modules, tool, other),
-      outcomeOf: replyOutcome,
-      amend: amendReply,
-    }),
+    ...builtInCall(subject, tool, input, modules.host),
+    ...asToolUse(REPLY, use, (other) => switchedOnCall(modules, tool, other)),
   };
 }

@@ -1,11 +1,10 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import { builtInNames } from "../../agents/tool-names.ts";
 import { type Approved, approvedProgram, type Sealed } from "../../trust/approved.ts";
-import type { Amendment } from "../amend.ts";
-import { subjectOf, type ToolInput } from "../calls.ts";
-import type { Call, Nested } from "../gate.ts";
+import type { ResultForm } from "../calls.ts";
+import { asToolUse, subjectOf, type ToolInput } from "../calls.ts";
+import type { Amendment, Call, Nested } from "../gate.ts";
 import type { Relay } from "../programs/guest-channel.ts";
-import { asToolUse } from "../tool-use.ts";
 import type { ModuleHost } from "./modules.ts";
 import { prepareFile } from "./relay-files.ts";
 import { prepareShell } from "./relay-shell.ts";
@@ -48,18 +47,16 @@ async function relayedCall(
     throw new Refusal("denied", message, "Narrow the hook, or disable one of the two.");
   }
 
+  const form: ResultForm<unknown> = {
+    outcomeOf: (value) => ({ success: true, output: asText(wish, value) }),
+    amend: unamended,
+  };
+  const use = { parts: [sealed.id, tool], otherNames: builtInNames(tool), input };
   return {
     ...relayed,
     subject: subjectOf(sealed, during),
     isNested: true,
-    ...asToolUse({
-      parts: [sealed.id, tool],
-      otherNames: builtInNames(tool),
-      input,
-      prepare: rewritten,
-      outcomeOf: (value: unknown) => ({ success: true, output: asText(wish, value) }),
-      amend: unamended,
-    }),
+    ...asToolUse(form, use, rewritten),
   };
 }
 

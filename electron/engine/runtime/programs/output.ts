@@ -1,7 +1,8 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import type { Notification, ProgramResult } from "../../../../shared/program.ts";
-import { amendReply } from "../amend.ts";
-import type { Call } from "../gate.ts";
+import type { ResultForm } from "../calls.ts";
+import { REPLY } from "../calls.ts";
+import type { Amendment, Call } from "../gate.ts";
 
 /** The data itself if it is a string, and otherwise its JSON. */
 export function outputText({ data = null }: ProgramResult): string {
@@ -12,6 +13,16 @@ export function notificationText({ level, message }: Notification): string {
   return `[${level}] ${message}`;
 }
 
+export const PROGRAM_RESULT: ResultForm<ProgramResult> = {
+  outcomeOf: (result) => ({ success: true, output: outputText(result) }),
+  amend(result: ProgramResult, { output, context }: Amendment): ProgramResult {
+    const added = context.map((message) => ({ level: "info" as const, message }));
+    return output === undefined
+      ? { ...result, notifications: [...result.notifications, ...added] }
+      : { data: output, notifications: added };
+  },
+};
+
 /** Notifications follow the answer as text, which every MCP client shows. */
 export function asToolCall(call: Call<ProgramResult>): Call<CallToolResult> {
   const { tool } = call;
@@ -19,7 +30,7 @@ export function asToolCall(call: Call<ProgramResult>): Call<CallToolResult> {
     ...call,
     tool: tool && {
       ...tool,
-      amend: amendReply,
+      amend: REPLY.amend,
       withInput: async (input) => asToolCall(await tool.withInput(input)),
       outcomeOf: ({ content: [answer] }) => ({
         success: true,

@@ -1,0 +1,117 @@
+import type { CallToolResult } from "@modelcontextprotocol/client";
+import { commandLine } from "../../../../shared/command-line.ts";
+import type { ExtensionRef } from "../../../../shared/extension.ts";
+import type { ToolDefinition } from "../../../../shared/runtime.ts";
+import { count } from "../../../../shared/wording.ts";
+import { refKey } from "../../../../shared/workspace.ts";
+import {
+  type Approved,
+  approvedServer,
+  approvedServers,
+  type Server,
+  serversOf,
+} from "../../trust/approved.ts";
+import type { ToolInput } from "../calls.ts";
+import { asToolUse, REPLY, subjectOf } from "../calls.ts";
+import type { Call } from "../gate.ts";
+import type { Runtime } from "../runtime.ts";
+import type { OfferedTool, Prepare, ToolEvents, ToolProvider } from "./provider.ts";
+import { START_GRACE_MS, settlesWithin, warnOf } from "./provider.ts";
+
+/** The starts whose end will be announced. */
+const awaited = new WeakSet<Promise<unknown>>();
+
+export function serverCall({ kind, id }: ExtensionRef, name: string, tool: string): Prepare {
+  return async function prepare(runtime: Runtime, input: ToolInput): Promise<Call<CallToolResult>> {
+    const server = approvedServer(await runtime.served.require({ kind, id }), name);
+    const { sealed } = server;
+    const use = { parts: [sealed.id, name, tool], input };
+    return {
+      subject: { ...subjectOf(sealed, tool), boundary: `mcp:${name}` },
+      operation: { type: "mcp", extension: sealed.id, server: name, tool },
+      detail: () => `${name} ${JSON.stringify(input, null, 2)}`,
+      run: async (signal) => (await runtime.pool.connect(server)).call(tool, input, signal),
+      ...asToolUse(REPLY, use, (other) => prepare(runtime, other)),
+    };
+  };
+}
+
+async function isUp(
+  server: Approved<Server>,
+  { pool }: Runtime,
+  events: ToolEvents,
+): Promise<boolean> {
+  const starting = pool.connect(server);
+  const isInTime = await settlesWithin(Math.max(0, START_GRACE_MS - pool.ageOf(server)), starting);
+  if (!isInTime && !awaited.has(starting)) {
+    awaited.add(starting);
+    starting.then(events.onChange, (error) => warnOf(events, error));
+  }
+  return isInTime;
+}
+
+async function toolsOf(
+  server: Approved<Server>,
+  runtime: Runtime,
+  events: ToolEvents,
+): Promise<OfferedTool[]> {
+  const { id } = server.sealed;
+  const { name } = server.contribution;
+  const offer = (tool: string, definition?: ToolDefinition): OfferedTool => ({
+    kind: "server",
+    parts: [id, name, tool],
+    definition,
+    prepare: serverCall(server.sealed, name, tool),
+  });
+  try {
+    if (!(await isUp(server, runtime, events))) {
+      return [];
+    }
+    const { offered, withheld } = await runtime.toolsOf(server);
+    if (withheld.length > 0) {
+      const what = `${count(withheld.length, "tool")} of ${id} withheld until you approve the list.`;
+      events.warn(`${what} Read it: ${commandLine(["plugseal", "tools", id, name])}`);
+    }
+    const withheldNames = new Set(withheld.map(({ tool }) => tool.name));
+    return [
+      ...offered.map((tool) => offer(tool.name, tool)),
+      ...[...withheldNames].map((tool) => offer(tool)),
+    ];
+  } catch (error) {
+    warnOf(events, error);
+    return [];
+  }
+}
+
+/** The approved tools of MCP servers, each named `<server>__<tool>`. */
+export const serverProvider: ToolProvider = {
+  list: async (served, runtime, events) => {
+    const lists = served.flatMap(approvedServers).map((server) => toolsOf(server, runtime, events));
+    return (await Promise.all(lists)).flat();
+  },
+  find: (sealed, name) => {
+    const server = serversOf(sealed.content).find((each) =>
+      name.startsWith(`${each.name}__`),
+    )?.name;
+    return server === undefined
+      ? undefined
+      : { type: "reply", prepare: serverCall(sealed, server, name.slice(`${server}__`.length)) };
+  },
+  guess: (sealed, name) => {
+    const [only, ...others] = serversOf(sealed.content);
+    return only === undefined || others.length > 0
+      ? undefined
+      : { type: "reply", prepare: serverCall(sealed, only.name, name) };
+  },
+  unlisted: async (sealed, name, runtime) => {
+    const [server = "", ...rest] = name.split("__");
+    if (rest.length === 0 || !serversOf(sealed.content).some((each) => each.name === server)) {
+      return undefined;
+    }
+    const tool = rest.join("__");
+    const { offered } = await runtime.toolsOf(await runtime.server(refKey(sealed), server));
+    return offered.some((each) => each.name === tool)
+      ? serverCall(sealed, server, tool)
+      : undefined;
+  },
+};
