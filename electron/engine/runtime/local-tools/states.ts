@@ -61,27 +61,27 @@ function unapproved<State extends Unapproved>(
   };
 }
 
-function pinOf(opened: Package, id: string): Answer {
+function answerFor(opened: Package, id: string): Answer {
   return requireBoundary(examine(opened).boundaries, refKey(opened.extension), id);
 }
 
 function factsOf(
   { extension }: Package,
   record: LedgerRecord | undefined,
-  pin: Answer,
+  answer: Answer,
 ): Pick<ToolStatus, "boundary" | "identity" | "hash" | "approved"> {
-  const identity = `${extension.identity ?? extension.id}#${pin.id}`;
-  return { boundary: pin.id, identity, hash: pin.hash, approved: isApproved(record, pin) };
+  const identity = `${extension.identity ?? extension.id}#${answer.id}`;
+  return { boundary: answer.id, identity, hash: answer.hash, approved: isApproved(record, answer) };
 }
 
 function approvalState(
   { extension, snapshot }: Package,
   record: LedgerRecord | undefined,
-  pin: Answer,
+  answer: Answer,
   service: Service,
 ): Finding<ToolState> {
-  if (!isApproved(record, pin)) {
-    return unapproved(unapprovedState(record, pin.id), extension, pin.id);
+  if (!isApproved(record, answer)) {
+    return unapproved(unapprovedState(record, answer.id), extension, answer.id);
   }
   const state =
     record?.enabled && record.approval?.digest === snapshot.digest ? service : "dormant";
@@ -101,9 +101,9 @@ function toolStatus(
   tool: LocalTool,
   service: Service,
 ): ToolStatus {
-  const pin = pinOf(opened, `tool:${tool.name}`);
-  const finding = obstacleTo(tool) ?? approvalState(opened, record, pin, service);
-  return { ...factsOf(opened, record, pin), ...finding, tool };
+  const answer = answerFor(opened, `tool:${tool.name}`);
+  const finding = obstacleTo(tool) ?? approvalState(opened, record, answer, service);
+  return { ...factsOf(opened, record, answer), ...finding, tool };
 }
 
 function hookStatus(
@@ -112,8 +112,8 @@ function hookStatus(
   hook: ToolHook,
   tools: ToolStatus[],
 ): ToolHookStatus {
-  const pin = pinOf(opened, `hook:${hook.name}`);
-  const facts = { ...factsOf(opened, record, pin), hook };
+  const answer = answerFor(opened, `hook:${hook.name}`);
+  const facts = { ...factsOf(opened, record, answer), hook };
   const handler = tools.find(({ tool }) => tool.name === hook.tool);
   if (handler?.state !== "ready") {
     const reason = `It needs tool:${hook.tool}. ${handler?.reason ?? ""}`.trim();
@@ -122,9 +122,9 @@ function hookStatus(
   if (facts.approved) {
     return { ...facts, state: "ready" };
   }
-  const hasDrifted = unapprovedState(record, pin.id) === "hash_drift";
+  const hasDrifted = unapprovedState(record, answer.id) === "hash_drift";
   const state = hasDrifted ? "hash_drift" : "pending_approval";
-  return { ...facts, ...unapproved(state, opened.extension, pin.id) };
+  return { ...facts, ...unapproved(state, opened.extension, answer.id) };
 }
 
 /** The state of each local tool and tool hook. `service` is what an approved tool is in. */
@@ -147,8 +147,8 @@ async function serviceOf(workspace: Workspace, record: LedgerRecord | undefined)
   if ((await readSealed(workspace.home, approval)) === undefined) {
     return exists(sealedPath(workspace.home, approval)) ? "audit_failure" : "approved_not_staged";
   }
-  const standing = await presentSelection(workspace, record);
-  return standing?.reasons.length ? "dormant" : "ready";
+  const selection = await presentSelection(workspace, record);
+  return selection?.reasons.length ? "dormant" : "ready";
 }
 
 /** The same, having hashed the sealed copy, and whatever the extension requires, again. */

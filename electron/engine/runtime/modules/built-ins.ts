@@ -26,7 +26,7 @@ const SNIPPETS: Record<BuiltInTool, string> = {
 };
 
 const FOUNDATION = "The tools below work in the user's workspace, under the user's rules.";
-const STANDING_RULES = [
+const DEFAULT_RULES = [
   "Read a file before you change it.",
   "When a call is refused, tell the user, and do not try it another way.",
 ];
@@ -90,7 +90,7 @@ export function builtInParts(
   const parts: Registered = { tools, sections: [] };
   if (switches["codework.prompt.default"]) {
     parts.foundation = FOUNDATION;
-    parts.sections.push({ name: "rules", format: "list", entries: STANDING_RULES });
+    parts.sections.push({ name: "rules", format: "list", entries: DEFAULT_RULES });
   }
   if (switches["codework.prompt.instruction"]) {
     const found = INSTRUCTION_FILES.flatMap((file) => instructionsIn(file, caller, policy));

@@ -20,4 +20,4 @@ export const schema = Type.Object({
   ),
 });
 
-export type PinsFile = Static<typeof schema>;
+export type ApprovedToolsFile = Static<typeof schema>;

@@ -5,7 +5,7 @@ import { scratchFolder } from "../../../testing/scratch.ts";
 import { approveEntry, callForText, connect } from "../../../testing/servers/connect.ts";
 import { unruly } from "../../../testing/servers/plugins.ts";
 import { refusal } from "../../../testing/workspace.ts";
-import { approveTools, pinsPath } from "./approved-tools.ts";
+import { approvedToolsPath, approveTools } from "./approved-tools.ts";
 import type { Connection } from "./connection.ts";
 import { DEFINITION_SIZE, TOOL_COUNT } from "./limits.ts";
 
@@ -25,17 +25,17 @@ async function withheld(connection: Connection) {
   return (await connection.tools()).withheld.map(({ tool, change }) => `${change} ${tool.name}`);
 }
 
-function pinEvents(home: string) {
+function approvalEvents(home: string) {
   const lines = readFileSync(join(home, "audit/events.jsonl"), "utf8").trim().split("\n");
   return lines.map((line) => JSON.parse(line)).filter(({ kind }) => kind === "tools-pinned");
 }
 
-test("sealed code is pinned at its first start, once", async () => {
+test("sealed code has its tools approved at its first start, once", async () => {
   const server = await approveEntry(unruly());
   const [connection] = await Promise.all([connect(server), connect(server)]);
   expect(await withheld(connection)).toEqual([]);
   const { hash } = await connection.tools();
-  expect(pinEvents(server.sealed.workspace.home).map(({ detail }) => detail)).toEqual([
+  expect(approvalEvents(server.sealed.workspace.home).map(({ detail }) => detail)).toEqual([
     { extension: "plugin:kit", boundary: "mcp:main", hash, action: "first-start" },
   ]);
 });
@@ -121,13 +121,13 @@ test("a running connection hears of an approval made elsewhere", async () => {
 test.each([
   ["{", "state-unreadable"],
   ['{"version":2}', "state-too-new"],
-])("pins that read %s are reported and left alone", async (text, code) => {
+])("approved tools that read %s are reported and left alone", async (text, code) => {
   const server = await approveEntry(unruly());
   const running = await connect(server);
-  writeFileSync(pinsPath(server), text);
+  writeFileSync(approvedToolsPath(server), text);
   expect((await refusal(running.call("echo", {}))).code).toBe(code);
   expect((await refusal(connect(server))).code).toBe(code);
-  expect(readFileSync(pinsPath(server), "utf8")).toBe(text);
+  expect(readFileSync(approvedToolsPath(server), "utf8")).toBe(text);
 });
 
 test.each([

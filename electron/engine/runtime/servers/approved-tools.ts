@@ -8,40 +8,49 @@ import { writeState } from "../../base/files/write-state.ts";
 import { canonicalHash } from "../../base/snapshot/hash.ts";
 import { appendToJournal } from "../../state/journal/journal.ts";
 import type { Approved, Server } from "../../trust/approved.ts";
-import type { PinsFile } from "./approved-tools-schema.ts";
+import type { ApprovedToolsFile } from "./approved-tools-schema.ts";
 import validate from "./approved-tools-schema.ts?guard";
 import { aboutServer, serverLabel } from "./supervisor.ts";
 import { listHash, uniquelyNamed } from "./tool-list.ts";
 
 const VERSION = 1;
 
-function keyOf({ sealed, contribution, hash }: Server): Omit<PinsFile, "version" | "tools"> {
+function keyOf({
+  sealed,
+  contribution,
+  hash,
+}: Server): Omit<ApprovedToolsFile, "version" | "tools"> {
   return { extension: refKey(sealed), server: contribution.name, boundary: hash };
 }
 
-/** A file to each, so that a damaged one stops one server, and a rollback finds its own pins. */
-export function pinsPath(server: Server): string {
+/** A file to each, so that a damaged one stops one server, and a rollback finds its own list. */
+export function approvedToolsPath(server: Server): string {
   const name = canonicalHash(keyOf(server)).slice(0, 32);
   return join(server.sealed.workspace.stateFolder, "pins", `${name}.json`);
 }
 
-/** Undefined until a first list was pinned. */
+/** Undefined until a first list was approved. */
 export function readApprovedTools(server: Server): ToolDefinition[] | undefined {
-  return readState<PinsFile>(pinsPath(server), { version: VERSION, validate })?.tools;
+  return readState<ApprovedToolsFile>(approvedToolsPath(server), { version: VERSION, validate })
+    ?.tools;
 }
 
-/** Call it under the lock. The journal goes first, so that no pin exists without its record. */
-async function writePins(server: Server, tools: ToolDefinition[], action: string): Promise<void> {
+/** Call it under the lock. The journal goes first, so that no approval exists without its record. */
+async function writeApprovedTools(
+  server: Server,
+  tools: ToolDefinition[],
+  action: string,
+): Promise<void> {
   const key = keyOf(server);
   const boundary = `mcp:${key.server}`;
   const detail = { extension: key.extension, boundary, hash: listHash(tools), action };
   appendToJournal(server.sealed.workspace, [{ kind: "tools-pinned", detail }]);
-  const file: PinsFile = { version: VERSION, ...key, tools: uniquelyNamed(tools) };
-  await writeState(pinsPath(server), file);
+  const file: ApprovedToolsFile = { version: VERSION, ...key, tools: uniquelyNamed(tools) };
+  await writeState(approvedToolsPath(server), file);
 }
 
 /** Sealed code was approved together with the tools that it first shows. Other code was not. */
-export async function pinFirstList(
+export async function approveFirstList(
   server: Approved<Server>,
   tools: ToolDefinition[],
 ): Promise<void> {
@@ -51,12 +60,12 @@ export async function pinFirstList(
   await withLock(server.sealed.workspace.home, async ({ assertHeld }) => {
     if (readApprovedTools(server) === undefined) {
       assertHeld();
-      await writePins(server, tools, "first-start");
+      await writeApprovedTools(server, tools, "first-start");
     }
   });
 }
 
-/** Pins the list that the server has now, provided that it is the one with this hash. */
+/** Approves the list that the server has now, provided that it is the one with this hash. */
 export async function approveTools(
   server: Approved<Server>,
   connection: { tools(): Promise<ToolList> },
@@ -76,6 +85,6 @@ export async function approveTools(
     // Refuses a file that cannot be read, which must not be replaced.
     readApprovedTools(server);
     assertHeld();
-    await writePins(server, tools, "approve");
+    await writeApprovedTools(server, tools, "approve");
   });
 }

@@ -5,7 +5,7 @@ import { DEFINITION_SIZE, LIST_SIZE, sizeInWords, TOOL_COUNT } from "./limits.ts
 import type { Redactor } from "./redact.ts";
 
 export interface ListedTool {
-  /** Redacted, and all that is pinned or shown. */
+  /** Redacted, and all that is approved or shown. */
   definition: ToolDefinition;
   /** For calling it. With no output schema, whose patterns would run in this process. */
   original: Pick<Tool, "name" | "inputSchema">;
@@ -18,7 +18,7 @@ export function definitionText(definition: ToolDefinition): string {
 function definitionOf(tool: Tool, redactor: Redactor): ToolDefinition {
   const { name, title, description, inputSchema, outputSchema, annotations } = tool;
   const fields = { name, title, description, inputSchema, outputSchema, annotations };
-  // The same as it will be when it is read back from the pins.
+  // The same as it will be when it is read back from the approved list.
   return JSON.parse(JSON.stringify(redactor.json(fields)));
 }
 

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@modelcontextprotocol/client";
 import type { ToolList } from "../../../../shared/runtime.ts";
 import type { Approved, Server } from "../../trust/approved.ts";
-import { pinFirstList, pinsPath, readApprovedTools } from "./approved-tools.ts";
+import { approvedToolsPath, approveFirstList, readApprovedTools } from "./approved-tools.ts";
 import { type ListedTool, listTools } from "./definitions.ts";
 import { START_MS } from "./limits.ts";
 import type { Supervisor } from "./supervisor.ts";
@@ -11,19 +11,19 @@ import { compareWithApproved } from "./tool-list.ts";
 
 /** Changes come in bursts, and a server must not keep us listing without pause. */
 const RELIST_PAUSE_MS = 100;
-const PINS_POLL_MS = 1000;
+const APPROVAL_POLL_MS = 1000;
 
-/** Which tools of a running server may be called, as its list and its pins change. */
+/** Which tools of a running server may be called, as its list and what is approved change. */
 export class Offer {
   readonly #server: Approved<Server>;
   readonly #client: Client;
   readonly #supervisor: Supervisor;
-  readonly #pinsPath: string;
+  readonly #approvedPath: string;
   #onChange: (() => void) | undefined;
   #listed: ListedTool[] = [];
   #list: ToolList = { offered: [], withheld: [], hash: "" };
   #callable = new Map<string, ListedTool["original"]>();
-  #pinsStamp: string | undefined;
+  #approvedStamp: string | undefined;
   #listing: Promise<void> = Promise.resolve();
   #isListingQueued = false;
 
@@ -31,7 +31,7 @@ export class Offer {
     this.#server = server;
     this.#client = client;
     this.#supervisor = supervisor;
-    this.#pinsPath = pinsPath(server);
+    this.#approvedPath = approvedToolsPath(server);
   }
 
   /** Reads the first list. `onChange` hears of everything after that. */
@@ -47,10 +47,10 @@ export class Offer {
     this.#listing = this.#listing.then(() => this.#fetchList());
     await this.#settled();
     const definitions = this.#listed.map((tool) => tool.definition);
-    await pinFirstList(this.#server, definitions);
+    await approveFirstList(this.#server, definitions);
     await this.list();
     this.#onChange = onChange;
-    this.#watchPins();
+    this.#watchApproval();
   }
 
   async list(): Promise<ToolList> {
@@ -75,7 +75,7 @@ export class Offer {
     const timer = setTimeout(() => this.#supervisor.fail(tooSlow), START_MS);
     try {
       this.#listed = await listTools(this.#client, this.#supervisor.redactor);
-      this.#pinsStamp = undefined;
+      this.#approvedStamp = undefined;
     } catch (error) {
       this.#supervisor.fail(`could not list its tools: ${this.#supervisor.describe(error)}`);
     } finally {
@@ -98,32 +98,34 @@ export class Offer {
   }
 
   /** Another process may approve the list. */
-  #watchPins(): void {
+  #watchApproval(): void {
     const listener = (): void => this.#notice();
     this.#supervisor.assertRunning();
-    watchFile(this.#pinsPath, { persistent: false, interval: PINS_POLL_MS }, listener);
-    this.#supervisor.ended.addEventListener("abort", () => unwatchFile(this.#pinsPath, listener));
+    watchFile(this.#approvedPath, { persistent: false, interval: APPROVAL_POLL_MS }, listener);
+    this.#supervisor.ended.addEventListener("abort", () =>
+      unwatchFile(this.#approvedPath, listener),
+    );
   }
 
   #notice(): void {
     try {
       this.#compare();
     } catch {
-      // Pins that cannot be read are reported by the next list or call, which reads them again.
+      // A file that cannot be read is reported by the next list or call, which reads it again.
     }
   }
 
-  /** Costs one `stat` unless the list or the pins changed. Each write makes a new file. */
+  /** Costs one `stat` unless the list or the approval changed. Each write makes a new file. */
   #compare(): void {
-    const file = statSync(this.#pinsPath, { throwIfNoEntry: false });
+    const file = statSync(this.#approvedPath, { throwIfNoEntry: false });
     const stamp = `${file?.ino} ${file?.ctimeMs} ${file?.size}`;
-    if (stamp === this.#pinsStamp) {
+    if (stamp === this.#approvedStamp) {
       return;
     }
     const before = this.#list;
     const definitions = this.#listed.map((tool) => tool.definition);
     this.#list = compareWithApproved(definitions, readApprovedTools(this.#server) ?? []);
-    this.#pinsStamp = stamp;
+    this.#approvedStamp = stamp;
     const offered = new Set(this.#list.offered);
     const callable = this.#listed.filter((tool) => offered.has(tool.definition));
     this.#callable = new Map(callable.map((tool) => [tool.definition.name, tool.original]));

@@ -29,20 +29,23 @@ export function listHash(tools: ToolDefinition[]): string {
   return sha256(texts.sort().join("\n"));
 }
 
-function withhold(tool: ToolDefinition, pin: ToolDefinition | undefined): WithheldTool {
-  const diff = diffText(pin === undefined ? "" : definitionText(pin), definitionText(tool));
-  return { tool, change: pin === undefined ? "new" : "changed", diff };
+function withhold(tool: ToolDefinition, approved: ToolDefinition | undefined): WithheldTool {
+  const diff = diffText(
+    approved === undefined ? "" : definitionText(approved),
+    definitionText(tool),
+  );
+  return { tool, change: approved === undefined ? "new" : "changed", diff };
 }
 
-export function compareWithApproved(tools: ToolDefinition[], pinned: ToolDefinition[]): ToolList {
-  const pins = new Map(pinned.map((pin) => [pin.name, pin]));
+export function compareWithApproved(tools: ToolDefinition[], approved: ToolDefinition[]): ToolList {
+  const byName = new Map(approved.map((tool) => [tool.name, tool]));
   const offered = new Set(
-    uniquelyNamed(tools).filter((tool) => isDeepStrictEqual(tool, pins.get(tool.name))),
+    uniquelyNamed(tools).filter((tool) => isDeepStrictEqual(tool, byName.get(tool.name))),
   );
   const others = tools.filter((tool) => !offered.has(tool));
   return {
     offered: [...offered],
-    withheld: others.map((tool) => withhold(tool, pins.get(tool.name))),
+    withheld: others.map((tool) => withhold(tool, byName.get(tool.name))),
     hash: listHash(tools),
   };
 }
