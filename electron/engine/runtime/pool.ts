@@ -8,7 +8,7 @@ import { LOG_LINES } from "./servers/limits.ts";
 // A server that will not start is not tried again for every call.
 const RETRY_AFTER_MS = 2000;
 
-export type Start = (
+type Start = (
   server: Approved<Server>,
   onLog: (line: string) => void,
   signal: AbortSignal,

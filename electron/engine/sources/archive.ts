@@ -1,5 +1,6 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
+import { errnoOf } from "../base/files/system-error.ts";
 import { type SourceTree, subtree } from "../base/snapshot/tree.ts";
 import type { Source } from "./source.ts";
 
@@ -9,8 +10,12 @@ const MAX_PATH_LENGTH = 1024;
 const FOLDER_SETTINGS = /^(?:\.DS_Store|Thumbs\.db|desktop\.ini)$/i;
 const ABSOLUTE = /^(?:\/|[a-z]:)/i;
 
-export function unreadable(name: string, cause: string): Refusal {
-  const message = `${name} cannot be unpacked: ${cause}`;
+/** A library's error says what is wrong with the archive. Ours and the system's pass as they are. */
+export function asUnreadable(name: string, error: unknown): unknown {
+  if (error instanceof Refusal || errnoOf(error) !== undefined) {
+    return error;
+  }
+  const message = `${name} cannot be unpacked: ${(error as Error).message}`;
   return new Refusal("invalid-archive", message, "Download it again, or import its folder.");
 }
 

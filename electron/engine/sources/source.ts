@@ -1,4 +1,5 @@
 import type { Progress } from "../../../shared/discovery.ts";
+import { Refusal } from "../../../shared/failure.ts";
 import type { Address } from "../../../shared/origin.ts";
 import type { LeftOut, Origin, PinnedDependency } from "../../../shared/review.ts";
 import type { Profile } from "../base/snapshot/profile.ts";
@@ -32,6 +33,11 @@ export interface Source {
   originOf(folder: string): Origin;
   /** Fetches what the package.json in a folder needs at run time. A local source fetches nothing. */
   dependenciesOf?(folder: string, request?: DependencyRequest): Promise<Dependencies>;
+}
+
+export function noSuchFolder(path: string, place: string): Refusal {
+  const hint = "Check its spelling, or scan the whole source to see what it holds.";
+  return new Refusal("not-found", `${place} has no folder ${path}.`, hint);
 }
 
 /** A folder of a source whose root is itself a folder of a repository or a package. */

@@ -4,17 +4,16 @@ import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { Parser } from "tar/parse";
 import type { ReadEntry } from "tar/read-entry";
-import { Refusal } from "../../../shared/failure.ts";
+import type { Refusal } from "../../../shared/failure.ts";
 import { byteSize } from "../../../shared/wording.ts";
-import { errnoOf } from "../base/files/system-error.ts";
 import { MIB } from "../base/snapshot/profile.ts";
 import type { SourceTree, TreeEntry } from "../base/snapshot/tree.ts";
 import {
   archiveSource,
+  asUnreadable,
   checkEntryCount,
   entryPath,
   tooLargeToUnpack,
-  unreadable,
   withoutWrapper,
 } from "./archive.ts";
 import { type ListedEntry, listedTree } from "./listed-tree.ts";
@@ -110,10 +109,7 @@ async function unpack(name: string, gzipped: Readable): Promise<Unpacked[]> {
     const tar = pipeline(gzipped, createGunzip(), () => undefined);
     return await entriesOf(name, tar);
   } catch (error) {
-    if (error instanceof Refusal || errnoOf(error) !== undefined) {
-      throw error;
-    }
-    throw unreadable(name, (error as Error).message);
+    throw asUnreadable(name, error);
   }
 }
 

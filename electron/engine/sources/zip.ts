@@ -3,14 +3,12 @@ import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
 import { type Entry, openPromise, type ZipFile } from "yauzl";
-import { Refusal } from "../../../shared/failure.ts";
-import { errnoOf } from "../base/files/system-error.ts";
 import type { SourceTree, TreeEntry } from "../base/snapshot/tree.ts";
 import {
   archiveSource,
+  asUnreadable,
   checkEntryCount,
   entryPath,
-  unreadable,
   withoutWrapper,
 } from "./archive.ts";
 import { type ListedEntry, listedTree } from "./listed-tree.ts";
@@ -38,10 +36,7 @@ async function withArchive<Value>(
     archive = await openPromise(path, { autoClose: false, decodeStrings: false });
     return await work(archive);
   } catch (error) {
-    if (error instanceof Refusal || errnoOf(error) !== undefined) {
-      throw error;
-    }
-    throw unreadable(basename(path), (error as Error).message);
+    throw asUnreadable(basename(path), error);
   } finally {
     archive?.close();
   }

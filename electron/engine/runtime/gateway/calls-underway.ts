@@ -15,7 +15,7 @@ interface Asked {
 }
 
 /** A tool call, which may outlive the request that began it. */
-export class Underway {
+class Underway {
   readonly #ending = new AbortController();
   readonly #asked: Asked[] = [];
   readonly #result: Promise<CallToolResult>;

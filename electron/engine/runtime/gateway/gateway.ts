@@ -18,9 +18,17 @@ import { Runtime, type RuntimeOptions } from "../runtime.ts";
 import { CallsUnderway } from "./calls-underway.ts";
 import { askApp } from "./dialog-socket.ts";
 import { canElicit, Elicitations, QuestionPending } from "./elicitation.ts";
-import { composedPrompt, PROMPT_RESOURCE, PROMPT_URI, readPrompt } from "./module-prompt.ts";
 import { offeredPrompts, promptText, requirePrompt, serverInstructions } from "./prompts.ts";
-import { listResources, readInstructions, SKILL_FILE_TEMPLATE, skillCall } from "./resources.ts";
+import {
+  composedPrompt,
+  listResources,
+  PROMPT_RESOURCE,
+  PROMPT_URI,
+  readInstructions,
+  readPrompt,
+  SKILL_FILE_TEMPLATE,
+  skillCall,
+} from "./resources.ts";
 import { Tools } from "./tools.ts";
 
 const CHANGING = { listChanged: true };

@@ -13,7 +13,7 @@ import { runToEnd } from "../hooks/run.ts";
 import type { Ended } from "../hooks/verdict.ts";
 import type { Launch } from "../servers/launch.ts";
 
-export interface ToolRun {
+interface ToolRun {
   args: string[];
   /** For its standard input. */
   input: string;

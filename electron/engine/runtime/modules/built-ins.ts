@@ -3,13 +3,14 @@ import { Refusal } from "../../../../shared/failure.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { BuiltInId } from "../../state/codework-settings/built-ins.ts";
+import type { DeclaredPlugins } from "../../state/codework-settings/declared.ts";
+import { settingsFiles } from "../../state/codework-settings/settings-file.ts";
 import type { Policy } from "../../trust/policy/policy.ts";
 import { builtInTool } from "../tools/built-in.ts";
 import { confine } from "../tools/confine.ts";
 import { MAX_OUTPUT_CHARACTERS } from "../tools/limits.ts";
 import { partOf } from "../tools/output.ts";
 import { readText } from "../tools/text-file.ts";
-import { declaredFor } from "./declared.ts";
 import type { Registered, RegisteredTool } from "./wire.ts";
 
 /** Stands where an extension's id would, in the names of built-in tools and around the prompt. */
@@ -31,6 +32,16 @@ const DEFAULT_RULES = [
   "When a call is refused, tell the user, and do not try it another way.",
 ];
 const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md"];
+
+/** Undefined where no settings declare plugins, and then their reader is never loaded. */
+export async function declaredFor(workspace: Workspace): Promise<DeclaredPlugins | undefined> {
+  if (settingsFiles(workspace).length === 0) {
+    return undefined;
+  }
+  const { declaredPlugins } = await import("../../state/codework-settings/declared.ts");
+  const declared = declaredPlugins(workspace);
+  return declared.hasSettings ? declared : undefined;
+}
 
 export function switchedOff(tool: BuiltInTool): Refusal {
   return new Refusal(

@@ -6,8 +6,7 @@ import type { DeclaredModule } from "../../state/codework-settings/declared.ts";
 import { type Approved, mayRunProgram, type Sealed } from "../../trust/approved.ts";
 import type { Policy } from "../../trust/policy/policy.ts";
 import type { Served } from "../served.ts";
-import { builtInParts } from "./built-ins.ts";
-import { declaredFor } from "./declared.ts";
+import { builtInParts, declaredFor } from "./built-ins.ts";
 import type { Registered } from "./wire.ts";
 
 export interface Member {

@@ -25,7 +25,7 @@ const NODE_OPTIONS = [
 ];
 const FOLDERS = ["home", "bin", "cache", "data", "log"];
 
-export interface Starter {
+interface Starter {
   caller: Workspace;
   served: Served;
   signal: AbortSignal;

@@ -27,7 +27,7 @@ export interface ChannelOptions {
 /** Does something on the guest's behalf. The signal aborts when the request is over. */
 export type Relay = (wish: unknown, signal: AbortSignal) => Promise<unknown>;
 
-export interface RequestOptions<Result> {
+interface RequestOptions<Result> {
   /** The guest's own time. The clock stands still while it waits for the host. */
   timeoutMs: number;
   signal?: AbortSignal;

@@ -4,16 +4,44 @@ import type { ProgramResult } from "../../../../shared/program.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { toFailure } from "../../base/files/system-error.ts";
 import { readLedger } from "../../state/ledger.ts";
+import type { Approved, Runnable } from "../../trust/approved.ts";
 import { approvedExtension, approvedProgram } from "../../trust/approved.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import type { CallContext, Guest, GuestLog, GuestRequest } from "./guest.ts";
 import type { Launch } from "./launch.ts";
-import { startGuest } from "./starters.ts";
 
 // Code that has lost its approval is not left to run for as long as a call may.
 const SHUTDOWN_GRACE_MS = 2000;
 
 export type ProgramRequest = Omit<GuestRequest, "context">;
+
+function entryBytes({ sealed, program }: Approved<Runnable>): Uint8Array {
+  const file = sealed.content.snapshot.files.get(program.entry);
+  if (file === undefined) {
+    throw new Error(`${sealed.id} was read as valid without ${program.entry}.`);
+  }
+  return file.bytes;
+}
+
+async function startGuest(
+  runnable: Approved<Runnable>,
+  log: GuestLog,
+  signal: AbortSignal,
+): Promise<Guest> {
+  const { sealed, program } = runnable;
+  switch (program.type) {
+    case "wasm": {
+      const { startSandbox } = await import("../wasm/start.ts");
+      return startSandbox(entryBytes(runnable), program, log, sealed.folder);
+    }
+    case "node": {
+      const { startNative } = await import("./native.ts");
+      return startNative(runnable, entryBytes(runnable), log, signal);
+    }
+    case "module":
+      throw new Error(`${sealed.id} has no process of its own.`);
+  }
+}
 
 /** Only the wait is given up, because other calls may be waiting for the same start. */
 export function unlessCancelled<Started>(

@@ -9,13 +9,13 @@ import type { CallContext } from "./guest.ts";
 import { Instance, type ProgramRequest } from "./instance.ts";
 import { type Launch, planLaunch, unmetBy } from "./launch.ts";
 
-export interface CallOptions {
+interface CallOptions {
   signal?: AbortSignal;
   context?: Partial<CallContext>;
 }
 
 /** `source` is the plugin's id. */
-export type ProgramLog = (source: string, line: string) => void;
+type ProgramLog = (source: string, line: string) => void;
 
 function keyOf(sealed: Sealed): string {
   return JSON.stringify([sealed.workspace.root, refKey(sealed)]);

@@ -1,19 +1,67 @@
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../../../shared/failure.ts";
-import type { ToolDefinition, ToolList } from "../../../../shared/runtime.ts";
+import type { ToolDefinition, ToolList, WithheldTool } from "../../../../shared/runtime.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { withLock } from "../../base/files/lock.ts";
 import { readState } from "../../base/files/read-state.ts";
 import { writeState } from "../../base/files/write-state.ts";
-import { canonicalHash } from "../../base/snapshot/hash.ts";
+import { canonicalHash, sha256 } from "../../base/snapshot/hash.ts";
+import { diffText } from "../../review/diff.ts";
 import { appendToJournal } from "../../state/journal/journal.ts";
 import type { Approved, Server } from "../../trust/approved.ts";
 import type { ApprovedToolsFile } from "./approved-tools-schema.ts";
 import validate from "./approved-tools-schema.ts?guard";
+import { definitionText } from "./definitions.ts";
 import { aboutServer, serverLabel } from "./supervisor.ts";
-import { listHash, uniquelyNamed } from "./tool-list.ts";
 
 const VERSION = 1;
+
+/** Of two tools with one name, nobody can tell which would answer. */
+function uniquelyNamed(tools: ToolDefinition[]): ToolDefinition[] {
+  const counts = new Map<string, number>();
+  for (const { name } of tools) {
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
+  return tools.filter(({ name }) => counts.get(name) === 1);
+}
+
+function sortKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) {
+    return value;
+  }
+  return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
+}
+
+/**
+ * Whatever the order of tools and keys, which some servers shuffle at each start. RFC 8785 would
+ * refuse a description that was cut off in the middle of an emoji.
+ */
+function listHash(tools: ToolDefinition[]): string {
+  const texts = tools.map((tool) => JSON.stringify(tool, sortKeys));
+  return sha256(texts.sort().join("\n"));
+}
+
+function withhold(tool: ToolDefinition, approved: ToolDefinition | undefined): WithheldTool {
+  const diff = diffText(
+    approved === undefined ? "" : definitionText(approved),
+    definitionText(tool),
+  );
+  return { tool, change: approved === undefined ? "new" : "changed", diff };
+}
+
+export function compareWithApproved(tools: ToolDefinition[], approved: ToolDefinition[]): ToolList {
+  const byName = new Map(approved.map((tool) => [tool.name, tool]));
+  const offered = new Set(
+    uniquelyNamed(tools).filter((tool) => isDeepStrictEqual(tool, byName.get(tool.name))),
+  );
+  const others = tools.filter((tool) => !offered.has(tool));
+  return {
+    offered: [...offered],
+    withheld: others.map((tool) => withhold(tool, byName.get(tool.name))),
+    hash: listHash(tools),
+  };
+}
 
 function keyOf({
   sealed,

@@ -10,15 +10,14 @@ import type { Approved, Server } from "../../trust/approved.ts";
 import { credentialsFor } from "../../trust/credentials.ts";
 import type { Policy } from "../../trust/policy/policy.ts";
 import { callTool, failForStatus } from "./call.ts";
+import type { Link } from "./handshake.ts";
 import { shakeHands } from "./handshake.ts";
 import { launchOf, refuseSecretArguments } from "./launch.ts";
 import { START_MS } from "./limits.ts";
-import type { Link } from "./link.ts";
 import { Offer } from "./offer.ts";
-import { refusalFor } from "./permit.ts";
 import { placeholderFiller } from "./placeholders.ts";
 import { startStdio } from "./stdio.ts";
-import { aboutServer, Supervisor, serverLabel } from "./supervisor.ts";
+import { aboutServer, refusalFor, Supervisor, serverLabel } from "./supervisor.ts";
 
 export interface Connection {
   tools(): Promise<ToolList>;

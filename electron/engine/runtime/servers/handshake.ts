@@ -1,9 +1,16 @@
+import type { Transport } from "@modelcontextprotocol/client";
 import { Client, ProtocolError, SdkHttpError } from "@modelcontextprotocol/client";
 import packageJson from "../../../../package.json" with { type: "json" };
-import type { Link } from "./link.ts";
 import type { Supervisor } from "./supervisor.ts";
 
 const BAD_REQUEST = 400;
+
+/** The way to one server: its process, or its address. */
+export interface Link {
+  /** A new one for each attempt at a handshake. Closing it leaves the server running. */
+  transport(): Transport;
+  close(): Promise<void>;
+}
 
 async function connect(
   link: Link,

@@ -3,11 +3,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@modelcontextprotocol/client";
 import type { ToolList } from "../../../../shared/runtime.ts";
 import type { Approved, Server } from "../../trust/approved.ts";
-import { approvedToolsPath, approveFirstList, readApprovedTools } from "./approved-tools.ts";
+import {
+  approvedToolsPath,
+  approveFirstList,
+  compareWithApproved,
+  readApprovedTools,
+} from "./approved-tools.ts";
 import { type ListedTool, listTools } from "./definitions.ts";
 import { START_MS } from "./limits.ts";
 import type { Supervisor } from "./supervisor.ts";
-import { compareWithApproved } from "./tool-list.ts";
 
 /** Changes come in bursts, and a server must not keep us listing without pause. */
 const RELIST_PAUSE_MS = 100;

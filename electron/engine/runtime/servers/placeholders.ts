@@ -7,7 +7,7 @@ import type { Sealed } from "../../trust/approved.ts";
 
 export type Fill = (text: string) => string;
 
-export interface Surroundings {
+interface Surroundings {
   sealed: Sealed;
   caller: Workspace;
   credentials: Record<string, string>;

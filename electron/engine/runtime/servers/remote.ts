@@ -11,7 +11,7 @@ import { createDispatcher } from "../../sources/http.ts";
 import type { Access } from "../../sources/source.ts";
 import type { Server } from "../../trust/approved.ts";
 import type { Policy } from "../../trust/policy/policy.ts";
-import type { Link } from "./link.ts";
+import type { Link } from "./handshake.ts";
 import type { Fill } from "./placeholders.ts";
 import { guardedFetch } from "./remote-fetch.ts";
 import { aboutServer, type Supervisor, serverLabel } from "./supervisor.ts";

@@ -8,10 +8,10 @@ import {
 } from "@modelcontextprotocol/client";
 import { quoteName } from "../../base/config/problem.ts";
 import { type Started, startProcess } from "../../base/process/tree.ts";
+import type { Link } from "./handshake.ts";
 import type { Launch } from "./launch.ts";
 import { FLOOD_SIZE, LOG_LINE_LENGTH, MESSAGE_SIZE, sizeInWords } from "./limits.ts";
 import { type LineSplitter, splitLines } from "./lines.ts";
-import type { Link } from "./link.ts";
 import type { Supervisor } from "./supervisor.ts";
 
 /** How long its last words may take, when something that it started still holds its pipes. */

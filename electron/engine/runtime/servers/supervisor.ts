@@ -1,4 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import type { Decision } from "../../../../shared/permissions.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Server } from "../../trust/approved.ts";
 import { FLOOD_LINES, FLOOD_MS, FLOOD_SIZE, sizeInWords } from "./limits.ts";
@@ -7,6 +8,15 @@ import { Redactor } from "./redact.ts";
 
 const QUOTED_LINES = 10;
 const QUOTED_LENGTH = 300;
+
+/** Nobody can be asked about a start or a connection, so anything short of "allow" refuses. */
+export function refusalFor({ verdict, reason, remedy }: Decision): Refusal | undefined {
+  if (verdict === "allow") {
+    return undefined;
+  }
+  const code = verdict === "deny" ? "denied" : "needs-approval";
+  return new Refusal(code, reason, remedy ?? "See the rules with: plugseal permissions");
+}
 
 export function serverLabel({ sealed, contribution }: Server): string {
   return `server ${contribution.name} of ${sealed.id}`;

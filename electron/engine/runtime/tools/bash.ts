@@ -15,7 +15,7 @@ const FLOOD_CHARACTERS = 50_000_000;
 /** A daemon that has left the process group may hold the pipes open for ever. */
 const DRAIN_MS = 500;
 
-export interface ShellOutput {
+interface ShellOutput {
   characters: number;
   add(chunk: string, stream: "stdout" | "stderr"): void;
 }

@@ -1,13 +1,14 @@
-import type { TObject } from "@sinclair/typebox";
+import type { Static, TObject } from "@sinclair/typebox";
+import type { DefinedError, ValidateFunction } from "ajv";
 import type { BuiltInTool } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { quoteName } from "../../base/config/problem.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { bash } from "./bash.ts";
 import { edit } from "./edit.ts";
 import { find } from "./find.ts";
 import { grep } from "./grep.ts";
-import { checkInput } from "./input.ts";
 import { ls } from "./ls.ts";
 import { read } from "./read.ts";
 import type { MayRead, PreparedCall, Tool } from "./tool.ts";
@@ -19,6 +20,39 @@ interface OfferedTool {
   readOnly: boolean;
   /** Validates and confines, or throws a Refusal. Changes nothing. */
   prepare(input: unknown, caller: Workspace): PreparedCall;
+}
+
+const MAX_FAULTS = 5;
+
+function faultOf(error: DefinedError): string {
+  const field = error.instancePath === "" ? "The input" : quoteName(error.instancePath.slice(1));
+  switch (error.keyword) {
+    case "required":
+      return `${quoteName(error.params.missingProperty)} is missing.`;
+    case "additionalProperties":
+      return `There is no field ${quoteName(error.params.additionalProperty)}.`;
+    case "minLength":
+      return `${field} is empty.`;
+    case "pattern":
+      return `${field} holds a NUL character.`;
+    default:
+      return `${field} ${error.message}.`;
+  }
+}
+
+function checkInput<Schema extends TObject>(
+  input: unknown,
+  schema: Schema,
+  validate: ValidateFunction,
+): asserts input is Static<Schema> {
+  if (validate(input)) {
+    return;
+  }
+  const faults = (validate.errors as DefinedError[]).slice(0, MAX_FAULTS).map(faultOf);
+  const fields = Object.keys(schema.properties).map((name) =>
+    schema.required?.includes(name) ? name : `${name} (optional)`,
+  );
+  throw new Refusal("invalid-input", faults.join(" "), `The fields are: ${fields.join(", ")}.`);
 }
 
 async function runCall(

@@ -4,7 +4,7 @@ export interface Protection {
   readable: boolean;
 }
 
-export interface ProtectedName extends Protection {
+interface ProtectedName extends Protection {
   /** One name, or a folder and a name in it. */
   names: string[];
 }

@@ -20,7 +20,7 @@ const BOM = Buffer.from("\uFEFF");
 // Should a link or a pipe take the file's place at the last moment, neither follow it nor wait.
 const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
-export interface TextFile {
+interface TextFile {
   /** Less its BOM. */
   text: string;
   hasBom: boolean;

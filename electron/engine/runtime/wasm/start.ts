@@ -1,9 +1,43 @@
+import { Refusal } from "../../../../shared/failure.ts";
 import type { Program, SandboxedProgram } from "../../../../shared/program.ts";
 import { CEILINGS } from "../../base/wasm/ceilings.ts";
 import type { Guest, GuestLog } from "../programs/guest.ts";
 import { type GuestOptions, startGuestProcess } from "../programs/guest-process.ts";
 import type { SandboxLoad } from "./guest/instance.ts";
-import { startCounted } from "./instances.ts";
+
+interface Place {
+  plugin: string;
+  /** Absent while it starts. */
+  guest?: Guest;
+}
+
+const taken = new Set<Place>();
+
+function placesOf(plugin: string): number {
+  for (const place of taken) {
+    if (place.guest?.isOver()) {
+      taken.delete(place);
+    }
+  }
+  return [...taken].filter((place) => place.plugin === plugin).length;
+}
+
+/** Starts a guest, unless this process already holds as many of the plugin's as it may. */
+async function startCounted(plugin: string, start: () => Promise<Guest>): Promise<Guest> {
+  if (placesOf(plugin) >= CEILINGS.instancesPerPlugin) {
+    const message = `The plugin already has ${CEILINGS.instancesPerPlugin} instances running.`;
+    throw new Refusal("limit-exceeded", message, "Try again when one has finished.");
+  }
+  const place: Place = { plugin };
+  taken.add(place);
+  try {
+    place.guest = await start();
+    return place.guest;
+  } catch (error) {
+    taken.delete(place);
+    throw error;
+  }
+}
 
 /**
  * Meters and instantiates a module in a process of its own, and runs its start function. `init` is

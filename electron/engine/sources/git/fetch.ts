@@ -1,4 +1,6 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
+import { readCache, writeCache } from "../cache.ts";
 import { systemProxy } from "../http.ts";
 import { CREDENTIAL_KEYS, withCredentials } from "./environment.ts";
 import { git, type Scratch, tryGit } from "./run.ts";
@@ -9,7 +11,36 @@ const FETCH = ["fetch", "--progress", "--no-tags", "--no-recurse-submodules"];
 const HISTORY = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"];
 
 /** The commit of each branch and tag, and of HEAD, by its full name. */
-export type Refs = Map<string, string>;
+type Refs = Map<string, string>;
+
+/** By address too: a commit that came from one repository is no proof that another has it. */
+function packKey({ url }: Scratch, commit: string): string {
+  return `git/${sha256(Buffer.from(url))}/${commit}.pack`;
+}
+
+function objectsOf(commit: string): string[] {
+  return ["rev-list", "--objects", "--no-object-names", "--no-walk", commit];
+}
+
+/** Keeps a commit and its files, without its history. */
+export async function keepCommit(scratch: Scratch, commit: string): Promise<void> {
+  const objects = await git(scratch, objectsOf(commit));
+  const pack = await git(scratch, ["pack-objects", "--stdout", "--quiet"], objects);
+  writeCache(packKey(scratch, commit), pack);
+}
+
+/** Git computes the id of each object as it indexes a pack, so a changed one is simply missing. */
+export async function restoreCommit(scratch: Scratch, commit: string): Promise<boolean> {
+  const pack = readCache(packKey(scratch, commit));
+  if (pack === undefined) {
+    return false;
+  }
+  const indexed = await tryGit(scratch, ["index-pack", "--stdin"], pack);
+  return (
+    indexed.succeeded &&
+    (await tryGit(scratch, ["rev-list", "--objects", "--quiet", `${commit}^{tree}`])).succeeded
+  );
+}
 
 /** The same repository, able to reach the remote as the user would. */
 export async function connected(scratch: Scratch): Promise<Scratch> {

@@ -4,7 +4,7 @@ import type { SourceTree, TreeEntry } from "../../base/snapshot/tree.ts";
 import { checkEntryCount, entryPath } from "../archive.ts";
 import { assertNoPointers } from "../lfs.ts";
 import { type ListedEntry, listedTree } from "../listed-tree.ts";
-import { noSuchFolder } from "../no-such-folder.ts";
+import { noSuchFolder } from "../source.ts";
 import { git, type Scratch, tooLarge, tryGit } from "./run.ts";
 
 /** The scratch repository is gone once a source is open, so its files are held in memory. */

@@ -25,7 +25,7 @@ export interface Scratch {
   access: Access;
 }
 
-export interface Outcome {
+interface Outcome {
   succeeded: boolean;
   output: Buffer;
   errors: string;

@@ -4,16 +4,17 @@ import { join } from "node:path";
 import type { GitOrigin } from "../../../../shared/review.ts";
 import { folderAbove, type SourceTree } from "../../base/snapshot/tree.ts";
 import { type Access, placeOf, type Source } from "../source.ts";
-import { keepCommit, restoreCommit } from "./cache.ts";
 import { gitEnvironment } from "./environment.ts";
 import {
   COMMIT_ID,
   connected,
   fetchFromHistory,
   fetchTip,
+  keepCommit,
   listRefs,
   noSuchRef,
   refNamed,
+  restoreCommit,
 } from "./fetch.ts";
 import { readFolder } from "./objects.ts";
 import { git, type Scratch } from "./run.ts";

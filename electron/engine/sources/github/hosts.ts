@@ -4,7 +4,7 @@ const PUBLIC_API = "https://api.github.com";
 const PUBLIC_RAW = "https://raw.githubusercontent.com";
 
 /** Base URLs, without a trailing slash. */
-export interface Hosts {
+interface Hosts {
   api: string;
   raw: string | undefined;
 }

@@ -1,15 +1,22 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import type { GitHubOrigin } from "../../../../shared/review.ts";
-import { folderAbove, type SourceTree } from "../../base/snapshot/tree.ts";
+import {
+  childPath,
+  folderAbove,
+  type SourceTree,
+  type TreeEntry,
+} from "../../base/snapshot/tree.ts";
+import { assertNoPointers } from "../lfs.ts";
+import { type ListedEntry, listedTree } from "../listed-tree.ts";
 import { type OnceEach, onceEach } from "../once-each.ts";
 import { type Access, placeOf, type Source } from "../source.ts";
 import { createClient } from "./client.ts";
+import { type Blob, readBlobs } from "./download.ts";
 import { type ListTree, listFolder, listTree } from "./listing.ts";
 import type { GitHubLocator } from "./locator.ts";
 import { type Pin, type PinnedFolder, pathAfter, resolveRef, resolveRefAndPath } from "./refs.ts";
 import type { GitEntry } from "./replies/tree-schema.ts";
 import { findRepository, type Remote } from "./repository.ts";
-import { commitTree } from "./tree.ts";
 
 export type KnownOrigin = Pick<GitHubOrigin, "repository" | "ref" | "path"> & {
   repositoryId?: number;
@@ -22,6 +29,41 @@ export interface GitHubOrigins {
 }
 
 type Listings = OnceEach<GitEntry[] | undefined>;
+
+const TYPES: Record<GitEntry["mode"], TreeEntry["type"]> = {
+  "100644": "file",
+  "100755": "file",
+  "040000": "folder",
+  "120000": "link",
+  "160000": "submodule",
+};
+
+function toListed(entry: GitEntry): ListedEntry {
+  const size = "size" in entry ? entry.size : 0;
+  return { path: entry.path, type: TYPES[entry.mode], size, executable: entry.mode === "100755" };
+}
+
+/** The tree of one folder of a commit. `entries` are what it holds, by paths from that folder. */
+function commitTree(remote: Remote, commit: string, root: string, entries: GitEntry[]): SourceTree {
+  const ids = new Map(entries.map(({ path, sha }) => [path, sha]));
+
+  function blobOf({ path, size }: TreeEntry): Blob {
+    const sha = ids.get(path);
+    if (sha === undefined) {
+      throw new Error(`${path} is not in the listing.`);
+    }
+    return { path: childPath(root, path), sha, size };
+  }
+
+  async function read(files: TreeEntry[]): Promise<Uint8Array[]> {
+    const contents = await readBlobs(remote, commit, files.map(blobOf));
+    assertNoPointers(files, contents);
+    return contents;
+  }
+
+  const place = root === "" ? remote.name : root;
+  return listedTree(place.slice(place.lastIndexOf("/") + 1), entries.map(toListed), read);
+}
 
 async function openFolder(
   remote: Remote,

@@ -1,8 +1,7 @@
 import semver from "semver";
 import type { NpmOrigin } from "../../../../shared/review.ts";
 import { folderAbove, type SourceTree, subtree } from "../../base/snapshot/tree.ts";
-import { noSuchFolder } from "../no-such-folder.ts";
-import { placeOf, type Source } from "../source.ts";
+import { noSuchFolder, placeOf, type Source } from "../source.ts";
 import type { Registry } from "./registry.ts";
 
 /** With a version, that one is opened, wherever the range or tag has moved since. */

@@ -1,5 +1,5 @@
 /** The process of a caller's modules. It holds the whole set, and ends with its host. */
-import { createInterface } from "node:readline";
+import { serveHost } from "../../programs/serve-host.ts";
 import { MAX_LOG_LINE_LENGTH, type RelayAnswer } from "../../programs/wire.ts";
 import type { ModuleRequest } from "../wire.ts";
 import { takeAnswer, tellHost } from "./host.ts";
@@ -38,16 +38,8 @@ async function receive(line: string): Promise<void> {
   }
 }
 
-// What a plugin prints goes to the log, where it cannot be mistaken for an answer.
-process.stdout.write = process.stderr.write.bind(process.stderr);
-// In Electron it stays, so that a plugin that starts `process.execPath` gets Node and no window.
-if (process.versions.electron === undefined) {
-  delete process.env.ELECTRON_RUN_AS_NODE;
-}
 // One plugin's stray timer or promise must not end the others.
 process.on("uncaughtException", (thrown) => {
   tellHost({ log: `Uncaught: ${thrown?.stack ?? thrown}`.slice(0, MAX_LOG_LINE_LENGTH) });
 });
-createInterface({ input: process.stdin })
-  .on("line", receive)
-  .on("close", () => process.exit());
+serveHost(receive);

@@ -18,7 +18,7 @@ interface TreeOptions {
   force?: boolean;
 }
 
-export interface Sandbox {
+interface Sandbox {
   id: string;
   driver: string;
   kind: string;

@@ -8,7 +8,7 @@ import type { SealedFiles } from "../wire.ts";
 const EXTENSIONS = [".js", ".mjs", ".cjs", ".json", ".ts", ".mts", ".cts"];
 const PACKAGE_AND_SUBPATH = /^((?:@[^/]+\/)?[^/]+)(.*)$/;
 
-export type Style = "import" | "require";
+type Style = "import" | "require";
 
 type Manifest = Package & { type?: string };
 

@@ -14,7 +14,7 @@ const decodeText = Schema.decodeUnknownSync(
   }),
 );
 
-export interface Hooks {
+interface Hooks {
   beforeToolCall?(call: object): unknown;
   afterToolCall?(call: object): unknown;
 }

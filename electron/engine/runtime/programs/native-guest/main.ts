@@ -1,6 +1,7 @@
 /** The process of a plugin's native code. It holds one module, and ends with its host. */
-import { createInterface } from "node:readline";
+
 import { inspect } from "node:util";
+import { serveHost } from "../serve-host.ts";
 import { guestLine, type HostMessage, MAX_LOG_LINE_LENGTH } from "../wire.ts";
 import { callPlugin, loadPlugin, type NativeLoad, type NativePlugin } from "./plugin.ts";
 
@@ -28,12 +29,4 @@ async function reply(line: string): Promise<void> {
   }
 }
 
-// What the plugin prints goes to its log, where it cannot be mistaken for an answer.
-process.stdout.write = process.stderr.write.bind(process.stderr);
-// In Electron it stays, so that a plugin that starts `process.execPath` gets Node and no window.
-if (process.versions.electron === undefined) {
-  delete process.env.ELECTRON_RUN_AS_NODE;
-}
-createInterface({ input: process.stdin })
-  .on("line", reply)
-  .on("close", () => process.exit());
+serveHost(reply);
