@@ -89,10 +89,6 @@ class Service {
     }
   }
 
-  index(): SlotIndex {
-    return new SlotIndex(this.workspace, readLedger(this.workspace));
-  }
-
   /** Reads the ledger every time, and parses it only when its bytes differ. */
   #entries(): Promise<Map<string, Entry>> {
     const ledger = ifPresent(() => readFileSync(ledgerPath(this.workspace))) ?? Buffer.alloc(0);
@@ -147,9 +143,10 @@ export class Served {
   /** By an id as a person gives it, hashing both copies again. The refusal says why it is not served. */
   async named(name: string): Promise<Approved<Sealed>> {
     const refusals: Refusal[] = [];
-    for (const service of this.#services) {
+    for (const { workspace } of this.#services) {
       try {
-        return await approvedExtension(service.workspace, service.index().require(name));
+        const slot = new SlotIndex(workspace, readLedger(workspace)).require(name);
+        return await approvedExtension(workspace, slot);
       } catch (error) {
         if (!(error instanceof Refusal) || error.code === "ambiguous-id") {
           throw error;

@@ -1,4 +1,5 @@
 import { type ErrorCode, Refusal } from "../../../shared/failure.ts";
+import { isObject } from "../../../shared/json-object.ts";
 import type { ToolInput } from "./calls.ts";
 
 /** A tool's arguments as a person types them. On a command line, a mistake is one of `usage`. */
@@ -10,8 +11,8 @@ export function parseToolInput(json: string, code: ErrorCode = "invalid-input"):
   } catch (error) {
     throw new Refusal(code, `The input is not JSON. ${(error as Error).message}`, hint);
   }
-  if (typeof input !== "object" || input === null || Array.isArray(input)) {
+  if (!isObject(input)) {
     throw new Refusal(code, "The input is not a JSON object.", hint);
   }
-  return input as ToolInput;
+  return input;
 }

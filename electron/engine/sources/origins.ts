@@ -7,7 +7,7 @@ import type { Source } from "./source.ts";
 import type { Spec } from "./spec.ts";
 
 /** Enough of an origin to open it. A locked one is, once its local path is absolute. */
-export type Place = OfType<Origin, "path" | "zip" | "bundled"> | RemotePlace;
+type Place = OfType<Origin, "path" | "zip" | "bundled"> | RemotePlace;
 
 interface Reopened {
   source: Source;

@@ -18,6 +18,7 @@ import type { Workspace } from "../../base/workspace.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { sealedPath } from "../../state/store.ts";
 import { Tools } from "../gateway/tools.ts";
+import { localToolCall } from "../providers/local-tool.ts";
 import { Runtime } from "../runtime.ts";
 
 const KIT = { kind: "plugin", id: "kit" } as const;

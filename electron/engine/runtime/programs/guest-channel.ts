@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
+import { isObject } from "../../../../shared/json-object.ts";
 import { count } from "../../../../shared/wording.ts";
+import { ifJson } from "../../base/config/if-json.ts";
 import { toFailure } from "../../base/files/system-error.ts";
 import { type Started, startProcess } from "../../base/process/tree.ts";
 import { INSTALLATION_ROOT } from "../../installation.ts";
@@ -53,11 +55,8 @@ function resultTooLarge(): Refusal {
 
 /** Empty for a line that a program printed itself. */
 function parseMessage(line: string): Record<string, unknown> {
-  try {
-    return line.startsWith("{") ? JSON.parse(line) : {};
-  } catch {
-    return {};
-  }
+  const message = line.startsWith("{") ? ifJson(line) : undefined;
+  return isObject(message) ? message : {};
 }
 
 function startBundle({ bundle, nodeOptions = [], cwd }: ChannelOptions): Started {

@@ -1,5 +1,4 @@
-const KIB = 1024;
-const MIB = 1024 * KIB;
+import { KIB, MIB } from "../../base/snapshot/profile.ts";
 
 /** From starting a server to the end of its list of tools, and for each later listing. */
 export const START_MS = 30_000;

@@ -14,7 +14,7 @@ import { read } from "./read.ts";
 import type { MayRead, PreparedCall, Tool } from "./tool.ts";
 import { write } from "./write.ts";
 
-interface OfferedTool {
+interface CheckedTool {
   description: string;
   inputSchema: object;
   readOnly: boolean;
@@ -71,7 +71,7 @@ async function runCall(
   }
 }
 
-function offer<Schema extends TObject>(tool: Tool<Schema>): OfferedTool {
+function offer<Schema extends TObject>(tool: Tool<Schema>): CheckedTool {
   return {
     description: tool.description,
     // As plain JSON, without the symbols that TypeBox adds.
@@ -90,7 +90,7 @@ function offer<Schema extends TObject>(tool: Tool<Schema>): OfferedTool {
   };
 }
 
-const TOOLS: Record<BuiltInTool, OfferedTool> = {
+const TOOLS: Record<BuiltInTool, CheckedTool> = {
   read: offer(read),
   ls: offer(ls),
   find: offer(find),
@@ -100,6 +100,6 @@ const TOOLS: Record<BuiltInTool, OfferedTool> = {
   bash: offer(bash),
 };
 
-export function builtInTool(name: BuiltInTool): OfferedTool {
+export function builtInTool(name: BuiltInTool): CheckedTool {
   return TOOLS[name];
 }

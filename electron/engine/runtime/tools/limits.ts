@@ -1,4 +1,4 @@
-const MIB = 1024 * 1024;
+import { MIB } from "../../base/snapshot/profile.ts";
 
 export const MAX_FILE_BYTES = 16 * MIB;
 export const MAX_FILE_WORDS = `${MAX_FILE_BYTES / MIB} MiB`;

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import { ifJson } from "../../base/config/if-json.ts";
 import { MIB } from "../../base/snapshot/profile.ts";
 import { createGet, type Reply } from "../http.ts";
 import type { Access } from "../source.ts";
@@ -67,13 +68,8 @@ function redirectTarget({ headers }: Reply, from: URL, subject: string): URL {
 }
 
 function parse<Value>({ body }: Reply, { subject, guard }: Call): Value {
-  let value: unknown;
-  try {
-    value = JSON.parse(body?.toString() ?? "");
-  } catch {
-    throw malformedReply(subject);
-  }
-  if (!guard(value)) {
+  const value = ifJson(body?.toString());
+  if (value === undefined || !guard(value)) {
     throw malformedReply(subject);
   }
   return value as Value;

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import { ifJson } from "../../base/config/if-json.ts";
 import { childPath } from "../../base/snapshot/tree.ts";
 import { readCached, type Shelf, writeCached } from "./cache.ts";
 import { FOLDER_MODE, listingMatches } from "./object-id.ts";
@@ -15,12 +16,7 @@ const MAX_ENTRIES = 200_000;
 export type ListTree = (id: string, recursive: boolean) => Promise<GitEntry[] | undefined>;
 
 function cachedListing(shelf: Shelf, id: string): GitEntry[] | undefined {
-  let reply: unknown;
-  try {
-    reply = JSON.parse(readCached(shelf, id)?.toString() ?? "");
-  } catch {
-    return undefined;
-  }
+  const reply = ifJson(readCached(shelf, id)?.toString());
   const entries = isTree(reply) ? (reply as TreeReply).tree : undefined;
   return entries && listingMatches(id, entries, shelf === "trees") ? entries : undefined;
 }

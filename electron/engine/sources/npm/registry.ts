@@ -5,6 +5,7 @@ import semver from "semver";
 import ssri from "ssri";
 import { Refusal } from "../../../../shared/failure.ts";
 import { isObject } from "../../../../shared/json-object.ts";
+import { ifJson } from "../../base/config/if-json.ts";
 import type { SourceTree } from "../../base/snapshot/tree.ts";
 import { assertNotCancelled } from "../cancel.ts";
 import { onceEach } from "../once-each.ts";
@@ -121,15 +122,12 @@ export class Registry {
     this.access.onProgress?.({ step: "resolving" });
     const address = name.replace("/", "%2f");
     const body = await this.#client({ registry, address, accept: PACKUMENT, subject: name });
-    try {
-      const packument: unknown = JSON.parse(body.toString());
-      if (isObject(packument)) {
-        return packument;
-      }
-    } catch {
-      // A login page, say. It is refused below.
+    const packument = ifJson(body.toString());
+    if (!isObject(packument)) {
+      // A login page, say.
+      throw registryFault(registry, `did not answer for ${name} as an npm registry does`);
     }
-    throw registryFault(registry, `did not answer for ${name} as an npm registry does`);
+    return packument;
   }
 
   async #download(

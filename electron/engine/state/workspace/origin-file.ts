@@ -1,9 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Placement } from "../../../../shared/extension.ts";
+import { isObject } from "../../../../shared/json-object.ts";
 import type { LockedOrigin } from "../../../../shared/origin.ts";
 import { claimOf } from "../../../../shared/origin.ts";
 import type { ClaimedOrigin } from "../../../../shared/review.ts";
+import { ifJson } from "../../base/config/if-json.ts";
 import { ORIGIN_FILE } from "../../base/snapshot/take.ts";
 import type { SourceTree } from "../../base/snapshot/tree.ts";
 import { packageRoot } from "../../formats/package-root.ts";
@@ -19,18 +21,12 @@ function field(value: unknown): string | undefined {
 export async function readClaimedOrigin(tree: SourceTree): Promise<ClaimedOrigin | undefined> {
   const root = packageRoot(tree);
   const file = root.find(ORIGIN_FILE);
-  const text = file && (await root.peek(file));
-  let claim: Record<string, unknown> | null;
-  try {
-    claim = JSON.parse(text ?? "null");
-  } catch {
-    return undefined;
-  }
-  const repository = field(claim?.repository);
+  const claim = ifJson(file && (await root.peek(file)));
+  const { repository: named, ref, commit, path, entry } = isObject(claim) ? claim : {};
+  const repository = field(named);
   if (repository === undefined) {
     return undefined;
   }
-  const { ref, commit, path, entry } = claim ?? {};
   return {
     repository,
     ref: field(ref),

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { ifJson } from "../../../base/config/if-json.ts";
 import { MAX_MESSAGE_BYTES } from "../../programs/guest.ts";
 import { isResult } from "../../programs/result.ts";
 import type { Call, HostFunction } from "./call.ts";
@@ -14,11 +15,7 @@ function readInput({ machine, input }: Call, pointer: number, capacity: number):
 }
 
 function parseJson(bytes: Buffer): unknown {
-  try {
-    return isUtf8(bytes) ? JSON.parse(bytes.toString()) : undefined;
-  } catch {
-    return undefined;
-  }
+  return isUtf8(bytes) ? ifJson(bytes.toString()) : undefined;
 }
 
 function setResult(call: Call, pointer: number, length: number): number {
