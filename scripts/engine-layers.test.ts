@@ -70,3 +70,19 @@ test("no layer imports one above it", () => {
   expect(sources.length).toBeGreaterThan(100);
   expect(sources.flatMap(([file, text]) => breaches(file, text))).toEqual([]);
 });
+
+test("the terminal and the app import only api/", () => {
+  const sources = ["electron/cli", "electron/app"].flatMap(sourcesIn);
+  expect(sources.length).toBeGreaterThan(50);
+  expect(sources.flatMap(([file, text]) => breaches(file, text))).toEqual([]);
+});
+
+test("the terminal and the window reach a decision only through propose and commit", () => {
+  const sources = ["electron/cli", "electron/app", `${ENGINE}api/window`].flatMap(sourcesIn);
+  const direct = sources.filter(([file, text]) =>
+    importsOf(file, text.replace(/^import type [^;]*;/gm, "")).some((path) =>
+      /\/api\/(decisions\/|take-in|transact)/.test(path),
+    ),
+  );
+  expect(direct.map(([file]) => file)).toEqual([]);
+});

@@ -92,7 +92,7 @@ test("nothing outside formats/ compares a format's id or imports its reader", ()
     )
     .map((path) => path.replaceAll(sep, "/"))
     .filter((path) => /\.tsx?$/.test(path) && !MAY_KNOW_FORMATS.test(path));
-  expect(sources).toContain("electron/engine/api/import.ts");
+  expect(sources).toContain("electron/engine/api/decisions/import.ts");
   const checking = sources.filter((path) =>
     FORMAT_CHECK.test(readFileSync(join(ROOT, path), "utf8")),
   );

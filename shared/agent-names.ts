@@ -15,3 +15,7 @@ export function agentName(agent: keyof typeof AGENT_NAMES): string {
 export function agentNames(agents: (keyof typeof AGENT_NAMES)[]): string {
   return agents.map(agentName).join(", ");
 }
+
+export function agentsInWords(agents: (keyof typeof AGENT_NAMES)[]): string {
+  return new Intl.ListFormat("en-GB").format(agents.map(agentName));
+}

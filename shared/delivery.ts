@@ -138,3 +138,7 @@ export interface Blocker {
   reason: string;
   hint: string;
 }
+
+export function placeOfStep({ path, entry, kind }: PlanStep): string {
+  return entry === undefined || kind === "exclude" ? path : `${entry} in ${path}`;
+}

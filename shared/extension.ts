@@ -283,3 +283,6 @@ export interface Extension extends ExtensionRef {
   omissions: Omission[];
   warnings: Problem[];
 }
+
+/** The id of the boundary of code that runs with no sandbox. */
+export const NATIVE_CODE = "native-code";

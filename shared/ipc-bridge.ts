@@ -1,7 +1,7 @@
 import type { Progress } from "./discovery.ts";
 import type { Failure } from "./failure.ts";
-import type { CallInput, CallName } from "./ipc.ts";
-import type { AppState, CallResults, Opened } from "./ipc-results.ts";
+import type { CallInput, CallName, CallResults } from "./ipc.ts";
+import type { AppState, Opened } from "./ipc-results.ts";
 
 export type Outcome<Value> = { ok: true; value: Value } | { ok: false; error: Failure };
 

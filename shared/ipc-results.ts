@@ -1,16 +1,13 @@
-import type { Clutter } from "./clutter.ts";
-import type { AgentStatus, DeliveryPlan, Mapping } from "./delivery.ts";
-import type { Catalogue, RepositorySearch, Scan, UpdateCheck } from "./discovery.ts";
+import type { Mapping } from "./delivery.ts";
+import type { Scan } from "./discovery.ts";
 import type { Failure } from "./failure.ts";
-import type { Adopted, Adoption, Inventory } from "./inventory.ts";
+import type { Adoption, Inventory } from "./inventory.ts";
 import type { ToolHookStatus, ToolStatus } from "./local-tool.ts";
-import type { ModuleReport } from "./modules.ts";
-import type { Decision, PermissionsOverview, RulesReview } from "./permissions.ts";
-import type { ProgramResult, SettingState } from "./program.ts";
+import type { ProgramResult } from "./program.ts";
 import type { Requirements } from "./requirements.ts";
-import type { FileContent, FileDiff, LeftOut, Review } from "./review.ts";
-import type { CredentialStatus, ToolDefinition, ToolList } from "./runtime.ts";
-import type { LockDifference, LockInstall, LockReport, ReviewedSet, Reviewer } from "./team.ts";
+import type { LeftOut, Review } from "./review.ts";
+import type { ToolDefinition, ToolList } from "./runtime.ts";
+import type { LockDifference } from "./team.ts";
 import type {
   Installed,
   JournalEvent,
@@ -125,95 +122,4 @@ export interface Activity {
   /** The journal goes further back than `events`. */
   hasOlder: boolean;
   trash: TrashEntry[];
-}
-
-/** Null stands for a native dialog that was cancelled, or for nothing to report. */
-export interface CallResults {
-  getState: AppState;
-  chooseWorkspace: null;
-  switchWorkspace: null;
-  forgetWorkspace: null;
-  chooseImport: Opened | null;
-  previewBundled: Preview;
-  previewCandidate: Preview;
-  previewDeclared: Preview;
-  previewAgain: Preview;
-  importPreview: Installed;
-  declarePreview: Installed;
-  discardPreview: null;
-  /** The new folder. */
-  createPackage: string | null;
-  packPackage: Packed | null;
-  getCatalogue: Catalogue;
-  searchGitHub: RepositorySearch;
-  scanRemote: Scan;
-  cancelFetching: null;
-  setGitHubToken: null;
-  checkUpdates: UpdateCheck[];
-  previewUpdate: UpdatePreview | null;
-  applyUpdate: "updated" | "cancelled";
-  review: Review;
-  readFile: FileContent;
-  diffFile: FileDiff;
-  describeBoundaries: BoundarySupport[];
-  previewRequirements: RequirementsPreview;
-  approveRequirements: "approved" | "cancelled";
-  select: null;
-  unselect: null;
-  decline: null;
-  undecline: null;
-  enable: "enabled" | "cancelled";
-  disable: null;
-  revokeBoundary: null;
-  restore: TrashEntry | null;
-  remove: TrashEntry | null;
-  recover: Installed;
-  /** What was deleted. Null when the person said no. */
-  prune: Clutter | null;
-  revokePublisher: null;
-  showFolder: null;
-  showLedger: null;
-  listCredentials: CredentialStatus[];
-  setCredential: null;
-  clearCredential: null;
-  getServerTest: ServerTest;
-  startServer: null;
-  stopServer: null;
-  approveTools: "approved" | "cancelled";
-  callTool: ToolReply | null;
-  runProgram: ProgramRun;
-  stopProgram: null;
-  auditTools: AuditedTools;
-  loadModule: ModuleReport;
-  listSettings: SettingState[];
-  changeSetting: SettingState[];
-  listAgents: AgentStatus[];
-  planSync: DeliveryPlan;
-  planLink: DeliveryPlan;
-  planUnlink: DeliveryPlan;
-  linkAgent: DeliveryPlan | null;
-  unlinkAgent: DeliveryPlan;
-  syncDeliveries: DeliveryPlan;
-  getInventories: WorkspaceInventory[];
-  previewAdoption: AdoptionPreview;
-  adopt: Adopted | null;
-  getLockfile: LockfileState | null;
-  writeLockfile: LockReport;
-  restoreLocked: LockInstall;
-  listReviewers: Reviewer[];
-  trustReviewer: "trusted" | "cancelled";
-  /** What was disabled with it. */
-  revokeReviewer: string[];
-  getReviewedSet: ReviewedSet;
-  enableReviewed: "enabled" | "cancelled";
-  /** The record's file. */
-  signReview: string | null;
-  getPermissions: PermissionsOverview;
-  editRules: "saved" | "cancelled";
-  reviewRules: RulesReview;
-  approveRules: "approved" | "cancelled";
-  revokeRules: null;
-  explainCall: Decision;
-  getActivity: Activity;
-  copyText: null;
 }

@@ -1,13 +1,42 @@
-import { type Static, type TUnsafe, Type } from "@sinclair/typebox";
-import { AGENT_IDS } from "./delivery.ts";
+import { type Static, type TSchema, type TUnsafe, Type } from "@sinclair/typebox";
+import type { Clutter } from "./clutter.ts";
+import { AGENT_IDS, type AgentStatus, type DeliveryPlan } from "./delivery.ts";
+import type { Catalogue, RepositorySearch, Scan, UpdateCheck } from "./discovery.ts";
+import type { Adopted } from "./inventory.ts";
+import type {
+  Activity,
+  AdoptionPreview,
+  AppState,
+  AuditedTools,
+  BoundarySupport,
+  LockfileState,
+  Opened,
+  Packed,
+  Preview,
+  ProgramRun,
+  RequirementsPreview,
+  ServerTest,
+  ToolReply,
+  UpdatePreview,
+  WorkspaceInventory,
+} from "./ipc-results.ts";
+import type { ModuleReport } from "./modules.ts";
 import {
   ACCESS_MODES,
   APPROVAL_POLICIES,
   CAPABILITIES,
+  type Decision,
   OPERATION_TYPES,
+  type PermissionsOverview,
+  type RulesReview,
   VERDICTS,
 } from "./permissions.ts";
+import type { SettingState } from "./program.ts";
+import type { FileContent, FileDiff, Review } from "./review.ts";
+import type { CredentialStatus } from "./runtime.ts";
+import type { LockInstall, LockReport, ReviewedSet, Reviewer } from "./team.ts";
 import { TEMPLATE_IDS } from "./templates.ts";
+import type { Installed, TrashEntry } from "./workspace.ts";
 
 const closed = { additionalProperties: false };
 const Text = Type.String({ maxLength: 4096 });
@@ -81,173 +110,235 @@ const RulesEdit = Type.Union([
   ),
 ]);
 
-/** Everything the page may ask of main, with the input that main checks. No call takes a free path. */
+interface Row<Input extends TSchema, Result> {
+  input: Input;
+  /** The window's state is sent again before the call returns, also when it failed half way. */
+  changes: boolean;
+  /** Only its type is used. */
+  result?: { value: Result };
+}
+
+interface RowMaker<Input extends TSchema> {
+  gives<Result>(): Row<Input, Result>;
+}
+
+function call<Input extends TSchema>(input: Input): RowMaker<Input> {
+  return { gives: () => ({ input, changes: false }) };
+}
+
+function changes<Input extends TSchema>(input: Input): RowMaker<Input> {
+  return { gives: () => ({ input, changes: true }) };
+}
+
+/**
+ * Everything the page may ask of main, with the input that main checks. No call takes a free path.
+ * A result of null stands for a native dialog that was cancelled, or for nothing to report.
+ */
 export const calls = {
-  getState: Nothing,
+  getState: call(Nothing).gives<AppState>(),
   /** Raises the folder dialog. */
-  chooseWorkspace: Nothing,
+  chooseWorkspace: changes(Nothing).gives<null>(),
   /** `root` must be Personal's or one of the recent workspaces. */
-  switchWorkspace: Type.Object({ root: Text }, closed),
-  forgetWorkspace: Type.Object({ root: Text }, closed),
+  switchWorkspace: changes(Type.Object({ root: Text }, closed)).gives<null>(),
+  forgetWorkspace: changes(Type.Object({ root: Text }, closed)).gives<null>(),
 
   /** Raises the file or folder dialog. */
-  chooseImport: Type.Object(
-    { mode: Type.Union([Type.Literal("file"), Type.Literal("folder")]) },
-    closed,
-  ),
+  chooseImport: call(
+    Type.Object({ mode: Type.Union([Type.Literal("file"), Type.Literal("folder")]) }, closed),
+  ).gives<Opened | null>(),
   /** The reference plugin is `release-review`. */
-  previewBundled: Type.Object({ id: Text }, closed),
+  previewBundled: call(Type.Object({ id: Text }, closed)).gives<Preview>(),
   /** `index` is the candidate's place in the scan. */
-  previewCandidate: Type.Object({ scan: Text, index: Type.Integer({ minimum: 0 }) }, closed),
+  previewCandidate: call(
+    Type.Object({ scan: Text, index: Type.Integer({ minimum: 0 }) }, closed),
+  ).gives<Preview>(),
   /** Fetches a plugin that settings declare, and that is missing. */
-  previewDeclared: Ref,
+  previewDeclared: call(Ref).gives<Preview>(),
   /** Reads the source of an expired or spent preview again. */
-  previewAgain: Type.Object({ token: Text }, closed),
-  importPreview: Type.Object({ token: Text, as: Type.Optional(Text) }, closed),
+  previewAgain: call(Type.Object({ token: Text }, closed)).gives<Preview>(),
+  importPreview: changes(
+    Type.Object({ token: Text, as: Type.Optional(Text) }, closed),
+  ).gives<Installed>(),
   /** Instead of `importPreview`: also writes its entry into the settings. It approves nothing. */
-  declarePreview: Type.Object({ token: Text }, closed),
-  discardPreview: Nothing,
+  declarePreview: changes(Type.Object({ token: Text }, closed)).gives<Installed>(),
+  discardPreview: call(Nothing).gives<null>(),
 
-  /** Raises the folder dialog, for the folder to make it in. */
-  createPackage: Type.Object(
-    {
-      format: oneOf(TEMPLATE_IDS),
-      name: Text,
-      description: Text,
-      author: Type.Optional(Text),
-      advanced: Type.Optional(Type.Boolean()),
-      typescript: Type.Optional(Type.Boolean()),
-    },
-    closed,
-  ),
+  /** Raises the folder dialog, for the folder to make it in. Gives the new folder. */
+  createPackage: call(
+    Type.Object(
+      {
+        format: oneOf(TEMPLATE_IDS),
+        name: Text,
+        description: Text,
+        author: Type.Optional(Text),
+        advanced: Type.Optional(Type.Boolean()),
+        typescript: Type.Optional(Type.Boolean()),
+      },
+      closed,
+    ),
+  ).gives<string | null>(),
   /** Raises the folder dialog, and then asks where to save the archive. */
-  packPackage: Nothing,
+  packPackage: call(Nothing).gives<Packed | null>(),
 
-  getCatalogue: Nothing,
-  searchGitHub: Type.Object({ query: Text }, closed),
+  getCatalogue: call(Nothing).gives<Catalogue>(),
+  searchGitHub: call(Type.Object({ query: Text }, closed)).gives<RepositorySearch>(),
   /** Takes a place on GitHub, an `npm:` spec or a git address, and never a path. */
-  scanRemote: Type.Object({ source: Text, ref: Type.Optional(Text) }, closed),
+  scanRemote: call(Type.Object({ source: Text, ref: Type.Optional(Text) }, closed)).gives<Scan>(),
   /** Stops every search, scan, download and update check that is under way. */
-  cancelFetching: Nothing,
+  cancelFetching: call(Nothing).gives<null>(),
   /** Kept in memory until the app quits, and never sent back. Null forgets it. */
-  setGitHubToken: Type.Object({ token: Type.Union([Text, Type.Null()]) }, closed),
+  setGitHubToken: changes(
+    Type.Object({ token: Type.Union([Text, Type.Null()]) }, closed),
+  ).gives<null>(),
 
   /** Only reads. */
-  checkUpdates: Nothing,
-  previewUpdate: Type.Object({ ref: Ref, from: UpdateSource }, closed),
+  checkUpdates: call(Nothing).gives<UpdateCheck[]>(),
+  previewUpdate: call(
+    Type.Object({ ref: Ref, from: UpdateSource }, closed),
+  ).gives<UpdatePreview | null>(),
   /** Raises the native confirmation. A cancelled one leaves the token valid. */
-  applyUpdate: Type.Object(
-    { token: Text, boundaries: ApprovalAnswers, replaceEdits: Type.Boolean() },
-    closed,
-  ),
+  applyUpdate: changes(
+    Type.Object({ token: Text, boundaries: ApprovalAnswers, replaceEdits: Type.Boolean() }, closed),
+  ).gives<"updated" | "cancelled">(),
 
-  review: Ref,
+  review: call(Ref).gives<Review>(),
   /** Serves the bytes of the open preview or of the last review, never the disk. */
-  readFile: ReviewedPath,
+  readFile: call(ReviewedPath).gives<FileContent>(),
   /** `against: "installed"` gives the diffs of `localEdits`. */
-  diffFile: Type.Object(
-    { digest: Hash, path: Text, against: Type.Optional(Type.Literal("installed")) },
-    closed,
-  ),
-  describeBoundaries: Type.Object({ digest: Hash }, closed),
+  diffFile: call(
+    Type.Object(
+      { digest: Hash, path: Text, against: Type.Optional(Type.Literal("installed")) },
+      closed,
+    ),
+  ).gives<FileDiff>(),
+  describeBoundaries: call(Type.Object({ digest: Hash }, closed)).gives<BoundarySupport[]>(),
 
-  previewRequirements: Ref,
+  previewRequirements: call(Ref).gives<RequirementsPreview>(),
   /** Raises the native confirmation. A cancelled one leaves the token valid. */
-  approveRequirements: Type.Object(
-    { token: Text, plugins: Type.Array(PluginTicks, { minItems: 1, maxItems: 1024 }) },
-    closed,
-  ),
-  select: Ref,
-  unselect: Ref,
-  decline: Type.Object({ ref: Ref, ruleId: Text, reason: Text }, closed),
-  undecline: Ref,
+  approveRequirements: changes(
+    Type.Object(
+      { token: Text, plugins: Type.Array(PluginTicks, { minItems: 1, maxItems: 1024 }) },
+      closed,
+    ),
+  ).gives<"approved" | "cancelled">(),
+  select: changes(Ref).gives<null>(),
+  unselect: changes(Ref).gives<null>(),
+  decline: changes(Type.Object({ ref: Ref, ruleId: Text, reason: Text }, closed)).gives<null>(),
+  undecline: changes(Ref).gives<null>(),
 
   /** Raises the native confirmation. Also approves more boundaries of an enabled extension. */
-  enable: Type.Object({ ref: Ref, digest: Hash, boundaries: ApprovalAnswers }, closed),
-  disable: Ref,
-  revokeBoundary: Type.Object({ ref: Ref, boundary: Text }, closed),
+  enable: changes(
+    Type.Object({ ref: Ref, digest: Hash, boundaries: ApprovalAnswers }, closed),
+  ).gives<"enabled" | "cancelled">(),
+  disable: changes(Ref).gives<null>(),
+  revokeBoundary: changes(Type.Object({ ref: Ref, boundary: Text }, closed)).gives<null>(),
   /** Puts the sealed copy back. Edited files go to the trash. */
-  restore: Ref,
-  remove: Ref,
-  recover: Type.Object({ entry: Text }, closed),
-  /** Deletes unused sealed copies and old trash, after a native confirmation. */
-  prune: Nothing,
-  revokePublisher: Key,
-  showFolder: Ref,
-  showLedger: Nothing,
+  restore: changes(Ref).gives<TrashEntry | null>(),
+  remove: changes(Ref).gives<TrashEntry | null>(),
+  recover: changes(Type.Object({ entry: Text }, closed)).gives<Installed>(),
+  /** Deletes unused sealed copies and old trash, after a native confirmation. Gives what was deleted. Null when the person said no. */
+  prune: changes(Nothing).gives<Clutter | null>(),
+  revokePublisher: changes(Key).gives<null>(),
+  showFolder: call(Ref).gives<null>(),
+  showLedger: call(Nothing).gives<null>(),
 
-  listCredentials: Ref,
+  listCredentials: call(Ref).gives<CredentialStatus[]>(),
   /** The value is never sent back. */
-  setCredential: Type.Object({ ref: Ref, server: Text, field: Text, value: LongText }, closed),
-  clearCredential: Type.Object({ ref: Ref, server: Text, field: Text }, closed),
+  setCredential: changes(
+    Type.Object({ ref: Ref, server: Text, field: Text, value: LongText }, closed),
+  ).gives<null>(),
+  clearCredential: changes(
+    Type.Object({ ref: Ref, server: Text, field: Text }, closed),
+  ).gives<null>(),
 
   /** Starts nothing. */
-  getServerTest: ServerRef,
-  startServer: ServerRef,
-  stopServer: ServerRef,
+  getServerTest: call(ServerRef).gives<ServerTest>(),
+  startServer: call(ServerRef).gives<null>(),
+  stopServer: call(ServerRef).gives<null>(),
   /** Raises the native confirmation. `hash` is that of the list on screen. */
-  approveTools: Type.Object({ ref: Ref, server: Text, hash: Hash }, closed),
+  approveTools: call(Type.Object({ ref: Ref, server: Text, hash: Hash }, closed)).gives<
+    "approved" | "cancelled"
+  >(),
   /** `input` is JSON. Raises the native confirmation if the rules say to ask. */
-  callTool: Type.Object({ ref: Ref, server: Text, tool: Text, input: LongText }, closed),
+  callTool: call(
+    Type.Object({ ref: Ref, server: Text, tool: Text, input: LongText }, closed),
+  ).gives<ToolReply | null>(),
 
   /** Raises the native confirmation if the rules say to ask. */
-  runProgram: Type.Object({ ref: Ref, invocation: Invocation }, closed),
-  stopProgram: Ref,
+  runProgram: call(Type.Object({ ref: Ref, invocation: Invocation }, closed)).gives<ProgramRun>(),
+  stopProgram: call(Ref).gives<null>(),
   /** Hashes the sealed copy again, and runs nothing. */
-  auditTools: Ref,
+  auditTools: call(Ref).gives<AuditedTools>(),
   /** Sets the approved modules up, which is the only way to learn what one offers. */
-  loadModule: Ref,
-  listSettings: Ref,
+  loadModule: call(Ref).gives<ModuleReport>(),
+  listSettings: call(Ref).gives<SettingState[]>(),
   /** `text` is the value as it was typed. Without it, the setting returns to its default. */
-  changeSetting: Type.Object({ ref: Ref, key: Text, text: Type.Optional(LongText) }, closed),
+  changeSetting: changes(
+    Type.Object({ ref: Ref, key: Text, text: Type.Optional(LongText) }, closed),
+  ).gives<SettingState[]>(),
 
-  listAgents: Nothing,
+  listAgents: call(Nothing).gives<AgentStatus[]>(),
   /** The three plans only read. */
-  planSync: Nothing,
-  planLink: AgentLink,
-  planUnlink: Agent,
+  planSync: call(Nothing).gives<DeliveryPlan>(),
+  planLink: call(AgentLink).gives<DeliveryPlan>(),
+  planUnlink: call(Agent).gives<DeliveryPlan>(),
   /** Raises the native confirmation. Also changes the options of a linked agent. */
-  linkAgent: AgentLink,
-  unlinkAgent: Agent,
-  syncDeliveries: Nothing,
+  linkAgent: changes(AgentLink).gives<DeliveryPlan | null>(),
+  unlinkAgent: changes(Agent).gives<DeliveryPlan>(),
+  syncDeliveries: changes(Nothing).gives<DeliveryPlan>(),
 
   /** This workspace's and Personal's, leaving out an empty one. */
-  getInventories: Nothing,
-  previewAdoption: Type.Object(
-    { id: Text, personal: Type.Boolean(), as: Type.Optional(Text) },
-    closed,
-  ),
+  getInventories: call(Nothing).gives<WorkspaceInventory[]>(),
+  previewAdoption: call(
+    Type.Object({ id: Text, personal: Type.Boolean(), as: Type.Optional(Text) }, closed),
+  ).gives<AdoptionPreview>(),
   /** Raises the native confirmation. A cancelled one leaves the token valid. */
-  adopt: Type.Object({ token: Text, boundaries: ApprovalAnswers }, closed),
+  adopt: changes(
+    Type.Object({ token: Text, boundaries: ApprovalAnswers }, closed),
+  ).gives<Adopted | null>(),
 
-  getLockfile: Nothing,
-  writeLockfile: Nothing,
+  getLockfile: call(Nothing).gives<LockfileState | null>(),
+  writeLockfile: changes(Nothing).gives<LockReport>(),
   /** Brings in what the lockfile names, disabled. */
-  restoreLocked: Nothing,
-  listReviewers: Nothing,
+  restoreLocked: changes(Nothing).gives<LockInstall>(),
+  listReviewers: call(Nothing).gives<Reviewer[]>(),
   /** Raises the native confirmation. */
-  trustReviewer: Key,
-  revokeReviewer: Key,
-  getReviewedSet: Key,
+  trustReviewer: changes(Key).gives<"trusted" | "cancelled">(),
+  /** Gives what was disabled with it. */
+  revokeReviewer: changes(Key).gives<string[]>(),
+  getReviewedSet: call(Key).gives<ReviewedSet>(),
   /** Raises the native confirmation. `hash` is that of the set on screen. */
-  enableReviewed: Type.Object({ fingerprint: Hash, hash: Hash }, closed),
-  /** Raises the native confirmation, and signs with the default key. */
-  signReview: Type.Object({ ref: Ref, digest: Hash, boundaries: Answers }, closed),
+  enableReviewed: changes(Type.Object({ fingerprint: Hash, hash: Hash }, closed)).gives<
+    "enabled" | "cancelled"
+  >(),
+  /** Raises the native confirmation, and signs with the default key. Gives the record's file. */
+  signReview: changes(Type.Object({ ref: Ref, digest: Hash, boundaries: Answers }, closed)).gives<
+    string | null
+  >(),
 
-  getPermissions: Nothing,
+  getPermissions: call(Nothing).gives<PermissionsOverview>(),
   /** Raises the native confirmation if the edit loosens anything. */
-  editRules: RulesEdit,
+  editRules: changes(RulesEdit).gives<"saved" | "cancelled">(),
   /** `name` is that of one of the project's rules files. */
-  reviewRules: Type.Object({ name: Text }, closed),
+  reviewRules: call(Type.Object({ name: Text }, closed)).gives<RulesReview>(),
   /** Raises the native confirmation. */
-  approveRules: Type.Object({ name: Text, digest: Hash }, closed),
-  revokeRules: Type.Object({ name: Text }, closed),
+  approveRules: changes(Type.Object({ name: Text, digest: Hash }, closed)).gives<
+    "approved" | "cancelled"
+  >(),
+  revokeRules: changes(Type.Object({ name: Text }, closed)).gives<null>(),
   /** Only decides. Nothing is run. */
-  explainCall: Type.Object({ type: oneOf(OPERATION_TYPES), subject: Text }, closed),
+  explainCall: call(
+    Type.Object({ type: oneOf(OPERATION_TYPES), subject: Text }, closed),
+  ).gives<Decision>(),
 
-  getActivity: Nothing,
-  copyText: Type.Object({ text: LongText }, closed),
+  getActivity: call(Nothing).gives<Activity>(),
+  copyText: call(Type.Object({ text: LongText }, closed)).gives<null>(),
 };
 
 export type CallName = keyof typeof calls;
-export type CallInput<Name extends CallName> = Static<(typeof calls)[Name]>;
+
+export type CallInput<Name extends CallName> = Static<(typeof calls)[Name]["input"]>;
+
+export type CallResults = {
+  [Name in CallName]: NonNullable<(typeof calls)[Name]["result"]>["value"];
+};

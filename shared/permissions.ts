@@ -147,3 +147,26 @@ export interface CallQuery {
    */
   subject: string;
 }
+
+export const MODE_KEYS: Record<(typeof MODE_NAMES)[number], string> = {
+  approvalPolicy: "approval_policy",
+  sandboxMode: "sandbox_mode",
+  networkAccess: "sandbox_workspace_write.network_access",
+};
+
+export const MODE_NAMES = ["approvalPolicy", "sandboxMode", "networkAccess"] as const;
+
+/** Such as `sandbox_mode = "read-only"`. */
+export function modeText(
+  name: (typeof MODE_NAMES)[number],
+  { value }: Pick<Setting<unknown>, "value">,
+): string {
+  return `${MODE_KEYS[name]} = ${JSON.stringify(value)}`;
+}
+
+export function placeText({ origin, file, line }: Pick<Rule, "origin" | "file" | "line">): string {
+  if (file === undefined) {
+    return origin === "flag" ? "the command line" : "the defaults";
+  }
+  return line === undefined ? file : `${file}:${line}`;
+}

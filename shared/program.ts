@@ -126,3 +126,24 @@ export interface SettingState extends SettingField {
 
 /** Built from source, and given a process of its own. A module is neither. */
 export type CompiledProgram = Exclude<Program, { type: "module" }>;
+
+/** What a module may use while it runs, whatever its manifest asks. */
+export const CEILINGS = {
+  memoryPages: 256,
+  memories: 1,
+  tables: 10,
+  tableElements: 10_000,
+  instancesPerPlugin: 10,
+  fuelPerCall: 10_000_000,
+  timeoutMs: 30_000,
+  outputBytesPerCall: 1024 * 1024,
+} as const;
+
+/** The data itself if it is a string, and otherwise its JSON. */
+export function outputText({ data = null }: ProgramResult): string {
+  return typeof data === "string" ? data : JSON.stringify(data);
+}
+
+export function notificationText({ level, message }: Notification): string {
+  return `[${level}] ${message}`;
+}

@@ -1,14 +1,12 @@
 import { app, type BrowserWindow } from "electron";
-import { toFailure } from "../engine/base/files/system-error.ts";
-import { listenForQuestions } from "../engine/runtime/gateway/dialog-socket.ts";
+import { toFailure } from "../engine/api/failures.ts";
+import { answerAgentCalls } from "../engine/api/window/agent-calls.ts";
 import { confirm, showFailure } from "./dialogs.ts";
 
 /** Asks about a gateway's call when its client cannot. The app works on if it cannot listen. */
-export async function answerGateways(window: BrowserWindow, home: string): Promise<void> {
+export async function answerGateways(window: BrowserWindow): Promise<void> {
   try {
-    const stop = await listenForQuestions(home, (question, signal) =>
-      confirm(window, { ...question, action: "agent-call" }, signal),
-    );
+    const stop = await answerAgentCalls((question, signal) => confirm(window, question, signal));
     app.once("will-quit", stop);
   } catch (error) {
     const { code, message } = toFailure(error);

@@ -1,6 +1,6 @@
 import type { Boundary, KeyChange } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
-import type { ApprovalQuestion } from "../engine/api/question.ts";
+import type { ApprovalQuestion } from "../engine/api/window/question.ts";
 import {
   type DialogText,
   MAX_LINE_LENGTH,

@@ -1,7 +1,8 @@
 import { dirname } from "node:path";
 import { type BrowserWindow, dialog, type OpenDialogOptions } from "electron";
 import type { Failure } from "../../shared/failure.ts";
-import type { Question } from "../engine/api/question.ts";
+import type { Picked } from "../engine/api/window/host.ts";
+import type { Question } from "../engine/api/window/question.ts";
 import { questionText } from "./question-text.ts";
 
 const CANCEL = 0;
@@ -10,30 +11,22 @@ const YES = 1;
 let lastImportFolder: string | undefined;
 let lastQuestion: Promise<unknown> = Promise.resolve();
 
-async function pick(
-  window: BrowserWindow,
-  options: OpenDialogOptions,
-): Promise<string | undefined> {
-  const { canceled, filePaths } = await dialog.showOpenDialog(window, options);
-  return canceled ? undefined : filePaths[0];
-}
-
-export function pickProject(window: BrowserWindow, current: string): Promise<string | undefined> {
-  return pick(window, {
-    title: "Open a project",
-    defaultPath: current,
-    properties: ["openDirectory", "createDirectory"],
-  });
-}
-
 const SCRIPT_ENDINGS = ["js", "mjs", "cjs", "ts", "mts", "cts"];
 
 // A filter matches only the last ending of a name, and on Linux in one letter case.
 const IMPORTED_ENDINGS = ["md", "json", "toml", "zip", "gz", "tgz", ...SCRIPT_ENDINGS];
 
-const IMPORT_DIALOGS: Record<"file" | "folder", OpenDialogOptions> = {
+const OPEN_DIALOGS: Record<Exclude<Picked, "archive">, OpenDialogOptions> = {
+  project: { title: "Open a project", properties: ["openDirectory", "createDirectory"] },
+  parent: {
+    title: "Choose the folder to create it in",
+    buttonLabel: "Create here",
+    properties: ["openDirectory", "createDirectory"],
+  },
+  package: { title: "Choose the skill or plugin to pack", properties: ["openDirectory"] },
   file: {
     title: "Import a SKILL.md, a plugin's manifest or script, or an archive",
+    buttonLabel: "Review",
     properties: ["openFile"],
     filters: [
       {
@@ -42,47 +35,38 @@ const IMPORT_DIALOGS: Record<"file" | "folder", OpenDialogOptions> = {
       },
     ],
   },
-  folder: { title: "Import a skill or plugin folder", properties: ["openDirectory"] },
+  folder: {
+    title: "Import a skill or plugin folder",
+    buttonLabel: "Review",
+    properties: ["openDirectory"],
+  },
 };
 
-export async function pickImport(
+/** `start` is where the dialog opens, or for an archive the folder that it is named after. */
+export async function pick(
   window: BrowserWindow,
-  mode: "file" | "folder",
-  workspaceRoot: string,
+  what: Picked,
+  start: string,
 ): Promise<string | undefined> {
-  const defaultPath = lastImportFolder ?? workspaceRoot;
-  const path = await pick(window, { ...IMPORT_DIALOGS[mode], buttonLabel: "Review", defaultPath });
-  lastImportFolder = path === undefined ? lastImportFolder : dirname(path);
+  if (what === "archive") {
+    const { canceled, filePath } = await dialog.showSaveDialog(window, {
+      title: "Save the archive",
+      defaultPath: `${start}.tar.gz`,
+      properties: ["createDirectory", "showOverwriteConfirmation"],
+    });
+    return canceled ? undefined : filePath;
+  }
+  const isImport = what === "file" || what === "folder";
+  const defaultPath = (isImport && lastImportFolder) || start;
+  const { canceled, filePaths } = await dialog.showOpenDialog(window, {
+    ...OPEN_DIALOGS[what],
+    defaultPath,
+  });
+  const path = canceled ? undefined : filePaths[0];
+  if (isImport && path !== undefined) {
+    lastImportFolder = dirname(path);
+  }
   return path;
-}
-
-export function pickParent(window: BrowserWindow, current: string): Promise<string | undefined> {
-  return pick(window, {
-    title: "Choose the folder to create it in",
-    buttonLabel: "Create here",
-    defaultPath: current,
-    properties: ["openDirectory", "createDirectory"],
-  });
-}
-
-export function pickPackage(window: BrowserWindow, current: string): Promise<string | undefined> {
-  return pick(window, {
-    title: "Choose the skill or plugin to pack",
-    defaultPath: current,
-    properties: ["openDirectory"],
-  });
-}
-
-export async function pickArchive(
-  window: BrowserWindow,
-  folder: string,
-): Promise<string | undefined> {
-  const { canceled, filePath } = await dialog.showSaveDialog(window, {
-    title: "Save the archive",
-    defaultPath: `${folder}.tar.gz`,
-    properties: ["createDirectory", "showOverwriteConfirmation"],
-  });
-  return canceled ? undefined : filePath;
 }
 
 async function raise(

@@ -3,11 +3,10 @@ import { Check } from "@sinclair/typebox/value";
 import { type BrowserWindow, type IpcMainInvokeEvent, ipcMain } from "electron";
 import { Refusal } from "../../shared/failure.ts";
 import { type CallName, calls } from "../../shared/ipc.ts";
-import type { Opened } from "../../shared/ipc-results.ts";
+import { outcomeOf } from "../engine/api/failures.ts";
 import { CALL_CHANNEL, DROP_CHANNEL } from "./channels.ts";
-import type { Handlers } from "./handlers.ts";
+import type { Engine } from "./engine.ts";
 import { PAGE_URL } from "./page.ts";
-import { outcomeOf } from "./rpc.ts";
 
 function malformed(what: string): Refusal {
   return new Refusal("usage", `The window sent ${what}.`, "Restart Plugseal.");
@@ -18,11 +17,7 @@ function isCallName(name: unknown): name is CallName {
 }
 
 /** The only way in from the page. Every call has its sender and its input checked here. */
-export function serveCalls(
-  window: BrowserWindow,
-  handlers: Handlers,
-  previewDropped: (path: string) => Promise<Opened>,
-): void {
+export function serveCalls(window: BrowserWindow, engine: Engine): void {
   function assertSender({ senderFrame }: IpcMainInvokeEvent): void {
     if (senderFrame !== window.webContents.mainFrame || senderFrame.url !== PAGE_URL) {
       throw malformed("a call from another page");
@@ -32,10 +27,10 @@ export function serveCalls(
   ipcMain.handle(CALL_CHANNEL, (event, name: unknown, input: unknown) =>
     outcomeOf<unknown>(() => {
       assertSender(event);
-      if (!isCallName(name) || !Check(calls[name], input)) {
+      if (!isCallName(name) || !Check(calls[name].input, input)) {
         throw malformed("a call that Plugseal does not know");
       }
-      return handlers[name](input as never);
+      return engine.call(name, input);
     }),
   );
 
@@ -46,7 +41,7 @@ export function serveCalls(
         const message = "What you dropped is not a file or folder on this computer.";
         throw new Refusal("not-found", message, "Save it first, then drop the saved copy.");
       }
-      return previewDropped(path);
+      return engine.openDropped(path);
     }),
   );
 }

@@ -2,16 +2,15 @@ import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { app, type BrowserWindow, dialog, Menu, nativeTheme } from "electron";
+import { app, type BrowserWindow, clipboard, dialog, Menu, nativeTheme, shell } from "electron";
 import type { AppEvent } from "../../shared/ipc-bridge.ts";
-import type { Host } from "../engine/api/window/session.ts";
-import { toFailure } from "../engine/base/files/system-error.ts";
-import { plugsealHome } from "../engine/base/home.ts";
+import { toFailure } from "../engine/api/failures.ts";
+import type { Host } from "../engine/api/window/host.ts";
+import { installation } from "../engine/api/workspaces.ts";
 import { answerGateways } from "./agent-questions.ts";
 import { EVENT_CHANNEL } from "./channels.ts";
-import { confirm, showFailure } from "./dialogs.ts";
+import { confirm, pick, showFailure } from "./dialogs.ts";
 import { type Engine, startEngine } from "./engine.ts";
-import { createHandlers } from "./handlers.ts";
 import { serveCalls } from "./ipc.ts";
 import { installMenu } from "./menu.ts";
 import { registerPageScheme, servePage } from "./page.ts";
@@ -45,9 +44,8 @@ function send(window: BrowserWindow, event: AppEvent): void {
 }
 
 async function connectWindow(window: BrowserWindow, engine: Engine): Promise<void> {
-  const handlers = createHandlers(window, engine);
   const report = (error: unknown): Promise<void> => showFailure(window, toFailure(error));
-  serveCalls(window, handlers, engine.openPath);
+  serveCalls(window, engine);
 
   // Some file systems report no events, so coming back to the window hashes everything again.
   window.webContents.once("did-finish-load", () => {
@@ -64,7 +62,7 @@ async function connectWindow(window: BrowserWindow, engine: Engine): Promise<voi
   nativeTheme.themeSource = await engine.theme();
   installMenu({
     send: (command) => send(window, { type: "menu", command }),
-    openProject: () => handlers.chooseWorkspace({}).catch(report),
+    openProject: () => engine.call("chooseWorkspace", {}).catch(report),
     setTheme: (theme) => {
       nativeTheme.themeSource = theme;
       engine.setTheme(theme).catch(report);
@@ -73,7 +71,7 @@ async function connectWindow(window: BrowserWindow, engine: Engine): Promise<voi
 }
 
 async function run(launch: Launch): Promise<void> {
-  const home = plugsealHome();
+  const { home } = installation();
   mkdirSync(home, { recursive: true, mode: 0o700 });
   // This also makes the single-instance lock one per home.
   app.setPath("userData", join(home, "window"));
@@ -97,6 +95,10 @@ async function run(launch: Launch): Promise<void> {
   });
   const host: Host = {
     confirm: async (question) => confirm(await opening, question),
+    pick: async (what, start) => pick(await opening, what, start),
+    // Opening it instead would launch a folder that is named like an application.
+    showInFolder: (path) => shell.showItemInFolder(path),
+    copyText: (text) => clipboard.writeText(text),
     showState: async (state) => send(await opening, { type: "state", state }),
     showProgress: async (progress) => send(await opening, { type: "progress", progress }),
     showNotice: async (notice) => send(await listening, { type: "notice", notice }),
@@ -107,7 +109,7 @@ async function run(launch: Launch): Promise<void> {
   // The engine starts up while Chromium does.
   const engine = startEngine(host, launch.folder, crash);
   await connectWindow(await opening, engine);
-  await answerGateways(await opening, home);
+  await answerGateways(await opening);
 }
 
 run(readLaunch()).catch(crash);

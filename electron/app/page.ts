@@ -1,6 +1,5 @@
-import { extname, join } from "node:path";
+import { extname, join, sep } from "node:path";
 import { protocol } from "electron";
-import { isInside } from "../engine/base/files/inside.ts";
 
 const SCHEME = "plugseal";
 const ORIGIN = `${SCHEME}://app`;
@@ -46,7 +45,7 @@ export function servePage(): void {
   protocol.registerFileProtocol(SCHEME, ({ url }, answer) => {
     const path = join(FOLDER, new URL(url).pathname);
     const type = CONTENT_TYPES[extname(path)];
-    if (type === undefined || !isOwnUrl(url) || !isInside(FOLDER, path)) {
+    if (type === undefined || !isOwnUrl(url) || !path.startsWith(FOLDER + sep)) {
       answer({ error: FILE_NOT_FOUND });
       return;
     }

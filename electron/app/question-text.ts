@@ -9,7 +9,7 @@ import type {
   Question,
   RulesQuestion,
   ToolsQuestion,
-} from "../engine/api/question.ts";
+} from "../engine/api/window/question.ts";
 import { approvalText } from "./approval-text.ts";
 import {
   type DialogText,

@@ -1,6 +1,6 @@
 import type { Boundary } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
-import type { ApprovalQuestion, RequirementsQuestion } from "../engine/api/question.ts";
+import type { ApprovalQuestion, RequirementsQuestion } from "../engine/api/window/question.ts";
 import {
   failOpenSection,
   isUnsandboxed,

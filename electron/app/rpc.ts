@@ -1,6 +1,6 @@
 import { Refusal } from "../../shared/failure.ts";
 import type { Outcome } from "../../shared/ipc-bridge.ts";
-import { toFailure } from "../engine/base/files/system-error.ts";
+import { outcomeOf } from "../engine/api/failures.ts";
 
 type Message =
   { id: number; method: string; input: unknown[] } | { id: number; outcome: Outcome<unknown> };
@@ -16,16 +16,6 @@ export type Remote<Methods> = {
     ? (...input: Input) => Promise<Awaited<Value>>
     : never;
 };
-
-export async function outcomeOf<Value>(
-  work: () => Promise<Value> | Value,
-): Promise<Outcome<Value>> {
-  try {
-    return { ok: true, value: await work() };
-  } catch (error) {
-    return { ok: false, error: toFailure(error) };
-  }
-}
 
 /** Serves `local` to the other end of a port, and returns that end's methods. Refusals cross whole. */
 export function connect<Methods>(port: Port, local: object): Remote<Methods> {

@@ -4,7 +4,7 @@ import type {
   ReviewedSetQuestion,
   ReviewerQuestion,
   SigningQuestion,
-} from "../engine/api/question.ts";
+} from "../engine/api/window/question.ts";
 import { type DialogText, MAX_NAME_LENGTH, oneLine, section } from "./dialog-text.ts";
 
 function keyOf({ name, fingerprint }: Reviewer): string {

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { commandLine } from "../../shared/command-line.ts";
 import { Refusal } from "../../shared/failure.ts";
-import { INSTALLATION_ROOT, IS_PACKAGED } from "../engine/installation.ts";
+import { installation } from "../engine/api/workspaces.ts";
 
 const requireInstalled = createRequire(import.meta.url);
 
@@ -47,7 +47,8 @@ function electronProgram(): string {
 
 /** The command that starts the app. After an install with npm, the first call downloads Electron. */
 export function appCommand(): [program: string, ...args: string[]] {
-  const app = IS_PACKAGED ? [] : [INSTALLATION_ROOT];
+  const { isPackaged, root } = installation();
+  const app = isPackaged ? [] : [root];
   // Chromium refuses to run as root with its sandbox on.
   const asRoot = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
   return [electronProgram(), ...app, ...asRoot];

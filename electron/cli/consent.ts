@@ -1,15 +1,12 @@
+import { NATIVE_CODE } from "../../shared/extension.ts";
 import { Refusal } from "../../shared/failure.ts";
 import { isInstructionPack } from "../../shared/requirements.ts";
 import type { Boundary } from "../../shared/review.ts";
 import { refKey } from "../../shared/workspace.ts";
-import { assertSignatureHolds } from "../engine/formats/package.ts";
-import type { Consent } from "../engine/trust/approve.ts";
-import { toolBoundaryOf } from "../engine/trust/boundaries.ts";
-import type { CommandHashAnswer } from "../engine/trust/command-hash.ts";
-import { NATIVE_CODE } from "../engine/trust/native-code.ts";
-import type { OpenReview } from "../engine/trust/review.ts";
-import { ask, requireYes } from "./ask.ts";
-import type { GlobalOptions } from "./invocation.ts";
+import type { Consent, Yes } from "../engine/api/decide.ts";
+import { assertApprovable, boundaryNeededBy, type OpenReview } from "../engine/api/review.ts";
+import { ask, canAsk, requireYes } from "./ask.ts";
+import { type GlobalOptions, suggestion } from "./invocation.ts";
 import { reviewLines } from "./output/review.ts";
 import { print } from "./output/terminal.ts";
 
@@ -29,11 +26,16 @@ export function pinnedConsent(digest: string, options: ConsentOptions): Consent 
   return { digest, boundaries: [], publishers, trustCode };
 }
 
-export function commandHashAnswer(
-  action: CommandHashAnswer["action"],
-  { acceptCommand: hash }: PinOptions,
-): CommandHashAnswer | undefined {
-  return hash === undefined ? undefined : { hash, action };
+/** What a script gave beforehand. Undefined when it gave neither a digest nor a command hash. */
+export function pinnedAnswer(options: PinOptions): Yes<"install"> | undefined {
+  const { accept, acceptCommand: commandHash } = options;
+  const consent = accept === undefined ? undefined : pinnedConsent(accept, options);
+  return (consent ?? commandHash) === undefined ? undefined : { consent, commandHash };
+}
+
+/** --json and no pin asks for the review alone, which writes nothing. */
+export function onlyReviews(options: PinOptions): boolean {
+  return options.json === true && pinnedAnswer(options) === undefined;
 }
 
 export function pinRequired(review: string, what: string = "digest"): Refusal {
@@ -42,6 +44,13 @@ export function pinRequired(review: string, what: string = "digest"): Refusal {
     `There is no terminal to ask on, and no --accept names the ${what} to approve.`,
     `Read ${review}, then repeat this command with --accept <${what}>.`,
   );
+}
+
+/** `review` is the command that shows what a script would have to pin. */
+export function assertCanAsk(options: GlobalOptions, review: string[], what?: string): void {
+  if (!canAsk(options)) {
+    throw pinRequired(`\`${suggestion(options, ...review)}\``, what);
+  }
 }
 
 /** A yes alone would not approve a member with a high-severity finding, so it says what would. */
@@ -67,7 +76,7 @@ export async function askConsent(
   const { trustPublisher: offeredKeys = [], trustCode = false, acceptRisk } = options;
   const subject = { extension: refKey(review), digest };
   print(reviewLines(shown));
-  assertSignatureHolds(shown.current);
+  assertApprovable(shown);
 
   const consent: Consent = { digest, boundaries: [], publishers: [...offeredKeys] };
   if (signature.status === "valid" && !review.publisherTrusted && offeredKeys.length === 0) {
@@ -78,7 +87,7 @@ export async function askConsent(
     .filter(({ id, approved }) => !approved && !isInstructionPack(review, id))
     .filter((boundary) => mayAskAbout(boundary, options));
   for (const { id, hash } of offered) {
-    const tool = toolBoundaryOf(shown.current, id);
+    const tool = boundaryNeededBy(shown, id);
     const settled = [...review.boundaries.filter((each) => each.approved), ...consent.boundaries];
     if (tool !== undefined && !settled.some((each) => each.id === tool)) {
       print(["", `${id} is not offered, because it needs ${tool}.`]);

@@ -1,12 +1,7 @@
 import { commandLine } from "../../shared/command-line.ts";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import { Refusal } from "../../shared/failure.ts";
-import {
-  currentProject,
-  openWorkspace,
-  personalWorkspace,
-  type Workspace,
-} from "../engine/base/workspace.ts";
+import { chooseWorkspace, type Workspace } from "../engine/api/workspaces.ts";
 
 export interface GlobalOptions {
   json?: boolean;
@@ -21,12 +16,7 @@ export function usage(message: string, hint: string = "Run `plugseal --help`."):
 }
 
 export function workspaceOf(options: GlobalOptions): Workspace {
-  if (options.global) {
-    return personalWorkspace();
-  }
-  return options.workspace === undefined
-    ? currentProject(process.cwd())
-    : openWorkspace(options.workspace);
+  return chooseWorkspace(options.global ?? false, options.workspace);
 }
 
 /** The flags that aim another command at the same workspace. */

@@ -1,5 +1,5 @@
 import type { Failure } from "../../shared/failure.ts";
-import { onNotice } from "../engine/base/notices.ts";
+import { onNotice } from "../engine/api/failures.ts";
 import { advice, withAdvice } from "./output/advice.ts";
 import { failureLines } from "./output/failure.ts";
 import { type Line, print, printJson, styled } from "./output/terminal.ts";

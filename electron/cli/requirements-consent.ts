@@ -6,9 +6,7 @@ import {
   type RequiredPlugin,
 } from "../../shared/requirements.ts";
 import { count } from "../../shared/wording.ts";
-import { checkAnswers } from "../engine/api/approve-requirements.ts";
-import type { OpenRequirements } from "../engine/api/requirements.ts";
-import { isHash, sameHash } from "../engine/trust/accept.ts";
+import type { Proposal } from "../engine/api/decide.ts";
 import { ask, requireYes } from "./ask.ts";
 import { type ConsentOptions, mayAskAbout } from "./consent.ts";
 import { columns, section } from "./output/layout.ts";
@@ -16,38 +14,16 @@ import { nameOf, questionLines } from "./output/requirements-text.ts";
 import { reviewLines } from "./output/review.ts";
 import { type Line, print } from "./output/terminal.ts";
 
-function answerTo(
+export function answerTo(
   { extension, id, hash }: PartQuestion,
   { acceptRisk }: ConsentOptions,
 ): PartAnswer {
   return { extension, id, hash, acceptRisk };
 }
 
-/** Each hash is a yes to the questions that have it. One that none has refuses them all. */
-export function pinnedAnswers(
-  { requirements }: OpenRequirements,
-  hashes: string[],
-  options: ConsentOptions,
-): PartAnswer[] {
-  const questions = requirements.plugins.flatMap((plugin) => plugin.questions);
-  const matched = hashes.flatMap((hash) => {
-    const matches = questions.filter((question) => sameHash(hash, question.hash));
-    if (matches.length === 0) {
-      const message = isHash(hash)
-        ? `Nothing that this review asks about has the hash ${hash}.`
-        : "A hash is 64 hexadecimal characters, and nothing shorter is accepted.";
-      const hint = "Review it again, and accept the hashes that the review shows.";
-      throw new Refusal("boundary-mismatch", message, hint).about({ extension: requirements.root });
-    }
-    return matches;
-  });
-  const pending = [...new Set(matched)].filter(({ approved }) => !approved);
-  return pending.map((question) => answerTo(question, options));
-}
-
 async function askAbout(
   plugin: RequiredPlugin,
-  { shown }: OpenRequirements,
+  { shown }: Proposal<"requirements">,
   options: ConsentOptions,
 ): Promise<PartAnswer[]> {
   const answers: PartAnswer[] = [];
@@ -77,7 +53,7 @@ export function answerLines(answers: PartAnswer[]): Line[] {
 
 /** A question for each pending part, then one for the set. Until that, nothing is written. */
 export async function askAnswers(
-  opened: OpenRequirements,
+  opened: Proposal<"requirements">,
   options: ConsentOptions,
 ): Promise<PartAnswer[]> {
   const { requirements } = opened;
@@ -89,7 +65,7 @@ export async function askAnswers(
   if (answers.length === 0) {
     throw new Refusal("declined", "You approved nothing.", "Nothing was changed.").about(subject);
   }
-  checkAnswers(requirements, answers);
+  opened.check(answers);
   print(section("You said yes to", answerLines(answers)));
   await requireYes(`Record ${count(answers.length, "approval")}, and no others?`, subject);
   return answers;

@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { toFailure } from "../engine/base/files/system-error.ts";
+import { toFailure } from "../engine/api/failures.ts";
 import { createProgram } from "./program.ts";
 import { deliver, failed } from "./report.ts";
 

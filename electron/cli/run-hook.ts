@@ -1,3 +1,4 @@
+import { hookAgents } from "../engine/api/agents.ts";
 import { type HookOptions, hook } from "./commands/hook.ts";
 
 /** Reads the flags as Plugseal registers them. Anything else is left to the full parser. */
@@ -6,12 +7,13 @@ function plainHookOptions(args: string[]): HookOptions | undefined {
   const words = [...args];
   for (let flag = words.shift(); flag !== undefined; flag = words.shift()) {
     const [value] = words;
+    const agent = hookAgents().find((id) => id === value);
     if (flag === "--global") {
       options.global = true;
     } else if (flag === "--start-check") {
       options.startCheck = true;
-    } else if (flag === "--agent" && (value === "claude" || value === "codex")) {
-      options.agent = value;
+    } else if (flag === "--agent" && agent !== undefined) {
+      options.agent = agent;
       words.shift();
     } else if ((flag === "--event" || flag === "-C") && value !== undefined) {
       options[flag === "-C" ? "workspace" : "event"] = words.shift();

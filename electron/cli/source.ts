@@ -1,9 +1,7 @@
 import type { Progress } from "../../shared/discovery.ts";
-import { newAccess } from "../engine/api/access.ts";
-import { openFromSource, type Package } from "../engine/formats/package.ts";
-import { openSource } from "../engine/sources/open.ts";
-import type { Access } from "../engine/sources/source.ts";
-import { type GlobalOptions, usage } from "./invocation.ts";
+import { type Access, newAccess } from "../engine/api/access.ts";
+import type { Context } from "../engine/api/decide.ts";
+import { type GlobalOptions, usage, workspaceOf } from "./invocation.ts";
 
 export interface NetworkOptions extends GlobalOptions {
   githubTokenEnv?: string;
@@ -41,10 +39,8 @@ export function accessOf({ githubTokenEnv, json }: NetworkOptions): Access {
   });
 }
 
-export async function readSource(text: string, options: SourceOptions): Promise<Package> {
-  const { ref, strict, entry, sourceId } = options;
-  const source = await openSource(text, accessOf(options), ref);
-  return openFromSource(source, "", { strict, entry, sourceId });
+export function contextOf(options: NetworkOptions, onlyReads: boolean = false): Context {
+  return { workspace: workspaceOf(options), access: accessOf(options), onlyReads };
 }
 
 /** The flags that chose what was read, for a command to paste. */

@@ -1,7 +1,6 @@
+import { NATIVE_CODE } from "../../shared/extension.ts";
 import { refKey } from "../../shared/workspace.ts";
-import type { Updated } from "../engine/api/updates/apply.ts";
-import type { Package } from "../engine/formats/package.ts";
-import { NATIVE_CODE } from "../engine/trust/native-code.ts";
+import type { Updated } from "../engine/api/take-in.ts";
 import type { ConsentOptions } from "./consent.ts";
 import { suggestion } from "./invocation.ts";
 import { NOT_SANDBOXED, trashLines } from "./output/activation-text.ts";
@@ -12,13 +11,13 @@ import type { Report } from "./report.ts";
 /** What --accept-command did alone, and the command that approves what it left unapproved. */
 export function unapprovedReport(
   { extension: row, trash }: Updated,
-  { extension, snapshot }: Package,
+  extension: { boundaries: { id: string }[] },
   options: ConsentOptions,
 ): Report {
   const isNative = extension.boundaries.some(({ id }) => id === NATIVE_CODE);
   // A command to paste must not trust more than was asked for.
   const trust = isNative && options.trustCode ? ["--trust-code"] : [];
-  const next = suggestion(options, "enable", refKey(row), "--accept", snapshot.digest, ...trust);
+  const next = suggestion(options, "enable", refKey(row), "--accept", row.digest ?? "", ...trust);
   const isInService = row.status === "enabled";
   const advice: Line[] = [
     ...(row.status === "changed"

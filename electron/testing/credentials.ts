@@ -1,11 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { vi } from "vitest";
-import { installPackage } from "../engine/api/activation.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { examine } from "../engine/review/examine.ts";
 import { MINIMAL } from "./plugin.ts";
 import { packageFolder } from "./scratch.ts";
-import { open } from "./workspace.ts";
+import { installPackage, open } from "./workspace.ts";
 
 export function stubVaultKey(key = randomBytes(32).toString("base64")) {
   vi.stubEnv("PLUGSEAL_VAULT_KEY", key);

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { stringify } from "smol-toml";
-import { approveBoundary, enableExtensions, installPackage } from "../engine/api/activation.ts";
+import { approveBoundary } from "../engine/api/decisions/approve.ts";
+import { enableExtensions } from "../engine/api/decisions/enable.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { examine } from "../engine/review/examine.ts";
 import { auditedStatuses } from "../engine/runtime/local-tools/states.ts";
@@ -8,7 +9,7 @@ import { readLedger } from "../engine/state/ledger.ts";
 import { openInstalled } from "../engine/state/workspace/installed.ts";
 import { SlotIndex } from "../engine/trust/find.ts";
 import { type Files, scratchFolder, writeFiles } from "./scratch.ts";
-import { open } from "./workspace.ts";
+import { installPackage, open } from "./workspace.ts";
 
 export interface Kit {
   /** By id. `code` becomes `<id>.mjs`, and the rest is written as in PLUGIN.toml. */

@@ -1,12 +1,12 @@
 import { Client } from "@modelcontextprotocol/client";
 import { InMemoryTransport } from "@modelcontextprotocol/server";
 import { onTestFinished } from "vitest";
-import { enableExtensions, installPackage } from "../engine/api/activation.ts";
+import { enableExtensions } from "../engine/api/decisions/enable.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { Gateway } from "../engine/runtime/gateway/gateway.ts";
 import { listExtensions } from "../engine/trust/list.ts";
 import { type Files, packageFolder, writeFiles } from "./scratch.ts";
-import { open } from "./workspace.ts";
+import { installPackage, open } from "./workspace.ts";
 
 /** TypeScript for a plugin whose setup is the body of a generator. `add` registers a text tool. */
 export function pluginText(id: string, body: string, fields = "") {

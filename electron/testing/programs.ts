@@ -1,9 +1,8 @@
 import { onTestFinished } from "vitest";
-import { installPackage } from "../engine/api/activation.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { Runtime } from "../engine/runtime/runtime.ts";
 import { type CortexPackage, cortexFolder } from "./cortex.ts";
-import { open } from "./workspace.ts";
+import { installPackage, open } from "./workspace.ts";
 
 /** Imports and enables a Cortex package, and by default trusts its native code. */
 export async function installProgram(

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pendingQuestions } from "../../shared/requirements.ts";
-import { approveRequirements } from "../engine/api/approve-requirements.ts";
-import { importPackage } from "../engine/api/import.ts";
+import { importPackage } from "../engine/api/decisions/import.ts";
+import { approveRequirements } from "../engine/api/decisions/requirements.ts";
 import { reviewRequirements } from "../engine/api/requirements.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { Served } from "../engine/runtime/served.ts";

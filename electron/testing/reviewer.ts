@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Attestation, signReview } from "../engine/api/attest.ts";
+import { type Attestation, signReview } from "../engine/api/decisions/attest.ts";
 import { generateKey, loadKey } from "../engine/base/keys/signing-key.ts";
 import type { Workspace } from "../engine/base/workspace.ts";
 import { listExtensions } from "../engine/trust/list.ts";

@@ -1,5 +1,7 @@
 import { Refusal } from "../../shared/failure.ts";
-import { installPackage } from "../engine/api/activation.ts";
+import { newAccess } from "../engine/api/access.ts";
+import { takeIn } from "../engine/api/take-in.ts";
+import { transact } from "../engine/api/transact.ts";
 import { openWorkspace, type Workspace } from "../engine/base/workspace.ts";
 import { openFromSource } from "../engine/formats/package.ts";
 import { openLocal } from "../engine/sources/local.ts";
@@ -45,4 +47,14 @@ export async function refusal(attempt: Promise<unknown>): Promise<Refusal> {
     return error;
   }
   throw error;
+}
+
+/** Imports and enables a package that is already open, in one commit. */
+export async function installPackage(workspace: Workspace, opened, consent) {
+  return (await transact(workspace, (transaction) => takeIn(transaction, { opened, consent })))
+    .extension;
+}
+
+export function contextIn(workspace: Workspace) {
+  return { workspace, access: newAccess() };
 }

@@ -1,6 +1,5 @@
-import type { CallInput, CallName } from "../../shared/ipc.ts";
+import type { CallInput, CallName, CallResults } from "../../shared/ipc.ts";
 import type { Outcome } from "../../shared/ipc-bridge.ts";
-import type { CallResults } from "../../shared/ipc-results.ts";
 import { call } from "./bridge.ts";
 import { showToast } from "./toast-store.ts";
 

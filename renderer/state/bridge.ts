@@ -1,6 +1,5 @@
-import type { CallInput, CallName } from "../../shared/ipc.ts";
+import type { CallInput, CallName, CallResults } from "../../shared/ipc.ts";
 import type { Bridge, Outcome } from "../../shared/ipc-bridge.ts";
-import type { CallResults } from "../../shared/ipc-results.ts";
 
 declare global {
   interface Window {

@@ -1,17 +1,15 @@
+import { agentsInWords } from "../../../shared/agent-names.ts";
 import type { Adopted, Adoption } from "../../../shared/inventory.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { adopt } from "../../engine/api/adopt.ts";
-import { type OpenAdoption, reviewAdoption } from "../../engine/api/review-adoption.ts";
-import { agentsInWords } from "../../engine/delivery/inventory/account.ts";
-import { journalRefusals } from "../../engine/state/journal/journal.ts";
-import type { Consent } from "../../engine/trust/approve.ts";
-import { ask, canAsk, requireYes } from "../ask.ts";
-import { pinRequired } from "../consent.ts";
+import { type Consent, commit, type Proposal, propose } from "../../engine/api/decide.ts";
+import { ask, requireYes } from "../ask.ts";
+import { assertCanAsk, onlyReviews, pinnedConsent } from "../consent.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { section } from "../output/layout.ts";
 import { reviewJson, reviewLines } from "../output/review.ts";
 import { type Line, print, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
+import { contextOf } from "../source.ts";
 
 interface AdoptOptions extends GlobalOptions {
   accept?: string;
@@ -29,8 +27,12 @@ function adoptionLines({ steps, notes }: Adoption): Line[] {
 }
 
 /** Neither a skill nor a generated plugin is signed, so there is no key to trust. */
-async function askToAdopt(shown: OpenAdoption): Promise<Consent> {
-  const { review, adoption } = shown;
+async function askToAdopt(
+  { shown, adoption }: Proposal<"adopt">,
+  options: AdoptOptions,
+): Promise<Consent> {
+  assertCanAsk(options, ["adopt", adoption.item.id, "--json"]);
+  const { review } = shown;
   const { digest } = review;
   print([...reviewLines(shown), ...adoptionLines(adoption)]);
   const consent: Consent = { digest, boundaries: [], publishers: [] };
@@ -42,16 +44,6 @@ async function askToAdopt(shown: OpenAdoption): Promise<Consent> {
   const subject = { extension: refKey(review), digest };
   await requireYes(`Adopt ${review.id} with exactly these bytes?`, subject);
   return consent;
-}
-
-function consentFor(shown: OpenAdoption, options: AdoptOptions): Consent | Promise<Consent> {
-  if (options.accept !== undefined) {
-    return { digest: options.accept, boundaries: [], publishers: [] };
-  }
-  if (!canAsk(options)) {
-    throw pinRequired(`\`${suggestion(options, "adopt", shown.adoption.item.id, "--json")}\``);
-  }
-  return askToAdopt(shown);
 }
 
 function nextCommands({ item }: Adoption, adopted: Adopted, options: AdoptOptions): string[] {
@@ -76,19 +68,23 @@ function doneLines(adoption: Adoption, adopted: Adopted, options: AdoptOptions):
   ];
 }
 
-export async function adoptItem(item: string, options: AdoptOptions): Promise<Report> {
-  const workspace = workspaceOf(options);
-  if (options.accept === undefined && options.json) {
-    const { review, adoption } = await reviewAdoption(workspace, item, options.as);
-    return { json: { ...reviewJson(review), adoption }, lines: () => [] };
+export async function adoptItem(id: string, options: AdoptOptions): Promise<Report> {
+  const { accept, as } = options;
+  const context = contextOf(options, onlyReviews(options));
+  const proposal = await propose(context, "adopt", { id, as });
+  const { shown, adoption } = proposal;
+  if (context.onlyReads) {
+    return { json: { ...reviewJson(shown.review), adoption }, lines: () => [] };
   }
-  return journalRefusals(workspace, "adopt", async () => {
-    const shown = await reviewAdoption(workspace, item, options.as);
-    const adopted = await adopt(workspace, shown, await consentFor(shown, options));
-    const { extension, ...rest } = adopted;
-    return {
-      json: { extensions: [extension], ...rest },
-      lines: () => doneLines(shown.adoption, adopted, options),
-    };
-  });
+  const adopted = await commit(
+    proposal,
+    accept === undefined
+      ? { ask: () => askToAdopt(proposal, options) }
+      : { pinned: pinnedConsent(accept, {}) },
+  );
+  const { extension, ...rest } = adopted;
+  return {
+    json: { extensions: [extension], ...rest },
+    lines: () => doneLines(adoption, adopted, options),
+  };
 }

@@ -1,7 +1,6 @@
 import { count } from "../../../shared/wording.ts";
 import { JOURNAL_KINDS, type JournalEvent } from "../../../shared/workspace.ts";
-import { matchesFilter } from "../../engine/state/journal/filter.ts";
-import { readJournal } from "../../engine/state/journal/journal.ts";
+import { readEvents } from "../../engine/api/audit.ts";
 import { type GlobalOptions, usage, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";
 import { type Span, styled } from "../output/terminal.ts";
@@ -40,8 +39,7 @@ export async function audit(options: AuditOptions): Promise<Report> {
   const { home, root, name } = workspaceOf(options);
   const everywhere = options.all ?? false;
   const filter = { workspace: everywhere ? undefined : root, kinds, extension };
-  const wanted = (event: JournalEvent): boolean => matchesFilter(filter, event);
-  const { events, unreadable } = await readJournal(home, wanted, Number(options.limit));
+  const { events, unreadable } = await readEvents(home, filter, Number(options.limit));
   const rows = events.map((event) => cellsOf(event, everywhere));
   const isFiltered = kinds !== undefined || extension !== undefined;
   const nothing = isFiltered ? "No event matches." : `The journal has nothing about ${name} yet.`;

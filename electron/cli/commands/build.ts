@@ -2,7 +2,7 @@ import { byteSize } from "../../../shared/wording.ts";
 import { type Built, buildProject } from "../../engine/api/authoring/build.ts";
 import { openProject } from "../../engine/api/authoring/project.ts";
 import { rebuildOnChange } from "../../engine/api/authoring/watch.ts";
-import { expectedFailure } from "../../engine/base/files/system-error.ts";
+import { expectedFailure } from "../../engine/api/failures.ts";
 import { usage } from "../invocation.ts";
 import { failureLines } from "../output/failure.ts";
 import { type Line, print, styled } from "../output/terminal.ts";

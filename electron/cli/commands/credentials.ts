@@ -1,15 +1,14 @@
 import type { CredentialStatus } from "../../../shared/runtime.ts";
 import {
   clearCredential,
+  enterCredential,
   listCredentials,
-  requireCredential,
-  setCredential,
+  readPipedSecret,
 } from "../../engine/api/credentials.ts";
-import { journalRefusals } from "../../engine/state/journal/journal.ts";
 import { type GlobalOptions, usage, workspaceOf } from "../invocation.ts";
 import { columns, shortened } from "../output/layout.ts";
 import { type Span, styled } from "../output/terminal.ts";
-import { promptForSecret, readPipedSecret } from "../read-secret.ts";
+import { promptForSecret } from "../read-secret.ts";
 import type { Report } from "../report.ts";
 
 function cellsOf({ server, name, label, required, set }: CredentialStatus): Span[] {
@@ -31,7 +30,7 @@ export async function list(name: string, options: GlobalOptions): Promise<Report
 
 function readValue({ server, name }: CredentialStatus, options: GlobalOptions): Promise<string> {
   if (!process.stdin.isTTY) {
-    return readPipedSecret();
+    return readPipedSecret(process.stdin);
   }
   if (options.json) {
     throw usage("With --json nothing is asked.", "Give the value on standard input.");
@@ -39,21 +38,19 @@ function readValue({ server, name }: CredentialStatus, options: GlobalOptions): 
   return promptForSecret(`${name} for ${server}`);
 }
 
-export function set(
+export async function set(
   name: string,
   server: string,
   field: string,
   options: GlobalOptions,
 ): Promise<Report> {
-  const workspace = workspaceOf(options);
-  return journalRefusals(workspace, "credentials set", async () => {
-    const value = await readValue(await requireCredential(workspace, name, server, field), options);
-    await setCredential(workspace, name, server, field, value);
-    return {
-      json: { server, field, set: true },
-      lines: () => [[styled("green", "Saved"), ` ${field} for the server ${server} of ${name}.`]],
-    };
-  });
+  await enterCredential(workspaceOf(options), { name, server, field }, (declared) =>
+    readValue(declared, options),
+  );
+  return {
+    json: { server, field, set: true },
+    lines: () => [[styled("green", "Saved"), ` ${field} for the server ${server} of ${name}.`]],
+  };
 }
 
 export async function clear(

@@ -1,18 +1,21 @@
 import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentStatus, DeliveryPlan, LinkOptions } from "../../../shared/delivery.ts";
 import { count } from "../../../shared/wording.ts";
-import { requireAgent } from "../../engine/agents/table.ts";
-import { listAgents } from "../../engine/delivery/list-agents.ts";
-import { deliveryStatuses, planDelivery } from "../../engine/delivery/plan.ts";
-import { planFor } from "../../engine/delivery/plan-for.ts";
-import { linkAgent, syncDeliveries, unlinkAgent } from "../../engine/delivery/sync.ts";
-import { hasDeliveries } from "../../engine/state/deliveries-path.ts";
+import { commit, propose } from "../../engine/api/decide.ts";
+import {
+  listAgents,
+  previewSync,
+  readStatuses,
+  syncDeliveries,
+  unlink as unlinkNamed,
+} from "../../engine/api/deliveries.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { columns, section } from "../output/layout.ts";
 import { planLines } from "../output/plan-text.ts";
 import { statusLines } from "../output/status-text.ts";
 import { type Span, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
+import { contextOf } from "../source.ts";
 
 interface ChangeOptions extends GlobalOptions, Partial<LinkOptions> {
   dryRun?: boolean;
@@ -47,15 +50,13 @@ function applied(plan: DeliveryPlan, options: GlobalOptions, heading: string[]):
 }
 
 export async function plan(options: GlobalOptions & { target?: string }): Promise<Report> {
-  const workspace = workspaceOf(options);
-  const target = options.target === undefined ? undefined : requireAgent(options.target);
-  return planned(await (target ? planFor(workspace, target) : planDelivery(workspace)), options);
+  return planned(await previewSync(workspaceOf(options), options.target), options);
 }
 
 export async function status(options: GlobalOptions): Promise<Report> {
   const workspace = workspaceOf(options);
-  const statuses = await deliveryStatuses(workspace);
-  const empty = hasDeliveries(workspace)
+  const { isLinked, statuses } = await readStatuses(workspace);
+  const empty = isLinked
     ? `No extension is installed. Add one: ${suggestion(options, "install")} <source>`
     : notLinked(options);
   return {
@@ -72,24 +73,21 @@ export async function sync(options: ChangeOptions): Promise<Report> {
   return applied(done, options, summaryOf(done, options));
 }
 
-export async function link(name: string, options: ChangeOptions): Promise<Report> {
-  const agent = requireAgent(name);
-  const workspace = workspaceOf(options);
+export async function link(agent: string, options: ChangeOptions): Promise<Report> {
+  const proposal = await propose(contextOf(options), "link", { ...options, agent });
   if (options.dryRun) {
-    return planned(await planDelivery(workspace, { link: [agent], options }), options);
+    return planned(await proposal.show(), options);
   }
-  const heading = `${agentName(agent)} is linked to ${workspace.name}.`;
-  return applied(await linkAgent(workspace, agent, options), options, [heading]);
+  const heading = `${agentName(proposal.agent)} is linked to ${proposal.workspace.name}.`;
+  // The command names the agent, which is its confirmation.
+  return applied(await commit(proposal, { pinned: true }), options, [heading]);
 }
 
 export async function unlink(name: string, options: ChangeOptions): Promise<Report> {
-  const agent = requireAgent(name);
   const workspace = workspaceOf(options);
-  if (options.dryRun) {
-    return planned(await planDelivery(workspace, { unlink: [agent] }), options);
-  }
+  const { agent, plan } = await unlinkNamed(workspace, name, options.dryRun);
   const heading = `${agentName(agent)} is not linked to ${workspace.name}.`;
-  return applied(await unlinkAgent(workspace, agent), options, [heading]);
+  return options.dryRun ? planned(plan, options) : applied(plan, options, [heading]);
 }
 
 function agentRow({

@@ -3,8 +3,7 @@ import type { Candidate, Repository } from "../../../shared/discovery.ts";
 import { describeOrigin, originWarnings } from "../../../shared/origin.ts";
 import { count } from "../../../shared/wording.ts";
 import { readCatalogue } from "../../engine/api/catalogue/catalogue.ts";
-import { scanSource } from "../../engine/formats/scan.ts";
-import { openSource } from "../../engine/sources/open.ts";
+import { scan as scanNamed, search as searchGitHub } from "../../engine/api/discover.ts";
 import type { GlobalOptions } from "../invocation.ts";
 import { advice } from "../output/advice.ts";
 import { columns, section, shortened } from "../output/layout.ts";
@@ -28,9 +27,7 @@ function candidateCells(candidate: Candidate): Span[] {
 }
 
 export async function scan(text: string, options: SourceOptions): Promise<Report> {
-  const source = await openSource(text, accessOf(options), options.ref);
-  const candidates = await scanSource(source, options.strict ?? false, options.sourceId);
-  const origin = source.originOf("");
+  const { origin, candidates } = await scanNamed(accessOf(options), text, options);
   const summary = `${count(candidates.length, "candidate")} in ${describeOrigin(origin)}`;
   return {
     json: { origin, candidates },
@@ -48,8 +45,7 @@ function repositoryCells({ name, stars, archived, fork, description = "" }: Repo
 }
 
 export async function search(words: string[], options: NetworkOptions): Promise<Report> {
-  const { searchRepositories } = await import("../../engine/sources/github/search.ts");
-  const found = await searchRepositories(words.join(" "), accessOf(options));
+  const found = await searchGitHub(accessOf(options), words.join(" "));
   const { total, repositories } = found;
   const shown = `${repositories.length} of ${count(total, "repository", "repositories")}.`;
   return {

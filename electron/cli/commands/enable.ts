@@ -1,22 +1,14 @@
-import {
-  disableExtensions,
-  type Enabled,
-  type EnableRequest,
-  enableExtensions,
-} from "../../engine/api/activation.ts";
-import { enableReviewed } from "../../engine/api/reviewed-set.ts";
-import type { Workspace } from "../../engine/base/workspace.ts";
-import { journalRefusals } from "../../engine/state/journal/journal.ts";
-import { readLedger } from "../../engine/state/ledger.ts";
-import { SlotIndex } from "../../engine/trust/find.ts";
-import { reviewInstalled } from "../../engine/trust/review.ts";
-import { canAsk } from "../ask.ts";
-import { askConsent, type ConsentOptions, pinnedConsent, pinRequired } from "../consent.ts";
+import { type Consent, commit, propose } from "../../engine/api/decide.ts";
+import { disableExtensions } from "../../engine/api/disable.ts";
+import type { Enabled } from "../../engine/api/take-in.ts";
+import type { Workspace } from "../../engine/api/workspaces.ts";
+import { askConsent, assertCanAsk, type ConsentOptions, pinnedConsent } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";
 import { aftermathLines } from "../output/activation-text.ts";
 import { styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
-import { consentToSet } from "./reviewers.ts";
+import { contextOf } from "../source.ts";
+import { enableSet } from "./reviewers.ts";
 
 interface EnableOptions extends ConsentOptions {
   accept?: string[];
@@ -39,34 +31,27 @@ function doneReport(
   };
 }
 
-async function requestsFor(
-  workspace: Workspace,
-  names: string[],
-  options: EnableOptions,
-): Promise<EnableRequest[]> {
+async function enableNamed(names: string[], options: EnableOptions): Promise<Enabled[]> {
   const { accept } = options;
-  if (accept !== undefined) {
-    if (accept.length !== names.length) {
-      throw usage("--accept takes one digest for each id.", "Give them in the order of the ids.");
-    }
-    return names.map((name, index) => ({ name, ...pinnedConsent(accept[index] ?? "", options) }));
+  if (accept !== undefined && accept.length !== names.length) {
+    throw usage("--accept takes one digest for each id.", "Give them in the order of the ids.");
   }
-  const ledger = readLedger(workspace);
-  const index = new SlotIndex(workspace, ledger);
-  index.requireAll(names);
-  const requests: EnableRequest[] = [];
-  for (const name of names) {
-    if (!canAsk(options)) {
-      throw pinRequired(`\`${suggestion(options, "review", name)}\``);
+  const proposal = await propose(contextOf(options), "enable", names);
+  async function ask(): Promise<Consent[]> {
+    const reviews = proposal.show();
+    assertCanAsk(options, ["review", ...names.slice(0, 1)]);
+    const consents: Consent[] = [];
+    for await (const shown of reviews) {
+      consents.push(await askConsent(shown, options));
     }
-    const shown = await reviewInstalled(workspace, ledger, index.require(name));
-    requests.push({ name, ...(await askConsent(shown, options)) });
+    return consents;
   }
-  return requests;
+  const pinned = accept?.map((digest) => pinnedConsent(digest, options));
+  return commit(proposal, pinned ? { pinned } : { ask });
 }
 
-export function enable(names: string[], options: EnableOptions): Promise<Report> {
-  const { reviewedBy, acceptRisk } = options;
+export async function enable(names: string[], options: EnableOptions): Promise<Report> {
+  const { reviewedBy } = options;
   if (names.length > 0 === (reviewedBy !== undefined)) {
     throw usage("enable takes either ids or --reviewed-by <fingerprint>.");
   }
@@ -76,16 +61,10 @@ export function enable(names: string[], options: EnableOptions): Promise<Report>
       `Enable it with: ${suggestion(options, "enable", "--reviewed-by", reviewedBy)}`,
     );
   }
-  const workspace = workspaceOf(options);
-  return journalRefusals(workspace, "enable", async () => {
-    if (reviewedBy !== undefined) {
-      const consent = await consentToSet(workspace, reviewedBy, options);
-      const enabled = await enableReviewed(workspace, reviewedBy, { ...consent, acceptRisk });
-      return doneReport("Enabled", workspace, enabled, options);
-    }
-    const requests = await requestsFor(workspace, names, options);
-    return doneReport("Enabled", workspace, await enableExtensions(workspace, requests), options);
-  });
+  const enabled = await (reviewedBy === undefined
+    ? enableNamed(names, options)
+    : enableSet(reviewedBy, options));
+  return doneReport("Enabled", workspaceOf(options), enabled, options);
 }
 
 export async function disable(names: string[], options: GlobalOptions): Promise<Report> {

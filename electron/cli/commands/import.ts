@@ -1,18 +1,15 @@
 import type { Failure } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { importPackage, renamed } from "../../engine/api/import.ts";
-import { type ImportReport, importAll } from "../../engine/api/import-all.ts";
-import type { Workspace } from "../../engine/base/workspace.ts";
-import { openSource } from "../../engine/sources/open.ts";
-import { journalRefusals } from "../../engine/state/journal/journal.ts";
-import { suggestion, workspaceOf } from "../invocation.ts";
+import { commit, propose } from "../../engine/api/decide.ts";
+import { type ImportReport, importAllFrom } from "../../engine/api/import-all.ts";
+import { suggestion } from "../invocation.ts";
 import { problemLines } from "../output/failure.ts";
 import { columns, section } from "../output/layout.ts";
 import { rowLines } from "../output/rows.ts";
 import { styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
-import { accessOf, readSource, type SourceOptions } from "../source.ts";
+import { contextOf, type SourceOptions } from "../source.ts";
 
 interface ImportOptions extends SourceOptions {
   all?: boolean;
@@ -20,14 +17,13 @@ interface ImportOptions extends SourceOptions {
   as?: string;
 }
 
-async function importOne(
-  workspace: Workspace,
-  source: string,
-  options: ImportOptions,
-): Promise<Report> {
-  const opened = await readSource(source, options);
-  const row = await importPackage(workspace, renamed(opened, options.as), options.accept);
-  const { warnings } = opened.extension;
+async function importOne(source: string, options: ImportOptions): Promise<Report> {
+  const proposal = await propose(contextOf(options), "import", { ...options, source });
+  const row = await commit(proposal, { pinned: { accepted: options.accept, as: options.as } });
+  const {
+    workspace,
+    extension: { warnings },
+  } = proposal;
   return {
     json: { imported: [row], failed: [], skipped: [], warnings },
     lines: () => [
@@ -58,18 +54,15 @@ function placeOf({ path, name }: { path: string; name?: string }): string {
   return name === undefined ? path : `${path} (${name})`;
 }
 
-async function importEvery(
-  workspace: Workspace,
-  text: string,
-  options: ImportOptions,
-): Promise<Report> {
+async function importEvery(text: string, options: ImportOptions): Promise<Report> {
   const { strict = false, accept, ref, sourceId } = options;
   // Ctrl+C stops between two packages, so that each imported folder gets its record.
   const interrupt = new AbortController();
   process.once("SIGINT", () => interrupt.abort());
   const { signal } = interrupt;
-  const source = await openSource(text, { ...accessOf(options), signal }, ref);
-  const report = await importAll(workspace, source, { strict, accept, signal, sourceId });
+  const { workspace, access } = contextOf(options);
+  const context = { workspace, access: { ...access, signal } };
+  const report = await importAllFrom(context, text, { strict, accept, ref, sourceId });
   const { imported, failed, skipped } = report;
   return {
     json: report,
@@ -84,7 +77,5 @@ async function importEvery(
 }
 
 export function importSource(source: string, options: ImportOptions): Promise<Report> {
-  const workspace = workspaceOf(options);
-  const run = options.all ? importEvery : importOne;
-  return journalRefusals(workspace, "import", () => run(workspace, source, options));
+  return options.all ? importEvery(source, options) : importOne(source, options);
 }

@@ -1,8 +1,8 @@
+import { agentsInWords } from "../../../shared/agent-names.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import type { Unmanaged, UnmanagedPlace, Unreadable } from "../../../shared/inventory.ts";
 import { count } from "../../../shared/wording.ts";
-import { agentsInWords } from "../../engine/delivery/inventory/account.ts";
-import { listUnmanaged } from "../../engine/delivery/inventory/list.ts";
+import { inventoryOf } from "../../engine/api/inventory.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { advice } from "../output/advice.ts";
 import { indented, section, shortened } from "../output/layout.ts";
@@ -42,7 +42,7 @@ function unreadableLines({ path, error }: Unreadable): Line[] {
 
 export async function inventory(options: GlobalOptions): Promise<Report> {
   const workspace = workspaceOf(options);
-  const { items, unreadable } = await listUnmanaged(workspace);
+  const { items, unreadable } = await inventoryOf(workspace);
   const adoptOne = `To review one and take it under management: ${suggestion(options, "adopt")} <id>`;
   const personal = "To list those in your home folder: plugseal inventory --global";
   return {

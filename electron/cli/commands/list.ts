@@ -1,5 +1,4 @@
-import type { Installed, Status } from "../../../shared/workspace.ts";
-import { listExtensions } from "../../engine/trust/list.ts";
+import { listInstalled } from "../../engine/api/list.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { rowLines } from "../output/rows.ts";
 import type { Report } from "../report.ts";
@@ -9,22 +8,14 @@ interface ListOptions extends GlobalOptions {
   disabled?: boolean;
 }
 
-function isListedAs(wanted: Status, { status, standing }: Installed): boolean {
-  const isHeld = standing !== undefined && standing.state !== "selected";
-  return status === wanted && !(status === "enabled" && isHeld);
-}
-
 export async function list(options: ListOptions): Promise<Report> {
   const workspace = workspaceOf(options);
   const { only } = options;
-  const all = (await listExtensions(workspace)).filter(({ kind }) => kind === (only ?? kind));
   const noun = `${only ?? "extension"}s`;
   const wanted = (["enabled", "disabled"] as const).filter((status) => options[status]);
-  const extensions = all.filter(
-    (row) => wanted.length === 0 || wanted.some((status) => isListedAs(status, row)),
-  );
+  const { total, listed: extensions } = await listInstalled(workspace, only, wanted);
   const empty =
-    all.length === 0
+    total === 0
       ? `${workspace.name} has no ${noun}. Add one with \`${suggestion(options, "install")} <source>\`, or start with \`${suggestion(options, "browse")}\`.`
       : `${workspace.name} has no ${wanted.join(" or ")} ${noun}.`;
   return {

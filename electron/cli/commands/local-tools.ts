@@ -1,15 +1,9 @@
-import { type Failure, Refusal } from "../../../shared/failure.ts";
-import type { ToolHookStatus, ToolStatus } from "../../../shared/local-tool.ts";
+import type { Failure } from "../../../shared/failure.ts";
+import type { ToolStatus } from "../../../shared/local-tool.ts";
 import { templateLine } from "../../../shared/local-tool-text.ts";
 import { byteSize } from "../../../shared/wording.ts";
-import { hookSupport } from "../../engine/delivery/hook-support.ts";
-import {
-  auditOf,
-  type Inspected,
-  inspectNamed,
-  type Survey,
-  surveyTools,
-} from "../../engine/runtime/local-tools/find.ts";
+import { supportByAgent } from "../../engine/api/agents.ts";
+import { auditTool as audit, hookStatus, surveyTools } from "../../engine/api/local-tools.ts";
 import { type BoundaryName, boundaryName } from "../boundary-name.ts";
 import { type GlobalOptions, usage, workspaceOf } from "../invocation.ts";
 import { advice } from "../output/advice.ts";
@@ -28,7 +22,11 @@ function nameOf(kind: "tool" | "hook", given: string): BoundaryName {
   return boundaryName([given]);
 }
 
-function listLines(rows: Span[][], empty: string, { unreadable }: Survey): Line[] {
+function listLines(
+  rows: Span[][],
+  empty: string,
+  { unreadable }: Awaited<ReturnType<typeof surveyTools>>,
+): Line[] {
   const warnings = unreadable.map(({ extension, error }) =>
     styled("yellow", `${extension} could not be read. ${error.message}`),
   );
@@ -58,31 +56,17 @@ export async function listHooks(name: string | undefined, options: GlobalOptions
   return { json: { hooks, unreadable }, lines: () => listLines(rows, empty, survey) };
 }
 
-async function find<Status extends ToolStatus | ToolHookStatus>(
-  kind: "tool" | "hook",
-  given: string,
-  options: GlobalOptions,
-  among: (inspected: Inspected) => Status[],
-): Promise<Inspected & { status: Status }> {
-  const { name, id: boundary } = nameOf(kind, given);
-  const inspected = await inspectNamed(workspaceOf(options), name);
-  const status = among(inspected).find((each) => each.boundary === boundary);
-  if (status === undefined) {
-    const hint = `\`plugseal ${kind} list\` shows what there is.`;
-    throw new Refusal("not-found", `${name} has no ${boundary}.`, hint);
-  }
-  return { ...inspected, status };
-}
-
 export async function showTool(given: string, options: GlobalOptions): Promise<Report> {
-  const { status } = await find("tool", given, options, ({ tools }) => tools);
+  const { name, id } = nameOf("tool", given);
+  const { status } = await audit(workspaceOf(options), name, id);
   return { json: status, lines: () => stateLines(status, toolFactLines(status.tool)) };
 }
 
 export async function showHook(given: string, options: GlobalOptions): Promise<Report> {
-  const { status } = await find("hook", given, options, ({ hooks }) => hooks);
+  const { name, id } = nameOf("hook", given);
+  const status = await hookStatus(workspaceOf(options), name, id);
   const { hook } = status;
-  const support = { claude: hookSupport(hook, "claude"), codex: hookSupport(hook, "codex") };
+  const support = Object.fromEntries(supportByAgent(hook));
   return { json: { ...status, support }, lines: () => stateLines(status, hookFactLines(hook)) };
 }
 
@@ -93,8 +77,8 @@ function sealFailure({ state, identity, reason = "" }: ToolStatus): Failure | un
 }
 
 export async function auditTool(given: string, options: GlobalOptions): Promise<Report> {
-  const { status, opened } = await find("tool", given, options, ({ tools }) => tools);
-  const { files, findings } = auditOf(opened, status);
+  const { name, id } = nameOf("tool", given);
+  const { status, files, findings } = await audit(workspaceOf(options), name, id);
   const rows = files.map(({ path, size, sha256, executable }) => [
     path,
     styled("dim", executable ? `${byteSize(size)}, executable` : byteSize(size)),

@@ -8,12 +8,8 @@ import {
   type RulesEdit,
   VERDICTS,
 } from "../../../shared/permissions.ts";
-import type { Workspace } from "../../engine/base/workspace.ts";
-import { explainCall } from "../../engine/runtime/explain-call.ts";
-import { journalRefusals } from "../../engine/state/journal/journal.ts";
-import { editRules } from "../../engine/trust/policy/edit.ts";
-import { permissionsOverview } from "../../engine/trust/policy/overview.ts";
-import { approveRules, reviewRules, revokeRules } from "../../engine/trust/policy/project-rules.ts";
+import { commit, propose } from "../../engine/api/decide.ts";
+import { explain, permissionsOverview, revokeRules } from "../../engine/api/permissions.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { pinRequired } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";
@@ -21,6 +17,7 @@ import { quoted, section } from "../output/layout.ts";
 import { decisionLines, overviewLines, pendingLines } from "../output/permissions-text.ts";
 import { print, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
+import { contextOf } from "../source.ts";
 
 interface EditOptions extends GlobalOptions {
   pattern?: string;
@@ -54,7 +51,7 @@ export async function check(
   // One word is a whole command line. Several have lost their quotes to the user's shell.
   const subject = type === "bash" && words.length > 1 ? commandLine(words) : words.join(" ");
   const query = { type: oneOf(type, OPERATION_TYPES), subject };
-  const decision = await explainCall(workspaceOf(options), query);
+  const decision = await explain(workspaceOf(options), query);
   return { json: decision, lines: () => decisionLines(decision) };
 }
 
@@ -79,7 +76,10 @@ export async function set(
   options: EditOptions,
 ): Promise<Report> {
   // The command spells the whole change out, which is its confirmation.
-  const effect = await editRules(workspaceOf(options), editOf(key, value, options.pattern), true);
+  const edit = editOf(key, value, options.pattern);
+  const effect = await commit(await propose(contextOf(options), "editRules", edit), {
+    pinned: true,
+  });
   return {
     json: effect,
     lines: () => [[styled("green", "Saved"), ` ${effect.file}. ${effect.summary}`]],
@@ -90,26 +90,23 @@ export function unset(key: string, options: EditOptions): Promise<Report> {
   return set(key, undefined, options);
 }
 
-async function askForDigest(workspace: Workspace, file: string): Promise<string> {
-  const review = reviewRules(workspace, file);
-  print([...quoted(review.text), ...section("What approving it loosens", pendingLines(review))]);
-  await requireYes(`Let ${review.name} loosen your rules in ${workspace.name}?`);
-  return review.digest;
-}
-
-export function approve(file: string, options: ApproveOptions): Promise<Report> {
-  const workspace = workspaceOf(options);
-  return journalRefusals(workspace, "approve", async () => {
-    if (options.accept === undefined && !canAsk(options)) {
+export async function approve(file: string, options: ApproveOptions): Promise<Report> {
+  const proposal = await propose(contextOf(options), "approveRules", file);
+  async function ask(): Promise<string> {
+    if (!canAsk(options)) {
       throw pinRequired(`the file and \`${suggestion(options, "permissions")}\``);
     }
-    const accepted = options.accept ?? (await askForDigest(workspace, file));
-    const { name, digest } = await approveRules(workspace, file, accepted);
-    return {
-      json: { file: name, digest, approved: true },
-      lines: () => [[styled("green", "Approved"), ` ${name}, for as long as it is unchanged.`]],
-    };
-  });
+    const review = proposal.show();
+    print([...quoted(review.text), ...section("What approving it loosens", pendingLines(review))]);
+    await requireYes(`Let ${review.name} loosen your rules in ${proposal.workspace.name}?`);
+    return review.digest;
+  }
+  const { accept: pinned } = options;
+  const { name, digest } = await commit(proposal, pinned === undefined ? { ask } : { pinned });
+  return {
+    json: { file: name, digest, approved: true },
+    lines: () => [[styled("green", "Approved"), ` ${name}, for as long as it is unchanged.`]],
+  };
 }
 
 export async function revoke(file: string, options: GlobalOptions): Promise<Report> {

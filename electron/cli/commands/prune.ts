@@ -2,12 +2,13 @@ import { type Clutter, describeClutter, isTidy } from "../../../shared/clutter.t
 import { Refusal } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { findClutter, prune } from "../../engine/api/prune.ts";
+import { commit, propose } from "../../engine/api/decide.ts";
 import { canAsk, requireYes } from "../ask.ts";
-import { type GlobalOptions, usage, workspaceOf } from "../invocation.ts";
+import { type GlobalOptions, usage } from "../invocation.ts";
 import { columns } from "../output/layout.ts";
 import { type Line, print } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
+import { contextOf } from "../source.ts";
 
 interface PruneOptions extends GlobalOptions {
   olderThan: string;
@@ -19,7 +20,7 @@ function trashLines({ trash }: Clutter): Line[] {
   return columns(trash.map((each) => [each.entry, refKey(each), each.trashedAt, each.workspace]));
 }
 
-async function confirm(clutter: Clutter, options: PruneOptions): Promise<void> {
+async function confirm(clutter: Clutter, options: PruneOptions): Promise<true> {
   if (!canAsk(options)) {
     const message = "There is no terminal to confirm the deletion on.";
     const hint = "See what would go with --dry-run, then repeat this command with -y.";
@@ -27,6 +28,7 @@ async function confirm(clutter: Clutter, options: PruneOptions): Promise<void> {
   }
   print(trashLines(clutter));
   await requireYes(`Delete ${describeClutter(clutter)} for good?`);
+  return true;
 }
 
 export async function pruneHome(options: PruneOptions): Promise<Report> {
@@ -34,8 +36,8 @@ export async function pruneHome(options: PruneOptions): Promise<Report> {
     throw usage("--older-than takes a whole number of days.", "Use 0 to empty the trash.");
   }
   const days = Number(options.olderThan);
-  const workspace = workspaceOf(options);
-  const found = findClutter(workspace.home, days);
+  const proposal = await propose(contextOf(options), "prune", days);
+  const found = proposal.clutter;
   if (isTidy(found)) {
     const line = `Every sealed copy is in use, and no trash is older than ${count(days, "day")}.`;
     return { json: { deleted: false, ...found }, lines: () => [line] };
@@ -46,10 +48,10 @@ export async function pruneHome(options: PruneOptions): Promise<Report> {
       lines: () => [...trashLines(found), `This would delete ${describeClutter(found)}.`],
     };
   }
-  if (!options.yes) {
-    await confirm(found, options);
-  }
-  const deleted = await prune(workspace, found);
+  const deleted = await commit(
+    proposal,
+    options.yes ? { pinned: true } : { ask: () => confirm(found, options) },
+  );
   return {
     json: { deleted: true, ...deleted },
     lines: () => [`Deleted ${describeClutter(deleted)}.`],

@@ -1,5 +1,4 @@
-import { revokePublisher } from "../../engine/api/publishers.ts";
-import { readLedger } from "../../engine/state/ledger.ts";
+import { revokePublisher, listPublishers as trusted } from "../../engine/api/publishers.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";
 import { styled } from "../output/terminal.ts";
@@ -7,7 +6,7 @@ import type { Report } from "../report.ts";
 
 export async function listPublishers(options: GlobalOptions): Promise<Report> {
   const workspace = workspaceOf(options);
-  const publishers = [...readLedger(workspace).publishers.values()];
+  const publishers = trusted(workspace);
   const rows = publishers.map((each) => [
     each.fingerprint,
     styled("dim", each.trustedAt),

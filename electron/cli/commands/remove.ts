@@ -1,25 +1,24 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { recoverFromTrash, removeExtensions } from "../../engine/api/removal.ts";
+import { commit, propose } from "../../engine/api/decide.ts";
 import { restoreApproved } from "../../engine/api/restore.ts";
-import { readLedger } from "../../engine/state/ledger.ts";
-import { describeTrashed, readTrash } from "../../engine/state/workspace/trash.ts";
-import { SlotIndex } from "../../engine/trust/find.ts";
+import { recoverFromTrash, listTrash as trashOf } from "../../engine/api/trash.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";
 import { statusSpan } from "../output/rows.ts";
 import { styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
+import { contextOf } from "../source.ts";
 
 interface RemoveOptions extends GlobalOptions {
   yes?: boolean;
 }
 
 export async function remove(names: string[], options: RemoveOptions): Promise<Report> {
-  const workspace = workspaceOf(options);
-  if (!options.yes) {
-    const slots = new SlotIndex(workspace, readLedger(workspace)).requireAll(names);
+  const proposal = await propose(contextOf(options), "remove", names);
+  async function ask(): Promise<true> {
+    const slots = proposal.show();
     if (!canAsk(options)) {
       const message = "There is no terminal to confirm the removal on.";
       throw new Refusal("approval-required", message, "Repeat this command with -y.");
@@ -27,8 +26,9 @@ export async function remove(names: string[], options: RemoveOptions): Promise<R
     const ids = slots.map((slot) => slot.id).join(", ");
     const staysInPlace = slots.every((slot) => slot.inPlace);
     await requireYes(staysInPlace ? `Remove ${ids}? The files stay.` : `Move ${ids} to the trash?`);
+    return true;
   }
-  const removed = await removeExtensions(workspace, names);
+  const removed = await commit(proposal, options.yes ? { pinned: true } : { ask });
   return {
     json: { removed },
     lines: () =>
@@ -53,10 +53,7 @@ export async function restore(name: string, options: GlobalOptions): Promise<Rep
 
 export async function listTrash(options: GlobalOptions): Promise<Report> {
   const workspace = workspaceOf(options);
-  const trash = readTrash(workspace).map((each) => ({
-    ...describeTrashed(each),
-    path: each.files,
-  }));
+  const trash = trashOf(workspace);
   const rows = trash.map((each) => [
     each.entry,
     refKey(each),

@@ -1,17 +1,18 @@
-import { pendingQuestions, type Requirements } from "../../../shared/requirements.ts";
-import { approveRequirements } from "../../engine/api/approve-requirements.ts";
-import { openRequirements, reviewRequirements } from "../../engine/api/requirements.ts";
-import type { Workspace } from "../../engine/base/workspace.ts";
-import { journalRefusals } from "../../engine/state/journal/journal.ts";
-import { canAsk } from "../ask.ts";
-import { type ConsentOptions, pinRequired } from "../consent.ts";
-import { suggestion, usage, workspaceOf } from "../invocation.ts";
+import {
+  type PartAnswer,
+  pendingQuestions,
+  type Requirements,
+} from "../../../shared/requirements.ts";
+import { commit, type Proposal, propose, type Yes } from "../../engine/api/decide.ts";
+import { assertCanAsk, type ConsentOptions } from "../consent.ts";
+import { suggestion, usage } from "../invocation.ts";
 import { section } from "../output/layout.ts";
 import { partLines, requirementsLines } from "../output/requirements-text.ts";
 import { reviewJson } from "../output/review.ts";
 import { type Line, print } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
-import { answerLines, askAnswers, pinnedAnswers } from "../requirements-consent.ts";
+import { answerLines, answerTo, askAnswers } from "../requirements-consent.ts";
+import { contextOf } from "../source.ts";
 
 interface RequirementsOptions extends ConsentOptions {
   accept?: string[];
@@ -44,47 +45,44 @@ function readingReport(requirements: Requirements, options: RequirementsOptions)
   };
 }
 
-async function approve(
-  workspace: Workspace,
-  name: string,
+function approve(
+  proposal: Proposal<"requirements">,
   options: RequirementsOptions,
 ): Promise<Report> {
-  const { accept, trustPublisher } = options;
-  const opened = await openRequirements(workspace, name);
-  if (accept === undefined) {
-    if (pendingQuestions(opened.requirements).length === 0) {
-      return readingReport(opened.requirements, options);
+  const { accept, trustPublisher: publishers } = options;
+  let answers: PartAnswer[] = [];
+  async function ask(): Promise<Yes<"requirements">> {
+    if (accept === undefined) {
+      assertCanAsk(options, ["plugin", "review", proposal.requirements.root, "--dry-run"], "hash");
+      print(requirementsLines(proposal.requirements, options));
     }
-    if (!canAsk(options)) {
-      const review = suggestion(options, "plugin", "review", opened.requirements.root, "--dry-run");
-      throw pinRequired(`\`${review}\``, "hash");
-    }
-    print(requirementsLines(opened.requirements, options));
+    answers = accept
+      ? proposal.questionsWith(accept).map((question) => answerTo(question, options))
+      : await askAnswers(proposal, options);
+    return { answers, publishers };
   }
-  const answers = accept
-    ? pinnedAnswers(opened, accept, options)
-    : await askAnswers(opened, options);
-  const requirements = await approveRequirements(workspace, name, answers, trustPublisher);
-  return {
+  return commit(proposal, { ask }).then((requirements) => ({
     json: requirementsJson(requirements),
     lines: () => [
       ...section("Approved", answerLines(answers)),
       ...section("Still awaiting approval", answerLines(pendingQuestions(requirements))),
       ...requirementsLines(requirements, options),
     ],
-  };
+  }));
 }
 
 export async function reviewWithRequirements(
   name: string,
   options: RequirementsOptions,
 ): Promise<Report> {
-  const workspace = workspaceOf(options);
   if (options.json && options.accept !== undefined) {
     throw usage("With --json, this review only reads.", "Leave out --json to approve.");
   }
-  if (options.json || options.dryRun) {
-    return readingReport(await reviewRequirements(workspace, name), options);
-  }
-  return journalRefusals(workspace, "approve", () => approve(workspace, name, options));
+  const onlyReads = Boolean(options.json || options.dryRun);
+  const proposal = await propose(contextOf(options, onlyReads), "requirements", name);
+  const isSettled =
+    options.accept === undefined && pendingQuestions(proposal.requirements).length === 0;
+  return onlyReads || isSettled
+    ? readingReport(proposal.requirements, options)
+    : approve(proposal, options);
 }

@@ -1,18 +1,21 @@
 import { untrustedPublishers } from "../../../shared/team.ts";
 import { count } from "../../../shared/wording.ts";
-import { assertEnableable, reviewedSet, type SetConsent } from "../../engine/api/reviewed-set.ts";
-import { listReviewers, revokeReviewer, trustReviewer } from "../../engine/api/reviewers.ts";
-import type { Workspace } from "../../engine/base/workspace.ts";
-import { canAsk, requireYes } from "../ask.ts";
-import { pinRequired } from "../consent.ts";
+import type { Installed } from "../../../shared/workspace.ts";
+import { commit, propose, type Yes } from "../../engine/api/decide.ts";
+import { reviewedSet } from "../../engine/api/reviewed-set.ts";
+import { listReviewers, revokeReviewer } from "../../engine/api/reviewers.ts";
+import { requireYes } from "../ask.ts";
+import { assertCanAsk } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";
 import { reviewedSetLines, reviewerLine } from "../output/team-text.ts";
 import { print, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
+import { contextOf } from "../source.ts";
 
 interface SetOptions extends GlobalOptions {
   accept?: string[];
   trustPublisher?: string[];
+  acceptRisk?: string;
 }
 
 export async function list(options: GlobalOptions): Promise<Report> {
@@ -38,7 +41,10 @@ export async function show(fingerprint: string, options: GlobalOptions): Promise
 
 export async function trust(given: string, options: GlobalOptions): Promise<Report> {
   const workspace = workspaceOf(options);
-  const reviewer = await trustReviewer(workspace, given);
+  // The command spells the fingerprint out, which is its confirmation.
+  const reviewer = await commit(await propose(contextOf(options), "trustReviewer", given), {
+    pinned: true,
+  });
   const { fingerprint } = reviewer;
   return {
     json: reviewer,
@@ -60,30 +66,27 @@ export async function revoke(fingerprint: string, options: GlobalOptions): Promi
   };
 }
 
-/** The pin of a script, or one yes to the set as it was shown. */
-export async function consentToSet(
-  workspace: Workspace,
-  fingerprint: string,
-  options: SetOptions,
-): Promise<SetConsent> {
-  const { accept: [hash, ...more] = [], trustPublisher: offered = [] } = options;
+/** Takes the pin of a script, or one yes to the set as it was shown. */
+export async function enableSet(fingerprint: string, options: SetOptions): Promise<Installed[]> {
+  const { accept: [hash, ...more] = [], trustPublisher: offered = [], acceptRisk } = options;
   if (more.length > 0) {
     throw usage("With --reviewed-by, --accept takes one hash: that of the whole set.");
   }
-  if (hash !== undefined) {
-    return { hash, publishers: offered };
+  const proposal = await propose(contextOf(options), "enableReviewed", fingerprint);
+  async function ask(): Promise<Yes<"enableReviewed">> {
+    const set = await proposal.show();
+    assertCanAsk(options, ["reviewers", "show", fingerprint], "hash");
+    print(reviewedSetLines(set));
+    const asked = offered.length === 0 ? untrustedPublishers(set) : [];
+    for (const key of asked) {
+      await requireYes(`Trust the publisher's key ${key} in this workspace?`, { fingerprint: key });
+    }
+    const total = count(set.extensions.length, "extension");
+    await requireYes(`Enable ${total} with exactly these bytes and boundaries?`);
+    return { hash: set.hash, publishers: [...offered, ...asked], acceptRisk };
   }
-  const set = await reviewedSet(workspace, fingerprint);
-  assertEnableable(set);
-  if (!canAsk(options)) {
-    throw pinRequired(`\`${suggestion(options, "reviewers", "show", fingerprint)}\``, "hash");
-  }
-  print(reviewedSetLines(set));
-  const asked = offered.length === 0 ? untrustedPublishers(set) : [];
-  for (const key of asked) {
-    await requireYes(`Trust the publisher's key ${key} in this workspace?`, { fingerprint: key });
-  }
-  const total = count(set.extensions.length, "extension");
-  await requireYes(`Enable ${total} with exactly these bytes and boundaries?`);
-  return { hash: set.hash, publishers: [...offered, ...asked] };
+  return commit(
+    proposal,
+    hash === undefined ? { ask } : { pinned: { hash, publishers: offered, acceptRisk } },
+  );
 }

@@ -1,21 +1,9 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { questionLines } from "../../../shared/call-question.ts";
-import { Refusal } from "../../../shared/failure.ts";
-import type { ProgramResult } from "../../../shared/program.ts";
-import { refKey } from "../../../shared/workspace.ts";
-import { toFailure } from "../../engine/base/files/system-error.ts";
-import { findProgramTool, findTool } from "../../engine/runtime/find-tool.ts";
-import type { Ask, Call } from "../../engine/runtime/gate.ts";
-import { askApp } from "../../engine/runtime/gateway/dialog-socket.ts";
-import { promptsOf, promptText } from "../../engine/runtime/gateway/prompts.ts";
-import { moduleOf } from "../../engine/runtime/modules/plan.ts";
-import { commandNamed } from "../../engine/runtime/programs/callables.ts";
-import { notificationText, outputText } from "../../engine/runtime/programs/output.ts";
-import { Runtime, type RuntimeOptions } from "../../engine/runtime/runtime.ts";
-import { Served } from "../../engine/runtime/served.ts";
-import { parseToolInput } from "../../engine/runtime/tool-input.ts";
-import { journalRefusals } from "../../engine/state/journal/journal.ts";
-import type { Approved, Sealed } from "../../engine/trust/approved.ts";
+import { notificationText, outputText, type ProgramResult } from "../../../shared/program.ts";
+import type { CallQuestion } from "../../../shared/runtime.ts";
+import { toFailure } from "../../engine/api/failures.ts";
+import { runOnce } from "../../engine/api/run.ts";
 import { ask, canAsk } from "../ask.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";
 import { type Line, print } from "../output/terminal.ts";
@@ -55,31 +43,13 @@ function programReport(result: ProgramResult, { json }: RunOptions): Report {
   };
 }
 
-function askerFor(runtime: Runtime, options: RunOptions): Ask {
-  return (question) => {
-    if (!canAsk(options)) {
-      return askApp(runtime.caller.home, question);
-    }
-    print(questionLines(question));
-    return ask("Allow it?");
-  };
+function askHere(question: CallQuestion): Promise<boolean> {
+  print(questionLines(question));
+  return ask("Allow it?");
 }
 
 function tell(message: string): void {
   print(textLines(message), process.stderr);
-}
-
-async function perform<Result>(
-  prepare: (runtime: Runtime) => Promise<Call<Result>>,
-  options: RunOptions,
-  onLog?: RuntimeOptions["onLog"],
-): Promise<Result> {
-  const runtime = new Runtime(workspaceOf(options), { flags: options, onNotice: tell, onLog });
-  try {
-    return await runtime.perform(() => prepare(runtime), askerFor(runtime, options));
-  } finally {
-    await runtime.close();
-  }
 }
 
 /** `run` is how an author tries a program, so its log is shown. */
@@ -87,57 +57,7 @@ function showLog(source: string, line: string): void {
   tell(`[${source}] ${line}`);
 }
 
-async function runProgram(
-  prepare: (runtime: Runtime) => Promise<Call<ProgramResult>>,
-  options: RunOptions,
-): Promise<Report> {
-  return programReport(await perform(prepare, options, showLog), options);
-}
-
-function findServed(name: string, options: RunOptions): Promise<Approved<Sealed>> {
-  const workspace = workspaceOf(options);
-  return journalRefusals(workspace, "call", () => new Served(workspace).named(name));
-}
-
-async function runTool(name: string, tool: string, options: RunOptions): Promise<Report> {
-  const input = parseToolInput(options.input ?? "{}", "usage");
-  const sealed = await findServed(name, options);
-  const own = findProgramTool(sealed, tool);
-  if (own !== undefined) {
-    return runProgram((runtime) => runtime.prepare.programTool(sealed, own, input), options);
-  }
-  const prepare = (runtime: Runtime): Promise<Call<CallToolResult>> =>
-    findTool(runtime, sealed, tool, input);
-  return resultReport(await perform(prepare, options, moduleOf(sealed) && showLog));
-}
-
-/** Plugseal has no model, so running a command that is a prompt prints it. */
-function promptReport(sealed: Approved<Sealed>, command: string, words: string[]): Report {
-  const offered = promptsOf(sealed).find(({ contribution }) => contribution.name === command);
-  if (offered === undefined) {
-    throw new Refusal(
-      "not-found",
-      `${sealed.id} has no approved command or agent named ${command}.`,
-      `\`plugseal show ${refKey(sealed)}\` lists what it has, and what awaits approval.`,
-    );
-  }
-  const prompt = promptText(offered, words.join(" "));
-  return { json: { success: true, result: { prompt } }, lines: () => textLines(prompt) };
-}
-
-async function runCommand(
-  name: string,
-  [command = "", ...words]: string[],
-  options: RunOptions,
-): Promise<Report> {
-  const sealed = await findServed(name, options);
-  if (commandNamed(sealed.content.extension, command) === undefined) {
-    return promptReport(sealed, command, words);
-  }
-  return runProgram((runtime) => runtime.prepare.programCommand(sealed, command, words), options);
-}
-
-function runEither(name: string, words: string[], options: RunOptions): Promise<Report> {
+async function runEither(name: string, words: string[], options: RunOptions): Promise<Report> {
   if ((options.tool === undefined) === (words.length === 0)) {
     const hint = `\`${suggestion(options, "show", name)}\` lists its commands and tools.`;
     throw usage("Give either a command or --tool.", hint);
@@ -145,9 +65,23 @@ function runEither(name: string, words: string[], options: RunOptions): Promise<
   if (options.tool === undefined && options.input !== undefined) {
     throw usage("--input goes with --tool.", "A command takes its words as arguments.");
   }
-  return options.tool === undefined
-    ? runCommand(name, words, options)
-    : runTool(name, options.tool, options);
+  const { tool, input = "{}" } = options;
+  const [command = "", ...rest] = words;
+  const invocation = tool === undefined ? { command, words: rest } : { tool, input };
+  const run = await runOnce(workspaceOf(options), name, invocation, {
+    flags: options,
+    ask: canAsk(options) ? askHere : undefined,
+    onNotice: tell,
+    onLog: showLog,
+    badInput: "usage",
+  });
+  if (run.type === "prompt") {
+    return {
+      json: { success: true, result: { prompt: run.prompt } },
+      lines: () => textLines(run.prompt),
+    };
+  }
+  return run.type === "program" ? programReport(run.result, options) : resultReport(run.result);
 }
 
 export async function run(name: string, words: string[], options: RunOptions): Promise<Report> {

@@ -1,6 +1,5 @@
 import { once } from "node:events";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { Gateway } from "../../engine/runtime/gateway/gateway.ts";
+import { serveGateway } from "../../engine/api/serve.ts";
 import { workspaceOf } from "../invocation.ts";
 import { print } from "../output/terminal.ts";
 import type { RunOptions } from "./run.ts";
@@ -16,15 +15,14 @@ function log(line: string): void {
 
 /** Standard output belongs to the protocol, so this command has no report. */
 export async function serve(options: RunOptions): Promise<never> {
-  const gateway = new Gateway(workspaceOf(options), options, log);
   process.stderr.on("error", () => undefined);
-  serveStdio(() => gateway.createServer(), { onerror: (error) => log(error.message) });
+  const close = serveGateway(workspaceOf(options), options, log);
   await Promise.race([
     once(process.stdin, "end"),
     once(process.stdin, "close"),
     ...["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)),
   ]).catch(() => undefined);
-  await gateway.close();
+  await close();
   // Exiting also ends shell commands that still run.
   process.exit(0);
 }

@@ -1,6 +1,5 @@
 import { count } from "../../../shared/wording.ts";
-import { defaultKeyPath, generateKey } from "../../engine/base/keys/signing-key.ts";
-import { signFolder } from "../../engine/formats/sign-folder.ts";
+import { createKey, signPackage } from "../../engine/api/authoring/sign.ts";
 import { styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 
@@ -9,8 +8,8 @@ interface SignOptions {
   publisher?: string;
 }
 
-export async function keygen(file: string = defaultKeyPath()): Promise<Report> {
-  const { path, publicKey, fingerprint } = generateKey(file);
+export async function keygen(file: string | undefined): Promise<Report> {
+  const { path, publicKey, fingerprint } = createKey(file);
   return {
     json: { path, publicKey, fingerprint },
     lines: () => [
@@ -21,7 +20,7 @@ export async function keygen(file: string = defaultKeyPath()): Promise<Report> {
 }
 
 export async function sign(folder: string, options: SignOptions): Promise<Report> {
-  const signed = await signFolder(folder, options.key ?? defaultKeyPath(), options.publisher);
+  const signed = await signPackage(folder, options);
   const covered = `its manifest and ${count(signed.files, "other file")}`;
   return {
     json: signed,

@@ -1,12 +1,14 @@
 import type { ToolList } from "../../../shared/runtime.ts";
 import { count } from "../../../shared/wording.ts";
-import { Runtime } from "../../engine/runtime/runtime.ts";
+import { commit, propose } from "../../engine/api/decide.ts";
+import { withRuntime } from "../../engine/api/run.ts";
 import { ask, canAsk } from "../ask.ts";
-import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
+import { type GlobalOptions, suggestion } from "../invocation.ts";
 import { diffLines } from "../output/changes-text.ts";
 import { columns, section, shortened } from "../output/layout.ts";
 import { type Line, print } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
+import { contextOf } from "../source.ts";
 
 interface ToolsOptions extends GlobalOptions {
   accept?: string;
@@ -29,22 +31,17 @@ export async function tools(
   serverName: string,
   options: ToolsOptions,
 ): Promise<Report> {
-  const runtime = new Runtime(workspaceOf(options));
-  try {
-    const server = await runtime.server(name, serverName);
-    let list = await runtime.toolsOf(server);
+  const context = contextOf(options);
+  const list = await withRuntime(context.workspace, {}, async (runtime) => {
+    const proposal = await propose(context, "approveTools", { runtime, name, server: serverName });
     let { accept } = options;
-    if (accept === undefined && list.withheld.length > 0 && canAsk(options)) {
-      print(toolLines(list));
-      accept = (await ask("Offer these tools to your agents?")) ? list.hash : undefined;
+    if (accept === undefined && proposal.list.withheld.length > 0 && canAsk(options)) {
+      print(toolLines(proposal.list));
+      accept = (await ask("Offer these tools to your agents?")) ? proposal.list.hash : undefined;
     }
-    if (accept !== undefined) {
-      list = await runtime.approveTools(server, accept);
-    }
-    const command = suggestion(options, "tools", name, serverName, "--accept", list.hash);
-    const advice = list.withheld.length > 0 ? ["", "To approve:", `  ${command}`] : [];
-    return { json: list, lines: () => [...toolLines(list), ...advice] };
-  } finally {
-    await runtime.close();
-  }
+    return accept === undefined ? proposal.list : commit(proposal, { pinned: accept });
+  });
+  const command = suggestion(options, "tools", name, serverName, "--accept", list.hash);
+  const advice = list.withheld.length > 0 ? ["", "To approve:", `  ${command}`] : [];
+  return { json: list, lines: () => [...toolLines(list), ...advice] };
 }

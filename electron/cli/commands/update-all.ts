@@ -1,8 +1,8 @@
 import type { UpdateCheck } from "../../../shared/discovery.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { expectedFailure } from "../../engine/api/failures.ts";
 import { checkForUpdates } from "../../engine/api/updates/outdated.ts";
-import { expectedFailure } from "../../engine/base/files/system-error.ts";
 import { usage, workspaceOf } from "../invocation.ts";
 import { failureLines } from "../output/failure.ts";
 import { columns } from "../output/layout.ts";

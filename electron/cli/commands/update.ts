@@ -1,33 +1,17 @@
-import { isPinned } from "../../../shared/origin.ts";
-import type { GitHubOrigin, GitOrigin, NpmOrigin } from "../../../shared/review.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import { marketplaceEntry, requestOf } from "../../../shared/origin.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { applyUpdate, importUpdate } from "../../engine/api/updates/apply.ts";
-import { latestVersion, previousVersion } from "../../engine/api/updates/incoming.ts";
-import { Origins } from "../../engine/api/updates/origins.ts";
-import { isUnchanged, reviewUpdate } from "../../engine/api/updates/review-update.ts";
-import type { Workspace } from "../../engine/base/workspace.ts";
-import type { Package } from "../../engine/formats/package.ts";
-import { journalRefusals } from "../../engine/state/journal/journal.ts";
-import { readLedger } from "../../engine/state/ledger.ts";
-import type { Slot } from "../../engine/state/workspace/slots.ts";
-import type { Consent } from "../../engine/trust/approve.ts";
-import { SlotIndex } from "../../engine/trust/find.ts";
-import { assertPinNotRequired } from "../../engine/trust/policy/import-pin.ts";
-import type { OpenReview } from "../../engine/trust/review.ts";
+import { commit, propose, type Result, type Yes } from "../../engine/api/decide.ts";
+import type { UpdateSource } from "../../engine/api/decisions/update.ts";
+import type { OpenReview } from "../../engine/api/review.ts";
 import { canAsk, requireYes } from "../ask.ts";
-import {
-  askConsent,
-  commandHashAnswer,
-  type PinOptions,
-  pinnedConsent,
-  pinRequired,
-} from "../consent.ts";
-import { suggestion, usage, workspaceOf } from "../invocation.ts";
+import { askConsent, onlyReviews, type PinOptions, pinnedAnswer, pinRequired } from "../consent.ts";
+import { suggestion, usage } from "../invocation.ts";
 import { aftermathLines, trashLines } from "../output/activation-text.ts";
 import { statusSpan } from "../output/rows.ts";
 import { type Line, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
-import { accessOf, readSource, type SourceOptions, sourceFlags } from "../source.ts";
+import { contextOf, type SourceOptions, sourceFlags } from "../source.ts";
 import { unapprovedReport } from "../unapproved.ts";
 import { reviewReport } from "./review.ts";
 
@@ -37,120 +21,89 @@ export interface UpdateOptions extends SourceOptions, PinOptions {
   file?: string;
 }
 
-async function approve(
-  workspace: Workspace,
-  shown: OpenReview,
-  options: UpdateOptions,
-  isRollback: boolean,
-): Promise<Report> {
-  const { accept } = options;
-  const consent: Consent =
-    accept === undefined
-      ? await askConsent(shown, options, isRollback ? "Roll back" : "Update")
-      : { ...pinnedConsent(accept, options), surface: commandHashAnswer("update", options) };
-  let replaceEdits = options.force ?? false;
-  if (shown.review.localEdits !== undefined && !replaceEdits && accept === undefined) {
-    await requireYes("Move your edited copy to the trash?");
-    replaceEdits = true;
+function unchangedLines({ review }: OpenReview, options: UpdateOptions): Line[] {
+  const { id, origin } = review;
+  const request = origin && requestOf(origin);
+  if (origin === undefined || !request?.isPinned) {
+    return [`${id} is up to date.`];
   }
-  const { extension, trash } = await applyUpdate(workspace, shown, consent, replaceEdits);
+  const flags = sourceFlags({ ...options, entry: marketplaceEntry(origin) });
+  const command = suggestion(
+    options,
+    "update",
+    refKey(review),
+    "--source",
+    request.movingSource,
+    ...flags,
+  );
+  return [
+    `${id} is pinned to ${request.at}, so it gets no updates.`,
+    `To follow ${request.follows}: ${command}`,
+    ...(request.hasBranches ? ["Add --ref <ref> for another branch, a tag or a commit."] : []),
+  ];
+}
+
+function updatedReport(
+  { extension, trash }: Result<"update">,
+  verb: string,
+  options: UpdateOptions,
+): Report {
   return {
     json: { extensions: [extension], trash },
     lines: () => [
-      [
-        styled("green", isRollback ? "Rolled back" : "Updated"),
-        ` ${extension.id}, which is `,
-        statusSpan(extension.status),
-        ".",
-      ],
+      [styled("green", verb), ` ${extension.id}, which is `, statusSpan(extension.status), "."],
       ...trashLines(trash),
       ...aftermathLines(extension, options),
     ],
   };
 }
 
-/** The `<source>` of the same place, with no ref or version. */
-function movingSource(origin: GitHubOrigin | GitOrigin | NpmOrigin): string {
-  if (origin.type === "github") {
-    return origin.path === "" ? origin.repository : `${origin.repository}/${origin.path}`;
-  }
-  const folder = origin.path === "" ? "" : `#path:${origin.path}`;
-  if (origin.type === "npm") {
-    return `npm:${origin.name}${folder}`;
-  }
-  return `${origin.url.includes("://") ? "git+" : ""}${origin.url}${folder}`;
-}
-
-function unchangedLines({ review }: OpenReview, options: UpdateOptions): Line[] {
-  const { id, origin } = review;
-  const isRemote = origin?.type === "github" || origin?.type === "git" || origin?.type === "npm";
-  if (!isRemote || !isPinned(origin)) {
-    return [`${id} is up to date.`];
-  }
-  const flags = [
-    "--source",
-    movingSource(origin),
-    ...sourceFlags({ ...options, entry: origin.entry }),
-  ];
-  const command = suggestion(options, "update", refKey(review), ...flags);
-  if (origin.type === "npm") {
-    return [
-      `${id} is pinned to version ${origin.version}, so it gets no updates.`,
-      `To follow the latest version: ${command}`,
-    ];
-  }
-  return [
-    `${id} is pinned to the commit ${origin.commit}, so it gets no updates.`,
-    `To follow the default branch: ${command}`,
-    "Add --ref <ref> for another branch, a tag or a commit.",
-  ];
-}
-
 /** `command` repeats this one, less its pins. */
-function replace(
+async function replace(
   command: [verb: string, name: string, ...flags: string[]],
+  from: UpdateSource,
   options: UpdateOptions,
-  fetch: (workspace: Workspace, slot: Slot) => Promise<Package>,
 ): Promise<Report> {
-  const workspace = workspaceOf(options);
-  // As with install, --json and no pin asks for the review alone, which writes nothing.
-  const onlyReviews = options.json && (options.accept ?? options.acceptCommand) === undefined;
-  const isRollback = command[0] === "rollback";
-  const attempt = async (): Promise<Report> => {
-    const ledger = readLedger(workspace);
-    const slot = new SlotIndex(workspace, ledger).require(command[1]);
-    const shown = await reviewUpdate(workspace, ledger, slot, await fetch(workspace, slot));
-    if (options.accept !== undefined) {
-      return approve(workspace, shown, options, isRollback);
+  const context = contextOf(options, onlyReviews(options));
+  const proposal = await propose(context, "update", { name: command[1], from });
+  const { shown } = proposal;
+  const { force = false } = options;
+  const isRollback = from.type === "previous";
+  const verb = isRollback ? "Rolled back" : "Updated";
+  const pinned = pinnedAnswer(options);
+  if (pinned !== undefined) {
+    const done = await commit(proposal, { pinned: { ...pinned, replaceEdits: force } });
+    return pinned.consent
+      ? updatedReport(done, verb, options)
+      : unapprovedReport(done, shown.review, options);
+  }
+
+  const { localEdits } = shown.review;
+  const report = reviewReport(shown, options, localEdits ? [...command, "--force"] : command);
+  if (options.file === undefined && proposal.unchanged && options.source === undefined) {
+    return { ...report, lines: () => unchangedLines(shown, options) };
+  }
+  if (options.file !== undefined || context.onlyReads) {
+    return report;
+  }
+  async function ask(): Promise<Yes<"update">> {
+    if (!canAsk(options)) {
+      throw pinRequired("the review above");
     }
-    const surface = commandHashAnswer("update", options);
-    if (surface !== undefined) {
-      const imported = await importUpdate(workspace, shown, surface, options.force ?? false);
-      return unapprovedReport(imported, shown.current, options);
+    const consent = await askConsent(shown, options, isRollback ? "Roll back" : "Update");
+    if (localEdits !== undefined && !force) {
+      await requireYes("Move your edited copy to the trash?");
     }
-    const report = reviewReport(
-      shown,
-      options,
-      shown.review.localEdits ? [...command, "--force"] : command,
-    );
-    if (options.file !== undefined) {
-      return report;
+    return { consent, replaceEdits: force || localEdits !== undefined };
+  }
+  try {
+    return updatedReport(await commit(proposal, { ask }), verb, options);
+  } catch (error) {
+    if (error instanceof Refusal && error.code === "approval-required") {
+      return { ...report, error: report.error ?? error.toFailure() };
     }
-    if (isUnchanged(shown) && options.source === undefined) {
-      return { ...report, lines: () => unchangedLines(shown, options) };
-    }
-    if (onlyReviews) {
-      return report;
-    }
-    if (command[0] === "update") {
-      assertPinNotRequired(shown.current, "update", slot.id);
-    }
-    if (canAsk(options)) {
-      return approve(workspace, shown, options, isRollback);
-    }
-    return { ...report, error: report.error ?? pinRequired("the review above").toFailure() };
-  };
-  return onlyReviews ? attempt() : journalRefusals(workspace, "update", attempt);
+    throw error;
+  }
 }
 
 export function update(name: string, options: UpdateOptions): Promise<Report> {
@@ -162,13 +115,11 @@ export function update(name: string, options: UpdateOptions): Promise<Report> {
     );
   }
   const flags = [...(source ? ["--source", source] : []), ...sourceFlags(options)];
-  return replace(["update", name, ...flags], options, (workspace, slot) =>
-    source === undefined
-      ? latestVersion(workspace, slot, new Origins(accessOf(options)))
-      : readSource(source, { ...options, sourceId: sourceId ?? slot.placement?.sourceId }),
-  );
+  const from: UpdateSource =
+    source === undefined ? { type: "origin" } : { ...options, type: "source", source };
+  return replace(["update", name, ...flags], from, options);
 }
 
 export function rollback(name: string, options: UpdateOptions): Promise<Report> {
-  return replace(["rollback", name], options, previousVersion);
+  return replace(["rollback", name], { type: "previous" }, options);
 }

@@ -1,13 +1,5 @@
 import { count } from "../../../shared/wording.ts";
-import { expectedFailure } from "../../engine/base/files/system-error.ts";
-import {
-  assertSignatureHolds,
-  openFromSource,
-  type Package,
-} from "../../engine/formats/package.ts";
-import { formatById } from "../../engine/formats/table.ts";
-import { validateSource } from "../../engine/formats/validate-source.ts";
-import { openPath } from "../../engine/sources/open.ts";
+import { type Validation, validatePath } from "../../engine/api/authoring/validate.ts";
 import { problemLines } from "../output/failure.ts";
 import { columns, indented, section } from "../output/layout.ts";
 import { sourceReport } from "../output/source-verdict.ts";
@@ -21,11 +13,13 @@ interface ValidateOptions extends PathOptions {
   verbose?: boolean;
 }
 
-function validReport({ extension, snapshot }: Package, verbose: boolean | undefined): Report {
+function validReport(
+  { extension, label, digest, files: paths }: Extract<Validation, { type: "valid" }>,
+  verbose: boolean | undefined,
+): Report {
   const { id, kind, format, name, version, manifestDigest, signature, warnings } = extension;
-  const { digest } = snapshot;
   const runtime = extension.program?.type;
-  const files = verbose ? [...snapshot.files.keys()] : undefined;
+  const files = verbose ? paths : undefined;
   const permissions = extension.permissions.map((permission) => permission.id);
   const contributions = extension.contributions.map((each) => ({
     kind: each.kind,
@@ -39,7 +33,7 @@ function validReport({ extension, snapshot }: Package, verbose: boolean | undefi
     ["Runtime", runtime],
     ["Contributions", contributions.map((each) => `${each.kind}:${each.name}`).join(", ")],
     ["Permissions", permissions.join(", ")],
-    ["Files", count(snapshot.files.size, "file")],
+    ["Files", count(paths.length, "file")],
     ["Signature", signature.status],
     ["Manifest digest", manifestDigest],
     ["Digest", digest],
@@ -50,7 +44,7 @@ function validReport({ extension, snapshot }: Package, verbose: boolean | undefi
   return {
     json: { valid: true, executed: false, ...identity, ...contents, warnings },
     lines: () => [
-      [styled("green", "Valid: "), `${id} (${formatById(format).label})`],
+      [styled("green", "Valid: "), `${id} (${label})`],
       ...indented(columns(rows)),
       ...section("Files", files ?? []),
       ...section("Warnings", problemLines(warnings)),
@@ -62,20 +56,11 @@ export async function validate(
   given: string | undefined,
   options: ValidateOptions,
 ): Promise<Report> {
-  const { strict, verbose, sourceId } = options;
-  const path = packagePath(given, options);
-  let opened: Package | undefined;
-  try {
-    const source = await openPath(path);
-    const verdict = await validateSource(source, sourceId);
-    if (verdict !== undefined) {
-      return sourceReport(verdict);
-    }
-    opened = await openFromSource(source, "", { strict, sourceId, inPlace: true });
-    assertSignatureHolds(opened);
-    return validReport(opened, verbose);
-  } catch (error) {
-    const signature = opened?.extension.signature;
-    return failed(expectedFailure(error), { valid: false, executed: false, signature });
+  const found = await validatePath(packagePath(given, options), options);
+  if (found.type === "invalid") {
+    return failed(found.error, { valid: false, executed: false, signature: found.signature });
   }
+  return found.type === "source"
+    ? sourceReport(found.verdict)
+    : validReport(found, options.verbose);
 }

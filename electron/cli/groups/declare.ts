@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { recoverAtStart } from "../../engine/api/recover.ts";
+import { recoverAtStart } from "../../engine/api/start.ts";
 import { aimAdviceAt } from "../output/advice.ts";
 import { deliver, type Report } from "../report.ts";
 

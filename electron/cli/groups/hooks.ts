@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { hookAgents } from "../../engine/api/agents.ts";
 import type { HookOptions } from "../commands/hook.ts";
 import { addHookVerbs } from "./local-tools.ts";
 
@@ -7,7 +8,7 @@ export function addHookCommand(program: Command): void {
   const dispatcher = program
     .command("hook")
     .description("Run the approved hooks on an agent's event, from standard input")
-    .addOption(agent.choices(["claude", "codex"]).default("claude"))
+    .addOption(agent.choices(hookAgents()).default("claude"))
     .option("--event <name>", "the event to assume if the input cannot be read")
     .option("--start-check", "on SessionStart, sync and report drift")
     .action(async (_options: unknown, command: Command) => {

@@ -1,7 +1,7 @@
+import { NATIVE_CODE } from "../../../shared/extension.ts";
 import type { Boundary } from "../../../shared/review.ts";
 import { refKey, type TrashEntry } from "../../../shared/workspace.ts";
-import type { Enabled } from "../../engine/api/activation.ts";
-import { NATIVE_CODE } from "../../engine/trust/native-code.ts";
+import type { Enabled } from "../../engine/api/take-in.ts";
 import { type GlobalOptions, suggestion } from "../invocation.ts";
 import { indented, section } from "./layout.ts";
 import { keyChangeLines } from "./review-text.ts";

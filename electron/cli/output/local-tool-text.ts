@@ -10,8 +10,7 @@ import type {
   ToolStatus,
 } from "../../../shared/local-tool.ts";
 import { templateLine } from "../../../shared/local-tool-text.ts";
-import type { HookAgent } from "../../engine/agents/events.ts";
-import { hookSupport } from "../../engine/delivery/hook-support.ts";
+import { supportByAgent } from "../../engine/api/agents.ts";
 import { advice } from "./advice.ts";
 import { columns, indented, section } from "./layout.ts";
 import { type Line, type Span, styled } from "./terminal.ts";
@@ -54,8 +53,8 @@ export function toolFactLines(tool: LocalTool): Line[] {
   ]);
 }
 
-function supportFact(hook: ToolHook, agent: HookAgent): Fact {
-  const { level, events, note = "" } = hookSupport(hook, agent);
+function supportFact([agent, support]: ReturnType<typeof supportByAgent>[number]): Fact {
+  const { level, events, note = "" } = support;
   const text =
     level === "unsupported"
       ? styled("yellow", `Does not run. ${note}`)
@@ -75,8 +74,7 @@ export function hookFactLines(hook: ToolHook): Line[] {
     ["Bindings", bound.join(", ") || "none"],
     ["Limit", `${hook.timeoutMs} ms`],
     ["On failure", `${failurePolicy}: ${outcome}`],
-    supportFact(hook, "claude"),
-    supportFact(hook, "codex"),
+    ...supportByAgent(hook).map(supportFact),
   ]);
 }
 

@@ -1,13 +1,14 @@
-import type {
-  Decision,
-  ListedRule,
-  ManagedPolicy,
-  PermissionsOverview,
-  RulesFileInfo,
-  Verdict,
+import {
+  type Decision,
+  type ListedRule,
+  type ManagedPolicy,
+  MODE_NAMES,
+  modeText,
+  type PermissionsOverview,
+  placeText,
+  type RulesFileInfo,
+  type Verdict,
 } from "../../../shared/permissions.ts";
-import { MODE_NAMES, modeText } from "../../engine/trust/policy/modes.ts";
-import { placeText } from "../../engine/trust/policy/rules.ts";
 import { advice } from "./advice.ts";
 import { problemLines } from "./failure.ts";
 import { columns, indented, section } from "./layout.ts";

@@ -1,5 +1,10 @@
-import type { DeliveryPlan, Omission, PlanAction, PlanStep } from "../../../shared/delivery.ts";
-import { placeOf } from "../../engine/delivery/wording.ts";
+import {
+  type DeliveryPlan,
+  type Omission,
+  type PlanAction,
+  type PlanStep,
+  placeOfStep,
+} from "../../../shared/delivery.ts";
 import { advice } from "./advice.ts";
 import { columns, section } from "./layout.ts";
 import { packageLines } from "./status-text.ts";
@@ -15,7 +20,7 @@ const ACTIONS: Record<PlanAction, { done: string; style: Style }> = {
 
 function stepRows(step: PlanStep, isApplied: boolean): Span[][] {
   const { done, style } = ACTIONS[step.action];
-  const row = [styled(style, isApplied ? done : step.action), placeOf(step)];
+  const row = [styled(style, isApplied ? done : step.action), placeOfStep(step)];
   const why = [
     step.extension && step.action === "conflict" ? `${step.extension}:` : "",
     step.reason,

@@ -1,14 +1,14 @@
 import type { Extension, Requirement } from "../../../shared/extension.ts";
-import type {
-  CommandArgument,
-  Program,
-  ProgramCommand,
-  ProgramHook,
-  ProgramTool,
-  SettingField,
+import {
+  CEILINGS,
+  type CommandArgument,
+  type Program,
+  type ProgramCommand,
+  type ProgramHook,
+  type ProgramTool,
+  type SettingField,
 } from "../../../shared/program.ts";
 import { count } from "../../../shared/wording.ts";
-import { CEILINGS } from "../../engine/base/wasm/ceilings.ts";
 import { columns, indented, section, shortened } from "./layout.ts";
 import { type Line, type Span, styled } from "./terminal.ts";
 

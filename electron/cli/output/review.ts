@@ -1,7 +1,7 @@
 import { quoteWord } from "../../../shared/command-line.ts";
 import type { Review } from "../../../shared/review.ts";
 import { byteSize } from "../../../shared/wording.ts";
-import { type OpenReview, reviewedDiff, reviewedFile } from "../../engine/trust/review.ts";
+import { type OpenReview, reviewedDiff, reviewedFile } from "../../engine/api/review.ts";
 import { changeLines, localEditLines } from "./changes-text.ts";
 import { quoted, section } from "./layout.ts";
 import { localToolLines } from "./local-tool-text.ts";

@@ -1,6 +1,6 @@
 import { refuseProblems } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
-import type { PackageVerdict, SourceVerdict } from "../../engine/formats/source-verdict.ts";
+import type { PackageVerdict, SourceVerdict } from "../../engine/api/authoring/validate.ts";
 import type { Report } from "../report.ts";
 import { problemLines } from "./failure.ts";
 import { columns, indented, section } from "./layout.ts";

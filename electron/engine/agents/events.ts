@@ -1,7 +1,3 @@
-import type { AgentId } from "../../../shared/delivery.ts";
-
-export type HookAgent = AgentId;
-
 /**
  * What saying no does.
  * - `refuses`: what was about to happen does not.

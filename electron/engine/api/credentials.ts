@@ -2,25 +2,22 @@ import { commandLine } from "../../../shared/command-line.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { CredentialStatus } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { textOf } from "../base/snapshot/text.ts";
 import type { Workspace } from "../base/workspace.ts";
-import type { Ledger } from "../state/ledger.ts";
-import { ledgerKey, readLedger } from "../state/ledger.ts";
+import { journalRefusals } from "../state/journal/journal.ts";
+import { ledgerKey } from "../state/ledger.ts";
 import { encrypt } from "../state/vault/cipher.ts";
 import { forgetCredentials } from "../state/vault/forget.ts";
 import { assertOpens, keyForSaving } from "../state/vault/key.ts";
-import { assertValue } from "../state/vault/value.ts";
+import { assertValue, MAX_VALUE_BYTES, valueTooLong } from "../state/vault/value.ts";
 import { readAllVaults, readVault, replaceVault, sameAddress } from "../state/vault/vault-file.ts";
 import type { VaultEntry } from "../state/vault/vault-schema.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { serversOf } from "../trust/approved.ts";
 import { savedFor } from "../trust/credentials.ts";
-import { SlotIndex } from "../trust/find.ts";
+import { slotNamed } from "../trust/find.ts";
 import { transact } from "./transact.ts";
-
-function slotOf(workspace: Workspace, name: string, ledger: Ledger = readLedger(workspace)): Slot {
-  return new SlotIndex(workspace, ledger).require(name);
-}
 
 async function declaredFields(workspace: Workspace, slot: Slot): Promise<CredentialStatus[]> {
   const servers = serversOf(await openInstalled(workspace, slot));
@@ -56,16 +53,7 @@ export async function listCredentials(
   workspace: Workspace,
   name: string,
 ): Promise<CredentialStatus[]> {
-  return declaredFields(workspace, slotOf(workspace, name));
-}
-
-export async function requireCredential(
-  workspace: Workspace,
-  name: string,
-  server: string,
-  field: string,
-): Promise<CredentialStatus> {
-  return requireDeclared(workspace, slotOf(workspace, name), server, field);
+  return declaredFields(workspace, slotNamed(workspace, name));
 }
 
 function notSaved(error: unknown, field: string, slot: Slot): unknown {
@@ -84,14 +72,14 @@ export async function setCredential(
   value: string,
 ): Promise<void> {
   const { home, root } = workspace;
-  const slot = slotOf(workspace, name);
+  const slot = slotNamed(workspace, name);
   await requireDeclared(workspace, slot, server, field);
   try {
     assertValue(value);
     // Before the lock is taken, because the keyring may wait for a person.
     const key = await keyForSaving(home);
     await transact(workspace, async (transaction) => {
-      const current = slotOf(workspace, refKey(slot), transaction.ledger);
+      const current = slotNamed(workspace, refKey(slot), transaction.ledger);
       await requireDeclared(workspace, current, server, field);
       assertOpens(home, key, readAllVaults(home));
 
@@ -115,10 +103,43 @@ export function clearCredential(
   field: string,
 ): Promise<void> {
   return transact(workspace, async (transaction) => {
-    const slot = slotOf(workspace, name, transaction.ledger);
+    const slot = slotNamed(workspace, name, transaction.ledger);
     const chosen = (entry: VaultEntry): boolean => entry.server === server && entry.field === field;
     if ((await forgetCredentials(transaction, slot, chosen)) === 0) {
       await requireDeclared(workspace, slot, server, field);
     }
+  });
+}
+
+const MAX_INPUT_BYTES = MAX_VALUE_BYTES + Buffer.byteLength("\ufeff\r\n");
+
+/** All of standard input, less a BOM and the one line ending that `echo` or an editor adds. */
+export async function readPipedSecret(input: AsyncIterable<Buffer>): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of input) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MAX_INPUT_BYTES) {
+      throw valueTooLong();
+    }
+  }
+  const text = textOf(Buffer.concat(chunks));
+  if (text === undefined) {
+    const message = "Standard input is not UTF-8 text, or holds a NUL. Nothing was saved.";
+    throw new Refusal("invalid-input", message, "Save the value with the UTF-8 encoding.");
+  }
+  return text.replace(/\r?\n$/, "");
+}
+
+/** The value is asked for only once the field is known to exist. */
+export function enterCredential(
+  workspace: Workspace,
+  { name, server, field }: Record<"name" | "server" | "field", string>,
+  read: (field: CredentialStatus) => Promise<string>,
+): Promise<void> {
+  return journalRefusals(workspace, "credentials set", async () => {
+    const declared = await requireDeclared(workspace, slotNamed(workspace, name), server, field);
+    await setCredential(workspace, name, server, field, await read(declared));
   });
 }

@@ -8,16 +8,16 @@ import { findCandidates } from "../formats/candidates.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
 import { displayPath, type Found } from "../formats/survey.ts";
 import { assertNotCancelled } from "../sources/cancel.ts";
+import { openSource } from "../sources/open.ts";
 import type { Source } from "../sources/source.ts";
 import { isSourceFault } from "../sources/source-fault.ts";
 import { type Surroundings, surroundingsOf } from "../sources/surroundings.ts";
 import type { Transaction } from "../state/change/transaction.ts";
-import { noteRefusal } from "../state/journal/journal.ts";
+import { journalRefusals, noteRefusal } from "../state/journal/journal.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import { Occupancy } from "../state/workspace/occupancy.ts";
-import { rowOf } from "../trust/list.ts";
-import { checkImportPin } from "../trust/policy/import-pin.ts";
-import { placePackage } from "./import.ts";
+import type { Context } from "./decide.ts";
+import { importWithin } from "./decisions/import.ts";
 import { transact } from "./transact.ts";
 
 export interface ImportReport {
@@ -101,17 +101,15 @@ async function importOne(
     noteSkills(batch, folder, opened);
   }
   try {
-    checkImportPin(opened, accept);
+    batch.report.imported.push(await importWithin(transaction, opened, accept, occupancy));
+    noteSkills(batch, folder, opened);
   } catch (error) {
     // A plugin that policy keeps out must not come in as its skills.
-    if (accept === undefined) {
+    if (error instanceof Refusal && error.code === "policy-restricted") {
       noteSkills(batch, folder, opened);
     }
     throw error;
   }
-  const slot = await placePackage(transaction, opened, occupancy);
-  batch.report.imported.push(rowOf(slot, "disabled", digest));
-  noteSkills(batch, folder, opened);
 }
 
 /** Returns the fault of the source that stopped it, if one did. */
@@ -179,4 +177,15 @@ export async function importAll(
     throw stoppedAfter(report, fault);
   }
   return report;
+}
+
+export function importAllFrom(
+  { workspace, access }: Context,
+  text: string,
+  { ref, ...options }: Omit<ImportOptions, "signal"> & { ref?: string },
+): Promise<ImportReport> {
+  return journalRefusals(workspace, "import", async () => {
+    const source = await openSource(text, access, ref);
+    return importAll(workspace, source, { ...options, signal: access.signal });
+  });
 }

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { cortexFolder, writeCortex } from "../../testing/cortex.ts";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import {
+  contextIn,
   install,
   open,
   refusal,
@@ -19,10 +20,11 @@ import { openInstalled } from "../state/workspace/installed.ts";
 import { watchWorkspace } from "../state/workspace/watch.ts";
 import { SlotIndex } from "../trust/find.ts";
 import { listExtensions } from "../trust/list.ts";
-import { enableExtensions } from "./activation.ts";
-import { installApproved, planInstall } from "./install.ts";
-import { recoverFromTrash, removeExtensions } from "./removal.ts";
+import { enableExtensions } from "./decisions/enable.ts";
+import { planInstall } from "./decisions/install.ts";
+import { removeExtensions } from "./decisions/remove.ts";
 import { restoreApproved } from "./restore.ts";
+import { recoverFromTrash } from "./trash.ts";
 
 const LOCATION = ".cortex/plugins/tally";
 
@@ -75,9 +77,10 @@ test("drift is seen, and restoring puts the approved bytes back in place", async
 test("an update, a removal and its undoing all keep to the place", async () => {
   const { workspace, folder } = await enabledInPlace();
   const next = await open(await cortexFolder({ version: "0.3.0" }));
-  expect((await refusal(planInstall(workspace, next, false))).code).toBe("name-taken");
+  const plan = (force) => planInstall(contextIn(workspace), { source: "", force }, next);
+  expect((await refusal((await plan(false)).show())).code).toBe("name-taken");
   const consent = { digest: next.snapshot.digest, boundaries: [], publishers: [] };
-  await installApproved(workspace, await planInstall(workspace, next, true), consent);
+  await (await plan(true)).carryOut({ consent });
   const updated = { version: "0.3.0", location: LOCATION };
   expect(await listExtensions(workspace)).toMatchObject([{ ...updated, status: "enabled" }]);
 

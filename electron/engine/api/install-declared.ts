@@ -1,19 +1,31 @@
+import { join } from "node:path";
+import type { ExtensionRef } from "../../../shared/extension.ts";
 import { type Failure, Refusal } from "../../../shared/failure.ts";
-import type { Origin } from "../../../shared/review.ts";
-import type { Installed } from "../../../shared/workspace.ts";
+import { LOCKFILE, type LockInstall } from "../../../shared/team.ts";
+import { type Installed, refKey } from "../../../shared/workspace.ts";
+import { exists } from "../base/files/exists.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { openFromSource, type Package } from "../formats/package.ts";
 import { changedFiles } from "../review/changes.ts";
+import { openSpec } from "../sources/open.ts";
+import { answersSpec } from "../sources/origins.ts";
 import { Remotes } from "../sources/remotes.ts";
 import type { Access } from "../sources/source.ts";
 import { parseSpec, type Spec } from "../sources/spec.ts";
 import type { DeclaredModule } from "../state/codework-settings/declared.ts";
+import { withDeclaredOptions } from "../state/codework-settings/options.ts";
+import { ownModules } from "../state/codework-settings/slots.ts";
+import { journalRefusals } from "../state/journal/journal.ts";
 import { readLedger } from "../state/ledger.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
+import { slotNamed } from "../trust/find.ts";
 import { inspectSlot } from "../trust/list.ts";
-import { importPackage, renamed } from "./import.ts";
-import { importUpdate } from "./updates/apply.ts";
+import type { Context } from "./decide.ts";
+import { importPackage } from "./decisions/import.ts";
+import { applyUpdate } from "./decisions/update.ts";
+import { installFromLockfile } from "./install-locked.ts";
+import { renamed } from "./place.ts";
 import { reviewUpdate } from "./updates/review-update.ts";
 
 export interface DeclaredInstall {
@@ -28,27 +40,11 @@ interface Fetcher {
   replaceEdits: boolean;
 }
 
-/** Whether it was fetched for this entry. A newer version within the entry is `update`'s to fetch. */
-function answers(origin: Origin, spec: Spec): boolean {
-  if (origin.type === "npm" && spec.type === "npm") {
-    return origin.name === spec.name && origin.wanted === spec.wanted;
-  }
-  if (origin.type === "git" && spec.type === "git") {
-    return origin.url === spec.url && origin.ref === spec.ref && origin.path === spec.path;
-  }
-  if (origin.type === "github" && spec.type === "github") {
-    const { repository, path, ref = spec.ref } = spec.locator;
-    const isSameRepository = origin.repository.toLowerCase() === repository.toLowerCase();
-    return isSameRepository && origin.ref === ref && origin.path === path;
-  }
-  return false;
-}
-
 function needsFetching({ present, record }: Slot, spec: Spec): boolean {
   if (!present || record === undefined) {
     return true;
   }
-  return record.origin !== undefined && !answers(record.origin, spec);
+  return record.origin !== undefined && !answersSpec(record.origin, spec);
 }
 
 export function assertIsModule({ extension }: Package, { spec }: DeclaredModule): void {
@@ -74,7 +70,7 @@ async function replace(
   if (slot.record === undefined && !isIncomplete && !replaceEdits) {
     return undefined;
   }
-  return (await importUpdate(workspace, shown, undefined, replaceEdits)).extension;
+  return (await applyUpdate(workspace, shown, { replaceEdits })).extension;
 }
 
 async function fetchModule(
@@ -117,4 +113,40 @@ export async function installDeclared(
     }
   }
   return done;
+}
+
+/** What the settings name for a missing plugin, read with the options that it will run with. */
+export async function fetchDeclared(
+  workspace: Workspace,
+  ref: ExtensionRef,
+  access: Access,
+): Promise<Package> {
+  const { declared, inPlace } = slotNamed(workspace, refKey(ref));
+  if (declared === undefined || inPlace) {
+    const message = `No settings declare ${ref.id} as a package or a repository.`;
+    throw new Refusal("not-found", message, "Import it from where it is.");
+  }
+  const opened = await openFromSource(await openSpec(declared.spec.text, access), "");
+  assertIsModule(opened, declared);
+  return withDeclaredOptions(renamed(opened, declared.id), declared);
+}
+
+/** Whether the workspace's own settings declare a plugin. */
+export function declaresAny(workspace: Workspace): boolean {
+  return ownModules(workspace).length > 0;
+}
+
+/** `install` with no source. The lockfile goes first, so that what it pins is not fetched newer. */
+export function installAll(
+  { workspace, access }: Context,
+  replaceEdits?: boolean,
+): Promise<{ locked?: LockInstall; declared?: DeclaredInstall }> {
+  return journalRefusals(workspace, "install", async () => {
+    const declares = declaresAny(workspace);
+    const isLocked = !declares || exists(join(workspace.root, LOCKFILE));
+    return {
+      locked: isLocked ? await installFromLockfile(workspace, access, replaceEdits) : undefined,
+      declared: declares ? await installDeclared(workspace, access, replaceEdits) : undefined,
+    };
+  });
 }

@@ -19,7 +19,7 @@ import { replaceFolder } from "../state/workspace/replace.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { SlotIndex } from "../trust/find.ts";
 import { inspectSlot } from "../trust/list.ts";
-import { assertMayImport } from "../trust/policy/admission.ts";
+import { admit } from "../trust/policy/admission.ts";
 import { readManagedPolicy } from "../trust/policy/managed.ts";
 import { type LockEntry, type Lockfile, readLockfile } from "../trust/team/lockfile.ts";
 import { fromOrigin, fromStore } from "./fetch-locked.ts";
@@ -73,7 +73,7 @@ async function planStep(fetcher: Fetcher, slot: Slot, entry: LockEntry): Promise
   const stored = mustConfirm ? undefined : await fromStore(workspace, slot, entry);
   const opened = stored ?? (await fromOrigin(workspace, slot, entry, remotes));
   assertSignatureHolds(opened);
-  await assertMayImport(opened);
+  await admit(workspace, opened);
   return { entry, row, fetched: { opened, from: stored ? "store" : "origin" } };
 }
 
@@ -123,9 +123,8 @@ async function place(
     await forgetCredentials(transaction, slot);
   }
   // From the store, the lockfile's origin is written down as the claim that it is.
-  const claim = origin?.type === "github" ? { repositoryId: 0, ...origin } : undefined;
   const trash = await replaceFolder(transaction, slot, opened.snapshot, (staged) =>
-    writeOriginFile(staged, opened.origin ?? claim, opened.extension.placement),
+    writeOriginFile(staged, opened.origin ?? origin, opened.extension.placement),
   );
   const record = recordImport(transaction.ledger, slot, opened);
   // Only Disable switches a guard off. Under other bytes than the approved ones it goes on blocking.

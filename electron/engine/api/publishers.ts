@@ -1,6 +1,7 @@
 import { Refusal } from "../../../shared/failure.ts";
-import { refKey } from "../../../shared/workspace.ts";
+import { refKey, type TrustedPublisher } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { readLedger } from "../state/ledger.ts";
 import { transact } from "./transact.ts";
 
 /** Also disables what the key signed, and returns those extensions. */
@@ -27,4 +28,8 @@ export function revokePublisher(workspace: Workspace, given: string): Promise<st
     }
     return signed.map(refKey);
   });
+}
+
+export function listPublishers(workspace: Workspace): TrustedPublisher[] {
+  return [...readLedger(workspace).publishers.values()];
 }

@@ -21,7 +21,7 @@ import { readLedger } from "../state/ledger.ts";
 import { Occupancy } from "../state/workspace/occupancy.ts";
 import { serversOf } from "../trust/approved.ts";
 import { type OpenReview, reviewPackage } from "../trust/review.ts";
-import { renamed } from "./import.ts";
+import { renamed } from "./place.ts";
 
 /** It holds no secret. */
 export interface OpenAdoption extends OpenReview {

@@ -24,21 +24,6 @@ export function listReviewers(
   return [...reviewers.values()];
 }
 
-/** Trust enables nothing by itself, and is no trust in the key as a publisher's. */
-export function trustReviewer(workspace: Workspace, given: string): Promise<Reviewer> {
-  return transact(workspace, async ({ ledger, journal }) => {
-    const fingerprint = checkedFingerprint(given);
-    const known = ledger.reviewers.get(fingerprint);
-    if (known !== undefined) {
-      return known;
-    }
-    const reviewer = { fingerprint, trustedAt: new Date().toISOString() };
-    ledger.reviewers.set(fingerprint, reviewer);
-    journal.push({ kind: "reviewer-trusted", detail: { fingerprint } });
-    return reviewer;
-  });
-}
-
 /** Also disables what was enabled on that reviewer's word, and returns those extensions. */
 export function revokeReviewer(workspace: Workspace, given: string): Promise<string[]> {
   return transact(workspace, async ({ ledger, journal }) => {

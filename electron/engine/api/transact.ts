@@ -5,8 +5,7 @@ import { exists } from "../base/files/exists.ts";
 import { announce } from "../base/notices.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { followLedger } from "../delivery/followers.ts";
-import type { Transaction } from "../state/change/transaction.ts";
-import { runTransaction } from "../state/change/transaction.ts";
+import { runTransaction, type Transaction } from "../state/change/transaction.ts";
 
 /** A lockfile that cannot be understood is left alone, and does not stop the change. */
 async function followLockfile(transaction: Transaction): Promise<void> {

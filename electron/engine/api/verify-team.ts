@@ -2,7 +2,7 @@ import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { assertMayApprove, restrictsApprovals } from "../trust/policy/admission.ts";
+import { admit, restrictsApprovals } from "../trust/policy/admission.ts";
 import { readManagedPolicy } from "../trust/policy/managed.ts";
 import { whyNotReviewed } from "../trust/team/reviews.ts";
 
@@ -28,7 +28,7 @@ export async function teamFaultOf(
     return { code: "unreviewed", message: reason };
   }
   try {
-    await assertMayApprove(workspace, opened, approved);
+    await admit(workspace, opened, { approves: approved });
     return undefined;
   } catch (error) {
     return { code: "policy", message: expectedFailure(error).message };

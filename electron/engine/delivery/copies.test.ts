@@ -10,9 +10,9 @@ import {
   skillFolder,
   skillText,
 } from "../../testing/workspace.ts";
-import { disableExtensions } from "../api/activation.ts";
+import { removeExtensions } from "../api/decisions/remove.ts";
+import { disableExtensions } from "../api/disable.ts";
 import { runChecks } from "../api/doctor/table.ts";
-import { removeExtensions } from "../api/removal.ts";
 import { withLock } from "../base/files/lock.ts";
 import { onNotice } from "../base/notices.ts";
 import { Runtime } from "../runtime/runtime.ts";

@@ -4,8 +4,7 @@ import type { HookSupport, ToolHook } from "../../../shared/local-tool.ts";
 import type { ProgramHook } from "../../../shared/program.ts";
 import type { HookAbilities } from "../agents/adapter.ts";
 import { ADAPTERS, HOOK_AGENTS } from "../agents/table.ts";
-import type { AnyHook } from "../trust/hook-terms.ts";
-import { eventsFor, triggerOf } from "../trust/hook-terms.ts";
+import { type AnyHook, eventsFor, triggerOf } from "../trust/hook-terms.ts";
 
 const HOOK_AGENT_NAMES = HOOK_AGENTS.map(agentName).join(" and ");
 

@@ -1,14 +1,15 @@
-import type { DeliveryFault, DeliveryPlan, PlanStep } from "../../../shared/delivery.ts";
+import {
+  type DeliveryFault,
+  type DeliveryPlan,
+  type PlanStep,
+  placeOfStep,
+} from "../../../shared/delivery.ts";
 import type { Failure } from "../../../shared/failure.ts";
-
-export function placeOf({ path, entry, kind }: PlanStep): string {
-  return entry === undefined || kind === "exclude" ? path : `${entry} in ${path}`;
-}
 
 export function faultOfStep(step: PlanStep): DeliveryFault {
   const { action, path, extension, edited, reason } = step;
   const fault = (code: DeliveryFault["code"], state: string): DeliveryFault => {
-    return { code, path, extension, message: `${placeOf(step)} ${state}` };
+    return { code, path, extension, message: `${placeOfStep(step)} ${state}` };
   };
   if (action === "conflict") {
     return fault("delivery-conflict", `is in conflict. ${reason}`);
@@ -28,10 +29,10 @@ export function faultOfStep(step: PlanStep): DeliveryFault {
 export function noticesOf({ steps }: DeliveryPlan): Failure[] {
   return steps.flatMap((step): Failure[] => {
     if (step.action === "conflict") {
-      const message = `${placeOf(step)}: ${step.reason}`;
+      const message = `${placeOfStep(step)}: ${step.reason}`;
       return [{ code: "delivery-conflict", message, hint: step.hint ?? "Run `plugseal plan`." }];
     }
-    const message = `${placeOf(step)} had been edited. The edited copy is in the trash.`;
+    const message = `${placeOfStep(step)} had been edited. The edited copy is in the trash.`;
     const hint = "Edit the extension in .codeagent instead, and enable it again.";
     return step.edited ? [{ code: "delivery-edited", message, hint }] : [];
   });

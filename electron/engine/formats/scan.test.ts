@@ -3,8 +3,14 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Refusal } from "../../../shared/failure.ts";
 import { packageFolder, writeFiles } from "../../testing/scratch.ts";
-import { open, refusal, scratchWorkspace, skillText, statuses } from "../../testing/workspace.ts";
-import { installPackage } from "../api/activation.ts";
+import {
+  installPackage,
+  open,
+  refusal,
+  scratchWorkspace,
+  skillText,
+  statuses,
+} from "../../testing/workspace.ts";
 import { importAll } from "../api/import-all.ts";
 import { openLocal } from "../sources/local.ts";
 import { readLedger } from "../state/ledger.ts";

@@ -1,6 +1,6 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { assertBuilt, assertSignatureHolds, type Package } from "../formats/package.ts";
+import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import type { Transaction } from "../state/change/transaction.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import type { Approval, LedgerRecord } from "../state/ledger-schema.ts";
@@ -9,9 +9,7 @@ import { summarize } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { assertAccepted, sameHash } from "./accept.ts";
 import { type Answer, approveBoundaries, dropStaleBoundaries } from "./boundaries.ts";
-import { acceptCommandHash, type CommandHashAnswer } from "./command-hash.ts";
 import { keyChangeOf } from "./key-change.ts";
-import { assertMayApprove } from "./policy/admission.ts";
 import { selectionOf } from "./requirements/selection.ts";
 
 /** What a person said yes to. Every part is, or is tied to, a hash that they were shown. */
@@ -22,7 +20,6 @@ export interface Consent {
   publishers: string[];
   /** Whether any native code of this digest may run. */
   trustCode?: boolean;
-  surface?: CommandHashAnswer;
 }
 
 function approvalOf(opened: Package): Approval {
@@ -38,9 +35,6 @@ function approvalOf(opened: Package): Approval {
 
 /** Everything that can refuse an approval of the content, so that it can run before any write. */
 export function checkConsent(transaction: Transaction, opened: Package, consent: Consent): void {
-  if (consent.surface !== undefined) {
-    acceptCommandHash(transaction, opened, consent.surface);
-  }
   assertAccepted(opened, [consent.digest]);
   assertSignatureHolds(opened);
   requireTrust(transaction, opened, consent.publishers);
@@ -65,7 +59,6 @@ export async function recordApproval(
   pins: Answer[],
   event: "enabled" | "updated" = "enabled",
 ): Promise<LedgerRecord> {
-  assertBuilt(opened);
   const { kind, id, location } = slot;
   const approval = approvalOf(opened);
   const record: LedgerRecord = {
@@ -79,7 +72,6 @@ export async function recordApproval(
   transaction.journal.push({ kind: event, detail: { ...detail, previousFingerprint } });
   dropStaleBoundaries(record, opened);
   approveBoundaries(transaction, record, opened, pins);
-  await assertMayApprove(transaction.workspace, opened, record.boundaries);
   await sealSnapshot(transaction.workspace.home, approval, opened.snapshot);
   transaction.ledger.records.set(ledgerKey(slot), record);
   if (event === "enabled") {

@@ -88,19 +88,24 @@ export function noteEnding(record: LedgerRecord, id: string, by?: Ending["by"]):
  * An unchanged boundary is not asked again. Any other loses its approval. A guard that the new
  * bytes still declare keeps its old hash, which runs nothing: it blocks until it is decided on.
  */
+export function keptBoundaries(
+  { boundaries }: LedgerRecord,
+  opened: Package,
+): LedgerRecord["boundaries"] {
+  const current = boundaries.length > 0 ? examine(opened).boundaries : [];
+  const hashes = new Map(current.map(({ id, hash }) => [id, hash]));
+  return boundaries.filter(
+    ({ id, hash, hook }) => hashes.get(id) === hash || (hashes.has(id) && blocksOnFailure(hook)),
+  );
+}
+
 export function dropStaleBoundaries(record: LedgerRecord, opened: Package): void {
-  if (record.boundaries.length > 0) {
-    const current = examine(opened).boundaries;
-    const hashes = new Map(current.map(({ id, hash }) => [id, hash]));
-    for (const { id, hash } of record.boundaries) {
-      if (hashes.has(id) && hashes.get(id) !== hash) {
-        noteEnding(record, id, "change");
-      }
+  for (const { id, hash } of record.boundaries) {
+    if (examine(opened).boundaries.some((each) => each.id === id && each.hash !== hash)) {
+      noteEnding(record, id, "change");
     }
-    record.boundaries = record.boundaries.filter(
-      ({ id, hash, hook }) => hashes.get(id) === hash || (hashes.has(id) && blocksOnFailure(hook)),
-    );
   }
+  record.boundaries = keptBoundaries(record, opened);
 }
 
 export function requireBoundary<Found extends Answer>(

@@ -25,7 +25,7 @@ function commandHashOf({ extension }: Package): CommandHash {
 }
 
 /** As with a digest, the refusal never quotes the present hash: that is to be had from a review. */
-export function assertCommandHashAccepted(opened: Package, accepted: string): void {
+function assertCommandHashAccepted(opened: Package, accepted: string): void {
   const { hash } = commandHashOf(opened);
   const subject = { extension: refKey(opened.extension), digest: opened.snapshot.digest, hash };
   if (!isHash(accepted)) {
@@ -44,13 +44,24 @@ export function assertCommandHashAccepted(opened: Package, accepted: string): vo
   }
 }
 
-/** Checks the pin, and journals it if the change commits. */
+export function checkedCommandHash(
+  opened: Package,
+  action: CommandHashAnswer["action"],
+  hash: string | undefined,
+): CommandHashAnswer | undefined {
+  if (hash === undefined) {
+    return undefined;
+  }
+  assertCommandHashAccepted(opened, hash);
+  return { hash, action };
+}
+
+/** Journals a hash that has been checked, if the change commits. */
 export function acceptCommandHash(
   transaction: Transaction,
   opened: Package,
   pin: CommandHashAnswer,
 ): void {
-  assertCommandHashAccepted(opened, pin.hash);
   const { extension, snapshot } = opened;
   const isRequired = readManagedPolicy().pluginInstall === "restricted";
   transaction.journal.push({

@@ -2,7 +2,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { foldName } from "../base/snapshot/portable-name.ts";
 import type { Workspace } from "../base/workspace.ts";
-import type { Ledger } from "../state/ledger.ts";
+import { type Ledger, readLedger } from "../state/ledger.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { identitiesOf } from "./requirements/graph.ts";
 import { recordedSummary } from "./requirements/selection.ts";
@@ -60,4 +60,12 @@ export class SlotIndex {
   requireAll(names: string[]): Slot[] {
     return [...new Set(names.map((name) => this.require(name)))];
   }
+}
+
+export function slotNamed(
+  workspace: Workspace,
+  name: string,
+  ledger: Ledger = readLedger(workspace),
+): Slot {
+  return new SlotIndex(workspace, ledger).require(name);
 }

@@ -1,5 +1,4 @@
-import type { Workspace } from "../base/workspace.ts";
-import { servedIn } from "../base/workspace.ts";
+import { servedIn, type Workspace } from "../base/workspace.ts";
 import { readLedger } from "../state/ledger.ts";
 import type { HookTerms, LedgerRecord } from "../state/ledger-schema.ts";
 import { setAside } from "./requirements/selection.ts";

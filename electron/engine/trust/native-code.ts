@@ -1,10 +1,9 @@
+import { NATIVE_CODE } from "../../../shared/extension.ts";
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import type { Consent } from "./approve.ts";
 import { type Answer, isApproved } from "./boundaries.ts";
-
-export const NATIVE_CODE = "native-code";
 
 /**
  * The boundaries that a consent approves. Trust in native code needs no hash of its own, because

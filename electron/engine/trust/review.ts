@@ -1,13 +1,10 @@
 import { SEVERITY_ORDER } from "../../../shared/extension.ts";
-import { Refusal } from "../../../shared/failure.ts";
-import type { Boundary, FileContent, FileDiff, Review } from "../../../shared/review.ts";
+import type { Boundary, Review } from "../../../shared/review.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
-import { textOf } from "../base/snapshot/text.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
 import { describeChanges } from "../review/changes.ts";
-import { diffFile } from "../review/diff.ts";
 import { examine } from "../review/examine.ts";
 import { conversionWarnings } from "../review/line-endings.ts";
 import { unenforcedToolLists } from "../review/tool-lists.ts";
@@ -88,19 +85,4 @@ export async function reviewInstalled(
   const approved = await openSealed(workspace, slot, approval);
   const changes = describeChanges(approval.digest, approved, current, review);
   return { review: { ...review, changes }, current, approved };
-}
-
-export function reviewedFile({ current }: OpenReview, path: string): FileContent {
-  const file = current.snapshot.files.get(path);
-  if (file === undefined) {
-    const message = `${current.extension.id} has no file named ${path}.`;
-    throw new Refusal("not-found", message, "Choose one of the files that its review lists.");
-  }
-  const text = textOf(file.bytes);
-  return text === undefined ? { type: "binary", size: file.bytes.length } : { type: "text", text };
-}
-
-export function reviewedDiff(shown: OpenReview, path: string, against?: "installed"): FileDiff {
-  const before = against === "installed" ? shown.installed : shown.approved?.snapshot;
-  return diffFile(before?.files.get(path), shown.current.snapshot.files.get(path));
 }

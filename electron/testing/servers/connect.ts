@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { onTestFinished, vi } from "vitest";
 import type { Decision, Operation, Verdict } from "../../../shared/permissions.ts";
-import { installPackage } from "../../engine/api/activation.ts";
 import { setCredential } from "../../engine/api/credentials.ts";
 import { examine } from "../../engine/review/examine.ts";
 import { approveTools } from "../../engine/runtime/servers/approved-tools.ts";
@@ -15,7 +14,7 @@ import {
   serversOf,
 } from "../../engine/trust/approved.ts";
 import { SlotIndex } from "../../engine/trust/find.ts";
-import { open, scratchWorkspace } from "../workspace.ts";
+import { installPackage, open, scratchWorkspace } from "../workspace.ts";
 import { serverPlugin } from "./plugins.ts";
 
 const VAULT_KEY = randomBytes(32).toString("base64");

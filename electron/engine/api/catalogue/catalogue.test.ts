@@ -7,7 +7,7 @@ import { INSTALLATION_ROOT } from "../../installation.ts";
 import { examine } from "../../review/examine.ts";
 import { openBuiltIn, openBundled } from "../../sources/bundled.ts";
 import { BUILT_IN, IMPORTABLE } from "../../sources/shelves.ts";
-import { importPackage } from "../import.ts";
+import { importPackage } from "../decisions/import.ts";
 import { readCatalogue } from "./catalogue.ts";
 
 const EVERYTHING = new Map([...BUILT_IN, ...IMPORTABLE]);

@@ -63,8 +63,3 @@ export async function reviewUpdate(
     : undefined;
   return { review: { ...review, changes, localEdits }, current, approved, installed };
 }
-
-/** Whether the source holds exactly what is installed and approved already. */
-export function isUnchanged({ review, installed }: OpenReview): boolean {
-  return installed?.digest === review.digest && review.changes?.approvedDigest === review.digest;
-}

@@ -17,11 +17,12 @@ import { readLedger } from "../../state/ledger.ts";
 import { readTrash } from "../../state/workspace/trash.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import { listExtensions } from "../../trust/list.ts";
-import { type OpenReview, reviewedDiff } from "../../trust/review.ts";
+import type { OpenReview } from "../../trust/review.ts";
 import { newAccess } from "../access.ts";
-import { disableExtensions } from "../activation.ts";
-import { importPackage } from "../import.ts";
-import { applyUpdate } from "./apply.ts";
+import { importPackage } from "../decisions/import.ts";
+import { applyUpdate } from "../decisions/update.ts";
+import { disableExtensions } from "../disable.ts";
+import { reviewedDiff } from "../review.ts";
 import { previousVersion } from "./incoming.ts";
 import { checkForUpdates } from "./outdated.ts";
 import { reviewUpdate } from "./review-update.ts";
@@ -40,7 +41,10 @@ async function installed(source = skillFolder("tidy", { "a.md": "one\n" })) {
     review: async (incoming?: Package) =>
       reviewUpdate(workspace, readLedger(workspace), slot(), incoming ?? (await open(source))),
     apply: (shown: OpenReview, force = false, digest = shown.review.digest) =>
-      applyUpdate(workspace, shown, { digest, boundaries: [], publishers: [] }, force),
+      applyUpdate(workspace, shown, {
+        consent: { digest, boundaries: [], publishers: [] },
+        replaceEdits: force,
+      }),
   };
 }
 

@@ -1,16 +1,16 @@
-import { Refusal } from "../../../../shared/failure.ts";
+import { Refusal, type RefusalSubject } from "../../../../shared/failure.ts";
 import { describeOrigin } from "../../../../shared/origin.ts";
 import type { Review } from "../../../../shared/review.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { assertSignatureHolds } from "../../formats/package.ts";
 import { acceptedRisk } from "../../review/risk.ts";
-import { noteRefusal } from "../../state/journal/journal.ts";
 import { assertAccepted } from "../../trust/accept.ts";
 import type { Consent } from "../../trust/approve.ts";
 import { type Answer, pinnedBoundary } from "../../trust/boundaries.ts";
 import type { OpenReview } from "../../trust/review.ts";
-import type { ApprovalQuestion, Confirm } from "../question.ts";
+import type { Host } from "./host.ts";
+import type { ApprovalQuestion, Question } from "./question.ts";
 
 interface ApprovalRequest {
   action: ApprovalQuestion["action"];
@@ -61,19 +61,45 @@ export function approvalQuestion(
   };
 }
 
-/** The page only asks. What the dialog says, and what a yes approves, is worked out here. */
+/** The page only asks. A no is a refusal, which `unlessCancelled` turns back into an answer. */
+export async function requireYes(
+  host: Host,
+  question: Question,
+  subject: RefusalSubject = {},
+): Promise<true> {
+  if (!(await host.confirm(question))) {
+    throw new Refusal("declined", "You cancelled.", "Nothing was approved.").about(subject);
+  }
+  return true;
+}
+
+/** What the dialog says, and what a yes approves, is worked out here and not in the page. */
 export async function askApproval(
+  host: Host,
   workspace: Workspace,
   shown: OpenReview,
   request: ApprovalRequest,
-  confirm: Confirm,
-): Promise<Consent | undefined> {
-  const { action, digest, boundaries } = request;
+): Promise<Consent> {
+  const { digest, boundaries } = request;
   const question = approvalQuestion(workspace, shown, request);
-  if (await confirm(question)) {
-    return { digest, boundaries, publishers: question.newKey ? [question.newKey] : [] };
-  }
-  const declined = new Refusal("declined", "You cancelled.", "Nothing was approved.");
-  noteRefusal(workspace, action, declined.about({ extension: refKey(shown.review), digest }));
-  return undefined;
+  await requireYes(host, question, { extension: refKey(shown.review), digest });
+  return { digest, boundaries, publishers: question.newKey ? [question.newKey] : [] };
+}
+
+/** Null when the person cancelled. */
+export function unlessCancelled<Value>(change: Promise<Value>): Promise<Value | null> {
+  return change.catch((error: unknown) => {
+    if (error instanceof Refusal && error.code === "declined") {
+      return null;
+    }
+    throw error;
+  });
+}
+
+/** `done`, or "cancelled" when the person cancelled. */
+export async function told<Done extends string>(
+  done: Done,
+  change: Promise<unknown>,
+): Promise<Done | "cancelled"> {
+  return (await unlessCancelled(change.then(() => done))) ?? "cancelled";
 }

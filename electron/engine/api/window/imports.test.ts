@@ -1,18 +1,16 @@
 import { expect, test } from "vitest";
 import { serveGitHub, skillFiles } from "../../../testing/github/vitest.ts";
-import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
-import { Imports } from "./imports.ts";
-import { Network } from "./network.ts";
+import { openWindow } from "../../../testing/window.ts";
+import { refusal } from "../../../testing/workspace.ts";
 
 async function selectEntryOf(files) {
   const github = await serveGitHub();
   const plugins = [{ name: "far", source: { source: "github", repo: "other/far" }, skills: "./a" }];
   github.create("acme/market", { ".claude-plugin/marketplace.json": JSON.stringify({ plugins }) });
   github.create("other/far", files);
-  const network = new Network({ showProgress: () => undefined, proxyFor: async () => undefined });
-  const imports = new Imports(scratchWorkspace(), network);
-  const { token } = await imports.scanRemote({ source: "acme/market" });
-  return imports.previewCandidate({ scan: token, index: 0 });
+  const session = openWindow();
+  const { token } = await session.call("scanRemote", { source: "acme/market" });
+  return session.call("previewCandidate", { scan: token, index: 0 });
 }
 
 test("an entry that defines a plugin in another repository says to scan that", async () => {

@@ -1,19 +1,14 @@
-import type { Progress } from "../../../../shared/discovery.ts";
 import type { Access } from "../../sources/source.ts";
 import { checkedToken } from "../../sources/token.ts";
 import { newAccess } from "../access.ts";
-
-export interface NetworkHost {
-  showProgress(progress: Progress): void;
-  proxyFor(url: string): Promise<string | undefined>;
-}
+import type { Host } from "./host.ts";
 
 /** The window's way to the network. The token lives here, in memory, and nowhere else. */
 export class Network {
   readonly #access: Access;
   #controller = new AbortController();
 
-  constructor(host: NetworkHost) {
+  constructor(host: Host) {
     this.#access = newAccess({
       signal: this.#controller.signal,
       onProgress: (progress) => host.showProgress(progress),

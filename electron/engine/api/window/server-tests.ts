@@ -6,16 +6,16 @@ import type { ServerTest, ToolReply } from "../../../../shared/ipc-results.ts";
 import type { CallQuestion } from "../../../../shared/runtime.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
-import type { Workspace } from "../../base/workspace.ts";
 import type { Call } from "../../runtime/gate.ts";
 import { Runtime } from "../../runtime/runtime.ts";
 import type { Connection } from "../../runtime/servers/connection.ts";
 import { parseToolInput } from "../../runtime/tool-input.ts";
 import { journalRefusals } from "../../state/journal/journal.ts";
 import type { Approved, Server } from "../../trust/approved.ts";
-import type { Confirm } from "../question.ts";
-import type { ServersHost } from "./servers.ts";
+import { commit, propose } from "../decide.ts";
+import { requireYes, told, unlessCancelled } from "./ask-approval.ts";
 import { replyOf } from "./tool-reply.ts";
+import type { WorkspaceSession } from "./workspace-session.ts";
 
 type ServerRef = CallInput<"getServerTest">;
 
@@ -36,17 +36,16 @@ function keyOf({ ref, server }: ServerRef): string {
 /** The servers that a person tries out in the window. Each passes the same gate as a gateway's. */
 export class ServerTests {
   readonly #runtime: Runtime;
-  readonly #confirm: Confirm;
-  readonly #onChange: () => void;
+  readonly #here: WorkspaceSession;
   readonly #tests = new Map<string, Test>();
   #timer: NodeJS.Timeout | undefined;
   #isClosed = false;
 
-  constructor(workspace: Workspace, { confirm, proxyFor, serversChanged }: ServersHost) {
+  constructor(here: WorkspaceSession) {
     const notify = (): void => this.#notifySoon();
-    this.#runtime = new Runtime(workspace, { onChange: notify, onLog: notify, proxyFor });
-    this.#confirm = confirm;
-    this.#onChange = serversChanged;
+    const { proxyFor } = here.host;
+    this.#runtime = new Runtime(here.workspace, { onChange: notify, onLog: notify, proxyFor });
+    this.#here = here;
   }
 
   async read(target: ServerRef): Promise<ServerTest> {
@@ -86,43 +85,45 @@ export class ServerTests {
 
   approveTools(input: CallInput<"approveTools">): Promise<"approved" | "cancelled"> {
     return this.#changing(async () => {
-      const { hash, withheld } = await this.#running(input).tools();
-      if (hash !== input.hash) {
-        const message = `The tools of ${input.server} changed while you were reading them.`;
-        throw new Refusal("boundary-mismatch", message, "Read them again.");
-      }
-      const tools = withheld.map(({ tool, change }) => ({ name: tool.name, change }));
       const { ref, server } = input;
-      if (!(await this.#confirm({ action: "approve-tools", id: ref.id, server, tools, hash }))) {
-        return "cancelled";
-      }
-      const approved = await this.#runtime.server(refKey(ref), server);
       this.#running(input);
-      await this.#runtime.approveTools(approved, hash);
-      return "approved";
+      const intent = { runtime: this.#runtime, name: refKey(ref), server };
+      const proposal = await propose(this.#here.context(), "approveTools", intent);
+      const ask = async (): Promise<string> => {
+        const { hash, withheld } = proposal.list;
+        if (hash !== input.hash) {
+          const message = `The tools of ${server} changed while you were reading them.`;
+          throw new Refusal("boundary-mismatch", message, "Read them again.");
+        }
+        const tools = withheld.map(({ tool, change }) => ({ name: tool.name, change }));
+        await requireYes(this.#here.host, {
+          action: "approve-tools",
+          id: ref.id,
+          server,
+          tools,
+          hash,
+        });
+        await this.#runtime.server(refKey(ref), server);
+        this.#running(input);
+        return hash;
+      };
+      return told("approved", commit(proposal, { ask }));
     });
   }
 
   call(request: CallInput<"callTool">): Promise<ToolReply | null> {
     const { ref, server, tool } = request;
     const ask = async (question: CallQuestion): Promise<boolean> => {
-      const isAllowed = await this.#confirm({ action: "test-call", ...question });
+      const isAllowed = await this.#here.host.confirm({ action: "test-call", ...question });
       this.#running(request);
       return isAllowed;
     };
     return this.#changing(async () => {
       const input = parseToolInput(request.input);
       this.#running(request);
-      try {
-        const prepare = (): Promise<Call<CallToolResult>> =>
-          this.#runtime.prepare.server(ref, server, tool, input);
-        return replyOf(await this.#runtime.perform(prepare, ask));
-      } catch (error) {
-        if (error instanceof Refusal && error.code === "declined") {
-          return null;
-        }
-        throw error;
-      }
+      const prepare = (): Promise<Call<CallToolResult>> =>
+        this.#runtime.prepare.server(ref, server, tool, input);
+      return unlessCancelled(this.#runtime.perform(prepare, ask).then(replyOf));
     });
   }
 
@@ -151,7 +152,7 @@ export class ServerTests {
     try {
       return await work();
     } finally {
-      this.#onChange();
+      this.#here.host.serversChanged();
     }
   }
 
@@ -160,13 +161,13 @@ export class ServerTests {
     while (!connection.closed) {
       await sleep(CHECK_EVERY_MS);
     }
-    this.#onChange();
+    this.#here.host.serversChanged();
   }
 
   #notifySoon(): void {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
-      this.#onChange();
+      this.#here.host.serversChanged();
     }, NOTIFY_AFTER_MS);
   }
 }

@@ -1,7 +1,9 @@
 import { type Failure, Refusal } from "../../../../shared/failure.ts";
-import type { AppState } from "../../../../shared/ipc-results.ts";
+import type { CallInput, CallName, CallResults } from "../../../../shared/ipc.ts";
+import type { AppState, Opened } from "../../../../shared/ipc-results.ts";
 import { expectedFailure, toFailure } from "../../base/files/system-error.ts";
 import { onNotice } from "../../base/notices.ts";
+import { adoptLoginPath } from "../../base/process/login-path.ts";
 import {
   openWorkspace,
   personalWorkspace,
@@ -10,10 +12,10 @@ import {
   workspaceInfo,
 } from "../../base/workspace.ts";
 import { DriftQueue } from "../../delivery/drift.ts";
-import { Network, type NetworkHost } from "./network.ts";
+import type { Host } from "./host.ts";
+import { Network } from "./network.ts";
 import { DEFAULT_PREFERENCES, readPreferences, savePreferences } from "./preferences.ts";
 import type { Preferences } from "./preferences-schema.ts";
-import type { ServersHost } from "./servers.ts";
 import { WorkspaceSession } from "./workspace-session.ts";
 
 const REMEMBERED_WORKSPACES = 10;
@@ -21,14 +23,6 @@ const REMEMBERED_WORKSPACES = 10;
 const FIRST_PAINT_MS = 300;
 
 type StopWatching = () => Promise<unknown>;
-
-/** What a session needs from the process that owns the window. */
-export interface Host extends NetworkHost, ServersHost {
-  showState(state: AppState): void;
-  showNotice(notice: Failure): void;
-  /** Reports a fault that no call is waiting for. */
-  warn(failure: Failure): void;
-}
 
 function existingWorkspaces(roots: string[]): Workspace[] {
   return roots.flatMap((root) => {
@@ -59,7 +53,7 @@ export class Session {
   constructor(host: Host, folder?: string) {
     this.#host = host;
     this.network = new Network(host);
-    onNotice((notice) => this.#notice(notice));
+    onNotice((notice) => this.#notice(notice, notice.code === "delivery-conflict"));
     let asked: Workspace | undefined;
     try {
       this.#preferences = readPreferences();
@@ -76,6 +70,23 @@ export class Session {
     this.#drift = this.#driftQueue();
     this.#firstState = this.refresh();
     void this.#remember(this.current.workspace.root);
+  }
+
+  /** Answers a call of the page, whose input main has checked. */
+  async call<Name extends CallName>(
+    name: Name,
+    input: CallInput<Name>,
+  ): Promise<CallResults[Name]> {
+    // The first list is drawn without the code for all the others.
+    if (name === "getState") {
+      return (await this.state()) as CallResults[Name];
+    }
+    return (await import("./calls/table.ts")).answer(this, name, input);
+  }
+
+  /** Only the preload script can name a dropped path. */
+  async openDropped(path: string): Promise<Opened> {
+    return (await import("./calls/imports.ts")).previewPath(this.current, path);
   }
 
   /** For a page that has just loaded. */
@@ -118,15 +129,14 @@ export class Session {
   /** For a folder that the user chose outside the page. */
   async openFolder(folder: string): Promise<null> {
     const watching = this.#watching;
-    const { servers, runs } = this.current;
+    const before = this.current;
     this.current = new WorkspaceSession(openWorkspace(folder), this.network, this.#host);
     this.#drift = this.#driftQueue();
     this.network.cancel();
-    runs.stopAll();
     this.#watching = this.#watch();
     await Promise.all([
       watching?.then((stop) => stop()),
-      servers.close(),
+      before.close(),
       this.#remember(this.current.workspace.root),
     ]);
     return null;
@@ -163,12 +173,13 @@ export class Session {
   }
 
   #driftQueue(): DriftQueue {
-    return new DriftQueue(this.current.workspace, (notice) => this.#notice(notice, true));
+    return new DriftQueue(this.current.workspace, (notice) =>
+      this.#notice(notice, notice.code !== "delivery-edited"),
+    );
   }
 
   /** A lasting fault is met again at every event, and is only news the first time. */
-  #notice(notice: Failure, mayRecur: boolean = notice.code === "delivery-conflict"): void {
-    const isLasting = mayRecur && notice.code !== "delivery-edited";
+  #notice(notice: Failure, isLasting: boolean): void {
     if (!isLasting || !this.#noticed.has(notice.message)) {
       this.#noticed.add(notice.message);
       this.#host.showNotice(notice);
@@ -197,4 +208,10 @@ export class Session {
       this.#host.warn(failure);
     }
   }
+}
+
+/** A desktop launcher gives the app a shorter `PATH` than the one that servers are found on. */
+export function startSession(host: Host, folder?: string): Session {
+  void adoptLoginPath();
+  return new Session(host, folder);
 }

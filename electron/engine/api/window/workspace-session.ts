@@ -1,78 +1,57 @@
-import { type Clutter, isTidy, TRASH_DAYS } from "../../../../shared/clutter.ts";
-import type { ExtensionRef } from "../../../../shared/extension.ts";
-import type { CallInput } from "../../../../shared/ipc.ts";
-import type { Activity, WorkspaceState } from "../../../../shared/ipc-results.ts";
-import type { SettingState } from "../../../../shared/program.ts";
-import { type Installed, refKey, type TrashEntry } from "../../../../shared/workspace.ts";
+import type { Scan } from "../../../../shared/discovery.ts";
+import { Refusal } from "../../../../shared/failure.ts";
+import type { WorkspaceState } from "../../../../shared/ipc-results.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import { type Workspace, workspaceInfo } from "../../base/workspace.ts";
-import { readJournal } from "../../state/journal/journal.ts";
+import type { Package } from "../../formats/package.ts";
+import type { Source } from "../../sources/source.ts";
 import { readLedger } from "../../state/ledger.ts";
-import { folderOf } from "../../state/workspace/installed.ts";
-import { describeTrashed, readTrash } from "../../state/workspace/trash.ts";
-import { SlotIndex } from "../../trust/find.ts";
 import { listExtensions } from "../../trust/list.ts";
-import { disableExtensions, revokeBoundary } from "../activation.ts";
-import { revokePublisher } from "../publishers.ts";
-import type { Confirm } from "../question.ts";
-import { recoverAtStart } from "../recover.ts";
-import { recoverFromTrash, removeExtensions } from "../removal.ts";
-import { restoreApproved } from "../restore.ts";
-import { changeSetting, listSettings } from "../settings.ts";
-import { Adoptions } from "./adoptions.ts";
-import type { Agents } from "./agents.ts";
-import { Imports } from "./imports.ts";
+import type { OpenReview } from "../../trust/review.ts";
+import type { Context, Proposal } from "../decide.ts";
+import { recoverAtStart } from "../start.ts";
+import type { Host } from "./host.ts";
 import type { Network } from "./network.ts";
-import type { Permissions } from "./permissions.ts";
-import { ProgramRuns } from "./program-runs.ts";
-import { RequirementReviews } from "./requirements.ts";
-import { type Previewed, Reviews } from "./reviews.ts";
-import { Servers, type ServersHost } from "./servers.ts";
-import type { Team } from "./team.ts";
-import { Updates } from "./updates.ts";
+import { Previews } from "./previews.ts";
+import type { ServerTests } from "./server-tests.ts";
 
-const ACTIVITY_EVENTS = 500;
-
-/** What the window does in one workspace. Its previews, runs and test servers end with it. */
+/** What the window holds for one workspace. Its previews, runs and test servers end with it. */
 export class WorkspaceSession {
   readonly workspace: Workspace;
-  readonly imports: Imports;
-  readonly updates: Updates;
-  readonly adoptions: Adoptions;
-  readonly requirements: RequirementReviews;
-  readonly reviews: Reviews;
-  readonly servers: Servers;
-  readonly runs: ProgramRuns;
-  readonly #network: Network;
-  readonly #confirm: Confirm;
+  readonly host: Host;
+  readonly network: Network;
+  readonly imports = new Previews<{ shown: OpenReview; read(): Promise<Package> }>();
+  readonly updates = new Previews<Proposal<"update"> & { isRollback: boolean }>();
+  readonly adoptions = new Previews<Proposal<"adopt">>();
+  readonly requirements = new Previews<Proposal<"requirements">>();
+  /** The last of each, since a dropped folder must not end the scan that Discover shows. */
+  readonly scans = new Map<"local" | "remote", Scan & { source: Source }>();
+  /** Each run that is under way, with the plugin that it is of. */
+  readonly runs = new Map<AbortController, string>();
+  lastReview: OpenReview | undefined;
+  serverTests: Promise<ServerTests> | undefined;
 
-  constructor(workspace: Workspace, network: Network, host: ServersHost) {
+  constructor(workspace: Workspace, network: Network, host: Host) {
     this.workspace = workspace;
-    this.imports = new Imports(workspace, network);
-    this.updates = new Updates(workspace, network, host.confirm);
-    this.adoptions = new Adoptions(workspace, host.confirm);
-    this.requirements = new RequirementReviews(workspace, host.confirm);
-    this.reviews = new Reviews(workspace, host.confirm, () => this.#previewed());
-    this.servers = new Servers(workspace, host);
-    this.runs = new ProgramRuns(workspace, host.confirm);
-    this.#network = network;
-    this.#confirm = host.confirm;
+    this.network = network;
+    this.host = host;
   }
 
-  /** Loaded on first use, so that the window opens sooner. */
-  async permissions(): Promise<Permissions> {
-    const loaded = await import("./permissions.ts");
-    return new loaded.Permissions(this.workspace, this.#confirm);
+  /** `onlyReads` is for a preview, whose failure refuses nothing. */
+  context(onlyReads: boolean = false): Context {
+    return { workspace: this.workspace, access: this.network.begin(), onlyReads };
   }
 
-  async agents(): Promise<Agents> {
-    const loaded = await import("./agents.ts");
-    return new loaded.Agents(this.workspace, this.#confirm);
-  }
-
-  async team(): Promise<Team> {
-    const loaded = await import("./team.ts");
-    return new loaded.Team(this.workspace, this.#network, this.#confirm);
+  /** The review on screen that has this digest. The page reads files from these alone. */
+  shown(digest: string): OpenReview {
+    const previews = [this.imports, this.adoptions].map(({ pending }) => pending?.shown);
+    const required = this.requirements.pending?.shown.values() ?? [];
+    const open = [this.updates.pending?.shown, this.lastReview, ...previews, ...required];
+    const shown = open.find((each) => each?.review.digest === digest);
+    if (shown === undefined) {
+      throw new Refusal("preview-expired", "This review has been closed.", "Open it again.");
+    }
+    return shown;
   }
 
   async state(): Promise<WorkspaceState> {
@@ -87,87 +66,10 @@ export class WorkspaceSession {
     }
   }
 
-  discardPreview(): null {
-    this.imports.previews.discard();
-    this.updates.previews.discard();
-    this.requirements.previews.discard();
-    return null;
-  }
-
-  async signReview(input: CallInput<"signReview">): Promise<string | null> {
-    return (await this.team()).sign(await this.reviews.open(input.ref), input);
-  }
-
-  async disable(ref: ExtensionRef): Promise<null> {
-    await disableExtensions(this.workspace, [refKey(ref)]);
-    return null;
-  }
-
-  async revokeBoundary({ ref, boundary }: CallInput<"revokeBoundary">): Promise<null> {
-    await revokeBoundary(this.workspace, refKey(ref), boundary);
-    return null;
-  }
-
-  listSettings(ref: ExtensionRef): Promise<SettingState[]> {
-    return listSettings(this.workspace, refKey(ref));
-  }
-
-  changeSetting({ ref, key, text }: CallInput<"changeSetting">): Promise<SettingState[]> {
-    return changeSetting(this.workspace, refKey(ref), key, text);
-  }
-
-  async restore(ref: ExtensionRef): Promise<TrashEntry | null> {
-    return (await restoreApproved(this.workspace, refKey(ref))).trash;
-  }
-
-  async remove(ref: ExtensionRef): Promise<TrashEntry | null> {
-    const [removal] = await removeExtensions(this.workspace, [refKey(ref)]);
-    return removal?.trash ?? null;
-  }
-
-  recover({ entry }: CallInput<"recover">): Promise<Installed> {
-    return recoverFromTrash(this.workspace, entry);
-  }
-
-  async prune(): Promise<Clutter | null> {
-    const { findClutter, prune } = await import("../prune.ts");
-    const clutter = findClutter(this.workspace.home, TRASH_DAYS);
-    if (isTidy(clutter)) {
-      return clutter;
+  async close(): Promise<void> {
+    for (const run of this.runs.keys()) {
+      run.abort();
     }
-    const isConfirmed = await this.#confirm({ action: "prune", clutter });
-    return isConfirmed ? prune(this.workspace, clutter) : null;
-  }
-
-  async revokePublisher({ fingerprint }: CallInput<"revokePublisher">): Promise<null> {
-    await revokePublisher(this.workspace, fingerprint);
-    return null;
-  }
-
-  folderOf(ref: ExtensionRef): string {
-    const index = new SlotIndex(this.workspace, readLedger(this.workspace));
-    return folderOf(this.workspace, index.require(refKey(ref)));
-  }
-
-  async getActivity(): Promise<Activity> {
-    const { home, root } = this.workspace;
-    const { events } = await readJournal(
-      home,
-      (each) => each.workspace === root,
-      ACTIVITY_EVENTS + 1,
-    );
-    return {
-      events: events.slice(-ACTIVITY_EVENTS).reverse(),
-      hasOlder: events.length > ACTIVITY_EVENTS,
-      trash: readTrash(this.workspace).map(describeTrashed),
-    };
-  }
-
-  #previewed(): Previewed {
-    const others = [this.imports.previews.pending, this.adoptions.previews.pending];
-    return {
-      update: this.updates.previews.pending,
-      others: [...others, ...this.requirements.shown()],
-    };
+    await (await this.serverTests)?.close();
   }
 }

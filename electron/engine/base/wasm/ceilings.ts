@@ -1,17 +1,5 @@
 import { count } from "../../../../shared/wording.ts";
 
-/** What a module may use while it runs, whatever its manifest asks. */
-export const CEILINGS = {
-  memoryPages: 256,
-  memories: 1,
-  tables: 10,
-  tableElements: 10_000,
-  instancesPerPlugin: 10,
-  fuelPerCall: 10_000_000,
-  timeoutMs: 30_000,
-  outputBytesPerCall: 1024 * 1024,
-} as const;
-
 /** Compiling burns no fuel and is outside the memory ceiling, so its input is bounded instead. */
 export const COMPILE_CAPS = {
   moduleBytes: 16 * 1024 * 1024,

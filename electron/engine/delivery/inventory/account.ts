@@ -1,5 +1,4 @@
-import { agentName } from "../../../../shared/agent-names.ts";
-import type { AgentId } from "../../../../shared/delivery.ts";
+import { agentsInWords } from "../../../../shared/agent-names.ts";
 import type { Adoption, UnmanagedPlace } from "../../../../shared/inventory.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Package } from "../../formats/package.ts";
@@ -10,10 +9,6 @@ import { serversOf } from "../../trust/approved.ts";
 type Facts = Omit<Adoption, "steps" | "notes">;
 
 const LIST = new Intl.ListFormat("en-GB");
-
-export function agentsInWords(agents: AgentId[]): string {
-  return LIST.format(agents.map(agentName));
-}
 
 function removalOf({ path, entry, linkTo }: UnmanagedPlace): string {
   if (entry !== undefined) {

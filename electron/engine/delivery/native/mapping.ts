@@ -1,6 +1,5 @@
 import { agentName } from "../../../../shared/agent-names.ts";
-import type { AgentId, Mapping } from "../../../../shared/delivery.ts";
-import { AGENT_IDS } from "../../../../shared/delivery.ts";
+import { AGENT_IDS, type AgentId, type Mapping } from "../../../../shared/delivery.ts";
 import type { AgentContribution, Contribution, Extension } from "../../../../shared/extension.ts";
 import type { ToolHook } from "../../../../shared/local-tool.ts";
 import type { PackageLayout } from "../../agents/adapter.ts";

@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import type { Omission } from "../../../../shared/extension.ts";
 import type { Snapshot } from "../../base/snapshot/snapshot.ts";
-import type { PackageJson } from "../node-package.ts";
-import { PACKAGE_JSON } from "../node-package.ts";
+import { PACKAGE_JSON, type PackageJson } from "../node-package.ts";
 import type { Import, ImportGraph } from "./imports.ts";
 import { DEPENDENCIES } from "./names.ts";
 import type { Files } from "./resolve.ts";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { daloExample } from "../../../testing/dalo.ts";
 import { open, scratchWorkspace, statuses } from "../../../testing/workspace.ts";
-import { importPackage } from "../../api/import.ts";
+import { importPackage } from "../../api/decisions/import.ts";
 
 test("the example is snapshot with its members, and imports", async () => {
   const opened = await open(join(daloExample(), "plugins/review-workflow"));

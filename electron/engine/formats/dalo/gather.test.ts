@@ -9,7 +9,7 @@ import { forgetNetworkSettings, localRepository } from "../../../testing/remotes
 import { type Files, packageFolder, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { open, refusal, scratchWorkspace, skillText } from "../../../testing/workspace.ts";
 import { newAccess } from "../../api/access.ts";
-import { importPackage } from "../../api/import.ts";
+import { importPackage } from "../../api/decisions/import.ts";
 import { importAll } from "../../api/import-all.ts";
 import { installFromLockfile } from "../../api/install-locked.ts";
 import { writeLockfile } from "../../api/lock.ts";

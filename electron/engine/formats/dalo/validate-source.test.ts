@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { daloSource } from "../../../testing/dalo.ts";
 import { refusal, skillFolder } from "../../../testing/workspace.ts";
+import { validateSource } from "../../api/authoring/validate.ts";
 import { openLocal } from "../../sources/local.ts";
-import { validateSource } from "../validate-source.ts";
 
 const validate = (folder: string, id?: string) => validateSource(openLocal(folder), id);
 

@@ -9,12 +9,9 @@ import {
   scratchWorkspace,
   skillFolder,
 } from "../../../testing/workspace.ts";
-import {
-  approveBoundary,
-  disableExtensions,
-  enableExtensions,
-  revokeBoundary,
-} from "../../api/activation.ts";
+import { approveBoundary } from "../../api/decisions/approve.ts";
+import { enableExtensions } from "../../api/decisions/enable.ts";
+import { disableExtensions, revokeBoundary } from "../../api/disable.ts";
 import { openWorkspace, personalWorkspace, type Workspace } from "../../base/workspace.ts";
 import { linkAgent } from "../../delivery/sync.ts";
 import { hookRegistrations } from "../../delivery/wanted-entries.ts";

@@ -12,7 +12,7 @@ import {
 import { startRuntime } from "../../../testing/programs.ts";
 import { writeFiles } from "../../../testing/scratch.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
-import { revokeBoundary } from "../../api/activation.ts";
+import { revokeBoundary } from "../../api/disable.ts";
 import { select, unselect } from "../../api/select.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { readLedger } from "../../state/ledger.ts";

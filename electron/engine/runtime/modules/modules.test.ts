@@ -12,7 +12,7 @@ import {
 import { startRuntime } from "../../../testing/programs.ts";
 import { packageFolder, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { install, scratchWorkspace } from "../../../testing/workspace.ts";
-import { disableExtensions, revokeBoundary } from "../../api/activation.ts";
+import { disableExtensions, revokeBoundary } from "../../api/disable.ts";
 
 const PATIENCE = { timeout: 30_000 };
 const PID = 'add("pid", () => Effect.succeed(process.pid));';

@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { installProgram, startRuntime } from "../../../testing/programs.ts";
 import { scratchFolder } from "../../../testing/scratch.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
-import { revokeBoundary } from "../../api/activation.ts";
+import { revokeBoundary } from "../../api/disable.ts";
 
 const LIFE = "protocol: 1, init() {}, shutdown() {}";
 

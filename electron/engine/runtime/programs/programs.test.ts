@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { installProgram, startRuntime } from "../../../testing/programs.ts";
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
-import { disableExtensions } from "../../api/activation.ts";
+import { disableExtensions } from "../../api/disable.ts";
 import { runChecks } from "../../api/doctor/table.ts";
 import { changeSetting } from "../../api/settings.ts";
 import { explainCall } from "../explain-call.ts";

@@ -10,8 +10,7 @@ import { appendToJournal, type JournalEntry, noteUndone } from "../journal/journ
 import { type Ledger, ledgerFile, ledgerPath, readLedger } from "../ledger.ts";
 import { assertRealFolders } from "../workspace/layout.ts";
 import { ChangeLog } from "./log.ts";
-import type { AfterCommit } from "./recover.ts";
-import { recover } from "./recover.ts";
+import { type AfterCommit, recover } from "./recover.ts";
 
 /** What is derived from the ledger. Each runs under the lock, and must not take it again. */
 export interface Followers {

@@ -5,21 +5,21 @@ import { serveGitHub } from "../../../testing/github/vitest.ts";
 import { localRepository, serveRegistry } from "../../../testing/remotes.ts";
 import { type Files, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import {
+  contextIn,
   install,
-  open,
   refusal,
   scratchWorkspace,
   skillFolder,
   statuses,
 } from "../../../testing/workspace.ts";
 import { newAccess } from "../../api/access.ts";
-import { enableExtensions } from "../../api/activation.ts";
-import { applyAddition, planAddition } from "../../api/add.ts";
+import { planAddition } from "../../api/decisions/add.ts";
+import { enableExtensions } from "../../api/decisions/enable.ts";
+import { removeExtensions } from "../../api/decisions/remove.ts";
 import { checkExtensions } from "../../api/doctor/extensions.ts";
 import { installDeclared } from "../../api/install-declared.ts";
 import { installFromLockfile } from "../../api/install-locked.ts";
 import { writeLockfile } from "../../api/lock.ts";
-import { removeExtensions } from "../../api/removal.ts";
 import { restoreApproved } from "../../api/restore.ts";
 import { checkForUpdates } from "../../api/updates/outdated.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -29,7 +29,6 @@ import { listExtensions } from "../../trust/list.ts";
 import { reviewInstalled } from "../../trust/review.ts";
 import { readLedger } from "../ledger.ts";
 import { watchWorkspace } from "../workspace/watch.ts";
-import { readSpec } from "./spec.ts";
 
 const SETTINGS = ".codework/settings.jsonc";
 const PLUGIN = 'export default { id: "acme.tool.tidy", kind: "tool", setup() {} };\n';
@@ -152,9 +151,9 @@ describe("add and remove", () => {
   const WRITTEN = '\ufeff{\r\n  // Ours\r\n  "plugins": [\r\n    "other", // Kept\r\n  ],\r\n}\r\n';
 
   async function add(workspace: Workspace, digest?: string) {
-    const spec = readSpec("./plugins/tidy.ts", workspace.root);
-    const addition = await planAddition(workspace, spec, await open(spec.identity), false);
-    return applyAddition(workspace, addition, consentTo(digest ?? addition.shown.review.digest));
+    const source = join(workspace.root, "plugins/tidy.ts");
+    const plan = await planAddition(contextIn(workspace), { source });
+    return plan.carryOut({ consent: consentTo(digest ?? (await plan.show()).review.digest) });
   }
 
   it("keep the rest of the settings byte for byte, and the plugin's files", async () => {

@@ -1,14 +1,17 @@
 import { existsSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { Refusal, refuseProblems } from "../../../../shared/failure.ts";
+import { settingsEntryOf } from "../../../../shared/origin.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import type { Package } from "../../formats/package.ts";
 import { MODULE_FORMAT } from "../../formats/table.ts";
 import { type Ledger, ledgerKey } from "../ledger.ts";
 import { isInRoot, locationOf } from "../workspace/layout.ts";
 import type { Slot } from "../workspace/slots.ts";
 import { type DeclaredModule, declaredPlugins, isSwitchedOff } from "./declared.ts";
 import { SETTINGS_FOLDER, scopeOf } from "./settings-file.ts";
+import { readSpec, type Spec } from "./spec.ts";
 
 const PLUGIN = { kind: "plugin", format: MODULE_FORMAT } as const;
 
@@ -110,4 +113,15 @@ export function assertSwitchedOn(module: DeclaredModule | undefined): void {
       `Take "enabled": false out of the entry for ${module.spec.text}, in your settings or the project's.`,
     );
   }
+}
+
+/** Undefined where no entry can name it, as for an archive, or where one already does. */
+export function newEntryFor(
+  workspace: Workspace,
+  { origin, extension }: Package,
+): Spec | undefined {
+  const text = origin && extension.program?.type === "module" ? settingsEntryOf(origin) : undefined;
+  const spec = text === undefined ? undefined : readSpec(text, workspace.root);
+  const isDeclared = ownModules(workspace).some(({ id }) => id === spec?.id);
+  return isDeclared || spec?.type === "unsupported" ? undefined : spec;
 }

@@ -1,6 +1,5 @@
 import type { Workspace } from "../../base/workspace.ts";
-import type { Package } from "../../formats/package.ts";
-import { capturePackage } from "../../formats/package.ts";
+import { capturePackage, type Package } from "../../formats/package.ts";
 import { snapshotTree } from "../../sources/snapshot-tree.ts";
 import type { Approval } from "../ledger-schema.ts";
 import { readSealed } from "../store.ts";

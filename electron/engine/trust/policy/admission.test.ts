@@ -13,16 +13,17 @@ import {
   statuses,
 } from "../../../testing/workspace.ts";
 import { newAccess } from "../../api/access.ts";
-import { approveBoundary, enableExtensions } from "../../api/activation.ts";
+import { approveBoundary } from "../../api/decisions/approve.ts";
+import { enableExtensions } from "../../api/decisions/enable.ts";
+import { importPackage } from "../../api/decisions/import.ts";
 import { checkManagedPolicy } from "../../api/doctor/policy.ts";
-import { importPackage } from "../../api/import.ts";
 import { installFromLockfile } from "../../api/install-locked.ts";
 import { writeLockfile } from "../../api/lock.ts";
 import { verifyWorkspace } from "../../api/verify.ts";
 import { openWorkspace, type Workspace } from "../../base/workspace.ts";
 import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
-import { assertMayImport } from "./admission.ts";
+import { admit } from "./admission.ts";
 
 function manage(policy: object | string) {
   const text = typeof policy === "string" ? policy : JSON.stringify(policy);
@@ -104,10 +105,10 @@ it("matches a repository by name, and not a commit that may be a fork's", async 
     origin: { type: "github", repository, repositoryId: 1, commit: "", path: "", unconfirmed },
   });
   manage({ allowed_sources: ["github:Acme/*"] });
-  await assertMayImport(from("ACME/skills"));
-  await restriction(assertMayImport(from("acme-two/skills")));
-  await restriction(assertMayImport(from("acme/skills", true)));
-  await restriction(assertMayImport(opened));
+  await admit(scratchWorkspace(), from("ACME/skills"));
+  await restriction(admit(scratchWorkspace(), from("acme-two/skills")));
+  await restriction(admit(scratchWorkspace(), from("acme/skills", true)));
+  await restriction(admit(scratchWorkspace(), opened));
 });
 
 it("takes no edit or claim for an allowed source, until install has verified it", async () => {

@@ -1,4 +1,6 @@
+import { commandLine } from "../../../../shared/command-line.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { originDoubt } from "../../../../shared/origin.ts";
 import type { ManagedPolicy } from "../../../../shared/permissions.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
@@ -22,10 +24,7 @@ function whyNotFrom(patterns: string[], { origin, edited }: Package): string | u
   if (edited) {
     return "its files have changed since they came from their origin";
   }
-  if (origin.type === "github" && origin.unconfirmed) {
-    return "its commit is not on the repository's default branch, and may be a fork's";
-  }
-  return whyNotAmong(patterns, origin);
+  return originDoubt(origin) ?? whyNotAmong(patterns, origin);
 }
 
 async function whyNotStrict({ extension, snapshot }: Package): Promise<string | undefined> {
@@ -77,33 +76,64 @@ async function objectToApproval(
   return reason === undefined ? undefined : { message: `requires a review. ${reason}`, hint };
 }
 
-function refuse({ extension, snapshot }: Package, objection: Objection | undefined): void {
-  if (objection !== undefined) {
-    throw new Refusal(
-      "policy-restricted",
-      `${extension.id} is not allowed here: the managed policy ${objection.message}`,
-      objection.hint,
-    ).about({ extension: refKey(extension), digest: snapshot.digest });
-  }
-}
-
-/** No review is needed yet, since a reviewer has to import something before they can sign it. */
-export async function assertMayImport(opened: Package): Promise<void> {
-  refuse(opened, await objectToContent(readManagedPolicy(), opened));
-}
-
-/** Refuses these bytes, with these boundaries, unless the managed policy lets them be approved. */
-export async function assertMayApprove(
-  workspace: Workspace,
-  opened: Package,
-  boundaries: { id: string }[],
-): Promise<void> {
-  const policy = readManagedPolicy();
-  refuse(opened, await objectToContent(policy, opened));
-  refuse(opened, await objectToApproval(policy, workspace, opened, boundaries));
-}
-
 export function restrictsApprovals(policy: ManagedPolicy): boolean {
   const { problem, allowedSources, strictProfile, requiredReviewers } = policy;
   return Boolean(problem ?? allowedSources ?? strictProfile ?? requiredReviewers);
+}
+
+/** A package that comes with no hash from the person. A review that they said yes to is no hash. */
+export type Unpinned = { action: "import" } | { action: "install" | "update"; target: string };
+
+export interface Request {
+  /** The boundaries that are approved with the bytes. Absent for an import, which approves nothing. */
+  approves?: { id: string }[];
+  unpinned?: Unpinned;
+}
+
+/** A pinned digest covers all that a command hash does, so either satisfies the policy. */
+function objectToUnpinned(
+  { pluginInstall, problem }: ManagedPolicy,
+  { extension }: Package,
+  unpinned: Unpinned,
+): Objection | undefined {
+  if (pluginInstall !== "restricted" || extension.kind !== "plugin") {
+    return undefined;
+  }
+  const cause = problem === undefined ? "" : ` The policy cannot be read: ${problem}`;
+  if (unpinned.action === "import") {
+    return {
+      message: `This organization requires a reviewed digest for plugin installs.${cause}`,
+      hint: "Read `plugseal review <source>`, then repeat this command with --accept <digest>.",
+    };
+  }
+  const review = commandLine(["plugseal", "plugin", unpinned.action, unpinned.target, "--json"]);
+  return (
+    extension.surface && {
+      message: `This organization requires --accept-command for plugin installs. Run \`${review}\` to review the commands, then pass --accept-command <sha256>.`,
+      hint: `To approve the code in the same step, add --accept <digest>.${cause}`,
+    }
+  );
+}
+
+/**
+ * The one place where the managed policy judges a package. An import needs no signed review, since
+ * a reviewer has to import something before they can sign it.
+ */
+export async function admit(
+  workspace: Workspace,
+  opened: Package,
+  { approves, unpinned }: Request = {},
+): Promise<void> {
+  const { extension, snapshot } = opened;
+  const policy = readManagedPolicy();
+  const refuse = (objection: Objection | undefined, lead: string = ""): void => {
+    if (objection !== undefined) {
+      const refusal = new Refusal("policy-restricted", lead + objection.message, objection.hint);
+      throw refusal.about({ extension: refKey(extension), digest: snapshot.digest });
+    }
+  };
+  const lead = `${extension.id} is not allowed here: the managed policy `;
+  refuse(unpinned && objectToUnpinned(policy, opened, unpinned));
+  refuse(await objectToContent(policy, opened), lead);
+  refuse(approves && (await objectToApproval(policy, workspace, opened, approves)), lead);
 }

@@ -1,6 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
-import type { Address } from "../../../../shared/origin.ts";
-import { policyNames } from "../../../../shared/origin.ts";
+import { type Address, policyNames } from "../../../../shared/origin.ts";
 import type { Origin } from "../../../../shared/review.ts";
 import { compileGlob } from "./glob.ts";
 import { readManagedPolicy } from "./managed.ts";

@@ -1,11 +1,17 @@
-import type { Decision, Operation, Rule, Verdict } from "../../../../shared/permissions.ts";
+import {
+  type Decision,
+  type Operation,
+  placeText,
+  type Rule,
+  type Verdict,
+} from "../../../../shared/permissions.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Effective } from "./effective.ts";
 import { hostOf } from "./hosts.ts";
 import { limitDenial, modeDenial } from "./limits.ts";
 import { ownConfig } from "./locations.ts";
 import { allowingRule, changeRule } from "./remedy.ts";
-import { placeText, ruleText } from "./rules.ts";
+import { ruleText } from "./rules.ts";
 import { shellSubjects } from "./shell-subjects.ts";
 import {
   namedSubject,

@@ -1,5 +1,10 @@
 import { Refusal } from "../../../../shared/failure.ts";
-import type { EditEffect, Rule, RulesEdit } from "../../../../shared/permissions.ts";
+import {
+  type EditEffect,
+  MODE_NAMES,
+  type Rule,
+  type RulesEdit,
+} from "../../../../shared/permissions.ts";
 import { changeToml, type TomlChange } from "../../base/config/toml-edit.ts";
 import { isTable, parseToml } from "../../base/config/toml-outline.ts";
 import { withLock } from "../../base/files/lock.ts";
@@ -10,7 +15,7 @@ import type { Workspace } from "../../base/workspace.ts";
 import { appendToJournal } from "../../state/journal/journal.ts";
 import { userModes } from "./effective.ts";
 import { ownConfig, rulesLocations } from "./locations.ts";
-import { isLooser, MODE_NAMES } from "./modes.ts";
+import { isLooser } from "./modes.ts";
 import { assertWithinLimit, readRulesBytes, rulesText } from "./read-bytes.ts";
 import type { Rules } from "./rules.ts";
 import { MAX_PATTERN_LENGTH } from "./rules-document.ts";

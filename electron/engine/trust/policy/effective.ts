@@ -2,11 +2,13 @@ import type { Problem } from "../../../../shared/failure.ts";
 import {
   CAPABILITIES,
   type Capability,
+  MODE_NAMES,
+  modeText,
   type Setting,
   type Verdict,
 } from "../../../../shared/permissions.ts";
 import { coversHost } from "./hosts.ts";
-import { DEFAULT_MODES, isLooser, MODE_NAMES, modeText, overlayModes } from "./modes.ts";
+import { DEFAULT_MODES, isLooser, overlayModes } from "./modes.ts";
 import { type Modes, type Rules, ruleText, type ScopedRule } from "./rules.ts";
 import type { RulesFile } from "./rules-file.ts";
 

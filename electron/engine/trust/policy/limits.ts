@@ -1,11 +1,17 @@
 import { type Problem, problemPlace } from "../../../../shared/failure.ts";
-import type { Decision, Operation, Rule } from "../../../../shared/permissions.ts";
+import {
+  type Decision,
+  MODE_KEYS,
+  modeText,
+  type Operation,
+  placeText,
+  type Rule,
+} from "../../../../shared/permissions.ts";
 import { byteSize } from "../../../../shared/wording.ts";
 import { isInside } from "../../base/files/inside.ts";
 import type { Effective } from "./effective.ts";
 import { coversHost, hostOf } from "./hosts.ts";
-import { MODE_KEYS, modeText } from "./modes.ts";
-import { type Modes, placeText } from "./rules.ts";
+import type { Modes } from "./rules.ts";
 
 const MAX_COMMAND_LENGTH = 128 * 1024;
 

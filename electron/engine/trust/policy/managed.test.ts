@@ -4,7 +4,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { MINIMAL } from "../../../testing/plugin.ts";
 import { packageFolder } from "../../../testing/scratch.ts";
 import { open, refusal, scratchWorkspace, skillFolder } from "../../../testing/workspace.ts";
-import { importPackage } from "../../api/import.ts";
+import { importPackage } from "../../api/decisions/import.ts";
 import { importAll } from "../../api/import-all.ts";
 import { openLocal } from "../../sources/local.ts";
 import { readManagedPolicy } from "./managed.ts";

@@ -1,13 +1,4 @@
-import type { Setting } from "../../../../shared/permissions.ts";
 import type { Modes } from "./rules.ts";
-
-export const MODE_KEYS: Record<keyof Modes, string> = {
-  approvalPolicy: "approval_policy",
-  sandboxMode: "sandbox_mode",
-  networkAccess: "sandbox_workspace_write.network_access",
-};
-
-export const MODE_NAMES = ["approvalPolicy", "sandboxMode", "networkAccess"] as const;
 
 export const DEFAULT_MODES: Modes = {
   approvalPolicy: { value: "on-request", origin: "default" },
@@ -42,9 +33,4 @@ export function overlayModes(
     sandboxMode: choose(base.sandboxMode, over.sandboxMode),
     networkAccess: choose(base.networkAccess, over.networkAccess),
   };
-}
-
-/** Such as `sandbox_mode = "read-only"`. */
-export function modeText(name: keyof Modes, { value }: Pick<Setting<unknown>, "value">): string {
-  return `${MODE_KEYS[name]} = ${JSON.stringify(value)}`;
 }

@@ -1,6 +1,6 @@
-import type { Rule } from "../../../../shared/permissions.ts";
+import { placeText, type Rule } from "../../../../shared/permissions.ts";
 import { tomlString } from "../../base/config/toml-outline.ts";
-import { placeText, ruleText } from "./rules.ts";
+import { ruleText } from "./rules.ts";
 import { MAX_PATTERN_LENGTH } from "./rules-document.ts";
 import type { Subject } from "./subjects.ts";
 

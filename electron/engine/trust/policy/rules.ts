@@ -35,10 +35,3 @@ export function ruleText({ key, pattern, verdict }: Rule): string {
   const quoted = JSON.stringify(pattern);
   return key === verdict ? `${key} ${quoted}` : `${key} ${quoted} = "${verdict}"`;
 }
-
-export function placeText({ origin, file, line }: Pick<Rule, "origin" | "file" | "line">): string {
-  if (file === undefined) {
-    return origin === "flag" ? "the command line" : "the defaults";
-  }
-  return line === undefined ? file : `${file}:${line}`;
-}

@@ -18,8 +18,8 @@ import {
   scratchWorkspace,
   skillFolder,
 } from "../../../testing/workspace.ts";
-import { disableExtensions, revokeBoundary } from "../../api/activation.ts";
-import { importPackage } from "../../api/import.ts";
+import { importPackage } from "../../api/decisions/import.ts";
+import { disableExtensions, revokeBoundary } from "../../api/disable.ts";
 import { reviewRequirements } from "../../api/requirements.ts";
 import { decline, select, undecline, unselect } from "../../api/select.ts";
 import type { Workspace } from "../../base/workspace.ts";

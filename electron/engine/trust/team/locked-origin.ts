@@ -1,8 +1,7 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
-import type { LockedOrigin } from "../../../../shared/origin.ts";
-import { isLocalOrigin, lockedForm } from "../../../../shared/origin.ts";
+import { isLocalOrigin, type LockedOrigin, lockedForm } from "../../../../shared/origin.ts";
 import type { Origin } from "../../../../shared/review.ts";
 import { ifPresent } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";

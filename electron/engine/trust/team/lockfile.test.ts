@@ -24,12 +24,14 @@ import {
   statuses,
 } from "../../../testing/workspace.ts";
 import { newAccess } from "../../api/access.ts";
-import { disableExtensions, enableExtensions } from "../../api/activation.ts";
-import { importPackage } from "../../api/import.ts";
+import { enableExtensions } from "../../api/decisions/enable.ts";
+import { importPackage } from "../../api/decisions/import.ts";
+import { removeExtensions } from "../../api/decisions/remove.ts";
+import { applyUpdate } from "../../api/decisions/update.ts";
+import { disableExtensions } from "../../api/disable.ts";
 import { installFromLockfile } from "../../api/install-locked.ts";
 import { writeLockfile } from "../../api/lock.ts";
-import { recoverFromTrash, removeExtensions } from "../../api/removal.ts";
-import { applyUpdate } from "../../api/updates/apply.ts";
+import { recoverFromTrash } from "../../api/trash.ts";
 import { reviewUpdate } from "../../api/updates/review-update.ts";
 import { verifyWorkspace } from "../../api/verify.ts";
 import { onNotice } from "../../base/notices.ts";
@@ -125,12 +127,10 @@ describe("lock", () => {
     const newer = await open(skillFolder("b", { "more.md": "More." }));
     const slot = new SlotIndex(workspace, ledger).require("b");
     const consent = { digest: newer.snapshot.digest, boundaries: [], publishers: [] };
-    await applyUpdate(
-      workspace,
-      await reviewUpdate(workspace, ledger, slot, newer),
+    await applyUpdate(workspace, await reviewUpdate(workspace, ledger, slot, newer), {
       consent,
-      false,
-    );
+      replaceEdits: false,
+    });
     expect(entries(workspace)["skill:b"].digest).toBe(consent.digest);
   });
 

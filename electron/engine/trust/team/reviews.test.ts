@@ -13,10 +13,11 @@ import {
   skillFolder,
   statuses,
 } from "../../../testing/workspace.ts";
-import { approveBoundary } from "../../api/activation.ts";
-import { importPackage } from "../../api/import.ts";
-import { enableReviewed, reviewedSet } from "../../api/reviewed-set.ts";
-import { listReviewers, revokeReviewer, trustReviewer } from "../../api/reviewers.ts";
+import { approveBoundary } from "../../api/decisions/approve.ts";
+import { importPackage } from "../../api/decisions/import.ts";
+import { enableReviewed, trustReviewer } from "../../api/decisions/reviewed.ts";
+import { reviewedSet } from "../../api/reviewed-set.ts";
+import { listReviewers, revokeReviewer } from "../../api/reviewers.ts";
 import { verifyWorkspace } from "../../api/verify.ts";
 import { canonicalJson } from "../../base/snapshot/hash.ts";
 import type { Workspace } from "../../base/workspace.ts";

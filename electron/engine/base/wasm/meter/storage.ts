@@ -1,5 +1,7 @@
 /** Memories and tables: how large they start, and how large they may grow. */
-import { CEILINGS, requireAtMost, unsupported } from "../ceilings.ts";
+
+import { CEILINGS } from "../../../../../shared/program.ts";
+import { requireAtMost, unsupported } from "../ceilings.ts";
 import type { ByteReader } from "./reader.ts";
 import { readEntries } from "./sections.ts";
 import { readValueType } from "./types.ts";

@@ -5,8 +5,7 @@ import { filesPlugin } from "../../../../testing/plugin.ts";
 import { startRuntime } from "../../../../testing/programs.ts";
 import { writeFiles } from "../../../../testing/scratch.ts";
 import { install, refusal, scratchWorkspace } from "../../../../testing/workspace.ts";
-import type { HookAgent } from "../../../agents/events.ts";
-import { revokeBoundary } from "../../../api/activation.ts";
+import { revokeBoundary } from "../../../api/disable.ts";
 import type { Workspace } from "../../../base/workspace.ts";
 import { hookRegistrations } from "../../../delivery/wanted-entries.ts";
 import { handleEvent } from "../handle.ts";
@@ -39,7 +38,7 @@ function eventText(workspace: Workspace, fields = {}) {
   return JSON.stringify({ ...usual, cwd: workspace.root, ...fields }, null, 1);
 }
 
-async function send(workspace: Workspace, fields = {}, agent: HookAgent = "claude") {
+async function send(workspace: Workspace, fields = {}, agent = "claude") {
   const read = () => Buffer.from(eventText(workspace, fields));
   const answer = await handleEvent({ agent, startCheck: false, read, workspace: () => workspace });
   const { systemMessage, hookSpecificOutput } = JSON.parse(answer?.stdout || "{}");

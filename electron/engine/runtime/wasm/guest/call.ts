@@ -1,5 +1,5 @@
 import { StringDecoder } from "node:string_decoder";
-import { CEILINGS } from "../../../base/wasm/ceilings.ts";
+import { CEILINGS } from "../../../../../shared/program.ts";
 import type { GuestLog } from "../../programs/guest.ts";
 import { MAX_LOG_LINE_LENGTH } from "../../programs/wire.ts";
 import { type LineSplitter, splitLines } from "../../servers/lines.ts";

@@ -1,4 +1,4 @@
-import { CEILINGS } from "../../../base/wasm/ceilings.ts";
+import { CEILINGS } from "../../../../../shared/program.ts";
 import { FUEL_EXPORT } from "../../../base/wasm/meter/meter.ts";
 import { PRICES } from "../../../base/wasm/prices.ts";
 

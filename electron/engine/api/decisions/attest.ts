@@ -1,0 +1,117 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { ExtensionRef } from "../../../../shared/extension.ts";
+import { Refusal } from "../../../../shared/failure.ts";
+import { refKey } from "../../../../shared/workspace.ts";
+import { sign, toBase64 } from "../../base/keys/ed25519.ts";
+import { defaultKeyPath, loadKey, type SigningKey } from "../../base/keys/signing-key.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { assertSignatureHolds, type Package } from "../../formats/package.ts";
+import { examine } from "../../review/examine.ts";
+import { openInstalled } from "../../state/workspace/installed.ts";
+import { prepareFolders } from "../../state/workspace/layout.ts";
+import { assertAccepted } from "../../trust/accept.ts";
+import { type Answer, requireBoundary } from "../../trust/boundaries.ts";
+import { SlotIndex } from "../../trust/find.ts";
+import type { OpenReview } from "../../trust/review.ts";
+import { hasRealFolder, writeCommitted } from "../../trust/team/committed-file.ts";
+import { recordFile, recordFolder, reviewPayload } from "../../trust/team/review-record.ts";
+import type { ReviewRecord } from "../../trust/team/review-record-schema.ts";
+import isRecord from "../../trust/team/review-record-schema.ts?guard";
+import type { Context, Plan } from "../decide.ts";
+import { reviewNamed } from "../review.ts";
+import { transact } from "../transact.ts";
+
+/** What a reviewer vouches for. The digest fixes the hash of each boundary. */
+export interface Attestation {
+  digest: string;
+  boundaries: string[];
+  /** The reviewer's, as they want it shown. */
+  name?: string;
+}
+
+export interface Attested extends ExtensionRef {
+  digest: string;
+  boundaries: Answer[];
+  /** The boundaries that the review leaves out. */
+  unsigned: string[];
+  fingerprint: string;
+  file: string;
+}
+
+function signedRecord(opened: Package, attestation: Attestation, key: SigningKey): ReviewRecord {
+  const { kind, id } = opened.extension;
+  const boundaries = [...new Set(attestation.boundaries)].sort().map((each) => {
+    const { hash } = requireBoundary(examine(opened).boundaries, refKey(opened.extension), each);
+    return { id: each, hash };
+  });
+  const { digest } = opened.snapshot;
+  const name = attestation.name?.trim() || undefined;
+  const { publicKey } = key;
+  const statement = { version: 1 as const, kind, id, digest, boundaries, name, publicKey };
+  if (!isRecord({ ...statement, signature: "" })) {
+    const message = "A reviewer's name is one line of at most 100 characters.";
+    throw new Refusal("usage", message, "Shorten it, or leave it out.");
+  }
+  return { ...statement, signature: toBase64(sign(reviewPayload(statement), key.seed)) };
+}
+
+/** Signs a review of an installed extension, replacing this key's earlier one. It approves nothing. */
+export function signReview(
+  workspace: Workspace,
+  name: string,
+  attestation: Attestation,
+  key: SigningKey,
+): Promise<Attested> {
+  return transact(workspace, async (transaction) => {
+    const { ledger, journal } = transaction;
+    const slot = new SlotIndex(workspace, ledger).require(name);
+    const opened = await openInstalled(workspace, slot);
+    assertAccepted(opened, [attestation.digest]);
+    assertSignatureHolds(opened);
+    const record = signedRecord(opened, attestation, key);
+
+    const { fingerprint } = key;
+    const file = recordFile(slot, fingerprint);
+    // A teammate's checkout must not convert the line endings of what was signed.
+    await prepareFolders(workspace, slot);
+    if (!hasRealFolder(workspace, recordFolder(slot))) {
+      mkdirSync(join(workspace.root, recordFolder(slot)), { recursive: true });
+    }
+    await writeCommitted(transaction, file, record);
+
+    const { kind, id, digest, boundaries } = record;
+    journal.push({
+      kind: "review-signed",
+      detail: { extension: refKey(slot), digest, fingerprint },
+    });
+    const all = examine(opened).boundaries.map((boundary) => boundary.id);
+    const unsigned = all.filter((each) => !attestation.boundaries.includes(each));
+    return { kind, id, digest, boundaries, unsigned, fingerprint, file };
+  });
+}
+
+export interface AttestationPlan extends Plan<Attestation, Attested> {
+  /** Of the key that would sign. */
+  fingerprint: string;
+  /** Refuses a boundary among these that the extension does not have. */
+  show(boundaries?: string[]): Promise<OpenReview>;
+}
+
+export function planAttestation(
+  { workspace }: Context,
+  { name, keyFile = defaultKeyPath() }: { name: string; keyFile?: string },
+): AttestationPlan {
+  const key = loadKey(keyFile);
+  return {
+    fingerprint: key.fingerprint,
+    async show(boundaries: string[] = []): Promise<OpenReview> {
+      const shown = await reviewNamed(workspace, name);
+      for (const id of boundaries) {
+        requireBoundary(shown.review.boundaries, refKey(shown.review), id);
+      }
+      return shown;
+    },
+    carryOut: (attestation) => signReview(workspace, name, attestation, key),
+  };
+}

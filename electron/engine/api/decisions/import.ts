@@ -1,0 +1,63 @@
+import type { Extension } from "../../../../shared/extension.ts";
+import type { Installed } from "../../../../shared/workspace.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { Package } from "../../formats/package.ts";
+import type { Transaction } from "../../state/change/transaction.ts";
+import type { Occupancy } from "../../state/workspace/occupancy.ts";
+import { assertAccepted } from "../../trust/accept.ts";
+import type { Context, Plan } from "../decide.ts";
+import { renamed } from "../place.ts";
+import { readSource, type SourceChoice } from "../read-source.ts";
+import { takeIn } from "../take-in.ts";
+import { transact } from "../transact.ts";
+
+export interface ImportIntent extends SourceChoice {
+  /** A `<source>`, or a package that the window has opened. */
+  source: string | Package;
+}
+
+export interface ImportAnswer {
+  /** The digests that a person was shown, if they were shown any. */
+  accepted?: string[];
+  as?: string;
+}
+
+export interface ImportPlan extends Plan<ImportAnswer, Installed> {
+  extension: Extension;
+}
+
+/** An import approves nothing, so its digest is optional unless an organization requires one. */
+export async function importWithin(
+  transaction: Transaction,
+  opened: Package,
+  accepted?: string[],
+  occupancy?: Occupancy,
+): Promise<Installed> {
+  if (accepted !== undefined) {
+    assertAccepted(opened, accepted);
+  }
+  const unpinned = accepted ? undefined : ({ action: "import" } as const);
+  return (await takeIn(transaction, { opened, unpinned, occupancy })).extension;
+}
+
+/** Copies the package in, disabled. */
+export function importPackage(
+  workspace: Workspace,
+  opened: Package,
+  accepted?: string[],
+): Promise<Installed> {
+  return transact(workspace, (transaction) => importWithin(transaction, opened, accepted));
+}
+
+export async function planImport(
+  { workspace, access }: Context,
+  { source, ...choice }: ImportIntent,
+): Promise<ImportPlan> {
+  const opened = typeof source === "string" ? await readSource(access, source, choice) : source;
+  const { extension } = opened;
+  return {
+    extension,
+    brings: { opened, unpinned: { action: "install", target: extension.id } },
+    carryOut: ({ accepted, as }) => importPackage(workspace, renamed(opened, as), accepted),
+  };
+}

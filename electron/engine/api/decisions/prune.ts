@@ -1,0 +1,94 @@
+import { basename, dirname, join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type Clutter, isTidy } from "../../../../shared/clutter.ts";
+import { withLock } from "../../base/files/lock.ts";
+import { namesIn } from "../../base/files/names-in.ts";
+import { rename } from "../../base/files/retry.ts";
+import { clearStaging, removeTree, stagingPath } from "../../base/files/staging.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { readLogLines } from "../../state/change/log.ts";
+import { allLogPaths } from "../../state/change/log-path.ts";
+import { appendToJournal } from "../../state/journal/journal.ts";
+import { readLedgerAt } from "../../state/ledger.ts";
+import { sealedPath } from "../../state/store.ts";
+import { describeTrashed, readAllTrash } from "../../state/workspace/trash.ts";
+import type { Context, Plan } from "../decide.ts";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const SEALED_NAME = /^[0-9a-f]{64}(-[0-9a-f]{16})?$/;
+
+/** A ledger that cannot be read might name any copy, so it refuses the whole search. */
+function copiesInUse(home: string): Set<string> {
+  const parent = join(home, "workspaces");
+  const records = namesIn(parent)
+    .filter((name) => !name.startsWith("."))
+    .flatMap((name) => [...readLedgerAt(join(parent, name, "ledger.json")).records.values()]);
+  const approvals = records
+    .flatMap(({ approval, previous }) => [approval, previous?.approval])
+    .filter((approval) => approval !== undefined);
+  return new Set(approvals.map((approval) => basename(sealedPath(home, approval))));
+}
+
+/** Of every workspace, since they share the store, and a deleted project's trash has no other way out. */
+export function findClutter(home: string, trashDays: number): Clutter {
+  const inUse = copiesInUse(home);
+  const cutoff = Date.now() - trashDays * DAY_MS;
+  const awaited = awaitedTrash(home);
+  const old = readAllTrash(home).filter(
+    ({ entry, note }) => Date.parse(note.trashedAt) <= cutoff && !awaited.has(entry),
+  );
+  return {
+    sealedCopies: namesIn(join(home, "store")).filter(
+      (name) => SEALED_NAME.test(name) && !inUse.has(name),
+    ),
+    trash: old.map((each) => ({ ...describeTrashed(each), workspace: each.note.workspace })),
+  };
+}
+
+/** A change that was cut off, and whose project is out of reach, still needs these back. */
+function awaitedTrash(home: string): Set<string> {
+  const lines = allLogPaths(home).flatMap(readLogLines);
+  const trashed = lines.filter((line) => line.kind === "trashed");
+  return new Set(trashed.map(({ to }) => basename(dirname(to))));
+}
+
+/** Renamed first, so that a crash leaves no half of it under its own name. */
+async function discard(home: string, path: string): Promise<void> {
+  const aside = stagingPath(home);
+  await rename(path, aside);
+  removeTree(aside);
+  // Lets the lock's heartbeat run.
+  await nextTurn();
+}
+
+/** Deletes for good what was shown, as far as it is still clutter. */
+export function prune(workspace: Workspace, shown: Clutter): Promise<Clutter> {
+  const { home } = workspace;
+  return withLock(home, async () => {
+    const now = findClutter(home, 0);
+    const shownCopies = new Set(shown.sealedCopies);
+    const shownTrash = new Set(shown.trash.map(({ entry }) => entry));
+    const sealedCopies = now.sealedCopies.filter((name) => shownCopies.has(name));
+    const trash = now.trash.filter(({ entry }) => shownTrash.has(entry));
+
+    clearStaging(home);
+    for (const name of sealedCopies) {
+      await discard(home, join(home, "store", name));
+    }
+    for (const { entry } of trash) {
+      await discard(home, join(home, "trash", entry));
+    }
+    if (!isTidy({ sealedCopies, trash })) {
+      appendToJournal(workspace, [{ kind: "pruned", detail: {} }]);
+    }
+    return { sealedCopies, trash };
+  });
+}
+
+export function planPruning(
+  { workspace }: Context,
+  trashDays: number,
+): Plan<true, Clutter> & { clutter: Clutter } {
+  const clutter = findClutter(workspace.home, trashDays);
+  return { clutter, carryOut: () => prune(workspace, clutter) };
+}

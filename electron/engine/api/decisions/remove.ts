@@ -1,0 +1,54 @@
+import { type Installed, refKey, type TrashEntry } from "../../../../shared/workspace.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { ledgerKey, readLedger } from "../../state/ledger.ts";
+import { forgetCredentials } from "../../state/vault/forget.ts";
+import { moveToTrash } from "../../state/workspace/trash.ts";
+import { SlotIndex } from "../../trust/find.ts";
+import type { Context, Plan } from "../decide.ts";
+import { transact } from "../transact.ts";
+
+export interface Removal extends Pick<Installed, "kind" | "id"> {
+  /** Null when the folder was already gone, or stays in its place. */
+  trash: TrashEntry | null;
+  /** The settings file that no longer declares it. */
+  undeclared?: string;
+}
+
+/** Moves the folders to the trash and forgets their approvals and credentials. */
+export function removeExtensions(workspace: Workspace, names: string[]): Promise<Removal[]> {
+  return transact(workspace, async (transaction) => {
+    const removals: Removal[] = [];
+    for (const slot of new SlotIndex(workspace, transaction.ledger).requireAll(names)) {
+      if (slot.inPlace && slot.declared === undefined && slot.refusal !== undefined) {
+        throw slot.refusal;
+      }
+      if (slot.declared !== undefined) {
+        await (await import("../../state/codework-settings/edit.ts")).undeclare(
+          transaction,
+          slot.declared.spec,
+        );
+      }
+      const isMovable = slot.present && !slot.inPlace;
+      const trash = isMovable ? await moveToTrash(transaction, slot, "removed") : null;
+      if (slot.record !== undefined) {
+        transaction.ledger.records.delete(ledgerKey(slot));
+      }
+      await forgetCredentials(transaction, slot);
+      const detail = { extension: refKey(slot), digest: slot.record?.approval?.digest };
+      transaction.journal.push({ kind: "removed", detail });
+      removals.push({ kind: slot.kind, id: slot.id, trash, undeclared: slot.declared?.file.path });
+      await transaction.keepLock();
+    }
+    return removals;
+  });
+}
+
+export function planRemoval(
+  { workspace }: Context,
+  names: string[],
+): Plan<true, Removal[]> & { show(): Pick<Installed, "id" | "inPlace">[] } {
+  return {
+    show: () => new SlotIndex(workspace, readLedger(workspace)).requireAll(names),
+    carryOut: () => removeExtensions(workspace, names),
+  };
+}

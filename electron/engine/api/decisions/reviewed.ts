@@ -1,0 +1,132 @@
+import { Refusal } from "../../../../shared/failure.ts";
+import type { ReviewedExtension, ReviewedSet, Reviewer } from "../../../../shared/team.ts";
+import { type Installed, refKey } from "../../../../shared/workspace.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { Transaction } from "../../state/change/transaction.ts";
+import { openInstalled } from "../../state/workspace/installed.ts";
+import type { Slot } from "../../state/workspace/slots.ts";
+import { sameHash } from "../../trust/accept.ts";
+import { SlotIndex } from "../../trust/find.ts";
+import { rowOf } from "../../trust/list.ts";
+import { checkedFingerprint } from "../../trust/team/review-record.ts";
+import type { Context, Plan } from "../decide.ts";
+import { reviewedSet } from "../reviewed-set.ts";
+import { takeIn } from "../take-in.ts";
+import { transact } from "../transact.ts";
+
+/** What a person said yes to: the hash of the set that they were shown. */
+export interface SetConsent {
+  hash: string;
+  /** Fingerprints of publishers' keys to trust from now on. */
+  publishers: string[];
+  /** A reviewer's signature does not accept a risk for anyone else. */
+  acceptRisk?: string;
+}
+
+/** Why there is no point in asking about this set. */
+function assertEnableable({ reviewer, extensions }: ReviewedSet): void {
+  const { fingerprint, trustedAt } = reviewer;
+  if (trustedAt === undefined) {
+    throw new Refusal(
+      "reviewer-untrusted",
+      `This workspace does not trust ${fingerprint} as a reviewer.`,
+      "Check the fingerprint with its owner, then run: plugseal reviewers trust <fingerprint>",
+    ).about({ fingerprint });
+  }
+  if (extensions.length === 0) {
+    throw new Refusal(
+      "not-found",
+      "That reviewer has signed nothing that is installed here.",
+      "Run `plugseal install` to restore what is locked, or ask them to sign these versions.",
+    ).about({ fingerprint });
+  }
+}
+
+async function approveMember(
+  transaction: Transaction,
+  slot: Slot,
+  member: ReviewedExtension,
+  reviewer: string,
+  { publishers, acceptRisk }: SetConsent,
+): Promise<void> {
+  const { digest, withdrawn } = member;
+  const boundaries = member.boundaries.map((boundary) => ({ ...boundary, acceptRisk }));
+  const opened = await openInstalled(transaction.workspace, slot);
+  for (const boundary of withdrawn) {
+    const detail = { extension: refKey(slot), boundary };
+    transaction.journal.push({ kind: "boundary-revoked", detail });
+  }
+  if (slot.record !== undefined) {
+    const kept = new Set(boundaries.filter((each) => each.approved).map(({ id }) => id));
+    slot.record.boundaries = slot.record.boundaries.filter(({ id }) => kept.has(id));
+  }
+  const consent = { digest, boundaries, publishers };
+  await takeIn(transaction, { opened, installed: slot, consent });
+  if (slot.record?.approval !== undefined) {
+    slot.record.approval.reviewer = reviewer;
+  }
+}
+
+/** Enables all of the set or none, with exactly the signed boundaries, in one commit. */
+export function enableReviewed(
+  workspace: Workspace,
+  fingerprint: string,
+  consent: SetConsent,
+): Promise<Installed[]> {
+  return transact(workspace, async (transaction) => {
+    const set = await reviewedSet(workspace, fingerprint, transaction.ledger);
+    const reviewer = set.reviewer.fingerprint;
+    assertEnableable(set);
+    if (!sameHash(consent.hash, set.hash)) {
+      throw new Refusal(
+        "digest-mismatch",
+        "What that reviewer has signed does not have the hash that you accepted.",
+        `Look at it again, and accept the hash that is shown: plugseal reviewers show ${reviewer}`,
+      ).about({ fingerprint: reviewer });
+    }
+    const index = new SlotIndex(workspace, transaction.ledger);
+    const rows: Installed[] = [];
+    for (const member of set.extensions) {
+      const slot = index.require(refKey(member));
+      if (!member.upToDate) {
+        await approveMember(transaction, slot, member, reviewer, consent);
+      }
+      rows.push(rowOf(slot, "enabled", member.digest));
+      await transaction.keepLock();
+    }
+    return rows;
+  });
+}
+
+/** Trust enables nothing by itself, and is no trust in the key as a publisher's. */
+export function trustReviewer(workspace: Workspace, given: string): Promise<Reviewer> {
+  return transact(workspace, async ({ ledger, journal }) => {
+    const fingerprint = checkedFingerprint(given);
+    const known = ledger.reviewers.get(fingerprint);
+    if (known !== undefined) {
+      return known;
+    }
+    const reviewer = { fingerprint, trustedAt: new Date().toISOString() };
+    ledger.reviewers.set(fingerprint, reviewer);
+    journal.push({ kind: "reviewer-trusted", detail: { fingerprint } });
+    return reviewer;
+  });
+}
+
+export function planReviewedSet(
+  { workspace }: Context,
+  fingerprint: string,
+): Plan<SetConsent, Installed[]> & { show(): Promise<ReviewedSet> } {
+  return {
+    async show(): Promise<ReviewedSet> {
+      const set = await reviewedSet(workspace, fingerprint);
+      assertEnableable(set);
+      return set;
+    },
+    carryOut: (consent) => enableReviewed(workspace, fingerprint, consent),
+  };
+}
+
+export function planReviewer({ workspace }: Context, fingerprint: string): Plan<true, Reviewer> {
+  return { carryOut: () => trustReviewer(workspace, fingerprint) };
+}

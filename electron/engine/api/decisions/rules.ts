@@ -1,0 +1,45 @@
+import type { EditEffect, RulesEdit, RulesReview } from "../../../../shared/permissions.ts";
+import type { ToolList } from "../../../../shared/runtime.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import { editEffect, editRules } from "../../trust/policy/edit.ts";
+import { approveRules, reviewRules } from "../../trust/policy/project-rules.ts";
+import type { Context, Plan } from "../decide.ts";
+
+/** Lets a project's file loosen the user's rules. The answer is its digest. */
+export function planRules(
+  { workspace }: Context,
+  file: string,
+): Plan<string, RulesReview> & { show(): RulesReview } {
+  return {
+    show: () => reviewRules(workspace, file),
+    carryOut: (digest) => approveRules(workspace, file, digest),
+  };
+}
+
+/** The answer says whether a person agreed to loosen anything. */
+export function planRulesEdit(
+  { workspace }: Context,
+  edit: RulesEdit,
+): Plan<boolean, EditEffect> & { effect: EditEffect } {
+  return {
+    effect: editEffect(workspace, edit),
+    carryOut: (mayLoosen) => editRules(workspace, edit, mayLoosen),
+  };
+}
+
+interface ToolsIntent {
+  runtime: Runtime;
+  name: string;
+  server: string;
+}
+
+/** Starts the server, to list its tools. The answer is the hash of that list. */
+export async function planTools(
+  _context: Context,
+  { runtime, name, server }: ToolsIntent,
+): Promise<Plan<string, ToolList> & { list: ToolList }> {
+  return {
+    list: await runtime.toolsOf(await runtime.server(name, server)),
+    carryOut: async (hash) => runtime.approveTools(await runtime.server(name, server), hash),
+  };
+}

@@ -1,0 +1,92 @@
+import type { Workspace } from "../../base/workspace.ts";
+import { openFromSource, type Package } from "../../formats/package.ts";
+import { openPath, openRemote } from "../../sources/open.ts";
+import { readLedger } from "../../state/ledger.ts";
+import type { Slot } from "../../state/workspace/slots.ts";
+import { checkedCommandHash } from "../../trust/command-hash.ts";
+import { SlotIndex } from "../../trust/find.ts";
+import type { OpenReview } from "../../trust/review.ts";
+import type { Context, Plan } from "../decide.ts";
+import { readSource, type SourceChoice } from "../read-source.ts";
+import { type Arrival, takeIn, type Updated } from "../take-in.ts";
+import { transact } from "../transact.ts";
+import { latestVersion, previousVersion } from "../updates/incoming.ts";
+import { Origins } from "../updates/origins.ts";
+import { reviewUpdate } from "../updates/review-update.ts";
+import type { PackageAnswer } from "./install.ts";
+export type UpdateSource =
+  /** Where it came from. */
+  | { type: "origin" }
+  /** The version that the last update replaced. */
+  | { type: "previous" }
+  | { type: "path"; path: string }
+  /** Never a path, for text that comes from the page. */
+  | { type: "remote"; source: string }
+  | ({ type: "source"; source: string } & SourceChoice);
+
+export interface UpdateAnswer extends PackageAnswer {
+  replaceEdits: boolean;
+}
+
+export interface UpdatePlan extends Plan<UpdateAnswer, Updated> {
+  shown: OpenReview;
+  /** The source holds exactly what is installed and approved already. */
+  unchanged: boolean;
+}
+
+async function fetchVersion(
+  { workspace, access }: Context,
+  slot: Slot,
+  from: UpdateSource,
+): Promise<Package> {
+  const sourceId = slot.placement?.sourceId;
+  switch (from.type) {
+    case "origin":
+      return latestVersion(workspace, slot, new Origins(access));
+    case "previous":
+      return previousVersion(workspace, slot);
+    case "path":
+      return openFromSource(await openPath(from.path), "", { sourceId });
+    case "remote":
+      return openFromSource(await openRemote(from.source, access), "", { sourceId });
+    case "source":
+      return readSource(access, from.source, { ...from, sourceId: from.sourceId ?? sourceId });
+  }
+}
+
+/** Swaps the reviewed package in. Until the commit, the old version is in service. */
+export function applyUpdate(
+  workspace: Workspace,
+  shown: OpenReview,
+  { consent, commandHash: hash, replaceEdits }: UpdateAnswer,
+): Promise<Updated> {
+  const opened = shown.current;
+  const commandHash = checkedCommandHash(opened, "update", hash);
+  const arrival: Arrival = {
+    opened,
+    replaces: { shown, replaceEdits },
+    consent,
+    commandHash,
+    event: "updated",
+  };
+  return transact(workspace, (transaction) => takeIn(transaction, arrival));
+}
+
+export async function planUpdate(
+  context: Context,
+  { name, from }: { name: string; from: UpdateSource },
+): Promise<UpdatePlan> {
+  const { workspace } = context;
+  const ledger = readLedger(workspace);
+  const slot = new SlotIndex(workspace, ledger).require(name);
+  const opened = await fetchVersion(context, slot, from);
+  const shown = await reviewUpdate(workspace, ledger, slot, opened);
+  const { digest, changes } = shown.review;
+  const unpinned = { action: "update", target: slot.id } as const;
+  return {
+    shown,
+    unchanged: shown.installed?.digest === digest && changes?.approvedDigest === digest,
+    brings: from.type === "previous" ? undefined : { opened: shown.current, unpinned },
+    carryOut: (answer) => applyUpdate(workspace, shown, answer),
+  };
+}

@@ -1,0 +1,23 @@
+import type { ExtensionKind } from "../../../shared/extension.ts";
+import type { Installed, Status } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
+import { listExtensions } from "../trust/list.ts";
+
+/** One that is enabled, and kept out of service by its selection, is not listed as enabled. */
+function isListedAs(wanted: Status, { status, standing }: Installed): boolean {
+  const isKeptOut = standing !== undefined && standing.state !== "selected";
+  return status === wanted && !(status === "enabled" && isKeptOut);
+}
+
+/** Hashes every byte again. With no status named, `listed` is all of them. */
+export async function listInstalled(
+  workspace: Workspace,
+  only: ExtensionKind | undefined,
+  statuses: Status[],
+): Promise<{ total: number; listed: Installed[] }> {
+  const all = (await listExtensions(workspace)).filter(({ kind }) => kind === (only ?? kind));
+  const listed = all.filter(
+    (row) => statuses.length === 0 || statuses.some((status) => isListedAs(status, row)),
+  );
+  return { total: all.length, listed };
+}

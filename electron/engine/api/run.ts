@@ -1,0 +1,105 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { Refusal } from "../../../shared/failure.ts";
+import type { ProgramResult } from "../../../shared/program.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
+import { findProgramTool, findTool } from "../runtime/find-tool.ts";
+import type { Ask, Call } from "../runtime/gate.ts";
+import { askApp } from "../runtime/gateway/dialog-socket.ts";
+import { promptsOf, promptText } from "../runtime/gateway/prompts.ts";
+import { moduleOf } from "../runtime/modules/plan.ts";
+import { commandNamed } from "../runtime/programs/callables.ts";
+import { Runtime, type RuntimeOptions } from "../runtime/runtime.ts";
+import { Served } from "../runtime/served.ts";
+import { parseToolInput } from "../runtime/tool-input.ts";
+import { journalRefusals } from "../state/journal/journal.ts";
+import type { Approved, Sealed } from "../trust/approved.ts";
+
+export type { Ask };
+
+/** `input` is JSON. */
+export type Invocation = { command: string; words: string[] } | { tool: string; input: string };
+
+export type RunResult =
+  | { type: "program"; result: ProgramResult }
+  | { type: "tool"; result: CallToolResult }
+  /** Plugseal has no model, so running a command that is a prompt gives its text. */
+  | { type: "prompt"; prompt: string };
+
+export interface RunOptions extends Pick<RuntimeOptions, "flags" | "onLog" | "onNotice"> {
+  /** Without it, the app is asked if it is open. */
+  ask?: Ask;
+  signal?: AbortSignal;
+  /** `onLog` also gets what MCP servers log, and not only a plugin's own program. */
+  logsServers?: boolean;
+  /** The code under which input that is not JSON is refused. */
+  badInput?: "usage";
+}
+
+/** Whatever was started ends with the work. */
+export async function withRuntime<Value>(
+  workspace: Workspace,
+  options: RuntimeOptions,
+  work: (runtime: Runtime) => Promise<Value>,
+): Promise<Value> {
+  const runtime = new Runtime(workspace, options);
+  try {
+    return await work(runtime);
+  } finally {
+    await runtime.close();
+  }
+}
+
+function promptOf(sealed: Approved<Sealed>, command: string, words: string[]): string {
+  const offered = promptsOf(sealed).find(({ contribution }) => contribution.name === command);
+  if (offered === undefined) {
+    throw new Refusal(
+      "not-found",
+      `${sealed.id} has no approved command or agent named ${command}.`,
+      `\`plugseal show ${refKey(sealed)}\` lists what it has, and what awaits approval.`,
+    );
+  }
+  return promptText(offered, words.join(" "));
+}
+
+/** One call of a plugin's command or tool. Its program starts afresh, and is ended afterwards. */
+export async function runOnce(
+  workspace: Workspace,
+  name: string,
+  invocation: Invocation,
+  options: RunOptions,
+): Promise<RunResult> {
+  const { ask = (question) => askApp(workspace.home, question), signal } = options;
+  const input = "tool" in invocation ? parseToolInput(invocation.input, options.badInput) : {};
+  const sealed = await journalRefusals(workspace, "call", () => new Served(workspace).named(name));
+  function perform<Result>(
+    prepare: (runtime: Runtime) => Promise<Call<Result>>,
+    logs: boolean = true,
+  ): Promise<Result> {
+    const onLog = logs || options.logsServers ? options.onLog : undefined;
+    return withRuntime(workspace, { ...options, onLog }, (runtime) =>
+      runtime.perform(() => prepare(runtime), ask, signal),
+    );
+  }
+
+  if ("command" in invocation) {
+    const { command, words } = invocation;
+    if (commandNamed(sealed.content.extension, command) === undefined) {
+      return { type: "prompt", prompt: promptOf(sealed, command, words) };
+    }
+    const result = await perform(({ prepare }) => prepare.programCommand(sealed, command, words));
+    return { type: "program", result };
+  }
+  const own = findProgramTool(sealed, invocation.tool);
+  if (own !== undefined) {
+    return {
+      type: "program",
+      result: await perform(({ prepare }) => prepare.programTool(sealed, own, input)),
+    };
+  }
+  const isModule = moduleOf(sealed) !== undefined;
+  return {
+    type: "tool",
+    result: await perform((runtime) => findTool(runtime, sealed, invocation.tool, input), isModule),
+  };
+}

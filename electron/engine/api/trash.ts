@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import { Refusal } from "../../../shared/failure.ts";
+import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
+import { exists } from "../base/files/exists.ts";
+import { moveTree } from "../base/files/move.ts";
+import { foldName } from "../base/snapshot/portable-name.ts";
+import type { Workspace } from "../base/workspace.ts";
+import { ledgerKey } from "../state/ledger.ts";
+import { forgetCredentials } from "../state/vault/forget.ts";
+import { locationOf, prepareFolders } from "../state/workspace/layout.ts";
+import { Occupancy } from "../state/workspace/occupancy.ts";
+import { describeTrashed, readTrash, type Trashed } from "../state/workspace/trash.ts";
+import { SlotIndex } from "../trust/find.ts";
+import { inspectSlot } from "../trust/list.ts";
+import { transact } from "./transact.ts";
+
+function findTrashed(workspace: Workspace, wanted: string): Trashed {
+  const trashed = readTrash(workspace).find(({ entry, note }) =>
+    [entry, note.id, refKey(note)].map(foldName).includes(foldName(wanted)),
+  );
+  if (trashed === undefined) {
+    const hint = "Run `plugseal trash` to see what it holds.";
+    throw new Refusal("not-found", `The trash holds nothing named ${wanted}.`, hint);
+  }
+  return trashed;
+}
+
+/** Undoes a removal, by trash entry or by id. It comes back disabled: only a review approves. */
+export function recoverFromTrash(workspace: Workspace, wanted: string): Promise<Installed> {
+  return transact(workspace, async (transaction) => {
+    const { ledger } = transaction;
+    const { note, files, folder } = findTrashed(workspace, wanted);
+    const { kind, id, origin, imported, location = locationOf(note) } = note;
+    const place = { kind, id, location };
+    const target = join(workspace.root, location);
+    if (new Occupancy(workspace, ledger).has(note) || exists(target)) {
+      throw new Refusal(
+        "name-taken",
+        `This workspace has a ${kind} named ${id} again.`,
+        `Remove that one first, or copy what you need from ${files}`,
+      );
+    }
+    await prepareFolders(workspace, place);
+    await forgetCredentials(transaction, note);
+    transaction.log.note({ kind: "untrashed", from: files, to: target });
+    await moveTree(files, target);
+    transaction.spent.push(folder);
+
+    const record = { ...place, origin, imported, enabled: false, boundaries: [] };
+    ledger.records.set(ledgerKey(note), record);
+    transaction.journal.push({ kind: "recovered", detail: { extension: refKey(note) } });
+    const slot = new SlotIndex(workspace, ledger).require(refKey(note));
+    return inspectSlot(workspace, slot);
+  });
+}
+
+/** Newest first, each with the folder that holds its files. */
+export function listTrash(workspace: Workspace): (TrashEntry & { path: string })[] {
+  return readTrash(workspace).map((each) => ({ ...describeTrashed(each), path: each.files }));
+}

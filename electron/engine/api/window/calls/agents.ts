@@ -1,0 +1,51 @@
+import { personalWorkspace, servedIn } from "../../../base/workspace.ts";
+import type { Consent } from "../../../trust/approve.ts";
+import { commit, propose } from "../../decide.ts";
+import { listAgents, previewSync, syncDeliveries, unlink } from "../../deliveries.ts";
+import { askApproval, requireYes, unlessCancelled } from "../ask-approval.ts";
+import type { Handlers } from "./handlers.ts";
+
+/** The Agents panel: links, deliveries, and what the agents already load. */
+export const agentCalls = {
+  listAgents: ({ workspace }) => listAgents(workspace),
+  planSync: ({ workspace }) => previewSync(workspace),
+  planLink: async (here, link) => (await propose(here.context(), "link", link)).show(),
+  planUnlink: async ({ workspace }, { agent }) => (await unlink(workspace, agent, true)).plan,
+  unlinkAgent: async ({ workspace }, { agent }) => (await unlink(workspace, agent)).plan,
+  syncDeliveries: ({ workspace }) => syncDeliveries(workspace),
+  async linkAgent(here, link) {
+    const proposal = await propose(here.context(), "link", link);
+    const { steps } = await proposal.show();
+    const question = {
+      action: "link",
+      agent: link.agent,
+      workspace: here.workspace.name,
+      steps,
+    } as const;
+    return unlessCancelled(commit(proposal, { ask: () => requireYes(here.host, question) }));
+  },
+
+  async getInventories({ workspace }) {
+    const { inventoryOf } = await import("../../inventory.ts");
+    const inventories = await Promise.all(servedIn(workspace).map(inventoryOf));
+    return inventories.filter(({ items, unreadable }) => items.length + unreadable.length > 0);
+  },
+  async previewAdoption(here, { id, personal, as }) {
+    // An item is adopted where it lives.
+    const workspace = personal ? personalWorkspace() : here.workspace;
+    const proposal = await propose({ ...here.context(true), workspace }, "adopt", { id, as });
+    const { token } = here.adoptions.issue(proposal);
+    return { token, review: proposal.shown.review, adoption: proposal.adoption };
+  },
+  adopt({ host, adoptions }, { token, boundaries }) {
+    async function ask(): Promise<Consent> {
+      const { workspace, shown, adoption } = adoptions.peek(token);
+      const { digest } = shown.review;
+      const request = { action: "adopt", digest, boundaries, steps: adoption.steps } as const;
+      const consent = await askApproval(host, workspace, shown, request);
+      adoptions.redeem(token);
+      return consent;
+    }
+    return unlessCancelled(commit(adoptions.recall(token), { ask }));
+  },
+} satisfies Partial<Handlers>;

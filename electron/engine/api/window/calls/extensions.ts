@@ -1,0 +1,140 @@
+import type { ExtensionRef } from "../../../../../shared/extension.ts";
+import { Refusal } from "../../../../../shared/failure.ts";
+import type { CallInput } from "../../../../../shared/ipc.ts";
+import { PACKAGE, type PartAnswer } from "../../../../../shared/requirements.ts";
+import { refKey } from "../../../../../shared/workspace.ts";
+import type { Workspace } from "../../../base/workspace.ts";
+import { folderOf } from "../../../state/workspace/installed.ts";
+import type { Consent } from "../../../trust/approve.ts";
+import { slotNamed } from "../../../trust/find.ts";
+import type { OpenReview } from "../../../trust/review.ts";
+import { commit, propose, type Yes } from "../../decide.ts";
+import type { UpdateSource } from "../../decisions/update.ts";
+import { disableExtensions, revokeBoundary } from "../../disable.ts";
+import { assertEditsMayGo } from "../../place.ts";
+import type { OpenRequirements } from "../../requirements.ts";
+import { restoreApproved } from "../../restore.ts";
+import { reviewedDiff, reviewedFile, reviewNamed } from "../../review.ts";
+import { decline, select, undecline, unselect } from "../../select.ts";
+import { changeSetting, listSettings } from "../../settings.ts";
+import { checkForUpdates } from "../../updates/outdated.ts";
+import { approvalQuestion, askApproval, requireYes, told } from "../ask-approval.ts";
+import { supportOf } from "../support.ts";
+import type { Handlers } from "./handlers.ts";
+
+type Ticks = CallInput<"approveRequirements">["plugins"][number];
+
+function answersOf({ ref, digest, boundaries }: Ticks): PartAnswer[] {
+  const pins = digest === undefined ? boundaries : [{ id: PACKAGE, hash: digest }, ...boundaries];
+  return pins.map((pin) => ({ ...pin, extension: refKey(ref) }));
+}
+
+function reviewIn({ requirements, shown }: OpenRequirements, extension: string): OpenReview {
+  const review = shown.get(extension);
+  if (review === undefined) {
+    const message = `The review of ${requirements.root} does not show ${extension}.`;
+    throw new Refusal("not-found", message, "Review it again.");
+  }
+  return review;
+}
+
+function isEnabled(workspace: Workspace, ref: ExtensionRef, digest: string): boolean {
+  const { record } = slotNamed(workspace, refKey(ref));
+  return record?.enabled === true && record.approval?.digest === digest;
+}
+
+/** Reviewing, approving and updating what is installed. */
+export const extensionCalls = {
+  async review(here, ref) {
+    const shown = await reviewNamed(here.workspace, refKey(ref));
+    here.lastReview = shown;
+    return shown.review;
+  },
+  readFile: (here, { digest, path }) => reviewedFile(here.shown(digest), path),
+  diffFile: (here, { digest, path, against }) => reviewedDiff(here.shown(digest), path, against),
+  describeBoundaries: (here, { digest }) => supportOf(here.shown(digest).current),
+  showFolder: ({ host, workspace }, ref) =>
+    host.showInFolder(folderOf(workspace, slotNamed(workspace, refKey(ref)))),
+
+  async enable(here, { ref, digest, boundaries }) {
+    const { host, workspace } = here;
+    async function ask(): Promise<Consent[]> {
+      const shown = await reviewNamed(workspace, refKey(ref));
+      const action =
+        boundaries.length > 0 && isEnabled(workspace, ref, digest) ? "approve" : "enable";
+      return [await askApproval(host, workspace, shown, { action, digest, boundaries })];
+    }
+    return told("enabled", commit(await propose(here.context(), "enable", [refKey(ref)]), { ask }));
+  },
+  async disable({ workspace }, ref) {
+    await disableExtensions(workspace, [refKey(ref)]);
+  },
+  revokeBoundary: ({ workspace }, { ref, boundary }) =>
+    revokeBoundary(workspace, refKey(ref), boundary),
+  restore: async ({ workspace }, ref) => (await restoreApproved(workspace, refKey(ref))).trash,
+  // It can be undone, so the button is its yes.
+  async remove(here, ref) {
+    const proposal = await propose(here.context(), "remove", [refKey(ref)]);
+    return (await commit(proposal, { pinned: true }))[0]?.trash;
+  },
+  listSettings: ({ workspace }, ref) => listSettings(workspace, refKey(ref)),
+  changeSetting: ({ workspace }, { ref, key, text }) =>
+    changeSetting(workspace, refKey(ref), key, text),
+
+  checkUpdates: ({ workspace, network }) => checkForUpdates(workspace, network.begin()),
+  async previewUpdate(here, { ref, from: asked }) {
+    const path = asked.type === "folder" ? await here.host.pick("folder", here.workspace.root) : "";
+    if (path === undefined) {
+      return null;
+    }
+    const from: UpdateSource = asked.type === "folder" ? { type: "path", path } : asked;
+    const proposal = await propose(here.context(true), "update", { name: refKey(ref), from });
+    const ticket = here.updates.issue({ ...proposal, isRollback: from.type === "previous" });
+    return { ...ticket, review: proposal.shown.review, unchanged: proposal.unchanged };
+  },
+  applyUpdate({ host, workspace, updates }, { token, boundaries, replaceEdits }) {
+    async function ask(): Promise<Yes<"update">> {
+      const { shown, isRollback } = updates.peek(token);
+      assertEditsMayGo(shown, replaceEdits);
+      const { digest } = shown.review;
+      const action = isRollback ? "rollback" : "update";
+      const consent = await askApproval(host, workspace, shown, { action, digest, boundaries });
+      updates.redeem(token);
+      return { consent, replaceEdits };
+    }
+    return told("updated", commit<"update">(updates.recall(token), { ask }));
+  },
+
+  async previewRequirements(here, ref) {
+    const proposal = await propose(here.context(true), "requirements", refKey(ref));
+    return { ...here.requirements.issue(proposal), requirements: proposal.requirements };
+  },
+  approveRequirements({ host, workspace, requirements: previews }, { token, plugins }) {
+    async function ask(): Promise<Yes<"requirements">> {
+      const proposal = previews.peek(token);
+      const { root } = proposal.requirements;
+      const answers = plugins.flatMap(answersOf);
+      proposal.check(answers);
+      const parts = plugins.map(({ ref, digest, boundaries }) => {
+        const shown = reviewIn(proposal, refKey(ref));
+        const action = digest === undefined ? "approve" : "enable";
+        return approvalQuestion(workspace, shown, {
+          action,
+          digest: shown.review.digest,
+          boundaries,
+        });
+      });
+      const { name } = reviewIn(proposal, root).review;
+      const question = { action: "requirements", name, workspace: workspace.name, parts } as const;
+      await requireYes(host, question, { extension: root });
+      previews.redeem(token);
+      return { answers, publishers: parts.flatMap(({ newKey }) => newKey ?? []) };
+    }
+    return told("approved", commit(previews.recall(token), { ask }));
+  },
+  select: ({ workspace }, ref) => select(workspace, refKey(ref)).then(() => null),
+  unselect: ({ workspace }, ref) => unselect(workspace, refKey(ref)).then(() => null),
+  decline: ({ workspace }, { ref, ...rule }) =>
+    decline(workspace, refKey(ref), rule).then(() => null),
+  undecline: ({ workspace }, ref) => undecline(workspace, refKey(ref)).then(() => null),
+} satisfies Partial<Handlers>;

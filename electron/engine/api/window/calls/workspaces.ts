@@ -1,0 +1,54 @@
+import { isTidy, TRASH_DAYS } from "../../../../../shared/clutter.ts";
+import { ledgerPath } from "../../../state/ledger.ts";
+import { describeTrashed, readTrash } from "../../../state/workspace/trash.ts";
+import { readEvents } from "../../audit.ts";
+import { commit, propose } from "../../decide.ts";
+import { revokePublisher } from "../../publishers.ts";
+import { recoverFromTrash } from "../../trash.ts";
+import { requireYes, unlessCancelled } from "../ask-approval.ts";
+import type { Handlers } from "./handlers.ts";
+
+const ACTIVITY_EVENTS = 500;
+
+export const workspaceCalls = {
+  async chooseWorkspace({ host, workspace }, _input, session) {
+    const folder = await host.pick("project", workspace.root);
+    return folder === undefined ? null : session.openFolder(folder);
+  },
+  switchWorkspace: (_here, input, session) => session.switchWorkspace(input),
+  forgetWorkspace: (_here, input, session) => session.forgetWorkspace(input),
+  showLedger: ({ host, workspace }) => host.showInFolder(ledgerPath(workspace)),
+  copyText: ({ host }, { text }) => host.copyText(text),
+
+  async createPackage({ host, workspace }, request) {
+    const parent = await host.pick("parent", workspace.root);
+    const { scaffold } = await import("../../authoring/scaffold.ts");
+    return parent === undefined ? null : (await scaffold(parent, request)).folder;
+  },
+  async packPackage({ host, workspace }) {
+    const folder = await host.pick("package", workspace.root);
+    const archive = folder && (await host.pick("archive", folder));
+    const { packArchive } = await import("../../authoring/pack.ts");
+    return folder && archive ? packArchive(folder, archive) : null;
+  },
+
+  async getActivity({ workspace }) {
+    const { home, root } = workspace;
+    const { events } = await readEvents(home, { workspace: root }, ACTIVITY_EVENTS + 1);
+    return {
+      events: events.slice(-ACTIVITY_EVENTS).reverse(),
+      hasOlder: events.length > ACTIVITY_EVENTS,
+      trash: readTrash(workspace).map(describeTrashed),
+    };
+  },
+  recover: ({ workspace }, { entry }) => recoverFromTrash(workspace, entry),
+  async prune(here) {
+    const proposal = await propose(here.context(), "prune", TRASH_DAYS);
+    const { clutter } = proposal;
+    const ask = (): Promise<true> => requireYes(here.host, { action: "prune", clutter });
+    return isTidy(clutter) ? clutter : unlessCancelled(commit(proposal, { ask }));
+  },
+  async revokePublisher({ workspace }, { fingerprint }) {
+    await revokePublisher(workspace, fingerprint);
+  },
+} satisfies Partial<Handlers>;

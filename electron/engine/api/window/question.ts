@@ -1,0 +1,113 @@
+import type { Clutter } from "../../../../shared/clutter.ts";
+import type { AgentId, PlanStep } from "../../../../shared/delivery.ts";
+import type { Permission } from "../../../../shared/extension.ts";
+import type { Boundary, KeyChange } from "../../../../shared/review.ts";
+import type { CallQuestion, WithheldTool } from "../../../../shared/runtime.ts";
+import type { ReviewedSet, Reviewer } from "../../../../shared/team.ts";
+
+/** What the final yes is about. All of it comes from the bytes, none from the page. */
+export interface ApprovalQuestion {
+  /** `approve` adds boundaries to an extension that is enabled with these bytes. */
+  action: "enable" | "approve" | "update" | "rollback" | "adopt";
+  name: string;
+  id: string;
+  workspace: string;
+  digest: string;
+  fileCount: number;
+  /** How many files differ from the approved version, if there is one. */
+  changedFiles?: number;
+  permissions: Permission[];
+  /** The titles of the high-severity findings. */
+  concerns: string[];
+  boundaries: Boundary[];
+  /** The ids of the guards among them that are to let calls through when they cannot answer. */
+  failOpen: string[];
+  /** Each member among them that has a high-severity finding, and the reason given for it. */
+  acceptedRisks: string[];
+  /** For an update: where it comes from, and whether it replaces edited files. */
+  origin?: string;
+  replacesEdits: boolean;
+  /** For an adoption: what moves. */
+  steps?: string[];
+  publisher?: string;
+  /** The fingerprint of a key that a yes would trust. */
+  newKey?: string;
+  keyChange?: KeyChange;
+}
+
+/** One part for each plugin. Its action is `enable` where the package itself is approved. */
+export interface RequirementsQuestion {
+  action: "requirements";
+  name: string;
+  workspace: string;
+  parts: ApprovalQuestion[];
+}
+
+export interface ToolsQuestion {
+  action: "approve-tools";
+  id: string;
+  server: string;
+  tools: { name: string; change: WithheldTool["change"] }[];
+  hash: string;
+}
+
+export interface RulesQuestion {
+  action: "approve-rules";
+  name: string;
+  workspace: string;
+  loosens: string[];
+  digest: string;
+}
+
+export interface EditQuestion {
+  action: "loosen-rules";
+  summary: string;
+  file: string;
+}
+
+export interface LinkQuestion {
+  action: "link";
+  agent: AgentId;
+  workspace: string;
+  steps: PlanStep[];
+}
+
+export interface ReviewerQuestion {
+  action: "trust-reviewer";
+  reviewer: Reviewer;
+  workspace: string;
+}
+
+export interface ReviewedSetQuestion {
+  action: "enable-reviewed";
+  set: ReviewedSet;
+  /** The fingerprints of publishers' keys that a yes would trust. */
+  publishers: string[];
+  workspace: string;
+}
+
+export interface SigningQuestion {
+  action: "sign-review";
+  name: string;
+  digest: string;
+  boundaries: string[];
+  fingerprint: string;
+}
+
+export interface PruneQuestion {
+  action: "prune";
+  clutter: Clutter;
+}
+
+export type Question =
+  | PruneQuestion
+  | ReviewerQuestion
+  | ReviewedSetQuestion
+  | SigningQuestion
+  | LinkQuestion
+  | ApprovalQuestion
+  | RequirementsQuestion
+  | ToolsQuestion
+  | RulesQuestion
+  | EditQuestion
+  | (CallQuestion & { action: "agent-call" | "test-call" | "run-call" });
