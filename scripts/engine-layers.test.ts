@@ -78,7 +78,7 @@ test("the terminal and the app import only api/", () => {
 });
 
 test("the terminal and the window reach a decision only through propose and commit", () => {
-  const sources = ["electron/cli", "electron/app", `${ENGINE}api/window`].flatMap(sourcesIn);
+  const sources = ["electron/cli", "electron/app"].flatMap(sourcesIn);
   const direct = sources.filter(([file, text]) =>
     importsOf(file, text.replace(/^import type [^;]*;/gm, "")).some((path) =>
       /\/api\/(decisions\/|take-in|transact)/.test(path),

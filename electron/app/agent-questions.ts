@@ -1,12 +1,14 @@
 import { app, type BrowserWindow } from "electron";
+import { answerAgentCalls } from "../engine/api/agent-calls.ts";
 import { toFailure } from "../engine/api/failures.ts";
-import { answerAgentCalls } from "../engine/api/window/agent-calls.ts";
 import { confirm, showFailure } from "./dialogs.ts";
 
 /** Asks about a gateway's call when its client cannot. The app works on if it cannot listen. */
 export async function answerGateways(window: BrowserWindow): Promise<void> {
   try {
-    const stop = await answerAgentCalls((question, signal) => confirm(window, question, signal));
+    const stop = await answerAgentCalls((question, signal) =>
+      confirm(window, { ...question, action: "agent-call" }, signal),
+    );
     app.once("will-quit", stop);
   } catch (error) {
     const { code, message } = toFailure(error);

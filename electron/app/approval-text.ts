@@ -1,6 +1,5 @@
 import type { Boundary, KeyChange } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
-import type { ApprovalQuestion } from "../engine/api/window/question.ts";
 import {
   type DialogText,
   MAX_LINE_LENGTH,
@@ -8,6 +7,7 @@ import {
   oneLine,
   section,
 } from "./dialog-text.ts";
+import type { ApprovalQuestion } from "./session/question.ts";
 
 const MAX_DETAILED_BOUNDARIES = 2;
 

@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import { type BrowserWindow, dialog, type OpenDialogOptions } from "electron";
 import type { Failure } from "../../shared/failure.ts";
-import type { Picked } from "../engine/api/window/host.ts";
-import type { Question } from "../engine/api/window/question.ts";
 import { questionText } from "./question-text.ts";
+import type { Picked } from "./session/host.ts";
+import type { Question } from "./session/question.ts";
 
 const CANCEL = 0;
 const YES = 1;

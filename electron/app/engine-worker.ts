@@ -1,9 +1,10 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { CallName } from "../../shared/ipc.ts";
-import type { Host } from "../engine/api/window/host.ts";
-import type { Preferences } from "../engine/api/window/preferences-schema.ts";
-import { type Session, startSession } from "../engine/api/window/session.ts";
+import type { Preferences } from "../engine/api/preferences-schema.ts";
+import { extendPath } from "../engine/api/start.ts";
 import { connect } from "./rpc.ts";
+import type { Host } from "./session/host.ts";
+import { Session } from "./session/session.ts";
 
 const engine = {
   call: (name: CallName, input: unknown) => session.call(name, input as never),
@@ -16,5 +17,6 @@ const engine = {
 
 export type EngineMethods = typeof engine;
 
+void extendPath();
 const host = connect<Host>(parentPort as MessagePort, engine);
-const session: Session = startSession(host, workerData.folder);
+const session: Session = new Session(host, workerData.folder);

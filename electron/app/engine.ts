@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import type { Host } from "../engine/api/window/host.ts";
 import type { EngineMethods } from "./engine-worker.ts";
 import { connect, type Remote } from "./rpc.ts";
+import type { Host } from "./session/host.ts";
 
 export type Engine = Remote<EngineMethods>;
 

@@ -5,7 +5,6 @@ import { parseArgs } from "node:util";
 import { app, type BrowserWindow, clipboard, dialog, Menu, nativeTheme, shell } from "electron";
 import type { AppEvent } from "../../shared/ipc-bridge.ts";
 import { toFailure } from "../engine/api/failures.ts";
-import type { Host } from "../engine/api/window/host.ts";
 import { installation } from "../engine/api/workspaces.ts";
 import { answerGateways } from "./agent-questions.ts";
 import { EVENT_CHANNEL } from "./channels.ts";
@@ -15,6 +14,7 @@ import { serveCalls } from "./ipc.ts";
 import { installMenu } from "./menu.ts";
 import { registerPageScheme, servePage } from "./page.ts";
 import { systemProxy } from "./proxy.ts";
+import type { Host } from "./session/host.ts";
 import { createWindow } from "./window.ts";
 
 interface Launch {

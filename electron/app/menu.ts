@@ -1,6 +1,6 @@
 import { Menu, type MenuItemConstructorOptions, nativeTheme } from "electron";
 import type { MenuCommand } from "../../shared/ipc-bridge.ts";
-import type { Preferences } from "../engine/api/window/preferences-schema.ts";
+import type { Preferences } from "../engine/api/preferences-schema.ts";
 
 type Theme = Preferences["theme"];
 type Item = MenuItemConstructorOptions;

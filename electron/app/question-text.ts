@@ -2,14 +2,6 @@ import { agentName } from "../../shared/agent-names.ts";
 import { describeClutter, TRASH_DAYS } from "../../shared/clutter.ts";
 import type { CallQuestion } from "../../shared/runtime.ts";
 import { count } from "../../shared/wording.ts";
-import type {
-  EditQuestion,
-  LinkQuestion,
-  PruneQuestion,
-  Question,
-  RulesQuestion,
-  ToolsQuestion,
-} from "../engine/api/window/question.ts";
 import { approvalText } from "./approval-text.ts";
 import {
   type DialogText,
@@ -20,6 +12,14 @@ import {
   section,
 } from "./dialog-text.ts";
 import { requirementsText } from "./requirements-text.ts";
+import type {
+  EditQuestion,
+  LinkQuestion,
+  PruneQuestion,
+  Question,
+  RulesQuestion,
+  ToolsQuestion,
+} from "./session/question.ts";
 import { reviewedSetText, reviewerText, signingText } from "./team-text.ts";
 
 const MAX_DETAIL_LENGTH = 800;

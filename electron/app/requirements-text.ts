@@ -1,6 +1,5 @@
 import type { Boundary } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
-import type { ApprovalQuestion, RequirementsQuestion } from "../engine/api/window/question.ts";
 import {
   failOpenSection,
   isUnsandboxed,
@@ -10,6 +9,7 @@ import {
   trustLines,
 } from "./approval-text.ts";
 import { type DialogText, MAX_NAME_LENGTH, oneLine, section } from "./dialog-text.ts";
+import type { ApprovalQuestion, RequirementsQuestion } from "./session/question.ts";
 
 // The window has shown each hash whole. Here they would push the buttons off screen.
 const HASH_START = 12;

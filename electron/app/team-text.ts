@@ -1,11 +1,7 @@
 import type { ReviewedExtension, Reviewer } from "../../shared/team.ts";
 import { count } from "../../shared/wording.ts";
-import type {
-  ReviewedSetQuestion,
-  ReviewerQuestion,
-  SigningQuestion,
-} from "../engine/api/window/question.ts";
 import { type DialogText, MAX_NAME_LENGTH, oneLine, section } from "./dialog-text.ts";
+import type { ReviewedSetQuestion, ReviewerQuestion, SigningQuestion } from "./session/question.ts";
 
 function keyOf({ name, fingerprint }: Reviewer): string {
   const claim =

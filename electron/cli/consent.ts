@@ -4,7 +4,7 @@ import { isInstructionPack } from "../../shared/requirements.ts";
 import type { Boundary } from "../../shared/review.ts";
 import { refKey } from "../../shared/workspace.ts";
 import type { Consent, Yes } from "../engine/api/decide.ts";
-import { assertApprovable, boundaryNeededBy, type OpenReview } from "../engine/api/review.ts";
+import { boundaryNeededBy, checkApprovable, type OpenReview } from "../engine/api/review.ts";
 import { ask, canAsk, requireYes } from "./ask.ts";
 import { type GlobalOptions, suggestion } from "./invocation.ts";
 import { reviewLines } from "./output/review.ts";
@@ -76,7 +76,7 @@ export async function askConsent(
   const { trustPublisher: offeredKeys = [], trustCode = false, acceptRisk } = options;
   const subject = { extension: refKey(review), digest };
   print(reviewLines(shown));
-  assertApprovable(shown);
+  checkApprovable(shown);
 
   const consent: Consent = { digest, boundaries: [], publishers: [...offeredKeys] };
   if (signature.status === "valid" && !review.publisherTrusted && offeredKeys.length === 0) {

@@ -1,5 +1,6 @@
 import { onTestFinished } from "vitest";
 import type { Workspace } from "../engine/base/workspace.ts";
+import { programCommandCall } from "../engine/runtime/providers/program.ts";
 import { Runtime } from "../engine/runtime/runtime.ts";
 import { type CortexPackage, cortexFolder } from "./cortex.ts";
 import { installPackage, open } from "./workspace.ts";
@@ -22,7 +23,7 @@ export function startRuntime(workspace: Workspace) {
   onTestFinished(() => runtime.close());
 
   async function command(id: string, name: string, words: string[] = [], signal?: AbortSignal) {
-    const prepare = () => runtime.prepare.programCommand({ kind: "plugin", id }, name, words);
+    const prepare = () => programCommandCall({ kind: "plugin", id }, name)(runtime, words);
     return (await runtime.perform(prepare, async () => undefined, signal)).data as any;
   }
 

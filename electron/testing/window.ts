@@ -1,4 +1,4 @@
-import { Session } from "../engine/api/window/session.ts";
+import { Session } from "../app/session/session.ts";
 import { scratchWorkspace } from "./workspace.ts";
 
 /** The engine behind a window whose native confirmations `confirm` answers. */

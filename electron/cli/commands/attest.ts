@@ -1,6 +1,6 @@
 import { refKey } from "../../../shared/workspace.ts";
 import { commit, type Proposal, propose, type Yes } from "../../engine/api/decide.ts";
-import { assertApprovable } from "../../engine/api/review.ts";
+import { checkApprovable } from "../../engine/api/review.ts";
 import { ask, requireYes } from "../ask.ts";
 import { assertCanAsk } from "../consent.ts";
 import type { GlobalOptions } from "../invocation.ts";
@@ -29,7 +29,7 @@ async function askAttestation(
   const { digest } = review;
   const boundaries = [...named];
   print(reviewLines(shown));
-  assertApprovable(shown);
+  checkApprovable(shown);
   for (const boundary of review.boundaries.filter((each) => !named.includes(each.id))) {
     if (await ask(`Have you reviewed ${boundary.id} as well?`)) {
       boundaries.push(boundary.id);

@@ -2,7 +2,7 @@ import { isInstructionPack } from "../../../shared/requirements.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { commit, propose, type Yes } from "../../engine/api/decide.ts";
 import { revokeBoundary } from "../../engine/api/disable.ts";
-import { assertApprovable } from "../../engine/api/review.ts";
+import { checkApprovable } from "../../engine/api/review.ts";
 import { requireYes } from "../ask.ts";
 import { type BoundaryName, boundaryName } from "../boundary-name.ts";
 import { assertCanAsk } from "../consent.ts";
@@ -36,7 +36,7 @@ async function grant(named: BoundaryName, options: ApproveOptions, done: string)
       ...findingLines(boundary.risks ?? []),
     ]);
     const answer = { id, hash: boundary.hash, failOpen, acceptRisk };
-    assertApprovable(shown, [answer]);
+    checkApprovable(shown, [answer]);
     await requireYes(`Approve ${id} of ${review.id}${manner}?`, {
       extension: refKey(review),
       boundary: id,

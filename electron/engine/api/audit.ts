@@ -1,6 +1,9 @@
 import type { JournalEvent } from "../../../shared/workspace.ts";
 import { foldName } from "../base/snapshot/portable-name.ts";
 import { type JournalPage, readJournal } from "../state/journal/journal.ts";
+import { ledgerPath } from "../state/ledger.ts";
+
+export { ledgerPath };
 
 /** An event must match every part that is given. */
 export interface JournalFilter {

@@ -1,8 +1,14 @@
 import type { WorkspaceInventory } from "../../../shared/ipc-results.ts";
-import type { Workspace } from "../base/workspace.ts";
+import { servedIn, type Workspace } from "../base/workspace.ts";
 import { listUnmanaged } from "../delivery/inventory/list.ts";
 
 /** What the agents load without Plugseal. */
 export async function inventoryOf(workspace: Workspace): Promise<WorkspaceInventory> {
   return { ...(await listUnmanaged(workspace)), personal: workspace.personal };
+}
+
+/** A project's and Personal's, since its agents load both. An empty one is left out. */
+export async function inventoriesFor(workspace: Workspace): Promise<WorkspaceInventory[]> {
+  const inventories = await Promise.all(servedIn(workspace).map(inventoryOf));
+  return inventories.filter(({ items, unreadable }) => items.length + unreadable.length > 0);
 }

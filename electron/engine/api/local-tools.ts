@@ -1,7 +1,9 @@
 import { Refusal } from "../../../shared/failure.ts";
+import type { AuditedTools } from "../../../shared/ipc-results.ts";
 import type { ToolHookStatus, ToolStatus } from "../../../shared/local-tool.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
+import { inputSchemaOf } from "../runtime/local-tools/arguments.ts";
 import {
   auditOf,
   type Inspected,
@@ -43,4 +45,13 @@ export async function hookStatus(
   boundary: string,
 ): Promise<ToolHookStatus> {
   return (await statusOf(workspace, name, boundary, ({ hooks }) => hooks)).status;
+}
+
+/** A plugin's tools, each with the schema of its input, and their hooks. */
+export async function auditedTools(workspace: Workspace, name: string): Promise<AuditedTools> {
+  const { tools, hooks } = await inspectNamed(workspace, name);
+  return {
+    tools: tools.map((each) => ({ ...each, inputSchema: inputSchemaOf(each.tool) })),
+    hooks,
+  };
 }

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../shared/failure.ts";
+import type { LockfileState } from "../../../shared/ipc-results.ts";
 import { LOCKFILE, type LockReport } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { announce } from "../base/notices.ts";
@@ -9,7 +10,8 @@ import { conversionWarnings } from "../review/line-endings.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import { captureInstalled } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
-import { inspectSlot } from "../trust/list.ts";
+import { inspectSlot, listExtensions } from "../trust/list.ts";
+import { lockDifferences } from "../trust/team/compare.ts";
 import { entryOf } from "../trust/team/lock-entry.ts";
 import {
   type LockEntry,
@@ -91,4 +93,11 @@ export function writeLockfile(workspace: Workspace): Promise<LockReport> {
       withoutOrigin: [...entries.values()].filter((entry) => !entry.origin).map(refKey),
     };
   });
+}
+
+/** Undefined where the workspace has no lockfile. */
+export async function lockfileState(workspace: Workspace): Promise<LockfileState | undefined> {
+  const lockfile = readLockfile(workspace);
+  const differences = lockfile && lockDifferences(lockfile, await listExtensions(workspace));
+  return differences && { entries: lockfile.size, differences };
 }

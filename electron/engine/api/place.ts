@@ -1,8 +1,8 @@
-import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey, type TrashEntry } from "../../../shared/workspace.ts";
 import { exists } from "../base/files/exists.ts";
+import { rename } from "../base/files/retry.ts";
 import { withStaged } from "../base/files/staging.ts";
 import { isSafeId } from "../formats/id.ts";
 import type { Package } from "../formats/package.ts";

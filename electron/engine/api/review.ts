@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Failure, Refusal } from "../../../shared/failure.ts";
-import type { FileContent, FileDiff, Review } from "../../../shared/review.ts";
+import type { Boundary, FileContent, FileDiff, Review } from "../../../shared/review.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { textOf } from "../base/snapshot/text.ts";
@@ -10,6 +10,7 @@ import { diffFile } from "../review/diff.ts";
 import { acceptedRisk } from "../review/risk.ts";
 import { openBuiltIn } from "../sources/bundled.ts";
 import { readLedger } from "../state/ledger.ts";
+import { assertAccepted } from "../trust/accept.ts";
 import { type Answer, pinnedBoundary, toolBoundaryOf } from "../trust/boundaries.ts";
 import { SlotIndex, slotNamed } from "../trust/find.ts";
 import { inspectWithSelection } from "../trust/list.ts";
@@ -17,7 +18,7 @@ import { type OpenReview, reviewInstalled, reviewPackage } from "../trust/review
 import type { Context } from "./decide.ts";
 import { readSource, type SourceChoice } from "./read-source.ts";
 
-export type { OpenReview };
+export type { Answer, OpenReview };
 
 export function reviewedFile({ current }: OpenReview, path: string): FileContent {
   const file = current.snapshot.files.get(path);
@@ -49,15 +50,24 @@ export function boundaryNeededBy({ current }: OpenReview, id: string): string | 
   return toolBoundaryOf(current, id);
 }
 
-/** Refuses what no yes could approve, so that nobody is asked in vain. */
-export function assertApprovable({ current, review }: OpenReview, answers: Answer[] = []): void {
+/**
+ * Refuses what no yes could approve, so that nobody is asked in vain. Gives each boundary that is
+ * answered, with the reason for which its risk is accepted.
+ */
+export function checkApprovable(
+  { current, review }: OpenReview,
+  answers: Answer[] = [],
+  digest: string = review.digest,
+): { boundary: Boundary; reason?: string }[] {
+  assertAccepted(current, [digest]);
   assertSignatureHolds(current);
-  for (const answer of answers) {
-    const { approved, risks } = pinnedBoundary(review.boundaries, review, answer);
-    if (!approved) {
-      acceptedRisk(review, answer, risks);
-    }
-  }
+  return answers.map((answer) => {
+    const boundary = pinnedBoundary(review.boundaries, review, answer);
+    return {
+      boundary,
+      reason: boundary.approved ? undefined : acceptedRisk(review, answer, boundary.risks),
+    };
+  });
 }
 
 const BUILT_IN = "builtin:";

@@ -1,14 +1,12 @@
-import type { CallToolResult } from "@modelcontextprotocol/server";
 import { Refusal } from "../../../shared/failure.ts";
-import type { ProgramResult } from "../../../shared/program.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { findProgramTool, findTool } from "../runtime/find-tool.ts";
-import type { Ask, Call } from "../runtime/gate.ts";
+import type { Ask } from "../runtime/gate.ts";
 import { askApp } from "../runtime/gateway/dialog-socket.ts";
 import { promptsOf, promptText } from "../runtime/gateway/prompts.ts";
-import { moduleOf } from "../runtime/modules/plan.ts";
 import { commandNamed } from "../runtime/programs/callables.ts";
+import { programCommandCall } from "../runtime/providers/program.ts";
+import { resolveTool, runTool, type ToolAnswer } from "../runtime/providers/providers.ts";
 import { Runtime, type RuntimeOptions } from "../runtime/runtime.ts";
 import { Served } from "../runtime/served.ts";
 import { parseToolInput } from "../runtime/tool-input.ts";
@@ -21,8 +19,7 @@ export type { Ask };
 export type Invocation = { command: string; words: string[] } | { tool: string; input: string };
 
 export type RunResult =
-  | { type: "program"; result: ProgramResult }
-  | { type: "tool"; result: CallToolResult }
+  | ToolAnswer
   /** Plugseal has no model, so running a command that is a prompt gives its text. */
   | { type: "prompt"; prompt: string };
 
@@ -72,34 +69,21 @@ export async function runOnce(
   const { ask = (question) => askApp(workspace.home, question), signal } = options;
   const input = "tool" in invocation ? parseToolInput(invocation.input, options.badInput) : {};
   const sealed = await journalRefusals(workspace, "call", () => new Served(workspace).named(name));
-  function perform<Result>(
-    prepare: (runtime: Runtime) => Promise<Call<Result>>,
-    logs: boolean = true,
-  ): Promise<Result> {
-    const onLog = logs || options.logsServers ? options.onLog : undefined;
-    return withRuntime(workspace, { ...options, onLog }, (runtime) =>
-      runtime.perform(() => prepare(runtime), ask, signal),
+  if ("tool" in invocation) {
+    const { tool } = invocation;
+    const logs = options.logsServers || resolveTool(sealed, tool).isOwnCode;
+    return withRuntime(
+      workspace,
+      { ...options, onLog: logs ? options.onLog : undefined },
+      (runtime) => runTool(runtime, { sealed, tool, input }, ask, signal),
     );
   }
-
-  if ("command" in invocation) {
-    const { command, words } = invocation;
-    if (commandNamed(sealed.content.extension, command) === undefined) {
-      return { type: "prompt", prompt: promptOf(sealed, command, words) };
-    }
-    const result = await perform(({ prepare }) => prepare.programCommand(sealed, command, words));
-    return { type: "program", result };
+  const { command, words } = invocation;
+  if (commandNamed(sealed.content.extension, command) === undefined) {
+    return { type: "prompt", prompt: promptOf(sealed, command, words) };
   }
-  const own = findProgramTool(sealed, invocation.tool);
-  if (own !== undefined) {
-    return {
-      type: "program",
-      result: await perform(({ prepare }) => prepare.programTool(sealed, own, input)),
-    };
-  }
-  const isModule = moduleOf(sealed) !== undefined;
-  return {
-    type: "tool",
-    result: await perform((runtime) => findTool(runtime, sealed, invocation.tool, input), isModule),
-  };
+  const result = await withRuntime(workspace, options, (runtime) =>
+    runtime.perform(() => programCommandCall(sealed, command)(runtime, words), ask, signal),
+  );
+  return { type: "program", result };
 }

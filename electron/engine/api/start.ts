@@ -9,3 +9,8 @@ export async function recoverAtStart(): Promise<void> {
     await recoverAll(home, (await import("../delivery/followers.ts")).followLedger);
   }
 }
+
+/** A desktop launcher gives the app a shorter `PATH` than the one that servers are found on. */
+export async function extendPath(): Promise<void> {
+  await (await import("../base/process/login-path.ts")).adoptLoginPath();
+}

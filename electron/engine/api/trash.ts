@@ -58,3 +58,8 @@ export function recoverFromTrash(workspace: Workspace, wanted: string): Promise<
 export function listTrash(workspace: Workspace): (TrashEntry & { path: string })[] {
   return readTrash(workspace).map((each) => ({ ...describeTrashed(each), path: each.files }));
 }
+
+/** Without the paths, which the page is never given. */
+export function readTrashEntries(workspace: Workspace): TrashEntry[] {
+  return readTrash(workspace).map(describeTrashed);
+}

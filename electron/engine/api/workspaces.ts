@@ -1,13 +1,15 @@
+import { expectedFailure } from "../base/files/system-error.ts";
 import { plugsealHome } from "../base/home.ts";
 import {
   currentProject,
   openWorkspace,
   personalWorkspace,
   type Workspace,
+  workspaceInfo,
 } from "../base/workspace.ts";
 import { INSTALLATION_ROOT, IS_PACKAGED } from "../installation.ts";
 
-export type { Workspace };
+export { openWorkspace, personalWorkspace, type Workspace, workspaceInfo };
 
 /** Personal, the folder that was named, or else the project around the working folder. */
 export function chooseWorkspace(personal: boolean, folder?: string): Workspace {
@@ -28,4 +30,15 @@ export interface Installation {
 
 export function installation(): Installation {
   return { home: plugsealHome(), root: INSTALLATION_ROOT, isPackaged: IS_PACKAGED };
+}
+
+export function existingWorkspaces(roots: string[]): Workspace[] {
+  return roots.flatMap((root) => {
+    try {
+      return [openWorkspace(root)];
+    } catch (error) {
+      expectedFailure(error);
+      return [];
+    }
+  });
 }

@@ -14,8 +14,6 @@ import { type Ask, type Call, type Nested, passGate } from "./gate.ts";
 import { type Circumstances, OwnHooks } from "./hooks/own-hooks.ts";
 import { Modules } from "./modules/modules.ts";
 import { Pool } from "./pool.ts";
-import type { Preparer } from "./preparer.ts";
-import { preparerOf } from "./preparer.ts";
 import { asShown } from "./programs/guest-output.ts";
 import { Programs } from "./programs/programs.ts";
 import { Served } from "./served.ts";
@@ -43,7 +41,6 @@ export class Runtime {
   readonly pool: Pool;
   readonly programs: Programs;
   readonly modules: Modules;
-  readonly prepare: Preparer;
   readonly policy: Policy;
   /** Whose calls these are. */
   readonly by: "user" | "agent";
@@ -67,7 +64,6 @@ export class Runtime {
       unasked: this.#nested(async () => undefined),
       log: (source, line) => options.onLog?.(source, line),
     });
-    this.prepare = preparerOf(this);
     this.#hooks = new OwnHooks({
       caller,
       served: this.served,

@@ -11,7 +11,7 @@ import { examine } from "../../review/examine.ts";
 import { openInstalled } from "../../state/workspace/installed.ts";
 import { prepareFolders } from "../../state/workspace/layout.ts";
 import { assertAccepted } from "../../trust/accept.ts";
-import { type Answer, requireBoundary } from "../../trust/boundaries.ts";
+import { type Answer, pinnedBoundary, requireBoundary } from "../../trust/boundaries.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import type { OpenReview } from "../../trust/review.ts";
 import { hasRealFolder, writeCommitted } from "../../trust/team/committed-file.ts";
@@ -94,6 +94,8 @@ export function signReview(
 export interface AttestationPlan extends Plan<Attestation, Attested> {
   /** Of the key that would sign. */
   fingerprint: string;
+  /** Refuses hashes that are not those of the review. */
+  check(shown: OpenReview, digest: string, boundaries: Answer[]): void;
   /** Refuses a boundary among these that the extension does not have. */
   show(boundaries?: string[]): Promise<OpenReview>;
 }
@@ -105,6 +107,12 @@ export function planAttestation(
   const key = loadKey(keyFile);
   return {
     fingerprint: key.fingerprint,
+    check({ current, review }: OpenReview, digest: string, boundaries: Answer[]): void {
+      assertAccepted(current, [digest]);
+      for (const answer of boundaries) {
+        pinnedBoundary(review.boundaries, review, answer);
+      }
+    },
     async show(boundaries: string[] = []): Promise<OpenReview> {
       const shown = await reviewNamed(workspace, name);
       for (const id of boundaries) {

@@ -86,13 +86,11 @@ test("a wrong pin leaves the installed copy, its approval and the trash as they 
     "Command hash mismatch. Manifest may have changed. Re-run with --json and accept the new hash.",
   );
   // Neither pin makes up for the other.
-  const wrongHash = { surface: { hash: OTHER_HASH, action: "install" } } as const;
-  const wrongDigest = { surface: { hash, action: "install" }, digest: OTHER_HASH } as const;
-  expect((await refusal(byDigest(newer, wrongHash))).code).toBe("command-mismatch");
-  expect((await refusal(byDigest(newer, wrongDigest))).code).toBe("digest-mismatch");
-  expect((await refusal(planInstall(workspace, newer, false))).message).toBe(
-    "Plugin already installed; use --force",
-  );
+  expect((await refusal(byDigest(newer, {}, OTHER_HASH))).code).toBe("command-mismatch");
+  const wrongDigest = { digest: OTHER_HASH };
+  expect((await refusal(byDigest(newer, wrongDigest, hash))).code).toBe("digest-mismatch");
+  const unforced = await planInstall(contextIn(workspace), { source: "" }, newer);
+  expect((await refusal(unforced.show())).message).toBe("Plugin already installed; use --force");
 
   expect({ slot: slot(), journal: await journal() }).toEqual(before);
   expect(await statuses(workspace)).toEqual({ tally: "enabled" });

@@ -3,7 +3,7 @@ import { commandLine } from "../../../../shared/command-line.ts";
 import { count } from "../../../../shared/wording.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { readJournal } from "../../state/journal/journal.ts";
-import { readPreferences } from "../window/preferences.ts";
+import { readPreferences } from "../preferences.ts";
 import type { Check } from "./check.ts";
 
 const WRITABLE_BY_OTHERS = constants.S_IWGRP | constants.S_IWOTH;

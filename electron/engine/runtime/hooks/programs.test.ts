@@ -17,6 +17,8 @@ import { examine } from "../../review/examine.ts";
 import { readJournal } from "../../state/journal/journal.ts";
 import { hookApprovals } from "../../trust/hook-approvals.ts";
 import type { Ask } from "../gate.ts";
+import { aliasCall } from "../providers/built-in.ts";
+import { programCommandCall } from "../providers/program.ts";
 import { type Dispatch, openAfresh, runHooks } from "./dispatch.ts";
 import { fieldsOf } from "./event.ts";
 import { handleEvent } from "./handle.ts";
@@ -85,7 +87,7 @@ async function projectWithTool() {
   writeFiles(project.root, { "a.txt": "Alpha", "b.txt": "Beta", "private.txt": "Private" });
   const { runtime, log } = startRuntime(project);
   async function read(path: string, ask: Ask = async () => undefined) {
-    const prepare = () => runtime.prepare.alias({ kind: "plugin", id: "files" }, "get", { path });
+    const prepare = () => aliasCall({ kind: "plugin", id: "files" }, "get")(runtime, { path });
     return JSON.stringify((await runtime.perform(prepare, ask)).content);
   }
   return { project, runtime, log, read };
@@ -235,7 +237,7 @@ test("a command meets hooks when it is called as a tool, and a cancelled call en
   expect(await command("tally", "sum")).toBe(7);
 
   const controller = new AbortController();
-  const prepare = () => runtime.prepare.programCommand({ kind: "plugin", id: "tally" }, "sum", {});
+  const prepare = () => programCommandCall({ kind: "plugin", id: "tally" }, "sum")(runtime, {});
   const refused = refusal(runtime.perform(prepare, async () => undefined, controller.signal));
   await expect
     .poll(() => takeDiary(project), { timeout: 20_000 })

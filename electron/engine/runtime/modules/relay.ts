@@ -1,8 +1,7 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import { builtInNames } from "../../agents/tool-names.ts";
 import { type Approved, approvedProgram, type Sealed } from "../../trust/approved.ts";
-import type { ResultForm } from "../calls.ts";
-import { asToolUse, subjectOf, type ToolInput } from "../calls.ts";
+import { asToolUse, type ResultForm, subjectOf, type ToolInput } from "../calls.ts";
 import type { Amendment, Call, Nested } from "../gate.ts";
 import type { Relay } from "../programs/guest-channel.ts";
 import type { ModuleHost } from "./modules.ts";

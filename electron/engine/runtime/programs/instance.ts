@@ -4,8 +4,12 @@ import type { ProgramResult } from "../../../../shared/program.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { toFailure } from "../../base/files/system-error.ts";
 import { readLedger } from "../../state/ledger.ts";
-import type { Approved, Runnable } from "../../trust/approved.ts";
-import { approvedExtension, approvedProgram } from "../../trust/approved.ts";
+import {
+  type Approved,
+  approvedExtension,
+  approvedProgram,
+  type Runnable,
+} from "../../trust/approved.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import type { CallContext, Guest, GuestLog, GuestRequest } from "./guest.ts";
 import type { Launch } from "./launch.ts";

@@ -1,7 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import type { Notification, ProgramResult } from "../../../../shared/program.ts";
-import type { ResultForm } from "../calls.ts";
-import { REPLY } from "../calls.ts";
+import { REPLY, type ResultForm } from "../calls.ts";
 import type { Amendment, Call } from "../gate.ts";
 
 /** The data itself if it is a string, and otherwise its JSON. */

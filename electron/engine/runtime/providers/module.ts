@@ -3,8 +3,14 @@ import type { ModuleSet } from "../modules/modules.ts";
 import { definitionOf, nameableOf } from "../modules/offer.ts";
 import { moduleOf } from "../modules/plan.ts";
 import type { Runtime } from "../runtime.ts";
-import type { Prepare, ToolEvents, ToolProvider } from "./provider.ts";
-import { START_GRACE_MS, settlesWithin, warnOf } from "./provider.ts";
+import {
+  type Prepare,
+  START_GRACE_MS,
+  settlesWithin,
+  type ToolEvents,
+  type ToolProvider,
+  warnOf,
+} from "./provider.ts";
 
 /** The calls are loaded on first use, with all that relays a module's wishes. */
 function moduleCall(id: string | undefined, tool: string): Prepare {

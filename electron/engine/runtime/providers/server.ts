@@ -11,12 +11,18 @@ import {
   type Server,
   serversOf,
 } from "../../trust/approved.ts";
-import type { ToolInput } from "../calls.ts";
-import { asToolUse, REPLY, subjectOf } from "../calls.ts";
+import { asToolUse, REPLY, subjectOf, type ToolInput } from "../calls.ts";
 import type { Call } from "../gate.ts";
 import type { Runtime } from "../runtime.ts";
-import type { OfferedTool, Prepare, ToolEvents, ToolProvider } from "./provider.ts";
-import { START_GRACE_MS, settlesWithin, warnOf } from "./provider.ts";
+import {
+  type OfferedTool,
+  type Prepare,
+  START_GRACE_MS,
+  settlesWithin,
+  type ToolEvents,
+  type ToolProvider,
+  warnOf,
+} from "./provider.ts";
 
 /** The starts whose end will be announced. */
 const awaited = new WeakSet<Promise<unknown>>();

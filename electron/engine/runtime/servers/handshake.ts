@@ -1,5 +1,4 @@
-import type { Transport } from "@modelcontextprotocol/client";
-import { Client, ProtocolError, SdkHttpError } from "@modelcontextprotocol/client";
+import { Client, ProtocolError, SdkHttpError, type Transport } from "@modelcontextprotocol/client";
 import packageJson from "../../../../package.json" with { type: "json" };
 import type { Supervisor } from "./supervisor.ts";
 

@@ -2,8 +2,7 @@ import type { FetchLike } from "@modelcontextprotocol/client";
 import { type Dispatcher, fetch, type RequestInit as UndiciInit } from "undici";
 import type { Policy } from "../../trust/policy/policy.ts";
 import { MESSAGE_SIZE, sizeInWords } from "./limits.ts";
-import type { Supervisor } from "./supervisor.ts";
-import { refusalFor } from "./supervisor.ts";
+import { refusalFor, type Supervisor } from "./supervisor.ts";
 
 const EVENT_END = /\r?\n\r?\n/;
 /** A server can have its stream opened again without pause. Each time counts as many lines. */

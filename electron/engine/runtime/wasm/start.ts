@@ -1,6 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
-import type { Program, SandboxedProgram } from "../../../../shared/program.ts";
-import { CEILINGS } from "../../base/wasm/ceilings.ts";
+import { CEILINGS, type Program, type SandboxedProgram } from "../../../../shared/program.ts";
 import type { Guest, GuestLog } from "../programs/guest.ts";
 import { type GuestOptions, startGuestProcess } from "../programs/guest-process.ts";
 import type { SandboxLoad } from "./guest/instance.ts";

@@ -8,6 +8,7 @@ import { install, refusal, scratchWorkspace } from "../../../../testing/workspac
 import { revokeBoundary } from "../../../api/disable.ts";
 import type { Workspace } from "../../../base/workspace.ts";
 import { hookRegistrations } from "../../../delivery/wanted-entries.ts";
+import { aliasCall } from "../../providers/built-in.ts";
 import { handleEvent } from "../handle.ts";
 import { replyVerdict } from "./reply.ts";
 
@@ -234,7 +235,7 @@ test("in the gateway, permission is decided on the rewritten input, and the resu
   const { runtime } = startRuntime(project);
   const read = (path: string) =>
     runtime.perform(
-      () => runtime.prepare.alias({ kind: "plugin", id: "files" }, "get", { path }),
+      () => aliasCall({ kind: "plugin", id: "files" }, "get")(runtime, { path }),
       async () => undefined,
     );
 

@@ -1,13 +1,15 @@
-import type { ExtensionRef } from "../../../../../shared/extension.ts";
-import type { RunEnding } from "../../../../../shared/ipc-results.ts";
-import type { CallQuestion } from "../../../../../shared/runtime.ts";
-import { refKey } from "../../../../../shared/workspace.ts";
-import { expectedFailure } from "../../../base/files/system-error.ts";
-import { clearCredential, enterCredential, listCredentials } from "../../credentials.ts";
-import type { RunResult } from "../../run.ts";
-import type { ServerTests } from "../server-tests.ts";
-import { replyOf } from "../tool-reply.ts";
-import type { WorkspaceSession } from "../workspace-session.ts";
+import type { ExtensionRef } from "../../../shared/extension.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import type { RunEnding } from "../../../shared/ipc-results.ts";
+import type { CallQuestion } from "../../../shared/runtime.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { clearCredential, enterCredential, listCredentials } from "../../engine/api/credentials.ts";
+import { expectedFailure } from "../../engine/api/failures.ts";
+import type { RunResult } from "../../engine/api/run.ts";
+import type { ServerTests } from "../../engine/api/server-tests.ts";
+import { replyOf } from "../../engine/api/tool-reply.ts";
+import { requireYes, told, unlessCancelled } from "../session/ask-approval.ts";
+import type { WorkspaceSession } from "../session/workspace-session.ts";
 import type { Handlers } from "./handlers.ts";
 
 const KEPT_LOG_LINES = 500;
@@ -23,12 +25,12 @@ function endingOf(error: unknown, signal: AbortSignal): RunEnding {
 async function stoppable<Value>(
   { runs }: WorkspaceSession,
   ref: ExtensionRef,
-  work: (signal: AbortSignal, running: typeof import("../../run.ts")) => Promise<Value>,
+  work: (signal: AbortSignal, running: typeof import("../../engine/api/run.ts")) => Promise<Value>,
 ): Promise<Value> {
   const controller = new AbortController();
   runs.set(controller, refKey(ref));
   try {
-    return await work(controller.signal, await import("../../run.ts"));
+    return await work(controller.signal, await import("../../engine/api/run.ts"));
   } finally {
     runs.delete(controller);
   }
@@ -39,13 +41,15 @@ function answered(run: RunResult): RunEnding {
     return { type: "answered", result: run.result };
   }
   const { text, isError } =
-    run.type === "tool" ? replyOf(run.result) : { text: run.prompt, isError: false };
+    run.type === "reply" ? replyOf(run.result) : { text: run.prompt, isError: false };
   return { type: isError ? "faulted" : "answered", result: { data: text, notifications: [] } };
 }
 
 /** The runtime and the MCP client are loaded on first use. */
 function testsOf(here: WorkspaceSession): Promise<ServerTests> {
-  here.serverTests ??= import("../server-tests.ts").then((loaded) => new loaded.ServerTests(here));
+  here.serverTests ??= import("../../engine/api/server-tests.ts").then(
+    (loaded) => new loaded.ServerTests(here.workspace, here.host),
+  );
   return here.serverTests;
 }
 
@@ -75,15 +79,8 @@ export const runCalls = {
       }
     }
   },
-  async auditTools({ workspace }, ref) {
-    const { surveyTools } = await import("../../local-tools.ts");
-    const { inputSchemaOf } = await import("../../../runtime/local-tools/arguments.ts");
-    const { tools, hooks } = await surveyTools(workspace, refKey(ref));
-    return {
-      tools: tools.map((each) => ({ ...each, inputSchema: inputSchemaOf(each.tool) })),
-      hooks,
-    };
-  },
+  auditTools: async ({ workspace }, ref) =>
+    (await import("../../engine/api/local-tools.ts")).auditedTools(workspace, refKey(ref)),
 
   listCredentials: ({ workspace }, ref) => listCredentials(workspace, refKey(ref)),
   // A running server still holds the value that it started with, so both of these stop it.
@@ -99,6 +96,24 @@ export const runCalls = {
     (await serverTests)?.read(target) ?? { log: [] },
   startServer: async (here, target) => (await testsOf(here)).start(target),
   stopServer: async (here, target) => (await testsOf(here)).stop(target),
-  approveTools: async (here, input) => (await testsOf(here)).approveTools(input),
-  callTool: async (here, input) => (await testsOf(here)).call(input),
+  async approveTools(here, { ref, server, hash }) {
+    const approving = (await testsOf(here)).approveTools(
+      here.context(),
+      { ref, server },
+      async (list) => {
+        if (list.hash !== hash) {
+          const message = `The tools of ${server} changed while you were reading them.`;
+          throw new Refusal("boundary-mismatch", message, "Read them again.");
+        }
+        const tools = list.withheld.map(({ tool, change }) => ({ name: tool.name, change }));
+        await requireYes(here.host, { action: "approve-tools", id: ref.id, server, tools, hash });
+      },
+    );
+    return told("approved", approving);
+  },
+  async callTool(here, input) {
+    const ask = (question: CallQuestion): Promise<boolean> =>
+      here.host.confirm({ action: "test-call", ...question });
+    return unlessCancelled((await testsOf(here)).call(input, ask));
+  },
 } satisfies Partial<Handlers>;

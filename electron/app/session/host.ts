@@ -1,6 +1,6 @@
-import type { Progress } from "../../../../shared/discovery.ts";
-import type { Failure } from "../../../../shared/failure.ts";
-import type { AppState } from "../../../../shared/ipc-results.ts";
+import type { Progress } from "../../../shared/discovery.ts";
+import type { Failure } from "../../../shared/failure.ts";
+import type { AppState } from "../../../shared/ipc-results.ts";
 import type { Question } from "./question.ts";
 
 /** What a native file dialog asks for. */

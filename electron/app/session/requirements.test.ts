@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { importedSource } from "../../../testing/requirements.ts";
-import { openWindow } from "../../../testing/window.ts";
-import { refusal, statuses } from "../../../testing/workspace.ts";
+import { importedSource } from "../../testing/requirements.ts";
+import { openWindow } from "../../testing/window.ts";
+import { refusal, statuses } from "../../testing/workspace.ts";
 
 const ref = { kind: "plugin", id: "main" } as const;
 

@@ -1,8 +1,8 @@
-import { personalWorkspace, servedIn } from "../../../base/workspace.ts";
-import type { Consent } from "../../../trust/approve.ts";
-import { commit, propose } from "../../decide.ts";
-import { listAgents, previewSync, syncDeliveries, unlink } from "../../deliveries.ts";
-import { askApproval, requireYes, unlessCancelled } from "../ask-approval.ts";
+import type { Consent } from "../../engine/api/decide.ts";
+import { commit, propose } from "../../engine/api/decide.ts";
+import { listAgents, previewSync, syncDeliveries, unlink } from "../../engine/api/deliveries.ts";
+import { personalWorkspace } from "../../engine/api/workspaces.ts";
+import { askApproval, requireYes, unlessCancelled } from "../session/ask-approval.ts";
 import type { Handlers } from "./handlers.ts";
 
 /** The Agents panel: links, deliveries, and what the agents already load. */
@@ -26,9 +26,7 @@ export const agentCalls = {
   },
 
   async getInventories({ workspace }) {
-    const { inventoryOf } = await import("../../inventory.ts");
-    const inventories = await Promise.all(servedIn(workspace).map(inventoryOf));
-    return inventories.filter(({ items, unreadable }) => items.length + unreadable.length > 0);
+    return (await import("../../engine/api/inventory.ts")).inventoriesFor(workspace);
   },
   async previewAdoption(here, { id, personal, as }) {
     // An item is adopted where it lives.

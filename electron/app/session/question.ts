@@ -1,9 +1,9 @@
-import type { Clutter } from "../../../../shared/clutter.ts";
-import type { AgentId, PlanStep } from "../../../../shared/delivery.ts";
-import type { Permission } from "../../../../shared/extension.ts";
-import type { Boundary, KeyChange } from "../../../../shared/review.ts";
-import type { CallQuestion, WithheldTool } from "../../../../shared/runtime.ts";
-import type { ReviewedSet, Reviewer } from "../../../../shared/team.ts";
+import type { Clutter } from "../../../shared/clutter.ts";
+import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
+import type { Permission } from "../../../shared/extension.ts";
+import type { Boundary, KeyChange } from "../../../shared/review.ts";
+import type { CallQuestion, WithheldTool } from "../../../shared/runtime.ts";
+import type { ReviewedSet, Reviewer } from "../../../shared/team.ts";
 
 /** What the final yes is about. All of it comes from the bytes, none from the page. */
 export interface ApprovalQuestion {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { withLock } from "../../base/files/lock.ts";
-import { readState } from "../../base/files/read-state.ts";
-import { writeState } from "../../base/files/write-state.ts";
-import { plugsealHome } from "../../base/home.ts";
+import { withLock } from "../base/files/lock.ts";
+import { readState } from "../base/files/read-state.ts";
+import { writeState } from "../base/files/write-state.ts";
+import { plugsealHome } from "../base/home.ts";
 import type { Preferences } from "./preferences-schema.ts";
 import validate from "./preferences-schema.ts?guard";
 

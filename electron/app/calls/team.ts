@@ -1,18 +1,13 @@
-import { Refusal } from "../../../../../shared/failure.ts";
-import { type Reviewer, untrustedPublishers } from "../../../../../shared/team.ts";
-import { refKey } from "../../../../../shared/workspace.ts";
-import type { Workspace } from "../../../base/workspace.ts";
-import { assertAccepted } from "../../../trust/accept.ts";
-import { pinnedBoundary } from "../../../trust/boundaries.ts";
-import { listExtensions } from "../../../trust/list.ts";
-import { lockDifferences } from "../../../trust/team/compare.ts";
-import { readLockfile } from "../../../trust/team/lockfile.ts";
-import { commit, propose, type Yes } from "../../decide.ts";
-import { installFromLockfile } from "../../install-locked.ts";
-import { writeLockfile } from "../../lock.ts";
-import { reviewedSet } from "../../reviewed-set.ts";
-import { listReviewers, revokeReviewer } from "../../reviewers.ts";
-import { requireYes, told, unlessCancelled } from "../ask-approval.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import { type Reviewer, untrustedPublishers } from "../../../shared/team.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { commit, propose, type Yes } from "../../engine/api/decide.ts";
+import { installFromLockfile } from "../../engine/api/install-locked.ts";
+import { lockfileState, writeLockfile } from "../../engine/api/lock.ts";
+import { reviewedSet } from "../../engine/api/reviewed-set.ts";
+import { listReviewers, revokeReviewer } from "../../engine/api/reviewers.ts";
+import type { Workspace } from "../../engine/api/workspaces.ts";
+import { requireYes, told, unlessCancelled } from "../session/ask-approval.ts";
 import type { Handlers } from "./handlers.ts";
 
 function reviewerOf(workspace: Workspace, fingerprint: string): Reviewer {
@@ -23,11 +18,7 @@ function reviewerOf(workspace: Workspace, fingerprint: string): Reviewer {
 
 /** The lockfile and signed reviews. Trusting, enabling and signing need the native dialog. */
 export const teamCalls = {
-  async getLockfile({ workspace }) {
-    const lockfile = readLockfile(workspace);
-    const differences = lockfile && lockDifferences(lockfile, await listExtensions(workspace));
-    return differences && { entries: lockfile.size, differences };
-  },
+  getLockfile: ({ workspace }) => lockfileState(workspace),
   writeLockfile: ({ workspace }) => writeLockfile(workspace),
   restoreLocked: ({ workspace, network }) => installFromLockfile(workspace, network.begin()),
   listReviewers: ({ workspace }) => listReviewers(workspace),
@@ -60,10 +51,10 @@ export const teamCalls = {
     const proposal = await propose(here.context(), "attest", { name: refKey(ref) });
     async function ask(): Promise<Yes<"attest">> {
       const { fingerprint } = proposal;
-      const { review, current } = await proposal.show();
-      assertAccepted(current, [digest]);
-      const boundaries = ticked.map((each) => pinnedBoundary(review.boundaries, review, each).id);
-      const { name } = review;
+      const shown = await proposal.show();
+      proposal.check(shown, digest, ticked);
+      const boundaries = ticked.map(({ id }) => id);
+      const { name } = shown.review;
       await requireYes(here.host, { action: "sign-review", name, digest, boundaries, fingerprint });
       return { digest, boundaries, name: reviewerOf(here.workspace, fingerprint).name };
     }

@@ -1,6 +1,5 @@
-import type { CallToolResult } from "@modelcontextprotocol/client";
-import type { ToolReply } from "../../../../shared/ipc-results.ts";
-
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import type { ToolReply } from "../../../shared/ipc-results.ts";
 export function replyOf({
   content,
   structuredContent,

@@ -1,6 +1,6 @@
-import type { CallInput, CallName, CallResults } from "../../../../../shared/ipc.ts";
-import type { Session } from "../session.ts";
-import type { WorkspaceSession } from "../workspace-session.ts";
+import type { CallInput, CallName, CallResults } from "../../../shared/ipc.ts";
+import type { Session } from "../session/session.ts";
+import type { WorkspaceSession } from "../session/workspace-session.ts";
 
 /** The handlers of the calls in `shared/ipc.ts`. One that returns nothing answers with null. */
 export type Handlers = {

@@ -1,25 +1,22 @@
-import type { ExtensionRef } from "../../../../../shared/extension.ts";
-import { Refusal } from "../../../../../shared/failure.ts";
-import type { CallInput } from "../../../../../shared/ipc.ts";
-import { PACKAGE, type PartAnswer } from "../../../../../shared/requirements.ts";
-import { refKey } from "../../../../../shared/workspace.ts";
-import type { Workspace } from "../../../base/workspace.ts";
-import { folderOf } from "../../../state/workspace/installed.ts";
-import type { Consent } from "../../../trust/approve.ts";
-import { slotNamed } from "../../../trust/find.ts";
-import type { OpenReview } from "../../../trust/review.ts";
-import { commit, propose, type Yes } from "../../decide.ts";
-import type { UpdateSource } from "../../decisions/update.ts";
-import { disableExtensions, revokeBoundary } from "../../disable.ts";
-import { assertEditsMayGo } from "../../place.ts";
-import type { OpenRequirements } from "../../requirements.ts";
-import { restoreApproved } from "../../restore.ts";
-import { reviewedDiff, reviewedFile, reviewNamed } from "../../review.ts";
-import { decline, select, undecline, unselect } from "../../select.ts";
-import { changeSetting, listSettings } from "../../settings.ts";
-import { checkForUpdates } from "../../updates/outdated.ts";
-import { approvalQuestion, askApproval, requireYes, told } from "../ask-approval.ts";
-import { supportOf } from "../support.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import type { CallInput } from "../../../shared/ipc.ts";
+import { PACKAGE, type PartAnswer } from "../../../shared/requirements.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import type { Consent } from "../../engine/api/decide.ts";
+import { commit, propose, type Yes } from "../../engine/api/decide.ts";
+import type { UpdateSource } from "../../engine/api/decisions/update.ts";
+import { disableExtensions, revokeBoundary } from "../../engine/api/disable.ts";
+import { installedFolder, isEnabledWith } from "../../engine/api/list.ts";
+import { assertEditsMayGo } from "../../engine/api/place.ts";
+import type { OpenRequirements } from "../../engine/api/requirements.ts";
+import { restoreApproved } from "../../engine/api/restore.ts";
+import type { OpenReview } from "../../engine/api/review.ts";
+import { reviewedDiff, reviewedFile, reviewNamed } from "../../engine/api/review.ts";
+import { decline, select, undecline, unselect } from "../../engine/api/select.ts";
+import { changeSetting, listSettings } from "../../engine/api/settings.ts";
+import { supportOf } from "../../engine/api/support.ts";
+import { checkForUpdates } from "../../engine/api/updates/outdated.ts";
+import { approvalQuestion, askApproval, requireYes, told } from "../session/ask-approval.ts";
 import type { Handlers } from "./handlers.ts";
 
 type Ticks = CallInput<"approveRequirements">["plugins"][number];
@@ -38,11 +35,6 @@ function reviewIn({ requirements, shown }: OpenRequirements, extension: string):
   return review;
 }
 
-function isEnabled(workspace: Workspace, ref: ExtensionRef, digest: string): boolean {
-  const { record } = slotNamed(workspace, refKey(ref));
-  return record?.enabled === true && record.approval?.digest === digest;
-}
-
 /** Reviewing, approving and updating what is installed. */
 export const extensionCalls = {
   async review(here, ref) {
@@ -52,16 +44,15 @@ export const extensionCalls = {
   },
   readFile: (here, { digest, path }) => reviewedFile(here.shown(digest), path),
   diffFile: (here, { digest, path, against }) => reviewedDiff(here.shown(digest), path, against),
-  describeBoundaries: (here, { digest }) => supportOf(here.shown(digest).current),
-  showFolder: ({ host, workspace }, ref) =>
-    host.showInFolder(folderOf(workspace, slotNamed(workspace, refKey(ref)))),
+  describeBoundaries: (here, { digest }) => supportOf(here.shown(digest)),
+  showFolder: ({ host, workspace }, ref) => host.showInFolder(installedFolder(workspace, ref)),
 
   async enable(here, { ref, digest, boundaries }) {
     const { host, workspace } = here;
     async function ask(): Promise<Consent[]> {
       const shown = await reviewNamed(workspace, refKey(ref));
       const action =
-        boundaries.length > 0 && isEnabled(workspace, ref, digest) ? "approve" : "enable";
+        boundaries.length > 0 && isEnabledWith(workspace, ref, digest) ? "approve" : "enable";
       return [await askApproval(host, workspace, shown, { action, digest, boundaries })];
     }
     return told("enabled", commit(await propose(here.context(), "enable", [refKey(ref)]), { ask }));

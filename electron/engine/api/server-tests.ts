@@ -1,21 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallToolResult } from "@modelcontextprotocol/client";
-import { Refusal } from "../../../../shared/failure.ts";
-import type { CallInput } from "../../../../shared/ipc.ts";
-import type { ServerTest, ToolReply } from "../../../../shared/ipc-results.ts";
-import type { CallQuestion } from "../../../../shared/runtime.ts";
-import { refKey } from "../../../../shared/workspace.ts";
-import { expectedFailure } from "../../base/files/system-error.ts";
-import type { Call } from "../../runtime/gate.ts";
-import { Runtime } from "../../runtime/runtime.ts";
-import type { Connection } from "../../runtime/servers/connection.ts";
-import { parseToolInput } from "../../runtime/tool-input.ts";
-import { journalRefusals } from "../../state/journal/journal.ts";
-import type { Approved, Server } from "../../trust/approved.ts";
-import { commit, propose } from "../decide.ts";
-import { requireYes, told, unlessCancelled } from "./ask-approval.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import type { CallInput } from "../../../shared/ipc.ts";
+import type { ServerTest, ToolReply } from "../../../shared/ipc-results.ts";
+import type { ToolList } from "../../../shared/runtime.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
+import type { Workspace } from "../base/workspace.ts";
+import type { Ask, Call } from "../runtime/gate.ts";
+import { serverCall } from "../runtime/providers/server.ts";
+import { Runtime, type RuntimeOptions } from "../runtime/runtime.ts";
+import type { Connection } from "../runtime/servers/connection.ts";
+import { parseToolInput } from "../runtime/tool-input.ts";
+import { journalRefusals } from "../state/journal/journal.ts";
+import type { Approved, Server } from "../trust/approved.ts";
+import { type Context, commit, propose } from "./decide.ts";
 import { replyOf } from "./tool-reply.ts";
-import type { WorkspaceSession } from "./workspace-session.ts";
 
 type ServerRef = CallInput<"getServerTest">;
 
@@ -36,16 +36,18 @@ function keyOf({ ref, server }: ServerRef): string {
 /** The servers that a person tries out in the window. Each passes the same gate as a gateway's. */
 export class ServerTests {
   readonly #runtime: Runtime;
-  readonly #here: WorkspaceSession;
+  readonly #onChange: () => void;
   readonly #tests = new Map<string, Test>();
   #timer: NodeJS.Timeout | undefined;
   #isClosed = false;
 
-  constructor(here: WorkspaceSession) {
+  constructor(
+    workspace: Workspace,
+    { proxyFor, serversChanged }: Pick<RuntimeOptions, "proxyFor"> & { serversChanged(): void },
+  ) {
     const notify = (): void => this.#notifySoon();
-    const { proxyFor } = here.host;
-    this.#runtime = new Runtime(here.workspace, { onChange: notify, onLog: notify, proxyFor });
-    this.#here = here;
+    this.#runtime = new Runtime(workspace, { onChange: notify, onLog: notify, proxyFor });
+    this.#onChange = serversChanged;
   }
 
   async read(target: ServerRef): Promise<ServerTest> {
@@ -83,38 +85,30 @@ export class ServerTests {
     });
   }
 
-  approveTools(input: CallInput<"approveTools">): Promise<"approved" | "cancelled"> {
+  /** `confirm` throws unless the person said yes to the list. */
+  approveTools(
+    context: Context,
+    target: ServerRef,
+    confirm: (list: ToolList) => Promise<void>,
+  ): Promise<ToolList> {
     return this.#changing(async () => {
-      const { ref, server } = input;
-      this.#running(input);
-      const intent = { runtime: this.#runtime, name: refKey(ref), server };
-      const proposal = await propose(this.#here.context(), "approveTools", intent);
+      this.#running(target);
+      const intent = { runtime: this.#runtime, name: refKey(target.ref), server: target.server };
+      const proposal = await propose(context, "approveTools", intent);
       const ask = async (): Promise<string> => {
-        const { hash, withheld } = proposal.list;
-        if (hash !== input.hash) {
-          const message = `The tools of ${server} changed while you were reading them.`;
-          throw new Refusal("boundary-mismatch", message, "Read them again.");
-        }
-        const tools = withheld.map(({ tool, change }) => ({ name: tool.name, change }));
-        await requireYes(this.#here.host, {
-          action: "approve-tools",
-          id: ref.id,
-          server,
-          tools,
-          hash,
-        });
-        await this.#runtime.server(refKey(ref), server);
-        this.#running(input);
-        return hash;
+        await confirm(proposal.list);
+        await this.#runtime.server(intent.name, intent.server);
+        this.#running(target);
+        return proposal.list.hash;
       };
-      return told("approved", commit(proposal, { ask }));
+      return commit(proposal, { ask });
     });
   }
 
-  call(request: CallInput<"callTool">): Promise<ToolReply | null> {
+  call(request: CallInput<"callTool">, confirm: Ask): Promise<ToolReply> {
     const { ref, server, tool } = request;
-    const ask = async (question: CallQuestion): Promise<boolean> => {
-      const isAllowed = await this.#here.host.confirm({ action: "test-call", ...question });
+    const ask: Ask = async (question, signal) => {
+      const isAllowed = await confirm(question, signal);
       this.#running(request);
       return isAllowed;
     };
@@ -122,8 +116,8 @@ export class ServerTests {
       const input = parseToolInput(request.input);
       this.#running(request);
       const prepare = (): Promise<Call<CallToolResult>> =>
-        this.#runtime.prepare.server(ref, server, tool, input);
-      return unlessCancelled(this.#runtime.perform(prepare, ask).then(replyOf));
+        serverCall(ref, server, tool)(this.#runtime, input);
+      return this.#runtime.perform(prepare, ask).then(replyOf);
     });
   }
 
@@ -152,7 +146,7 @@ export class ServerTests {
     try {
       return await work();
     } finally {
-      this.#here.host.serversChanged();
+      this.#onChange();
     }
   }
 
@@ -161,13 +155,13 @@ export class ServerTests {
     while (!connection.closed) {
       await sleep(CHECK_EVERY_MS);
     }
-    this.#here.host.serversChanged();
+    this.#onChange();
   }
 
   #notifySoon(): void {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
-      this.#here.host.serversChanged();
+      this.#onChange();
     }, NOTIFY_AFTER_MS);
   }
 }

@@ -1,10 +1,5 @@
-import {
-  type CallInput,
-  type CallName,
-  type CallResults,
-  calls,
-} from "../../../../../shared/ipc.ts";
-import type { Session } from "../session.ts";
+import { type CallInput, type CallName, type CallResults, calls } from "../../../shared/ipc.ts";
+import type { Session } from "../session/session.ts";
 import { agentCalls } from "./agents.ts";
 import { extensionCalls } from "./extensions.ts";
 import type { Handlers } from "./handlers.ts";

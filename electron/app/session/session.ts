@@ -1,21 +1,23 @@
-import { type Failure, Refusal } from "../../../../shared/failure.ts";
-import type { CallInput, CallName, CallResults } from "../../../../shared/ipc.ts";
-import type { AppState, Opened } from "../../../../shared/ipc-results.ts";
-import { expectedFailure, toFailure } from "../../base/files/system-error.ts";
-import { onNotice } from "../../base/notices.ts";
-import { adoptLoginPath } from "../../base/process/login-path.ts";
+import { type Failure, Refusal } from "../../../shared/failure.ts";
+import type { CallInput, CallName, CallResults } from "../../../shared/ipc.ts";
+import type { AppState, Opened } from "../../../shared/ipc-results.ts";
+import { onNotice, toFailure } from "../../engine/api/failures.ts";
 import {
+  DEFAULT_PREFERENCES,
+  readPreferences,
+  savePreferences,
+} from "../../engine/api/preferences.ts";
+import type { Preferences } from "../../engine/api/preferences-schema.ts";
+import { DriftQueue, readWorkspace, watchServed } from "../../engine/api/watch.ts";
+import type { Workspace } from "../../engine/api/workspaces.ts";
+import {
+  existingWorkspaces,
   openWorkspace,
   personalWorkspace,
-  servedIn,
-  type Workspace,
   workspaceInfo,
-} from "../../base/workspace.ts";
-import { DriftQueue } from "../../delivery/drift.ts";
+} from "../../engine/api/workspaces.ts";
 import type { Host } from "./host.ts";
 import { Network } from "./network.ts";
-import { DEFAULT_PREFERENCES, readPreferences, savePreferences } from "./preferences.ts";
-import type { Preferences } from "./preferences-schema.ts";
 import { WorkspaceSession } from "./workspace-session.ts";
 
 const REMEMBERED_WORKSPACES = 10;
@@ -23,17 +25,6 @@ const REMEMBERED_WORKSPACES = 10;
 const FIRST_PAINT_MS = 300;
 
 type StopWatching = () => Promise<unknown>;
-
-function existingWorkspaces(roots: string[]): Workspace[] {
-  return roots.flatMap((root) => {
-    try {
-      return [openWorkspace(root)];
-    } catch (error) {
-      expectedFailure(error);
-      return [];
-    }
-  });
-}
 
 /** The state behind the window: which workspace is open, and what it looks like now. */
 export class Session {
@@ -81,12 +72,12 @@ export class Session {
     if (name === "getState") {
       return (await this.state()) as CallResults[Name];
     }
-    return (await import("./calls/table.ts")).answer(this, name, input);
+    return (await import("../calls/table.ts")).answer(this, name, input);
   }
 
   /** Only the preload script can name a dropped path. */
   async openDropped(path: string): Promise<Opened> {
-    return (await import("./calls/imports.ts")).previewPath(this.current, path);
+    return (await import("../calls/imports.ts")).previewPath(this.current, path);
   }
 
   /** For a page that has just loaded. */
@@ -105,7 +96,7 @@ export class Session {
     const refreshed = this.#refreshing.then(async () => {
       const recent = existingWorkspaces(this.#preferences.workspaces);
       const state: AppState = {
-        ...(await this.current.state()),
+        ...(await readWorkspace(this.current.workspace)),
         personal: workspaceInfo(personalWorkspace()),
         recent: recent.filter((workspace) => !workspace.personal).map(workspaceInfo),
         hasGitHubToken: this.network.hasToken,
@@ -162,14 +153,9 @@ export class Session {
     return this.#save({ theme });
   }
 
-  async #watch(): Promise<StopWatching> {
-    const { workspace } = this.current;
-    const { watchWorkspace } = await import("../../state/workspace/watch.ts");
+  #watch(): Promise<StopWatching> {
     const warn = (error: unknown): void => this.#warnOnce(error);
-    const stops = servedIn(workspace).map((each) =>
-      watchWorkspace(each, () => this.lookAgain().catch(warn), warn),
-    );
-    return () => Promise.all(stops.map((stop) => stop()));
+    return watchServed(this.current.workspace, () => this.lookAgain().catch(warn), warn);
   }
 
   #driftQueue(): DriftQueue {
@@ -208,10 +194,4 @@ export class Session {
       this.#host.warn(failure);
     }
   }
-}
-
-/** A desktop launcher gives the app a shorter `PATH` than the one that servers are found on. */
-export function startSession(host: Host, folder?: string): Session {
-  void adoptLoginPath();
-  return new Session(host, folder);
 }

@@ -1,31 +1,24 @@
-import type { Scan } from "../../../../shared/discovery.ts";
-import { Refusal } from "../../../../shared/failure.ts";
-import type { WorkspaceState } from "../../../../shared/ipc-results.ts";
-import { expectedFailure } from "../../base/files/system-error.ts";
-import { type Workspace, workspaceInfo } from "../../base/workspace.ts";
-import type { Package } from "../../formats/package.ts";
-import type { Source } from "../../sources/source.ts";
-import { readLedger } from "../../state/ledger.ts";
-import { listExtensions } from "../../trust/list.ts";
-import type { OpenReview } from "../../trust/review.ts";
-import type { Context, Proposal } from "../decide.ts";
-import { recoverAtStart } from "../start.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import type { Context, Proposal } from "../../engine/api/decide.ts";
+import type { Offer } from "../../engine/api/offers.ts";
+import type { OpenReview } from "../../engine/api/review.ts";
+import type { ServerTests } from "../../engine/api/server-tests.ts";
+import type { Workspace } from "../../engine/api/workspaces.ts";
 import type { Host } from "./host.ts";
 import type { Network } from "./network.ts";
 import { Previews } from "./previews.ts";
-import type { ServerTests } from "./server-tests.ts";
 
 /** What the window holds for one workspace. Its previews, runs and test servers end with it. */
 export class WorkspaceSession {
   readonly workspace: Workspace;
   readonly host: Host;
   readonly network: Network;
-  readonly imports = new Previews<{ shown: OpenReview; read(): Promise<Package> }>();
+  readonly imports = new Previews<{ shown: OpenReview; offer: Offer }>();
   readonly updates = new Previews<Proposal<"update"> & { isRollback: boolean }>();
   readonly adoptions = new Previews<Proposal<"adopt">>();
   readonly requirements = new Previews<Proposal<"requirements">>();
   /** The last of each, since a dropped folder must not end the scan that Discover shows. */
-  readonly scans = new Map<"local" | "remote", Scan & { source: Source }>();
+  readonly scans = new Map<"local" | "remote", { token: string; offers: Offer[] }>();
   /** Each run that is under way, with the plugin that it is of. */
   readonly runs = new Map<AbortController, string>();
   lastReview: OpenReview | undefined;
@@ -52,18 +45,6 @@ export class WorkspaceSession {
       throw new Refusal("preview-expired", "This review has been closed.", "Open it again.");
     }
     return shown;
-  }
-
-  async state(): Promise<WorkspaceState> {
-    const workspace = workspaceInfo(this.workspace);
-    try {
-      await recoverAtStart();
-      const ledger = readLedger(this.workspace);
-      const extensions = await listExtensions(this.workspace, ledger);
-      return { workspace, extensions, publishers: [...ledger.publishers.values()] };
-    } catch (error) {
-      return { workspace, extensions: [], publishers: [], error: expectedFailure(error) };
-    }
   }
 
   async close(): Promise<void> {

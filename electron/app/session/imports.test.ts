@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { serveGitHub, skillFiles } from "../../../testing/github/vitest.ts";
-import { openWindow } from "../../../testing/window.ts";
-import { refusal } from "../../../testing/workspace.ts";
+import { serveGitHub, skillFiles } from "../../testing/github/vitest.ts";
+import { openWindow } from "../../testing/window.ts";
+import { refusal } from "../../testing/workspace.ts";
 
 async function selectEntryOf(files) {
   const github = await serveGitHub();

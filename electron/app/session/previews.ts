@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { Refusal } from "../../../../shared/failure.ts";
+import { Refusal } from "../../../shared/failure.ts";
 
 const LIFETIME_MS = 5 * 60 * 1000;
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { afterEach, assert, describe, expect, test, vi } from "vitest";
-import { writeFiles } from "../../../testing/scratch.ts";
-import { openWindow } from "../../../testing/window.ts";
-import { refusal, scratchWorkspace, skillFolder, statuses } from "../../../testing/workspace.ts";
+import { writeFiles } from "../../testing/scratch.ts";
+import { openWindow } from "../../testing/window.ts";
+import { refusal, scratchWorkspace, skillFolder, statuses } from "../../testing/workspace.ts";
 
 const FIVE_MINUTES = 5 * 60 * 1000;
 

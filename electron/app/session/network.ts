@@ -1,6 +1,5 @@
-import type { Access } from "../../sources/source.ts";
-import { checkedToken } from "../../sources/token.ts";
-import { newAccess } from "../access.ts";
+import type { Access } from "../../engine/api/access.ts";
+import { newAccess } from "../../engine/api/access.ts";
 import type { Host } from "./host.ts";
 
 /** The window's way to the network. The token lives here, in memory, and nowhere else. */
@@ -35,7 +34,7 @@ export class Network {
   }
 
   setToken(token: string | null): null {
-    this.#access.gitHubToken = token === null ? undefined : checkedToken(token);
+    this.#access.gitHubToken = newAccess({ gitHubToken: token ?? undefined }).gitHubToken;
     return null;
   }
 }

@@ -1,14 +1,10 @@
-import { Refusal, type RefusalSubject } from "../../../../shared/failure.ts";
-import { describeOrigin } from "../../../../shared/origin.ts";
-import type { Review } from "../../../../shared/review.ts";
-import { refKey } from "../../../../shared/workspace.ts";
-import type { Workspace } from "../../base/workspace.ts";
-import { assertSignatureHolds } from "../../formats/package.ts";
-import { acceptedRisk } from "../../review/risk.ts";
-import { assertAccepted } from "../../trust/accept.ts";
-import type { Consent } from "../../trust/approve.ts";
-import { type Answer, pinnedBoundary } from "../../trust/boundaries.ts";
-import type { OpenReview } from "../../trust/review.ts";
+import { Refusal, type RefusalSubject } from "../../../shared/failure.ts";
+import { describeOrigin } from "../../../shared/origin.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import type { Consent } from "../../engine/api/decide.ts";
+import type { Answer, OpenReview } from "../../engine/api/review.ts";
+import { checkApprovable } from "../../engine/api/review.ts";
+import type { Workspace } from "../../engine/api/workspaces.ts";
 import type { Host } from "./host.ts";
 import type { ApprovalQuestion, Question } from "./question.ts";
 
@@ -19,22 +15,14 @@ interface ApprovalRequest {
   steps?: string[];
 }
 
-function acceptedRisks(review: Review, pins: Answer[]): string[] {
-  return pins.flatMap((pin) => {
-    const { approved, risks } = pinnedBoundary(review.boundaries, review, pin);
-    const reason = approved ? undefined : acceptedRisk(review, pin, risks);
-    return reason === undefined ? [] : [`${pin.id}: ${reason}`];
-  });
-}
-
 /** Refuses, before anyone is asked, what could not be approved. */
 export function approvalQuestion(
   workspace: Workspace,
-  { review, current }: OpenReview,
+  shown: OpenReview,
   { action, digest, boundaries: pins, steps }: ApprovalRequest,
 ): ApprovalQuestion {
-  assertAccepted(current, [digest]);
-  assertSignatureHolds(current);
+  const { review } = shown;
+  const checked = checkApprovable(shown, pins, digest);
   const { signature } = review;
   const serious = review.findings.filter((finding) => finding.severity === "high");
   const untrusted = signature.status === "valid" && !review.publisherTrusted;
@@ -49,9 +37,11 @@ export function approvalQuestion(
     changedFiles: review.changes?.files.length,
     permissions: review.permissions,
     concerns: [...new Set(serious.map((finding) => finding.title))],
-    boundaries: [...new Set(pins.map((pin) => pinnedBoundary(review.boundaries, review, pin)))],
+    boundaries: [...new Set(checked.map(({ boundary }) => boundary))],
     failOpen: [...new Set(pins.filter((pin) => pin.failOpen).map((pin) => pin.id))],
-    acceptedRisks: acceptedRisks(review, pins),
+    acceptedRisks: checked.flatMap(({ boundary, reason }) =>
+      reason ? `${boundary.id}: ${reason}` : [],
+    ),
     origin: isUpdate && review.origin ? describeOrigin(review.origin) : undefined,
     replacesEdits: review.localEdits !== undefined,
     steps,

@@ -1,11 +1,9 @@
-import { isTidy, TRASH_DAYS } from "../../../../../shared/clutter.ts";
-import { ledgerPath } from "../../../state/ledger.ts";
-import { describeTrashed, readTrash } from "../../../state/workspace/trash.ts";
-import { readEvents } from "../../audit.ts";
-import { commit, propose } from "../../decide.ts";
-import { revokePublisher } from "../../publishers.ts";
-import { recoverFromTrash } from "../../trash.ts";
-import { requireYes, unlessCancelled } from "../ask-approval.ts";
+import { isTidy, TRASH_DAYS } from "../../../shared/clutter.ts";
+import { ledgerPath, readEvents } from "../../engine/api/audit.ts";
+import { commit, propose } from "../../engine/api/decide.ts";
+import { revokePublisher } from "../../engine/api/publishers.ts";
+import { readTrashEntries, recoverFromTrash } from "../../engine/api/trash.ts";
+import { requireYes, unlessCancelled } from "../session/ask-approval.ts";
 import type { Handlers } from "./handlers.ts";
 
 const ACTIVITY_EVENTS = 500;
@@ -22,13 +20,13 @@ export const workspaceCalls = {
 
   async createPackage({ host, workspace }, request) {
     const parent = await host.pick("parent", workspace.root);
-    const { scaffold } = await import("../../authoring/scaffold.ts");
+    const { scaffold } = await import("../../engine/api/authoring/scaffold.ts");
     return parent === undefined ? null : (await scaffold(parent, request)).folder;
   },
   async packPackage({ host, workspace }) {
     const folder = await host.pick("package", workspace.root);
     const archive = folder && (await host.pick("archive", folder));
-    const { packArchive } = await import("../../authoring/pack.ts");
+    const { packArchive } = await import("../../engine/api/authoring/pack.ts");
     return folder && archive ? packArchive(folder, archive) : null;
   },
 
@@ -38,7 +36,7 @@ export const workspaceCalls = {
     return {
       events: events.slice(-ACTIVITY_EVENTS).reverse(),
       hasOlder: events.length > ACTIVITY_EVENTS,
-      trash: readTrash(workspace).map(describeTrashed),
+      trash: readTrashEntries(workspace),
     };
   },
   recover: ({ workspace }, { entry }) => recoverFromTrash(workspace, entry),

@@ -1,7 +1,12 @@
-import { Refusal } from "../../../../../shared/failure.ts";
-import { commit, propose } from "../../decide.ts";
-import { explain, permissionsOverview, reviewRules, revokeRules } from "../../permissions.ts";
-import { requireYes, told } from "../ask-approval.ts";
+import { Refusal } from "../../../shared/failure.ts";
+import { commit, propose } from "../../engine/api/decide.ts";
+import {
+  explain,
+  permissionsOverview,
+  reviewRules,
+  revokeRules,
+} from "../../engine/api/permissions.ts";
+import { requireYes, told } from "../session/ask-approval.ts";
 import type { Handlers } from "./handlers.ts";
 
 /** The Permissions panel. The page is untrusted, so whatever loosens needs the native dialog. */

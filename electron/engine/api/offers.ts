@@ -1,0 +1,80 @@
+import type { Scan } from "../../../shared/discovery.ts";
+import type { ExtensionRef } from "../../../shared/extension.ts";
+import type { Preview } from "../../../shared/ipc-results.ts";
+import { locatePackage } from "../formats/locate.ts";
+import { openCandidate } from "../formats/open-candidate.ts";
+import { openFromSource, type Package } from "../formats/package.ts";
+import { packageRoot } from "../formats/package-root.ts";
+import { scanSource } from "../formats/scan.ts";
+import { formatById } from "../formats/table.ts";
+import { openBundled } from "../sources/bundled.ts";
+import { openPath, openRemote } from "../sources/open.ts";
+import type { Access, Source } from "../sources/source.ts";
+import { newEntryFor } from "../state/codework-settings/slots.ts";
+import { journalRefusals } from "../state/journal/journal.ts";
+import { readLedger } from "../state/ledger.ts";
+import { Occupancy } from "../state/workspace/occupancy.ts";
+import { type OpenReview, reviewPackage } from "../trust/review.ts";
+import type { Context } from "./decide.ts";
+import { fetchDeclared } from "./install-declared.ts";
+
+/** A package that could be imported, as the way to read it. An expired review reads it again. */
+export type Offer = (context: Context) => Promise<Package>;
+
+/** What a source holds, and the way to each of its candidates. */
+export interface Listing extends Omit<Scan, "token"> {
+  isRemote: boolean;
+  offers: Offer[];
+}
+
+async function listingOf(source: Source): Promise<Listing> {
+  const candidates = await scanSource(source, false);
+  const offers = candidates.map(
+    (each): Offer =>
+      ({ access }) =>
+        openCandidate(source, each, access),
+  );
+  return { origin: source.originOf(""), candidates, isRemote: source.remote ?? false, offers };
+}
+
+/** Never takes a path, since the text may come from the page. */
+export async function listRemote(access: Access, text: string, ref?: string): Promise<Listing> {
+  return listingOf(await openRemote(text, access, ref?.trim() || undefined));
+}
+
+/** The package at a path, or what lies below it when it is no package itself. */
+export async function offerAt(path: string): Promise<Offer | Listing> {
+  const source = await openPath(path);
+  if (source.mode === "folder" && !(await locatePackage(packageRoot(source.tree), "chosen"))) {
+    const listing = await listingOf(source);
+    if (listing.candidates.length > 0) {
+      return listing;
+    }
+  }
+  return async () => openFromSource(await openPath(path), "");
+}
+
+export function bundledOffer(id: string): Offer {
+  return () => openFromSource(openBundled(id), "");
+}
+
+export function declaredOffer(ref: ExtensionRef): Offer {
+  return ({ workspace, access }) => fetchDeclared(workspace, ref, access);
+}
+
+export function reviewOffer(
+  context: Context,
+  offer: Offer,
+): Promise<Pick<Preview, "nameTaken" | "canRename" | "entry"> & { shown: OpenReview }> {
+  const { workspace } = context;
+  return journalRefusals(workspace, "import", async () => {
+    const opened = await offer(context);
+    const ledger = readLedger(workspace);
+    return {
+      shown: reviewPackage(workspace, ledger, opened),
+      nameTaken: new Occupancy(workspace, ledger).has(opened.extension),
+      canRename: formatById(opened.extension.format).canRename,
+      entry: newEntryFor(workspace, opened)?.text,
+    };
+  });
+}
