@@ -1,5 +1,6 @@
-import type { Contribution, Signature } from "../shared/extension.ts";
-import { type Problem, Refusal, refuseProblems } from "../shared/failure.ts";
+import type { Signature as Checked, Contribution } from "../shared/extension.ts";
+import { type Problem as Found, Refusal, refuseProblems } from "../shared/failure.ts";
+import { hintText } from "../shared/hint.ts";
 import { canonicalHash } from "./engine/base/snapshot/hash.ts";
 import { checkManifest } from "./engine/formats/codeagent/check.ts";
 import { contributionsOf } from "./engine/formats/codeagent/contributions.ts";
@@ -8,6 +9,12 @@ import type { PluginManifest } from "./engine/formats/codeagent/manifest.ts";
 
 export { pluginSignaturePayload } from "./engine/formats/codeagent/payload.ts";
 export type { PluginManifest };
+
+type Problem = Omit<Found, "fix"> & { fix: string };
+
+type Signature =
+  | Exclude<Checked, { status: "invalid" }>
+  | { status: "invalid"; fingerprint?: string; problems: Problem[] };
 
 export interface ValidPluginManifest {
   valid: true;
@@ -48,11 +55,19 @@ function sourceOf(input: unknown): string | Uint8Array {
   }
 }
 
+function asText(problems: Found[]): Problem[] {
+  return problems.map((problem) => ({ ...problem, fix: hintText(problem.fix) }));
+}
+
 function validate(input: unknown, directoryName: string | undefined): PluginValidation {
   const document = parseManifest(FILE, sourceOf(input));
   const { manifest, problems, signature } = checkManifest(document, { directoryName });
   if (manifest === undefined || signature.status === "invalid") {
-    return { valid: false, problems, signature };
+    const shown =
+      signature.status === "invalid"
+        ? { ...signature, problems: asText(signature.problems) }
+        : signature;
+    return { valid: false, problems: asText(problems), signature: shown };
   }
   return {
     valid: true,
@@ -78,7 +93,7 @@ export function validatePluginManifest(
     return validate(input, options.directoryName);
   } catch (error) {
     if (error instanceof Refusal) {
-      return { valid: false, problems: error.problems };
+      return { valid: false, problems: asText(error.problems) };
     }
     throw error;
   }

@@ -1,4 +1,5 @@
 import { AGENT_NAMES } from "./agent-names.ts";
+import type { Hint } from "./hint.ts";
 
 export type AgentId = keyof typeof AGENT_NAMES;
 
@@ -69,7 +70,7 @@ export interface PlanStep {
   edited?: boolean;
   reason?: string;
   /** For a conflict: the next step. */
-  hint?: string;
+  hint?: Hint;
 }
 
 /** A part of an enabled extension that some linked agents do not get. */
@@ -77,7 +78,7 @@ export interface Omission {
   extension: string;
   agents: AgentId[];
   part: string;
-  reason: string;
+  reason: Hint;
 }
 
 /** A member, tool or hook of a package, by its boundary. `withheld`: it lacks an approval. */
@@ -85,7 +86,7 @@ export interface PackageComponent {
   id: string;
   hash: string;
   outcome: MappingOutcome | "withheld";
-  description: string;
+  description: Hint;
 }
 
 /**
@@ -106,7 +107,7 @@ export interface DeliveryStatus {
   state: DeliveryState;
   /** Why, and the next step. Both are absent when it is delivered. */
   reason?: string;
-  hint?: string;
+  hint?: Hint;
   /** For an extension that becomes a package of this agent's own. */
   package?: { path: string; components: PackageComponent[] };
 }
@@ -120,7 +121,7 @@ export interface DeliveryPlan {
   /** The state of each composite plugin in each linked agent. */
   packages: DeliveryStatus[];
   /** What the user should know or do, such as Codex's own trust step. */
-  notes: string[];
+  notes: Hint[];
   /** How many deliveries are already as they should be. */
   unchanged: number;
 }
@@ -136,7 +137,7 @@ export interface DeliveryFault {
 export interface Blocker {
   state: "blocked" | "revoked" | "drifted" | "disabled";
   reason: string;
-  hint: string;
+  hint: Hint;
 }
 
 export function placeOfStep({ path, entry, kind }: PlanStep): string {

@@ -1,3 +1,5 @@
+import type { Hint } from "./hint.ts";
+
 /** Every reason for which Plugseal says no. Scripts match on these, so only add to them. */
 export type ErrorCode =
   | "usage"
@@ -71,7 +73,7 @@ export interface Problem {
   field?: string;
   line?: number;
   message: string;
-  fix: string;
+  fix: Hint;
 }
 
 /** An error as data, as it crosses IPC and `--json`. */
@@ -79,7 +81,7 @@ export interface Failure {
   code: ErrorCode;
   message: string;
   /** The next step. */
-  hint: string;
+  hint: Hint;
   problems?: Problem[];
 }
 
@@ -98,11 +100,11 @@ export interface RefusalSubject {
 export class Refusal extends Error {
   override readonly name: string = "Refusal";
   readonly code: ErrorCode;
-  readonly hint: string;
+  readonly hint: Hint;
   readonly problems: Problem[];
   subject: RefusalSubject = {};
 
-  constructor(code: ErrorCode, message: string, hint: string, problems: Problem[] = []) {
+  constructor(code: ErrorCode, message: string, hint: Hint, problems: Problem[] = []) {
     super(message);
     this.code = code;
     this.hint = hint;

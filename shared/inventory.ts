@@ -1,5 +1,6 @@
 import type { AgentId } from "./delivery.ts";
 import type { Failure } from "./failure.ts";
+import type { Hint } from "./hint.ts";
 import type { Finding } from "./review.ts";
 import type { Installed, TrashEntry } from "./workspace.ts";
 
@@ -77,5 +78,5 @@ export interface Adopted {
   /** Ids of the boundaries that are still to be approved. */
   pending: string[];
   /** What the user has to do in the agents themselves. */
-  notes: string[];
+  notes: Hint[];
 }

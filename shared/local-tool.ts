@@ -1,3 +1,5 @@
+import type { Hint } from "./hint.ts";
+
 export type InputType = "string" | "path" | "integer" | "boolean";
 
 interface ToolInput {
@@ -82,7 +84,7 @@ interface Selection<State> {
   approved: boolean;
   state: State;
   /** Why it is not ready, and the next step. */
-  reason?: string;
+  reason?: Hint;
 }
 
 export type ToolStatus = Selection<ToolState> & { tool: LocalTool };

@@ -1,4 +1,5 @@
 import type { Problem } from "./failure.ts";
+import type { Hint } from "./hint.ts";
 
 export const VERDICTS = ["allow", "ask", "deny"] as const;
 /** The keys of `[permission]`. Each takes a verdict, or a table from pattern to verdict. */
@@ -44,7 +45,7 @@ export interface Decision {
   /** The same in one sentence. */
   reason: string;
   /** Unless allowed: the next step, such as the rule that would allow it and where that goes. */
-  remedy?: string;
+  remedy?: Hint;
 }
 
 /** A rule as it is listed. */

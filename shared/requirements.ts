@@ -1,6 +1,7 @@
 import type { Mapping } from "./delivery.ts";
 import type { Extension, ExtensionRef } from "./extension.ts";
 import type { Failure } from "./failure.ts";
+import type { Hint } from "./hint.ts";
 import type { Boundary, Review } from "./review.ts";
 
 /** Only what is `selected` is served and delivered. Of several that apply, the first here counts. */
@@ -30,7 +31,7 @@ export interface SelectionReason {
     | "member-inactive";
   message: string;
   /** The next step. */
-  hint: string;
+  hint: Hint;
 }
 
 /** Where a composite plugin stands among the others of its workspace. It never stands in for an approval. */

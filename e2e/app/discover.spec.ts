@@ -88,6 +88,8 @@ test("a spent quota says when it ends, and a token is the user's choice", async 
     `Bearer ${token}`,
   );
 
+  await button(page.getByRole("alert"), "Enter a token").click();
+  await button(dialog, "Cancel").click();
   await button(page, "Token: not set").click();
   await expect(dialog.getByLabel("Token")).toBeFocused();
   await page.keyboard.type(token);

@@ -20,4 +20,14 @@ test("a hint's command acts on the workspace that was asked for", async ({ sandb
   const linked = await sandbox.cli("link", "claude", "--global");
   expect(linked.stdout).toContain("plugseal --global approve skill:live active-content");
   expect((await sandbox.cli("list", "--global")).stdout).toContain(description);
+
+  // By now the offer is stored, with its hints as text.
+  const { omissions } = await cliJson(sandbox, "plan", "--global");
+  expect(omissions[0].reason).toBe(
+    "Its active content is not approved: plugseal --global approve skill:live active-content",
+  );
+  const { checks } = (await sandbox.cli("doctor", "--global", "--json")).json;
+  expect(checks.map(({ hint }) => hint)).toContain(
+    "Review and approve it: plugseal --global approve skill:live active-content",
+  );
 });

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { type BrowserWindow, dialog, type OpenDialogOptions } from "electron";
 import type { Failure } from "../../shared/failure.ts";
+import { hintText } from "../../shared/hint.ts";
 import { questionText } from "./question-text.ts";
 import type { Picked } from "./session/host.ts";
 import type { Question } from "./session/question.ts";
@@ -108,6 +109,7 @@ export function confirm(
 }
 
 export async function showFailure(window: BrowserWindow, failure: Failure): Promise<void> {
-  const { message, hint: detail } = failure;
+  const { message } = failure;
+  const detail = hintText(failure.hint);
   await dialog.showMessageBox(window, { type: "warning", title: "Plugseal", message, detail });
 }

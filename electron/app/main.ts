@@ -3,6 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { app, type BrowserWindow, clipboard, dialog, Menu, nativeTheme, shell } from "electron";
+import { hintText } from "../../shared/hint.ts";
 import type { AppEvent } from "../../shared/ipc-bridge.ts";
 import { toFailure } from "../engine/api/failures.ts";
 import { installation } from "../engine/api/workspaces.ts";
@@ -33,7 +34,7 @@ function readLaunch(): Launch {
 
 function crash(error: unknown): void {
   const { message, hint } = toFailure(error);
-  dialog.showErrorBox("Plugseal has to stop", `${message}\n\n${hint}`);
+  dialog.showErrorBox("Plugseal has to stop", `${message}\n\n${hintText(hint)}`);
   app.exit(1);
 }
 

@@ -1,6 +1,7 @@
 import { commandLine } from "../../shared/command-line.ts";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import { Refusal } from "../../shared/failure.ts";
+import type { Hint } from "../../shared/hint.ts";
 import { chooseWorkspace, type Workspace } from "../engine/api/workspaces.ts";
 
 export interface GlobalOptions {
@@ -11,7 +12,7 @@ export interface GlobalOptions {
   only?: ExtensionKind;
 }
 
-export function usage(message: string, hint: string = "Run `plugseal --help`."): Refusal {
+export function usage(message: string, hint: Hint = "Run `plugseal --help`."): Refusal {
   return new Refusal("usage", message, hint);
 }
 

@@ -1,7 +1,7 @@
 import type { Failure } from "../../shared/failure.ts";
 import { onNotice } from "../engine/api/failures.ts";
-import { advice, withAdvice } from "./output/advice.ts";
 import { failureLines } from "./output/failure.ts";
+import { advice } from "./output/hints.ts";
 import { type Line, print, printJson, styled } from "./output/terminal.ts";
 
 /** What a command has to say, in both forms. */
@@ -23,8 +23,8 @@ export function deliver({ json, lines, error }: Report, asJson: boolean): void {
   if (asJson) {
     printJson({
       ...json,
-      ...(notices.length > 0 && { notices: notices.map(withAdvice) }),
-      ...(error && { error: withAdvice(error) }),
+      ...(notices.length > 0 && { notices }),
+      ...(error && { error }),
     });
   } else {
     print(lines());

@@ -4,7 +4,6 @@ import type { DeliveryPlan } from "../../shared/delivery.ts";
 import type { Outcome } from "../../shared/ipc-bridge.ts";
 import type { AppState } from "../../shared/ipc-results.ts";
 import { count } from "../../shared/wording.ts";
-import { attempt } from "../state/attempt.ts";
 import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";
 import { Badge } from "../ui/Badge.tsx";
@@ -13,17 +12,10 @@ import { Replied } from "../ui/Replied.tsx";
 import { Section } from "../ui/Section.tsx";
 import { Packages } from "./Packages.tsx";
 import { PlanOmissions, PlanSteps } from "./PlanSteps.tsx";
-import { reportApplied } from "./report-applied.ts";
+import { sync } from "./sync.ts";
 
 function planSync(): Promise<Outcome<DeliveryPlan>> {
   return call("planSync", {});
-}
-
-async function sync(): Promise<void> {
-  const outcome = await attempt("syncDeliveries", {});
-  if (outcome.ok) {
-    reportApplied("Synced.", outcome.value);
-  }
 }
 
 function PresentPlan({ plan, state }: { plan: DeliveryPlan; state: AppState }): ReactNode {

@@ -14,8 +14,8 @@ import type { DeliveryState, DeliveryStatus, PackageComponent } from "../../shar
 import { Badge } from "../ui/Badge.tsx";
 import { Disclosure } from "../ui/Disclosure.tsx";
 import { Fact } from "../ui/Facts.tsx";
-import { Hint } from "../ui/Hint.tsx";
 import { LongList } from "../ui/LongList.tsx";
+import { NextStep } from "../ui/NextStep.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
 import type { Tone } from "../ui/tone.ts";
@@ -44,7 +44,7 @@ function Contents({ status }: { status: DeliveryStatus }): ReactNode {
     <dl className="card-rows">
       {status.hint && (
         <Fact label="Next step">
-          <Hint text={status.hint} />
+          <NextStep hint={status.hint} />
         </Fact>
       )}
       <Fact label="Folder">
@@ -56,7 +56,7 @@ function Contents({ status }: { status: DeliveryStatus }): ReactNode {
             <PackageText text={id} />
           </code>
           <p className="soft">
-            <Hint text={description} />
+            <NextStep hint={description} />
           </p>
         </Fact>
       ))}
@@ -73,7 +73,7 @@ function Package({ status }: { status: DeliveryStatus }): ReactNode {
         {status.reason && (
           <span className="faint">
             <br />
-            <Hint text={status.reason} />
+            <NextStep hint={status.reason} />
           </span>
         )}
       </span>

@@ -2,11 +2,12 @@ import { type LucideIcon, Minus, Plus, RefreshCw, TriangleAlert, Wrench } from "
 import type { ReactNode } from "react";
 import { agentNames } from "../../shared/agent-names.ts";
 import type { Omission, PlanAction, PlanStep } from "../../shared/delivery.ts";
+import { joinHints } from "../../shared/hint.ts";
 import { type Installed, refKey } from "../../shared/workspace.ts";
 import { showExtension } from "../state/navigation-store.ts";
 import { Badge } from "../ui/Badge.tsx";
-import { Hint } from "../ui/Hint.tsx";
 import { LongList } from "../ui/LongList.tsx";
+import { NextStep } from "../ui/NextStep.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
 import type { Tone } from "../ui/tone.ts";
@@ -33,7 +34,7 @@ const KINDS: Record<PlanStep["kind"], string> = {
 function Step({ step }: { step: PlanStep }): ReactNode {
   const { label, icon, tone } = ACTIONS[step.action];
   const facts = [KINDS[step.kind], step.extension, agentNames(step.agents)];
-  const remarks = [step.reason, step.hint].filter(Boolean).join(" ");
+  const remarks = joinHints(step.reason, step.hint);
   return (
     <div className="card-row">
       <span className="plan-action">
@@ -50,7 +51,7 @@ function Step({ step }: { step: PlanStep }): ReactNode {
         </p>
         {remarks && (
           <p className="soft">
-            <Hint text={remarks} />
+            <NextStep hint={remarks} />
           </p>
         )}
       </div>
@@ -103,8 +104,10 @@ export function PlanOmissions({ omissions, installed = [] }: PlanOmissionsProps)
               </span>
             </div>
             <p className="soft">
-              <Hint text={reason} />{" "}
-              <OpenExtension row={installed.find((row) => refKey(row) === extension)} />
+              <NextStep hint={reason} />{" "}
+              {typeof reason === "string" && (
+                <OpenExtension row={installed.find((row) => refKey(row) === extension)} />
+              )}
             </p>
           </>
         )}

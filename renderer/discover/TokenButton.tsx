@@ -2,6 +2,7 @@ import { KeyRound } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useEffect, useRef, useState } from "react";
 import type { Failure } from "../../shared/failure.ts";
 import { call } from "../state/bridge.ts";
+import { showTokenDialog, useNavigation } from "../state/navigation-store.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
 import { FailureNotice } from "../ui/FailureNotice.tsx";
@@ -60,13 +61,14 @@ function TokenDialog({ isSet, onClose }: { isSet: boolean; onClose: () => void }
 }
 
 export function TokenButton({ isSet }: { isSet: boolean }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
+  const isOpen = useNavigation(({ asksForToken }) => asksForToken);
+  const close = (): void => useNavigation.setState({ asksForToken: false });
   return (
     <>
-      <Button variant="quiet" size="small" icon={KeyRound} onClick={() => setOpen(true)}>
+      <Button variant="quiet" size="small" icon={KeyRound} onClick={showTokenDialog}>
         Token: {isSet ? "set" : "not set"}
       </Button>
-      {isOpen && <TokenDialog isSet={isSet} onClose={() => setOpen(false)} />}
+      {isOpen && <TokenDialog isSet={isSet} onClose={close} />}
     </>
   );
 }

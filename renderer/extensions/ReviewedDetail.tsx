@@ -9,6 +9,7 @@ import { ReviewBody } from "../review/ReviewBody.tsx";
 import { useTicks } from "../review/use-ticks.ts";
 import { ServersTab } from "../servers/ServersTab.tsx";
 import { SettingsTab } from "../settings/SettingsTab.tsx";
+import { useNavigation } from "../state/navigation-store.ts";
 import { SignReview } from "../team/SignReview.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Notice } from "../ui/Notice.tsx";
@@ -56,6 +57,7 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
   const sealed = serviceOf(row, review);
   const service = withSelection(sealed, row);
   const { standing } = row;
+  const wantedTab = useNavigation(({ lists }) => lists[row.kind].wantedTab);
 
   function enablePack(boundary: Boundary, acceptRisk?: string): void {
     void enable(row, review.digest, [{ ...boundary, acceptRisk }]);
@@ -107,6 +109,7 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
           run={<RunTab row={row} review={review} service={service} />}
           settings={<SettingsTab row={row} />}
           location={row.location}
+          wantedTab={wantedTab}
         />
       </div>
       <DecisionBar row={row} review={review} ticked={ticked} onApprove={approve} />

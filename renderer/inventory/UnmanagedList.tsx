@@ -9,8 +9,8 @@ import { groupFindings } from "../review/group-findings.ts";
 import { SeverityBadge } from "../review/SeverityBadge.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
-import { Hint } from "../ui/Hint.tsx";
 import { LongList } from "../ui/LongList.tsx";
+import { NextStep } from "../ui/NextStep.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { previewAdoption } from "./adoption-store.ts";
@@ -57,7 +57,7 @@ function Concerns({ item: { secrets, findings, error } }: { item: Unmanaged }): 
       )}
       {error && (
         <p className="unmanaged-concern">
-          <PackageText text={error.message} /> <Hint text={error.hint} />
+          <PackageText text={error.message} /> <NextStep hint={error.hint} />
         </p>
       )}
     </>
@@ -125,7 +125,7 @@ export function UnmanagedList({ inventories, first }: UnmanagedListProps): React
           <LongList items={unreadable}>
             {({ error }) => (
               <>
-                <PackageText text={error.message} /> <Hint text={error.hint} />
+                <PackageText text={error.message} /> <NextStep hint={error.hint} />
               </>
             )}
           </LongList>

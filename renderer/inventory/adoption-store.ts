@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import type { Failure } from "../../shared/failure.ts";
+import { joinHints } from "../../shared/hint.ts";
 import type { Adopted } from "../../shared/inventory.ts";
 import type { CallInput } from "../../shared/ipc.ts";
 import type { AdoptionPreview } from "../../shared/ipc-results.ts";
@@ -53,7 +54,7 @@ export async function previewAdoption(request: Request): Promise<void> {
 function reportAdopted({ extension, needed, notes }: Adopted, personal: boolean): void {
   const connection = useAppStore.getState();
   const values = needed.length > 0 ? [`Give ${needed.join(", ")} a value in its Servers tab.`] : [];
-  const hint = [...values, ...notes].join(" ");
+  const hint = joinHints(...values, ...notes);
   const news = { tone: "success", message: `Adopted ${extension.name}.`, hint } as const;
   if (connection.step !== "ready" || connection.state.workspace.personal === personal) {
     showExtension(extension);

@@ -1,4 +1,5 @@
 import { type ReactNode, type SubmitEvent, useCallback, useState } from "react";
+import { hintText } from "../../shared/hint.ts";
 import {
   type CallQuery,
   OPERATION_TYPES,
@@ -9,7 +10,7 @@ import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";
 import { Button } from "../ui/Button.tsx";
 import { FailureNotice } from "../ui/FailureNotice.tsx";
-import { Hint } from "../ui/Hint.tsx";
+import { NextStep } from "../ui/NextStep.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
 import { Select } from "../ui/Select.tsx";
@@ -56,8 +57,8 @@ function Answer({
         </p>
         {remedy && (
           <p className="soft">
-            <Hint text={remedy} />
-            {remedy.includes("[permission.") && (
+            <NextStep hint={remedy} />
+            {hintText(remedy).includes("[permission.") && (
               <>
                 <br />
                 Add rule, below, writes to that file for you.

@@ -8,8 +8,8 @@ import type { Installed } from "../../shared/workspace.ts";
 import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";
 import { Badge } from "../ui/Badge.tsx";
-import { Hint } from "../ui/Hint.tsx";
 import { LongList } from "../ui/LongList.tsx";
+import { NextStep } from "../ui/NextStep.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Replied } from "../ui/Replied.tsx";
 import { Section } from "../ui/Section.tsx";
@@ -40,7 +40,7 @@ function States({ tools, hooks }: AuditedTools): ReactNode {
               </code>
               {reason && (
                 <p className="faint">
-                  <Hint text={reason} />
+                  <NextStep hint={reason} />
                 </p>
               )}
             </div>

@@ -21,7 +21,7 @@ function PackageTick({ ticks: { plugin, controls } }: { ticks: PluginTicks }): R
   if (question === undefined || controls === undefined) {
     return (
       <Notice tone="warning" title="Nothing of it can be approved here">
-        {plugin.standing && <SelectionReasons standing={plugin.standing} />}
+        {plugin.standing && <SelectionReasons standing={plugin.standing} withoutActions />}
       </Notice>
     );
   }

@@ -1,11 +1,12 @@
 import { ListChecks } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Selection, SelectionOrigin, SelectionReason } from "../../shared/requirements.ts";
+import type { Selection, SelectionOrigin } from "../../shared/requirements.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { refOf } from "../extensions/actions.ts";
 import { attempt } from "../state/attempt.ts";
 import { Button } from "../ui/Button.tsx";
 import { LongList } from "../ui/LongList.tsx";
+import { NextStep } from "../ui/NextStep.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { DeclineDialog } from "./DeclineDialog.tsx";
 import { SelectionBadge } from "./SelectionBadge.tsx";
@@ -16,26 +17,27 @@ const ORIGINS: Record<SelectionOrigin, string> = {
   dependency: "a plugin that requires it",
 };
 
-/** The hints of the others name a command, which is a button here. */
-const SOLVED_ELSEWHERE: SelectionReason["code"][] = [
-  "shadowed",
-  "cycle",
-  "dependency-missing",
-  "dependency-ambiguous",
-];
-
 function summaryOf({ state, origins }: Selection): string {
   const wanted = new Intl.ListFormat("en").format(origins.map((origin) => ORIGINS[origin]));
   const service = state === "selected" ? "Selecting approves nothing." : "It is out of service.";
   return origins.length > 0 ? `Wanted by ${wanted}. ${service}` : service;
 }
 
-export function SelectionReasons({ standing }: { standing: Selection }): ReactNode {
+interface SelectionReasonsProps {
+  standing: Selection;
+  /** Set in the review that the actions lead to. */
+  withoutActions?: boolean;
+}
+
+export function SelectionReasons({ standing, withoutActions }: SelectionReasonsProps): ReactNode {
   return (
     standing.reasons.length > 0 && (
       <LongList items={standing.reasons} first={5}>
-        {({ code, message, hint }) => (
-          <PackageText text={SOLVED_ELSEWHERE.includes(code) ? `${message} ${hint}` : message} />
+        {({ message, hint }) => (
+          <>
+            <PackageText text={message} />{" "}
+            {(typeof hint === "string" || !withoutActions) && <NextStep hint={hint} />}
+          </>
         )}
       </LongList>
     )

@@ -1,8 +1,9 @@
 import { Tabs } from "radix-ui";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Review } from "../../shared/review.ts";
 import { formatNumber } from "../../shared/wording.ts";
 import { hasAnythingToRun } from "../programs/runnable.ts";
+import { forgetWantedTab, type TabName } from "../state/navigation-store.ts";
 import { ChangesTab } from "./ChangesTab.tsx";
 import { ContributionsTab } from "./ContributionsTab.tsx";
 import type { BoundaryControls, FilePlace, Service } from "./controls.ts";
@@ -14,18 +15,6 @@ import { OverviewTab } from "./OverviewTab.tsx";
 import { SignatureAlerts } from "./SignatureAlerts.tsx";
 import { ViewsTab } from "./ViewsTab.tsx";
 import "./ReviewBody.css";
-
-type TabName =
-  | "Changes"
-  | "Edits"
-  | "Overview"
-  | "Contributions"
-  | "Servers"
-  | "Run"
-  | "Settings"
-  | "Views"
-  | "Files"
-  | "Integrity";
 
 interface Tab {
   name: TabName;
@@ -46,6 +35,8 @@ interface ReviewBodyProps {
   location?: string;
   /** The offer to sign a review, which only an installed extension has. */
   signing?: ReactNode;
+  /** The tab that a hint has led to. */
+  wantedTab?: TabName;
 }
 
 /** Give it the digest as its key: other bytes start a new review, on its first tab. */
@@ -60,6 +51,14 @@ export function ReviewBody(props: ReviewBodyProps): ReactNode {
   const canRun = hasAnythingToRun(review);
   const hasSettings = (review.settings ?? []).length > 0;
   const views = contributions.filter((contribution) => contribution.kind === "view");
+
+  const { wantedTab } = props;
+  useEffect(() => {
+    if (wantedTab !== undefined) {
+      setChosen(wantedTab);
+      forgetWantedTab();
+    }
+  }, [wantedTab]);
 
   // The tabs share one scroller, and each should be read from its top.
   function choose(name: string): void {

@@ -7,7 +7,7 @@ import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";
 import { Fact } from "../ui/Facts.tsx";
 import { Hash } from "../ui/Hash.tsx";
-import { Hint } from "../ui/Hint.tsx";
+import { NextStep } from "../ui/NextStep.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 
 /** By boundary. Empty until main has answered. */
@@ -40,7 +40,7 @@ export function Support({ id, hash, support }: SupportProps): ReactNode {
       {support?.obstacle && (
         <p className="boundary-caveat">
           <TriangleAlert />
-          <Hint text={support.obstacle} />
+          <NextStep hint={support.obstacle} />
         </p>
       )}
     </>

@@ -1,13 +1,13 @@
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import type { ExtensionRef } from "../../shared/extension.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
+import { type Hint, joinHints } from "../../shared/hint.ts";
 import type { SettingState } from "../../shared/program.ts";
 import { call } from "../state/bridge.ts";
 import { showToast } from "../state/toast-store.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { FormField } from "../ui/FormField.tsx";
-import { inWindowWords } from "../ui/in-window-words.ts";
 import { PackageText } from "../ui/PackageText.tsx";
 import { choicesOf, settingRules, typed } from "./setting-text.ts";
 
@@ -20,7 +20,7 @@ export function SettingForm({ target, setting }: SettingFormProps): ReactNode {
   const { key, value } = setting;
   // Until something is typed, the field follows what is saved, by the CLI too.
   const [draft, setDraft] = useState<string>();
-  const [refusal, setRefusal] = useState<string>();
+  const [refusal, setRefusal] = useState<Hint>();
   const name = revealOnOneLine(key);
   const fallback = setting.default === undefined ? undefined : typed(setting.default);
 
@@ -34,7 +34,7 @@ export function SettingForm({ target, setting }: SettingFormProps): ReactNode {
     const change = text === "" ? {} : { text };
     const outcome = await call("changeSetting", { ref: target, key, ...change });
     if (!outcome.ok) {
-      setRefusal(`${outcome.error.message} ${inWindowWords(outcome.error.hint)}`);
+      setRefusal(joinHints(outcome.error.message, outcome.error.hint));
       return;
     }
     edit(undefined);

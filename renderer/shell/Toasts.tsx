@@ -2,7 +2,8 @@ import { X } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { dismissToast, type Toast, useToasts } from "../state/toast-store.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
-import { Hint } from "../ui/Hint.tsx";
+import { CloseOverlay } from "../ui/close-overlay.ts";
+import { NextStep } from "../ui/NextStep.tsx";
 import { TONE_ICONS } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import "./Toasts.css";
@@ -44,7 +45,9 @@ function ToastCard({ toast }: { toast: Toast }): ReactNode {
         <PackageText text={message} />
         {hint && (
           <p className="faint">
-            <Hint text={hint} />
+            <CloseOverlay value={() => dismissToast(id)}>
+              <NextStep hint={hint} />
+            </CloseOverlay>
           </p>
         )}
         {link && (

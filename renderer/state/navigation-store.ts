@@ -8,6 +8,18 @@ export type Shelf = "installed" | "built-in" | "discover";
 /** `local` is a folder or zip that opened as a scan. */
 export type DiscoverSource = "bundled" | "remote" | "local";
 
+export type TabName =
+  | "Changes"
+  | "Edits"
+  | "Overview"
+  | "Contributions"
+  | "Servers"
+  | "Run"
+  | "Settings"
+  | "Views"
+  | "Files"
+  | "Integrity";
+
 export type StatusFilter = "all" | "enabled" | "disabled" | "attention";
 
 export interface ListFilter {
@@ -17,13 +29,16 @@ export interface ListFilter {
 
 interface ListState extends ListFilter {
   selectedId?: string;
+  /** Of the selected extension, until its page has opened it. */
+  wantedTab?: TabName;
 }
 
-interface Navigation {
+export interface Navigation {
   panel: PanelId;
   shelves: Record<ExtensionKind, Shelf>;
   source: DiscoverSource;
   builtInId?: string;
+  asksForToken?: boolean;
   lists: Record<ExtensionKind, ListState>;
 }
 
@@ -68,9 +83,18 @@ export function updateList(kind: ExtensionKind, change: Partial<ListState>): voi
   }));
 }
 
-export function showExtension({ kind, id }: ExtensionRef): void {
-  updateList(kind, { ...NO_FILTER, selectedId: id });
+export function showExtension({ kind, id }: ExtensionRef, wantedTab?: TabName): void {
+  updateList(kind, { ...NO_FILTER, selectedId: id, wantedTab });
   showShelf(kind, "installed");
+}
+
+export function forgetWantedTab(): void {
+  updateList(currentKind(), { wantedTab: undefined });
+}
+
+export function showTokenDialog(): void {
+  showDiscover(currentKind(), "remote");
+  useNavigation.setState({ asksForToken: true });
 }
 
 export function resetLists(): void {

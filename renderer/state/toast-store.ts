@@ -1,11 +1,12 @@
 import { create } from "zustand";
+import type { Hint } from "../../shared/hint.ts";
 
 const MOST_TOASTS = 3;
 
 interface ToastContent {
   tone: "success" | "info" | "warning" | "danger";
   message: string;
-  hint?: string;
+  hint?: Hint;
   action?: { label: string; run: () => void };
   /** The next step. Unlike an action, it goes when the news does. */
   link?: { label: string; run: () => void };

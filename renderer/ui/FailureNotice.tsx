@@ -1,9 +1,10 @@
 import { RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Failure } from "../../shared/failure.ts";
+import { hintText } from "../../shared/hint.ts";
 import { count } from "../../shared/wording.ts";
 import { Button } from "./Button.tsx";
-import { Hint } from "./Hint.tsx";
+import { NextStep } from "./NextStep.tsx";
 import { Notice } from "./Notice.tsx";
 import { PackageText } from "./PackageText.tsx";
 import { ProblemList } from "./ProblemList.tsx";
@@ -21,9 +22,9 @@ export function FailureNotice({ error, onRetry }: FailureNoticeProps): ReactNode
   const title = isRepeated ? `${count(problems.length, "problem")} to fix` : message;
   return (
     <Notice tone="danger" title={<PackageText text={title} />}>
-      {hint !== first?.fix && (
+      {hintText(hint) !== hintText(first?.fix ?? "") && (
         <p>
-          <Hint text={hint} />
+          <NextStep hint={hint} />
         </p>
       )}
       {problems.length > 0 && <ProblemList problems={problems} />}

@@ -1,6 +1,8 @@
 import { ChevronDown, OctagonAlert } from "lucide-react";
 import { type ChangeEvent, type ReactNode, useId } from "react";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
+import type { Hint } from "../../shared/hint.ts";
+import { NextStep } from "./NextStep.tsx";
 import { PackageText } from "./PackageText.tsx";
 import "./Card.css";
 import "./Field.css";
@@ -17,7 +19,7 @@ interface FormFieldProps {
   placeholder?: string;
   /** Makes it a list to choose from. */
   choices?: string[];
-  fault?: string;
+  fault?: Hint;
   /** Buttons, beside the field. */
   children?: ReactNode;
 }
@@ -71,7 +73,13 @@ export function FormField(props: FormFieldProps): ReactNode {
       {fault && (
         <p id={faultId} className="form-field-fault" role="alert">
           <OctagonAlert />
-          <PackageText text={fault} />
+          {typeof fault === "string" ? (
+            <PackageText text={fault} />
+          ) : (
+            <span>
+              <NextStep hint={fault} />
+            </span>
+          )}
         </p>
       )}
     </div>

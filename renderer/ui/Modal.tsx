@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import { type ReactNode, type SyntheticEvent, useId, useLayoutEffect, useRef } from "react";
 import type { Failure } from "../../shared/failure.ts";
 import { IconButton } from "./Button.tsx";
+import { CloseOverlay } from "./close-overlay.ts";
 import { FailureNotice } from "./FailureNotice.tsx";
 import "./Modal.css";
 
@@ -40,7 +41,7 @@ export function Modal({ title, size, onClose, children }: ModalProps): ReactNode
         <h2 id={titleId}>{title}</h2>
         <IconButton icon={X} label="Close" onClick={onClose} />
       </div>
-      {children}
+      <CloseOverlay value={onClose}>{children}</CloseOverlay>
     </dialog>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { type Problem, problemPlace } from "../../shared/failure.ts";
-import { Hint } from "./Hint.tsx";
 import { LongList } from "./LongList.tsx";
+import { NextStep } from "./NextStep.tsx";
 import { PackageText } from "./PackageText.tsx";
 import "./Card.css";
 import "./ProblemList.css";
@@ -18,7 +18,7 @@ export function ProblemList({ problems }: { problems: Problem[] }): ReactNode {
             <PackageText text={problem.message} />
           </p>
           <p className="soft">
-            <strong>Fix:</strong> <Hint text={problem.fix} />
+            <strong>Fix:</strong> <NextStep hint={problem.fix} />
           </p>
         </div>
       )}

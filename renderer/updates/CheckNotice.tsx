@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { UpdateCheck } from "../../shared/discovery.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { Button } from "../ui/Button.tsx";
-import { Hint } from "../ui/Hint.tsx";
+import { NextStep } from "../ui/NextStep.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { checkOf, checkUpdates, useChecks } from "./checks-store.ts";
@@ -50,7 +50,7 @@ function Result({ row, check }: { row: Installed; check: UpdateCheck }): ReactNo
         <Notice tone="warning" title="Could not check for updates">
           {check.error && (
             <p>
-              <PackageText text={check.error.message} /> <Hint text={check.error.hint} />
+              <PackageText text={check.error.message} /> <NextStep hint={check.error.hint} />
             </p>
           )}
           <div className="cluster">

@@ -1,5 +1,4 @@
-import type { Consent } from "../../engine/api/decide.ts";
-import { commit, propose } from "../../engine/api/decide.ts";
+import { type Consent, commit, propose } from "../../engine/api/decide.ts";
 import { listAgents, previewSync, syncDeliveries, unlink } from "../../engine/api/deliveries.ts";
 import { personalWorkspace } from "../../engine/api/workspaces.ts";
 import { askApproval, requireYes, unlessCancelled } from "../session/ask-approval.ts";

@@ -2,16 +2,19 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { CallInput } from "../../../shared/ipc.ts";
 import { PACKAGE, type PartAnswer } from "../../../shared/requirements.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import type { Consent } from "../../engine/api/decide.ts";
-import { commit, propose, type Yes } from "../../engine/api/decide.ts";
+import { type Consent, commit, propose, type Yes } from "../../engine/api/decide.ts";
 import type { UpdateSource } from "../../engine/api/decisions/update.ts";
 import { disableExtensions, revokeBoundary } from "../../engine/api/disable.ts";
 import { installedFolder, isEnabledWith } from "../../engine/api/list.ts";
 import { assertEditsMayGo } from "../../engine/api/place.ts";
 import type { OpenRequirements } from "../../engine/api/requirements.ts";
 import { restoreApproved } from "../../engine/api/restore.ts";
-import type { OpenReview } from "../../engine/api/review.ts";
-import { reviewedDiff, reviewedFile, reviewNamed } from "../../engine/api/review.ts";
+import {
+  type OpenReview,
+  reviewedDiff,
+  reviewedFile,
+  reviewNamed,
+} from "../../engine/api/review.ts";
 import { decline, select, undecline, unselect } from "../../engine/api/select.ts";
 import { changeSetting, listSettings } from "../../engine/api/settings.ts";
 import { supportOf } from "../../engine/api/support.ts";

@@ -1,5 +1,4 @@
-import type { Access } from "../../engine/api/access.ts";
-import { newAccess } from "../../engine/api/access.ts";
+import { type Access, newAccess } from "../../engine/api/access.ts";
 import type { Host } from "./host.ts";
 
 /** The window's way to the network. The token lives here, in memory, and nowhere else. */

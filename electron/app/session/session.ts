@@ -9,11 +9,11 @@ import {
 } from "../../engine/api/preferences.ts";
 import type { Preferences } from "../../engine/api/preferences-schema.ts";
 import { DriftQueue, readWorkspace, watchServed } from "../../engine/api/watch.ts";
-import type { Workspace } from "../../engine/api/workspaces.ts";
 import {
   existingWorkspaces,
   openWorkspace,
   personalWorkspace,
+  type Workspace,
   workspaceInfo,
 } from "../../engine/api/workspaces.ts";
 import type { Host } from "./host.ts";

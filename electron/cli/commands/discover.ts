@@ -1,17 +1,22 @@
 import { quoteWord } from "../../../shared/command-line.ts";
 import type { Candidate, Repository } from "../../../shared/discovery.ts";
+import { blank, suggest } from "../../../shared/hint.ts";
 import { describeOrigin, originWarnings } from "../../../shared/origin.ts";
 import { count } from "../../../shared/wording.ts";
 import { readCatalogue } from "../../engine/api/catalogue/catalogue.ts";
 import { scan as scanNamed, search as searchGitHub } from "../../engine/api/discover.ts";
 import type { GlobalOptions } from "../invocation.ts";
-import { advice } from "../output/advice.ts";
+import { advice } from "../output/hints.ts";
 import { columns, section, shortened } from "../output/layout.ts";
 import { type Span, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 import { accessOf, type NetworkOptions, type SourceOptions } from "../source.ts";
 
-const NOT_AN_APPROVAL = "Being listed is no approval: `plugseal review <source>` runs the checks.";
+const NOT_AN_APPROVAL = suggest(
+  "Being listed is no approval. A review runs the checks.",
+  "review",
+  blank("source"),
+);
 
 function remarkOn({ description = "", note, error }: Candidate): Span {
   if (error !== undefined) {
@@ -71,7 +76,7 @@ export async function browse({ only }: GlobalOptions): Promise<Report> {
   return {
     json: { bundled, builtIn },
     lines: () => [
-      advice("Read any of these with `plugseal review <source>`."),
+      advice(suggest("Read any of these.", "review", blank("source"))),
       ...section(
         "Bundled, to install",
         columns(bundled.map((item) => [item.source, styled("dim", item.kind), item.name])),

@@ -1,8 +1,9 @@
+import { suggest } from "../../../shared/hint.ts";
 import { count } from "../../../shared/wording.ts";
 import type { Check } from "../../engine/api/doctor/check.ts";
 import { runChecks } from "../../engine/api/doctor/table.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
-import { advice } from "../output/advice.ts";
+import { advice } from "../output/hints.ts";
 import { columns } from "../output/layout.ts";
 import { type Span, type Style, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
@@ -22,6 +23,6 @@ export async function doctor(options: GlobalOptions): Promise<Report> {
     return report;
   }
   const message = `${count(failed.length, "check")} failed.`;
-  const hint = "Follow the hint of each, and run `plugseal doctor` again.";
+  const hint = suggest("Follow the hint of each, and check again.", "doctor");
   return { ...report, error: { code: "check-failed", message, hint } };
 }

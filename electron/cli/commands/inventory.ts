@@ -4,7 +4,7 @@ import type { Unmanaged, UnmanagedPlace, Unreadable } from "../../../shared/inve
 import { count } from "../../../shared/wording.ts";
 import { inventoryOf } from "../../engine/api/inventory.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
-import { advice } from "../output/advice.ts";
+import { advice } from "../output/hints.ts";
 import { indented, section, shortened } from "../output/layout.ts";
 import { findingLines } from "../output/review-text.ts";
 import { type Line, styled } from "../output/terminal.ts";

@@ -1,4 +1,5 @@
 import type { Failure } from "../../../shared/failure.ts";
+import { blank, suggest } from "../../../shared/hint.ts";
 import type { ToolStatus } from "../../../shared/local-tool.ts";
 import { templateLine } from "../../../shared/local-tool-text.ts";
 import { byteSize } from "../../../shared/wording.ts";
@@ -6,7 +7,7 @@ import { supportByAgent } from "../../engine/api/agents.ts";
 import { auditTool as audit, hookStatus, surveyTools } from "../../engine/api/local-tools.ts";
 import { type BoundaryName, boundaryName } from "../boundary-name.ts";
 import { type GlobalOptions, usage, workspaceOf } from "../invocation.ts";
-import { advice } from "../output/advice.ts";
+import { advice } from "../output/hints.ts";
 import { columns, section } from "../output/layout.ts";
 import { hookFactLines, stateLines, stateSpan, toolFactLines } from "../output/local-tool-text.ts";
 import { findingLines } from "../output/review-text.ts";
@@ -52,7 +53,13 @@ export async function listHooks(name: string | undefined, options: GlobalOptions
     stateSpan(state),
     `${hook.subject} ${hook.phase}: ${hook.effect}`,
   ]);
-  const empty = advice("No hooks that call a local tool. `plugseal show <id>` lists other hooks.");
+  const empty = advice(
+    suggest(
+      "No hooks that call a local tool. See an extension's other hooks.",
+      "show",
+      blank("id"),
+    ),
+  );
   return { json: { hooks, unreadable }, lines: () => listLines(rows, empty, survey) };
 }
 

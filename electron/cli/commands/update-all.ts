@@ -1,4 +1,5 @@
 import type { UpdateCheck } from "../../../shared/discovery.ts";
+import { blank, suggest } from "../../../shared/hint.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../../engine/api/failures.ts";
@@ -30,7 +31,7 @@ const FOR_ONE: Partial<Record<keyof UpdateOptions, string>> = {
 function assertNoneForOne(options: UpdateOptions): void {
   for (const [key, flag] of Object.entries(FOR_ONE)) {
     if (options[key as keyof UpdateOptions] !== undefined) {
-      throw usage(`${flag} is for one extension.`, "Name it: plugseal update <id>");
+      throw usage(`${flag} is for one extension.`, suggest("Name it.", "update", blank("id")));
     }
   }
 }
@@ -60,7 +61,7 @@ async function updateAll(options: UpdateOptions): Promise<Report> {
   const notUpdated = errors[0] && {
     code: errors[0].code,
     message: `Did not update ${count(errors.length, "extension")}.`,
-    hint: "Take one at a time: plugseal update <id>",
+    hint: suggest("Take one at a time.", "update", blank("id")),
   };
   return {
     json: { reviews: reports.map(({ json, error }) => ({ ...json, error })) },

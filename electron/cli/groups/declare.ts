@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { recoverAtStart } from "../../engine/api/start.ts";
-import { aimAdviceAt } from "../output/advice.ts";
+import { workspaceFlags } from "../invocation.ts";
+import { aimHintsWith } from "../output/hints.ts";
 import { deliver, type Report } from "../report.ts";
 
 export const STRICT = ["--strict", "hold skills to the strict profile"] as const;
@@ -48,7 +49,7 @@ export function lazily<Name extends string>(
 ): (this: Command) => Promise<void> {
   return async function run(this: Command): Promise<void> {
     const options = this.optsWithGlobals();
-    aimAdviceAt(options);
+    aimHintsWith(workspaceFlags(options));
     await recoverAtStart();
     const action = (await load())[name];
     const report = await action(...([...this.processedArgs, options] as never[]));

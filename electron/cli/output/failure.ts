@@ -1,13 +1,13 @@
 import { type Failure, type Problem, problemPlace } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
-import { advice } from "./advice.ts";
+import { advice } from "./hints.ts";
 import { indented } from "./layout.ts";
 import { type Line, styled } from "./terminal.ts";
 
 export function problemLines(problems: Problem[]): Line[] {
   return problems.flatMap((problem) => [
     [styled("bold", `${problemPlace(problem)}: `), problem.message],
-    ["  ", styled("dim", "Fix: "), problem.fix],
+    ["  ", styled("dim", "Fix: "), advice(problem.fix)],
   ]);
 }
 

@@ -11,7 +11,7 @@ import type {
 } from "../../../shared/local-tool.ts";
 import { templateLine } from "../../../shared/local-tool-text.ts";
 import { supportByAgent } from "../../engine/api/agents.ts";
-import { advice } from "./advice.ts";
+import { advice } from "./hints.ts";
 import { columns, indented, section } from "./layout.ts";
 import { type Line, type Span, styled } from "./terminal.ts";
 

@@ -1,3 +1,4 @@
+import { blank, suggest } from "../../../shared/hint.ts";
 import {
   type Decision,
   type ListedRule,
@@ -9,8 +10,8 @@ import {
   type RulesFileInfo,
   type Verdict,
 } from "../../../shared/permissions.ts";
-import { advice } from "./advice.ts";
 import { problemLines } from "./failure.ts";
+import { advice } from "./hints.ts";
 import { columns, indented, section } from "./layout.ts";
 import { type Line, type Span, type Style, styled } from "./terminal.ts";
 
@@ -55,7 +56,7 @@ export function overviewLines(overview: PermissionsOverview): Line[] {
     ...section("Modes", columns(modes)),
     ...section("Hosts that may be reached", columns(hosts)),
     ...section(
-      advice("Awaiting `plugseal permissions approve <file>`"),
+      advice(suggest("Awaiting approval.", "permissions approve", blank("file"))),
       pending.flatMap(pendingLines),
     ),
     ...section("Not enforced", columns(unenforced)),

@@ -5,7 +5,8 @@ import {
   type PlanStep,
   placeOfStep,
 } from "../../../shared/delivery.ts";
-import { advice } from "./advice.ts";
+import { joinHints } from "../../../shared/hint.ts";
+import { advice } from "./hints.ts";
 import { columns, section } from "./layout.ts";
 import { packageLines } from "./status-text.ts";
 import { type Line, type Span, type Style, styled } from "./terminal.ts";
@@ -26,7 +27,7 @@ function stepRows(step: PlanStep, isApplied: boolean): Span[][] {
     step.reason,
     step.hint,
   ];
-  const explained = why.filter(Boolean).join(" ");
+  const explained = joinHints(...why);
   return explained === "" ? [row] : [row, ["", styled("dim", advice(explained))]];
 }
 

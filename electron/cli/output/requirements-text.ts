@@ -6,7 +6,7 @@ import type {
   Unresolved,
 } from "../../../shared/requirements.ts";
 import { type GlobalOptions, suggestion } from "../invocation.ts";
-import { advice } from "./advice.ts";
+import { advice } from "./hints.ts";
 import { columns, indented, section } from "./layout.ts";
 import { boundaryLines, findingLines } from "./review-text.ts";
 import { selectionLines } from "./selection-text.ts";

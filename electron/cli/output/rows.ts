@@ -1,5 +1,6 @@
-import { type Installed, refKey, type Status } from "../../../shared/workspace.ts";
-import { advice } from "./advice.ts";
+import { suggest } from "../../../shared/hint.ts";
+import type { Installed, Status } from "../../../shared/workspace.ts";
+import { advice } from "./hints.ts";
 import { columns, shortened } from "./layout.ts";
 import { type Line, type Span, type Style, styled } from "./terminal.ts";
 
@@ -26,7 +27,7 @@ function noteOn(row: Installed): string {
     return "CodeWork settings switch it off.";
   }
   if (row.awaitsTrust) {
-    const hint = advice(`Review it with \`plugseal approve ${refKey(row)} native-code\`.`);
+    const hint = advice(suggest("Review it.", "approve", row, "native-code"));
     return `Its code is not approved with its present options. ${hint}`;
   }
   if (row.status === "missing") {

@@ -1,4 +1,5 @@
 import type { Selection, SelectionOrigin } from "../../../shared/requirements.ts";
+import { advice } from "./hints.ts";
 import { indented } from "./layout.ts";
 import { type Line, styled } from "./terminal.ts";
 
@@ -14,7 +15,7 @@ export function selectionLines(standing: Selection | undefined): Line[] {
   }
   const { state, origins, reasons } = standing;
   const wanting = origins.map((origin) => ORIGIN_WORDS[origin]).join(" and by ");
-  const hints = new Set(reasons.map(({ hint }) => hint));
+  const hints = new Set(reasons.map(({ hint }) => advice(hint)));
   return [
     [
       "Selection: ",

@@ -1,5 +1,5 @@
 import type { DeliveryState, DeliveryStatus } from "../../../shared/delivery.ts";
-import { advice } from "./advice.ts";
+import { advice } from "./hints.ts";
 import { columns } from "./layout.ts";
 import { type Line, type Span, type Style, styled } from "./terminal.ts";
 

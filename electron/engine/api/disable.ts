@@ -1,4 +1,5 @@
 import { Refusal } from "../../../shared/failure.ts";
+import { suggest } from "../../../shared/hint.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { noteEnding } from "../trust/boundaries.ts";
@@ -30,7 +31,7 @@ export function revokeBoundary(workspace: Workspace, name: string, id: string): 
       throw new Refusal(
         "not-found",
         `${slot.id} has no approved boundary named ${id}.`,
-        `\`plugseal show ${refKey(slot)}\` lists its boundaries.`,
+        suggest("See its boundaries.", "show", slot),
       );
     }
     slot.record.boundaries = slot.record.boundaries.filter((each) => each !== approved);

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { type Failure, Refusal } from "../../../shared/failure.ts";
+import { blank, suggest } from "../../../shared/hint.ts";
 import { LOCKFILE, type LockInstall } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { exists } from "../base/files/exists.ts";
@@ -52,7 +53,7 @@ export function assertIsModule({ extension }: Package, { spec }: DeclaredModule)
     throw new Refusal(
       "unsupported-format",
       `${spec.text} is not a CodeWork plugin, but a ${extension.kind} of the format ${extension.format}.`,
-      "Take it out of the settings, and install it with `plugseal install <source>`.",
+      suggest("Take it out of the settings, and install it.", "install", blank("source")),
     );
   }
 }

@@ -1,4 +1,5 @@
 import { type Problem, Refusal, refuseProblems } from "../../../shared/failure.ts";
+import { suggest } from "../../../shared/hint.ts";
 import { LOCKFILE, type LockInstall, type Restored } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
@@ -54,7 +55,7 @@ function assertReplaceable({ record, present }: Slot, { digest }: Installed): vo
     throw new Refusal(
       "local-edits",
       "Its folder holds other files than the lockfile names, and they may be someone's edits.",
-      "With --force, that folder goes to the trash. To keep it instead, run: plugseal lock",
+      suggest("With --force, that folder goes to the trash. To keep it, lock it.", "lock"),
     );
   }
 }
@@ -147,7 +148,11 @@ async function applySteps(transaction: Transaction, steps: Step[]): Promise<Lock
     const slot = slotFor(index, entry);
     if ((await inspectSlot(workspace, slot)).digest !== row.digest) {
       const message = `The files of ${slot.id} changed while the locked ones were being fetched.`;
-      throw new Refusal("source-changed", message, "Run `plugseal install` again.");
+      throw new Refusal(
+        "source-changed",
+        message,
+        suggest("Restore what is locked again.", "install"),
+      );
     }
     if (!slot.present) {
       occupancy.assertRoomFor(opened.extension);
@@ -176,7 +181,7 @@ export async function installFromLockfile(
     throw new Refusal(
       "not-found",
       `${workspace.name} has no ${LOCKFILE} to install from.`,
-      "Name a source to install, or write a lockfile with: plugseal lock",
+      suggest("Name a source to install, or write a lockfile.", "lock"),
     );
   }
   const needsOrigins = readManagedPolicy().allowedSources !== undefined;

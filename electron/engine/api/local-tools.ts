@@ -1,4 +1,5 @@
 import { Refusal } from "../../../shared/failure.ts";
+import { suggest } from "../../../shared/hint.ts";
 import type { AuditedTools } from "../../../shared/ipc-results.ts";
 import type { ToolHookStatus, ToolStatus } from "../../../shared/local-tool.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -23,7 +24,7 @@ async function statusOf<Status extends ToolStatus | ToolHookStatus>(
   const inspected = await inspectNamed(workspace, name);
   const status = among(inspected).find((each) => each.boundary === boundary);
   if (status === undefined) {
-    const hint = `\`plugseal ${boundary.split(":")[0]} list\` shows what there is.`;
+    const hint = suggest("See them all.", boundary.startsWith("hook:") ? "hook list" : "tool list");
     throw new Refusal("not-found", `${name} has no ${boundary}.`, hint);
   }
   return { status, opened: inspected.opened };

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../shared/failure.ts";
+import { suggest } from "../../../shared/hint.ts";
 import type { LockfileState } from "../../../shared/ipc-results.ts";
 import { LOCKFILE, type LockReport } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
@@ -37,7 +38,7 @@ function assertLockable(row: Installed): void {
     throw new Refusal(
       "not-verified",
       `${row.id} is ${row.status}, so ${LOCKFILE} was not written.${cause}`,
-      `Restore, enable or remove it first. Start with: plugseal review ${refKey(row)}`,
+      suggest("Restore, enable or remove it first. Start with its review.", "review", row),
     );
   }
 }
@@ -50,7 +51,10 @@ function warnOfGitFiles(slot: Slot, snapshot: Snapshot): void {
     announce({
       code: "not-verified",
       message: `${slot.id} has its own ${files.join(" and ")}, so a checkout may not have the locked bytes.`,
-      hint: `Add \`${slot.location}/** -text\` to .git/info/attributes in each clone, commit that folder with \`git add --force\`, and run \`plugseal verify\` in a fresh clone.`,
+      hint: suggest(
+        `Add \`${slot.location}/** -text\` to .git/info/attributes in each clone, commit that folder with \`git add --force\`, and verify a fresh clone.`,
+        "verify",
+      ),
     });
   }
 }

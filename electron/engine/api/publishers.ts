@@ -1,4 +1,5 @@
 import { Refusal } from "../../../shared/failure.ts";
+import { suggest } from "../../../shared/hint.ts";
 import { refKey, type TrustedPublisher } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { readLedger } from "../state/ledger.ts";
@@ -12,7 +13,7 @@ export function revokePublisher(workspace: Workspace, given: string): Promise<st
       throw new Refusal(
         "not-found",
         `This workspace trusts no key with the fingerprint ${given}.`,
-        "Run `plugseal publishers` to see the keys that it trusts.",
+        suggest("See the keys that it trusts.", "publishers"),
       );
     }
     const { fingerprint, name } = trusted;

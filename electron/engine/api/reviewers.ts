@@ -1,4 +1,5 @@
 import { Refusal } from "../../../shared/failure.ts";
+import { suggest } from "../../../shared/hint.ts";
 import type { Reviewer } from "../../../shared/team.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -32,7 +33,7 @@ export function revokeReviewer(workspace: Workspace, given: string): Promise<str
       throw new Refusal(
         "not-found",
         `This workspace trusts no reviewer with the fingerprint ${fingerprint}.`,
-        "Run `plugseal reviewers` to see the ones that it trusts.",
+        suggest("See the ones that it trusts.", "reviewers"),
       );
     }
     journal.push({ kind: "reviewer-revoked", detail: { fingerprint } });

@@ -1,5 +1,5 @@
+import { seeContents } from "../../../shared/common-hints.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Ask } from "../runtime/gate.ts";
 import { askApp } from "../runtime/gateway/dialog-socket.ts";
@@ -53,7 +53,7 @@ function promptOf(sealed: Approved<Sealed>, command: string, words: string[]): s
     throw new Refusal(
       "not-found",
       `${sealed.id} has no approved command or agent named ${command}.`,
-      `\`plugseal show ${refKey(sealed)}\` lists what it has, and what awaits approval.`,
+      seeContents(sealed),
     );
   }
   return promptText(offered, words.join(" "));

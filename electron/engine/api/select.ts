@@ -1,5 +1,6 @@
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { joinHints, suggest } from "../../../shared/hint.ts";
 import type { Selection } from "../../../shared/requirements.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -41,7 +42,7 @@ async function compositeRecord(
     throw new Refusal(
       "unsupported-format",
       `${id} is not of a format that is selected or declined.`,
-      `Switch it with \`plugseal enable ${refKey(slot)}\` or \`plugseal disable ${refKey(slot)}\`.`,
+      joinHints(suggest("Enable it.", "enable", slot), suggest("Or disable it.", "disable", slot)),
     );
   }
   ledger.records.set(ledgerKey(slot), record);

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../shared/failure.ts";
+import { suggest } from "../../../shared/hint.ts";
 import type { SettingField, SettingState } from "../../../shared/program.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -21,7 +22,7 @@ export async function listSettings(workspace: Workspace, name: string): Promise<
 function requireField(slot: Slot, { extension }: Package, key: string): SettingField {
   const field = extension.settings?.find((each) => each.key === key);
   if (field === undefined) {
-    const hint = `\`plugseal config ${refKey(slot)}\` lists its settings.`;
+    const hint = suggest("See its settings.", "config", slot);
     throw new Refusal("not-found", `${slot.id} has no setting named ${key}.`, hint);
   }
   return field;

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
+import { suggest } from "../../../shared/hint.ts";
 import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
 import { exists } from "../base/files/exists.ts";
 import { moveTree } from "../base/files/move.ts";
@@ -19,7 +20,7 @@ function findTrashed(workspace: Workspace, wanted: string): Trashed {
     [entry, note.id, refKey(note)].map(foldName).includes(foldName(wanted)),
   );
   if (trashed === undefined) {
-    const hint = "Run `plugseal trash` to see what it holds.";
+    const hint = suggest("See what it holds.", "trash");
     throw new Refusal("not-found", `The trash holds nothing named ${wanted}.`, hint);
   }
   return trashed;

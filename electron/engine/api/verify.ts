@@ -1,7 +1,9 @@
+import { SYNC } from "../../../shared/common-hints.ts";
 import type { DeliveryFault } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { type Hint, joinHints, suggest } from "../../../shared/hint.ts";
 import { count } from "../../../shared/wording.ts";
-import { type Installed, refKey } from "../../../shared/workspace.ts";
+import type { Installed } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { deliveryFaults } from "../delivery/faults.ts";
 import { lineEndingsOnly } from "../review/line-endings.ts";
@@ -63,11 +65,11 @@ export async function faultOf(
   return sealed === undefined ? { code: "sealed-copy-damaged", message } : undefined;
 }
 
-function nextStep(fault: Fault, locked: boolean): string {
+function nextStep(fault: Fault, locked: boolean): Hint {
   if (fault.code === "missing" && locked) {
-    return "Restore what is locked with: plugseal install";
+    return suggest("Restore what is locked.", "install");
   }
-  return `Start with: plugseal review ${refKey(fault)}`;
+  return suggest("Start with its review.", "review", fault);
 }
 
 function verdict(
@@ -86,7 +88,7 @@ function verdict(
     return new Refusal(
       "not-verified",
       `${count(undelivered.length, "delivery", "deliveries")} failed verification.`,
-      "See what `plugseal plan` would do, and run `plugseal sync`.",
+      joinHints(suggest("See what a sync would do.", "plan"), SYNC),
     );
   }
   const compared = extensions.some((row) => row.status === "enabled" || reviewers.length > 0);

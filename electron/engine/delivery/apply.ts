@@ -1,8 +1,10 @@
 import { existsSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { SYNC } from "../../../shared/common-hints.ts";
 import type { PlanStep } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { joinHints } from "../../../shared/hint.ts";
 import { swapConfig } from "../base/config/file.ts";
 import type { Lock } from "../base/files/lock.ts";
 import { expectedFailure, ifReachable } from "../base/files/system-error.ts";
@@ -25,7 +27,7 @@ async function attempt(steps: PlanStep[], action: () => Promise<void>): Promise<
   } catch (error) {
     const failure = expectedFailure(error);
     const { code, message } = failure;
-    const hint = code === "file-system" ? `${failure.hint} Run: plugseal sync` : failure.hint;
+    const hint = code === "file-system" ? joinHints(failure.hint, SYNC) : failure.hint;
     for (const step of steps) {
       Object.assign(step, { action: "conflict", reason: message, hint });
     }

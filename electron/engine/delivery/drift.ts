@@ -36,7 +36,7 @@ export class DriftQueue {
     for (const workspace of servedIn(this.#caller)) {
       try {
         if (hasDeliveries(workspace)) {
-          const plan = await (await import("./sync.ts")).syncDeliveries(workspace);
+          const plan = await (await import("./sync.ts")).syncSteps(workspace);
           noticesOf(plan).forEach(this.#report);
           changed ||= plan.steps.some(({ action }) => action !== "conflict");
         }

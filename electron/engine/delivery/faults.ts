@@ -6,5 +6,7 @@ import { faultOfStep } from "./wording.ts";
 
 /** Every way in which the linked agents' folders differ from what is approved. Only reads. */
 export async function deliveryFaults(workspace: Workspace): Promise<DeliveryFault[]> {
-  return hasDeliveries(workspace) ? (await planDelivery(workspace)).steps.map(faultOfStep) : [];
+  return hasDeliveries(workspace)
+    ? (await planDelivery(workspace, { stepsOnly: true })).steps.map(faultOfStep)
+    : [];
 }

@@ -1,3 +1,5 @@
+import { SYNC } from "../../../shared/common-hints.ts";
+import { type Hint, joinHints } from "../../../shared/hint.ts";
 import type { Lock } from "../base/files/lock.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { announce } from "../base/notices.ts";
@@ -19,9 +21,9 @@ async function guardList(workspace: Workspace): Promise<void> {
 }
 
 /** What is derived from the ledger. Each one runs under the lock, and must not take it again. */
-const FOLLOWERS: { follow: Follower; catchUp: string }[] = [
+const FOLLOWERS: { follow: Follower; catchUp: Hint }[] = [
   { follow: guardList, catchUp: "The next change catches up." },
-  { follow: followDeliveries, catchUp: "`plugseal sync` brings your agents up to date." },
+  { follow: followDeliveries, catchUp: SYNC },
 ];
 
 /** The commit stands whatever happens here. */
@@ -31,7 +33,8 @@ export async function followLedger(workspace: Workspace, lock: Lock): Promise<vo
       await follow(workspace, lock);
     } catch (error) {
       const failure = expectedFailure(error);
-      announce({ ...failure, hint: `${failure.hint} The change itself is saved. ${catchUp}` });
+      const hint = joinHints(failure.hint, "The change itself is saved.", catchUp);
+      announce({ ...failure, hint });
     }
   }
 }

@@ -1,4 +1,6 @@
 import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
+import type { Hint } from "../../../shared/hint.ts";
+import { suggest } from "../../../shared/hint.ts";
 import { exists } from "../base/files/exists.ts";
 import type { OwnedCopy } from "../state/deliveries-schema.ts";
 import type { Commits } from "./commits.ts";
@@ -42,7 +44,7 @@ function stepOf(survey: Survey, action: PlanStep["action"], subject: Subject): P
   return { action, kind, path: shownPath(survey.workspace, path), agents, extension };
 }
 
-function addConflict(planning: Planning, subject: Subject, reason: string, hint: string): void {
+function addConflict(planning: Planning, subject: Subject, reason: string, hint: Hint): void {
   planning.conflicts.push({ ...stepOf(planning.survey, "conflict", subject), reason, hint });
 }
 
@@ -150,7 +152,12 @@ async function planCopy(planning: Planning, wanted: WantedCopy, before?: OwnedCo
     planning.kept.push(...(before === undefined ? [] : [before]));
   } else if (before === undefined && found !== undefined) {
     const reason = "Something that Plugseal did not write has this name.";
-    addConflict(planning, wanted, reason, "Adopt, rename or remove it, and sync again.");
+    addConflict(
+      planning,
+      wanted,
+      reason,
+      suggest("Adopt, rename or remove it, and sync again.", "sync"),
+    );
   } else {
     const step = {
       ...stepOf(planning.survey, "write", wanted),

@@ -1,5 +1,6 @@
 import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentId, DeliveryPlan } from "../../../shared/delivery.ts";
+import { type Hint, suggest } from "../../../shared/hint.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { shownPath } from "./destinations.ts";
 import { describeWork, prepareWork, type Work } from "./plan.ts";
@@ -17,10 +18,12 @@ function unchangedFor(workspace: Workspace, { copies, configs }: Work, target: A
 export async function planFor(workspace: Workspace, target: AgentId): Promise<DeliveryPlan> {
   const work = await prepareWork(workspace, { link: [target] });
   const { steps, omissions, packages } = describeWork(work);
-  const notes = work.notes.filter(({ agent = target }) => agent === target).map(({ text }) => text);
+  const notes: Hint[] = work.notes
+    .filter(({ agent = target }) => agent === target)
+    .map(({ text }) => text);
   if (!work.state.links.some(({ agent }) => agent === target)) {
     const name = agentName(target);
-    notes.unshift(`${name} is not linked. This is what \`plugseal link ${target}\` would do.`);
+    notes.unshift(suggest(`${name} is not linked. This is what a link would do.`, "link", target));
   }
   return {
     agents: [target],

@@ -29,6 +29,8 @@ export interface LinkChange {
   unlink?: AgentId[];
   /** For the agents in `link`. An option that is left out stays as it was. */
   options?: Partial<LinkOptions>;
+  /** Nobody reads the omissions, so stored ones will do, whose hints are only text. */
+  stepsOnly?: boolean;
 }
 
 /** For all agents, unless it names one. */
@@ -122,7 +124,8 @@ export async function prepareWork(
   }
 
   const commits = new Commits(survey, state);
-  const offered = await gatherOffers(survey, ledger, state.offers);
+  const reusable = state.offers.filter((offer) => change.stepsOnly || offer.omissions.length === 0);
+  const offered = await gatherOffers(survey, ledger, reusable);
   const copies = await planCopies(survey, offered, state.copies, commits);
   const { wanted, omissions } = wantedEntries(survey, offered.offers, (path) =>
     commits.mayBeTracked(path),

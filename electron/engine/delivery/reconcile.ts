@@ -37,7 +37,7 @@ export async function carryOut(
 }
 
 async function reconcile(workspace: Workspace, lock: Lock): Promise<DeliveryPlan> {
-  return carryOut(workspace, await prepareWork(workspace, {}), lock);
+  return carryOut(workspace, await prepareWork(workspace, { stepsOnly: true }), lock);
 }
 
 /** Turns conflicts and edits into notices, for a sync that nobody asked for. */

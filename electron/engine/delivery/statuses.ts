@@ -1,7 +1,8 @@
+import { SYNC } from "../../../shared/common-hints.ts";
 import type { AgentId, Blocker, DeliveryStatus, PlanStep } from "../../../shared/delivery.ts";
+import { suggestIn } from "../../../shared/hint.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { ADAPTERS } from "../agents/table.ts";
-import { commandIn } from "../base/command.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
@@ -14,7 +15,7 @@ import { shownPath } from "./destinations.ts";
 import { componentsOf } from "./native/components.ts";
 import { packageName } from "./native/package.ts";
 import type { Survey } from "./survey.ts";
-import { faultOfStep } from "./wording.ts";
+import { faultOfStep, syncHint } from "./wording.ts";
 
 export type Scope = "composites" | "all";
 
@@ -29,18 +30,16 @@ export interface Subject extends Pick<DeliveryStatus, "extension" | "agent" | "p
 
 type Verdict = Pick<DeliveryStatus, "state" | "reason" | "hint">;
 
-const SYNC = "Run `plugseal sync`.";
-
 function isComposite({ record }: Slot): boolean {
   return (record?.imported ?? record?.approval)?.bundle !== undefined;
 }
 
 function disabled(workspace: Workspace, slot: Slot): Blocker {
-  const command = isComposite(slot) ? ["plugin", "review", slot.id] : ["enable", refKey(slot)];
+  const command = isComposite(slot) ? "plugin review" : "enable";
   return {
     state: "disabled",
     reason: "It is not enabled.",
-    hint: `Review it: ${commandIn(workspace, ...command)}`,
+    hint: suggestIn(workspace, "Review it.", command, slot),
   };
 }
 
@@ -129,8 +128,7 @@ function verdictOf({ blocker, hooksOff }: Subject, steps: PlanStep[]): Verdict {
   }
   const drift = steps.find(({ action, edited }) => action === "repair" || edited);
   if (drift !== undefined) {
-    const hint = drift.edited ? `${SYNC} It keeps the edited copy in the trash.` : SYNC;
-    return { state: "drifted", reason: faultOfStep(drift).message, hint };
+    return { state: "drifted", reason: faultOfStep(drift).message, hint: syncHint(drift) };
   }
   if (steps.length > 0) {
     return { state: "pending", reason: "It has changes that are not delivered yet.", hint: SYNC };

@@ -54,7 +54,11 @@ export function syncDeliveries(workspace: Workspace): Promise<DeliveryPlan> {
   return reconcileUnderLock(workspace);
 }
 
+export function syncSteps(workspace: Workspace): Promise<DeliveryPlan> {
+  return reconcileUnderLock(workspace, { stepsOnly: true });
+}
+
 /** For drift. It touches neither the ledger nor the extensions, so no watcher fires for it. */
 export async function syncIfLinked(workspace: Workspace): Promise<DeliveryPlan | undefined> {
-  return hasDeliveries(workspace) ? announced(await syncDeliveries(workspace)) : undefined;
+  return hasDeliveries(workspace) ? announced(await syncSteps(workspace)) : undefined;
 }

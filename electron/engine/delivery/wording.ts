@@ -1,3 +1,4 @@
+import { SYNC } from "../../../shared/common-hints.ts";
 import {
   type DeliveryFault,
   type DeliveryPlan,
@@ -5,6 +6,7 @@ import {
   placeOfStep,
 } from "../../../shared/delivery.ts";
 import type { Failure } from "../../../shared/failure.ts";
+import { type Hint, joinHints, suggest } from "../../../shared/hint.ts";
 
 export function faultOfStep(step: PlanStep): DeliveryFault {
   const { action, path, extension, edited, reason } = step;
@@ -25,12 +27,17 @@ export function faultOfStep(step: PlanStep): DeliveryFault {
     : fault("delivery-missing", "is missing.");
 }
 
+export function syncHint({ edited }: PlanStep): Hint {
+  return edited ? joinHints(SYNC, "The edited copy is kept in the trash.") : SYNC;
+}
+
 /** What a sync that nobody asked for has to tell. */
 export function noticesOf({ steps }: DeliveryPlan): Failure[] {
   return steps.flatMap((step): Failure[] => {
     if (step.action === "conflict") {
       const message = `${placeOfStep(step)}: ${step.reason}`;
-      return [{ code: "delivery-conflict", message, hint: step.hint ?? "Run `plugseal plan`." }];
+      const hint = step.hint ?? suggest("See what a sync would do.", "plan");
+      return [{ code: "delivery-conflict", message, hint }];
     }
     const message = `${placeOfStep(step)} had been edited. The edited copy is in the trash.`;
     const hint = "Edit the extension in .codeagent instead, and enable it again.";

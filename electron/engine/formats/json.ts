@@ -1,5 +1,6 @@
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { type Problem, refuseProblems } from "../../../shared/failure.ts";
+import type { Hint } from "../../../shared/hint.ts";
 import { type JsonPath, problemAt } from "../base/config/problem.ts";
 import { strayText } from "../base/config/stray-text.ts";
 
@@ -56,7 +57,7 @@ function survey(file: string, text: string): Place {
   const problems: Problem[] = [];
   let openCommaLine: number | undefined;
 
-  function report(path: JsonPath, lineIndex: number, message: string, fix: string): void {
+  function report(path: JsonPath, lineIndex: number, message: string, fix: Hint): void {
     problems.push(problemAt(file, path, { line: lineIndex + 1, message, fix }));
     if (problems.length >= MAX_PROBLEMS) {
       stop();

@@ -1,3 +1,4 @@
+import { scanFor } from "../../../shared/common-hints.ts";
 import type { ExtensionKind, Placement } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { childPath, type SourceTree, subtree, type TreeEntry } from "../base/snapshot/tree.ts";
@@ -80,7 +81,7 @@ function onlyASource(name: string): Refusal {
   return new Refusal(
     "not-found",
     `${name} is a dalo source, which holds plugins and is not one itself.`,
-    "Name the folder of one, plugins/<name>, or give --entry <name>. `plugseal scan <source>` lists them.",
+    scanFor("Name the folder of one, plugins/<name>, or give --entry <name>. See them all."),
   );
 }
 
@@ -88,7 +89,7 @@ function onlyAMarketplace(name: string): Refusal {
   return new Refusal(
     "not-found",
     `${name} is a marketplace, which lists plugins and is not one itself.`,
-    "Scan it, with `plugseal scan <source>`, and choose one of its plugins.",
+    scanFor("Scan it, and choose one of its plugins."),
   );
 }
 
@@ -105,7 +106,7 @@ export function nothingLocated(root: PackageRoot, name: string, kind?: Extension
       return new Refusal(
         "unsupported-format",
         `${name} is ${what} (${path}), a format that Plugseal does not read.`,
-        "Import its skills one by one. `plugseal scan <folder>` lists them.",
+        scanFor("Scan it, and import its skills one by one.", "folder"),
       );
     }
   }
@@ -114,7 +115,7 @@ export function nothingLocated(root: PackageRoot, name: string, kind?: Extension
     return new Refusal(
       "unsupported-format",
       `The ${foreign.name} in ${name} is not a Cortex manifest, nor a dalo one in a source's plugins folder.`,
-      "Import its skills one by one. `plugseal scan <folder>` lists them.",
+      scanFor("Scan it, and import its skills one by one.", "folder"),
     );
   }
   const wanted = {
@@ -125,6 +126,6 @@ export function nothingLocated(root: PackageRoot, name: string, kind?: Extension
   return new Refusal(
     "not-found",
     `No ${wanted[kind ?? "any"]} was found in ${name}.`,
-    "Choose the manifest, or the folder that has it at its top. `plugseal scan <folder>` lists what lies deeper.",
+    scanFor("Choose the manifest, or the folder that has it at its top. Or look deeper.", "folder"),
   );
 }

@@ -2,6 +2,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Refusal } from "../../../shared/failure.ts";
+import { hintText } from "../../../shared/hint.ts";
 import { packageFolder, writeFiles } from "../../testing/scratch.ts";
 import {
   installPackage,
@@ -147,7 +148,7 @@ describe("an entry with no manifest", () => {
     expect([...snapshot.files.keys()]).toEqual([MARKETPLACE, "skills/pdf/SKILL.md"]);
     expect(extension).toMatchObject({ id: "doc-skills", contributions: [{ name: "pdf" }] });
     expect(origin.entry).toBe(DOCS.name);
-    expect((await refusal(open(folder))).hint).toContain("Scan it");
+    expect(hintText((await refusal(open(folder))).hint)).toContain("Scan it");
   });
 
   test("keeps the whole of a folder that is its own, and starts there", async () => {

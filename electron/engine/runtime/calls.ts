@@ -1,4 +1,5 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
+import { seeContents } from "../../../shared/common-hints.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Approved, Sealed } from "../trust/approved.ts";
@@ -44,6 +45,6 @@ export function asToolUse<Result>(
 }
 
 export function noneNamed(sealed: Sealed, what: string, name: string): Refusal {
-  const hint = `\`plugseal show ${refKey(sealed)}\` lists what it has.`;
+  const hint = seeContents(sealed);
   return new Refusal("not-found", `${sealed.id} has no ${what} named ${name}.`, hint);
 }

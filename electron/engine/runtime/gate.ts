@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { Refusal, type RefusalSubject } from "../../../shared/failure.ts";
+import { joinHints, suggest } from "../../../shared/hint.ts";
 import type { Decision, Operation } from "../../../shared/permissions.ts";
 import type { CallQuestion } from "../../../shared/runtime.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -63,7 +64,7 @@ export type Ask = (question: CallQuestion, call: Call<unknown>) => Promise<boole
 function decideOrDeny(policy: Policy, call: Call<unknown>): Decision {
   const decision = policy.decide(call.operation);
   if (decision.verdict === "deny") {
-    const hint = decision.remedy ?? "`plugseal permissions` shows the rules.";
+    const hint = decision.remedy ?? suggest("See the rules.", "permissions");
     throw new Refusal("denied", `${call.subject.tool} is denied. ${decision.reason}`, hint);
   }
   return decision;
@@ -72,7 +73,7 @@ function decideOrDeny(policy: Policy, call: Call<unknown>): Decision {
 async function requireYes(
   caller: Workspace,
   call: Call<unknown>,
-  { reason, remedy = "" }: Decision,
+  { reason, remedy }: Decision,
   ask: Ask,
 ): Promise<void> {
   const { extension, tool } = call.subject;
@@ -82,7 +83,7 @@ async function requireYes(
     throw new Refusal(
       "needs-approval",
       `${tool} needs the user's yes, and there is no way to ask for it. ${reason}`,
-      `Open the Plugseal app, which then asks, or allow it by rule. ${remedy}`,
+      joinHints("Open the Plugseal app, which then asks, or allow it by rule.", remedy),
     );
   }
   if (!answer) {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
+import { suggest } from "../../../shared/hint.ts";
 import { INSTALLATION_ROOT } from "../installation.ts";
 import { folderTree } from "./folder-tree.ts";
 import { BUILT_IN, IMPORTABLE, type Shelf } from "./shelves.ts";
@@ -11,7 +12,7 @@ function openFromShelf(shelf: Shelf, id: string, what: string): Source {
     throw new Refusal(
       "not-found",
       `There is no ${what} named "${id}".`,
-      "To see what ships with Plugseal, run: plugseal browse",
+      suggest("See what ships with Plugseal.", "browse"),
     );
   }
   return {

@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
+import { suggest } from "../../../shared/hint.ts";
 import { isInside } from "../base/files/inside.ts";
 import { ifPresent } from "../base/files/system-error.ts";
 import { plugsealHome } from "../base/home.ts";
@@ -32,7 +33,10 @@ export function openLocal(given: string): Source {
     throw new Refusal(
       "not-found",
       `There is no file or folder at ${path}.`,
-      "Give the path of a package's folder or archive, or of a SKILL.md or a plugin.json. `plugseal browse` lists the bundled ones.",
+      suggest(
+        "Give the path of a package's folder or archive, or of a SKILL.md or a plugin.json. Or see the bundled ones.",
+        "browse",
+      ),
     );
   }
   if (!stats.isDirectory()) {

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
+import { suggest } from "../../../shared/hint.ts";
 import { exists } from "../base/files/exists.ts";
 import { openBundled } from "./bundled.ts";
 import { parseGitHubLocator } from "./github/locator.ts";
@@ -72,7 +73,7 @@ function isLocal(text: string): boolean {
 /** Opens a `<source>` of the command line: a path, an archive, `bundled:<id>`, GitHub, npm or git. */
 export async function openSource(text: string, access: Access, ref?: string): Promise<Source> {
   if (text.startsWith("builtin:")) {
-    const hint = "`plugseal browse` lists what can be imported.";
+    const hint = suggest("See what can be imported.", "browse");
     throw new Refusal("invalid-source", `${text} is built in, and needs no import.`, hint);
   }
   if (!text.startsWith(BUNDLED) && !isLocal(text)) {

@@ -5,6 +5,7 @@ import {
   type Blocker,
   type PackageComponent,
 } from "../../../shared/delivery.ts";
+import type { Hint } from "../../../shared/hint.ts";
 import type { Receipt } from "../base/config/entry.ts";
 
 const Agent = Type.Unsafe<AgentId>({ enum: [...AGENT_IDS] });
@@ -69,18 +70,21 @@ const Item = Type.Object({
   executables: Type.Array(Type.String()),
 });
 
+/** Data in an offer that was just made, and text once it is stored. */
+const HintText = Type.Unsafe<Hint>(Type.String());
+
 const Component = Type.Object({
   id: Type.String(),
   hash: Type.String(),
   outcome: Type.Unsafe<PackageComponent["outcome"]>(Type.String()),
-  description: Type.String(),
+  description: HintText,
 });
 
 const AgentBlocker = Type.Object({
   agent: Agent,
   state: Type.Unsafe<Blocker["state"]>(Type.String()),
   reason: Type.String(),
-  hint: Type.String(),
+  hint: HintText,
 });
 
 /** What an extension became. While its stamp is the same, it need not be parsed again. */
@@ -90,7 +94,7 @@ const Offer = Type.Object({
   items: Type.Array(Item),
   /** Instructions for the agents that take them in a config file. */
   settings: Type.Array(Type.Object({ agent: Agent, text: Type.String() })),
-  omissions: Type.Array(Type.Object({ agent: Agent, part: Type.String(), reason: Type.String() })),
+  omissions: Type.Array(Type.Object({ agent: Agent, part: Type.String(), reason: HintText })),
   /** What is in each package among the items, and what is not. */
   packages: Type.Array(
     Type.Object({ agent: Agent, name: Type.String(), components: Type.Array(Component) }),

@@ -1,6 +1,8 @@
+import { reviewAndApprove, reviewAndEnable, seeContents } from "../../../shared/common-hints.ts";
 import { localToolNamed } from "../../../shared/declared-tools.ts";
 import type { Contribution, ExtensionRef, McpContribution } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { suggestIn } from "../../../shared/hint.ts";
 import type { LocalTool } from "../../../shared/local-tool.ts";
 import type { Program } from "../../../shared/program.ts";
 import { refKey } from "../../../shared/workspace.ts";
@@ -59,11 +61,9 @@ export interface Runnable {
 }
 
 function notInService(slot: Slot, why: string): Refusal {
-  return new Refusal(
-    "approval-required",
-    `${slot.id} is ${why}.`,
-    `Review and enable it: plugseal enable ${refKey(slot)}`,
-  ).about({ extension: refKey(slot) });
+  return new Refusal("approval-required", `${slot.id} is ${why}.`, reviewAndEnable(slot)).about({
+    extension: refKey(slot),
+  });
 }
 
 /** Hashes the installed bytes again, and returns the record that approves them. */
@@ -113,7 +113,7 @@ export function approvedServer(sealed: Approved<Sealed>, name: string): Approved
     throw new Refusal(
       "approval-required",
       `The server ${name} of ${sealed.id} is not approved.`,
-      `Review and approve it: plugseal approve ${extension} ${boundary.id}`,
+      reviewAndApprove(sealed, boundary.id),
     ).about({ extension, boundary: boundary.id });
   }
   const { hash, codeIsSealed = false } = boundary;
@@ -134,15 +134,15 @@ export function approvedProgram(sealed: Approved<Sealed>): Approved<Runnable> {
   const extension = refKey(sealed);
   const { program } = sealed.content.extension;
   if (program === undefined) {
-    const hint = `\`plugseal show ${extension}\` lists what it has.`;
+    const hint = seeContents(sealed);
     throw new Refusal("not-found", `${sealed.id} has no program.`, hint);
   }
   if (!mayRunProgram(sealed)) {
-    const scope = sealed.workspace.personal ? " --global" : "";
+    const scope = sealed.workspace.personal ? sealed.workspace : undefined;
     throw new Refusal(
       "approval-required",
       `The native code of ${sealed.id} is not approved. It is not sandboxed, and would run as you.`,
-      `Review it. To accept that: plugseal trust ${extension} --yes${scope}`,
+      suggestIn(scope, "Review it, and then accept that.", "trust", sealed, "--yes"),
     ).about({ extension, boundary: "native-code" });
   }
   return { sealed, program } as Approved<Runnable>;
@@ -167,7 +167,7 @@ export function approvedTool(sealed: Approved<Sealed>, name: string): Approved<T
     throw new Refusal(
       "approval-required",
       `The tool ${name} of ${sealed.id} is not approved.`,
-      `Review and approve it: plugseal approve ${extension} ${boundary.id}`,
+      reviewAndApprove(sealed, boundary.id),
     ).about({ extension, boundary: boundary.id });
   }
   return { sealed, contribution } as Approved<Tool>;
@@ -181,7 +181,7 @@ export function approvedHook(sealed: Approved<Sealed>, id: string): Approved<Hoo
     throw new Refusal(
       "approval-required",
       `This version of ${id} is not approved.`,
-      `Review and approve it: plugseal approve ${extension} ${id}`,
+      reviewAndApprove(sealed, id),
     ).about({ extension, boundary: id });
   }
   return { sealed, contribution } as Approved<Hook>;

@@ -1,6 +1,6 @@
+import { reviewAndApprove } from "../../../shared/common-hints.ts";
 import type { Blocker } from "../../../shared/delivery.ts";
 import type { Contribution } from "../../../shared/extension.ts";
-import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { boundaryOf } from "./awaited.ts";
@@ -30,7 +30,7 @@ export function unapprovedBlocker(
   if (first === undefined) {
     return undefined;
   }
-  const hint = `Review and approve it: plugseal approve ${refKey(record)} ${first}`;
+  const hint = reviewAndApprove(record, first);
   return revoked === undefined
     ? { state: "blocked", reason: `It requires the approval of ${lacking.join(", ")}.`, hint }
     : { state: "revoked", reason: `It requires ${revoked}, whose approval was revoked.`, hint };

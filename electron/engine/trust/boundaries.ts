@@ -1,6 +1,7 @@
 import { localToolNamed } from "../../../shared/declared-tools.ts";
 import type { Contribution, ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { suggest } from "../../../shared/hint.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
@@ -115,7 +116,7 @@ export function requireBoundary<Found extends Answer>(
 ): Found {
   const boundary = boundaries.find((each) => each.id === id);
   if (boundary === undefined) {
-    const hint = `\`plugseal review ${extension}\` lists its boundaries.`;
+    const hint = suggest("See its boundaries.", "review", extension);
     throw new Refusal("not-found", `${extension} has no boundary named ${id}.`, hint);
   }
   return boundary;
@@ -152,7 +153,7 @@ function assertToolIsReady(record: LedgerRecord, opened: Package, id: string): v
     throw new Refusal(
       "requirement-unmet",
       `${id} needs ${boundary.id}, which is not ready.`,
-      obstacle?.reason ?? `Approve that first: plugseal approve ${extension} ${boundary.id}`,
+      obstacle?.reason ?? suggest("Approve that first.", "approve", opened.extension, boundary.id),
     ).about({ extension, boundary: id });
   }
 }

@@ -1,4 +1,4 @@
-import { commandLine } from "../../../shared/command-line.ts";
+import { giveCredential } from "../../../shared/common-hints.ts";
 import type { ExtensionRef, McpContribution } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
@@ -20,12 +20,6 @@ export function savedFor(
   return new Map(own.map((entry) => [entry.field, entry]));
 }
 
-function setCommand(sealed: Sealed, server: string, field: string): string {
-  const { personal, root } = sealed.workspace;
-  const words = ["plugseal", "credentials", "set", refKey(sealed), server, field];
-  return commandLine([...words, ...(personal ? ["--global"] : ["-C", root])]);
-}
-
 /** The saved entries of the fields that a server declares. Refuses if a required one is unset. */
 export function requireSaved(sealed: Sealed, contribution: McpContribution): VaultEntry[] {
   const { name: server, credentials: fields } = contribution;
@@ -38,7 +32,7 @@ export function requireSaved(sealed: Sealed, contribution: McpContribution): Vau
     throw new Refusal(
       "credential-missing",
       `The server ${server} of ${sealed.id} needs a value for ${names}.`,
-      `Enter it on the plugin's page, or run: ${setCommand(sealed, server, first.name)}`,
+      giveCredential(sealed, server, first.name),
     ).about({ extension: refKey(sealed), boundary: `mcp:${server}` });
   }
   return fields.flatMap(({ name }) => saved.get(name) ?? []);
@@ -51,7 +45,7 @@ function decryptEntry(sealed: Sealed, key: Buffer, entry: VaultEntry): string {
     throw new Refusal(
       "state-unreadable",
       `The saved ${field} of ${sealed.id} is damaged, though the key is the right one.`,
-      `Enter the value again: ${setCommand(sealed, server, field)}`,
+      giveCredential(sealed, server, field),
     ).about({ extension: refKey(sealed), boundary: `mcp:${server}` });
   }
   return value;

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../shared/failure.ts";
+import { suggest } from "../../../shared/hint.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { foldName } from "../base/snapshot/portable-name.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -42,7 +43,7 @@ export class SlotIndex {
       throw new Refusal(
         "not-found",
         `This workspace has no extension named ${name}.`,
-        "Run `plugseal list` to see what it has.",
+        suggest("See what it has.", "list"),
       );
     }
     if (others.length > 0) {

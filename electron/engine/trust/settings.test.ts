@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { hintText } from "../../../shared/hint.ts";
 import { cortexFolder } from "../../testing/cortex.ts";
 import { install, refusal, scratchWorkspace, statuses } from "../../testing/workspace.ts";
 import { changeSetting, listSettings } from "../api/settings.ts";
@@ -24,7 +25,7 @@ async function withSettings() {
 
 test("a required setting holds the program back, and typed values join the defaults", async () => {
   const { workspace, inForce } = await withSettings();
-  expect((await refusal(inForce())).hint).toContain("plugseal config set tally team");
+  expect(hintText((await refusal(inForce())).hint)).toContain("plugseal config set tally team");
 
   await changeSetting(workspace, "tally", "team", "42");
   await changeSetting(workspace, "tally", "strict", "True");

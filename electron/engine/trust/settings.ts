@@ -1,5 +1,5 @@
-import { commandLine } from "../../../shared/command-line.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { blank, suggestIn } from "../../../shared/hint.ts";
 import type { SettingState } from "../../../shared/program.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
@@ -24,12 +24,11 @@ export function settingsInForce(sealed: Approved<Sealed>): Record<string, unknow
   const states = statesOf(sealed.content, sealed.record);
   const unusable = states.find(({ fault }) => fault !== undefined);
   if (unusable !== undefined) {
-    const scope = sealed.workspace.personal ? ["--global"] : [];
-    const command = commandLine(["plugseal", "config", "set", ...scope, sealed.id, unusable.key]);
+    const scope = sealed.workspace.personal ? sealed.workspace : undefined;
     throw new Refusal(
       "invalid-config",
       `${sealed.id} cannot start with its setting ${unusable.key} as it is. ${unusable.fault}`,
-      `Set it on the plugin's page, or with: ${command} <value>`,
+      suggestIn(scope, "Set it.", "config set", sealed, unusable.key, blank("value")),
     ).about({ extension: refKey(sealed) });
   }
   const entries = states.map((state) => [state.key, state.value ?? state.default]);

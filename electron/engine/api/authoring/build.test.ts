@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { hintText } from "../../../../shared/hint.ts";
 import { cortexFolder } from "../../../testing/cortex.ts";
 import { copyExample } from "../../../testing/example.ts";
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
@@ -42,7 +43,9 @@ test("what cannot be built is told why", async () => {
   expect((await refusal(buildProject(folder))).hint).toMatch(/npm install .*assemblyscript$/);
   const output = join(folder, "plugin.toml");
   expect((await refusal(buildProject(folder, { output }))).message).toMatch(/ends in \.wasm/);
-  expect((await refusal(buildProject(await cortexFolder()))).hint).toMatch(/its own tools/);
+  expect(hintText((await refusal(buildProject(await cortexFolder()))).hint)).toMatch(
+    /its own tools/,
+  );
   expect((await refusal(buildProject(skillFolder("tidy")))).message).toMatch(/nothing to build/);
 });
 

@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { dirname, extname, join, resolve } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import type { CompiledProgram } from "../../../../shared/program.ts";
 import { replaceFile } from "../../base/files/replace-file.ts";
 import { createSnapshot, type Snapshot } from "../../base/snapshot/snapshot.ts";
@@ -29,7 +30,7 @@ function declaredProgram({
 }: Project): Promise<CompiledProgram> {
   if (format.programToBuild === undefined) {
     const message = `${folderName} is a ${format.label}, which has nothing to build.`;
-    throw new Refusal("unsupported-format", message, "Check it with `plugseal validate`.");
+    throw new Refusal("unsupported-format", message, suggest("Check it as it is.", "validate"));
   }
   return format.programToBuild(manifestFile(snapshot, manifest.path));
 }

@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { type Problem, Refusal, refuseProblems } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import type { CompiledProgram } from "../../../../shared/program.ts";
 import { problemsIn } from "./diagnostics.ts";
 import { withTemporaryFolder } from "./temporary.ts";
@@ -78,7 +79,7 @@ function requireSource(folder: string): void {
     const problem: Problem = {
       file: SOURCE,
       message: "It is missing, and Plugseal builds only AssemblyScript and TypeScript.",
-      fix: "Build any other language with its own tools, and then run `plugseal validate`.",
+      fix: suggest("Build any other language with its own tools, and then check it.", "validate"),
     };
     throw refuseProblems("build-failed", [problem]);
   }

@@ -2,6 +2,7 @@ import { generateKeyPairSync } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { hintText } from "../../../../shared/hint.ts";
 import { cortexFolder, cortexManifest } from "../../../testing/cortex.ts";
 import { daloExample } from "../../../testing/dalo.ts";
 import { packageFolder } from "../../../testing/scratch.ts";
@@ -57,5 +58,5 @@ test("nothing is written for a package that should not ship, or into one", async
 test("a dalo plugin is sent to share its source", async () => {
   const { code, hint } = await refusal(packArchive(join(daloExample(), "plugins/commit-style")));
   expect(code).toBe("unsupported-format");
-  expect(hint).toContain("git or npm");
+  expect(hintText(hint)).toContain("git or npm");
 });

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { create } from "tar";
 import type { Extension } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import type { Packed } from "../../../../shared/ipc-results.ts";
 import type { LeftOut } from "../../../../shared/review.ts";
 import { isInside } from "../../base/files/inside.ts";
@@ -44,7 +45,7 @@ function checkDestination(folder: string, archive: string): void {
 function assertSelfContained({ format, folderName }: Project): void {
   if (format.isPartOfSource) {
     const message = `${folderName} is a ${format.label}, which is shared with its whole source and has no archive of its own.`;
-    const hint = "Check the source with `plugseal validate`, and share it through git or npm.";
+    const hint = suggest("Share it through git or npm. Check the source first.", "validate");
     throw new Refusal("unsupported-format", message, hint);
   }
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { hintText } from "../../../../shared/hint.ts";
 import { refusal, scratchWorkspace, statuses } from "../../../testing/workspace.ts";
 import { openFromSource } from "../../formats/package.ts";
 import { INSTALLATION_ROOT } from "../../installation.ts";
@@ -119,7 +120,7 @@ describe("opening by id", () => {
       for (const open of [openBundled, openBuiltIn]) {
         const refused = await refusal(Promise.resolve(id).then(open));
         expect(refused.code).toBe("not-found");
-        expect(refused.hint).toContain("plugseal browse");
+        expect(hintText(refused.hint)).toContain("plugseal browse");
       }
     },
   );

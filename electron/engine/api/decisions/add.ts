@@ -1,7 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
-import { type Installed, refKey } from "../../../../shared/workspace.ts";
+import { suggest } from "../../../../shared/hint.ts";
+import type { Installed } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { isScript } from "../../formats/node-package.ts";
 import type { Package } from "../../formats/package.ts";
@@ -55,7 +56,7 @@ function assertIdIsFree(holder: Slot, { id, spec }: DeclaredModule, force: boole
     throw new Refusal(
       "name-taken",
       `This workspace already has a plugin named ${id}, from ${holder.declared?.spec.text ?? holder.location}.`,
-      `Remove that one first: plugseal remove ${refKey(holder)}`,
+      suggest("Remove that one first.", "remove", holder),
     );
   }
 }

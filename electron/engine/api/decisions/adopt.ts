@@ -1,5 +1,6 @@
 import type { DeliveryPlan, PlanStep } from "../../../../shared/delivery.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { joinHints } from "../../../../shared/hint.ts";
 import type { Adopted, Adoption } from "../../../../shared/inventory.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { withLock } from "../../base/files/lock.ts";
@@ -135,7 +136,7 @@ export async function adopt(
       .filter(
         ({ action, extension }) => action === "conflict" && extension === refKey(shown.review),
       )
-      .map(({ path, reason, hint }) => `${path} has no copy yet. ${reason} ${hint}`);
+      .map(({ path, reason, hint }) => joinHints(`${path} has no copy yet.`, reason, hint));
     const { extension, trash, pending } = taken;
     const notes = [...waiting, ...plan.notes];
     return { extension, trash, linked: link, vaulted, needed, pending, notes };

@@ -1,5 +1,7 @@
+import { seeContents } from "../../../../shared/common-hints.ts";
 import { NATIVE_CODE } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import type { Boundary } from "../../../../shared/review.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -27,7 +29,7 @@ function notEnabled(slot: Slot): Refusal {
   return new Refusal(
     "approval-required",
     `${slot.id} is not enabled with the bytes that it has now.`,
-    `Review and enable it first: plugseal enable ${refKey(slot)}`,
+    suggest("Review and enable it first.", "enable", slot),
   ).about({ extension: refKey(slot) });
 }
 
@@ -50,7 +52,7 @@ export async function nativeCodeInService(workspace: Workspace, name: string): P
     throw new Refusal(
       "not-found",
       `${slot.id} has no native code to trust.`,
-      `\`plugseal show ${extension}\` lists what it has to approve.`,
+      seeContents(slot),
     ).about({ extension });
   }
   recordInService(slot, opened);

@@ -1,6 +1,6 @@
-import { commandLine } from "../../../../shared/command-line.ts";
 import type { Extension, ExtensionKind } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Package } from "../../formats/package.ts";
@@ -87,7 +87,7 @@ export async function openToInstall({ access }: Context, intent: InstallIntent):
   const opened = version === undefined ? offered : await selectVersion(offered, version, readAt);
   const { id, kind } = opened.extension;
   if (only !== undefined && kind !== only) {
-    const hint = `Install it with: ${commandLine(["plugseal", "install", source])}`;
+    const hint = suggest(`Install it as a ${kind}.`, "install", source);
     throw new Refusal("usage", `${id} is a ${kind}.`, hint);
   }
   return renamed(opened, as);

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import { blank, suggest } from "../../../../shared/hint.ts";
 import type { ReviewedExtension, ReviewedSet, Reviewer } from "../../../../shared/team.ts";
 import { type Installed, refKey } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -30,14 +31,14 @@ function assertEnableable({ reviewer, extensions }: ReviewedSet): void {
     throw new Refusal(
       "reviewer-untrusted",
       `This workspace does not trust ${fingerprint} as a reviewer.`,
-      "Check the fingerprint with its owner, then run: plugseal reviewers trust <fingerprint>",
+      suggest("Check it with its owner, then trust it.", "reviewers trust", blank("fingerprint")),
     ).about({ fingerprint });
   }
   if (extensions.length === 0) {
     throw new Refusal(
       "not-found",
       "That reviewer has signed nothing that is installed here.",
-      "Run `plugseal install` to restore what is locked, or ask them to sign these versions.",
+      suggest("Ask them to sign these versions, or restore what is locked.", "install"),
     ).about({ fingerprint });
   }
 }
@@ -81,7 +82,7 @@ export function enableReviewed(
       throw new Refusal(
         "digest-mismatch",
         "What that reviewer has signed does not have the hash that you accepted.",
-        `Look at it again, and accept the hash that is shown: plugseal reviewers show ${reviewer}`,
+        suggest("Look at it again, and accept the hash that is shown.", "reviewers show", reviewer),
       ).about({ fingerprint: reviewer });
     }
     const index = new SlotIndex(workspace, transaction.ledger);

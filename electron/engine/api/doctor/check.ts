@@ -1,3 +1,4 @@
+import type { Hint } from "../../../../shared/hint.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 
 export interface Check {
@@ -6,7 +7,7 @@ export interface Check {
   /** `failed`: something is broken or out of service. `warning`: a step is left to take. */
   status: "ok" | "warning" | "failed";
   message: string;
-  hint?: string;
+  hint?: Hint;
 }
 
 /** Turns a refusal or a fault of the system into a failed check, so that the others still run. */

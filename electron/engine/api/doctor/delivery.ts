@@ -1,21 +1,21 @@
 import { existsSync } from "node:fs";
 import { agentName, agentNames } from "../../../../shared/agent-names.ts";
+import { SYNC } from "../../../../shared/common-hints.ts";
 import type { DeliveryStatus, PlanStep } from "../../../../shared/delivery.ts";
+import { joinHints, suggest } from "../../../../shared/hint.ts";
 import { count } from "../../../../shared/wording.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { cautionsFor } from "../../delivery/cautions.ts";
 import { launcherPath } from "../../delivery/launcher.ts";
 import { planDelivery } from "../../delivery/plan.ts";
-import { faultOfStep } from "../../delivery/wording.ts";
+import { faultOfStep, syncHint } from "../../delivery/wording.ts";
 import { readDeliveries } from "../../state/deliveries.ts";
 import { hasDeliveries } from "../../state/deliveries-path.ts";
 import type { Check } from "./check.ts";
 
-const SYNC = "Run `plugseal sync`.";
-
 function checkStep(step: PlanStep): Check {
   const id = ["delivery", step.path, step.entry].filter(Boolean).join("/");
-  const hint = step.hint ?? (step.edited ? `${SYNC} It keeps the edited copy in the trash.` : SYNC);
+  const hint = step.hint ?? syncHint(step);
   return { id, status: "failed", message: faultOfStep(step).message, hint };
 }
 
@@ -48,14 +48,14 @@ export async function checkDeliveries(workspace: Workspace): Promise<Check[]> {
     }),
   );
   if (!hasDeliveries(workspace)) {
-    const hint = "`plugseal agents` lists those that you can link.";
+    const hint = suggest("See those that you can link.", "agents");
     return [{ id: "delivery", status: "ok", message: "No agent is linked.", hint }, ...cautions];
   }
   const { agents, steps, omissions, packages, notes, unchanged } = await planDelivery(workspace);
   const linked = agentNames(agents) || "No agent";
   const message = `Linked: ${linked}. In place: ${count(unchanged, "delivery", "deliveries")}.`;
   return [
-    { id: "delivery", status: "ok", message, hint: notes.join(" ") || undefined },
+    { id: "delivery", status: "ok", message, hint: joinHints(...notes) || undefined },
     checkLauncher(workspace),
     ...cautions,
     ...steps.map(checkStep),

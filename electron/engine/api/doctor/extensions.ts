@@ -1,4 +1,9 @@
-import { commandLine } from "../../../../shared/command-line.ts";
+import {
+  restoreOrForget,
+  reviewAndApprove,
+  reviewAndEnable,
+} from "../../../../shared/common-hints.ts";
+import type { Hint } from "../../../../shared/hint.ts";
 import { count } from "../../../../shared/wording.ts";
 import { type Installed, refKey } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -22,17 +27,15 @@ function checkBoundaries(sealed: Approved<Sealed>): Check[] {
       id: `boundary/${key}/${id}`,
       status: "warning",
       message: `${id} of ${sealed.id} is not approved, and so is not in use.`,
-      hint: `Review and approve it: ${commandLine(["plugseal", "approve", key, id])}`,
+      hint: reviewAndApprove(sealed, id),
     }));
 }
 
-function repairOf(row: Installed): string {
-  const key = refKey(row);
+function repairOf(row: Installed): Hint {
   if (row.status === "missing" && row.error === undefined) {
-    const repair = row.approvedDigest ? `Run \`plugseal restore ${key}\`` : "Import it again";
-    return `${repair}, or forget it with \`plugseal remove ${key}\`.`;
+    return restoreOrForget(row, row.approvedDigest !== undefined);
   }
-  return row.error?.hint ?? `Review and enable it: plugseal enable ${key}`;
+  return row.error?.hint ?? reviewAndEnable(row);
 }
 
 async function checkExtension(

@@ -1,5 +1,5 @@
-import { commandLine } from "../../../../shared/command-line.ts";
 import { problemPlace } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import type { ManagedPolicy, RulesFileInfo } from "../../../../shared/permissions.ts";
 import { count } from "../../../../shared/wording.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -12,7 +12,7 @@ function awaitsApproval({ name }: RulesFileInfo): Check {
     id: `rules/${name}`,
     status: "warning",
     message: `${name} would loosen the rules, and only tightens them until it is approved.`,
-    hint: `Review and approve it: ${commandLine(["plugseal", "permissions", "approve", name])}`,
+    hint: suggest("Review and approve it.", "permissions approve", name),
   };
 }
 

@@ -1,3 +1,4 @@
+import { blank, suggest } from "../../../../shared/hint.ts";
 import { count } from "../../../../shared/wording.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -15,7 +16,8 @@ function checkValues(workspace: Workspace, key: VaultKey): Check {
     .map(({ extension, server, field }) => `${extension} ${server} ${field}`);
   if (damaged.length > 0) {
     const message = `The key is right, but these values are damaged: ${damaged.join(", ")}.`;
-    const hint = "Enter each again: plugseal credentials set <id> <server> <field>";
+    const blanks = ["id", "server", "field"].map(blank);
+    const hint = suggest("Enter each again.", "credentials set", ...blanks);
     return { id, status: "failed", message, hint };
   }
   const saved = count(entries.length, "saved value");

@@ -1,4 +1,6 @@
+import { giveSource } from "../../../../shared/common-hints.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Package } from "../../formats/package.ts";
@@ -19,7 +21,7 @@ export async function latestVersion(
   }
   if (slot.inPlace) {
     const message = `${slot.id} is read from ${slot.location}, so it has no updates to fetch.`;
-    throw new Refusal("no-origin", message, `After an edit, run: plugseal enable ${refKey(slot)}`);
+    throw new Refusal("no-origin", message, suggest("Enable it after an edit.", "enable", slot));
   }
   if (!slot.present && slot.declared !== undefined) {
     throw missing(slot);
@@ -29,7 +31,7 @@ export async function latestVersion(
     throw new Refusal(
       "no-origin",
       `${slot.id} was not imported, so Plugseal does not know where its updates come from.`,
-      `Give it a source: plugseal update ${refKey(slot)} --source <source>`,
+      giveSource("Give it a source.", slot),
     );
   }
   return origins.latestClaimed(claim, slot.placement?.sourceId);
@@ -44,7 +46,7 @@ export async function previousVersion(workspace: Workspace, slot: Slot): Promise
     throw new Refusal(
       "no-sealed-copy",
       `${slot.id} has no earlier approved version to go back to, because ${cause}.`,
-      "`plugseal trash` lists the folders that were replaced.",
+      suggest("See the folders that were replaced.", "trash"),
     );
   }
   return { ...sealed, origin: previous?.origin };

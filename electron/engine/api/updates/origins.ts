@@ -1,3 +1,4 @@
+import { giveSource } from "../../../../shared/common-hints.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import { marketplaceEntry } from "../../../../shared/origin.ts";
 import type { ClaimedOrigin, Origin } from "../../../../shared/review.ts";
@@ -28,11 +29,7 @@ export class Origins {
     const place = path === "" ? repository : `${repository}/${path}`;
     if (!/^[\w.-]+\/[\w.-]+$/.test(repository) || parseGitHubLocator(place) === undefined) {
       const message = `Its origin file names ${place}, which is not a place on GitHub.`;
-      throw new Refusal(
-        "invalid-source",
-        message,
-        "Give it a source with `plugseal update --source`.",
-      );
+      throw new Refusal("invalid-source", message, giveSource("Give it a source."));
     }
     const source = await this.#remotes.open({ type: "github", repository, ref, path });
     return openFromSource(source, "", { entry, sourceId });

@@ -1,4 +1,5 @@
 import type { Problem } from "../../../../shared/failure.ts";
+import type { Hint } from "../../../../shared/hint.ts";
 import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
 import { type JsonPath, problemAt, quoteName } from "./problem.ts";
 
@@ -8,7 +9,7 @@ const SHORT_WORD = /^[\w.:/-]{1,40}$/;
 export interface Fault {
   path: JsonPath;
   message: string;
-  fix: string;
+  fix: Hint;
 }
 
 export type Wording = Omit<Fault, "path">;
@@ -43,7 +44,7 @@ export function wordsOf(entry: Entry, key: string): string[] | undefined {
   return Array.isArray(list) && list.every((item) => typeof item === "string") ? list : undefined;
 }
 
-export function faultAt(entry: Entry, key: string, message: string, fix: string): Fault {
+export function faultAt(entry: Entry, key: string, message: string, fix: Hint): Fault {
   return { path: [...entry.path, key], message, fix };
 }
 

@@ -1,10 +1,11 @@
 import { type Refusal, refuseProblems } from "../../../../shared/failure.ts";
+import type { Hint } from "../../../../shared/hint.ts";
 
 /** Far below the depth at which copying or comparing a value would overflow the stack. */
 const MAX_DEPTH = 256;
 
 /** Never quotes the file, which may hold secrets. */
-export function invalidConfig(file: string, message: string, fix: string, line?: number): Refusal {
+export function invalidConfig(file: string, message: string, fix: Hint, line?: number): Refusal {
   const place = line === undefined ? { file } : { file, line };
   return refuseProblems("invalid-config", [{ ...place, message, fix }]);
 }

@@ -1,4 +1,5 @@
 import { parse, TomlError } from "smol-toml";
+import type { Hint } from "../../../../shared/hint.ts";
 import type { Wording } from "./fault.ts";
 import { strayText } from "./stray-text.ts";
 
@@ -41,7 +42,7 @@ function parsersWording(error: TomlError): Wording {
 
 export function parseOrRefuse(
   text: string,
-  refuse: (message: string, fix: string, line: number) => Error,
+  refuse: (message: string, fix: Hint, line: number) => Error,
 ): Table {
   try {
     return parseToml(text);
@@ -113,6 +114,6 @@ export function outline(text: string): Statement[] {
   return statements;
 }
 
-export function startsWith(path: string[], prefix: string[]): boolean {
+export function startsWith(path: string[], prefix: Hint[]): boolean {
   return prefix.every((key, index) => path[index] === key);
 }

@@ -2,6 +2,7 @@ import { createPublicKey, generateKeyPairSync } from "node:crypto";
 import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { hintWith } from "../../../testing/hints.ts";
 import { refusalOf } from "../../../testing/plugin.ts";
 import { packageFolder, scratchFolder } from "../../../testing/scratch.ts";
 import { sha256 } from "../snapshot/hash.ts";
@@ -43,7 +44,7 @@ describe("loadKey", () => {
   it("says how to get a key when there is none", () => {
     expect(refusalOf(() => loadKey(join(scratchFolder(), "key.pem")))).toMatchObject({
       code: "not-found",
-      hint: expect.stringContaining("keygen"),
+      hint: hintWith("keygen"),
     });
   });
 

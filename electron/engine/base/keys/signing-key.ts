@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
+import { blank, suggest } from "../../../../shared/hint.ts";
 import { plugsealHome } from "../home.ts";
 import { KIB } from "../snapshot/profile.ts";
 import { fingerprintOf, publicKeyOf, toBase64 } from "./ed25519.ts";
@@ -77,14 +78,14 @@ export function generateKey(path: string): KeyInfo {
     throw new Refusal(
       "key-in-package",
       `${path} is inside the package of ${manifest}, so the private key would be published.`,
-      "Choose a file outside the package, or run plugseal keygen with no file.",
+      suggest("Choose a file outside the package, or name none.", "keygen"),
     );
   }
   if (lstatSync(target, { throwIfNoEntry: false }) !== undefined) {
     throw new Refusal(
       "name-taken",
       `${path} already exists, and a key is never overwritten.`,
-      "Sign with the existing key, or name a new file: plugseal keygen <file>",
+      suggest("Sign with the existing key, or name a new file.", "keygen", blank("file")),
     );
   }
   // Node 20 can deadlock while it exports a freshly generated key object, so none is made.
@@ -111,7 +112,7 @@ export function loadKey(path: string): SigningKey {
     throw new Refusal(
       "not-found",
       `There is no signing key at ${path}.`,
-      "Create one with plugseal keygen, or name yours with --key <file>.",
+      suggest("Name yours with --key <file>, or create one.", "keygen"),
     );
   }
   const couldBeKey = stats.isFile() && stats.size <= MAX_KEY_BYTES;
@@ -120,7 +121,7 @@ export function loadKey(path: string): SigningKey {
     throw new Refusal(
       "invalid-key",
       `${path} is not an Ed25519 private key in unencrypted PKCS#8 PEM form.`,
-      "Create one with: plugseal keygen <file>",
+      suggest("Create one.", "keygen", blank("file")),
     );
   }
   const seed = seedOf(key);

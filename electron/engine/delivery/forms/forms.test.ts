@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
+import { hintWith } from "../../../testing/hints.ts";
 import { fullManifest } from "../../../testing/plugin.ts";
 import { packageFolder } from "../../../testing/scratch.ts";
 import {
@@ -45,7 +46,7 @@ test("a skill with active content is withheld, and says so", async () => {
   );
   expect(agentForms(sealed, "claude")).toMatchObject({
     skills: [],
-    omissions: [{ reason: expect.stringContaining("active-content") }],
+    omissions: [{ reason: hintWith("active-content") }],
   });
 });
 

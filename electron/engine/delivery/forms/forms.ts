@@ -4,6 +4,7 @@ import type {
   Contribution,
   SkillContribution,
 } from "../../../../shared/extension.ts";
+import { type Hint, joinHints } from "../../../../shared/hint.ts";
 import type { PackageLayout } from "../../agents/adapter.ts";
 import { ADAPTERS } from "../../agents/table.ts";
 import type { Snapshot } from "../../base/snapshot/snapshot.ts";
@@ -36,7 +37,7 @@ export interface Forms {
   agents: { name: string; extension: ".md" | ".toml"; text: string }[];
   instructions?: string;
   package?: { name: string; snapshot: Snapshot; components: PackageComponent[] };
-  omissions: { part: string; reason: string }[];
+  omissions: { part: string; reason: Hint }[];
   /** Set when it becomes nothing at all. */
   blocker?: Blocker;
 }
@@ -44,7 +45,7 @@ export interface Forms {
 type Naming = (contribution: Contribution) => string;
 
 export function blockedForms(blocker: Blocker): Forms {
-  const omissions = [{ part: "Everything", reason: `${blocker.reason} ${blocker.hint}` }];
+  const omissions = [{ part: "Everything", reason: joinHints(blocker.reason, blocker.hint) }];
   return { skills: [], commands: [], agents: [], omissions, blocker };
 }
 

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import type { Inventory, Unmanaged, Unreadable } from "../../../../shared/inventory.ts";
 import { compareText } from "../../base/snapshot/snapshot.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -44,7 +45,7 @@ export async function requireOriginal(workspace: Workspace, given: string): Prom
   const [first, second] = found;
   if (first === undefined) {
     const message = `No agent has an unmanaged skill or server named ${given} in ${workspace.name}.`;
-    throw new Refusal("not-found", message, "`plugseal inventory` lists what they have.");
+    throw new Refusal("not-found", message, suggest("See what they have.", "inventory"));
   }
   if (second !== undefined) {
     const ids = found.map((each) => idOf(workspace, each)).join(", ");

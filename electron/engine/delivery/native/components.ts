@@ -1,6 +1,6 @@
 import type { AgentId, Blocker, PackageComponent } from "../../../../shared/delivery.ts";
 import type { Contribution } from "../../../../shared/extension.ts";
-import { refKey } from "../../../../shared/workspace.ts";
+import { type Hint, suggest } from "../../../../shared/hint.ts";
 import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
 import type { LedgerRecord } from "../../state/ledger-schema.ts";
@@ -14,17 +14,16 @@ export function whyWithheld(
   record: LedgerRecord,
   contribution: Contribution,
   awaited: string,
-): string {
-  const approve = `plugseal approve ${refKey(record)} ${awaited}`;
+): Hint {
   if (awaited === "active-content") {
-    return `Its active content is not approved: ${approve}`;
+    return suggest("Its active content is not approved.", "approve", record, awaited);
   }
   if (contribution.kind === "instructions") {
-    return `It is not enabled: plugseal instructions enable ${record.id} ${awaited}`;
+    return suggest("It is not enabled.", "instructions enable", record, awaited);
   }
   const subject = awaited === boundaryOf(contribution) ? "It" : `It needs ${awaited}, which`;
   const state = wasRevoked(record, awaited) ? "was revoked" : "is not approved";
-  return `${subject} ${state}: ${approve}`;
+  return suggest(`${subject} ${state}.`, "approve", record, awaited);
 }
 
 /** Every member, tool and hook, and what becomes of it. */

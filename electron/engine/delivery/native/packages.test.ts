@@ -2,9 +2,11 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { hintText } from "../../../../shared/hint.ts";
 import { approveFlow, withFlow } from "../../../testing/composite.ts";
 import { agentText, type DaloPlugin } from "../../../testing/dalo.ts";
 import { contentsOf, git } from "../../../testing/delivery.ts";
+import { hintWith } from "../../../testing/hints.ts";
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { skillText } from "../../../testing/workspace.ts";
 import { approveBoundary } from "../../api/decisions/approve.ts";
@@ -162,7 +164,7 @@ test.each([
 test("a required skill's active content blocks the package until that is approved", async () => {
   const files = { "skills/review/SKILL.md": skillText("review", "It is !`date`") };
   const workspace = await delivered({ members: MEMBERS }, files, ["active-content"]);
-  expect((await inClaude(workspace))?.hint).toContain("active-content");
+  expect(hintText((await inClaude(workspace))?.hint)).toContain("active-content");
   expect(has(workspace, CLAUDE)).toBe(false);
 });
 
@@ -201,7 +203,7 @@ test("an edited package has drifted, and goes to the trash when it is repaired",
   writeFiles(workspace.root, { [`${CLAUDE}/hooks/hooks.json`]: "{}" });
   expect(await inClaude(workspace)).toMatchObject({
     state: "drifted",
-    hint: expect.stringContaining("sync"),
+    hint: hintWith("sync"),
   });
   const { packages } = await syncDeliveries(workspace);
   expect(packages.map(({ state }) => state)).toEqual(["delivered", "delivered"]);
@@ -211,7 +213,7 @@ test("an edited package has drifted, and goes to the trash when it is repaired",
   writeFiles(workspace.root, { ".codeagent/plugins/flow/plugins/flow/README.md": "New." });
   const changed = await inClaude(workspace);
   expect(changed?.state).toBe("drifted");
-  expect(changed?.hint).toContain("enable plugin:flow");
+  expect(hintText(changed?.hint)).toContain("enable plugin:flow");
 });
 
 test("someone else's folder in its place is a conflict, and stays", async () => {
@@ -236,7 +238,7 @@ test.each<[string, string, (workspace: Workspace) => Promise<unknown>]>([
   const check = (await runChecks(workspace)).find(({ id }) => id === "package/plugin:flow/claude");
   expect(check?.message).toContain(`is ${state} in Claude Code`);
   expect(check?.message).toContain(why);
-  expect(check?.hint).toContain("plugseal ");
+  expect(hintText(check?.hint)).toContain("plugseal ");
 });
 
 test.each([

@@ -1,3 +1,4 @@
+import { signIt } from "../../../../shared/common-hints.ts";
 import type { ContributionField } from "./manifest.ts";
 
 export const CONTRIBUTION_FIELDS: ContributionField[] = [
@@ -40,6 +41,6 @@ export const PATTERNS = {
   sha256: {
     source: "^[0-9a-f]{64}$",
     message: "This is not a SHA-256 hash in lower-case hexadecimal.",
-    fix: "Let plugseal sign <folder> write the list of files.",
+    fix: signIt("Sign it, which writes the list of files."),
   },
 };

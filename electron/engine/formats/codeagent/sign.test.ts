@@ -2,6 +2,7 @@ import { createPublicKey, verify } from "node:crypto";
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { hintWith } from "../../../testing/hints.ts";
 import { MINIMAL, readPlugin, refusalOf } from "../../../testing/plugin.ts";
 import { packageFolder, scratchFolder, snapshotOf, writeFiles } from "../../../testing/scratch.ts";
 import { generateKey } from "../../base/keys/signing-key.ts";
@@ -91,7 +92,7 @@ describe("signPlugin", () => {
     ["no room for a signature", PUBLISHED.padEnd(65_500), "limit-exceeded", "Shorten"],
   ])("writes nothing for %s", (_name, text, code, hint) => {
     const { sign, saved } = setUp(text);
-    expect(refusalOf(sign)).toMatchObject({ code, hint: expect.stringContaining(hint) });
+    expect(refusalOf(sign)).toMatchObject({ code, hint: hintWith(hint) });
     expect(saved()).toBe(text);
   });
 

@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { Refusal, refuseProblems } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import { isInside } from "../../base/files/inside.ts";
 import { replaceFile } from "../../base/files/replace-file.ts";
 import { sign, toBase64 } from "../../base/keys/ed25519.ts";
@@ -40,7 +41,7 @@ function refuseKeyInside(folder: string, key: SigningKey): void {
     throw new Refusal(
       "key-in-package",
       `The signing key ${key.path} is inside the plugin, so it would be published.`,
-      "Move it out of the folder. If the folder was ever shared, make a new key: plugseal keygen",
+      suggest("Move it out of the folder. If that was ever shared, make a new key.", "keygen"),
     );
   }
 }

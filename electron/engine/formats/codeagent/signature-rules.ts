@@ -1,3 +1,5 @@
+import { signIt } from "../../../../shared/common-hints.ts";
+import { blank } from "../../../../shared/hint.ts";
 import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
 import type { Fault } from "../../base/config/fault.ts";
 import { quoteName } from "../../base/config/problem.ts";
@@ -12,8 +14,7 @@ import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import type { PluginManifest } from "./manifest.ts";
 import { pluginSignaturePayload } from "./payload.ts";
 
-const SIGN_AGAIN =
-  "Get an untouched copy from the publisher. If the plugin is yours, run: plugseal sign <folder>";
+const SIGN_AGAIN = signIt("Get an untouched copy from the publisher. If it is yours, sign it.");
 
 /** The `files` field that a snapshot calls for. */
 export function fileHashes(snapshot: Snapshot, manifestPath: string): Map<string, string> {
@@ -26,8 +27,7 @@ export function coverageFaults(manifest: JsonObject, actual: Map<string, string>
   if (!isObject(manifest.files)) {
     return [];
   }
-  const fix =
-    "signature" in manifest ? SIGN_AGAIN : 'Remove "files", or run: plugseal sign <folder>';
+  const fix = "signature" in manifest ? SIGN_AGAIN : signIt('Remove "files", or sign it.');
   const faults: Fault[] = [];
   const unlisted = new Set(actual.keys());
   for (const [listed, hash] of Object.entries(manifest.files)) {
@@ -69,7 +69,7 @@ export function verifySignature(manifest: JsonObject): { faults: Fault[]; finger
     faults.push({
       path: ["publisher"],
       message: "A signed plugin must name its publisher.",
-      fix: 'Add "publisher": { "name": "…" } and sign, or run: plugseal sign <folder> --publisher <name>',
+      fix: signIt('Add "publisher": { "name": "…" }, or name one.', "--publisher", blank("name")),
     });
   }
   if (value === undefined) {

@@ -1,4 +1,5 @@
 import { type Problem, refuseProblems } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import type { Program } from "../../../../shared/program.ts";
 import { byteSize } from "../../../../shared/wording.ts";
 import { foldName } from "../../base/snapshot/portable-name.ts";
@@ -8,7 +9,7 @@ import { requireText } from "../../base/snapshot/text.ts";
 import { checkModule } from "../../base/wasm/check.ts";
 
 const MAX_BYTES = 16 * MIB;
-const REBUILD = "Correct the source or the manifest, and build it again with `plugseal build`.";
+const REBUILD = suggest("Correct the source or the manifest, and build it again.", "build");
 
 function missing({ entry: file }: Program, snapshot: Snapshot): Problem {
   const leftOut = snapshot.leftOut.find(({ path }) => file.startsWith(`${path}/`));
@@ -25,7 +26,7 @@ function missing({ entry: file }: Program, snapshot: Snapshot): Problem {
   return {
     file,
     message: "The plugin is not built yet, so it cannot be imported or enabled.",
-    fix: "Run `plugseal build` in its folder, or get a release that includes this file.",
+    fix: suggest("Get a release that includes this file, or build it in its folder.", "build"),
   };
 }
 

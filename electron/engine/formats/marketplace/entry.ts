@@ -1,3 +1,4 @@
+import { scanFor } from "../../../../shared/common-hints.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { JsonObject } from "../../../../shared/json-object.ts";
 import { quoteName } from "../../base/config/problem.ts";
@@ -44,7 +45,7 @@ export function requireEntry(marketplace: Marketplace, name: string): LocalEntry
   const [entry, twin] = entriesNamed(marketplace, name);
   if (entry?.name === undefined) {
     const message = `The marketplace lists no plugin named ${quoteName(name)}.`;
-    throw new Refusal("not-found", message, "`plugseal scan <source>` lists its plugins.");
+    throw new Refusal("not-found", message, scanFor("See its plugins."));
   }
   if (twin !== undefined) {
     const message = `The marketplace lists more than one plugin named ${quoteName(name)}.`;

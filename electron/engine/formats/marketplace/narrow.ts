@@ -1,3 +1,4 @@
+import { scanFor } from "../../../../shared/common-hints.ts";
 import { Refusal, refuseProblems } from "../../../../shared/failure.ts";
 import { quoteName } from "../../base/config/problem.ts";
 import { manifestTooLarge } from "../../base/snapshot/limits.ts";
@@ -34,7 +35,7 @@ export async function narrowToEntry(tree: SourceTree, name: string): Promise<Sou
   const file = root.find(CLAUDE_MARKETPLACE);
   if (file === undefined) {
     const message = `${tree.name} has no ${CLAUDE_MARKETPLACE} to take ${quoteName(name)} from.`;
-    throw new Refusal("not-found", message, "`plugseal scan <source>` lists what it holds.");
+    throw new Refusal("not-found", message, scanFor("See what it holds."));
   }
   const marketplace = await readMarketplace(root, file);
   const { fields, folder } = requireEntry(marketplace, name);

@@ -8,6 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import packageJson from "../../../../package.json" with { type: "json" };
 import { type Failure, Refusal } from "../../../../shared/failure.ts";
+import { hintText } from "../../../../shared/hint.ts";
 import { toFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { ToolInput } from "../calls.ts";
@@ -35,7 +36,7 @@ const CHANGING = { listChanged: true };
 const PROMPT_ARGUMENTS = [{ name: "arguments", description: "What to work on.", required: false }];
 
 function wordsOf({ code, message, hint }: Failure): string {
-  return `${message} (${code})\n${hint}`;
+  return `${message} (${code})\n${hintText(hint)}`;
 }
 
 function protocolError(error: unknown): never {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { commandLine } from "../../../../shared/command-line.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { hintText, suggestIn } from "../../../../shared/hint.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { isGuarded } from "../../agents/events.ts";
 import { toFailure } from "../../base/files/system-error.ts";
@@ -92,13 +92,12 @@ function failureVerdict(hook: Selected, refusal: Refusal, { canDeny }: Dispatch)
   if (hook.failOpen || !blocks) {
     const isForModel = hook.toolHook?.errorVisibility === "model_and_user";
     const context = isForModel ? `Plugseal: ${what}` : undefined;
-    return { message: `Plugseal: ${what}\n${refusal.hint}`, context };
+    return { message: `Plugseal: ${what}\n${hintText(refusal.hint)}`, context };
   }
-  const scope = workspace.personal ? ["--global"] : ["-C", workspace.root];
-  const revoke = commandLine(["plugseal", "revoke", refKey(record), boundary, ...scope]);
-  const wayOut = `Only the user can lift this, in the Plugseal app or their own terminal. ${refusal.hint}`;
+  const revoke = suggestIn(workspace, "They can switch the guard off.", "revoke", record, boundary);
+  const wayOut = `Only the user can lift this, in the Plugseal app or their own terminal. ${hintText(refusal.hint)}`;
   return {
-    denial: `Plugseal blocked this, because the guard ${what}\n${wayOut}\nTo switch the guard off: ${revoke}`,
+    denial: `Plugseal blocked this, because the guard ${what}\n${wayOut}\n${hintText(revoke)}`,
   };
 }
 

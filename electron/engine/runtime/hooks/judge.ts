@@ -1,3 +1,4 @@
+import { hintText } from "../../../../shared/hint.ts";
 import { isGuarded } from "../../agents/events.ts";
 import { toFailure } from "../../base/files/system-error.ts";
 import { answerWith, type HookReply, type Occasion } from "./answer.ts";
@@ -36,7 +37,7 @@ export async function judge(
 /** Where it cannot be told whether a guard applies, as with an unreadable ledger, one may. */
 export function answerFailure(error: unknown, occasion: Occasion): HookReply {
   const { message, hint } = toFailure(error);
-  const text = `Plugseal could not check this event. ${message} ${hint}`;
+  const text = `Plugseal could not check this event. ${message} ${hintText(hint)}`;
   const blocks = occasion.event === undefined || isGuarded(occasion.event);
   return answerWith([blocks ? { denial: text } : { message: text }], occasion);
 }

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import { hintText } from "../../../../shared/hint.ts";
 import { noteRefusal } from "../../state/journal/journal.ts";
 import { runsApprovingCommand } from "../tools/approving-commands.ts";
 import { textIn } from "./event.ts";
@@ -16,5 +17,5 @@ export function judgeCommand({ workspace, event }: HookCall, command: string): V
     "Ask the user to run this in their own terminal, or to use the app.",
   );
   noteRefusal(workspace, "hook", refusal.about({ tool: textIn(event, "tool_name") }));
-  return { denial: `${refusal.message} ${refusal.hint}` };
+  return { denial: `${refusal.message} ${hintText(refusal.hint)}` };
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../../../shared/failure.ts";
+import { hintText } from "../../../../shared/hint.ts";
 import { outputText } from "../../../../shared/program.ts";
 import { DEADLINE_SECONDS } from "../../agents/events.ts";
 import { GATEWAY_PREFIX } from "../../agents/tool-names.ts";
@@ -89,7 +90,7 @@ function withContext(error: unknown, context: string[]): unknown {
   if (!(error instanceof Refusal) || context.length === 0) {
     return error;
   }
-  const hint = [error.hint, ...context].join("\n");
+  const hint = [hintText(error.hint), ...context].join("\n");
   return Refusal.from({ ...error.toFailure(), hint }).about(error.subject);
 }
 

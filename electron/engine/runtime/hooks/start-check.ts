@@ -1,5 +1,6 @@
 import type { PlanAction, PlanStep } from "../../../../shared/delivery.ts";
 import { revealOnOneLine } from "../../../../shared/hidden-text.ts";
+import { hintText, suggest } from "../../../../shared/hint.ts";
 import { refKey, type Status } from "../../../../shared/workspace.ts";
 import { toFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -17,9 +18,13 @@ const NEWS: Partial<Record<PlanAction, string>> = {
   conflict: "is in the way of an approved delivery, and was left as it is",
 };
 
-const ADVICE =
-  "Anything already loaded from these may not be what was approved: do not rely on it, and tell " +
-  "the user. `plugseal doctor` says more, and a restart of the agent loads them afresh.";
+const ADVICE = hintText(
+  suggest(
+    "Anything already loaded from these may not be what was approved: do not rely on it, and tell " +
+      "the user. A restart of the agent loads them afresh. Find out more.",
+    "doctor",
+  ),
+);
 
 function stepLines({ action, kind, path }: PlanStep): string[] {
   const news = NEWS[action];
@@ -41,7 +46,7 @@ export async function checkAtStart(workspace: Workspace): Promise<Verdict> {
     lines = [...(await extensionLines(workspace)), ...(plan?.steps.flatMap(stepLines) ?? [])];
   } catch (error) {
     const { message, hint } = toFailure(error);
-    lines = [`The check could not be finished. ${message} ${hint}`];
+    lines = [`The check could not be finished. ${message} ${hintText(hint)}`];
   }
   if (lines.length === 0) {
     return {};

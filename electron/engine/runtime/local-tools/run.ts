@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
+import { reviewAndEnable } from "../../../../shared/common-hints.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { LocalTool } from "../../../../shared/local-tool.ts";
-import { refKey } from "../../../../shared/workspace.ts";
 import { removeTree, withStaged } from "../../base/files/staging.ts";
 import { createSnapshot, type Snapshot } from "../../base/snapshot/snapshot.ts";
 import { isPlugsealVariable } from "../../formats/environment.ts";
@@ -42,7 +42,7 @@ async function contractFiles({ sealed, contribution }: Approved<Tool>): Promise<
     const file = snapshot?.files.get(posix.join(root, path));
     if (file === undefined) {
       const message = `The sealed copy of ${sealed.id} is damaged or gone.`;
-      throw new Refusal("no-sealed-copy", message, `Run: plugseal enable ${refKey(sealed)}`);
+      throw new Refusal("no-sealed-copy", message, reviewAndEnable(sealed));
     }
     // Execute bits are outside the digest, so the approved ones count.
     return { ...file, path, executable: approval?.executables.includes(file.path) ?? false };

@@ -1,5 +1,7 @@
+import { reviewAndApprove, reviewAndEnable } from "../../../../shared/common-hints.ts";
 import { localToolsOf, toolHooksOf } from "../../../../shared/declared-tools.ts";
 import type { Extension } from "../../../../shared/extension.ts";
+import { type Hint, joinHints, suggest } from "../../../../shared/hint.ts";
 import type {
   LocalTool,
   ToolHook,
@@ -25,7 +27,7 @@ export interface LocalStatuses {
 
 type Unapproved = "pending_approval" | "hash_drift" | "revoked";
 type Service = "dormant" | "approved_not_staged" | "audit_failure" | "ready";
-type Finding<State> = { state: State; reason?: string };
+type Finding<State> = { state: State; reason?: Hint };
 
 const WHY_UNAPPROVED: Record<Unapproved, string> = {
   pending_approval: "It is not approved.",
@@ -57,7 +59,7 @@ function unapproved<State extends Unapproved>(
 ): Finding<State> {
   return {
     state,
-    reason: `${WHY_UNAPPROVED[state]} Run: plugseal approve ${refKey(extension)} ${id}`,
+    reason: joinHints(WHY_UNAPPROVED[state], reviewAndApprove(extension, id)),
   };
 }
 
@@ -88,11 +90,9 @@ function approvalState(
   if (state === "ready") {
     return { state };
   }
-  const verb = state === "dormant" ? "show" : "enable";
-  return {
-    state,
-    reason: `${WHY_OUT_OF_SERVICE[state]} Run: plugseal ${verb} ${refKey(extension)}`,
-  };
+  const next =
+    state === "dormant" ? suggest("See why.", "show", extension) : reviewAndEnable(extension);
+  return { state, reason: joinHints(WHY_OUT_OF_SERVICE[state], next) };
 }
 
 function toolStatus(
@@ -116,7 +116,7 @@ function hookStatus(
   const facts = { ...factsOf(opened, record, answer), hook };
   const handler = tools.find(({ tool }) => tool.name === hook.tool);
   if (handler?.state !== "ready") {
-    const reason = `It needs tool:${hook.tool}. ${handler?.reason ?? ""}`.trim();
+    const reason = joinHints(`It needs tool:${hook.tool}.`, handler?.reason);
     return { ...facts, state: "tool_unavailable", reason };
   }
   if (facts.approved) {

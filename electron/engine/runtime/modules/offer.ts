@@ -1,5 +1,6 @@
 import type { BuiltInTool, ExtensionRef } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { hintText } from "../../../../shared/hint.ts";
 import type { ModuleReport } from "../../../../shared/modules.ts";
 import type { ToolDefinition } from "../../../../shared/runtime.ts";
 import { refKey } from "../../../../shared/workspace.ts";
@@ -111,7 +112,7 @@ export async function reportOn(
     const { message, hint } = off(sealed);
     return fault
       ? { state: "failed", error: fault.toFailure() }
-      : { state: "off", reason: `${message} ${hint}` };
+      : { state: "off", reason: `${message} ${hintText(hint)}` };
   }
   const own = set.registered.tools.filter(({ owner }) => owner === sealed.id);
   return {

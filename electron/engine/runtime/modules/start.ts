@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
+import { hintText } from "../../../../shared/hint.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { toFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -162,7 +163,7 @@ export async function startSet(plan: Plan, starter: Starter): Promise<RunningSet
       throw error;
     }
     faults.set(memberKey(error.member), error);
-    log("plugseal", `${error.message} ${error.hint}`);
+    log("plugseal", `${error.message} ${hintText(error.hint)}`);
     return startSet(plan, starter);
   }
 }

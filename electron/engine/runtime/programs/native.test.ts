@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { hintText } from "../../../../shared/hint.ts";
 import { installProgram, startRuntime } from "../../../testing/programs.ts";
 import { scratchFolder } from "../../../testing/scratch.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
@@ -105,7 +106,7 @@ test("until it is trusted, not even the top of the module runs", async () => {
   await installProgram(workspace, { node }, false);
 
   const { code, message, hint } = await refusal(startRuntime(workspace).command("tally", "sum"));
-  expect(hint).toMatch(/plugseal trust plugin:tally --yes$/);
+  expect(hintText(hint)).toMatch(/plugseal trust plugin:tally --yes$/);
   expect([code, message]).toEqual(["approval-required", expect.stringContaining("not sandboxed")]);
   expect(existsSync(mark)).toBe(false);
 });

@@ -1,6 +1,7 @@
 import { appendFileSync, chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { hintText } from "../../../../shared/hint.ts";
 import { installProgram, startRuntime } from "../../../testing/programs.ts";
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
@@ -103,7 +104,9 @@ test("settings reach the guest, and a new value starts it again", async () => {
     [config.step]\ndescription = "S"\ntype = "number"\ndefault = 1\n`;
   await installProgram(workspace, { node: diarist(diary), tables });
   const { command } = startRuntime(workspace);
-  expect((await refusal(command("tally", "sum"))).hint).toContain("config set tally unit");
+  expect(hintText((await refusal(command("tally", "sum"))).hint)).toContain(
+    "config set tally unit",
+  );
 
   await changeSetting(workspace, "tally", "unit", "kg");
   expect(await command("tally", "sum")).toEqual({ unit: "kg", step: 1 });

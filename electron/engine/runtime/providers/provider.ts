@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallToolResult } from "@modelcontextprotocol/client";
+import { hintText } from "../../../../shared/hint.ts";
 import type { Operation } from "../../../../shared/permissions.ts";
 import type { ProgramResult } from "../../../../shared/program.ts";
 import type { ToolDefinition } from "../../../../shared/runtime.ts";
@@ -52,7 +53,7 @@ export interface ToolProvider {
 
 export function warnOf(events: ToolEvents, error: unknown): void {
   const { message, hint } = toFailure(error);
-  events.warn(`${message} ${hint}`);
+  events.warn(`${message} ${hintText(hint)}`);
 }
 
 export function settlesWithin(ms: number, work: Promise<unknown>): Promise<boolean> {

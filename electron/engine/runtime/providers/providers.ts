@@ -1,8 +1,8 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { Refusal } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import type { Operation } from "../../../../shared/permissions.ts";
 import type { ProgramResult } from "../../../../shared/program.ts";
-import { refKey } from "../../../../shared/workspace.ts";
 import type { Sealed } from "../../trust/approved.ts";
 import type { ToolInput } from "../calls.ts";
 import type { Ask } from "../gate.ts";
@@ -35,7 +35,7 @@ function noSuchTool(sealed: Sealed, given: string): FoundTool {
   const refusal = new Refusal(
     "not-found",
     `${sealed.id} has no tool named ${given}.`,
-    `Name one of its tools, or <server>__<tool>. \`plugseal show ${refKey(sealed)}\` lists both.`,
+    suggest("Name one of its tools, or <server>__<tool>. See both.", "show", sealed),
   );
   return { type: "reply", prepare: () => Promise.reject(refusal) };
 }

@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
-import { commandLine } from "../../../../shared/command-line.ts";
 import type { ExtensionRef } from "../../../../shared/extension.ts";
+import { hintText, suggest } from "../../../../shared/hint.ts";
 import type { ToolDefinition } from "../../../../shared/runtime.ts";
 import { count } from "../../../../shared/wording.ts";
 import { refKey } from "../../../../shared/workspace.ts";
@@ -76,7 +76,7 @@ async function toolsOf(
     const { offered, withheld } = await runtime.toolsOf(server);
     if (withheld.length > 0) {
       const what = `${count(withheld.length, "tool")} of ${id} withheld until you approve the list.`;
-      events.warn(`${what} Read it: ${commandLine(["plugseal", "tools", id, name])}`);
+      events.warn(hintText(suggest(`${what} Read it.`, "tools", server.sealed, name)));
     }
     const withheldNames = new Set(withheld.map(({ tool }) => tool.name));
     return [

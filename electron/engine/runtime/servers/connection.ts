@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { type CallToolResult, type Client, SdkHttpError } from "@modelcontextprotocol/client";
-import { commandLine } from "../../../../shared/command-line.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import type { ToolList } from "../../../../shared/runtime.ts";
 import { quoteName } from "../../base/config/problem.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -71,11 +71,10 @@ function stopped(server: Server): Refusal {
 
 function withheld(server: Server, tool: string): Refusal {
   const { sealed, contribution } = server;
-  const command = commandLine(["plugseal", "tools", sealed.id, contribution.name]);
   const refusal = new Refusal(
     "tool-withheld",
     `The ${serverLabel(server)} has no approved tool called ${quoteName(tool)}.`,
-    `If it is new or has changed, review it: ${command}`,
+    suggest("If it is new or has changed, review it.", "tools", sealed, contribution.name),
   );
   return aboutServer(server, refusal);
 }

@@ -1,8 +1,10 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: placeholders as manifests write them
+
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { hintText } from "../../../../shared/hint.ts";
 import { startProxy } from "../../../testing/github/proxy.ts";
 import {
   approveEntry,
@@ -145,7 +147,7 @@ test("a token that is turned down is named as the likely cause, and not repeated
   });
   const refused = await refusal(connect(await approveRemote(remote.url)));
   expect(refused.message).toMatch(/answered with HTTP 401.*Unknown: Bearer \[redacted\]/);
-  expect(refused.hint).toContain("credentials");
+  expect(hintText(refused.hint)).toContain("credentials");
 });
 
 test.each([

@@ -5,6 +5,7 @@ import {
   StreamableHTTPClientTransport,
   type Transport,
 } from "@modelcontextprotocol/client";
+import { giveCredential } from "../../../../shared/common-hints.ts";
 import type { McpTransport } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import { createDispatcher } from "../../sources/http.ts";
@@ -29,7 +30,7 @@ function unusable(server: Server, what: string): Refusal {
   const refusal = new Refusal(
     "invalid-input",
     `With its credentials filled in, the ${serverLabel(server)} has ${what}.`,
-    "Enter the value again, on the plugin's page or with: plugseal credentials set",
+    giveCredential(server.sealed, server.contribution.name),
   );
   return aboutServer(server, refusal);
 }

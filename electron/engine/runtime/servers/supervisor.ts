@@ -1,4 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import { hintText, suggest } from "../../../../shared/hint.ts";
 import type { Decision } from "../../../../shared/permissions.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Server } from "../../trust/approved.ts";
@@ -15,7 +16,7 @@ export function refusalFor({ verdict, reason, remedy }: Decision): Refusal | und
     return undefined;
   }
   const code = verdict === "deny" ? "denied" : "needs-approval";
-  return new Refusal(code, reason, remedy ?? "See the rules with: plugseal permissions");
+  return new Refusal(code, reason, remedy ?? suggest("See the rules.", "permissions"));
 }
 
 export function serverLabel({ sealed, contribution }: Server): string {
@@ -64,8 +65,9 @@ export class Supervisor {
   /** The first reason for which the connection ended. */
   reason(): Refusal {
     const { code, message, hint } = (this.ended.reason as () => Refusal)();
-    const redacted = new Refusal(code, this.redactor.text(message), this.redactor.text(hint));
-    return aboutServer(this.#server, redacted);
+    const safe = this.redactor.text(hintText(hint));
+    const shown = safe === hintText(hint) ? hint : safe;
+    return aboutServer(this.#server, new Refusal(code, this.redactor.text(message), shown));
   }
 
   assertRunning(): void {

@@ -7,6 +7,7 @@ import {
   serveGitHub,
   skillFiles,
 } from "../../../testing/github/vitest.ts";
+import { hintWith } from "../../../testing/hints.ts";
 import { configuredHosts } from "./hosts.ts";
 import { openGitHubOrigins } from "./source.ts";
 
@@ -126,7 +127,7 @@ test("a spent quota shows its reset time, and is not asked again", async () => {
     await expect(origins.open({ repository, path: "" })).rejects.toMatchObject({
       code: "rate-limited",
       message: expect.stringContaining(`resets at ${reset.toTimeString().slice(0, 5)}`),
-      hint: expect.stringMatching(/token.*local folder/),
+      hint: hintWith(/token.*local folder/),
     });
   }
   expect(github.requests).toHaveLength(1);

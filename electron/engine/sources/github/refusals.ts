@@ -1,4 +1,6 @@
+import { giveToken } from "../../../../shared/common-hints.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { joinHints } from "../../../../shared/hint.ts";
 import { count } from "../../../../shared/wording.ts";
 import type { Reply } from "../http.ts";
 
@@ -41,7 +43,7 @@ export function rateLimited(until: number, hasToken: boolean): Refusal {
     `GitHub's rate limit for ${whose} is used up. It resets at ${time}, in ${wait}.`,
     hasToken
       ? "Wait until then, or import a local folder. What was downloaded is kept."
-      : "Wait until then, give Plugseal a GitHub token, or import a local folder.",
+      : joinHints(giveToken("Wait, or give Plugseal a GitHub token."), "Or import a local folder."),
   );
 }
 
@@ -52,7 +54,7 @@ export function refusalFor(status: number, subject: string, hasToken: boolean): 
       return new Refusal(
         "remote-refused",
         hasToken ? "GitHub did not accept the token." : `GitHub asks for a token for ${subject}.`,
-        "Give Plugseal a GitHub token that is valid and has not expired.",
+        giveToken("Give Plugseal a GitHub token that is valid and has not expired."),
       );
     case 404:
       return new Refusal(
@@ -60,7 +62,9 @@ export function refusalFor(status: number, subject: string, hasToken: boolean): 
         `GitHub did not find ${subject}: it is missing or private.`,
         hasToken
           ? "Check the spelling, that this is its present name, and that the token may read it."
-          : "Check the spelling. For a private repository, give Plugseal a GitHub token.",
+          : giveToken(
+              "Check the spelling. For a private repository, give Plugseal a GitHub token.",
+            ),
       );
     case 409:
       return new Refusal("not-found", `${subject} is empty.`, "Try again once it has a commit.");

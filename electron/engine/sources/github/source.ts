@@ -1,3 +1,4 @@
+import { giveSource } from "../../../../shared/common-hints.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { GitHubOrigin } from "../../../../shared/review.ts";
 import {
@@ -132,7 +133,7 @@ function originMoved(name: string): Refusal {
   return new Refusal(
     "origin-moved",
     `The name ${name} now belongs to a different repository than the one this came from.`,
-    "Find out where the original went. To follow either, run: plugseal update <id> --source <source>",
+    giveSource("Find out where the original went. To follow either, give it as the source."),
   );
 }
 

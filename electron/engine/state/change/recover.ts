@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
+import { joinHints } from "../../../../shared/hint.ts";
 import { type Lock, lockFolder, tryLock } from "../../base/files/lock.ts";
 import { clearStaging } from "../../base/files/staging.ts";
 import { expectedFailure, ifPresent, ifReachable } from "../../base/files/system-error.ts";
@@ -85,7 +86,7 @@ export async function recover(
     throw new Refusal(
       code,
       `A change that was cut off cannot be settled. ${message}`,
-      `${hint} To keep everything as it now is, delete ${path}.`,
+      joinHints(hint, `To keep everything as it now is, delete ${path}.`),
     );
   }
 }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { hintText } from "../../../../shared/hint.ts";
 import { serveGitHub } from "../../../testing/github/vitest.ts";
 import { localRepository, serveRegistry } from "../../../testing/remotes.ts";
 import { type Files, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
@@ -201,10 +202,12 @@ describe("install", () => {
     const workspace = project({}, "tidy@^1", `${spec}#main::path:lint`, "absent", "x@npm:y");
     const rows = await listExtensions(workspace);
     expect(rows.map(({ status }) => status)).toEqual(["missing", "missing", "missing", "invalid"]);
-    expect(rows[2]?.error?.hint).toContain("plugseal install");
-    expect((await refusal(mayRun(workspace, "tidy"))).hint).toContain("plugseal install");
+    expect(hintText(rows[2]?.error?.hint)).toContain("plugseal install");
+    expect(hintText((await refusal(mayRun(workspace, "tidy"))).hint)).toContain("plugseal install");
     const checks = await checkExtensions(workspace);
-    expect(checks.find(({ id }) => id.endsWith(":tidy"))?.hint).toContain("plugseal install");
+    expect(hintText(checks.find(({ id }) => id.endsWith(":tidy"))?.hint)).toContain(
+      "plugseal install",
+    );
     expect(registry.requests).toEqual([]);
 
     const { fetched, failed } = await installDeclared(workspace, newAccess());

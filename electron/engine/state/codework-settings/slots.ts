@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { Refusal, refuseProblems } from "../../../../shared/failure.ts";
+import { joinHints, suggestIn } from "../../../../shared/hint.ts";
 import { settingsEntryOf } from "../../../../shared/origin.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -89,18 +90,18 @@ export function withDeclared(workspace: Workspace, ledger: Ledger, installed: Sl
 
 /** Why a declared plugin is missing, and what to run. Loading never fetches it. */
 export function notInstalled({ id, spec, file }: DeclaredModule): Refusal {
-  const scope = file.scope === "personal" ? " --global" : "";
-  const undeclare = `undeclare it with \`plugseal remove plugin:${id}${scope}\``;
+  const scope = file.scope === "personal" ? ({ personal: true } as const) : undefined;
+  const undeclare = suggestIn(scope, "Or undeclare it.", "remove", { kind: "plugin", id });
   return spec.type === "local"
     ? new Refusal(
         "not-found",
         `${spec.text} is declared, and there is nothing at ${spec.identity}.`,
-        `Correct the path in ${file.path}, which starts from that file's folder, or ${undeclare}.`,
+        joinHints(`Correct the path in ${file.path}, relative to that file.`, undeclare),
       )
     : new Refusal(
         "not-found",
         `${spec.text} is declared, and is not installed.`,
-        `Fetch it with \`plugseal install${scope}\`, or ${undeclare}.`,
+        joinHints(suggestIn(scope, "Fetch it.", "install"), undeclare),
       );
 }
 

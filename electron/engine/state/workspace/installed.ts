@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
+import { restoreOrForget } from "../../../../shared/common-hints.ts";
 import { type Problem, Refusal } from "../../../../shared/failure.ts";
+import { blank, joinHints, suggest } from "../../../../shared/hint.ts";
 import type { ClaimedOrigin } from "../../../../shared/review.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -32,13 +34,11 @@ export function missing(slot: Slot): Refusal {
     return notInstalled(slot.declared);
   }
   if (slot.inPlace) {
-    const hint = `Declare it with \`plugseal add\`, or forget it with \`plugseal remove ${refKey(slot)}\`.`;
+    const declare = suggest("Declare it.", "add", blank("source"));
+    const hint = joinHints(declare, suggest("Or forget it.", "remove", slot));
     return new Refusal("not-found", `No settings declare ${slot.location} any more.`, hint);
   }
-  const repair = slot.record?.approval
-    ? `Put the approved version back with \`plugseal restore ${refKey(slot)}\``
-    : "Import it again";
-  const hint = `${repair}, or forget it with \`plugseal remove ${refKey(slot)}\`.`;
+  const hint = restoreOrForget(slot, slot.record?.approval !== undefined);
   const other = slot.shadows ? ` ${slot.shadows} is not read in its place.` : "";
   return new Refusal("not-found", `The folder ${slot.location} is missing.${other}`, hint);
 }

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import type { TrashEntry } from "../../../../shared/workspace.ts";
 import { rename } from "../../base/files/retry.ts";
 import { withStaged } from "../../base/files/staging.ts";
@@ -20,7 +21,7 @@ export async function replaceFolder(
     throw new Refusal(
       "local-edits",
       `${slot.location} is your own, and Plugseal never replaces it.`,
-      `\`plugseal review plugin:${slot.id}\` shows what changed. Undo that, or enable it as it is.`,
+      suggest("Undo what changed, or enable it as it is. See the changes.", "review", slot),
     );
   }
   const folder = folderOf(transaction.workspace, slot);

@@ -1,5 +1,6 @@
 import { commandLine } from "../../../../shared/command-line.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { blank, type Hint, joinHints, suggest } from "../../../../shared/hint.ts";
 import { originDoubt } from "../../../../shared/origin.ts";
 import type { ManagedPolicy } from "../../../../shared/permissions.ts";
 import { refKey } from "../../../../shared/workspace.ts";
@@ -12,7 +13,7 @@ import { readManagedPolicy } from "./managed.ts";
 
 interface Objection {
   message: string;
-  hint: string;
+  hint: Hint;
 }
 
 const ASK = "ask whoever manages this machine";
@@ -50,12 +51,12 @@ async function objectToContent(
   }
   const source = allowedSources && whyNotFrom(allowedSources, opened);
   if (source !== undefined) {
-    const hint = `Import it from an allowed source, let \`plugseal install\` verify its locked origin, or ${ASK}.`;
+    const hint = suggest(`Use an allowed source, ${ASK}, or verify its locked origin.`, "install");
     return { message: `limits sources, and ${source}.`, hint };
   }
   const strict = strictProfile ? await whyNotStrict(opened) : undefined;
   if (strict !== undefined) {
-    const hint = "`plugseal validate <path> --strict` lists what its author would have to change.";
+    const hint = suggest("See what its author must change.", "validate", blank("path"), "--strict");
     return { message: `requires the strict profile. ${strict}`, hint };
   }
   return undefined;
@@ -72,7 +73,10 @@ async function objectToApproval(
   }
   const { whyNotReviewed } = await import("../team/reviews.ts");
   const reason = whyNotReviewed(workspace, opened, requiredReviewers, boundaries);
-  const hint = "Ask a reviewer whom `plugseal doctor` lists to sign it with `plugseal attest`.";
+  const hint = joinHints(
+    suggest("See which reviewers count.", "doctor"),
+    suggest("Ask one of them to sign it.", "attest", blank("id")),
+  );
   return reason === undefined ? undefined : { message: `requires a review. ${reason}`, hint };
 }
 
@@ -103,7 +107,11 @@ function objectToUnpinned(
   if (unpinned.action === "import") {
     return {
       message: `This organization requires a reviewed digest for plugin installs.${cause}`,
-      hint: "Read `plugseal review <source>`, then repeat this command with --accept <digest>.",
+      hint: suggest(
+        "Pass --accept <digest>, once you have read its review.",
+        "review",
+        blank("source"),
+      ),
     };
   }
   const review = commandLine(["plugseal", "plugin", unpinned.action, unpinned.target, "--json"]);

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import {
   type EditEffect,
   MODE_NAMES,
@@ -123,7 +124,7 @@ function planEdit(workspace: Workspace, edit: RulesEdit): Plan {
   const edited = editedText(file, text, edit);
   const now = parseRules(location, edited);
   if (edit.value === undefined && edited === text) {
-    const hint = "Run `plugseal permissions` to see which file holds it.";
+    const hint = suggest("See which file holds it.", "permissions");
     throw new Refusal("not-found", `${file} has no such entry.`, hint);
   }
 

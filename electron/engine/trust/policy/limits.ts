@@ -1,4 +1,5 @@
 import { type Problem, problemPlace } from "../../../../shared/failure.ts";
+import type { Hint } from "../../../../shared/hint.ts";
 import {
   type Decision,
   MODE_KEYS,
@@ -15,7 +16,7 @@ import type { Modes } from "./rules.ts";
 
 const MAX_COMMAND_LENGTH = 128 * 1024;
 
-export function builtInDenial(key: string, reason: string, remedy: string): Decision {
+export function builtInDenial(key: string, reason: string, remedy: Hint): Decision {
   return { verdict: "deny", rule: { verdict: "deny", key, origin: "default" }, reason, remedy };
 }
 

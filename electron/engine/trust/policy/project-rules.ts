@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { Refusal, refuseProblems } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import type { RulesReview } from "../../../../shared/permissions.ts";
 import { withLock } from "../../base/files/lock.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -11,7 +12,7 @@ import { fileInfo } from "./overview.ts";
 import { rulesText } from "./read-bytes.ts";
 import { RulesReader } from "./rules-reader.ts";
 
-const SEE_FILES = "Run `plugseal permissions` to see this workspace's rules files.";
+const SEE_FILES = suggest("See this workspace's rules files.", "permissions");
 
 /** Takes `.cortex/config.toml`, `config.toml` or the whole path. */
 function locate(workspace: Workspace, given: string): RulesLocation {
@@ -50,7 +51,7 @@ export function approveRules(
       throw new Refusal(
         "digest-mismatch",
         `${file} does not have the digest that you accepted. It may have changed since you read it.`,
-        "Read it again, and accept the digest that `plugseal permissions` shows.",
+        suggest("Read it again, and accept the digest that is shown.", "permissions"),
       ).about({ digest });
     }
     const others = readApprovals(workspace).filter((each) => each.file !== file);

@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync, statSync } from "node:fs";
 import { type Refusal, refuseProblems } from "../../../../shared/failure.ts";
+import type { Hint } from "../../../../shared/hint.ts";
 import { byteSize } from "../../../../shared/wording.ts";
 import { errnoOf } from "../../base/files/system-error.ts";
 import { textOf } from "../../base/snapshot/text.ts";
@@ -8,7 +9,7 @@ const MAX_BYTES = 256 * 1024;
 
 export const ASK_ADMINISTRATOR = "Ask whoever manages this machine to repair it.";
 
-export function invalidRules(file: string, message: string, fix: string, line?: number): Refusal {
+export function invalidRules(file: string, message: string, fix: Hint, line?: number): Refusal {
   return refuseProblems("state-unreadable", [{ file, line, message, fix }]);
 }
 

@@ -1,3 +1,4 @@
+import { type Hint, suggest } from "../../../../shared/hint.ts";
 import { placeText, type Rule } from "../../../../shared/permissions.ts";
 import { tomlString } from "../../base/config/toml-outline.ts";
 import { ruleText } from "./rules.ts";
@@ -8,8 +9,8 @@ export function changeRule(rule: Rule): string {
   return `Change or remove ${ruleText(rule)} in ${placeText(rule)}.`;
 }
 
-export function approveFile(name: string): string {
-  return `This project's ${name} would allow it. Review it with: plugseal permissions approve ${name}`;
+export function approveFile(name: string): Hint {
+  return suggest(`This project's ${name} would allow it. Review it.`, "permissions approve", name);
 }
 
 /** What lets through a subject that `rule` asks about. After its first line, a rule is TOML. */

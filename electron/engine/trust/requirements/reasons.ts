@@ -1,11 +1,11 @@
+import { type Hint, suggestIn } from "../../../../shared/hint.ts";
 import type { Decline, SelectionReason } from "../../../../shared/requirements.ts";
 import { refKey } from "../../../../shared/workspace.ts";
-import { commandIn } from "../../base/command.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { type Known, labelOf } from "./graph.ts";
 
-function reviewHint(workspace: Workspace, plugin: Known): string {
-  return `Review it: ${commandIn(workspace, "plugin", "review", plugin.id)}`;
+function reviewHint(workspace: Workspace, plugin: Known): Hint {
+  return suggestIn(workspace, "Review it.", "plugin review", plugin);
 }
 
 export function shadowedBy(winner: Known): SelectionReason {
@@ -24,7 +24,7 @@ export function declinedBy(
   return {
     code: "declined",
     message: `You declined it under the rule ${ruleId}: ${reason}`,
-    hint: `To take that back: ${commandIn(workspace, "undecline", plugin.id)}`,
+    hint: suggestIn(workspace, "You can take that back.", "undecline", plugin),
   };
 }
 
@@ -32,7 +32,7 @@ export function unselected(workspace: Workspace, plugin: Known): SelectionReason
   return {
     code: "unselected",
     message: "Nothing selects or requires it.",
-    hint: `Select it: ${commandIn(workspace, "select", plugin.id)}`,
+    hint: suggestIn(workspace, "Select it.", "select", plugin),
   };
 }
 
@@ -46,7 +46,7 @@ export function inactiveMember(
     code: "member-inactive",
     message: `Its required member ${member} is not ${isPack ? "enabled" : "approved"}.`,
     hint: isPack
-      ? `Enable it: ${commandIn(workspace, "instructions", "enable", plugin.id, member)}`
+      ? suggestIn(workspace, "Enable it.", "instructions enable", plugin, member)
       : reviewHint(workspace, plugin),
   };
 }
@@ -74,7 +74,7 @@ export function unresolved(name: string, candidates: Known[]): SelectionReason {
 export function blockedBy(
   dependency: Known,
   state: "shadowed" | "declined" | "blocked",
-  hint: string,
+  hint: Hint,
 ): SelectionReason {
   const message = `It requires ${labelOf(dependency)}, which is ${state}.`;
   return { code: `dependency-${state}`, message, hint };

@@ -2,6 +2,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { quoteWord } from "../../../../shared/command-line.ts";
+import { hintText } from "../../../../shared/hint.ts";
 import { daloSource } from "../../../testing/dalo.ts";
 import {
   approveAll,
@@ -102,7 +103,7 @@ describe("a decline", () => {
       top: ["dependency-blocked"],
     });
     expect(await servedIds(workspace)).toEqual([]);
-    expect((await refusal(new Served(workspace).named("top"))).hint).toContain(
+    expect(hintText((await refusal(new Served(workspace).named("top"))).hint)).toContain(
       `undecline base -C ${quoteWord(workspace.root)}`,
     );
     expect((await journalled(workspace, "declined"))[0]).toEqual({

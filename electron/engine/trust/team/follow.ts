@@ -1,3 +1,4 @@
+import { joinHints, suggest } from "../../../../shared/hint.ts";
 import type { JournalKind } from "../../../../shared/workspace.ts";
 import { announce } from "../../base/notices.ts";
 import { foldName } from "../../base/snapshot/portable-name.ts";
@@ -29,7 +30,7 @@ async function entryAfter(
     announce({
       code: "not-verified",
       message: `The lockfile names another version of ${slot.id}, and was left as it is.`,
-      hint: "Take that version with `plugseal install`, or lock yours with `plugseal lock`.",
+      hint: joinHints(suggest("Take that version.", "install"), suggest("Or lock yours.", "lock")),
     });
     return undefined;
   }

@@ -10,6 +10,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { hintText } from "../../../../shared/hint.ts";
 import { LOCKFILE } from "../../../../shared/team.ts";
 import { writeCortex } from "../../../testing/cortex.ts";
 import { startGitHub } from "../../../testing/github/server.ts";
@@ -247,7 +248,7 @@ describe("bare install", () => {
     const folder = join(lead.root, ".cortex/plugins/tally");
     await writeCortex(folder, { files: { ".gitignore": "*.log" } });
     const hints: unknown[] = [];
-    onNotice(({ hint }) => hints.push(hint));
+    onNotice(({ hint }) => hints.push(hintText(hint)));
     await writeLockfile(lead);
     expect(hints).toEqual([expect.stringContaining("`.cortex/plugins/tally/** -text`")]);
 

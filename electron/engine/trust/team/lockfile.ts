@@ -1,6 +1,7 @@
 import type { DefinedError } from "ajv";
 import type { ExtensionKind, ExtensionRef } from "../../../../shared/extension.ts";
 import { type ErrorCode, Refusal, refuseProblems } from "../../../../shared/failure.ts";
+import type { Hint } from "../../../../shared/hint.ts";
 import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
 import { LOCKFILE } from "../../../../shared/team.ts";
 import { refKey } from "../../../../shared/workspace.ts";
@@ -32,7 +33,7 @@ function refuseAt(
   document: JsonDocument,
   path: JsonPath,
   message: string,
-  fix: string = REPAIR,
+  fix: Hint = REPAIR,
   code: ErrorCode = "invalid-lockfile",
 ): Refusal {
   const line = document.lineOf(path);
@@ -70,7 +71,7 @@ function faultOf(lockfile: JsonObject, error: DefinedError): Fault {
     case "type":
       return { path, message: `It is not a JSON ${error.params.type}.`, fix };
     default:
-      return { path, message: "The value is not in the form that `plugseal lock` writes.", fix };
+      return { path, message: "The value is not in the form that Plugseal writes.", fix };
   }
 }
 

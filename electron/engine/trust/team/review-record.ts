@@ -88,7 +88,7 @@ export function checkedFingerprint(given: string): string {
     throw new Refusal(
       "usage",
       "A fingerprint is 64 hexadecimal characters, and nothing shorter is accepted.",
-      "Ask the reviewer for theirs: `plugseal keygen` and `plugseal attest` print it.",
+      "Ask the reviewer for theirs. It is shown when they make a key or sign a review.",
     );
   }
   return given.toLowerCase();
