@@ -220,3 +220,8 @@ export function claimOf(origin: LockedOrigin): ClaimedOrigin | undefined {
 export function settingsEntryOf(origin: Origin): string | undefined {
   return rowOf(origin).settingsEntry?.(origin);
 }
+
+/** A `<source>` of the command line that leads to it. */
+export function sourceText(origin: Origin): string {
+  return requestOf(origin)?.movingSource ?? ("id" in origin ? `bundled:${origin.id}` : origin.path);
+}

@@ -57,7 +57,9 @@ test("a restricted Cortex plugin needs its hash in both", async ({ launch, sandb
     expect(stderr).toContain("requires --accept-command");
     await app.choose("folder", source);
     await button(app.preview, "Import").click();
-    await expect(app.page.getByText("requires --accept-command")).toBeVisible();
+    const review = `plugseal plugin install ${source} --json`;
+    await expect(app.page.getByText("requires --accept-command")).toContainText(review);
+    expect((await cliJson(sandbox, "plugin", "install", source)).id).toBe("tally");
     expect(await statuses(sandbox)).toEqual({});
   });
 

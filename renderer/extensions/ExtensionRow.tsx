@@ -9,7 +9,13 @@ import "./ExtensionRow.css";
 // More than a row has room for. The detail pane shows the rest.
 const SUMMARY_LENGTH = 160;
 
-function summaryOf({ status, standing, declared, description, error }: Installed): string {
+function summaryOf({
+  status,
+  standing: selection,
+  declared,
+  description,
+  error,
+}: Installed): string {
   if (status === "changed") {
     return "Out of service until you review it";
   }
@@ -17,7 +23,7 @@ function summaryOf({ status, standing, declared, description, error }: Installed
     return declared ? "Declared, and not here" : "Its folder is gone";
   }
   return (
-    error?.problems?.[0]?.message ?? error?.message ?? standing?.reasons[0]?.message ?? description
+    error?.problems?.[0]?.message ?? error?.message ?? selection?.reasons[0]?.message ?? description
   );
 }
 

@@ -30,11 +30,11 @@ function serviceOf(row: Installed, review: Review): Service {
 }
 
 /** A blocked plugin runs nothing, though its instruction packs can still be enabled. */
-function withSelection(service: Service, { standing }: Installed): Service {
-  if (service.state === "inactive" || standing === undefined || standing.state === "selected") {
+function withSelection(service: Service, { standing: selection }: Installed): Service {
+  if (service.state === "inactive" || selection === undefined || selection.state === "selected") {
     return service;
   }
-  return { state: "inactive", reason: `The plugin is ${standing.state}.` };
+  return { state: "inactive", reason: `The plugin is ${selection.state}.` };
 }
 
 function StatusNotice({ row, review }: { row: Installed; review: Review }): ReactNode {
@@ -56,7 +56,7 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
   const [isReviewingRequirements, setReviewingRequirements] = useState(false);
   const sealed = serviceOf(row, review);
   const service = withSelection(sealed, row);
-  const { standing } = row;
+  const { standing: selection } = row;
   const wantedTab = useNavigation(({ lists }) => lists[row.kind].wantedTab);
 
   function enablePack(boundary: Boundary, acceptRisk?: string): void {
@@ -72,14 +72,14 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
     <>
       <StatusNotice row={row} review={review} />
       {row.declared && <DeclaredNotice row={row} declared={row.declared} />}
-      {standing && (
+      {selection && (
         <SelectionCard
           row={row}
-          standing={standing}
+          selection={selection}
           onReview={() => setReviewingRequirements(true)}
         />
       )}
-      {standing === undefined && (review.requires ?? []).length > 0 && (
+      {selection === undefined && (review.requires ?? []).length > 0 && (
         <div className="cluster">
           <Button size="small" onClick={() => setReviewingRequirements(true)}>
             Review with all it requires

@@ -2,9 +2,9 @@ import type { Installed } from "../../shared/workspace.ts";
 import type { ListFilter, StatusFilter } from "../state/navigation-store.ts";
 import { filterByWords } from "../ui/word-filter.ts";
 
-export function needsAttention({ status, standing }: Installed): boolean {
+export function needsAttention({ status, standing: selection }: Installed): boolean {
   if (status === "enabled") {
-    return standing?.state === "blocked" || standing?.state === "shadowed";
+    return selection?.state === "blocked" || selection?.state === "shadowed";
   }
   return status !== "disabled";
 }

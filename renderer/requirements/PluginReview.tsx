@@ -21,7 +21,7 @@ function PackageTick({ ticks: { plugin, controls } }: { ticks: PluginTicks }): R
   if (question === undefined || controls === undefined) {
     return (
       <Notice tone="warning" title="Nothing of it can be approved here">
-        {plugin.standing && <SelectionReasons standing={plugin.standing} withoutActions />}
+        {plugin.standing && <SelectionReasons selection={plugin.standing} withoutActions />}
       </Notice>
     );
   }
@@ -69,7 +69,7 @@ interface PluginReviewProps {
 }
 
 export function PluginReview({ ticks, unresolved }: PluginReviewProps): ReactNode {
-  const { review, error, standing, questions } = ticks.plugin;
+  const { review, error, standing: selection, questions } = ticks.plugin;
   if (review === undefined) {
     return <div className="panel-padding">{error && <FailureNotice error={error} />}</div>;
   }
@@ -87,7 +87,7 @@ export function PluginReview({ ticks, unresolved }: PluginReviewProps): ReactNod
     <div className="panel-scroll">
       <ReviewHeader
         subject={review}
-        status={standing && <SelectionBadge state={standing.state} />}
+        status={selection && <SelectionBadge state={selection.state} />}
       />
       <ReviewBody
         review={review}

@@ -24,15 +24,15 @@ function summaryOf({ state, origins }: Selection): string {
 }
 
 interface SelectionReasonsProps {
-  standing: Selection;
+  selection: Selection;
   /** Set in the review that the actions lead to. */
   withoutActions?: boolean;
 }
 
-export function SelectionReasons({ standing, withoutActions }: SelectionReasonsProps): ReactNode {
+export function SelectionReasons({ selection, withoutActions }: SelectionReasonsProps): ReactNode {
   return (
-    standing.reasons.length > 0 && (
-      <LongList items={standing.reasons} first={5}>
+    selection.reasons.length > 0 && (
+      <LongList items={selection.reasons} first={5}>
         {({ message, hint }) => (
           <>
             <PackageText text={message} />{" "}
@@ -46,26 +46,26 @@ export function SelectionReasons({ standing, withoutActions }: SelectionReasonsP
 
 interface SelectionCardProps {
   row: Installed;
-  standing: Selection;
+  selection: Selection;
   onReview: () => void;
 }
 
-export function SelectionCard({ row, standing, onReview }: SelectionCardProps): ReactNode {
+export function SelectionCard({ row, selection, onReview }: SelectionCardProps): ReactNode {
   const [isDeclining, setDeclining] = useState(false);
-  const isOwnChoice = standing.origins.includes("local");
+  const isOwnChoice = selection.origins.includes("local");
   const ref = refOf(row);
   return (
     <section className="card card-rows" aria-label="Selection">
       <div className="stack">
         <div className="card-row">
-          <SelectionBadge state={standing.state} />
-          <p className="card-row-main soft">{summaryOf(standing)}</p>
+          <SelectionBadge state={selection.state} />
+          <p className="card-row-main soft">{summaryOf(selection)}</p>
         </div>
-        <SelectionReasons standing={standing} />
+        <SelectionReasons selection={selection} />
         <div className="cluster">
           <Button
             size="small"
-            variant={standing.state === "blocked" ? "primary" : "secondary"}
+            variant={selection.state === "blocked" ? "primary" : "secondary"}
             icon={ListChecks}
             onClick={onReview}
           >
@@ -78,7 +78,7 @@ export function SelectionCard({ row, standing, onReview }: SelectionCardProps): 
           >
             {isOwnChoice ? "Unselect" : "Select it yourself"}
           </Button>
-          {standing.declined ? (
+          {selection.declined ? (
             <Button size="small" onClick={() => attempt("undecline", ref)}>
               Take the decline back
             </Button>

@@ -2,7 +2,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { CallInput } from "../../../shared/ipc.ts";
 import { PACKAGE, type PartAnswer } from "../../../shared/requirements.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { type Consent, commit, propose, type Yes } from "../../engine/api/decide.ts";
+import { type Consent, commit, journalled, propose, type Yes } from "../../engine/api/decide.ts";
 import type { UpdateSource } from "../../engine/api/decisions/update.ts";
 import { disableExtensions, revokeBoundary } from "../../engine/api/disable.ts";
 import { installedFolder, isEnabledWith } from "../../engine/api/list.ts";
@@ -86,9 +86,10 @@ export const extensionCalls = {
     const ticket = here.updates.issue({ ...proposal, isRollback: from.type === "previous" });
     return { ...ticket, review: proposal.shown.review, unchanged: proposal.unchanged };
   },
-  applyUpdate({ host, workspace, updates }, { token, boundaries, replaceEdits }) {
+  async applyUpdate({ host, workspace, updates }, { token, boundaries, replaceEdits }) {
+    const proposal = await journalled(workspace, "update", async () => updates.peek(token));
     async function ask(): Promise<Yes<"update">> {
-      const { shown, isRollback } = updates.peek(token);
+      const { shown, isRollback } = proposal;
       assertEditsMayGo(shown, replaceEdits);
       const { digest } = shown.review;
       const action = isRollback ? "rollback" : "update";
@@ -96,16 +97,16 @@ export const extensionCalls = {
       updates.redeem(token);
       return { consent, replaceEdits };
     }
-    return told("updated", commit<"update">(updates.recall(token), { ask }));
+    return told("updated", commit<"update">(proposal, { ask }));
   },
 
   async previewRequirements(here, ref) {
     const proposal = await propose(here.context(true), "requirements", refKey(ref));
     return { ...here.requirements.issue(proposal), requirements: proposal.requirements };
   },
-  approveRequirements({ host, workspace, requirements: previews }, { token, plugins }) {
+  async approveRequirements({ host, workspace, requirements: previews }, { token, plugins }) {
+    const proposal = await journalled(workspace, "requirements", async () => previews.peek(token));
     async function ask(): Promise<Yes<"requirements">> {
-      const proposal = previews.peek(token);
       const { root } = proposal.requirements;
       const answers = plugins.flatMap(answersOf);
       proposal.check(answers);
@@ -124,7 +125,7 @@ export const extensionCalls = {
       previews.redeem(token);
       return { answers, publishers: parts.flatMap(({ newKey }) => newKey ?? []) };
     }
-    return told("approved", commit(previews.recall(token), { ask }));
+    return told("approved", commit(proposal, { ask }));
   },
   select: ({ workspace }, ref) => select(workspace, refKey(ref)).then(() => null),
   unselect: ({ workspace }, ref) => unselect(workspace, refKey(ref)).then(() => null),

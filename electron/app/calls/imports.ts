@@ -3,7 +3,7 @@ import type { Scan } from "../../../shared/discovery.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { Opened, Preview } from "../../../shared/ipc-results.ts";
 import { readCatalogue } from "../../engine/api/catalogue/catalogue.ts";
-import { commit, propose } from "../../engine/api/decide.ts";
+import { commit, journalled, propose, type Yes } from "../../engine/api/decide.ts";
 import { search } from "../../engine/api/discover.ts";
 import {
   bundledOffer,
@@ -14,6 +14,7 @@ import {
   offerAt,
   reviewOffer,
 } from "../../engine/api/offers.ts";
+import type { OpenReview } from "../../engine/api/review.ts";
 import type { WorkspaceSession } from "../session/workspace-session.ts";
 import type { Handlers } from "./handlers.ts";
 
@@ -26,6 +27,10 @@ function scanned(here: WorkspaceSession, { isRemote, offers, ...listing }: Listi
 async function preview(here: WorkspaceSession, offer: Offer): Promise<Preview> {
   const { shown, ...facts } = await reviewOffer(here.context(), offer);
   return { ...here.imports.issue({ shown, offer }), review: shown.review, ...facts };
+}
+
+function redeemed({ workspace, imports }: WorkspaceSession, token: string): Promise<OpenReview> {
+  return journalled(workspace, "import", async () => imports.redeem(token).shown);
 }
 
 export async function previewPath(here: WorkspaceSession, path: string): Promise<Opened> {
@@ -66,21 +71,12 @@ export const importCalls = {
 
   // An import approves nothing, so pressing Import on its review is all the yes that it needs.
   async importPreview(here, { token, as }) {
-    const { current: source } = here.imports.recall(token).shown;
-    return commit(await propose(here.context(), "import", { source }), {
-      async ask() {
-        here.imports.redeem(token);
-        return { accepted: [source.snapshot.digest], as };
-      },
-    });
+    const { current: source } = await redeemed(here, token);
+    const ask = async (): Promise<Yes<"import">> => ({ accepted: [source.snapshot.digest], as });
+    return commit(await propose(here.context(), "import", { source }), { ask });
   },
   async declarePreview(here, { token }) {
-    const { current } = here.imports.recall(token).shown;
-    return commit(await propose(here.context(), "declare", current), {
-      async ask() {
-        here.imports.redeem(token);
-        return true;
-      },
-    });
+    const { current } = await redeemed(here, token);
+    return commit(await propose(here.context(), "declare", current), { pinned: true });
   },
 } satisfies Partial<Handlers>;

@@ -45,9 +45,10 @@ export class Previews<Shown> {
   }
 
   /** Spends the token, whatever becomes of the change. */
-  redeem(token: string): void {
-    this.peek(token);
+  redeem(token: string): Shown {
+    const shown = this.peek(token);
     this.#open = this.#open && { ...this.#open, spent: true };
+    return shown;
   }
 
   discard(): void {

@@ -88,7 +88,8 @@ async function replace(
   }
   async function ask(): Promise<Yes<"update">> {
     if (!canAsk(options)) {
-      throw pinRequired("the review above");
+      // Only showing the review refuses nothing, so the journal is spared it.
+      throw new Refusal("cancelled", "Nobody was asked.", "Nothing was changed.");
     }
     const consent = await askConsent(shown, options, isRollback ? "Roll back" : "Update");
     if (localEdits !== undefined && !force) {
@@ -99,8 +100,8 @@ async function replace(
   try {
     return updatedReport(await commit(proposal, { ask }), verb, options);
   } catch (error) {
-    if (error instanceof Refusal && error.code === "approval-required") {
-      return { ...report, error: report.error ?? error.toFailure() };
+    if (error instanceof Refusal && error.code === "cancelled" && !canAsk(options)) {
+      return { ...report, error: report.error ?? pinRequired("the review above").toFailure() };
     }
     throw error;
   }

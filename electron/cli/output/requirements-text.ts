@@ -55,7 +55,7 @@ function unresolvedLine({ extension, requires, optional, problem }: Unresolved):
   return `${extension} ${optional ? "can use" : "requires"} ${requires}, which is ${problem}.`;
 }
 
-/** Each plugin, with whatever `linesOf` has to say between its standing and its instruction packs. */
+/** Each plugin, with whatever `linesOf` has to say between its selection and its instruction packs. */
 export function requirementsLines(
   { plugins, unresolved }: Requirements,
   options: GlobalOptions,

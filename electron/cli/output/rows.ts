@@ -41,15 +41,15 @@ function noteOn(row: Installed): string {
   );
 }
 
-function statusCell({ status, standing, awaitsTrust }: Installed): Span {
+function statusCell({ status, standing: selection, awaitsTrust }: Installed): Span {
   if (awaitsTrust) {
     return styled("yellow", `${status}, not running`);
   }
-  if (standing === undefined) {
+  if (selection === undefined) {
     return statusSpan(status);
   }
-  const isHeld = status === "enabled" && standing.state !== "selected";
-  return styled(isHeld ? "yellow" : STATUS_STYLES[status], `${status}, ${standing.state}`);
+  const isKeptOut = status === "enabled" && selection.state !== "selected";
+  return styled(isKeptOut ? "yellow" : STATUS_STYLES[status], `${status}, ${selection.state}`);
 }
 
 export function rowLines(rows: Installed[]): Line[] {

@@ -9,11 +9,11 @@ const ORIGIN_WORDS: Record<SelectionOrigin, string> = {
   dependency: "a plugin that requires it",
 };
 
-export function selectionLines(standing: Selection | undefined): Line[] {
-  if (standing === undefined) {
+export function selectionLines(selection: Selection | undefined): Line[] {
+  if (selection === undefined) {
     return [];
   }
-  const { state, origins, reasons } = standing;
+  const { state, origins, reasons } = selection;
   const wanting = origins.map((origin) => ORIGIN_WORDS[origin]).join(" and by ");
   const hints = new Set(reasons.map(({ hint }) => advice(hint)));
   return [

@@ -101,7 +101,8 @@ export type Proposal<Name extends Decision> = Omit<PlanOf<Name>, "carryOut" | "b
 /** The hashes that a script gave beforehand, or a way to ask a person. A no is a `declined` refusal. */
 export type Reply<Name extends Decision> = { pinned: Yes<Name> } | { ask(): Promise<Yes<Name>> };
 
-function journalled<Value>(
+/** Journals what `work` refuses, as a refusal of that decision. */
+export function journalled<Value>(
   workspace: Workspace,
   decision: Decision,
   work: () => Promise<Value>,
@@ -125,7 +126,7 @@ export function propose<Name extends Decision>(
   return onlyReads ? plan() : journalled(workspace, decision, plan);
 }
 
-/** Gets the answer, and carries the proposal out. Nobody is asked what the policy would refuse. */
+/** Gets the answer, and carries the proposal out. Nobody is asked where the policy wants a hash. */
 export function commit<Name extends Decision>(
   proposal: Proposal<Name> & { decision: Name },
   reply: NoInfer<Reply<Name>>,

@@ -6,8 +6,8 @@ import { slotNamed } from "../trust/find.ts";
 import { listExtensions } from "../trust/list.ts";
 
 /** One that is enabled, and kept out of service by its selection, is not listed as enabled. */
-function isListedAs(wanted: Status, { status, standing }: Installed): boolean {
-  const isKeptOut = standing !== undefined && standing.state !== "selected";
+function isListedAs(wanted: Status, { status, standing: selection }: Installed): boolean {
+  const isKeptOut = selection !== undefined && selection.state !== "selected";
   return status === wanted && !(status === "enabled" && isKeptOut);
 }
 

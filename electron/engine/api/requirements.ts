@@ -77,22 +77,22 @@ function questionsOf(slot: Slot, shown: OpenReview): PartQuestion[] {
   ];
 }
 
-function pluginOf(slot: Slot, shown: OpenReview, standing: Selection | undefined): RequiredPlugin {
+function pluginOf(slot: Slot, shown: OpenReview, selection: Selection | undefined): RequiredPlugin {
   const { review } = shown;
-  const isRuledOut = standing?.state === "declined" || standing?.state === "shadowed";
+  const isRuledOut = selection?.state === "declined" || selection?.state === "shadowed";
   return {
     kind: slot.kind,
     id: slot.id,
     identity: review.identity,
-    standing,
+    standing: selection,
     review,
     questions: isRuledOut ? [] : questionsOf(slot, shown),
     instructions: review.boundaries.filter(({ id }) => isInstructionPack(review, id)),
   };
 }
 
-function unreadable({ kind, id }: Slot, error: Failure, standing?: Selection): RequiredPlugin {
-  return { kind, id, standing, error, questions: [], instructions: [] };
+function unreadable({ kind, id }: Slot, error: Failure, selection?: Selection): RequiredPlugin {
+  return { kind, id, standing: selection, error, questions: [], instructions: [] };
 }
 
 function dependenciesOf({ review }: OpenReview, graph: Graph, unresolved: Unresolved[]): Known[] {
@@ -126,11 +126,11 @@ export async function openRequirements(
   // A set is iterated to its end even as it grows, and takes no plugin twice.
   const slots = new Set([root]);
   for (const slot of slots) {
-    const standing = selections.get(ledgerKey(slot));
+    const selection = selections.get(ledgerKey(slot));
     try {
       const opened = await reviewInstalled(workspace, ledger, slot);
       shown.set(refKey(slot), opened);
-      requirements.plugins.push(pluginOf(slot, opened, standing));
+      requirements.plugins.push(pluginOf(slot, opened, selection));
       for (const dependency of dependenciesOf(opened, graph, requirements.unresolved)) {
         slots.add(index.require(refKey(dependency)));
       }
@@ -138,7 +138,7 @@ export async function openRequirements(
       if (slot === root) {
         throw error;
       }
-      requirements.plugins.push(unreadable(slot, expectedFailure(error), standing));
+      requirements.plugins.push(unreadable(slot, expectedFailure(error), selection));
     }
   }
   return { requirements, shown };

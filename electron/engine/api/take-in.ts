@@ -16,7 +16,7 @@ import { acceptCommandHash, type CommandHashAnswer } from "../trust/command-hash
 import { keyChangeOf } from "../trust/key-change.ts";
 import { inspectSlot, rowOf } from "../trust/list.ts";
 import { consentedBoundaries } from "../trust/native-code.ts";
-import { admit, type Unpinned } from "../trust/policy/admission.ts";
+import { admit } from "../trust/policy/admission.ts";
 import { selectionOf } from "../trust/requirements/selection.ts";
 import { boundariesOf, type OpenReview } from "../trust/review.ts";
 import { journalImport, placePackage, replaceableSlot, swapIn } from "./place.ts";
@@ -46,7 +46,6 @@ export interface Arrival {
   /** As `updated` an approval leaves the switch as it was. Otherwise it turns it on. */
   event?: "enabled" | "updated";
   commandHash?: CommandHashAnswer;
-  unpinned?: Unpinned;
   /** Shared by the packages of one batch, so that the folders are listed once. */
   occupancy?: Occupancy;
 }
@@ -63,8 +62,11 @@ function unapprovedRecord({ kind, id, location, record }: Slot, opened: Package)
 
 function approvedRow({ workspace, ledger }: Transaction, slot: Slot, opened: Package): Enabled {
   const status = slot.record?.enabled ? "enabled" : "disabled";
-  const standing = opened.extension.bundle && selectionOf(workspace, ledger, slot);
-  const row = { ...rowOf(slot, status, opened.snapshot.digest), ...(standing && { standing }) };
+  const selection = opened.extension.bundle && selectionOf(workspace, ledger, slot);
+  const row = {
+    ...rowOf(slot, status, opened.snapshot.digest),
+    ...(selection && { standing: selection }),
+  };
   // Most extensions declare none, and are spared a search of all their text.
   const declaresAny = opened.extension.boundaries.length > 0;
   return declaresAny ? { ...row, boundaries: boundariesOf(opened, slot.record) } : row;
@@ -73,7 +75,7 @@ function approvedRow({ workspace, ledger }: Transaction, slot: Slot, opened: Pac
 /** Every import, install, update and enable: check the answers and the policy, place, approve. */
 export async function takeIn(transaction: Transaction, arrival: Arrival): Promise<Updated> {
   const { workspace, ledger } = transaction;
-  const { opened, replaces, consent, event = "enabled", commandHash, unpinned } = arrival;
+  const { opened, replaces, consent, event = "enabled", commandHash } = arrival;
   const keyChange = keyChangeOf(ledger, opened.extension);
   if (commandHash !== undefined) {
     acceptCommandHash(transaction, opened, commandHash);
@@ -89,7 +91,7 @@ export async function takeIn(transaction: Transaction, arrival: Arrival): Promis
     : arrival.installed;
   const answers = consent && consentedBoundaries(opened, consent);
   const kept = answers && held?.record ? keptBoundaries(held.record, opened) : [];
-  await admit(workspace, opened, { approves: answers && [...kept, ...answers], unpinned });
+  await admit(workspace, opened, { approves: answers && [...kept, ...answers] });
 
   const slot =
     held ??

@@ -1,6 +1,5 @@
 import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
-import type { Hint } from "../../../shared/hint.ts";
-import { suggest } from "../../../shared/hint.ts";
+import { type Hint, suggest } from "../../../shared/hint.ts";
 import { exists } from "../base/files/exists.ts";
 import type { OwnedCopy } from "../state/deliveries-schema.ts";
 import type { Commits } from "./commits.ts";

@@ -150,7 +150,7 @@ export async function listExtensions(
   const { rows, known } = await inspectAll(workspace, findSlots(workspace, ledger));
   const selections = selectionsAmong(workspace, known);
   return rows.map((row) => {
-    const standing = selections.get(ledgerKey(row));
-    return standing === undefined ? row : { ...row, standing };
+    const selection = selections.get(ledgerKey(row));
+    return selection === undefined ? row : { ...row, standing: selection };
   });
 }

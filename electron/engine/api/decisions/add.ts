@@ -122,7 +122,14 @@ export async function planAddition(context: Context, intent: InstallIntent): Pro
   const source = spec?.type === "npm" ? `npm:${spec.text}` : (spec?.identity ?? bare);
   const opened = await openToInstall(context, { ...intent, source });
   if (spec === undefined || opened.extension.program?.type !== "module") {
-    return { ...(await planInstall(context, { ...intent, source }, opened)), declares: false };
+    return {
+      ...(await planInstall(
+        context,
+        { ...intent, source: spec?.type === "npm" ? source : bare },
+        opened,
+      )),
+      declares: false,
+    };
   }
 
   const module = declarable(workspace, spec, force);

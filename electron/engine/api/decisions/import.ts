@@ -1,10 +1,12 @@
 import type { Extension } from "../../../../shared/extension.ts";
+import { sourceText } from "../../../../shared/origin.ts";
 import type { Installed } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Package } from "../../formats/package.ts";
 import type { Transaction } from "../../state/change/transaction.ts";
 import type { Occupancy } from "../../state/workspace/occupancy.ts";
 import { assertAccepted } from "../../trust/accept.ts";
+import { admit } from "../../trust/policy/admission.ts";
 import type { Context, Plan } from "../decide.ts";
 import { renamed } from "../place.ts";
 import { readSource, type SourceChoice } from "../read-source.ts";
@@ -33,11 +35,12 @@ export async function importWithin(
   accepted?: string[],
   occupancy?: Occupancy,
 ): Promise<Installed> {
-  if (accepted !== undefined) {
+  if (accepted === undefined) {
+    await admit(transaction.workspace, opened, { unpinned: { action: "import" } });
+  } else {
     assertAccepted(opened, accepted);
   }
-  const unpinned = accepted ? undefined : ({ action: "import" } as const);
-  return (await takeIn(transaction, { opened, unpinned, occupancy })).extension;
+  return (await takeIn(transaction, { opened, occupancy })).extension;
 }
 
 /** Copies the package in, disabled. */
@@ -54,10 +57,11 @@ export async function planImport(
   { source, ...choice }: ImportIntent,
 ): Promise<ImportPlan> {
   const opened = typeof source === "string" ? await readSource(access, source, choice) : source;
-  const { extension } = opened;
+  const { extension, origin } = opened;
+  const target = origin === undefined ? extension.id : sourceText(origin);
   return {
     extension,
-    brings: { opened, unpinned: { action: "install", target: extension.id } },
+    brings: { opened, unpinned: { action: "install", target } },
     carryOut: ({ accepted, as }) => importPackage(workspace, renamed(opened, as), accepted),
   };
 }

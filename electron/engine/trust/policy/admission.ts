@@ -88,11 +88,11 @@ export function restrictsApprovals(policy: ManagedPolicy): boolean {
 /** A package that comes with no hash from the person. A review that they said yes to is no hash. */
 export type Unpinned = { action: "import" } | { action: "install" | "update"; target: string };
 
-export interface Request {
+export type Request =
+  /** Before anyone is asked: whether a yes will do, with no hash. */
+  | { unpinned: Unpinned }
   /** The boundaries that are approved with the bytes. Absent for an import, which approves nothing. */
-  approves?: { id: string }[];
-  unpinned?: Unpinned;
-}
+  | { approves?: { id: string }[] };
 
 /** A pinned digest covers all that a command hash does, so either satisfies the policy. */
 function objectToUnpinned(
@@ -130,7 +130,7 @@ function objectToUnpinned(
 export async function admit(
   workspace: Workspace,
   opened: Package,
-  { approves, unpinned }: Request = {},
+  request: Request = {},
 ): Promise<void> {
   const { extension, snapshot } = opened;
   const policy = readManagedPolicy();
@@ -140,8 +140,11 @@ export async function admit(
       throw refusal.about({ extension: refKey(extension), digest: snapshot.digest });
     }
   };
+  if ("unpinned" in request) {
+    return refuse(objectToUnpinned(policy, opened, request.unpinned));
+  }
+  const { approves } = request;
   const lead = `${extension.id} is not allowed here: the managed policy `;
-  refuse(unpinned && objectToUnpinned(policy, opened, unpinned));
   refuse(await objectToContent(policy, opened), lead);
   refuse(approves && (await objectToApproval(policy, workspace, opened, approves)), lead);
 }

@@ -43,10 +43,10 @@ export async function presentSelection(
 }
 
 export async function assertSelected(workspace: Workspace, slot: Slot): Promise<void> {
-  const standing = await presentSelection(workspace, slot);
-  const [reason] = standing?.reasons ?? [];
-  if (standing !== undefined && reason !== undefined) {
-    const message = `${slot.id} is ${standing.state}, and so out of service. ${reason.message}`;
+  const selection = await presentSelection(workspace, slot);
+  const [reason] = selection?.reasons ?? [];
+  if (selection !== undefined && reason !== undefined) {
+    const message = `${slot.id} is ${selection.state}, and so out of service. ${reason.message}`;
     throw new Refusal("requirement-unmet", message, reason.hint).about({ extension: refKey(slot) });
   }
 }
