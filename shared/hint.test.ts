@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { blank, hintText, isSuggestion, joinHints, suggest, suggestIn } from "./hint.ts";
+import { blank, hintText, joinHints, jsonWithHints, suggest, suggestIn } from "./hint.ts";
 
 const desk = { kind: "plugin", id: "desk" } as const;
 const project = { personal: false, root: "/my project" };
@@ -48,5 +48,6 @@ test("a hint is stored as text, and reaches the window as data", () => {
 
 test("other data of the same shape is no hint", () => {
   const hint = suggest("See them.", "list");
-  expect([hint, structuredClone(hint)].map(isSuggestion)).toEqual([true, false]);
+  const written = JSON.parse(jsonWithHints([hint, structuredClone(hint)], ["--global"]));
+  expect(written).toEqual([hintText(hint, ["--global"]), structuredClone(hint)]);
 });

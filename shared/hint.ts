@@ -75,12 +75,14 @@ export interface Suggestion {
   readonly action: Action;
   /** What follows, such as another way. */
   readonly rest?: Hint;
-  /** Only this module makes one, so that `isSuggestion` knows them all. */
+  /** Only this module makes one, so that each becomes text in JSON. */
   readonly [SUGGESTED]: true;
 }
 
 /** A next step. The terminal prints its action as a command, and the window draws a button. */
 export type Hint = string | Suggestion;
+
+let flagsInJson: string[] = [];
 
 /** Crosses to the window as plain data, and becomes text wherever it is written as JSON. */
 class Suggested implements Suggestion {
@@ -96,13 +98,8 @@ class Suggested implements Suggestion {
   }
 
   toJSON(): string {
-    return hintText(this);
+    return hintText(this, flagsInJson);
   }
-}
-
-/** False for a tool's result or a setting that only has the same shape. */
-export function isSuggestion(value: unknown): value is Suggestion {
-  return value instanceof Suggested;
 }
 
 export function blank(name: string): Word {
@@ -195,4 +192,14 @@ export function hintText(hint: Hint, flags: string[] = []): string {
   // A long command ends the line, so that no mark after it is copied with it.
   const isLong = action.extension !== undefined || action.words.length > 0;
   return isLong ? `${leadOf(text)} ${commandOf(action, flags)}` : sentencesOf(hint, flags);
+}
+
+/** Indented JSON, whose hints have these flags. A replacer would be called for every value. */
+export function jsonWithHints(value: unknown, flags: string[]): string {
+  flagsInJson = flags;
+  try {
+    return JSON.stringify(value, null, 2);
+  } finally {
+    flagsInJson = [];
+  }
 }

@@ -1,4 +1,4 @@
-import { type Hint, hintText } from "../../../shared/hint.ts";
+import { type Hint, hintText, jsonWithHints } from "../../../shared/hint.ts";
 
 let flags: string[] = [];
 
@@ -9,4 +9,8 @@ export function aimHintsWith(workspaceFlags: string[]): void {
 /** Each command gets the user's `-C` or `--global`, so that pasting it acts on the same workspace. */
 export function advice(hint: Hint): string {
   return hintText(hint, flags);
+}
+
+export function adviceJson(value: object): string {
+  return jsonWithHints(value, flags);
 }

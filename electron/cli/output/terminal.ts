@@ -1,6 +1,5 @@
 import { revealHidden, revealOnOneLine } from "../../../shared/hidden-text.ts";
-import { isSuggestion } from "../../../shared/hint.ts";
-import { advice } from "./hints.ts";
+import { adviceJson } from "./hints.ts";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 
@@ -40,15 +39,9 @@ export function print(lines: Line[], stream: NodeJS.WriteStream = process.stdout
   stream.write(lines.map((line) => render(line, colour)).join(""));
 }
 
-/** Looks at the holder, since `value` has been through `toJSON`, which knows no `-C`. */
-function withHintsAsText(this: Record<string, unknown>, key: string, value: unknown): unknown {
-  const held = this[key];
-  return isSuggestion(held) ? advice(held) : value;
-}
-
 /** JSON escapes only the first 32 controls. These others can also steer a terminal. */
 export function printJson(value: object): void {
-  const json = JSON.stringify(value, withHintsAsText, 2).replace(
+  const json = adviceJson(value).replace(
     /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
