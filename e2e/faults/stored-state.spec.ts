@@ -75,7 +75,7 @@ test("a state file that is cut short or newer is named, and nothing changes", as
   for (const [name, args] of Object.entries(NEEDED_BY)) {
     const path = pathOf(sandbox, name);
     const whole = readFileSync(path, "utf8");
-    const newer = whole.replace(/"(lockfileVersion|version)": 1/, '"$1": 2');
+    const newer = whole.replace(/"(lockfileVersion|version)": \d/, '"$1": 3');
     for (const [text, hint] of [
       [whole.slice(0, 60), /restore|add the missing/i],
       [newer, /update Plugseal/i],

@@ -104,7 +104,7 @@ const Offer = Type.Object({
 });
 
 export const schema = Type.Object({
-  version: Type.Literal(1),
+  version: Type.Union([Type.Literal(1), Type.Literal(2)]),
   workspace: Type.String(),
   links: Type.Array(Link),
   copies: Type.Array(OwnedCopy),

@@ -4,10 +4,12 @@ import { deliveriesPath } from "./deliveries-path.ts";
 import type { Deliveries } from "./deliveries-schema.ts";
 import validate from "./deliveries-schema.ts?guard";
 
-const VERSION = 1;
+/** Version 2 only adds to version 1, so that is read as it is, and saved as 2 at the next sync. */
+const VERSION = 2;
 
 export function readDeliveriesAt(path: string): Deliveries | undefined {
-  return readState<Deliveries>(path, { version: VERSION, validate });
+  const state = readState<Deliveries>(path, { version: VERSION, validate });
+  return state && { ...state, version: VERSION };
 }
 
 /** The links of a workspace, and all that Plugseal owns in agents' folders, by real path. */

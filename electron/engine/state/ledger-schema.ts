@@ -1,5 +1,5 @@
 import { type Static, Type } from "@sinclair/typebox";
-import type { FormatId } from "../../../shared/extension.ts";
+import type { FormatId } from "../../../shared/format-id.ts";
 import type { ToolHook } from "../../../shared/local-tool.ts";
 import { FORMATS } from "../formats/table.ts";
 
@@ -171,7 +171,7 @@ const LedgerRecord = Type.Object({
 });
 
 export const schema = Type.Object({
-  version: Type.Literal(1),
+  version: Type.Union([Type.Literal(1), Type.Literal(2)]),
   workspace: Type.String(),
   extensions: Type.Array(LedgerRecord),
   publishers: Type.Array(

@@ -7,7 +7,8 @@ import type { Workspace } from "../base/workspace.ts";
 import type { LedgerFile, LedgerRecord } from "./ledger-schema.ts";
 import validate from "./ledger-schema.ts?guard";
 
-const VERSION = 1;
+/** Version 2 only adds to version 1, so that is read as it is, and saved as 2 at the next change. */
+const VERSION = 2;
 
 /** All that one workspace has approved and trusts. It lives in Plugseal's home. */
 export interface Ledger {
