@@ -1,5 +1,6 @@
-import type { ExtensionKind, ExtensionRef, FormatId } from "./extension.ts";
+import type { ExtensionKind, ExtensionRef } from "./extension.ts";
 import type { Failure } from "./failure.ts";
+import type { FormatId } from "./format-id.ts";
 import type { Origin } from "./review.ts";
 
 /** Something that a scan found. Being listed says nothing about whether it can be imported. */

@@ -1,11 +1,10 @@
 import type { Problem } from "./failure.ts";
+import type { FormatId } from "./format-id.ts";
+import type { HookContribution } from "./hook.ts";
 import type { LocalTool, ToolHook } from "./local-tool.ts";
 import type { Program, ProgramCommand, ProgramHook, ProgramTool, SettingField } from "./program.ts";
 
 export type ExtensionKind = "skill" | "plugin";
-
-export type FormatId =
-  "skill" | "codeagent" | "claude" | "codex" | "agent-plugins" | "cortex" | "dalo" | "codework";
 
 export type Severity = "high" | "medium" | "low";
 
@@ -121,7 +120,7 @@ export interface ViewContribution {
   elements: ViewElement[];
 }
 
-interface Declared {
+export interface Declared {
   /** Where its command or address is written, when the reader knows. */
   declaredAt?: { file: string; line: number };
 }
@@ -131,20 +130,6 @@ export interface McpContribution extends Declared {
   name: string;
   transport: McpTransport;
   credentials: CredentialField[];
-  placeholders?: Placeholders;
-}
-
-/** A command that an agent runs on one of its events. */
-export interface HookContribution extends Declared {
-  kind: "hook";
-  name: string;
-  /** In Claude Code's and Codex's spelling, such as `PreToolUse`. */
-  event: string;
-  matcher?: string;
-  /** A shell string, unless `args` is present. */
-  command: string;
-  args?: string[];
-  timeoutSeconds?: number;
   placeholders?: Placeholders;
 }
 

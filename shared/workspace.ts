@@ -1,5 +1,6 @@
-import type { ExtensionRef, FormatId } from "./extension.ts";
+import type { ExtensionRef } from "./extension.ts";
 import type { Failure } from "./failure.ts";
+import type { FormatId } from "./format-id.ts";
 import type { Selection } from "./requirements.ts";
 
 export interface WorkspaceInfo {

@@ -1,6 +1,6 @@
 import { ChevronRight, CircleCheck, ExternalLink, OctagonAlert } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import type { FormatId } from "../../shared/extension.ts";
+import type { FormatId } from "../../shared/format-id.ts";
 import { KINDS } from "../review/kinds.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { PackageText } from "../ui/PackageText.tsx";

@@ -1,9 +1,6 @@
 import { commandLine } from "../../shared/command-line.ts";
-import type {
-  AgentContribution,
-  HookContribution,
-  McpContribution,
-} from "../../shared/extension.ts";
+import type { AgentContribution, McpContribution } from "../../shared/extension.ts";
+import type { HookContribution } from "../../shared/hook.ts";
 import type { LocalTool, ToolHook } from "../../shared/local-tool.ts";
 import { templateLine } from "../../shared/local-tool-text.ts";
 import type { CommandArgument, ProgramCommand, ProgramHook } from "../../shared/program.ts";

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { WorkspaceInfo } from "../../../shared/workspace.ts";
+import type { HookAbilities } from "./hooks.ts";
 
 /** A file in which an agent lists MCP servers, by name, under `key`. */
 export interface McpConfig {
@@ -38,22 +39,6 @@ export interface Places {
   /** Everything that the agent reads, the places above included. */
   skillFolders: string[];
   mcpConfigs: McpConfig[];
-}
-
-/** How an agent runs hooks. */
-export interface HookAbilities {
-  events: string[];
-  /** Set if it skips an entry until the user has trusted it: what to tell the user. */
-  trustStep?: string;
-  /** Tools that it calls without telling any hook. */
-  unseenTools: string[];
-  /** What else a matcher may call one of its tools. */
-  toolSynonyms?: Map<string, string[]>;
-  /** Whether a matcher of plain names is a list of whole names, and no regular expression. */
-  exactMatchers: boolean;
-  /** Whether a hook can have the user asked about a call, and so offer other input for it. */
-  asks: boolean;
-  replacesOutput: boolean;
 }
 
 /** The agent's own form of a composite plugin. */

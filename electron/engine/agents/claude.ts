@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Adapter, type HookSwitch, jsonConfig, managedFile, movable } from "./adapter.ts";
-import { EVENT_NAMES } from "./events.ts";
+import { CLAUDE_HOOKS } from "./hooks.ts";
 
 function userFolder(): string {
   return movable("CLAUDE_CONFIG_DIR", ".claude");
@@ -57,13 +57,7 @@ export const claude: Adapter = {
   serverEntry: (command, args) => ({ type: "stdio", command, args }),
   projectTrust: "Claude Code asks once before it starts this project's plugseal server.",
   dialect: "markdown",
-  hooks: {
-    events: EVENT_NAMES,
-    unseenTools: ["EndConversation"],
-    exactMatchers: true,
-    asks: true,
-    replacesOutput: true,
-  },
+  hooks: CLAUDE_HOOKS,
   packages: {
     manifest: ".claude-plugin/plugin.json",
     baseline: "2.1.233",

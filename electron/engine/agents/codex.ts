@@ -9,7 +9,7 @@ import {
   sharedSkills,
   skillsIn,
 } from "./adapter.ts";
-import { COMMON_EVENT_NAMES } from "./events.ts";
+import { CODEX_HOOKS } from "./hooks.ts";
 
 function userFolder(): string {
   return movable("CODEX_HOME", ".codex");
@@ -61,17 +61,7 @@ export const codex: Adapter = {
   nestedSkills: true,
   bracesAreText: true,
   dialect: "toml",
-  hooks: {
-    events: COMMON_EVENT_NAMES,
-    trustStep:
-      "Codex needs its own trust step: it skips Plugseal's hooks until you trust them in /hooks.",
-    unseenTools: ["WebSearch"],
-    toolSynonyms: new Map([["apply_patch", ["Edit", "Write"]]]),
-    exactMatchers: false,
-    // It lets a call through that a hook asks about.
-    asks: false,
-    replacesOutput: false,
-  },
+  hooks: CODEX_HOOKS,
   packages: {
     manifest: ".codex-plugin/plugin.json",
     fields: { skills: "./skills/" },

@@ -5,8 +5,8 @@ import { compareText } from "../base/snapshot/snapshot.ts";
 import type { Deliveries } from "../state/deliveries-schema.ts";
 import { shownPath } from "./destinations.ts";
 import { excludePattern, findRepository, type Repository, trackedIn, unignoredIn } from "./git.ts";
+import type { WantedEntry } from "./plan-entries.ts";
 import type { Survey } from "./survey.ts";
-import type { WantedEntry } from "./wanted-entries.ts";
 
 /** Keeps a project's deliveries out of commits, where a teammate's agent would load them unapproved. */
 export class Commits {

@@ -2,7 +2,7 @@ import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentId } from "../../../shared/delivery.ts";
 import type { HookSupport, ToolHook } from "../../../shared/local-tool.ts";
 import type { ProgramHook } from "../../../shared/program.ts";
-import type { HookAbilities } from "../agents/adapter.ts";
+import type { HookAbilities } from "../agents/hooks.ts";
 import { ADAPTERS, HOOK_AGENTS } from "../agents/table.ts";
 import { type AnyHook, eventsFor, triggerOf } from "../trust/hook-terms.ts";
 

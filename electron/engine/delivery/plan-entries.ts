@@ -1,4 +1,5 @@
-import type { PlanStep } from "../../../shared/delivery.ts";
+import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
+import type { ConfigEntry } from "../base/config/entry.ts";
 import { dropEntry, inspectEntry, putEntry, type Receipt } from "../base/config/entry.ts";
 import { readConfig } from "../base/config/file.ts";
 import { exists } from "../base/files/exists.ts";
@@ -6,7 +7,6 @@ import { expectedFailure } from "../base/files/system-error.ts";
 import type { OwnedEntry } from "../state/deliveries-schema.ts";
 import { type Destination, shownPath } from "./destinations.ts";
 import type { Survey } from "./survey.ts";
-import type { WantedEntry } from "./wanted-entries.ts";
 
 /** All that happens to one config file, which is swapped once. */
 export interface FileChange {
@@ -169,4 +169,9 @@ export function planEntries(
   return [...concerns.values()].map((each) =>
     planFile(each, shownPath(survey.workspace, each.path)),
   );
+}
+
+export interface WantedEntry extends Pick<OwnedEntry, "kind" | "name"> {
+  agents: AgentId[];
+  entry: ConfigEntry;
 }

@@ -8,8 +8,8 @@ import { readDeliveriesAt } from "../state/deliveries.ts";
 import { allDeliveriesPaths, deliveriesPath, hasDeliveries } from "../state/deliveries-path.ts";
 import { appendToJournal, type JournalEntry } from "../state/journal/journal.ts";
 import { applyWork } from "./apply.ts";
+import { hookEntries } from "./hook-entries.ts";
 import { describeWork, prepareWork, type Work } from "./plan.ts";
-import { hookEntries } from "./wanted-entries.ts";
 import { noticesOf } from "./wording.ts";
 
 function journalLinks(workspace: Workspace, { state, links }: Work): void {

@@ -1,4 +1,5 @@
-import type { ExtensionKind, FormatId, Omission, Placement } from "../../../shared/extension.ts";
+import type { ExtensionKind, Omission, Placement } from "../../../shared/extension.ts";
+import type { FormatId } from "../../../shared/format-id.ts";
 import type { CompiledProgram } from "../../../shared/program.ts";
 import type { PinnedDependency } from "../../../shared/review.ts";
 import type { Profile } from "../base/snapshot/profile.ts";

@@ -1,4 +1,5 @@
-import type { ExtensionKind, FormatId } from "../../../shared/extension.ts";
+import type { ExtensionKind } from "../../../shared/extension.ts";
+import type { FormatId } from "../../../shared/format-id.ts";
 import { DEFAULT_PROFILE, STRICT_PROFILE } from "../base/snapshot/profile.ts";
 import { locateCodeWork, locateModule } from "./codework/locate.ts";
 import type { Format } from "./format.ts";

@@ -1,4 +1,4 @@
-import type { HookContribution } from "../../../shared/extension.ts";
+import type { HookContribution } from "../../../shared/hook.ts";
 import type { HookPhase, HookSubject, ToolHook } from "../../../shared/local-tool.ts";
 import type { HookPoint, ProgramHook } from "../../../shared/program.ts";
 import { isGuarded } from "../agents/events.ts";

@@ -1,4 +1,4 @@
-import type { FormatId } from "../../../../shared/extension.ts";
+import type { FormatId } from "../../../../shared/format-id.ts";
 import { childPath } from "../../base/snapshot/tree.ts";
 import { packageFailure } from "../../sources/source-fault.ts";
 import { type PackageRoot, rootBelow } from "../format.ts";

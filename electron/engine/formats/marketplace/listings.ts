@@ -1,6 +1,6 @@
 import type { Candidate } from "../../../../shared/discovery.ts";
-import type { FormatId } from "../../../../shared/extension.ts";
 import type { Failure } from "../../../../shared/failure.ts";
+import type { FormatId } from "../../../../shared/format-id.ts";
 import { quoteName } from "../../base/config/problem.ts";
 import { type PackageRoot, rootBelow } from "../format.ts";
 import { hasSupportedManifest, locateWithoutManifest } from "../manifests.ts";

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import type { Extension, HookContribution, McpContribution } from "../../../../shared/extension.ts";
+import type { Extension, McpContribution } from "../../../../shared/extension.ts";
+import type { HookContribution } from "../../../../shared/hook.ts";
 import { foldName } from "../../base/snapshot/portable-name.ts";
 import type { Snapshot, SnapshotFile } from "../../base/snapshot/snapshot.ts";
 import { textOf } from "../../base/snapshot/text.ts";

@@ -1,5 +1,6 @@
 import { delimiter, dirname } from "node:path";
-import type { HookContribution, Placeholder, Placeholders } from "../../../../shared/extension.ts";
+import type { Placeholder, Placeholders } from "../../../../shared/extension.ts";
+import type { HookContribution } from "../../../../shared/hook.ts";
 import { minimalEnvironment } from "../../base/process/environment.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Approved, Hook } from "../../trust/approved.ts";

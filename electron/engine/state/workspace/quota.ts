@@ -1,5 +1,5 @@
-import type { FormatId } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import type { FormatId } from "../../../../shared/format-id.ts";
 import { count } from "../../../../shared/wording.ts";
 import { formatById } from "../../formats/table.ts";
 

@@ -1,7 +1,8 @@
 import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import type { FormatId, Placement } from "../../../../shared/extension.ts";
+import type { Placement } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import type { FormatId } from "../../../../shared/format-id.ts";
 import { expectedFailure, ifPresent } from "../../base/files/system-error.ts";
 import { whyNotPortable } from "../../base/snapshot/portable-name.ts";
 import { DEFAULT_PROFILE } from "../../base/snapshot/profile.ts";

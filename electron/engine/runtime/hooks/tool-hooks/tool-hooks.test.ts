@@ -7,7 +7,7 @@ import { writeFiles } from "../../../../testing/scratch.ts";
 import { install, refusal, scratchWorkspace } from "../../../../testing/workspace.ts";
 import { revokeBoundary } from "../../../api/disable.ts";
 import type { Workspace } from "../../../base/workspace.ts";
-import { hookRegistrations } from "../../../delivery/wanted-entries.ts";
+import { hookRegistrations } from "../../../delivery/hook-entries.ts";
 import { aliasCall } from "../../providers/built-in.ts";
 import { handleEvent } from "../handle.ts";
 import { replyVerdict } from "./reply.ts";

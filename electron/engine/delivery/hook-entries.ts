@@ -1,0 +1,56 @@
+import type { AgentId } from "../../../shared/delivery.ts";
+import { REGISTERED_SECONDS } from "../agents/events.ts";
+import { ADAPTERS } from "../agents/table.ts";
+import type { Workspace } from "../base/workspace.ts";
+import type { Link } from "../state/deliveries-schema.ts";
+import { servedHookApprovals } from "../trust/hook-approvals.ts";
+import { eventsFor } from "../trust/hook-terms.ts";
+import { launcherCommand } from "./launcher.ts";
+import type { WantedEntry } from "./plan-entries.ts";
+
+interface HookRegistration {
+  event: string;
+  /** An item of the agent's `hooks.<event>` array. */
+  group: object;
+}
+
+/**
+ * One entry for each event that is needed. It has no matcher and names no hook, because Codex
+ * skips an entry that has changed until the user trusts it again.
+ */
+export function hookRegistrations(
+  workspace: Workspace,
+  agent: AgentId,
+  { startCheck }: { startCheck: boolean },
+): HookRegistration[] {
+  const needed = new Set(servedHookApprovals(workspace).flatMap(eventsFor));
+  // Plugseal's own guard over its approving commands.
+  needed.add("PreToolUse");
+  if (startCheck) {
+    needed.add("SessionStart");
+  }
+  const scope = workspace.personal ? ["--global"] : ["-C", workspace.root];
+  return (ADAPTERS[agent].hooks?.events ?? [])
+    .filter((event) => needed.has(event))
+    .map((event) => {
+      const check = startCheck && event === "SessionStart" ? ["--start-check"] : [];
+      const args = ["hook", "--agent", agent, "--event", event, ...scope, ...check];
+      const command = launcherCommand(workspace.home, args);
+      const hook = { type: "command", command, timeout: REGISTERED_SECONDS };
+      return { event, group: { hooks: [hook] } };
+    });
+}
+
+export function hookEntries(workspace: Workspace, link: Link): WantedEntry[] {
+  const { agent, userFolder } = link;
+  const file = ADAPTERS[agent].places(workspace, userFolder).hooks;
+  if (file === undefined) {
+    return [];
+  }
+  return hookRegistrations(workspace, agent, link).map(({ event, group }) => ({
+    kind: "hook",
+    name: `hooks.${event}`,
+    agents: [agent],
+    entry: { file, type: "json-item", path: ["hooks", event], value: group },
+  }));
+}

@@ -1,0 +1,2 @@
+export type FormatId =
+  "skill" | "codeagent" | "claude" | "codex" | "agent-plugins" | "cortex" | "dalo" | "codework";
