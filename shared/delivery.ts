@@ -73,6 +73,27 @@ export interface PlanStep {
   hint?: Hint;
 }
 
+/**
+ * Why an agent goes without a part.
+ * - `unapproved`: its boundary lacks an approval.
+ * - `unsupported`: the agent cannot take it, or Plugseal cannot deliver it.
+ * - `forbidden`: a setting or a policy of the agent keeps it out.
+ * - `untrusted`: the agent waits for the user to trust the folder, or the hook, there.
+ * - `harmless`: nothing works differently without it, as with a key that no agent reads.
+ */
+export type PartCause = "unapproved" | "unsupported" | "forbidden" | "untrusted" | "harmless";
+
+/** What one agent does not get. Any but a harmless one makes its extension partly delivered. */
+export interface OmittedPart {
+  /** Such as `The hook guard`. */
+  part: string;
+  /** `unsupported` where it is left out. */
+  cause?: PartCause;
+  reason: Hint;
+  /** The next step, from `suggest` where a command takes it. */
+  hint?: Hint;
+}
+
 /** A part of an enabled extension that some linked agents do not get. */
 export interface Omission {
   extension: string;

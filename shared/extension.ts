@@ -190,6 +190,8 @@ export interface Omission {
   part: string;
   file: string;
   reason: string;
+  /** Set if nothing works differently without it, so that its extension still reads as delivered. */
+  cause?: "harmless";
 }
 
 /** Another plugin that this one needs. It is an extension of its own, with its own approval. */

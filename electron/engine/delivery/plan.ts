@@ -9,6 +9,7 @@ import {
   type PlanStep,
 } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { joinHints } from "../../../shared/hint.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { readDeliveries } from "../state/deliveries.ts";
@@ -92,7 +93,8 @@ function assertLinkable(survey: Survey, { agent, startCheck, userFolder }: Link)
 function omissionsOf(offers: Offer[]): Omission[] {
   const rows = new Map<string, Omission>();
   for (const { extension, omissions } of offers) {
-    for (const { agent, part, reason } of omissions) {
+    for (const { agent, part, ...why } of omissions) {
+      const reason = joinHints(why.reason, why.hint);
       const key = JSON.stringify([extension, part, reason]);
       rows.set(key, { extension, agents: [...(rows.get(key)?.agents ?? []), agent], part, reason });
     }

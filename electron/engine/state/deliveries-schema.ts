@@ -4,6 +4,7 @@ import {
   type AgentId,
   type Blocker,
   type PackageComponent,
+  type PartCause,
 } from "../../../shared/delivery.ts";
 import type { Hint } from "../../../shared/hint.ts";
 import type { Receipt } from "../base/config/entry.ts";
@@ -80,6 +81,14 @@ const Component = Type.Object({
   description: HintText,
 });
 
+const AgentOmission = Type.Object({
+  agent: Agent,
+  part: Type.String(),
+  cause: Type.Optional(Type.Unsafe<PartCause>(Type.String())),
+  reason: HintText,
+  hint: Type.Optional(HintText),
+});
+
 const AgentBlocker = Type.Object({
   agent: Agent,
   state: Type.Unsafe<Blocker["state"]>(Type.String()),
@@ -94,7 +103,7 @@ const Offer = Type.Object({
   items: Type.Array(Item),
   /** Instructions for the agents that take them in a config file. */
   settings: Type.Array(Type.Object({ agent: Agent, text: Type.String() })),
-  omissions: Type.Array(Type.Object({ agent: Agent, part: Type.String(), reason: HintText })),
+  omissions: Type.Array(AgentOmission),
   /** What is in each package among the items, and what is not. */
   packages: Type.Array(
     Type.Object({ agent: Agent, name: Type.String(), components: Type.Array(Component) }),

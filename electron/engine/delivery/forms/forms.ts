@@ -1,10 +1,15 @@
-import type { AgentId, Blocker, PackageComponent } from "../../../../shared/delivery.ts";
+import type {
+  AgentId,
+  Blocker,
+  OmittedPart,
+  PackageComponent,
+} from "../../../../shared/delivery.ts";
 import type {
   CompositePlugin,
   Contribution,
   SkillContribution,
 } from "../../../../shared/extension.ts";
-import { type Hint, joinHints } from "../../../../shared/hint.ts";
+import { joinHints } from "../../../../shared/hint.ts";
 import type { PackageLayout } from "../../agents/adapter.ts";
 import { ADAPTERS } from "../../agents/table.ts";
 import type { Snapshot } from "../../base/snapshot/snapshot.ts";
@@ -37,7 +42,7 @@ export interface Forms {
   agents: { name: string; extension: ".md" | ".toml"; text: string }[];
   instructions?: string;
   package?: { name: string; snapshot: Snapshot; components: PackageComponent[] };
-  omissions: { part: string; reason: Hint }[];
+  omissions: OmittedPart[];
   /** Set when it becomes nothing at all. */
   blocker?: Blocker;
 }
@@ -52,6 +57,7 @@ export function blockedForms(blocker: Blocker): Forms {
 function withheld({ content, record }: Approved<Sealed>): Forms["omissions"] {
   return [...awaitedBoundaries(content, record)].map(([contribution, awaited]) => ({
     part: labelOf(contribution),
+    cause: "unapproved",
     reason: whyWithheld(record, contribution, awaited),
   }));
 }
@@ -59,7 +65,7 @@ function withheld({ content, record }: Approved<Sealed>): Forms["omissions"] {
 /** A composite plugin answers for all its parts, so what its reader left out is recorded too. */
 function unread({ content: { extension } }: Approved<Sealed>): Forms["omissions"] {
   const omissions = extension.bundle === undefined ? [] : extension.omissions;
-  return omissions.map(({ part, reason }) => ({ part, reason }));
+  return omissions.map(({ part, reason, cause }) => ({ part, reason, cause }));
 }
 
 /** A plugin's items carry its id, because agents keep all of them in one folder. */
