@@ -10,6 +10,7 @@ export default defineConfig({
     { name: "app", testDir: "e2e/app", workers: process.platform === "linux" ? undefined : 1 },
     { name: "cli", testDir: "e2e/cli" },
     { name: "faults", testDir: "e2e/faults" },
+    { name: "agents", testDir: "e2e/agents", timeout: 180_000 },
   ],
   reporter: "list",
   forbidOnly: Boolean(process.env.CI),

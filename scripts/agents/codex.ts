@@ -1,38 +1,89 @@
-import { join } from "node:path";
-import { askCodex } from "./app-server.ts";
-import type { Client } from "./client.ts";
-import { writeFile } from "./sandbox.ts";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { TaskFailure } from "../task-failure.ts";
+import type { Machine } from "./machine.ts";
+import { agentCommand } from "./pinned.ts";
+import { runSession, type Session, type SessionOptions } from "./session.ts";
 
-interface ServerStatus {
-  name: string;
-  serverInfo: object | null;
+export interface CodexSession extends Session {
+  /** Codex prints no such list, so this is what it told the model. Names are sorted. */
+  init: { skills: string[] };
 }
 
-export const codex: Client = {
-  id: "codex",
-  packageName: "@openai/codex",
-  version: "0.177.3",
-  command: (modules) => [process.execPath, join(modules, ".bin", "codex")],
-  prepare({ home, project }, scope) {
-    const trust = `# Mine\n[projects.${JSON.stringify(project)}]\ntrust_level = "trusted"\n`;
-    const user = writeFile(join(home, ".codex", "config.toml"), trust);
-    const local = writeFile(join(project, ".codex", "config.toml"), "# Ours\r\n[features]");
-    return scope === "project" ? local : user;
-  },
-  hasSkill: ({ client }, name) =>
-    client(["debug", "prompt-input", "hi"]).stdout.includes(`/${name}/SKILL.md`),
-  async gateway(sandbox) {
-    const listed: { name: string }[] = JSON.parse(sandbox.client(["mcp", "list", "--json"]).stdout);
-    if (!listed.some(({ name }) => name === "plugseal")) {
-      return "absent";
+export async function codexSession(
+  machine: Machine,
+  options: SessionOptions = {},
+): Promise<CodexSession> {
+  const { prompt = "Hello", args = [] } = options;
+  const session = await runSession(machine, options, (url) => {
+    const settings = [
+      'model="scripted"',
+      'model_provider="scripted"',
+      `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses"}`,
+      // Codex's own sandbox cannot start inside every container.
+      'sandbox_mode="danger-full-access"',
+    ];
+    const flags = settings.flatMap((setting) => ["-c", setting]);
+    return machine.agent("codex", [...flags, "exec", ...args, prompt], options);
+  });
+  const skills = session.received.match(/(?<=^- )\S+(?=: .*\(file: .*SKILL\.md\)$)/gm) ?? [];
+  return { ...session, init: { skills: skills.toSorted() } };
+}
+
+/** Starts `codex app-server`, through which Codex's own interfaces work, for one request. */
+export async function askCodex<Result>(
+  machine: Machine,
+  method: string,
+  params: object,
+): Promise<Result> {
+  const server = machine.start([...(await agentCommand("codex")), "app-server"]);
+  const ended = once(server, "close");
+  const send = (message: object): boolean => server.stdin.write(`${JSON.stringify(message)}\n`);
+
+  server.stderr.resume();
+  send({ id: 1, method: "initialize", params: { clientInfo: { name: "test", version: "1" } } });
+  try {
+    for await (const line of createInterface({ input: server.stdout })) {
+      const { id, result, error } = JSON.parse(line);
+      if (error !== undefined) {
+        throw new TaskFailure(`Codex refused ${method}: ${error.message}`);
+      }
+      if (id === 1) {
+        send({ method: "initialized" });
+        send({ id: 2, method, params });
+      } else if (id === 2) {
+        return result;
+      }
     }
-    const { data } = await askCodex<{ data: ServerStatus[] }>(sandbox, "mcpServerStatus/list", {});
-    const server = data.find(({ name }) => name === "plugseal");
-    if (server === undefined) {
-      return "configured";
-    }
-    return server.serverInfo === null ? "failed" : "connected";
-  },
-  // Outside a conversation, Codex starts only the user's own servers.
-  linked: { project: "configured", Personal: "connected" },
-};
+    throw new TaskFailure(`Codex ended without answering ${method}.`);
+  } finally {
+    server.stdin.end();
+    server.stdout.resume();
+    await ended;
+  }
+}
+
+interface Hook {
+  key: string;
+  eventName: string;
+  currentHash: string;
+  trustStatus: string;
+}
+
+export async function codexHooks(machine: Machine): Promise<Hook[]> {
+  const { data } = await askCodex<{ data: { hooks: Hook[] }[] }>(machine, "hooks/list", {
+    cwds: [machine.project],
+  });
+  return data.flatMap(({ hooks }) => hooks);
+}
+
+/** Has Codex record every hook's hash in its own config, as trusting them in `/hooks` does. */
+export async function trustCodexHooks(machine: Machine): Promise<void> {
+  const hooks = await codexHooks(machine);
+  const value = Object.fromEntries(
+    hooks.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]),
+  );
+  await askCodex(machine, "config/batchWrite", {
+    edits: [{ keyPath: "hooks.state", value, mergeStrategy: "upsert" }],
+  });
+}

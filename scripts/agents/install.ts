@@ -3,14 +3,15 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { runProgram } from "../programs.ts";
 import { TaskFailure } from "../task-failure.ts";
-import type { Client } from "./client.ts";
+
+interface Client {
+  id: string;
+  packageName: string;
+  version: string;
+}
 
 /** The client's `node_modules` in the user's cache. Installs it on first use. */
-export async function installClient({
-  id,
-  packageName,
-  version,
-}: Pick<Client, "id" | "packageName" | "version">): Promise<string> {
+export async function installClient({ id, packageName, version }: Client): Promise<string> {
   const cache = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
   const folder = join(cache, "plugseal", "agents", `${id}-${version}`);
   if (!existsSync(folder)) {

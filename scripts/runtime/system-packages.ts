@@ -25,9 +25,14 @@ const PACKAGES: Record<string, string> = {
   "dbus-send": "dbus",
   git: "git",
   "gnome-keyring-daemon": "gnome-keyring",
+  ip: "iproute2",
+  nsenter: "util-linux",
   openssl: "openssl",
   ps: "procps",
   script: "bsdutils",
+  unshare: "util-linux",
+  "/usr/bin/jq": "jq",
+  "/usr/bin/python3": "python3",
   Xvfb: "xvfb",
   "xvfb-run": "xvfb",
   xauth: "xauth",
@@ -39,30 +44,39 @@ function aptCommand(missing: string[]): Command {
 }
 
 /** On Linux, makes sure of the libraries that Electron and keytar load, and of the given programs. */
-export async function requireSystemPackages(
-  electron: string,
-  programs: string[] = [],
-): Promise<void> {
+export function requireSystemPackages(electron: string, programs: string[] = []): Promise<void> {
+  return requireAll(() => [...missingLibraries(electron), ...missingPrograms(programs)]);
+}
+
+export function requirePrograms(programs: string[]): Promise<void> {
+  return requireAll(() => missingPrograms(programs));
+}
+
+async function requireAll(findMissing: () => string[]): Promise<void> {
   if (process.platform !== "linux") {
     return;
   }
-  const missing = findMissing(electron, programs);
+  const missing = findMissing();
   if (missing.length === 0) {
     return;
   }
   if (isOnPath("apt-get")) {
     await install(aptCommand(missing));
   }
-  const left = findMissing(electron, programs);
+  const left = findMissing();
   if (left.length > 0) {
     throw new TaskFailure(`Install the system packages that provide: ${left.join(", ")}`);
   }
 }
 
-function findMissing(electron: string, programs: string[]): string[] {
+function missingPrograms(programs: string[]): string[] {
+  return programs.filter((program) => !isOnPath(program));
+}
+
+function missingLibraries(electron: string): string[] {
   const { stdout } = spawnSync("ldd", [electron, KEYTAR], { encoding: "utf8" });
   const libraries = (stdout ?? "").match(/\S+(?= => not found)/g) ?? [];
-  return [...new Set(libraries), ...programs.filter((program) => !isOnPath(program))];
+  return [...new Set(libraries)];
 }
 
 async function install(command: Command): Promise<void> {

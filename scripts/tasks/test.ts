@@ -1,3 +1,4 @@
+import { prepareAgents } from "../agents/prepare.ts";
 import { ALL_TARGETS, buildTargets } from "../build/targets.ts";
 import { PLAYWRIGHT, runProgram, VITEST } from "../programs.ts";
 import { findElectron } from "../runtime/electron.ts";
@@ -16,6 +17,9 @@ const PROGRAMS = [
   "Xvfb",
 ];
 
+/** Of the cases with real agents, only the core ones. Playwright puts the project's name first. */
+const EVERY_RUN = "^(?! ?agents )|@core";
+
 export async function run(args: string[]): Promise<number> {
   if (args.length > 0) {
     throw new TaskFailure(
@@ -23,9 +27,9 @@ export async function run(args: string[]): Promise<number> {
     );
   }
   await requireSystemPackages(findElectron(), PROGRAMS);
-  await buildTargets(ALL_TARGETS);
+  await Promise.all([prepareAgents(["claude", "codex"]), buildTargets(ALL_TARGETS)]);
   // The tests reach only loopback servers, and this makes every start of Node four times slower.
   const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
   const unit = await runProgram(VITEST, { env });
-  return unit === 0 ? runProgram(PLAYWRIGHT, { env }) : unit;
+  return unit === 0 ? runProgram([...PLAYWRIGHT, "--grep", EVERY_RUN], { env }) : unit;
 }
