@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { serveGateway } from "../../engine/api/serve.ts";
-import { workspaceOf } from "../invocation.ts";
+import { usage, workspaceOf } from "../invocation.ts";
 import { print } from "../output/terminal.ts";
 import type { RunOptions } from "./run.ts";
 
@@ -14,9 +14,20 @@ function log(line: string): void {
 }
 
 /** Standard output belongs to the protocol, so this command has no report. */
-export async function serve(options: RunOptions): Promise<never> {
+export async function serve(
+  id: string | undefined,
+  server: string | undefined,
+  options: RunOptions,
+): Promise<never> {
+  if (id !== undefined && server === undefined) {
+    throw usage(
+      "serve takes a plugin together with one of its servers.",
+      "Name both, or neither to serve everything.",
+    );
+  }
+  const only = id === undefined || server === undefined ? undefined : { id, server };
   process.stderr.on("error", () => undefined);
-  const close = serveGateway(workspaceOf(options), options, log);
+  const close = serveGateway(workspaceOf(options), options, log, only);
   await Promise.race([
     once(process.stdin, "end"),
     once(process.stdin, "close"),

@@ -10,8 +10,8 @@ function withPolicyFlags(command: Command): Command {
 }
 
 export function addRunCommands(program: Command): void {
-  withPolicyFlags(program.command("serve"))
-    .description("Serve it all to an MCP client, on standard input and output")
+  withPolicyFlags(program.command("serve [id] [server]"))
+    .description("Serve it all, or one server, to an MCP client")
     .action(lazily(() => import("../commands/serve.ts"), "serve"));
   withPolicyFlags(program.command("run <id> [command...]"))
     .description("Run a command or print its prompt, or call one tool")

@@ -1,24 +1,9 @@
-import {
-  type CallToolResult,
-  type InputRequiredResult,
-  ProtocolError,
-  ProtocolErrorCode,
-  Server,
-  type ServerContext,
-} from "@modelcontextprotocol/server";
+import { Server } from "@modelcontextprotocol/server";
 import packageJson from "../../../../package.json" with { type: "json" };
-import { type Failure, Refusal } from "../../../../shared/failure.ts";
-import { hintText } from "../../../../shared/hint.ts";
-import { toFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import type { ToolInput } from "../calls.ts";
-import type { Ask, Call } from "../gate.ts";
 import { modulesIfUp } from "../providers/module.ts";
 import type { ToolEvents } from "../providers/provider.ts";
 import { Runtime, type RuntimeOptions } from "../runtime.ts";
-import { CallsUnderway } from "./calls-underway.ts";
-import { askApp } from "./dialog-socket.ts";
-import { canElicit, Elicitations, QuestionPending } from "./elicitation.ts";
 import { offeredPrompts, promptText, requirePrompt, serverInstructions } from "./prompts.ts";
 import {
   composedPrompt,
@@ -30,35 +15,18 @@ import {
   SKILL_FILE_TEMPLATE,
   skillCall,
 } from "./resources.ts";
+import { pendingQuestion, protocolError, ToolRequests } from "./tool-requests.ts";
 import { Tools } from "./tools.ts";
 
 const CHANGING = { listChanged: true };
 const PROMPT_ARGUMENTS = [{ name: "arguments", description: "What to work on.", required: false }];
-
-function wordsOf({ code, message, hint }: Failure): string {
-  return `${message} (${code})\n${hintText(hint)}`;
-}
-
-function protocolError(error: unknown): never {
-  const code =
-    error instanceof Refusal ? ProtocolErrorCode.InvalidParams : ProtocolErrorCode.InternalError;
-  throw new ProtocolError(code, wordsOf(toFailure(error)));
-}
-
-function pendingQuestion(error: unknown): InputRequiredResult {
-  if (error instanceof QuestionPending) {
-    return error.result;
-  }
-  throw error;
-}
 
 /** Everything that is approved for one workspace, as one MCP server. */
 export class Gateway {
   readonly #runtime: Runtime;
   readonly #tools: Tools;
   readonly #events: ToolEvents;
-  readonly #underway = new CallsUnderway();
-  readonly #elicitations = new Elicitations();
+  readonly #requests: ToolRequests;
   #server: Server | undefined;
 
   constructor(caller: Workspace, flags: RuntimeOptions["flags"], log: (line: string) => void) {
@@ -72,6 +40,7 @@ export class Gateway {
       servesAgent: true,
     });
     this.#events = { onChange, warn: (line: string) => onLog("plugseal", line) };
+    this.#requests = new ToolRequests(this.#runtime);
     this.#tools = new Tools(this.#runtime, this.#events);
   }
 
@@ -91,7 +60,7 @@ export class Gateway {
         instructions: instructions.join("\n\n"),
       },
     );
-    this.#serveTools(server);
+    this.#requests.serve(server, this.#tools);
     this.#servePrompts(server);
     this.#serveResources(server);
     this.#server = server;
@@ -100,50 +69,6 @@ export class Gateway {
 
   close(): Promise<void> {
     return this.#runtime.close();
-  }
-
-  #asker(server: Server, context: ServerContext, request?: unknown): Ask {
-    return canElicit(context, server.getClientCapabilities())
-      ? this.#elicitations.askerFor(context, request)
-      : (question) => askApp(this.#runtime.caller.home, question, context.mcpReq.signal);
-  }
-
-  /** A request that comes back with the user's answer goes on with the call that was shown. */
-  #callTool(
-    server: Server,
-    context: ServerContext,
-    name: string,
-    input: ToolInput,
-  ): Promise<CallToolResult> {
-    const request = { name, input };
-    const held = this.#elicitations.heldCall(context, request) as Call<CallToolResult> | undefined;
-    const ask = this.#asker(server, context, request);
-    const elicits = canElicit(context, server.getClientCapabilities());
-    return this.#underway.run(context, request, (underway) =>
-      this.#runtime.perform(
-        () => held?.again() ?? this.#tools.prepare(name, input),
-        (question, call) =>
-          call.isNested && elicits ? underway.ask(question) : ask(question, call),
-        underway.signal,
-        name,
-        (message) => underway.report(message),
-      ),
-    );
-  }
-
-  #serveTools(server: Server): void {
-    server.setRequestHandler("tools/list", async () => ({
-      tools: await this.#tools.list().catch(protocolError),
-    }));
-    // A refusal is a result, not a protocol error, so that the model reads its reason.
-    server.setRequestHandler("tools/call", ({ params }, context) =>
-      this.#callTool(server, context, params.name, params.arguments ?? {})
-        .catch(pendingQuestion)
-        .catch((error: unknown) => ({
-          isError: true,
-          content: [{ type: "text" as const, text: wordsOf(toFailure(error)) }],
-        })),
-    );
   }
 
   #servePrompts(server: Server): void {
@@ -181,7 +106,7 @@ export class Gateway {
       return (
         instructions ??
         this.#runtime
-          .perform(() => skillCall(served, uri), this.#asker(server, context))
+          .perform(() => skillCall(served, uri), this.#requests.asker(server, context))
           .catch(pendingQuestion)
           .catch(protocolError)
       );

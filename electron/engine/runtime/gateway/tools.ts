@@ -1,5 +1,6 @@
-import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import { Refusal } from "../../../../shared/failure.ts";
+import type { ToolDefinition } from "../../../../shared/runtime.ts";
 import type { ToolInput } from "../calls.ts";
 import type { Call } from "../gate.ts";
 import { gatewayNames } from "../gateway-names.ts";
@@ -19,16 +20,14 @@ export class Tools {
     this.#events = events;
   }
 
-  async list(): Promise<Tool[]> {
+  async list(): Promise<ToolDefinition[]> {
     const served = await this.#runtime.served.all();
     const lists = PROVIDERS.map((provider) => provider.list(served, this.#runtime, this.#events));
-    const listed: Tool[] = [];
+    const listed: ToolDefinition[] = [];
     for (const [name, tool] of gatewayNames((await Promise.all(lists)).flat())) {
       this.#known.set(name, tool.prepare);
       if (tool.definition !== undefined) {
-        // Clients compile every output schema as they list, so one bad one would cost them all tools.
-        const { outputSchema: _, ...definition } = tool.definition;
-        listed.push({ ...definition, name } as Tool);
+        listed.push({ ...tool.definition, name });
       }
     }
     return listed;

@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import type { ExtensionRef } from "../../../../shared/extension.ts";
 import { hintText, suggest } from "../../../../shared/hint.ts";
-import type { ToolDefinition } from "../../../../shared/runtime.ts";
+import type { ToolDefinition, WithheldTool } from "../../../../shared/runtime.ts";
 import { count } from "../../../../shared/wording.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import {
@@ -56,6 +56,17 @@ async function isUp(
   return isInTime;
 }
 
+export function warnOfWithheld(
+  { sealed, contribution }: Server,
+  withheld: WithheldTool[],
+  events: ToolEvents,
+): void {
+  if (withheld.length > 0) {
+    const what = `${count(withheld.length, "tool")} of ${sealed.id} withheld until you approve the list.`;
+    events.warn(hintText(suggest(`${what} Read it.`, "tools", sealed, contribution.name)));
+  }
+}
+
 async function toolsOf(
   server: Approved<Server>,
   runtime: Runtime,
@@ -74,10 +85,7 @@ async function toolsOf(
       return [];
     }
     const { offered, withheld } = await runtime.toolsOf(server);
-    if (withheld.length > 0) {
-      const what = `${count(withheld.length, "tool")} of ${id} withheld until you approve the list.`;
-      events.warn(hintText(suggest(`${what} Read it.`, "tools", server.sealed, name)));
-    }
+    warnOfWithheld(server, withheld, events);
     const withheldNames = new Set(withheld.map(({ tool }) => tool.name));
     return [
       ...offered.map((tool) => offer(tool.name, tool)),
