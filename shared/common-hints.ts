@@ -49,3 +49,10 @@ export function giveCredential(
 ): Hint {
   return suggestIn(plugin.workspace, "Enter its value.", "credentials set", plugin, server, field);
 }
+
+export function giveSetting(
+  plugin: ExtensionRef & { workspace: WorkspaceInfo },
+  key: string,
+): Hint {
+  return suggestIn(plugin.workspace, "Set it.", "config set", plugin, key, blank("value"));
+}

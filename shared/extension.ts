@@ -41,6 +41,19 @@ export interface CredentialField {
   description: string;
   required: boolean;
   secret: boolean;
+  /** The key of the plugin's option that gives it its value. */
+  option?: string;
+}
+
+/** Stands where a server's name does, for a sensitive option that none of the servers uses. */
+export const OPTIONS_OWNER = "user_config";
+
+/** A field of a manifest's `userConfig`. A plain one is also among the plugin's settings. */
+export interface PluginOption extends SettingField {
+  title: string;
+  /** As the manifest has it, such as `directory`. */
+  declaredType: string;
+  sensitive: boolean;
 }
 
 export type Placeholder =
@@ -263,6 +276,7 @@ export interface Extension extends ExtensionRef {
   /** Set while the file of `program` is missing. Such a project is never imported or approved. */
   unbuilt?: Problem;
   settings?: SettingField[];
+  options?: PluginOption[];
   requires?: Requirement[];
   surface?: CommandHash;
   bundle?: CompositePlugin;

@@ -1,4 +1,5 @@
 import { commandLine } from "../../../shared/command-line.ts";
+import { OPTIONS_OWNER } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { CredentialStatus } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
@@ -14,18 +15,39 @@ import { readAllVaults, readVault, replaceVault, sameAddress } from "../state/va
 import type { VaultEntry } from "../state/vault/vault-schema.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { serversOf } from "../trust/approved.ts";
-import { savedFor } from "../trust/credentials.ts";
+import { addressesOf, credentialOwners, savedFor } from "../trust/credentials.ts";
 import { slotNamed } from "../trust/find.ts";
+import { chosenValue } from "../trust/settings.ts";
 import { transact } from "./transact.ts";
 
-async function declaredFields(workspace: Workspace, slot: Slot): Promise<CredentialStatus[]> {
-  const servers = serversOf(await openInstalled(workspace, slot));
+interface Declared extends CredentialStatus {
+  /** Where its value may be saved. An option has one value, whichever servers use it. */
+  addresses: string[];
+  isListed: boolean;
+}
+
+async function declaredFields(workspace: Workspace, slot: Slot): Promise<Declared[]> {
+  const content = await openInstalled(workspace, slot);
   const vault = readVault(workspace);
-  return servers.flatMap(({ name: server, credentials }) => {
-    const saved = savedFor(vault, slot, server);
-    return credentials.map((field) => ({ ...field, server, set: saved.has(field.name) }));
+  return credentialOwners(content).flatMap(({ name: server, credentials }) => {
+    const saved = savedFor(vault, { ...slot, content }, server);
+    return credentials.map((field) => {
+      const { name, option, secret } = field;
+      const addresses = option === undefined ? [server] : addressesOf(content, option);
+      const isSetting = option !== undefined && !secret;
+      const isRepeated = server === OPTIONS_OWNER && addresses[0] !== server;
+      const set =
+        saved.has(name) || chosenValue({ content, record: slot.record }, option) !== undefined;
+      const isListed = isSetting ? saved.has(name) : !isRepeated;
+      return { ...field, server, set, addresses, isListed };
+    });
   });
+}
+
+function listed(fields: Declared[]): CredentialStatus[] {
+  return fields
+    .filter(({ isListed }) => isListed)
+    .map(({ addresses: _, isListed: __, ...status }) => status);
 }
 
 async function requireDeclared(
@@ -33,18 +55,20 @@ async function requireDeclared(
   slot: Slot,
   server: string,
   field: string,
-): Promise<CredentialStatus> {
+): Promise<Declared> {
   const fields = await declaredFields(workspace, slot);
   const found = fields.find((each) => each.server === server && each.name === field);
   if (found !== undefined) {
     return found;
   }
   // What was asked for is not repeated, since a slip such as TOKEN=value puts the secret there.
-  const names = fields.map((each) => commandLine([each.server, each.name])).join(", ");
+  const names = listed(fields)
+    .map((each) => commandLine([each.server, each.name]))
+    .join(", ");
   throw new Refusal(
     "not-found",
     `${slot.id} declares no such server and field.`,
-    fields.length > 0 ? `Name one of these: ${names}` : "It takes no credentials.",
+    names !== "" ? `Name one of these: ${names}` : "It takes no credentials.",
   ).about({ extension: refKey(slot) });
 }
 
@@ -53,7 +77,7 @@ export async function listCredentials(
   workspace: Workspace,
   name: string,
 ): Promise<CredentialStatus[]> {
-  return declaredFields(workspace, slotNamed(workspace, name));
+  return listed(await declaredFields(workspace, slotNamed(workspace, name)));
 }
 
 function notSaved(error: unknown, field: string, slot: Slot): unknown {
@@ -80,12 +104,14 @@ export async function setCredential(
     const key = await keyForSaving(home);
     await transact(workspace, async (transaction) => {
       const current = slotNamed(workspace, refKey(slot), transaction.ledger);
-      await requireDeclared(workspace, current, server, field);
+      const { addresses } = await requireDeclared(workspace, current, server, field);
       assertOpens(home, key, readAllVaults(home));
 
       const address = { extension: ledgerKey(slot), server, field };
       const encrypted = encrypt(key.bytes, root, address, value);
-      const others = readVault(workspace).filter((entry) => !sameAddress(entry, address));
+      const others = readVault(workspace).filter(
+        (entry) => !addresses.some((each) => sameAddress(entry, { ...address, server: each })),
+      );
       await replaceVault(transaction, [...others, { ...address, keyId: key.id, encrypted }]);
       const detail = { extension: refKey(slot), boundary: `mcp:${server}`, field };
       transaction.journal.push({ kind: "credential-set", detail });
@@ -104,7 +130,11 @@ export function clearCredential(
 ): Promise<void> {
   return transact(workspace, async (transaction) => {
     const slot = slotNamed(workspace, name, transaction.ledger);
-    const chosen = (entry: VaultEntry): boolean => entry.server === server && entry.field === field;
+    const { addresses } = await requireDeclared(workspace, slot, server, field).catch(() => ({
+      addresses: [server],
+    }));
+    const chosen = (entry: VaultEntry): boolean =>
+      addresses.includes(entry.server) && entry.field === field;
     if ((await forgetCredentials(transaction, slot, chosen)) === 0) {
       await requireDeclared(workspace, slot, server, field);
     }

@@ -1,3 +1,4 @@
+import { giveCredential } from "../../../shared/common-hints.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { suggest } from "../../../shared/hint.ts";
 import type { SettingField, SettingState } from "../../../shared/program.ts";
@@ -5,9 +6,11 @@ import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { settingFault } from "../formats/setting-fault.ts";
+import { credentialName } from "../formats/vendor/options.ts";
 import { ledgerKey, readLedger } from "../state/ledger.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
+import { addressesOf } from "../trust/credentials.ts";
 import { SlotIndex } from "../trust/find.ts";
 import { statesOf, valuesOf } from "../trust/settings.ts";
 import { transact } from "./transact.ts";
@@ -19,7 +22,21 @@ export async function listSettings(workspace: Workspace, name: string): Promise<
   return statesOf(await openInstalled(workspace, slot), slot.record);
 }
 
-function requireField(slot: Slot, { extension }: Package, key: string): SettingField {
+function requireField(
+  workspace: Workspace,
+  slot: Slot,
+  content: Package,
+  key: string,
+): SettingField {
+  const { extension } = content;
+  if (extension.options?.some((option) => option.key === key && option.sensitive)) {
+    const [server] = addressesOf(content, key);
+    throw new Refusal(
+      "invalid-input",
+      `${key} is sensitive, so it is kept in the vault, and is never an argument. Nothing was saved.`,
+      giveCredential({ ...slot, workspace }, server, credentialName(key)),
+    );
+  }
   const field = extension.settings?.find((each) => each.key === key);
   if (field === undefined) {
     const hint = suggest("See its settings.", "config", slot);
@@ -61,7 +78,7 @@ export async function changeSetting(
   return transact(workspace, async ({ ledger, journal }) => {
     const slot = new SlotIndex(workspace, ledger).require(name);
     const opened = await openInstalled(workspace, slot);
-    const field = requireField(slot, opened, key);
+    const field = requireField(workspace, slot, opened, key);
     const values = valuesOf(slot.record);
     if (text === undefined) {
       values.delete(key);

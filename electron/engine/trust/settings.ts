@@ -1,3 +1,4 @@
+import type { PluginOption } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { blank, suggestIn } from "../../../shared/hint.ts";
 import type { SettingState } from "../../../shared/program.ts";
@@ -33,4 +34,18 @@ export function settingsInForce(sealed: Approved<Sealed>): Record<string, unknow
   }
   const entries = states.map((state) => [state.key, state.value ?? state.default]);
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+export function optionsOf({ extension }: Package): PluginOption[] {
+  return extension.options ?? [];
+}
+
+/** What the user set, unless an update has since ruled it out. */
+export function chosenValue(
+  { content, record }: { content: Package; record: LedgerRecord | undefined },
+  key: string | undefined,
+): unknown {
+  const field = content.extension.settings?.find((each) => each.key === key);
+  const value = field && valuesOf(record).get(field.key);
+  return field !== undefined && settingFault(field, value) === undefined ? value : undefined;
 }

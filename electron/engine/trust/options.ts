@@ -1,0 +1,70 @@
+import { giveCredential, giveSetting } from "../../../shared/common-hints.ts";
+import type { PluginOption } from "../../../shared/extension.ts";
+import type { Hint } from "../../../shared/hint.ts";
+import { settingFault } from "../formats/setting-fault.ts";
+import { credentialName, lacksDefault } from "../formats/vendor/options.ts";
+import { readVault } from "../state/vault/vault-file.ts";
+import type { VaultEntry } from "../state/vault/vault-schema.ts";
+import type { Approved, Sealed } from "./approved.ts";
+import { addressesOf, decryptAll, savedFor } from "./credentials.ts";
+import { chosenValue, optionsOf, valuesOf } from "./settings.ts";
+
+const REFERENCE = /\$\{user_config\.([^{}]+)\}/g;
+
+function savedOptions(sealed: Sealed): Map<PluginOption, VaultEntry> {
+  const sensitive = optionsOf(sealed.content).filter((option) => option.sensitive);
+  const vault = sensitive.length > 0 ? readVault(sealed.workspace) : [];
+  return new Map(
+    sensitive.flatMap((option) => {
+      const [server] = addressesOf(sealed.content, option.key);
+      const entry = savedFor(vault, sealed, server).get(credentialName(option.key));
+      return entry === undefined ? [] : [[option, entry]];
+    }),
+  );
+}
+
+/** The value in force, unless it is one for the vault. */
+export function plainValue(sealed: Sealed, option: PluginOption): unknown {
+  return option.sensitive ? undefined : (chosenValue(sealed, option.key) ?? option.default);
+}
+
+/** Fills in `${user_config.x}` as Claude Code does in a skill, which is never with a secret. */
+export function fillOptions(sealed: Sealed, text: string): string {
+  return text.replace(REFERENCE, (written, key: string) => {
+    const option = optionsOf(sealed.content).find((each) => each.key === key);
+    if (option?.sensitive) {
+      return `[sensitive option '${key}' not available in skill content]`;
+    }
+    return String((option && plainValue(sealed, option)) ?? written);
+  });
+}
+
+/** `CLAUDE_PLUGIN_OPTION_*`, secrets included. The key is fetched only when one is saved. */
+export async function optionEnvironment(sealed: Approved<Sealed>): Promise<Record<string, string>> {
+  const saved = savedOptions(sealed);
+  const secrets = await decryptAll(sealed, [...saved.values()]);
+  const variables = optionsOf(sealed.content).flatMap((option) => {
+    const secret = saved.has(option) ? secrets[credentialName(option.key)] : undefined;
+    const value = secret ?? plainValue(sealed, option) ?? option.default;
+    const name = `CLAUDE_PLUGIN_OPTION_${credentialName(option.key).toUpperCase()}`;
+    return value === undefined ? [] : [[name, String(value)]];
+  });
+  return Object.fromEntries(variables);
+}
+
+/** The options that the plugin needs a value for, or whose value an update no longer takes. */
+export function unmetOptions(sealed: Sealed): { option: PluginOption; why: string; hint: Hint }[] {
+  const saved = savedOptions(sealed);
+  return optionsOf(sealed.content).flatMap((option) => {
+    const { key, sensitive } = option;
+    const value = sensitive ? undefined : valuesOf(sealed.record).get(key);
+    const isMissing = lacksDefault(option) && !saved.has(option);
+    const missing = isMissing ? "It is required, and has no value." : undefined;
+    const why = value === undefined ? missing : settingFault(option, value);
+    const [server] = addressesOf(sealed.content, key);
+    const hint = sensitive
+      ? giveCredential(sealed, server, credentialName(key))
+      : giveSetting(sealed, key);
+    return why === undefined ? [] : [{ option, why, hint }];
+  });
+}
