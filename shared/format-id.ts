@@ -1,2 +1,11 @@
 export type FormatId =
-  "skill" | "codeagent" | "claude" | "codex" | "agent-plugins" | "cortex" | "dalo" | "codework";
+  | "skill"
+  | "codeagent"
+  | "claude"
+  | "codex"
+  | "agent-plugins"
+  | "cortex"
+  | "dalo"
+  | "codework"
+  | "cursor"
+  | "gemini";

@@ -19,6 +19,8 @@ const FORMATS: Record<FormatId, string> = {
   cortex: "Cortex plugin",
   dalo: "dalo plugin",
   codework: "CodeWork plugin",
+  cursor: "Cursor plugin",
+  gemini: "Gemini CLI extension",
 };
 
 interface CandidateRowProps {

@@ -4,13 +4,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import { childPath, type SourceTree, subtree, type TreeEntry } from "../base/snapshot/tree.ts";
 import { PLUGINS_FOLDER } from "./dalo/layout.ts";
 import type { Clues, Format, PackageRoot } from "./format.ts";
-import {
-  CORTEX_MANIFEST,
-  hasAnyManifest,
-  hasMarketplace,
-  isDaloSource,
-  UNSUPPORTED_MANIFESTS,
-} from "./manifests.ts";
+import { CORTEX_MANIFEST, hasAnyManifest, hasMarketplace, isDaloSource } from "./manifests.ts";
 import { PACKAGE_JSON } from "./node-package.ts";
 import { packageRoot } from "./package-root.ts";
 import { FORMATS, formatById, MODULE_FORMAT } from "./table.ts";
@@ -100,15 +94,6 @@ export function nothingLocated(root: PackageRoot, name: string, kind?: Extension
   }
   if (kind === undefined && isDaloSource(root)) {
     return onlyASource(name);
-  }
-  for (const [path, what] of Object.entries(UNSUPPORTED_MANIFESTS)) {
-    if (root.find(path) !== undefined) {
-      return new Refusal(
-        "unsupported-format",
-        `${name} is ${what} (${path}), a format that Plugseal does not read.`,
-        scanFor("Scan it, and import its skills one by one.", "folder"),
-      );
-    }
   }
   const foreign = kind === "skill" ? undefined : root.find(CORTEX_MANIFEST);
   if (foreign !== undefined) {

@@ -6,17 +6,14 @@ import type { Clues, PackageRoot } from "./format.ts";
 
 export const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
 export const CODEX_MANIFEST = ".codex-plugin/plugin.json";
+export const CURSOR_MANIFEST = ".cursor-plugin/plugin.json";
+export const GEMINI_MANIFEST = "gemini-extension.json";
 export const CORTEX_MANIFEST = "plugin.toml";
 export const CLAUDE_MARKETPLACE = ".claude-plugin/marketplace.json";
 export const CODEX_MARKETPLACE = ".agents/plugins/marketplace.json";
 
-export const UNSUPPORTED_MANIFESTS: Record<string, string> = {
-  ".cursor-plugin/plugin.json": "a Cursor plugin",
-  "gemini-extension.json": "a Gemini CLI extension",
-};
-
 const SUPPORTED_MANIFESTS = ["plugin.json", "SKILL.md", CLAUDE_MANIFEST, CODEX_MANIFEST];
-const MANIFESTS = [...SUPPORTED_MANIFESTS, CORTEX_MANIFEST, ...Object.keys(UNSUPPORTED_MANIFESTS)];
+const MANIFESTS = [...SUPPORTED_MANIFESTS, CORTEX_MANIFEST, CURSOR_MANIFEST, GEMINI_MANIFEST];
 
 const MANIFEST_FOLDER = /(?:^|\/)(?:\.[a-z]+-plugin|\.github\/plugin)$/i;
 const AGENT_PLUGINS_SCHEMA = /"\$schema"\s*:\s*"https?:(?:\\?\/){2}agent-plugins\.org\\?\//;
@@ -42,7 +39,6 @@ export function isDaloSource(root: PackageRoot): boolean {
   return !hasMarketplace(root) && daloManifestsIn(root).length > 0;
 }
 
-/** Of any format, read or not. */
 export function hasAnyManifest(root: PackageRoot): boolean {
   return hasAny(root, MANIFESTS) || hasMarketplace(root) || isDaloSource(root);
 }
@@ -98,6 +94,14 @@ export function locateDalo(root: PackageRoot, clues: Clues): TreeEntry | undefin
   }
   const manifest = root.find(DALO_MANIFEST);
   return manifest?.name === DALO_MANIFEST ? manifest : undefined;
+}
+
+/** Many packages carry these beside another manifest or a marketplace, which then reads them. */
+export function locateIfAlone(root: PackageRoot, manifest: string): TreeEntry | undefined {
+  const found = root.find(manifest);
+  return found && !hasSupportedManifest(root) && !hasMarketplace(root) && !isDaloSource(root)
+    ? found
+    : undefined;
 }
 
 function firstFile(entries: (TreeEntry | undefined)[]): TreeEntry | undefined {

@@ -6,10 +6,13 @@ import type { Format } from "./format.ts";
 import {
   CLAUDE_MANIFEST,
   CODEX_MANIFEST,
+  CURSOR_MANIFEST,
+  GEMINI_MANIFEST,
   locateAgentPlugins,
   locateCodeAgent,
   locateCortex,
   locateDalo,
+  locateIfAlone,
   locateWithoutManifest,
 } from "./manifests.ts";
 import { CODEWORK_PROFILE, CORTEX_PROFILE, DALO_PROFILE } from "./profiles.ts";
@@ -89,6 +92,22 @@ const TABLE: Record<FormatId, Omit<Format, "id">> = {
     locateWithoutManifest: locateModule,
     gather: async (tree, from) => (await import("./codework/gather.ts")).gatherImports(tree, from),
     loadReader: async () => (await import("./codework/read.ts")).loadCodeWorkReader(),
+  },
+  cursor: {
+    kind: "plugin",
+    label: "Cursor plugin",
+    profile: DEFAULT_PROFILE,
+    canRename: false,
+    locate: (root) => locateIfAlone(root, CURSOR_MANIFEST),
+    loadReader: async () => (await import("./vendor/read.ts")).readCursor,
+  },
+  gemini: {
+    kind: "plugin",
+    label: "Gemini CLI extension",
+    profile: DEFAULT_PROFILE,
+    canRename: false,
+    locate: (root) => locateIfAlone(root, GEMINI_MANIFEST),
+    loadReader: async () => (await import("./vendor/read.ts")).readGemini,
   },
 };
 
