@@ -86,6 +86,8 @@ function ofRepository({ ref, commit }: GitOrigin | GitHubOrigin, movingSource: s
 
 const MAY_BE_A_FORK = "commit is not on the repository's default branch, and may be a fork's";
 
+const ONLY_REPORTED = "files are an agent's copy, and were not compared with the repository";
+
 const ORIGINS: {
   [Type in OriginType]: Row<
     OfType<Origin, Type>,
@@ -139,7 +141,9 @@ const ORIGINS: {
         `${url.includes("://") ? "git+" : ""}${url}${pathFragment(path)}`,
       );
     },
-    warnings: ({ url }) => [
+    doubt: ({ reported }) => (reported ? `its ${ONLY_REPORTED}` : undefined),
+    warnings: ({ url, reported }) => [
+      reported && `Its ${ONLY_REPORTED}.`,
       /^(?:http|git):/.test(url) &&
         "It came without encryption, so anyone on the way could have changed it.",
     ],

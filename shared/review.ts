@@ -24,7 +24,8 @@ export interface ReviewedFile {
   executable: boolean;
 }
 
-export type LeftOutReason = "link" | "special" | "git" | "dependencies" | "build" | "origin";
+export type LeftOutReason =
+  "link" | "special" | "git" | "dependencies" | "build" | "cache" | "origin";
 
 export interface LeftOut {
   path: string;
@@ -36,6 +37,7 @@ export const LEFT_OUT_WORDS: Record<LeftOutReason, string> = {
   special: "not a regular file",
   git: "git data",
   dependencies: "installed dependencies",
+  cache: "written while the agent ran it",
   build: "the compiler's working files",
   origin: "origin record, never taken from a package",
 };
@@ -92,6 +94,8 @@ export interface GitOrigin extends Fetched {
   commit: string;
   /** The folder, the root being `""`. */
   path: string;
+  /** Set where an agent fetched the files, and this is only what its records say of them. */
+  reported?: boolean;
 }
 
 export interface GitHubOrigin extends Fetched {

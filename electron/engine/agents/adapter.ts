@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { WorkspaceInfo } from "../../../shared/workspace.ts";
 import type { HookAbilities } from "./hooks.ts";
+import type { PluginRegistry } from "./installed-plugins.ts";
 
 /** A file in which an agent lists MCP servers, by name, under `key`. */
 export interface McpConfig {
@@ -80,6 +81,7 @@ export interface Adapter {
   /** The form of its subagents' files. One that has them also takes commands and instructions. */
   dialect?: "markdown" | "toml";
   hooks?: HookAbilities;
+  installedPlugins?: PluginRegistry;
   packages?: PackageLayout;
 }
 

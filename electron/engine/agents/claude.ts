@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Adapter, type HookSwitch, jsonConfig, managedFile, movable } from "./adapter.ts";
+import { claudePlugins } from "./claude-plugins.ts";
 import { CLAUDE_HOOKS } from "./hooks.ts";
 
 function userFolder(): string {
@@ -58,6 +59,9 @@ export const claude: Adapter = {
   projectTrust: "Claude Code asks once before it starts this project's plugseal server.",
   dialect: "markdown",
   hooks: CLAUDE_HOOKS,
+  installedPlugins: claudePlugins(userFolder, () =>
+    managedFile(systemFolder(), "managed-settings.json"),
+  ),
   packages: {
     manifest: ".claude-plugin/plugin.json",
     baseline: "2.1.233",

@@ -9,6 +9,7 @@ import {
   sharedSkills,
   skillsIn,
 } from "./adapter.ts";
+import { codexPlugins } from "./codex-plugins.ts";
 import { CODEX_HOOKS } from "./hooks.ts";
 
 function userFolder(): string {
@@ -62,6 +63,7 @@ export const codex: Adapter = {
   bracesAreText: true,
   dialect: "toml",
   hooks: CODEX_HOOKS,
+  installedPlugins: codexPlugins(userFolder),
   packages: {
     manifest: ".codex-plugin/plugin.json",
     fields: { skills: "./skills/" },

@@ -1,7 +1,9 @@
 import { type Static, Type } from "@sinclair/typebox";
+import type { AgentId } from "../../../shared/delivery.ts";
 import type { FormatId } from "../../../shared/format-id.ts";
 import type { ToolHook } from "../../../shared/local-tool.ts";
 import { FORMATS } from "../formats/table.ts";
+import { SwitchReceipt } from "./switch-schema.ts";
 
 const Hash = Type.String({ pattern: "^[0-9a-f]{64}$" });
 
@@ -101,6 +103,7 @@ export const Origin = Type.Union([
     commit: Type.String(),
     path: Type.String(),
     entry,
+    reported: Type.Optional(Type.Boolean()),
     dependencies,
   }),
 ]);
@@ -148,11 +151,19 @@ const Ending = Type.Object({
   by: Type.Union([Type.Literal("revoke"), Type.Literal("change")]),
 });
 
+/** A plugin of an agent's own that an adoption switched off. */
+const AdoptedFrom = Type.Object({
+  agent: Type.Unsafe<AgentId>({ enum: ["claude", "codex"] }),
+  key: Type.String(),
+  receipt: SwitchReceipt,
+});
+
 const LedgerRecord = Type.Object({
   kind: Type.Union([Type.Literal("skill"), Type.Literal("plugin")]),
   id: Type.String(),
   location: Type.String(),
   origin: Type.Optional(Origin),
+  adoptedFrom: Type.Optional(Type.Array(AdoptedFrom)),
   imported: Type.Optional(Summary),
   /** Kept while disabled, so that the next review can show what changed. */
   approval: Type.Optional(Approval),
@@ -183,6 +194,7 @@ export const schema = Type.Object({
 });
 
 export type Summary = Static<typeof Summary>;
+export type AdoptedFrom = Static<typeof AdoptedFrom>;
 export type Approval = Static<typeof Approval>;
 export type Ending = Static<typeof Ending>;
 export type HookTerms = Static<typeof HookTerms>;

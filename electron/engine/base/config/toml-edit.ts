@@ -26,10 +26,10 @@ interface TomlPlace {
   path: string[];
 }
 
-/** Sets the string at a key, or removes it. A new key goes first or last in its table. */
+/** Sets the value at a key, or removes it. A new key goes first or last in its table. */
 export interface TomlChange {
   path: string[];
-  value?: string;
+  value?: string | boolean;
   place?: "first" | "last";
 }
 
@@ -145,17 +145,21 @@ function keyText(path: string[]): string {
   return path.map((key) => (/^[A-Za-z_]+$/.test(key) ? key : tomlString(key))).join(".");
 }
 
+function valueText(value: string | boolean): string {
+  return typeof value === "string" ? tomlString(value) : String(value);
+}
+
 function insertLines(text: string, at: number, lines: string[]): string {
   const lineBreak = text.includes("\r\n") ? "\r\n" : "\n";
   const opening = at > 0 && text[at - 1] !== "\n" ? lineBreak : "";
   return splice(text, { start: at, end: at }, opening + lines.join(lineBreak) + lineBreak);
 }
 
-function addKey(text: string, { path, place }: TomlChange, value: string): string {
+function addKey(text: string, { path, place }: TomlChange, value: string | boolean): string {
   const table = path.slice(0, -1);
   const siblings = statementsOf(text, table).filter((each) => each.table.length <= table.length);
   const neighbour = siblings.at(place === "first" ? 0 : -1);
-  const assignment = `${keyText(path.slice(neighbour?.table.length ?? table.length))} = ${tomlString(value)}`;
+  const assignment = `${keyText(path.slice(neighbour?.table.length ?? table.length))} = ${valueText(value)}`;
   if (neighbour !== undefined) {
     const before = place === "first" && neighbour.value !== undefined;
     return insertLines(text, before ? neighbour.start : neighbour.end, [assignment]);
@@ -176,7 +180,7 @@ function changeKey(text: string, change: TomlChange): string {
   // A comment on the line of a removed key stays.
   return value === undefined
     ? splice(text, existing, text.slice(existing.value.end, existing.end).trimStart())
-    : splice(text, existing.value, tomlString(value));
+    : splice(text, existing.value, valueText(value));
 }
 
 /**

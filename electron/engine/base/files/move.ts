@@ -24,6 +24,13 @@ function holdsData(path: string): boolean {
   return !stats.isFIFO() && !stats.isSocket();
 }
 
+/** Links are copied as links. The copy is flushed. */
+export function copyTree(from: string, to: string): void {
+  const options = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
+  cpSync(from, to, { ...options, filter: holdsData });
+  flushTree(to);
+}
+
 /** Each end sees a rename. Between disks, the original goes only once its copy is flushed. */
 export async function moveTree(from: string, to: string): Promise<void> {
   try {
@@ -37,9 +44,7 @@ export async function moveTree(from: string, to: string): Promise<void> {
   const copy = stagingPath(dirname(to));
   const original = stagingPath(dirname(from));
   try {
-    const options = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
-    cpSync(from, copy, { ...options, filter: holdsData });
-    flushTree(copy);
+    copyTree(from, copy);
     await rename(copy, to);
     flushFolder(dirname(to));
     await rename(from, original).catch((error: unknown) => {

@@ -1,4 +1,5 @@
 import { type Static, Type } from "@sinclair/typebox";
+import { SwitchReceipt } from "../switch-schema.ts";
 
 const Header = Type.Object({
   kind: Type.Literal("begin"),
@@ -16,6 +17,16 @@ const Step = Type.Union([
   }),
   Type.Object({ kind: Type.Literal("untrashed"), from: Type.String(), to: Type.String() }),
   Type.Object({ kind: Type.Literal("trashed"), from: Type.String(), to: Type.String() }),
+  Type.Object({ kind: Type.Literal("moved"), from: Type.String(), to: Type.String() }),
+  Type.Object({
+    kind: Type.Literal("switched"),
+    file: Type.String(),
+    syntax: Type.Union([Type.Literal("json"), Type.Literal("toml")]),
+    path: Type.Array(Type.String()),
+    /** How to put it back as it stood. */
+    receipt: SwitchReceipt,
+    followLink: Type.Boolean(),
+  }),
   Type.Object({ kind: Type.Literal("unlinked"), path: Type.String(), target: Type.String() }),
   Type.Object({ kind: Type.Literal("made-folder"), path: Type.String() }),
   Type.Object({

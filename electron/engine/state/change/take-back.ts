@@ -45,7 +45,7 @@ async function unplace({ staged, path, digest }: StepOf<"placed">): Promise<void
   removeTree(staged);
 }
 
-async function moveBack({ from, to }: StepOf<"untrashed" | "trashed">): Promise<void> {
+async function moveBack({ from, to }: StepOf<"untrashed" | "trashed" | "moved">): Promise<void> {
   if (exists(to) && !exists(from)) {
     mkdirSync(dirname(from), { recursive: true });
     await moveTree(to, from);
@@ -81,15 +81,23 @@ async function rewriteBack({ path, before, afterHash }: StepOf<"rewritten">): Pr
   }
 }
 
+async function unswitch({ receipt, followLink, ...place }: StepOf<"switched">): Promise<void> {
+  const { switchBack } = await import("../../base/config/switch.ts");
+  await switchBack(place, receipt, followLink);
+}
+
 /** Does nothing where the step never happened, or has been taken back already. */
 export async function takeBack(step: Step): Promise<void> {
   switch (step.kind) {
     case "placed":
       return unplace(step);
     case "untrashed":
+    case "moved":
       return moveBack(step);
     case "trashed":
       return leaveTrash(step);
+    case "switched":
+      return unswitch(step);
     case "unlinked":
       return relink(step);
     case "made-folder":
