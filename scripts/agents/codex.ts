@@ -20,6 +20,8 @@ export async function codexSession(
       'model="scripted"',
       'model_provider="scripted"',
       `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses"}`,
+      // With no network, Codex would wait five seconds at its exit to send these.
+      "analytics.enabled=false",
       // Codex's own sandbox cannot start inside every container.
       'sandbox_mode="danger-full-access"',
     ];
