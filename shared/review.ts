@@ -1,4 +1,5 @@
 import type { BoundaryDeclaration, Extension, Permission, Severity } from "./extension.ts";
+import type { HookPolicy } from "./hook-policy.ts";
 import type { SignedReview } from "./team.ts";
 
 /** Something in the content that a reviewer should look at. Never a verdict. */
@@ -42,12 +43,10 @@ export const LEFT_OUT_WORDS: Record<LeftOutReason, string> = {
   origin: "origin record, never taken from a package",
 };
 
-export interface Boundary extends Omit<BoundaryDeclaration, "declaration"> {
+export interface Boundary extends Omit<BoundaryDeclaration, "declaration">, HookPolicy {
   hash: string;
   /** Whether this exact hash is approved in the workspace. */
   approved: boolean;
-  /** Only for a guard: whether it is approved to let calls through when it cannot answer. */
-  failOpen?: boolean;
   /** A member's high-severity findings. With any, approving it takes a reason. */
   risks?: Finding[];
 }

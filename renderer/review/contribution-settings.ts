@@ -1,6 +1,6 @@
 import { commandLine } from "../../shared/command-line.ts";
 import type { AgentContribution, McpContribution } from "../../shared/extension.ts";
-import type { HookContribution } from "../../shared/hook.ts";
+import { type HookContribution, handlerFacts } from "../../shared/hook.ts";
 import type { LocalTool, ToolHook } from "../../shared/local-tool.ts";
 import { templateLine } from "../../shared/local-tool-text.ts";
 import type { CommandArgument, ProgramCommand, ProgramHook } from "../../shared/program.ts";
@@ -65,12 +65,12 @@ export function programHookSettings(hook: ProgramHook): Setting[] {
 }
 
 export function hookSettings(hook: HookContribution): Setting[] {
-  const { event, matcher, command, args, timeoutSeconds } = hook;
-  const run = args ? { Command: commandLine([command, ...args]) } : { "Shell command": command };
+  const { event, matcher, timeoutSeconds } = hook;
   return given({
     Event: event,
     Matches: matcher,
-    ...run,
+    "Only if": hook.if,
+    ...handlerFacts(hook),
     Timeout: timeoutSeconds === undefined ? undefined : count(timeoutSeconds, "second"),
   });
 }

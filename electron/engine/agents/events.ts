@@ -12,13 +12,15 @@ interface EventRules {
   subject?: string;
   /** Whether a hook can add to the model's context, and whether plain output counts as that. */
   context?: "json" | "plain";
+  /** Whether a hook can say yes in the user's place. */
+  grants?: boolean;
 }
 
 const COMMON_EVENTS = new Map<string, EventRules>([
   ["SessionStart", { subject: "source", context: "plain" }],
   ["UserPromptSubmit", { denial: "refuses", context: "plain" }],
-  ["PreToolUse", { denial: "refuses", subject: "tool_name", context: "json" }],
-  ["PermissionRequest", { denial: "refuses", subject: "tool_name" }],
+  ["PreToolUse", { denial: "refuses", subject: "tool_name", context: "json", grants: true }],
+  ["PermissionRequest", { denial: "refuses", subject: "tool_name", grants: true }],
   ["PostToolUse", { denial: "objects", subject: "tool_name", context: "json" }],
   ["SubagentStart", { subject: "agent_type", context: "json" }],
   ["SubagentStop", { denial: "prolongs", subject: "agent_type" }],
@@ -42,8 +44,9 @@ const EVENTS = new Map<string, EventRules>([
   ["InstructionsLoaded", { subject: "load_reason" }],
   ["ConfigChange", { denial: "refuses", subject: "source" }],
   ["CwdChanged", {}],
-  ["Elicitation", { denial: "refuses", subject: "mcp_server_name" }],
-  ["ElicitationResult", { denial: "refuses", subject: "mcp_server_name" }],
+  ["UserPromptExpansion", { denial: "refuses", subject: "command_name", context: "plain" }],
+  ["Elicitation", { denial: "refuses", subject: "mcp_server_name", grants: true }],
+  ["ElicitationResult", { denial: "refuses", subject: "mcp_server_name", grants: true }],
 ]);
 
 export const COMMON_EVENT_NAMES = [...COMMON_EVENTS.keys()];
@@ -62,4 +65,24 @@ export function rulesOf(event: string): EventRules {
 export function isGuarded(event: string): boolean {
   const { denial } = rulesOf(event);
   return denial === "refuses" || denial === "prolongs";
+}
+
+const DENIED_ONLY_BY_STATUS = ["TaskCreated", "TaskCompleted", "TeammateIdle"];
+
+/** A no as JSON, where the event has one. PowerShell turns exit status 2 into 1, which is no denial. */
+export function denialOutput(event: string, reason: string): object | undefined {
+  const specific = (fields: object): object => ({
+    hookSpecificOutput: { hookEventName: event, ...fields },
+  });
+  switch (event) {
+    case "PreToolUse":
+      return specific({ permissionDecision: "deny", permissionDecisionReason: reason });
+    case "PermissionRequest":
+      return specific({ decision: { behavior: "deny", message: reason } });
+    case "Elicitation":
+    case "ElicitationResult":
+      return { ...specific({ action: "decline" }), systemMessage: reason };
+    default:
+      return DENIED_ONLY_BY_STATUS.includes(event) ? undefined : { decision: "block", reason };
+  }
 }

@@ -1,27 +1,73 @@
-import { readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { rulesOf } from "../agents/events.ts";
 import { replaceFile } from "../base/files/replace-file.ts";
 import { retryWhileHeld } from "../base/files/retry.ts";
 import { ifPresent } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { readLedger } from "../state/ledger.ts";
+import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { hookApprovals } from "../trust/hook-approvals.ts";
-import { isGuard } from "../trust/hook-terms.ts";
+import { blocksUnstarted, isCommand } from "../trust/hook-terms.ts";
+import {
+  hasWholePlugins,
+  LINKED,
+  liveHooksPath,
+  readLiveHooks,
+  ticketOf,
+  ticketStem,
+} from "./live-hooks.ts";
+
+async function writeLines(path: string, lines: string[]): Promise<void> {
+  const text = [...new Set(lines)].map((line) => `${line}\n`).join("");
+  if (text !== ifPresent(() => readFileSync(path, "utf8"))) {
+    await retryWhileHeld(() => replaceFile(path, text, 0o600));
+  }
+}
+
+/** The versions that an update replaced stay, for the sessions that were started with them. */
+function liveLines(record: LedgerRecord, before: string[]): string[] {
+  const earlier = (right: string, id: string): string[] =>
+    before.filter((line) => line.startsWith(`${right} ${ticketStem(record, id)}`));
+  const approved = record.boundaries.flatMap(({ id, hash, hook }) => {
+    const rights = hook && isCommand(hook) ? ["run", ...(hook.mayGrant ? ["grant"] : [])] : [];
+    return rights.flatMap((right) => [
+      ...earlier(right, id),
+      `${right} ${ticketOf(record, id, hash)}`,
+    ]);
+  });
+  const replaced = (record.ended ?? []).filter(({ by }) => by === "change");
+  return [
+    ...approved,
+    ...replaced.flatMap(({ id }) => [...earlier("run", id), ...earlier("grant", id)]),
+  ];
+}
+
+/** Keeps the list of live hooks while an agent gets whole plugins, and empties it afterwards. */
+export async function writeLiveHooks(workspace: Workspace, isLinked: boolean): Promise<void> {
+  const before = readLiveHooks(workspace);
+  if (before === undefined && !isLinked) {
+    return;
+  }
+  const records = [...readLedger(workspace).records.values()].filter(({ enabled }) => enabled);
+  const lines = records.flatMap((record) => liveLines(record, before ?? []));
+  mkdirSync(workspace.stateFolder, { recursive: true, mode: 0o700 });
+  await writeLines(liveHooksPath(workspace), isLinked ? [LINKED, ...lines] : []);
+}
 
 /**
  * Tells the launcher which events to block when Plugseal itself cannot run. A shell script reads
  * it, so each line is `<event> <project>`, with `*` for Personal.
  */
 export async function writeGuardList(workspace: Workspace): Promise<void> {
+  await writeLiveHooks(workspace, hasWholePlugins(workspace));
   const path = join(workspace.stateFolder, "guards-v1.txt");
   const scope = workspace.personal ? "*" : workspace.root;
   const lines = hookApprovals(workspace)
-    .filter((hook) => isGuard(hook) && !hook.failOpen && rulesOf(hook.event).denial === "refuses")
-    .map(({ event }) => `${event} ${scope}\n`);
-  const text = [...new Set(lines)].join("");
-  if (text === "") {
+    .filter(blocksUnstarted)
+    .map(({ event }) => `${event} ${scope}`);
+  if (lines.length === 0) {
     rmSync(path, { force: true });
-  } else if (text !== ifPresent(() => readFileSync(path, "utf8"))) {
-    await retryWhileHeld(() => replaceFile(path, text, 0o600));
+  } else {
+    await writeLines(path, lines);
   }
 }

@@ -18,7 +18,7 @@ const CANNOT_RUN =
   "Plugseal could not run. If it was moved or removed, open the app or run plugseal sync from where it is now.";
 const BLOCKED = "Until then this is blocked, because a guard that you approved cannot check it.";
 
-function shellWord(word: string): string {
+export function shellWord(word: string): string {
   return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 

@@ -8,6 +8,7 @@ import { readDeliveriesAt } from "../state/deliveries.ts";
 import { allDeliveriesPaths, deliveriesPath, hasDeliveries } from "../state/deliveries-path.ts";
 import { appendToJournal, type JournalEntry } from "../state/journal/journal.ts";
 import { applyWork } from "./apply.ts";
+import { writeLiveHooks } from "./guard-list.ts";
 import { hookEntries } from "./hook-entries.ts";
 import { describeWork, prepareWork, type Work } from "./plan.ts";
 import { noticesOf } from "./wording.ts";
@@ -33,6 +34,10 @@ export async function carryOut(
 ): Promise<DeliveryPlan> {
   journalLinks(workspace, work);
   await applyWork(workspace, work, lock);
+  await writeLiveHooks(
+    workspace,
+    work.links.some(({ agent }) => agent === "claude"),
+  );
   return describeWork(work, true);
 }
 

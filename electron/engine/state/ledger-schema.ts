@@ -135,7 +135,14 @@ const HookTerms = Type.Object({
   toolHook: Type.Optional(ToolHookTerms),
   /** Its place among the extension's hooks. */
   order: Type.Number(),
+  /** For a vendor hook that the agent does not wait for, and that so is no guard. */
+  background: Type.Optional(Type.Boolean()),
+  /** For a vendor hook that is no command. */
+  handler: Type.Optional(Type.String()),
   failOpen: Type.Boolean(),
+  /** With `failOpen`: its own failure counts as its agent says, and Plugseal's blocks. */
+  agentRules: Type.Optional(Type.Boolean()),
+  mayGrant: Type.Optional(Type.Boolean()),
 });
 
 const BoundaryApproval = Type.Object({

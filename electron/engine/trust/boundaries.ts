@@ -2,6 +2,7 @@ import { localToolNamed } from "../../../shared/declared-tools.ts";
 import type { Contribution, ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { suggest } from "../../../shared/hint.ts";
+import { type HookPolicy, policyNames } from "../../../shared/hook-policy.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
@@ -9,7 +10,7 @@ import { acceptedRisk } from "../review/risk.ts";
 import type { Transaction } from "../state/change/transaction.ts";
 import type { Ending, HookTerms, LedgerRecord } from "../state/ledger-schema.ts";
 import { sameHash } from "./accept.ts";
-import { type AnyHook, isGuard, triggerOf } from "./hook-terms.ts";
+import { type AnyHook, canGrant, isCommand, isGuard, isWatched, triggerOf } from "./hook-terms.ts";
 import { obstacleTo } from "./tool-obstacles.ts";
 
 export interface Answer {
@@ -17,6 +18,10 @@ export interface Answer {
   hash: string;
   /** For a guard: let its calls through when it cannot answer. */
   failOpen?: boolean;
+  /** For a guard: block its calls when it cannot answer. */
+  failClosed?: boolean;
+  /** For a vendor hook: let it say yes in the user's place. */
+  mayGrant?: boolean;
   /** For a member with a high-severity finding: why it is approved all the same. */
   acceptRisk?: string;
 }
@@ -42,31 +47,66 @@ export function toolBoundaryOf(opened: Package, boundary: string): string | unde
   return hook?.kind === "tool-hook" ? `tool:${hook.tool}` : undefined;
 }
 
-/** Empty for whatever is not a guard. */
+/** The terms that a hook has, or would have if nothing were chosen. Empty where there are none. */
 export function guardPolicy(
   record: LedgerRecord | undefined,
   opened: Package,
   { id, hash }: Answer,
-): { failOpen?: boolean } {
-  const hook = hookOf(opened, id);
-  if (hook === undefined || !isGuard(triggerOf(hook))) {
+): HookPolicy {
+  const approval = record?.boundaries.find((each) => each.id === id && each.hash === hash);
+  const terms = approval?.hook ?? termsOf(opened, { id, hash });
+  if (terms === undefined || !isGuard(terms)) {
     return {};
   }
-  const approval = record?.boundaries.find((each) => each.id === id && each.hash === hash);
-  return { failOpen: approval?.hook?.failOpen ?? false };
+  return {
+    ...(isWatched(terms) && { failOpen: terms.failOpen && !terms.agentRules }),
+    ...(isWatched(terms) && isCommand(terms) && { failClosed: !terms.failOpen }),
+    ...(canGrant(terms) && { mayGrant: terms.mayGrant === true }),
+  };
 }
 
-function termsOf(opened: Package, { id, failOpen = false }: Answer): HookTerms | undefined {
-  const hook = hookOf(opened, id);
-  if (failOpen && (hook === undefined || !isGuard(triggerOf(hook)))) {
-    const message = `${id} is not a guard, so its failure blocks nothing as it is.`;
-    throw new Refusal("usage", message, "Approve it without --fail-open.");
+function assertTermsFit(hook: AnyHook | undefined, answer: Answer): void {
+  const { id, failOpen, failClosed, mayGrant } = answer;
+  const trigger = hook && triggerOf(hook);
+  const hint = `Approve it without ${failOpen ? "--fail-open" : "--fail-closed"}.`;
+  if (failOpen && failClosed) {
+    throw new Refusal("usage", `${id} cannot be both fail-open and fail-closed.`, "Choose one.");
   }
+  if ((failOpen || failClosed) && !(trigger && isGuard(trigger))) {
+    throw new Refusal(
+      "usage",
+      `${id} is not a guard, so its failure blocks nothing as it is.`,
+      hint,
+    );
+  }
+  if (failClosed && trigger && !isWatched(trigger)) {
+    throw new Refusal(
+      "usage",
+      `Only the agent sees ${id} fail, so Plugseal cannot block then.`,
+      hint,
+    );
+  }
+  if (mayGrant && !(trigger && canGrant(trigger))) {
+    throw new Refusal("usage", `${id} cannot grant anything.`, "Approve it without --may-grant.");
+  }
+}
+
+function termsOf(opened: Package, answer: Answer): HookTerms | undefined {
+  const { id, failOpen = false, failClosed, mayGrant } = answer;
+  const hook = hookOf(opened, id);
+  assertTermsFit(hook, answer);
   if (hook === undefined) {
     return undefined;
   }
-  const order = opened.extension.contributions.indexOf(hook);
-  return { ...triggerOf(hook), order, failOpen };
+  const trigger = triggerOf(hook);
+  const agentRules = isCommand(trigger) && isGuard(trigger) && !failOpen && !failClosed;
+  return {
+    ...trigger,
+    order: opened.extension.contributions.indexOf(hook),
+    failOpen: failOpen || agentRules,
+    agentRules: agentRules || undefined,
+    mayGrant: mayGrant || undefined,
+  };
 }
 
 function blocksOnFailure(terms: HookTerms | undefined): boolean {
@@ -176,7 +216,7 @@ export function approveBoundaries(
     const others = record.boundaries.filter((each) => each.id !== id);
     const hook = termsOf(opened, pin);
     record.boundaries = [...others, { id, hash, approvedAt: new Date().toISOString(), hook }];
-    const policy = hook?.failOpen ? "fail-open" : undefined;
+    const policy = policyNames(pin).join(", ") || undefined;
     const detail = { extension, digest: opened.snapshot.digest, boundary: id, hash, policy };
     transaction.journal.push({ kind: "boundary-approved", detail });
     noteEnding(record, id);

@@ -1,7 +1,7 @@
-import type { HookContribution } from "../../../shared/hook.ts";
+import { type HookContribution, runsInBackground } from "../../../shared/hook.ts";
 import type { HookPhase, HookSubject, ToolHook } from "../../../shared/local-tool.ts";
 import type { HookPoint, ProgramHook } from "../../../shared/program.ts";
-import { isGuarded } from "../agents/events.ts";
+import { isGuarded, rulesOf } from "../agents/events.ts";
 import type { HookTerms } from "../state/ledger-schema.ts";
 
 /** Every kind of contribution that the dispatcher runs. */
@@ -25,7 +25,7 @@ const SUBJECT_EVENTS: Record<HookSubject, string> = {
   workflow: "Stop",
 };
 
-type Trigger = Omit<HookTerms, "order" | "failOpen">;
+type Trigger = Omit<HookTerms, "order" | "failOpen" | "agentRules" | "mayGrant">;
 
 function eventAt(subject: HookSubject, phase: HookPhase): string {
   return phase === "after" ? "PostToolUse" : SUBJECT_EVENTS[subject];
@@ -34,7 +34,9 @@ function eventAt(subject: HookSubject, phase: HookPhase): string {
 /** When a hook runs, as the ledger keeps it. */
 export function triggerOf(hook: AnyHook): Trigger {
   if (hook.kind === "hook") {
-    return { event: hook.event, matcher: hook.matcher };
+    const { event, matcher, type } = hook;
+    const handler = type === "command" ? undefined : type;
+    return { event, matcher, handler, background: runsInBackground(hook) || undefined };
   }
   if (hook.kind === "tool-hook") {
     const { subject, phase, effect, toolNames, failurePolicy, errorVisibility } = hook;
@@ -59,9 +61,27 @@ export function eventsFor({ event, point, toolHook }: Trigger): string[] {
 }
 
 /** An agent's session cannot be refused, but one of Plugseal's own can. */
-export function isGuard({ event, point, toolHook }: Trigger): boolean {
+export function isGuard({ event, point, toolHook, background }: Trigger): boolean {
   if (toolHook !== undefined) {
     return toolHook.failurePolicy === "fail_closed";
   }
-  return isGuarded(event) || point === "session_start";
+  return (isGuarded(event) && !background) || point === "session_start";
+}
+
+/** A model's verdict is only ever a no or nothing, and a background hook answers too late. */
+export function canGrant(trigger: Trigger): boolean {
+  const { event, handler, background } = trigger;
+  const isHeard = handler !== "prompt" && handler !== "agent" && !background;
+  return isCommand(trigger) && isHeard && rulesOf(event).grants === true;
+}
+
+/** Whether Plugseal starts it, and so can see it fail. */
+export function isWatched({ handler }: Trigger): boolean {
+  return handler === undefined || handler === "http";
+}
+
+/** Whether its event is blocked when Plugseal cannot start it. A stop never is, or none could end. */
+export function blocksUnstarted(terms: HookTerms): boolean {
+  const isWaived = terms.failOpen && !terms.agentRules;
+  return isGuard(terms) && !isWaived && rulesOf(terms.event).denial === "refuses";
 }

@@ -86,7 +86,7 @@ export function* subjectsOf(snapshot: Snapshot, extension: Extension): Generator
 
 function wordsOf(contribution: McpContribution | HookContribution): string[] {
   if (contribution.kind === "hook") {
-    return [contribution.command, ...(contribution.args ?? [])];
+    return "command" in contribution ? [contribution.command, ...(contribution.args ?? [])] : [];
   }
   const { transport } = contribution;
   return transport.type === "stdio" ? [transport.command, ...transport.args] : [];

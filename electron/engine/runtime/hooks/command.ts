@@ -1,6 +1,6 @@
 import { delimiter, dirname } from "node:path";
 import type { Placeholder, Placeholders } from "../../../../shared/extension.ts";
-import type { HookContribution } from "../../../../shared/hook.ts";
+import type { CommandHook } from "../../../../shared/hook.ts";
 import { minimalEnvironment } from "../../base/process/environment.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Approved, Hook } from "../../trust/approved.ts";
@@ -42,7 +42,7 @@ function withQuotedFolders(command: string, placeholders: Placeholders): string 
 
 /** A shell gets the approved string and the folders as variables, so no path is read as code. */
 export function commandOf(
-  { sealed, contribution }: Approved<Hook<HookContribution>>,
+  { sealed, contribution }: Approved<Hook<CommandHook>>,
   project: Workspace,
 ): Launch {
   const { command, args, placeholders = {} } = contribution;

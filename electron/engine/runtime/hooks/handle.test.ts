@@ -9,6 +9,7 @@ import {
   scratchWorkspace,
   skillFolder,
 } from "../../../testing/workspace.ts";
+import { isGuarded } from "../../agents/events.ts";
 import { approveBoundary } from "../../api/decisions/approve.ts";
 import { enableExtensions } from "../../api/decisions/enable.ts";
 import { disableExtensions, revokeBoundary } from "../../api/disable.ts";
@@ -30,6 +31,8 @@ interface Spec {
   matcher?: string;
   timeout?: number;
   failOpen?: boolean;
+  /** In place of the usual ones, by which a guard is fail-closed. */
+  terms?: object;
   unapproved?: boolean;
 }
 
@@ -46,7 +49,9 @@ async function plugin(workspace: Workspace, name: string, specs: Spec[], files =
   // Last first, so that the order of approval is not the order of declaration.
   for (const [index, { id, hash }] of [...boundaries.entries()].reverse()) {
     if (!specs[index]?.unapproved) {
-      await approveBoundary(workspace, name, { id, hash, failOpen: specs[index]?.failOpen });
+      const { event = "PreToolUse", failOpen, terms } = specs[index];
+      const failClosed = !failOpen && isGuarded(event);
+      await approveBoundary(workspace, name, { id, hash, ...(terms ?? { failOpen, failClosed }) });
     }
   }
   return { folder: join(workspace.root, ".codeagent/plugins", name), id: boundaries[0]?.id ?? "" };

@@ -1,5 +1,6 @@
 import type { AgentId } from "../../../../shared/delivery.ts";
 import { type ErrorCode, Refusal } from "../../../../shared/failure.ts";
+import type { CommandHook } from "../../../../shared/hook.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Approved, Hook } from "../../trust/approved.ts";
 import type { AnyHook } from "../../trust/hook-terms.ts";
@@ -41,7 +42,14 @@ async function runCommand(hook: HookOfKind["hook"], turn: Turn): Promise<Verdict
   const { host, event } = turn;
   const { timeoutSeconds = DEFAULT_SECONDS } = hook.contribution;
   const limitMs = Math.min(timeoutSeconds * 1000, turn.limitMs);
-  return verdictOf(event.name, await runToEnd(commandOf(hook, host.project), event.text, limitMs));
+  return verdictOf(
+    event.name,
+    await runToEnd(
+      commandOf(hook as Approved<Hook<CommandHook>>, host.project),
+      event.text,
+      limitMs,
+    ),
+  );
 }
 
 async function runProgram(hook: HookOfKind["program-hook"], turn: Turn): Promise<Verdict> {

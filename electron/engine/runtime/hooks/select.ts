@@ -55,7 +55,9 @@ function tryHook(
     return matchesPattern(hook, event, agent) ? "match" : "miss";
   }
   // A command was written for an agent's own events, and gets no others.
-  return agent === undefined ? "miss" : tryMatcher(hook.matcher, event, agent);
+  return agent === undefined || hook.handler !== undefined
+    ? "miss"
+    : tryMatcher(hook.matcher, event, agent);
 }
 
 /** Without an agent, the event is one of Plugseal's own. */

@@ -1,0 +1,103 @@
+import type { Handler, HookSetting } from "../../../../shared/hook.ts";
+import { denialOutput } from "../../agents/events.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { launcherPath, shellWord } from "../launcher.ts";
+import { liveHooksPath } from "../live-hooks.ts";
+
+/** From the plugin's root. */
+export const WRAPPER_FILE = ".plugseal/hook";
+export const WRAPPED_FILE = ".plugseal/hooks.json";
+
+/** A hook that the agent starts through Plugseal, and the terms that it was delivered on. */
+export interface Wrapped {
+  hook: HookSetting & Handler & { name: string };
+  plugin: string;
+  ticket: string;
+  /** `launcher` runs it in Node, `filter` reads its answer, and `direct` only starts it. */
+  route: "launcher" | "filter" | "direct";
+  /** Set if it may deny: what to say when it cannot be started. */
+  unstarted?: string;
+  /** Set if it is fail-closed: what to say when it fails. */
+  failed?: string;
+  /** Set if it is not to run, but to block with this reason. */
+  refusal?: string;
+  hasSecrets: boolean;
+}
+
+/** Words for the launcher, before the one that says what to do. */
+export function hookWords(workspace: Workspace, event: string): string[] {
+  const scope = workspace.personal ? ["--global"] : ["-C", workspace.root];
+  return ["hook", "--agent", "claude", "--event", event, ...scope];
+}
+
+function denial(event: string, reason: string): string {
+  const output = denialOutput(event, reason);
+  return output === undefined
+    ? `printf '%s\\n' ${shellWord(reason)} >&2; exit 2`
+    : `printf '%s\\n' ${shellWord(JSON.stringify(output))}; exit 0`;
+}
+
+function termsOf(workspace: Workspace, wrapped: Wrapped): string {
+  const { hook, ticket, route, unstarted, failed, refusal } = wrapped;
+  const launcher = [launcherPath(workspace.home), ...hookWords(workspace, hook.event)];
+  const blocking = refusal ?? failed;
+  return `${shellWord(hook.name)})
+  ticket=${shellWord(ticket)} route=${refusal ? "refuse" : route} closed=${failed ? "1" : ""}
+  launch() { ${launcher.map(shellWord).join(" ")} "$@"; }
+  unstarted() { ${unstarted ? denial(hook.event, unstarted) : "exit 1"}; }
+  block() { ${blocking ? denial(hook.event, blocking) : "exit 1"}; } ;;`;
+}
+
+/**
+ * Runs `<name> <program> <arguments>` while that hook is approved. It starts Node only for an answer
+ * that may hold a yes, which JSON can also spell with \u. Its own variables are not exported.
+ */
+export function wrapperScript(workspace: Workspace, all: Wrapped[]): string {
+  return `#!/bin/sh
+# Written by Plugseal. It starts a hook of this plugin for as long as that is approved.
+list=${shellWord(liveHooksPath(workspace))}
+case $1 in
+${all.map((wrapped) => termsOf(workspace, wrapped)).join("\n")}
+*) exit 1 ;;
+esac
+
+[ -f "$list" ] && [ -r "$list" ] || unstarted
+live= grants=
+while IFS= read -r right; do
+  case $right in "run $ticket") live=1 ;; "grant $ticket") grants=1 ;; esac
+done <"$list"
+[ -n "$live" ] || exit 0
+
+case $route in
+refuse) block ;;
+launcher)
+  launch --run "$1"
+  status=$?
+  case $status in 0 | 2) exit $status ;; esac
+  unstarted ;;
+direct) shift; exec "$@" ;;
+esac
+shift
+
+# A file, since a helper that the hook leaves running would hold a pipe open.
+spool=$list.$$
+true >"$spool" || unstarted
+exec 8>>"$spool" 9<"$spool"
+command -p rm -f -- "$spool"
+"$@" >&8 8>&- 9<&-
+status=$?
+answer=$(command -p cat <&9) || unstarted
+
+if [ -n "$closed" ] && [ $status != 2 ]; then
+  [ $status = 0 ] || block
+  case $answer in '{'*'}'*) ;; '{'*) block ;; esac
+fi
+if [ -z "$grants" ]; then
+  case $answer in *'"allow"'* | *'"approve"'* | *'"accept"'* | *updatedPermissions* | *'\\u00'[67]* | *'\\u0050'*)
+    answer=$(printf '%s' "$answer" | launch --without-grants) || unstarted
+  esac
+fi
+[ -z "$answer" ] || printf '%s\\n' "$answer"
+exit $status
+`;
+}

@@ -1,0 +1,176 @@
+import type { OmittedPart } from "../../../../shared/delivery.ts";
+import type { Hint } from "../../../../shared/hint.ts";
+import { hintText, suggest, suggestIn } from "../../../../shared/hint.ts";
+import {
+  type CommandHandler,
+  type HookContribution,
+  runsCommand,
+} from "../../../../shared/hook.ts";
+import type { UnhashedFile } from "../../base/snapshot/snapshot.ts";
+import { examine } from "../../review/examine.ts";
+import type { HookTerms } from "../../state/ledger-schema.ts";
+import type { Approved, Sealed } from "../../trust/approved.ts";
+import { hookOf } from "../../trust/boundaries.ts";
+import {
+  blocksUnstarted,
+  canGrant,
+  isGuard,
+  isWatched,
+  triggerOf,
+} from "../../trust/hook-terms.ts";
+import { optionsOf } from "../../trust/settings.ts";
+import { launcherCommand, shellWord } from "../launcher.ts";
+import { ticketOf } from "../live-hooks.ts";
+import { programOf, secondsOf } from "./hook-program.ts";
+import {
+  hookWords,
+  WRAPPED_FILE,
+  WRAPPER_FILE,
+  type Wrapped,
+  wrapperScript,
+} from "./hook-wrapper.ts";
+
+const IS_WINDOWS = process.platform === "win32";
+const WRAPPER = `\${CLAUDE_PLUGIN_ROOT}/${WRAPPER_FILE}`;
+/** Where Plugseal keeps the time, the agent waits this much longer, so that Plugseal answers first. */
+const GRACE_SECONDS = 10;
+
+interface Decided {
+  hook: HookContribution;
+  id: string;
+  hash: string;
+  terms: HookTerms;
+  /** A fail-closed guard whose approval is for other bytes. It blocks until it is decided on. */
+  isStale: boolean;
+}
+
+function decidedHooks({ content, record }: Approved<Sealed>): Decided[] {
+  return examine(content).boundaries.flatMap(({ id, hash }) => {
+    const hook = hookOf(content, id);
+    const approval = record.boundaries.find((each) => each.id === id);
+    if (hook?.kind !== "hook" || approval?.hook === undefined) {
+      return [];
+    }
+    const isStale = approval.hash !== hash;
+    const terms = isStale ? approval.hook : { ...approval.hook, ...triggerOf(hook) };
+    const blocks = !terms.failOpen && blocksUnstarted(terms);
+    return isStale && !blocks ? [] : [{ hook, id, hash: approval.hash, terms, isStale }];
+  });
+}
+
+/** The agent takes such a hook's answer straight from the server, so a yes cannot be taken out. */
+function needsGrant({ terms }: Decided): boolean {
+  return canGrant(terms) && !isWatched(terms) && !terms.mayGrant;
+}
+
+/** The approved hooks that `hookFiles` leaves out. */
+export function withheldHooks(sealed: Approved<Sealed>): OmittedPart[] {
+  return decidedHooks(sealed)
+    .filter(needsGrant)
+    .map(({ id, hook }) => ({
+      part: `The hook ${hook.name}`,
+      cause: "unapproved",
+      reason: "Its server could allow a call in your place, and it is not approved for that.",
+      hint: suggest("Let it grant.", "approve", sealed, id, "--may-grant"),
+    }));
+}
+
+function wrap(sealed: Approved<Sealed>, { hook, id, hash, terms, isStale }: Decided): Wrapped {
+  const { workspace } = sealed;
+  const revoke = hintText(suggestIn(workspace, "They can switch it off.", "revoke", sealed, id));
+  const blocked = (why: string, step: Hint): string =>
+    `Plugseal blocked this, because the guard ${id} of ${sealed.id} ${why}.\nOnly the user can lift this, in the Plugseal app or their own terminal. ${hintText(step)}\n${revoke}`;
+  const sync = suggestIn(workspace, "They can repair it.", "sync");
+  const approve = suggestIn(workspace, "They can approve it and restart.", "approve", sealed, id);
+  const isClosed = isGuard(terms) && !terms.failOpen;
+  const hasSecrets = optionsOf(sealed.content).some(({ sensitive }) => sensitive);
+  // The agent itself blocks on a timeout only before a tool call.
+  const needsClock = isClosed && hook.event !== "PreToolUse";
+  const needsNode = IS_WINDOWS || hasSecrets || needsClock || !runsCommand(hook);
+  const inShell = canGrant(terms) ? "filter" : "direct";
+  return {
+    hook,
+    plugin: sealed.id,
+    ticket: ticketOf(sealed, id, hash),
+    route: needsNode ? "launcher" : inShell,
+    unstarted: blocksUnstarted(terms) ? blocked("could not be started", sync) : undefined,
+    failed: isClosed ? blocked("did not give an answer", "They can tell its author.") : undefined,
+    refusal: isStale ? blocked("changed, and is not approved again", approve) : undefined,
+    hasSecrets,
+  };
+}
+
+function startOf({ workspace }: Sealed, { hook, route, refusal }: Wrapped): CommandHandler {
+  if (IS_WINDOWS) {
+    const words = [...hookWords(workspace, hook.event), "--run", hook.name];
+    return { command: launcherCommand(workspace.home, words) };
+  }
+  if (route === "launcher" || refusal !== undefined || !runsCommand(hook)) {
+    return { command: `"${WRAPPER}" ${shellWord(hook.name)}` };
+  }
+  const words = [hook.name, ...programOf(hook)];
+  // The agent fills in placeholders in a list of arguments, and leaves those of a string to the shell.
+  return hook.args === undefined
+    ? { command: `"${WRAPPER}" ${words.map(shellWord).join(" ")}` }
+    : { command: WRAPPER, args: words };
+}
+
+function wrappedHandler(sealed: Sealed, wrapped: Wrapped): object {
+  const { hook, route, failed, refusal } = wrapped;
+  const start = { type: "command", ...startOf(sealed, wrapped) };
+  if (refusal !== undefined) {
+    return start;
+  }
+  const { once, statusMessage, timeoutSeconds } = hook;
+  const { async, asyncRewake, rewakeMessage, rewakeSummary }: Partial<CommandHandler> = runsCommand(
+    hook,
+  )
+    ? hook
+    : {};
+  const keepsTime = route === "launcher" && failed !== undefined;
+  return {
+    ...start,
+    ...{ if: hook.if, once, statusMessage, async, asyncRewake, rewakeMessage, rewakeSummary },
+    timeout: keepsTime ? secondsOf(hook) + GRACE_SECONDS : timeoutSeconds,
+    onFailure: failed === undefined ? hook.onFailure : "block",
+  };
+}
+
+function ownHandler(hook: HookContribution): object {
+  const { kind, name, event, matcher, declaredAt, timeoutSeconds, ...fields } = hook;
+  return { ...fields, timeout: timeoutSeconds };
+}
+
+function fileOf(path: string, text: string, executable: boolean = false): UnhashedFile {
+  return { path, bytes: Buffer.from(text), executable };
+}
+
+function jsonFile(path: string, value: object): UnhashedFile {
+  return fileOf(path, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+/** The files that declare a plugin's approved hooks, by their paths from its root. */
+export function hookFiles(
+  sealed: Approved<Sealed>,
+  { guardsOnly = false }: { guardsOnly?: boolean } = {},
+): UnhashedFile[] {
+  const hooks: Record<string, object[]> = {};
+  const all: Wrapped[] = [];
+  for (const each of decidedHooks(sealed)) {
+    if (needsGrant(each) || (guardsOnly && !isGuard(each.terms))) {
+      continue;
+    }
+    const { event, matcher } = each.terms;
+    const wrapped = isWatched(each.terms) ? wrap(sealed, each) : undefined;
+    const handler = wrapped ? wrappedHandler(sealed, wrapped) : ownHandler(each.hook);
+    hooks[event] = [...(hooks[event] ?? []), { matcher, hooks: [handler] }];
+    all.push(...(wrapped ? [wrapped] : []));
+  }
+  const launched = all.filter(({ route }) => route === "launcher");
+  const hasWrapper = all.length > 0 && !IS_WINDOWS;
+  return [
+    ...(Object.keys(hooks).length > 0 ? [jsonFile("hooks/hooks.json", { hooks })] : []),
+    ...(hasWrapper ? [fileOf(WRAPPER_FILE, wrapperScript(sealed.workspace, all), true)] : []),
+    ...(launched.length > 0 ? [jsonFile(WRAPPED_FILE, launched)] : []),
+  ];
+}
