@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { validatorPlugin } from "./scripts/build/validator-plugin.ts";
 
@@ -8,8 +9,8 @@ export default defineConfig({
     globalSetup: ["./scripts/build/before-tests.ts"],
     setupFiles: ["./electron/testing/setup.ts"],
     testTimeout: 60_000,
-    // The default leaves a core idle, which on two cores is half of them.
-    maxWorkers: "100%",
+    // Many tests wait for a process or a deadline, and the extra worker uses that time.
+    maxWorkers: availableParallelism() + 1,
     // Loading the engine afresh for every file took a third of the run. Tests undo what they change.
     isolate: false,
     restoreMocks: true,

@@ -10,6 +10,7 @@ const tasks: Record<string, () => Promise<Task>> = {
   bench: () => import("./tasks/bench.ts"),
   build: () => import("./tasks/build.ts"),
   dev: () => import("./tasks/dev.ts"),
+  faults: () => import("./tasks/faults.ts"),
   fuzz: () => import("./tasks/fuzz.ts"),
   install: () => import("./tasks/install.ts"),
   package: () => import("./tasks/package.ts"),

@@ -1,4 +1,4 @@
-import { prepareAgents } from "../agents/prepare.ts";
+import { AGENT_PROGRAMS, installAgents } from "../agents/prepare.ts";
 import { ALL_TARGETS, buildTargets } from "../build/targets.ts";
 import { PLAYWRIGHT, runProgram, VITEST } from "../programs.ts";
 import { findElectron } from "../runtime/electron.ts";
@@ -26,8 +26,8 @@ export async function run(args: string[]): Promise<number> {
       "npm test runs everything. For one file: npx vitest run <file>, or npx playwright test <file>.",
     );
   }
-  await requireSystemPackages(findElectron(), PROGRAMS);
-  await Promise.all([prepareAgents(["claude", "codex"]), buildTargets(ALL_TARGETS)]);
+  await requireSystemPackages(findElectron(), [...PROGRAMS, ...AGENT_PROGRAMS]);
+  await Promise.all([installAgents(["claude", "codex"]), buildTargets(ALL_TARGETS)]);
   // The tests reach only loopback servers, and this makes every start of Node four times slower.
   const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
   const unit = await runProgram(VITEST, { env });
