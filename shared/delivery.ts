@@ -30,7 +30,16 @@ export interface AgentStatus extends LinkOptions {
   notes: string[];
 }
 
-type DeliveryKind = "skill" | "command" | "agent" | "instructions" | "package" | "gateway" | "hook";
+type DeliveryKind =
+  | "skill"
+  | "command"
+  | "agent"
+  | "instructions"
+  | "package"
+  | "plugin"
+  | "marketplace"
+  | "gateway"
+  | "hook";
 
 /**
  * - `packaged`: a file of the agent's own package.

@@ -250,6 +250,22 @@ export interface CompositePlugin {
   provenance: Record<string, unknown>;
 }
 
+/** A plugin whose author laid it out for an agent to load as it is. */
+export interface PluginTree {
+  /** Where it starts within the snapshot, usually `""`. */
+  folder: string;
+  /** What an agent puts before the names of its parts. */
+  name: string;
+  /** The manifest's fields that only describe it. */
+  about: Record<string, unknown>;
+  /** The paths that its manifest has to name, in Claude Code's spelling. */
+  places: Partial<Record<"skills" | "commands" | "agents" | "outputStyles", string[]>>;
+  /** Commands that the manifest defines, by name. */
+  inlineCommands?: Record<string, unknown>;
+  /** Files of the snapshot that no copy has: declarations, and items that could not be read. */
+  cut: string[];
+}
+
 /** A skill or plugin in neutral terms. Nothing after a format's reader asks which format it was. */
 export interface Extension extends ExtensionRef {
   format: FormatId;
@@ -280,6 +296,7 @@ export interface Extension extends ExtensionRef {
   requires?: Requirement[];
   surface?: CommandHash;
   bundle?: CompositePlugin;
+  tree?: PluginTree;
   boundaries: BoundaryDeclaration[];
   omissions: Omission[];
   warnings: Problem[];

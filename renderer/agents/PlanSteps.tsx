@@ -26,6 +26,8 @@ const KINDS: Record<PlanStep["kind"], string> = {
   agent: "Agent",
   instructions: "Instructions",
   package: "A package in the agent's own format",
+  plugin: "Plugin",
+  marketplace: "The list from which the agent loads plugins",
   gateway: "The gateway to your MCP servers and tools",
   hook: "The dispatcher of your approved hooks",
   exclude: "Keeps deliveries out of commits",

@@ -36,6 +36,8 @@ export interface Places {
   /** Else the one file for them: Markdown, or TOML that takes `developer_instructions`. */
   instructions?: string;
   hooks?: string;
+  /** The file in which marketplaces are named, and their plugins switched on. */
+  settings?: string;
   hookSwitches?: HookSwitch[];
   /** Everything that the agent reads, the places above included. */
   skillFolders: string[];
@@ -83,6 +85,8 @@ export interface Adapter {
   hooks?: HookAbilities;
   installedPlugins?: PluginRegistry;
   packages?: PackageLayout;
+  /** Whether it loads plugins whole, from a marketplace that its `settings` name. */
+  wholePlugins?: boolean;
 }
 
 /** A variable as VS Code spells it. */

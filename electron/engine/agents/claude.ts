@@ -41,6 +41,7 @@ export const claude: Adapter = {
     const gateway = jsonConfig(personal ? userConfig : join(root, ".mcp.json"), "mcpServers");
     // Where `claude mcp add` puts a project's servers unless it is told otherwise.
     const local = personal ? [] : [jsonConfig(userConfig, "projects", root, "mcpServers")];
+    const settings = join(folder, personal ? "settings.json" : "settings.local.json");
     return {
       skills: join(folder, "skills"),
       gateway,
@@ -49,7 +50,8 @@ export const claude: Adapter = {
       packages: join(folder, "skills"),
       // Unlike a new CLAUDE.md, a rule does not hide the user's AGENTS.md.
       rules: join(folder, "rules"),
-      hooks: join(folder, personal ? "settings.json" : "settings.local.json"),
+      hooks: settings,
+      settings,
       hookSwitches: hookSwitches(folder, user),
       skillFolders: [join(folder, "skills")],
       mcpConfigs: [gateway, ...local],
@@ -62,6 +64,7 @@ export const claude: Adapter = {
   installedPlugins: claudePlugins(userFolder, () =>
     managedFile(systemFolder(), "managed-settings.json"),
   ),
+  wholePlugins: true,
   packages: {
     manifest: ".claude-plugin/plugin.json",
     baseline: "2.1.233",

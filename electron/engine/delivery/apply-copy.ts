@@ -10,6 +10,7 @@ import { trashPlaceFor } from "../state/workspace/trash.ts";
 import { shownPath } from "./destinations.ts";
 import { type Content, findAt } from "./found.ts";
 import type { CopyChange } from "./plan-copies.ts";
+import { carryData } from "./whole/upkeep.ts";
 
 /** Where to keep what was edited at `path`. Its id is its own, so as not to hide the extension's. */
 export async function trashFor(workspace: Workspace, path: string): Promise<string> {
@@ -43,7 +44,7 @@ async function withContent(
 /** Looks again, because time has passed since the plan. On failure the old copy is back in place. */
 async function swap(workspace: Workspace, change: CopyChange, staged?: string): Promise<void> {
   const { path, before, step } = change;
-  const found = await findAt(path);
+  const found = await findAt(path, (before ?? change.after)?.kind);
   if (found === undefined) {
     return staged === undefined ? undefined : rename(staged, path);
   }
@@ -69,13 +70,19 @@ async function swap(workspace: Workspace, change: CopyChange, staged?: string): 
   }
 }
 
-export function applyCopy(workspace: Workspace, change: CopyChange): Promise<void> {
-  const { path, after, content } = change;
+export async function applyCopy(workspace: Workspace, change: CopyChange): Promise<void> {
+  const { path, after, content, heirOf } = change;
   if (after === undefined) {
-    return swap(workspace, change);
+    // A running session may need a plugin's copy, so `tidyMarketplace` says when that goes.
+    return change.before?.kind === "plugin" ? undefined : swap(workspace, change);
   }
   if (content === undefined) {
     throw new Error(`The plan has no content for ${path}.`);
   }
-  return withContent(dirname(path), content, (staged) => swap(workspace, change, staged));
+  return withContent(dirname(path), content, (staged) => {
+    if (heirOf !== undefined) {
+      carryData(heirOf, staged);
+    }
+    return swap(workspace, change, staged);
+  });
 }

@@ -16,8 +16,9 @@ import type { Deliveries, OwnedCopy, OwnedEntry } from "../state/deliveries-sche
 import { applyCopy, trashFor } from "./apply-copy.ts";
 import { ensureLauncher } from "./launcher.ts";
 import type { Work } from "./plan.ts";
-import type { CopyChange } from "./plan-copies.ts";
+import { type CopyChange, isInHome } from "./plan-copies.ts";
 import type { FileChange } from "./plan-entries.ts";
+import { tidyMarketplace } from "./whole/upkeep.ts";
 
 /** Turns the steps into conflicts if it fails, so that one failure does not stop the rest. */
 async function attempt(steps: PlanStep[], action: () => Promise<void>): Promise<boolean> {
@@ -53,7 +54,7 @@ async function applyFiles(workspace: Workspace, changes: FileChange[]): Promise<
 
 function refuseUnexcluded({ excludes }: Work, { after }: CopyChange): void {
   const failed = excludes.flatMap(({ steps }) => steps).some(({ action }) => action === "conflict");
-  if (failed && after !== undefined) {
+  if (failed && after !== undefined && !isInHome(after)) {
     const message = "Git's exclude file could not be written, so this could enter a commit.";
     throw new Refusal("file-system", message, "Settle that conflict, and sync again.");
   }
@@ -105,7 +106,8 @@ function intentOf({ state, links, offers, copies, configs, excludes }: Work): De
     after ? { ...after, digest: before?.digest, pending: after.digest } : (before ?? []),
   );
   const pending = changed.flatMap(({ after }) => after.map((each) => ({ ...each, pending: true })));
-  const targets = [...changing.map(({ path }) => path), ...changed.map(({ file }) => file)];
+  const outside = changing.filter((copy) => !isInHome(copy));
+  const targets = [...outside.map(({ path }) => path), ...changed.map(({ file }) => file)];
   return {
     ...state,
     links,
@@ -152,6 +154,7 @@ export async function applyWork(workspace: Workspace, work: Work, lock: Lock): P
     entries: [...(await applyFiles(workspace, configs)), ...excluded],
     folders: pruneFolders(intent.folders),
   };
+  await tidyMarketplace(workspace, state);
   if (hasSteps || JSON.stringify(state) !== JSON.stringify(work.state)) {
     await record(workspace, state);
   }

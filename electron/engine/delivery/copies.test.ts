@@ -139,8 +139,9 @@ test("a hand-written skill is a conflict even with the same bytes, and the rest 
 });
 
 test("of two extensions with one name, the first keeps it until it goes", async () => {
-  const { workspace } = await linked();
-  const file = join(workspace.root, ".claude/skills/notes-tidy/SKILL.md");
+  const workspace = scratchWorkspace();
+  await linkAgent(workspace, "cursor");
+  const file = join(workspace.root, ".agents/skills/notes-tidy/SKILL.md");
   await install(workspace, skillFolder("notes-tidy"));
   await install(workspace, notesPlugin());
   expect((await planDelivery(workspace)).steps).toMatchObject([
@@ -203,7 +204,7 @@ test("a held rename is retried; if it always fails the old copy stays, with no d
   expect(stepsOf(await syncDeliveries(workspace))).toEqual([`repair ${TIDY}`]);
 });
 
-test.each(["notes-tidy", "notes-checker.md", ".mcp.json", "settings.local.json"])(
+test.each(["marketplace.json", ".mcp.json", "settings.local.json"])(
   "a crash before %s is written leaves nothing unowned",
   async (ending) => {
     const workspace = scratchWorkspace();

@@ -5,7 +5,8 @@ import { COPY_PROFILE, DEFAULT_PROFILE } from "../base/snapshot/profile.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import { takeSnapshot } from "../base/snapshot/take.ts";
 import { folderTree } from "../sources/folder-tree.ts";
-import type { Item } from "../state/deliveries-schema.ts";
+import type { CopyKind, Item } from "../state/deliveries-schema.ts";
+import { inspectCopy } from "./whole/copy.ts";
 
 /** The folder of a skill or a package, or the text of one file. */
 export type Content = Snapshot | string;
@@ -23,12 +24,16 @@ export function fingerprintOf(content: Content): Fingerprint {
   return { digest: content.digest, executables: executables.map((file) => file.path) };
 }
 
-/** Hashes every byte at `path`. */
-export async function findAt(path: string): Promise<Found> {
+/** Hashes every byte at `path`, but for what a plugin wrote in its own copy. */
+export async function findAt(path: string, kind?: CopyKind): Promise<Found> {
   try {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (stats === undefined) {
       return undefined;
+    }
+    if (kind === "plugin") {
+      const { delivered } = inspectCopy(path);
+      return delivered === undefined ? { digest: null } : fingerprintOf(delivered);
     }
     if (stats.isFile() && stats.size <= DEFAULT_PROFILE.totalBytes) {
       return { digest: sha256(readFileSync(path)), executables: [] };

@@ -6,6 +6,7 @@ import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { sha256 } from "../base/snapshot/hash.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { CLAUDE_MARKETPLACE } from "../formats/manifests.ts";
 import type { CopyKind, Offer } from "../state/deliveries-schema.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Approval } from "../state/ledger-schema.ts";
@@ -14,9 +15,13 @@ import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { approvedExtension, assertInService } from "../trust/approved.ts";
 import { wasRevoked } from "../trust/blocker.ts";
 import { selectionOf } from "../trust/requirements/selection.ts";
-import { agentForms, blockedForms, builtInForms, type Forms } from "./forms/forms.ts";
+import { agentForms, blockedForms, builtInForms } from "./forms/forms.ts";
 import { type Content, type Fingerprint, fingerprintOf, matches } from "./found.ts";
 import type { Survey } from "./survey.ts";
+import { copyName } from "./whole/copy.ts";
+import { listedFor, marketplaceText } from "./whole/marketplace.ts";
+import { getsWhole } from "./whole/names.ts";
+import { type WholeForms, wholeForms } from "./whole/plugin.ts";
 
 /** Stands in for an extension's key. No key is without a colon. */
 export const BUILT_IN = "built-in";
@@ -47,20 +52,16 @@ function addingTo(offer: Offer, contents: Offered["contents"]): Add {
 
 /** All that decides what an extension becomes. The home is where its placeholders point. */
 function stampOf(survey: Survey, { record, placement }: Slot): string {
-  const { digest, executables } = record?.approval ?? {};
-  const agents = survey.links.map(({ agent }) => [agent, survey.hooksOff.get(agent)?.message]);
-  const boundaries = [record?.boundaries.map((boundary) => boundary.hash), record?.ended];
+  const agents = survey.links.map((link) => [link, survey.hooksOff.get(link.agent)?.message]);
   const { home } = survey.workspace;
-  return sha256(
-    JSON.stringify([packageJson.version, home, agents, digest, executables, boundaries, placement]),
-  );
+  return sha256(JSON.stringify([packageJson.version, home, agents, record, placement]));
 }
 
 function offerOf(
   survey: Survey,
   slot: Slot,
   stamp: string,
-  formsFor: (agent: AgentId) => Forms,
+  formsFor: (agent: AgentId) => WholeForms,
   contents: Offered["contents"],
 ): Offer {
   const offer = emptyOffer(refKey(slot), stamp);
@@ -87,6 +88,9 @@ function offerOf(
       add(agent, "package", name, snapshot);
       offer.packages.push({ agent, name, components });
     }
+    if (forms.copy !== undefined) {
+      add(agent, "plugin", copyName(forms.copy), forms.copy);
+    }
     if (blocker !== undefined) {
       offer.holds.push({ agent, ...blocker });
     }
@@ -101,14 +105,17 @@ async function parseOffer(
   contents: Offered["contents"],
 ): Promise<Offer> {
   const sealed = await approvedExtension(survey.workspace, slot);
-  const formsFor = (agent: AgentId): Forms => agentForms(sealed, agent, survey.hooksOff.get(agent));
+  const formsFor = (agent: AgentId): WholeForms =>
+    getsWhole(agent, sealed.content.extension)
+      ? wholeForms(sealed, agent)
+      : agentForms(sealed, agent, survey.hooksOff.get(agent));
   return offerOf(survey, slot, stampOf(survey, slot), formsFor, contents);
 }
 
 async function isInPlace(survey: Survey, offer: Offer): Promise<boolean> {
   for (const item of offer.items) {
     const { path, refusal } = survey.destinationOf(item);
-    if (refusal !== undefined || !matches(await survey.find(path), item)) {
+    if (refusal !== undefined || !matches(await survey.find(path, item.kind), item)) {
       return false;
     }
   }
@@ -162,6 +169,19 @@ async function builtInOffer(survey: Survey, contents: Offered["contents"]): Prom
   return [offer];
 }
 
+/** Like the built-in skills, the list of plugins belongs to no extension. */
+function marketplaceOffer(survey: Survey, { offers, contents }: Offered): Offer {
+  const offer = emptyOffer(BUILT_IN);
+  for (const { agent } of survey.links) {
+    const listed = listedFor(agent, offers);
+    if (listed.length > 0) {
+      const text = marketplaceText(survey.workspace, listed);
+      addingTo(offer, contents)(agent, "marketplace", CLAUDE_MARKETPLACE, text);
+    }
+  }
+  return offer;
+}
+
 /** What each enabled extension has for the linked agents. One that is out of service has nothing. */
 export async function gatherOffers(
   survey: Survey,
@@ -186,5 +206,6 @@ export async function gatherOffers(
     // Lets the lock's heartbeat run.
     await nextTurn();
   }
+  offers.push(marketplaceOffer(survey, { offers, contents }));
   return { offers: [...offers, ...(await builtInOffer(survey, contents))], contents };
 }

@@ -19,6 +19,8 @@ export interface CopyChange {
   before?: OwnedCopy;
   after?: OwnedCopy;
   content?: Content;
+  /** The copy of a plugin whose own files the new one takes over. */
+  heirOf?: string;
 }
 
 export interface CopyPlan {
@@ -81,6 +83,11 @@ function confirm(record: OwnedCopy, found: Found, isSure: boolean): OwnedCopy | 
   return isSure && record.digest !== undefined ? settled : undefined;
 }
 
+/** The marketplace lies in Plugseal's home, where everything is ours and git has no say. */
+export function isInHome({ kind }: Pick<OwnedCopy, "kind">): boolean {
+  return kind === "plugin" || kind === "marketplace";
+}
+
 async function ownedCopies(
   planning: Planning,
   records: OwnedCopy[],
@@ -88,11 +95,13 @@ async function ownedCopies(
   const { survey } = planning;
   const owned = new Map<string, OwnedCopy>();
   for (const record of records) {
-    const { path, refusal } = survey.destinations.copy(record.path);
+    const { path, refusal }: Destination = isInHome(record)
+      ? record
+      : survey.destinations.copy(record.path);
     if (refusal === undefined) {
       // What git has put in its place since belongs to the repository.
       const isSure = path === record.path && !planning.isTracked(path);
-      const confirmed = confirm({ ...record, path }, await survey.find(path), isSure);
+      const confirmed = confirm({ ...record, path }, await survey.find(path, record.kind), isSure);
       if (confirmed !== undefined) {
         owned.set(path, confirmed);
       }
@@ -105,7 +114,7 @@ async function ownedCopies(
 }
 
 async function planRemoval(planning: Planning, before: OwnedCopy): Promise<void> {
-  const found = await planning.survey.find(before.path);
+  const found = await planning.survey.find(before.path, before.kind);
   // What git tracks belongs to the repository, even with the bytes that were delivered.
   if (found !== undefined && !planning.isTracked(before.path)) {
     const edit = found.digest === before.digest ? {} : { edited: true, reason: EDITED };
@@ -136,7 +145,7 @@ function changeOf(
 async function planCopy(planning: Planning, wanted: WantedCopy, before?: OwnedCopy): Promise<void> {
   const { path, kind, agents, extension, digest } = wanted;
   const after = { path, kind, agents, extension, digest };
-  const found = await planning.survey.find(path);
+  const found = await planning.survey.find(path, kind);
   const unignoredBy = planning.isTracked(path) ? undefined : planning.unignored.get(path);
   if (unignoredBy !== undefined) {
     const reason = `${unignoredBy} lets this path into commits, whatever git's exclude file says.`;
@@ -165,6 +174,33 @@ async function planCopy(planning: Planning, wanted: WantedCopy, before?: OwnedCo
     const content = planning.contents.get(contentKey(wanted));
     planning.changes.push({ step, path, before, after, content });
   }
+}
+
+/** A copy from before that is wanted again is taken back, and one that is replaced stays. */
+async function planInHome(
+  planning: Planning,
+  wanted: WantedCopy,
+  owned: OwnedCopy[],
+): Promise<void> {
+  const { survey } = planning;
+  const { path, kind, agents, extension, digest } = wanted;
+  const after = { path, kind, agents, extension, digest };
+  const found = await survey.find(path, kind);
+  if (matches(found, wanted)) {
+    planning.kept.push(after);
+    planning.unchanged += 1;
+    return;
+  }
+  const own = owned.find((each) => each.path === path) ?? (found && after);
+  const earlier = owned.find((each) => each.kind === kind && each.extension === extension);
+  const isNext = own === undefined && earlier !== undefined;
+  const step = {
+    ...stepOf(survey, "update", wanted),
+    ...(!isNext && changeOf(wanted, own, found)),
+  };
+  const content = planning.contents.get(contentKey(wanted));
+  const heirOf = kind === "plugin" ? (own ?? earlier)?.path : undefined;
+  planning.changes.push({ step, path, before: own, after, content, heirOf });
 }
 
 /** The extension that has the name keeps it. A built-in skill gives way. */
@@ -203,15 +239,29 @@ export async function planCopies(
     unchanged: 0,
   };
   const owned = await ownedCopies(planning, records);
+  const inHome = [...owned.values()].filter(isInHome);
   for (const [path, rivals] of claims) {
     const wanted = settleClaim(planning, rivals, owned.get(path)?.extension);
     if (wanted !== undefined) {
-      await planCopy(planning, wanted, owned.get(path));
+      await (isInHome(wanted)
+        ? planInHome(planning, wanted, inHome)
+        : planCopy(planning, wanted, owned.get(path)));
       owned.delete(path);
     }
   }
+  const renewed = new Set(
+    [...claims.values()]
+      .flat()
+      .filter(isInHome)
+      .map((each) => each.extension),
+  );
   for (const record of owned.values()) {
-    await planRemoval(planning, record);
+    if (record.kind !== "plugin") {
+      await planRemoval(planning, record);
+    } else if (!renewed.has(record.extension)) {
+      const step = stepOf(survey, "remove", record);
+      planning.changes.push({ step, path: record.path, before: record });
+    }
   }
   return planning;
 }

@@ -19,11 +19,12 @@ import { cautionsFor } from "./cautions.ts";
 import { Commits } from "./commits.ts";
 import { notesFor } from "./list-agents.ts";
 import { BUILT_IN, gatherOffers } from "./offers.ts";
-import { type CopyPlan, planCopies } from "./plan-copies.ts";
+import { type CopyPlan, isInHome, planCopies } from "./plan-copies.ts";
 import { type FileChange, planEntries } from "./plan-entries.ts";
 import { type Scope, type Subject, statusesOf, subjectsOf } from "./statuses.ts";
 import { Survey } from "./survey.ts";
 import { wantedEntries } from "./wanted-entries.ts";
+import { marketplaceEntries } from "./whole/marketplace.ts";
 
 export interface LinkChange {
   link?: AgentId[];
@@ -132,6 +133,9 @@ export async function prepareWork(
   const { wanted, omissions } = wantedEntries(survey, offered.offers, (path) =>
     commits.mayBeTracked(path),
   );
+  for (const [agent, { settings }] of survey.places) {
+    wanted.push(...marketplaceEntries(workspace, agent, settings, offered.offers));
+  }
   const inConfigs = state.entries.filter(({ kind }) => kind !== "exclude");
   const configs = planEntries(survey, wanted, inConfigs, (file) =>
     survey.destinations.follow(file),
@@ -139,7 +143,8 @@ export async function prepareWork(
 
   const files = configs.flatMap(({ after }) => after.map(({ file }) => file));
   const delivered = [...copies.kept, ...copies.changes.flatMap(({ after }) => after ?? [])];
-  const exclusion = commits.exclusion([...delivered.map(({ path }) => path), ...files]);
+  const outside = delivered.filter((copy) => !isInHome(copy));
+  const exclusion = commits.exclusion([...outside.map(({ path }) => path), ...files]);
   const inGit = state.entries.filter(({ kind }) => kind === "exclude");
   const cautions = cautionsFor(workspace, links);
   return {

@@ -7,6 +7,7 @@ import type { CopyKind, Item, Link } from "../state/deliveries-schema.ts";
 import { type Caution, hooksSwitchedOff } from "./cautions.ts";
 import { type Destination, Destinations } from "./destinations.ts";
 import { type Found, findAt } from "./found.ts";
+import { marketplaceFolder } from "./whole/names.ts";
 
 const FOLDERS = {
   skill: "skills",
@@ -14,7 +15,7 @@ const FOLDERS = {
   agent: "agents",
   instructions: "rules",
   package: "packages",
-} as const satisfies Record<CopyKind, keyof Places>;
+} as const satisfies Partial<Record<CopyKind, keyof Places>>;
 
 /** One look at the folders of the linked agents, in which nothing is hashed twice. */
 export class Survey {
@@ -37,6 +38,9 @@ export class Survey {
   }
 
   destinationOf({ agent, kind, name }: Pick<Item, "agent" | "kind" | "name">): Destination {
+    if (kind === "plugin" || kind === "marketplace") {
+      return { path: join(marketplaceFolder(this.workspace), name) };
+    }
     const folder = this.places.get(agent)?.[FOLDERS[kind]];
     if (folder === undefined) {
       throw new Error(`${agent} has no folder for a ${kind}.`);
@@ -44,8 +48,8 @@ export class Survey {
     return this.destinations.copy(join(folder, name));
   }
 
-  find(path: string): Promise<Found> {
-    const found = this.#found.get(path) ?? findAt(path);
+  find(path: string, kind: CopyKind): Promise<Found> {
+    const found = this.#found.get(path) ?? findAt(path, kind);
     this.#found.set(path, found);
     return found;
   }

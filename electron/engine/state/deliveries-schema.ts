@@ -17,6 +17,8 @@ const CopyKind = Type.Union([
   Type.Literal("agent"),
   Type.Literal("instructions"),
   Type.Literal("package"),
+  Type.Literal("plugin"),
+  Type.Literal("marketplace"),
 ]);
 
 const Link = Type.Object({
@@ -46,6 +48,7 @@ const OwnedEntry = Type.Object({
     Type.Literal("hook"),
     Type.Literal("instructions"),
     Type.Literal("exclude"),
+    Type.Literal("marketplace"),
   ]),
   file: Type.String(),
   /** Tells it from the other entries of its file. */

@@ -1,10 +1,12 @@
 import type { Contribution } from "../../../shared/extension.ts";
+import type { Finding } from "../../../shared/review.ts";
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { isApproved } from "./boundaries.ts";
 
 const ACTIVE_CONTENT = "active-content";
+const IGNORED_IN_AGENTS = ["frontmatter-hooks", "frontmatter-mcp", "permission-mode"];
 
 /** The boundary that a member, a local tool or its hook waits for, besides the digest. */
 export function boundaryOf(contribution: Contribution): string | undefined {
@@ -25,12 +27,20 @@ function holdsAny(contribution: Contribution, paths: string[]): boolean {
   return paths.some((path) => path === file || (folder !== undefined && path.startsWith(folder)));
 }
 
-/** For each contribution that lacks an approval, the first boundary that it waits for. */
-export function awaitedBoundaries(
+/** The files that an agent loads for an item. A skill's scripts are not among them. */
+export function filesLoadedWith(opened: Package, contribution: Contribution): string[] {
+  const file = "file" in contribution ? contribution.file : undefined;
+  const active = examine(opened).findings.filter(({ exact }) => exact !== undefined);
+  const held = active.map((each) => each.file).filter((path) => holdsAny(contribution, [path]));
+  return file === undefined ? [] : [file, ...held];
+}
+
+function awaitedFor(
   opened: Package,
   record: LedgerRecord,
+  findings: Finding[],
 ): Map<Contribution, string> {
-  const { findings, boundaries } = examine(opened);
+  const { boundaries } = examine(opened);
   const approved = new Set(
     boundaries.filter((boundary) => isApproved(record, boundary)).map(({ id }) => id),
   );
@@ -49,4 +59,25 @@ export function awaitedBoundaries(
     }
   }
   return awaited;
+}
+
+/** For each contribution that lacks an approval, the first boundary that it waits for. */
+export function awaitedBoundaries(
+  opened: Package,
+  record: LedgerRecord,
+): Map<Contribution, string> {
+  return awaitedFor(opened, record, examine(opened).findings);
+}
+
+/** The same inside a whole plugin, where Claude Code ignores some of an agent's fields. */
+export function awaitedInPlugin(opened: Package, record: LedgerRecord): Map<Contribution, string> {
+  const agents = new Set<string | undefined>();
+  const others = new Set<string | undefined>();
+  for (const each of opened.extension.contributions) {
+    (each.kind === "agent" ? agents : others).add("file" in each ? each.file : undefined);
+  }
+  const live = examine(opened).findings.filter(
+    ({ code, file }) => !agents.has(file) || others.has(file) || !IGNORED_IN_AGENTS.includes(code),
+  );
+  return awaitedFor(opened, record, live);
 }
