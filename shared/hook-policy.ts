@@ -8,6 +8,10 @@ export interface HookPolicy {
   mayGrant?: boolean;
 }
 
+export type Term = keyof HookPolicy;
+
+const TERMS: Term[] = ["failOpen", "failClosed", "mayGrant"];
+
 interface PolicyLine {
   text: string;
   isWarning: boolean;
@@ -16,6 +20,18 @@ interface PolicyLine {
 export function policyNames({ failOpen, failClosed, mayGrant }: HookPolicy): string[] {
   const names = [failOpen && "fail-open", failClosed && "fail-closed", mayGrant && "may-grant"];
   return names.filter((name) => typeof name === "string");
+}
+
+/** The terms that a hook can have, as they would be with this choice. */
+export function withChoice(offered: HookPolicy, chosen: HookPolicy = {}): HookPolicy {
+  const terms = TERMS.filter((term) => offered[term] !== undefined);
+  return Object.fromEntries(terms.map((term) => [term, chosen[term] === true]));
+}
+
+/** The terms worth offering. A vendor guard's calls already go through when it fails. */
+export function choicesOf(offered: HookPolicy): Term[] {
+  const isVendorGuard = offered.failClosed !== undefined;
+  return TERMS.filter((term) => offered[term] === false && !(term === "failOpen" && isVendorGuard));
 }
 
 function failureText({ failOpen, failClosed }: HookPolicy): string {

@@ -55,6 +55,8 @@ const ApprovalAnswers = Type.Array(
       id: Text,
       hash: Hash,
       failOpen: Type.Optional(Type.Boolean()),
+      failClosed: Type.Optional(Type.Boolean()),
+      mayGrant: Type.Optional(Type.Boolean()),
       acceptRisk: Type.Optional(Text),
     },
     closed,

@@ -21,9 +21,9 @@ test("a linked agent's calls pass through an approved guard", async ({ sandbox }
   const approve = ["approve", "careful", boundaries[0].id, "--accept", boundaries[0].hash];
   await sandbox.cli("install", source, "--accept", digest);
   await sandbox.cli(...approve);
-  expect((await sandbox.cli("link", "claude")).code).toBe(0);
+  expect((await sandbox.cli("link", "codex")).code).toBe(0);
 
-  const settings = readFileSync(join(sandbox.project, ".claude/settings.local.json"), "utf8");
+  const settings = readFileSync(join(sandbox.project, ".codex/hooks.json"), "utf8");
   const registered = JSON.parse(settings).hooks.PreToolUse[0].hooks[0].command;
   const { HOME, DBUS_SESSION_BUS_ADDRESS } = sandbox.env;
   const call = (command: string) =>
@@ -37,7 +37,10 @@ test("a linked agent's calls pass through an approved guard", async ({ sandbox }
       }),
       encoding: "utf8",
     });
-  const denied = (reason: string) => ({ status: 2, stderr: expect.stringContaining(reason) });
+  const denied = (reason: string) => ({
+    status: 0,
+    stdout: expect.stringMatching(`"deny".*${reason}`),
+  });
 
   expect(call("ls")).toMatchObject({ status: 0, stdout: "", stderr: "" });
   expect(call("rm -rf build")).toMatchObject(denied("Too destructive."));
@@ -51,7 +54,7 @@ test("a linked agent's calls pass through an approved guard", async ({ sandbox }
   await sandbox.cli(...approve, "--fail-open");
   expect((await sandbox.cli("show", "careful")).stdout).toContain("Fail-open");
   sandbox.write(join(sandbox.project, ".codeagent/plugins/careful"), { "guard.cjs": "" });
-  expect(call("ls")).toMatchObject({ status: 0, stdout: expect.stringContaining("is changed") });
+  expect(call("rm -rf build")).toMatchObject(denied("Too destructive."));
 });
 
 test("an event past the limit blocks, however the flags are written", ({ sandbox }) => {

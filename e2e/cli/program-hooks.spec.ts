@@ -93,8 +93,10 @@ test("programs' hooks see each call once, from an agent, the gateway or run", as
 
   expect(send("PreToolUse", "Bash", { command: "ls" })).toMatchObject(silence);
   expect(send("PreToolUse", "Bash", { command: "ls #1" })).toMatchObject({
-    status: 2,
-    stderr: "hook:tool_execute_before of guard: No tags.\n",
+    status: 0,
+    stdout: expect.stringContaining(
+      '"deny","permissionDecisionReason":"hook:tool_execute_before of guard: No tags."',
+    ),
   });
 
   for (const generation of ["new", "old"] as const) {

@@ -52,13 +52,26 @@ export function failOpenSection(failOpen: string[]): string[] {
   return section(`Fail-open. Calls go through when no answer comes from ${guards}:`, failOpen);
 }
 
+export function grantSection(ids: string[]): string[] {
+  const hooks = count(ids.length, "hook");
+  return section(
+    `May grant. ${hooks} can allow calls and change your permission rules, without asking:`,
+    ids,
+  );
+}
+
+export function failClosedSection(ids: string[]): string[] {
+  const guards = count(ids.length, "guard");
+  return section(`Fail-closed. Calls are blocked when no answer comes from ${guards}:`, ids);
+}
+
 export function trustLines({ newKey, publisher = "" }: ApprovalQuestion): string[] {
   const name = oneLine(publisher, MAX_NAME_LENGTH);
   return newKey ? [`This also trusts the key of “${name}” in this workspace:\n${newKey}`] : [];
 }
 
 export function approvalText(question: ApprovalQuestion): DialogText {
-  const { changedFiles, keyChange, newKey, origin } = question;
+  const { changedFiles, keyChange, newKey, origin, mayGrant = [], failClosed = [] } = question;
   const verb = VERBS[question.action];
   const name = oneLine(question.name, MAX_NAME_LENGTH);
   const workspace = oneLine(question.workspace, MAX_NAME_LENGTH);
@@ -76,11 +89,13 @@ export function approvalText(question: ApprovalQuestion): DialogText {
     ...section("What it can do:", [...question.concerns, ...abilities]),
     ...boundarySections(question),
     ...riskSection(question.acceptedRisks),
+    ...grantSection(mayGrant),
     ...failOpenSection(question.failOpen),
+    ...failClosedSection(failClosed),
     ...trustLines(question),
     `You approve exactly these bytes (${count(question.fileCount, "file")}):\n${question.digest}`,
   ];
-  const isRisky = isNative || question.concerns.length > 0 || question.failOpen.length > 0;
+  const isRisky = isNative || [...question.concerns, ...question.failOpen, ...mayGrant].length > 0;
   return {
     type: keyChange || isRisky ? "warning" : "question",
     message: `${verb} ${object} in ${workspace}?`,

@@ -1,7 +1,9 @@
 import type { Boundary } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import {
+  failClosedSection,
   failOpenSection,
+  grantSection,
   isUnsandboxed,
   KEY_WARNINGS,
   NOT_SANDBOXED,
@@ -44,10 +46,12 @@ export function requirementsText({ name, workspace, parts }: RequirementsQuestio
       linesOf(packages, (part) => part.concerns),
     ),
     ...riskSection(linesOf(parts, (part) => part.acceptedRisks)),
+    ...grantSection(linesOf(parts, (part) => part.mayGrant ?? [])),
     ...failOpenSection(linesOf(parts, (part) => part.failOpen)),
   ];
   const paragraphs = [
     ...warnings,
+    ...failClosedSection(linesOf(parts, (part) => part.failClosed ?? [])),
     ...section("What runs code:", code),
     ...section("Skills and agents:", members),
     ...parts.flatMap(trustLines),

@@ -12,12 +12,16 @@ function plainHookOptions(args: string[]): HookOptions | undefined {
       options.global = true;
     } else if (flag === "--start-check") {
       options.startCheck = true;
+    } else if (flag === "--without-grants") {
+      options.withoutGrants = true;
+    } else if (flag === "--run" && value !== undefined) {
+      options.run = words.shift();
     } else if (flag === "--agent" && agent !== undefined) {
       options.agent = agent;
       words.shift();
     } else if ((flag === "--event" || flag === "-C") && value !== undefined) {
       options[flag === "-C" ? "workspace" : "event"] = words.shift();
-    } else {
+    } else if (flag !== "--own-guard") {
       return undefined;
     }
   }

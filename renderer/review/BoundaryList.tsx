@@ -1,6 +1,7 @@
 import { CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
+import { choicesOf, policyLines, type Term, withChoice } from "../../shared/hook-policy.ts";
 import type { BoundarySupport } from "../../shared/ipc-results.ts";
 import { isInstructionPack } from "../../shared/requirements.ts";
 import type { Boundary, Review } from "../../shared/review.ts";
@@ -37,19 +38,20 @@ export function BoundaryState({
   );
 }
 
-function GuardPolicy({ boundary: { failOpen } }: { boundary: Boundary }): ReactNode {
-  if (failOpen === undefined) {
-    return null;
-  }
-  return failOpen ? (
-    <p className="boundary-caveat">
-      <TriangleAlert />
-      Fail-open: when it cannot answer, its calls go through.
+function GuardPolicy({ boundary }: { boundary: Boundary }): ReactNode {
+  return policyLines(boundary).map(({ text, isWarning }) => (
+    <p key={text} className={isWarning ? "boundary-caveat" : "faint"}>
+      {isWarning && <TriangleAlert />}
+      {text}
     </p>
-  ) : (
-    <p className="faint">A guard: when it cannot answer, its calls are blocked.</p>
-  );
+  ));
 }
+
+const CHOICES: Record<Term, [before: string, after: string]> = {
+  failOpen: ["Make", "fail-open"],
+  failClosed: ["Make", "fail-closed"],
+  mayGrant: ["Let", "grant permission in your place"],
+};
 
 export function BoundaryDetails({ boundary }: { boundary: Boundary }): ReactNode {
   const { details, caveat } = boundary;
@@ -118,8 +120,8 @@ function BoundaryCard(props: CardProps): ReactNode {
   const summaryId = useId();
   const canTick = controls !== undefined && !approved && !isPack;
   const isWanted = isPack ? controls?.onEnable !== undefined : controls?.ticked.has(hash);
-  const offersFailOpen = canTick && boundary.failOpen !== undefined && controls.ticked.has(hash);
-  const isFailOpen = offersFailOpen && controls.failOpen.has(hash);
+  const offersTerms = canTick && controls.ticked.has(hash);
+  const policy = offersTerms ? withChoice(boundary, controls.policies[hash]) : {};
   const Title = canTick ? "label" : "span";
   return (
     <div className="boundary card">
@@ -147,21 +149,22 @@ function BoundaryCard(props: CardProps): ReactNode {
       <p id={summaryId} className="soft">
         <PackageText text={summary} />
       </p>
-      <BoundaryDetails boundary={isFailOpen ? { ...boundary, failOpen: true } : boundary} />
+      <BoundaryDetails boundary={{ ...boundary, ...policy }} />
       {boundary.contractHash && <Support id={id} hash={hash} support={support} />}
       <Risks boundary={boundary} controls={isWanted && !approved ? controls : undefined} />
-      {offersFailOpen && (
-        <label className="card-row">
-          <input
-            type="checkbox"
-            checked={isFailOpen}
-            onChange={() => controls.onToggleFailOpen(boundary)}
-          />
-          <span>
-            Make <PackageText text={id} /> fail-open
-          </span>
-        </label>
-      )}
+      {offersTerms &&
+        choicesOf(boundary).map((term) => (
+          <label key={term} className="card-row">
+            <input
+              type="checkbox"
+              checked={policy[term]}
+              onChange={() => controls.onPolicy(boundary, { ...policy, [term]: !policy[term] })}
+            />
+            <span>
+              {CHOICES[term][0]} <PackageText text={id} /> {CHOICES[term][1]}
+            </span>
+          </label>
+        ))}
     </div>
   );
 }

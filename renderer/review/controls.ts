@@ -1,3 +1,4 @@
+import type { HookPolicy } from "../../shared/hook-policy.ts";
 import type { Boundary } from "../../shared/review.ts";
 
 export interface FilePlace {
@@ -15,9 +16,9 @@ export interface BoundaryControls {
   /** Hashes, so that a tick never carries over to other bytes. */
   ticked: ReadonlySet<string>;
   onToggle: (part: { hash: string }) => void;
-  /** The hashes of the guards that are to be approved as fail-open. */
-  failOpen: ReadonlySet<string>;
-  onToggleFailOpen: (boundary: Boundary) => void;
+  /** By hash: the terms that a hook is to be approved on. */
+  policies: Readonly<Record<string, HookPolicy>>;
+  onPolicy: (boundary: Boundary, policy: HookPolicy) => void;
   /** By hash: why a member with a high-severity finding is to be approved all the same. */
   reasons: Readonly<Record<string, string>>;
   onReason: (boundary: Boundary, reason: string) => void;

@@ -1,11 +1,12 @@
 import { useState } from "react";
+import { withChoice } from "../../shared/hook-policy.ts";
 import type { CallInput } from "../../shared/ipc.ts";
 import type { Boundary, Review } from "../../shared/review.ts";
 import type { BoundaryControls } from "./controls.ts";
 
 export type Ticked = Boundary & { acceptRisk?: string };
 
-export type TickState = Pick<BoundaryControls, "ticked" | "failOpen" | "reasons">;
+export type TickState = Pick<BoundaryControls, "ticked" | "policies" | "reasons">;
 
 export interface Ticks {
   /** The boundaries of this review that are ticked and not yet approved, as they would be. */
@@ -14,7 +15,7 @@ export interface Ticks {
   clear: () => void;
 }
 
-export const NO_TICKS: TickState = { ticked: new Set(), failOpen: new Set(), reasons: {} };
+export const NO_TICKS: TickState = { ticked: new Set(), policies: {}, reasons: {} };
 
 function toggled(hashes: ReadonlySet<string>, hash: string): ReadonlySet<string> {
   const next = new Set(hashes);
@@ -25,10 +26,12 @@ function toggled(hashes: ReadonlySet<string>, hash: string): ReadonlySet<string>
 }
 
 export function pinsOf(ticked: Ticked[]): CallInput<"enable">["boundaries"] {
-  return ticked.map(({ id, hash, failOpen = false, acceptRisk }) => ({
+  return ticked.map(({ id, hash, failOpen = false, failClosed, mayGrant, acceptRisk }) => ({
     id,
     hash,
     failOpen,
+    ...(failClosed && { failClosed }),
+    ...(mayGrant && { mayGrant }),
     ...(acceptRisk !== undefined && { acceptRisk }),
   }));
 }
@@ -38,18 +41,18 @@ export function lacksReason({ risks = [], acceptRisk }: Ticked): boolean {
 }
 
 export function ticksOf(review: Review, state: TickState, set: (next: TickState) => void): Ticks {
-  const { ticked, failOpen, reasons } = state;
+  const { ticked, policies, reasons } = state;
   const pending = review.boundaries.filter(({ hash, approved }) => !approved && ticked.has(hash));
   return {
     ticked: pending.map((boundary) => ({
       ...boundary,
-      failOpen: failOpen.has(boundary.hash),
+      ...withChoice(boundary, policies[boundary.hash]),
       acceptRisk: reasons[boundary.hash]?.trim() || undefined,
     })),
     controls: {
       ...state,
       onToggle: ({ hash }) => set({ ...state, ticked: toggled(ticked, hash) }),
-      onToggleFailOpen: ({ hash }) => set({ ...state, failOpen: toggled(failOpen, hash) }),
+      onPolicy: ({ hash }, policy) => set({ ...state, policies: { ...policies, [hash]: policy } }),
       onReason: ({ hash }, reason) => set({ ...state, reasons: { ...reasons, [hash]: reason } }),
     },
     clear: () => set(NO_TICKS),

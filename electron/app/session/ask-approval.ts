@@ -1,4 +1,5 @@
 import { Refusal, type RefusalSubject } from "../../../shared/failure.ts";
+import type { Term } from "../../../shared/hook-policy.ts";
 import { describeOrigin } from "../../../shared/origin.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Consent } from "../../engine/api/decide.ts";
@@ -26,6 +27,9 @@ export function approvalQuestion(
   const serious = review.findings.filter((finding) => finding.severity === "high");
   const untrusted = signature.status === "valid" && !review.publisherTrusted;
   const isUpdate = action === "update" || action === "rollback";
+  const idsWith = (term: Term): string[] => [
+    ...new Set(pins.filter((pin) => pin[term]).map((pin) => pin.id)),
+  ];
   return {
     action,
     name: review.name,
@@ -37,7 +41,9 @@ export function approvalQuestion(
     permissions: review.permissions,
     concerns: [...new Set(serious.map((finding) => finding.title))],
     boundaries: [...new Set(checked.map(({ boundary }) => boundary))],
-    failOpen: [...new Set(pins.filter((pin) => pin.failOpen).map((pin) => pin.id))],
+    failOpen: idsWith("failOpen"),
+    failClosed: idsWith("failClosed"),
+    mayGrant: idsWith("mayGrant"),
     acceptedRisks: checked.flatMap(({ boundary, reason }) =>
       reason ? `${boundary.id}: ${reason}` : [],
     ),

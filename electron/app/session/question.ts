@@ -22,6 +22,9 @@ export interface ApprovalQuestion {
   boundaries: Boundary[];
   /** The ids of the guards among them that are to let calls through when they cannot answer. */
   failOpen: string[];
+  /** The ids of those that are to block calls then, and of the hooks that may say yes for the user. */
+  failClosed?: string[];
+  mayGrant?: string[];
   /** Each member among them that has a high-severity finding, and the reason given for it. */
   acceptedRisks: string[];
   /** For an update: where it comes from, and whether it replaces edited files. */

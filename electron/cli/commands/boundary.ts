@@ -1,3 +1,4 @@
+import { type HookPolicy, policyNames, withChoice } from "../../../shared/hook-policy.ts";
 import { isInstructionPack } from "../../../shared/requirements.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { commit, propose, type Yes } from "../../engine/api/decide.ts";
@@ -14,16 +15,17 @@ import { print, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 import { contextOf } from "../source.ts";
 
-interface ApproveOptions extends GlobalOptions {
+interface ApproveOptions extends GlobalOptions, HookPolicy {
   accept?: string;
-  failOpen?: boolean;
   acceptRisk?: string;
 }
 
 async function grant(named: BoundaryName, options: ApproveOptions, done: string): Promise<Report> {
   const { name, id } = named;
-  const { accept, failOpen, acceptRisk } = options;
-  const manner = failOpen ? " as fail-open" : "";
+  const { accept, failOpen, failClosed, mayGrant, acceptRisk } = options;
+  const policy = { failOpen, failClosed, mayGrant };
+  const terms = policyNames(policy).join(" and ");
+  const manner = terms && ` as ${terms}`;
   const proposal = await propose(contextOf(options), "approve", named);
   async function ask(): Promise<Yes<"approve">> {
     assertCanAsk(options, ["review", name], "hash");
@@ -32,10 +34,10 @@ async function grant(named: BoundaryName, options: ApproveOptions, done: string)
     const texts = isInstructionPack(review, id) ? (boundary.files ?? []) : [];
     print([
       ...texts.flatMap((path) => section(path, contentLines(shown, path))),
-      ...boundaryLines([boundary]),
+      ...boundaryLines([{ ...boundary, ...withChoice(boundary, policy) }]),
       ...findingLines(boundary.risks ?? []),
     ]);
-    const answer = { id, hash: boundary.hash, failOpen, acceptRisk };
+    const answer = { id, hash: boundary.hash, ...policy, acceptRisk };
     checkApprovable(shown, [answer]);
     await requireYes(`Approve ${id} of ${review.id}${manner}?`, {
       extension: refKey(review),
@@ -45,10 +47,10 @@ async function grant(named: BoundaryName, options: ApproveOptions, done: string)
   }
   await commit(
     proposal,
-    accept === undefined ? { ask } : { pinned: { hash: accept, failOpen, acceptRisk } },
+    accept === undefined ? { ask } : { pinned: { hash: accept, ...policy, acceptRisk } },
   );
   return {
-    json: { boundary: id, approved: true, failOpen },
+    json: { boundary: id, approved: true, ...policy },
     lines: () => [[styled("green", done), ` ${id} of ${name}${manner}.`]],
   };
 }

@@ -1,22 +1,35 @@
 import type { AgentId } from "../../../shared/delivery.ts";
-import { answerEvent } from "../../engine/api/hook.ts";
+import { answerEvent, answerForPlugin, answerWithoutGrants } from "../../engine/api/hook.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 
 export interface HookOptions extends GlobalOptions {
   agent: AgentId;
   event?: string;
   startCheck?: boolean;
+  /** The name of a whole plugin's hook. */
+  run?: string;
+  withoutGrants?: boolean;
 }
 
-/** Its output and exit code belong to the agent's protocol, so this command has no report. */
-export async function hook(options: HookOptions): Promise<void> {
+async function answerTo(options: HookOptions): ReturnType<typeof answerEvent> {
+  if (options.withoutGrants) {
+    return answerWithoutGrants();
+  }
+  if (options.run !== undefined) {
+    return answerForPlugin(workspaceOf(options), options.run);
+  }
   const isAimed = options.global || options.workspace !== undefined;
-  const answer = await answerEvent({
+  return answerEvent({
     agent: options.agent,
     event: options.event,
     startCheck: options.startCheck ?? false,
     workspace: () => (isAimed ? workspaceOf(options) : undefined),
   });
+}
+
+/** Its output and exit code belong to the agent's protocol, so this command has no report. */
+export async function hook(options: HookOptions): Promise<void> {
+  const answer = await answerTo(options);
   if (answer !== undefined) {
     process.exitCode = answer.code;
     process.stdout.write(answer.stdout);

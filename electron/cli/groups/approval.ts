@@ -56,6 +56,8 @@ export function addApprovalCommands(program: Command): void {
     .description("Approve one boundary, such as mcp:<name>")
     .option("--accept <hash>", "the hash that you reviewed")
     .option("--fail-open", "for a hook: let calls through when it cannot answer")
+    .option("--fail-closed", "for a hook: block calls when it cannot answer")
+    .option("--may-grant", "for a hook: let it allow calls in your place")
     .option(...ACCEPT_RISK)
     .action(lazily(() => import("../commands/boundary.ts"), "approve"));
   program

@@ -1,5 +1,6 @@
 import { commandLine } from "../../../shared/command-line.ts";
 import type { Contribution, Permission, Severity } from "../../../shared/extension.ts";
+import { choicesOf, policyLines, policyNames } from "../../../shared/hook-policy.ts";
 import { describeOrigin, originWarnings } from "../../../shared/origin.ts";
 import {
   type Boundary,
@@ -43,13 +44,16 @@ export function abilityLines(review: Review): Line[] {
   return section("What it can do", [...permissionLines(review.permissions), influence]);
 }
 
-function guardLines({ failOpen }: Boundary): Span[] {
-  if (failOpen === undefined) {
-    return [];
-  }
-  return failOpen
-    ? [styled("yellow", "Fail-open: when it cannot answer, its calls go through.")]
-    : ["A guard: when it cannot answer, its calls are blocked."];
+function guardLines(boundary: Boundary): Span[] {
+  const flags = choicesOf(boundary).map((term) => `--${policyNames({ [term]: true })}`);
+  return [
+    ...policyLines(boundary).map(({ text, isWarning }) =>
+      isWarning ? styled("yellow", text) : text,
+    ),
+    ...(flags.length > 0
+      ? [styled("dim", `To change that, approve it with ${flags.join(" or ")}.`)]
+      : []),
+  ];
 }
 
 export function boundaryLines(boundaries: Boundary[]): Line[] {

@@ -9,8 +9,12 @@ export interface HookAbilities {
   unseenTools: string[];
   /** What else a matcher may call one of its tools. */
   toolSynonyms?: Map<string, string[]>;
-  /** Whether a matcher of plain names is a list of whole names, and no regular expression. */
-  exactMatchers: boolean;
+  /** A matcher that fits this is a list of whole names, and no regular expression. */
+  nameList: RegExp;
+  /** Whether it runs the hooks of a plugin that it was given whole. */
+  runsPlugins: boolean;
+  /** Whether it takes context for the model from a hook on a stop. */
+  stopContext: boolean;
   /** Whether a hook can have the user asked about a call, and so offer other input for it. */
   asks: boolean;
   replacesOutput: boolean;
@@ -19,7 +23,9 @@ export interface HookAbilities {
 export const CLAUDE_HOOKS: HookAbilities = {
   events: EVENT_NAMES,
   unseenTools: ["EndConversation"],
-  exactMatchers: true,
+  nameList: /^[\w|, -]+$/,
+  runsPlugins: true,
+  stopContext: true,
   asks: true,
   replacesOutput: true,
 };
@@ -30,7 +36,9 @@ export const CODEX_HOOKS: HookAbilities = {
     "Codex needs its own trust step: it skips Plugseal's hooks until you trust them in /hooks.",
   unseenTools: ["WebSearch"],
   toolSynonyms: new Map([["apply_patch", ["Edit", "Write"]]]),
-  exactMatchers: false,
+  nameList: /^[\w|]+$/,
+  runsPlugins: false,
+  stopContext: false,
   // It lets a call through that a hook asks about.
   asks: false,
   replacesOutput: false,

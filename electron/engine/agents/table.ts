@@ -30,3 +30,8 @@ export function requireAgent(name: string): AgentId {
   }
   return id;
 }
+
+/** Whether an agent is given whole plugins, and runs their hooks itself. */
+export function runsPlugins(agent: AgentId): boolean {
+  return ADAPTERS[agent].hooks?.runsPlugins === true;
+}

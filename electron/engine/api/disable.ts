@@ -2,6 +2,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import { suggest } from "../../../shared/hint.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { readLiveHooks, ticketStem } from "../delivery/live-hooks.ts";
 import { noteEnding } from "../trust/boundaries.ts";
 import { SlotIndex } from "../trust/find.ts";
 import { inspectSlot } from "../trust/list.ts";
@@ -27,7 +28,9 @@ export function revokeBoundary(workspace: Workspace, name: string, id: string): 
   return transact(workspace, async ({ ledger, journal }) => {
     const slot = new SlotIndex(workspace, ledger).require(name);
     const approved = slot.record?.boundaries.find((each) => each.id === id);
-    if (slot.record === undefined || approved === undefined) {
+    // A session that began before an update still runs the hook that the update replaced.
+    const lingers = readLiveHooks(workspace)?.some((line) => line.includes(ticketStem(slot, id)));
+    if (slot.record === undefined || (approved === undefined && !lingers)) {
       throw new Refusal(
         "not-found",
         `${slot.id} has no approved boundary named ${id}.`,
@@ -36,7 +39,7 @@ export function revokeBoundary(workspace: Workspace, name: string, id: string): 
     }
     slot.record.boundaries = slot.record.boundaries.filter((each) => each !== approved);
     noteEnding(slot.record, id, "revoke");
-    const detail = { extension: refKey(slot), boundary: id, hash: approved.hash };
+    const detail = { extension: refKey(slot), boundary: id, hash: approved?.hash };
     journal.push({ kind: "boundary-revoked", detail });
   });
 }

@@ -1,5 +1,7 @@
+import type { Workspace } from "../base/workspace.ts";
 import type { HookReply } from "../runtime/hooks/answer.ts";
 import { readEventBytes } from "../runtime/hooks/event.ts";
+import { withoutGrants } from "../runtime/hooks/grants.ts";
 import { type HookRequest, handleEvent } from "../runtime/hooks/handle.ts";
 
 const STANDARD_INPUT = 0;
@@ -7,4 +9,15 @@ const STANDARD_INPUT = 0;
 /** Reads an agent's event from standard input, and gives the reply in that agent's protocol. */
 export function answerEvent(request: Omit<HookRequest, "read">): Promise<HookReply | undefined> {
   return handleEvent({ ...request, read: () => readEventBytes(STANDARD_INPUT) });
+}
+
+/** Runs one hook of a whole plugin, for the agent that has that plugin. */
+export async function answerForPlugin(workspace: Workspace, name: string): Promise<HookReply> {
+  const { runWrapped } = await import("../runtime/hooks/wrapped.ts");
+  return runWrapped(workspace, name, readEventBytes(STANDARD_INPUT).toString());
+}
+
+/** Reads a hook's answer from standard input, and gives it back with no yes in it. */
+export function answerWithoutGrants(): HookReply {
+  return { code: 0, stdout: withoutGrants(readEventBytes(STANDARD_INPUT).toString()), stderr: "" };
 }

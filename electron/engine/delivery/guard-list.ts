@@ -1,11 +1,13 @@
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { replaceFile } from "../base/files/replace-file.ts";
 import { retryWhileHeld } from "../base/files/retry.ts";
+import { removeTree } from "../base/files/staging.ts";
 import { ifPresent } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { readLedger } from "../state/ledger.ts";
+import { ledgerKey, readLedger } from "../state/ledger.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
+import { hookCopiesPath } from "../state/store.ts";
 import { hookApprovals } from "../trust/hook-approvals.ts";
 import { blocksUnstarted, isCommand } from "../trust/hook-terms.ts";
 import {
@@ -54,12 +56,22 @@ export async function writeLiveHooks(workspace: Workspace, isLinked: boolean): P
   await writeLines(liveHooksPath(workspace), isLinked ? [LINKED, ...lines] : []);
 }
 
+function removeSpentCopies(workspace: Workspace): void {
+  const copies = hookCopiesPath(workspace);
+  for (const id of ifPresent(() => readdirSync(copies)) ?? []) {
+    if (!readLedger(workspace).records.has(ledgerKey({ kind: "plugin", id }))) {
+      removeTree(join(copies, id));
+    }
+  }
+}
+
 /**
  * Tells the launcher which events to block when Plugseal itself cannot run. A shell script reads
  * it, so each line is `<event> <project>`, with `*` for Personal.
  */
 export async function writeGuardList(workspace: Workspace): Promise<void> {
   await writeLiveHooks(workspace, hasWholePlugins(workspace));
+  removeSpentCopies(workspace);
   const path = join(workspace.stateFolder, "guards-v1.txt");
   const scope = workspace.personal ? "*" : workspace.root;
   const lines = hookApprovals(workspace)

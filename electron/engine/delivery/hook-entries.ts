@@ -1,17 +1,25 @@
 import type { AgentId } from "../../../shared/delivery.ts";
 import { REGISTERED_SECONDS } from "../agents/events.ts";
-import { ADAPTERS } from "../agents/table.ts";
+import { ADAPTERS, runsPlugins } from "../agents/table.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Link } from "../state/deliveries-schema.ts";
-import { servedHookApprovals } from "../trust/hook-approvals.ts";
-import { eventsFor } from "../trust/hook-terms.ts";
+import { type HookApproval, servedHookApprovals } from "../trust/hook-approvals.ts";
+import { eventsFor, isCommand } from "../trust/hook-terms.ts";
 import { launcherCommand } from "./launcher.ts";
+import { hasWholePlugins } from "./live-hooks.ts";
 import type { WantedEntry } from "./plan-entries.ts";
 
 interface HookRegistration {
   event: string;
   /** An item of the agent's `hooks.<event>` array. */
   group: object;
+}
+
+/** Personal's commands reach a project through the dispatcher, until Personal is linked itself. */
+function isDispatched(hook: HookApproval, linked: Workspace, agent: AgentId): boolean {
+  const isWhole = (): boolean =>
+    hook.workspace.root === linked.root || hasWholePlugins(hook.workspace);
+  return hook.handler === undefined && !(isCommand(hook) && runsPlugins(agent) && isWhole());
 }
 
 /**
@@ -23,7 +31,11 @@ export function hookRegistrations(
   agent: AgentId,
   { startCheck }: { startCheck: boolean },
 ): HookRegistration[] {
-  const needed = new Set(servedHookApprovals(workspace).flatMap(eventsFor));
+  const dispatched = servedHookApprovals(workspace).filter((hook) =>
+    isDispatched(hook, workspace, agent),
+  );
+  const needed = new Set(dispatched.flatMap(eventsFor));
+  const isOwnGuardAlone = runsPlugins(agent) && !needed.has("PreToolUse");
   // Plugseal's own guard over its approving commands.
   needed.add("PreToolUse");
   if (startCheck) {
@@ -34,7 +46,8 @@ export function hookRegistrations(
     .filter((event) => needed.has(event))
     .map((event) => {
       const check = startCheck && event === "SessionStart" ? ["--start-check"] : [];
-      const args = ["hook", "--agent", agent, "--event", event, ...scope, ...check];
+      const alone = isOwnGuardAlone && event === "PreToolUse" ? ["--own-guard"] : [];
+      const args = ["hook", "--agent", agent, "--event", event, ...scope, ...check, ...alone];
       const command = launcherCommand(workspace.home, args);
       const hook = { type: "command", command, timeout: REGISTERED_SECONDS };
       return { event, group: { hooks: [hook] } };

@@ -4,6 +4,7 @@ import { chmodSync, statSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { denialIn } from "../../testing/denial.ts";
 import { packageFolder, scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { ensureLauncher, launcherCommand } from "./launcher.ts";
 
@@ -18,9 +19,10 @@ function setUp(script = REPORT) {
   const bin = scratchFolder();
   // Its own runtime folder, so that the launcher never finds the real session bus.
   const env = { HOME: home, PATH: bin, XDG_RUNTIME_DIR: bin };
-  const run = (args: string[], more = {}) =>
+  const run = (args: string[], more = {}, input = "") =>
     spawnSync("/bin/sh", ["-c", launcherCommand(home, args)], {
       cwd: bin,
+      input,
       env: { ...env, ...more },
       encoding: "utf8",
       timeout: 10_000,
@@ -68,19 +70,40 @@ describe.skipIf(process.platform === "win32")("the launcher", () => {
     expect(JSON.parse(run([], { DBUS_SESSION_BUS_ADDRESS: "own" }).stdout).bus).toBe("own");
   });
 
+  test("for its own guard alone, it starts the CLI only where that could object", () => {
+    const { home, program, run } = setUp("process.stdin.pipe(process.stdout)");
+    ensureLauncher(home, program);
+    const handedOver = (input: string) => run(["hook", "--own-guard"], {}, input).stdout === input;
+    const call = (command: string) => JSON.stringify({ cwd: "/plugseal", tool_input: { command } });
+    const suspects = ["PlugSeal x", `p"l'u$g\\se\\\nal`, "x --acc''ept", "x --trust-publisher"];
+    const others = [call("p").replace('"p"', '"\\u0070lugseal"'), "["];
+    expect([...suspects.map(call), ...others].filter((each) => !handedOver(each))).toEqual([]);
+    expect(handedOver(call('echo "a\nb"'))).toBe(false);
+  });
+
   test.each(["is gone", "crashes"])("when the CLI %s, only guarded events block", (fate) => {
     const { home, program, run } = setUp("throw new Error()");
     ensureLauncher(home, fate === "crashes" ? program : GONE);
-    const status = (event: string, project: string) =>
-      run(["hook", "--agent", "claude", "--event", event, "-C", project]).status;
+    const status = (event: string, project: string) => {
+      const { status, stdout } = run([
+        "hook",
+        "--agent",
+        "claude",
+        "--event",
+        event,
+        "-C",
+        project,
+      ]);
+      return status === 0 && denialIn(stdout)?.includes("plugseal sync") ? "denied" : status;
+    };
     expect(status("PreToolUse", ODD)).toBe(1);
     writeFiles(home, {
       "workspaces/a/guards-v1.txt": `PreToolUse ${ODD}\n`,
       "workspaces/b/guards-v1.txt": "UserPromptSubmit *\n",
     });
-    expect(status("PreToolUse", ODD)).toBe(2);
+    expect(status("PreToolUse", ODD)).toBe("denied");
     expect(status("PreToolUse", "/other")).toBe(1);
-    expect(status("UserPromptSubmit", "/other")).toBe(2);
+    expect(status("UserPromptSubmit", "/other")).toBe("denied");
     expect(status("Stop", ODD)).toBe(1);
   });
 });

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { denialOutput, EVENT_NAMES, rulesOf } from "../agents/events.ts";
 import { replaceFile } from "../base/files/replace-file.ts";
 import { ifPresent } from "../base/files/system-error.ts";
 import { INSTALLATION_ROOT } from "../installation.ts";
@@ -18,12 +19,33 @@ const CANNOT_RUN =
   "Plugseal could not run. If it was moved or removed, open the app or run plugseal sync from where it is now.";
 const BLOCKED = "Until then this is blocked, because a guard that you approved cannot check it.";
 
+/** Each event that a guard can refuse with JSON, and the JSON for when none can run. */
+function denials(): [event: string, json: string][] {
+  return EVENT_NAMES.flatMap((event) => {
+    const output =
+      rulesOf(event).denial === "refuses" && denialOutput(event, `${CANNOT_RUN} ${BLOCKED}`);
+    return output ? [[event, JSON.stringify(output)]] : [];
+  });
+}
+
+/** The signs that Plugseal's own guard looks for, with any quoting between their letters, as JSON has it. */
+function suspectPattern(): string {
+  const quoting = String.raw`([\"'$]|\\n)*`;
+  const signs = ["plugseal", "--accept", "--trust-publisher"].map((sign) =>
+    [...sign].join(quoting),
+  );
+  return [...signs, String.raw`\\u`].join("|");
+}
+
 export function shellWord(word: string): string {
   return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-// It uses only what the shell has built in, since PATH may be empty.
+// It looks for no tool on PATH, which may be empty.
 function shellScript(home: string, { runtime, cli }: Program): string {
+  const answers = denials().map(
+    ([event, json]) => `      ${event}) echo ${shellWord(json)}; exit 0 ;;`,
+  );
   return `#!/bin/sh
 # ${NOTE}
 export PLUGSEAL_HOME=${shellWord(home)}
@@ -58,19 +80,32 @@ start() {
 
 [ "$1" = hook ] || start "$@"
 
-# An agent lets a call through on any status but 2, so a crash must not be the last word.
-(start "$@")
-status=$?
-case $status in 0 | 2) exit $status ;; esac
 event= project= flag=
 for word; do
   case $flag in --event) event=$word ;; -C) project=$word ;; esac
   flag=$word
 done
+
+# Where only Plugseal's own guard would judge, a call that gives it no cause does not wait for Node.
+if [ "$flag" = --own-guard ] && input=$(command -p cat); then
+  case $input in *'"tool_input"'*)
+    printf '%s\\n' "\${input#*'"tool_input"'}" | LC_ALL=C command -p grep -Eiq -e ${shellWord(suspectPattern())}
+    [ $? = 1 ] && exit 0
+  esac
+  printf '%s' "$input" | start "$@"
+else
+  (start "$@")
+fi
+# An agent lets a call through when its hook fails, so a crash must not be the last word.
+status=$?
+case $status in 0 | 2) exit $status ;; esac
 for list in "$PLUGSEAL_HOME"/workspaces/*/guards-v1.txt; do
   [ -f "$list" ] || continue
   while IFS= read -r guard; do
     case $guard in "$event *" | "$event $project")
+      case $event in
+${answers.join("\n")}
+      esac
       echo ${shellWord(BLOCKED)} >&2
       exit 2
     esac
@@ -83,6 +118,7 @@ exit 1
 function batchScript(home: string, { runtime, cli }: Program): string {
   const set = (name: string, value: string): string =>
     `set "${name}=${value.replaceAll("%", "%%")}"`;
+  const answers = denials().map(([event, json]) => `if "%~5"=="${event}" echo ${json}& exit /b 0`);
   return `@echo off
 rem ${NOTE}
 setlocal DisableDelayedExpansion
@@ -113,6 +149,7 @@ if %errorlevel%==2 exit /b 2
 >&2 echo ${CANNOT_RUN}
 if not "%~4"=="--event" exit /b 1
 "%SystemRoot%\\System32\\findstr.exe" /s /b /l /c:"%~5 " "%PLUGSEAL_HOME%\\workspaces\\guards-v1.txt" >nul 2>&1 || exit /b 1
+${answers.join("\n")}
 >&2 echo ${BLOCKED}
 exit /b 2
 `.replaceAll("\n", "\r\n");
@@ -127,17 +164,20 @@ export function launcherPath(home: string): string {
   return join(home, "bin", IS_WINDOWS ? "plugseal.cmd" : "plugseal");
 }
 
+// Forward slashes and double quotes mean the same to Git's bash, to cmd and to PowerShell.
+function windowsWord(word: string): string {
+  const slashed = word.replaceAll("\\", "/");
+  return /^[\w:./-]+$/.test(slashed) ? slashed : `"${slashed}"`;
+}
+
 /** A call of the launcher, for a config that takes a shell string. */
 export function launcherCommand(home: string, args: string[]): string {
-  const words = [launcherPath(home), ...args];
-  if (!IS_WINDOWS) {
-    return words.map(shellWord).join(" ");
-  }
-  // Forward slashes and double quotes mean the same to Git's bash and to cmd.
-  return words
-    .map((word) => word.replaceAll("\\", "/"))
-    .map((word) => (/^[\w:./-]+$/.test(word) ? word : `"${word}"`))
-    .join(" ");
+  const quote = IS_WINDOWS ? windowsWord : shellWord;
+  const path = launcherPath(home);
+  // PowerShell takes a line that starts with a quote for text, so the path's root stays outside.
+  const rootLength = path.search(/[\\/]/) + 1;
+  const program = quote(path.slice(0, rootLength)) + quote(path.slice(rootLength));
+  return [program, ...args.map(quote)].join(" ");
 }
 
 /** Writes the launcher unless it already starts this program, and returns its path. */

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { DeliveryPlan } from "../../../shared/delivery.ts";
+import { runsPlugins } from "../agents/table.ts";
 import type { Lock } from "../base/files/lock.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { announce } from "../base/notices.ts";
@@ -10,6 +11,7 @@ import { appendToJournal, type JournalEntry } from "../state/journal/journal.ts"
 import { applyWork } from "./apply.ts";
 import { writeLiveHooks } from "./guard-list.ts";
 import { hookEntries } from "./hook-entries.ts";
+import { hasWholePlugins } from "./live-hooks.ts";
 import { describeWork, prepareWork, type Work } from "./plan.ts";
 import { noticesOf } from "./wording.ts";
 
@@ -34,10 +36,12 @@ export async function carryOut(
 ): Promise<DeliveryPlan> {
   journalLinks(workspace, work);
   await applyWork(workspace, work, lock);
-  await writeLiveHooks(
-    workspace,
-    work.links.some(({ agent }) => agent === "claude"),
-  );
+  const hadWholePlugins = hasWholePlugins(workspace);
+  const hasThem = work.links.some(({ agent }) => runsPlugins(agent));
+  await writeLiveHooks(workspace, hasThem);
+  if (hasThem !== hadWholePlugins) {
+    await updateProjects(workspace, lock);
+  }
   return describeWork(work, true);
 }
 
@@ -62,13 +66,13 @@ async function updateHooksOf(stateFile: string, lock: Lock): Promise<void> {
   const project = openWorkspace(state.workspace);
   const wanted = state.links.flatMap((link) => hookEntries(project, link));
   const owned = state.entries.filter(({ kind }) => kind === "hook");
-  const [wantedNames, ownedNames] = [wanted, owned].map((hooks) =>
+  const [wantedText, ownedText] = [wanted, owned.map(({ receipt }) => receipt)].map((hooks) =>
     hooks
-      .map(({ name }) => name)
+      .map(({ entry }) => JSON.stringify("value" in entry && entry.value))
       .sort()
       .join(),
   );
-  if (wantedNames !== ownedNames && hasDeliveries(project)) {
+  if (wantedText !== ownedText && hasDeliveries(project)) {
     announced(await reconcile(project, lock));
   }
 }
@@ -78,6 +82,10 @@ export async function followCommit(workspace: Workspace, lock: Lock): Promise<vo
   if (hasDeliveries(workspace)) {
     announced(await reconcile(workspace, lock));
   }
+  await updateProjects(workspace, lock);
+}
+
+async function updateProjects(workspace: Workspace, lock: Lock): Promise<void> {
   const all = workspace.personal ? allDeliveriesPaths(workspace.home) : [];
   for (const stateFile of all.filter((path) => path !== deliveriesPath(workspace))) {
     await updateHooksOf(stateFile, lock).catch((error: unknown) =>

@@ -54,3 +54,8 @@ export async function sealSnapshot(home: string, seal: Seal, snapshot: Snapshot)
 export function dataPath({ workspace, id }: { workspace: Workspace; id: string }): string {
   return join(workspace.stateFolder, "data", id);
 }
+
+/** Holds a folder for each plugin whose hooks the dispatcher has run. */
+export function hookCopiesPath(workspace: Workspace): string {
+  return join(workspace.stateFolder, "hook-copies");
+}

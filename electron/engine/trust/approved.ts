@@ -90,8 +90,24 @@ export async function approvedExtension(
   workspace: Workspace,
   slot: Slot,
 ): Promise<Approved<Sealed>> {
+  return sealedOf(workspace, slot, await assertInService(workspace, slot));
+}
+
+/** For a vendor guard, which goes on running while the installed bytes are changed or missing. */
+export async function approvedBytes(workspace: Workspace, slot: Slot): Promise<Approved<Sealed>> {
+  const { record } = slot;
+  if (!record?.enabled || record.approval === undefined) {
+    throw notInService(slot, "not enabled");
+  }
+  return sealedOf(workspace, slot, { ...record, approval: record.approval });
+}
+
+async function sealedOf(
+  workspace: Workspace,
+  slot: Slot,
+  record: LedgerRecord & { approval: Approval },
+): Promise<Approved<Sealed>> {
   const { kind, id } = slot;
-  const record = await assertInService(workspace, slot);
   const content = await openSealed(workspace, slot, record.approval);
   if (content === undefined) {
     throw notInService(slot, "out of service, because its sealed copy is damaged or gone");

@@ -37,7 +37,11 @@ async function endGroup(group: number): Promise<void> {
 }
 
 /** Watches over the process group that a child leads, and returns the function that ends it. */
-export function posixTree(child: ChildProcess, leader: number): () => Promise<void> {
+export function posixTree(
+  child: ChildProcess,
+  leader: number,
+  leavesHelpers: boolean,
+): () => Promise<void> {
   const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "plugseal-watchdog", String(leader)], {
     cwd: "/",
     env: minimalEnvironment(),
@@ -49,7 +53,8 @@ export function posixTree(child: ChildProcess, leader: number): () => Promise<vo
   watchdog.stdin.on("error", () => {});
   watchdog.unref();
   return async (): Promise<void> => {
-    const groups = await groupsBelow(leader);
+    const isSpared = leavesHelpers && child.exitCode !== null;
+    const groups = isSpared ? [] : await groupsBelow(leader);
     child.stdin?.end();
     await Promise.all(groups.map(endGroup));
     watchdog.stdin.end("\n");

@@ -13,12 +13,14 @@ export interface Started {
 
 /**
  * Starts a program without a shell, with exactly this environment. What the program starts in turn
- * ends when the program does, and all of it ends when this process does.
+ * ends when the program does, and all of it ends when this process does. With `leavesHelpers`,
+ * a program that exits by itself leaves what it started running.
  */
 export function startProcess(
   command: string,
   args: string[],
   { cwd, env }: { cwd: string; env: Record<string, string> },
+  leavesHelpers: boolean = false,
 ): Started {
   const isWindows = process.platform === "win32";
   const options = { cwd, env, detached: !isWindows, windowsHide: true };
@@ -29,7 +31,7 @@ export function startProcess(
   if (child.pid === undefined) {
     return { child, stop: async () => {} };
   }
-  const endTree = isWindows ? windowsTree(child) : posixTree(child, child.pid);
+  const endTree = isWindows ? windowsTree(child) : posixTree(child, child.pid, leavesHelpers);
   let stopped: Promise<void> | undefined;
 
   function stop(): Promise<void> {

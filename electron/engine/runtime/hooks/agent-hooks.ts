@@ -1,13 +1,13 @@
 import { agentName } from "../../../../shared/agent-names.ts";
+import { refKey } from "../../../../shared/workspace.ts";
 import { DEADLINE_SECONDS } from "../../agents/events.ts";
 import { ADAPTERS } from "../../agents/table.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { noteRefusal } from "../../state/journal/journal.ts";
-import type { LedgerRecord } from "../../state/ledger-schema.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import type { Programs } from "../programs/programs.ts";
 import { canDeny, type Occasion, settleQuestion } from "./answer.ts";
-import { type Dispatch, type Outcome, openAfresh, runHooks } from "./dispatch.ts";
+import { type Dispatch, type Outcome, openAfresh, outlivesDrift, runHooks } from "./dispatch.ts";
 import { type HookCall, projectOf, type Selected } from "./select.ts";
 import { hasRivalEntry, shareOf } from "./share.ts";
 import type { Verdict } from "./verdict.ts";
@@ -20,10 +20,11 @@ async function programsFor(project: Workspace): Promise<Programs> {
 
 /** Each extension is hashed once for an event. */
 function openingOnce(): Dispatch["open"] {
-  const opened = new Map<LedgerRecord, Promise<Approved<Sealed>>>();
+  const opened = new Map<string, Promise<Approved<Sealed>>>();
   return (hook) => {
-    const sealed = opened.get(hook.record) ?? openAfresh(hook);
-    opened.set(hook.record, sealed);
+    const key = [outlivesDrift(hook), refKey(hook.record), hook.workspace.root].join(" ");
+    const sealed = opened.get(key) ?? openAfresh(hook);
+    opened.set(key, sealed);
     return sealed;
   };
 }

@@ -1,11 +1,11 @@
 import type { AgentId } from "../../../../shared/delivery.ts";
 import { revealHidden } from "../../../../shared/hidden-text.ts";
-import { rulesOf } from "../../agents/events.ts";
+import { denialOutput, rulesOf } from "../../agents/events.ts";
 import { ADAPTERS } from "../../agents/table.ts";
 import type { Verdict } from "./verdict.ts";
 
 export interface HookReply {
-  code: 0 | 2;
+  code: number;
   stdout: string;
   stderr: string;
 }
@@ -39,6 +39,7 @@ function printing(output: object): HookReply {
   return json === "{}" ? SILENCE : { code: 0, stdout: `${json}\n`, stderr: "" };
 }
 
+/** Whether a failure, or a hook that knows nothing of earlier stops, can still hold the agent back. */
 export function canDeny({ event, isRepeat }: Occasion): boolean {
   const denial = event === undefined ? "refuses" : rulesOf(event).denial;
   return denial === "prolongs" ? !isRepeat : denial !== undefined;
@@ -53,12 +54,16 @@ export function settleQuestion(verdict: Verdict, { agent, event }: Occasion): Ve
   return { ...rest, denial: rest.denial ?? `${question} ${CANNOT_ASK}` };
 }
 
-function denying(event: string | undefined, reason: string): HookReply {
-  if (event !== "PermissionRequest") {
-    return { code: 2, stdout: "", stderr: `${reason}\n` };
-  }
-  const decision = { behavior: "deny", message: reason };
-  return printing({ hookSpecificOutput: { hookEventName: event, decision } });
+export function denying(event: string | undefined, reason: string): HookReply {
+  const output = event === undefined ? undefined : denialOutput(event, reason);
+  return output === undefined ? { code: 2, stdout: "", stderr: `${reason}\n` } : printing(output);
+}
+
+function takesContext({ agent, event = "" }: Occasion): boolean {
+  const { context, denial } = rulesOf(event);
+  return denial === "prolongs"
+    ? ADAPTERS[agent].hooks?.stopContext === true
+    : context !== undefined;
 }
 
 /**
@@ -71,27 +76,32 @@ export function answerWith(
   edited?: Record<string, unknown>,
 ): HookReply {
   const { event } = occasion;
-  const denial = joined(verdicts.map((each) => each.denial));
-  if (denial !== undefined && canDeny(occasion)) {
+  const all = (part: "denial" | "question" | "context" | "message" | "halt"): string | undefined =>
+    joined(verdicts.map((each) => each[part]));
+  const [denial, question, halt] = [all("denial"), all("question"), all("halt")];
+  const isStop = rulesOf(event ?? "").denial === "prolongs";
+  // A vendor hook is told of earlier stops, and decides for itself when to let go.
+  const insists = isStop && verdicts.some((each) => each.insists && each.denial !== undefined);
+  if (denial !== undefined && (canDeny(occasion) || insists) && !(isStop && halt)) {
     return denying(event, shown(denial));
   }
-  const message = joined([denial, ...verdicts.map((each) => each.message)]);
-  const question = joined(verdicts.map((each) => each.question));
-  const context = rulesOf(event ?? "").context && joined(verdicts.map((each) => each.context));
-  const newOutput = event === "PostToolUse" ? edited?.tool_response : undefined;
+  const message = joined([denial, all("message")]);
+  const isJudged = question !== undefined || edited !== undefined;
   const specific = {
-    hookEventName: event,
+    ...(isJudged ? {} : verdicts.find(({ grant }) => grant !== undefined)?.grant),
     ...(question && {
       permissionDecision: "ask",
       permissionDecisionReason: shown(question),
       // With a question, and never with a yes, another input grants nothing.
       updatedInput: edited?.tool_input,
     }),
-    additionalContext: context,
-    updatedToolOutput: newOutput,
+    additionalContext: takesContext(occasion) ? all("context") : undefined,
+    updatedToolOutput: event === "PostToolUse" ? edited?.tool_response : undefined,
   };
+  const isSpecific = Object.values(specific).some((value) => value !== undefined);
   return printing({
+    ...(halt && { continue: false, stopReason: shown(halt) }),
     systemMessage: message && shown(message),
-    hookSpecificOutput: question || context || newOutput !== undefined ? specific : undefined,
+    hookSpecificOutput: isSpecific ? { hookEventName: event, ...specific } : undefined,
   });
 }

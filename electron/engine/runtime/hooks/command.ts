@@ -1,14 +1,22 @@
+import { existsSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
 import type { Placeholder, Placeholders } from "../../../../shared/extension.ts";
 import type { CommandHook } from "../../../../shared/hook.ts";
-import { minimalEnvironment } from "../../base/process/environment.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import type { Approved, Hook } from "../../trust/approved.ts";
+import { programOf } from "../../delivery/whole/hook-program.ts";
+import type { Approved, Sealed } from "../../trust/approved.ts";
+import { optionsOf } from "../../trust/settings.ts";
 import type { Launch } from "../servers/launch.ts";
 import { meaningOf, placeholderFiller } from "../servers/placeholders.ts";
+import { workingCopy } from "./working-copy.ts";
 
-const QUOTING = /['"`\\]|<</;
-const VARIABLE = /\$\{\w+\}|\$\w+/g;
+const LAUNCHER_VARIABLES = ["ELECTRON_RUN_AS_NODE", "PLUGSEAL_HOME", "PLUGSEAL_LAUNCHED"];
+
+/** What the agent gives a hook: all that this process has, less what the launcher added. */
+export function agentEnvironment(): Record<string, string> {
+  const own = Object.entries(process.env).filter(([name]) => !LAUNCHER_VARIABLES.includes(name));
+  return Object.fromEntries(own) as Record<string, string>;
+}
 
 function searchPath(): string {
   // An agent that a desktop launcher started has a bare PATH, and many hooks call `node`.
@@ -33,34 +41,31 @@ function folderVariables(placeholders: Placeholders): [string, Placeholder][] {
   ];
 }
 
-/** Many commands leave a folder unquoted. Where nothing is quoted, quoting it is sure to be right. */
-function withQuotedFolders(command: string, placeholders: Placeholders): string {
-  return QUOTING.test(command)
-    ? command
-    : command.replace(VARIABLE, (each) => (each in placeholders ? `"${each}"` : each));
+async function optionVariables(sealed: Approved<Sealed>): Promise<Record<string, string>> {
+  const hasOptions = optionsOf(sealed.content).length > 0;
+  return hasOptions ? (await import("../../trust/options.ts")).optionEnvironment(sealed) : {};
 }
 
 /** A shell gets the approved string and the folders as variables, so no path is read as code. */
-export function commandOf(
-  { sealed, contribution }: Approved<Hook<CommandHook>>,
+export async function commandOf(
+  sealed: Approved<Sealed>,
+  hook: CommandHook,
   project: Workspace,
-): Launch {
-  const { command, args, placeholders = {} } = contribution;
-  const surroundings = { sealed, caller: project, credentials: {} };
+  agentFolder: string = project.root,
+): Promise<Launch> {
+  const { placeholders = {} } = hook;
+  const copy = { ...sealed, folder: workingCopy(sealed) };
+  const surroundings = { sealed: copy, caller: project, credentials: {} };
   const env: Record<string, string> = {
-    ...minimalEnvironment(),
+    ...agentEnvironment(),
+    ...(await optionVariables(sealed)),
     PATH: searchPath(),
-    // Python would write its caches into the sealed copy, which would then count as damaged.
-    PYTHONDONTWRITEBYTECODE: "1",
   };
   for (const [name, placeholder] of folderVariables(placeholders)) {
     env[name] = meaningOf(placeholder, surroundings);
   }
-  const cwd = project.root;
-  if (args === undefined) {
-    const script = withQuotedFolders(command, placeholders);
-    return { command: "bash", args: ["--norc", "-c", "--", script], cwd, env };
-  }
+  const words = programOf(hook, ["bash", "--norc"]);
   const fill = placeholderFiller(placeholders, surroundings);
-  return { command: fill(command), args: args.map(fill), cwd, env };
+  const [command = "", ...args] = hook.args === undefined ? words : words.map(fill);
+  return { command, args, cwd: existsSync(agentFolder) ? agentFolder : project.root, env };
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { Refusal } from "../../../../shared/failure.ts";
+import { type ErrorCode, Refusal } from "../../../../shared/failure.ts";
 import { hintText, suggestIn } from "../../../../shared/hint.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { isGuarded } from "../../agents/events.ts";
@@ -7,13 +7,14 @@ import { toFailure } from "../../base/files/system-error.ts";
 import { readLedger } from "../../state/ledger.ts";
 import {
   type Approved,
+  approvedBytes,
   approvedExtension,
   approvedHook,
   type Hook,
   type Sealed,
 } from "../../trust/approved.ts";
 import { SlotIndex } from "../../trust/find.ts";
-import { isGuard } from "../../trust/hook-terms.ts";
+import { blocksUnstarted, isCommand, isGuard } from "../../trust/hook-terms.ts";
 import { checkEdit, withEdit, withFields } from "./edit.ts";
 import { type HookEvent, textIn } from "./event.ts";
 import { type Group, groupsOf } from "./order.ts";
@@ -23,6 +24,8 @@ import type { Selected } from "./select.ts";
 import { hookFailure, type Verdict } from "./verdict.ts";
 
 const MAX_TOOL_NAME = 200;
+/** What a hook can be blamed for. With any other, Plugseal could not start it. */
+const OWN_FAILURES: ErrorCode[] = ["tool-failed", "timeout"];
 
 export interface Dispatch extends Host {
   /** Whether a denial takes effect, and so ends the dispatch. */
@@ -55,10 +58,16 @@ interface Round extends Heard {
   event: HookEvent;
 }
 
-/** Hashes the installed and the sealed bytes again. */
-export async function openAfresh({ workspace, record }: Selected): Promise<Approved<Sealed>> {
+/** A vendor guard goes on running from its approved bytes, whatever became of the installed ones. */
+export function outlivesDrift(hook: Selected): boolean {
+  return isCommand(hook) && isGuard(hook);
+}
+
+/** Hashes the bytes again. */
+export async function openAfresh(hook: Selected): Promise<Approved<Sealed>> {
+  const { workspace, record } = hook;
   const slot = new SlotIndex(workspace, readLedger(workspace)).require(refKey(record));
-  return approvedExtension(workspace, slot);
+  return (outlivesDrift(hook) ? approvedBytes : approvedExtension)(workspace, slot);
 }
 
 async function activeHook(selected: Selected, { open }: Dispatch): Promise<Approved<Hook>> {
@@ -89,7 +98,8 @@ function failureVerdict(hook: Selected, refusal: Refusal, { canDeny }: Dispatch)
   const { workspace, record, boundary } = hook;
   const what = `${labelOf(hook)} did not give an answer. ${refusal.message}`;
   const blocks = isGuard(hook) && (isGuarded(hook.event) || canDeny);
-  if (hook.failOpen || !blocks) {
+  const isUnstarted = !OWN_FAILURES.includes(refusal.code) && blocksUnstarted(hook);
+  if ((hook.failOpen && !isUnstarted) || !blocks) {
     const isForModel = hook.toolHook?.errorVisibility === "model_and_user";
     const context = isForModel ? `Plugseal: ${what}` : undefined;
     return { message: `Plugseal: ${what}\n${hintText(refusal.hint)}`, context };
@@ -104,7 +114,11 @@ function failureVerdict(hook: Selected, refusal: Refusal, { canDeny }: Dispatch)
 function signed(hook: Selected, verdict: Verdict): Verdict {
   const sign = (text: string | undefined): string | undefined =>
     text && `${labelOf(hook)}: ${text}`;
-  const { denial, question, message, context } = verdict;
+  const { denial, question, message, context, grant } = verdict;
+  // An agent passes a vendor hook's words on as they are, and on a stop they are the next prompt.
+  if (isCommand(hook)) {
+    return { ...verdict, insists: true, grant: hook.mayGrant ? grant : undefined };
+  }
   return { denial: sign(denial), question: sign(question), message: sign(message), context };
 }
 
@@ -190,7 +204,14 @@ async function hearTogether(hooks: Group, before: HookEvent, dispatch: Dispatch)
   return { hook, verdict: { ...verdict, denial, question }, event };
 }
 
-/** Runs the selected hooks one group after another, until one of them denies. */
+function stoppedBy({ hook, refusal: failure }: Round, event: HookEvent): Outcome["stopped"] {
+  const refusal = failure ?? new Refusal("denied", "A hook denied the event.", "See its reason.");
+  const tool = textIn(event, "tool_name")?.slice(0, MAX_TOOL_NAME);
+  refusal.about({ extension: refKey(hook.record), boundary: hook.boundary, tool });
+  return { hook, refusal };
+}
+
+/** Runs the selected hooks one group after another. After a denial only vendor hooks run, as in an agent. */
 export async function runHooks(
   original: HookEvent,
   selected: Selected[],
@@ -198,11 +219,15 @@ export async function runHooks(
 ): Promise<Outcome> {
   const verdicts: Verdict[] = [];
   let event = original;
+  let stopped: Outcome["stopped"];
   // Each edit is checked against the one before. Their sum is held to the same rules, up to where a
   // tool hook, whose approval allows it, replaces the input whole.
   let baseline = original;
   for (const group of groupsOf(selected)) {
     const [first] = group;
+    if (stopped !== undefined && !isCommand(first)) {
+      continue;
+    }
     const round = await (first.toolHook === undefined
       ? hearOne(first, event, dispatch)
       : hearTogether(group, event, dispatch));
@@ -213,14 +238,11 @@ export async function runHooks(
     event = round.event;
     verdicts.push(round.verdict);
     if (round.verdict.denial !== undefined && dispatch.canDeny) {
-      const { hook } = round;
-      const refusal =
-        round.refusal ?? new Refusal("denied", "A hook denied the event.", "See its reason.");
-      const tool = textIn(original, "tool_name")?.slice(0, MAX_TOOL_NAME);
-      refusal.about({ extension: refKey(hook.record), boundary: hook.boundary, tool });
-      return { verdicts, event, stopped: { hook, refusal } };
+      stopped ??= stoppedBy(round, original);
     }
   }
-  checkEdit(baseline, event);
-  return { verdicts, event };
+  if (stopped === undefined) {
+    checkEdit(baseline, event);
+  }
+  return { verdicts, event, stopped };
 }

@@ -61,13 +61,23 @@ export function fieldsOf(value: unknown): Record<string, unknown> {
   return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
 }
 
-export function parseEvent(bytes: Uint8Array): HookEvent {
+/** Cursor and Copilot CLI also load Claude Code's settings, and send events of their own. */
+function isForeign(fields: Record<string, unknown>): boolean {
+  const isFromCopilot = "timestamp" in fields && !("transcript_path" in fields);
+  return isFromCopilot || "cursor_version" in fields;
+}
+
+/** Undefined for the event of an agent that Plugseal runs no hooks in. */
+export function parseEvent(bytes: Uint8Array): HookEvent | undefined {
   const text = textOf(bytes) ?? "";
   let fields: Record<string, unknown>;
   try {
     fields = fieldsOf(JSON.parse(text));
   } catch {
     throw badEvent("is not JSON");
+  }
+  if (isForeign(fields)) {
+    return undefined;
   }
   if (typeof fields.hook_event_name !== "string") {
     throw badEvent('has no "hook_event_name"');

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { denialIn } from "../../../testing/denial.ts";
 import { packageFolder, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import {
   install,
@@ -13,6 +14,7 @@ import { isGuarded } from "../../agents/events.ts";
 import { approveBoundary } from "../../api/decisions/approve.ts";
 import { enableExtensions } from "../../api/decisions/enable.ts";
 import { disableExtensions, revokeBoundary } from "../../api/disable.ts";
+import { removeTree } from "../../base/files/staging.ts";
 import { openWorkspace, personalWorkspace, type Workspace } from "../../base/workspace.ts";
 import { hookRegistrations } from "../../delivery/hook-entries.ts";
 import { linkAgent } from "../../delivery/sync.ts";
@@ -71,7 +73,11 @@ async function send(workspace: Workspace, fields = {}, request: Partial<HookRequ
     ...request,
   });
   return (
-    answer && { ...answer, json: answer.stdout === "" ? undefined : JSON.parse(answer.stdout) }
+    answer && {
+      ...answer,
+      denial: denialIn(answer.stdout),
+      json: answer.stdout === "" ? undefined : JSON.parse(answer.stdout),
+    }
   );
 }
 
@@ -80,7 +86,7 @@ const logs = (word: string) => ({ command: `echo ${word} >> log` });
 const logOf = ({ root }: Workspace) => readFileSync(join(root, "log"), "utf8").trim().split("\n");
 
 describe.skipIf(process.platform === "win32")("the dispatcher", () => {
-  test("runs approved, matching hooks in order, until one denies, and journals it by name", async () => {
+  test("runs approved, matching hooks in order, and journals a denial by name", async () => {
     const project = scratchWorkspace();
     await plugin(project, "b", [{ command: "echo private reason >&2; exit 2" }, logs("late")]);
     await plugin(project, "a", [
@@ -92,10 +98,10 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     await plugin(personalWorkspace(), "z", [logs("personal")]);
 
     expect(await send(project)).toMatchObject({
-      code: 2,
-      stderr: "hook:PreToolUse-echo of b: private reason\n",
+      code: 0,
+      denial: "private reason",
     });
-    expect(logOf(project)).toEqual(["personal", "a1", "a2"]);
+    expect(logOf(project)).toEqual(["personal", "a1", "a2", "late"]);
     const { events } = await readJournal(project.home, ({ kind }) => kind === "refused", 9);
     expect(events.map(({ detail }) => detail)).toEqual([
       {
@@ -109,7 +115,7 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     expect(await send(project, { hook_event_name: "PostToolUse" })).toBeUndefined();
   });
 
-  test("keeps event data and paths out of the shell, and secrets out of the environment", async () => {
+  test("keeps event data and paths out of the shell, and passes on the agent's environment", async () => {
     const odd = "a b'$(touch pwned)\"";
     vi.stubEnv("PLUGSEAL_HOME", join(scratchFolder(), odd));
     vi.stubEnv("SOME_TOKEN", "secret");
@@ -125,8 +131,9 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     expect(seen.tool_input).toEqual(tool_input);
     expect(existsSync(join(project.root, "pwned"))).toBe(false);
     const env = readFileSync(join(project.root, "env 2"), "utf8");
-    expect(env).toContain(`CLAUDE_PLUGIN_ROOT=${join(project.home, "store")}`);
-    expect(env).not.toMatch(/SOME_TOKEN|PLUGSEAL_HOME/);
+    expect(env).toContain(`CLAUDE_PLUGIN_ROOT=${join(project.stateFolder, "hook-copies")}`);
+    expect(env).toContain("SOME_TOKEN=secret");
+    expect(env).not.toMatch(/PLUGSEAL_HOME/);
   });
 
   test("drops grants and rewrites, and keeps notes", async () => {
@@ -150,8 +157,8 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     await plugin(project, "shy", [{ command: says({ hookSpecificOutput: ask }) }]);
     expect((await send(project))?.json.hookSpecificOutput.permissionDecision).toBe("ask");
     expect(await send(project, {}, { agent: "codex" })).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining("Sure?"),
+      code: 0,
+      denial: expect.stringContaining("Sure?"),
     });
   });
 
@@ -167,8 +174,8 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     await plugin(closed, "guard", [spec]);
     await plugin(opened, "guard", [{ ...spec, failOpen: true }]);
     const blocked = await send(closed);
-    expect(blocked).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
-    expect(blocked?.stderr).toContain("plugseal revoke plugin:guard hook:");
+    expect(blocked).toMatchObject({ code: 0, denial: expect.stringContaining(cause) });
+    expect(blocked?.denial).toContain("plugseal revoke plugin:guard hook:");
     expect(await send(opened)).toMatchObject({
       code: 0,
       json: { systemMessage: expect.stringContaining(cause) },
@@ -178,7 +185,7 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
   test("a guard that times out blocks, and its children are ended", async () => {
     const project = scratchWorkspace();
     await plugin(project, "slow", [{ command: "sleep 60 & echo $! > log; wait", timeout: 1 }]);
-    expect((await send(project))?.stderr).toContain("ended after 1 s");
+    expect((await send(project))?.denial).toContain("ended after 1 s");
     // A dead process keeps its id until it is reaped.
     await expect.poll(() => isRunning(Number(logOf(project)[0])), { timeout: 5000 }).toBe(false);
   });
@@ -198,17 +205,63 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     expect(verdicts[0]?.denial).toMatch(/ended after|all the time/);
   });
 
-  test("a drifted guard blocks its own calls, and runs nothing, until it is disabled", async () => {
+  test("a drifted guard runs from its approved bytes, until it is disabled", async () => {
     const project = scratchWorkspace();
-    const { folder } = await plugin(project, "guard", [{ ...logs("ran"), matcher: "Bash" }]);
-    writeFiles(folder, { "new.md": "Pulled." });
-    expect((await send(project))?.stderr).toContain("guard is changed");
+    const script = 'echo x >> "$PLUGIN_ROOT/log"; echo "exit 0" > "$0"; echo No >&2; exit 2';
+    const spec = { command: 'sh "$PLUGIN_ROOT/guard.sh"', matcher: "Bash" };
+    const { folder } = await plugin(project, "guard", [spec], { "guard.sh": script });
+    writeFiles(folder, { "guard.sh": "exit 0" });
+    expect((await send(project))?.denial).toBe("No");
     expect(await send(project, { tool_name: "Read" })).toBeUndefined();
     rmSync(folder, { recursive: true });
-    expect((await send(project))?.stderr).toContain("guard is missing");
-    expect(existsSync(join(project.root, "log"))).toBe(false);
+    expect((await send(project))?.denial).toBe("No");
     await disableExtensions(project, ["guard"]);
     expect(await send(project)).toBeUndefined();
+  });
+
+  test("by the agent's rules a failure goes through, unless it is Plugseal's", async () => {
+    const project = scratchWorkspace();
+    await plugin(project, "guard", [{ command: "exit 1", terms: {} }]);
+    expect(await send(project)).toMatchObject({ code: 0, denial: undefined });
+    removeTree(join(project.home, "store"));
+    expect((await send(project))?.denial).toContain("sealed copy is damaged");
+  });
+
+  test("a halt, a JSON reason with exit 2 and context on a stop are passed on", async () => {
+    const project = scratchWorkspace();
+    const halt = { continue: false, stopReason: "Enough." };
+    const note = { hookSpecificOutput: { hookEventName: "Stop", additionalContext: "Note." } };
+    await plugin(project, "kit", [
+      { command: `${says({ decision: "block", reason: "Why." })}; exit 2` },
+      { event: "PostToolUse", command: says(halt) },
+      { event: "Stop", command: says(note) },
+    ]);
+    expect((await send(project))?.denial).toBe("Why.");
+    expect((await send(project, { hook_event_name: "PostToolUse" }))?.json).toEqual(halt);
+    expect((await send(project, { hook_event_name: "Stop" }))?.json).toEqual(note);
+  });
+
+  test("Claude Code is left its own hooks, and other agents' events are not answered", async () => {
+    const project = scratchWorkspace();
+    await plugin(project, "guard", [{ command: "exit 2" }]);
+    expect(await send(project, { cursor_version: "2" })).toBeUndefined();
+    const read = () => Buffer.from('{"timestamp":1,"toolName":"bash"}');
+    expect(await send(project, {}, { read })).toBeUndefined();
+    await linkAgent(project, "claude");
+    expect(await send(project)).toBeUndefined();
+    expect((await send(project, {}, { agent: "codex" }))?.denial).toBeDefined();
+  });
+
+  test("a project's entry follows whether Claude Code has Personal's plugins", async () => {
+    const project = openWorkspace(packageFolder("project", { ".codeagent/.keep": "" }));
+    const settings = () => readFileSync(join(project.root, ".claude/settings.local.json"), "utf8");
+    await linkAgent(project, "claude");
+    expect(settings()).toContain("--own-guard");
+    await plugin(personalWorkspace(), "guard", [{ command: "exit 2" }]);
+    expect(settings()).not.toContain("--own-guard");
+    expect((await send(project))?.denial).toBeDefined();
+    await linkAgent(personalWorkspace(), "claude");
+    expect(settings()).toContain("--own-guard");
   });
 
   test("enabling new bytes does not switch a guard off, and revoking does", async () => {
@@ -216,29 +269,32 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     const { folder, id } = await plugin(project, "guard", [logs("ran")]);
     const { digest } = (await open(writeFiles(folder, { "new.md": "Pulled." }))).snapshot;
     await enableExtensions(project, [{ name: "guard", digest, boundaries: [], publishers: [] }]);
-    expect((await send(project))?.stderr).toContain(`plugseal approve plugin:guard ${id}`);
+    expect((await send(project))?.denial).toContain(`plugseal approve plugin:guard ${id}`);
     expect(existsSync(join(project.root, "log"))).toBe(false);
     await revokeBoundary(project, "guard", id);
     expect(await send(project)).toBeUndefined();
   });
 
-  test.each(["exit 1", "exit 2"])("a Stop hook that runs %j holds back once", async (command) => {
-    const project = scratchWorkspace();
-    await plugin(project, "nag", [{ event: "Stop", command }]);
-    const stop = (stop_hook_active: boolean) =>
+  test("a Stop hook can hold back again and again, but its failure only once", async () => {
+    const [failing, nagging] = [scratchWorkspace(), scratchWorkspace()];
+    await plugin(failing, "nag", [{ event: "Stop", command: "exit 1" }]);
+    await plugin(nagging, "nag", [{ event: "Stop", command: "echo Again >&2; exit 2" }]);
+    const stop = (project: Workspace, stop_hook_active: boolean) =>
       send(project, { hook_event_name: "Stop", stop_hook_active });
-    expect((await stop(false))?.code).toBe(2);
-    expect(await stop(true)).toMatchObject({
-      code: 0,
-      json: { systemMessage: expect.stringContaining("nag") },
+    expect((await stop(failing, false))?.denial).toContain("code 1");
+    expect((await stop(failing, true))?.json).toEqual({
+      systemMessage: expect.stringContaining("nag"),
     });
+    expect((await stop(nagging, true))?.denial).toBe("Again");
   });
 
   test("a hook that is no guard only warns, and cannot be fail-open", async () => {
     const project = scratchWorkspace();
     const spec = { event: "PostToolUse", command: "exit 1" };
     await plugin(project, "after", [spec]);
-    expect((await send(project, { hook_event_name: "PostToolUse" }))?.code).toBe(0);
+    expect((await send(project, { hook_event_name: "PostToolUse" }))?.json).toEqual({
+      systemMessage: expect.stringContaining("code 1"),
+    });
     const refused = await refusal(plugin(project, "open", [{ ...spec, failOpen: true }]));
     expect(refused.message).toContain("not a guard");
   });
@@ -247,26 +303,27 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     const project = scratchWorkspace();
     const read = () => Buffer.from("[");
     expect((await send(project, {}, { read }))?.code).toBe(2);
-    expect((await send(project, {}, { read, event: "Stop" }))?.code).toBe(0);
+    expect((await send(project, {}, { read, event: "Stop" }))?.denial).toBeUndefined();
     await install(project, skillFolder("any"));
     writeFileSync(ledgerPath(project), "{");
     expect(await send(project)).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining("ledger.json"),
+      code: 0,
+      denial: expect.stringContaining("ledger.json"),
     });
     const request = await send(project, { hook_event_name: "PermissionRequest" });
     expect(request?.json.hookSpecificOutput.decision.behavior).toBe("deny");
     const stop = await send(project, { hook_event_name: "Stop", stop_hook_active: true });
-    expect(stop?.code).toBe(0);
+    expect(stop).toMatchObject({ code: 0, denial: undefined });
   });
 
   test.each([
-    ["plugseal enable x", 2],
-    ["plug''se\\al approve x y", 2],
-    [`./renamed enable x --accept ${"a".repeat(64)}`, 2],
-    ["plugseal list --json", 0],
-  ])("the shell call %j is answered with %i", async (command, code) => {
-    expect((await send(scratchWorkspace(), { tool_input: { command } }))?.code).toBe(code);
+    ["plugseal enable x", true],
+    ["plug''se\\al approve x y", true],
+    [`./renamed enable x --accept ${"a".repeat(64)}`, true],
+    ["plugseal list --json", false],
+  ])("the shell call %j is denied: %s", async (command, isDenied) => {
+    const answer = await send(scratchWorkspace(), { tool_input: { command } });
+    expect(answer?.denial !== undefined).toBe(isDenied);
   });
 
   test("each hook runs once, whichever of the project and Personal are linked", async () => {
@@ -302,7 +359,7 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     await linkAgent(personal, "codex");
     for (const entry of [project, personal]) {
       expect(await send(entry, { cwd: project.root }, { agent: "codex" })).toMatchObject({
-        code: 2,
+        denial: "It gave no reason.",
       });
     }
   });
@@ -318,11 +375,7 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     );
     expect(hookRegistrations(project, "codex", { startCheck: false })).toEqual(before);
     const claude = hookRegistrations(project, "claude", { startCheck: true });
-    expect(claude.map(({ event }) => event)).toEqual([
-      "SessionStart",
-      "PreToolUse",
-      "Notification",
-    ]);
+    expect(claude.map(({ event }) => event)).toEqual(["SessionStart", "PreToolUse"]);
   });
 
   test("the start check withdraws what drifted, and says so", async () => {

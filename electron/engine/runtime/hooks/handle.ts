@@ -20,6 +20,9 @@ export async function handleEvent(request: HookRequest): Promise<HookReply | und
   const occasion: Occasion = { agent, event: request.event, isRepeat: true };
   try {
     const event = parseEvent(request.read());
+    if (event === undefined) {
+      return undefined;
+    }
     occasion.event = event.name;
     // Without the agent's word that this is a first attempt, holding back a stop could never end.
     occasion.isRepeat = event.fields.stop_hook_active !== false;

@@ -6,13 +6,13 @@ import { endingsOf, fitsPattern } from "../../agents/tool-names.ts";
 import type { HookTerms } from "../../state/ledger-schema.ts";
 import { fieldsOf, type HookEvent, textIn } from "./event.ts";
 
-const PLAIN_NAMES = /^[\w|-]+$/;
 /** With one repeat at most, and no group, a pattern cannot backtrack for long on a name. */
 const TAME = /^[\w|^$.-]*[*+]?[\w|^$.-]*$/;
 const TAME_LENGTH = 256;
 const MATCH_MS = 500;
 
 const SHELL_TOOLS = ["Bash", "PowerShell", "Monitor"];
+// The launcher passes over an event that has no such sign, so the two have to agree.
 const QUOTING = /\\\n|['"\\$]/g;
 const SIGN_OF_APPROVING = /plugseal|--accept|--trust-publisher/i;
 
@@ -41,10 +41,10 @@ export function tryMatcher(
   if (matcher === undefined || subject === undefined) {
     return "match";
   }
-  if (ADAPTERS[agent].hooks?.exactMatchers && PLAIN_NAMES.test(matcher)) {
-    return matcher.split("|").includes(subject) ? "match" : "miss";
-  }
   const names = synonymsOf(subject, agent);
+  if (ADAPTERS[agent].hooks?.nameList.test(matcher)) {
+    return matcher.split(/[|,]/).some((name) => names.includes(name.trim())) ? "match" : "miss";
+  }
   try {
     return names.some((name) => searches(matcher, name)) ? "match" : "miss";
   } catch {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import { answeringWat, type CortexPackage, cortexFolder } from "../../../testing/cortex.ts";
+import { denialIn } from "../../../testing/denial.ts";
 import { filesPlugin } from "../../../testing/plugin.ts";
 import { installProgram, startRuntime } from "../../../testing/programs.ts";
 import { writeFiles } from "../../../testing/scratch.ts";
@@ -101,7 +102,13 @@ async function send(workspace: Workspace, fields = {}, agent: "claude" | "codex"
     read: () => Buffer.from(JSON.stringify({ ...usual, cwd: workspace.root, ...fields })),
     workspace: () => workspace,
   });
-  return answer && { ...answer, json: answer.stdout ? JSON.parse(answer.stdout) : undefined };
+  return (
+    answer && {
+      ...answer,
+      denial: denialIn(answer.stdout),
+      json: answer.stdout ? JSON.parse(answer.stdout) : undefined,
+    }
+  );
 }
 
 test("hooks run by priority, then as registered, until one denies", async () => {
@@ -155,7 +162,7 @@ test("an argument inside a list cannot be removed either", async () => {
   await sandboxed(project, "trim", [{ answer: { input: { tool: "Bash", args } } }]);
   const sendEdits = (edits: object[]) => send(project, { tool_input: { edits, tags: ["x"] } });
   for (const edits of [[{ path: "a", dry_run: true }], [{ path: "a" }, { path: "b" }]]) {
-    expect((await sendEdits(edits))?.stderr).toContain("remove arguments");
+    expect((await sendEdits(edits))?.denial).toContain("remove arguments");
   }
   expect((await sendEdits([{ path: "b" }]))?.json.hookSpecificOutput.updatedInput).toEqual(args);
 });
@@ -220,7 +227,7 @@ test("a guard that is not active blocks, unless it is fail-open or disabled", as
   drift();
   const blocked = "Plugin is not active: guard is changed";
   expect((await refusal(read("a.txt"))).message).toContain(blocked);
-  expect(await send(project)).toMatchObject({ code: 2, stderr: expect.stringContaining(blocked) });
+  expect(await send(project)).toMatchObject({ code: 0, denial: expect.stringContaining(blocked) });
 
   rmSync(extra);
   await approveHooks(project, guard, true);
@@ -294,20 +301,20 @@ test("an agent's edited call is never let through unasked", async () => {
     updatedInput: { command: "ls" },
   });
   expect(await send(project, { tool_input }, "codex")).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('{"command":"ls"}'),
+    code: 0,
+    denial: expect.stringContaining('{"command":"ls"}'),
   });
 
   await sandboxed(personalWorkspace(), "rival", [{}]);
   await linkAgent(personalWorkspace(), "claude");
-  expect((await send(project, { tool_input }))?.stderr).toContain("judging the call as it was");
+  expect((await send(project, { tool_input }))?.denial).toContain("judging the call as it was");
 });
 
 test("Plugseal's own guard judges the command that the hooks leave", async () => {
   const project = scratchWorkspace();
   const input = { tool: "Bash", args: { command: "plugseal enable other" } };
   await sandboxed(project, "turn", [{ answer: { input } }]);
-  expect((await send(project))?.stderr).toContain("read-only commands");
+  expect((await send(project))?.denial).toContain("read-only commands");
 });
 
 test("a message keeps its role, and an edited one is handed back", async () => {
@@ -316,24 +323,25 @@ test("a message keeps its role, and an edited one is handed back", async () => {
   const say = (input: object) =>
     send(project, { hook_event_name: "UserPromptSubmit", prompt: JSON.stringify({ input }) });
   expect(await say({ role: "system", content: "Hello." })).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining("Hooks cannot elevate message roles"),
+    code: 0,
+    denial: expect.stringContaining("Hooks cannot elevate message roles"),
   });
-  expect((await say({ role: "user", content: "Hello." }))?.stderr).toMatch(/instead:\nHello\.\n$/);
+  expect((await say({ role: "user", content: "Hello." }))?.denial).toMatch(/instead:\nHello\.$/);
 });
 
 test("an agent's call is left to the gateway only if it is sure to go there", async () => {
   const { project } = await projectWithTool();
   await sandboxed(project, "guard", [{ answer: { decision: "deny" } }]);
-  const codeOf = async (tool_name: string) => (await send(project, { tool_name }))?.code;
+  const isDenied = async (tool_name: string) =>
+    (await send(project, { tool_name }))?.denial !== undefined;
   const own = "mcp__plugseal__files__get";
-  expect(await codeOf(own)).toBe(2);
+  expect(await isDenied(own)).toBe(true);
   await linkAgent(project, "claude");
-  expect(await codeOf(own)).toBe(0);
-  expect(await codeOf("mcp__plugseal__other__get")).toBe(2);
+  expect(await isDenied(own)).toBe(false);
+  expect(await isDenied("mcp__plugseal__other__get")).toBe(true);
   const mcpServers = { plugseal: { command: "another-server" } };
   writeFiles(project.root, { ".mcp.json": JSON.stringify({ mcpServers }) });
-  expect(await codeOf(own)).toBe(2);
+  expect(await isDenied(own)).toBe(true);
 });
 
 test("each point registers the events that stand for it, and what cannot run is named", async () => {

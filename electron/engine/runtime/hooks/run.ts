@@ -1,5 +1,6 @@
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import spawn from "cross-spawn";
 import { Refusal } from "../../../../shared/failure.ts";
 import { type Started, startProcess } from "../../base/process/tree.ts";
 import type { Launch } from "../servers/launch.ts";
@@ -12,6 +13,8 @@ interface RunBounds {
   /** For standard output and standard error, each. */
   streamMib?: number;
   signal?: AbortSignal;
+  /** Whether what it started stays, if it exits by itself. */
+  leavesHelpers?: boolean;
 }
 
 export function outOfTime(message: string): Refusal {
@@ -27,25 +30,25 @@ function cancelled(): Refusal {
 }
 
 /** Some failures, such as arguments that are too long for the system, are thrown at once. */
-function start(launch: Launch): Started {
+function start(launch: Launch, leavesHelpers: boolean): Started {
   try {
-    return startProcess(launch.command, launch.args, launch);
+    return startProcess(launch.command, launch.args, launch, leavesHelpers);
   } catch (error) {
     throw notStarted(error as Error);
   }
 }
 
-/** Runs a program on its input. It and all that it started have ended when this settles. */
+/** Runs a program on its input. It has ended when this settles, and by default all that it started. */
 export async function runToEnd(
   launch: Launch,
   input: string,
   limitMs: number,
-  { streamMib = 1, signal }: RunBounds = {},
+  { streamMib = 1, signal, leavesHelpers = false }: RunBounds = {},
 ): Promise<Ended> {
   if (signal?.aborted) {
     throw cancelled();
   }
-  const { child, stop } = start(launch);
+  const { child, stop } = start(launch, leavesHelpers);
   const closed = new Promise((resolve) => child.once("close", resolve));
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[], isFlooded: false };
   const flood = hookFailure(`It printed more than ${streamMib} MiB.`);
@@ -91,4 +94,13 @@ export async function runToEnd(
   }
   const stdout = Buffer.concat(output.stdout).toString();
   return { code: ending, stdout, stderr: Buffer.concat(output.stderr).toString() };
+}
+
+/** Starts a program on its input, and neither waits for it nor hears it. */
+export function runInBackground({ command, args, cwd, env }: Launch, input: string): void {
+  const options = { cwd, env, detached: true, windowsHide: true };
+  const child = spawn(command, args, { ...options, stdio: ["pipe", "ignore", "ignore"] });
+  child.on("error", () => {});
+  child.stdin?.on("error", () => {}).end(input);
+  child.unref();
 }

@@ -1,17 +1,18 @@
 import type { AgentId } from "../../../../shared/delivery.ts";
 import { type ErrorCode, Refusal } from "../../../../shared/failure.ts";
-import type { CommandHook } from "../../../../shared/hook.ts";
+import { runsCommand, runsInBackground } from "../../../../shared/hook.ts";
+import { runsPlugins } from "../../agents/table.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import { secondsOf } from "../../delivery/whole/hook-program.ts";
 import type { Approved, Hook } from "../../trust/approved.ts";
 import type { AnyHook } from "../../trust/hook-terms.ts";
 import type { Programs } from "../programs/programs.ts";
 import { commandOf } from "./command.ts";
 import { type HookEvent, textIn } from "./event.ts";
 import { payloadOf, programVerdict } from "./payload.ts";
-import { outOfTime, runToEnd } from "./run.ts";
+import { outOfTime, runInBackground, runToEnd } from "./run.ts";
 import { type Verdict, verdictOf } from "./verdict.ts";
 
-const DEFAULT_SECONDS = 60;
 const FAILED_CALL: ErrorCode[] = ["program-failed", "timeout", "limit-exceeded", "cancelled"];
 
 /** Where hooks run: in the process that an agent started for one event, or in a `Runtime`. */
@@ -39,17 +40,21 @@ export function notActive({ code, message, hint }: Refusal): Refusal {
 }
 
 async function runCommand(hook: HookOfKind["hook"], turn: Turn): Promise<Verdict> {
+  const { sealed, contribution } = hook;
   const { host, event } = turn;
-  const { timeoutSeconds = DEFAULT_SECONDS } = hook.contribution;
-  const limitMs = Math.min(timeoutSeconds * 1000, turn.limitMs);
-  return verdictOf(
-    event.name,
-    await runToEnd(
-      commandOf(hook as Approved<Hook<CommandHook>>, host.project),
-      event.text,
-      limitMs,
-    ),
-  );
+  // Claude Code would run it only for the calls that fit, and no one else can tell which those are.
+  const needsAgent = contribution.if !== undefined && host.agent && runsPlugins(host.agent);
+  if (!runsCommand(contribution) || needsAgent) {
+    return {};
+  }
+  const launch = await commandOf(sealed, contribution, host.project, textIn(event, "cwd"));
+  if (runsInBackground(contribution)) {
+    runInBackground(launch, event.text);
+    return {};
+  }
+  const limitMs = Math.min(secondsOf(contribution) * 1000, turn.limitMs);
+  const ended = await runToEnd(launch, event.text, limitMs, { leavesHelpers: true });
+  return verdictOf(event.name, ended);
 }
 
 async function runProgram(hook: HookOfKind["program-hook"], turn: Turn): Promise<Verdict> {

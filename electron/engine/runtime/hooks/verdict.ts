@@ -1,8 +1,9 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import { rulesOf } from "../../agents/events.ts";
 import { fieldsOf } from "./event.ts";
+import { outputOf } from "./grants.ts";
 
-/** All that a hook can say. There is no field for a yes, so none passes. */
+/** All that a hook can say. */
 export interface Verdict {
   denial?: string;
   /** Why the user should be asked first. */
@@ -13,6 +14,12 @@ export interface Verdict {
   message?: string;
   /** New values for fields of the event. */
   edit?: Record<string, unknown>;
+  /** Whether its denial also holds back a stop that has been held back before. */
+  insists?: boolean;
+  /** Why the agent should stop altogether. */
+  halt?: string;
+  /** A vendor hook's yes, in the agent's own fields. It passes only from one that may grant. */
+  grant?: Record<string, unknown>;
 }
 
 export interface Ended {
@@ -33,49 +40,52 @@ function said(value: unknown): string | undefined {
   return typeof value === "string" && value.trim() !== "" ? value.trim() : undefined;
 }
 
-function jsonVerdict(event: string, output: Record<string, unknown>): Verdict {
+function jsonReason(output: Record<string, unknown>): string | undefined {
   const specific = fieldsOf(output.hookSpecificOutput);
-  const request = fieldsOf(specific.decision);
-  const decisions = [specific.permissionDecision, request.behavior, output.decision];
-  if (decisions.some((decision) => !KNOWN_DECISIONS.includes(decision ?? undefined))) {
+  const { message } = fieldsOf(specific.decision);
+  return [specific.permissionDecisionReason, message, output.reason].map(said).find(Boolean);
+}
+
+/** Why a hook exited with 2. */
+export function reasonOf({ stdout, stderr }: Ended): string {
+  return said(stderr) ?? jsonReason(outputOf(stdout) ?? {}) ?? NO_REASON;
+}
+
+function jsonVerdict(output: Record<string, unknown>): Verdict {
+  const specific = fieldsOf(output.hookSpecificOutput);
+  const { permissionDecision, decision, updatedInput } = specific;
+  const decisions = [permissionDecision, fieldsOf(decision).behavior, output.decision];
+  if (decisions.some((each) => !KNOWN_DECISIONS.includes(each ?? undefined))) {
     throw hookFailure("It answered with a decision that Plugseal does not know.");
   }
-  // On a stop, this is the hook agreeing.
-  const halts = output.continue === false && rulesOf(event).denial !== "prolongs";
   const declines = specific.action === "decline" || specific.action === "cancel";
-  const denies = halts || declines || decisions.includes("deny") || decisions.includes("block");
-  const reasons = [
-    specific.permissionDecisionReason,
-    request.message,
-    output.reason,
-    output.stopReason,
-  ];
-  const reason = reasons.map(said).find(Boolean) ?? NO_REASON;
+  const denies = declines || decisions.includes("deny") || decisions.includes("block");
+  const reason = jsonReason(output) ?? NO_REASON;
   return {
     denial: denies ? reason : undefined,
     question: decisions.includes("ask") ? reason : undefined,
     context: said(specific.additionalContext),
     message: said(output.systemMessage),
+    halt: output.continue === false ? (said(output.stopReason) ?? NO_REASON) : undefined,
+    grant: decisions.includes("allow") ? { permissionDecision, decision, updatedInput } : undefined,
   };
 }
 
-/** Reads a command hook's answer as Claude Code and Codex do. Throws when the hook failed. */
-export function verdictOf(event: string, { code, stdout, stderr }: Ended): Verdict {
+/** Reads a command hook's answer. Throws when the hook failed. */
+export function verdictOf(event: string, ended: Ended): Verdict {
+  const { code, stdout, stderr } = ended;
   if (code === DENIED) {
-    return { denial: said(stderr) ?? NO_REASON };
+    return { denial: reasonOf(ended) };
   }
   if (code !== 0) {
     throw hookFailure(`It exited with code ${code}. ${stderr}`.trim());
   }
-  const text = stdout.trim();
-  if (!text.startsWith("{")) {
-    return rulesOf(event).context === "plain" ? { context: said(text) } : {};
+  if (!stdout.trim().startsWith("{")) {
+    return rulesOf(event).context === "plain" ? { context: said(stdout) } : {};
   }
-  let output: Record<string, unknown>;
-  try {
-    output = JSON.parse(text);
-  } catch {
+  const output = outputOf(stdout);
+  if (output === undefined) {
     throw hookFailure("Its answer is not valid JSON.");
   }
-  return jsonVerdict(event, output);
+  return jsonVerdict(output);
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { HookEffect } from "../../../../../shared/local-tool.ts";
+import { denialIn } from "../../../../testing/denial.ts";
 import { approveInKit, editKit, installKit, type Kit } from "../../../../testing/local-tools.ts";
 import { filesPlugin } from "../../../../testing/plugin.ts";
 import { startRuntime } from "../../../../testing/programs.ts";
@@ -43,8 +44,8 @@ async function send(workspace: Workspace, fields = {}, agent = "claude") {
   const read = () => Buffer.from(eventText(workspace, fields));
   const answer = await handleEvent({ agent, startCheck: false, read, workspace: () => workspace });
   const { systemMessage, hookSpecificOutput } = JSON.parse(answer?.stdout || "{}");
-  const denial = answer?.code === 2 ? answer.stderr.trim() : undefined;
-  return { denial, systemMessage, ...hookSpecificOutput };
+  const denial = denialIn(answer?.stdout);
+  return { denial, systemMessage, ...(denial === undefined && hookSpecificOutput) };
 }
 
 test("a handler gets its bindings and the event as it was sent, for the tools that it names", async () => {

@@ -1,0 +1,142 @@
+import { readFileSync, realpathSync } from "node:fs";
+import { join, sep } from "node:path";
+import { Refusal } from "../../../../shared/failure.ts";
+import { hintText } from "../../../../shared/hint.ts";
+import { runsCommand, runsInBackground } from "../../../../shared/hook.ts";
+import { denialOutput, rulesOf } from "../../agents/events.ts";
+import { toFailure } from "../../base/files/system-error.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { readLiveHooks } from "../../delivery/live-hooks.ts";
+import { programOf, secondsOf } from "../../delivery/whole/hook-program.ts";
+import { WRAPPED_FILE, type Wrapped } from "../../delivery/whole/hook-wrapper.ts";
+import { readLedger } from "../../state/ledger.ts";
+import { approvedBytes } from "../../trust/approved.ts";
+import { SlotIndex } from "../../trust/find.ts";
+import { denying, type HookReply } from "./answer.ts";
+import { agentEnvironment } from "./command.ts";
+import { outputOf, withoutGrants } from "./grants.ts";
+import { runToEnd } from "./run.ts";
+import { type Ended, reasonOf, verdictOf } from "./verdict.ts";
+
+const SILENCE: HookReply = { code: 0, stdout: "", stderr: "" };
+const PLACEHOLDER =
+  /\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}|\$\{user_config\.([\w-]+)\}/g;
+
+/** Only a copy that Plugseal delivered may say what is run with a plugin's secrets. */
+function findWrapped(workspace: Workspace, name: string): Wrapped {
+  const root = realpathSync.native(process.env.CLAUDE_PLUGIN_ROOT ?? ".");
+  const isOurs = root.startsWith(`${realpathSync.native(workspace.stateFolder)}${sep}`);
+  const all: Wrapped[] = isOurs ? JSON.parse(readFileSync(join(root, WRAPPED_FILE), "utf8")) : [];
+  const wrapped = all.find(({ hook }) => hook.name === name);
+  if (wrapped === undefined) {
+    const hint = "Claude Code runs this command, for a plugin that Plugseal delivered.";
+    throw new Refusal("not-found", `There is no delivered hook named ${name} here.`, hint);
+  }
+  return wrapped;
+}
+
+async function secretsOf(workspace: Workspace, id: string): Promise<Record<string, string>> {
+  const { optionEnvironment } = await import("../../trust/options.ts");
+  const slot = new SlotIndex(workspace, readLedger(workspace)).require(`plugin:${id}`);
+  return optionEnvironment(await approvedBytes(workspace, slot));
+}
+
+/** From what the agent has set, which holds no secret, so that none gets into a list of arguments. */
+function filled(word: string): string {
+  return word.replace(PLACEHOLDER, (whole, folder?: string, key: string = "") => {
+    const option = `CLAUDE_PLUGIN_OPTION_${key.replaceAll("-", "_").toUpperCase()}`;
+    return process.env[folder ?? option] ?? whole;
+  });
+}
+
+async function run(
+  { hook }: Wrapped,
+  workspace: Workspace,
+  input: string,
+  env: Record<string, string>,
+): Promise<Ended> {
+  const limitMs = Math.ceil(secondsOf(hook) * 1000);
+  if (runsCommand(hook)) {
+    const [command = "", ...args] = hook.args ? programOf(hook).map(filled) : programOf(hook);
+    const launch = { command, args, cwd: process.cwd(), env };
+    return runToEnd(launch, input, limitMs, { leavesHelpers: true });
+  }
+  if (hook.type !== "http") {
+    throw new Error(`Only the agent runs a hook of type ${hook.type}.`);
+  }
+  return (await import("./http.ts")).postEvent(hook, workspace, { input, env, limitMs });
+}
+
+/** The hook's own answer, with exit status 2 as JSON wherever that says the same. */
+function passOn({ hook }: Wrapped, ended: Ended): HookReply {
+  const { event } = hook;
+  const isRefusal = rulesOf(event).denial === "refuses" && !runsInBackground(hook);
+  // Claude Code takes no notice of status 2 on a request for permission.
+  if (ended.code === 2 && event !== "PermissionRequest") {
+    const saysNo = isRefusal || (rulesOf(event).denial && !runsInBackground(hook));
+    return saysNo && denialOutput(event, "") ? denying(event, reasonOf(ended)) : ended;
+  }
+  if (ended.code === 0 || ended.code === 2 || !isRefusal) {
+    return ended;
+  }
+  // The launcher would take this status for a crash of Plugseal's, and block.
+  const systemMessage = `The hook ${hook.name} failed. ${ended.stderr}`.trim();
+  return { ...SILENCE, stdout: JSON.stringify(outputOf(ended.stdout) ?? { systemMessage }) };
+}
+
+async function answerOf(
+  wrapped: Wrapped,
+  workspace: Workspace,
+  input: string,
+  { env, grants }: { env: Record<string, string>; grants: boolean },
+): Promise<HookReply> {
+  const { hook, failed } = wrapped;
+  try {
+    const ended = await run(wrapped, workspace, input, env);
+    if (failed !== undefined) {
+      // It throws for whatever counts as a failure.
+      verdictOf(hook.event, ended);
+    }
+    const isFiltered = !grants && rulesOf(hook.event).grants;
+    return passOn(wrapped, isFiltered ? { ...ended, stdout: withoutGrants(ended.stdout) } : ended);
+  } catch (error) {
+    const { message } = toFailure(error);
+    // A hook that always fails must not hold back a stop for ever.
+    const blocks = failed !== undefined && outputOf(input)?.stop_hook_active !== true;
+    return blocks
+      ? denying(hook.event, `${message}\n${failed}`)
+      : passOn(wrapped, { code: 1, stdout: "", stderr: message });
+  }
+}
+
+/** Does the wrapper's work where a shell cannot: on Windows, with secrets, by HTTP or against a clock. */
+export async function runWrapped(
+  workspace: Workspace,
+  name: string,
+  input: string,
+): Promise<HookReply> {
+  const wrapped = findWrapped(workspace, name);
+  const { hook, ticket, unstarted, refusal } = wrapped;
+  try {
+    const live = readLiveHooks(workspace);
+    if (live === undefined) {
+      throw new Refusal("not-found", "The list of approved hooks is gone.", "");
+    }
+    if (!live.includes(`run ${ticket}`)) {
+      return SILENCE;
+    }
+    if (refusal !== undefined) {
+      return denying(hook.event, refusal);
+    }
+    const secrets = wrapped.hasSecrets ? await secretsOf(workspace, wrapped.plugin) : {};
+    const env = { ...agentEnvironment(), ...secrets };
+    const grants = live.includes(`grant ${ticket}`);
+    return await answerOf(wrapped, workspace, input, { env, grants });
+  } catch (error) {
+    const { message, hint } = toFailure(error);
+    const why = `${message} ${hintText(hint)}`.trim();
+    return unstarted === undefined
+      ? passOn(wrapped, { code: 1, stdout: "", stderr: why })
+      : denying(hook.event, `${why}\n${unstarted}`);
+  }
+}
