@@ -20,6 +20,7 @@ export type Command =
   | (typeof ANYWHERE)[number]
   | (typeof BY_ID)[number]
   | "add"
+  | "adopt --undo"
   | "agents"
   | "approve"
   | "attest"

@@ -1,7 +1,7 @@
 import type { Mapping } from "./delivery.ts";
 import type { Scan } from "./discovery.ts";
 import type { Failure } from "./failure.ts";
-import type { Adoption, Inventory } from "./inventory.ts";
+import type { AdoptedPlugin, Adoption, Inventory } from "./inventory.ts";
 import type { ToolHookStatus, ToolStatus } from "./local-tool.ts";
 import type { ProgramResult } from "./program.ts";
 import type { Requirements } from "./requirements.ts";
@@ -65,6 +65,7 @@ export interface BoundarySupport {
 }
 
 export interface WorkspaceInventory extends Inventory {
+  adopted: AdoptedPlugin[];
   personal: boolean;
 }
 

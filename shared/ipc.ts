@@ -2,7 +2,7 @@ import { type Static, type TSchema, type TUnsafe, Type } from "@sinclair/typebox
 import type { Clutter } from "./clutter.ts";
 import { AGENT_IDS, type AgentStatus, type DeliveryPlan } from "./delivery.ts";
 import type { Catalogue, RepositorySearch, Scan, UpdateCheck } from "./discovery.ts";
-import type { Adopted } from "./inventory.ts";
+import type { Adopted, AdoptedPlugin } from "./inventory.ts";
 import type {
   Activity,
   AdoptionPreview,
@@ -298,6 +298,10 @@ export const calls = {
   adopt: changes(
     Type.Object({ token: Text, boundaries: ApprovalAnswers }, closed),
   ).gives<Adopted | null>(),
+  /** Raises the native confirmation. */
+  undoAdoption: changes(
+    Type.Object({ id: Text, personal: Type.Boolean() }, closed),
+  ).gives<AdoptedPlugin | null>(),
 
   getLockfile: call(Nothing).gives<LockfileState | null>(),
   writeLockfile: changes(Nothing).gives<LockReport>(),

@@ -88,6 +88,7 @@ export const JOURNAL_KINDS = [
   "linked",
   "unlinked",
   "adopted",
+  "adoption-undone",
   "undone",
   "pruned",
   "refused",

@@ -105,3 +105,30 @@ test("the first-run screen offers what the agents already load", async ({ launch
   expect(existsSync(join(sandbox.home, ".claude/skills/notes/SKILL.md"))).toBe(true);
   expect(await statuses(sandbox)).toEqual({});
 });
+
+test("an agent's own plugin is adopted, and given back", async ({ launch, sandbox }) => {
+  const copy = join(sandbox.home, ".codex/plugins/cache/shop/kit/local");
+  const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: "./check.sh" }] }] };
+  sandbox.write(copy, {
+    ".codex-plugin/plugin.json": JSON.stringify({ name: "kit", description: "Tidies up." }),
+    "skills/tidy/SKILL.md": skillText("tidy"),
+    "hooks/hooks.json": JSON.stringify({ hooks }),
+  });
+  sandbox.write(sandbox.home, { ".codex/config.toml": '[plugins."kit@shop"]\nenabled = true\n' });
+  const config = () => readFileSync(join(sandbox.home, ".codex/config.toml"), "utf8");
+  const { page, dialogs, notifications } = await launch("--workspace", sandbox.project);
+
+  await page.getByRole("navigation").getByText("Agents").click();
+  await button(page, "Adopt kit").click();
+  const review = page.getByRole("dialog", { name: "Review before adopting" });
+  await expect(review).toContainText("A guard would stop running");
+  await button(review, "Adopt").click();
+  expect((await dialogs.press("Adopt")).detail).toContain("is a guard, and is not approved");
+  await expect(notifications).toContainText("You can undo this");
+  expect(config()).toContain("enabled = false");
+
+  await button(page, "Undo adoption of kit").click();
+  await dialogs.press("Undo adoption");
+  await expect(button(page, "Adopt kit")).toBeVisible();
+  expect(config()).toContain("enabled = true");
+});

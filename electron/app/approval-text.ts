@@ -85,6 +85,7 @@ export function approvalText(question: ApprovalQuestion): DialogText {
     ...(question.replacesEdits ? ["Your edited copy goes to the trash."] : []),
     ...(keyChange ? [KEY_WARNINGS[keyChange.change]] : []),
     ...(changedFiles ? [`${count(changedFiles, "file")} changed since you approved it.`] : []),
+    ...section("Warning:", question.warnings ?? []),
     ...section("What adopting does:", question.steps ?? []),
     ...section("What it can do:", [...question.concerns, ...abilities]),
     ...boundarySections(question),

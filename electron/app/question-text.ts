@@ -19,6 +19,7 @@ import type {
   Question,
   RulesQuestion,
   ToolsQuestion,
+  UndoAdoptionQuestion,
 } from "./session/question.ts";
 import { reviewedSetText, reviewerText, signingText } from "./team-text.ts";
 
@@ -122,6 +123,19 @@ function pruneText({ clutter }: PruneQuestion): DialogText {
   };
 }
 
+function undoAdoptionText({ name, steps }: UndoAdoptionQuestion): DialogText {
+  const paragraphs = [
+    ...section("Plugseal will:", steps),
+    "The original then runs with all its hooks and servers, and without an approval.",
+  ];
+  return {
+    type: "warning",
+    message: `Undo the adoption of ${oneLine(name, MAX_NAME_LENGTH)}?`,
+    detail: paragraphs.join("\n\n"),
+    yes: "Undo adoption",
+  };
+}
+
 export function questionText(question: Question): DialogText {
   switch (question.action) {
     case "enable":
@@ -132,6 +146,8 @@ export function questionText(question: Question): DialogText {
       return approvalText(question);
     case "requirements":
       return requirementsText(question);
+    case "undo-adoption":
+      return undoAdoptionText(question);
     case "prune":
       return pruneText(question);
     case "link":

@@ -8,7 +8,7 @@ import { boundaryNeededBy, checkApprovable, type OpenReview } from "../engine/ap
 import { ask, canAsk, requireYes } from "./ask.ts";
 import { type GlobalOptions, suggestion } from "./invocation.ts";
 import { reviewLines } from "./output/review.ts";
-import { print } from "./output/terminal.ts";
+import { type Line, print } from "./output/terminal.ts";
 
 export interface ConsentOptions extends GlobalOptions {
   trustPublisher?: string[];
@@ -69,13 +69,14 @@ export function mayAskAbout({ id, risks }: Boundary, { acceptRisk }: ConsentOpti
 export async function askConsent(
   shown: OpenReview,
   options: ConsentOptions,
-  verb: "Enable" | "Update" | "Roll back" = "Enable",
+  verb: "Enable" | "Update" | "Roll back" | "Adopt" = "Enable",
+  more?: { afterReview: Line[]; beforeYes(consent: Consent): Line[] },
 ): Promise<Consent> {
   const { review } = shown;
   const { signature, digest } = review;
   const { trustPublisher: offeredKeys = [], trustCode = false, acceptRisk } = options;
   const subject = { extension: refKey(review), digest };
-  print(reviewLines(shown));
+  print([...reviewLines(shown), ...(more?.afterReview ?? [])]);
   checkApprovable(shown);
 
   const consent: Consent = { digest, boundaries: [], publishers: [...offeredKeys] };
@@ -102,6 +103,7 @@ export async function askConsent(
       consent.boundaries.push({ id, hash, acceptRisk });
     }
   }
+  print(more?.beforeYes(consent) ?? []);
   const trustsCode = consent.boundaries.some(({ id }) => id === NATIVE_CODE);
   const withCode = trustsCode ? ", and let its code run with no sandbox" : "";
   await requireYes(`${verb} ${review.id} with exactly these bytes${withCode}?`, subject);

@@ -93,6 +93,8 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
       return `Unlinked ${agentOf(detail)}`;
     case "adopted":
       return `Adopted ${subject}`;
+    case "adoption-undone":
+      return `Undid the adoption of ${subject}`;
     case "undone":
       return "Took back the last change, which was cut off before it was saved";
     case "pruned":

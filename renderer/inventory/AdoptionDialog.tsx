@@ -1,5 +1,6 @@
 import { RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
+import { lostGuards } from "../../shared/inventory.ts";
 import { Notes } from "../agents/Notes.tsx";
 import type { Service } from "../review/controls.ts";
 import { DigestSummary } from "../review/DigestSummary.tsx";
@@ -8,7 +9,10 @@ import { ReviewHeader } from "../review/ReviewHeader.tsx";
 import { useTicks } from "../review/use-ticks.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
+import { LongList } from "../ui/LongList.tsx";
 import { Modal, ModalFailure } from "../ui/Modal.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import { PackageText } from "../ui/PackageText.tsx";
 import {
   adopt,
   closeAdoption,
@@ -24,8 +28,16 @@ function AdoptionReview({ current }: { current: OpenAdoption }): ReactNode {
   const { review, adoption } = preview;
   const { ticked, controls } = useTicks(review);
   const title = `Review before adopting${request.personal ? " into Personal" : ""}`;
+  const lost = lostGuards(adoption, ticked);
   const notices = (
-    <Notes title="What adopting does" notes={[...adoption.steps, ...adoption.notes]} />
+    <>
+      {lost.length > 0 && (
+        <Notice tone="warning" title="A guard would stop running">
+          <LongList items={lost}>{(text) => <PackageText text={text} />}</LongList>
+        </Notice>
+      )}
+      <Notes title="What adopting does" notes={[...adoption.steps, ...adoption.notes]} />
+    </>
   );
   return (
     <Modal title={title} size="large" onClose={closeAdoption}>

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { AppState } from "../../shared/ipc-results.ts";
 import { Section } from "../ui/Section.tsx";
-import { UnmanagedList } from "./UnmanagedList.tsx";
+import { hasUnmanaged, UnmanagedList } from "./UnmanagedList.tsx";
 import { useInventories } from "./use-inventories.ts";
 
 const FIRST_ROWS = 4;
@@ -9,7 +9,7 @@ const FIRST_ROWS = 4;
 /** For the first-run screen, where it takes no room unless there is something to adopt. */
 export function AlreadyInstalled({ state }: { state: AppState }): ReactNode {
   const reply = useInventories(state);
-  if (reply.step !== "ready" || reply.value.length === 0) {
+  if (reply.step !== "ready" || !hasUnmanaged(reply.value)) {
     return null;
   }
   return (

@@ -1,4 +1,4 @@
-import { BookOpen, KeyRound, Server } from "lucide-react";
+import { BookOpen, KeyRound, Puzzle, Server } from "lucide-react";
 import type { ReactNode } from "react";
 import { agentNames } from "../../shared/agent-names.ts";
 import { SEVERITY_ORDER } from "../../shared/extension.ts";
@@ -21,8 +21,14 @@ interface Row {
   personal: boolean;
 }
 
-function placeName({ path, entry }: UnmanagedPlace): string {
-  return entry === undefined ? path : `${path} › ${entry}`;
+const KINDS = {
+  skill: { icon: BookOpen, label: "Skill" },
+  server: { icon: Server, label: "MCP server" },
+  plugin: { icon: Puzzle, label: "Plugin" },
+};
+
+function placeName({ path, entry, plugin }: UnmanagedPlace): string {
+  return plugin ?? (entry === undefined ? path : `${path} › ${entry}`);
 }
 
 /** A secret in the open or a serious finding must not be among the rows that are folded away. */
@@ -73,15 +79,13 @@ function UnmanagedRow({ item, personal }: Row): ReactNode {
           <strong>
             <PackageText text={name} />
           </strong>
-          {kind === "skill" ? (
-            <Badge icon={BookOpen}>Skill</Badge>
-          ) : (
-            <Badge icon={Server}>MCP server</Badge>
-          )}
+          <Badge icon={KINDS[kind].icon}>{KINDS[kind].label}</Badge>
           {personal && <Badge tone="info">Personal</Badge>}
         </div>
         <p className="faint">
-          <PackageText text={`${places.map(placeName).join(", ")} · ${agentNames(agents)}`} />
+          <PackageText
+            text={`${[...new Set(places.map(placeName))].join(", ")} · ${agentNames(agents)}`}
+          />
         </p>
         <Concerns item={item} />
       </div>
@@ -100,6 +104,10 @@ interface UnmanagedListProps {
   inventories: WorkspaceInventory[];
   /** How many to show before the user asks for more. */
   first?: number;
+}
+
+export function hasUnmanaged(inventories: WorkspaceInventory[]): boolean {
+  return inventories.some(({ items, unreadable }) => items.length + unreadable.length > 0);
 }
 
 export function UnmanagedList({ inventories, first }: UnmanagedListProps): ReactNode {

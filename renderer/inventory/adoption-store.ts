@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { Failure } from "../../shared/failure.ts";
 import { joinHints } from "../../shared/hint.ts";
-import type { Adopted } from "../../shared/inventory.ts";
+import { type Adopted, type Adoption, originalsInWords } from "../../shared/inventory.ts";
 import type { CallInput } from "../../shared/ipc.ts";
 import type { AdoptionPreview } from "../../shared/ipc-results.ts";
 import type { Boundary } from "../../shared/review.ts";
@@ -51,10 +51,19 @@ export async function previewAdoption(request: Request): Promise<void> {
 }
 
 /** From a project, one of Personal's is out of sight until the user goes there. */
-function reportAdopted({ extension, needed, notes }: Adopted, personal: boolean): void {
+function reportAdopted(
+  { item }: Adoption,
+  { extension, needed, notes }: Adopted,
+  personal: boolean,
+): void {
   const connection = useAppStore.getState();
-  const values = needed.length > 0 ? [`Give ${needed.join(", ")} a value in its Servers tab.`] : [];
-  const hint = joinHints(...values, ...notes);
+  const hint = joinHints(
+    item.kind === "plugin" ? "You can undo this in Agents, under Adopted plugins." : undefined,
+    item.kind === "server" && needed.length > 0
+      ? `Give ${needed.join(", ")} a value in its Servers tab.`
+      : undefined,
+    ...notes,
+  );
   const news = { tone: "success", message: `Adopted ${extension.name}.`, hint } as const;
   if (connection.step !== "ready" || connection.state.workspace.personal === personal) {
     showExtension(extension);
@@ -82,6 +91,14 @@ export async function adopt({ request, preview }: OpenAdoption, ticked: Boundary
     moveTo({ step: "ready", request, preview });
   } else {
     closeAdoption();
-    reportAdopted(outcome.value, request.personal);
+    reportAdopted(preview.adoption, outcome.value, request.personal);
+  }
+}
+
+export async function undoAdoption(id: string, personal: boolean): Promise<void> {
+  const outcome = await attempt("undoAdoption", { id, personal });
+  if (outcome.ok && outcome.value !== null) {
+    const message = `Switched on ${originalsInWords(outcome.value)}.`;
+    showToast({ tone: "success", message, hint: "Plugseal's copy is in the trash." });
   }
 }

@@ -64,6 +64,7 @@ const TERMINAL: Maker = () => undefined;
 /** Only Sync acts at once, as it does in Agents. The rest lead to where the user decides. */
 const BUTTONS: Record<Command, Maker> = {
   add: TERMINAL,
+  "adopt --undo": AGENTS,
   agents: AGENTS,
   approve: page(),
   attest: page("Integrity"),

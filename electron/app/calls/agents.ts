@@ -1,3 +1,5 @@
+import { lostGuards } from "../../../shared/inventory.ts";
+import { refKey } from "../../../shared/workspace.ts";
 import { type Consent, commit, propose } from "../../engine/api/decide.ts";
 import { listAgents, previewSync, syncDeliveries, unlink } from "../../engine/api/deliveries.ts";
 import { personalWorkspace } from "../../engine/api/workspaces.ts";
@@ -38,11 +40,22 @@ export const agentCalls = {
     async function ask(): Promise<Consent> {
       const { workspace, shown, adoption } = adoptions.peek(token);
       const { digest } = shown.review;
-      const request = { action: "adopt", digest, boundaries, steps: adoption.steps } as const;
+      const warnings = lostGuards(adoption, boundaries);
+      const { steps } = adoption;
+      const request = { action: "adopt", digest, boundaries, steps, warnings } as const;
       const consent = await askApproval(host, workspace, shown, request);
       adoptions.redeem(token);
       return consent;
     }
     return unlessCancelled(commit(adoptions.recall(token), { ask }));
+  },
+  async undoAdoption(here, { id, personal }) {
+    const workspace = personal ? personalWorkspace() : here.workspace;
+    const name = refKey({ kind: "plugin", id });
+    const proposal = await propose({ ...here.context(), workspace }, "undoAdoption", name);
+    const { plugin, steps } = proposal;
+    const question = { action: "undo-adoption", name: plugin.name, steps } as const;
+    const undone = commit(proposal, { ask: () => requireYes(here.host, question) });
+    return unlessCancelled(undone.then(() => plugin));
   },
 } satisfies Partial<Handlers>;

@@ -13,13 +13,14 @@ interface ApprovalRequest {
   digest: string;
   boundaries: Answer[];
   steps?: string[];
+  warnings?: string[];
 }
 
 /** Refuses, before anyone is asked, what could not be approved. */
 export function approvalQuestion(
   workspace: Workspace,
   shown: OpenReview,
-  { action, digest, boundaries: pins, steps }: ApprovalRequest,
+  { action, digest, boundaries: pins, steps, warnings }: ApprovalRequest,
 ): ApprovalQuestion {
   const { review } = shown;
   const checked = checkApprovable(shown, pins, digest);
@@ -50,6 +51,7 @@ export function approvalQuestion(
     origin: isUpdate && review.origin ? describeOrigin(review.origin) : undefined,
     replacesEdits: review.localEdits !== undefined,
     steps,
+    warnings,
     publisher: review.publisher,
     newKey: untrusted ? signature.fingerprint : undefined,
     keyChange: review.keyChange,

@@ -32,6 +32,8 @@ export interface ApprovalQuestion {
   replacesEdits: boolean;
   /** For an adoption: what moves. */
   steps?: string[];
+  /** For an adoption: what stops protecting the user. */
+  warnings?: string[];
   publisher?: string;
   /** The fingerprint of a key that a yes would trust. */
   newKey?: string;
@@ -102,7 +104,14 @@ export interface PruneQuestion {
   clutter: Clutter;
 }
 
+export interface UndoAdoptionQuestion {
+  action: "undo-adoption";
+  name: string;
+  steps: string[];
+}
+
 export type Question =
+  | UndoAdoptionQuestion
   | PruneQuestion
   | ReviewerQuestion
   | ReviewedSetQuestion

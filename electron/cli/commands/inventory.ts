@@ -1,6 +1,12 @@
 import { agentsInWords } from "../../../shared/agent-names.ts";
 import type { Failure } from "../../../shared/failure.ts";
-import type { Unmanaged, UnmanagedPlace, Unreadable } from "../../../shared/inventory.ts";
+import {
+  type AdoptedPlugin,
+  originalsInWords,
+  type Unmanaged,
+  type UnmanagedPlace,
+  type Unreadable,
+} from "../../../shared/inventory.ts";
 import { count } from "../../../shared/wording.ts";
 import { inventoryOf } from "../../engine/api/inventory.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
@@ -12,10 +18,14 @@ import type { Report } from "../report.ts";
 
 const DESCRIPTION_LENGTH = 100;
 
-function placeLine({ path, entry, linkTo, agents }: UnmanagedPlace): Line {
+function placeLine({ path, entry, plugin, linkTo, agents }: UnmanagedPlace): Line {
   const inFile = entry === undefined ? "" : `: ${entry}`;
   const link = linkTo === undefined ? "" : ` -> ${linkTo}`;
-  return [styled("cyan", `${path}${inFile}${link}`), styled("dim", `  ${agentsInWords(agents)}`)];
+  const key = plugin === undefined ? "" : `${plugin}: `;
+  return [
+    styled("cyan", `${key}${path}${inFile}${link}`),
+    styled("dim", `  ${agentsInWords(agents)}`),
+  ];
 }
 
 function errorLines({ message, hint }: Failure): Line[] {
@@ -40,19 +50,26 @@ function unreadableLines({ path, error }: Unreadable): Line[] {
   return [styled("cyan", path), ...indented(errorLines(error))];
 }
 
+function adoptedLine(plugin: AdoptedPlugin): Line {
+  return [styled("bold", plugin.id), `  ${originalsInWords(plugin)}`];
+}
+
 export async function inventory(options: GlobalOptions): Promise<Report> {
   const workspace = workspaceOf(options);
-  const { items, unreadable } = await inventoryOf(workspace);
+  const { items, unreadable, adopted } = await inventoryOf(workspace);
   const adoptOne = `To review one and take it under management: ${suggestion(options, "adopt")} <id>`;
+  const undoOne = `To give one back: ${suggestion(options, "adopt", "--undo")} <id>`;
   const personal = "To list those in your home folder: plugseal inventory --global";
   return {
-    json: { items, unreadable },
+    json: { items, unreadable, adopted },
     lines: () => [
       `${workspace.name} has ${count(items.length, "unmanaged item")}.`,
       ...items.flatMap(itemLines),
       ...section("Could not be read", unreadable.flatMap(unreadableLines)),
+      ...section("Adopted, and switched off in the agent", adopted.map(adoptedLine)),
       "",
       ...(items.length > 0 ? [adoptOne] : []),
+      ...(adopted.length > 0 ? [undoOne] : []),
       ...(workspace.personal ? [] : [personal]),
     ],
   };

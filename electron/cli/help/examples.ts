@@ -11,7 +11,7 @@ const EXAMPLES: Record<string, string[]> = {
   install: ["bundled:release-review", "./tidy --accept <digest>", ""],
   import: ["./tidy", "./vendor --all"],
   add: ["./word-count.ts"],
-  adopt: ["notes"],
+  adopt: ["notes", "--undo review-kit"],
 
   enable: ["tidy", "tidy notes --accept <digest> <digest>"],
   disable: ["tidy"],

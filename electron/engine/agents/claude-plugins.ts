@@ -41,7 +41,7 @@ export function claudePlugins(userFolder: () => string, managed: () => string): 
       : join(root, ".claude", "settings.local.json");
   }
 
-  function find(workspace: WorkspaceInfo, read: ReadTable): AgentPlugin[] {
+  function find(workspace: WorkspaceInfo, read: ReadTable, adopted?: string): AgentPlugin[] {
     const { root, personal } = workspace;
     const switchesIn = (file: string): JsonObject => read(file, "json", "enabledPlugins");
     const switches = {
@@ -56,7 +56,8 @@ export function claudePlugins(userFolder: () => string, managed: () => string): 
       const own = records.find((record) => (projectOf(record) ?? "") === (personal ? "" : root));
       // A switch is enough: Claude Code installs what it lacks when it starts.
       const isOn = Boolean(switches[key]);
-      if (!name || !marketplace || NO_MARKETPLACE.includes(marketplace) || !(own || isOn)) {
+      const isHere = own || isOn || (key === adopted && (records.length > 0 || key in switches));
+      if (!name || !marketplace || NO_MARKETPLACE.includes(marketplace) || !isHere) {
         return [];
       }
       const { installPath, gitCommitSha } = own ?? records[0] ?? {};

@@ -38,13 +38,13 @@ export function codexPlugins(userFolder: () => string): PluginRegistry {
     return { marketplace: { folder, isLocal: false, repository }, commit: textOf(revision) };
   }
 
-  function find(workspace: WorkspaceInfo, read: ReadTable): AgentPlugin[] {
+  function find(workspace: WorkspaceInfo, read: ReadTable, adopted?: string): AgentPlugin[] {
     const tables = Object.entries(read(configOf(workspace), "toml", "plugins"));
     return tables.flatMap(([key, table]): AgentPlugin[] => {
       const [name, marketplace] = splitKey(key) ?? [];
       const isOn = isObject(table) && table.enabled !== false;
       // Codex installs for the user alone, so a project that switches one off does not have it.
-      if (!name || !marketplace || !(isOn || workspace.personal)) {
+      if (!name || !marketplace || !(isOn || workspace.personal || key === adopted)) {
         return [];
       }
       const copy = copyIn(join(userFolder(), "plugins", "cache", marketplace, name));

@@ -30,8 +30,11 @@ export interface AgentPlugin {
 
 /** Where an agent keeps the plugins that it installs itself. */
 export interface PluginRegistry {
-  /** Those of this workspace alone: a project's do not include the user's. */
-  find(workspace: WorkspaceInfo, read: ReadTable): AgentPlugin[];
+  /**
+   * Those of this workspace alone: a project's do not include the user's. `adopted` names one that
+   * Plugseal switched off here, and that counts as long as the agent has it in any scope.
+   */
+  find(workspace: WorkspaceInfo, read: ReadTable, adopted?: string): AgentPlugin[];
   /** The switch that has the last word in this workspace. */
   switchOf(workspace: WorkspaceInfo, key: string): ConfigSwitch;
   /** What its hooks get as CLAUDE_PLUGIN_DATA. */

@@ -48,6 +48,9 @@ const DECISIONS = {
     journalAs: "adopt",
     load: async () => (await import("./decisions/adopt.ts")).planAdoption,
   },
+  undoAdoption: {
+    load: async () => (await import("./decisions/undo-adoption.ts")).planUndoingAdoption,
+  },
   enable: {
     journalAs: "enable",
     load: async () => (await import("./decisions/enable.ts")).planEnabling,

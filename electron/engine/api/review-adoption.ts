@@ -15,6 +15,13 @@ import {
   type Original,
   placeOf,
 } from "../delivery/inventory/original.ts";
+import {
+  guardsOf,
+  lackingValues,
+  pluginNotes,
+  pluginSteps,
+} from "../delivery/inventory/plugin-account.ts";
+import { registryOf } from "../delivery/inventory/take-plugin.ts";
 import { listAgents } from "../delivery/list-agents.ts";
 import type { Package } from "../formats/package.ts";
 import { readLedger } from "../state/ledger.ts";
@@ -46,17 +53,30 @@ function agentsToLink(workspace: Workspace, holders: Holder[]): AgentId[] {
   return agentsOf(readers).filter((id) => !linked.has(id));
 }
 
+/** What adopting changes. Of a plugin that is its switch, and never its folder. */
+function changedPath(workspace: Workspace, holder: Holder): string {
+  return holder.type === "plugin"
+    ? registryOf(holder).switchOf(workspace, holder.plugin.key).file
+    : holder.path;
+}
+
 function trackedPlaces(workspace: Workspace, holders: Holder[]): string[] {
   const repository = findRepository(workspace.root);
   if (repository === undefined) {
     return [];
   }
-  const paths = holders.map(({ path }) => path).filter((path) => isInside(repository.top, path));
+  const paths = holders
+    .map((holder) => changedPath(workspace, holder))
+    .filter((path) => isInside(repository.top, path));
   const isTracked = trackedIn(repository, paths);
   return paths.filter((path) => isTracked?.(path)).map((path) => shownPath(workspace, path));
 }
 
-function neededFields(content: Package, { values }: Original): string[] {
+function neededFields(workspace: Workspace, content: Package, original: Original): string[] {
+  const { kind, values } = original;
+  if (kind === "plugin") {
+    return lackingValues(workspace, content, original).map(({ field }) => field);
+  }
   const fields = serversOf(content).flatMap(({ credentials }) => credentials);
   return fields
     .filter(({ name, required }) => required && !values.has(name))
@@ -84,14 +104,17 @@ export async function reviewAdoption(
     item: describeOriginal(workspace, original),
     link: agentsToLink(workspace, holders),
     vaulted: [...values.keys()],
-    needed: neededFields(content, original),
+    needed: neededFields(workspace, content, original),
+    guards: original.kind === "plugin" ? guardsOf(content) : [],
     tracked: trackedPlaces(workspace, holders),
   };
-  const steps = adoptionSteps(facts, content);
-  const notes = [
-    ...commitNotes(workspace, facts, content),
-    ...adoptionNotes(facts, content, dropped),
-  ];
+  const isPlugin = original.kind === "plugin";
+  const steps = isPlugin
+    ? pluginSteps(workspace, facts, content, original)
+    : adoptionSteps(facts, content);
+  const notes = isPlugin
+    ? pluginNotes(workspace, facts, content, original)
+    : [...commitNotes(workspace, facts, content), ...adoptionNotes(facts, content, dropped)];
   const adoption = { ...facts, steps, notes };
   return {
     ...reviewPackage(workspace, ledger, content),

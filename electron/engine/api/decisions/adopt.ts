@@ -7,6 +7,7 @@ import { withLock } from "../../base/files/lock.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { findOriginals } from "../../delivery/inventory/list.ts";
 import type { Original } from "../../delivery/inventory/original.ts";
+import { nextSteps } from "../../delivery/inventory/plugin-account.ts";
 import { takeOriginal } from "../../delivery/inventory/take.ts";
 import { keyForSecrets, saveSecrets } from "../../delivery/inventory/vault.ts";
 import { linkAgent, linkWithin, syncDeliveries, unlinkAgent } from "../../delivery/sync.ts";
@@ -26,7 +27,7 @@ import { takeIn } from "../take-in.ts";
 import { transact } from "../transact.ts";
 import { removeExtensions } from "./remove.ts";
 
-interface Taken extends Pick<Adopted, "extension" | "trash" | "pending"> {
+interface Taken extends Pick<Adopted, "extension" | "trash" | "pending" | "notes"> {
   /** The steps that put the original back, in order. */
   putBack: Undo[];
 }
@@ -54,12 +55,21 @@ async function takeOver(
   const original = await requireUnchanged(workspace, shown);
   const { extension: row } = await takeIn(transaction, { opened: current, consent });
   const slot = slotNamed(workspace, refKey(row), ledger);
+  const { record } = slot;
+  if (record === undefined) {
+    throw new Error("What was taken in has a record.");
+  }
+  if (Object.keys(original.settings ?? {}).length > 0) {
+    record.settings = original.settings;
+  }
   if (key !== undefined) {
     await saveSecrets(transaction, key, slot, original);
   }
 
   await linkWithin(transaction, adoption.link);
-  const [trash, putBack] = await log.undoing(() => takeOriginal(transaction, original.holders));
+  const [trash, putBack] = await log.undoing(() =>
+    takeOriginal(transaction, original.holders, record),
+  );
   for (const { path } of adoption.item.places) {
     const detail = { extension: refKey(slot), digest: review.digest, file: path };
     journal.push({ kind: "adopted", detail });
@@ -67,7 +77,8 @@ async function takeOver(
   return {
     extension: rowOf(slot, "enabled", review.digest),
     trash,
-    pending: review.boundaries.filter((each) => !isApproved(slot.record, each)).map(({ id }) => id),
+    pending: review.boundaries.filter((each) => !isApproved(record, each)).map(({ id }) => id),
+    notes: original.kind === "plugin" ? nextSteps(workspace, current, original) : [],
     putBack,
   };
 }
@@ -75,12 +86,15 @@ async function takeOver(
 /** A tracked path is no failure: the review has said that it waits for git. */
 function cutsOff({ adoption, review }: OpenAdoption, step: PlanStep): boolean {
   const { item, tracked } = adoption;
+  const switchesItOn = item.kind === "plugin" && step.kind === "marketplace";
   const carriesIt =
     item.kind === "server"
       ? step.kind === "gateway"
       : step.extension === refKey(review) && !tracked.includes(step.path);
   return (
-    step.action === "conflict" && carriesIt && step.agents.some((id) => item.agents.includes(id))
+    step.action === "conflict" &&
+    (carriesIt || switchesItOn) &&
+    step.agents.some((id) => item.agents.includes(id))
   );
 }
 
@@ -138,7 +152,7 @@ export async function adopt(
       )
       .map(({ path, reason, hint }) => joinHints(`${path} has no copy yet.`, reason, hint));
     const { extension, trash, pending } = taken;
-    const notes = [...waiting, ...plan.notes];
+    const notes = [...waiting, ...taken.notes, ...plan.notes];
     return { extension, trash, linked: link, vaulted, needed, pending, notes };
   } catch (error) {
     await giveBack(workspace, shown, taken);

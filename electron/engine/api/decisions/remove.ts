@@ -1,7 +1,9 @@
 import { type Installed, refKey, type TrashEntry } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import type { Transaction } from "../../state/change/transaction.ts";
 import { ledgerKey, readLedger } from "../../state/ledger.ts";
 import { forgetCredentials } from "../../state/vault/forget.ts";
+import type { Slot } from "../../state/workspace/slots.ts";
 import { moveToTrash } from "../../state/workspace/trash.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import type { Context, Plan } from "../decide.ts";
@@ -14,29 +16,31 @@ export interface Removal extends Pick<Installed, "kind" | "id"> {
   undeclared?: string;
 }
 
+export async function removeWithin(transaction: Transaction, slot: Slot): Promise<Removal> {
+  if (slot.inPlace && slot.declared === undefined && slot.refusal !== undefined) {
+    throw slot.refusal;
+  }
+  if (slot.declared !== undefined) {
+    const { undeclare } = await import("../../state/codework-settings/edit.ts");
+    await undeclare(transaction, slot.declared.spec);
+  }
+  const isMovable = slot.present && !slot.inPlace;
+  const trash = isMovable ? await moveToTrash(transaction, slot, "removed") : null;
+  if (slot.record !== undefined) {
+    transaction.ledger.records.delete(ledgerKey(slot));
+  }
+  await forgetCredentials(transaction, slot);
+  const detail = { extension: refKey(slot), digest: slot.record?.approval?.digest };
+  transaction.journal.push({ kind: "removed", detail });
+  return { kind: slot.kind, id: slot.id, trash, undeclared: slot.declared?.file.path };
+}
+
 /** Moves the folders to the trash and forgets their approvals and credentials. */
 export function removeExtensions(workspace: Workspace, names: string[]): Promise<Removal[]> {
   return transact(workspace, async (transaction) => {
     const removals: Removal[] = [];
     for (const slot of new SlotIndex(workspace, transaction.ledger).requireAll(names)) {
-      if (slot.inPlace && slot.declared === undefined && slot.refusal !== undefined) {
-        throw slot.refusal;
-      }
-      if (slot.declared !== undefined) {
-        await (await import("../../state/codework-settings/edit.ts")).undeclare(
-          transaction,
-          slot.declared.spec,
-        );
-      }
-      const isMovable = slot.present && !slot.inPlace;
-      const trash = isMovable ? await moveToTrash(transaction, slot, "removed") : null;
-      if (slot.record !== undefined) {
-        transaction.ledger.records.delete(ledgerKey(slot));
-      }
-      await forgetCredentials(transaction, slot);
-      const detail = { extension: refKey(slot), digest: slot.record?.approval?.digest };
-      transaction.journal.push({ kind: "removed", detail });
-      removals.push({ kind: slot.kind, id: slot.id, trash, undeclared: slot.declared?.file.path });
+      removals.push(await removeWithin(transaction, slot));
       await transaction.keepLock();
     }
     return removals;

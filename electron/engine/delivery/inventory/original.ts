@@ -1,7 +1,9 @@
 import { AGENT_IDS, type AgentId } from "../../../../shared/delivery.ts";
 import type { Failure } from "../../../../shared/failure.ts";
 import type { PlainSecret, Unmanaged, UnmanagedPlace } from "../../../../shared/inventory.ts";
+import type { JsonObject } from "../../../../shared/json-object.ts";
 import type { Finding } from "../../../../shared/review.ts";
+import type { AgentPlugin } from "../../agents/installed-plugins.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { slugId } from "../../formats/id.ts";
@@ -14,7 +16,10 @@ export type Holder = { path: string; agents: AgentId[] } & (
   | { type: "folder" }
   | { type: "link"; target: string }
   | EntryPlace
+  | { type: "plugin"; agent: AgentId; plugin: AgentPlugin }
 );
+
+export type PluginHolder = Extract<Holder, { type: "plugin" }>;
 
 export interface EntryPlace {
   type: "json-key" | "toml-table";
@@ -23,7 +28,7 @@ export interface EntryPlace {
   text: string;
 }
 
-/** An unmanaged skill or server as it was read just now. It never leaves the engine. */
+/** An unmanaged skill, server or plugin as it was read just now. It never leaves the engine. */
 export interface Original {
   kind: Unmanaged["kind"];
   /** Of its folder or entry. */
@@ -38,8 +43,14 @@ export interface Original {
   secrets: PlainSecret[];
   /** The plain-text secrets, by credential field. */
   values: Map<string, string>;
+  /** The server under which a field is saved, where that is not the original's own name. */
+  owners?: Map<string, string>;
   /** Settings that are not carried over. */
   dropped: string[];
+  /** The values of a plugin's options that are no secrets. */
+  settings?: JsonObject;
+  /** Other plugins of its name that are switched on, and stay so. */
+  rivals?: PluginHolder[];
 }
 
 /** Picks the originals worth reading, by the name of their folder or entry. */
@@ -51,6 +62,10 @@ export function unreadOriginal(kind: Original["kind"], name: string, holders: Ho
   return { kind, name, description: "", holders, stamp: "", secrets: [], values, dropped: [] };
 }
 
+export function pluginHolders({ holders }: Original): PluginHolder[] {
+  return holders.filter((holder) => holder.type === "plugin");
+}
+
 export function agentsOf(holders: { agents: AgentId[] }[]): AgentId[] {
   return AGENT_IDS.filter((id) => holders.some(({ agents }) => agents.includes(id)));
 }
@@ -60,6 +75,9 @@ export function placeOf(workspace: Workspace, holder: Holder): UnmanagedPlace {
   if (holder.type === "folder") {
     return place;
   }
+  if (holder.type === "plugin") {
+    return { ...place, plugin: holder.plugin.key };
+  }
   return holder.type === "link"
     ? { ...place, linkTo: shownPath(workspace, holder.target) }
     : { ...place, entry: holder.key.join(".") };
@@ -68,14 +86,16 @@ export function placeOf(workspace: Workspace, holder: Holder): UnmanagedPlace {
 export function idOf(workspace: Workspace, { name, holders }: Original): string {
   const first = holders.find(({ type }) => type !== "link") ?? holders[0];
   const { path, entry = "" } = first ? placeOf(workspace, first) : { path: "" };
-  return `${slugId(name)}@${sha256(`${path}\n${entry}`).slice(0, 8)}`;
+  // A plugin's folder changes with its version.
+  const where = first?.type === "plugin" ? [first.agent, first.plugin.key] : [path, entry];
+  return `${slugId(name)}@${sha256(where.join("\n")).slice(0, 8)}`;
 }
 
 /** A server's are found in its generated plugin, whose lines are not those of the config. */
 function findingsOf(workspace: Workspace, { kind, content, holders }: Original): Finding[] {
   const findings = content === undefined ? [] : examine(content).findings;
   const [config] = holders;
-  if (kind === "skill" || config === undefined) {
+  if (kind !== "server" || config === undefined) {
     return findings;
   }
   const file = shownPath(workspace, config.path);

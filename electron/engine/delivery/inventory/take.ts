@@ -6,9 +6,11 @@ import { swapConfig } from "../../base/config/file.ts";
 import { slugId } from "../../formats/id.ts";
 import type { Undo } from "../../state/change/log.ts";
 import type { Transaction } from "../../state/change/transaction.ts";
+import type { LedgerRecord } from "../../state/ledger-schema.ts";
 import type { Slot } from "../../state/workspace/slots.ts";
 import { moveToTrash } from "../../state/workspace/trash.ts";
 import type { EntryPlace, Holder } from "./original.ts";
+import { takePlugin } from "./take-plugin.ts";
 
 function trashFolder(transaction: Transaction, path: string): Promise<TrashEntry> {
   const slot: Slot = {
@@ -39,10 +41,11 @@ async function removeEntry(
   return () => swapConfig(file, rest, text, options);
 }
 
-/** Takes an original away from the agents. Without a commit, it is put back. */
+/** Takes an original away from the agents, for what `record` stands for. Without a commit, it is put back. */
 export async function takeOriginal(
   transaction: Transaction,
   holders: Holder[],
+  record: LedgerRecord,
 ): Promise<TrashEntry[]> {
   const trash: TrashEntry[] = [];
   for (const holder of holders) {
@@ -50,6 +53,9 @@ export async function takeOriginal(
       trash.push(await trashFolder(transaction, holder.path));
     } else if (holder.type === "link") {
       removeLink(transaction, holder.path);
+    } else if (holder.type === "plugin") {
+      const from = await takePlugin(transaction, record.id, holder);
+      record.adoptedFrom = [...(record.adoptedFrom ?? []), from];
     } else {
       await transaction.log.unlogged(() => removeEntry(transaction, holder));
     }

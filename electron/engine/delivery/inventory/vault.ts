@@ -25,13 +25,14 @@ export async function saveSecrets(
   transaction: Transaction,
   key: VaultKey,
   plugin: ExtensionRef,
-  { name: server, values }: Original,
+  { name, values, owners }: Original,
 ): Promise<void> {
   const { workspace, journal } = transaction;
   assertOpens(workspace.home, key, readAllVaults(workspace.home));
   const entries = readVault(workspace);
   for (const [field, value] of values) {
     assertValue(value);
+    const server = owners?.get(field) ?? name;
     const address = { extension: ledgerKey(plugin), server, field };
     const encrypted = encrypt(key.bytes, workspace.root, address, value);
     entries.push({ ...address, keyId: key.id, encrypted });

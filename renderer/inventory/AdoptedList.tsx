@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import { revealOnOneLine } from "../../shared/hidden-text.ts";
+import { type AdoptedPlugin, originalsInWords } from "../../shared/inventory.ts";
+import type { WorkspaceInventory } from "../../shared/ipc-results.ts";
+import { Badge } from "../ui/Badge.tsx";
+import { Button } from "../ui/Button.tsx";
+import { LongList } from "../ui/LongList.tsx";
+import { PackageText } from "../ui/PackageText.tsx";
+import { Section } from "../ui/Section.tsx";
+import { undoAdoption } from "./adoption-store.ts";
+
+function AdoptedRow({ plugin, personal }: { plugin: AdoptedPlugin; personal: boolean }): ReactNode {
+  return (
+    <div className="card-row">
+      <div className="card-row-main">
+        <div className="cluster">
+          <strong>
+            <PackageText text={plugin.name} />
+          </strong>
+          {personal && <Badge tone="info">Personal</Badge>}
+        </div>
+        <p className="faint">
+          <PackageText text={originalsInWords(plugin)} />
+        </p>
+      </div>
+      <Button
+        size="small"
+        label={`Undo adoption of ${revealOnOneLine(plugin.name)}`}
+        onClick={() => undoAdoption(plugin.id, personal)}
+      >
+        Undo adoption
+      </Button>
+    </div>
+  );
+}
+
+export function AdoptedList({ inventories }: { inventories: WorkspaceInventory[] }): ReactNode {
+  const rows = inventories.flatMap(({ adopted, personal }) =>
+    adopted.map((plugin) => ({ plugin, personal })),
+  );
+  if (rows.length === 0) {
+    return null;
+  }
+  return (
+    <Section heading="h2" title="Adopted plugins" note="Their originals are switched off.">
+      <LongList
+        className="card card-rows"
+        items={rows}
+        keyOf={({ plugin, personal }) => `${personal}:${plugin.id}`}
+      >
+        {(row) => <AdoptedRow {...row} />}
+      </LongList>
+    </Section>
+  );
+}
