@@ -85,12 +85,14 @@ export interface PlanStep {
 /**
  * Why an agent goes without a part.
  * - `unapproved`: its boundary lacks an approval.
+ * - `unset`: it lacks a credential, or the value of an option.
  * - `unsupported`: the agent cannot take it, or Plugseal cannot deliver it.
  * - `forbidden`: a setting or a policy of the agent keeps it out.
  * - `untrusted`: the agent waits for the user to trust the folder, or the hook, there.
  * - `harmless`: nothing works differently without it, as with a key that no agent reads.
  */
-export type PartCause = "unapproved" | "unsupported" | "forbidden" | "untrusted" | "harmless";
+export type PartCause =
+  "unapproved" | "unset" | "unsupported" | "forbidden" | "untrusted" | "harmless";
 
 /** What one agent does not get. Any but a harmless one makes its extension partly delivered. */
 export interface OmittedPart {
@@ -101,6 +103,14 @@ export interface OmittedPart {
   reason: Hint;
   /** The next step, from `suggest` where a command takes it. */
   hint?: Hint;
+}
+
+/** A part for which an extension does not read as delivered. */
+export interface MissingPart {
+  part: string;
+  cause: Exclude<PartCause, "harmless">;
+  reason: string;
+  hint: Hint;
 }
 
 /** A part of an enabled extension that some linked agents do not get. */
@@ -120,15 +130,24 @@ export interface PackageComponent {
 }
 
 /**
+ * - `partial`: it is in place, and the agent goes without the `parts` that the status names.
  * - `pending`: the next sync writes or updates it.
- * - `disabled`: switched off here, or its hooks are switched off in the agent.
- * - `blocked`: something that it requires is missing, unapproved or declined.
+ * - `disabled`: switched off here. For a composite plugin, also its hooks in the agent.
+ * - `blocked`: something that it requires is missing, unapproved or declined. Or the agent gets
+ *   none of its parts.
  * - `revoked`: an approval that it had was withdrawn.
  * - `drifted`: its installed or delivered bytes are no longer the approved ones.
  * - `conflicted`: something else is in its place.
  */
 export type DeliveryState =
-  "delivered" | "pending" | "disabled" | "blocked" | "revoked" | "drifted" | "conflicted";
+  | "delivered"
+  | "partial"
+  | "pending"
+  | "disabled"
+  | "blocked"
+  | "revoked"
+  | "drifted"
+  | "conflicted";
 
 /** The state of one extension in one linked agent. */
 export interface DeliveryStatus {
@@ -138,9 +157,14 @@ export interface DeliveryStatus {
   /** Why, and the next step. Both are absent when it is delivered. */
   reason?: string;
   hint?: Hint;
+  /** What the agent goes without. Absent when there is nothing, or when a blocker stops it all. */
+  parts?: MissingPart[];
   /** For an extension that becomes a package of this agent's own. */
   package?: { path: string; components: PackageComponent[] };
 }
+
+/** By extension key, for each that is enabled and lacks a part. `blocked`: no agent gets any of it. */
+export type IncompleteStates = Record<string, "partial" | "blocked">;
 
 /** What `sync` would do or, as its result, what it did. */
 export interface DeliveryPlan {
@@ -150,10 +174,17 @@ export interface DeliveryPlan {
   omissions: Omission[];
   /** The state of each composite plugin in each linked agent. */
   packages: DeliveryStatus[];
+  /** Each enabled extension of which an agent lacks a part or all, even once the plan is applied. */
+  incomplete: DeliveryStatus[];
   /** What the user should know or do, such as Codex's own trust step. */
   notes: Hint[];
   /** How many deliveries are already as they should be. */
   unchanged: number;
+}
+
+/** What a sync would do, with the state of every extension in every linked agent. */
+export interface DeliveryOverview extends DeliveryPlan {
+  statuses: DeliveryStatus[];
 }
 
 export interface DeliveryFault {
@@ -168,6 +199,52 @@ export interface Blocker {
   state: "blocked" | "revoked" | "drifted" | "disabled";
   reason: string;
   hint: Hint;
+}
+
+/** A state as a person reads it. */
+export function stateName(state: DeliveryState): string {
+  return state === "partial" ? "partly delivered" : state;
+}
+
+/** Parts with the same reason and next step, which are told once for all of them. */
+export interface PartGroup extends Omit<MissingPart, "part"> {
+  parts: string[];
+}
+
+export function groupParts(parts: MissingPart[]): PartGroup[] {
+  const groups = new Map<string, PartGroup>();
+  for (const { part, ...why } of parts) {
+    const key = JSON.stringify(why);
+    const group = groups.get(key) ?? { ...why, parts: [] };
+    group.parts.push(groups.has(key) ? part.replace(/^The /, "the ") : part);
+    groups.set(key, group);
+  }
+  return [...groups.values()];
+}
+
+/** The agents in which an extension stands alike. */
+export interface StatusGroup {
+  status: DeliveryStatus;
+  agents: AgentId[];
+}
+
+export function groupStatuses(statuses: DeliveryStatus[]): StatusGroup[] {
+  const groups = new Map<string, StatusGroup>();
+  for (const status of statuses) {
+    const { extension, state, reason, parts, agent } = status;
+    const key = JSON.stringify([extension, state, reason, parts, status.package?.path]);
+    groups.set(key, { status, agents: [...(groups.get(key)?.agents ?? []), agent] });
+  }
+  return [...groups.values()];
+}
+
+/** A composite plugin is shown with the packages. */
+export function incompleteBesidesPackages({
+  incomplete,
+  packages,
+}: DeliveryPlan): DeliveryStatus[] {
+  const shown = new Set(packages.map(({ extension }) => extension));
+  return incomplete.filter(({ extension }) => !shown.has(extension));
 }
 
 export function placeOfStep({ path, entry, kind }: PlanStep): string {

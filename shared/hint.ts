@@ -133,6 +133,11 @@ export function suggestIn(
   return new Suggested(text, { ...actionOf(command, operands), workspace });
 }
 
+/** The same step, in other words. */
+export function retold({ action, rest }: Suggestion, text: string): Suggestion {
+  return new Suggested(text, action, rest);
+}
+
 function joinTwo(first: Hint, second: Hint): Hint {
   if (typeof first !== "string") {
     return new Suggested(first.text, first.action, joinHints(first.rest, second));

@@ -1,6 +1,13 @@
 import { type Static, type TSchema, type TUnsafe, Type } from "@sinclair/typebox";
 import type { Clutter } from "./clutter.ts";
-import { AGENT_IDS, type AgentStatus, type DeliveryPlan } from "./delivery.ts";
+import {
+  AGENT_IDS,
+  type AgentStatus,
+  type DeliveryOverview,
+  type DeliveryPlan,
+  type DeliveryStatus,
+  type IncompleteStates,
+} from "./delivery.ts";
 import type { Catalogue, RepositorySearch, Scan, UpdateCheck } from "./discovery.ts";
 import type { Adopted, AdoptedPlugin } from "./inventory.ts";
 import type {
@@ -280,8 +287,10 @@ export const calls = {
   ).gives<SettingState[]>(),
 
   listAgents: call(Nothing).gives<AgentStatus[]>(),
+  listIncomplete: call(Nothing).gives<IncompleteStates>(),
+  getIncomplete: call(Type.Object({ ref: Ref }, closed)).gives<DeliveryStatus[]>(),
   /** The three plans only read. */
-  planSync: call(Nothing).gives<DeliveryPlan>(),
+  planSync: call(Nothing).gives<DeliveryOverview>(),
   planLink: call(AgentLink).gives<DeliveryPlan>(),
   planUnlink: call(Agent).gives<DeliveryPlan>(),
   /** Raises the native confirmation. Also changes the options of a linked agent. */

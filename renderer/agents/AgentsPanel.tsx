@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import type { AgentStatus } from "../../shared/delivery.ts";
 import type { Outcome } from "../../shared/ipc-bridge.ts";
 import type { AppState } from "../../shared/ipc-results.ts";
@@ -9,6 +9,7 @@ import { Panel } from "../ui/Panel.tsx";
 import { Replied } from "../ui/Replied.tsx";
 import { AgentList } from "./AgentList.tsx";
 import { Deliveries } from "./Deliveries.tsx";
+import { useIncomplete } from "./incomplete-store.ts";
 import "./AgentsPanel.css";
 
 function listAgents(): Promise<Outcome<AgentStatus[]>> {
@@ -16,7 +17,9 @@ function listAgents(): Promise<Outcome<AgentStatus[]>> {
 }
 
 export function AgentsPanel({ state }: { state: AppState }): ReactNode {
-  const reply = useReply(listAgents, state);
+  const checks = useIncomplete((store) => store.checks);
+  const revision = useMemo(() => [state, checks], [state, checks]);
+  const reply = useReply(listAgents, revision);
   return (
     <Panel title="Agents" workspace={state.workspace}>
       <div className="panel-scroll">
@@ -25,7 +28,7 @@ export function AgentsPanel({ state }: { state: AppState }): ReactNode {
             <div className="agents panel-padding">
               <AgentList agents={agents} />
               <div className="sections">
-                <Deliveries state={state} />
+                <Deliveries revision={revision} />
                 <Inventory state={state} />
               </div>
             </div>

@@ -1,8 +1,7 @@
 import { CircleCheck, RefreshCw, TriangleAlert } from "lucide-react";
 import { type ReactNode, useTransition } from "react";
-import type { DeliveryPlan } from "../../shared/delivery.ts";
+import type { DeliveryOverview } from "../../shared/delivery.ts";
 import type { Outcome } from "../../shared/ipc-bridge.ts";
-import type { AppState } from "../../shared/ipc-results.ts";
 import { count } from "../../shared/wording.ts";
 import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";
@@ -10,16 +9,16 @@ import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Replied } from "../ui/Replied.tsx";
 import { Section } from "../ui/Section.tsx";
-import { Packages } from "./Packages.tsx";
-import { PlanOmissions, PlanSteps } from "./PlanSteps.tsx";
+import { PlanSteps } from "./PlanSteps.tsx";
+import { Statuses } from "./Statuses.tsx";
 import { sync } from "./sync.ts";
 
-function planSync(): Promise<Outcome<DeliveryPlan>> {
+function planSync(): Promise<Outcome<DeliveryOverview>> {
   return call("planSync", {});
 }
 
-function PresentPlan({ plan, state }: { plan: DeliveryPlan; state: AppState }): ReactNode {
-  const { agents, steps, omissions, packages, unchanged } = plan;
+function PresentPlan({ plan }: { plan: DeliveryOverview }): ReactNode {
+  const { agents, steps, statuses, unchanged } = plan;
   const [isBusy, run] = useTransition();
   const onlyConflicts = steps.every(({ action }) => action === "conflict");
   if (agents.length === 0 && steps.length === 0) {
@@ -51,18 +50,21 @@ function PresentPlan({ plan, state }: { plan: DeliveryPlan; state: AppState }): 
         </div>
       </div>
       {steps.length > 0 && <PlanSteps steps={steps} />}
-      <Packages packages={packages} />
-      <PlanOmissions omissions={omissions} installed={state.extensions} />
+      {statuses.length > 0 && (
+        <Section title="What each agent gets">
+          <Statuses statuses={statuses} />
+        </Section>
+      )}
     </>
   );
 }
 
-export function Deliveries({ state }: { state: AppState }): ReactNode {
-  const reply = useReply(planSync, state);
+export function Deliveries({ revision }: { revision: unknown }): ReactNode {
+  const reply = useReply(planSync, revision);
   return (
     <Section heading="h2" title="Deliveries" note="What Plugseal wrote, and so owns.">
       <Replied reply={reply} waiting="Checking the deliveries…">
-        {(plan) => <PresentPlan plan={plan} state={state} />}
+        {(plan) => <PresentPlan plan={plan} />}
       </Replied>
     </Section>
   );

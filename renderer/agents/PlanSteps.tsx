@@ -1,15 +1,12 @@
 import { type LucideIcon, Minus, Plus, RefreshCw, TriangleAlert, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { agentNames } from "../../shared/agent-names.ts";
-import type { Omission, PlanAction, PlanStep } from "../../shared/delivery.ts";
+import type { PlanAction, PlanStep } from "../../shared/delivery.ts";
 import { joinHints } from "../../shared/hint.ts";
-import { type Installed, refKey } from "../../shared/workspace.ts";
-import { showExtension } from "../state/navigation-store.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { NextStep } from "../ui/NextStep.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
-import { Section } from "../ui/Section.tsx";
 import type { Tone } from "../ui/tone.ts";
 
 const ACTIONS: Record<PlanAction, { label: string; icon: LucideIcon; tone: Tone }> = {
@@ -69,51 +66,5 @@ export function PlanSteps({ steps }: { steps: PlanStep[] }): ReactNode {
     <LongList className="card card-rows" items={[...conflicts, ...others]}>
       {(step) => <Step step={step} />}
     </LongList>
-  );
-}
-
-interface PlanOmissionsProps {
-  omissions: Omission[];
-  /** Those whose page can be opened from here. */
-  installed?: Installed[];
-}
-
-function OpenExtension({ row }: { row?: Installed }): ReactNode {
-  return (
-    row && (
-      <button type="button" className="link" onClick={() => showExtension(row)}>
-        <PackageText text={`Open ${row.name}`} />
-      </button>
-    )
-  );
-}
-
-export function PlanOmissions({ omissions, installed = [] }: PlanOmissionsProps): ReactNode {
-  if (omissions.length === 0) {
-    return null;
-  }
-  return (
-    <Section title="Not delivered">
-      <LongList className="card card-rows" items={omissions} first={10}>
-        {({ extension, agents, part, reason }) => (
-          <>
-            <div className="cluster">
-              <strong>
-                <PackageText text={part} />
-              </strong>
-              <span className="faint">
-                <PackageText text={`${extension} · ${agentNames(agents)}`} />
-              </span>
-            </div>
-            <p className="soft">
-              <NextStep hint={reason} />{" "}
-              {typeof reason === "string" && (
-                <OpenExtension row={installed.find((row) => refKey(row) === extension)} />
-              )}
-            </p>
-          </>
-        )}
-      </LongList>
-    </Section>
   );
 }

@@ -3,6 +3,7 @@ import type { Installed } from "../../shared/workspace.ts";
 import { SelectionBadge } from "../requirements/SelectionBadge.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { CheckBadge } from "../updates/CheckBadge.tsx";
+import { IncompleteBadge } from "./Incomplete.tsx";
 import { StatusBadge } from "./StatusBadge.tsx";
 import "./ExtensionRow.css";
 
@@ -47,6 +48,7 @@ export function ExtensionRow({ row, showsId }: ExtensionRowProps): ReactNode {
           <PackageText text={summaryOf(row).slice(0, SUMMARY_LENGTH)} />
         </p>
         {row.standing && <SelectionBadge state={row.standing.state} />}
+        <IncompleteBadge row={row} />
         <CheckBadge row={row} />
       </div>
     </>

@@ -2,6 +2,7 @@ import { Tabs } from "radix-ui";
 import { type ReactNode, useMemo } from "react";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import type { AppState } from "../../shared/ipc-results.ts";
+import { useIncompleteUpdates } from "../agents/incomplete-store.ts";
 import { BuiltInSkills } from "../built-in/BuiltInSkills.tsx";
 import { Discover } from "../discover/Discover.tsx";
 import { ImportButtons } from "../import/ImportButtons.tsx";
@@ -21,6 +22,7 @@ interface ExtensionsPanelProps {
 function InstalledShelf({ kind, state }: ExtensionsPanelProps): ReactNode {
   const { extensions } = state;
   const rows = useMemo(() => extensions.filter((row) => row.kind === kind), [extensions, kind]);
+  useIncompleteUpdates(state);
   if (extensions.length === 0) {
     return <FirstRun kind={kind} state={state} />;
   }

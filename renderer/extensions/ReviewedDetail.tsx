@@ -17,6 +17,7 @@ import { enable, revokeBoundary } from "./actions.ts";
 import { DecisionBar } from "./DecisionBar.tsx";
 import { DeclaredNotice } from "./Declared.tsx";
 import { DetailHeader } from "./DetailHeader.tsx";
+import { IncompleteNotice } from "./Incomplete.tsx";
 
 function serviceOf(row: Installed, review: Review): Service {
   if (row.status === "disabled") {
@@ -71,6 +72,7 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
   const notices = (
     <>
       <StatusNotice row={row} review={review} />
+      <IncompleteNotice row={row} />
       {row.declared && <DeclaredNotice row={row} declared={row.declared} />}
       {selection && (
         <SelectionCard

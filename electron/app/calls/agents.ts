@@ -1,7 +1,14 @@
 import { lostGuards } from "../../../shared/inventory.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { type Consent, commit, propose } from "../../engine/api/decide.ts";
-import { listAgents, previewSync, syncDeliveries, unlink } from "../../engine/api/deliveries.ts";
+import {
+  deliveryOverview,
+  incompleteNow,
+  incompleteStates,
+  listAgents,
+  syncDeliveries,
+  unlink,
+} from "../../engine/api/deliveries.ts";
 import { personalWorkspace } from "../../engine/api/workspaces.ts";
 import { askApproval, requireYes, unlessCancelled } from "../session/ask-approval.ts";
 import type { Handlers } from "./handlers.ts";
@@ -9,7 +16,9 @@ import type { Handlers } from "./handlers.ts";
 /** The Agents panel: links, deliveries, and what the agents already load. */
 export const agentCalls = {
   listAgents: ({ workspace }) => listAgents(workspace),
-  planSync: ({ workspace }) => previewSync(workspace),
+  planSync: ({ workspace }) => deliveryOverview(workspace),
+  listIncomplete: ({ workspace }) => incompleteStates(workspace),
+  getIncomplete: ({ workspace }, { ref }) => incompleteNow(workspace, ref),
   planLink: async (here, link) => (await propose(here.context(), "link", link)).show(),
   planUnlink: async ({ workspace }, { agent }) => (await unlink(workspace, agent, true)).plan,
   unlinkAgent: async ({ workspace }, { agent }) => (await unlink(workspace, agent)).plan,

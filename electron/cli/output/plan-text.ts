@@ -1,6 +1,6 @@
 import {
   type DeliveryPlan,
-  type Omission,
+  incompleteBesidesPackages,
   type PlanAction,
   type PlanStep,
   placeOfStep,
@@ -8,7 +8,7 @@ import {
 import { joinHints } from "../../../shared/hint.ts";
 import { advice } from "./hints.ts";
 import { columns, section } from "./layout.ts";
-import { packageLines } from "./status-text.ts";
+import { packageLines, statusLines } from "./status-text.ts";
 import { type Line, type Span, type Style, styled } from "./terminal.ts";
 
 const ACTIONS: Record<PlanAction, { done: string; style: Style }> = {
@@ -31,19 +31,12 @@ function stepRows(step: PlanStep, isApplied: boolean): Span[][] {
   return explained === "" ? [row] : [row, ["", styled("dim", advice(explained))]];
 }
 
-function omissionRows({ extension, agents, part, reason }: Omission): Span[][] {
-  return [
-    [extension, `${part}, for ${agents.join(", ")}`],
-    ["", styled("dim", advice(reason))],
-  ];
-}
-
 export function planLines(plan: DeliveryPlan, isApplied: boolean): Line[] {
-  const { steps, omissions, packages, notes } = plan;
+  const { steps, packages, notes } = plan;
   return [
     ...columns(steps.flatMap((step) => stepRows(step, isApplied))),
     ...section("Packages", packageLines(packages)),
-    ...section("Not delivered", columns(omissions.flatMap(omissionRows))),
+    ...section("Not delivered in full", statusLines(incompleteBesidesPackages(plan))),
     ...section("Note", notes.map(advice)),
   ];
 }

@@ -1,10 +1,17 @@
-import type { DeliveryState, DeliveryStatus } from "../../../shared/delivery.ts";
+import {
+  type DeliveryState,
+  type DeliveryStatus,
+  groupParts,
+  groupStatuses,
+  stateName,
+} from "../../../shared/delivery.ts";
 import { advice } from "./hints.ts";
 import { columns } from "./layout.ts";
 import { type Line, type Span, type Style, styled } from "./terminal.ts";
 
 const STYLES: Record<DeliveryState, Style> = {
   delivered: "green",
+  partial: "yellow",
   pending: "cyan",
   disabled: "dim",
   blocked: "yellow",
@@ -13,35 +20,35 @@ const STYLES: Record<DeliveryState, Style> = {
   conflicted: "red",
 };
 
-function statusRows(status: DeliveryStatus, agents: string): Span[][] {
-  const { extension, state, reason, hint } = status;
-  const details = [status.package?.path, reason, hint].filter((each) => each !== undefined);
-  return [
-    [styled(STYLES[state], state), `${extension}, for ${agents}`],
-    ...details.map((detail) => ["", styled("dim", advice(detail))]),
-  ];
-}
-
-function componentRows({ package: native }: DeliveryStatus): Span[][] {
-  return (native?.components ?? []).map(({ id, outcome, description }) => [
-    "",
-    `${id}: ${outcome}. ${advice(description)}`,
+/** Groups that follow each other with one next step are told it once. */
+function partRows({ parts = [] }: DeliveryStatus): Span[][] {
+  const groups = groupParts(parts).map((group) => ({ ...group, step: advice(group.hint) }));
+  return groups.flatMap(({ parts: names, cause, reason, step }, index) => [
+    ["", `${names.join(", ")}: ${cause}. ${reason}`],
+    ...(groups[index + 1]?.step === step ? [] : [["", styled("dim", `  ${step}`)]]),
   ]);
 }
 
-/** Agents in which an extension stands alike share their rows. */
+function statusRows(status: DeliveryStatus, agents: string): Span[][] {
+  const { extension, state, reason, hint, parts } = status;
+  const ownHint = hint === parts?.[0]?.hint ? undefined : hint;
+  const details = [status.package?.path, reason, ownHint].filter((each) => each !== undefined);
+  return [
+    [styled(STYLES[state], stateName(state)), `${extension}, for ${agents}`],
+    ...details.map((detail) => ["", styled("dim", advice(detail))]),
+    ...partRows(status),
+  ];
+}
+
+/** One that is withheld is among the parts, where there are any. */
+function componentRows({ package: native, parts }: DeliveryStatus): Span[][] {
+  return (native?.components ?? [])
+    .filter(({ outcome }) => parts === undefined || outcome !== "withheld")
+    .map(({ id, outcome, description }) => ["", `${id}: ${outcome}. ${advice(description)}`]);
+}
+
 function rowsOf(statuses: DeliveryStatus[], more: (status: DeliveryStatus) => Span[][]): Span[][] {
-  const groups = new Map<string, { status: DeliveryStatus; agents: string[] }>();
-  for (const status of statuses) {
-    const key = JSON.stringify([
-      status.extension,
-      status.state,
-      status.reason,
-      status.package?.path,
-    ]);
-    groups.set(key, { status, agents: [...(groups.get(key)?.agents ?? []), status.agent] });
-  }
-  return [...groups.values()].flatMap(({ status, agents }) => [
+  return groupStatuses(statuses).flatMap(({ status, agents }) => [
     ...statusRows(status, agents.join(", ")),
     ...more(status),
   ]);

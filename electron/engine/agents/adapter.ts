@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import type { WorkspaceInfo } from "../../../shared/workspace.ts";
 import type { HookAbilities } from "./hooks.ts";
 import type { PluginRegistry } from "./installed-plugins.ts";
+import type { Rule, Scene } from "./restriction.ts";
 
 /** A file in which an agent lists MCP servers, by name, under `key`. */
 export interface McpConfig {
@@ -15,7 +16,6 @@ export interface McpConfig {
 export interface HookSwitch {
   /** Where it counts, the file that wins first. */
   files: string[];
-  syntax: "json" | "toml";
   /** Its dotted name, then any older one. */
   names: string[];
   /** The value that stops the hooks. */
@@ -72,6 +72,12 @@ export interface Adapter {
   serverEntry(command: string, args: string[]): object;
   /** What the user has to do in the agent before a project's server starts. */
   projectTrust?: string;
+  /** What it loads only once the user trusts the project's folder there. */
+  folderTrust?(scene: Scene): Rule;
+  /** The hooks that it skips until the user trusts each one. */
+  hookTrust?(scene: Scene): Rule;
+  /** What its settings, and its administrator's, keep out. */
+  policy?(scene: Scene): Rule;
   /** Whether it also loads the skills in a folder of folders. */
   nestedSkills?: boolean;
   /** How a server's entry refers to a variable besides `${NAME}`. The first group is the name. */

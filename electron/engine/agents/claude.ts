@@ -1,33 +1,20 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { type Adapter, type HookSwitch, jsonConfig, managedFile, movable } from "./adapter.ts";
+import { type Adapter, type HookSwitch, jsonConfig, movable } from "./adapter.ts";
+import { mainManagedSettings, managedSettings, ownSettings, stateFile } from "./claude-files.ts";
 import { claudePlugins } from "./claude-plugins.ts";
+import { claudePolicy } from "./claude-policy.ts";
+import { claudeTrust } from "./claude-trust.ts";
 import { CLAUDE_HOOKS } from "./hooks.ts";
 
 function userFolder(): string {
   return movable("CLAUDE_CONFIG_DIR", ".claude");
 }
 
-function systemFolder(): string {
-  if (process.platform === "win32") {
-    return join(process.env.ProgramFiles ?? "C:\\Program Files", "ClaudeCode");
-  }
-  return process.platform === "darwin"
-    ? "/Library/Application Support/ClaudeCode"
-    : "/etc/claude-code";
-}
-
 function hookSwitches(folder: string, user: string): HookSwitch[] {
-  const managed = managedFile(systemFolder(), "managed-settings.json");
-  const files = [
-    managed,
-    join(folder, "settings.local.json"),
-    join(folder, "settings.json"),
-    join(user, "settings.json"),
-  ];
+  const managed = managedSettings();
   return [
-    { files: [managed], syntax: "json", names: ["allowManagedHooksOnly"], off: true },
-    { files, syntax: "json", names: ["disableAllHooks"], off: true },
+    { files: managed, names: ["allowManagedHooksOnly"], off: true },
+    { files: [...managed, ...ownSettings(folder, user)], names: ["disableAllHooks"], off: true },
   ];
 }
 
@@ -36,8 +23,7 @@ export const claude: Adapter = {
   userFolder,
   places({ root, personal }, user = userFolder()) {
     const folder = personal ? user : join(root, ".claude");
-    const isMoved = user !== join(homedir(), ".claude");
-    const userConfig = join(isMoved ? user : homedir(), ".claude.json");
+    const userConfig = stateFile(user);
     const gateway = jsonConfig(personal ? userConfig : join(root, ".mcp.json"), "mcpServers");
     // Where `claude mcp add` puts a project's servers unless it is told otherwise.
     const local = personal ? [] : [jsonConfig(userConfig, "projects", root, "mcpServers")];
@@ -60,10 +46,10 @@ export const claude: Adapter = {
   serverEntry: (command, args) => ({ type: "stdio", command, args }),
   projectTrust: "Claude Code asks once before it starts this project's plugseal server.",
   dialect: "markdown",
+  folderTrust: claudeTrust,
+  policy: claudePolicy,
   hooks: CLAUDE_HOOKS,
-  installedPlugins: claudePlugins(userFolder, () =>
-    managedFile(systemFolder(), "managed-settings.json"),
-  ),
+  installedPlugins: claudePlugins(userFolder, mainManagedSettings),
   wholePlugins: true,
   packages: {
     manifest: ".claude-plugin/plugin.json",

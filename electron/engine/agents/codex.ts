@@ -4,12 +4,14 @@ import {
   type Adapter,
   type HookSwitch,
   type McpConfig,
-  managedFile,
   movable,
   sharedSkills,
   skillsIn,
 } from "./adapter.ts";
+import { requirementsFile } from "./codex-files.ts";
 import { codexPlugins } from "./codex-plugins.ts";
+import { codexPolicy } from "./codex-policy.ts";
+import { codexHookTrust, codexTrust } from "./codex-trust.ts";
 import { CODEX_HOOKS } from "./hooks.ts";
 
 function userFolder(): string {
@@ -22,18 +24,12 @@ function ownInstructions(folder: string): string {
   return existsSync(override) ? override : join(folder, "AGENTS.md");
 }
 
-function systemFolder(): string {
-  return process.platform === "win32"
-    ? join(process.env.ProgramData ?? "C:\\ProgramData", "OpenAI", "Codex")
-    : "/etc/codex";
-}
-
 function hookSwitches(folder: string, user: string): HookSwitch[] {
-  const managed = managedFile(systemFolder(), "requirements.toml");
+  const managed = requirementsFile();
   const files = [managed, join(folder, "config.toml"), join(user, "config.toml")];
   return [
-    { files: [managed], syntax: "toml", names: ["allow_managed_hooks_only"], off: true },
-    { files, syntax: "toml", names: ["features.hooks", "features.codex_hooks"], off: false },
+    { files: [managed], names: ["allow_managed_hooks_only"], off: true },
+    { files, names: ["features.hooks", "features.codex_hooks"], off: false },
   ];
 }
 
@@ -62,6 +58,9 @@ export const codex: Adapter = {
   nestedSkills: true,
   bracesAreText: true,
   dialect: "toml",
+  folderTrust: codexTrust,
+  hookTrust: codexHookTrust,
+  policy: codexPolicy,
   hooks: CODEX_HOOKS,
   installedPlugins: codexPlugins(userFolder),
   packages: {

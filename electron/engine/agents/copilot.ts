@@ -7,6 +7,7 @@ import {
   sharedSkills,
   skillsIn,
 } from "./adapter.ts";
+import { copilotTrust } from "./copilot-trust.ts";
 
 function userFolder(): string {
   return movable("COPILOT_HOME", ".copilot");
@@ -29,6 +30,7 @@ export const copilot: Adapter = {
   },
   // The same as Claude Code's, because in a project the two share one entry.
   serverEntry: (command, args) => ({ type: "stdio", command, args }),
+  folderTrust: copilotTrust,
   projectTrust: "Copilot starts this project's server only once you trust the folder there.",
   variable: EDITOR_VARIABLE,
 };

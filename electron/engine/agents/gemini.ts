@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type Adapter, jsonConfig, movable, sharedSkills, skillsIn } from "./adapter.ts";
+import { geminiTrust } from "./gemini-trust.ts";
 
 function userFolder(): string {
   return join(movable("GEMINI_CLI_HOME", ""), ".gemini");
@@ -19,6 +20,7 @@ export const gemini: Adapter = {
     };
   },
   serverEntry: (command, args) => ({ command, args }),
+  folderTrust: geminiTrust,
   projectTrust:
     "Gemini CLI reads this project's skills and server only once you trust the folder there.",
   // It leaves an unset variable as it is, so a `$` inside a password is no reference.

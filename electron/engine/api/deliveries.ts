@@ -1,13 +1,14 @@
 import type { AgentId, DeliveryPlan } from "../../../shared/delivery.ts";
 import { requireAgent } from "../agents/table.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { incompleteNow, incompleteStates } from "../delivery/incomplete.ts";
 import { listAgents } from "../delivery/list-agents.ts";
-import { deliveryStatuses, planDelivery } from "../delivery/plan.ts";
+import { deliveryOverview, deliveryStatuses, planDelivery } from "../delivery/plan.ts";
 import { planFor } from "../delivery/plan-for.ts";
 import { syncDeliveries, unlinkAgent } from "../delivery/sync.ts";
 import { hasDeliveries } from "../state/deliveries-path.ts";
 
-export { listAgents, syncDeliveries };
+export { deliveryOverview, incompleteNow, incompleteStates, listAgents, syncDeliveries };
 
 /** What a sync would do, for all linked agents or as if this one were linked. */
 export function previewSync(workspace: Workspace, agent?: string): Promise<DeliveryPlan> {

@@ -1,14 +1,10 @@
 import { realpathSync } from "node:fs";
-import { parse as parseJson } from "jsonc-parser";
-import { TomlError } from "smol-toml";
 import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentId } from "../../../shared/delivery.ts";
 import type { HookSwitch } from "../agents/adapter.ts";
+import { readSettings, textAt } from "../agents/settings.ts";
 import { ADAPTERS } from "../agents/table.ts";
-import { readConfig } from "../base/config/file.ts";
-import { parseToml } from "../base/config/toml-outline.ts";
 import { valueAt } from "../base/config/values.ts";
-import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { readDeliveries } from "../state/deliveries.ts";
 import type { Link } from "../state/deliveries-schema.ts";
@@ -30,32 +26,10 @@ interface Setting {
   value: unknown;
 }
 
-/** A config that cannot be read is reported where it is written to. */
-function textAt(file: string): string {
-  try {
-    return readConfig(file)?.replace(/^\ufeff/, "") ?? "";
-  } catch (error) {
-    expectedFailure(error);
-    return "";
-  }
-}
-
-function settingsAt(file: string, syntax: HookSwitch["syntax"]): unknown {
-  try {
-    return syntax === "json" ? parseJson(textAt(file)) : parseToml(textAt(file));
-  } catch (error) {
-    // The JSON parser overflows the stack on a file that is nested too deeply.
-    if (error instanceof TomlError || error instanceof RangeError) {
-      return undefined;
-    }
-    throw error;
-  }
-}
-
-function decidingSetting({ files, syntax, names }: HookSwitch): Setting | undefined {
+function decidingSetting({ files, names }: HookSwitch): Setting | undefined {
   return files
     .flatMap((file) => {
-      const settings = settingsAt(file, syntax);
+      const settings = readSettings(file).value;
       return names.map((name) => ({ file, name, value: valueAt(settings, name.split(".")) }));
     })
     .find(({ value }) => value !== undefined);

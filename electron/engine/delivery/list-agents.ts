@@ -6,16 +6,21 @@ import { ADAPTERS } from "../agents/table.ts";
 import { findProgram } from "../base/process/find-program.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { readDeliveries } from "../state/deliveries.ts";
+import type { Link } from "../state/deliveries-schema.ts";
+import { awaitedTrust } from "./restrictions.ts";
 
 function isDetected({ programs, userFolder }: Adapter): boolean {
   return existsSync(userFolder()) || programs.some((name) => findProgram(name) !== undefined);
 }
 
-export function notesFor({ personal }: Workspace, agent: AgentId): string[] {
+/** The steps in the agent itself that the user has yet to take. */
+export function notesFor(workspace: Workspace, agent: AgentId, link?: Link): string[] {
   const { projectTrust, hooks } = ADAPTERS[agent];
-  return [personal ? undefined : projectTrust, hooks?.trustStep].filter(
-    (note) => note !== undefined,
-  );
+  const awaited = link && awaitedTrust(workspace, link);
+  return [
+    !workspace.personal && awaited?.folder !== false && projectTrust,
+    awaited?.hooks !== false && hooks?.trustStep,
+  ].filter((note) => typeof note === "string");
 }
 
 export function listAgents(workspace: Workspace): AgentStatus[] {
@@ -33,7 +38,7 @@ export function listAgents(workspace: Workspace): AgentStatus[] {
       startCheck: link?.startCheck ?? false,
       hooks: adapter.hooks !== undefined,
       deliveries: owned.filter(({ agents }) => agents.includes(id)).length,
-      notes: notesFor(workspace, id),
+      notes: notesFor(workspace, id, link),
     };
   });
 }

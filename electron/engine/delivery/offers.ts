@@ -17,7 +17,9 @@ import { wasRevoked } from "../trust/blocker.ts";
 import { selectionOf } from "../trust/requirements/selection.ts";
 import { agentForms, blockedForms, builtInForms } from "./forms/forms.ts";
 import { type Content, type Fingerprint, fingerprintOf, matches } from "./found.ts";
+import { contentsOf } from "./handed.ts";
 import type { Survey } from "./survey.ts";
+import { unnamedParts } from "./unnamed-parts.ts";
 import { copyName } from "./whole/copy.ts";
 import { listedFor, marketplaceText } from "./whole/marketplace.ts";
 import { getsWhole } from "./whole/names.ts";
@@ -25,6 +27,9 @@ import { type WholeForms, wholeForms } from "./whole/plugin.ts";
 
 /** Stands in for an extension's key. No key is without a colon. */
 export const BUILT_IN = "built-in";
+
+/** Raised when an offer gains a field, so that no stored one is taken without it. */
+const OFFER_SHAPE = 2;
 
 export interface Offered {
   offers: Offer[];
@@ -54,7 +59,9 @@ function addingTo(offer: Offer, contents: Offered["contents"]): Add {
 function stampOf(survey: Survey, { record, placement }: Slot): string {
   const agents = survey.links.map((link) => [link, survey.hooksOff.get(link.agent)?.message]);
   const { home } = survey.workspace;
-  return sha256(JSON.stringify([packageJson.version, home, agents, record, placement]));
+  return sha256(
+    JSON.stringify([OFFER_SHAPE, packageJson.version, home, agents, record, placement]),
+  );
 }
 
 function offerOf(
@@ -99,7 +106,7 @@ function offerOf(
   return offer;
 }
 
-async function parseOffer(
+export async function parseOffer(
   survey: Survey,
   slot: Slot,
   contents: Offered["contents"],
@@ -109,7 +116,12 @@ async function parseOffer(
     getsWhole(agent, sealed.content.extension)
       ? wholeForms(sealed, agent)
       : agentForms(sealed, agent, survey.hooksOff.get(agent));
-  return offerOf(survey, slot, stampOf(survey, slot), formsFor, contents);
+  const allFormsFor = (agent: AgentId): WholeForms => {
+    const forms = formsFor(agent);
+    return { ...forms, omissions: [...forms.omissions, ...unnamedParts(sealed, forms)] };
+  };
+  const offer = offerOf(survey, slot, stampOf(survey, slot), allFormsFor, contents);
+  return { ...offer, contents: contentsOf(sealed) };
 }
 
 async function isInPlace(survey: Survey, offer: Offer): Promise<boolean> {

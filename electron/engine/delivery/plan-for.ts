@@ -17,7 +17,7 @@ function unchangedFor(workspace: Workspace, { copies, configs }: Work, target: A
 /** The part of the plan that concerns one agent, as if it were linked. Changes nothing. */
 export async function planFor(workspace: Workspace, target: AgentId): Promise<DeliveryPlan> {
   const work = await prepareWork(workspace, { link: [target] });
-  const { steps, omissions, packages } = describeWork(work);
+  const { steps, omissions, packages, incomplete } = describeWork(work);
   const notes: Hint[] = work.notes
     .filter(({ agent = target }) => agent === target)
     .map(({ text }) => text);
@@ -32,6 +32,7 @@ export async function planFor(workspace: Workspace, target: AgentId): Promise<De
       .filter(({ agents }) => agents.includes(target))
       .map((omission) => ({ ...omission, agents: [target] })),
     packages: packages.filter(({ agent }) => agent === target),
+    incomplete: incomplete.filter(({ agent }) => agent === target),
     notes,
     unchanged: unchangedFor(workspace, work, target),
   };

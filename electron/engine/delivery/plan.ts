@@ -2,6 +2,7 @@ import { agentName } from "../../../shared/agent-names.ts";
 import {
   AGENT_IDS,
   type AgentId,
+  type DeliveryOverview,
   type DeliveryPlan,
   type DeliveryStatus,
   type LinkOptions,
@@ -21,7 +22,7 @@ import { notesFor } from "./list-agents.ts";
 import { BUILT_IN, gatherOffers } from "./offers.ts";
 import { type CopyPlan, isInHome, planCopies } from "./plan-copies.ts";
 import { type FileChange, planEntries } from "./plan-entries.ts";
-import { type Scope, type Subject, statusesOf, subjectsOf } from "./statuses.ts";
+import { incompleteAmong, type Scope, type Subject, statusesOf, subjectsOf } from "./statuses.ts";
 import { Survey } from "./survey.ts";
 import { wantedEntries } from "./wanted-entries.ts";
 import { marketplaceEntries } from "./whole/marketplace.ts";
@@ -94,7 +95,7 @@ function assertLinkable(survey: Survey, { agent, startCheck, userFolder }: Link)
 function omissionsOf(offers: Offer[]): Omission[] {
   const rows = new Map<string, Omission>();
   for (const { extension, omissions } of offers) {
-    for (const { agent, part, ...why } of omissions) {
+    for (const { agent, part, ...why } of omissions.filter(({ cause }) => cause !== "harmless")) {
       const reason = joinHints(why.reason, why.hint);
       const key = JSON.stringify([extension, part, reason]);
       rows.set(key, { extension, agents: [...(rows.get(key)?.agents ?? []), agent], part, reason });
@@ -105,9 +106,10 @@ function omissionsOf(offers: Offer[]): Omission[] {
 
 function notesOf({ workspace, links }: Survey, offers: Offer[]): Note[] {
   const packaged = new Set(offers.flatMap(({ packages }) => packages.map(({ agent }) => agent)));
-  return links.flatMap(({ agent }) => {
+  return links.flatMap((link) => {
+    const { agent } = link;
     const packageNote = packaged.has(agent) ? ADAPTERS[agent].packages?.note : undefined;
-    const texts = [...notesFor(workspace, agent), ...(packageNote ? [packageNote] : [])];
+    const texts = [...notesFor(workspace, agent, link), ...(packageNote ? [packageNote] : [])];
     return texts.map((text) => ({ agent, text }));
   });
 }
@@ -116,7 +118,7 @@ function notesOf({ workspace, links }: Survey, offers: Offer[]): Note[] {
 export async function prepareWork(
   workspace: Workspace,
   change: LinkChange,
-  scope: Scope = "composites",
+  scope: Scope = "enabled",
 ): Promise<Work> {
   const ledger = readLedger(workspace);
   const state = readDeliveries(workspace);
@@ -160,7 +162,7 @@ export async function prepareWork(
       ...commits.notes(files).map((text) => ({ text })),
       ...cautions.map(({ agent, message, hint }) => ({ agent, text: `${message} ${hint}` })),
     ],
-    subjects: await subjectsOf(survey, ledger, offered.offers, scope),
+    subjects: await subjectsOf(survey, ledger, offered.offers, scope, omissions),
   };
 }
 
@@ -181,7 +183,11 @@ export function describeWork(work: Work, isApplied: boolean = false): DeliveryPl
     agents: links.map((link) => link.agent),
     steps,
     omissions,
-    packages: statusesOf(subjects, open),
+    packages: statusesOf(
+      subjects.filter(({ isComposite }) => isComposite),
+      open,
+    ),
+    incomplete: incompleteAmong(subjects),
     notes: notes.map(({ text }) => text),
     unchanged: configs.reduce((sum, change) => sum + change.unchanged, copies.unchanged),
   };
@@ -193,6 +199,11 @@ export async function planDelivery(
   change: LinkChange = {},
 ): Promise<DeliveryPlan> {
   return describeWork(await prepareWork(workspace, change));
+}
+
+export async function deliveryOverview(workspace: Workspace): Promise<DeliveryOverview> {
+  const work = await prepareWork(workspace, {}, "all");
+  return { ...describeWork(work), statuses: statusesOf(work.subjects, stepsOf(work)) };
 }
 
 /** The state of every extension in every linked agent. Changes nothing. */

@@ -1,7 +1,14 @@
 import { SYNC } from "../../../shared/common-hints.ts";
-import type { AgentId, Blocker, DeliveryStatus, PlanStep } from "../../../shared/delivery.ts";
+import type {
+  AgentId,
+  Blocker,
+  DeliveryStatus,
+  Omission,
+  PlanStep,
+} from "../../../shared/delivery.ts";
 import { suggestIn } from "../../../shared/hint.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { type Handed, isThroughGateway } from "../agents/restriction.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -12,23 +19,28 @@ import { openInstalled } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import type { Caution } from "./cautions.ts";
 import { shownPath } from "./destinations.ts";
+import { handedTo } from "./handed.ts";
 import { componentsOf } from "./native/components.ts";
 import { packageName } from "./native/package.ts";
+import { restrictionsOf } from "./restrictions.ts";
+import { type Shortfall, shortfallOf, type Verdict, verdictOn } from "./shortfall.ts";
 import type { Survey } from "./survey.ts";
 import { faultOfStep, syncHint } from "./wording.ts";
 
-export type Scope = "composites" | "all";
+/** `offered`: only those with an offer, and nothing is read. `enabled`: those, and all composites. */
+export type Scope = "offered" | "enabled" | "all";
 
 /** One extension in one agent, with all that its status follows from besides the plan's steps. */
 export interface Subject extends Pick<DeliveryStatus, "extension" | "agent" | "package"> {
   blocker?: Blocker;
   /** The kinds of config entry, shared by all extensions, that it depends on. */
   entries: PlanStep["kind"][];
-  /** Set when it has hooks, and the agent runs none. */
+  isEnabled: boolean;
+  isComposite: boolean;
+  /** Set when a composite plugin has hooks, and the agent runs none. */
   hooksOff?: Caution;
+  shortfall: Shortfall;
 }
-
-type Verdict = Pick<DeliveryStatus, "state" | "reason" | "hint">;
 
 function isComposite({ record }: Slot): boolean {
   return (record?.imported ?? record?.approval)?.bundle !== undefined;
@@ -70,42 +82,59 @@ async function blockedPackages(survey: Survey, slot: Slot): Promise<Offer["packa
   });
 }
 
-function entriesOf({ kind, record }: Slot, agent: AgentId, offer?: Offer): Subject["entries"] {
-  const needs: (PlanStep["kind"] | false | undefined)[] = [
-    kind === "plugin" && "gateway",
-    record?.boundaries.some(({ hook }) => hook !== undefined) && "hook",
-    offer?.settings.some((each) => each.agent === agent) && "instructions",
+/** The kinds of step, shared by all extensions, that these parts depend on. */
+function entriesOf(handed: Handed[], isSetting: boolean): Subject["entries"] {
+  const needs: (PlanStep["kind"] | false)[] = [
+    handed.some(isThroughGateway) && "gateway",
+    handed.some(({ kind, route }) => kind === "hook" && route === "loose") && "hook",
+    handed.some(({ route }) => route === "plugin") && "marketplace",
+    isSetting && "instructions",
   ];
-  return needs.filter((each) => typeof each === "string");
+  return needs.filter((each) => each !== false);
 }
 
+/** `more` are the omissions that no offer holds, since they follow from the agents' files. */
 export async function subjectsOf(
   survey: Survey,
   ledger: Ledger,
   offers: Offer[],
   scope: Scope,
+  more: Omission[] = [],
 ): Promise<Subject[]> {
   const { workspace, links } = survey;
   const offered = new Map(offers.map((offer) => [offer.extension, offer]));
   const slots = links.length > 0 ? findSlots(workspace, ledger) : [];
+  const agents = links.map((link) => ({ ...link, rule: restrictionsOf(workspace, link) }));
   const subjects: Subject[] = [];
-  for (const slot of scope === "all" ? slots : slots.filter(isComposite)) {
+  for (const slot of slots) {
     const extension = refKey(slot);
     const offer = offered.get(extension);
-    const isWhole = offer?.holds.length === 0 || !isComposite(slot);
-    const packages = isWhole ? offer?.packages : await blockedPackages(survey, slot);
-    for (const { agent } of links) {
-      const entries = entriesOf(slot, agent, offer);
-      const native = packages?.find((each) => each.agent === agent);
+    const showsPackage = scope !== "offered" && isComposite(slot);
+    if (offer === undefined && scope !== "all" && !showsPackage) {
+      continue;
+    }
+    const isBlocked = showsPackage && offer?.holds.length !== 0;
+    const packages = isBlocked ? await blockedPackages(survey, slot) : offer?.packages;
+    for (const { agent, rule } of agents) {
+      const isIts = (each: { agent: AgentId }): boolean => each.agent === agent;
+      const handed = offer ? handedTo(survey, offer, agent) : [];
+      const omitted = [
+        ...(offer?.omissions.filter(isIts) ?? []),
+        ...more.filter((each) => each.extension === extension && each.agents.includes(agent)),
+      ];
+      const entries = entriesOf(handed, offer?.settings.some(isIts) ?? false);
+      const native = packages?.find(isIts);
       const place = native && survey.destinationOf({ ...native, kind: "package" }).path;
+      const hasHooks = isComposite(slot) && entries.includes("hook");
       subjects.push({
         extension,
         agent,
-        blocker: offer
-          ? offer.holds.find((each) => each.agent === agent)
-          : disabled(workspace, slot),
+        blocker: offer ? offer.holds.find(isIts) : disabled(workspace, slot),
         entries,
-        hooksOff: entries.includes("hook") ? survey.hooksOff.get(agent) : undefined,
+        isEnabled: offer !== undefined,
+        isComposite: isComposite(slot),
+        hooksOff: hasHooks ? survey.hooksOff.get(agent) : undefined,
+        shortfall: shortfallOf(slot, omitted, handed, rule),
         package: native && {
           path: shownPath(workspace, place ?? ""),
           components: native.components,
@@ -116,7 +145,7 @@ export async function subjectsOf(
   return subjects;
 }
 
-function verdictOf({ blocker, hooksOff }: Subject, steps: PlanStep[]): Verdict {
+function verdictOf({ agent, blocker, hooksOff, shortfall }: Subject, steps: PlanStep[]): Verdict {
   if (blocker !== undefined) {
     const isLeft = steps.some(({ extension }) => extension !== undefined);
     const left = isLeft ? " What was delivered is still there, until a sync removes it." : "";
@@ -134,7 +163,7 @@ function verdictOf({ blocker, hooksOff }: Subject, steps: PlanStep[]): Verdict {
     return { state: "pending", reason: "It has changes that are not delivered yet.", hint: SYNC };
   }
   return hooksOff === undefined
-    ? { state: "delivered" }
+    ? verdictOn(agent, shortfall)
     : { state: "disabled", reason: hooksOff.message, hint: hooksOff.hint };
 }
 
@@ -154,6 +183,15 @@ export function statusesOf(subjects: Subject[], steps: PlanStep[]): DeliveryStat
       subject,
       its.filter(({ agents }) => agents.includes(agent)),
     );
-    return { extension, agent, ...verdict, package: subject.package };
+    const { parts } = subject.shortfall;
+    const isTold = subject.blocker === undefined && parts.length > 0;
+    const missing = isTold ? { parts } : {};
+    return { extension, agent, ...verdict, ...missing, package: subject.package };
   });
+}
+
+/** The enabled extensions that an agent would lack, in part or whole, with no step left to do. */
+export function incompleteAmong(subjects: Subject[]): DeliveryStatus[] {
+  const enabled = subjects.filter(({ isEnabled }) => isEnabled);
+  return statusesOf(enabled, []).filter(({ state }) => state !== "delivered");
 }

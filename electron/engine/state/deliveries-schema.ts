@@ -6,6 +6,7 @@ import {
   type PackageComponent,
   type PartCause,
 } from "../../../shared/delivery.ts";
+import type { Contribution } from "../../../shared/extension.ts";
 import type { Hint } from "../../../shared/hint.ts";
 import type { Receipt } from "../base/config/entry.ts";
 
@@ -99,6 +100,19 @@ const AgentBlocker = Type.Object({
   hint: HintText,
 });
 
+/** A plugin's own name, and its approved parts. */
+const Contents = Type.Object({
+  name: Type.String(),
+  parts: Type.Array(
+    Type.Object({
+      kind: Type.Unsafe<Contribution["kind"]>(Type.String()),
+      name: Type.String(),
+      label: Type.String(),
+      events: Type.Optional(Type.Array(Type.String())),
+    }),
+  ),
+});
+
 /** What an extension became. While its stamp is the same, it need not be parsed again. */
 const Offer = Type.Object({
   extension: Type.String(),
@@ -111,6 +125,7 @@ const Offer = Type.Object({
   packages: Type.Array(
     Type.Object({ agent: Agent, name: Type.String(), components: Type.Array(Component) }),
   ),
+  contents: Type.Optional(Contents),
   /** The blockers. */
   holds: Type.Array(AgentBlocker),
 });

@@ -1,7 +1,13 @@
 import { existsSync } from "node:fs";
 import { agentName, agentNames } from "../../../../shared/agent-names.ts";
 import { SYNC } from "../../../../shared/common-hints.ts";
-import type { DeliveryStatus, PlanStep } from "../../../../shared/delivery.ts";
+import {
+  AGENT_IDS,
+  type DeliveryStatus,
+  groupParts,
+  type PlanStep,
+  stateName,
+} from "../../../../shared/delivery.ts";
 import { joinHints, suggest } from "../../../../shared/hint.ts";
 import { count } from "../../../../shared/wording.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -21,9 +27,24 @@ function checkStep(step: PlanStep): Check {
 
 /** Never `failed`: what is broken about it is a step or an extension, which has its own check. */
 function checkPackage({ extension, agent, state, reason, hint }: DeliveryStatus): Check {
-  const message = `${extension} is ${state} in ${agentName(agent)}. ${reason ?? ""}`.trim();
+  const message =
+    `${extension} is ${stateName(state)} in ${agentName(agent)}. ${reason ?? ""}`.trim();
   const status = state === "delivered" || state === "disabled" ? "ok" : "warning";
   return { id: `package/${extension}/${agent}`, status, message, hint };
+}
+
+/** One check for each thing in an agent's own files, with the extensions that it holds back. */
+function checkRestrictions(incomplete: DeliveryStatus[]): Check[] {
+  return AGENT_IDS.flatMap((agent) => {
+    const held = incomplete
+      .filter((status) => status.agent === agent)
+      .flatMap(({ extension, parts = [] }) => parts.map((part) => ({ ...part, part: extension })))
+      .filter(({ cause }) => cause === "forbidden" || cause === "untrusted");
+    return groupParts(held).map(({ parts, cause, reason, hint }, index): Check => {
+      const message = `${reason} That holds back parts of ${[...new Set(parts)].join(", ")}.`;
+      return { id: `${cause}/${agent}/${index}`, status: "warning", message, hint };
+    });
+  });
 }
 
 function checkLauncher({ home }: Workspace): Check {
@@ -51,7 +72,8 @@ export async function checkDeliveries(workspace: Workspace): Promise<Check[]> {
     const hint = suggest("See those that you can link.", "agents");
     return [{ id: "delivery", status: "ok", message: "No agent is linked.", hint }, ...cautions];
   }
-  const { agents, steps, omissions, packages, notes, unchanged } = await planDelivery(workspace);
+  const { agents, steps, omissions, packages, incomplete, notes, unchanged } =
+    await planDelivery(workspace);
   const linked = agentNames(agents) || "No agent";
   const message = `Linked: ${linked}. In place: ${count(unchanged, "delivery", "deliveries")}.`;
   return [
@@ -60,6 +82,7 @@ export async function checkDeliveries(workspace: Workspace): Promise<Check[]> {
     ...cautions,
     ...steps.map(checkStep),
     ...packages.map(checkPackage),
+    ...checkRestrictions(incomplete),
     ...omissions.map(
       ({ extension, agents: without, part, reason }): Check => ({
         id: `omission/${extension}/${without.join()}/${part}`,

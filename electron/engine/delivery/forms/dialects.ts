@@ -29,6 +29,7 @@ type Dialect = (
 
 const NOUNS: Partial<Record<Contribution["kind"], string>> = {
   instructions: "instruction pack",
+  mcp: "server",
   "local-tool": "tool",
   "tool-hook": "hook",
   "program-hook": "hook",

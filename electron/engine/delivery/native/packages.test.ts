@@ -3,6 +3,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { hintText } from "../../../../shared/hint.ts";
+import { trustInAgents } from "../../../testing/agent-trust.ts";
 import { approveFlow, withFlow } from "../../../testing/composite.ts";
 import { agentText, type DaloPlugin } from "../../../testing/dalo.ts";
 import { contentsOf, git } from "../../../testing/delivery.ts";
@@ -52,6 +53,13 @@ async function delivered(plugin = GUARDED, files = {}, except: string[] = []) {
   await linkAgent(workspace, "claude");
   await linkAgent(workspace, "codex");
   await approveFlow(workspace, except);
+  return workspace;
+}
+
+/** With no part that an agent lacks, and nothing that waits for its trust. */
+async function deliveredWhole(plugin = GUARDED) {
+  const workspace = await delivered({ ...plugin, members: { "skill:review": "required" } });
+  trustInAgents(workspace);
   return workspace;
 }
 
@@ -191,7 +199,7 @@ test("an agent goes only to its targets, and its fallback stands in elsewhere", 
 
 test("hooks are registered, and a required one that Codex cannot run blocks it there", async () => {
   const hooks = [{ phase: "after", effect: "replace_output", failure_policy: "report" }];
-  const workspace = await delivered({ ...GUARDED, hooks });
+  const workspace = await deliveredWhole({ ...GUARDED, hooks });
   expect(jsonAt(workspace, ".claude/settings.local.json").hooks).toHaveProperty("PostToolUse");
   const { packages } = await planDelivery(workspace);
   expect(packages.map(({ state }) => state)).toEqual(["delivered", "blocked"]);
@@ -199,7 +207,7 @@ test("hooks are registered, and a required one that Codex cannot run blocks it t
 });
 
 test("an edited package has drifted, and goes to the trash when it is repaired", async () => {
-  const workspace = await delivered();
+  const workspace = await deliveredWhole();
   writeFiles(workspace.root, { [`${CLAUDE}/hooks/hooks.json`]: "{}" });
   expect(await inClaude(workspace)).toMatchObject({
     state: "drifted",
@@ -250,7 +258,7 @@ test.each([
   const outside = scratchFolder();
   vi.stubEnv("PLUGSEAL_AGENT_POLICY_DIR", outside);
   vi.stubEnv("CODEX_HOME", join(outside, "user"));
-  const workspace = await delivered();
+  const workspace = await deliveredWhole();
   const folder = file.startsWith(".claude") ? workspace.root : outside;
   const present = () => [has(workspace, CLAUDE), has(workspace, CODEX)];
 
