@@ -89,6 +89,10 @@ interface AgentReadable extends Described {
   placeholders?: Placeholders;
   /** The boundary that it waits for, where the digest alone is not enough. */
   boundary?: string;
+  /** Set if it lies outside the usual layout, as a README among commands does. */
+  irregular?: true;
+  /** Set if only an agent that loads the plugin whole can have it: why the others go without. */
+  wholeOnly?: Pick<Omission, "reason" | "cause">;
 }
 
 export interface InstructionsContribution {
@@ -161,7 +165,7 @@ export type Contribution =
   | LocalTool
   | ToolHook;
 
-type BoundaryKind = "mcp" | "tool" | "hook" | "member" | "native-code" | "active-content";
+type BoundaryKind = "mcp" | "tool" | "hook" | "member" | "native-code" | "agent-code" | "active-content";
 
 /** One thing that is approved on its own. */
 export interface BoundaryDeclaration {
@@ -250,6 +254,18 @@ export interface CompositePlugin {
   provenance: Record<string, unknown>;
 }
 
+/** A part that only a whole plugin has, such as an LSP server. Paths start at the plugin's folder. */
+export interface TreePart {
+  /** Such as `The programs in bin/`. */
+  label: string;
+  /** The one that it waits for. Absent for a part that runs nothing. */
+  boundary?: string;
+  /** The author's files that come with it. */
+  files?: string[];
+  /** What it adds to a JSON file of the copy. */
+  declares?: { file: string; value: object };
+}
+
 /** A plugin whose author laid it out for an agent to load as it is. */
 export interface PluginTree {
   /** Where it starts within the snapshot, usually `""`. */
@@ -259,9 +275,10 @@ export interface PluginTree {
   /** The manifest's fields that only describe it. */
   about: Record<string, unknown>;
   /** The paths that its manifest has to name, in Claude Code's spelling. */
-  places: Partial<Record<"skills" | "commands" | "agents" | "outputStyles", string[]>>;
+  places: Partial<Record<"skills" | "commands" | "agents" | "outputStyles" | "themes", string[]>>;
+  parts: TreePart[];
   /** Commands that the manifest defines, by name. */
-  inlineCommands?: Record<string, unknown>;
+  inlineCommands?: Record<string, { source?: string }>;
   /** Files of the snapshot that no copy has: declarations, and items that could not be read. */
   cut: string[];
 }

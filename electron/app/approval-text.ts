@@ -40,7 +40,7 @@ function boundarySections({ action, boundaries }: ApprovalQuestion): string[] {
 }
 
 export function isUnsandboxed({ kind }: Boundary): boolean {
-  return kind === "native-code" || kind === "tool";
+  return kind === "native-code" || kind === "agent-code" || kind === "tool";
 }
 
 export function riskSection(accepted: string[]): string[] {

@@ -36,6 +36,7 @@ const ASKING_ORDER: Boundary["kind"][] = [
   "member",
   "active-content",
   "native-code",
+  "agent-code",
   "mcp",
   "tool",
   "hook",

@@ -203,10 +203,13 @@ export function approvedHook(sealed: Approved<Sealed>, id: string): Approved<Hoo
   return { sealed, contribution } as Approved<Hook>;
 }
 
-/** Its contributions, less those that wait for a boundary. None while a required one waits. */
+/**
+ * Its contributions, less those that wait for a boundary or that only a whole plugin can have.
+ * None while a required one waits.
+ */
 export function approvedContributions({ content, record }: Approved<Sealed>): Contribution[] {
   const awaited = awaitedBoundaries(content, record);
   return unapprovedBlocker(content, record, awaited) === undefined
-    ? content.extension.contributions.filter((contribution) => !awaited.has(contribution))
+    ? content.extension.contributions.filter((each) => !awaited.has(each) && !("wholeOnly" in each))
     : [];
 }

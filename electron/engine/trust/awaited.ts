@@ -2,10 +2,10 @@ import type { Contribution } from "../../../shared/extension.ts";
 import type { Finding } from "../../../shared/review.ts";
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
+import { activeContent, holds } from "../review/findings/active-content.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { isApproved } from "./boundaries.ts";
 
-const ACTIVE_CONTENT = "active-content";
 const IGNORED_IN_AGENTS = ["frontmatter-hooks", "frontmatter-mcp", "permission-mode"];
 
 /** The boundary that a member, a local tool or its hook waits for, besides the digest. */
@@ -20,38 +20,34 @@ export function boundaryOf(contribution: Contribution): string | undefined {
   }
 }
 
-function holdsAny(contribution: Contribution, paths: string[]): boolean {
-  const file = "file" in contribution ? contribution.file : undefined;
-  // A skill is its whole folder.
-  const folder = contribution.kind === "skill" ? file?.replace(/[^/]*$/, "") : undefined;
-  return paths.some((path) => path === file || (folder !== undefined && path.startsWith(folder)));
-}
 
 /** The files that an agent loads for an item. A skill's scripts are not among them. */
 export function filesLoadedWith(opened: Package, contribution: Contribution): string[] {
   const file = "file" in contribution ? contribution.file : undefined;
   const active = examine(opened).findings.filter(({ exact }) => exact !== undefined);
-  const held = active.map((each) => each.file).filter((path) => holdsAny(contribution, [path]));
+  const held = active.map((each) => each.file).filter((path) => holds(contribution, path));
   return file === undefined ? [] : [file, ...held];
 }
 
 function awaitedFor(
   opened: Package,
   record: LedgerRecord,
-  findings: Finding[],
+  isLive: (finding: Finding) => boolean,
 ): Map<Contribution, string> {
-  const { boundaries } = examine(opened);
+  const { findings, boundaries } = examine(opened);
   const approved = new Set(
     boundaries.filter((boundary) => isApproved(record, boundary)).map(({ id }) => id),
   );
-  const activeFiles = findings.filter((each) => each.exact !== undefined).map((each) => each.file);
+  const active = [...activeContent(findings, opened.extension.contributions)].map(([id, all]) => {
+    return { id, files: [...new Set(all.filter(isLive).map(({ file }) => file))] };
+  });
   const awaited = new Map<Contribution, string>();
   for (const contribution of opened.extension.contributions) {
     const own = boundaryOf(contribution);
     const needs = [
       own,
       contribution.kind === "tool-hook" ? `tool:${contribution.tool}` : undefined,
-      holdsAny(contribution, activeFiles) ? ACTIVE_CONTENT : undefined,
+      ...active.filter(({ files }) => files.some((path) => holds(contribution, path))).map(({ id }) => id),
     ];
     const lacking = needs.find((id) => id !== undefined && !approved.has(id));
     if (lacking !== undefined) {
@@ -66,7 +62,7 @@ export function awaitedBoundaries(
   opened: Package,
   record: LedgerRecord,
 ): Map<Contribution, string> {
-  return awaitedFor(opened, record, examine(opened).findings);
+  return awaitedFor(opened, record, () => true);
 }
 
 /** The same inside a whole plugin, where Claude Code ignores some of an agent's fields. */
@@ -76,8 +72,9 @@ export function awaitedInPlugin(opened: Package, record: LedgerRecord): Map<Cont
   for (const each of opened.extension.contributions) {
     (each.kind === "agent" ? agents : others).add("file" in each ? each.file : undefined);
   }
-  const live = examine(opened).findings.filter(
+  return awaitedFor(
+    opened,
+    record,
     ({ code, file }) => !agents.has(file) || others.has(file) || !IGNORED_IN_AGENTS.includes(code),
   );
-  return awaitedFor(opened, record, live);
 }

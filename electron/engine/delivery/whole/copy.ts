@@ -1,9 +1,10 @@
-import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import { join, posix } from "node:path";
 import { ifJson } from "../../base/config/if-json.ts";
 import { ifReachable } from "../../base/files/system-error.ts";
+import { foldName } from "../../base/snapshot/portable-name.ts";
 import { createSnapshot, type Snapshot, type UnhashedFile } from "../../base/snapshot/snapshot.ts";
-import { foldersAbove } from "../../formats/paths.ts";
+import { foldersAbove, packagePath } from "../../formats/paths.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import type { CopyIndex } from "./copy-index-schema.ts";
 import isIndex from "./copy-index-schema.ts?guard";
@@ -48,8 +49,17 @@ export function copyOf({ id, content }: Approved<Sealed>, files: UnhashedFile[])
 
 export function readIndex(copy: string): CopyIndex | undefined {
   const index = ifJson(ifReachable(() => readFileSync(join(copy, INDEX), "utf8")) ?? "");
-  // Its paths are only compared with those on disk, and never followed.
-  return isIndex(index) ? (index as CopyIndex) : undefined;
+  if (!isIndex(index)) {
+    return undefined;
+  }
+  const { id, files } = index as CopyIndex;
+  const staysInside = [id, ...files].every((path) => packagePath(path) === path);
+  return staysInside ? (index as CopyIndex) : undefined;
+}
+
+/** Other systems take two names that differ in letter case for one. */
+function spelling(path: string): string {
+  return process.platform === "linux" ? path : foldName(path);
 }
 
 /** Hashes every delivered byte, and looks no further into the plugin's own data than it must. */
@@ -61,30 +71,29 @@ export function inspectCopy(copy: string): Inspection {
   const root = entryName(index.id);
   const wanted = new Set([INDEX, ...index.files.map((path) => `${root}/${path}`)]);
   const folders = new Set([...wanted].flatMap(foldersAbove));
+  const known = new Set([...wanted, ...folders].map(spelling));
   const wouldLoad = loadTest(join(copy, root), index);
-  const files: UnhashedFile[] = [];
+  const stats = (path: string): Stats | undefined => ifReachable(() => lstatSync(join(copy, path)));
   const found: Inspection = { data: [], bytecode: [] };
-  let isSound = true;
-
-  function visit(folder: string): void {
-    for (const entry of readdirSync(join(copy, folder), { withFileTypes: true })) {
-      const path = posix.join(folder, entry.name.normalize("NFC"));
-      if (wanted.has(path) && entry.isFile()) {
-        const executable = (lstatSync(join(copy, path)).mode & 0o100) !== 0;
-        files.push({ path, bytes: readFileSync(join(copy, path)), executable });
-      } else if (folders.has(path) && entry.isDirectory()) {
-        visit(path);
-      } else if (isBytecode(path)) {
+  // No folder is entered through a link.
+  const real = [...folders].filter((folder) => foldersAbove(`${folder}/`).every((each) => stats(each)?.isDirectory()));
+  let isSound = real.length === folders.size;
+  for (const folder of real) {
+    const paths = readdirSync(join(copy, folder)).map((name) => posix.join(folder, name));
+    for (const path of paths.filter((each) => !known.has(spelling(each)))) {
+      if (isBytecode(path)) {
         found.bytecode.push(path);
-      } else if (wanted.has(path) || folders.has(path) || wouldLoad(posix.relative(root, path))) {
+      } else if (wouldLoad(posix.relative(`/${root}`, `/${path}`))) {
         isSound = false;
       } else {
         found.data.push(path);
       }
     }
   }
-
-  visit("");
-  const isWhole = isSound && files.length === wanted.size;
-  return { ...found, delivered: isWhole ? createSnapshot(files) : undefined };
+  const files = [...wanted].flatMap((path): UnhashedFile[] => {
+    const own = isSound ? stats(path) : undefined;
+    const executable = ((own?.mode ?? 0) & 0o100) !== 0;
+    return own?.isFile() ? [{ path, bytes: readFileSync(join(copy, path)), executable }] : [];
+  });
+  return { ...found, delivered: files.length === wanted.size ? createSnapshot(files) : undefined };
 }

@@ -17,15 +17,19 @@ export function textFile(path: string, text: string): UnhashedFile {
   return { path, bytes: Buffer.from(text), executable: false };
 }
 
-/** The file for an item whose text sits in a manifest, where it is inert, and stays so. */
+/** The file for an item whose text was inert where it was written, and stays so. */
 export function generatedFiles(item: Contribution): UnhashedFile[] {
   if (item.kind !== "skill" && item.kind !== "command" && item.kind !== "agent") {
+    return [];
+  }
+  if (item.file !== undefined || item.irregular) {
     return [];
   }
   const name = slugId(item.name);
   const description = item.description || item.name;
   if (item.kind === "command") {
-    return [textFile(`commands/${name}.md`, markdownWith({ description }, item.prompt))];
+    const path = item.name.split(":").map(slugId).join("/");
+    return [textFile(`commands/${path}.md`, markdownWith({ description }, item.prompt))];
   }
   const fields = { name, ...(item.kind === "agent" && claudeTools(item)), description };
   const path = item.kind === "agent" ? `agents/${name}.md` : `skills/${name}/SKILL.md`;

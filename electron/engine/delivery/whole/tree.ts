@@ -4,6 +4,7 @@ import { foldName } from "../../base/snapshot/portable-name.ts";
 import { createSnapshot, type Snapshot, type UnhashedFile } from "../../base/snapshot/snapshot.ts";
 import { CLAUDE_MANIFEST } from "../../formats/manifests.ts";
 import { isCodePlace } from "../../formats/vendor/code-places.ts";
+import { pathInPlugin } from "../../formats/vendor/files.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import { awaitedBoundaries, filesLoadedWith } from "../../trust/awaited.ts";
 
@@ -27,7 +28,7 @@ function manifestOf(tree: PluginTree, files: UnhashedFile[], withheld: Contribut
     paths.some((path) => path.startsWith(`${foldName(place).replace(/\/$/, "")}/`));
   const places = Object.entries(tree.places).map(([field, its]) => [field, its.filter(isThere)]);
   const inline = Object.entries(tree.inlineCommands ?? {}).filter(
-    ([name]) => !withheld.some((each) => each.kind === "command" && each.name === name),
+    ([name, { source }]) => (source === undefined || isThere(source)) && !withheld.some((each) => each.kind === "command" && each.name === name),
   );
   return {
     name: tree.name,
@@ -49,9 +50,8 @@ export function inertTree(
   if (tree === undefined) {
     return createSnapshot([]);
   }
-  const start = tree.folder === "" ? 0 : tree.folder.length + 1;
   const loaded = withheld.flatMap((each) => filesLoadedWith(sealed.content, each));
-  const cut = new Set([...tree.cut, ...loaded].map((path) => path.slice(start)));
+  const cut = new Set([...tree.cut, ...loaded].map((path) => pathInPlugin(tree, path)));
   const files = authorsFiles(sealed).filter(({ path }) => !cut.has(path) && !isCodePlace(path));
   return createSnapshot([...files, jsonFile(CLAUDE_MANIFEST, manifestOf(tree, files, withheld))]);
 }

@@ -1,10 +1,11 @@
 import type { JsonObject } from "../../../../shared/json-object.ts";
 import { CLAUDE, type Part } from "../vendor/dialects.ts";
 import { innerPath } from "../vendor/paths.ts";
-import { UNSUPPORTED } from "../vendor/unsupported.ts";
+import { UNSUPPORTED, WHOLE_FIELDS } from "../vendor/unsupported.ts";
 
 const COMPONENT_FIELDS = [
   ...Object.keys(CLAUDE.parts),
+  ...WHOLE_FIELDS,
   ...UNSUPPORTED.flatMap(({ field }) => field ?? []),
 ];
 

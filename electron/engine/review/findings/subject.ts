@@ -113,7 +113,7 @@ function roleFinder(snapshot: Snapshot, extension: Extension): (path: string) =>
   for (const contribution of extension.contributions) {
     if ("file" in contribution && contribution.file !== undefined) {
       prompts.add(contribution.file);
-      if (contribution.kind === "skill") {
+      if (contribution.kind === "skill" && contribution.wholeOnly === undefined) {
         skillFolders.add(posix.dirname(foldName(contribution.file)));
       }
     }
