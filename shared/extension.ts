@@ -165,7 +165,8 @@ export type Contribution =
   | LocalTool
   | ToolHook;
 
-type BoundaryKind = "mcp" | "tool" | "hook" | "member" | "native-code" | "agent-code" | "active-content";
+type BoundaryKind =
+  "mcp" | "tool" | "hook" | "member" | "native-code" | "agent-code" | "active-content";
 
 /** One thing that is approved on its own. */
 export interface BoundaryDeclaration {

@@ -154,7 +154,7 @@ export async function applyWork(workspace: Workspace, work: Work, lock: Lock): P
     entries: [...(await applyFiles(workspace, configs)), ...excluded],
     folders: pruneFolders(intent.folders),
   };
-  await tidyMarketplace(workspace, state);
+  await tidyMarketplace(workspace, state, work.state);
   if (hasSteps || JSON.stringify(state) !== JSON.stringify(work.state)) {
     await record(workspace, state);
   }

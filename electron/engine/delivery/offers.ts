@@ -21,8 +21,10 @@ import { contentsOf } from "./handed.ts";
 import type { Survey } from "./survey.ts";
 import { unnamedParts } from "./unnamed-parts.ts";
 import { copyName } from "./whole/copy.ts";
+import { remainingGuards } from "./whole/guards.ts";
 import { listedFor, marketplaceText } from "./whole/marketplace.ts";
 import { getsWhole } from "./whole/names.ts";
+import { onlyInWhole } from "./whole/parts.ts";
 import { type WholeForms, wholeForms } from "./whole/plugin.ts";
 
 /** Stands in for an extension's key. No key is without a colon. */
@@ -118,7 +120,9 @@ export async function parseOffer(
       : agentForms(sealed, agent, survey.hooksOff.get(agent));
   const allFormsFor = (agent: AgentId): WholeForms => {
     const forms = formsFor(agent);
-    return { ...forms, omissions: [...forms.omissions, ...unnamedParts(sealed, forms)] };
+    const lost = getsWhole(agent, sealed.content.extension) ? [] : onlyInWhole(sealed);
+    const omissions = [...forms.omissions, ...lost];
+    return { ...forms, omissions: [...omissions, ...unnamedParts(sealed, { ...forms, omissions })] };
   };
   const offer = offerOf(survey, slot, stampOf(survey, slot), allFormsFor, contents);
   return { ...offer, contents: contentsOf(sealed) };
@@ -166,6 +170,26 @@ function outOfService(workspace: Workspace, ledger: Ledger, slot: Slot, failure:
   return { state: selection?.state === "unselected" ? "disabled" : "blocked", reason, hint };
 }
 
+async function blockedOffer(
+  survey: Survey,
+  slot: Slot,
+  blocker: Blocker,
+  contents: Offered["contents"],
+): Promise<Offer> {
+  const isWhole = (agent: AgentId): boolean =>
+    getsWhole(agent, { ...slot.record?.approval, ...slot });
+  const isNeeded = survey.links.some(({ agent }) => isWhole(agent));
+  const copy = isNeeded ? await remainingGuards(survey.workspace, slot) : undefined;
+  const forms = blockedForms(blocker);
+  return offerOf(
+    survey,
+    slot,
+    "",
+    (agent) => (isWhole(agent) ? { ...forms, copy } : forms),
+    contents,
+  );
+}
+
 async function builtInOffer(survey: Survey, contents: Offered["contents"]): Promise<Offer[]> {
   const links = survey.links.filter((link) => link.builtIn);
   if (links.length === 0) {
@@ -194,7 +218,7 @@ function marketplaceOffer(survey: Survey, { offers, contents }: Offered): Offer 
   return offer;
 }
 
-/** What each enabled extension has for the linked agents. One that is out of service has nothing. */
+/** What each enabled extension has for the linked agents. One out of service has only guards. */
 export async function gatherOffers(
   survey: Survey,
   ledger: Ledger,
@@ -210,10 +234,8 @@ export async function gatherOffers(
       const isKept = offer !== undefined && (await isCurrent(survey, slot, offer));
       offers.push(isKept ? offer : await parseOffer(survey, slot, contents));
     } catch (error) {
-      const forms = blockedForms(
-        outOfService(survey.workspace, ledger, slot, expectedFailure(error)),
-      );
-      offers.push(offerOf(survey, slot, "", () => forms, contents));
+      const blocker = outOfService(survey.workspace, ledger, slot, expectedFailure(error));
+      offers.push(await blockedOffer(survey, slot, blocker, contents));
     }
     // Lets the lock's heartbeat run.
     await nextTurn();

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { agentName } from "../../../shared/agent-names.ts";
 import {
   AGENT_IDS,
@@ -12,12 +13,14 @@ import {
 import { Refusal } from "../../../shared/failure.ts";
 import { joinHints } from "../../../shared/hint.ts";
 import { ADAPTERS } from "../agents/table.ts";
+import { isInside } from "../base/files/inside.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { readDeliveries } from "../state/deliveries.ts";
 import type { Deliveries, Link, Offer } from "../state/deliveries-schema.ts";
 import { readLedger } from "../state/ledger.ts";
 import { cautionsFor } from "./cautions.ts";
 import { Commits } from "./commits.ts";
+import { type Destination, Destinations } from "./destinations.ts";
 import { notesFor } from "./list-agents.ts";
 import { BUILT_IN, gatherOffers } from "./offers.ts";
 import { type CopyPlan, isInHome, planCopies } from "./plan-copies.ts";
@@ -25,7 +28,7 @@ import { type FileChange, planEntries } from "./plan-entries.ts";
 import { incompleteAmong, type Scope, type Subject, statusesOf, subjectsOf } from "./statuses.ts";
 import { Survey } from "./survey.ts";
 import { wantedEntries } from "./wanted-entries.ts";
-import { marketplaceEntries } from "./whole/marketplace.ts";
+import { marketplaceEntries, settingsOf } from "./whole/marketplace.ts";
 
 export interface LinkChange {
   link?: AgentId[];
@@ -114,6 +117,19 @@ function notesOf({ workspace, links }: Survey, offers: Offer[]): Note[] {
   });
 }
 
+/** A project writes nothing outside itself, but for its marketplace's name in the user's settings. */
+function configLocator(survey: Survey, state: Deliveries): (file: string) => Destination {
+  if (survey.workspace.personal) {
+    return (file) => survey.destinations.follow(file);
+  }
+  const home = { ...survey.workspace, root: homedir(), personal: true };
+  const users = new Destinations(home);
+  const usersFiles = [...survey.links, ...state.links]
+    .flatMap((link) => settingsOf(home, link) ?? [])
+    .flatMap((file) => [file, users.follow(file).path]);
+  return (file) => (usersFiles.includes(file) ? users : survey.destinations).follow(file);
+}
+
 /** Compares what the ledger approves with what is in the agents' folders. Only reads. */
 export async function prepareWork(
   workspace: Workspace,
@@ -135,15 +151,13 @@ export async function prepareWork(
   const { wanted, omissions } = wantedEntries(survey, offered.offers, (path) =>
     commits.mayBeTracked(path),
   );
-  for (const [agent, { settings }] of survey.places) {
-    wanted.push(...marketplaceEntries(workspace, agent, settings, offered.offers));
-  }
+  wanted.push(...links.flatMap((link) => marketplaceEntries(workspace, link, offered.offers)));
   const inConfigs = state.entries.filter(({ kind }) => kind !== "exclude");
-  const configs = planEntries(survey, wanted, inConfigs, (file) =>
-    survey.destinations.follow(file),
-  );
+  const configs = planEntries(survey, wanted, inConfigs, configLocator(survey, state));
 
-  const files = configs.flatMap(({ after }) => after.map(({ file }) => file));
+  const files = configs
+    .flatMap(({ after }) => after.map(({ file }) => file))
+    .filter((file) => isInside(workspace.root, file));
   const delivered = [...copies.kept, ...copies.changes.flatMap(({ after }) => after ?? [])];
   const outside = delivered.filter((copy) => !isInHome(copy));
   const exclusion = commits.exclusion([...outside.map(({ path }) => path), ...files]);

@@ -20,7 +20,6 @@ export function boundaryOf(contribution: Contribution): string | undefined {
   }
 }
 
-
 /** The files that an agent loads for an item. A skill's scripts are not among them. */
 export function filesLoadedWith(opened: Package, contribution: Contribution): string[] {
   const file = "file" in contribution ? contribution.file : undefined;
@@ -47,7 +46,9 @@ function awaitedFor(
     const needs = [
       own,
       contribution.kind === "tool-hook" ? `tool:${contribution.tool}` : undefined,
-      ...active.filter(({ files }) => files.some((path) => holds(contribution, path))).map(({ id }) => id),
+      ...active
+        .filter(({ files }) => files.some((path) => holds(contribution, path)))
+        .map(({ id }) => id),
     ];
     const lacking = needs.find((id) => id !== undefined && !approved.has(id));
     if (lacking !== undefined) {

@@ -4,8 +4,8 @@ import { ifJson } from "../../base/config/if-json.ts";
 import { ifReachable } from "../../base/files/system-error.ts";
 import { foldName } from "../../base/snapshot/portable-name.ts";
 import { createSnapshot, type Snapshot, type UnhashedFile } from "../../base/snapshot/snapshot.ts";
+import type { Package } from "../../formats/package.ts";
 import { foldersAbove, packagePath } from "../../formats/paths.ts";
-import type { Approved, Sealed } from "../../trust/approved.ts";
 import type { CopyIndex } from "./copy-index-schema.ts";
 import isIndex from "./copy-index-schema.ts?guard";
 import { entryName } from "./names.ts";
@@ -32,12 +32,12 @@ export function copyName({ digest }: { digest: string }): string {
  * The plugin under its own name, which its scripts may rely on, beside an index that tells the
  * delivered files from those that appear later. The copy's digest covers the index.
  */
-export function copyOf({ id, content }: Approved<Sealed>, files: UnhashedFile[]): Snapshot {
+export function copyOf(id: string, files: UnhashedFile[], content?: Package): Snapshot {
   const root = entryName(id);
-  const { commands = [], agents = [], outputStyles = [] } = content.extension.tree?.places ?? {};
+  const { commands = [], agents = [], outputStyles = [] } = content?.extension.tree?.places ?? {};
   const index: CopyIndex = {
     id,
-    source: content.snapshot.digest,
+    source: content?.snapshot.digest ?? "",
     promptPlaces: [...commands, ...agents, ...outputStyles],
     files: files.map(({ path }) => path).sort(),
   };
@@ -76,7 +76,9 @@ export function inspectCopy(copy: string): Inspection {
   const stats = (path: string): Stats | undefined => ifReachable(() => lstatSync(join(copy, path)));
   const found: Inspection = { data: [], bytecode: [] };
   // No folder is entered through a link.
-  const real = [...folders].filter((folder) => foldersAbove(`${folder}/`).every((each) => stats(each)?.isDirectory()));
+  const real = [...folders].filter((folder) =>
+    foldersAbove(`${folder}/`).every((each) => stats(each)?.isDirectory()),
+  );
   let isSound = real.length === folders.size;
   for (const folder of real) {
     const paths = readdirSync(join(copy, folder)).map((name) => posix.join(folder, name));

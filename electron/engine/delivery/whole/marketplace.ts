@@ -1,8 +1,9 @@
 import type { AgentId } from "../../../../shared/delivery.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import { foldName } from "../../base/snapshot/portable-name.ts";
 import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
-import type { Offer } from "../../state/deliveries-schema.ts";
-import { readLedger } from "../../state/ledger.ts";
+import { readDeliveries } from "../../state/deliveries.ts";
+import type { Link, Offer } from "../../state/deliveries-schema.ts";
 import type { WantedEntry } from "../plan-entries.ts";
 import { entryName, marketplaceFolder, marketplaceName, pluginKey } from "./names.ts";
 
@@ -30,38 +31,51 @@ export function marketplaceText(workspace: Workspace, listed: Listed[]): string 
 }
 
 /** Personal's plugins that this project has too. They would load twice. */
-function hiddenKeys(workspace: Workspace, listed: Listed[]): string[] {
+function hiddenKeys(workspace: Workspace, agent: AgentId, listed: Listed[]): string[] {
   if (workspace.personal) {
     return [];
   }
   const personal = personalWorkspace();
   const own = new Set(listed.map(({ id }) => foldName(id)));
-  return [...readLedger(personal).records.values()]
-    .filter(({ kind, id, enabled }) => kind === "plugin" && enabled && own.has(foldName(id)))
+  return listedFor(agent, readDeliveries(personal).offers)
+    .filter(({ id }) => own.has(foldName(id)))
     .map(({ id }) => pluginKey(personal, id));
+}
+
+export function settingsOf(workspace: Workspace, { agent, userFolder }: Link): string | undefined {
+  return ADAPTERS[agent].places(workspace, userFolder).settings;
 }
 
 /** What names the marketplace, and switches its plugins on, in the agent's settings. */
 export function marketplaceEntries(
   workspace: Workspace,
-  agent: AgentId,
-  file: string | undefined,
+  link: Link,
   offers: Offer[],
 ): WantedEntry[] {
+  const { agent } = link;
+  const file = settingsOf(workspace, link);
   const listed = listedFor(agent, offers);
   if (file === undefined || listed.length === 0) {
     return [];
   }
-  const setting = (path: string[], value: unknown): WantedEntry => ({
+  const setting = (where: string, path: string[], value: unknown): WantedEntry => ({
     kind: "marketplace",
     name: path.join("."),
     agents: [agent],
-    entry: { file, type: "json-key", path, value },
+    entry: { file: where, type: "json-key", path, value },
   });
+  const hidden = hiddenKeys(workspace, agent, listed);
+  // Claude Code hides Personal's plugin even in a folder that it does not trust, and there takes no
+  // marketplace from the project. The session would have neither plugin, and so no guard.
+  const usersFile = hidden.length > 0 ? settingsOf(personalWorkspace(), link) : undefined;
   const source = { source: "directory", path: marketplaceFolder(workspace) };
   return [
-    setting(["extraKnownMarketplaces", marketplaceName(workspace)], { source }),
-    ...listed.map(({ id }) => setting(["enabledPlugins", pluginKey(workspace, id)], true)),
-    ...hiddenKeys(workspace, listed).map((key) => setting(["enabledPlugins", key], false)),
+    ...[file, usersFile ?? []]
+      .flat()
+      .map((where) =>
+        setting(where, ["extraKnownMarketplaces", marketplaceName(workspace)], { source }),
+      ),
+    ...listed.map(({ id }) => setting(file, ["enabledPlugins", pluginKey(workspace, id)], true)),
+    ...hidden.map((key) => setting(file, ["enabledPlugins", key], false)),
   ];
 }

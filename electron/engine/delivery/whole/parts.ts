@@ -7,6 +7,7 @@ import type { Approved, Sealed } from "../../trust/approved.ts";
 import { wasRevoked } from "../../trust/blocker.ts";
 import { isApproved } from "../../trust/boundaries.ts";
 import { labelOf } from "../forms/dialects.ts";
+import { hookFiles } from "./hooks.ts";
 import { authorsFiles, jsonFile } from "./tree.ts";
 
 /** By path. */
@@ -40,24 +41,32 @@ export function addApprovedParts(draft: Draft, sealed: Approved<Sealed>): void {
   const unapproved = new Set(unapprovedParts(sealed));
   const parts = sealed.content.extension.tree?.parts.filter((part) => !unapproved.has(part)) ?? [];
   const paths = new Set(parts.flatMap(({ files = [] }) => files));
-  addFiles(draft, authorsFiles(sealed).filter(({ path }) => paths.has(path)));
+  addFiles(
+    draft,
+    authorsFiles(sealed).filter(({ path }) => paths.has(path)),
+  );
   for (const { file, value } of parts.flatMap(({ declares }) => declares ?? [])) {
     declare(draft, file, value);
   }
 }
 
 /** An approved hook finds its program in `bin/` even while that may not be on the PATH. */
-export function addHooks(draft: Draft, sealed: Approved<Sealed>, files: UnhashedFile[]): void {
+export function addHooks(draft: Draft, sealed: Approved<Sealed>, guardsOnly: boolean): void {
+  const files = hookFiles(sealed, { guardsOnly });
   const bin = authorsFiles(sealed).filter(({ path }) => path.startsWith("bin/"));
   const texts = files.map(({ bytes }) => decoder.decode(bytes));
-  if (bin.every(({ path }) => draft.has(path)) || !texts.some((text) => text.match(FROM_BIN))) {
+  const isWithheld = unapprovedParts(sealed).some(({ boundary }) => boundary === "bin");
+  if (!(isWithheld || guardsOnly) || !texts.some((text) => text.match(FROM_BIN))) {
     addFiles(draft, files);
     return;
   }
   addFiles(draft, [
     ...bin.map((file) => ({ ...file, path: file.path.replace("bin/", OFF_PATH) })),
     ...files.map((file) => {
-      return { ...file, bytes: Buffer.from(decoder.decode(file.bytes).replace(FROM_BIN, OFF_PATH)) };
+      return {
+        ...file,
+        bytes: Buffer.from(decoder.decode(file.bytes).replace(FROM_BIN, OFF_PATH)),
+      };
     }),
   ]);
 }

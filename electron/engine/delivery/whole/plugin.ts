@@ -1,7 +1,6 @@
 import type { AgentId, OmittedPart } from "../../../../shared/delivery.ts";
 import type { Contribution } from "../../../../shared/extension.ts";
-import type { JsonObject } from "../../../../shared/json-object.ts";
-import type { Snapshot, UnhashedFile } from "../../base/snapshot/snapshot.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import { CLAUDE_MANIFEST } from "../../formats/manifests.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import { awaitedInPlugin } from "../../trust/awaited.ts";
@@ -13,41 +12,22 @@ import { whyWithheld } from "../native/components.ts";
 import { instructionsOf } from "../untrusted.ts";
 import { copyOf } from "./copy.ts";
 import { generatedFiles, textFile } from "./generated.ts";
+import { withheldHooks } from "./hooks.ts";
 import { optionFields } from "./options.ts";
+import {
+  addApprovedParts,
+  addFiles,
+  addHooks,
+  type Draft,
+  declare,
+  withheldParts,
+} from "./parts.ts";
 import { serverFiles } from "./servers.ts";
-import { inertTree, jsonFile } from "./tree.ts";
+import { inertTree } from "./tree.ts";
 
 export interface WholeForms extends Forms {
   /** Its folder in the marketplace. */
   copy?: Snapshot;
-}
-
-/** Without the manifest, which `fields` become. */
-interface Draft {
-  files: UnhashedFile[];
-  fields: JsonObject;
-}
-
-function textFiles(texts: Map<string, string>): UnhashedFile[] {
-  return [...texts].map(([path, text]) => textFile(path, text));
-}
-
-function draftOf(sealed: Approved<Sealed>, withheld: Contribution[]): Draft {
-  const { tree, contributions, version, description } = sealed.content.extension;
-  if (tree === undefined) {
-    const files = contributions.filter((each) => !withheld.includes(each)).flatMap(generatedFiles);
-    return { files, fields: { name: sealed.id, version, description } };
-  }
-  const { files } = inertTree(sealed, withheld);
-  return {
-    files: [...files.values()].filter(({ path }) => path !== CLAUDE_MANIFEST),
-    fields: JSON.parse(new TextDecoder().decode(files.get(CLAUDE_MANIFEST)?.bytes)),
-  };
-}
-
-function finished(sealed: Approved<Sealed>, { files, fields }: Draft): Snapshot | undefined {
-  const isEmpty = files.length === 0 && sealed.content.extension.tree === undefined;
-  return isEmpty ? undefined : copyOf(sealed, [...files, jsonFile(CLAUDE_MANIFEST, fields)]);
 }
 
 /** A program is served by the gateway, and its hooks by the dispatcher. */
@@ -60,26 +40,52 @@ function whyLeftOut(each: Contribution, agent: AgentId): string | undefined {
     : undefined;
 }
 
+function draftOf(sealed: Approved<Sealed>, withheld: Contribution[]): Draft {
+  const { tree, contributions, version, description } = sealed.content.extension;
+  const draft: Draft = new Map();
+  addFiles(draft, inertTree(sealed, withheld).files.values());
+  addFiles(draft, contributions.filter((each) => !withheld.includes(each)).flatMap(generatedFiles));
+  const own = tree === undefined ? { name: sealed.id, version, description } : {};
+  declare(draft, CLAUDE_MANIFEST, { ...own, ...optionFields(sealed) });
+  return draft;
+}
+
+/** The plugin's files and the hooks that can deny, with nothing that the agent would load. */
+export function guardsCopy(sealed: Approved<Sealed>): Snapshot {
+  const draft = draftOf(sealed, sealed.content.extension.contributions);
+  addHooks(draft, sealed, true);
+  return copyOf(sealed.id, [...draft.values()], sealed.content);
+}
+
+function wholeCopy(sealed: Approved<Sealed>, withheld: Contribution[]): Snapshot | undefined {
+  const draft = draftOf(sealed, withheld);
+  addFiles(
+    draft,
+    [...serverFiles(sealed)].map(([path, text]) => textFile(path, text)),
+  );
+  addHooks(draft, sealed, false);
+  addApprovedParts(draft, sealed);
+  const isEmpty = draft.size === 1 && sealed.content.extension.tree === undefined;
+  return isEmpty ? undefined : copyOf(sealed.id, [...draft.values()], sealed.content);
+}
+
 /** What a plugin becomes for an agent that loads it whole. */
 export function wholeForms(sealed: Approved<Sealed>, agent: AgentId): WholeForms {
   const { content, record } = sealed;
   const awaited = awaitedInPlugin(content, record);
-  const omissions = content.extension.contributions.flatMap((each): OmittedPart[] => {
+  const items = content.extension.contributions.flatMap((each): OmittedPart[] => {
     const boundary = awaited.get(each);
     const reason = boundary ? whyWithheld(record, each, boundary) : whyLeftOut(each, agent);
     const cause = boundary ? "unapproved" : "unsupported";
     return reason === undefined ? [] : [{ part: labelOf(each), cause, reason }];
   });
-  const draft = draftOf(sealed, [...awaited.keys()]);
-  draft.files.push(...textFiles(serverFiles(sealed)));
-  Object.assign(draft.fields, optionFields(sealed));
   const instructions = instructionsOf(sealed);
   return {
     skills: [],
     commands: [],
     agents: [],
     instructions: instructions && inert(instructions),
-    copy: finished(sealed, draft),
-    omissions,
+    copy: wholeCopy(sealed, [...awaited.keys()]),
+    omissions: [...items, ...withheldHooks(sealed), ...withheldParts(sealed)],
   };
 }

@@ -28,7 +28,9 @@ function manifestOf(tree: PluginTree, files: UnhashedFile[], withheld: Contribut
     paths.some((path) => path.startsWith(`${foldName(place).replace(/\/$/, "")}/`));
   const places = Object.entries(tree.places).map(([field, its]) => [field, its.filter(isThere)]);
   const inline = Object.entries(tree.inlineCommands ?? {}).filter(
-    ([name, { source }]) => (source === undefined || isThere(source)) && !withheld.some((each) => each.kind === "command" && each.name === name),
+    ([name, { source }]) =>
+      (source === undefined || isThere(source)) &&
+      !withheld.some((each) => each.kind === "command" && each.name === name),
   );
   return {
     name: tree.name,

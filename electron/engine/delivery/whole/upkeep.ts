@@ -1,5 +1,5 @@
 import { cpSync, lstatSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { refKey } from "../../../../shared/workspace.ts";
 import { exists } from "../../base/files/exists.ts";
 import { moveTree } from "../../base/files/move.ts";
@@ -7,9 +7,10 @@ import { namesIn } from "../../base/files/names-in.ts";
 import { clearStaging, removeTree } from "../../base/files/staging.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { slugId } from "../../formats/id.ts";
-import type { Deliveries } from "../../state/deliveries-schema.ts";
+import type { Deliveries, Link } from "../../state/deliveries-schema.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { trashPlaceFor } from "../../state/workspace/trash.ts";
+import { forgetPlugins, handOverData } from "./agent-records.ts";
 import { inspectCopy, readIndex } from "./copy.ts";
 import { getsWhole, marketplaceFolder } from "./names.ts";
 
@@ -48,40 +49,70 @@ async function discard(workspace: Workspace, copy: string, id?: string): Promise
   rmSync(markOf(copy), { force: true });
 }
 
+function linkIn({ links }: Deliveries): Link | undefined {
+  return links.find(({ agent }) => getsWhole(agent, { kind: "plugin" }));
+}
+
+function copiesIn(folder: string): string[] {
+  return namesIn(folder)
+    .filter((name) => COPY_NAME.test(name))
+    .map((name) => join(folder, name));
+}
+
+function keepUp(workspace: Workspace, copy: string, link?: Link): void {
+  const id = readIndex(copy)?.id;
+  rmSync(markOf(copy), { force: true });
+  for (const path of inspectCopy(copy).bytecode) {
+    removeTree(join(copy, path));
+  }
+  if (id !== undefined && link !== undefined) {
+    handOverData(workspace, id, link.userFolder);
+  }
+}
+
+/** Starts the count, if this is the first time that it is asked. */
+function isOld(copy: string): boolean {
+  if (!exists(markOf(copy))) {
+    writeFileSync(markOf(copy), "");
+  }
+  return Date.now() - lstatSync(markOf(copy)).mtimeMs > KEPT_MS;
+}
+
 /**
- * Deletes the bytecode in every copy. One that is no longer listed stays for running sessions,
- * until it is old, its plugin is removed or the agent is unlinked.
+ * Deletes the bytecode in each listed copy. One that is no longer listed stays for running
+ * sessions, until it is old, its plugin is removed or the agent is unlinked.
  */
-export async function tidyMarketplace(workspace: Workspace, state: Deliveries): Promise<void> {
+export async function tidyMarketplace(
+  workspace: Workspace,
+  state: Deliveries,
+  before: Deliveries,
+): Promise<void> {
   const folder = marketplaceFolder(workspace);
   if (!exists(folder)) {
     return;
   }
-  const isLinked = state.links.some(({ agent }) => getsWhole(agent, { kind: "plugin" }));
+  const link = linkIn(state);
   const installed = new Set([...readLedger(workspace).records.values()].map(refKey));
   const listed = new Set(state.copies.map(({ path }) => path));
+  const copies = copiesIn(folder);
   clearStaging(folder);
   clearStaging(join(folder, ".claude-plugin"));
-  for (const name of namesIn(folder).filter((each) => COPY_NAME.test(each))) {
-    const copy = join(folder, name);
+  for (const copy of copies) {
     const id = readIndex(copy)?.id;
-    const retired = lstatSync(markOf(copy), { throwIfNoEntry: false })?.mtimeMs;
-    const isOld = retired !== undefined && Date.now() - retired > KEPT_MS;
     if (listed.has(copy)) {
-      rmSync(markOf(copy), { force: true });
-      for (const path of inspectCopy(copy).bytecode) {
-        removeTree(join(copy, path));
-      }
-    } else if (isOld || !isLinked || !installed.has(`plugin:${id}`)) {
+      keepUp(workspace, copy, link);
+    } else if (link === undefined || !installed.has(`plugin:${id}`) || isOld(copy)) {
       await discard(workspace, copy, id);
-    } else if (retired === undefined) {
-      writeFileSync(markOf(copy), "");
     }
   }
-  if (!state.copies.some(({ path }) => dirname(dirname(path)) === folder)) {
-    removeTree(join(folder, ".claude-plugin"));
+
+  const left = copiesIn(folder);
+  const userFolder = (link ?? linkIn(before))?.userFolder;
+  if (left.length < copies.length && userFolder !== undefined) {
+    const kept = left.flatMap((copy) => readIndex(copy)?.id ?? []);
+    await forgetPlugins(workspace, userFolder, kept);
   }
-  if (namesIn(folder).length === 0) {
+  if (left.length === 0 && !state.copies.some(({ kind }) => kind === "marketplace")) {
     removeTree(folder);
   }
 }
