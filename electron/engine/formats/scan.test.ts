@@ -219,7 +219,7 @@ describe("an entry beside a manifest", () => {
         { kind: "mcp", declaredAt: { file: "kit/.claude-plugin/plugin.json" } },
         { kind: "hook", declaredAt: { file: MARKETPLACE } },
       ],
-      omissions: [{ part: "LSP servers", file: MARKETPLACE }],
+      omissions: [{ part: 'LSP server "go"', file: MARKETPLACE }],
     });
 
     const workspace = scratchWorkspace();

@@ -2,7 +2,7 @@ import type { BoundaryDeclaration } from "../../../shared/extension.ts";
 import type { Finding } from "../../../shared/review.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
 import type { Package } from "../formats/package.ts";
-import { activeContentBoundaries } from "./findings/active-content.ts";
+import { activeContent, activeContentBoundary } from "./findings/active-content.ts";
 import { findFindings } from "./findings/find.ts";
 import { risksOf } from "./risk.ts";
 
@@ -26,7 +26,9 @@ export function examine(opened: Package): Examination {
   }
   const { snapshot, extension } = opened;
   const findings = findFindings(snapshot, extension);
-  const active = activeContentBoundaries(findings, extension.contributions);
+  const active = [...activeContent(findings, extension.contributions)].flatMap(
+    ([id, its]) => activeContentBoundary(its, id) ?? [],
+  );
   const declared = [...extension.boundaries, ...active];
   const boundaries = declared.map((boundary) => {
     const { id, declaration, contractHash } = boundary;

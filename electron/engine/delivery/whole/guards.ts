@@ -28,7 +28,7 @@ function blockingCopy(workspace: Workspace, record: LedgerRecord): Snapshot | un
       const command = `sh "\${CLAUDE_PLUGIN_ROOT}/${WRAPPER_FILE}" ${shellWord(id)}`;
       hooks[event] = [...(hooks[event] ?? []), { matcher, hooks: [{ type: "command", command }] }];
       all.push({
-        hook: { name: id, event, command },
+        hook: { kind: "hook", name: id, event, command },
         plugin: record.id,
         ticket: ticketOf(record, id, hash),
         route: "direct",

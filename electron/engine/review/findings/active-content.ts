@@ -24,12 +24,16 @@ export function activeContent(findings: Finding[], items: Contribution[]): Map<s
   );
 }
 
-/** The boundaries for everything that makes an agent execute or grant. */
-export function activeContentBoundaries(
+/** The boundary for everything that makes an agent execute or grant, if there is any. */
+export function activeContentBoundary(
   findings: Finding[],
-  items: Contribution[],
-): BoundaryDeclaration[] {
-  return [...activeContent(findings, items)].map(([id, active]) => ({
+  id: string = "active-content",
+): BoundaryDeclaration | undefined {
+  const active = findings.filter((finding) => finding.exact !== undefined);
+  if (active.length === 0) {
+    return undefined;
+  }
+  return {
     id,
     kind: "active-content",
     summary: "Lets your agent run these commands and apply these settings without asking you.",
@@ -38,5 +42,5 @@ export function activeContentBoundaries(
       "Your agent does this itself. Programs that it calls outside the package are not sealed.",
     // The digest covers the content. Wording stays out, so that a new release keeps approvals.
     declaration: { files: [...new Set(active.map((finding) => finding.file))].sort() },
-  }));
+  };
 }
