@@ -122,7 +122,10 @@ export async function parseOffer(
     const forms = formsFor(agent);
     const lost = getsWhole(agent, sealed.content.extension) ? [] : onlyInWhole(sealed);
     const omissions = [...forms.omissions, ...lost];
-    return { ...forms, omissions: [...omissions, ...unnamedParts(sealed, { ...forms, omissions })] };
+    return {
+      ...forms,
+      omissions: [...omissions, ...unnamedParts(sealed, { ...forms, omissions })],
+    };
   };
   const offer = offerOf(survey, slot, stampOf(survey, slot), allFormsFor, contents);
   return { ...offer, contents: contentsOf(sealed) };

@@ -13,6 +13,7 @@ import { writeLiveHooks } from "./guard-list.ts";
 import { hookEntries } from "./hook-entries.ts";
 import { hasWholePlugins } from "./live-hooks.ts";
 import { describeWork, prepareWork, type Work } from "./plan.ts";
+import { marketplaceEntries } from "./whole/marketplace.ts";
 import { noticesOf } from "./wording.ts";
 
 function journalLinks(workspace: Workspace, { state, links }: Work): void {
@@ -39,7 +40,10 @@ export async function carryOut(
   const hadWholePlugins = hasWholePlugins(workspace);
   const hasThem = work.links.some(({ agent }) => runsPlugins(agent));
   await writeLiveHooks(workspace, hasThem);
-  if (hasThem !== hadWholePlugins) {
+  if (
+    hasThem !== hadWholePlugins ||
+    work.copies.changes.some(({ step }) => step.kind === "marketplace")
+  ) {
     await updateProjects(workspace, lock);
   }
   return describeWork(work, true);
@@ -57,18 +61,21 @@ export function announced(plan: DeliveryPlan): DeliveryPlan {
   return plan;
 }
 
-/** Personal's hooks also run in projects, which have to register their events. */
-async function updateHooksOf(stateFile: string, lock: Lock): Promise<void> {
+/** Personal's hooks also run in projects, which register their events and hide its twins. */
+async function updateEntriesOf(stateFile: string, lock: Lock): Promise<void> {
   const state = readDeliveriesAt(stateFile);
   if (state === undefined || !existsSync(state.workspace)) {
     return;
   }
   const project = openWorkspace(state.workspace);
-  const wanted = state.links.flatMap((link) => hookEntries(project, link));
-  const owned = state.entries.filter(({ kind }) => kind === "hook");
-  const [wantedText, ownedText] = [wanted, owned.map(({ receipt }) => receipt)].map((hooks) =>
-    hooks
-      .map(({ entry }) => JSON.stringify("value" in entry && entry.value))
+  const wanted = state.links.flatMap((link) => [
+    ...hookEntries(project, link),
+    ...marketplaceEntries(project, link, state.offers),
+  ]);
+  const owned = state.entries.filter(({ kind }) => kind === "hook" || kind === "marketplace");
+  const [wantedText, ownedText] = [wanted, owned.map(({ receipt }) => receipt)].map((entries) =>
+    entries
+      .map(({ entry }) => JSON.stringify("value" in entry && [entry.path, entry.value]))
       .sort()
       .join(),
   );
@@ -88,7 +95,7 @@ export async function followCommit(workspace: Workspace, lock: Lock): Promise<vo
 async function updateProjects(workspace: Workspace, lock: Lock): Promise<void> {
   const all = workspace.personal ? allDeliveriesPaths(workspace.home) : [];
   for (const stateFile of all.filter((path) => path !== deliveriesPath(workspace))) {
-    await updateHooksOf(stateFile, lock).catch((error: unknown) =>
+    await updateEntriesOf(stateFile, lock).catch((error: unknown) =>
       announce(expectedFailure(error)),
     );
   }

@@ -1,6 +1,5 @@
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join, posix, sep } from "node:path";
-import { exists } from "../../base/files/exists.ts";
 import { ifReachable } from "../../base/files/system-error.ts";
 import { foldName } from "../../base/snapshot/portable-name.ts";
 import { foldersAbove } from "../../formats/paths.ts";
@@ -42,7 +41,7 @@ export function loadTest(root: string, index: CopyIndex): (path: string) => bool
   /** Python looks beside a script first, and Node.js takes `x.js` or `x` before `x/` or `x.json`. */
   function interpreterLoads(path: string, folded: string): boolean {
     const folder = foldersAbove(folded).at(-1) ?? "";
-    const isPython = PYTHON_MODULE.test(folded) || exists(join(root, path, "__init__.py"));
+    const isPython = PYTHON_MODULE.test(folded) || existsSync(join(root, path, "__init__.py"));
     const redirects = posix.basename(folded) === "package.json" && folder !== "";
     return (
       (isPython && pythonFolders.has(folder)) ||
