@@ -112,6 +112,8 @@ export interface SkillContribution extends AgentReadable {
   kind: "skill";
   instructions: string;
   tools: string[];
+  /** Set if some agent cannot parse its frontmatter. */
+  needsRepair?: boolean;
 }
 
 export interface CommandContribution extends AgentReadable {

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import type { AgentId } from "../../../shared/delivery.ts";
 import type { WorkspaceInfo } from "../../../shared/workspace.ts";
 import type { HookAbilities } from "./hooks.ts";
 import type { PluginRegistry } from "./installed-plugins.ts";
@@ -10,6 +11,10 @@ export interface McpConfig {
   file: string;
   type: "json-key" | "toml-table";
   key: string[];
+  /** Keys of that table that hold settings, unless they have a `type` as a server does. */
+  settings?: string[];
+  /** The one among them under which a newer version of the agent lists its servers. */
+  inner?: string;
 }
 
 /** A setting with which an agent runs none of Plugseal's hooks. */
@@ -26,6 +31,12 @@ export interface HookSwitch {
 export interface Places {
   /** Where Plugseal delivers. */
   skills: string;
+  /** For a plugin's skills, one by one. No other agent reads it. */
+  pluginSkills?: string;
+  /** For plugins' trees, in which it finds the skills itself. */
+  pluginTrees?: string;
+  /** Set if it also loads the plugins that another agent's settings switch on: its own, which win. */
+  overruling?: { agent: AgentId; file: string };
   gateway: McpConfig;
   commands?: string;
   agents?: string;
@@ -86,8 +97,14 @@ export interface Adapter {
   bracesAreText?: boolean;
   /** The transport of an entry with a `url` and no type, where that is not HTTP. */
   urlTransport?: "sse";
-  /** The form of its subagents' files. One that has them also takes commands and instructions. */
-  dialect?: "markdown" | "toml";
+  /** Whether it loads any SKILL.md, however that is saved, under the name of its folder. */
+  readsAnySkill?: boolean;
+  /** The names of the skills that it loads, where that is not all. */
+  skillName?: RegExp;
+  /** The agent whose plugins' trees it finds, once that agent is linked. */
+  readsTreesOf?: AgentId;
+  /** Whether it gets instructions in a file of its own, and not from the gateway. */
+  takesInstructions?: boolean;
   hooks?: HookAbilities;
   installedPlugins?: PluginRegistry;
   packages?: PackageLayout;

@@ -42,6 +42,7 @@ export const codex: Adapter = {
     const gateway: McpConfig = { file, type: "toml-table", key: ["mcp_servers"] };
     return {
       skills: sharedSkills(root),
+      pluginTrees: join(folder, "skills"),
       gateway,
       agents: join(folder, "agents"),
       packages: join(folder, "plugins"),
@@ -57,10 +58,11 @@ export const codex: Adapter = {
   projectTrust: "Codex reads this project's server and hooks only once you trust the folder there.",
   nestedSkills: true,
   bracesAreText: true,
-  dialect: "toml",
   folderTrust: codexTrust,
   hookTrust: codexHookTrust,
   policy: codexPolicy,
+  readsTreesOf: "codex",
+  takesInstructions: true,
   hooks: CODEX_HOOKS,
   installedPlugins: codexPlugins(userFolder),
   packages: {

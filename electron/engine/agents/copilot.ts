@@ -20,9 +20,15 @@ export const copilot: Adapter = {
     const file = personal ? join(user, "mcp-config.json") : join(root, ".mcp.json");
     const gateway = jsonConfig(file, "mcpServers");
     const editor = personal ? [] : [jsonConfig(join(root, ".vscode", "mcp.json"), "servers")];
-    const folders = personal ? [user] : [join(root, ".github"), join(root, ".claude")];
+    const own = personal ? user : join(root, ".github");
+    const folders = personal ? [own] : [own, join(root, ".claude")];
     return {
       skills: sharedSkills(root),
+      pluginSkills: join(own, "skills"),
+      agents: join(own, "agents"),
+      overruling: personal
+        ? undefined
+        : { agent: "claude", file: join(own, "copilot", "settings.local.json") },
       gateway,
       skillFolders: [sharedSkills(root), ...skillsIn(...folders)],
       mcpConfigs: [gateway, ...editor],
@@ -32,5 +38,7 @@ export const copilot: Adapter = {
   serverEntry: (command, args) => ({ type: "stdio", command, args }),
   folderTrust: copilotTrust,
   projectTrust: "Copilot starts this project's server only once you trust the folder there.",
+  nestedSkills: true,
+  skillName: /^[\w.-]+$/,
   variable: EDITOR_VARIABLE,
 };

@@ -10,6 +10,9 @@ export const cursor: Adapter = {
     const folders = [".agents", ".cursor", ".claude", ".codex"].map((name) => join(root, name));
     return {
       skills: sharedSkills(root),
+      pluginSkills: join(root, ".cursor", "skills"),
+      agents: join(root, ".cursor", "agents"),
+      pluginTrees: join(root, ".codex", "skills"),
       gateway,
       skillFolders: skillsIn(...folders),
       mcpConfigs: [gateway],
@@ -17,5 +20,6 @@ export const cursor: Adapter = {
   },
   serverEntry: (command, args) => ({ type: "stdio", command, args }),
   nestedSkills: true,
+  readsTreesOf: "codex",
   variable: EDITOR_VARIABLE,
 };

@@ -14,6 +14,9 @@ export const gemini: Adapter = {
     const gateway = jsonConfig(join(folder, "settings.json"), "mcpServers");
     return {
       skills: sharedSkills(root),
+      pluginSkills: join(folder, "skills"),
+      commands: join(folder, "commands"),
+      agents: join(folder, "agents"),
       gateway,
       skillFolders: [sharedSkills(root), ...skillsIn(folder)],
       mcpConfigs: [gateway],

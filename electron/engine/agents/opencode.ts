@@ -1,24 +1,40 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Adapter, jsonConfig, movable, sharedSkills, skillsIn } from "./adapter.ts";
+import {
+  type Adapter,
+  jsonConfig,
+  type McpConfig,
+  movable,
+  sharedSkills,
+  skillsIn,
+} from "./adapter.ts";
 
 function userFolder(): string {
   return join(movable("XDG_CONFIG_HOME", ".config"), "opencode");
+}
+
+/** Version 1 lists servers in `mcp`, and version 2 in `mcp.servers`. */
+function config(file: string): McpConfig {
+  return { ...jsonConfig(file, "mcp"), settings: ["servers", "timeout"], inner: "servers" };
 }
 
 export const opencode: Adapter = {
   programs: ["opencode"],
   userFolder,
   places({ root, personal }, user = userFolder()) {
-    const base = personal ? user : root;
-    const plain = jsonConfig(join(base, "opencode.json"), "mcp");
-    const commented = jsonConfig(join(base, "opencode.jsonc"), "mcp");
     const own = personal ? user : join(root, ".opencode");
+    const plain = config(join(personal ? user : root, "opencode.json"));
+    const configs = (personal ? [user] : [root, own]).flatMap((folder) =>
+      ["opencode.jsonc", "opencode.json"].map((name) => config(join(folder, name))),
+    );
     return {
       skills: sharedSkills(root),
-      gateway: existsSync(commented.file) ? commented : plain,
+      pluginSkills: join(own, "skills"),
+      commands: join(own, "commands"),
+      agents: join(own, "agents"),
+      gateway: configs.find(({ file }) => existsSync(file)) ?? plain,
       skillFolders: [sharedSkills(root), ...skillsIn(own, join(root, ".claude"))],
-      mcpConfigs: [plain, commented],
+      mcpConfigs: configs,
     };
   },
   serverEntry: (command, args) => ({ type: "local", command: [command, ...args] }),

@@ -18,15 +18,31 @@ export class Commits {
   constructor(survey: Survey, { copies }: Deliveries) {
     const { root, personal } = survey.workspace;
     const places = [...survey.places.values()]
-      .flatMap(({ skills, commands, agents, packages, rules, hooks, gateway }) => [
-        skills,
-        commands,
-        agents,
-        packages,
-        rules,
-        hooks,
-        gateway.file,
-      ])
+      .flatMap(
+        ({
+          skills,
+          pluginSkills,
+          pluginTrees,
+          commands,
+          agents,
+          packages,
+          rules,
+          hooks,
+          overruling,
+          gateway,
+        }) => [
+          skills,
+          pluginSkills,
+          pluginTrees,
+          commands,
+          agents,
+          packages,
+          rules,
+          hooks,
+          overruling?.file,
+          gateway.file,
+        ],
+      )
       .concat([...new Set(copies.map(({ path }) => dirname(path)))])
       .flatMap((place) => (place === undefined ? [] : survey.destinations.follow(place).path))
       .filter((place) => isInside(root, place));

@@ -112,11 +112,12 @@ test("the shared folder holds the union until its last agent is unlinked", async
   const workspace = scratchWorkspace();
   const names = () => readdirSync(join(workspace.root, ".agents/skills"));
   await install(workspace, notesPlugin());
-  await linkAgent(workspace, "codex");
+  await install(workspace, skillFolder("tidy"));
+  await linkAgent(workspace, "codex", { builtIn: true });
   await linkAgent(workspace, "gemini");
-  expect(names()).toEqual(["notes-draft", "notes-tidy"]);
+  expect(names().length).toBeGreaterThan(1);
   await unlinkAgent(workspace, "codex");
-  expect(names()).toEqual(["notes-tidy"]);
+  expect(names()).toEqual(["tidy"]);
   await linkAgent(workspace, "cursor", { builtIn: true });
   expect(names().length).toBeGreaterThan(1);
   await unlinkAgent(workspace, "cursor");
@@ -138,7 +139,7 @@ test("a hand-written skill is a conflict even with the same bytes, and the rest 
   expect(readdirSync(join(workspace.root, ".claude/skills"))).toEqual(["mine"]);
 });
 
-test("of two extensions with one name, the first keeps it until it goes", async () => {
+test("a lone skill keeps its name against a plugin's until it goes", async () => {
   const workspace = scratchWorkspace();
   await linkAgent(workspace, "cursor");
   const file = join(workspace.root, ".agents/skills/notes-tidy/SKILL.md");
@@ -149,7 +150,7 @@ test("of two extensions with one name, the first keeps it until it goes", async 
   ]);
   expect(textAt(file)).toBe(skillText("notes-tidy"));
   await disableExtensions(workspace, ["notes-tidy"]);
-  expect(textAt(file)).toContain("Group by area.");
+  expect(textAt(workspace.root, ".cursor/skills/notes-tidy/SKILL.md")).toContain("Group by area.");
 });
 
 test.each(["SKILL.md", "node_modules/added.js"])(

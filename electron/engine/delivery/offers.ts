@@ -7,7 +7,7 @@ import { expectedFailure } from "../base/files/system-error.ts";
 import { sha256 } from "../base/snapshot/hash.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { CLAUDE_MARKETPLACE } from "../formats/manifests.ts";
-import type { CopyKind, Offer } from "../state/deliveries-schema.ts";
+import type { CopyKind, Item, Offer } from "../state/deliveries-schema.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { Approval } from "../state/ledger-schema.ts";
 import { readSealed } from "../state/store.ts";
@@ -16,6 +16,7 @@ import { approvedExtension, assertInService } from "../trust/approved.ts";
 import { wasRevoked } from "../trust/blocker.ts";
 import { selectionOf } from "../trust/requirements/selection.ts";
 import { agentForms, blockedForms, builtInForms } from "./forms/forms.ts";
+import { peersOf } from "./forms/peers.ts";
 import { type Content, type Fingerprint, fingerprintOf, matches } from "./found.ts";
 import { contentsOf } from "./handed.ts";
 import type { Survey } from "./survey.ts";
@@ -47,12 +48,18 @@ function emptyOffer(extension: string, stamp: string = ""): Offer {
   return { extension, stamp, items: [], settings: [], omissions: [], packages: [], holds: [] };
 }
 
-type Add = (agent: AgentId, kind: CopyKind, name: string, content: Content) => void;
+type Add = (
+  agent: AgentId,
+  kind: CopyKind,
+  name: string,
+  content: Content,
+  folder?: Item["folder"],
+) => void;
 
 function addingTo(offer: Offer, contents: Offered["contents"]): Add {
-  return (agent, kind, name, content) => {
+  return (agent, kind, name, content, folder) => {
     const fingerprint = fingerprintOf(content);
-    offer.items.push({ agent, kind, name, ...fingerprint });
+    offer.items.push({ agent, kind, name, ...(folder && { folder }), ...fingerprint });
     contents.set(contentKey(fingerprint), content);
   };
 }
@@ -78,11 +85,11 @@ function offerOf(
   for (const [agent, places] of survey.places) {
     const forms = formsFor(agent);
     const { skills, commands, agents, instructions, omissions, blocker } = forms;
-    for (const { name, snapshot } of skills) {
-      add(agent, "skill", name, snapshot);
+    for (const { name, snapshot, folder } of skills) {
+      add(agent, "skill", name, snapshot, folder);
     }
-    for (const { name, text } of commands) {
-      add(agent, "command", `${name}.md`, text);
+    for (const { name, extension, text } of commands) {
+      add(agent, "command", `${name}${extension}`, text);
     }
     for (const { name, extension, text } of agents) {
       add(agent, "agent", `${name}${extension}`, text);
@@ -117,7 +124,7 @@ export async function parseOffer(
   const formsFor = (agent: AgentId): WholeForms =>
     getsWhole(agent, sealed.content.extension)
       ? wholeForms(sealed, agent)
-      : agentForms(sealed, agent, survey.hooksOff.get(agent));
+      : agentForms(sealed, agent, survey.hooksOff.get(agent), peersOf(survey, agent));
   const allFormsFor = (agent: AgentId): WholeForms => {
     const forms = formsFor(agent);
     const lost = getsWhole(agent, sealed.content.extension) ? [] : onlyInWhole(sealed);

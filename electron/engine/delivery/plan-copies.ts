@@ -1,7 +1,8 @@
 import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
+import { Refusal } from "../../../shared/failure.ts";
 import { type Hint, suggest } from "../../../shared/hint.ts";
 import { exists } from "../base/files/exists.ts";
-import type { OwnedCopy } from "../state/deliveries-schema.ts";
+import type { Item, Offer, OwnedCopy } from "../state/deliveries-schema.ts";
 import type { Commits } from "./commits.ts";
 import { type Destination, shownPath } from "./destinations.ts";
 import { type Content, type Fingerprint, type Found, matches } from "./found.ts";
@@ -38,6 +39,7 @@ interface Planning extends CopyPlan {
   unignored: Map<string, string>;
 }
 
+const SAME_NAME = "Disable one of the two, or import one with --as.";
 const EDITED = "It was edited. The edited copy goes to the trash.";
 
 function stepOf(survey: Survey, action: PlanStep["action"], subject: Subject): PlanStep {
@@ -53,13 +55,30 @@ function withAgent(agents: AgentId[], agent: AgentId): AgentId[] {
   return agents.includes(agent) ? agents : [...agents, agent];
 }
 
+/** An agent knows skills by name, in whichever of its folders they lie. A lone one keeps its name. */
+function nameClashes(offers: Offer[]): (item: Item) => Refusal | undefined {
+  const holders = new Map<string, string>();
+  for (const { extension, items } of offers.filter((offer) => offer.extension !== BUILT_IN)) {
+    for (const { agent, name } of items.filter(({ kind, folder }) => kind === "skill" && !folder)) {
+      holders.set(`${agent}/${name}`, extension);
+    }
+  }
+  return ({ agent, name, folder }) => {
+    const holder = folder === "pluginSkills" ? holders.get(`${agent}/${name}`) : undefined;
+    return holder === undefined
+      ? undefined
+      : new Refusal("name-taken", `${holder} has this name too.`, SAME_NAME);
+  };
+}
+
 /** By real path. Agents that share a folder share the copy. */
 function claimsOf(survey: Survey, { offers }: Offered): Map<string, WantedCopy[]> {
   const claims = new Map<string, WantedCopy[]>();
+  const clashOf = nameClashes(offers);
   for (const offer of offers) {
     const extension = offer.extension === BUILT_IN ? undefined : offer.extension;
     for (const item of offer.items) {
-      const destination = survey.destinationOf(item);
+      const destination = { refusal: clashOf(item), ...survey.destinationOf(item) };
       const rivals = claims.get(destination.path) ?? [];
       const last = rivals.at(-1);
       if (last !== undefined && last.extension === extension && last.digest === item.digest) {
@@ -215,7 +234,7 @@ function settleClaim(
       addConflict(planning, rival, rival.refusal.message, rival.refusal.hint);
     } else if (rival !== winner && rival.extension !== undefined) {
       const reason = `${winner?.extension} has this name too.`;
-      addConflict(planning, rival, reason, "Disable one of the two, or import one with --as.");
+      addConflict(planning, rival, reason, SAME_NAME);
     }
   }
   return winner?.refusal === undefined ? winner : undefined;

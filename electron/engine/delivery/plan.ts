@@ -21,6 +21,7 @@ import { readLedger } from "../state/ledger.ts";
 import { cautionsFor } from "./cautions.ts";
 import { Commits } from "./commits.ts";
 import { type Destination, Destinations } from "./destinations.ts";
+import { overrulingEntries } from "./forms/overruling.ts";
 import { notesFor } from "./list-agents.ts";
 import { BUILT_IN, gatherOffers } from "./offers.ts";
 import { type CopyPlan, isInHome, planCopies } from "./plan-copies.ts";
@@ -152,6 +153,7 @@ export async function prepareWork(
     commits.mayBeTracked(path),
   );
   wanted.push(...links.flatMap((link) => marketplaceEntries(workspace, link, offered.offers)));
+  wanted.push(...overrulingEntries(survey, offered.offers));
   const inConfigs = state.entries.filter(({ kind }) => kind !== "exclude");
   const configs = planEntries(survey, wanted, inConfigs, configLocator(survey, state));
 

@@ -37,11 +37,12 @@ export class Survey {
     this.hooksOff = new Map(links.map((link) => [link.agent, hooksSwitchedOff(workspace, link)]));
   }
 
-  destinationOf({ agent, kind, name }: Pick<Item, "agent" | "kind" | "name">): Destination {
+  destinationOf(item: Pick<Item, "agent" | "kind" | "name" | "folder">): Destination {
+    const { agent, kind, name } = item;
     if (kind === "plugin" || kind === "marketplace") {
       return { path: join(marketplaceFolder(this.workspace), name) };
     }
-    const folder = this.places.get(agent)?.[FOLDERS[kind]];
+    const folder = this.places.get(agent)?.[item.folder ?? FOLDERS[kind]];
     if (folder === undefined) {
       throw new Error(`${agent} has no folder for a ${kind}.`);
     }

@@ -12,13 +12,14 @@ import { shownPath } from "./destinations.ts";
 import { hookEntries } from "./hook-entries.ts";
 import { launcherPath } from "./launcher.ts";
 import type { WantedEntry } from "./plan-entries.ts";
+import { innerTable } from "./server-tables.ts";
 import type { Survey } from "./survey.ts";
 
 const SETTING = "developer_instructions";
 const NAME = "instructions";
 
 function gatewayEntry(workspace: Workspace, agent: AgentId, places: Places): WantedEntry {
-  const { file, type, key } = places.gateway;
+  const { file, type, key } = innerTable(places.gateway) ?? places.gateway;
   // Personal's serves whichever project the agent was started in.
   const args = workspace.personal ? ["serve"] : ["serve", "-C", workspace.root];
   const value = ADAPTERS[agent].serverEntry(launcherPath(workspace.home), args);

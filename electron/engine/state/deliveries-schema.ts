@@ -69,6 +69,8 @@ const OwnedEntry = Type.Object({
 const Item = Type.Object({
   agent: Agent,
   kind: CopyKind,
+  /** For a skill that does not go among the lone ones. */
+  folder: Type.Optional(Type.Union([Type.Literal("pluginSkills"), Type.Literal("pluginTrees")])),
   /** Of the folder or file. */
   name: Type.String(),
   digest: Type.String(),

@@ -1,31 +1,29 @@
 import { stringify } from "smol-toml";
-import { agentName } from "../../../../shared/agent-names.ts";
 import type { AgentId } from "../../../../shared/delivery.ts";
-import type {
-  AgentContribution,
-  CommandContribution,
-  Contribution,
-} from "../../../../shared/extension.ts";
-import { CLAUDE_TOOLS } from "../../agents/tool-names.ts";
-import { textOf } from "../../base/snapshot/text.ts";
-import { slugId } from "../../formats/id.ts";
-import type { Approved, Sealed } from "../../trust/approved.ts";
-import { statedLimit } from "../untrusted.ts";
-import type { Forms } from "./forms.ts";
-import { type Frontmatter, markdownWith } from "./inert.ts";
-import { resolvePlaceholders } from "./placeholders.ts";
-import { generatedSkill } from "./skills.ts";
+import type { Contribution } from "../../../../shared/extension.ts";
+import { type Frontmatter, inert, markdownWith } from "./inert.ts";
 
-type Prompt = CommandContribution | AgentContribution;
+/** A command or a subagent. Its frontmatter is left behind, and with it whatever that grants. */
+export interface Prompt {
+  name: string;
+  description: string;
+  body: string;
+}
 
-/** Adds a command or a subagent in the agent's own form. */
-type Dialect = (
-  forms: Forms,
-  sealed: Approved<Sealed>,
-  name: string,
-  prompt: Prompt,
-  agent: AgentId,
-) => void;
+export interface PromptFile {
+  name: string;
+  extension: string;
+  text: string;
+}
+
+/** How an agent spells a plugin's commands and subagents. */
+export interface Dialect {
+  /** Absent where it takes skills in their place. */
+  command?(prompt: Prompt): PromptFile;
+  /** Whether folders make a command's name `kit:git:commit`. */
+  nestsCommands?: boolean;
+  agent(prompt: Prompt): PromptFile;
+}
 
 const NOUNS: Partial<Record<Contribution["kind"], string>> = {
   instructions: "instruction pack",
@@ -40,54 +38,38 @@ export function labelOf({ kind, name }: Contribution): string {
   return `The ${NOUNS[kind] ?? kind} ${name}`;
 }
 
-/** Claude Code gives every tool to an agent with no list, or a blank one, and none for `[]`. */
-function claudeTools({ tools }: AgentContribution): Frontmatter {
-  if (tools === undefined) {
-    return {};
-  }
-  const names = [...new Set(tools.map((tool) => CLAUDE_TOOLS[tool]))].join(", ");
-  return { tools: names || [] };
+function tomlFile(name: string, fields: Record<string, string>): PromptFile {
+  return { name, extension: ".toml", text: `${stringify(fields).trim()}\n` };
 }
 
-/** A file that was written for Claude Code stays as it is: its active content has been approved. */
-const markdownDialect: Dialect = (forms, sealed, name, prompt) => {
-  const file = sealed.content.snapshot.files.get(prompt.file ?? "");
-  const own = file && resolvePlaceholders(sealed, textOf(file.bytes) ?? "", prompt.placeholders);
-  const description = prompt.description || prompt.name;
-  if (prompt.kind === "command") {
-    forms.commands.push({ name, text: own ?? markdownWith({ description }, prompt.prompt) });
-    return;
-  }
-  const fields = { name, ...claudeTools(prompt), description };
-  const text = own ?? markdownWith(fields, prompt.instructions);
-  forms.agents.push({ name, extension: ".md", text });
-};
+function markdownAgent(extension: string, fields: Frontmatter = {}): Dialect["agent"] {
+  return ({ name, description, body }) => ({
+    name,
+    extension,
+    text: markdownWith({ name, description, ...fields }, body),
+  });
+}
 
-/** It has no commands, and takes skills in their place. */
-const tomlDialect: Dialect = (forms, sealed, name, prompt, agent) => {
-  const written = prompt.kind === "command" ? prompt.prompt : prompt.instructions;
-  const body = resolvePlaceholders(sealed, written, prompt.placeholders);
-  const description = prompt.description || prompt.name;
-  if (prompt.kind === "command") {
-    const free = forms.skills.some((skill) => skill.name === name)
-      ? slugId(`command-${name}`)
-      : name;
-    forms.skills.push({ name: free, snapshot: generatedSkill(free, description, body) });
-    return;
-  }
-  const limit = statedLimit(prompt);
-  if (limit !== "") {
-    const reason = `${agentName(agent)} cannot enforce it, so it is only stated in the instructions.`;
-    forms.omissions.push({ part: `The tool list of the agent ${prompt.name}`, reason });
-  }
-  const text = `${stringify({ name, description, developer_instructions: body + limit }).trim()}\n`;
-  forms.agents.push({ name, extension: ".toml", text });
-};
+/** Gemini CLI runs `!{…}` and attaches `@{…}`, also where the arguments complete them. */
+function geminiCommand({ name, description, body }: Prompt): PromptFile {
+  const prompt = body.replaceAll("$ARGUMENTS", "{{args}}").replace(/([!@])(?=\{)/g, "$1 ");
+  return tomlFile(name, { description, prompt });
+}
 
-const gatewayDialect: Dialect = (forms, _sealed, _name, prompt) => {
-  const unenforced = prompt.kind === "agent" ? ", and cannot enforce its tool list" : "";
-  const reason = `This agent gets it only as a prompt of the gateway${unenforced}.`;
-  forms.omissions.push({ part: labelOf(prompt), reason });
-};
+/** OpenCode attaches a file at any `@` that follows no letter or backtick, even after a backslash. */
+function openCodeCommand({ name, description, body }: Prompt): PromptFile {
+  const template = inert(body).replace(/\\@|(?<![\w`])@(?=\S)/g, "@ ");
+  return { name, extension: ".md", text: markdownWith({ description }, template) };
+}
 
-export const DIALECTS = { markdown: markdownDialect, toml: tomlDialect, gateway: gatewayDialect };
+/** Claude Code loads plugins whole, and so has none. */
+export const DIALECTS: Partial<Record<AgentId, Dialect>> = {
+  codex: {
+    agent: ({ name, description, body }) =>
+      tomlFile(name, { name, description, developer_instructions: body }),
+  },
+  gemini: { command: geminiCommand, nestsCommands: true, agent: markdownAgent(".md") },
+  opencode: { command: openCodeCommand, agent: markdownAgent(".md", { mode: "subagent" }) },
+  copilot: { agent: markdownAgent(".agent.md") },
+  cursor: { agent: markdownAgent(".md") },
+};

@@ -4,11 +4,7 @@ import type {
   OmittedPart,
   PackageComponent,
 } from "../../../../shared/delivery.ts";
-import type {
-  CompositePlugin,
-  Contribution,
-  SkillContribution,
-} from "../../../../shared/extension.ts";
+import type { CompositePlugin, Contribution } from "../../../../shared/extension.ts";
 import { joinHints } from "../../../../shared/hint.ts";
 import type { PackageLayout } from "../../agents/adapter.ts";
 import { ADAPTERS } from "../../agents/table.ts";
@@ -17,6 +13,7 @@ import { slugId } from "../../formats/id.ts";
 import { capturePackage } from "../../formats/package.ts";
 import { openBuiltIn } from "../../sources/bundled.ts";
 import { BUILT_IN } from "../../sources/shelves.ts";
+import type { Item } from "../../state/deliveries-schema.ts";
 import { type Approved, approvedContributions, type Sealed } from "../../trust/approved.ts";
 import { awaitedBoundaries } from "../../trust/awaited.ts";
 import { unapprovedBlocker } from "../../trust/blocker.ts";
@@ -24,22 +21,27 @@ import type { Caution } from "../cautions.ts";
 import { NO_HOOKS, programHookGap } from "../hook-support.ts";
 import { componentsOf, unsupportedBlocker, whyWithheld } from "../native/components.ts";
 import { becomes, packagedName } from "../native/mapping.ts";
+import { memberForms, memberSkills, type Naming } from "../native/members.ts";
 import { packageName, packageOf } from "../native/package.ts";
 import { instructionsOf } from "../untrusted.ts";
-import { DIALECTS, labelOf } from "./dialects.ts";
+import { labelOf, type PromptFile } from "./dialects.ts";
 import { inert } from "./inert.ts";
-import { skillFolder } from "./skills.ts";
+import { loneSkillForms } from "./lone-skill.ts";
+import { alone, type Peers } from "./peers.ts";
+import { pluginForms } from "./plugin.ts";
 
 export interface SkillForm {
   name: string;
   snapshot: Snapshot;
+  /** Where that is not the folder of lone skills. */
+  folder?: Item["folder"];
 }
 
 /** What an extension becomes for one agent. */
 export interface Forms {
   skills: SkillForm[];
-  commands: { name: string; text: string }[];
-  agents: { name: string; extension: ".md" | ".toml"; text: string }[];
+  commands: PromptFile[];
+  agents: PromptFile[];
   instructions?: string;
   package?: { name: string; snapshot: Snapshot; components: PackageComponent[] };
   omissions: OmittedPart[];
@@ -47,7 +49,7 @@ export interface Forms {
   blocker?: Blocker;
 }
 
-type Naming = (contribution: Contribution) => string;
+export type ItemForms = Pick<Forms, "skills" | "commands" | "agents" | "omissions">;
 
 export function blockedForms(blocker: Blocker): Forms {
   const omissions = [{ part: "Everything", reason: joinHints(blocker.reason, blocker.hint) }];
@@ -68,15 +70,9 @@ function unread({ content: { extension } }: Approved<Sealed>): Forms["omissions"
   return omissions.map(({ part, reason, cause }) => ({ part, reason, cause }));
 }
 
-/** A plugin's items carry its id, because agents keep all of them in one folder. */
-function looseName({ kind, id }: Approved<Sealed>, { name }: Contribution): string {
-  return kind === "skill" ? id : slugId(`${id}-${name}`);
-}
-
-function skillForms(sealed: Approved<Sealed>, nameOf: Naming): SkillForm[] {
-  return approvedContributions(sealed)
-    .filter((each): each is SkillContribution => each.kind === "skill")
-    .map((skill) => ({ name: nameOf(skill), snapshot: skillFolder(sealed, nameOf(skill), skill) }));
+/** Outside its package a member carries the plugin's id, since it lies among those of others. */
+function looseName({ id }: Approved<Sealed>, { name }: Contribution): string {
+  return slugId(`${id}-${name}`);
 }
 
 /** Why the agent goes without it, whatever is approved. A program is served by the gateway. */
@@ -100,24 +96,29 @@ function whyLeftOut(each: Contribution, agent: AgentId): string | undefined {
   }
 }
 
-function itemForms(sealed: Approved<Sealed>, agent: AgentId, nameOf: Naming): Forms {
-  const forms: Forms = {
-    skills: skillForms(sealed, nameOf),
-    commands: [],
-    agents: [],
-    omissions: [...withheld(sealed), ...unread(sealed)],
-  };
-  const { dialect } = ADAPTERS[agent];
+/** Adds the instructions, and all that the agent goes without, to what `place` makes of the rest. */
+function itemForms(
+  sealed: Approved<Sealed>,
+  agent: AgentId,
+  place: (approved: Contribution[]) => ItemForms,
+): Forms {
+  const omissions = [...withheld(sealed), ...unread(sealed)];
+  const approved: Contribution[] = [];
   for (const each of approvedContributions(sealed)) {
     const reason = whyLeftOut(each, agent);
-    if (reason !== undefined) {
-      forms.omissions.push({ part: labelOf(each), reason });
-    } else if (each.kind === "command" || each.kind === "agent") {
-      DIALECTS[dialect ?? "gateway"](forms, sealed, nameOf(each), each, agent);
+    if (reason === undefined) {
+      approved.push(each);
+    } else {
+      omissions.push({ part: labelOf(each), reason });
     }
   }
-  const instructions = dialect && instructionsOf(sealed);
-  return { ...forms, instructions: instructions && inert(instructions) };
+  const forms = place(approved);
+  const instructions = ADAPTERS[agent].takesInstructions ? instructionsOf(sealed) : undefined;
+  return {
+    ...forms,
+    omissions: [...omissions, ...forms.omissions],
+    instructions: instructions && inert(instructions),
+  };
 }
 
 /** An agent that loads the members from the package gets them nowhere else. */
@@ -129,13 +130,12 @@ function packageForms(
 ): Forms {
   const { content, record } = sealed;
   const isLoaded = layout.loose === undefined;
-  const items = itemForms(
-    sealed,
-    agent,
-    isLoaded ? packagedName : (each) => looseName(sealed, each),
+  const nameOf: Naming = isLoaded ? packagedName : (each) => looseName(sealed, each);
+  const items = itemForms(sealed, agent, (approved) =>
+    memberForms(sealed, approved, agent, nameOf),
   );
   const { omissions } = items;
-  const inside = isLoaded ? items : { skills: skillForms(sealed, packagedName), agents: [] };
+  const inside = isLoaded ? items : { skills: memberSkills(sealed, packagedName), agents: [] };
   const outside = isLoaded ? { ...items, skills: [], agents: [] } : items;
   const components = componentsOf(content, record, agent);
   const snapshot = packageOf(
@@ -150,7 +150,12 @@ function packageForms(
   return { ...outside, package: { name, snapshot, components } };
 }
 
-export function agentForms(sealed: Approved<Sealed>, agent: AgentId, hooksOff?: Caution): Forms {
+export function agentForms(
+  sealed: Approved<Sealed>,
+  agent: AgentId,
+  hooksOff?: Caution,
+  peers: Peers = alone(agent),
+): Forms {
   const { content, record } = sealed;
   const composite = content.extension.bundle;
   const layout = ADAPTERS[agent].packages;
@@ -158,8 +163,17 @@ export function agentForms(sealed: Approved<Sealed>, agent: AgentId, hooksOff?: 
   if (unapproved !== undefined) {
     return blockedForms(unapproved);
   }
-  if (composite === undefined || layout === undefined) {
-    return itemForms(sealed, agent, (each) => looseName(sealed, each));
+  if (sealed.kind === "skill") {
+    return itemForms(sealed, agent, (approved) => loneSkillForms(sealed, approved, agent, peers));
+  }
+  if (composite === undefined) {
+    return itemForms(sealed, agent, (approved) =>
+      pluginForms(sealed, approved, agent, peers.linked),
+    );
+  }
+  if (layout === undefined) {
+    const nameOf: Naming = (each) => looseName(sealed, each);
+    return itemForms(sealed, agent, (approved) => memberForms(sealed, approved, agent, nameOf));
   }
   const unsupported = unsupportedBlocker(content, agent, hooksOff);
   return unsupported === undefined

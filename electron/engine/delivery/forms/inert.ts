@@ -10,16 +10,21 @@ export function inert(text: string): string {
 }
 
 /** One quoted YAML scalar. Some agents end the frontmatter at any `---`, quoted or not. */
-function scalar(value: string): string {
-  const line = inert(value.replace(/[\s\p{Cc}]+/gu, " ").trim());
+export function scalar(value: string, limit: number = Infinity): string {
+  const whole = inert(value.replace(/[\s\p{Cc}]+/gu, " ").trim());
+  const line = whole.slice(0, limit).replace(/\p{Surrogate}$/u, "");
   return JSON.stringify(line).replaceAll("--", "-\\u002d");
 }
 
 export type Frontmatter = Record<string, string | []>;
 
-export function markdownWith(fields: Frontmatter, body: string): string {
+export function markdownWith(
+  fields: Frontmatter,
+  body: string,
+  limits: Record<string, number> = {},
+): string {
   const lines = Object.entries(fields).map(
-    ([key, value]) => `${key}: ${typeof value === "string" ? scalar(value) : "[]"}`,
+    ([key, value]) => `${key}: ${typeof value === "string" ? scalar(value, limits[key]) : "[]"}`,
   );
   return ["---", ...lines, "---", "", inert(body).trim(), ""].join("\n");
 }

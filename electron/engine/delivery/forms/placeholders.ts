@@ -16,6 +16,18 @@ function folderFor(sealed: Approved<Sealed>, placeholder: Placeholder): string |
   }
 }
 
+function forPrompt(path: string): string {
+  if (/[`$\r\n]/.test(path)) {
+    const message = `${path} cannot be written into a prompt, where it could act as a command.`;
+    throw new Refusal("unsafe-path", message, "Set PLUGSEAL_HOME to a plainer path.");
+  }
+  return path;
+}
+
+export function sealedPath(sealed: Approved<Sealed>, path: string): string {
+  return forPrompt(join(sealed.folder, path));
+}
+
 /** Points a plugin's text at its sealed copy, which an agent cannot do for a loose file. */
 export function resolvePlaceholders(
   sealed: Approved<Sealed>,
@@ -25,10 +37,6 @@ export function resolvePlaceholders(
   return text.replace(/\$\{\w+\}|\$\w+/g, (written) => {
     const placeholder = placeholders[written];
     const folder = placeholder && folderFor(sealed, placeholder);
-    if (folder !== undefined && /[`$\r\n]/.test(folder)) {
-      const message = `${folder} cannot be written into a prompt, where it could act as a command.`;
-      throw new Refusal("unsafe-path", message, "Set PLUGSEAL_HOME to a plainer path.");
-    }
-    return folder ?? written;
+    return folder === undefined ? written : forPrompt(folder);
   });
 }

@@ -2,6 +2,7 @@ import { AGENT_IDS, type AgentId } from "../../../../shared/delivery.ts";
 import type { Refusal } from "../../../../shared/failure.ts";
 import type { Unreadable } from "../../../../shared/inventory.ts";
 import { isObject } from "../../../../shared/json-object.ts";
+import type { McpConfig } from "../../agents/adapter.ts";
 import { ADAPTERS } from "../../agents/table.ts";
 import { readConfig } from "../../base/config/file.ts";
 import { invalidConfig } from "../../base/config/invalid.ts";
@@ -13,6 +14,7 @@ import { expectedFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { readDeliveries } from "../../state/deliveries.ts";
 import { Destinations, shownPath } from "../destinations.ts";
+import { innerTable, isSetting } from "../server-tables.ts";
 import type { EntryPlace, Holder } from "./original.ts";
 
 type ConfigHolder = Holder & EntryPlace;
@@ -27,14 +29,16 @@ export interface ServerEntry {
   refusal?: Refusal;
 }
 
-type Table = Pick<ServerEntry, "holder" | "dialect" | "refusal">;
+type Table = Pick<ServerEntry, "holder" | "dialect" | "refusal"> & Pick<McpConfig, "settings">;
 
 /** Each table of servers, with the agents that read it. */
 function serverTables(workspace: Workspace): Table[] {
   const destinations = new Destinations(workspace);
   const tables = new Map<string, Table>();
   for (const agent of AGENT_IDS) {
-    for (const { file, type, key } of ADAPTERS[agent].places(workspace).mcpConfigs) {
+    const { mcpConfigs } = ADAPTERS[agent].places(workspace);
+    const configs = mcpConfigs.flatMap((config) => [config, innerTable(config) ?? []].flat());
+    for (const { file, type, key, settings } of configs) {
       const path = realTarget(file) ?? file;
       // A file outside the workspace is the user's own, and cannot have come with a clone.
       const refusal = isInside(workspace.root, file)
@@ -45,6 +49,7 @@ function serverTables(workspace: Workspace): Table[] {
         holder: { type, path, key, text: "", agents: [] },
         dialect: agent,
         refusal,
+        settings,
       };
       table.holder.agents.push(agent);
       tables.set(identity, table);
@@ -83,13 +88,15 @@ function ownedEntries(workspace: Workspace): Set<string> {
 /** Every server in the agents' configs that Plugseal did not put there. */
 export function findServerEntries(workspace: Workspace, unreadable: Unreadable[]): ServerEntry[] {
   const owned = ownedEntries(workspace);
-  const found = serverTables(workspace).flatMap((table): ServerEntry[] => {
+  const found = serverTables(workspace).flatMap(({ settings, ...table }): ServerEntry[] => {
     const { path, key, agents } = table.holder;
     try {
       const holder = { ...table.holder, text: readConfig(path) ?? "" };
-      return entriesOf(holder).map(([name, value]) => {
-        return { ...table, name, value, holder: { ...holder, key: [...key, name] } };
-      });
+      return entriesOf(holder)
+        .filter(([name, value]) => !isSetting({ settings }, name, value))
+        .map(([name, value]) => {
+          return { ...table, name, value, holder: { ...holder, key: [...key, name] } };
+        });
     } catch (error) {
       unreadable.push({ path: shownPath(workspace, path), agents, error: expectedFailure(error) });
       return [];

@@ -72,9 +72,9 @@ function holdersIn(folder: string, agents: AgentId[], depth: number): Holder[] {
   });
 }
 
-/** A delivered package keeps its skills two levels down, in `skills/<name>`. */
+/** A delivered package or plugin keeps its skills in folders below its own. */
 function isOwned(owned: Set<string>, path: string): boolean {
-  return owned.has(path) || owned.has(join(path, "..", ".."));
+  return owned.has(path) || (dirname(path) !== path && isOwned(owned, dirname(path)));
 }
 
 /** Each real folder of a skill that Plugseal does not own, with all the places that lead to it. */

@@ -14,11 +14,13 @@ import type { Field } from "../frontmatter-yaml.ts";
 import { slugId } from "../id.ts";
 import type { ReadContext, Reader, Reading } from "../reader.ts";
 import { firstFileReference, firstParagraph } from "./body.ts";
+import { isPortable } from "./portable.ts";
 import { strictProblems } from "./strict.ts";
 
 export const readSkill: Reader = (snapshot: Snapshot, context: ReadContext): Reading => {
   const file = context.manifestPath;
-  const markdown = readMarkdown(file, manifestText(snapshot, file));
+  const text = manifestText(snapshot, file);
+  const markdown = readMarkdown(file, text);
   const { fields, body, faults } = markdown;
   if (context.strict) {
     const problems = [...faults, ...strictProblems(file, fields)];
@@ -45,6 +47,7 @@ export const readSkill: Reader = (snapshot: Snapshot, context: ReadContext): Rea
   }
   const placed = [nameField, descriptionField].filter((field) => field !== undefined);
   const tools = listField(fields, "tools");
+  const repair = isPortable(text, markdown) ? {} : { needsRepair: true };
 
   return {
     kind: "skill",
@@ -60,7 +63,9 @@ export const readSkill: Reader = (snapshot: Snapshot, context: ReadContext): Rea
       .map(({ key, text }) => ({ key, value: text.trim() })),
     signature: { status: "unsigned" },
     permissions: declaredPermissions(listField(fields, "permissions"), tools),
-    contributions: [{ kind: "skill", name, description, file, instructions: body.trim(), tools }],
+    contributions: [
+      { kind: "skill", name, description, file, instructions: body.trim(), tools, ...repair },
+    ],
     boundaries: [],
     omissions: [],
     warnings: [
