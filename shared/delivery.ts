@@ -39,6 +39,7 @@ type DeliveryKind =
   | "plugin"
   | "marketplace"
   | "gateway"
+  | "server"
   | "hook";
 
 /**

@@ -10,6 +10,8 @@ import { test as base, CLI, type Files, REPOSITORY, type Sandbox } from "./sandb
 export interface ClientOptions {
   generation?: "old" | "new";
   flags?: string[];
+  /** What the client calls itself. */
+  name?: string;
   /** Gives the client elicitation. It gets the question, and answers whether to allow the call. */
   answer?: (message: string) => boolean | Promise<boolean>;
 }
@@ -22,10 +24,9 @@ export interface GatewayClient {
   call(name: string, input?: object): Promise<{ text: string; isError: boolean }>;
 }
 
-const IDENTITY = { name: "test", version: "1.0.0" };
-
 async function connect(sandbox: Sandbox, options: ClientOptions): Promise<GatewayClient> {
-  const { generation = "new", flags = [], answer } = options;
+  const { generation = "new", flags = [], answer, name = "test" } = options;
+  const identity = { name, version: "1.0.0" };
   const { project: cwd, env } = sandbox;
   const launch = { command: process.execPath, args: [CLI, "serve", ...flags], cwd, env };
   const capabilities = answer ? { elicitation: { form: {} } } : {};
@@ -35,8 +36,8 @@ async function connect(sandbox: Sandbox, options: ClientOptions): Promise<Gatewa
     stderr: "pipe",
   });
   const client: any = isOld
-    ? new OldClient(IDENTITY, { capabilities })
-    : new Client(IDENTITY, { capabilities, versionNegotiation: { mode: "auto" } });
+    ? new OldClient(identity, { capabilities })
+    : new Client(identity, { capabilities, versionNegotiation: { mode: "auto" } });
   if (answer) {
     client.setRequestHandler(
       isOld ? ElicitRequestSchema : "elicitation/create",

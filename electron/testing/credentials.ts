@@ -42,3 +42,14 @@ export async function installApproved(workspace: Workspace, folder: string) {
     publishers: [],
   });
 }
+
+/** A Claude Code plugin whose servers' code is sealed, unless `server` says otherwise. */
+export function serverPlugin(id: string, names: string[], server = {}, manifest = {}, files = {}) {
+  const entry = { command: "node", args: ["server.mjs"], ...server };
+  return packageFolder(id, {
+    ".claude-plugin/plugin.json": JSON.stringify({ name: id, ...manifest }),
+    ".mcp.json": JSON.stringify(Object.fromEntries(names.map((name) => [name, entry]))),
+    "server.mjs": "",
+    ...files,
+  });
+}

@@ -25,6 +25,7 @@ const KINDS: Record<PlanStep["kind"], string> = {
   package: "A package in the agent's own format",
   plugin: "Plugin",
   marketplace: "The list from which the agent loads plugins",
+  server: "Server",
   gateway: "The gateway to your MCP servers and tools",
   hook: "The dispatcher of your approved hooks",
   exclude: "Keeps deliveries out of commits",

@@ -49,7 +49,7 @@ export function ReviewBody(props: ReviewBodyProps): ReactNode {
   const { changes, localEdits, contributions, files } = review;
   const hasServers = contributions.some(({ kind }) => kind === "mcp");
   const canRun = hasAnythingToRun(review);
-  const hasSettings = (review.settings ?? []).length > 0;
+  const hasSettings = (review.options ?? review.settings ?? []).length > 0;
   const views = contributions.filter((contribution) => contribution.kind === "view");
 
   const { wantedTab } = props;

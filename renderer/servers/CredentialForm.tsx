@@ -1,5 +1,6 @@
 import { CircleCheck, CircleDashed, KeyRound } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useId, useRef } from "react";
+import { OPTIONS_OWNER } from "../../shared/extension.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
 import type { CredentialStatus } from "../../shared/runtime.ts";
 import { call } from "../state/bridge.ts";
@@ -79,7 +80,10 @@ export function CredentialForm({ target, field }: CredentialFormProps): ReactNod
         </div>
         <p id={helpId} className="soft">
           <PackageText text={field.description} />
-          {field.required && !field.set && " The server does not start without it."}
+          {field.required &&
+            !field.set &&
+            field.server !== OPTIONS_OWNER &&
+            " The server does not start without it."}
         </p>
       </div>
       <div className="card-row">

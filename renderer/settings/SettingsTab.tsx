@@ -6,6 +6,7 @@ import { useReply } from "../state/use-reply.ts";
 import { LongList } from "../ui/LongList.tsx";
 import { Replied } from "../ui/Replied.tsx";
 import { Section } from "../ui/Section.tsx";
+import { SensitiveOptions } from "./SensitiveOptions.tsx";
 import { SettingForm } from "./SettingForm.tsx";
 
 export function SettingsTab({ row }: { row: Installed }): ReactNode {
@@ -16,11 +17,14 @@ export function SettingsTab({ row }: { row: Installed }): ReactNode {
     <Replied reply={reply} waiting="Reading its settings…">
       {(settings) => (
         <div className="sections">
-          <Section title="Settings" note="For this workspace. Not encrypted, so not for secrets.">
-            <LongList className="card card-rows" items={settings} keyOf={({ key }) => key}>
-              {(setting) => <SettingForm target={refOf(row)} setting={setting} />}
-            </LongList>
-          </Section>
+          {settings.length > 0 && (
+            <Section title="Settings" note="For this workspace. Not encrypted, so not for secrets.">
+              <LongList className="card card-rows" items={settings} keyOf={({ key }) => key}>
+                {(setting) => <SettingForm target={refOf(row)} setting={setting} />}
+              </LongList>
+            </Section>
+          )}
+          <SensitiveOptions row={row} />
         </div>
       )}
     </Replied>

@@ -1,3 +1,4 @@
+import { OPTIONS_OWNER } from "../../../shared/extension.ts";
 import type { CredentialStatus } from "../../../shared/runtime.ts";
 import {
   clearCredential,
@@ -28,6 +29,10 @@ export async function list(name: string, options: GlobalOptions): Promise<Report
   };
 }
 
+function ownerOf(name: string, server: string): string {
+  return server === OPTIONS_OWNER ? name : `the server ${server} of ${name}`;
+}
+
 function readValue({ server, name }: CredentialStatus, options: GlobalOptions): Promise<string> {
   if (!process.stdin.isTTY) {
     return readPipedSecret(process.stdin);
@@ -49,7 +54,7 @@ export async function set(
   );
   return {
     json: { server, field, set: true },
-    lines: () => [[styled("green", "Saved"), ` ${field} for the server ${server} of ${name}.`]],
+    lines: () => [[styled("green", "Saved"), ` ${field} for ${ownerOf(name, server)}.`]],
   };
 }
 
@@ -62,6 +67,6 @@ export async function clear(
   await clearCredential(workspaceOf(options), name, server, field);
   return {
     json: { server, field, set: false },
-    lines: () => [[styled("green", "Cleared"), ` ${field} for the server ${server} of ${name}.`]],
+    lines: () => [[styled("green", "Cleared"), ` ${field} for ${ownerOf(name, server)}.`]],
   };
 }

@@ -42,7 +42,7 @@ const EXAMPLES: Record<string, string[]> = {
   doctor: ["", "--global"],
   audit: ["--limit 20", "--kind refused"],
 
-  serve: ["--sandbox read-only"],
+  serve: ["--sandbox read-only", "release-review release-desk"],
   run: [
     "release-review draft-notes",
     `release-review --tool read-changelog --input '{"path":"NEWS.md"}'`,

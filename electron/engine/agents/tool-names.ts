@@ -36,3 +36,13 @@ export function fitsPattern(pattern: string, name: string): boolean {
   }
   return name.length >= head.length + tail.length && name.startsWith(head) && name.endsWith(tail);
 }
+
+/** Claude Code's name for a server of a plugin, as it is in the names of its tools. */
+export function inPlugin(plugin: string, server: string): string {
+  return `plugin_${plugin}_${server}`;
+}
+
+/** How agents spell `<server>__<tool>`. Claude Code keeps a hyphen, and Codex does not. */
+export function mcpSpellings(name: string): string[] {
+  return [...new Set([/[^\w-]/g, /\W/g].map((odd) => `mcp__${name.replace(odd, "_")}`))];
+}

@@ -19,6 +19,7 @@ import { agentForms, blockedForms, builtInForms } from "./forms/forms.ts";
 import { peersOf } from "./forms/peers.ts";
 import { type Content, type Fingerprint, fingerprintOf, matches } from "./found.ts";
 import { contentsOf } from "./handed.ts";
+import { savedFields, withServers } from "./server-forms.ts";
 import type { Survey } from "./survey.ts";
 import { unnamedParts } from "./unnamed-parts.ts";
 import { copyName } from "./whole/copy.ts";
@@ -32,7 +33,7 @@ import { type WholeForms, wholeForms } from "./whole/plugin.ts";
 export const BUILT_IN = "built-in";
 
 /** Raised when an offer gains a field, so that no stored one is taken without it. */
-const OFFER_SHAPE = 2;
+const OFFER_SHAPE = 3;
 
 export interface Offered {
   offers: Offer[];
@@ -65,11 +66,13 @@ function addingTo(offer: Offer, contents: Offered["contents"]): Add {
 }
 
 /** All that decides what an extension becomes. The home is where its placeholders point. */
-function stampOf(survey: Survey, { record, placement }: Slot): string {
+function stampOf(survey: Survey, slot: Slot): string {
+  const { record, placement } = slot;
+  const saved = savedFields(survey.workspace, slot);
   const agents = survey.links.map((link) => [link, survey.hooksOff.get(link.agent)?.message]);
   const { home } = survey.workspace;
   return sha256(
-    JSON.stringify([OFFER_SHAPE, packageJson.version, home, agents, record, placement]),
+    JSON.stringify([OFFER_SHAPE, packageJson.version, home, agents, record, placement, saved]),
   );
 }
 
@@ -135,7 +138,7 @@ export async function parseOffer(
     };
   };
   const offer = offerOf(survey, slot, stampOf(survey, slot), allFormsFor, contents);
-  return { ...offer, contents: contentsOf(sealed) };
+  return { ...withServers(offer, sealed, survey.links), contents: contentsOf(sealed) };
 }
 
 async function isInPlace(survey: Survey, offer: Offer): Promise<boolean> {

@@ -1,6 +1,12 @@
 import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
-import type { ConfigEntry } from "../base/config/entry.ts";
-import { dropEntry, inspectEntry, putEntry, type Receipt } from "../base/config/entry.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import {
+  type ConfigEntry,
+  dropEntry,
+  inspectEntry,
+  putEntry,
+  type Receipt,
+} from "../base/config/entry.ts";
 import { readConfig } from "../base/config/file.ts";
 import { exists } from "../base/files/exists.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
@@ -26,7 +32,7 @@ interface Concern extends Destination {
   records: OwnedEntry[];
 }
 
-type Subject = Pick<OwnedEntry, "kind" | "name" | "agents">;
+type Subject = Pick<OwnedEntry, "kind" | "name" | "agents" | "relay">;
 
 interface Editing {
   text: string | undefined;
@@ -35,6 +41,11 @@ interface Editing {
 }
 
 const EDITED = { edited: true, reason: "It was edited. A copy of the file goes to the trash." };
+
+function stepAbout({ kind, name, agents, relay }: Subject, path: string): Omit<PlanStep, "action"> {
+  const owner = relay && { extension: refKey({ kind: "plugin", id: relay.id }) };
+  return { kind, path, entry: name, agents, ...owner };
+}
 
 function othersThan({ owned }: Editing, name: string): Receipt[] {
   return [...owned.values()].filter((each) => each.name !== name).map((each) => each.receipt);
@@ -64,7 +75,7 @@ function drop(editing: Editing, record: OwnedEntry): void {
 
 /** Returns whether it was in place already. */
 function put(editing: Editing, wanted: WantedEntry): boolean {
-  const { kind, name, agents, entry } = wanted;
+  const { kind, name, agents, entry, relay } = wanted;
   const { text } = editing;
   const earlier = editing.owned.get(name)?.receipt;
   const state = inspectEntry(text, entry, earlier);
@@ -79,7 +90,14 @@ function put(editing: Editing, wanted: WantedEntry): boolean {
   }
   const written = putEntry(text, entry, earlier, othersThan(editing, name));
   editing.text = written.text;
-  editing.owned.set(name, { kind, file: entry.file, name, agents, receipt: written.receipt });
+  editing.owned.set(name, {
+    kind,
+    file: entry.file,
+    name,
+    agents,
+    receipt: written.receipt,
+    ...(relay && { relay }),
+  });
 
   if (earlier === undefined) {
     editing.add(wanted, { action: "write" });
@@ -100,8 +118,7 @@ function edit(concern: Concern, shown: string): FileChange {
   const editing: Editing = {
     text: expected,
     owned: confirmed(expected, concern),
-    add: ({ kind, name, agents }, step) =>
-      steps.push({ kind, path: shown, entry: name, agents, ...step }),
+    add: (subject, step) => steps.push({ ...stepAbout(subject, shown), ...step }),
   };
   const before = [...editing.owned.values()];
   for (const record of before.filter(({ name }) => !concern.wanted.has(name)).toReversed()) {
@@ -128,8 +145,8 @@ function planFile(concern: Concern, shown: string): FileChange {
     const subjects = new Map(
       [...records, ...concern.wanted.values()].map((each) => [each.name, each]),
     );
-    const steps = [...subjects.values()].map(({ kind, name, agents }): PlanStep => {
-      return { action: "conflict", kind, path: shown, entry: name, agents, reason, hint };
+    const steps = [...subjects.values()].map((subject): PlanStep => {
+      return { action: "conflict", ...stepAbout(subject, shown), reason, hint };
     });
     return { file: concern.path, before: records, after: records, steps, unchanged: 0 };
   }
@@ -171,7 +188,7 @@ export function planEntries(
   );
 }
 
-export interface WantedEntry extends Pick<OwnedEntry, "kind" | "name"> {
+export interface WantedEntry extends Pick<OwnedEntry, "kind" | "name" | "relay"> {
   agents: AgentId[];
   entry: ConfigEntry;
 }

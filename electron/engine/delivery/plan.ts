@@ -26,6 +26,7 @@ import { notesFor } from "./list-agents.ts";
 import { BUILT_IN, gatherOffers } from "./offers.ts";
 import { type CopyPlan, isInHome, planCopies } from "./plan-copies.ts";
 import { type FileChange, planEntries } from "./plan-entries.ts";
+import { placeRelays } from "./relays.ts";
 import { incompleteAmong, type Scope, type Subject, statusesOf, subjectsOf } from "./statuses.ts";
 import { Survey } from "./survey.ts";
 import { wantedEntries } from "./wanted-entries.ts";
@@ -154,6 +155,7 @@ export async function prepareWork(
   );
   wanted.push(...links.flatMap((link) => marketplaceEntries(workspace, link, offered.offers)));
   wanted.push(...overrulingEntries(survey, offered.offers));
+  wanted.push(...placeRelays(survey, offered.offers, state));
   const inConfigs = state.entries.filter(({ kind }) => kind !== "exclude");
   const configs = planEntries(survey, wanted, inConfigs, configLocator(survey, state));
 

@@ -46,6 +46,7 @@ const OwnedCopy = Type.Object({
 const OwnedEntry = Type.Object({
   kind: Type.Union([
     Type.Literal("gateway"),
+    Type.Literal("server"),
     Type.Literal("hook"),
     Type.Literal("instructions"),
     Type.Literal("exclude"),
@@ -62,6 +63,8 @@ const OwnedEntry = Type.Object({
       opened: Type.Array(Type.Object({ path: Type.Array(Type.String()) })),
     }),
   ),
+  /** For a server: the plugin, and the server of it that the entry relays. */
+  relay: Type.Optional(Type.Object({ id: Type.String(), server: Type.String() })),
   /** It was about to be written, and counts only if it is found there. */
   pending: Type.Optional(Type.Boolean()),
 });
@@ -115,6 +118,16 @@ const Contents = Type.Object({
   ),
 });
 
+const OfferedServer = Type.Object({
+  id: Type.String(),
+  name: Type.String(),
+  /** What Claude Code calls its plugin. */
+  plugin: Type.String(),
+  /** An agent's own config, a vendor's plugin, or a manifest that no agent reads. */
+  from: Type.Union([Type.Literal("config"), Type.Literal("tree"), Type.Literal("manifest")]),
+  approved: Type.Boolean(),
+});
+
 /** What an extension became. While its stamp is the same, it need not be parsed again. */
 const Offer = Type.Object({
   extension: Type.String(),
@@ -128,6 +141,7 @@ const Offer = Type.Object({
     Type.Object({ agent: Agent, name: Type.String(), components: Type.Array(Component) }),
   ),
   contents: Type.Optional(Contents),
+  servers: Type.Optional(Type.Array(OfferedServer)),
   /** The blockers. */
   holds: Type.Array(AgentBlocker),
 });
@@ -148,5 +162,6 @@ export type Link = Static<typeof Link>;
 export type OwnedCopy = Static<typeof OwnedCopy>;
 export type OwnedEntry = Static<typeof OwnedEntry>;
 export type Item = Static<typeof Item>;
+export type OfferedServer = Static<typeof OfferedServer>;
 export type Offer = Static<typeof Offer>;
 export type Deliveries = Static<typeof schema>;

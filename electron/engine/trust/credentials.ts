@@ -130,3 +130,17 @@ export function credentialsStamp(server: Server): string {
   const saved = savedFor(entries, sealed, contribution.name);
   return JSON.stringify([optionValues(server), ...saved.values()]);
 }
+
+/** The name of a secret that would be in its argument list. */
+export function secretInCommandLine({
+  transport,
+  placeholders = {},
+  credentials,
+}: McpContribution): string | undefined {
+  const words =
+    transport.type === "stdio" ? [transport.command, ...transport.args, transport.cwd ?? ""] : [];
+  const names = Object.entries(placeholders)
+    .filter(([reference]) => words.some((word) => word.includes(reference)))
+    .flatMap(([, placeholder]) => (placeholder.type === "credential" ? placeholder.name : []));
+  return credentials.find(({ name, secret }) => secret && names.includes(name))?.name;
+}

@@ -11,11 +11,14 @@ import { chosenValue, optionsOf, valuesOf } from "./settings.ts";
 
 const REFERENCE = /\$\{user_config\.([^{}]+)\}/g;
 
+/** A plain option is in the vault too, where it was entered as a server's credential. */
 function savedOptions(sealed: Sealed): Map<PluginOption, VaultEntry> {
-  const sensitive = optionsOf(sealed.content).filter((option) => option.sensitive);
-  const vault = sensitive.length > 0 ? readVault(sealed.workspace) : [];
+  const unset = optionsOf(sealed.content).filter(
+    ({ key }) => chosenValue(sealed, key) === undefined,
+  );
+  const vault = unset.length > 0 ? readVault(sealed.workspace) : [];
   return new Map(
-    sensitive.flatMap((option) => {
+    unset.flatMap((option) => {
       const [server] = addressesOf(sealed.content, option.key);
       const entry = savedFor(vault, sealed, server).get(credentialName(option.key));
       return entry === undefined ? [] : [[option, entry]];

@@ -89,7 +89,7 @@ function cutsOff({ adoption, review }: OpenAdoption, step: PlanStep): boolean {
   const switchesItOn = item.kind === "plugin" && step.kind === "marketplace";
   const carriesIt =
     item.kind === "server"
-      ? step.kind === "gateway"
+      ? step.kind === "gateway" || step.extension === refKey(review)
       : step.extension === refKey(review) && !tracked.includes(step.path);
   return (
     step.action === "conflict" &&

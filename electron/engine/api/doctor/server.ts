@@ -3,8 +3,8 @@ import type { McpContribution } from "../../../../shared/extension.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import { findProgram } from "../../base/process/find-program.ts";
-import { readApprovedTools } from "../../runtime/servers/approved-tools.ts";
 import { type Approved, approvedServer, type Sealed } from "../../trust/approved.ts";
+import { readApprovedTools } from "../../trust/approved-tools.ts";
 import { requireSaved } from "../../trust/credentials.ts";
 import type { Check } from "./check.ts";
 

@@ -3,6 +3,7 @@ import type { Placeholder, Placeholders } from "../../../../shared/extension.ts"
 import { Refusal } from "../../../../shared/failure.ts";
 import { dataPath } from "../../state/store.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
+import { fillOptions } from "../../trust/options.ts";
 
 function folderFor(sealed: Approved<Sealed>, placeholder: Placeholder): string | undefined {
   switch (placeholder.type) {
@@ -34,9 +35,10 @@ export function resolvePlaceholders(
   text: string,
   placeholders: Placeholders = {},
 ): string {
-  return text.replace(/\$\{\w+\}|\$\w+/g, (written) => {
+  const pointed = text.replace(/\$\{\w+\}|\$\w+/g, (written) => {
     const placeholder = placeholders[written];
     const folder = placeholder && folderFor(sealed, placeholder);
     return folder === undefined ? written : forPrompt(folder);
   });
+  return fillOptions(sealed, pointed);
 }

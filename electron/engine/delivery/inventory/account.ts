@@ -30,7 +30,7 @@ export function adoptionSteps({ item, link, vaulted }: Facts, content: Package):
     );
   }
   const route =
-    item.kind === "skill" ? "Deliver the approved copy" : "Serve it through the gateway";
+    item.kind === "skill" ? "Deliver the approved copy" : "Relay it under the same name";
   return [...steps, `${route} to every linked agent.`];
 }
 
@@ -57,7 +57,7 @@ function skillNotes({ item, tracked }: Facts, content: Package): string[] {
 function serverNotes({ needed }: Facts, content: Package, dropped: string[]): string[] {
   const notes = [
     "The server works again once you have approved its boundary and then its list of tools.",
-    "Its tools get new names, so the agents' own rules about them no longer match.",
+    "Its tools keep their names, so the agents' own rules about them still apply.",
   ];
   if (needed.length > 0) {
     notes.push(`Enter ${LIST.format(needed)} afterwards: nothing is taken from the environment.`);

@@ -7,12 +7,12 @@ import { sha256 } from "../../base/snapshot/hash.ts";
 import { createSnapshot } from "../../base/snapshot/snapshot.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { isPlugsealVariable, steersLoader } from "../../formats/environment.ts";
-import { pluginId } from "../../formats/id.ts";
 import { hostOf } from "../../formats/mcp-transport.ts";
 import { openPackage, type Package } from "../../formats/package.ts";
 import { snapshotTree } from "../../sources/snapshot-tree.ts";
 import { serversOf } from "../../trust/approved.ts";
 import { jsonFile } from "../native/package.ts";
+import { adoptedManifest } from "../server-forms.ts";
 import { cannotAdopt, readDefinition } from "./definition.ts";
 import { mergeCopies, type Original, unreadOriginal, type Wanted } from "./original.ts";
 import { REFERENCE } from "./references.ts";
@@ -47,12 +47,12 @@ function summaryOf(transport: McpTransport): string {
 
 /** The smallest Claude plugin that holds one server. The same entry gives the same digest. */
 function serverPlugin(name: string, transport: McpTransport): Promise<Package> {
-  const id = pluginId(name);
+  const manifest = adoptedManifest(name);
   const files = [
-    jsonFile(".claude-plugin/plugin.json", { name: id, description: `The MCP server ${name}.` }),
+    jsonFile(".claude-plugin/plugin.json", manifest),
     jsonFile(".mcp.json", { mcpServers: { [name]: transport } }),
   ];
-  return openPackage(snapshotTree(id, createSnapshot(files)), { kind: "plugin" });
+  return openPackage(snapshotTree(manifest.name, createSnapshot(files)), { kind: "plugin" });
 }
 
 function secretInCommandLine(field: string): Refusal {

@@ -1,6 +1,5 @@
 import type { OmittedPart } from "../../../../shared/delivery.ts";
-import type { Hint } from "../../../../shared/hint.ts";
-import { hintText, suggest, suggestIn } from "../../../../shared/hint.ts";
+import { type Hint, hintText, suggest, suggestIn } from "../../../../shared/hint.ts";
 import {
   type CommandHandler,
   type HookContribution,

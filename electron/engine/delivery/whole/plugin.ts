@@ -9,6 +9,7 @@ import type { Forms } from "../forms/forms.ts";
 import { inert } from "../forms/inert.ts";
 import { programHookGap } from "../hook-support.ts";
 import { whyWithheld } from "../native/components.ts";
+import { isAdoptedServer } from "../server-forms.ts";
 import { instructionsOf } from "../untrusted.ts";
 import { copyOf } from "./copy.ts";
 import { generatedFiles, textFile } from "./generated.ts";
@@ -85,7 +86,7 @@ export function wholeForms(sealed: Approved<Sealed>, agent: AgentId): WholeForms
     commands: [],
     agents: [],
     instructions: instructions && inert(instructions),
-    copy: wholeCopy(sealed, [...awaited.keys()]),
+    copy: isAdoptedServer(sealed) ? undefined : wholeCopy(sealed, [...awaited.keys()]),
     omissions: [...items, ...withheldHooks(sealed), ...withheldParts(sealed)],
   };
 }

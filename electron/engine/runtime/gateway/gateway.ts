@@ -1,9 +1,11 @@
-import { Server } from "@modelcontextprotocol/server";
+import type { Server, ServerContext } from "@modelcontextprotocol/server";
 import packageJson from "../../../../package.json" with { type: "json" };
 import type { Workspace } from "../../base/workspace.ts";
+import { Received } from "../../delivery/received.ts";
 import { modulesIfUp } from "../providers/module.ts";
 import type { ToolEvents } from "../providers/provider.ts";
 import { Runtime, type RuntimeOptions } from "../runtime.ts";
+import { agentBehind, InstructingServer } from "./client.ts";
 import { offeredPrompts, promptText, requirePrompt, serverInstructions } from "./prompts.ts";
 import {
   composedPrompt,
@@ -49,18 +51,21 @@ export class Gateway {
     // A ledger that cannot be read is reported by the first list, where a client shows it.
     const served = await this.#runtime.served.all().catch(() => []);
     const set = await modulesIfUp(this.#runtime, this.#events);
-    const instructions = [
-      serverInstructions(served),
-      ...(set ? [composedPrompt(set, this.#runtime)] : []),
-    ];
-    const server = new Server(
+    const server = new InstructingServer(
       { name: "plugseal", version: packageJson.version },
-      {
-        capabilities: { tools: CHANGING, prompts: CHANGING, resources: CHANGING },
-        instructions: instructions.join("\n\n"),
-      },
+      { capabilities: { tools: CHANGING, prompts: CHANGING, resources: CHANGING } },
     );
-    this.#requests.serve(server, this.#tools);
+    server.instructionsFor = (context) => {
+      const received = this.#received(server, context);
+      const lacking = served.filter((sealed) => !received.hasInstructions(sealed));
+      const composed = set ? [composedPrompt(set, this.#runtime)] : [];
+      return [serverInstructions(lacking), ...composed].join("\n\n");
+    };
+    this.#requests.serve(server, {
+      list: (context) => this.#tools.list(this.#received(server, context)),
+      prepare: (name, input, context) =>
+        this.#tools.prepare(name, input, this.#received(server, context)),
+    });
     this.#servePrompts(server);
     this.#serveResources(server);
     this.#server = server;
@@ -71,13 +76,20 @@ export class Gateway {
     return this.#runtime.close();
   }
 
+  #received(server: Server, context: ServerContext): Received {
+    return new Received(this.#runtime.caller, agentBehind(server, context));
+  }
+
   #servePrompts(server: Server): void {
     const { served } = this.#runtime;
-    server.setRequestHandler("prompts/list", async () => {
+    server.setRequestHandler("prompts/list", async (_, context) => {
+      const received = this.#received(server, context);
       const offered = offeredPrompts(await served.all().catch(protocolError));
-      const prompts = [...offered].map(([name, { contribution }]) => {
-        return { name, description: contribution.description, arguments: PROMPT_ARGUMENTS };
-      });
+      const prompts = [...offered]
+        .filter(([, { sealed, contribution }]) => !received.has(sealed, contribution))
+        .map(([name, { contribution }]) => {
+          return { name, description: contribution.description, arguments: PROMPT_ARGUMENTS };
+        });
       return { prompts };
     });
     server.setRequestHandler("prompts/get", async ({ params }) => {
@@ -89,9 +101,9 @@ export class Gateway {
 
   #serveResources(server: Server): void {
     const { served } = this.#runtime;
-    server.setRequestHandler("resources/list", async () => ({
+    server.setRequestHandler("resources/list", async (_, context) => ({
       resources: [
-        ...(await listResources(served).catch(protocolError)),
+        ...(await listResources(served, this.#received(server, context)).catch(protocolError)),
         ...((await modulesIfUp(this.#runtime, this.#events)) ? [PROMPT_RESOURCE] : []),
       ],
     }));

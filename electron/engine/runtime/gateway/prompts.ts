@@ -2,6 +2,7 @@ import type { AgentContribution, CommandContribution } from "../../../../shared/
 import { Refusal } from "../../../../shared/failure.ts";
 import { instructionsOf, statedLimit, untrusted } from "../../delivery/untrusted.ts";
 import { type Approved, approvedContributions, type Sealed } from "../../trust/approved.ts";
+import { fillOptions } from "../../trust/options.ts";
 import { gatewayNames, type Nameable } from "../gateway-names.ts";
 import type { Served } from "../served.ts";
 
@@ -46,12 +47,16 @@ export async function requirePrompt(served: Served, name: string): Promise<Offer
 /** `request` is what the user typed after the command. */
 export function promptText({ sealed, contribution }: OfferedPrompt, request: string): string {
   if (contribution.kind === "command") {
-    const pieces = contribution.prompt.split("$ARGUMENTS");
-    return pieces.length > 1 ? pieces.join(request) : `${contribution.prompt}\n\n${request}`.trim();
+    const prompt = fillOptions(sealed, contribution.prompt);
+    const pieces = prompt.split("$ARGUMENTS");
+    return pieces.length > 1 ? pieces.join(request) : `${prompt}\n\n${request}`.trim();
   }
   const { name, instructions } = contribution;
   const limit = statedLimit(contribution);
-  const profile = untrusted(sealed.id, `Act as ${name}.\n\n${instructions}${limit}`);
+  const profile = untrusted(
+    sealed.id,
+    `Act as ${name}.\n\n${fillOptions(sealed, instructions)}${limit}`,
+  );
   return `${profile}\n\n${request}`.trim();
 }
 

@@ -4,8 +4,10 @@ import { Refusal } from "../../../../shared/failure.ts";
 import { byteSize } from "../../../../shared/wording.ts";
 import { MIB } from "../../base/snapshot/profile.ts";
 import { textOf } from "../../base/snapshot/text.ts";
+import type { Received } from "../../delivery/received.ts";
 import { instructionsOf, untrusted } from "../../delivery/untrusted.ts";
 import { type Approved, approvedContributions, type Sealed } from "../../trust/approved.ts";
+import { fillOptions } from "../../trust/options.ts";
 import { subjectOf } from "../calls.ts";
 import type { Call } from "../gate.ts";
 import { gatewayNames, type Nameable } from "../gateway-names.ts";
@@ -72,14 +74,19 @@ async function offeredSkills(served: Served): Promise<Map<string, OfferedSkill>>
   return gatewayNames((await served.all()).flatMap(skillsOf));
 }
 
-export async function listResources(served: Served): Promise<Resource[]> {
-  const skills = [...(await offeredSkills(served))].map(([name, { skill }]) => ({
+export async function listResources(served: Served, received: Received): Promise<Resource[]> {
+  const lacking = [...(await offeredSkills(served))].filter(
+    ([, { sealed, skill }]) => !received.has(sealed, skill),
+  );
+  const skills = lacking.map(([name, { skill }]) => ({
     uri: `plugseal://skills/${name}/${MAIN_FILE}`,
     name,
     description: skill.description,
     mimeType: "text/markdown",
   }));
-  const instructed = (await served.all()).filter((sealed) => instructionsOf(sealed) !== undefined);
+  const instructed = (await served.all()).filter(
+    (sealed) => instructionsOf(sealed) !== undefined && !received.hasInstructions(sealed),
+  );
   const instructions = instructed.map(({ id }) => ({
     uri: `plugseal://instructions/${encodeURIComponent(id)}`,
     name: `${id} instructions`,
@@ -116,7 +123,10 @@ function contentOf({ sealed, skill }: OfferedSkill, path: string): Content | und
     throw new Refusal("limit-exceeded", message, "Ask the user for the part that you need.");
   }
   const text = textOf(bytes);
-  return text === undefined ? { blob: Buffer.from(bytes).toString("base64") } : { text };
+  if (text === undefined) {
+    return { blob: Buffer.from(bytes).toString("base64") };
+  }
+  return { text: path === MAIN_FILE ? fillOptions(sealed, text) : text };
 }
 
 /** Undefined unless the URI names a plugin's instructions. They go to every client, ungated. */

@@ -20,8 +20,8 @@ import { canElicit, Elicitations, QuestionPending } from "./elicitation.ts";
 
 /** Tools, under the names that a client knows them by. */
 export interface ToolSource {
-  list(): Promise<ToolDefinition[]>;
-  prepare(name: string, input: ToolInput): Promise<Call<CallToolResult>>;
+  list(context: ServerContext): Promise<ToolDefinition[]>;
+  prepare(name: string, input: ToolInput, context: ServerContext): Promise<Call<CallToolResult>>;
 }
 
 function wordsOf({ code, message, hint }: Failure): string {
@@ -57,8 +57,8 @@ export class ToolRequests {
   }
 
   serve(server: Server, tools: ToolSource): void {
-    server.setRequestHandler("tools/list", async () => ({
-      tools: (await tools.list().catch(protocolError)).map(listed),
+    server.setRequestHandler("tools/list", async (_, context) => ({
+      tools: (await tools.list(context).catch(protocolError)).map(listed),
     }));
     // A refusal is a result, not a protocol error, so that the model reads its reason.
     server.setRequestHandler("tools/call", ({ params }, context) =>
@@ -90,7 +90,7 @@ export class ToolRequests {
     const elicits = canElicit(context, server.getClientCapabilities());
     return this.#underway.run(context, request, (underway) =>
       this.#runtime.perform(
-        () => held?.again() ?? tools.prepare(name, input),
+        () => held?.again() ?? tools.prepare(name, input, context),
         (question, call) =>
           call.isNested && elicits ? underway.ask(question) : ask(question, call),
         underway.signal,

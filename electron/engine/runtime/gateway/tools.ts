@@ -1,12 +1,24 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { ToolDefinition } from "../../../../shared/runtime.ts";
+import type { Received } from "../../delivery/received.ts";
 import type { ToolInput } from "../calls.ts";
 import type { Call } from "../gate.ts";
 import { gatewayNames } from "../gateway-names.ts";
 import type { Prepare, ToolEvents } from "../providers/provider.ts";
 import { PROVIDERS } from "../providers/providers.ts";
 import type { Runtime } from "../runtime.ts";
+
+/** Under a second name, a tool would escape the agent's own rules about it. */
+function refuseRelayed({ operation, subject }: Call<unknown>, received: Received): void {
+  if (operation.type === "mcp" && received.hasServer(operation.extension, operation.server)) {
+    throw new Refusal(
+      "not-found",
+      `This agent has the server ${operation.server} of ${operation.extension} under its own name.`,
+      "Call the tool there. If this session does not have that server, start a new one.",
+    ).about(subject);
+  }
+}
 
 /** The tools of every provider, under the gateway's names. */
 export class Tools {
@@ -20,9 +32,11 @@ export class Tools {
     this.#events = events;
   }
 
-  async list(): Promise<ToolDefinition[]> {
+  async list(received: Received): Promise<ToolDefinition[]> {
     const served = await this.#runtime.served.all();
-    const lists = PROVIDERS.map((provider) => provider.list(served, this.#runtime, this.#events));
+    const lists = PROVIDERS.map((provider) =>
+      provider.list(served, this.#runtime, this.#events, received),
+    );
     const listed: ToolDefinition[] = [];
     for (const [name, tool] of gatewayNames((await Promise.all(lists)).flat())) {
       this.#known.set(name, tool.prepare);
@@ -33,12 +47,14 @@ export class Tools {
     return listed;
   }
 
-  async prepare(name: string, input: ToolInput): Promise<Call<CallToolResult>> {
+  async prepare(name: string, input: ToolInput, received: Received): Promise<Call<CallToolResult>> {
     if (!this.#known.has(name)) {
-      await this.list();
+      await this.list(received);
     }
     const prepare = this.#known.get(name) ?? (await this.#unlisted(name));
-    return prepare(this.#runtime, input);
+    const call = await prepare(this.#runtime, input);
+    refuseRelayed(call, received);
+    return call;
   }
 
   /** The tool of a server that is not approved, or not up, is refused with that reason. */

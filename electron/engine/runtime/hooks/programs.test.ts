@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import { answeringWat, type CortexPackage, cortexFolder } from "../../../testing/cortex.ts";
+import { installApproved, serverPlugin } from "../../../testing/credentials.ts";
 import { denialIn } from "../../../testing/denial.ts";
 import { filesPlugin } from "../../../testing/plugin.ts";
 import { installProgram, startRuntime } from "../../../testing/programs.ts";
@@ -20,6 +21,7 @@ import { hookApprovals } from "../../trust/hook-approvals.ts";
 import type { Ask } from "../gate.ts";
 import { aliasCall } from "../providers/built-in.ts";
 import { programCommandCall } from "../providers/program.ts";
+import { serverCall } from "../providers/server.ts";
 import { type Dispatch, openAfresh, runHooks } from "./dispatch.ts";
 import { fieldsOf } from "./event.ts";
 import { handleEvent } from "./handle.ts";
@@ -342,6 +344,29 @@ test("an agent's call is left to the gateway only if it is sure to go there", as
   const mcpServers = { plugseal: { command: "another-server" } };
   writeFiles(project.root, { ".mcp.json": JSON.stringify({ mcpServers }) });
   expect(await isDenied(own)).toBe(true);
+});
+
+test("a relayed call is left to the relay, whose hooks know the agent's name for it", async () => {
+  const project = scratchWorkspace();
+  await installApproved(project, serverPlugin("kit", ["db"]));
+  await sandboxed(project, "guard", [
+    { pattern: "mcp__plugin_kit_db*", answer: { decision: "deny" } },
+  ]);
+  const isDenied = async (tool_name: string) =>
+    (await send(project, { tool_name }))?.denial !== undefined;
+  const relayed = "mcp__plugin_kit_db__drop";
+  expect(await isDenied(relayed)).toBe(true);
+  await linkAgent(project, "claude");
+  expect(await isDenied(relayed)).toBe(false);
+  expect(await isDenied("mcp__plugin_kit_db2__drop")).toBe(true);
+
+  const { runtime } = startRuntime(project);
+  const prepare = () => serverCall({ kind: "plugin", id: "kit" }, "db", "drop")(runtime, {});
+  expect((await refusal(runtime.perform(prepare, async () => true))).message).toContain("guard");
+
+  const mcpServers = { plugin_kit_db: { command: "another-server" } };
+  writeFiles(project.root, { ".mcp.json": JSON.stringify({ mcpServers }) });
+  expect(await isDenied(relayed)).toBe(true);
 });
 
 test("each point registers the events that stand for it, and what cannot run is named", async () => {

@@ -5,6 +5,7 @@ import { type ConfigEntry, type EntryState, inspectEntry } from "../../base/conf
 import { readConfig } from "../../base/config/file.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
+import { goesToRelay } from "../../delivery/relays-in-force.ts";
 import { readDeliveries } from "../../state/deliveries.ts";
 import { ledgerKey, readLedger } from "../../state/ledger.ts";
 import { isCommand } from "../../trust/hook-terms.ts";
@@ -66,16 +67,19 @@ function namesakes(workspace: Workspace, { agent }: HookCall): EntryState[] {
 }
 
 /**
- * Whether the tool of this event is sure to be the gateway's. Its name is not enough: any server
- * can be called `plugseal`, or `plugseal__x`.
+ * Whether the tool of this event is sure to be the gateway's or a relay's. Its name is not enough:
+ * any server can be called `plugseal`, or `plugseal__x`.
  */
 function goesToGateway(call: HookCall): boolean {
   const tool = textIn(call.event, "tool_name");
-  if (!tool?.startsWith(GATEWAY_PREFIX)) {
+  if (!tool?.startsWith("mcp__")) {
     return false;
   }
-  const [id = ""] = tool.slice(GATEWAY_PREFIX.length).split("__");
   const project = call.workspace.personal ? projectOf(call.event) : call.workspace;
+  if (!tool.startsWith(GATEWAY_PREFIX)) {
+    return goesToRelay(project, call.agent, tool);
+  }
+  const [id = ""] = tool.slice(GATEWAY_PREFIX.length).split("__");
   const workspaces = [project, personalWorkspace()];
   const key = ledgerKey({ kind: "plugin", id });
   if (!workspaces.some((workspace) => readLedger(workspace).records.get(key)?.enabled)) {

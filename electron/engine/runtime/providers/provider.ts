@@ -5,6 +5,7 @@ import type { Operation } from "../../../../shared/permissions.ts";
 import type { ProgramResult } from "../../../../shared/program.ts";
 import type { ToolDefinition } from "../../../../shared/runtime.ts";
 import { toFailure } from "../../base/files/system-error.ts";
+import type { Received } from "../../delivery/received.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import type { ToolInput } from "../calls.ts";
 import type { Call } from "../gate.ts";
@@ -40,7 +41,12 @@ export type FoundTool = { isOwnCode?: true } & (
 /** One kind of tool. Names here come without the extension's id. */
 export interface ToolProvider {
   /** For the gateway. What fails to start has no tools, and affects nothing else. */
-  list(served: Approved<Sealed>[], runtime: Runtime, events: ToolEvents): Promise<OfferedTool[]>;
+  list(
+    served: Approved<Sealed>[],
+    runtime: Runtime,
+    events: ToolEvents,
+    received?: Received,
+  ): Promise<OfferedTool[]>;
   /** By a name that the extension declares. */
   find?(sealed: Sealed, name: string): FoundTool | undefined;
   /** For a name that nothing declares, where only running code can say if it has such a tool. */

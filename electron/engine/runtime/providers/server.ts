@@ -4,6 +4,7 @@ import { hintText, suggest } from "../../../../shared/hint.ts";
 import type { ToolDefinition, WithheldTool } from "../../../../shared/runtime.ts";
 import { count } from "../../../../shared/wording.ts";
 import { refKey } from "../../../../shared/workspace.ts";
+import { GATEWAY_PREFIX, inPlugin, mcpSpellings } from "../../agents/tool-names.ts";
 import {
   type Approved,
   approvedServer,
@@ -31,7 +32,16 @@ export function serverCall({ kind, id }: ExtensionRef, name: string, tool: strin
   return async function prepare(runtime: Runtime, input: ToolInput): Promise<Call<CallToolResult>> {
     const server = approvedServer(await runtime.served.require({ kind, id }), name);
     const { sealed } = server;
-    const use = { parts: [sealed.id, name, tool], input };
+    // A hook's pattern that fits an agent's name for this call must fit here, since it is left to us.
+    const otherNames = [
+      name,
+      inPlugin(sealed.content.extension.tree?.name ?? sealed.id, name),
+    ].flatMap((each) => mcpSpellings(`${each}__${tool}`));
+    const use = {
+      parts: [sealed.id, name, tool],
+      otherNames: [...otherNames, `${GATEWAY_PREFIX}${sealed.id}__${name}__${tool}`],
+      input,
+    };
     return {
       subject: { ...subjectOf(sealed, tool), boundary: `mcp:${name}` },
       operation: { type: "mcp", extension: sealed.id, server: name, tool },
@@ -99,8 +109,11 @@ async function toolsOf(
 
 /** The approved tools of MCP servers, each named `<server>__<tool>`. */
 export const serverProvider: ToolProvider = {
-  list: async (served, runtime, events) => {
-    const lists = served.flatMap(approvedServers).map((server) => toolsOf(server, runtime, events));
+  list: async (served, runtime, events, received) => {
+    const lists = served
+      .flatMap(approvedServers)
+      .filter(({ sealed, contribution }) => !received?.hasServer(sealed.id, contribution.name))
+      .map((server) => toolsOf(server, runtime, events));
     return (await Promise.all(lists)).flat();
   },
   find: (sealed, name) => {

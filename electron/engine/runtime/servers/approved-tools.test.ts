@@ -5,7 +5,8 @@ import { scratchFolder } from "../../../testing/scratch.ts";
 import { approveEntry, callForText, connect } from "../../../testing/servers/connect.ts";
 import { unruly } from "../../../testing/servers/plugins.ts";
 import { refusal } from "../../../testing/workspace.ts";
-import { approvedToolsPath, approveTools } from "./approved-tools.ts";
+import { approvedToolsPath } from "../../trust/approved-tools.ts";
+import { approveTools } from "./approved-tools.ts";
 import type { Connection } from "./connection.ts";
 import { DEFINITION_SIZE, TOOL_COUNT } from "./limits.ts";
 

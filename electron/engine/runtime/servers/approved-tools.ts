@@ -1,21 +1,21 @@
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { ToolDefinition, ToolList, WithheldTool } from "../../../../shared/runtime.ts";
-import { refKey } from "../../../../shared/workspace.ts";
 import { withLock } from "../../base/files/lock.ts";
-import { readState } from "../../base/files/read-state.ts";
 import { writeState } from "../../base/files/write-state.ts";
-import { canonicalHash, sha256 } from "../../base/snapshot/hash.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
 import { diffText } from "../../review/diff.ts";
 import { appendToJournal } from "../../state/journal/journal.ts";
 import type { Approved, Server } from "../../trust/approved.ts";
-import type { ApprovedToolsFile } from "./approved-tools-schema.ts";
-import validate from "./approved-tools-schema.ts?guard";
+import {
+  approvedToolsKey,
+  approvedToolsPath,
+  readApprovedTools,
+  TOOLS_VERSION,
+} from "../../trust/approved-tools.ts";
+import type { ApprovedToolsFile } from "../../trust/approved-tools-schema.ts";
 import { definitionText } from "./definitions.ts";
 import { aboutServer, serverLabel } from "./supervisor.ts";
-
-const VERSION = 1;
 
 /** Of two tools with one name, nobody can tell which would answer. */
 function uniquelyNamed(tools: ToolDefinition[]): ToolDefinition[] {
@@ -63,37 +63,17 @@ export function compareWithApproved(tools: ToolDefinition[], approved: ToolDefin
   };
 }
 
-function keyOf({
-  sealed,
-  contribution,
-  hash,
-}: Server): Omit<ApprovedToolsFile, "version" | "tools"> {
-  return { extension: refKey(sealed), server: contribution.name, boundary: hash };
-}
-
-/** A file to each, so that a damaged one stops one server, and a rollback finds its own list. */
-export function approvedToolsPath(server: Server): string {
-  const name = canonicalHash(keyOf(server)).slice(0, 32);
-  return join(server.sealed.workspace.stateFolder, "pins", `${name}.json`);
-}
-
-/** Undefined until a first list was approved. */
-export function readApprovedTools(server: Server): ToolDefinition[] | undefined {
-  return readState<ApprovedToolsFile>(approvedToolsPath(server), { version: VERSION, validate })
-    ?.tools;
-}
-
 /** Call it under the lock. The journal goes first, so that no approval exists without its record. */
 async function writeApprovedTools(
   server: Server,
   tools: ToolDefinition[],
   action: string,
 ): Promise<void> {
-  const key = keyOf(server);
+  const key = approvedToolsKey(server);
   const boundary = `mcp:${key.server}`;
   const detail = { extension: key.extension, boundary, hash: listHash(tools), action };
   appendToJournal(server.sealed.workspace, [{ kind: "tools-pinned", detail }]);
-  const file: ApprovedToolsFile = { version: VERSION, ...key, tools: uniquelyNamed(tools) };
+  const file: ApprovedToolsFile = { version: TOOLS_VERSION, ...key, tools: uniquelyNamed(tools) };
   await writeState(approvedToolsPath(server), file);
 }
 

@@ -14,7 +14,7 @@ import { type Link, shakeHands } from "./handshake.ts";
 import { launchOf, refuseSecretArguments } from "./launch.ts";
 import { START_MS } from "./limits.ts";
 import { Offer } from "./offer.ts";
-import { placeholderFiller } from "./placeholders.ts";
+import { folderVariables, placeholderFiller } from "./placeholders.ts";
 import { startStdio } from "./stdio.ts";
 import { aboutServer, refusalFor, Supervisor, serverLabel } from "./supervisor.ts";
 
@@ -58,7 +58,10 @@ async function openLink(
   const surroundings = { sealed: server.sealed, caller: options.caller, credentials };
   const fill = placeholderFiller(placeholders, surroundings);
   if (transport.type === "stdio") {
-    return startStdio(launchOf(server, transport, credentials, fill), supervisor);
+    return startStdio(
+      launchOf(server, transport, { credentials, folders: folderVariables(surroundings) }, fill),
+      supervisor,
+    );
   }
   const { openRemote } = await import("./remote.ts");
   return openRemote(server, transport, fill, options, supervisor);

@@ -6,6 +6,7 @@ import { isInside } from "../../base/files/inside.ts";
 import { minimalEnvironment } from "../../base/process/environment.ts";
 import { isPlugsealVariable } from "../../formats/environment.ts";
 import type { Server } from "../../trust/approved.ts";
+import { secretInCommandLine } from "../../trust/credentials.ts";
 import type { Fill } from "./placeholders.ts";
 import { aboutServer, serverLabel } from "./supervisor.ts";
 
@@ -27,21 +28,13 @@ function notStarted(server: Server, why: string, hint: string): Refusal {
 
 /** Every user of the machine can read a command line. */
 export function refuseSecretArguments(server: Server): void {
-  const { transport, placeholders = {}, credentials } = server.contribution;
-  if (transport.type !== "stdio") {
-    return;
-  }
-  const words = [transport.command, ...transport.args, transport.cwd ?? ""];
-  const secrets = new Set(credentials.filter((field) => field.secret).map((field) => field.name));
-  for (const [reference, placeholder] of Object.entries(placeholders)) {
-    const isSecret = placeholder.type === "credential" && secrets.has(placeholder.name);
-    if (isSecret && words.some((word) => word.includes(reference))) {
-      throw notStarted(
-        server,
-        `the secret ${placeholder.name} is in its command line`,
-        "Ask the plugin's author to pass it in an environment variable.",
-      );
-    }
+  const secret = secretInCommandLine(server.contribution);
+  if (secret !== undefined) {
+    throw notStarted(
+      server,
+      `the secret ${secret} is in its command line`,
+      "Ask the plugin's author to pass it in an environment variable.",
+    );
   }
 }
 
@@ -75,13 +68,14 @@ function withOwnRuntime(launch: Launch): Launch {
 export function launchOf(
   server: Server,
   { command, args, env = {}, cwd = "." }: Stdio,
-  credentials: Record<string, string>,
+  { credentials, folders }: Record<"credentials" | "folders", Record<string, string>>,
   fill: Fill,
 ): Launch {
   const variables = [
     ...Object.entries(minimalEnvironment()),
     // Python would write its caches into the sealed copy, which would then count as damaged.
     ["PYTHONDONTWRITEBYTECODE", "1"] as const,
+    ...Object.entries(folders),
     ...Object.entries(credentials),
     ...Object.entries(env).map(([name, text]) => [name, fill(text)] as const),
   ];

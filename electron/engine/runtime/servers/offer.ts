@@ -3,12 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@modelcontextprotocol/client";
 import type { ToolList } from "../../../../shared/runtime.ts";
 import type { Approved, Server } from "../../trust/approved.ts";
-import {
-  approvedToolsPath,
-  approveFirstList,
-  compareWithApproved,
-  readApprovedTools,
-} from "./approved-tools.ts";
+import { approvedToolsPath, readApprovedTools } from "../../trust/approved-tools.ts";
+import { approveFirstList, compareWithApproved } from "./approved-tools.ts";
 import { type ListedTool, listTools } from "./definitions.ts";
 import { START_MS } from "./limits.ts";
 import type { Supervisor } from "./supervisor.ts";

@@ -45,3 +45,15 @@ export function placeholderFiller(placeholders: Placeholders, surroundings: Surr
       return placeholder === undefined ? reference : meaningOf(placeholder, surroundings);
     });
 }
+
+/** What Claude Code sets for a plugin's server. */
+export function folderVariables({ sealed, caller }: Surroundings): Record<string, string> {
+  const { tree } = sealed.content.extension;
+  return tree === undefined
+    ? {}
+    : {
+        CLAUDE_PLUGIN_ROOT: join(sealed.folder, tree.folder),
+        CLAUDE_PLUGIN_DATA: dataFolder(sealed),
+        CLAUDE_PROJECT_DIR: caller.root,
+      };
+}

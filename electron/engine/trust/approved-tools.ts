@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import type { ToolDefinition } from "../../../shared/runtime.ts";
+import { refKey } from "../../../shared/workspace.ts";
+import { readState } from "../base/files/read-state.ts";
+import { canonicalHash } from "../base/snapshot/hash.ts";
+import type { Server } from "./approved.ts";
+import type { ApprovedToolsFile } from "./approved-tools-schema.ts";
+import validate from "./approved-tools-schema.ts?guard";
+
+export const TOOLS_VERSION = 1;
+
+export function approvedToolsKey({
+  sealed,
+  contribution,
+  hash,
+}: Server): Omit<ApprovedToolsFile, "version" | "tools"> {
+  return { extension: refKey(sealed), server: contribution.name, boundary: hash };
+}
+
+/** A file to each, so that a damaged one stops one server, and a rollback finds its own list. */
+export function approvedToolsPath(server: Server): string {
+  const name = canonicalHash(approvedToolsKey(server)).slice(0, 32);
+  return join(server.sealed.workspace.stateFolder, "pins", `${name}.json`);
+}
+
+/** Undefined until a first list was approved. */
+export function readApprovedTools(server: Server): ToolDefinition[] | undefined {
+  return readState<ApprovedToolsFile>(approvedToolsPath(server), {
+    version: TOOLS_VERSION,
+    validate,
+  })?.tools;
+}
