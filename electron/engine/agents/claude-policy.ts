@@ -11,7 +11,7 @@ import {
 import {
   forbidden,
   type Handed,
-  isThroughGateway,
+  isThroughConfig,
   type Restriction,
   type Rule,
   type Scene,
@@ -125,20 +125,21 @@ function switchedOff(policy: Policy, part: Handed): Restriction | undefined {
 }
 
 function servers(policy: Policy, part: Handed): Restriction | undefined {
-  const isGateway = isThroughGateway(part);
-  if (!isGateway && part.kind !== "server") {
+  const isLoose = isThroughConfig(part);
+  if (!isLoose && part.kind !== "server") {
     return undefined;
   }
   if (policy.hasManagedServers) {
     const says = "exists, so Claude Code starts no other MCP server";
     return setIn(policy, managedServers(), says, "allow servers of your own");
   }
-  const name = isGateway ? GATEWAY : `plugin:${part.plugin}:${part.name}`;
+  const loose = part.hasEntry ? part.name : GATEWAY;
+  const name = isLoose ? loose : `plugin:${part.plugin}:${part.name}`;
   const [launcher] = policy.scene.gateway;
   const isIt = (entry: unknown): boolean => {
     const command = listIn(valueAt(entry, ["serverCommand"]));
     const isRelay = command[0] === launcher && command.includes(part.name);
-    const startsIt = isGateway ? sameValue(command, policy.scene.gateway) : isRelay;
+    const startsIt = name === GATEWAY ? sameValue(command, policy.scene.gateway) : isRelay;
     return entry === name || valueAt(entry, ["serverName"]) === name || startsIt;
   };
   const hasIt = ({ value }: Settings): boolean => listIn(value).some(isIt);

@@ -1,6 +1,6 @@
 import { valueAt } from "../base/config/values.ts";
 import { projectKey, stateFile } from "./claude-files.ts";
-import { isThroughGateway, type Rule, type Scene, untrusted, upFrom } from "./restriction.ts";
+import { isThroughConfig, type Rule, type Scene, untrusted, upFrom } from "./restriction.ts";
 import { readSettings } from "./settings.ts";
 
 /**
@@ -28,5 +28,5 @@ export function claudeTrust({ workspace, user, repository, shown }: Scene): Rule
     "Start Claude Code here, and answer yes when it asks.",
   );
   return (part) =>
-    part.route !== "loose" || part.kind === "hook" || isThroughGateway(part) ? waiting : undefined;
+    part.route !== "loose" || part.kind === "hook" || isThroughConfig(part) ? waiting : undefined;
 }

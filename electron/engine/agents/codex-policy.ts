@@ -5,7 +5,7 @@ import { configFolder, requirementsFile } from "./codex-files.ts";
 import {
   forbidden,
   type Handed,
-  isThroughGateway,
+  isThroughConfig,
   type Restriction,
   type Rule,
   type Scene,
@@ -15,15 +15,20 @@ import { GATEWAY } from "./tool-names.ts";
 
 const REMOVE = "To load it, remove that setting.";
 
-function gatewayOff(scene: Scene, managed: Settings, own: Settings[]): Restriction | undefined {
+function serverOff(
+  name: string,
+  scene: Scene,
+  managed: Settings,
+  own: Settings[],
+): Restriction | undefined {
   const allowed = valueAt(managed.value, ["mcp_servers"]);
-  if (isContainer(allowed) && allowed[GATEWAY] === undefined) {
-    const reason = `${managed.file} leaves the server ${GATEWAY} out of mcp_servers.`;
+  if (isContainer(allowed) && allowed[name] === undefined) {
+    const reason = `${managed.file} leaves the server ${name} out of mcp_servers.`;
     return forbidden(reason, "Ask your administrator to add it.");
   }
-  const [setting] = settingsAt(own, "mcp_servers", GATEWAY, "enabled");
+  const [setting] = settingsAt(own, "mcp_servers", name, "enabled");
   return setting?.value === false
-    ? forbidden(`${scene.shown(setting.file)} switches the server ${GATEWAY} off.`, REMOVE)
+    ? forbidden(`${scene.shown(setting.file)} switches the server ${name} off.`, REMOVE)
     : undefined;
 }
 
@@ -41,13 +46,14 @@ export function codexPolicy(scene: Scene): Rule {
   const { workspace, user } = scene;
   const personal = readSettings(join(user, "config.toml"));
   const own = [readSettings(join(configFolder(workspace, user), "config.toml")), personal];
-  const gateway = gatewayOff(scene, readSettings(requirementsFile()), own);
+  const managed = readSettings(requirementsFile());
   const skills = listIn(valueAt(personal.value, ["skills", "config"]));
   return (part) => {
     const entry = part.kind === "skill" && skills.findLast((each) => namesSkill(each, part));
     if (valueAt(entry, ["enabled"]) === false) {
       return forbidden(`${scene.shown(personal.file)} switches it off in skills.config.`, REMOVE);
     }
-    return isThroughGateway(part) ? gateway : undefined;
+    const server = part.hasEntry ? part.name : GATEWAY;
+    return isThroughConfig(part) ? serverOff(server, scene, managed, own) : undefined;
   };
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { valueAt } from "../base/config/values.ts";
 import { isInside } from "../base/files/inside.ts";
-import { isThroughGateway, type Rule, type Scene, untrusted } from "./restriction.ts";
+import { isThroughConfig, type Rule, type Scene, untrusted } from "./restriction.ts";
 import { listIn, readSettings } from "./settings.ts";
 
 /** A trusted folder covers all below it. Skills load without trust. */
@@ -14,5 +14,5 @@ export function copilotTrust({ workspace, user }: Scene): Rule {
     "Copilot waits until you trust this folder.",
     "Start Copilot here, and let it remember the folder when it asks.",
   );
-  return (part) => (!isTrusted && isThroughGateway(part) ? waiting : undefined);
+  return (part) => (!isTrusted && isThroughConfig(part) ? waiting : undefined);
 }

@@ -5,7 +5,7 @@ import type { WorkspaceInfo } from "../../../shared/workspace.ts";
  * How a part gets to an agent.
  * - `plugin`: inside a plugin that the agent loads from Plugseal's marketplace.
  * - `package`: inside a composite plugin's package.
- * - `loose`: as a file or a config entry of its own. For a server or a tool, that is the gateway's.
+ * - `loose`: as a file or a config entry of its own. For a tool, that is the gateway's.
  */
 export type Route = "plugin" | "package" | "loose";
 
@@ -21,6 +21,8 @@ export interface Handed {
   entry?: string;
   /** The folders among the agent's skills that its extension has. */
   folders?(): string[];
+  /** Whether a loose server has an entry under its own name, and is not in the gateway. */
+  hasEntry?: boolean;
   /** A hook's. */
   events?: string[];
 }
@@ -51,7 +53,8 @@ export interface Scene {
   shown(path: string): string;
 }
 
-export function isThroughGateway({ kind, route }: Handed): boolean {
+/** Through the gateway, or a relay that is in the same config. */
+export function isThroughConfig({ kind, route }: Handed): boolean {
   return route === "loose" && (kind === "server" || kind === "tool" || kind === "prompt");
 }
 

@@ -6,6 +6,7 @@ import type { Offer } from "../state/deliveries-schema.ts";
 import { type Approved, approvedContributions, type Sealed } from "../trust/approved.ts";
 import { eventsFor, triggerOf } from "../trust/hook-terms.ts";
 import { labelOf } from "./forms/dialects.ts";
+import { hasOwnEntry } from "./relays.ts";
 import type { Survey } from "./survey.ts";
 import { entryName } from "./whole/names.ts";
 
@@ -101,7 +102,8 @@ export function handedTo(survey: Survey, offer: Offer, agent: AgentId): Labelled
     if (omitted.has(part.label)) {
       return standIn(part);
     }
+    const hasEntry = part.kind === "mcp" && hasOwnEntry(offer, agent, part.name);
     const way = wayOf(part.kind, agent, copies);
-    return way === undefined ? [] : { ...shared, ...part, ...way };
+    return way === undefined ? [] : { ...shared, ...part, ...way, hasEntry };
   });
 }

@@ -13,8 +13,13 @@ import type { Survey } from "./survey.ts";
 
 /** Codex skips a server with any other name, and two underscores part a server from its tool. */
 const PLAIN_NAME = /^(?!.*__)[\w-]+$/;
-const UNUSABLE = "That name cannot be used in its config.";
+const FREE_IT = "To free the name, rename or remove the other server, and sync again.";
 const NAME_PART = "The name of the server ";
+
+interface Obstacle {
+  reason: string;
+  hint?: string;
+}
 
 interface Claim {
   offer: Offer;
@@ -63,42 +68,40 @@ function obstacleTo(
   config: McpConfig,
   { id, name, from }: OfferedServer,
   namesakes: ConfiguredServer[],
-): string | undefined {
+): Obstacle | undefined {
   const isAdopted = from === "config";
   const isTakenAsIs = isAdopted && config.type === "json-key";
   if (folded(name) === GATEWAY || !(isTakenAsIs || PLAIN_NAME.test(name))) {
-    return UNUSABLE;
+    return { reason: "That name cannot be used in its config." };
   }
   const [sharer] =
     [...places].find(
       ([other, its]) => ADAPTERS[other].wholePlugins && its.gateway.file === config.file,
     ) ?? [];
   if (sharer !== undefined && !isAdopted) {
-    return `${agentName(sharer)} reads ${shownPath(workspace, config.file)} too, and would get it twice.`;
+    return {
+      reason: `${agentName(sharer)} reads ${shownPath(workspace, config.file)} too, and would get it twice.`,
+    };
   }
   // An adopted server hid one of the user's before, as it does now.
   const rival = namesakes.find(({ relay, personal }) =>
     personal === workspace.personal ? relay === undefined : relay?.id !== id && !isAdopted,
   );
-  return rival && `${shownPath(workspace, rival.file)} has another server of that name.`;
+  return (
+    rival && {
+      reason: `${shownPath(workspace, rival.file)} has another server of that name.`,
+      hint: FREE_IT,
+    }
+  );
 }
 
-/** In the gateway, an adopted server would escape the user's rules about it. */
-function fallback({ name, from }: OfferedServer, why: string): OmittedPart {
-  const part = `${NAME_PART}${name}`;
-  if (from === "config") {
-    const hint = "Rename or remove the other server, and sync again.";
-    return {
-      part,
-      reason: `${why} An adopted server is given only under its own name.`,
-      ...(why !== UNUSABLE && { hint }),
-    };
-  }
-  return {
-    part,
-    cause: "harmless",
-    reason: `${why} Its tools come from the gateway, under other names.`,
-  };
+function fallback({ name, from }: OfferedServer, { reason, hint }: Obstacle): OmittedPart {
+  // In the gateway, an adopted server would escape the user's rules about it.
+  const instead =
+    from === "config"
+      ? "An adopted server is given only under its own name."
+      : "Its tools come from the gateway, under other names.";
+  return { part: `${NAME_PART}${name}`, reason: `${reason} ${instead}`, hint };
 }
 
 function relaysFor(
@@ -122,7 +125,7 @@ function relaysFor(
     const why =
       holder === undefined
         ? obstacleTo(survey, config, server, namesakes)
-        : `A server of ${holder} has that name.`;
+        : { reason: `A server of ${holder} has that name.`, hint: FREE_IT };
     if (why !== undefined) {
       offer.omissions.push({ agent, ...fallback(server, why) });
       return [];
@@ -149,4 +152,17 @@ export function placeRelays(survey: Survey, offers: Offer[], state: Deliveries):
     offer.omissions = offer.omissions.filter(({ part }) => !part.startsWith(NAME_PART));
   }
   return survey.links.flatMap((link) => relaysFor(survey, link, offers, state));
+}
+
+/** For an offer that `placeRelays` has seen. */
+export function hasOwnEntry(
+  { servers = [], omissions }: Offer,
+  agent: AgentId,
+  name: string,
+): boolean {
+  const isWanted = servers.some((server) => server.name === name && wantsEntry(agent, server));
+  return (
+    isWanted &&
+    !omissions.some((each) => each.agent === agent && each.part === `${NAME_PART}${name}`)
+  );
 }

@@ -26,7 +26,8 @@ const HOOK = {
     hooks: { Stop: [{ hooks: [{ type: "command", command: "true" }] }] },
   }),
 };
-const SERVER = { ".mcp.json": json({ mcpServers: { db: { command: "node" } } }) };
+const DB = { command: "node", args: ["db.js"] };
+const SERVER = { ".mcp.json": json({ mcpServers: { db: DB } }), "db.js": "" };
 const MANAGED = "managed/managed-settings.json";
 
 async function linked(agent: AgentId, options: object = {}) {
@@ -71,7 +72,8 @@ test("a plugin whose parts all load is delivered, whatever else it holds", async
   const workspace = await linked("claude", {
     files: {
       ...SKILL,
-      ".mcp.json": json({ mcpServers: { db: { command: "node", note: "Local." } } }),
+      ...SERVER,
+      ".mcp.json": json({ mcpServers: { db: { ...DB, note: "Local." } } }),
       "README.md": "About it.",
       ".claude-plugin/plugin.json": json({ name: "kit", category: "tools" }),
       "hooks/hooks.json": json({ description: "Hooks.", hooks: { Stop: hooks } }),
@@ -187,7 +189,7 @@ test("Codex's switches and its trust in each hook hold back what they cover", as
       "delivered",
     ],
     [{ features: { hooks: false } }, "partial, forbidden hook", "delivered"],
-    [{ mcp_servers: { plugseal: { enabled: false } } }, "partial, forbidden server", "delivered"],
+    [{ mcp_servers: { plugseal: { enabled: false } } }, "delivered", "delivered"],
     [skill({ name: "kit:tidy" }), "partial, forbidden skill", "delivered"],
     [skill({ path }), "delivered", "blocked, forbidden skill"],
   ];
@@ -195,6 +197,13 @@ test("Codex's switches and its trust in each hook hold back what they cover", as
     writeFiles(homedir(), { ".codex/config.toml": stringify({ ...trusted, ...config }) });
     expect(await outline(workspace), json(config)).toEqual(expected);
   }
+
+  const requirements = stringify({ mcp_servers: { plugseal: {} } });
+  writeFiles(homedir(), {
+    ".codex/config.toml": stringify(trusted),
+    "managed/requirements.toml": requirements,
+  });
+  expect(await outline(workspace)).toEqual(["partial, forbidden server", "delivered"]);
 });
 
 const TRUST_FILES = {

@@ -8,7 +8,7 @@ import type {
 } from "../../../shared/delivery.ts";
 import { suggestIn } from "../../../shared/hint.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { type Handed, isThroughGateway } from "../agents/restriction.ts";
+import { type Handed, isThroughConfig } from "../agents/restriction.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -85,7 +85,7 @@ async function blockedPackages(survey: Survey, slot: Slot): Promise<Offer["packa
 /** The kinds of step, shared by all extensions, that these parts depend on. */
 function entriesOf(handed: Handed[], isSetting: boolean): Subject["entries"] {
   const needs: (PlanStep["kind"] | false)[] = [
-    handed.some(isThroughGateway) && "gateway",
+    handed.some(isThroughConfig) && "gateway",
     handed.some(({ kind, route }) => kind === "hook" && route === "loose") && "hook",
     handed.some(({ route }) => route === "plugin") && "marketplace",
     isSetting && "instructions",
