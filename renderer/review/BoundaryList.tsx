@@ -142,7 +142,9 @@ function BoundaryCard(props: CardProps): ReactNode {
           </code>
         </Title>
         {requirement && <Badge>{REQUIREMENTS[requirement]}</Badge>}
-        {(kind === "native-code" || kind === "tool") && <SandboxBadge isSandboxed={false} />}
+        {(kind === "native-code" || kind === "agent-code" || kind === "tool") && (
+          <SandboxBadge isSandboxed={false} />
+        )}
         <BoundaryState boundary={boundary} service={service} />
         <OwnButton {...props} />
       </div>

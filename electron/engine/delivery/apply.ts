@@ -18,7 +18,6 @@ import { ensureLauncher } from "./launcher.ts";
 import type { Work } from "./plan.ts";
 import { type CopyChange, isInHome } from "./plan-copies.ts";
 import type { FileChange } from "./plan-entries.ts";
-import { tidyMarketplace } from "./whole/upkeep.ts";
 
 /** Turns the steps into conflicts if it fails, so that one failure does not stop the rest. */
 async function attempt(steps: PlanStep[], action: () => Promise<void>): Promise<boolean> {
@@ -154,7 +153,6 @@ export async function applyWork(workspace: Workspace, work: Work, lock: Lock): P
     entries: [...(await applyFiles(workspace, configs)), ...excluded],
     folders: pruneFolders(intent.folders),
   };
-  await tidyMarketplace(workspace, state, work.state);
   if (hasSteps || JSON.stringify(state) !== JSON.stringify(work.state)) {
     await record(workspace, state);
   }

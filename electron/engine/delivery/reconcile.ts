@@ -5,7 +5,7 @@ import type { Lock } from "../base/files/lock.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { announce } from "../base/notices.ts";
 import { openWorkspace, type Workspace } from "../base/workspace.ts";
-import { readDeliveriesAt } from "../state/deliveries.ts";
+import { readDeliveries, readDeliveriesAt } from "../state/deliveries.ts";
 import { allDeliveriesPaths, deliveriesPath, hasDeliveries } from "../state/deliveries-path.ts";
 import { appendToJournal, type JournalEntry } from "../state/journal/journal.ts";
 import { applyWork } from "./apply.ts";
@@ -14,6 +14,7 @@ import { hookEntries } from "./hook-entries.ts";
 import { hasWholePlugins } from "./live-hooks.ts";
 import { describeWork, prepareWork, type Work } from "./plan.ts";
 import { marketplaceEntries } from "./whole/marketplace.ts";
+import { tidyMarketplace } from "./whole/upkeep.ts";
 import { noticesOf } from "./wording.ts";
 
 function journalLinks(workspace: Workspace, { state, links }: Work): void {
@@ -40,6 +41,10 @@ export async function carryOut(
   const hadWholePlugins = hasWholePlugins(workspace);
   const hasThem = work.links.some(({ agent }) => runsPlugins(agent));
   await writeLiveHooks(workspace, hasThem);
+  // The deliveries stand whether or not old copies can be cleared away.
+  await tidyMarketplace(workspace, readDeliveries(workspace), work.state).catch((error: unknown) =>
+    announce(expectedFailure(error)),
+  );
   if (
     hasThem !== hadWholePlugins ||
     work.copies.changes.some(({ step }) => step.kind === "marketplace")
