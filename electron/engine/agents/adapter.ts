@@ -108,8 +108,6 @@ export interface Adapter {
   hooks?: HookAbilities;
   installedPlugins?: PluginRegistry;
   packages?: PackageLayout;
-  /** Whether it loads plugins whole, from a marketplace that its `settings` name. */
-  wholePlugins?: boolean;
 }
 
 /** A variable as VS Code spells it. */

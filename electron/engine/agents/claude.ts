@@ -51,7 +51,6 @@ export const claude: Adapter = {
   takesInstructions: true,
   hooks: CLAUDE_HOOKS,
   installedPlugins: claudePlugins(userFolder, mainManagedSettings),
-  wholePlugins: true,
   packages: {
     manifest: ".claude-plugin/plugin.json",
     baseline: "2.1.233",

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import type { ExtensionKind } from "../../../../shared/extension.ts";
-import { ADAPTERS } from "../../agents/table.ts";
+import { ADAPTERS, runsPlugins } from "../../agents/table.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import type { Workspace } from "../../base/workspace.ts";
 
@@ -10,7 +10,7 @@ export function getsWhole(
   agent: AgentId,
   { kind, bundle }: { kind: ExtensionKind; bundle?: unknown },
 ): boolean {
-  return ADAPTERS[agent].wholePlugins === true && kind === "plugin" && bundle === undefined;
+  return runsPlugins(agent) && kind === "plugin" && bundle === undefined;
 }
 
 /** Claude Code knows one folder for each name, across all projects. */
