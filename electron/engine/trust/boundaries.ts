@@ -113,9 +113,9 @@ function blocksOnFailure(terms: HookTerms | undefined): boolean {
   return terms !== undefined && !terms.failOpen && isGuard(terms);
 }
 
-/** Whether calls are blocked while the extension is enabled and cannot run. */
+/** Whether a guard still stands, by blocking or by running, while other bytes are installed. */
 export function hasBlockingGuard({ boundaries }: LedgerRecord): boolean {
-  return boundaries.some(({ hook }) => blocksOnFailure(hook));
+  return boundaries.some(({ hook }) => blocksOnFailure(hook) || hook?.agentRules);
 }
 
 /** Remembers how a boundary lost its approval. Without `by`, forgets it. */
