@@ -15,7 +15,9 @@ const on = (file: string, command: string, more = {}) =>
   run(`if grep -q 'touch ${file}'; then ${command}; fi`, more);
 const hooksFile = (hooks: Record<string, object[]>) => ({
   "hooks/hooks.json": {
-    hooks: Object.fromEntries(Object.entries(hooks).map(([event, all]) => [event, [{ hooks: all }]])),
+    hooks: Object.fromEntries(
+      Object.entries(hooks).map(([event, all]) => [event, [{ hooks: all }]]),
+    ),
   },
 });
 const touch = (file: string) => bash(`touch ${file}`);
@@ -48,8 +50,12 @@ test("hooks follow Claude Code's own rules", { tag: "@core" }, async ({ rig }) =
     SessionStart: [{ hooks: [HELPER, run('echo "export SET=yes" >> "$CLAUDE_ENV_FILE"')] }],
     PreToolUse: [
       { hooks: [...SHARED, on("json", `${says(DENY)}; exit 2`)] },
-      { hooks: [run("echo x >> fitted", { if: "Bash(touch fails)" })] },
-      { hooks: [run("sh", { args: ["-c", 'ls "$0" > listed', "$".concat("{CLAUDE_PLUGIN_ROOT}")] })] },
+      { hooks: [run("cat >> fitted", { if: "Bash(touch fails)" })] },
+      {
+        hooks: [
+          run("sh", { args: ["-c", 'ls "$0" > listed', "$".concat("{CLAUDE_PLUGIN_ROOT}")] }),
+        ],
+      },
       { matcher: "Edit, Bash", hooks: [run("touch matched")] },
     ],
     PostToolBatch: [{ hooks: [run("touch batch")] }],
@@ -66,8 +72,9 @@ test("hooks follow Claude Code's own rules", { tag: "@core" }, async ({ rig }) =
     expect(results[4].text, way).toContain("In JSON");
     expect(received, way).toContain("One more");
     expect(textOf(project, "listed"), way).toContain("hooks");
-    const texts = ["fitted", "logged", "inherited", "set"].map((file) => textOf(project, file));
-    expect(texts, way).toEqual(["x", "6", "kept", "yes"]);
+    expect(textOf(project, "fitted").match(/touch (fails|slow)/g), way).toEqual(["touch fails"]);
+    const texts = ["logged", "inherited", "set"].map((file) => textOf(project, file));
+    expect(texts, way).toEqual(["6", "kept", "yes"]);
     expect(textOf(project, "stops").split("\n"), way).toHaveLength(4);
   }
   const [byHand, through] = sessions.map(({ project }) => made(project, ["displayed"]));
@@ -89,8 +96,10 @@ test("a command's expansion, a model's verdict, a rewake and a halt work", async
   const sessions = await rig.claudeBothWays([kit], { prompt: "/kit:go", script });
   for (const { way, project, received, init } of sessions) {
     expect(made(project, ["expanded", "a", "b", "c"]), way).toEqual(["expanded", "a", "b"]);
-    expect(received, way).toMatch(/Look at this:\s*Found one/);
-    expect(textOf(init.plugins[0].path, "hooks/hooks.json"), way).toContain("Is it safe?");
+    expect(received, way).toContain("Found one");
+    expect(textOf(init.plugins[0].path, "hooks/hooks.json"), way).toMatch(
+      /Is it safe\?.*Look at this:/s,
+    );
   }
 });
 

@@ -1,7 +1,9 @@
 import { button, expect, test } from "../support/app.ts";
 
 test("a hook may grant or fail closed only when that is ticked", async ({ app, sandbox }) => {
-  const hooks = { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "check" }] }] };
+  const hooks = {
+    PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "check" }] }],
+  };
   const manifest = JSON.stringify({ name: "careful", description: "Checks calls.", hooks });
   await app.choose("folder", sandbox.write("careful", { ".claude-plugin/plugin.json": manifest }));
   await button(app.preview, "Import").click();

@@ -68,7 +68,7 @@ export function isGuard({ event, point, toolHook, background }: Trigger): boolea
   return (isGuarded(event) && !background) || point === "session_start";
 }
 
-/** A model's verdict is only ever a no or nothing, and a background hook answers too late. */
+/** A model's verdict is only ever a no or nothing, and a background hook is not meant to decide. */
 export function canGrant(trigger: Trigger): boolean {
   const { event, handler, background } = trigger;
   const isHeard = handler !== "prompt" && handler !== "agent" && !background;

@@ -5,6 +5,7 @@ import {
   type HookContribution,
   runsCommand,
 } from "../../../../shared/hook.ts";
+import { rulesOf } from "../../agents/events.ts";
 import type { UnhashedFile } from "../../base/snapshot/snapshot.ts";
 import { examine } from "../../review/examine.ts";
 import type { HookTerms } from "../../state/ledger-schema.ts";
@@ -86,7 +87,8 @@ function wrap(sealed: Approved<Sealed>, { hook, id, hash, terms, isStale }: Deci
   // The agent itself blocks on a timeout only before a tool call.
   const needsClock = isClosed && hook.event !== "PreToolUse";
   const needsNode = IS_WINDOWS || hasSecrets || needsClock || !runsCommand(hook);
-  const inShell = canGrant(terms) ? "filter" : "direct";
+  // Where nobody could be woken, the agent waits for a background hook too, and obeys it.
+  const inShell = rulesOf(hook.event).grants ? "filter" : "direct";
   return {
     hook,
     plugin: sealed.id,
