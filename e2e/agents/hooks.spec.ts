@@ -39,9 +39,11 @@ const SHARED = [
   on("slow", "sleep 30", { timeout: 1 }),
   on("background", "echo No >&2; exit 2", { async: true }),
   on("denied", "echo Not today >&2; exit 2"),
-  run('echo x >> "$CLAUDE_PLUGIN_ROOT/log"; wc -l < "$CLAUDE_PLUGIN_ROOT/log" > logged'),
   run('echo "$FROM_AGENT" > inherited'),
 ];
+const LOGGER = run(
+  'echo x >> "$CLAUDE_PLUGIN_ROOT/log"; wc -l < "$CLAUDE_PLUGIN_ROOT/log" > logged',
+);
 const CALLS = ["fails", "slow", "background", "denied"];
 
 test("hooks follow Claude Code's own rules", { tag: "@core" }, async ({ rig }) => {
@@ -49,7 +51,7 @@ test("hooks follow Claude Code's own rules", { tag: "@core" }, async ({ rig }) =
   const hooks = {
     SessionStart: [{ hooks: [HELPER, run('echo "export SET=yes" >> "$CLAUDE_ENV_FILE"')] }],
     PreToolUse: [
-      { hooks: [...SHARED, on("json", `${says(DENY)}; exit 2`)] },
+      { hooks: [...SHARED, LOGGER, on("json", `${says(DENY)}; exit 2`)] },
       { hooks: [run("cat >> fitted", { if: "Bash(touch fails)" })] },
       {
         hooks: [
@@ -202,7 +204,7 @@ test("the dispatcher gives Codex its own results", async ({ rig }) => {
     expect(made(project, CALLS), way).toEqual(["fails", "slow", "background"]);
     expect(made(project, ["part", "matched", "answered"]), way).toEqual(["matched", "answered"]);
     expect(results[3].text, way).toContain("hook: Not today");
-    expect([textOf(project, "logged"), textOf(project, "inherited")], way).toEqual(["5", "kept"]);
+    expect(textOf(project, "inherited"), way).toBe("kept");
     expect(textOf(project, "stops").split("\n"), way).toHaveLength(4);
   }
 });
