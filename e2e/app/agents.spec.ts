@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type App, button, expect, test } from "../support/app.ts";
 import { auditor } from "../support/audit.ts";
-import { installedAt, skillText, statuses } from "../support/packages.ts";
+import { cliJson, installedAt, skillText, statuses } from "../support/packages.ts";
 
 async function link({ page, dialogs }: App, label: string) {
   await button(page, `Link ${label}`).click();
@@ -75,6 +75,55 @@ test("linked agents get what is enabled, and lose it when it changes", async ({ 
     await button(plan, "Unlink").click();
     await expect(button(page, "Link Claude Code")).toBeVisible();
     expect(delivered()).toEqual([false, true]);
+  });
+});
+
+test("a plugin that is partly delivered says so, with each next step", async ({ app, sandbox }) => {
+  const { page, details } = app;
+  const audit = await auditor(app);
+  const hooks = { Stop: [{ hooks: [{ type: "command", command: "true" }] }] };
+  sandbox.write(installedAt(sandbox, "plugin", "kit"), {
+    ".claude-plugin/plugin.json": JSON.stringify({ name: "kit", description: "Tidies up." }),
+    "skills/tidy/SKILL.md": skillText("tidy"),
+    "hooks/hooks.json": JSON.stringify({ hooks }),
+  });
+  sandbox.write(installedAt(sandbox, "skill", "notes"), { "SKILL.md": skillText("notes") });
+  sandbox.write(sandbox.project, { ".claude/skills/notes/SKILL.md": "Mine." });
+  for (const id of ["kit", "notes"]) {
+    await cliJson(sandbox, "enable", id, "--accept", (await cliJson(sandbox, "review", id)).digest);
+  }
+  const deliveries = page.getByRole("region", { name: "Deliveries" });
+
+  await test.step("the preview names the parts, and its conflict offers no sync", async () => {
+    await app.show("Agents");
+    await button(page, "Link Claude Code").click();
+    const plan = page.getByRole("dialog", { name: "Link Claude Code" });
+    await expect(plan).toContainText("Adopt, rename or remove it");
+    await expect(plan).toContainText("Partly delivered");
+    await expect(button(plan, "Sync now")).toBeHidden();
+    await audit("plan with parts");
+    await button(plan, "Cancel").click();
+    await link(app, "Claude Code");
+  });
+
+  await test.step("trust in the folder ends one reason", async () => {
+    await expect(deliveries).toContainText("Claude Code waits until you trust this folder.");
+    await audit("partly delivered");
+    const projects = { [sandbox.project.replaceAll("\\", "/")]: { hasTrustDialogAccepted: true } };
+    sandbox.write(sandbox.home, { ".claude.json": JSON.stringify({ projects }) });
+    await button(deliveries, "Check again").click();
+    await expect(deliveries).not.toContainText("trust this folder");
+  });
+
+  await test.step("its row and its page say so until the hook is approved", async () => {
+    await button(deliveries, "Open kit").click();
+    await expect(app.row("kit")).toContainText("Partly delivered");
+    await details.getByRole("button", { name: "In Claude Code" }).click();
+    await expect(details).toContainText("It is not approved.");
+    await audit("page of a partly delivered plugin");
+    const [{ id, hash }] = (await cliJson(sandbox, "review", "kit")).boundaries;
+    await cliJson(sandbox, "approve", "kit", id, "--accept", hash);
+    await expect(app.row("kit")).not.toContainText("Partly delivered");
   });
 });
 

@@ -85,7 +85,7 @@ test("a dalo plugin is approved part by part with what it requires, run and deli
     await cliJson(sandbox, "link", "claude");
     await app.show("Agents");
     const delivered = page.getByRole("button", { name: "plugin:review-workflow in Claude Code" });
-    await expect(delivered).toContainText("Delivered");
+    await expect(delivered).toContainText("Partly delivered");
     await delivered.click();
     await app.show("Plugins");
     await app.row("commit-style").click();

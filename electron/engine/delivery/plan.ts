@@ -37,7 +37,7 @@ export interface LinkChange {
   unlink?: AgentId[];
   /** For the agents in `link`. An option that is left out stays as it was. */
   options?: Partial<LinkOptions>;
-  /** Nobody reads the omissions, so stored ones will do, whose hints are only text. */
+  /** Nobody reads statuses, notes or omissions, so stored offers will do, whose hints are text. */
   stepsOnly?: boolean;
 }
 
@@ -176,11 +176,13 @@ export async function prepareWork(
     excludes: planEntries(survey, exclusion, inGit, (path) => ({ path })),
     omissions: [...omissionsOf(offered.offers), ...omissions],
     notes: [
-      ...notesOf(survey, offered.offers),
+      ...(change.stepsOnly ? [] : notesOf(survey, offered.offers)),
       ...commits.notes(files).map((text) => ({ text })),
       ...cautions.map(({ agent, message, hint }) => ({ agent, text: `${message} ${hint}` })),
     ],
-    subjects: await subjectsOf(survey, ledger, offered.offers, scope, omissions),
+    subjects: change.stepsOnly
+      ? []
+      : await subjectsOf(survey, ledger, offered.offers, scope, omissions),
   };
 }
 
