@@ -217,10 +217,22 @@ export function groupParts(parts: MissingPart[]): PartGroup[] {
   for (const { part, ...why } of parts) {
     const key = JSON.stringify(why);
     const group = groups.get(key) ?? { ...why, parts: [] };
-    group.parts.push(groups.has(key) ? part.replace(/^The /, "the ") : part);
+    group.parts.push(part);
     groups.set(key, group);
   }
   return [...groups.values()];
+}
+
+/** Such as `The skills a, b; the hook c`. */
+export function partNames(parts: string[]): string {
+  const split = parts.map(
+    (part) => /^(The (?:skill|command|agent|hook|server)) (.+)/.exec(part) ?? [part, part],
+  );
+  const phrases = [...new Set(split.map(([, kind]) => kind))].map((kind) => {
+    const names = split.flatMap(([, its, name]) => (its === kind && name) || []);
+    return [`${kind}${names.length > 1 ? "s" : ""}`, names.join(", ")].filter(Boolean).join(" ");
+  });
+  return phrases.join("; ").replaceAll("; The ", "; the ");
 }
 
 /** The agents in which an extension stands alike. */

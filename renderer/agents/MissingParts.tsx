@@ -1,6 +1,6 @@
 import { RefreshCw } from "lucide-react";
 import { type ReactNode, useContext } from "react";
-import { groupParts, type MissingPart, type PartGroup } from "../../shared/delivery.ts";
+import { groupParts, type MissingPart, type PartGroup, partNames } from "../../shared/delivery.ts";
 import { Button } from "../ui/Button.tsx";
 import { CloseOverlay } from "../ui/close-overlay.ts";
 import { LongList } from "../ui/LongList.tsx";
@@ -24,7 +24,7 @@ function Group({ group: { parts, cause, reason, hint } }: { group: PartGroup }):
     <>
       <div className="cluster">
         <strong>
-          <PackageText text={parts.join(", ")} />
+          <PackageText text={partNames(parts)} />
         </strong>
         <span className="faint">{CAUSES[cause]}</span>
       </div>

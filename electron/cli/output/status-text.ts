@@ -3,6 +3,7 @@ import {
   type DeliveryStatus,
   groupParts,
   groupStatuses,
+  partNames,
   stateName,
 } from "../../../shared/delivery.ts";
 import { advice } from "./hints.ts";
@@ -24,7 +25,7 @@ const STYLES: Record<DeliveryState, Style> = {
 function partRows({ parts = [] }: DeliveryStatus): Span[][] {
   const groups = groupParts(parts).map((group) => ({ ...group, step: advice(group.hint) }));
   return groups.flatMap(({ parts: names, cause, reason, step }, index) => [
-    ["", `${names.join(", ")}: ${cause}. ${reason}`],
+    ["", `${partNames(names)}: ${cause}. ${reason}`],
     ...(groups[index + 1]?.step === step ? [] : [["", styled("dim", `  ${step}`)]]),
   ]);
 }

@@ -1,9 +1,10 @@
 import { agentName } from "../../../shared/agent-names.ts";
-import type {
-  AgentId,
-  DeliveryStatus,
-  MissingPart,
-  OmittedPart,
+import {
+  type AgentId,
+  type DeliveryStatus,
+  type MissingPart,
+  type OmittedPart,
+  partNames,
 } from "../../../shared/delivery.ts";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { type Hint, retold, suggest } from "../../../shared/hint.ts";
@@ -67,9 +68,8 @@ export function shortfallOf(
 }
 
 function listed(parts: MissingPart[]): string {
-  const names = parts.slice(0, NAMED).map(({ part }) => part.replace(/^The /, "the "));
-  const more = parts.length > NAMED ? [`and ${count(parts.length - NAMED, "more part")}`] : [];
-  return [...names, ...more].join(", ");
+  const names = partNames(parts.slice(0, NAMED).map(({ part }) => part)).replace(/^The /, "the ");
+  return parts.length > NAMED ? `${names}, and ${count(parts.length - NAMED, "more part")}` : names;
 }
 
 /** For an extension whose files are all in place. */
@@ -82,7 +82,7 @@ export function verdictOn(agent: AgentId, { parts, isReached }: Shortfall): Verd
       : { state: "partial", reason: `${name} goes without ${listed(parts)}.`, hint };
   }
   if (parts.some(({ cause }) => cause === "untrusted")) {
-    return { state: "partial", reason: `It is in place, and ${name} loads none of it yet.`, hint };
+    return { state: "partial", reason: `${name} loads none of it yet.`, hint };
   }
   const reason = `Nothing of it reaches ${name}.`;
   return { state: "blocked", reason, hint: hint ?? "It has no part that an agent loads." };
