@@ -111,6 +111,9 @@ test("status names just what Claude Code's policy and folder trust keep out", as
   await check({ disableAllHooks: true, deniedMcpServers }, ["hook", "server"]);
   const above = { [dirname(machine.project)]: { hasTrustDialogAccepted: true } };
   writeFile(join(machine.home, ".claude.json"), JSON.stringify({ projects: above }));
+  // It goes on loading a marketplace that it took in while it trusted the folder.
+  await check({}, []);
+  rmSync(join(machine.home, ".claude/plugins"), { recursive: true });
   await check({}, plugin);
 });
 
