@@ -97,6 +97,7 @@ export async function createMachine(folder: string): Promise<Machine> {
     PLUGSEAL_GITHUB_API: nothing,
     PLUGSEAL_GITHUB_RAW: nothing,
     npm_config_registry: nothing,
+    PIP_INDEX_URL: nothing,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     DISABLE_AUTOUPDATER: "1",
     COPILOT_OFFLINE: "true",
