@@ -5,6 +5,7 @@ import type { Benchmark, Ceiling, Target } from "../bench/benchmark.ts";
 import { gateway } from "../bench/gateway.ts";
 import { moreEvents, moreExtensions, moreFiles } from "../bench/growth.ts";
 import { hook } from "../bench/hook.ts";
+import { hookify } from "../bench/hookify.ts";
 import { launch } from "../bench/launch.ts";
 import { list } from "../bench/list.ts";
 import { measure } from "../bench/measure.ts";
@@ -30,6 +31,7 @@ const benchmarks: Record<string, Benchmark | Ceiling> = {
   stall,
   list,
   hook,
+  hookify,
   gateway,
   "sandbox-warm": sandboxWarm,
   "sandbox-cold": sandboxCold,
