@@ -1,7 +1,7 @@
 import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentId, OmittedPart } from "../../../shared/delivery.ts";
 import type { McpConfig } from "../agents/adapter.ts";
-import { ADAPTERS } from "../agents/table.ts";
+import { ADAPTERS, runsPlugins } from "../agents/table.ts";
 import { GATEWAY } from "../agents/tool-names.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Deliveries, Link, Offer, OfferedServer } from "../state/deliveries-schema.ts";
@@ -44,7 +44,7 @@ function folded(name: string): string {
 
 /** By hand, it would have an entry in this agent's config. */
 function wantsEntry(agent: AgentId, { from }: OfferedServer): boolean {
-  return from === "config" || (from === "tree" && !ADAPTERS[agent].wholePlugins);
+  return from === "config" || (from === "tree" && !runsPlugins(agent));
 }
 
 /** A name passes on the user's rules about it, so an adopted server and then its holder keep it. */
@@ -75,9 +75,8 @@ function obstacleTo(
     return { reason: "That name cannot be used in its config." };
   }
   const [sharer] =
-    [...places].find(
-      ([other, its]) => ADAPTERS[other].wholePlugins && its.gateway.file === config.file,
-    ) ?? [];
+    [...places].find(([other, its]) => runsPlugins(other) && its.gateway.file === config.file) ??
+    [];
   if (sharer !== undefined && !isAdopted) {
     return {
       reason: `${agentName(sharer)} reads ${shownPath(workspace, config.file)} too, and would get it twice.`,
