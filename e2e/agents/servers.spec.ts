@@ -36,7 +36,7 @@ const KIT = {
       PreToolUse: [
         {
           matcher: "mcp__plugin_kit_db__.*",
-          hooks: [{ type: "command", command: "sh", args: ["-c", "echo $0 >> seen.txt", REGION] }],
+          hooks: [{ type: "command", command: "sh", args: ["-c", "echo seen >> seen.txt"] }],
         },
       ],
     },
@@ -71,7 +71,7 @@ test("a plugin's server and options are in Claude Code as by hand", { tag: "@cor
     expect(sent, way).toContain(
       "In eu, with [sensitive option 'token' not available in skill content].",
     );
-    expect(readFileSync(join(project, "seen.txt"), "utf8"), way).toBe("eu\n");
+    expect(readFileSync(join(project, "seen.txt"), "utf8"), way).toBe("seen\n");
     const reader: any = turns.find((turn: any) =>
       JSON.stringify(turn.system).includes("You only read."),
     );
@@ -96,7 +96,6 @@ test("a setting reaches the skill and the server, and a revoked server leaves", 
   });
   expect(results[0]?.text).toContain("query us a,b");
   expect(received).toContain("In us, with");
-  expect(readFileSync(join(machine.project, "seen.txt"), "utf8")).toMatch(/^us\n/);
   expect(results[2]?.isError).toBe(true);
   expect((await machine.claude()).init.servers.map(({ name }) => name)).toEqual(["plugseal"]);
 });
@@ -152,18 +151,36 @@ test("Codex calls a plugin's server under the author's name, and has it once", a
   expect(results[0]?.text).toContain("query eu a,b");
 });
 
-test("a hook gets the options as variables, and its secret is in no file", async ({ rig }) => {
-  const machine = await rig.machine();
-  machine.env.PLUGSEAL_VAULT_KEY = VAULT_KEY;
-  const command =
-    'printf %s "$CLAUDE_PLUGIN_OPTION_REGION $CLAUDE_PLUGIN_OPTION_TOKEN" | rev > options.txt';
-  const hooks = { SessionStart: [{ hooks: [{ type: "command", command }] }] };
-  await machine.install(rig.plugin("kit", { ...KIT, "hooks/hooks.json": { hooks } }));
-  await machine.plugseal("link", "claude");
-  await machine.plugseal("config", "set", "kit", "region", "us");
-  await machine.cli(["credentials", "set", "kit", "user_config", "token"], { input: "hunter2" });
-  await machine.claude();
-  expect(readFileSync(join(machine.project, "options.txt"), "utf8").trim()).toBe("2retnuh su");
-  const found = await machine.run(["grep", "-rl", "hunter2", machine.home, machine.project]);
-  expect(found.stdout).toBe("");
-});
+for (const secret of [undefined, "hunter2"]) {
+  test(`a hook gets the options, with ${secret ? "a secret that is in no file" : "no secret"}`, async ({
+    rig,
+  }) => {
+    const machine = await rig.machine();
+    machine.env.PLUGSEAL_VAULT_KEY = VAULT_KEY;
+    const script =
+      'printf "%s\\n" "$0" "$CLAUDE_PLUGIN_OPTION_REGION" $(printf %s "$CLAUDE_PLUGIN_OPTION_TOKEN" | wc -c) > options.txt';
+    const hook = { type: "command", command: "sh", args: ["-c", script, REGION] };
+    const userConfig = {
+      region: option("string"),
+      token: option("string", { sensitive: secret !== undefined }),
+    };
+    await machine.install(
+      rig.plugin("kit", {
+        ".claude-plugin/plugin.json": { name: "kit", userConfig },
+        "hooks/hooks.json": { hooks: { SessionStart: [{ hooks: [hook] }] } },
+      }),
+    );
+    await machine.plugseal("link", "claude");
+    const region = "it's $(here)";
+    await machine.plugseal("config", "set", "kit", "region", region);
+    if (secret) {
+      await machine.cli(["credentials", "set", "kit", "user_config", "token"], { input: secret });
+    }
+    await machine.claude();
+    expect(readFileSync(join(machine.project, "options.txt"), "utf8")).toBe(
+      `${region}\n${region}\n${secret?.length ?? 0}\n`,
+    );
+    const found = await machine.run(["grep", "-rl", "hunter2", machine.home, machine.project]);
+    expect(found.stdout).toBe("");
+  });
+}

@@ -2,6 +2,7 @@ import { reviewAndApprove } from "../../../shared/common-hints.ts";
 import type { OmittedPart } from "../../../shared/delivery.ts";
 import type { McpContribution } from "../../../shared/extension.ts";
 import { suggestIn } from "../../../shared/hint.ts";
+import { runsCommand } from "../../../shared/hook.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { textOf } from "../base/snapshot/text.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -21,6 +22,7 @@ import {
 import { readApprovedTools } from "../trust/approved-tools.ts";
 import { requireSaved, secretInCommandLine } from "../trust/credentials.ts";
 import { unmetOptions } from "../trust/options.ts";
+import { optionsOf } from "../trust/settings.ts";
 import { labelOf } from "./forms/dialects.ts";
 
 /** The manifest of the plugin that a server becomes when it is adopted from an agent's config. */
@@ -86,6 +88,22 @@ function optionOmissions(sealed: Approved<Sealed>): OmittedPart[] {
   }
 }
 
+function secretArguments({ content }: Sealed): OmittedPart[] {
+  const words = content.extension.contributions.flatMap((each) =>
+    each.kind === "hook" && runsCommand(each) ? (each.args ?? []) : [],
+  );
+  return optionsOf(content)
+    .filter(
+      ({ key, sensitive }) =>
+        sensitive && words.some((word) => word.includes(`\${user_config.${key}}`)),
+    )
+    .map(({ key }) => ({
+      part: `The option ${key} in a hook's arguments`,
+      reason: "It is sensitive, and a secret never goes into an argument list.",
+      hint: "Ask the plugin's author to read it from the hook's environment.",
+    }));
+}
+
 /** The servers and options that no agent can use yet. */
 function serverOmissions(sealed: Approved<Sealed>): OmittedPart[] {
   const approved = approvedServers(sealed);
@@ -99,7 +117,11 @@ function serverOmissions(sealed: Approved<Sealed>): OmittedPart[] {
     const why = whyIdle(server);
     return why === undefined ? [] : [{ part, ...why }];
   };
-  return [...serversOf(sealed.content).flatMap(omission), ...optionOmissions(sealed)];
+  return [
+    ...serversOf(sealed.content).flatMap(omission),
+    ...optionOmissions(sealed),
+    ...secretArguments(sealed),
+  ];
 }
 
 export function withServers(offer: Offer, sealed: Approved<Sealed>, links: Link[]): Offer {

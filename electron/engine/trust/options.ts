@@ -1,6 +1,7 @@
 import { giveCredential, giveSetting } from "../../../shared/common-hints.ts";
 import type { PluginOption } from "../../../shared/extension.ts";
 import type { Hint } from "../../../shared/hint.ts";
+import { type HookContribution, runsCommand } from "../../../shared/hook.ts";
 import { settingFault } from "../formats/setting-fault.ts";
 import { credentialName, lacksDefault } from "../formats/vendor/options.ts";
 import { readVault } from "../state/vault/vault-file.ts";
@@ -31,28 +32,58 @@ export function plainValue(sealed: Sealed, option: PluginOption): unknown {
   return option.sensitive ? undefined : (chosenValue(sealed, option.key) ?? option.default);
 }
 
-/** Fills in `${user_config.x}` as Claude Code does in a skill, which is never with a secret. */
-export function fillOptions(sealed: Sealed, text: string): string {
+function fill(
+  sealed: Sealed,
+  text: string,
+  forSecret: (key: string) => string | undefined,
+): string {
   return text.replace(REFERENCE, (written, key: string) => {
     const option = optionsOf(sealed.content).find((each) => each.key === key);
-    if (option?.sensitive) {
-      return `[sensitive option '${key}' not available in skill content]`;
-    }
-    return String((option && plainValue(sealed, option)) ?? written);
+    const value = option?.sensitive ? forSecret(key) : option && plainValue(sealed, option);
+    return String(value ?? written);
   });
 }
 
-/** `CLAUDE_PLUGIN_OPTION_*`, secrets included. The key is fetched only when one is saved. */
-export async function optionEnvironment(sealed: Approved<Sealed>): Promise<Record<string, string>> {
-  const saved = savedOptions(sealed);
-  const secrets = await decryptAll(sealed, [...saved.values()]);
+/** Fills in `${user_config.x}` as Claude Code does in a skill, which is never with a secret. */
+export function fillOptions(sealed: Sealed, text: string): string {
+  return fill(sealed, text, (key) => `[sensitive option '${key}' not available in skill content]`);
+}
+
+/** Only a list of arguments is filled in, since a shell would read a value as code. */
+export function withOptions<Hook extends HookContribution>(sealed: Sealed, hook: Hook): Hook {
+  if (!runsCommand(hook) || hook.args === undefined) {
+    return hook;
+  }
+  const filled = (word: string): string => fill(sealed, word, () => undefined);
+  return { ...hook, command: filled(hook.command), args: hook.args.map(filled) };
+}
+
+function variablesOf(
+  sealed: Sealed,
+  valueFor: (option: PluginOption) => unknown,
+): Record<string, string> {
   const variables = optionsOf(sealed.content).flatMap((option) => {
-    const secret = saved.has(option) ? secrets[credentialName(option.key)] : undefined;
-    const value = secret ?? plainValue(sealed, option) ?? option.default;
+    const value = valueFor(option);
     const name = `CLAUDE_PLUGIN_OPTION_${credentialName(option.key).toUpperCase()}`;
     return value === undefined ? [] : [[name, String(value)]];
   });
   return Object.fromEntries(variables);
+}
+
+/** Those of `CLAUDE_PLUGIN_OPTION_*` that may be written into a file. */
+export function plainEnvironment(sealed: Sealed): Record<string, string> {
+  return variablesOf(sealed, (option) => plainValue(sealed, option));
+}
+
+/** All of them, secrets included. The key is fetched only when one is saved. */
+export async function optionEnvironment(sealed: Approved<Sealed>): Promise<Record<string, string>> {
+  const saved = savedOptions(sealed);
+  const secrets = await decryptAll(sealed, [...saved.values()]);
+  return variablesOf(sealed, (option) =>
+    saved.has(option)
+      ? secrets[credentialName(option.key)]
+      : (plainValue(sealed, option) ?? option.default),
+  );
 }
 
 /** The options that the plugin needs a value for, or whose value an update no longer takes. */

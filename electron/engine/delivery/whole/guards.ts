@@ -35,6 +35,7 @@ function blockingCopy(workspace: Workspace, record: LedgerRecord): Snapshot | un
         unstarted: refusal,
         refusal,
         hasSecrets: false,
+        variables: {},
       });
     }
   }

@@ -22,6 +22,8 @@ export interface Wrapped {
   /** Set if it is not to run, but to block with this reason. */
   refusal?: string;
   hasSecrets: boolean;
+  /** Its plugin's plain options. Claude Code gives a hook only those that it keeps itself. */
+  variables: Record<string, string>;
 }
 
 /** Words for the launcher, before the one that says what to do. */
@@ -41,7 +43,10 @@ function termsOf(workspace: Workspace, wrapped: Wrapped): string {
   const { hook, ticket, route, unstarted, failed, refusal } = wrapped;
   const launcher = [launcherPath(workspace.home), ...hookWords(workspace, hook.event)];
   const blocking = refusal ?? failed;
-  return `${shellWord(hook.name)})
+  const exports = Object.entries(wrapped.variables).map(
+    ([name, value]) => `\n  export ${name}=${shellWord(value)}`,
+  );
+  return `${shellWord(hook.name)})${exports.join("")}
   ticket=${shellWord(ticket)} route=${refusal ? "refuse" : route} closed=${failed ? "1" : ""}
   launch() { ${launcher.map(shellWord).join(" ")} "$@"; }
   unstarted() { ${unstarted ? denial(hook.event, unstarted) : "exit 1"}; }

@@ -18,6 +18,7 @@ import {
   isWatched,
   triggerOf,
 } from "../../trust/hook-terms.ts";
+import { plainEnvironment, withOptions } from "../../trust/options.ts";
 import { optionsOf } from "../../trust/settings.ts";
 import { launcherCommand, shellWord } from "../launcher.ts";
 import { ticketOf } from "../live-hooks.ts";
@@ -44,7 +45,8 @@ interface Decided {
   isStale: boolean;
 }
 
-function decidedHooks({ content, record }: Approved<Sealed>): Decided[] {
+function decidedHooks(sealed: Approved<Sealed>): Decided[] {
+  const { content, record } = sealed;
   return examine(content).boundaries.flatMap(({ id, hash }) => {
     const hook = hookOf(content, id);
     const approval = record.boundaries.find((each) => each.id === id);
@@ -54,7 +56,9 @@ function decidedHooks({ content, record }: Approved<Sealed>): Decided[] {
     const isStale = approval.hash !== hash;
     const terms = isStale ? approval.hook : { ...approval.hook, ...triggerOf(hook) };
     const blocks = !terms.failOpen && blocksUnstarted(terms);
-    return isStale && !blocks ? [] : [{ hook, id, hash: approval.hash, terms, isStale }];
+    return isStale && !blocks
+      ? []
+      : [{ hook: withOptions(sealed, hook), id, hash: approval.hash, terms, isStale }];
   });
 }
 
@@ -98,6 +102,7 @@ function wrap(sealed: Approved<Sealed>, { hook, id, hash, terms, isStale }: Deci
     failed: isClosed ? blocked("did not give an answer", "They can tell its author.") : undefined,
     refusal: isStale ? blocked("changed, and is not approved again", approve) : undefined,
     hasSecrets,
+    variables: plainEnvironment(sealed),
   };
 }
 

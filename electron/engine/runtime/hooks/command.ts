@@ -41,11 +41,6 @@ function folderVariables(placeholders: Placeholders): [string, Placeholder][] {
   ];
 }
 
-async function optionVariables(sealed: Approved<Sealed>): Promise<Record<string, string>> {
-  const hasOptions = optionsOf(sealed.content).length > 0;
-  return hasOptions ? (await import("../../trust/options.ts")).optionEnvironment(sealed) : {};
-}
-
 /** A shell gets the approved string and the folders as variables, so no path is read as code. */
 export async function commandOf(
   sealed: Approved<Sealed>,
@@ -56,15 +51,17 @@ export async function commandOf(
   const { placeholders = {} } = hook;
   const copy = { ...sealed, folder: workingCopy(sealed) };
   const surroundings = { sealed: copy, caller: project, credentials: {} };
+  const options =
+    optionsOf(sealed.content).length > 0 ? await import("../../trust/options.ts") : undefined;
   const env: Record<string, string> = {
     ...agentEnvironment(),
-    ...(await optionVariables(sealed)),
+    ...(await options?.optionEnvironment(sealed)),
     PATH: searchPath(),
   };
   for (const [name, placeholder] of folderVariables(placeholders)) {
     env[name] = meaningOf(placeholder, surroundings);
   }
-  const words = programOf(hook, ["bash", "--norc"]);
+  const words = programOf(options?.withOptions(sealed, hook) ?? hook, ["bash", "--norc"]);
   const fill = placeholderFiller(placeholders, surroundings);
   const [command = "", ...args] = hook.args === undefined ? words : words.map(fill);
   return { command, args, cwd: existsSync(agentFolder) ? agentFolder : project.root, env };

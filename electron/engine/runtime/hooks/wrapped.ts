@@ -19,8 +19,7 @@ import { runToEnd } from "./run.ts";
 import { type Ended, reasonOf, verdictOf } from "./verdict.ts";
 
 const SILENCE: HookReply = { code: 0, stdout: "", stderr: "" };
-const PLACEHOLDER =
-  /\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}|\$\{user_config\.([\w-]+)\}/g;
+const FOLDER = /\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}/g;
 
 /** Only a copy that Plugseal delivered may say what is run with a plugin's secrets. */
 function findWrapped(workspace: Workspace, name: string): Wrapped {
@@ -41,12 +40,8 @@ async function secretsOf(workspace: Workspace, id: string): Promise<Record<strin
   return optionEnvironment(await approvedBytes(workspace, slot));
 }
 
-/** From what the agent has set, which holds no secret, so that none gets into a list of arguments. */
 function filled(word: string): string {
-  return word.replace(PLACEHOLDER, (whole, folder?: string, key: string = "") => {
-    const option = `CLAUDE_PLUGIN_OPTION_${key.replaceAll("-", "_").toUpperCase()}`;
-    return process.env[folder ?? option] ?? whole;
-  });
+  return word.replace(FOLDER, (whole, name: string) => process.env[name] ?? whole);
 }
 
 async function run(
@@ -129,7 +124,7 @@ export async function runWrapped(
       return denying(hook.event, refusal);
     }
     const secrets = wrapped.hasSecrets ? await secretsOf(workspace, wrapped.plugin) : {};
-    const env = { ...agentEnvironment(), ...secrets };
+    const env = { ...agentEnvironment(), ...wrapped.variables, ...secrets };
     const grants = live.includes(`grant ${ticket}`);
     return await answerOf(wrapped, workspace, input, { env, grants });
   } catch (error) {
