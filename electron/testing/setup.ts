@@ -10,7 +10,13 @@ beforeEach(() => {
   vi.stubEnv("PLUGSEAL_AGENT_POLICY_DIR", `${home}/managed`);
   vi.stubEnv("DBUS_SESSION_BUS_ADDRESS", `unix:path=${home}/no-bus`);
   vi.stubEnv("PLUGSEAL_VAULT_KEY", undefined);
-  const agentHomes = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME"];
+  const agentHomes = [
+    "CLAUDE_CONFIG_DIR",
+    "CLAUDE_CODE_PLUGIN_CACHE_DIR",
+    "CODEX_HOME",
+    "COPILOT_HOME",
+    "GEMINI_CLI_HOME",
+  ];
   for (const name of [...agentHomes, "XDG_CONFIG_HOME"]) {
     vi.stubEnv(name, undefined);
   }

@@ -1,4 +1,4 @@
-import { BookOpen, KeyRound, Puzzle, Server } from "lucide-react";
+import { Blocks, BookOpen, KeyRound, Server } from "lucide-react";
 import type { ReactNode } from "react";
 import { agentNames } from "../../shared/agent-names.ts";
 import { SEVERITY_ORDER } from "../../shared/extension.ts";
@@ -24,7 +24,7 @@ interface Row {
 const KINDS = {
   skill: { icon: BookOpen, label: "Skill" },
   server: { icon: Server, label: "MCP server" },
-  plugin: { icon: Puzzle, label: "Plugin" },
+  plugin: { icon: Blocks, label: "Plugin" },
 };
 
 function placeName({ path, entry, plugin }: UnmanagedPlace): string {

@@ -28,10 +28,13 @@ function projectOf({ projectPath }: JsonObject): string | undefined {
   return path && (realTarget(path) ?? path);
 }
 
+export function pluginsFolder(userFolder: string): string {
+  return process.env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(userFolder, "plugins");
+}
+
 export function claudePlugins(userFolder: () => string, managed: () => string): PluginRegistry {
   function inPlugins(...names: string[]): string {
-    const folder = process.env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(userFolder(), "plugins");
-    return join(folder, ...names);
+    return join(pluginsFolder(userFolder()), ...names);
   }
 
   /** A project's local settings are not committed, and win over its shared ones. */

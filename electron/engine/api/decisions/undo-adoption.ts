@@ -6,7 +6,6 @@ import { refKey } from "../../../../shared/workspace.ts";
 import { withLock } from "../../base/files/lock.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { describeAdopted } from "../../delivery/inventory/list.ts";
-import { managedData } from "../../delivery/inventory/plugin-data.ts";
 import {
   assertStillInstalled,
   returnPlugin,
@@ -48,14 +47,13 @@ async function requireUndoable(
 }
 
 async function handBack(transaction: Transaction, name: string): Promise<[Returned, Undoable]> {
-  const { workspace, ledger, journal, spent } = transaction;
+  const { workspace, ledger, journal } = transaction;
   const undoable = await requireUndoable(workspace, ledger, name);
   const { slot, record, originals } = undoable;
   const earlierData: string[] = [];
   for (const original of originals) {
     const trashed = await returnPlugin(transaction, slot.id, original);
     earlierData.push(...(trashed === undefined ? [] : [trashed]));
-    spent.push(managedData(workspace, original.agent, slot.id));
   }
   const { trash } = await removeWithin(transaction, slot);
   journal.push({ kind: "adoption-undone", detail: { extension: refKey(slot) } });

@@ -3,6 +3,7 @@ import { giveCredential, giveSetting } from "../../../../shared/common-hints.ts"
 import { type Hint, joinHints, suggestIn } from "../../../../shared/hint.ts";
 import type { Adoption } from "../../../../shared/inventory.ts";
 import { isGuarded } from "../../agents/events.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Package } from "../../formats/package.ts";
 import { credentialName, lacksDefault } from "../../formats/vendor/options.ts";
@@ -98,7 +99,7 @@ function twiceNotes({ personal }: Workspace, original: Original): string[] {
 
 export function pluginNotes(
   workspace: Workspace,
-  { tracked, vaulted, needed }: Facts,
+  { item, tracked, vaulted, needed, guards }: Facts,
   content: Package,
   original: Original,
 ): string[] {
@@ -108,9 +109,10 @@ export function pluginNotes(
     .map(({ key }) => key);
   const notes = [
     content.extension.boundaries.length > 0 &&
-      "A hook, server or program that you leave unapproved stops running.",
+      "What you leave unapproved stops working: a hook, a server, or a skill or command with active content.",
     serversOf(content).length > 0 &&
       "A server works again once you have also approved its list of tools. Plugseal cannot sign in to one through a browser.",
+    ...(guards.length > 0 ? item.agents.map((agent) => ADAPTERS[agent].hooks?.trustStep) : []),
     ...twiceNotes(workspace, original),
     tracked.length > 0 &&
       `Git tracks ${LIST.format(tracked)}, and no local file overrides it. Committing the change affects your team too.`,

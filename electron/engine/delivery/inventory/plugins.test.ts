@@ -13,6 +13,7 @@ import { planUndoingAdoption } from "../../api/decisions/undo-adoption.ts";
 import { inventoryOf } from "../../api/inventory.ts";
 import { reviewAdoption } from "../../api/review-adoption.ts";
 import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
+import { meaningOf } from "../../runtime/servers/placeholders.ts";
 import { takeBack } from "../../state/change/take-back.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { approvedExtension } from "../../trust/approved.ts";
@@ -48,9 +49,6 @@ const KIT = {
 let project: Workspace;
 
 beforeEach(() => {
-  for (const name of ["CLAUDE_CONFIG_DIR", "CLAUDE_CODE_PLUGIN_CACHE_DIR", "CODEX_HOME"]) {
-    vi.stubEnv(name, undefined);
-  }
   vi.stubEnv("PATH", "/usr/bin:/bin");
   project = scratchWorkspace();
   vi.stubEnv("PLUGSEAL_AGENT_POLICY_DIR", inHome("policy"));
@@ -215,6 +213,16 @@ describe("adopting and undoing", () => {
     expect(read(inHome(".codex/config.toml"))).toContain(CODEX_CONFIG);
     expect(readLedger(personal).records.size).toBe(0);
     expect((await listUnmanaged(personal)).items).toHaveLength(1);
+  });
+
+  test("its servers find the data that its hooks do", async () => {
+    installInClaude();
+    const caller = personalWorkspace();
+    await adoptKit(caller);
+    const sealed = await approvedExtension(caller, slotNamed(caller, "kit"));
+    const folder = meaningOf({ type: "plugin-data" }, { sealed, caller, credentials: {} });
+    expect(folder).toBe(managedData(caller, "claude", "kit"));
+    expect(read(join(folder, "count"))).toBe("1");
   });
 
   function installInProject() {

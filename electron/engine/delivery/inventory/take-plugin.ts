@@ -6,6 +6,7 @@ import type { PluginRegistry } from "../../agents/installed-plugins.ts";
 import { ADAPTERS } from "../../agents/table.ts";
 import { readConfig, swapConfig } from "../../base/config/file.ts";
 import { switchBack, switchedOff } from "../../base/config/switch.ts";
+import { realTarget } from "../../base/files/real-target.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Transaction } from "../../state/change/transaction.ts";
 import type { AdoptedFrom, LedgerRecord } from "../../state/ledger-schema.ts";
@@ -76,9 +77,12 @@ export async function returnPlugin(
   const { workspace, log } = transaction;
   const registry = registryOf({ agent });
   const data = managedData(workspace, agent, id);
-  const trashed = existsSync(data)
-    ? await copyData(transaction, id, data, registry.dataFolder(key))
-    : undefined;
+  const own = registry.dataFolder(key);
+  let trashed: string | undefined;
+  if (existsSync(data) && realTarget(data) !== realTarget(own)) {
+    trashed = await copyData(transaction, id, data, own);
+    transaction.spent.push(data);
+  }
   const place = registry.switchOf(workspace, key);
   const followLink = workspace.personal;
   log.note({ kind: "switched", ...place, receipt: { ...receipt, before: false }, followLink });

@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import type { ExtensionKind } from "../../../../shared/extension.ts";
+import { pluginsFolder } from "../../agents/claude-plugins.ts";
 import { ADAPTERS, runsPlugins } from "../../agents/table.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -39,5 +40,5 @@ export function pluginDataFolder(
   id: string,
   userFolder: string = ADAPTERS.claude.userFolder(),
 ): string {
-  return join(userFolder, "plugins", "data", pluginKey(workspace, id).replace(/[^\w-]/g, "-"));
+  return join(pluginsFolder(userFolder), "data", pluginKey(workspace, id).replace(/[^\w-]/g, "-"));
 }

@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Placeholder, Placeholders } from "../../../../shared/extension.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import { getsWhole, pluginDataFolder } from "../../delivery/whole/names.ts";
 import { dataPath } from "../../state/store.ts";
 import type { Sealed } from "../../trust/approved.ts";
 
@@ -14,7 +15,10 @@ interface Surroundings {
 }
 
 function dataFolder(sealed: Sealed): string {
-  const folder = dataPath(sealed);
+  // An adopted plugin's data went to its agent's folder, which its hooks and servers shared.
+  const from = sealed.record.adoptedFrom;
+  const isWhole = from?.every(({ agent }) => getsWhole(agent, sealed));
+  const folder = isWhole ? pluginDataFolder(sealed.workspace, sealed.id) : dataPath(sealed);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return folder;
 }
