@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { CLIENTS } from "./clients.ts";
 import { exec, expect, type Machine, test, writeFile } from "./rig.ts";
@@ -120,7 +121,7 @@ test("a Gemini extension and a Cursor plugin work in Claude Code", async ({ rig 
   const own = (names: string[]) => names.filter((name) => /^(gem|cur):/.test(name)).toSorted();
   expect(own(init.commands)).toEqual(["cur:ship", "cur:style", "gem:git:fix"]);
   expect(own(init.agents)).toEqual(["gem:rev"]);
-  expect(received).toMatch(/Mend the door with \/\S+\/x/);
+  expect(received).toMatch(/Mend the door with \/.+\/gem\/x/);
   expect(received).toContain("Mind the gap.");
 });
 
@@ -130,4 +131,37 @@ test("OpenCode starts the gateway from version 2's table in .opencode", async ({
   await machine.plugseal("link", "opencode");
   expect(existsSync(join(machine.project, "opencode.json"))).toBe(false);
   expect(await CLIENTS.opencode.server(machine, "plugseal")).toBe("connected");
+});
+
+test("Gemini CLI and Copilot CLI send a plugin's command and agents to the model", async ({
+  rig,
+}) => {
+  test.slow();
+  const machine = await rig.machine();
+  const auth = { security: { auth: { selectedType: "gemini-api-key" } } };
+  writeFile(join(machine.home, ".gemini/settings.json"), JSON.stringify(auth));
+  // In Personal, since Gemini CLI asks the user before it loads a project's agents.
+  await machine.install(rig.plugin("one", parts("one")), { flags: ["--global"] });
+  await machine.plugseal("link", "gemini", "--global");
+  await machine.plugseal("link", "copilot", "--global");
+  let sent = "";
+  // The first request is enough, so this model refuses it.
+  const url = await machine.listen(
+    createServer((request, response) => {
+      request.on("data", (chunk) => (sent += chunk));
+      request.on("end", () => response.writeHead(400).end("{}"));
+    }),
+  );
+
+  const gemini = await machine.agent("gemini", ["-m", "gemini-2.5-pro", "-p", "/one:ship boats"], {
+    env: { GEMINI_API_KEY: "none", GOOGLE_GEMINI_BASE_URL: url },
+  });
+  expect.soft(sent.includes("Ship boats."), gemini.stderr).toBe(true);
+  expect.soft(sent.includes("Reviews for one."), gemini.stderr).toBe(true);
+
+  sent = "";
+  const copilot = await machine.agent("copilot", ["-p", "Hello"], {
+    env: { COPILOT_PROVIDER_BASE_URL: url, COPILOT_MODEL: "scripted" },
+  });
+  expect(sent.includes("one-reviewer"), copilot.stderr).toBe(true);
 });
