@@ -57,6 +57,9 @@ describe("real servers", () => {
     expect(seen).toEqual({
       ...minimalEnvironment(),
       PYTHONDONTWRITEBYTECODE: "1",
+      CLAUDE_PLUGIN_ROOT: expect.stringContaining("store"),
+      CLAUDE_PLUGIN_DATA: expect.stringContaining("data"),
+      CLAUDE_PROJECT_DIR: expect.any(String),
       TOKEN: "[redacted]",
     });
   });
