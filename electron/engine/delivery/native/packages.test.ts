@@ -24,6 +24,7 @@ import { readTrash } from "../../state/workspace/trash.ts";
 import { listUnmanaged } from "../inventory/list.ts";
 import { deliveryStatuses, planDelivery } from "../plan.ts";
 import { planFor } from "../plan-for.ts";
+import { Received } from "../received.ts";
 import { linkAgent, syncDeliveries, unlinkAgent } from "../sync.ts";
 
 const NAME = `dalo-company-flow-${createHash("sha256").update("company:flow").digest("hex").slice(0, 12)}`;
@@ -76,7 +77,9 @@ async function served(workspace: Workspace) {
   const all = await new Served(workspace).all();
   return {
     prompts: [...offeredPrompts(all).keys()],
-    resources: (await listResources(new Served(workspace))).map(({ name }) => name),
+    resources: (await listResources(new Served(workspace), new Received(workspace, undefined))).map(
+      ({ name }) => name,
+    ),
     isInstructed: serverInstructions(all).includes("Follow style."),
   };
 }
