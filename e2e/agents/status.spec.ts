@@ -24,7 +24,7 @@ const HOOK = {
 };
 const DB = {
   "db.cjs": SERVER,
-  ".mcp.json": { mcpServers: { db: { command: "node", args: ["${CLAUDE_PLUGIN_ROOT}/db.cjs"] } } },
+  ".mcp.json": { mcpServers: { db: { command: "node", args: [`\${CLAUDE_PLUGIN_ROOT}/db.cjs`] } } },
 };
 
 /** The kinds of part that `status` says the agent lacks. */

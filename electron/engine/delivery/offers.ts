@@ -66,7 +66,7 @@ function addingTo(offer: Offer, contents: Offered["contents"]): Add {
 }
 
 /** All that decides what an extension becomes. The home is where its placeholders point. */
-function stampOf(survey: Survey, slot: Slot): string {
+export function stampOf(survey: Survey, slot: Slot): string {
   const { record, placement } = slot;
   const saved = savedFields(survey.workspace, slot);
   const agents = survey.links.map((link) => [link, survey.hooksOff.get(link.agent)?.message]);

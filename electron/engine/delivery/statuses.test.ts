@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { stringify } from "smol-toml";
@@ -9,10 +9,18 @@ import { codexTrustOf, trustInAgents } from "../../testing/agent-trust.ts";
 import { git } from "../../testing/delivery.ts";
 import { hintWith } from "../../testing/hints.ts";
 import { packageFolder, scratchFolder, writeFiles } from "../../testing/scratch.ts";
-import { install, scratchWorkspace, skillFolder, skillText } from "../../testing/workspace.ts";
+import {
+  install,
+  open,
+  scratchWorkspace,
+  skillFolder,
+  skillText,
+} from "../../testing/workspace.ts";
 import { approveBoundary } from "../api/decisions/approve.ts";
 import { runChecks } from "../api/doctor/table.ts";
 import { openWorkspace, personalWorkspace, type Workspace } from "../base/workspace.ts";
+import { examine } from "../review/examine.ts";
+import { deliveriesPath } from "../state/deliveries-path.ts";
 import { incompleteNow, incompleteStates } from "./incomplete.ts";
 import { listAgents } from "./list-agents.ts";
 import { deliveryStatuses, planDelivery } from "./plan.ts";
@@ -257,6 +265,17 @@ test("Gemini CLI's nearest rule decides, unless folder trust is off", async () =
   const settings = { security: { folderTrust: { enabled: false } } };
   writeFiles(homedir(), { ".gemini/settings.json": json(settings) });
   expect(await state()).toBe("delivered");
+});
+
+test("a list is right about an approval that no sync has followed yet", async () => {
+  const workspace = await linked("claude", { files: { ...SKILL, ...HOOK }, approves: false });
+  const before = readFileSync(deliveriesPath(workspace));
+  const [{ id, hash }] = examine(
+    await open(join(workspace.root, ".codeagent/plugins/kit")),
+  ).boundaries;
+  await approveBoundary(workspace, "kit", { id, hash });
+  writeFileSync(deliveriesPath(workspace), before);
+  expect(await incompleteStates(workspace)).toEqual({});
 });
 
 test("Personal needs no folder trust", async () => {
