@@ -59,6 +59,7 @@ const LAYOUTS: Record<string, Record<string, string | object>> = {
     "about.md": NAMELESS,
   },
   Mixed_Case: { "skills/same/SKILL.md": named("same"), "commands/same.md": NAMELESS },
+  "at-top": { "SKILL.md": named("at-top") },
   "no-manifest": { "skills/found/SKILL.md": named("found"), "commands/run.md": NAMELESS },
 };
 
@@ -79,14 +80,3 @@ for (const [name, files] of Object.entries(LAYOUTS)) {
     expect(partsOf(through)).toEqual(partsOf(byHand));
   });
 }
-
-test("a plugin with a SKILL.md at its top is a lone skill, and so has no prefix", async ({
-  rig,
-}) => {
-  const plugin = rig.plugin("kit", { "SKILL.md": named("at-top") });
-
-  const [byHand, through] = await rig.claudeBothWays([plugin]);
-
-  expect(byHand.init.skills).toContain("kit:at-top");
-  expect(through.init.skills).toContain("at-top");
-});

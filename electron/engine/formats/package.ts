@@ -130,7 +130,9 @@ export async function readCaptured(
   const extension = {
     ...reading,
     omissions: [...reading.omissions, ...omissions],
-    otherManifests: otherManifests(snapshot, manifestPath),
+    otherManifests: otherManifests(snapshot, manifestPath).filter(
+      (path) => !reading.contributions.some((each) => "file" in each && each.file === path),
+    ),
   };
   return { snapshot, extension, levelsUp };
 }

@@ -33,7 +33,11 @@ const TABLE: Record<FormatId, Omit<Format, "id">> = {
     label: "Skill",
     profile: DEFAULT_PROFILE,
     canRename: true,
-    locate: (root) => root.find("SKILL.md"),
+    // Claude Code takes it for a plugin's skill. What is installed as a skill stays one.
+    locate: (root, { role }) =>
+      role !== "installed" && root.find(CLAUDE_MANIFEST)?.type === "file"
+        ? undefined
+        : root.find("SKILL.md"),
     loadReader: async () => (await import("./skill/read.ts")).readSkill,
   },
   claude: {

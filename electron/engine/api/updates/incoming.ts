@@ -2,9 +2,12 @@ import { giveSource } from "../../../../shared/common-hints.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import { suggest } from "../../../../shared/hint.ts";
 import { refKey } from "../../../../shared/workspace.ts";
+import { foldName } from "../../base/snapshot/portable-name.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Package } from "../../formats/package.ts";
+import { openPackage } from "../../formats/package.ts";
 import { formatById } from "../../formats/table.ts";
+import { snapshotTree } from "../../sources/snapshot-tree.ts";
 import { claimedOriginOf, missing } from "../../state/workspace/installed.ts";
 import { openSealed } from "../../state/workspace/sealed.ts";
 import type { Slot } from "../../state/workspace/slots.ts";
@@ -52,8 +55,21 @@ export async function previousVersion(workspace: Workspace, slot: Slot): Promise
   return { ...sealed, origin: previous?.origin };
 }
 
+/** A skill stays a skill, though its source has a plugin's manifest beside its SKILL.md. */
+async function asSkillIfOne(slot: Slot, offered: Package): Promise<Package> {
+  const { snapshot, extension } = offered;
+  const hasSkill = (): boolean =>
+    [...snapshot.files.keys()].some((path) => foldName(path) === "skill.md");
+  if (slot.kind !== "skill" || extension.kind === "skill" || !hasSkill()) {
+    return offered;
+  }
+  const asSkill = await openPackage(snapshotTree(slot.id, snapshot), { kind: "skill" });
+  return { ...offered, extension: asSkill.extension };
+}
+
 /** An update keeps the id of what it replaces, which not every package can take. */
-export function fittedTo(slot: Slot, incoming: Package): Package {
+export async function fittedTo(slot: Slot, offered: Package): Promise<Package> {
+  const incoming = await asSkillIfOne(slot, offered);
   const { kind, id, format } = incoming.extension;
   if (kind !== slot.kind || (id !== slot.id && !formatById(format).canRename)) {
     throw new Refusal(

@@ -31,7 +31,7 @@ async function checkSlot(workspace: Workspace, slot: Slot, origins: Origins): Pr
     return { id, kind, status: "pinned", origin };
   }
   try {
-    const latest = fittedTo(slot, await latestVersion(workspace, slot, origins));
+    const latest = await fittedTo(slot, await latestVersion(workspace, slot, origins));
     assertSignatureHolds(latest);
     const latestDigest = latest.snapshot.digest;
     return (await isCurrent(workspace, slot, latest))

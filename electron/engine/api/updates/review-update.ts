@@ -48,7 +48,7 @@ export async function reviewUpdate(
   slot: Slot,
   offered: Package,
 ): Promise<OpenReview> {
-  const incoming = await withDeclaredOptions(fittedTo(slot, offered), slot.declared);
+  const incoming = await withDeclaredOptions(await fittedTo(slot, offered), slot.declared);
   const { review, current } = reviewPackage(workspace, ledger, incoming, slot.record);
   const installed = await installedSnapshot(workspace, slot);
   const approval = slot.record?.approval;

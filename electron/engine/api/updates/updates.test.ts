@@ -145,3 +145,14 @@ test("an origin that is gone, claimed falsely or absent is never up to date", as
     { id: "tidy", status: "unknown", error: { code: "not-found" } },
   ]);
 });
+
+test("a skill whose source gains a plugin's manifest is updated as a skill", async () => {
+  const { workspace, source, check, review, apply } = await installed();
+  writeFiles(source, { ".claude-plugin/plugin.json": '{ "name": "kit" }' });
+  expect((await open(source)).extension).toMatchObject({ kind: "plugin", id: "kit" });
+  expect(await check()).toMatchObject({ status: "outdated" });
+  await apply(await review());
+  expect(await listExtensions(workspace)).toMatchObject([
+    { kind: "skill", id: "tidy", status: "enabled" },
+  ]);
+});
