@@ -161,6 +161,8 @@ export interface Review extends Omit<Extension, "boundaries"> {
   formatLabel: string;
   digest: string;
   boundaries: Boundary[];
+  /** The approved guards that these bytes no longer declare, and that would end. */
+  endedGuards?: string[];
   findings: Finding[];
   files: ReviewedFile[];
   leftOut: LeftOut[];

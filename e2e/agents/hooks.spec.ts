@@ -172,6 +172,39 @@ test("a running session's hooks outlive an update, and end when switched off", a
   expect([textOf(project, "log"), textOf(project, "other")]).toEqual(["old\nold", "x"]);
 });
 
+test("after an update a new session runs the guards that were approved", async ({ rig }) => {
+  const machine = await rig.machine();
+  const root = "$".concat("{CLAUDE_PLUGIN_ROOT}");
+  const token = { type: "string", title: "Token", description: "Secret.", sensitive: true };
+  const guards = [
+    run(`sh ${root}/a.sh`),
+    run("sh", { args: [`${root}/b.sh`] }),
+    run(`sh ${root}/bin/c.sh`),
+  ];
+  const scripts = ["a.sh", "b.sh", "bin/c.sh"];
+  // A sensitive option sends a plugin's hooks through the launcher.
+  const plugins = { kit: {}, vault: { userConfig: { token } } };
+  const version = (name: string, word: string, hooks: object[]) =>
+    rig.plugin(name, {
+      ".claude-plugin/plugin.json": { name, ...plugins[name] },
+      ...Object.fromEntries(scripts.map((file) => [file, `echo ${word} >> log; exit 2`])),
+      ...hooksFile({ PreToolUse: hooks }),
+    });
+  await machine.plugseal("link", "claude");
+  for (const name of Object.keys(plugins)) {
+    await machine.install(version(name, "old", [...guards, run("true")]));
+    const next = version(name, "new", guards);
+    const { digest } = await machine.plugseal<{ digest: string }>("review", next);
+    const { stdout } = await machine.cli(["update", name, "--source", next, "--accept", digest]);
+    expect(stdout).toMatch(/no longer declares.*hook:PreToolUse-true/);
+  }
+  expect((await machine.cli(["status"])).stdout).toMatch(/approved earlier.*plugseal approve/s);
+  await machine.plugseal("revoke", "kit", "hook:PreToolUse-a");
+  const { project } = await machine.claude({ script: [touch("made")] });
+  expect(made(project, ["made"])).toEqual([]);
+  expect(textOf(project, "log").split("\n")).toEqual(Array(5).fill("old"));
+});
+
 test("a secret reaches its hook, and a guard that cannot start blocks", async ({ rig }) => {
   const machine = await rig.machine();
   const token = { type: "string", title: "Token", description: "Secret.", sensitive: true };

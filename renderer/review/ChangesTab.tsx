@@ -59,6 +59,11 @@ export function ChangesTab(props: ChangesTabProps): ReactNode {
           <p>Git or an editor probably converted them. The text is otherwise the same.</p>
         </Notice>
       )}
+      {review.endedGuards !== undefined && (
+        <Notice tone="warning" title="Guards end with this version">
+          <p>It no longer declares {review.endedGuards.join(", ")}.</p>
+        </Notice>
+      )}
       {newPermissions.length > 0 && (
         <Section title="New permissions">
           <ul className="card card-rows">

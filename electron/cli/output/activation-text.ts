@@ -4,7 +4,7 @@ import { refKey, type TrashEntry } from "../../../shared/workspace.ts";
 import type { Enabled } from "../../engine/api/take-in.ts";
 import { type GlobalOptions, suggestion } from "../invocation.ts";
 import { indented, section } from "./layout.ts";
-import { keyChangeLines } from "./review-text.ts";
+import { endedGuardLines, keyChangeLines } from "./review-text.ts";
 import { selectionLines } from "./selection-text.ts";
 import { type Line, styled } from "./terminal.ts";
 
@@ -36,10 +36,14 @@ export function aftermathLines(row: Enabled, options: GlobalOptions): Line[] {
   return [
     ...(isTrusted ? [styled("yellow", `Its code is trusted. ${NOT_SANDBOXED}`)] : []),
     ...keyChangeLines(row),
+    ...endedGuardLines(row.endedGuards),
     ...selectionLines(row.standing),
     ...section(
       "Awaiting approval, and not running until then",
       awaiting.flatMap((boundary) => awaitingLines(row, boundary, options)),
+    ),
+    ...(row.earlierGuards ?? []).map(
+      (id) => `Until you approve or revoke ${id}, the version that you approved earlier runs.`,
     ),
   ];
 }

@@ -194,3 +194,9 @@ export function identityLines(review: Review): Line[] {
     ...section("Identity", columns(rows)),
   ];
 }
+
+export function endedGuardLines(ids: string[] = []): Line[] {
+  return ids.map((id) =>
+    styled("yellow", `This version no longer declares the guard ${id}, so it ends.`),
+  );
+}

@@ -10,6 +10,7 @@ import {
   abilityLines,
   boundaryLines,
   contributionLines,
+  endedGuardLines,
   fileLines,
   findingLines,
   headingLines,
@@ -54,6 +55,7 @@ function leadingLines(shown: OpenReview): Line[] {
     return section(manifestPath, contentLines(shown, manifestPath));
   }
   return [
+    ...endedGuardLines(shown.review.endedGuards),
     ...changeLines(changes, (path) => reviewedDiff(shown, path)),
     ...(localEdits
       ? localEditLines(localEdits, (path) => reviewedDiff(shown, path, "installed"))

@@ -8,6 +8,7 @@ import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import { type Ledger, readLedger } from "../state/ledger.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
+import { isGuard } from "../trust/hook-terms.ts";
 import { reviewPackage } from "../trust/review.ts";
 import { checkedFingerprint } from "../trust/team/review-record.ts";
 import { signedBy } from "../trust/team/reviews.ts";
@@ -25,7 +26,13 @@ function memberOf(
   const boundaries = review.boundaries
     .filter(({ id }) => signed.has(id))
     .filter(({ id, approved }) => approved || !isInstructionPack(review, id));
-  const withdrawn = review.boundaries.filter((each) => each.approved && !signed.has(each.id));
+  // A guard also stands while its new version waits for approval.
+  const guards = new Set(
+    record?.boundaries.filter(({ hook }) => hook && isGuard(hook)).map(({ id }) => id),
+  );
+  const withdrawn = review.boundaries.filter(
+    ({ id, approved }) => (approved || guards.has(id)) && !signed.has(id),
+  );
   const isEnabled = record?.enabled === true && record.approval?.digest === digest;
   const publisher = { name: review.publisher ?? "", trusted: review.publisherTrusted };
   return {

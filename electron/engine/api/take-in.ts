@@ -9,6 +9,7 @@ import { type Consent, checkConsent, recordApproval } from "../trust/approve.ts"
 import {
   type Answer,
   approveBoundaries,
+  endedGuards,
   hasBlockingGuard,
   keptBoundaries,
 } from "../trust/boundaries.ts";
@@ -26,6 +27,10 @@ export interface Enabled extends Installed {
   keyChange?: KeyChange;
   /** For the same reason: what is approved on its own, and whether it is. */
   boundaries?: Boundary[];
+  /** The guards that ended, because this version no longer declares them. */
+  endedGuards?: string[];
+  /** The guards that run from an earlier version until they are approved again. */
+  earlierGuards?: string[];
 }
 
 export interface Updated {
@@ -63,7 +68,9 @@ function unapprovedRecord({ kind, id, location, record }: Slot, opened: Package)
 function approvedRow({ workspace, ledger }: Transaction, slot: Slot, opened: Package): Enabled {
   const status = slot.record?.enabled ? "enabled" : "disabled";
   const selection = opened.extension.bundle && selectionOf(workspace, ledger, slot);
+  const earlier = slot.record?.enabled ? slot.record.boundaries.filter((each) => each.earlier) : [];
   const row = {
+    ...(earlier.length > 0 && { earlierGuards: earlier.map(({ id }) => id) }),
     ...rowOf(slot, status, opened.snapshot.digest),
     ...(selection && { standing: selection }),
   };
@@ -91,6 +98,7 @@ export async function takeIn(transaction: Transaction, arrival: Arrival): Promis
     : arrival.installed;
   const answers = consent && consentedBoundaries(opened, consent);
   const kept = answers && held?.record ? keptBoundaries(held.record, opened) : [];
+  const ended = answers && endedGuards(held?.record, opened);
   await admit(workspace, opened, { approves: answers && [...kept, ...answers] });
 
   const slot =
@@ -111,7 +119,10 @@ export async function takeIn(transaction: Transaction, arrival: Arrival): Promis
 
   Object.assign(slot, { present: true, record });
   if (answers !== undefined) {
-    return { extension: { ...approvedRow(transaction, slot, opened), keyChange }, trash };
+    return {
+      extension: { ...approvedRow(transaction, slot, opened), keyChange, endedGuards: ended },
+      trash,
+    };
   }
   const { digest } = opened.snapshot;
   const row = replaces ? await inspectSlot(workspace, slot) : rowOf(slot, "disabled", digest);

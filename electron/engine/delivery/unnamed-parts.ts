@@ -3,7 +3,7 @@ import type { OmittedPart } from "../../../shared/delivery.ts";
 import type { Contribution } from "../../../shared/extension.ts";
 import { examine } from "../review/examine.ts";
 import type { Approved, Sealed } from "../trust/approved.ts";
-import { wasRevoked } from "../trust/blocker.ts";
+import { meanwhile, wasRevoked } from "../trust/blocker.ts";
 import { isApproved } from "../trust/boundaries.ts";
 import { labelOf } from "./forms/dialects.ts";
 import type { Forms } from "./forms/forms.ts";
@@ -16,7 +16,8 @@ function boundariesOf({ kind, name }: Contribution): string[] {
   ];
 }
 
-function unapprovedCode({ content, record }: Approved<Sealed>): OmittedPart[] {
+function unapprovedCode(sealed: Approved<Sealed>): OmittedPart[] {
+  const { content, record } = sealed;
   const runs = content.extension.contributions.filter((each) => boundariesOf(each).length > 0);
   const boundaries = runs.length > 0 ? examine(content).boundaries : [];
   const open = new Set(boundaries.filter((each) => !isApproved(record, each)).map(({ id }) => id));
@@ -25,7 +26,8 @@ function unapprovedCode({ content, record }: Approved<Sealed>): OmittedPart[] {
     if (id === undefined) {
       return [];
     }
-    const reason = wasRevoked(record, id) ? "Its approval was revoked." : "It is not approved.";
+    const state = wasRevoked(record, id) ? "Its approval was revoked." : "It is not approved.";
+    const reason = [state, meanwhile(sealed, id)].filter(Boolean).join(" ");
     return [
       { part: labelOf(each), cause: "unapproved", reason, hint: reviewAndApprove(record, id) },
     ];

@@ -150,6 +150,8 @@ const BoundaryApproval = Type.Object({
   hash: Hash,
   approvedAt: Type.String(),
   hook: Type.Optional(HookTerms),
+  /** For a vendor guard that a later version has not replaced yet: the bytes that it runs from. */
+  earlier: Type.Optional(Approval),
 });
 
 /** How a boundary lost its approval, kept until it has one again. */

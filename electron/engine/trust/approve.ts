@@ -70,7 +70,7 @@ export async function recordApproval(
   const detail = { extension: refKey(slot), digest: approval.digest, fingerprint: approval.signer };
   const { previousFingerprint } = keyChangeOf(transaction.ledger, opened.extension) ?? {};
   transaction.journal.push({ kind: event, detail: { ...detail, previousFingerprint } });
-  dropStaleBoundaries(record, opened);
+  dropStaleBoundaries(record, opened, slot.record?.approval);
   approveBoundaries(transaction, record, opened, pins);
   await sealSnapshot(transaction.workspace.home, approval, opened.snapshot);
   transaction.ledger.records.set(ledgerKey(slot), record);

@@ -33,6 +33,8 @@ export interface Sealed extends ExtensionRef {
   folder: string;
   content: Package;
   record: LedgerRecord;
+  /** By boundary, the intact earlier versions that guards run from until they are approved again. */
+  earlier?: Map<string, Approved<Sealed>>;
 }
 
 export interface Server {
@@ -102,19 +104,53 @@ export async function approvedBytes(workspace: Workspace, slot: Slot): Promise<A
   return sealedOf(workspace, slot, { ...record, approval: record.approval });
 }
 
+async function openVersion(
+  workspace: Workspace,
+  slot: Slot,
+  record: LedgerRecord,
+  approval: Approval,
+): Promise<Approved<Sealed> | undefined> {
+  const { kind, id } = slot;
+  const content = await openSealed(workspace, slot, approval);
+  const folder = sealedPath(workspace.home, approval);
+  const sealed: Sealed | undefined = content && { kind, id, workspace, folder, content, record };
+  return sealed as Approved<Sealed> | undefined;
+}
+
+async function earlierVersions(
+  workspace: Workspace,
+  slot: Slot,
+  record: LedgerRecord,
+): Promise<Sealed["earlier"]> {
+  const byDigest = new Map<string, Approved<Sealed> | undefined>();
+  const versions: Sealed["earlier"] = new Map();
+  for (const { id, earlier } of record.boundaries) {
+    if (earlier !== undefined && !byDigest.has(earlier.digest)) {
+      byDigest.set(earlier.digest, await openVersion(workspace, slot, record, earlier));
+    }
+    const version = earlier && byDigest.get(earlier.digest);
+    if (version !== undefined) {
+      versions.set(id, version);
+    }
+  }
+  return versions;
+}
+
 async function sealedOf(
   workspace: Workspace,
   slot: Slot,
   record: LedgerRecord & { approval: Approval },
 ): Promise<Approved<Sealed>> {
-  const { kind, id } = slot;
-  const content = await openSealed(workspace, slot, record.approval);
-  if (content === undefined) {
+  const sealed = await openVersion(workspace, slot, record, record.approval);
+  if (sealed === undefined) {
     throw notInService(slot, "out of service, because its sealed copy is damaged or gone");
   }
-  const folder = sealedPath(workspace.home, record.approval);
-  const sealed: Sealed = { kind, id, workspace, folder, content, record };
-  return sealed as Approved<Sealed>;
+  return { ...sealed, earlier: await earlierVersions(workspace, slot, record) };
+}
+
+/** The version that a hook runs from. */
+export function versionFor(sealed: Approved<Sealed>, boundary: string): Approved<Sealed> {
+  return sealed.earlier?.get(boundary) ?? sealed;
 }
 
 export function serversOf({ extension }: Package): McpContribution[] {
@@ -189,7 +225,8 @@ export function approvedTool(sealed: Approved<Sealed>, name: string): Approved<T
   return { sealed, contribution } as Approved<Tool>;
 }
 
-export function approvedHook(sealed: Approved<Sealed>, id: string): Approved<Hook> {
+export function approvedHook(current: Approved<Sealed>, id: string): Approved<Hook> {
+  const sealed = versionFor(current, id);
   const extension = refKey(sealed);
   const boundary = requireBoundary(examine(sealed.content).boundaries, extension, id);
   const contribution = hookOf(sealed.content, id);

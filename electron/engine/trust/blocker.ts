@@ -4,9 +4,23 @@ import type { Contribution } from "../../../shared/extension.ts";
 import type { Package } from "../formats/package.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { boundaryOf } from "./awaited.ts";
+import { blocksUnstarted } from "./hook-terms.ts";
 
 export function wasRevoked(record: LedgerRecord | undefined, boundary: string): boolean {
   return record?.ended?.some(({ id, by }) => id === boundary && by === "revoke") ?? false;
+}
+
+/** What a guard does while its new version waits for approval. Undefined for any other boundary. */
+export function meanwhile(
+  { earlier, record }: { earlier?: Map<string, unknown>; record: LedgerRecord },
+  boundary: string,
+): string | undefined {
+  if (earlier?.has(boundary)) {
+    return "The guard that you approved earlier runs in its place, until you approve or revoke it.";
+  }
+  return record.boundaries.some(({ id, hook }) => id === boundary && hook && blocksUnstarted(hook))
+    ? "Its calls are blocked until you approve or revoke it."
+    : undefined;
 }
 
 export function requiredOf({ extension }: Package): Contribution[] {

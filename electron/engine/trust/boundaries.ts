@@ -8,7 +8,7 @@ import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
 import { acceptedRisk } from "../review/risk.ts";
 import type { Transaction } from "../state/change/transaction.ts";
-import type { Ending, HookTerms, LedgerRecord } from "../state/ledger-schema.ts";
+import type { Approval, Ending, HookTerms, LedgerRecord } from "../state/ledger-schema.ts";
 import { sameHash } from "./accept.ts";
 import { type AnyHook, canGrant, isCommand, isGuard, isWatched, triggerOf } from "./hook-terms.ts";
 import { obstacleTo } from "./tool-obstacles.ts";
@@ -113,9 +113,13 @@ function blocksOnFailure(terms: HookTerms | undefined): boolean {
   return terms !== undefined && !terms.failOpen && isGuard(terms);
 }
 
+function outlastsChange(terms: HookTerms | undefined): boolean {
+  return blocksOnFailure(terms) || terms?.agentRules === true;
+}
+
 /** Whether a guard still stands, by blocking or by running, while other bytes are installed. */
 export function hasBlockingGuard({ boundaries }: LedgerRecord): boolean {
-  return boundaries.some(({ hook }) => blocksOnFailure(hook) || hook?.agentRules);
+  return boundaries.some(({ hook }) => outlastsChange(hook));
 }
 
 /** Remembers how a boundary lost its approval. Without `by`, forgets it. */
@@ -127,7 +131,8 @@ export function noteEnding(record: LedgerRecord, id: string, by?: Ending["by"]):
 
 /**
  * An unchanged boundary is not asked again. Any other loses its approval. A guard that the new
- * bytes still declare keeps its old hash, which runs nothing: it blocks until it is decided on.
+ * bytes still declare keeps its old hash until it is decided on: a fail-closed one blocks, and one
+ * on its agent's rules runs as it was approved.
  */
 export function keptBoundaries(
   { boundaries }: LedgerRecord,
@@ -136,17 +141,36 @@ export function keptBoundaries(
   const current = boundaries.length > 0 ? examine(opened).boundaries : [];
   const hashes = new Map(current.map(({ id, hash }) => [id, hash]));
   return boundaries.filter(
-    ({ id, hash, hook }) => hashes.get(id) === hash || (hashes.has(id) && blocksOnFailure(hook)),
+    ({ id, hash, hook }) => hashes.get(id) === hash || (hashes.has(id) && outlastsChange(hook)),
   );
 }
 
-export function dropStaleBoundaries(record: LedgerRecord, opened: Package): void {
+/** The approved guards that these bytes no longer declare. Undefined where there are none. */
+export function endedGuards(
+  record: LedgerRecord | undefined,
+  opened: Package,
+): string[] | undefined {
+  const ids = (record?.boundaries ?? [])
+    .filter(({ id, hook }) => hook && isGuard(hook) && hookOf(opened, id) === undefined)
+    .map(({ id }) => id);
+  return ids.length > 0 ? ids : undefined;
+}
+
+/** `replaced` is the approval that the record had before these bytes. */
+export function dropStaleBoundaries(
+  record: LedgerRecord,
+  opened: Package,
+  replaced: Approval | undefined,
+): void {
   for (const { id, hash } of record.boundaries) {
     if (examine(opened).boundaries.some((each) => each.id === id && each.hash !== hash)) {
       noteEnding(record, id, "change");
     }
   }
-  record.boundaries = keptBoundaries(record, opened);
+  record.boundaries = keptBoundaries(record, opened).map(({ earlier = replaced, ...kept }) => {
+    const isCurrent = examine(opened).boundaries.some(({ hash }) => hash === kept.hash);
+    return kept.hook?.agentRules && !isCurrent ? { ...kept, earlier } : kept;
+  });
 }
 
 export function requireBoundary<Found extends Answer>(

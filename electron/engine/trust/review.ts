@@ -13,7 +13,7 @@ import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import { openSealed } from "../state/workspace/sealed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { guardPolicy, isApproved } from "./boundaries.ts";
+import { endedGuards, guardPolicy, isApproved } from "./boundaries.ts";
 import { keyChangeOf } from "./key-change.ts";
 import { reviewsOf } from "./team/reviews.ts";
 
@@ -51,6 +51,7 @@ export function reviewPackage(
       (a, b) => SEVERITY_ORDER[a.severity] - SEVERITY_ORDER[b.severity],
     ),
     boundaries: boundariesOf(opened, record),
+    endedGuards: endedGuards(record, opened),
     findings: examine(opened).findings,
     files: [...snapshot.files.values()].map(({ path, bytes, sha256, executable }) => ({
       path,

@@ -24,7 +24,11 @@ function copiesInUse(home: string): Set<string> {
     .filter((name) => !name.startsWith("."))
     .flatMap((name) => [...readLedgerAt(join(parent, name, "ledger.json")).records.values()]);
   const approvals = records
-    .flatMap(({ approval, previous }) => [approval, previous?.approval])
+    .flatMap(({ approval, previous, boundaries }) => [
+      approval,
+      previous?.approval,
+      ...boundaries.map(({ earlier }) => earlier),
+    ])
     .filter((approval) => approval !== undefined);
   return new Set(approvals.map((approval) => basename(sealedPath(home, approval))));
 }

@@ -12,6 +12,7 @@ import { Served } from "../../runtime/served.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { findSlots, type Slot } from "../../state/workspace/slots.ts";
 import { type Approved, approvedExtension, type Sealed, serversOf } from "../../trust/approved.ts";
+import { meanwhile } from "../../trust/blocker.ts";
 import { isApproved } from "../../trust/boundaries.ts";
 import { inspectSlot } from "../../trust/list.ts";
 import { faultOf } from "../verify.ts";
@@ -26,7 +27,12 @@ function checkBoundaries(sealed: Approved<Sealed>): Check[] {
     .map(({ id }) => ({
       id: `boundary/${key}/${id}`,
       status: "warning",
-      message: `${id} of ${sealed.id} is not approved, and so is not in use.`,
+      message: [
+        `${id} of ${sealed.id} is not approved, and so is not in use.`,
+        meanwhile(sealed, id),
+      ]
+        .filter(Boolean)
+        .join(" "),
       hint: reviewAndApprove(sealed, id),
     }));
 }

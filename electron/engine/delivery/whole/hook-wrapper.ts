@@ -21,6 +21,8 @@ export interface Wrapped {
   failed?: string;
   /** Set if it is not to run, but to block with this reason. */
   refusal?: string;
+  /** Set if it runs from an earlier version: where that is, from the plugin's root. */
+  root?: string;
   hasSecrets: boolean;
   /** Its plugin's plain options. Claude Code gives a hook only those that it keeps itself. */
   variables: Record<string, string>;
@@ -46,6 +48,10 @@ function termsOf(workspace: Workspace, wrapped: Wrapped): string {
   const exports = Object.entries(wrapped.variables).map(
     ([name, value]) => `\n  export ${name}=${shellWord(value)}`,
   );
+  // The launcher finds the copy by this variable, and so changes it itself.
+  if (wrapped.root !== undefined && route !== "launcher") {
+    exports.push(`\n  export CLAUDE_PLUGIN_ROOT="$CLAUDE_PLUGIN_ROOT"/${shellWord(wrapped.root)}`);
+  }
   return `${shellWord(hook.name)})${exports.join("")}
   ticket=${shellWord(ticket)} route=${refusal ? "refuse" : route} closed=${failed ? "1" : ""}
   launch() { ${launcher.map(shellWord).join(" ")} "$@"; }

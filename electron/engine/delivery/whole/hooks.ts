@@ -9,7 +9,7 @@ import { rulesOf } from "../../agents/events.ts";
 import type { UnhashedFile } from "../../base/snapshot/snapshot.ts";
 import { examine } from "../../review/examine.ts";
 import type { HookTerms } from "../../state/ledger-schema.ts";
-import type { Approved, Sealed } from "../../trust/approved.ts";
+import { type Approved, type Sealed, versionFor } from "../../trust/approved.ts";
 import { hookOf } from "../../trust/boundaries.ts";
 import {
   blocksUnstarted,
@@ -22,6 +22,7 @@ import { plainEnvironment, withOptions } from "../../trust/options.ts";
 import { optionsOf } from "../../trust/settings.ts";
 import { launcherCommand, shellWord } from "../launcher.ts";
 import { ticketOf } from "../live-hooks.ts";
+import { copyName } from "./copy.ts";
 import { programOf, secondsOf } from "./hook-program.ts";
 import {
   hookWords,
@@ -30,9 +31,11 @@ import {
   type Wrapped,
   wrapperScript,
 } from "./hook-wrapper.ts";
+import { entryName } from "./names.ts";
 
 const IS_WINDOWS = process.platform === "win32";
-const WRAPPER = `\${CLAUDE_PLUGIN_ROOT}/${WRAPPER_FILE}`;
+const ROOT = `\${CLAUDE_PLUGIN_ROOT}`;
+const WRAPPER = `${ROOT}/${WRAPPER_FILE}`;
 /** Where Plugseal keeps the time, the agent waits this much longer, so that Plugseal answers first. */
 const GRACE_SECONDS = 10;
 
@@ -41,24 +44,45 @@ interface Decided {
   id: string;
   hash: string;
   terms: HookTerms;
-  /** A fail-closed guard whose approval is for other bytes. It blocks until it is decided on. */
+  /** A guard that has no approved bytes to run. It blocks until it is decided on. */
   isStale: boolean;
+  /** The version that it runs from. */
+  version: Approved<Sealed>;
+  root?: string;
+}
+
+/** Where a copy holds an earlier version, from the plugin's root. */
+export function earlierRoot({ id, content }: Sealed): string {
+  return `.plugseal/${copyName(content.snapshot)}/${entryName(id)}`;
+}
+
+/** The agent fills its own root into a list of arguments. A shell takes it from the wrapper. */
+function movedTo(root: string | undefined, hook: HookContribution): HookContribution {
+  if (root === undefined || !runsCommand(hook) || hook.args === undefined) {
+    return hook;
+  }
+  const moved = (word: string): string => word.split(ROOT).join(`${ROOT}/${root}`);
+  return { ...hook, command: moved(hook.command), args: hook.args.map(moved) };
 }
 
 function decidedHooks(sealed: Approved<Sealed>): Decided[] {
   const { content, record } = sealed;
-  return examine(content).boundaries.flatMap(({ id, hash }) => {
-    const hook = hookOf(content, id);
+  return examine(content).boundaries.flatMap(({ id }) => {
+    const version = versionFor(sealed, id);
+    const hook = hookOf(version.content, id);
     const approval = record.boundaries.find((each) => each.id === id);
     if (hook?.kind !== "hook" || approval?.hook === undefined) {
       return [];
     }
-    const isStale = approval.hash !== hash;
+    const isStale = !examine(version.content).boundaries.some(
+      (each) => each.hash === approval.hash,
+    );
     const terms = isStale ? approval.hook : { ...approval.hook, ...triggerOf(hook) };
-    const blocks = !terms.failOpen && blocksUnstarted(terms);
-    return isStale && !blocks
+    const root = version === sealed ? undefined : earlierRoot(version);
+    const filled = withOptions(version, movedTo(root, hook));
+    return isStale && !blocksUnstarted(terms)
       ? []
-      : [{ hook: withOptions(sealed, hook), id, hash: approval.hash, terms, isStale }];
+      : [{ hook: filled, id, hash: approval.hash, terms, isStale, version, root }];
   });
 }
 
@@ -79,7 +103,7 @@ export function withheldHooks(sealed: Approved<Sealed>): OmittedPart[] {
     }));
 }
 
-function wrap(sealed: Approved<Sealed>, { hook, id, hash, terms, isStale }: Decided): Wrapped {
+function wrap({ version: sealed, root, hook, id, hash, terms, isStale }: Decided): Wrapped {
   const { workspace } = sealed;
   const revoke = hintText(suggestIn(workspace, "They can switch it off.", "revoke", sealed, id));
   const blocked = (why: string, step: Hint): string =>
@@ -101,6 +125,7 @@ function wrap(sealed: Approved<Sealed>, { hook, id, hash, terms, isStale }: Deci
     unstarted: blocksUnstarted(terms) ? blocked("could not be started", sync) : undefined,
     failed: isClosed ? blocked("did not give an answer", "They can tell its author.") : undefined,
     refusal: isStale ? blocked("changed, and is not approved again", approve) : undefined,
+    root,
     hasSecrets,
     variables: plainEnvironment(sealed),
   };
@@ -167,7 +192,7 @@ export function hookFiles(
       continue;
     }
     const { event, matcher } = each.terms;
-    const wrapped = isWatched(each.terms) ? wrap(sealed, each) : undefined;
+    const wrapped = isWatched(each.terms) || each.isStale ? wrap(each) : undefined;
     const handler = wrapped ? wrappedHandler(sealed, wrapped) : ownHandler(each.hook);
     hooks[event] = [...(hooks[event] ?? []), { matcher, hooks: [handler] }];
     all.push(...(wrapped ? [wrapped] : []));

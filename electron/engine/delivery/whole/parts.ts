@@ -7,8 +7,8 @@ import type { Approved, Sealed } from "../../trust/approved.ts";
 import { wasRevoked } from "../../trust/blocker.ts";
 import { isApproved } from "../../trust/boundaries.ts";
 import { labelOf } from "../forms/dialects.ts";
-import { hookFiles } from "./hooks.ts";
-import { authorsFiles, jsonFile } from "./tree.ts";
+import { earlierRoot, hookFiles } from "./hooks.ts";
+import { authorsFiles, inertTree, jsonFile } from "./tree.ts";
 
 /** By path. */
 export type Draft = Map<string, UnhashedFile>;
@@ -50,18 +50,34 @@ export function addApprovedParts(draft: Draft, sealed: Approved<Sealed>): void {
   }
 }
 
+function binOf(sealed: Approved<Sealed>, folder: string): UnhashedFile[] {
+  return authorsFiles(sealed)
+    .filter(({ path }) => path.startsWith("bin/"))
+    .map((file) => ({ ...file, path: file.path.replace("bin/", folder) }));
+}
+
+/** The versions that guards still run from, with nothing that the agent would load. */
+function earlierFiles({ earlier }: Approved<Sealed>, binFolders: string[]): UnhashedFile[] {
+  return [...new Set(earlier?.values())].flatMap((version) =>
+    [
+      ...inertTree(version, version.content.extension.contributions).files.values(),
+      ...binFolders.flatMap((folder) => binOf(version, folder)),
+    ].map((file) => ({ ...file, path: `${earlierRoot(version)}/${file.path}` })),
+  );
+}
+
 /** An approved hook finds its program in `bin/` even while that may not be on the PATH. */
 export function addHooks(draft: Draft, sealed: Approved<Sealed>, guardsOnly: boolean): void {
   const files = hookFiles(sealed, { guardsOnly });
-  const bin = authorsFiles(sealed).filter(({ path }) => path.startsWith("bin/"));
   const texts = files.map(({ bytes }) => decoder.decode(bytes));
   const isWithheld = unapprovedParts(sealed).some(({ boundary }) => boundary === "bin");
   if (!(isWithheld || guardsOnly) || !texts.some((text) => text.match(FROM_BIN))) {
-    addFiles(draft, files);
+    addFiles(draft, [...files, ...earlierFiles(sealed, ["bin/"])]);
     return;
   }
   addFiles(draft, [
-    ...bin.map((file) => ({ ...file, path: file.path.replace("bin/", OFF_PATH) })),
+    ...binOf(sealed, OFF_PATH),
+    ...earlierFiles(sealed, ["bin/", OFF_PATH]),
     ...files.map((file) => {
       return {
         ...file,

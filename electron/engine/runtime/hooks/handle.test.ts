@@ -13,12 +13,14 @@ import {
 import { isGuarded } from "../../agents/events.ts";
 import { approveBoundary } from "../../api/decisions/approve.ts";
 import { enableExtensions } from "../../api/decisions/enable.ts";
+import { findClutter, prune } from "../../api/decisions/prune.ts";
 import { disableExtensions, revokeBoundary } from "../../api/disable.ts";
 import { removeTree } from "../../base/files/staging.ts";
 import { openWorkspace, personalWorkspace, type Workspace } from "../../base/workspace.ts";
 import { hookRegistrations } from "../../delivery/hook-entries.ts";
 import { linkAgent } from "../../delivery/sync.ts";
 import { examine } from "../../review/examine.ts";
+import { readDeliveries } from "../../state/deliveries.ts";
 import { readJournal } from "../../state/journal/journal.ts";
 import { ledgerPath } from "../../state/ledger.ts";
 import { runAgentHooks } from "./agent-hooks.ts";
@@ -273,6 +275,39 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     expect(existsSync(join(project.root, "log"))).toBe(false);
     await revokeBoundary(project, "guard", id);
     expect(await send(project)).toBeUndefined();
+  });
+
+  test("a guard on the agent's rules runs as approved until its new version is", async () => {
+    const project = scratchWorkspace();
+    const spec = { command: 'sh "$PLUGIN_ROOT/guard.sh"', terms: {} };
+    const script = (word: string) => ({ "guard.sh": `echo ${word} >&2; exit 2` });
+    const { folder, id } = await plugin(project, "guard", [spec], script("One"));
+    await linkAgent(project, "codex");
+    const denial = async () => (await send(project, {}, { agent: "codex" }))?.denial;
+    async function enable(files: Record<string, string>) {
+      const opened = await open(writeFiles(folder, files));
+      const consent = { digest: opened.snapshot.digest, boundaries: [], publishers: [] };
+      const [row] = await enableExtensions(project, [{ name: "guard", ...consent }]);
+      return { row, hash: examine(opened).boundaries[0]?.hash };
+    }
+    await enable(script("Two"));
+    const { hash } = await enable(script("Three"));
+    await prune(project, findClutter(project.home, 0));
+    expect(await denial()).toBe("One");
+    expect(JSON.stringify(readDeliveries(project))).toContain("approved earlier runs in its place");
+
+    await approveBoundary(project, "guard", { id, hash });
+    expect(await denial()).toBe("Three");
+    expect(findClutter(project.home, 0).sealedCopies).toHaveLength(1);
+
+    const { digest } = (await open(folder)).snapshot;
+    await enable(script("Four"));
+    removeTree(join(project.home, "store", digest));
+    expect(await denial()).toContain(`plugseal approve plugin:guard ${id}`);
+
+    const { row } = await enable({ ".claude-plugin/plugin.json": '{"name":"guard"}' });
+    expect(row.endedGuards).toEqual([id]);
+    expect(await denial()).toBeUndefined();
   });
 
   test("a Stop hook can hold back again and again, but its failure only once", async () => {

@@ -10,7 +10,7 @@ import { readLiveHooks } from "../../delivery/live-hooks.ts";
 import { programOf, secondsOf } from "../../delivery/whole/hook-program.ts";
 import { WRAPPED_FILE, type Wrapped } from "../../delivery/whole/hook-wrapper.ts";
 import { readLedger } from "../../state/ledger.ts";
-import { approvedBytes } from "../../trust/approved.ts";
+import { approvedBytes, versionFor } from "../../trust/approved.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import { denying, type HookReply } from "./answer.ts";
 import { agentEnvironment } from "./command.ts";
@@ -34,10 +34,13 @@ function findWrapped(workspace: Workspace, name: string): Wrapped {
   return wrapped;
 }
 
-async function secretsOf(workspace: Workspace, id: string): Promise<Record<string, string>> {
+async function secretsOf(
+  workspace: Workspace,
+  { plugin, hook }: Wrapped,
+): Promise<Record<string, string>> {
   const { optionEnvironment } = await import("../../trust/options.ts");
-  const slot = new SlotIndex(workspace, readLedger(workspace)).require(`plugin:${id}`);
-  return optionEnvironment(await approvedBytes(workspace, slot));
+  const slot = new SlotIndex(workspace, readLedger(workspace)).require(`plugin:${plugin}`);
+  return optionEnvironment(versionFor(await approvedBytes(workspace, slot), `hook:${hook.name}`));
 }
 
 function filled(word: string): string {
@@ -123,8 +126,11 @@ export async function runWrapped(
     if (refusal !== undefined) {
       return denying(hook.event, refusal);
     }
-    const secrets = wrapped.hasSecrets ? await secretsOf(workspace, wrapped.plugin) : {};
+    const secrets = wrapped.hasSecrets ? await secretsOf(workspace, wrapped) : {};
     const env = { ...agentEnvironment(), ...wrapped.variables, ...secrets };
+    if (wrapped.root !== undefined) {
+      env.CLAUDE_PLUGIN_ROOT = `${process.env.CLAUDE_PLUGIN_ROOT}/${wrapped.root}`;
+    }
     const grants = live.includes(`grant ${ticket}`);
     return await answerOf(wrapped, workspace, input, { env, grants });
   } catch (error) {
