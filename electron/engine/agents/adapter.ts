@@ -72,6 +72,16 @@ export interface PackageLayout {
   note: string;
 }
 
+/** The files in which an agent takes a plugin's subagents and commands, one by one. */
+export interface PromptFiles {
+  /** A TOML file, or Markdown with this ending and these fields in its frontmatter. */
+  agent: "toml" | { extension: string; fields?: Record<string, string> };
+  /** Without this, it takes a command as a skill. */
+  command?: "toml" | "markdown";
+  /** Whether a command in a folder is called `<folder>:<name>`. */
+  nestsCommands?: boolean;
+}
+
 /** All that Plugseal knows of an agent. What is left out, the agent does not have. */
 export interface Adapter {
   /** It counts as installed if one of these is on the PATH, or its user folder exists. */
@@ -105,6 +115,8 @@ export interface Adapter {
   readsTreesOf?: AgentId;
   /** Whether it gets instructions in a file of its own, and not from the gateway. */
   takesInstructions?: boolean;
+  /** Absent for an agent that loads plugins whole. */
+  prompts?: PromptFiles;
   hooks?: HookAbilities;
   installedPlugins?: PluginRegistry;
   packages?: PackageLayout;

@@ -74,4 +74,5 @@ export const codex: Adapter = {
     instructions: "Selection instructions",
     note: "Codex loads a package only once you install it from a marketplace, and Plugseal edits none. So the package's skills also go to .agents/skills, where Codex finds them without that.",
   },
+  prompts: { agent: "toml" },
 };

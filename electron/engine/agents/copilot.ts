@@ -41,4 +41,5 @@ export const copilot: Adapter = {
   nestedSkills: true,
   skillName: /^[\w.-]+$/,
   variable: EDITOR_VARIABLE,
+  prompts: { agent: { extension: ".agent.md" } },
 };

@@ -22,4 +22,5 @@ export const cursor: Adapter = {
   nestedSkills: true,
   readsTreesOf: "codex",
   variable: EDITOR_VARIABLE,
+  prompts: { agent: { extension: ".md" } },
 };

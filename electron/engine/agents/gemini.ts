@@ -29,4 +29,5 @@ export const gemini: Adapter = {
   // It leaves an unset variable as it is, so a `$` inside a password is no reference.
   variable: /(?<![\w$])\$([A-Z_][A-Z\d_]{0,127})\b/g,
   urlTransport: "sse",
+  prompts: { agent: { extension: ".md" }, command: "toml", nestsCommands: true },
 };

@@ -41,4 +41,5 @@ export const opencode: Adapter = {
   nestedSkills: true,
   variable: /\{env:([A-Za-z_]\w{0,127})\}/g,
   bracesAreText: true,
+  prompts: { agent: { extension: ".md", fields: { mode: "subagent" } }, command: "markdown" },
 };

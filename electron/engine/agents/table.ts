@@ -35,3 +35,6 @@ export function requireAgent(name: string): AgentId {
 export function runsPlugins(agent: AgentId): boolean {
   return ADAPTERS[agent].hooks?.runsPlugins === true;
 }
+
+/** The agent in whose layout a whole plugin is copied, and whose rules its hooks follow. */
+export const WHOLE_AGENT: AgentId = "claude";

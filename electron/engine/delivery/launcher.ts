@@ -31,7 +31,7 @@ function denials(): [event: string, json: string][] {
 /** The signs that Plugseal's own guard looks for, with any quoting between their letters, as JSON has it. */
 function suspectPattern(): string {
   const quoting = String.raw`([\"'$]|\\n)*`;
-  const signs = ["plugseal", "--accept", "--trust-publisher"].map((sign) =>
+  const signs = ["--accept", "--trust-publisher", "plugseal"].map((sign) =>
     [...sign].join(quoting),
   );
   return [...signs, String.raw`\\u`].join("|");

@@ -17,3 +17,8 @@ export function foldersAbove(path: string): string[] {
   const steps = path.split("/");
   return steps.map((_, depth) => steps.slice(0, depth).join("/"));
 }
+
+/** A path of the snapshot, as it is from the plugin's folder. */
+export function pathInPlugin({ folder }: { folder: string }, path: string): string {
+  return folder === "" ? path : path.slice(folder.length + 1);
+}

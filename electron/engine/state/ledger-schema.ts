@@ -1,5 +1,6 @@
 import { type Static, Type } from "@sinclair/typebox";
 import type { AgentId } from "../../../shared/delivery.ts";
+import { AGENT_IDS } from "../../../shared/delivery.ts";
 import type { FormatId } from "../../../shared/format-id.ts";
 import type { ToolHook } from "../../../shared/local-tool.ts";
 import { FORMATS } from "../formats/table.ts";
@@ -162,7 +163,7 @@ const Ending = Type.Object({
 
 /** A plugin of an agent's own that an adoption switched off. */
 const AdoptedFrom = Type.Object({
-  agent: Type.Unsafe<AgentId>({ enum: ["claude", "codex"] }),
+  agent: Type.Unsafe<AgentId>({ enum: [...AGENT_IDS] }),
   key: Type.String(),
   receipt: SwitchReceipt,
 });

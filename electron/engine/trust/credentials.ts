@@ -7,8 +7,8 @@ import {
 } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { credentialName, lacksDefault } from "../formats/options.ts";
 import type { Package } from "../formats/package.ts";
-import { credentialName, lacksDefault } from "../formats/vendor/options.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import { decrypt } from "../state/vault/cipher.ts";
 import { keyForReading } from "../state/vault/key.ts";

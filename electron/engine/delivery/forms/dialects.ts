@@ -1,6 +1,7 @@
 import { stringify } from "smol-toml";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import type { Contribution } from "../../../../shared/extension.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import { type Frontmatter, inert, markdownWith } from "./inert.ts";
 
 /** A command or a subagent. Its frontmatter is left behind, and with it whatever that grants. */
@@ -62,14 +63,20 @@ function openCodeCommand({ name, description, body }: Prompt): PromptFile {
   return { name, extension: ".md", text: markdownWith({ description }, template) };
 }
 
-/** Claude Code loads plugins whole, and so has none. */
-export const DIALECTS: Partial<Record<AgentId, Dialect>> = {
-  codex: {
-    agent: ({ name, description, body }) =>
-      tomlFile(name, { name, description, developer_instructions: body }),
-  },
-  gemini: { command: geminiCommand, nestsCommands: true, agent: markdownAgent(".md") },
-  opencode: { command: openCodeCommand, agent: markdownAgent(".md", { mode: "subagent" }) },
-  copilot: { agent: markdownAgent(".agent.md") },
-  cursor: { agent: markdownAgent(".md") },
-};
+function tomlAgent({ name, description, body }: Prompt): PromptFile {
+  return tomlFile(name, { name, description, developer_instructions: body });
+}
+
+const COMMANDS = { toml: geminiCommand, markdown: openCodeCommand };
+
+/** Undefined for an agent that loads plugins whole. */
+export function dialectOf(id: AgentId): Dialect | undefined {
+  const { agent, command, nestsCommands } = ADAPTERS[id].prompts ?? {};
+  return (
+    agent && {
+      agent: agent === "toml" ? tomlAgent : markdownAgent(agent.extension, agent.fields),
+      command: command && COMMANDS[command],
+      nestsCommands,
+    }
+  );
+}

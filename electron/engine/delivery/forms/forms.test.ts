@@ -15,7 +15,7 @@ import {
 } from "../../../testing/workspace.ts";
 import { textOf } from "../../base/snapshot/text.ts";
 import { findField, readMarkdown } from "../../formats/frontmatter.ts";
-import { isPortable } from "../../formats/skill/portable.ts";
+import { isPortable } from "../../formats/portable-skill.ts";
 import { examine } from "../../review/examine.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { approvedExtension } from "../../trust/approved.ts";

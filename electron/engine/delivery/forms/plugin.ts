@@ -10,7 +10,8 @@ import { ADAPTERS } from "../../agents/table.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import { slugId } from "../../formats/id.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
-import { DIALECTS, type Dialect } from "./dialects.ts";
+import type { Dialect } from "./dialects.ts";
+import { dialectOf } from "./dialects.ts";
 import type { ItemForms } from "./forms.ts";
 import { pluginName, pluginTree } from "./plugin-tree.ts";
 import { commandAsSkill, lossesOf, type PromptItem, promptOf } from "./prompts.ts";
@@ -99,7 +100,7 @@ export function pluginForms(
   linked: AgentId[],
 ): ItemForms {
   const forms: ItemForms = { skills: [], commands: [], agents: [], omissions: [] };
-  const dialect = DIALECTS[agent];
+  const dialect = dialectOf(agent);
   if (dialect === undefined) {
     throw new Error(`${agent} loads plugins whole.`);
   }

@@ -2,7 +2,7 @@ import type { OmittedPart } from "../../../../shared/delivery.ts";
 import type { SkillContribution } from "../../../../shared/extension.ts";
 import { readMarkdown } from "../../formats/frontmatter.ts";
 import type { Field } from "../../formats/frontmatter-yaml.ts";
-import { MAX_DESCRIPTION, TEXT_FIELDS } from "../../formats/skill/portable.ts";
+import { MAX_DESCRIPTION, TEXT_FIELDS } from "../../formats/portable-skill.ts";
 import { scalar } from "./inert.ts";
 
 /** What makes an agent execute or grant. */

@@ -3,7 +3,7 @@ import type { OmittedPart } from "../../../../shared/delivery.ts";
 import type { SkillContribution } from "../../../../shared/extension.ts";
 import { createSnapshot, type Snapshot, type UnhashedFile } from "../../base/snapshot/snapshot.ts";
 import { textOf } from "../../base/snapshot/text.ts";
-import { MAX_DESCRIPTION } from "../../formats/skill/portable.ts";
+import { MAX_DESCRIPTION } from "../../formats/portable-skill.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import { markdownWith } from "./inert.ts";
 import { resolvePlaceholders } from "./placeholders.ts";

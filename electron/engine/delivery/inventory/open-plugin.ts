@@ -7,12 +7,9 @@ import type { LeftOut, Origin } from "../../../../shared/review.ts";
 import type { AgentPlugin, PluginRegistry } from "../../agents/installed-plugins.ts";
 import { createSnapshot } from "../../base/snapshot/snapshot.ts";
 import { childPath, type SourceTree, type TreeEntry } from "../../base/snapshot/tree.ts";
+import { findListed, isDefinedByEntry, type Listed } from "../../formats/listed.ts";
 import { CLAUDE_MARKETPLACE, CODEX_MARKETPLACE } from "../../formats/manifests.ts";
-import { definesPlugin } from "../../formats/marketplace/entry.ts";
-import { readMarketplace } from "../../formats/marketplace/narrow.ts";
-import type { MarketplaceEntry } from "../../formats/marketplace/parse.ts";
 import { openPackage, type Package } from "../../formats/package.ts";
-import { packageRoot } from "../../formats/package-root.ts";
 import { openLocal } from "../../sources/local.ts";
 import { snapshotTree } from "../../sources/snapshot-tree.ts";
 import { jsonFile } from "../native/package.ts";
@@ -23,11 +20,6 @@ const TRACES = [".in_use", ".orphaned_at", "__pycache__"];
 
 /** The folder that a plugin of another repository gets beside its entry. */
 const OWN_FOLDER = "plugin";
-
-interface Listed {
-  entry: MarketplaceEntry;
-  tree: SourceTree;
-}
 
 /** Where the agent loads a plugin from, and what its marketplace says of it. */
 export interface Located {
@@ -44,12 +36,7 @@ async function findEntry(
   if (!folder || !path) {
     return undefined;
   }
-  const { tree } = openLocal(folder);
-  const root = packageRoot(tree);
-  const file = root.find(path);
-  const entries = file ? (await readMarketplace(root, file)).entries : [];
-  const entry = entries.find((each) => each.name === name);
-  return entry && { entry, tree };
+  return findListed(openLocal(folder).tree, path, name);
 }
 
 export async function locatePlugin(
@@ -126,7 +113,7 @@ function inMarketplace({ entry, tree }: Listed, own: SourceTree): [SourceTree, a
 function originOf(
   plugin: AgentPlugin,
   { readsEntries }: PluginRegistry,
-  entry: MarketplaceEntry,
+  entry: Listed["entry"],
   needsEntry: boolean,
 ): Origin | undefined {
   if (entry.source.type !== "local") {
@@ -150,7 +137,9 @@ export async function openPlugin(
   const own = openLocal(folder).tree;
   const [whole, at] = listed && registry.readsEntries ? inMarketplace(listed, own) : [];
   const needsEntry =
-    whole !== undefined && definesPlugin(packageRoot(whole), listed?.entry.fields ?? {}, at ?? "");
+    listed !== undefined &&
+    whole !== undefined &&
+    isDefinedByEntry({ ...listed, tree: whole }, at ?? "");
   const traces = new Set<string>();
   const opened = await openPackage(withoutTraces(needsEntry ? whole : own, traces), {
     kind: "plugin",

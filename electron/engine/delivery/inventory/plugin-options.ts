@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../../../shared/json-object.ts";
+import { credentialName } from "../../formats/options.ts";
 import type { Package } from "../../formats/package.ts";
 import { settingFault } from "../../formats/setting-fault.ts";
-import { credentialName } from "../../formats/vendor/options.ts";
 import { addressesOf } from "../../trust/credentials.ts";
 import { optionsOf } from "../../trust/settings.ts";
 import type { Original } from "./original.ts";

@@ -3,7 +3,7 @@ import { isObject } from "../../../../shared/json-object.ts";
 import type { Origin } from "../../../../shared/review.ts";
 import { type AgentPlugin, textOf } from "../../agents/installed-plugins.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
-import type { MarketplaceEntry } from "../../formats/marketplace/parse.ts";
+import type { Listed } from "../../formats/listed.ts";
 import { checkedUrl } from "../../sources/git/url.ts";
 import { isRefName } from "../../sources/github/names.ts";
 
@@ -42,7 +42,7 @@ export function originInMarketplace(
 
 /** Of a plugin that has a repository of its own. Its marketplace's pin does not pin updates. */
 export function originElsewhere(
-  { source, fields }: MarketplaceEntry,
+  { source, fields }: Listed["entry"],
   commit: string | undefined,
 ): Origin | undefined {
   const { repo, url, ref, sha } = isObject(fields.source) ? fields.source : {};

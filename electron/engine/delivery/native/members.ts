@@ -2,7 +2,7 @@ import type { AgentId } from "../../../../shared/delivery.ts";
 import type { AgentContribution, Contribution } from "../../../../shared/extension.ts";
 import { ADAPTERS } from "../../agents/table.ts";
 import { type Approved, approvedContributions, type Sealed } from "../../trust/approved.ts";
-import { DIALECTS, labelOf } from "../forms/dialects.ts";
+import { dialectOf, labelOf } from "../forms/dialects.ts";
 import type { ItemForms, SkillForm } from "../forms/forms.ts";
 import { markdownWith } from "../forms/inert.ts";
 import { lossesOf, promptOf } from "../forms/prompts.ts";
@@ -40,7 +40,7 @@ export function memberForms(
   const skills = memberSkills(sealed, nameOf);
   const forms: ItemForms = { skills, commands: [], agents: [], omissions: [] };
   const layout = ADAPTERS[agent].packages;
-  const dialect = DIALECTS[agent];
+  const dialect = dialectOf(agent);
   for (const profile of approved.filter((each) => each.kind === "agent")) {
     const name = nameOf(profile);
     if (layout === undefined) {

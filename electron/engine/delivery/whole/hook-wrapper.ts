@@ -1,5 +1,6 @@
 import type { Handler, HookSetting } from "../../../../shared/hook.ts";
 import { denialOutput } from "../../agents/events.ts";
+import { WHOLE_AGENT } from "../../agents/table.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { launcherPath, shellWord } from "../launcher.ts";
 import { liveHooksPath } from "../live-hooks.ts";
@@ -31,7 +32,7 @@ export interface Wrapped {
 /** Words for the launcher, before the one that says what to do. */
 export function hookWords(workspace: Workspace, event: string): string[] {
   const scope = workspace.personal ? ["--global"] : ["-C", workspace.root];
-  return ["hook", "--agent", "claude", "--event", event, ...scope];
+  return ["hook", "--agent", WHOLE_AGENT, "--event", event, ...scope];
 }
 
 function denial(event: string, reason: string): string {

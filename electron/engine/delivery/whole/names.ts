@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import type { ExtensionKind } from "../../../../shared/extension.ts";
 import { pluginsFolder } from "../../agents/claude-plugins.ts";
-import { ADAPTERS, runsPlugins } from "../../agents/table.ts";
+import { ADAPTERS, runsPlugins, WHOLE_AGENT } from "../../agents/table.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import type { Workspace } from "../../base/workspace.ts";
 
@@ -38,7 +38,7 @@ export function pluginKey(workspace: Workspace, id: string): string {
 export function pluginDataFolder(
   workspace: Workspace,
   id: string,
-  userFolder: string = ADAPTERS.claude.userFolder(),
+  userFolder: string = ADAPTERS[WHOLE_AGENT].userFolder(),
 ): string {
   return join(pluginsFolder(userFolder), "data", pluginKey(workspace, id).replace(/[^\w-]/g, "-"));
 }

@@ -2,8 +2,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { join, posix, sep } from "node:path";
 import { ifReachable } from "../../base/files/system-error.ts";
 import { foldName } from "../../base/snapshot/portable-name.ts";
+import { isCodePlace } from "../../formats/code-places.ts";
 import { foldersAbove } from "../../formats/paths.ts";
-import { isCodePlace } from "../../formats/vendor/code-places.ts";
 import type { CopyIndex } from "./copy-index-schema.ts";
 
 const PROMPT_FOLDERS = ["commands", "agents", "output-styles"];

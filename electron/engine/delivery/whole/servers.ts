@@ -1,3 +1,4 @@
+import { WHOLE_AGENT } from "../../agents/table.ts";
 import { type Approved, approvedServers, type Sealed } from "../../trust/approved.ts";
 import { relayEntry } from "../relays.ts";
 
@@ -5,7 +6,7 @@ import { relayEntry } from "../relays.ts";
 export function serverFiles(sealed: Approved<Sealed>): Map<string, string> {
   const entries = approvedServers(sealed).map(({ contribution: { name } }) => [
     name,
-    relayEntry(sealed.workspace, "claude", { id: sealed.id, server: name }),
+    relayEntry(sealed.workspace, WHOLE_AGENT, { id: sealed.id, server: name }),
   ]);
   const text = `${JSON.stringify({ mcpServers: Object.fromEntries(entries) }, null, 2)}\n`;
   return new Map(entries.length > 0 ? [[".mcp.json", text]] : []);

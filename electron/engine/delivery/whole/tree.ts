@@ -2,9 +2,9 @@ import type { Contribution, PluginTree } from "../../../../shared/extension.ts";
 import type { JsonObject } from "../../../../shared/json-object.ts";
 import { foldName } from "../../base/snapshot/portable-name.ts";
 import { createSnapshot, type Snapshot, type UnhashedFile } from "../../base/snapshot/snapshot.ts";
+import { isCodePlace } from "../../formats/code-places.ts";
 import { CLAUDE_MANIFEST } from "../../formats/manifests.ts";
-import { isCodePlace } from "../../formats/vendor/code-places.ts";
-import { pathInPlugin } from "../../formats/vendor/files.ts";
+import { pathInPlugin } from "../../formats/paths.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import { awaitedBoundaries, filesLoadedWith } from "../../trust/awaited.ts";
 

@@ -12,9 +12,9 @@ import {
 } from "../frontmatter.ts";
 import type { Field } from "../frontmatter-yaml.ts";
 import { slugId } from "../id.ts";
+import { isPortable } from "../portable-skill.ts";
 import type { ReadContext, Reader, Reading } from "../reader.ts";
 import { firstFileReference, firstParagraph } from "./body.ts";
-import { isPortable } from "./portable.ts";
 import { strictProblems } from "./strict.ts";
 
 export const readSkill: Reader = (snapshot: Snapshot, context: ReadContext): Reading => {

@@ -1,5 +1,5 @@
 import type { HttpHandler } from "../../../../shared/hook.ts";
-import { ADAPTERS } from "../../agents/table.ts";
+import { ADAPTERS, WHOLE_AGENT } from "../../agents/table.ts";
 import { readConfig } from "../../base/config/file.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { outputOf } from "./grants.ts";
@@ -9,7 +9,8 @@ const VARIABLE = /\$\{(\w+)\}|\$(\w+)/g;
 
 /** One of Claude Code's lists, from all of its settings. Undefined where none of them has it. */
 function agentList(project: Workspace, key: string): unknown[] | undefined {
-  const files = ADAPTERS.claude.places(project).hookSwitches?.flatMap((each) => each.files) ?? [];
+  const files =
+    ADAPTERS[WHOLE_AGENT].places(project).hookSwitches?.flatMap((each) => each.files) ?? [];
   const lists = files.map((file) => outputOf(readConfig(file) ?? "")?.[key]).filter(Array.isArray);
   return lists.length === 0 ? undefined : lists.flat();
 }

@@ -15,6 +15,7 @@ import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
 import { agentForms } from "../../delivery/forms/forms.ts";
 import { hookRegistrations } from "../../delivery/hook-entries.ts";
 import { linkAgent } from "../../delivery/sync.ts";
+import { wholeForms } from "../../delivery/whole/plugin.ts";
 import { examine } from "../../review/examine.ts";
 import { readJournal } from "../../state/journal/journal.ts";
 import { hookApprovals } from "../../trust/hook-approvals.ts";
@@ -382,7 +383,9 @@ test("each point registers the events that stand for it, and what cannot run is 
 
   const sealed = await startRuntime(project).runtime.served.named("all");
   const leftOut = (agent: AgentId) => agentForms(sealed, agent).omissions.map(({ part }) => part);
-  expect(leftOut("claude")).toEqual(["The hook toast_show"]);
+  expect(wholeForms(sealed, "claude").omissions.map(({ part }) => part)).toEqual([
+    "The hook toast_show",
+  ]);
   expect(leftOut("codex")).toEqual(["The hook error_handle", "The hook toast_show"]);
   expect(leftOut("cursor")).toHaveLength(specs.length);
 });

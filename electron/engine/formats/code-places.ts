@@ -1,4 +1,4 @@
-import { foldName } from "../../base/snapshot/portable-name.ts";
+import { foldName } from "../base/snapshot/portable-name.ts";
 
 const DECLARATIONS = [
   /\.[a-z]+-plugin\/(?:plugin|marketplace)\.json/,

@@ -1,4 +1,4 @@
-import type { MarkdownFile } from "../frontmatter.ts";
+import type { MarkdownFile } from "./frontmatter.ts";
 
 /** The longest that Copilot CLI takes. */
 export const MAX_DESCRIPTION = 1024;
