@@ -9,6 +9,7 @@ const before = (fields: object) => ({
   hookSpecificOutput: { hookEventName: "PreToolUse", ...fields },
 });
 const ALLOW = before({ permissionDecision: "allow" });
+const ASK = before({ permissionDecision: "ask", permissionDecisionReason: "Sure?" });
 const DENY = before({ permissionDecision: "deny", permissionDecisionReason: "In JSON" });
 /** A hook that acts only on the call that touches this file. */
 const on = (file: string, command: string, more = {}) =>
@@ -225,17 +226,23 @@ test("the dispatcher gives Codex its own results", async ({ rig }) => {
     SessionStart: [{ hooks: [HELPER] }],
     PreToolUse: [
       { hooks: SHARED },
+      { hooks: [on("ask json", says(ASK)), on("ask json", `${says(DENY)}; exit 2`)] },
       { matcher: "Bas", hooks: [run("touch part")] },
       { matcher: "^Bas", hooks: [run("touch matched")] },
     ],
     Stop: [{ hooks: [LOOP] }],
   };
-  const script = [...CALLS.map((file) => exec(`touch ${file}`)), exec(ASK_HELPER)];
+  const script = [
+    ...CALLS.map((file) => exec(`touch ${file}`)),
+    exec(ASK_HELPER),
+    exec("touch ask json"),
+  ];
   const kit = rig.plugin("kit", { "hooks/hooks.json": { hooks } });
   const options = { script, env: { FROM_AGENT: "kept" }, withHooks: true };
   for (const { way, project, results } of await rig.codexBothWays([kit], options)) {
     expect(made(project, CALLS), way).toEqual(["fails", "slow", "background"]);
     expect(made(project, ["part", "matched", "answered"]), way).toEqual(["matched", "answered"]);
+    expect(made(project, ["ask", "json"]), way).toHaveLength(2);
     expect(results[3].text, way).toContain("hook: Not today");
     expect(textOf(project, "inherited"), way).toBe("kept");
     expect(textOf(project, "stops").split("\n"), way).toHaveLength(4);

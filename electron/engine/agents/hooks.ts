@@ -17,6 +17,8 @@ export interface HookAbilities {
   stopContext: boolean;
   /** Whether a hook can have the user asked about a call, and so offer other input for it. */
   asks: boolean;
+  /** Whether exit status 2 is a failure, and no denial, when standard error is empty. */
+  needsReason: boolean;
   replacesOutput: boolean;
 }
 
@@ -27,6 +29,7 @@ export const CLAUDE_HOOKS: HookAbilities = {
   runsPlugins: true,
   stopContext: true,
   asks: true,
+  needsReason: false,
   replacesOutput: true,
 };
 
@@ -41,5 +44,6 @@ export const CODEX_HOOKS: HookAbilities = {
   stopContext: false,
   // It lets a call through that a hook asks about.
   asks: false,
+  needsReason: true,
   replacesOutput: false,
 };

@@ -165,6 +165,21 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
   });
 
   test.each([
+    says({ hookSpecificOutput: { permissionDecision: "ask", permissionDecisionReason: "Why." } }),
+    `${says({ decision: "block", reason: "Why." })}; exit 2`,
+  ])("in Codex, %s denies unless the guard is on the agent's rules", async (command) => {
+    const answers = [];
+    for (const terms of [{}, { failClosed: true }, { failOpen: true }]) {
+      const project = scratchWorkspace();
+      await plugin(project, "guard", [{ command, terms }]);
+      answers.push(await send(project, {}, { agent: "codex" }));
+    }
+    const denied = { denial: expect.stringContaining("Why.") };
+    const told = { json: { systemMessage: expect.stringContaining("ignores") }, denial: undefined };
+    expect(answers).toMatchObject([told, denied, denied]);
+  });
+
+  test.each([
     [{ command: "exit 1" }, "exited with code 1"],
     [{ command: "no-such-program", args: [] }, "did not start"],
     [{ command: "echo '{broken'" }, "not valid JSON"],

@@ -11,7 +11,7 @@ import { commandOf } from "./command.ts";
 import { type HookEvent, textIn } from "./event.ts";
 import { payloadOf, programVerdict } from "./payload.ts";
 import { outOfTime, runInBackground, runToEnd } from "./run.ts";
-import { type Verdict, verdictOf } from "./verdict.ts";
+import { type Verdict, verdictIn, verdictOf } from "./verdict.ts";
 
 const FAILED_CALL: ErrorCode[] = ["program-failed", "timeout", "limit-exceeded", "cancelled"];
 
@@ -54,7 +54,10 @@ async function runCommand(hook: HookOfKind["hook"], turn: Turn): Promise<Verdict
   }
   const limitMs = Math.min(secondsOf(contribution) * 1000, turn.limitMs);
   const ended = await runToEnd(launch, event.text, limitMs, { leavesHelpers: true });
-  return verdictOf(event.name, ended);
+  const approval = sealed.record.boundaries.find(({ id }) => id === `hook:${contribution.name}`);
+  return host.agent !== undefined && approval?.hook?.agentRules
+    ? verdictIn(host.agent, event.name, ended)
+    : verdictOf(event.name, ended);
 }
 
 async function runProgram(hook: HookOfKind["program-hook"], turn: Turn): Promise<Verdict> {

@@ -1,5 +1,7 @@
+import type { AgentId } from "../../../../shared/delivery.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import { rulesOf } from "../../agents/events.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import { fieldsOf } from "./event.ts";
 import { outputOf } from "./grants.ts";
 
@@ -88,4 +90,19 @@ export function verdictOf(event: string, ended: Ended): Verdict {
     throw hookFailure("Its answer is not valid JSON.");
   }
   return jsonVerdict(output);
+}
+
+/** The same by an agent's own rules, under which an answer that it does not take is a failure. */
+export function verdictIn(agent: AgentId, event: string, ended: Ended): Verdict {
+  const { hooks } = ADAPTERS[agent];
+  if (hooks?.needsReason && ended.code === DENIED && said(ended.stderr) === undefined) {
+    throw hookFailure(
+      "It exited with code 2 and no reason on standard error, which this agent ignores.",
+    );
+  }
+  const verdict = verdictOf(event, ended);
+  if (!hooks?.asks && verdict.question !== undefined && verdict.denial === undefined) {
+    throw hookFailure(`It wants you asked first, which this agent ignores. ${verdict.question}`);
+  }
+  return verdict;
 }
