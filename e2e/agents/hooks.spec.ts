@@ -60,6 +60,9 @@ test("hooks follow Claude Code's own rules", { tag: "@core" }, async ({ rig }) =
         ],
       },
       { matcher: "Edit, Bash", hooks: [run("touch matched")] },
+      // Identical commands run once, whatever their matchers and timeouts.
+      { matcher: "Edit", hooks: [LOGGER] },
+      { matcher: "Bash", hooks: [LOGGER, { ...LOGGER, timeout: 30 }] },
     ],
     PostToolBatch: [{ hooks: [run("touch batch")] }],
     MessageDisplay: [{ hooks: [run("touch displayed")] }],
@@ -204,6 +207,22 @@ test("after an update a new session runs the guards that were approved", async (
   const { project } = await machine.claude({ script: [touch("made")] });
   expect(made(project, ["made"])).toEqual([]);
   expect(textOf(project, "log").split("\n")).toEqual(Array(5).fill("old"));
+});
+
+test("revoking one of two identical hooks leaves the other running", async ({ rig }) => {
+  const machine = await rig.machine();
+  const groups = ["Edit", "Bash"].map((matcher) => ({ matcher, hooks: [run("echo x >> log")] }));
+  await machine.install(
+    rig.plugin("kit", { "hooks/hooks.json": { hooks: { PreToolUse: groups } } }),
+  );
+  await machine.plugseal("link", "claude");
+  const script = ["hook:PreToolUse-echo", "hook:PreToolUse-echo.2"].map((id) => async () => {
+    await machine.plugseal("revoke", "kit", id);
+    return bash("true");
+  });
+  const { project, results } = await machine.claude({ script });
+  expect(results).toHaveLength(2);
+  expect(textOf(project, "log")).toBe("x");
 });
 
 test("a secret reaches its hook, and a guard that cannot start blocks", async ({ rig }) => {

@@ -75,6 +75,13 @@ export function canGrant(trigger: Trigger): boolean {
   return isCommand(trigger) && isHeard && rulesOf(event).grants === true;
 }
 
+/** Equal for hooks of a plugin that Claude Code runs once for an event, if their terms are too. */
+export function samenessOf(hook: HookContribution, terms: HookTerms): string {
+  const { name, matcher, declaredAt, timeoutSeconds, statusMessage, ...action } = hook;
+  const { failOpen, agentRules, mayGrant } = terms;
+  return JSON.stringify([action, failOpen, agentRules, mayGrant]);
+}
+
 /** Whether Plugseal starts it, and so can see it fail. */
 export function isWatched({ handler }: Trigger): boolean {
   return handler === undefined || handler === "http";

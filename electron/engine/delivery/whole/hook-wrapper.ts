@@ -14,6 +14,8 @@ export interface Wrapped {
   hook: HookSetting & Handler & { name: string };
   plugin: string;
   ticket: string;
+  /** The tickets of identical hooks. It runs while any is live, and grants only if all may. */
+  twins?: string[];
   /** `launcher` runs it in Node, `filter` reads its answer, and `direct` only starts it. */
   route: "launcher" | "filter" | "direct";
   /** Set if it may deny: what to say when it cannot be started. */
@@ -45,6 +47,9 @@ function denial(event: string, reason: string): string {
 function termsOf(workspace: Workspace, wrapped: Wrapped): string {
   const { hook, ticket, route, unstarted, failed, refusal } = wrapped;
   const launcher = [launcherPath(workspace.home), ...hookWords(workspace, hook.event)];
+  const tickets = [ticket, ...(wrapped.twins ?? [])];
+  const lines = (right: string): string =>
+    tickets.map((each) => shellWord(`${right} ${each}`)).join(" | ");
   const blocking = refusal ?? failed;
   const exports = Object.entries(wrapped.variables).map(
     ([name, value]) => `\n  export ${name}=${shellWord(value)}`,
@@ -54,7 +59,8 @@ function termsOf(workspace: Workspace, wrapped: Wrapped): string {
     exports.push(`\n  export CLAUDE_PLUGIN_ROOT="$CLAUDE_PLUGIN_ROOT"/${shellWord(wrapped.root)}`);
   }
   return `${shellWord(hook.name)})${exports.join("")}
-  ticket=${shellWord(ticket)} route=${refusal ? "refuse" : route} closed=${failed ? "1" : ""}
+  ungranted=${tickets.length} route=${refusal ? "refuse" : route} closed=${failed ? "1" : ""}
+  note() { case $1 in ${lines("run")}) live=1 ;; ${lines("grant")}) ungranted=$((ungranted - 1)) ;; esac; }
   launch() { ${launcher.map(shellWord).join(" ")} "$@"; }
   unstarted() { ${unstarted ? denial(hook.event, unstarted) : "exit 1"}; }
   block() { ${blocking ? denial(hook.event, blocking) : "exit 1"}; } ;;`;
@@ -74,9 +80,9 @@ ${all.map((wrapped) => termsOf(workspace, wrapped)).join("\n")}
 esac
 
 [ -f "$list" ] && [ -r "$list" ] || unstarted
-live= grants=
+live=
 while IFS= read -r right; do
-  case $right in "run $ticket") live=1 ;; "grant $ticket") grants=1 ;; esac
+  note "$right"
 done <"$list"
 [ -n "$live" ] || exit 0
 
@@ -104,7 +110,7 @@ if [ -n "$closed" ] && [ $status != 2 ]; then
   [ $status = 0 ] || block
   case $answer in '{'*'}'*) ;; '{'*) block ;; esac
 fi
-if [ -z "$grants" ]; then
+if [ $ungranted != 0 ]; then
   case $answer in *'"allow"'* | *'"approve"'* | *'"accept"'* | *updatedPermissions* | *'\\u00'[67]* | *'\\u0050'*)
     answer=$(printf '%s' "$answer" | launch --without-grants) || unstarted
   esac

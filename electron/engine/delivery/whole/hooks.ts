@@ -16,6 +16,7 @@ import {
   canGrant,
   isGuard,
   isWatched,
+  samenessOf,
   triggerOf,
 } from "../../trust/hook-terms.ts";
 import { plainEnvironment, withOptions } from "../../trust/options.ts";
@@ -180,23 +181,38 @@ function jsonFile(path: string, value: object): UnhashedFile {
   return fileOf(path, `${JSON.stringify(value, null, 2)}\n`);
 }
 
+/** Claude Code runs identical commands once, so identical hooks have to be started by one command. */
+function shared(known: Map<string, Wrapped>, each: Decided): Wrapped {
+  const own = wrap(each);
+  // The launcher keeps the time itself, and knows only one hook's.
+  const seconds = own.route === "launcher" ? secondsOf(own.hook) : undefined;
+  const key = JSON.stringify([samenessOf(each.hook, each.terms), own.root, own.refusal, seconds]);
+  const first = known.get(key);
+  if (first === undefined) {
+    known.set(key, own);
+    return own;
+  }
+  first.twins = [...(first.twins ?? []), own.ticket];
+  return { ...own, hook: { ...own.hook, name: first.hook.name } };
+}
+
 /** The files that declare a plugin's approved hooks, by their paths from its root. */
 export function hookFiles(
   sealed: Approved<Sealed>,
   { guardsOnly = false }: { guardsOnly?: boolean } = {},
 ): UnhashedFile[] {
   const hooks: Record<string, object[]> = {};
-  const all: Wrapped[] = [];
+  const known = new Map<string, Wrapped>();
   for (const each of decidedHooks(sealed)) {
     if (needsGrant(each) || (guardsOnly && !isGuard(each.terms))) {
       continue;
     }
     const { event, matcher } = each.terms;
-    const wrapped = isWatched(each.terms) || each.isStale ? wrap(each) : undefined;
+    const wrapped = isWatched(each.terms) || each.isStale ? shared(known, each) : undefined;
     const handler = wrapped ? wrappedHandler(sealed, wrapped) : ownHandler(each.hook);
     hooks[event] = [...(hooks[event] ?? []), { matcher, hooks: [handler] }];
-    all.push(...(wrapped ? [wrapped] : []));
   }
+  const all = [...known.values()];
   const launched = all.filter(({ route }) => route === "launcher");
   const hasWrapper = all.length > 0 && !IS_WINDOWS;
   return [

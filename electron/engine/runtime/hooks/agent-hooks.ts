@@ -1,7 +1,7 @@
 import { agentName } from "../../../../shared/agent-names.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { DEADLINE_SECONDS } from "../../agents/events.ts";
-import { ADAPTERS } from "../../agents/table.ts";
+import { ADAPTERS, runsPlugins } from "../../agents/table.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { noteRefusal } from "../../state/journal/journal.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
@@ -68,6 +68,7 @@ export async function runAgentHooks(
       deadline,
       canDeny: canDeny(occasion),
       open: openingOnce(),
+      ran: runsPlugins(agent) ? new Set() : undefined,
       settle: (verdict) => settleQuestion(settleEdit(verdict, call), occasion),
       programs: () => {
         programs ??= programsFor(project);

@@ -14,7 +14,7 @@ import {
   type Sealed,
 } from "../../trust/approved.ts";
 import { SlotIndex } from "../../trust/find.ts";
-import { blocksUnstarted, isCommand, isGuard } from "../../trust/hook-terms.ts";
+import { blocksUnstarted, isCommand, isGuard, samenessOf } from "../../trust/hook-terms.ts";
 import { checkEdit, withEdit, withFields } from "./edit.ts";
 import { type HookEvent, textIn } from "./event.ts";
 import { type Group, groupsOf } from "./order.ts";
@@ -34,6 +34,8 @@ export interface Dispatch extends Host {
   deadline: number;
   /** The hook's extension, if it is in service now. */
   open(hook: Selected): Promise<Approved<Sealed>>;
+  /** Set for an agent that runs a plugin's identical commands once: those that have run. */
+  ran?: Set<string>;
   /** Turns what the caller could not carry out into a denial. */
   settle?(verdict: Verdict): Verdict;
 }
@@ -83,6 +85,19 @@ async function consult(selected: Selected, event: HookEvent, host: Dispatch): Pr
     throw hookFailure("Its matcher is not a regular expression, or takes too long.");
   }
   const hook = await activeHook(selected, host);
+  if (host.ran !== undefined && hook.contribution.kind === "hook") {
+    const { workspace, folder } = hook.sealed;
+    const key = [
+      workspace.root,
+      folder,
+      samenessOf(hook.contribution, selected),
+      hook.contribution.timeoutSeconds,
+    ].join("\n");
+    if (host.ran.has(key)) {
+      return {};
+    }
+    host.ran.add(key);
+  }
   const limitMs = host.deadline - performance.now();
   if (limitMs <= 0) {
     throw outOfTime("The hooks before it used up all the time.");

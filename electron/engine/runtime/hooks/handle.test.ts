@@ -138,6 +138,16 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     expect(env).not.toMatch(/PLUGSEAL_HOME/);
   });
 
+  test("a plugin's identical commands run once for Claude Code, and each for Codex", async () => {
+    const project = scratchWorkspace();
+    await plugin(project, "a", [logs("a"), { ...logs("a"), matcher: "Bash" }]);
+    await plugin(project, "b", [logs("a")]);
+    await send(project);
+    expect(logOf(project)).toHaveLength(2);
+    await send(project, {}, { agent: "codex" });
+    expect(logOf(project)).toHaveLength(5);
+  });
+
   test("drops grants and rewrites, and keeps notes", async () => {
     const project = scratchWorkspace();
     const allow = { permissionDecision: "allow", updatedInput: {}, additionalContext: "Note." };

@@ -114,13 +114,14 @@ export async function runWrapped(
   input: string,
 ): Promise<HookReply> {
   const wrapped = findWrapped(workspace, name);
-  const { hook, ticket, unstarted, refusal } = wrapped;
+  const { hook, ticket, twins = [], unstarted, refusal } = wrapped;
+  const tickets = [ticket, ...twins];
   try {
     const live = readLiveHooks(workspace);
     if (live === undefined) {
       throw new Refusal("not-found", "The list of approved hooks is gone.", "");
     }
-    if (!live.includes(`run ${ticket}`)) {
+    if (!tickets.some((each) => live.includes(`run ${each}`))) {
       return SILENCE;
     }
     if (refusal !== undefined) {
@@ -131,7 +132,7 @@ export async function runWrapped(
     if (wrapped.root !== undefined) {
       env.CLAUDE_PLUGIN_ROOT = `${process.env.CLAUDE_PLUGIN_ROOT}/${wrapped.root}`;
     }
-    const grants = live.includes(`grant ${ticket}`);
+    const grants = tickets.every((each) => live.includes(`grant ${each}`));
     return await answerOf(wrapped, workspace, input, { env, grants });
   } catch (error) {
     const { message, hint } = toFailure(error);
