@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { stubVaultKey } from "../../../testing/credentials.ts";
 import { denialIn } from "../../../testing/denial.ts";
 import { packageFolder, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import {
@@ -11,6 +12,7 @@ import {
   skillFolder,
 } from "../../../testing/workspace.ts";
 import { isGuarded } from "../../agents/events.ts";
+import { setCredential } from "../../api/credentials.ts";
 import { approveBoundary } from "../../api/decisions/approve.ts";
 import { enableExtensions } from "../../api/decisions/enable.ts";
 import { findClutter, prune } from "../../api/decisions/prune.ts";
@@ -146,6 +148,20 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     expect(logOf(project)).toHaveLength(2);
     await send(project, {}, { agent: "codex" });
     expect(logOf(project)).toHaveLength(5);
+  });
+
+  test("a sensitive option from the vault reaches a command", async () => {
+    stubVaultKey();
+    const project = scratchWorkspace();
+    const token = { type: "string", title: "Token", description: "Secret.", sensitive: true };
+    const hooks = {
+      PreToolUse: [{ hooks: [{ type: "command", ...logs('"$CLAUDE_PLUGIN_OPTION_TOKEN"') }] }],
+    };
+    const manifest = JSON.stringify({ name: "kit", userConfig: { token }, hooks });
+    await plugin(project, "kit", [logs("")], { ".claude-plugin/plugin.json": manifest });
+    await setCredential(project, "kit", "user_config", "token", "hunter2");
+    await send(project, {}, { agent: "codex" });
+    expect(logOf(project)).toEqual(["hunter2"]);
   });
 
   test("drops grants and rewrites, and keeps notes", async () => {
