@@ -24,8 +24,8 @@ const STYLES: Record<DeliveryState, Style> = {
 /** Groups that follow each other with one next step are told it once. */
 function partRows({ parts = [] }: DeliveryStatus): Span[][] {
   const groups = groupParts(parts).map((group) => ({ ...group, step: advice(group.hint) }));
-  return groups.flatMap(({ parts: names, cause, reason, step }, index) => [
-    ["", `${partNames(names)}: ${cause}. ${reason}`],
+  return groups.flatMap(({ parts: names, reason, step }, index) => [
+    ["", `${partNames(names)}: ${reason}`],
     ...(groups[index + 1]?.step === step ? [] : [["", styled("dim", `  ${step}`)]]),
   ]);
 }
