@@ -150,6 +150,8 @@ export interface McpContribution extends Declared {
   transport: McpTransport;
   credentials: CredentialField[];
   placeholders?: Placeholders;
+  /** Set if it has no `cwd`, and does not need to start in the sealed copy. */
+  startsInProject?: boolean;
 }
 
 export type Contribution =

@@ -101,6 +101,15 @@ describe("starting", () => {
     expect(connection.log()).toEqual(["started"]);
   });
 
+  test("it starts in the project, unless a relative path names its own file", async () => {
+    const root = packageFolder("project", { "unruly.mjs": "process.exit(1)" });
+    const caller = { ...scratchWorkspace(), root };
+    const rooted = await approveEntry({ command: "node", args: ["${PLUGIN_ROOT}/unruly.mjs"] });
+    expect((await about(await connect(rooted, { caller }))).cwd).toBe(root);
+    const relative = await approveEntry({ command: "node", args: ["unruly.mjs"] });
+    expect((await about(await connect(relative, { caller }))).cwd).toBe(relative.sealed.folder);
+  });
+
   test("placeholders are filled in one pass", async () => {
     const args = ["${PLUGIN_ROOT}/unruly.mjs", "${PLUGIN_DATA}", "${MODE}", "${ZONE:-eu}", "$HOME"];
     const folder = serverPlugin({ main: { command: "node", args, cwd: "sub" } }, { "sub/a": "" });

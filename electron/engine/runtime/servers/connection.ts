@@ -58,8 +58,9 @@ async function openLink(
   const surroundings = { sealed: server.sealed, caller: options.caller, credentials };
   const fill = placeholderFiller(placeholders, surroundings);
   if (transport.type === "stdio") {
+    const variables = { credentials, folders: folderVariables(surroundings) };
     return startStdio(
-      launchOf(server, transport, { credentials, folders: folderVariables(surroundings) }, fill),
+      launchOf(server, transport, variables, fill, options.caller.root),
       supervisor,
     );
   }

@@ -38,8 +38,11 @@ export function refuseSecretArguments(server: Server): void {
   }
 }
 
-/** In the sealed copy, unless its approved `cwd` begins with the placeholder of the project. */
-function startingFolder(server: Server, declared: string, fill: Fill): string {
+/** A `cwd` is in the sealed copy, unless it begins with the placeholder of the project. */
+function startingFolder(server: Server, declared: string, fill: Fill, project: string): string {
+  if (server.contribution.startsInProject) {
+    return project;
+  }
   const [first = ""] = declared.split("/");
   const isInProject = server.contribution.placeholders?.[first]?.type === "workspace";
   const folder = isInProject ? fill(first) : server.sealed.folder;
@@ -70,6 +73,7 @@ export function launchOf(
   { command, args, env = {}, cwd = "." }: Stdio,
   { credentials, folders }: Record<"credentials" | "folders", Record<string, string>>,
   fill: Fill,
+  project: string,
 ): Launch {
   const variables = [
     ...Object.entries(minimalEnvironment()),
@@ -82,7 +86,7 @@ export function launchOf(
   return withOwnRuntime({
     command: fill(command),
     args: args.map(fill),
-    cwd: startingFolder(server, cwd, fill),
+    cwd: startingFolder(server, cwd, fill, project),
     env: Object.fromEntries(variables.filter(([name]) => !isPlugsealVariable(name))),
   });
 }
