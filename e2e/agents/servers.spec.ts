@@ -184,3 +184,20 @@ for (const secret of [undefined, "hunter2"]) {
     expect(found.stdout).toBe("");
   });
 }
+
+test("a server starts in the project, and shares its data folder with the hooks", async ({
+  rig,
+}) => {
+  const report = `const fs = require("node:fs");
+    fs.writeFileSync("data-of-server", fs.realpathSync(process.env.CLAUDE_PLUGIN_DATA));`;
+  const hook = { type: "command", command: 'printf %s "$CLAUDE_PLUGIN_DATA" > data-of-hook' };
+  const kit = rig.plugin("kit", {
+    "db.cjs": report + DB_SERVER,
+    ".mcp.json": { mcpServers: { db: DB } },
+    "hooks/hooks.json": { hooks: { SessionStart: [{ hooks: [hook] }] } },
+  });
+  for (const { way, project } of await rig.claudeBothWays([kit], { prepare: allowServers })) {
+    const read = (name: string) => readFileSync(join(project, name), "utf8");
+    expect(read("data-of-server"), way).toBe(read("data-of-hook"));
+  }
+});

@@ -1,26 +1,13 @@
-import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { isObject } from "../../../../shared/json-object.ts";
 import { takeEntry } from "../../base/config/entry.ts";
 import { readConfig, swapConfig } from "../../base/config/file.ts";
 import { ifJson } from "../../base/config/if-json.ts";
-import { exists } from "../../base/files/exists.ts";
-import { namesIn } from "../../base/files/names-in.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { dataPath } from "../../state/store.ts";
-import { marketplaceName, pluginDataFolder, pluginKey } from "./names.ts";
+import { marketplaceName, pluginKey } from "./names.ts";
 
 // What Claude Code keeps of a plugin in its own folder.
-
-/** What a plugin's hooks saved while Plugseal ran them. Other agents may still use the original. */
-export function handOverData(workspace: Workspace, id: string, userFolder: string): void {
-  const from = dataPath({ workspace, id });
-  const to = pluginDataFolder(workspace, id, userFolder);
-  if (namesIn(from).length > 0 && !exists(to)) {
-    cpSync(`${from}/.`, to, { recursive: true, verbatimSymlinks: true });
-  }
-}
 
 /** A record that stays does no harm beyond a line in `/plugin`, so a failure stops nothing. */
 async function forget(

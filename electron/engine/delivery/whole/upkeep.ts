@@ -10,8 +10,9 @@ import { slugId } from "../../formats/id.ts";
 import type { Deliveries, Link } from "../../state/deliveries-schema.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { trashPlaceFor } from "../../state/workspace/trash.ts";
-import { forgetPlugins, handOverData } from "./agent-records.ts";
+import { forgetPlugins } from "./agent-records.ts";
 import { inspectCopy, readIndex } from "./copy.ts";
+import { handOverData, keepsDataApart } from "./data.ts";
 import { getsWhole, marketplaceFolder } from "./names.ts";
 
 /** Longer than a session is left running. */
@@ -59,14 +60,14 @@ function copiesIn(folder: string): string[] {
     .map((name) => join(folder, name));
 }
 
-function keepUp(workspace: Workspace, copy: string, link?: Link): void {
+async function keepUp(workspace: Workspace, copy: string, link?: Link): Promise<void> {
   const id = readIndex(copy)?.id;
   rmSync(markOf(copy), { force: true });
   for (const path of inspectCopy(copy).bytecode) {
     removeTree(join(copy, path));
   }
-  if (id !== undefined && link !== undefined) {
-    handOverData(workspace, id, link.userFolder);
+  if (id !== undefined && link !== undefined && !keepsDataApart(workspace, id)) {
+    await handOverData(workspace, id, link.userFolder);
   }
 }
 
@@ -100,7 +101,7 @@ export async function tidyMarketplace(
   for (const copy of copies) {
     const id = readIndex(copy)?.id;
     if (listed.has(copy)) {
-      keepUp(workspace, copy, link);
+      await keepUp(workspace, copy, link);
     } else if (link === undefined || !installed.has(`plugin:${id}`) || isOld(copy)) {
       await discard(workspace, copy, id);
     }

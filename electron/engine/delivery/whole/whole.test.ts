@@ -206,6 +206,21 @@ test("what a plugin saved before is in the folder that Claude Code gives it", as
   writeFiles(dataPath({ workspace, id: "kit" }), { "state.json": "1" });
   await linkAgent(workspace, "claude");
   expect(json(pluginDataFolder(workspace, "kit"), "state.json")).toBe(1);
+  writeFiles(pluginDataFolder(workspace, "kit"), { "state.json": "2" });
+  expect(json(dataPath({ workspace, id: "kit" }), "state.json")).toBe(2);
+});
+
+test("where both folders hold data, Claude Code's gains what it lacks and nothing is lost", async () => {
+  const workspace = scratchWorkspace();
+  const own = dataPath({ workspace, id: "kit" });
+  await add(workspace, KIT);
+  writeFiles(own, { "db/both.json": "1", "db/old.json": "1" });
+  writeFiles(pluginDataFolder(workspace, "kit"), { "db/both.json": "2" });
+  await linkAgent(workspace, "claude");
+  for (const folder of [own, pluginDataFolder(workspace, "kit")]) {
+    expect([json(folder, "db/both.json"), json(folder, "db/old.json")]).toEqual([2, 1]);
+  }
+  expect(readTrash(workspace).map(({ files }) => json(files, "db/both.json"))).toEqual([1]);
 });
 
 test("a project hides Personal's plugin for as long as both have it", async () => {

@@ -1,9 +1,7 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Placeholder, Placeholders } from "../../../../shared/extension.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { getsWhole, pluginDataFolder } from "../../delivery/whole/names.ts";
-import { dataPath } from "../../state/store.ts";
+import { dataFolder } from "../../delivery/whole/data-folder.ts";
 import type { Sealed } from "../../trust/approved.ts";
 
 export type Fill = (text: string) => string;
@@ -12,15 +10,6 @@ interface Surroundings {
   sealed: Sealed;
   caller: Workspace;
   credentials: Record<string, string>;
-}
-
-function dataFolder(sealed: Sealed): string {
-  // An adopted plugin's data went to its agent's folder, which its hooks and servers shared.
-  const from = sealed.record.adoptedFrom;
-  const isWhole = from?.every(({ agent }) => getsWhole(agent, sealed));
-  const folder = isWhole ? pluginDataFolder(sealed.workspace, sealed.id) : dataPath(sealed);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  return folder;
 }
 
 export function meaningOf(
