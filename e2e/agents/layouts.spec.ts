@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "./rig.ts";
+import { expect, test, writeFile } from "./rig.ts";
 
 const MANIFEST = ".claude-plugin/plugin.json";
 
@@ -78,5 +78,38 @@ for (const [name, files] of Object.entries(LAYOUTS)) {
       );
     expect(partsOf(byHand)).not.toEqual([]);
     expect(partsOf(through)).toEqual(partsOf(byHand));
+  });
+}
+
+for (const source of ["./", "./shared"]) {
+  test(`an entry that picks paths from ${source} lists the same parts`, async ({ rig }) => {
+    const market = join(rig.root, "market");
+    const plugins = [
+      { name: "kit", source, strict: false, skills: ["./skills/picked"] },
+      { name: "other", source, strict: false, skills: ["./skills/unpicked"] },
+    ];
+    const catalogue = JSON.stringify({ name: "shop", owner: { name: "Tests" }, plugins });
+    writeFile(join(market, ".claude-plugin/marketplace.json"), catalogue);
+    for (const path of [
+      "skills/picked/SKILL",
+      "skills/unpicked/SKILL",
+      "commands/go",
+      "agents/ann",
+    ]) {
+      writeFile(join(market, source, `${path}.md`), named(path.split("/")[1]));
+    }
+    const [byHand, through] = [await rig.machine(), await rig.machine()];
+    await byHand.agent("claude", ["plugin", "marketplace", "add", market]);
+    await byHand.agent("claude", ["plugin", "install", "kit@shop"]);
+    await through.install(market, { flags: ["--entry", "kit"] });
+    await through.plugseal("link", "claude");
+
+    async function partsOn(machine: typeof byHand) {
+      const { skills, commands, agents } = (await machine.claude()).init;
+      return [skills, commands, agents].map((names) => names.filter((it) => it.includes(":")));
+    }
+    const expected = await partsOn(byHand);
+    expect(expected.flat()).toEqual(expect.arrayContaining(["kit:picked", "kit:go", "kit:ann"]));
+    expect(await partsOn(through)).toEqual(expected);
   });
 }

@@ -57,10 +57,12 @@ export async function fromOrigin(
     );
   }
   const { source, folder } = await reopen(onThisMachine(workspace, entry.origin), remotes);
-  const { snapshot, origin } = await openFromSource(source, folder, {
-    entry: marketplaceEntry(entry.origin),
-    sourceId: slot.placement?.sourceId,
-  });
+  const options = { entry: marketplaceEntry(entry.origin), sourceId: slot.placement?.sourceId };
+  const whole = await openFromSource(source, folder, options);
+  const { snapshot, origin } =
+    whole.snapshot.digest === entry.digest || options.entry === undefined
+      ? whole
+      : await openFromSource(source, folder, { ...options, pickedOnly: true });
   if (snapshot.digest !== entry.digest) {
     throw new Refusal(
       "source-changed",

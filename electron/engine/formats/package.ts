@@ -40,6 +40,8 @@ export interface OpenOptions {
   kind?: ExtensionKind;
   /** The plugin to take from the folder's marketplace file. */
   entry?: string;
+  /** Takes only the paths that the entry names, as the digest in an earlier lockfile may. */
+  pickedOnly?: boolean;
   /** Stands in for the tree's own name, where a missing name is derived. */
   folderName?: string;
   placement?: Placement;
@@ -64,7 +66,11 @@ export async function capturePackage(
   const tree =
     entry === undefined
       ? whole
-      : await (await import("./marketplace/narrow.ts")).narrowToEntry(whole, entry);
+      : await (await import("./marketplace/narrow.ts")).narrowToEntry(
+          whole,
+          entry,
+          options.pickedOnly,
+        );
   const root = packageRoot(tree);
   // An entry is located just as its installed copy will be.
   const role = kind === undefined && entry === undefined ? "chosen" : "installed";
@@ -143,7 +149,7 @@ export async function openPackage(tree: SourceTree, options: OpenOptions = {}): 
 }
 
 export interface SourceOptions
-  extends Pick<OpenOptions, "strict" | "inPlace" | "entry">,
+  extends Pick<OpenOptions, "strict" | "inPlace" | "entry" | "pickedOnly">,
     Partial<Pick<Provenance, "sourceId" | "surroundings">> {}
 
 /** Opens the package in one folder of a source, the root being `""`. */
@@ -165,6 +171,7 @@ export async function openFromSource(
     mode: source.mode,
     from: { source, folder, surroundings, sourceId },
     entry,
+    pickedOnly: options.pickedOnly,
   };
   const captured = await capturePackage(tree, reading);
   const opened = await readCaptured(captured, reading);

@@ -76,6 +76,13 @@ export function pickedPaths(fields: JsonObject, folder: string): string[] | unde
   return paths.map((path) => childPath(folder, path));
 }
 
+/** The standard folders that Claude Code loads beside the paths that an entry picks. */
+export function unpickedFolders(fields: JsonObject, folder: string): string[] {
+  const replacesSkills = folder === "" && fields.skills !== undefined;
+  const parts = PROMPT_FIELDS.filter((part) => part !== "skills" || !replacesSkills);
+  return parts.map((part) => childPath(folder, part));
+}
+
 /** At the marketplace's root, a manifest hides the entry from an installed copy. */
 export function hasManifestToAddTo(root: PackageRoot, folder: string): boolean {
   return folder !== "" && root.find(childPath(folder, CLAUDE_MANIFEST))?.type === "file";

@@ -8,7 +8,13 @@ import type { PackageRoot } from "../format.ts";
 import { keeping } from "../keeping.ts";
 import { CLAUDE_MARKETPLACE, hasSupportedManifest } from "../manifests.ts";
 import { packageRoot } from "../package-root.ts";
-import { definesPlugin, hasManifestToAddTo, pickedPaths, requireEntry } from "./entry.ts";
+import {
+  definesPlugin,
+  hasManifestToAddTo,
+  pickedPaths,
+  requireEntry,
+  unpickedFolders,
+} from "./entry.ts";
 import { type Marketplace, parseMarketplace } from "./parse.ts";
 
 export async function readMarketplace(root: PackageRoot, file: TreeEntry): Promise<Marketplace> {
@@ -30,7 +36,11 @@ function isShared({ entries }: Marketplace, folder: string): boolean {
 }
 
 /** The marketplace file and one entry's paths. Together they are that plugin's package. */
-export async function narrowToEntry(tree: SourceTree, name: string): Promise<SourceTree> {
+export async function narrowToEntry(
+  tree: SourceTree,
+  name: string,
+  pickedOnly: boolean = false,
+): Promise<SourceTree> {
   const root = packageRoot(tree);
   const file = root.find(CLAUDE_MARKETPLACE);
   if (file === undefined) {
@@ -43,7 +53,11 @@ export async function narrowToEntry(tree: SourceTree, name: string): Promise<Sou
   const picked = picks ? pickedPaths(fields, folder) : undefined;
   const paths = picked ?? [folder];
   const found = paths.flatMap((path) => root.find(path) ?? []);
-  const kept = [file, ...found].map(({ path }) => path);
+  const usual = picked === undefined || pickedOnly ? [] : unpickedFolders(fields, folder);
+  const beside = usual
+    .flatMap((path) => root.find(path) ?? [])
+    .filter(({ type }) => type === "folder");
+  const kept = [file, ...found, ...beside].map(({ path }) => path);
   const narrowed = paths.includes("") ? tree : keeping(tree, kept);
   // Were a manifest among the paths, the installed copy would be read by that one.
   if (!definesPlugin(root, fields, folder) || hasSupportedManifest(packageRoot(narrowed))) {
