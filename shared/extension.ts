@@ -112,6 +112,8 @@ export interface SkillContribution extends AgentReadable {
   kind: "skill";
   instructions: string;
   tools: string[];
+  /** Its folder's name, if that differs: Claude Code lists a plugin's skill by it. */
+  listedAs?: string;
   /** Set if some agent cannot parse its frontmatter. */
   needsRepair?: boolean;
 }

@@ -15,6 +15,7 @@ import type { ReactNode } from "react";
 import type { Contribution } from "../../shared/extension.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
 import type { Review } from "../../shared/review.ts";
+import { shownName } from "../../shared/shown-name.ts";
 import { count } from "../../shared/wording.ts";
 import { addToComposer } from "../composer/composer-store.ts";
 import { draftOf } from "../composer/drafts.ts";
@@ -164,7 +165,7 @@ function Card({
         <div className="card-row">
           <Badge icon={icon}>{label}</Badge>
           <h3 className="card-row-main">
-            <PackageText text={contribution.name} />
+            <PackageText text={shownName(contribution)} />
           </h3>
           {mark && <Badge>{mark}</Badge>}
           {isDraftable && isInService && (

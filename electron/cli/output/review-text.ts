@@ -8,6 +8,7 @@ import {
   LEFT_OUT_WORDS,
   type Review,
 } from "../../../shared/review.ts";
+import { shownName } from "../../../shared/shown-name.ts";
 import { byteSize, count } from "../../../shared/wording.ts";
 import { problemLines } from "./failure.ts";
 import { columns, indented, section, shortened } from "./layout.ts";
@@ -124,7 +125,7 @@ export function contributionLines({ contributions, omissions }: Review): Line[] 
   const listed = contributions.filter((each): each is Listed => !("handler" in each));
   const rows = listed.map((each) => [
     styled("dim", each.kind),
-    each.name,
+    shownName(each),
     describeContribution(each),
   ]);
   const omitted = omissions.map(({ part, file, reason }) => [
