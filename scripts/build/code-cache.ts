@@ -1,12 +1,26 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { codeCachePath, compileBundle } from "../../electron/cli/precompiled.ts";
 
+/** The two entries, and the chunks that a relay compiles before it can list its tools. */
+const STARTS_OFTEN = /^(?:run|serve|connection|trace-api|policy|chokidar|dist|read)-.*\.cjs$/;
+/** A smaller file gains next to nothing. */
+const WORTH_CACHING = 48 * 1024;
+
 /** V8 compiles a function at its first call, and so would cache little more than the top level. */
-export function writeCodeCache(bundle: string): void {
+function writeCodeCache(bundle: string): void {
   setFlagsFromString("--no-lazy");
   const script = compileBundle(bundle);
   // V8 takes a cache only under the flags that it was made with.
   setFlagsFromString("--lazy");
   writeFileSync(codeCachePath(bundle), script.createCachedData());
+}
+
+export function writeCodeCaches(folder: string): void {
+  for (const path of readdirSync(folder).map((name) => join(folder, name))) {
+    if (STARTS_OFTEN.test(basename(path)) && statSync(path).size >= WORTH_CACHING) {
+      writeCodeCache(path);
+    }
+  }
 }

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { build, type InlineConfig, type Rolldown } from "vite";
 import { CLI, DIST, ROOT } from "../paths.ts";
 import { nodeBundle, rendererBundle } from "./bundles.ts";
-import { writeCodeCache } from "./code-cache.ts";
+import { writeCodeCaches } from "./code-cache.ts";
 import { writeSdkDeclarations } from "./declarations.ts";
 import { writeTemplates } from "./templates.ts";
 
@@ -40,8 +40,7 @@ export const targets = {
     ],
     finish: () => {
       makeExecutable(CLI);
-      writeCodeCache(join(DIST, "cli", "run-command.cjs"));
-      writeCodeCache(join(DIST, "cli", "run-hook.cjs"));
+      writeCodeCaches(join(DIST, "cli"));
     },
   },
   guests: {
