@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import react from "@vitejs/plugin-react";
-import type { InlineConfig, Rolldown } from "vite";
+import type { InlineConfig, Plugin, Rolldown } from "vite";
 import { DIST, ROOT } from "../paths.ts";
 import { validatorPlugin } from "./validator-plugin.ts";
 
@@ -9,6 +9,16 @@ const COMMON: InlineConfig = {
   envDir: false,
   publicDir: false,
   logLevel: "warn",
+};
+
+/** Commander needs this module only for commands that are programs, and loading it takes 2.5 ms. */
+const LATE_CHILD_PROCESS: Plugin = {
+  name: "late-child-process",
+  transform: {
+    filter: { id: /commander[\\/]lib[\\/]command\.js$/ },
+    handler: (code) =>
+      code.replace(/require\('node:child_process'\)/, "{ get spawn() { return $&.spawn; } }"),
+  },
 };
 
 /** Code for Node or Electron, with its libraries inside. `entries` maps output names to sources. */
@@ -20,7 +30,7 @@ export function nodeBundle(
   return {
     ...COMMON,
     root: ROOT,
-    plugins: [validatorPlugin()],
+    plugins: [validatorPlugin(), LATE_CHILD_PROCESS],
     ssr: { noExternal: true },
     build: {
       ssr: true,
