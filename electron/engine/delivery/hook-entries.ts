@@ -5,6 +5,7 @@ import type { Workspace } from "../base/workspace.ts";
 import type { Link } from "../state/deliveries-schema.ts";
 import { type HookApproval, servedHookApprovals } from "../trust/hook-approvals.ts";
 import { eventsFor, isCommand } from "../trust/hook-terms.ts";
+import { keepsDispatcher } from "./handover.ts";
 import { launcherCommand } from "./launcher.ts";
 import { hasWholePlugins } from "./live-hooks.ts";
 import type { WantedEntry } from "./plan-entries.ts";
@@ -18,7 +19,9 @@ interface HookRegistration {
 /** Personal's commands reach a project through the dispatcher, until Personal is linked itself. */
 function isDispatched(hook: HookApproval, linked: Workspace, agent: AgentId): boolean {
   const isWhole = (): boolean =>
-    hook.workspace.root === linked.root || hasWholePlugins(hook.workspace);
+    hook.workspace.root === linked.root
+      ? !keepsDispatcher(linked)
+      : hasWholePlugins(hook.workspace);
   return hook.handler === undefined && !(isCommand(hook) && runsPlugins(agent) && isWhole());
 }
 

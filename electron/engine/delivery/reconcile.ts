@@ -10,6 +10,7 @@ import { allDeliveriesPaths, deliveriesPath, hasDeliveries } from "../state/deli
 import { appendToJournal, type JournalEntry } from "../state/journal/journal.ts";
 import { applyWork } from "./apply.ts";
 import { writeLiveHooks } from "./guard-list.ts";
+import { advanceHandover, announceMove, endHandover } from "./handover.ts";
 import { hookEntries } from "./hook-entries.ts";
 import { hasWholePlugins } from "./live-hooks.ts";
 import { describeWork, prepareWork, type Work } from "./plan.ts";
@@ -41,6 +42,11 @@ export async function carryOut(
   const hadWholePlugins = hasWholePlugins(workspace);
   const hasThem = work.links.some(({ agent }) => runsPlugins(agent));
   await writeLiveHooks(workspace, hasThem);
+  if (!hasThem) {
+    endHandover(workspace);
+  } else if (!hadWholePlugins) {
+    announceMove(workspace);
+  }
   // The deliveries stand whether or not old copies can be cleared away.
   await tidyMarketplace(workspace, readDeliveries(workspace), work.state).catch((error: unknown) =>
     announce(expectedFailure(error)),
@@ -55,6 +61,7 @@ export async function carryOut(
 }
 
 async function reconcile(workspace: Workspace, lock: Lock): Promise<DeliveryPlan> {
+  advanceHandover(workspace);
   return carryOut(workspace, await prepareWork(workspace, { stepsOnly: true }), lock);
 }
 

@@ -10,6 +10,7 @@ import { readDeliveries } from "../state/deliveries.ts";
 import { deliveriesPath, hasDeliveries } from "../state/deliveries-path.ts";
 import { writesAnything } from "./apply.ts";
 import { followLedger } from "./followers.ts";
+import { advanceHandover } from "./handover.ts";
 import { type LinkChange, linksAfter, planDelivery, prepareWork } from "./plan.ts";
 import { announced, carryOut } from "./reconcile.ts";
 
@@ -19,6 +20,7 @@ function reconcileUnderLock(workspace: Workspace, change: LinkChange = {}): Prom
   }
   return withLock(workspace.home, async (lock) => {
     await recover(workspace, lock, followLedger);
+    advanceHandover(workspace);
     const work = await prepareWork(workspace, change);
     // It holds no steps, and only tells the next run to finish a sync that was cut off.
     const log = writesAnything(work) ? ChangeLog.begin(workspace, lock) : undefined;
@@ -40,6 +42,7 @@ export async function linkWithin(transaction: Transaction, agents: AgentId[]): P
   const state = readDeliveries(workspace);
   const added = agents.filter((agent) => !state.links.some((link) => link.agent === agent));
   if (added.length > 0) {
+    advanceHandover(workspace);
     const linked = { ...state, links: linksAfter(state.links, { link: added }) };
     await rewriteFile(log, deliveriesPath(workspace), stateText(linked), 0o600);
     journal.push(...added.map((agent) => ({ kind: "linked", detail: { agent } }) as const));

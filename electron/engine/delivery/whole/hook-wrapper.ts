@@ -2,6 +2,7 @@ import type { Handler, HookSetting } from "../../../../shared/hook.ts";
 import { denialOutput } from "../../agents/events.ts";
 import { WHOLE_AGENT } from "../../agents/table.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import { handoverFolder, markingLine } from "../handover-marks.ts";
 import { launcherPath, shellWord } from "../launcher.ts";
 import { liveHooksPath } from "../live-hooks.ts";
 
@@ -59,6 +60,7 @@ function termsOf(workspace: Workspace, wrapped: Wrapped): string {
     exports.push(`\n  export CLAUDE_PLUGIN_ROOT="$CLAUDE_PLUGIN_ROOT"/${shellWord(wrapped.root)}`);
   }
   return `${shellWord(hook.name)})${exports.join("")}
+  ${markingLine(shellWord(handoverFolder(workspace)), shellWord(wrapped.plugin))}
   ungranted=${tickets.length} route=${refusal ? "refuse" : route} closed=${failed ? "1" : ""}
   note() { case $1 in ${lines("run")}) live=1 ;; ${lines("grant")}) ungranted=$((ungranted - 1)) ;; esac; }
   launch() { ${launcher.map(shellWord).join(" ")} "$@"; }

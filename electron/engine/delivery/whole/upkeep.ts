@@ -16,7 +16,7 @@ import { handOverData, keepsDataApart } from "./data.ts";
 import { getsWhole, marketplaceFolder } from "./names.ts";
 
 /** Longer than a session is left running. */
-const KEPT_MS = 14 * 24 * 60 * 60 * 1000;
+export const KEPT_MS = 14 * 24 * 60 * 60 * 1000;
 const COPY_NAME = /^[0-9a-f]{16}$/;
 
 /** Beside a copy that is no longer listed. Its time is when that was noticed. */

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { AgentId } from "../../../../shared/delivery.ts";
-import { ADAPTERS, runsPlugins } from "../../agents/table.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import { currentProject, type Workspace } from "../../base/workspace.ts";
-import { hasWholePlugins } from "../../delivery/live-hooks.ts";
 import { ledgerKey } from "../../state/ledger.ts";
 import type { HookTerms } from "../../state/ledger-schema.ts";
 import { type HookApproval, servedHookApprovals } from "../../trust/hook-approvals.ts";
-import { eventsFor, isCommand } from "../../trust/hook-terms.ts";
+import { eventsFor } from "../../trust/hook-terms.ts";
 import { type HookEvent, textIn } from "./event.ts";
+import { isLeftToAgent } from "./left-to-agent.ts";
 import { matchedName, matchesPattern, suspectCommand, tryMatcher } from "./match.ts";
 
 export interface HookCall {
@@ -75,10 +75,10 @@ export function selectFrom(
     });
 }
 
-/** An agent that has a workspace's plugins runs their vendor hooks itself. */
 export function selectHooks({ agent, event, workspace }: HookCall): Selected[] {
   return selectFrom(servedHookApprovals(workspace), event, agent).filter(
-    (hook) => !(isCommand(hook) && runsPlugins(agent) && hasWholePlugins(hook.workspace)),
+    (hook) =>
+      !isLeftToAgent(hook, agent, () => (workspace.personal ? projectOf(event) : workspace)),
   );
 }
 

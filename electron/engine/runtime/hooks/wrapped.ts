@@ -6,6 +6,7 @@ import { runsCommand, runsInBackground } from "../../../../shared/hook.ts";
 import { denialOutput, rulesOf } from "../../agents/events.ts";
 import { toFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import { markLoaded } from "../../delivery/handover-marks.ts";
 import { readLiveHooks } from "../../delivery/live-hooks.ts";
 import { programOf, secondsOf } from "../../delivery/whole/hook-program.ts";
 import { WRAPPED_FILE, type Wrapped } from "../../delivery/whole/hook-wrapper.ts";
@@ -116,6 +117,7 @@ export async function runWrapped(
   const wrapped = findWrapped(workspace, name);
   const { hook, ticket, twins = [], unstarted, refusal } = wrapped;
   const tickets = [ticket, ...twins];
+  markLoaded(workspace, wrapped.plugin);
   try {
     const live = readLiveHooks(workspace);
     if (live === undefined) {
