@@ -71,9 +71,9 @@ export function stampOf(survey: Survey, slot: Slot): string {
   const saved = savedFields(survey.workspace, slot);
   const agents = survey.links.map((link) => [link, survey.hooksOff.get(link.agent)?.message]);
   const { home } = survey.workspace;
-  return sha256(
-    JSON.stringify([OFFER_SHAPE, packageJson.version, home, agents, record, placement, saved]),
-  );
+  const facts = [OFFER_SHAPE, packageJson.version, home, agents, record, placement, saved];
+  // When something was approved shapes nothing.
+  return sha256(JSON.stringify(facts).replace(/"approvedAt":"[^"]*"/g, ""));
 }
 
 function offerOf(
