@@ -110,6 +110,15 @@ describe("starting", () => {
     expect((await about(await connect(relative, { caller }))).cwd).toBe(relative.sealed.folder);
   });
 
+  test("Personal's unsealed code does not start in a project, which could steer it", async () => {
+    const caller = scratchWorkspace();
+    const server = await approveEntry({ command: "node", args: ["${PLUGIN_ROOT}/unruly.mjs"] });
+    server.sealed.workspace.personal = true;
+    expect((await about(await connect(server, { caller }))).cwd).toBe(caller.root);
+    const unsealed = { ...server, codeIsSealed: false };
+    expect((await about(await connect(unsealed, { caller }))).cwd).toBe(server.sealed.folder);
+  });
+
   test("placeholders are filled in one pass", async () => {
     const args = ["${PLUGIN_ROOT}/unruly.mjs", "${PLUGIN_DATA}", "${MODE}", "${ZONE:-eu}", "$HOME"];
     const folder = serverPlugin({ main: { command: "node", args, cwd: "sub" } }, { "sub/a": "" });

@@ -40,7 +40,9 @@ export function refuseSecretArguments(server: Server): void {
 
 /** A `cwd` is in the sealed copy, unless it begins with the placeholder of the project. */
 function startingFolder(server: Server, declared: string, fill: Fill, project: string): string {
-  if (server.contribution.startsInProject) {
+  // Personal's runs in every project, and a stranger's clone must not decide what `npx` starts.
+  const mayBeSteered = server.sealed.workspace.personal && !server.codeIsSealed;
+  if (server.contribution.startsInProject && !mayBeSteered) {
     return project;
   }
   const [first = ""] = declared.split("/");
