@@ -133,6 +133,30 @@ test("a yes counts only from a hook that may grant", async ({ rig }) => {
   }
 });
 
+test("a skill's hooks cannot grant, and end when switched off", async ({ rig }) => {
+  const machine = await rig.machine();
+  const hooks = [
+    run(`echo --- >> log; ${says(ALLOW)}`),
+    run("sh", { args: ["-c", "echo x >> once"], once: true }),
+    on("denied", says(DENY)),
+  ];
+  const declared = JSON.stringify({ PreToolUse: [{ matcher: "Bash", hooks }] });
+  const skill = `---\ndescription: Tidies.\nhooks: ${declared.replace("---", "\\u002d--")}\n---\nGo.`;
+  await machine.install(rig.plugin("kit", { "skills/tidy/SKILL.md": skill }));
+  await machine.plugseal("link", "claude");
+  async function disable() {
+    await machine.plugseal("disable", "kit");
+    return bash("true");
+  }
+  const script = [{ tool: "Skill", input: { skill: "kit:tidy" } }, touch("a"), touch("denied")];
+  const options = { ...ASKING, allow: ["Skill"], script: [...script, disable] };
+  const { project, results } = await machine.claude(options);
+  expect(results).toHaveLength(4);
+  expect(made(project, ["a", "denied"])).toEqual([]);
+  expect(results[2].text).toContain("In JSON");
+  expect([textOf(project, "log"), textOf(project, "once")]).toEqual(["---\n---", "x"]);
+});
+
 test("a fail-closed guard blocks when it fails or times out", async ({ rig }) => {
   const machine = await rig.machine();
   const hooks = hooksFile({

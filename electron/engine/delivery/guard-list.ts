@@ -31,7 +31,9 @@ function liveLines(record: LedgerRecord, before: string[]): string[] {
   const earlier = (right: string, id: string): string[] =>
     before.filter((line) => line.startsWith(`${right} ${ticketStem(record, id)}`));
   const approved = record.boundaries.flatMap(({ id, hash, hook }) => {
-    const rights = hook && isCommand(hook) ? ["run", ...(hook.mayGrant ? ["grant"] : [])] : [];
+    // Active content covers the hooks in a skill's frontmatter.
+    const runs = hook ? isCommand(hook) : id.startsWith("active-content");
+    const rights = runs ? ["run", ...(hook?.mayGrant ? ["grant"] : [])] : [];
     return rights.flatMap((right) => [
       ...earlier(right, id),
       `${right} ${ticketOf(record, id, hash)}`,

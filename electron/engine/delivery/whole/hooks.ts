@@ -33,6 +33,7 @@ import {
   wrapperScript,
 } from "./hook-wrapper.ts";
 import { entryName } from "./names.ts";
+import { type SkillHooks, skillHooks } from "./skill-hooks.ts";
 
 const IS_WINDOWS = process.platform === "win32";
 const ROOT = `\${CLAUDE_PLUGIN_ROOT}`;
@@ -50,6 +51,8 @@ interface Decided {
   /** The version that it runs from. */
   version: Approved<Sealed>;
   root?: string;
+  /** Claude Code gives such a hook none of the plugin's options. */
+  isInSkill?: boolean;
 }
 
 /** Where a copy holds an earlier version, from the plugin's root. */
@@ -94,17 +97,32 @@ function needsGrant({ terms }: Decided): boolean {
 
 /** The approved hooks that `hookFiles` leaves out. */
 export function withheldHooks(sealed: Approved<Sealed>): OmittedPart[] {
-  return decidedHooks(sealed)
+  const inSkills = skillHooks(sealed)
+    .flatMap(({ omissions }) => omissions)
+    .map(({ part, file, reason, cause }) => ({ part: `${part} in ${file}`, reason, cause }));
+  const ungranted = decidedHooks(sealed)
     .filter(needsGrant)
-    .map(({ id, hook }) => ({
-      part: `The hook ${hook.name}`,
-      cause: "unapproved",
-      reason: "Its server could allow a call in your place, and it is not approved for that.",
-      hint: suggest("Let it grant.", "approve", sealed, id, "--may-grant"),
-    }));
+    .map(
+      ({ id, hook }): OmittedPart => ({
+        part: `The hook ${hook.name}`,
+        cause: "unapproved",
+        reason: "Its server could allow a call in your place, and it is not approved for that.",
+        hint: suggest("Let it grant.", "approve", sealed, id, "--may-grant"),
+      }),
+    );
+  return [...ungranted, ...inSkills];
 }
 
-function wrap({ version: sealed, root, hook, id, hash, terms, isStale }: Decided): Wrapped {
+function wrap({
+  version: sealed,
+  root,
+  hook,
+  id,
+  hash,
+  terms,
+  isStale,
+  isInSkill,
+}: Decided): Wrapped {
   const { workspace } = sealed;
   const revoke = hintText(suggestIn(workspace, "They can switch it off.", "revoke", sealed, id));
   const blocked = (why: string, step: Hint): string =>
@@ -112,7 +130,7 @@ function wrap({ version: sealed, root, hook, id, hash, terms, isStale }: Decided
   const sync = suggestIn(workspace, "They can repair it.", "sync");
   const approve = suggestIn(workspace, "They can approve it and restart.", "approve", sealed, id);
   const isClosed = isGuard(terms) && !terms.failOpen;
-  const hasSecrets = optionsOf(sealed.content).some(({ sensitive }) => sensitive);
+  const hasSecrets = !isInSkill && optionsOf(sealed.content).some(({ sensitive }) => sensitive);
   // The agent itself blocks on a timeout only before a tool call.
   const needsClock = isClosed && hook.event !== "PreToolUse";
   const needsNode = IS_WINDOWS || hasSecrets || needsClock || !runsCommand(hook);
@@ -128,7 +146,7 @@ function wrap({ version: sealed, root, hook, id, hash, terms, isStale }: Decided
     refusal: isStale ? blocked("changed, and is not approved again", approve) : undefined,
     root,
     hasSecrets,
-    variables: plainEnvironment(sealed),
+    variables: isInSkill ? {} : plainEnvironment(sealed),
   };
 }
 
@@ -196,6 +214,32 @@ function shared(known: Map<string, Wrapped>, each: Decided): Wrapped {
   return { ...own, hook: { ...own.hook, name: first.hook.name } };
 }
 
+/** A skill's hooks run by the agent's rules, and never grant. */
+function skillFile(sealed: Approved<Sealed>, skill: SkillHooks, all: Wrapped[]): UnhashedFile {
+  const { id, hash } = skill.boundary;
+  const hooks: Record<string, object[]> = {};
+  for (const hook of skill.hooks) {
+    const { event, matcher } = hook;
+    const terms = { ...triggerOf(hook), order: 0, failOpen: true, agentRules: true };
+    // The same hook may be in a skill that another approval covers.
+    const own = { ...hook, name: `${hook.name}.${hash.slice(0, 8)}` };
+    const decided = {
+      hook: own,
+      id,
+      hash,
+      terms,
+      isStale: false,
+      version: sealed,
+      isInSkill: true,
+    };
+    const wrapped = isWatched(terms) ? wrap(decided) : undefined;
+    const handler = wrapped ? wrappedHandler(sealed, wrapped) : ownHandler(hook);
+    hooks[event] = [...(hooks[event] ?? []), { matcher, hooks: [handler] }];
+    all.push(...(wrapped ? [wrapped] : []));
+  }
+  return skill.declaring(hooks);
+}
+
 /** The files that declare a plugin's approved hooks, by their paths from its root. */
 export function hookFiles(
   sealed: Approved<Sealed>,
@@ -213,9 +257,11 @@ export function hookFiles(
     hooks[event] = [...(hooks[event] ?? []), { matcher, hooks: [handler] }];
   }
   const all = [...known.values()];
+  const skills = guardsOnly ? [] : skillHooks(sealed).map((each) => skillFile(sealed, each, all));
   const launched = all.filter(({ route }) => route === "launcher");
   const hasWrapper = all.length > 0 && !IS_WINDOWS;
   return [
+    ...skills,
     ...(Object.keys(hooks).length > 0 ? [jsonFile("hooks/hooks.json", { hooks })] : []),
     ...(hasWrapper ? [fileOf(WRAPPER_FILE, wrapperScript(sealed.workspace, all), true)] : []),
     ...(launched.length > 0 ? [jsonFile(WRAPPED_FILE, launched)] : []),

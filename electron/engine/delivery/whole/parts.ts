@@ -68,7 +68,11 @@ function earlierFiles({ earlier }: Approved<Sealed>, binFolders: string[]): Unha
 
 /** An approved hook finds its program in `bin/` even while that may not be on the PATH. */
 export function addHooks(draft: Draft, sealed: Approved<Sealed>, guardsOnly: boolean): void {
-  const files = hookFiles(sealed, { guardsOnly });
+  const all = hookFiles(sealed, { guardsOnly });
+  // A skill is there already, and its text is not ours to change.
+  const skills = all.filter(({ path }) => draft.has(path));
+  const files = all.filter((file) => !skills.includes(file));
+  addFiles(draft, skills);
   const texts = files.map(({ bytes }) => decoder.decode(bytes));
   const isWithheld = unapprovedParts(sealed).some(({ boundary }) => boundary === "bin");
   if (!(isWithheld || guardsOnly) || !texts.some((text) => text.match(FROM_BIN))) {
