@@ -157,6 +157,30 @@ test("a skill's hooks cannot grant, and end when switched off", async ({ rig }) 
   expect([textOf(project, "log"), textOf(project, "once")]).toEqual(["---\n---", "x"]);
 });
 
+test("a hook that says it is async is not waited for, and cannot grant", async ({ rig }) => {
+  const machine = await rig.machine();
+  const token = { type: "string", title: "Token", description: "Secret.", sensitive: true };
+  const waits = "for i in $(seq 100); do [ -f go ] || sleep 0.1; done; [ -f go ] || touch waited";
+  const hooks = hooksFile({
+    PreToolUse: [
+      on("go", `${says({ async: true })}; ${waits}`),
+      on("after", `${says({ async: true })}; ${says(ALLOW)}`),
+      on("within", says({ async: true, ...ALLOW })),
+    ],
+  });
+  // A sensitive option sends a plugin's hooks through the launcher.
+  for (const manifest of [{ name: "kit" }, { name: "vault", userConfig: { token } }]) {
+    const files = { ".claude-plugin/plugin.json": manifest, ...hooks };
+    await machine.install(rig.plugin(manifest.name, files));
+  }
+  await machine.plugseal("link", "claude");
+  const files = ["go", "after", "within"];
+  const options = { ...ASKING, allow: ["Bash(touch go)"], script: files.map(touch) };
+  const { project, results } = await machine.claude(options);
+  expect(results).toHaveLength(files.length);
+  expect(made(project, [...files, "waited"])).toEqual(["go"]);
+});
+
 test("a fail-closed guard blocks when it fails or times out", async ({ rig }) => {
   const machine = await rig.machine();
   const hooks = hooksFile({

@@ -10,6 +10,10 @@ import { liveHooksPath } from "../live-hooks.ts";
 export const WRAPPER_FILE = ".plugseal/hook";
 export const WRAPPED_FILE = ".plugseal/hooks.json";
 
+/** A first line, without its spaces, by which a hook goes to the background and says nothing else. */
+export const ASYNC_LINE =
+  '[{]("async":true(,"asyncTimeout":[0-9]+)?|"asyncTimeout":[0-9]+,"async":true)[}]';
+
 /** A hook that the agent starts through Plugseal, and the terms that it was delivered on. */
 export interface Wrapped {
   hook: HookSetting & Handler & { name: string };
@@ -99,14 +103,47 @@ direct) shift; exec "$@" ;;
 esac
 shift
 
+# Whether the hook's first line only tells the agent not to wait.
+is_async() {
+  case $1 in *'{'*'"async"'*'}'*) ;; *) return 1 ;; esac
+  line=$(printf '%s\\n' "\${1%%\\}*}}" | command -p tr -d ' \\t')
+  printf '%s\\n' "$line" | command -p grep -Eqx ${shellWord(ASYNC_LINE)}
+}
+
+# Passes that line on while the hook runs. Once it has, it ends with 0.
+watch() {
+  first= whole= over=
+  while [ -z "$over" ] && kill -0 $$ && (exec >/dev/null; command -p sleep 0.05); do
+    [ -z "$whole" ] || continue
+    IFS= read -r part <&7 && whole=1
+    first=$first$part
+    case $first in *'}'*) whole=1 ;; esac
+    if [ -n "$whole" ] && is_async "$first"; then
+      trap over=1 TERM
+      printf '%s\\n' "$line"
+    fi
+  done
+  [ -n "$over" ]
+}
+
 # A file, since a helper that the hook leaves running would hold a pipe open.
 spool=$list.$$
 true >"$spool" || unstarted
-exec 8>>"$spool" 9<"$spool"
+exec 8>>"$spool" 9<"$spool" 7<"$spool"
 command -p rm -f -- "$spool"
-"$@" >&8 8>&- 9<&-
+# A fail-closed guard is always waited for.
+watcher=
+[ -n "$closed" ] || { (exec 2>/dev/null; watch) & watcher=$!; }
+"$@" >&8 7<&- 8>&- 9<&-
 status=$?
+told=
+[ -z "$watcher" ] || { kill $watcher; wait $watcher && told=1; } 2>/dev/null
 answer=$(command -p cat <&9) || unstarted
+if [ -z "$closed" ] && is_async "\${answer%%'
+'*}"; then
+  [ -n "$told" ] || printf '%s\\n' "$line"
+  answer=\${answer#*\\}}
+fi
 
 if [ -n "$closed" ] && [ $status != 2 ]; then
   [ $status = 0 ] || block

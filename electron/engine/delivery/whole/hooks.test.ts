@@ -52,6 +52,16 @@ describe.skipIf(process.platform === "win32")("a whole plugin's hooks", () => {
     expect(denialIn((await call()).stdout)).toContain("could not be started");
   });
 
+  test("a first line that says not to wait is passed on once, and only that", async () => {
+    const ran = async (command) =>
+      (await (await setUp({ type: "command", command })).call()).stdout;
+    const line = '{"async":true,"asyncTimeout":5}\n';
+    const says = `echo '{"async": true, "asyncTimeout": 5}'`;
+    expect(await ran(says)).toBe(line);
+    expect(await ran(`${says}; sleep 0.3; echo Later`)).toBe(`${line}\nLater\n`);
+    expect(await ran(`echo First; ${says}`)).toMatch(/^First\n/);
+  });
+
   test("a server's tool that could grant waits for leave to", async () => {
     const hook = { type: "mcp_tool", server: "db", tool: "check" };
     const [plain, trusted] = [await setUp(hook), await setUp(hook, { mayGrant: true })];

@@ -15,6 +15,8 @@ interface RunBounds {
   signal?: AbortSignal;
   /** Whether what it started stays, if it exits by itself. */
   leavesHelpers?: boolean;
+  /** Gets its standard output as it comes. */
+  hear?(chunk: Buffer): void;
 }
 
 export function outOfTime(message: string): Refusal {
@@ -43,7 +45,7 @@ export async function runToEnd(
   launch: Launch,
   input: string,
   limitMs: number,
-  { streamMib = 1, signal, leavesHelpers = false }: RunBounds = {},
+  { streamMib = 1, signal, leavesHelpers = false, hear }: RunBounds = {},
 ): Promise<Ended> {
   if (signal?.aborted) {
     throw cancelled();
@@ -74,6 +76,7 @@ export async function runToEnd(
     signal?.addEventListener("abort", () => resolve(cancelled()), { signal: listening.signal });
     collect(child.stdout, output.stdout);
     collect(child.stderr, output.stderr);
+    child.stdout.on("data", (chunk: Buffer) => hear?.(chunk));
     child.on("error", (error) => resolve(notStarted(error)));
     child.on("exit", (code, killer) => resolve(code ?? hookFailure(`It was ended by ${killer}.`)));
     child.stdin.end(input);

@@ -14,6 +14,7 @@ import { readLedger } from "../../state/ledger.ts";
 import { approvedBytes, versionFor } from "../../trust/approved.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import { denying, type HookReply } from "./answer.ts";
+import { watchForAsync } from "./async-line.ts";
 import { agentEnvironment } from "./command.ts";
 import { outputOf, withoutGrants } from "./grants.ts";
 import { runToEnd } from "./run.ts";
@@ -49,7 +50,7 @@ function filled(word: string): string {
 }
 
 async function run(
-  { hook }: Wrapped,
+  { hook, failed }: Wrapped,
   workspace: Workspace,
   input: string,
   env: Record<string, string>,
@@ -58,7 +59,11 @@ async function run(
   if (runsCommand(hook)) {
     const [command = "", ...args] = hook.args ? programOf(hook).map(filled) : programOf(hook);
     const launch = { command, args, cwd: process.cwd(), env };
-    return runToEnd(launch, input, limitMs, { leavesHelpers: true });
+    const watch = watchForAsync((line) => process.stdout.write(line));
+    // A fail-closed guard is always waited for.
+    const hear = failed === undefined ? watch.hear : undefined;
+    const ended = await runToEnd(launch, input, limitMs, { leavesHelpers: true, hear });
+    return { ...ended, stdout: watch.rest(ended.stdout) };
   }
   if (hook.type !== "http") {
     throw new Error(`Only the agent runs a hook of type ${hook.type}.`);
