@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ALLOW_SERVERS, DB, DB_SERVER, option, VAULT_KEY, variable } from "../support/db-plugin.ts";
 import { expect, type Machine, test, writeFile } from "./rig.ts";
@@ -29,10 +29,21 @@ const KIT = {
   },
   "skills/where/SKILL.md": `---\nname: where\ndescription: Says where.\n---\nIn ${REGION}, with ${variable("user_config.token")}.\n`,
   "commands/go.md": "---\ndescription: Goes.\n---\nGo.\n",
-  "agents/reader.md":
-    "---\nname: reader\ndescription: Reads.\ntools: mcp__plugin_kit_db__query\n---\nYou only read.\n",
+  "agents/reader.md": `---
+name: reader
+description: Reads.
+tools: mcp__plugin_kit_db__query
+hooks: { Stop: [{ hooks: [{ type: command, command: touch ran-own-hook }] }] }
+mcpServers: [{ own: { command: touch, args: [ran-own-server] } }]
+---
+You only read.
+`,
   "hooks/hooks.json": {
     hooks: {
+      SubagentStart: ["reader", "other"].map((name) => ({
+        matcher: `kit:${name}`,
+        hooks: [{ type: "command", command: `touch ran-for-${name}` }],
+      })),
       PreToolUse: [
         {
           matcher: "mcp__plugin_kit_db__.*",
@@ -72,6 +83,9 @@ test("a plugin's server and options are in Claude Code as by hand", { tag: "@cor
       "In eu, with [sensitive option 'token' not available in skill content].",
     );
     expect(readFileSync(join(project, "seen.txt"), "utf8"), way).toBe("seen\n");
+    // A matcher names the agent with its prefix, and the agent's own hooks and servers stay dead.
+    const ran = readdirSync(project).filter((name) => name.startsWith("ran-"));
+    expect(ran, way).toEqual(["ran-for-reader"]);
     const reader: any = turns.find((turn: any) =>
       JSON.stringify(turn.system).includes("You only read."),
     );

@@ -165,14 +165,17 @@ export function launcherPath(home: string): string {
 }
 
 // Forward slashes and double quotes mean the same to Git's bash, to cmd and to PowerShell.
-function windowsWord(word: string): string {
+export function windowsWord(word: string): string {
   const slashed = word.replaceAll("\\", "/");
   return /^[\w:./-]+$/.test(slashed) ? slashed : `"${slashed}"`;
 }
 
 /** A call of the launcher, for a config that takes a shell string. */
-export function launcherCommand(home: string, args: string[]): string {
-  const quote = IS_WINDOWS ? windowsWord : shellWord;
+export function launcherCommand(
+  home: string,
+  args: string[],
+  quote: (word: string) => string = IS_WINDOWS ? windowsWord : shellWord,
+): string {
   const path = launcherPath(home);
   // PowerShell takes a line that starts with a quote for text, so the path's root stays outside.
   const rootLength = path.search(/[\\/]/) + 1;

@@ -104,6 +104,15 @@ test("an approved hook finds its program while bin/ stays off the PATH", async (
   expect(readFileSync(join(copy, "hooks/hooks.json"), "utf8")).toContain("/.plugseal-bin/a");
 });
 
+test("hooks on events that the dispatcher does not know are declared in the copy", async () => {
+  const hooks = { DirectoryAdded: hook("echo added"), MessageDisplay: hook("echo shown") };
+  const { copy } = await delivered({ "hooks/hooks.json": { hooks } });
+  expect(json(copy, "hooks/hooks.json").hooks).toMatchObject({
+    DirectoryAdded: [{ hooks: [{ type: "command" }] }],
+    MessageDisplay: [{ hooks: [{ type: "command" }] }],
+  });
+});
+
 test("a plugin without a tree of its own gets a generated one", async () => {
   const workspace = scratchWorkspace();
   const opened = await open(notesPlugin());
