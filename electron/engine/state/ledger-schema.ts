@@ -1,6 +1,5 @@
 import { type Static, Type } from "@sinclair/typebox";
-import type { AgentId } from "../../../shared/delivery.ts";
-import { AGENT_IDS } from "../../../shared/delivery.ts";
+import { AGENT_IDS, type AgentId } from "../../../shared/delivery.ts";
 import type { FormatId } from "../../../shared/format-id.ts";
 import type { ToolHook } from "../../../shared/local-tool.ts";
 import { FORMATS } from "../formats/table.ts";

@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
+import { WHOLE_AGENT } from "../../agents/table.ts";
 import { exists } from "../../base/files/exists.ts";
 import { realTarget } from "../../base/files/real-target.ts";
 import { errnoOf } from "../../base/files/system-error.ts";
@@ -26,8 +27,8 @@ export function linkData(own: string, shared: string): void {
 export function dataFolder(sealed: Sealed): string {
   const { workspace, id } = sealed;
   const own = dataPath(sealed);
-  if (!exists(own) && getsWhole("claude", sealed.content.extension)) {
-    const link = readDeliveries(workspace).links.find(({ agent }) => agent === "claude");
+  if (!exists(own) && getsWhole(WHOLE_AGENT, sealed.content.extension)) {
+    const link = readDeliveries(workspace).links.find(({ agent }) => agent === WHOLE_AGENT);
     if (link !== undefined) {
       linkData(own, pluginDataFolder(workspace, id, link.userFolder));
     }
