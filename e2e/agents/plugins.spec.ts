@@ -21,7 +21,7 @@ function bodyOf(plugin: string, path: string) {
     .trim();
 }
 
-test("six published plugins have the same skills, commands and agents", CORE, async ({ rig }) => {
+test("six published plugins have the same skills, commands and agents", async ({ rig }) => {
   const [byHand, through] = await rig.claudeBothWays(SIX.map(rig.published));
 
   expect(byHand.init.plugins.map(({ name }) => name)).toEqual(expect.arrayContaining(SIX));
@@ -64,7 +64,7 @@ test("two plugins each keep their own code-reviewer", async ({ rig }) => {
   }
 });
 
-test("ralph-loop takes its five turns, and cleans up", CORE, async ({ rig }) => {
+test("ralph-loop takes its five turns, and cleans up", async ({ rig }) => {
   const prompt = "/ralph-loop:ralph-loop Count to ten --max-iterations 5";
 
   for (const session of await rig.claudeBothWays([rig.published("ralph-loop")], { prompt })) {
