@@ -111,7 +111,7 @@ test("a setting reaches the skill and the server, and a revoked server leaves", 
   expect(results[0]?.text).toContain("query us a,b");
   expect(received).toContain("In us, with");
   expect(results[2]?.isError).toBe(true);
-  expect((await machine.claude()).init.servers.map(({ name }) => name)).toEqual(["plugseal"]);
+  expect((await machine.claude()).init.servers.map(({ name }) => name)).toEqual([]);
 });
 
 test("a deny rule on a server still holds once it is adopted", async ({ rig }) => {

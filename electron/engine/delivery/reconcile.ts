@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { DeliveryPlan } from "../../../shared/delivery.ts";
+import type { AgentId, DeliveryPlan } from "../../../shared/delivery.ts";
 import { runsPlugins } from "../agents/table.ts";
 import type { Lock } from "../base/files/lock.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
@@ -14,6 +14,8 @@ import { advanceHandover, announceMove, endHandover } from "./handover.ts";
 import { hookEntries } from "./hook-entries.ts";
 import { hasWholePlugins } from "./live-hooks.ts";
 import { describeWork, prepareWork, type Work } from "./plan.ts";
+import { Survey } from "./survey.ts";
+import { gatewayEntries } from "./wanted-entries.ts";
 import { marketplaceEntries } from "./whole/marketplace.ts";
 import { tidyMarketplace } from "./whole/upkeep.ts";
 import { noticesOf } from "./wording.ts";
@@ -73,7 +75,7 @@ export function announced(plan: DeliveryPlan): DeliveryPlan {
   return plan;
 }
 
-/** Personal's hooks also run in projects, which register their events and hide its twins. */
+/** Personal is also served in projects, which register its events and gateway, and hide its twins. */
 async function updateEntriesOf(stateFile: string, lock: Lock): Promise<void> {
   const state = readDeliveriesAt(stateFile);
   if (state === undefined || !existsSync(state.workspace)) {
@@ -91,7 +93,12 @@ async function updateEntriesOf(stateFile: string, lock: Lock): Promise<void> {
       .sort()
       .join(),
   );
-  if (wantedText !== ownedText && hasDeliveries(project)) {
+  const served = gatewayEntries(new Survey(project, state.links), state.offers);
+  const hasGateway = state.entries.filter(({ kind }) => kind === "gateway");
+  const agentsOf = (entries: { agents: AgentId[] }[]): string =>
+    String(entries.flatMap(({ agents }) => agents).sort());
+  const isBehind = wantedText !== ownedText || agentsOf(served) !== agentsOf(hasGateway);
+  if (isBehind && hasDeliveries(project)) {
     announced(await reconcile(project, lock));
   }
 }

@@ -5,10 +5,12 @@ import { GATEWAY } from "../agents/tool-names.ts";
 import { type ConfigEntry, inspectEntry } from "../base/config/entry.ts";
 import { readConfig } from "../base/config/file.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
-import type { Workspace } from "../base/workspace.ts";
+import { personalWorkspace, type Workspace } from "../base/workspace.ts";
 import { readDeliveries } from "../state/deliveries.ts";
 import type { Link, Offer } from "../state/deliveries-schema.ts";
+import { readLedger } from "../state/ledger.ts";
 import { shownPath } from "./destinations.ts";
+import { handedTo } from "./handed.ts";
 import { hookEntries } from "./hook-entries.ts";
 import { launcherPath } from "./launcher.ts";
 import type { WantedEntry } from "./plan-entries.ts";
@@ -17,6 +19,20 @@ import type { Survey } from "./survey.ts";
 
 const SETTING = "developer_instructions";
 const NAME = "instructions";
+
+/**
+ * An agent waits for its servers as it starts, so one that runs all of a project's extensions itself
+ * goes without the gateway. With nothing enabled it stays, to offer the first one at once.
+ */
+function needsGateway(survey: Survey, agent: AgentId, offers: Offer[]): boolean {
+  const parts = offers.flatMap((offer) => handedTo(survey, offer, agent));
+  const isAllWhole = parts.length > 0 && parts.every(({ route }) => route === "plugin");
+  return (
+    !isAllWhole ||
+    survey.workspace.personal ||
+    [...readLedger(personalWorkspace()).records.values()].some(({ enabled }) => enabled)
+  );
+}
 
 function gatewayEntry(workspace: Workspace, agent: AgentId, places: Places): WantedEntry {
   const { file, type, key } = innerTable(places.gateway) ?? places.gateway;
@@ -30,6 +46,12 @@ function gatewayEntry(workspace: Workspace, agent: AgentId, places: Places): Wan
     agents: [agent],
     entry: { file, type, path, value },
   };
+}
+
+export function gatewayEntries(survey: Survey, offers: Offer[]): WantedEntry[] {
+  return [...survey.places]
+    .filter(([agent]) => needsGateway(survey, agent, offers))
+    .map(([agent, places]) => gatewayEntry(survey.workspace, agent, places));
 }
 
 /** Codex adds its own settings right after this key, so markers around it would take those in. */
@@ -102,8 +124,8 @@ export function wantedEntries(
   offers: Offer[],
   isTracked: (path: string) => boolean,
 ): { wanted: WantedEntry[]; omissions: Omission[] } {
-  const { workspace, links, places } = survey;
-  const wanted = [...places].map(([agent, its]) => gatewayEntry(workspace, agent, its));
+  const { workspace, links } = survey;
+  const wanted = gatewayEntries(survey, offers);
   const omissions: Omission[] = [];
   for (const link of links) {
     const instructions = instructionsEntry(survey, link, offers, isTracked);

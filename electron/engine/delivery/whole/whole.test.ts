@@ -248,3 +248,20 @@ test("a project hides Personal's plugin for as long as both have it", async () =
     marketplaceName(workspace),
   );
 });
+
+test("Claude Code starts without the gateway until there is something for it to serve", async () => {
+  const { workspace } = await delivered();
+  const hasGateway = () => existsSync(join(workspace.root, ".mcp.json"));
+  expect(hasGateway()).toBe(false);
+
+  const personal = personalWorkspace();
+  await add(personal, { [MANIFEST]: { name: "mine" }, "skills/a/SKILL.md": skillText("a") });
+  expect(hasGateway()).toBe(true);
+  await disableExtensions(personal, ["mine"]);
+  expect(hasGateway()).toBe(false);
+
+  const withTools = await open(notesPlugin());
+  const consent = { digest: withTools.snapshot.digest, boundaries: [], publishers: [] };
+  await installPackage(workspace, withTools, consent);
+  expect(hasGateway()).toBe(true);
+});
