@@ -1,19 +1,22 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import type { WorkspaceInfo } from "../../../shared/workspace.ts";
+import { identityOf } from "./files/identity.ts";
 import { ifPresent } from "./files/system-error.ts";
 import { plugsealHome } from "./home.ts";
-import { sha256 } from "./snapshot/hash.ts";
+import { freeKey, keyOfPath, projectAt, readProjects } from "./projects.ts";
 
 const PROJECT_MARKS = [".codeagent", ".git"];
 
 export interface Workspace extends WorkspaceInfo {
   /** Plugseal's home. */
   home: string;
-  /** This workspace's part of the home, keyed by its real path so that no copy shares it. */
+  /** This workspace's part of the home. It stays with the folder, and no copy shares it. */
   stateFolder: string;
+  /** Where it was when its state began. Its credentials are bound to that. */
+  firstRoot: string;
 }
 
 function realHomeFolder(): string | undefined {
@@ -22,7 +25,8 @@ function realHomeFolder(): string | undefined {
 
 export function openWorkspace(folder: string): Workspace {
   const root = ifPresent(() => realpathSync.native(folder));
-  if (root === undefined || !statSync(root).isDirectory()) {
+  const identity = root === undefined ? undefined : identityOf(root);
+  if (root === undefined || identity === undefined) {
     throw new Refusal(
       "not-found",
       `There is no folder at ${folder}.`,
@@ -31,12 +35,16 @@ export function openWorkspace(folder: string): Workspace {
   }
   const personal = root === realHomeFolder();
   const home = plugsealHome();
+  const projects = personal ? [] : readProjects(home);
+  const project = projectAt(projects, root, identity);
+  const key = personal ? keyOfPath(root) : (project?.key ?? freeKey(projects, root, identity));
   return {
     root,
     name: personal ? "Personal" : basename(root) || root,
     personal,
     home,
-    stateFolder: join(home, "workspaces", sha256(root).slice(0, 32)),
+    stateFolder: join(home, "workspaces", key),
+    firstRoot: project?.formerRoots[0] ?? project?.root ?? root,
   };
 }
 
