@@ -12,6 +12,10 @@ function plainHookOptions(args: string[]): HookOptions | undefined {
       options.global = true;
     } else if (flag === "--start-check") {
       options.startCheck = true;
+    } else if (flag === "--only-there") {
+      options.onlyThere = true;
+    } else if (flag === "--probe") {
+      options.probe = true;
     } else if (flag === "--without-grants") {
       options.withoutGrants = true;
     } else if (flag === "--run" && value !== undefined) {

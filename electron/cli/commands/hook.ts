@@ -1,4 +1,5 @@
 import type { AgentId } from "../../../shared/delivery.ts";
+import { probeAnswer } from "../../engine/api/doctor/probe.ts";
 import { answerEvent, answerForPlugin, answerWithoutGrants } from "../../engine/api/hook.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 
@@ -6,12 +7,17 @@ export interface HookOptions extends GlobalOptions {
   agent: AgentId;
   event?: string;
   startCheck?: boolean;
+  onlyThere?: boolean;
   /** The name of a whole plugin's hook. */
   run?: string;
   withoutGrants?: boolean;
+  probe?: boolean;
 }
 
 async function answerTo(options: HookOptions): ReturnType<typeof answerEvent> {
+  if (options.probe) {
+    return { code: 0, stdout: probeAnswer(workspaceOf(options)), stderr: "" };
+  }
   if (options.withoutGrants) {
     return answerWithoutGrants();
   }
@@ -23,6 +29,7 @@ async function answerTo(options: HookOptions): ReturnType<typeof answerEvent> {
     agent: options.agent,
     event: options.event,
     startCheck: options.startCheck ?? false,
+    onlyThere: options.onlyThere,
     workspace: () => (isAimed ? workspaceOf(options) : undefined),
   });
 }

@@ -1,4 +1,6 @@
 import { once } from "node:events";
+import { writeSync } from "node:fs";
+import { probeAnswer } from "../../engine/api/doctor/probe.ts";
 import { serveGateway } from "../../engine/api/serve.ts";
 import { usage, workspaceOf } from "../invocation.ts";
 import { print } from "../output/terminal.ts";
@@ -6,6 +8,11 @@ import type { RunOptions } from "./run.ts";
 
 // A client that does not read our standard error must not make it pile up in memory.
 const MAX_UNREAD_LOG = 1024 * 1024;
+
+interface ServeOptions extends RunOptions {
+  ifLinked?: string;
+  probe?: boolean;
+}
 
 function log(line: string): void {
   if (process.stderr.writableLength < MAX_UNREAD_LOG) {
@@ -17,7 +24,7 @@ function log(line: string): void {
 export async function serve(
   id: string | undefined,
   server: string | undefined,
-  options: RunOptions,
+  options: ServeOptions,
 ): Promise<never> {
   if (id !== undefined && server === undefined) {
     throw usage(
@@ -27,7 +34,12 @@ export async function serve(
   }
   const only = id === undefined || server === undefined ? undefined : { id, server };
   process.stderr.on("error", () => undefined);
-  const close = serveGateway(workspaceOf(options), options, log, only);
+  const workspace = workspaceOf(options);
+  if (options.probe) {
+    writeSync(process.stdout.fd, probeAnswer(workspace));
+    process.exit(0);
+  }
+  const close = serveGateway(workspace, options, log, { only, ifLinked: options.ifLinked });
   await Promise.race([
     once(process.stdin, "end"),
     once(process.stdin, "close"),

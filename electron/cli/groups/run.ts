@@ -12,6 +12,9 @@ function withPolicyFlags(command: Command): Command {
 export function addRunCommands(program: Command): void {
   withPolicyFlags(program.command("serve [id] [server]"))
     .description("Serve it all, or one server, to an MCP client")
+    // Only Plugseal's own entries and `doctor` pass these.
+    .addOption(new Option("--if-linked <agent>").hideHelp())
+    .addOption(new Option("--probe").hideHelp())
     .action(lazily(() => import("../commands/serve.ts"), "serve"));
   withPolicyFlags(program.command("run <id> [command...]"))
     .description("Run a command or print its prompt, or call one tool")

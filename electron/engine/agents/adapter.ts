@@ -91,6 +91,8 @@ export interface Adapter {
   places(workspace: WorkspaceInfo, user?: string): Places;
   /** A local server's entry, in the shape of its config. */
   serverEntry(command: string, args: string[]): object;
+  /** Other configs that hold servers for one project, for when git tracks the usual one. */
+  localServers?(root: string, repository: string | undefined, user: string): McpConfig[];
   /** What the user has to do in the agent before a project's server starts. */
   projectTrust?: string;
   /** What it loads only once the user trusts the project's folder there. */

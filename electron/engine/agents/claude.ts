@@ -1,6 +1,12 @@
 import { join } from "node:path";
-import { type Adapter, type HookSwitch, jsonConfig, movable } from "./adapter.ts";
-import { mainManagedSettings, managedSettings, ownSettings, stateFile } from "./claude-files.ts";
+import { type Adapter, type HookSwitch, jsonConfig, type McpConfig, movable } from "./adapter.ts";
+import {
+  mainManagedSettings,
+  managedSettings,
+  ownSettings,
+  projectKey,
+  stateFile,
+} from "./claude-files.ts";
 import { claudePlugins } from "./claude-plugins.ts";
 import { claudePolicy } from "./claude-policy.ts";
 import { claudeTrust } from "./claude-trust.ts";
@@ -18,6 +24,11 @@ function hookSwitches(folder: string, user: string): HookSwitch[] {
   ];
 }
 
+/** Where `claude mcp add` puts a project's servers unless it is told otherwise. */
+function localConfig(folder: string, user: string): McpConfig {
+  return jsonConfig(stateFile(user), "projects", projectKey(folder), "mcpServers");
+}
+
 export const claude: Adapter = {
   programs: ["claude"],
   userFolder,
@@ -25,8 +36,7 @@ export const claude: Adapter = {
     const folder = personal ? user : join(root, ".claude");
     const userConfig = stateFile(user);
     const gateway = jsonConfig(personal ? userConfig : join(root, ".mcp.json"), "mcpServers");
-    // Where `claude mcp add` puts a project's servers unless it is told otherwise.
-    const local = personal ? [] : [jsonConfig(userConfig, "projects", root, "mcpServers")];
+    const local = personal ? [] : [localConfig(root, user)];
     const settings = join(folder, personal ? "settings.json" : "settings.local.json");
     return {
       skills: join(folder, "skills"),
@@ -44,6 +54,7 @@ export const claude: Adapter = {
     };
   },
   serverEntry: (command, args) => ({ type: "stdio", command, args }),
+  localServers: (root, repository, user) => [localConfig(repository ?? root, user)],
   projectTrust: "Claude Code asks once before it starts this project's plugseal server.",
   folderTrust: claudeTrust,
   policy: claudePolicy,

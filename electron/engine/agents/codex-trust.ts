@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { sameValue, valueAt } from "../base/config/values.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
-import { configFolder } from "./codex-files.ts";
 import { forbidden, type Restriction, type Rule, type Scene, untrusted } from "./restriction.ts";
 import { listIn, readSettings } from "./settings.ts";
 
@@ -42,8 +41,8 @@ export function codexHookHash(event: string, group: unknown): string {
 }
 
 /** It keeps the user's trust in a hook by the hook's place in its file, with a hash. */
-export function codexHookTrust({ workspace, user, hookEntries }: Scene): Rule {
-  const hooks = readSettings(join(configFolder(workspace, user), "hooks.json"));
+export function codexHookTrust({ user, hooksFile = "", hookEntries }: Scene): Rule {
+  const hooks = readSettings(hooksFile);
   const config = readSettings(join(user, "config.toml"));
 
   function restrictionOn({ event, group }: Scene["hookEntries"][number]): Restriction | undefined {

@@ -38,6 +38,8 @@ export const opencode: Adapter = {
     };
   },
   serverEntry: (command, args) => ({ type: "local", command: [command, ...args] }),
+  localServers: (root) =>
+    ["opencode.json", "opencode.jsonc"].map((name) => config(join(root, ".opencode", name))),
   nestedSkills: true,
   variable: /\{env:([A-Za-z_]\w{0,127})\}/g,
   bracesAreText: true,

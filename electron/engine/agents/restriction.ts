@@ -45,7 +45,8 @@ export interface Scene {
   /** The repository's root, which for a worktree is that of the main checkout. */
   repository?: string;
   marketplace: { name: string; folder: string };
-  /** Plugseal's own entries in the agent's hooks file. */
+  hooksFile?: string;
+  /** Plugseal's own entries in that file. */
   hookEntries: { event: string; group: unknown }[];
   /** The command line of the gateway. */
   gateway: string[];

@@ -50,10 +50,8 @@ test("a tracked destination gets no package text, and the plan says so", async (
   await install(workspace, notesPlugin());
   const plan = await linkAgent(workspace, "codex");
   expect(stepsOf(plan)).toContain("conflict .agents/skills/tidy");
-  expect(plan.notes.join()).toContain("Git tracks .codex/config.toml");
   expect(plan.omissions.map(({ part }) => part)).toContain("The text of its instructions");
-  expect(git(top, "diff")).toContain("mcp_servers.plugseal");
-  expect(git(top, "diff")).not.toMatch(/Prefer short|Do the work/);
+  expect(changes(top)).toBe(" D .agents/skills/tidy/SKILL.md\n");
 });
 
 test("a skill that git put in a delivery's place is the repository's", async () => {

@@ -29,7 +29,7 @@ export class Commits {
           rules,
           hooks,
           overruling,
-          gateway,
+          mcpConfigs,
         }) => [
           skills,
           pluginSkills,
@@ -40,7 +40,7 @@ export class Commits {
           rules,
           hooks,
           overruling?.file,
-          gateway.file,
+          ...mcpConfigs.map(({ file }) => file),
         ],
       )
       .concat([...new Set(copies.map(({ path }) => dirname(path)))])
@@ -102,7 +102,7 @@ export class Commits {
       .map((file) => shownPath(this.#survey.workspace, file))
       .map(
         (file) =>
-          `Git tracks ${file}, so Plugseal's entry there cannot be excluded. It names paths on this computer: leave it out of your commits.`,
+          `Git tracks ${file}, and the agent has no other place for a project's plugin switches. They name no path, and do nothing for a teammate.`,
       );
   }
 }

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { ifPresent } from "../base/files/system-error.ts";
 import { foldName } from "../base/snapshot/portable-name.ts";
 
@@ -36,6 +36,13 @@ function repositoryAt(top: string): Repository | undefined {
 export function findRepository(folder: string): Repository | undefined {
   const repository = existsSync(join(folder, ".git")) ? repositoryAt(folder) : undefined;
   return repository ?? (dirname(folder) === folder ? undefined : findRepository(dirname(folder)));
+}
+
+/** The repository's root, which for a worktree is that of the main checkout. */
+export function mainCheckout(folder: string): string | undefined {
+  const repository = findRepository(folder);
+  const shared = repository && dirname(dirname(repository.excludeFile));
+  return shared !== undefined && basename(shared) === ".git" ? dirname(shared) : repository?.top;
 }
 
 function fromTop({ top }: Repository, path: string): string {

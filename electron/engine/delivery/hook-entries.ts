@@ -1,7 +1,7 @@
 import type { AgentId } from "../../../shared/delivery.ts";
 import { REGISTERED_SECONDS } from "../agents/events.ts";
 import { ADAPTERS, runsPlugins } from "../agents/table.ts";
-import type { Workspace } from "../base/workspace.ts";
+import { personalWorkspace, type Workspace } from "../base/workspace.ts";
 import type { Link } from "../state/deliveries-schema.ts";
 import { type HookApproval, servedHookApprovals } from "../trust/hook-approvals.ts";
 import { eventsFor, isCommand } from "../trust/hook-terms.ts";
@@ -9,6 +9,9 @@ import { keepsDispatcher } from "./handover.ts";
 import { launcherCommand } from "./launcher.ts";
 import { hasWholePlugins } from "./live-hooks.ts";
 import type { WantedEntry } from "./plan-entries.ts";
+
+/** Whose file holds a workspace's entries. Every project reads the user's. */
+type Level = "own" | "user";
 
 interface HookRegistration {
   event: string;
@@ -33,6 +36,7 @@ export function hookRegistrations(
   workspace: Workspace,
   agent: AgentId,
   { startCheck }: { startCheck: boolean },
+  level: Level = "own",
 ): HookRegistration[] {
   const dispatched = servedHookApprovals(workspace).filter((hook) =>
     isDispatched(hook, workspace, agent),
@@ -45,6 +49,9 @@ export function hookRegistrations(
     needed.add("SessionStart");
   }
   const scope = workspace.personal ? ["--global"] : ["-C", workspace.root];
+  if (level === "user") {
+    scope.push("--only-there");
+  }
   return (ADAPTERS[agent].hooks?.events ?? [])
     .filter((event) => needed.has(event))
     .map((event) => {
@@ -57,13 +64,18 @@ export function hookRegistrations(
     });
 }
 
-export function hookEntries(workspace: Workspace, link: Link): WantedEntry[] {
-  const { agent, userFolder } = link;
-  const file = ADAPTERS[agent].places(workspace, userFolder).hooks;
+export function hooksFile(workspace: Workspace, link: Link, level: Level): string | undefined {
+  const owner = level === "user" ? personalWorkspace() : workspace;
+  return ADAPTERS[link.agent].places(owner, link.userFolder).hooks;
+}
+
+export function hookEntries(workspace: Workspace, link: Link, level: Level = "own"): WantedEntry[] {
+  const { agent } = link;
+  const file = hooksFile(workspace, link, level);
   if (file === undefined) {
     return [];
   }
-  return hookRegistrations(workspace, agent, link).map(({ event, group }) => ({
+  return hookRegistrations(workspace, agent, link, level).map(({ event, group }) => ({
     kind: "hook",
     name: `hooks.${event}`,
     agents: [agent],

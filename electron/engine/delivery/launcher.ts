@@ -13,6 +13,8 @@ interface Program {
 
 const IS_WINDOWS = process.platform === "win32";
 const OWNER_MAY_RUN = 0o100;
+/** This feature came with Node 20.19 and 22.12, the oldest that Plugseal runs on. */
+const IS_NEW_ENOUGH = "process.exit(process.features.require_module ? 0 : 1)";
 
 const NOTE = "Written by Plugseal, which replaces it when it is upgraded or moved.";
 const CANNOT_RUN =
@@ -41,6 +43,12 @@ export function shellWord(word: string): string {
   return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
+/** Version managers keep each Node in `<version>/bin`, side by side. */
+function otherVersions(runtime: string): string {
+  const [, versions] = /^(.+)\/v?\d+\.\d+\.\d+[^/]*\/bin\/node$/.exec(runtime) ?? [];
+  return versions === undefined ? '""' : `${shellWord(versions)}/*/bin/node`;
+}
+
 // It looks for no tool on PATH, which may be empty.
 function shellScript(home: string, { runtime, cli }: Program): string {
   const answers = denials().map(
@@ -63,11 +71,18 @@ find_program() {
   found=$(command -v "$1") && [ "\${found#/}" != "$found" ]
 }
 
+# An agent that was started from a desktop has no version manager on its PATH.
+find_other_version() {
+  for found in ${otherVersions(runtime)}; do
+    [ -x "$found" ] && "$found" -e ${shellWord(IS_NEW_ENOUGH)} </dev/null >/dev/null 2>&1 && return
+  done
+}
+
 start() {
   if [ -f "$cli" ] && [ -x "$runtime" ]; then
     export ELECTRON_RUN_AS_NODE=1
     exec "$runtime" "$cli" "$@"
-  elif [ -f "$cli" ] && find_program node; then
+  elif [ -f "$cli" ] && { find_other_version || find_program node; }; then
     exec "$found" "$cli" "$@"
   elif [ -z "$PLUGSEAL_LAUNCHED" ] && find_program plugseal; then
     # What was found may lead back to this script.

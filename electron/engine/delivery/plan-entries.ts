@@ -9,9 +9,11 @@ import {
 } from "../base/config/entry.ts";
 import { readConfig } from "../base/config/file.ts";
 import { exists } from "../base/files/exists.ts";
+import { isInside } from "../base/files/inside.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { OwnedEntry } from "../state/deliveries-schema.ts";
 import { type Destination, shownPath } from "./destinations.ts";
+import { type HeldEntry, heldElsewhere } from "./holders.ts";
 import type { Survey } from "./survey.ts";
 
 /** All that happens to one config file, which is swapped once. */
@@ -30,6 +32,8 @@ export interface FileChange {
 interface Concern extends Destination {
   wanted: Map<string, WantedEntry>;
   records: OwnedEntry[];
+  /** What other workspaces have in the file. */
+  held: HeldEntry[];
 }
 
 type Subject = Pick<OwnedEntry, "kind" | "name" | "agents" | "relay">;
@@ -37,6 +41,7 @@ type Subject = Pick<OwnedEntry, "kind" | "name" | "agents" | "relay">;
 interface Editing {
   text: string | undefined;
   owned: Map<string, OwnedEntry>;
+  held: HeldEntry[];
   add(subject: Subject, step: Pick<PlanStep, "action" | "edited" | "reason" | "hint">): void;
 }
 
@@ -47,8 +52,15 @@ function stepAbout({ kind, name, agents, relay }: Subject, path: string): Omit<P
   return { kind, path, entry: name, agents, ...owner };
 }
 
-function othersThan({ owned }: Editing, name: string): Receipt[] {
-  return [...owned.values()].filter((each) => each.name !== name).map((each) => each.receipt);
+function othersThan({ owned, held }: Editing, name: string): Receipt[] {
+  const own = [...owned.values()].filter((each) => each.name !== name);
+  return [...held, ...own].map((each) => each.receipt);
+}
+
+/** The other workspaces that need this very server. */
+function sharers({ held }: Editing, { kind, name, relay }: Subject): HeldEntry[] {
+  const isServer = kind === "gateway" || kind === "server";
+  return held.filter((each) => isServer && each.name === name && each.relay?.id === relay?.id);
 }
 
 /** A record that a crash left open, or whose file has moved, counts only if its entry is there. */
@@ -66,7 +78,10 @@ function confirmed(text: string | undefined, { path, records }: Concern): Map<st
 function drop(editing: Editing, record: OwnedEntry): void {
   const { name, receipt } = record;
   const state = inspectEntry(editing.text, receipt.entry, receipt);
-  if (state !== "absent") {
+  const [heir] = sharers(editing, record);
+  if (state !== "absent" && heir !== undefined) {
+    editing.text = putEntry(editing.text, heir.receipt.entry, heir.receipt).text;
+  } else if (state !== "absent") {
     editing.text = dropEntry(editing.text, receipt, othersThan(editing, name));
     editing.add(record, { action: "remove", ...(state === "edited" && EDITED) });
   }
@@ -77,7 +92,25 @@ function drop(editing: Editing, record: OwnedEntry): void {
 function put(editing: Editing, wanted: WantedEntry): boolean {
   const { kind, name, agents, entry, relay } = wanted;
   const { text } = editing;
-  const earlier = editing.owned.get(name)?.receipt;
+  const own = (receipt: Receipt): void => {
+    editing.owned.set(name, {
+      kind,
+      file: entry.file,
+      name,
+      agents,
+      receipt,
+      ...(relay && { relay }),
+    });
+  };
+  const sharer = sharers(editing, wanted).find(
+    ({ receipt }) => inspectEntry(text, receipt.entry, receipt) === "ours",
+  );
+  // Personal's entry serves every project already.
+  if (sharer?.personal) {
+    own({ ...sharer.receipt, entry });
+    return true;
+  }
+  const earlier = sharer?.receipt ?? editing.owned.get(name)?.receipt;
   const state = inspectEntry(text, entry, earlier);
   if (state === "foreign") {
     const reason = "An entry that Plugseal did not write has this name.";
@@ -90,14 +123,7 @@ function put(editing: Editing, wanted: WantedEntry): boolean {
   }
   const written = putEntry(text, entry, earlier, othersThan(editing, name));
   editing.text = written.text;
-  editing.owned.set(name, {
-    kind,
-    file: entry.file,
-    name,
-    agents,
-    receipt: written.receipt,
-    ...(relay && { relay }),
-  });
+  own(written.receipt);
 
   if (earlier === undefined) {
     editing.add(wanted, { action: "write" });
@@ -118,6 +144,7 @@ function edit(concern: Concern, shown: string): FileChange {
   const editing: Editing = {
     text: expected,
     owned: confirmed(expected, concern),
+    held: concern.held,
     add: (subject, step) => steps.push({ ...stepAbout(subject, shown), ...step }),
   };
   const before = [...editing.owned.values()];
@@ -160,12 +187,22 @@ export function planEntries(
   locate: (file: string) => Destination,
 ): FileChange[] {
   const concerns = new Map<string, Concern>();
+  const { workspace } = survey;
+  let held: HeldEntry[] | undefined;
+  function heldIn(path: string): HeldEntry[] {
+    if (!workspace.personal && isInside(workspace.root, path)) {
+      return [];
+    }
+    held ??= heldElsewhere(workspace);
+    return held.filter(({ file }) => file === path);
+  }
   function concernOf(file: string): Concern {
     const destination = locate(file);
     const concern = concerns.get(destination.path) ?? {
       ...destination,
       wanted: new Map(),
       records: [],
+      held: heldIn(destination.path),
     };
     concerns.set(destination.path, concern);
     return concern;
@@ -183,9 +220,7 @@ export function planEntries(
   for (const record of records) {
     concernOf(record.file).records.push(record);
   }
-  return [...concerns.values()].map((each) =>
-    planFile(each, shownPath(survey.workspace, each.path)),
-  );
+  return [...concerns.values()].map((each) => planFile(each, shownPath(workspace, each.path)));
 }
 
 export interface WantedEntry extends Pick<OwnedEntry, "kind" | "name" | "relay"> {

@@ -29,8 +29,9 @@ import { type FileChange, planEntries } from "./plan-entries.ts";
 import { placeRelays } from "./relays.ts";
 import { incompleteAmong, type Scope, type Subject, statusesOf, subjectsOf } from "./statuses.ts";
 import { Survey } from "./survey.ts";
+import { outOfTrackedConfigs, usersPlaces } from "./tracked-configs.ts";
 import { wantedEntries } from "./wanted-entries.ts";
-import { marketplaceEntries, settingsOf } from "./whole/marketplace.ts";
+import { marketplaceEntries } from "./whole/marketplace.ts";
 
 export interface LinkChange {
   link?: AgentId[];
@@ -119,7 +120,7 @@ function notesOf({ workspace, links }: Survey, offers: Offer[]): Note[] {
   });
 }
 
-/** A project writes nothing outside itself, but for its marketplace's name in the user's settings. */
+/** A project writes nothing outside itself, but for entries in the user's own configs. */
 function configLocator(survey: Survey, state: Deliveries): (file: string) => Destination {
   if (survey.workspace.personal) {
     return (file) => survey.destinations.follow(file);
@@ -127,7 +128,13 @@ function configLocator(survey: Survey, state: Deliveries): (file: string) => Des
   const home = { ...survey.workspace, root: homedir(), personal: true };
   const users = new Destinations(home);
   const usersFiles = [...survey.links, ...state.links]
-    .flatMap((link) => settingsOf(home, link) ?? [])
+    .map(usersPlaces)
+    .flatMap(({ settings, hooks, mcpConfigs }) => [
+      settings,
+      hooks,
+      ...mcpConfigs.map(({ file }) => file),
+    ])
+    .filter((file) => file !== undefined)
     .flatMap((file) => [file, users.follow(file).path]);
   return (file) => (usersFiles.includes(file) ? users : survey.destinations).follow(file);
 }
@@ -157,7 +164,8 @@ export async function prepareWork(
   wanted.push(...overrulingEntries(survey, offered.offers));
   wanted.push(...placeRelays(survey, offered.offers, state));
   const inConfigs = state.entries.filter(({ kind }) => kind !== "exclude");
-  const configs = planEntries(survey, wanted, inConfigs, configLocator(survey, state));
+  const placed = outOfTrackedConfigs(survey, wanted, inConfigs, commits);
+  const configs = planEntries(survey, placed, inConfigs, configLocator(survey, state));
 
   const files = configs
     .flatMap(({ after }) => after.map(({ file }) => file))

@@ -6,6 +6,7 @@ import { GATEWAY } from "../agents/tool-names.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Deliveries, Link, Offer, OfferedServer } from "../state/deliveries-schema.ts";
 import { shownPath } from "./destinations.ts";
+import { heldElsewhere } from "./holders.ts";
 import { launcherPath } from "./launcher.ts";
 import type { WantedEntry } from "./plan-entries.ts";
 import { type ConfiguredServer, configuredServers, deliveriesAround } from "./server-configs.ts";
@@ -115,7 +116,11 @@ function relaysFor(
     return [];
   }
   const config = ADAPTERS[agent].places(workspace, userFolder).gateway;
-  const configured = configuredServers(agent, deliveriesAround(workspace));
+  const configured = configuredServers(
+    agent,
+    deliveriesAround(workspace),
+    heldElsewhere(workspace),
+  );
   const holders = new Map<string, string>();
   return claims.flatMap(({ offer, server }): WantedEntry[] => {
     const { id, name } = server;

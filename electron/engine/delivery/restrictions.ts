@@ -1,20 +1,28 @@
-import { basename, dirname } from "node:path";
 import { forbidden, type Rule, type Scene } from "../agents/restriction.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import { GATEWAY } from "../agents/tool-names.ts";
+import { isInside } from "../base/files/inside.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { readDeliveries } from "../state/deliveries.ts";
 import type { Link } from "../state/deliveries-schema.ts";
 import { hooksSwitchedOff } from "./cautions.ts";
 import { shownPath } from "./destinations.ts";
-import { findRepository } from "./git.ts";
-import { hookRegistrations } from "./hook-entries.ts";
+import { mainCheckout } from "./git.ts";
+import { hookRegistrations, hooksFile } from "./hook-entries.ts";
 import { launcherPath } from "./launcher.ts";
 import { marketplaceFolder, marketplaceName } from "./whole/names.ts";
 
-function mainCheckout(folder: string): string | undefined {
-  const repository = findRepository(folder);
-  const shared = repository && dirname(dirname(repository.excludeFile));
-  return shared !== undefined && basename(shared) === ".git" ? dirname(shared) : repository?.top;
+/** Where they were last written, which is the user's file if git tracks the project's. */
+function hooksOf(workspace: Workspace, link: Link): Pick<Scene, "hooksFile" | "hookEntries"> {
+  const written = readDeliveries(workspace).entries.find(
+    ({ kind, agents }) => kind === "hook" && agents.includes(link.agent),
+  );
+  const isMoved = !workspace.personal && written && !isInside(workspace.root, written.file);
+  const level = isMoved ? "user" : "own";
+  return {
+    hooksFile: hooksFile(workspace, link, level),
+    hookEntries: hookRegistrations(workspace, link.agent, link, level),
+  };
 }
 
 function sceneOf(workspace: Workspace, link: Link): Scene {
@@ -24,7 +32,7 @@ function sceneOf(workspace: Workspace, link: Link): Scene {
     user: link.userFolder,
     repository: personal ? undefined : mainCheckout(root),
     marketplace: { name: marketplaceName(workspace), folder: marketplaceFolder(workspace) },
-    hookEntries: hookRegistrations(workspace, link.agent, link),
+    ...hooksOf(workspace, link),
     gateway: [launcherPath(home), "serve", ...(personal ? [] : ["-C", root])],
     shown: (path) => shownPath(workspace, path),
   };

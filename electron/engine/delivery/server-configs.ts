@@ -26,7 +26,7 @@ export interface ConfiguredServer {
 function serversIn(
   { file, type, key: path }: McpConfig,
   personal: boolean,
-  { entries }: Deliveries,
+  entries: OwnedEntry[],
 ): ConfiguredServer[] {
   const text = readConfig(file);
   const body = text?.replace(/^\ufeff/, "") ?? "";
@@ -34,12 +34,13 @@ function serversIn(
     type === "json-key" ? readJson(body, { file, type, path }) : readToml(body, { file, path });
   const real = realTarget(file) ?? file;
   return Object.keys(isObject(table) ? table : {}).map((name) => {
-    const own = entries.find(
+    const own = entries.filter(
       (entry) => entry.file === real && entry.name === [...path, name].join("."),
     );
-    const isIntact =
-      own !== undefined && inspectEntry(text, own.receipt.entry, own.receipt) === "ours";
-    return { name, file, personal, relay: own?.relay, isIntact };
+    const isIntact = own.some(
+      ({ receipt }) => inspectEntry(text, receipt.entry, receipt) === "ours",
+    );
+    return { name, file, personal, relay: own[0]?.relay, isIntact };
   });
 }
 
@@ -47,13 +48,16 @@ function serversIn(
 export function configuredServers(
   agent: AgentId,
   scopes: Map<Workspace, Deliveries>,
+  others: OwnedEntry[] = [],
 ): ConfiguredServer[] {
   const links = [...scopes.values()].flatMap((state) => state.links);
   const userFolder = links.find((link) => link.agent === agent)?.userFolder;
-  return [...scopes].flatMap(([workspace, state]) =>
+  // A project whose config git tracks has its entries in the user's.
+  const entries = [...[...scopes.values()].flatMap((state) => state.entries), ...others];
+  return [...scopes.keys()].flatMap((workspace) =>
     ADAPTERS[agent].places(workspace, userFolder).mcpConfigs.flatMap((config) => {
       try {
-        return serversIn(config, workspace.personal, state);
+        return serversIn(config, workspace.personal, entries);
       } catch (error) {
         expectedFailure(error);
         return [];

@@ -14,6 +14,7 @@ import { expectedFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { readDeliveries } from "../../state/deliveries.ts";
 import { Destinations, shownPath } from "../destinations.ts";
+import { heldElsewhere } from "../holders.ts";
 import { innerTable, isSetting } from "../server-tables.ts";
 import type { EntryPlace, Holder } from "./original.ts";
 
@@ -79,7 +80,8 @@ function entriesOf(holder: ConfigHolder): [string, unknown][] {
 }
 
 function ownedEntries(workspace: Workspace): Set<string> {
-  const places = readDeliveries(workspace).entries.flatMap(({ file, receipt: { entry } }) =>
+  const entries = [...readDeliveries(workspace).entries, ...heldElsewhere(workspace)];
+  const places = entries.flatMap(({ file, receipt: { entry } }) =>
     entry.type === "text-block" ? [] : [JSON.stringify([file, entry.path])],
   );
   return new Set(places);

@@ -1,11 +1,14 @@
 import type { AgentId } from "../../../../shared/delivery.ts";
 import { ADAPTERS } from "../../agents/table.ts";
+import type { ConfigEntry } from "../../base/config/entry.ts";
 import { foldName } from "../../base/snapshot/portable-name.ts";
 import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
 import { readDeliveries } from "../../state/deliveries.ts";
 import type { Link, Offer } from "../../state/deliveries-schema.ts";
 import type { WantedEntry } from "../plan-entries.ts";
 import { entryName, marketplaceFolder, marketplaceName, pluginKey } from "./names.ts";
+
+const KNOWN = "extraKnownMarketplaces";
 
 interface Listed {
   id: string;
@@ -46,6 +49,10 @@ export function settingsOf(workspace: Workspace, { agent, userFolder }: Link): s
   return ADAPTERS[agent].places(workspace, userFolder).settings;
 }
 
+export function namesMarketplace(entry: ConfigEntry): boolean {
+  return entry.type === "json-key" && entry.path[0] === KNOWN;
+}
+
 /** What names the marketplace, and switches its plugins on, in the agent's settings. */
 export function marketplaceEntries(
   workspace: Workspace,
@@ -72,9 +79,7 @@ export function marketplaceEntries(
   return [
     ...[file, usersFile ?? []]
       .flat()
-      .map((where) =>
-        setting(where, ["extraKnownMarketplaces", marketplaceName(workspace)], { source }),
-      ),
+      .map((where) => setting(where, [KNOWN, marketplaceName(workspace)], { source })),
     ...listed.map(({ id }) => setting(file, ["enabledPlugins", pluginKey(workspace, id)], true)),
     ...hidden.map((key) => setting(file, ["enabledPlugins", key], false)),
   ];

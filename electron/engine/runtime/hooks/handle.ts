@@ -1,6 +1,7 @@
 import type { AgentId } from "../../../../shared/delivery.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { HookReply, Occasion } from "./answer.ts";
+import { isElsewhere } from "./elsewhere.ts";
 import { parseEvent } from "./event.ts";
 import { isIdle, projectOf, selectHooks } from "./select.ts";
 
@@ -9,6 +10,8 @@ export interface HookRequest {
   /** The event that the entry is registered for. It decides what to do with an unreadable one. */
   event?: string;
   startCheck: boolean;
+  /** For a project's entry in the user's config, which the agent runs in other projects too. */
+  onlyThere?: boolean;
   read(): Uint8Array;
   /** Undefined for the project of the event's folder. */
   workspace(): Workspace | undefined;
@@ -20,7 +23,7 @@ export async function handleEvent(request: HookRequest): Promise<HookReply | und
   const occasion: Occasion = { agent, event: request.event, isRepeat: true };
   try {
     const event = parseEvent(request.read());
-    if (event === undefined) {
+    if (event === undefined || (request.onlyThere && isElsewhere(event, request.workspace))) {
       return undefined;
     }
     occasion.event = event.name;

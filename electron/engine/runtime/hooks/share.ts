@@ -53,17 +53,19 @@ function isRunElsewhere(hook: Selected, call: HookCall): boolean {
 }
 
 /** What has the gateway's name in each of the places where the agent looks for servers. */
-function namesakes(workspace: Workspace, { agent }: HookCall): EntryState[] {
-  const { links, entries } = readDeliveries(workspace);
-  const userFolder = links.find((link) => link.agent === agent)?.userFolder;
-  const receipt = entries.find(
-    ({ kind, agents }) => kind === "gateway" && agents.includes(agent),
-  )?.receipt;
-  return ADAPTERS[agent].places(workspace, userFolder).mcpConfigs.map(({ file, type, key }) => {
-    const place: ConfigEntry = { file, type, path: [...key, GATEWAY], value: {} };
-    const own = receipt?.entry.file === file ? receipt : undefined;
-    return inspectEntry(readConfig(file), own?.entry ?? place, own);
-  });
+function namesakes(workspaces: Workspace[], { agent }: HookCall): EntryState[] {
+  const states = workspaces.map(readDeliveries);
+  const link = states.flatMap(({ links }) => links).find((each) => each.agent === agent);
+  // Where both have the entry, it is in Personal's form.
+  const written = states.toReversed().flatMap(({ entries }) => entries);
+  return workspaces
+    .flatMap((workspace) => ADAPTERS[agent].places(workspace, link?.userFolder).mcpConfigs)
+    .map(({ file, type, key }) => {
+      const path = [...key, GATEWAY];
+      const place: ConfigEntry = { file, type, path, value: {} };
+      const own = written.find((each) => each.file === file && each.name === path.join("."));
+      return inspectEntry(readConfig(file), own?.receipt.entry ?? place, own?.receipt);
+    });
 }
 
 /**
@@ -85,7 +87,7 @@ function goesToGateway(call: HookCall): boolean {
   if (!workspaces.some((workspace) => readLedger(workspace).records.get(key)?.enabled)) {
     return false;
   }
-  const states = workspaces.flatMap((workspace) => namesakes(workspace, call));
+  const states = namesakes(workspaces, call);
   return states.includes("ours") && states.every((state) => state === "ours" || state === "absent");
 }
 
