@@ -26,7 +26,7 @@ export interface ReviewedFile {
 }
 
 export type LeftOutReason =
-  "link" | "special" | "git" | "dependencies" | "build" | "cache" | "origin";
+  "link" | "special" | "git" | "dependencies" | "build" | "cache" | "origin" | "litter";
 
 export interface LeftOut {
   path: string;
@@ -41,6 +41,7 @@ export const LEFT_OUT_WORDS: Record<LeftOutReason, string> = {
   cache: "written while the agent ran it",
   build: "the compiler's working files",
   origin: "origin record, never taken from a package",
+  litter: "left behind by an operating system",
 };
 
 export interface Boundary extends Omit<BoundaryDeclaration, "declaration">, HookPolicy {

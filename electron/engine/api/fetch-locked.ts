@@ -1,7 +1,9 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { marketplaceEntry } from "../../../shared/origin.ts";
 import type { Origin } from "../../../shared/review.ts";
-import { createSnapshot, type Snapshot } from "../base/snapshot/snapshot.ts";
+import { underDigest } from "../base/snapshot/earlier-digest.ts";
+import { withEndingsOf } from "../base/snapshot/line-endings.ts";
+import type { Snapshot, SnapshotFile } from "../base/snapshot/snapshot.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { capturePackage, openFromSource, type Package } from "../formats/package.ts";
 import { reopen } from "../sources/origins.ts";
@@ -17,14 +19,15 @@ import type { LockEntry } from "../trust/team/lockfile.ts";
 async function asInstalled(
   slot: Slot,
   entry: LockEntry,
-  { files, leftOut }: Snapshot,
+  fetched: Snapshot,
   origin: Origin | undefined,
 ): Promise<Package> {
   const executables = new Set(entry.executables);
-  const withModes = [...files.values()].map(({ path, bytes }) => {
-    return { path, bytes, executable: executables.has(path) };
-  });
-  const snapshot = createSnapshot(withModes, [...leftOut]);
+  const withModes = [...fetched.files].map(([path, file]): [string, SnapshotFile] => [
+    path,
+    { ...file, executable: executables.has(path) },
+  ]);
+  const snapshot = { ...fetched, files: new Map(withModes) };
   const { kind, placement } = slot;
   const captured = await capturePackage(snapshotTree(slot.id, snapshot), { kind, placement });
   const { extension } = await readAsInstalled(slot, captured);
@@ -58,17 +61,18 @@ export async function fromOrigin(
   }
   const { source, folder } = await reopen(onThisMachine(workspace, entry.origin), remotes);
   const options = { entry: marketplaceEntry(entry.origin), sourceId: slot.placement?.sourceId };
-  const whole = await openFromSource(source, folder, options);
-  const { snapshot, origin } =
-    whole.snapshot.digest === entry.digest || options.entry === undefined
-      ? whole
-      : await openFromSource(source, folder, { ...options, pickedOnly: true });
-  if (snapshot.digest !== entry.digest) {
-    throw new Refusal(
-      "source-changed",
-      "Its origin does not hold the bytes that were locked.",
-      "Find out why. To take what is there now, import it and review it: the lockfile follows.",
-    );
+  const readings = options.entry === undefined ? [{}] : [{}, { pickedOnly: true }];
+  for (const reading of readings) {
+    const { snapshot, origin } = await openFromSource(source, folder, { ...options, ...reading });
+    // A folder of the project is itself a checkout.
+    const locked = underDigest(snapshot, entry.digest) ?? withEndingsOf(snapshot, entry.digest);
+    if (locked !== undefined) {
+      return asInstalled(slot, entry, locked, origin);
+    }
   }
-  return asInstalled(slot, entry, snapshot, origin);
+  throw new Refusal(
+    "source-changed",
+    "Its origin does not hold the bytes that were locked.",
+    "Find out why. To take what is there now, import it and review it: the lockfile follows.",
+  );
 }

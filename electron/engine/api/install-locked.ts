@@ -3,6 +3,7 @@ import { suggest } from "../../../shared/hint.ts";
 import { LOCKFILE, type LockInstall, type Restored } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
+import { withoutLitter } from "../base/snapshot/earlier-digest.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import { Remotes } from "../sources/remotes.ts";
@@ -22,6 +23,7 @@ import { SlotIndex } from "../trust/find.ts";
 import { inspectSlot } from "../trust/list.ts";
 import { admit } from "../trust/policy/admission.ts";
 import { readManagedPolicy } from "../trust/policy/managed.ts";
+import { likenessTo } from "../trust/team/compare.ts";
 import { type LockEntry, type Lockfile, readLockfile } from "../trust/team/lockfile.ts";
 import { fromOrigin, fromStore } from "./fetch-locked.ts";
 import { transact } from "./transact.ts";
@@ -34,12 +36,19 @@ interface Fetcher {
   needsOrigins: boolean;
 }
 
+interface Fetched {
+  opened: Package;
+  from: Restored["from"];
+}
+
 interface Step {
   entry: LockEntry;
   /** What was installed when the step was planned. */
   row: Installed;
+  /** Whether those were the locked files. */
+  isInstalled: boolean;
   /** Absent when there is nothing to do. */
-  fetched?: { opened: Package; from: Restored["from"] };
+  fetched?: Fetched;
 }
 
 function slotFor(index: SlotIndex, entry: LockEntry): Slot {
@@ -49,33 +58,51 @@ function slotFor(index: SlotIndex, entry: LockEntry): Slot {
   return entry.placement ? { ...slot, placement: entry.placement } : slot;
 }
 
-function assertReplaceable({ record, present }: Slot, { digest }: Installed): void {
-  const isKnown = [record?.imported, record?.approval].some((each) => each?.digest === digest);
-  if (present && !isKnown) {
-    throw new Refusal(
-      "local-edits",
-      "Its folder holds other files than the lockfile names, and they may be someone's edits.",
-      suggest("With --force, that folder goes to the trash. To keep it, lock it.", "lock"),
-    );
-  }
+function isKnown({ record }: Slot, { digest }: Installed): boolean {
+  return [record?.imported, record?.approval].some((each) => each?.digest === digest);
 }
 
-async function planStep(fetcher: Fetcher, slot: Slot, entry: LockEntry): Promise<Step> {
-  const { workspace, remotes, replaceEdits, needsOrigins } = fetcher;
-  const row = await inspectSlot(workspace, slot);
-  const hasOrigin = slot.record?.origin && slot.record.imported?.digest === entry.digest;
-  const mustConfirm = needsOrigins && !hasOrigin;
-  if (row.digest === entry.digest && !mustConfirm) {
-    return { entry, row };
-  }
-  if (row.digest !== entry.digest && !replaceEdits) {
-    assertReplaceable(slot, row);
-  }
+function localEdits(): Refusal {
+  return new Refusal(
+    "local-edits",
+    "Its folder holds other files than the lockfile names, and they may be someone's edits.",
+    suggest("With --force, that folder goes to the trash. To keep it, lock it.", "lock"),
+  );
+}
+
+async function fetchLocked(
+  { workspace, remotes }: Fetcher,
+  slot: Slot,
+  entry: LockEntry,
+  mustConfirm: boolean,
+): Promise<Fetched> {
   const stored = mustConfirm ? undefined : await fromStore(workspace, slot, entry);
   const opened = stored ?? (await fromOrigin(workspace, slot, entry, remotes));
   assertSignatureHolds(opened);
   await admit(workspace, opened);
-  return { entry, row, fetched: { opened, from: stored ? "store" : "origin" } };
+  return { opened, from: stored ? "store" : "origin" };
+}
+
+async function planStep(fetcher: Fetcher, slot: Slot, entry: LockEntry): Promise<Step> {
+  const { workspace, replaceEdits, needsOrigins } = fetcher;
+  const row = await inspectSlot(workspace, slot);
+  const likeness = row.digest === entry.digest ? "same" : await likenessTo(workspace, slot, entry);
+  const step = { entry, row, isInstalled: likeness === "same" };
+  const hasOrigin = slot.record?.origin && slot.record.imported?.digest === entry.digest;
+  const mustConfirm = needsOrigins && !hasOrigin;
+  if (step.isInstalled && !mustConfirm) {
+    return step;
+  }
+  const fetching = fetchLocked(fetcher, slot, entry, mustConfirm);
+  if (!slot.present || likeness !== "other" || replaceEdits || isKnown(slot, row)) {
+    return { ...step, fetched: await fetching };
+  }
+  // It is no edit that a checkout lacks the litter that was locked.
+  const fetched = await fetching.catch((error: unknown) => void expectedFailure(error));
+  if (fetched === undefined || withoutLitter(fetched.opened.snapshot).digest !== row.digest) {
+    throw localEdits();
+  }
+  return { ...step, fetched };
 }
 
 /** Tries every entry, so that one refusal names all that cannot be had. */
@@ -108,7 +135,7 @@ function recordImport(ledger: Ledger, slot: Slot, opened: Package): LedgerRecord
   const record: LedgerRecord = {
     ...(slot.record ?? { kind, id, location, enabled: false, boundaries: [] }),
     origin: opened.origin,
-    imported: summarize(opened),
+    imported: summarize({ ...opened, snapshot: withoutLitter(opened.snapshot) }),
   };
   ledger.records.set(ledgerKey(slot), record);
   return record;
@@ -139,7 +166,7 @@ async function applySteps(transaction: Transaction, steps: Step[]): Promise<Lock
   const index = new SlotIndex(workspace, ledger);
   const occupancy = new Occupancy(workspace, ledger);
   const done: LockInstall = { restored: [], unchanged: [] };
-  for (const { entry, row, fetched } of steps) {
+  for (const { entry, row, isInstalled, fetched } of steps) {
     if (fetched === undefined) {
       done.unchanged.push(row);
       continue;
@@ -158,7 +185,7 @@ async function applySteps(transaction: Transaction, steps: Step[]): Promise<Lock
       occupancy.assertRoomFor(opened.extension);
       occupancy.add(opened.extension);
     }
-    if (row.digest === entry.digest) {
+    if (isInstalled) {
       recordImport(ledger, slot, opened);
       done.unchanged.push(row);
     } else {

@@ -3,16 +3,13 @@ import { suggest } from "../../../shared/hint.ts";
 import type { LockfileState } from "../../../shared/ipc-results.ts";
 import { LOCKFILE, type LockReport } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
-import { announce } from "../base/notices.ts";
 import { canonicalJson } from "../base/snapshot/hash.ts";
-import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { conversionWarnings } from "../review/line-endings.ts";
-import { ledgerKey } from "../state/ledger.ts";
-import { captureInstalled } from "../state/workspace/installed.ts";
+import { ledgerKey, readLedger } from "../state/ledger.ts";
+import { quietenGitSettings } from "../state/workspace/git-settings.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
-import { inspectSlot, listExtensions } from "../trust/list.ts";
-import { lockDifferences } from "../trust/team/compare.ts";
+import { inspectSlot } from "../trust/list.ts";
+import { likenessTo, lockDifferences } from "../trust/team/compare.ts";
 import { entryOf } from "../trust/team/lock-entry.ts";
 import {
   type LockEntry,
@@ -23,8 +20,16 @@ import {
 import { transact } from "./transact.ts";
 
 /** For the same bytes, what a teammate recorded stands, so that entries do not flip to and fro. */
-function merged(before: LockEntry | undefined, now: LockEntry): LockEntry {
-  if (before?.digest !== now.digest) {
+async function merged(
+  workspace: Workspace,
+  slot: Slot,
+  before: LockEntry | undefined,
+): Promise<LockEntry> {
+  const now = await entryOf(workspace, slot);
+  if (
+    before === undefined ||
+    (before.digest !== now.digest && (await likenessTo(workspace, slot, before)) !== "same")
+  ) {
     return now;
   }
   // Windows has no execute bits to read.
@@ -40,22 +45,6 @@ function assertLockable(row: Installed): void {
       `${row.id} is ${row.status}, so ${LOCKFILE} was not written.${cause}`,
       suggest("Restore, enable or remove it first. Start with its review.", "review", row),
     );
-  }
-}
-
-/** A package's own git files override the project's, and can change what a teammate checks out. */
-function warnOfGitFiles(slot: Slot, snapshot: Snapshot): void {
-  const ignoring = [...snapshot.files.keys()].filter((path) => /(^|\/)\.gitignore$/.test(path));
-  const files = [...ignoring, ...conversionWarnings(snapshot).map(({ file }) => file)];
-  if (files.length > 0) {
-    announce({
-      code: "not-verified",
-      message: `${slot.id} has its own ${files.join(" and ")}, so a checkout may not have the locked bytes.`,
-      hint: suggest(
-        `Add \`${slot.location}/** -text\` to .git/info/attributes in each clone, commit that folder with \`git add --force\`, and verify a fresh clone.`,
-        "verify",
-      ),
-    });
   }
 }
 
@@ -79,9 +68,9 @@ export function writeLockfile(workspace: Workspace): Promise<LockReport> {
     const outcomes = { added: [] as string[], changed: [] as string[], unchanged: [] as string[] };
     for (const slot of findSlots(workspace, ledger)) {
       assertLockable(await inspectSlot(workspace, slot));
-      warnOfGitFiles(slot, (await captureInstalled(workspace, slot)).snapshot);
+      await quietenGitSettings(workspace, slot);
       const before = entries.get(ledgerKey(slot));
-      const entry = merged(before, await entryOf(workspace, slot));
+      const entry = await merged(workspace, slot, before);
       outcomes[outcomeOf(before, entry)].push(refKey(slot));
       entries.set(ledgerKey(slot), entry);
       others.delete(ledgerKey(slot));
@@ -102,6 +91,8 @@ export function writeLockfile(workspace: Workspace): Promise<LockReport> {
 /** Undefined where the workspace has no lockfile. */
 export async function lockfileState(workspace: Workspace): Promise<LockfileState | undefined> {
   const lockfile = readLockfile(workspace);
-  const differences = lockfile && lockDifferences(lockfile, await listExtensions(workspace));
+  const differences =
+    lockfile &&
+    (await lockDifferences(workspace, lockfile, findSlots(workspace, readLedger(workspace))));
   return differences && { entries: lockfile.size, differences };
 }

@@ -11,7 +11,7 @@ import type { Transaction } from "../state/change/transaction.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { forgetCredentials } from "../state/vault/forget.ts";
-import { summarize } from "../state/workspace/installed.ts";
+import { installedForm, summarize } from "../state/workspace/installed.ts";
 import { locationOf, prepareFolders } from "../state/workspace/layout.ts";
 import { nameTaken, type Occupancy } from "../state/workspace/occupancy.ts";
 import { writeOriginFile } from "../state/workspace/origin-file.ts";
@@ -59,7 +59,8 @@ export async function placePackage(
   }
 
   const parent = await prepareFolders(workspace, { kind, id, location });
-  await withStaged(parent, opened.snapshot, "writable", async (staged) => {
+  const files = installedForm(opened.snapshot, { kind, id, location });
+  await withStaged(parent, files, "writable", async (staged) => {
     writeOriginFile(staged, opened.origin, placement);
     // A newcomer must not inherit the values of a folder that was deleted by hand.
     await forgetCredentials(transaction, opened.extension);

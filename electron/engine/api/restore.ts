@@ -39,7 +39,7 @@ async function requireSealed(workspace: Workspace, slot: Slot): Promise<Snapshot
 async function hasNoStrays(workspace: Workspace, slot: Slot, sealed: Snapshot): Promise<boolean> {
   const { files, leftOut } = (await captureInstalled(workspace, slot)).snapshot;
   return (
-    leftOut.every(({ reason }) => reason === "origin") &&
+    leftOut.every(({ reason }) => reason === "origin" || reason === "litter") &&
     [...files.values()].every((file) => file.executable === sealed.files.get(file.path)?.executable)
   );
 }

@@ -4,9 +4,9 @@ import { Refusal } from "../../../shared/failure.ts";
 import { type Hint, joinHints, suggest } from "../../../shared/hint.ts";
 import { count } from "../../../shared/wording.ts";
 import type { Installed } from "../../../shared/workspace.ts";
+import { lineEndingsOnly, ONLY_LINE_ENDINGS } from "../base/snapshot/line-endings.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { deliveryFaults } from "../delivery/faults.ts";
-import { lineEndingsOnly } from "../review/line-endings.ts";
 import { readLedger } from "../state/ledger.ts";
 import { readSealed } from "../state/store.ts";
 import { captureInstalled } from "../state/workspace/installed.ts";
@@ -66,7 +66,8 @@ export async function faultOf(
 }
 
 function nextStep(fault: Fault, locked: boolean): Hint {
-  if (fault.code === "missing" && locked) {
+  const isConverted = fault.code === "different" && fault.message.startsWith(ONLY_LINE_ENDINGS);
+  if ((fault.code === "missing" && locked) || isConverted) {
     return suggest("Restore what is locked.", "install");
   }
   return suggest("Start with its review.", "review", fault);
@@ -119,7 +120,7 @@ export async function verifyWorkspace(
     const row = await inspectSlot(workspace, slot);
     const fault =
       (await faultOf(workspace, slot, row)) ??
-      (lockfile && differenceOf(lockfile, row)) ??
+      (lockfile && (await differenceOf(workspace, lockfile, slot, row))) ??
       (await teamFaultOf(workspace, slot, reviewers));
     extensions.push(row);
     if (fault !== undefined) {

@@ -1,4 +1,5 @@
 import { tooManyEntries } from "../base/snapshot/limits.ts";
+import { isLitter } from "../base/snapshot/litter.ts";
 import { foldName } from "../base/snapshot/portable-name.ts";
 import { DEFAULT_PROFILE } from "../base/snapshot/profile.ts";
 import { textOf } from "../base/snapshot/text.ts";
@@ -8,6 +9,9 @@ import type { PackageRoot } from "./format.ts";
 function listByName(tree: SourceTree, folder: string, limit: number): Map<string, TreeEntry> {
   const listing = new Map<string, TreeEntry>();
   for (const entry of tree.entries(folder)) {
+    if (isLitter(entry.name)) {
+      continue;
+    }
     // One more than the limit, for the origin file that a snapshot does not count.
     if (listing.size > limit) {
       throw tooManyEntries(DEFAULT_PROFILE);

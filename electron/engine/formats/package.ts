@@ -4,8 +4,8 @@ import type { ClaimedOrigin, Origin } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { checkManifestEntry } from "../base/snapshot/limits.ts";
 import { DEFAULT_PROFILE, STRICT_PROFILE } from "../base/snapshot/profile.ts";
-import type { Snapshot } from "../base/snapshot/snapshot.ts";
-import { takeSnapshot } from "../base/snapshot/take.ts";
+import type { Snapshot, SnapshotFile } from "../base/snapshot/snapshot.ts";
+import { takeLitter, takeSnapshot } from "../base/snapshot/take.ts";
 import { rememberListings, type SourceTree, subtree } from "../base/snapshot/tree.ts";
 import type { Source } from "../sources/source.ts";
 import { surroundingsOf } from "../sources/surroundings.ts";
@@ -51,6 +51,8 @@ export interface OpenOptions {
 
 export interface CapturedPackage extends Located, Omit<Gathering, "tree"> {
   snapshot: Snapshot;
+  /** Where some was left out. Reading it is left to those who need it. */
+  readLitter?: () => Promise<SnapshotFile[]>;
 }
 
 /** Locates the package at the root of a tree and takes its snapshot, without parsing it. */
@@ -93,7 +95,18 @@ export async function capturePackage(
   const own = located.format.profile;
   const profile = options.strict && own === DEFAULT_PROFILE ? STRICT_PROFILE : own;
   checkManifestEntry(located.manifest, profile);
-  return { ...located, snapshot: await takeSnapshot(tree, profile) };
+  const snapshot = await takeSnapshot(tree, profile);
+  const hasLitter = snapshot.leftOut.some(({ reason }) => reason === "litter");
+  return {
+    ...located,
+    snapshot,
+    ...(hasLitter && { readLitter: () => takeLitter(tree, profile) }),
+  };
+}
+
+/** The snapshot, able to recognise a digest that covers its litter. */
+export async function withItsLitter({ snapshot, readLitter }: CapturedPackage): Promise<Snapshot> {
+  return snapshot.litter || !readLitter ? snapshot : { ...snapshot, litter: await readLitter() };
 }
 
 function readAsAnother(chosen: Located, { format, manifest }: Located): Refusal {
@@ -119,9 +132,11 @@ function notAManifest(name: string): Refusal {
 }
 
 export async function readCaptured(
-  { format, manifest, snapshot, placement, levelsUp, omissions = [] }: CapturedPackage,
+  captured: CapturedPackage,
   options: OpenOptions & { folderName: string },
 ): Promise<Package> {
+  const { format, manifest, placement, levelsUp, omissions = [] } = captured;
+  const snapshot = await withItsLitter(captured);
   const read = await format.loadReader();
   const manifestPath = manifest.path.normalize("NFC");
   const reading = read(snapshot, {

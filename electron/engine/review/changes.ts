@@ -1,10 +1,10 @@
 import type { Changes, FileChange, Finding, Review } from "../../../shared/review.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
+import { lineEndingsOnly } from "../base/snapshot/line-endings.ts";
 import { byPath, type Snapshot, type SnapshotFile } from "../base/snapshot/snapshot.ts";
 import type { Package } from "../formats/package.ts";
 import { examine, type HashedBoundary } from "./examine.ts";
 import { isExecutableCode } from "./findings/executable.ts";
-import { lineEndingsOnly } from "./line-endings.ts";
 
 export function changedFiles(before: Snapshot | undefined, after: Snapshot): FileChange[] {
   const changes: FileChange[] = [];

@@ -1,13 +1,13 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { errnoOf } from "../base/files/system-error.ts";
+import { isLitter } from "../base/snapshot/litter.ts";
 import { type SourceTree, subtree } from "../base/snapshot/tree.ts";
 import type { Source } from "./source.ts";
 
 const MAX_ENTRIES = 100_000;
 const MAX_PATH_LENGTH = 1024;
 
-const FOLDER_SETTINGS = /^(?:\.DS_Store|Thumbs\.db|desktop\.ini)$/i;
 const ABSOLUTE = /^(?:\/|[a-z]:)/i;
 
 /** A library's error says what is wrong with the archive. Ours and the system's pass as they are. */
@@ -48,9 +48,7 @@ export function entryPath(name: string): string {
 
 /** Downloads wrap everything in one folder, whose name changes with each version. */
 export function withoutWrapper(whole: SourceTree): SourceTree {
-  const [first, ...others] = [...whole.entries("")].filter(
-    ({ name }) => !FOLDER_SETTINGS.test(name),
-  );
+  const [first, ...others] = [...whole.entries("")].filter(({ name }) => !isLitter(name));
   const wrapped = first?.type === "folder" && others.length === 0 && !first.name.startsWith(".");
   return wrapped ? subtree(whole, first.path) : whole;
 }

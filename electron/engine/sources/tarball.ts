@@ -1,5 +1,5 @@
 import { createReadStream, statSync } from "node:fs";
-import { basename, posix } from "node:path";
+import { basename } from "node:path";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { Parser } from "tar/parse";
@@ -23,7 +23,6 @@ import type { Source } from "./source.ts";
 const MAX_BYTES = 128 * MIB;
 
 const GZIP_MAGIC = "1f8b";
-const APPLE_DOUBLE_MAGIC = "00051607";
 
 const TYPES: Partial<Record<ReadEntry["type"], TreeEntry["type"]>> = {
   File: "file",
@@ -113,15 +112,10 @@ async function unpack(name: string, gzipped: Readable): Promise<Unpacked[]> {
   }
 }
 
-/** The tar of macOS adds one of these beside whatever has extended attributes. */
-function isResourceFork({ path, bytes }: Unpacked): boolean {
-  return posix.basename(path).startsWith("._") && startsWith(bytes, APPLE_DOUBLE_MAGIC);
-}
-
 /** The files of a gzipped tar, without its one wrapping folder. Nothing is unpacked to disk. */
 export async function tarballTree(name: string, gzipped: Readable): Promise<SourceTree> {
   const unpacked = await unpack(name, gzipped);
-  const entries = unpacked.filter((entry) => entry.path !== "" && !isResourceFork(entry));
+  const entries = unpacked.filter((entry) => entry.path !== "");
   const contents = new Map(entries.map(({ path, bytes }) => [path, bytes]));
   const tree = listedTree(name.replace(/\.(?:tar\.gz|tgz)$/i, ""), entries, async (files) =>
     files.map(({ path }) => contents.get(path) as Buffer),

@@ -14,9 +14,6 @@ import {
 import { type ListedEntry, listedTree } from "./listed-tree.ts";
 import type { Source } from "./source.ts";
 
-// The Finder adds this folder of resource forks to every archive that it makes.
-const FINDER_FOLDER = /^__MACOSX(\/|$)/;
-
 const UNIX_TYPES = new Map<number, TreeEntry["type"]>([
   // Archives made on Windows record no type.
   [0, "file"],
@@ -72,7 +69,7 @@ async function zipTree(path: string): Promise<SourceTree> {
     checkEntryCount(archive.entryCount);
     for await (const entry of archive.eachEntry()) {
       const each = listed(entry);
-      if (each.path !== "" && !FINDER_FOLDER.test(each.path)) {
+      if (each.path !== "") {
         listing.push(each);
         entries.set(each.path, entry);
       }

@@ -1,18 +1,20 @@
-import { mkdirSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { exists } from "../base/files/exists.ts";
 import { rename } from "../base/files/retry.ts";
 import { removeTree, withStaged } from "../base/files/staging.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
+import { underDigest, withCoveredLitter } from "../base/snapshot/earlier-digest.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
-import { takeSnapshot } from "../base/snapshot/take.ts";
+import { takeLitter, takeSnapshot } from "../base/snapshot/take.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { foldersAbove } from "../formats/paths.ts";
 import { formatById } from "../formats/table.ts";
 import { folderTree } from "../sources/folder-tree.ts";
 import type { Approval } from "./ledger-schema.ts";
 
-type Seal = Pick<Approval, "digest" | "format" | "executables">;
+export type Seal = Pick<Approval, "digest" | "format" | "executables">;
 
 /** The same bytes with other execute bits have the same digest, and need a copy of their own. */
 export function sealedPath(home: string, { digest, executables }: Seal): string {
@@ -20,14 +22,39 @@ export function sealedPath(home: string, { digest, executables }: Seal): string 
   return join(home, "store", `${digest}${modes}`);
 }
 
+/** Approved code runs in this folder, and could load a file by any name. */
+function removeNewLitter(folder: string, sealed: Snapshot): void {
+  const covered = new Set(sealed.litter?.flatMap(({ path }) => [path, ...foldersAbove(path)]));
+  const strays = sealed.leftOut.map(({ path }) => path);
+  for (const path of strays) {
+    if (!covered.has(path)) {
+      removeTree(join(folder, path));
+    } else if (lstatSync(join(folder, path)).isDirectory()) {
+      strays.push(...readdirSync(join(folder, path)).map((name) => `${path}/${name}`));
+    }
+  }
+}
+
 /** The sealed copy, hashed again. Undefined when it is gone or is not what was approved. */
 export async function readSealed(home: string, seal: Seal): Promise<Snapshot | undefined> {
-  const tree = folderTree(sealedPath(home, seal));
+  const folder = sealedPath(home, seal);
+  const tree = folderTree(folder);
+  const { profile } = formatById(seal.format);
   try {
-    const snapshot = await takeSnapshot(tree, formatById(seal.format).profile);
-    // Nothing was left out when it was sealed, so anything left out now was put there since.
-    const intact = snapshot.digest === seal.digest && snapshot.leftOut.length === 0;
-    return intact ? snapshot : undefined;
+    const found = await takeSnapshot(tree, profile);
+    if (found.leftOut.length === 0) {
+      return found.digest === seal.digest ? found : undefined;
+    }
+    // Nothing else was left out when it was sealed, so it was put there since.
+    if (found.leftOut.some(({ reason }) => reason !== "litter")) {
+      return undefined;
+    }
+    const litter = found.digest === seal.digest ? [] : await takeLitter(tree, profile);
+    const sealed = underDigest({ ...found, litter }, seal.digest);
+    if (sealed !== undefined) {
+      removeNewLitter(folder, sealed);
+    }
+    return sealed && { ...sealed, leftOut: [] };
   } catch (error) {
     expectedFailure(error);
     return undefined;
@@ -44,7 +71,7 @@ export async function sealSnapshot(home: string, seal: Seal, snapshot: Snapshot)
     return;
   }
   mkdirSync(dirname(path), { recursive: true });
-  await withStaged(home, snapshot, "read-only", async (staged) => {
+  await withStaged(home, withCoveredLitter(snapshot), "read-only", async (staged) => {
     removeTree(path);
     await rename(staged, path);
   });

@@ -6,7 +6,6 @@ import type { Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
 import { describeChanges } from "../review/changes.ts";
 import { examine } from "../review/examine.ts";
-import { conversionWarnings } from "../review/line-endings.ts";
 import { unenforcedToolLists } from "../review/tool-lists.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
@@ -60,7 +59,6 @@ export function reviewPackage(
       executable,
     })),
     omissions: [...extension.omissions, ...unenforcedToolLists(extension)],
-    warnings: [...extension.warnings, ...conversionWarnings(snapshot)],
     leftOut: [...snapshot.leftOut],
     publisherTrusted: signature.status === "valid" && ledger.publishers.has(signature.fingerprint),
     keyChange: keyChangeOf(ledger, extension),

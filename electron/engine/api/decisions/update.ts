@@ -1,3 +1,4 @@
+import { withoutLitter } from "../../base/snapshot/earlier-digest.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { openFromSource, type Package } from "../../formats/package.ts";
 import { openPath, openRemote } from "../../sources/open.ts";
@@ -82,10 +83,14 @@ export async function planUpdate(
   const opened = await fetchVersion(context, slot, from);
   const shown = await reviewUpdate(workspace, ledger, slot, opened);
   const { digest, changes } = shown.review;
+  const { installed } = shown;
   const unpinned = { action: "update", target: slot.id } as const;
   return {
     shown,
-    unchanged: shown.installed?.digest === digest && changes?.approvedDigest === digest,
+    unchanged:
+      installed !== undefined &&
+      withoutLitter(installed).digest === digest &&
+      changes?.approvedDigest === installed.digest,
     brings: from.type === "previous" ? undefined : { opened: shown.current, unpinned },
     carryOut: (answer) => applyUpdate(workspace, shown, answer),
   };

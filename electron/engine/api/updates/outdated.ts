@@ -1,6 +1,7 @@
 import type { UpdateCheck } from "../../../../shared/discovery.ts";
 import { isPinned } from "../../../../shared/origin.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
+import { withoutLitter } from "../../base/snapshot/earlier-digest.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { assertSignatureHolds, type Package } from "../../formats/package.ts";
 import { assertNotCancelled } from "../../sources/cancel.ts";
@@ -21,7 +22,10 @@ async function isCurrent(workspace: Workspace, slot: Slot, latest: Package): Pro
   if (installed === undefined) {
     return false;
   }
-  return digest === installed.snapshot.digest || differsOnlyInOtherEntries(installed, latest);
+  return (
+    digest === withoutLitter(installed.snapshot).digest ||
+    differsOnlyInOtherEntries(installed, latest)
+  );
 }
 
 async function checkSlot(workspace: Workspace, slot: Slot, origins: Origins): Promise<UpdateCheck> {

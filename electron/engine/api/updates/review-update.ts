@@ -1,7 +1,8 @@
 import { expectedFailure } from "../../base/files/system-error.ts";
+import { underDigest } from "../../base/snapshot/earlier-digest.ts";
 import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import type { Package } from "../../formats/package.ts";
+import { type Package, withItsLitter } from "../../formats/package.ts";
 import { changedFiles, describeChanges } from "../../review/changes.ts";
 import { withDeclaredOptions } from "../../state/codework-settings/options.ts";
 import type { Ledger } from "../../state/ledger.ts";
@@ -22,7 +23,7 @@ async function ifReadable<Value>(read: () => Promise<Value>): Promise<Value | un
 
 /** Undefined when the folder is missing or past reading. An update can repair either. */
 export function installedSnapshot(workspace: Workspace, slot: Slot): Promise<Snapshot | undefined> {
-  return ifReadable(async () => (await captureInstalled(workspace, slot)).snapshot);
+  return ifReadable(async () => withItsLitter(await captureInstalled(workspace, slot)));
 }
 
 /** Undefined when the folder is missing or invalid. */
@@ -37,8 +38,8 @@ export function baseDigest({ record }: Slot): string | undefined {
 
 function hasLocalEdits(slot: Slot, installed: Snapshot | undefined, incoming: Package): boolean {
   const base = baseDigest(slot);
-  const harmless = [base, incoming.snapshot.digest];
-  return slot.present && base !== undefined && !harmless.includes(installed?.digest);
+  const holds = (digest: string): boolean => Boolean(installed && underDigest(installed, digest));
+  return slot.present && base !== undefined && !holds(base) && !holds(incoming.snapshot.digest);
 }
 
 /** Reviews a package as the replacement of an installed one. It writes nothing. */

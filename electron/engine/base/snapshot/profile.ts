@@ -20,6 +20,8 @@ export interface Profile {
   buildFolder?: string;
   /** Whether `node_modules` is part of the snapshot, and not left out. */
   keepsDependencies?: boolean;
+  /** Whether a system's litter is, as it was in format version 1. */
+  keepsLitter?: boolean;
 }
 
 export const STRICT_PROFILE: Profile = {

@@ -14,19 +14,33 @@ export interface Snapshot {
   /** By path, sorted. */
   readonly files: ReadonlyMap<string, SnapshotFile>;
   readonly leftOut: readonly LeftOut[];
+  /** Of `files`, unless `underDigest` gave it an earlier one that covers some of `litter` too. */
   readonly digest: string;
+  /** Read only to recognise such a digest. It is never shown or delivered. */
+  readonly litter?: readonly SnapshotFile[];
 }
 
 export type UnhashedFile = Omit<SnapshotFile, "sha256">;
 
-export function createSnapshot(unhashed: UnhashedFile[], leftOut: LeftOut[] = []): Snapshot {
-  const files = unhashed.map((file) => ({ ...file, sha256: sha256(file.bytes) })).sort(byPath);
-  const hashes = Object.fromEntries(files.map((file) => [file.path, file.sha256]));
+export function hashed(file: UnhashedFile): SnapshotFile {
+  return { ...file, sha256: sha256(file.bytes) };
+}
+
+export function digestOf(files: Iterable<Pick<SnapshotFile, "path" | "sha256">>): string {
+  return canonicalHash(Object.fromEntries([...files].map((file) => [file.path, file.sha256])));
+}
+
+export function snapshotOfHashed(unsorted: SnapshotFile[], leftOut: readonly LeftOut[]): Snapshot {
+  const files = unsorted.toSorted(byPath);
   return {
     files: new Map(files.map((file) => [file.path, file])),
     leftOut: leftOut.toSorted(byPath),
-    digest: canonicalHash(hashes),
+    digest: digestOf(files),
   };
+}
+
+export function createSnapshot(unhashed: UnhashedFile[], leftOut: LeftOut[] = []): Snapshot {
+  return snapshotOfHashed(unhashed.map(hashed), leftOut);
 }
 
 /** By code unit, so that the order is the same in every locale. */

@@ -1,18 +1,30 @@
 import { type Problem, refuseProblems } from "../../../../shared/failure.ts";
 import type { LeftOut, LeftOutReason } from "../../../../shared/review.ts";
+import { expectedFailure } from "../files/system-error.ts";
+import { packagedPath } from "./git-settings.ts";
 import { fileTooLarge, tooDeep, tooLarge, tooManyEntries, tooManyFiles } from "./limits.ts";
+import { isLitter } from "./litter.ts";
 import { foldName, whyNotPortable } from "./portable-name.ts";
 import type { Profile } from "./profile.ts";
 import { shareBytes } from "./shared-bytes.ts";
-import { createSnapshot, type Snapshot } from "./snapshot.ts";
+import {
+  createSnapshot,
+  hashed,
+  type Snapshot,
+  type SnapshotFile,
+  type UnhashedFile,
+} from "./snapshot.ts";
 import type { SourceTree, TreeEntry } from "./tree.ts";
 
 export const ORIGIN_FILE = ".codeagent-source.json";
+
+const LITTER_PER_ENTRY = 3;
 
 interface Walk {
   tree: SourceTree;
   profile: Profile;
   entries: number;
+  litter: number;
   bytes: number;
   files: TreeEntry[];
   leftOut: LeftOut[];
@@ -28,11 +40,18 @@ export function leftOutByName({ name, path }: TreeEntry): LeftOutReason | undefi
   if (folded === "node_modules") {
     return "dependencies";
   }
+  if (isLitter(name)) {
+    return "litter";
+  }
   return folded === ORIGIN_FILE && path === name ? "origin" : undefined;
 }
 
 function leftOutUnder(profile: Profile, entry: TreeEntry): LeftOutReason | undefined {
   const reason = entry.name === profile.buildFolder ? "build" : leftOutByName(entry);
+  if (reason === "litter" && profile.keepsLitter) {
+    const couldBeHashed = /^(?:file|folder)$/.test(entry.type) && !whyNotPortable(entry.name);
+    return couldBeHashed ? undefined : reason;
+  }
   return reason === "dependencies" && profile.keepsDependencies ? undefined : reason;
 }
 
@@ -51,6 +70,9 @@ function passOver(walk: Walk, { path }: TreeEntry, type: "link" | "special"): vo
 
 /** Only an archive can give one path twice. */
 function clashWith(twin: TreeEntry, { path, type }: TreeEntry): string {
+  if (twin.path !== path && packagedPath(twin.path) === packagedPath(path)) {
+    return `It is read as the same file as ${twin.path}.`;
+  }
   if (twin.path !== path) {
     return `It differs from ${twin.path} only by letter case or Unicode form.`;
   }
@@ -62,7 +84,8 @@ function checkName(walk: Walk, entry: TreeEntry, siblings: Map<string, TreeEntry
   if (fault !== undefined) {
     walk.problems.push({ file: entry.path, message: `The name ${fault}.`, fix: "Rename it." });
   }
-  const twin = siblings.get(foldName(entry.name));
+  const key = foldName(entry.type === "file" ? packagedPath(entry.name) : entry.name);
+  const twin = siblings.get(key);
   if (twin !== undefined) {
     walk.problems.push({
       file: entry.path,
@@ -70,7 +93,7 @@ function checkName(walk: Walk, entry: TreeEntry, siblings: Map<string, TreeEntry
       fix: "Rename or remove one of the two.",
     });
   }
-  siblings.set(foldName(entry.name), entry);
+  siblings.set(key, entry);
 }
 
 function addFile(walk: Walk, file: TreeEntry): void {
@@ -95,9 +118,13 @@ function walkFolder(walk: Walk, folder: string, depth: number): void {
   const siblings = new Map<string, TreeEntry>();
   for (const entry of walk.tree.entries(folder)) {
     const reason = leftOutUnder(walk.profile, entry);
-    // Plugseal adds the origin file itself, which must not tip a package over its limit.
-    walk.entries += reason === "origin" ? 0 : 1;
-    if (walk.entries > walk.profile.entries) {
+    // What Plugseal or a system adds must not tip a package over its limit.
+    walk.entries += reason === "origin" || reason === "litter" ? 0 : 1;
+    walk.litter += reason === "litter" ? 1 : 0;
+    if (
+      walk.entries > walk.profile.entries ||
+      walk.litter > LITTER_PER_ENTRY * walk.profile.entries
+    ) {
       throw tooManyEntries(walk.profile);
     }
     if (reason !== undefined) {
@@ -123,7 +150,16 @@ function walkFolder(walk: Walk, folder: string, depth: number): void {
 
 /** Holds a tree against a profile, and reads no file. */
 export function checkListing(tree: SourceTree, profile: Profile): Pick<Walk, "files" | "leftOut"> {
-  const walk: Walk = { tree, profile, entries: 0, bytes: 0, files: [], leftOut: [], problems: [] };
+  const walk: Walk = {
+    tree,
+    profile,
+    entries: 0,
+    litter: 0,
+    bytes: 0,
+    files: [],
+    leftOut: [],
+    problems: [],
+  };
   walkFolder(walk, "", 0);
   if (walk.problems.length > 0) {
     throw refuseProblems("unsafe-path", walk.problems);
@@ -131,15 +167,30 @@ export function checkListing(tree: SourceTree, profile: Profile): Pick<Walk, "fi
   return walk;
 }
 
-/** Walks the whole listing first, so that a package past a limit is refused before it is read. */
-export async function takeSnapshot(tree: SourceTree, profile: Profile): Promise<Snapshot> {
-  const walk = checkListing(tree, profile);
-  const contents = await tree.read(walk.files);
-  await shareBytes(walk.files, contents);
-  const files = walk.files.map(({ path, executable }, index) => ({
-    path: path.normalize("NFC"),
+async function readFiles(tree: SourceTree, files: TreeEntry[]): Promise<UnhashedFile[]> {
+  const contents = await tree.read(files);
+  await shareBytes(files, contents);
+  return files.map(({ path, executable }, index) => ({
+    path: packagedPath(path.normalize("NFC")),
     bytes: contents[index] as Uint8Array,
     executable,
   }));
-  return createSnapshot(files, walk.leftOut);
+}
+
+/** Walks the whole listing first, so that a package past a limit is refused before it is read. */
+export async function takeSnapshot(tree: SourceTree, profile: Profile): Promise<Snapshot> {
+  const { files, leftOut } = checkListing(tree, profile);
+  return createSnapshot(await readFiles(tree, files), leftOut);
+}
+
+/** Only `underDigest` has a use for it, so litter that cannot be read is as good as none. */
+export async function takeLitter(tree: SourceTree, profile: Profile): Promise<SnapshotFile[]> {
+  try {
+    const { files } = checkListing(tree, { ...profile, keepsLitter: true });
+    const litter = files.filter(({ path }) => isLitter(path));
+    return (await readFiles(tree, litter)).map(hashed);
+  } catch (error) {
+    expectedFailure(error);
+    return [];
+  }
 }

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { OmittedPart } from "../../../../shared/delivery.ts";
 import type { SkillContribution } from "../../../../shared/extension.ts";
+import { withoutLitter } from "../../base/snapshot/earlier-digest.ts";
 import { createSnapshot, type Snapshot, type UnhashedFile } from "../../base/snapshot/snapshot.ts";
 import { textOf } from "../../base/snapshot/text.ts";
 import { MAX_DESCRIPTION } from "../../formats/portable-skill.ts";
@@ -56,7 +57,7 @@ export function skillFolder(
   const hasBom = snapshot.files.get(skill.file)?.bytes[0] === 0xef;
   const isRepaired = repair && (skill.needsRepair || hasBom || skill.name !== name);
   if (skill.file === MAIN_FILE && skill.placeholders === undefined && !isRepaired) {
-    return { snapshot, omissions };
+    return { snapshot: withoutLitter(snapshot), omissions };
   }
   const folder = folderOf(skill.file);
 

@@ -10,7 +10,7 @@ import type { PluginManifest } from "./manifest.ts";
 import { permissionFaults } from "./permission-rules.ts";
 import { serverFaults } from "./server-rules.ts";
 import { shapeFaults } from "./shape-rules.ts";
-import { coverageFaults, fileHashes, verifySignature } from "./signature-rules.ts";
+import { coverageFaults, verifySignature } from "./signature-rules.ts";
 
 /** What the manifest is held against. Whatever is absent is not checked. */
 interface Surroundings {
@@ -68,7 +68,7 @@ export function checkManifest(document: ManifestDocument, surroundings: Surround
   const shape = shapeFaults(value);
   const signatureShape = shape.filter(({ path }) => path[0] === "signature");
   const otherShape = shape.filter(({ path }) => path[0] !== "signature");
-  const coverage = snapshot === undefined ? [] : coverageFaults(value, fileHashes(snapshot, file));
+  const coverage = snapshot === undefined ? [] : coverageFaults(value, snapshot, file);
   const faults = withoutRepeats(otherShape, [
     ...identityFaults(value.id, directoryName),
     ...contributionFaults(root),

@@ -10,7 +10,9 @@ import {
   SIGNATURE_BYTES,
   verify,
 } from "../../base/keys/ed25519.ts";
-import type { Snapshot } from "../../base/snapshot/snapshot.ts";
+import { withEndings } from "../../base/snapshot/line-endings.ts";
+import { isLitter } from "../../base/snapshot/litter.ts";
+import type { Snapshot, SnapshotFile } from "../../base/snapshot/snapshot.ts";
 import type { PluginManifest } from "./manifest.ts";
 import { pluginSignaturePayload } from "./payload.ts";
 
@@ -22,21 +24,34 @@ export function fileHashes(snapshot: Snapshot, manifestPath: string): Map<string
   return new Map(others.map(({ path, sha256 }) => [path, sha256]));
 }
 
+function mismatchOf(file: SnapshotFile | undefined, hash: unknown): string {
+  if (file === undefined) {
+    return "is listed, but is not among the package's other files";
+  }
+  const converted = [withEndings(file, "\n"), withEndings(file, "\r\n")];
+  const how = converted.some(({ sha256 }) => sha256 === hash) ? ", only by its line endings" : "";
+  return `differs from the file that was listed${how}`;
+}
+
 /** Every file that differs from the manifest's `files`, is missing or is not listed. */
-export function coverageFaults(manifest: JsonObject, actual: Map<string, string>): Fault[] {
+export function coverageFaults(
+  manifest: JsonObject,
+  snapshot: Snapshot,
+  manifestPath: string,
+): Fault[] {
   if (!isObject(manifest.files)) {
     return [];
   }
   const fix = "signature" in manifest ? SIGN_AGAIN : signIt('Remove "files", or sign it.');
   const faults: Fault[] = [];
+  const actual = fileHashes(snapshot, manifestPath);
   const unlisted = new Set(actual.keys());
   for (const [listed, hash] of Object.entries(manifest.files)) {
     const path = listed.normalize("NFC");
     unlisted.delete(path);
-    if (actual.get(path) !== hash) {
-      const state = actual.has(path)
-        ? "differs from the file that was listed"
-        : "is listed, but is not among the package's other files";
+    // Litter is no part of a package, whatever was signed.
+    if (actual.get(path) !== hash && !isLitter(path)) {
+      const state = mismatchOf(actual.has(path) ? snapshot.files.get(path) : undefined, hash);
       faults.push({ path: ["files", listed], message: `${quoteName(listed)} ${state}.`, fix });
     }
   }

@@ -122,7 +122,8 @@ async function addFiles(layout: Layout, path: string, tree: SourceTree): Promise
   if (layout.placed.size > MAX_PACKAGES) {
     throw tooMuch(count(MAX_PACKAGES, "package"));
   }
-  const { files, leftOut } = await takeSnapshot(tree, profile);
+  // The snapshot that these become part of leaves the litter out, and lists it.
+  const { files, leftOut } = await takeSnapshot(tree, { ...profile, keepsLitter: true });
   for (const { bytes, executable, ...file } of files.values()) {
     result.files.push({ path: `${path}/${file.path}`, bytes, executable });
     layout.bytes += bytes.length;

@@ -14,9 +14,10 @@ import { replaceFile } from "../../base/files/replace-file.ts";
 import { rename, retryWhileHeld } from "../../base/files/retry.ts";
 import { clearStaging, removeTree } from "../../base/files/staging.ts";
 import { expectedFailure, ifPresent } from "../../base/files/system-error.ts";
+import { underDigest } from "../../base/snapshot/earlier-digest.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import { COPY_PROFILE } from "../../base/snapshot/profile.ts";
-import { takeSnapshot } from "../../base/snapshot/take.ts";
+import { takeLitter, takeSnapshot } from "../../base/snapshot/take.ts";
 import { folderTree } from "../../sources/folder-tree.ts";
 import type { Step } from "./log-schema.ts";
 
@@ -27,9 +28,12 @@ type StepOf<Kind> = Extract<Step, { kind: Kind }>;
 async function holdsOnly(path: string, digest: string): Promise<boolean> {
   try {
     const profile = { ...COPY_PROFILE, keepsDependencies: true };
-    const snapshot = await takeSnapshot(folderTree(path), profile);
+    const tree = folderTree(path);
+    const snapshot = await takeSnapshot(tree, profile);
+    const litter = snapshot.digest === digest ? undefined : await takeLitter(tree, profile);
     return (
-      snapshot.digest === digest && snapshot.leftOut.every(({ reason }) => reason === "origin")
+      underDigest({ ...snapshot, litter }, digest) !== undefined &&
+      snapshot.leftOut.every(({ reason }) => reason === "origin" || reason === "litter")
     );
   } catch (error) {
     expectedFailure(error);

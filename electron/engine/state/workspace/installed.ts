@@ -4,17 +4,23 @@ import { type Problem, Refusal } from "../../../../shared/failure.ts";
 import { blank, joinHints, suggest } from "../../../../shared/hint.ts";
 import type { ClaimedOrigin } from "../../../../shared/review.ts";
 import { refKey } from "../../../../shared/workspace.ts";
+import { underDigest, withCoveredLitter } from "../../base/snapshot/earlier-digest.ts";
+import { withInertGitSettings } from "../../base/snapshot/git-settings.ts";
+import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import {
   type CapturedPackage,
   capturePackage,
   type Package,
   readCaptured,
+  withItsLitter,
 } from "../../formats/package.ts";
 import { folderTree } from "../../sources/folder-tree.ts";
 import { notInstalled } from "../codework-settings/slots.ts";
 import { compositeTermsOf } from "../composite-terms.ts";
 import type { Summary } from "../ledger-schema.ts";
+import { readSealed, type Seal } from "../store.ts";
+import { isInOwnFolder, type Place } from "./layout.ts";
 import { readClaimedOrigin } from "./origin-file.ts";
 import type { Slot } from "./slots.ts";
 
@@ -51,6 +57,29 @@ function shadowWarnings({ shadows, location }: Slot): Problem[] {
   return [{ file: shadows, message, fix: "Keep one of the two." }];
 }
 
+async function captureFolder(
+  workspace: Workspace,
+  slot: Slot,
+  strict: boolean,
+): Promise<CapturedPackage> {
+  if (slot.inPlace) {
+    return (await import("../../formats/in-place.ts")).captureInPlace(folderOf(workspace, slot));
+  }
+  const { kind, placement } = slot;
+  return capturePackage(folderTree(folderOf(workspace, slot)), { kind, placement, strict });
+}
+
+/** The snapshot under a recorded digest, by the litter in its sealed copy or in its own folder. */
+export async function asRecorded(
+  { home }: Workspace,
+  captured: CapturedPackage,
+  seal: Seal,
+): Promise<Snapshot | undefined> {
+  const own = underDigest(await withItsLitter(captured), seal.digest);
+  const litter = own ? undefined : (await readSealed(home, seal))?.litter;
+  return litter ? underDigest({ ...captured.snapshot, litter }, seal.digest) : own;
+}
+
 /** Reads and hashes every installed byte. Nothing here trusts a size or a time. */
 export async function captureInstalled(
   workspace: Workspace,
@@ -61,11 +90,22 @@ export async function captureInstalled(
   if (refusal !== undefined) {
     throw refusal.about({ extension: refKey(slot) });
   }
-  if (slot.inPlace) {
-    return (await import("../../formats/in-place.ts")).captureInPlace(folderOf(workspace, slot));
+  const captured = await captureFolder(workspace, slot, strict);
+  const approval = slot.record?.approval;
+  if (approval === undefined || approval.digest === captured.snapshot.digest) {
+    return captured;
   }
-  const { kind, placement } = slot;
-  return capturePackage(folderTree(folderOf(workspace, slot)), { kind, placement, strict });
+  // Only an approval lends its digest: litter that a lockfile covers was never shown to this user.
+  return {
+    ...captured,
+    snapshot: (await asRecorded(workspace, captured, approval)) ?? captured.snapshot,
+  };
+}
+
+/** What to write into a workspace, for `captureInstalled` to give this snapshot in any checkout. */
+export function installedForm(snapshot: Snapshot, { location }: Place): Snapshot {
+  const whole = withCoveredLitter(snapshot);
+  return isInOwnFolder(location) ? withInertGitSettings(whole) : whole;
 }
 
 /** Reads installed or sealed bytes as the extension of this slot, whose id is its folder's name. */
@@ -114,7 +154,7 @@ export async function openInstalled(
     },
     extension: { ...opened.extension, warnings },
     origin: slot.record?.origin,
-    edited: slot.record?.imported?.digest !== opened.snapshot.digest,
+    edited: !underDigest(opened.snapshot, slot.record?.imported?.digest ?? ""),
     claimedOrigin,
   };
 }

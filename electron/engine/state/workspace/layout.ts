@@ -40,13 +40,19 @@ export interface Place extends ExtensionRef {
   location: string;
 }
 
-const GIT_ATTRIBUTES = `# Approvals are for exact bytes, so git must not convert line endings here.
+const GIT_ATTRIBUTES = `# Approvals are for exact bytes, so git must not convert anything here.
 * -text
+* -ident
 `;
 
 /** Where an import goes. What was found in another root has its own `location`. */
 export function locationOf({ kind, id }: ExtensionRef): string {
   return `${KIND_FOLDERS[kind]}/${id}`;
+}
+
+/** Another product reads its own folder by itself, and has to find each file under its name. */
+export function isInOwnFolder(location: string): boolean {
+  return location.startsWith(`${EXTENSIONS_FOLDER}/`);
 }
 
 export function isInRoot(location: string): boolean {

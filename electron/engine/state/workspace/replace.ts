@@ -5,7 +5,7 @@ import { rename } from "../../base/files/retry.ts";
 import { withStaged } from "../../base/files/staging.ts";
 import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import type { Transaction } from "../change/transaction.ts";
-import { folderOf } from "./installed.ts";
+import { folderOf, installedForm } from "./installed.ts";
 import { prepareFolders } from "./layout.ts";
 import type { Slot } from "./slots.ts";
 import { moveToTrash } from "./trash.ts";
@@ -26,7 +26,7 @@ export async function replaceFolder(
   }
   const folder = folderOf(transaction.workspace, slot);
   const parent = await prepareFolders(transaction.workspace, slot);
-  return withStaged(parent, snapshot, "writable", async (staged) => {
+  return withStaged(parent, installedForm(snapshot, slot), "writable", async (staged) => {
     addOriginFile(staged);
     const trash = slot.present ? await moveToTrash(transaction, slot, "replaced") : null;
     transaction.log.note({ kind: "placed", staged, path: folder, digest: snapshot.digest });

@@ -24,5 +24,5 @@ export async function openSealed(
     kind: slot.kind,
     placement,
   });
-  return readAsInstalled({ ...slot, placement }, captured);
+  return readAsInstalled({ ...slot, placement }, { ...captured, snapshot: sealed });
 }

@@ -4,6 +4,7 @@ import type { Placement } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { FormatId } from "../../../../shared/format-id.ts";
 import { expectedFailure, ifPresent } from "../../base/files/system-error.ts";
+import { isLitter } from "../../base/snapshot/litter.ts";
 import { whyNotPortable } from "../../base/snapshot/portable-name.ts";
 import { DEFAULT_PROFILE } from "../../base/snapshot/profile.ts";
 import { compareText } from "../../base/snapshot/snapshot.ts";
@@ -75,7 +76,7 @@ function strayFormat(folder: string): FormatId | undefined {
 function foldersIn(parent: string): Dirent[] {
   const entries = ifPresent(() => readdirSync(parent, { withFileTypes: true })) ?? [];
   return entries
-    .filter((entry) => !entry.name.startsWith("."))
+    .filter((entry) => !entry.name.startsWith(".") && !isLitter(entry.name))
     .filter((entry) => entry.isDirectory() || entry.isSymbolicLink());
 }
 

@@ -1,18 +1,50 @@
 import type { ExtensionRef } from "../../../../shared/extension.ts";
 import { LOCKFILE, type LockDifference } from "../../../../shared/team.ts";
 import type { Installed } from "../../../../shared/workspace.ts";
+import { expectedFailure } from "../../base/files/system-error.ts";
+import { ONLY_LINE_ENDINGS, withEndingsOf } from "../../base/snapshot/line-endings.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { ledgerKey } from "../../state/ledger.ts";
-import type { Lockfile } from "./lockfile.ts";
+import { asRecorded, captureInstalled } from "../../state/workspace/installed.ts";
+import type { Slot } from "../../state/workspace/slots.ts";
+import { inspectSlot } from "../list.ts";
+import type { LockEntry, Lockfile } from "./lockfile.ts";
+
+export type Likeness = "same" | "line-endings" | "other";
+
+/** How the files in a slot compare with a locked digest, which may cover litter. */
+export async function likenessTo(
+  workspace: Workspace,
+  slot: Slot,
+  { digest, format, executables = [] }: LockEntry,
+): Promise<Likeness> {
+  try {
+    const captured = await captureInstalled(workspace, slot);
+    if (await asRecorded(workspace, captured, { digest, format, executables })) {
+      return "same";
+    }
+    return withEndingsOf(captured.snapshot, digest) ? "line-endings" : "other";
+  } catch (error) {
+    expectedFailure(error);
+    return "other";
+  }
+}
 
 /** How an installed extension departs from the lockfile, if it does. */
-export function differenceOf(lockfile: Lockfile, row: Installed): LockDifference | undefined {
-  const { kind, id, digest } = row;
-  const locked = lockfile.get(ledgerKey(row));
+export async function differenceOf(
+  workspace: Workspace,
+  lockfile: Lockfile,
+  slot: Slot,
+  { kind, id, digest }: Installed,
+): Promise<LockDifference | undefined> {
+  const locked = lockfile.get(ledgerKey(slot));
   if (locked === undefined) {
     return { kind, id, code: "extra", message: `It is not in ${LOCKFILE}.` };
   }
-  const message = `Its files differ from those in ${LOCKFILE}.`;
-  return locked.digest === digest ? undefined : { kind, id, code: "different", message };
+  const likeness = locked.digest === digest ? "same" : await likenessTo(workspace, slot, locked);
+  const what = likeness === "line-endings" ? ONLY_LINE_ENDINGS : "Its files differ";
+  const message = `${what} from those in ${LOCKFILE}.`;
+  return likeness === "same" ? undefined : { kind, id, code: "different", message };
 }
 
 export function notInstalled(lockfile: Lockfile, installed: ExtensionRef[]): LockDifference[] {
@@ -23,8 +55,17 @@ export function notInstalled(lockfile: Lockfile, installed: ExtensionRef[]): Loc
     .map(({ kind, id }) => ({ kind, id, code: "missing", message }));
 }
 
-export function lockDifferences(lockfile: Lockfile, rows: Installed[]): LockDifference[] {
-  const present = rows.filter((row) => row.status !== "missing");
-  const differing = present.flatMap((row) => differenceOf(lockfile, row) ?? []);
-  return [...notInstalled(lockfile, present), ...differing];
+export async function lockDifferences(
+  workspace: Workspace,
+  lockfile: Lockfile,
+  slots: Slot[],
+): Promise<LockDifference[]> {
+  const present = slots.filter((slot) => slot.present);
+  const differences = notInstalled(lockfile, present);
+  for (const slot of present) {
+    const row = await inspectSlot(workspace, slot);
+    const difference = await differenceOf(workspace, lockfile, slot, row);
+    differences.push(...(difference ? [difference] : []));
+  }
+  return differences;
 }

@@ -8,6 +8,7 @@ import type { JournalEntry } from "../../state/journal/journal.ts";
 import { ledgerKey } from "../../state/ledger.ts";
 import type { Slot } from "../../state/workspace/slots.ts";
 import { SlotIndex } from "../find.ts";
+import { likenessTo } from "./compare.ts";
 import { entryOf } from "./lock-entry.ts";
 import { type LockEntry, readLockfile, saveLockfile } from "./lockfile.ts";
 
@@ -22,8 +23,10 @@ async function entryAfter(
 ): Promise<LockEntry | undefined> {
   const digest = detail.digest ?? slot.record?.imported?.digest;
   // An update may bring the same bytes from another origin.
-  if (before?.digest === digest && kind !== "updated") {
-    return undefined;
+  if (before !== undefined && kind !== "updated") {
+    if (before.digest === digest || (await likenessTo(workspace, slot, before)) === "same") {
+      return undefined;
+    }
   }
   // Importing these bytes locked them, so an entry that differs has since come from a teammate.
   if (kind === "enabled" && before !== undefined && digest === slot.record?.imported?.digest) {
@@ -35,7 +38,11 @@ async function entryAfter(
     return undefined;
   }
   const entry = await entryOf(workspace, slot);
-  return entry.digest === digest ? entry : undefined;
+  const isBrought =
+    digest !== undefined &&
+    (entry.digest === digest ||
+      (await likenessTo(workspace, slot, { ...entry, digest })) === "same");
+  return isBrought ? entry : undefined;
 }
 
 /** Changes the entries of what one change imported, approved, updated or removed, and no other. */

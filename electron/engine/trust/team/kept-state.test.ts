@@ -8,7 +8,6 @@ import { approveBoundary } from "../../api/decisions/approve.ts";
 import { enableExtensions } from "../../api/decisions/enable.ts";
 import { installFromLockfile } from "../../api/install-locked.ts";
 import { writeLockfile } from "../../api/lock.ts";
-import { onNotice } from "../../base/notices.ts";
 import { examine } from "../../review/examine.ts";
 import { hookApprovals } from "../hook-approvals.ts";
 
@@ -38,16 +37,4 @@ test("enabling what is installed does not revert a teammate's entry", async () =
   writeFileSync(path, theirs);
   await enableExtensions(workspace, [{ name: "tidy", digest, boundaries: [], publishers: [] }]);
   expect(readFileSync(path, "utf8")).toBe(theirs);
-});
-
-test("lock warns of a package's own git files", async () => {
-  const workspace = scratchWorkspace();
-  const heard: string[] = [];
-  onNotice(({ message }) => heard.push(message));
-  await install(
-    workspace,
-    skillFolder("tidy", { ".gitignore": "*.log", ".gitattributes": "* text" }),
-  );
-  await writeLockfile(workspace);
-  expect(heard).toEqual([expect.stringContaining(".gitignore and .gitattributes")]);
 });

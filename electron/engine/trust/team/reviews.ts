@@ -1,4 +1,6 @@
 import type { SignedReview } from "../../../../shared/team.ts";
+import { underDigest } from "../../base/snapshot/earlier-digest.ts";
+import { ONLY_LINE_ENDINGS, withEndingsOf } from "../../base/snapshot/line-endings.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
@@ -9,10 +11,13 @@ import type { ReviewRecord } from "./review-record-schema.ts";
 type Judged = Omit<SignedReview, "trusted">;
 
 function whyStale(record: ReviewRecord, opened: Package): string | undefined {
-  if (record.digest !== opened.snapshot.digest) {
-    return "It was signed for other bytes.";
+  const snapshot = underDigest(opened.snapshot, record.digest);
+  if (snapshot === undefined) {
+    const how = withEndingsOf(opened.snapshot, record.digest) ? ` ${ONLY_LINE_ENDINGS}.` : "";
+    return `It was signed for other bytes.${how}`;
   }
-  const current = record.boundaries.length > 0 ? examine(opened).boundaries : [];
+  const signed = snapshot === opened.snapshot ? opened : { ...opened, snapshot };
+  const current = record.boundaries.length > 0 ? examine(signed).boundaries : [];
   const hashes = new Map(current.map(({ id, hash }) => [id, hash]));
   const holds = record.boundaries.every(({ id, hash }) => hashes.get(id) === hash);
   return holds ? undefined : "It was signed for other boundaries.";
