@@ -8,6 +8,8 @@ export interface WorkspaceInfo {
   root: string;
   name: string;
   personal: boolean;
+  /** For a git worktree: the folder of the project whose approvals it shares. */
+  worktreeOf?: string;
 }
 
 export type Status = "disabled" | "enabled" | "changed" | "invalid" | "missing";

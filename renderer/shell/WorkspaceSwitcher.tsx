@@ -52,17 +52,20 @@ function WorkspaceItem({ workspace, current }: WorkspaceItemProps): ReactNode {
 
 export function WorkspaceSwitcher({ state }: { state: AppState }): ReactNode {
   const { workspace, personal, recent } = state;
+  const { root, worktreeOf } = workspace;
+  const kind = worktreeOf ? `Worktree of ${worktreeOf.split(/[\\/]/).at(-1)}` : "Workspace";
+  const place = worktreeOf ? `${root}, which shares the approvals of ${worktreeOf}` : root;
   return (
     // A modal menu locks scrolling with a style tag, which the content security policy refuses.
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger
         className="workspace-trigger"
-        aria-label={`Workspace: ${revealOnOneLine(workspace.name)}`}
-        title={revealOnOneLine(workspace.root)}
+        aria-label={revealOnOneLine(`${kind}: ${workspace.name}`)}
+        title={revealOnOneLine(place)}
       >
         <WorkspaceIcon workspace={workspace} />
         <span className="workspace-label">
-          <span>Workspace</span>{" "}
+          <span className="truncate">{revealOnOneLine(kind)}</span>{" "}
           <strong className="truncate">{revealOnOneLine(workspace.name)}</strong>
         </span>
         <ChevronsUpDown />

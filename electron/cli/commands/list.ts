@@ -18,8 +18,12 @@ export async function list(options: ListOptions): Promise<Report> {
     total === 0
       ? `${workspace.name} has no ${noun}. Add one with \`${suggestion(options, "install")} <source>\`, or start with \`${suggestion(options, "browse")}\`.`
       : `${workspace.name} has no ${wanted.join(" or ")} ${noun}.`;
+  const { root, worktreeOf } = workspace;
+  const kin = worktreeOf
+    ? [`This is a git worktree of ${worktreeOf}, and shares its approvals.`]
+    : [];
   return {
-    json: { workspace: workspace.root, extensions },
-    lines: () => (extensions.length === 0 ? [empty] : rowLines(extensions)),
+    json: { workspace: root, worktreeOf, extensions },
+    lines: () => [...kin, ...(extensions.length === 0 ? [empty] : rowLines(extensions))],
   };
 }

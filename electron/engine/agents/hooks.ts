@@ -20,6 +20,11 @@ export interface HookAbilities {
   /** Whether exit status 2 is a failure, and no denial, when standard error is empty. */
   needsReason: boolean;
   replacesOutput: boolean;
+  /**
+   * What it takes from the main checkout in a git worktree. `settings`: hooks and plugins, from the
+   * top folder. `hooks`: those of the same folder there, once the worktree has the agent's folder.
+   */
+  inWorktree?: "settings" | "hooks";
 }
 
 export const CLAUDE_HOOKS: HookAbilities = {
@@ -31,6 +36,7 @@ export const CLAUDE_HOOKS: HookAbilities = {
   asks: true,
   needsReason: false,
   replacesOutput: true,
+  inWorktree: "settings",
 };
 
 export const CODEX_HOOKS: HookAbilities = {
@@ -46,4 +52,5 @@ export const CODEX_HOOKS: HookAbilities = {
   asks: false,
   needsReason: true,
   replacesOutput: false,
+  inWorktree: "hooks",
 };

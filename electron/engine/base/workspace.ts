@@ -5,6 +5,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { WorkspaceInfo } from "../../../shared/workspace.ts";
 import { identityOf } from "./files/identity.ts";
 import { ifPresent } from "./files/system-error.ts";
+import { type Worktree, worktreeAt } from "./git-worktree.ts";
 import { plugsealHome } from "./home.ts";
 import { freeKey, keyOfPath, projectAt, readProjects } from "./projects.ts";
 
@@ -17,13 +18,15 @@ export interface Workspace extends WorkspaceInfo {
   stateFolder: string;
   /** Where it was when its state began. Its credentials are bound to that. */
   firstRoot: string;
+  /** Set for a git worktree. Its deliveries are its own, and all else is its project's. */
+  worktree?: Worktree & { project: Workspace };
 }
 
 function realHomeFolder(): string | undefined {
   return ifPresent(() => realpathSync.native(homedir()));
 }
 
-export function openWorkspace(folder: string): Workspace {
+function openAlone(folder: string): Workspace {
   const root = ifPresent(() => realpathSync.native(folder));
   const identity = root === undefined ? undefined : identityOf(root);
   if (root === undefined || identity === undefined) {
@@ -48,6 +51,20 @@ export function openWorkspace(folder: string): Workspace {
   };
 }
 
+export function openWorkspace(folder: string): Workspace {
+  const workspace = openAlone(folder);
+  const worktree = workspace.personal ? undefined : worktreeAt(workspace.root);
+  // One that has approvals of its own, as any could in version 1, keeps them.
+  if (worktree === undefined || existsSync(join(workspace.stateFolder, "ledger.json"))) {
+    return workspace;
+  }
+  const project = openAlone(worktree.projectRoot);
+  const { root: worktreeOf, firstRoot } = project;
+  return project.personal
+    ? workspace
+    : { ...workspace, worktreeOf, firstRoot, worktree: { ...worktree, project } };
+}
+
 export function personalWorkspace(): Workspace {
   return openWorkspace(homedir());
 }
@@ -66,8 +83,8 @@ export function currentProject(workingFolder: string): Workspace {
   }
 }
 
-export function workspaceInfo({ root, name, personal }: Workspace): WorkspaceInfo {
-  return { root, name, personal };
+export function workspaceInfo({ root, name, personal, worktreeOf }: Workspace): WorkspaceInfo {
+  return { root, name, personal, ...(worktreeOf && { worktreeOf }) };
 }
 
 /** An agent that works in a project also gets what is in Personal. The project comes first. */

@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { AgentId, DeliveryPlan } from "../../../shared/delivery.ts";
 import { runsPlugins } from "../agents/table.ts";
 import type { Lock } from "../base/files/lock.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
+import { kinOf } from "../base/kin.ts";
 import { announce } from "../base/notices.ts";
 import { openWorkspace, type Workspace } from "../base/workspace.ts";
 import { readDeliveries, readDeliveriesAt } from "../state/deliveries.ts";
@@ -108,7 +110,25 @@ export async function followCommit(workspace: Workspace, lock: Lock): Promise<vo
   if (hasDeliveries(workspace)) {
     announced(await reconcile(workspace, lock));
   }
+  await updateKin(workspace, lock);
   await updateProjects(workspace, lock);
+}
+
+/** A project and its worktrees share approvals and links. A fault in one does not stop the rest. */
+export async function updateKin(workspace: Workspace, lock: Lock): Promise<void> {
+  for (const other of kinOf(workspace).filter(hasDeliveries)) {
+    await reconcile(other, lock).then(
+      (plan) => announced(withFullPaths(other, plan)),
+      (error: unknown) => announce(expectedFailure(error)),
+    );
+  }
+}
+
+function withFullPaths({ root }: Workspace, plan: DeliveryPlan): DeliveryPlan {
+  return {
+    ...plan,
+    steps: plan.steps.map((step) => ({ ...step, path: resolve(root, step.path) })),
+  };
 }
 
 async function updateProjects(workspace: Workspace, lock: Lock): Promise<void> {

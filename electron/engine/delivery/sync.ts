@@ -1,6 +1,7 @@
 import type { AgentId, DeliveryPlan, LinkOptions } from "../../../shared/delivery.ts";
-import { withLock } from "../base/files/lock.ts";
+import { type Lock, withLock } from "../base/files/lock.ts";
 import { stateText } from "../base/files/write-state.ts";
+import { holderOf } from "../base/kin.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { ChangeLog } from "../state/change/log.ts";
 import { recover } from "../state/change/recover.ts";
@@ -12,19 +13,35 @@ import { writesAnything } from "./apply.ts";
 import { followLedger } from "./followers.ts";
 import { advanceHandover } from "./handover.ts";
 import { type LinkChange, linksAfter, planDelivery, prepareWork } from "./plan.ts";
-import { announced, carryOut } from "./reconcile.ts";
+import { announced, carryOut, updateKin } from "./reconcile.ts";
+
+async function reconcileOne(
+  workspace: Workspace,
+  change: LinkChange,
+  lock: Lock,
+): Promise<DeliveryPlan> {
+  await recover(workspace, lock, followLedger);
+  advanceHandover(workspace);
+  const work = await prepareWork(workspace, change);
+  // It holds no steps, and only tells the next run to finish a sync that was cut off.
+  const log = writesAnything(work) ? ChangeLog.begin(workspace, lock) : undefined;
+  return carryOut(workspace, work, lock).finally(() => log?.end());
+}
 
 function reconcileUnderLock(workspace: Workspace, change: LinkChange = {}): Promise<DeliveryPlan> {
   if (change.link === undefined && !hasDeliveries(workspace)) {
     return planDelivery(workspace);
   }
   return withLock(workspace.home, async (lock) => {
-    await recover(workspace, lock, followLedger);
-    advanceHandover(workspace);
-    const work = await prepareWork(workspace, change);
-    // It holds no steps, and only tells the next run to finish a sync that was cut off.
-    const log = writesAnything(work) ? ChangeLog.begin(workspace, lock) : undefined;
-    return carryOut(workspace, work, lock).finally(() => log?.end());
+    // A worktree's links are its project's.
+    if (workspace.worktree !== undefined && (change.link ?? change.unlink) !== undefined) {
+      await reconcileOne(workspace.worktree.project, change, lock);
+    }
+    const plan = await reconcileOne(workspace, change, lock);
+    if (!change.stepsOnly) {
+      await updateKin(workspace, lock);
+    }
+    return plan;
   });
 }
 
@@ -38,7 +55,8 @@ export function linkAgent(
 
 /** Links as a step of a change, so that the deliveries which follow its commit include them. */
 export async function linkWithin(transaction: Transaction, agents: AgentId[]): Promise<void> {
-  const { workspace, journal, log } = transaction;
+  const { journal, log } = transaction;
+  const workspace = holderOf(transaction.workspace);
   const state = readDeliveries(workspace);
   const added = agents.filter((agent) => !state.links.some((link) => link.agent === agent));
   if (added.length > 0) {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn } from "../base/files/names-in.ts";
+import { holderOf } from "../base/kin.ts";
 import type { Workspace } from "../base/workspace.ts";
 
 const FILE = "deliveries.json";
@@ -11,7 +12,7 @@ export function deliveriesPath(workspace: Workspace): string {
 
 /** False until an agent is linked, so that callers need not load the rest of delivery. */
 export function hasDeliveries(workspace: Workspace): boolean {
-  return existsSync(deliveriesPath(workspace));
+  return [workspace, holderOf(workspace)].some((each) => existsSync(deliveriesPath(each)));
 }
 
 /** The state files of all workspaces in which an agent is linked. */

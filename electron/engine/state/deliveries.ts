@@ -18,8 +18,7 @@ export function linksOfVersion1(workspace: Workspace): Link[] {
   return state?.version === 1 ? state.links : [];
 }
 
-/** The links of a workspace, and all that Plugseal owns in agents' folders, by real path. */
-export function readDeliveries(workspace: Workspace): Deliveries {
+function ownDeliveries(workspace: Workspace): Deliveries {
   return (
     readDeliveriesAt(deliveriesPath(workspace)) ?? {
       version: VERSION,
@@ -31,4 +30,14 @@ export function readDeliveries(workspace: Workspace): Deliveries {
       offers: [],
     }
   );
+}
+
+/**
+ * The links of a workspace, which for a worktree are its project's, and all that Plugseal owns in
+ * agents' folders, by real path.
+ */
+export function readDeliveries(workspace: Workspace): Deliveries {
+  const { worktree } = workspace;
+  const own = ownDeliveries(workspace);
+  return worktree === undefined ? own : { ...own, links: ownDeliveries(worktree.project).links };
 }

@@ -194,6 +194,8 @@ export const schema = Type.Object({
   version: Type.Union([Type.Literal(1), Type.Literal(2)]),
   workspace: Type.String(),
   extensions: Type.Array(LedgerRecord),
+  /** By a git worktree's id, its records of bytes that the project does not have. */
+  worktrees: Type.Optional(Type.Record(Type.String(), Type.Array(LedgerRecord))),
   publishers: Type.Array(
     Type.Object({ fingerprint: Hash, name: Type.String(), trustedAt: Type.String() }),
   ),

@@ -1,11 +1,13 @@
 import { join } from "node:path";
-import type { ExtensionRef } from "../../../shared/extension.ts";
 import type { TrustedPublisher } from "../../../shared/workspace.ts";
 import { readState } from "../base/files/read-state.ts";
-import { foldName } from "../base/snapshot/portable-name.ts";
+import { holderOf } from "../base/kin.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { LedgerFile, LedgerRecord } from "./ledger-schema.ts";
 import validate from "./ledger-schema.ts?guard";
+import { ledgerKey, recordsSeenFrom, recordsToStore } from "./worktree-records.ts";
+
+export { ledgerKey };
 
 /** Version 2 only adds to version 1, so that is read as it is, and saved as 2 at the next change. */
 const VERSION = 2;
@@ -20,32 +22,39 @@ export interface Ledger {
   reviewers: Map<string, { fingerprint: string; trustedAt: string }>;
 }
 
-export function ledgerKey({ kind, id }: ExtensionRef): string {
-  return `${kind}:${foldName(id)}`;
+export function ledgerPath(workspace: Workspace): string {
+  return join(holderOf(workspace).stateFolder, "ledger.json");
 }
 
-export function ledgerPath(workspace: Workspace): string {
-  return join(workspace.stateFolder, "ledger.json");
+function readFile(path: string): LedgerFile | undefined {
+  return readState<LedgerFile>(path, { version: VERSION, validate });
+}
+
+/** The project's records and those of all its worktrees. */
+export function allRecordsAt(path: string): LedgerRecord[] {
+  const file = readFile(path);
+  return [file?.extensions ?? [], ...Object.values(file?.worktrees ?? {})].flat();
 }
 
 export function readLedger(workspace: Workspace): Ledger {
-  return readLedgerAt(ledgerPath(workspace));
+  return readLedgerAt(ledgerPath(workspace), workspace.worktree?.id);
 }
 
-export function readLedgerAt(path: string): Ledger {
-  const file = readState<LedgerFile>(path, { version: VERSION, validate });
+export function readLedgerAt(path: string, worktree?: string): Ledger {
+  const file = readFile(path);
   return {
-    records: new Map(file?.extensions.map((record) => [ledgerKey(record), record])),
+    records: recordsSeenFrom(file, worktree),
     publishers: new Map(file?.publishers.map((publisher) => [publisher.fingerprint, publisher])),
     reviewers: new Map(file?.reviewers?.map((reviewer) => [reviewer.fingerprint, reviewer])),
   };
 }
 
+/** Call it under the lock, since it builds on what is stored. */
 export function ledgerFile(workspace: Workspace, ledger: Ledger): LedgerFile {
   return {
     version: VERSION,
-    workspace: workspace.root,
-    extensions: [...ledger.records.values()],
+    workspace: holderOf(workspace).root,
+    ...recordsToStore(readFile(ledgerPath(workspace)), ledger.records, workspace.worktree),
     publishers: [...ledger.publishers.values()],
     reviewers: [...ledger.reviewers.values()],
   };

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { ToolDefinition } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { readState } from "../base/files/read-state.ts";
+import { holderOf } from "../base/kin.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
 import type { Server } from "./approved.ts";
 import type { ApprovedToolsFile } from "./approved-tools-schema.ts";
@@ -20,7 +21,7 @@ export function approvedToolsKey({
 /** A file to each, so that a damaged one stops one server, and a rollback finds its own list. */
 export function approvedToolsPath(server: Server): string {
   const name = canonicalHash(approvedToolsKey(server)).slice(0, 32);
-  return join(server.sealed.workspace.stateFolder, "pins", `${name}.json`);
+  return join(holderOf(server.sealed.workspace).stateFolder, "pins", `${name}.json`);
 }
 
 /** Undefined until a first list was approved. */

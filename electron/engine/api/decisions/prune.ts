@@ -9,7 +9,7 @@ import type { Workspace } from "../../base/workspace.ts";
 import { readLogLines } from "../../state/change/log.ts";
 import { allLogPaths } from "../../state/change/log-path.ts";
 import { appendToJournal } from "../../state/journal/journal.ts";
-import { readLedgerAt } from "../../state/ledger.ts";
+import { allRecordsAt } from "../../state/ledger.ts";
 import { sealedPath } from "../../state/store.ts";
 import { describeTrashed, readAllTrash } from "../../state/workspace/trash.ts";
 import type { Context, Plan } from "../decide.ts";
@@ -22,7 +22,7 @@ function copiesInUse(home: string): Set<string> {
   const parent = join(home, "workspaces");
   const records = namesIn(parent)
     .filter((name) => !name.startsWith("."))
-    .flatMap((name) => [...readLedgerAt(join(parent, name, "ledger.json")).records.values()]);
+    .flatMap((name) => allRecordsAt(join(parent, name, "ledger.json")));
   const approvals = records
     .flatMap(({ approval, previous, boundaries }) => [
       approval,

@@ -1,3 +1,5 @@
+import { Refusal } from "../../../../shared/failure.ts";
+import { suggestIn } from "../../../../shared/hint.ts";
 import { type Installed, refKey, type TrashEntry } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Transaction } from "../../state/change/transaction.ts";
@@ -16,7 +18,20 @@ export interface Removal extends Pick<Installed, "kind" | "id"> {
   undeclared?: string;
 }
 
+/** Its approval and credentials are the project's, whose own folder would be left without them. */
+function assertNotProjects({ worktree }: Workspace, slot: Slot): void {
+  if (worktree && !worktree.isBare && readLedger(worktree.project).records.has(ledgerKey(slot))) {
+    const { project } = worktree;
+    throw new Refusal(
+      "usage",
+      `${slot.id} belongs to ${project.root}, and this worktree shares it.`,
+      suggestIn(project, "Remove it there, and so from every worktree.", "remove", slot),
+    );
+  }
+}
+
 export async function removeWithin(transaction: Transaction, slot: Slot): Promise<Removal> {
+  assertNotProjects(transaction.workspace, slot);
   if (slot.inPlace && slot.declared === undefined && slot.refusal !== undefined) {
     throw slot.refusal;
   }

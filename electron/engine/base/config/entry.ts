@@ -1,6 +1,6 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import { closeContainers, type Opened, putJson, readJson, removeJson } from "./json-entry.ts";
-import { blockBody, putBlock, readBlock, removeBlock } from "./text-block.ts";
+import { blockBody, putBlock, readBlock, removeBlock, SHEBANG } from "./text-block.ts";
 import { putToml, readToml, removeToml } from "./toml-edit.ts";
 import { sameValue } from "./values.ts";
 
@@ -10,7 +10,7 @@ export type ConfigEntry = { file: string } & (
   | { type: "json-item"; path: string[]; value: unknown }
   | { type: "toml-table"; path: string[]; value: object }
   | { type: "toml-key"; path: [topLevelKey: string]; value: string }
-  | { type: "text-block"; name: string; text: string; comment: "html" | "hash" }
+  | { type: "text-block"; name: string; text: string; comment: "html" | "hash"; script?: true }
 );
 
 /** What was written, and what had to be created around it or around our other entries. */
@@ -146,7 +146,8 @@ export function dropEntry(
   const [bom, body] = splitBom(text);
   const receipts = [...othersInFile, receipt];
   const rest = remove(body, receipt.entry, merge(receipts.flatMap((each) => each.opened)));
-  return rest === "" && receipts.some((each) => each.createdFile) ? undefined : bom + rest;
+  const isEmpty = rest === "" || ("script" in receipt.entry && rest === SHEBANG);
+  return isEmpty && receipts.some((each) => each.createdFile) ? undefined : bom + rest;
 }
 
 /** Removes a key or table that is not ours, with all below it. `file` is for error messages. */

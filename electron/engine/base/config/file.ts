@@ -56,7 +56,8 @@ function requireUnchanged(path: string, expected: string | undefined): void {
 function stage(staged: string, text: string, target: string): void {
   const mode = ifPresent(() => fs.statSync(target).mode & 0o777);
   fs.mkdirSync(dirname(staged), { recursive: true });
-  fs.writeFileSync(staged, text, { mode, flag: "wx", flush: true });
+  const newMode = text.startsWith("#!") ? 0o777 : 0o666;
+  fs.writeFileSync(staged, text, { mode: mode ?? newMode, flag: "wx", flush: true });
   if (mode !== undefined) {
     // The umask has had its say on the new file.
     fs.chmodSync(staged, mode);

@@ -6,7 +6,11 @@ interface Block {
   name: string;
   text: string;
   comment: "html" | "hash";
+  /** It goes right below a shell script's first line, since the script may `exec` or `exit`. */
+  script?: true;
 }
+
+export const SHEBANG = "#!/bin/sh\n";
 
 const MARKER_LINE = /(?<=^|\n)[ \t]*((?:<!--|#) plugseal:(?:begin|end) [^\r\n]*)/g;
 
@@ -48,6 +52,10 @@ export function readBlock(text: string, block: Block): string | undefined {
 export function putBlock(text: string, block: Block): string {
   const lines = [marker(block, "begin"), ...blockBody(block).split("\n"), marker(block, "end")];
   const span = locate(text, block);
+  if (span === undefined && block.script) {
+    const [first, ...rest] = (text || SHEBANG).split("\n");
+    return [first, ...lines, ...rest].join("\n");
+  }
   return span === undefined
     ? appendSection(text, lines)
     : splice(text, span, lines.join(lineBreakOf(text)));
@@ -55,5 +63,8 @@ export function putBlock(text: string, block: Block): string {
 
 export function removeBlock(text: string, block: Block): string {
   const span = locate(text, block);
+  if (span !== undefined && block.script) {
+    return splice(text, { start: span.start, end: span.end + 1 });
+  }
   return span === undefined ? text : splice(text, withGap(text, span));
 }

@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import { namesIn } from "../../base/files/names-in.ts";
 import { readState } from "../../base/files/read-state.ts";
 import { stateText } from "../../base/files/write-state.ts";
+import { holderOf } from "../../base/kin.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { rewriteFile } from "../change/rewrite-file.ts";
 import type { Transaction } from "../change/transaction.ts";
@@ -21,7 +22,8 @@ export function vaultFolder(home: string): string {
   return join(home, "vault");
 }
 
-export function vaultPath({ home, stateFolder }: Workspace): string {
+export function vaultPath(workspace: Workspace): string {
+  const { home, stateFolder } = holderOf(workspace);
   return join(vaultFolder(home), `${basename(stateFolder)}.json`);
 }
 
@@ -47,6 +49,6 @@ export function replaceVault(
   { workspace, log }: Transaction,
   entries: VaultEntry[],
 ): Promise<void> {
-  const file: VaultFile = { version: VERSION, workspace: workspace.root, entries };
+  const file: VaultFile = { version: VERSION, workspace: holderOf(workspace).root, entries };
   return rewriteFile(log, vaultPath(workspace), stateText(file), 0o600);
 }

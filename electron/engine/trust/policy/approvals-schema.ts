@@ -4,6 +4,8 @@ const RulesApproval = Type.Object({
   file: Type.String(),
   digest: Type.String({ pattern: "^[0-9a-f]{64}$" }),
   approvedAt: Type.String(),
+  /** The git worktree that it was given in. It replaces only an approval from the same place. */
+  worktree: Type.Optional(Type.String()),
 });
 
 export const schema = Type.Object({

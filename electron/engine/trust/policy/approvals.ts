@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { readState } from "../../base/files/read-state.ts";
 import { writeState } from "../../base/files/write-state.ts";
+import { holderOf } from "../../base/kin.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { ApprovalsFile, RulesApproval } from "./approvals-schema.ts";
 import validate from "./approvals-schema.ts?guard";
@@ -9,7 +10,7 @@ const VERSION = 1;
 
 /** Beside the ledger and not in it, because it is read for every decision. */
 export function approvalsPath(workspace: Workspace): string {
-  return join(workspace.stateFolder, "rules.json");
+  return join(holderOf(workspace).stateFolder, "rules.json");
 }
 
 export function readApprovals(workspace: Workspace): RulesApproval[] {
@@ -18,6 +19,6 @@ export function readApprovals(workspace: Workspace): RulesApproval[] {
 }
 
 export function writeApprovals(workspace: Workspace, approvals: RulesApproval[]): Promise<void> {
-  const file: ApprovalsFile = { version: VERSION, workspace: workspace.root, approvals };
+  const file: ApprovalsFile = { version: VERSION, workspace: holderOf(workspace).root, approvals };
   return writeState(approvalsPath(workspace), file);
 }

@@ -54,12 +54,15 @@ export function approveRules(
         suggest("Read it again, and accept the digest that is shown.", "permissions"),
       ).about({ digest });
     }
-    const others = readApprovals(workspace).filter((each) => each.file !== file);
+    const worktree = workspace.worktree?.id;
+    const others = readApprovals(workspace).filter(
+      (each) => each.file !== file || each.worktree !== worktree,
+    );
     const approvedAt = new Date().toISOString();
     assertHeld();
     // The journal goes first, so that no approval can exist without its record.
     appendToJournal(workspace, [{ kind: "rules-approved", detail: { file, digest } }]);
-    await writeApprovals(workspace, [...others, { file, digest, approvedAt }]);
+    await writeApprovals(workspace, [...others, { file, digest, approvedAt, worktree }]);
     return { ...review, status: "approved" };
   });
 }

@@ -1,0 +1,126 @@
+import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { git } from "../../testing/delivery.ts";
+import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
+import { install, refusal, skillFolder, statuses } from "../../testing/workspace.ts";
+import { openWorkspace, type Workspace } from "../base/workspace.ts";
+import { linkAgent, syncDeliveries, unlinkAgent } from "../delivery/sync.ts";
+import { vaultPath } from "../state/vault/vault-file.ts";
+import { listExtensions } from "../trust/list.ts";
+import { enableExtensions } from "./decisions/enable.ts";
+import { removeExtensions } from "./decisions/remove.ts";
+import { disableExtensions } from "./disable.ts";
+
+const SKILL = ".codeagent/skills/tidy/SKILL.md";
+const delivered = ({ root }: Workspace, id = "tidy") =>
+  existsSync(join(root, ".agents/skills", id));
+
+function commitAll(top: string) {
+  git(top, "add", "-A");
+  git(top, "commit", "--allow-empty", "-m", "Work");
+}
+
+async function project(inner = "") {
+  const top = scratchFolder();
+  git(top, "init");
+  commitAll(top);
+  mkdirSync(join(top, inner), { recursive: true });
+  const workspace = openWorkspace(join(top, inner));
+  await install(workspace, skillFolder("tidy"));
+  commitAll(top);
+  return { top, workspace };
+}
+
+/** Git's hooks are off, since the launcher starts the built CLI. */
+function addWorktree(top: string, path = join(scratchFolder(), "tree"), at = "HEAD") {
+  git(top, "-c", "core.hooksPath=/dev/null", "worktree", "add", "--detach", path, at);
+  return path;
+}
+
+async function enable(workspace: Workspace, id = "tidy") {
+  const { digest } = (await listExtensions(workspace)).find((row) => row.id === id);
+  await enableExtensions(workspace, [{ name: id, digest, boundaries: [], publishers: [] }]);
+}
+
+test.each([
+  ["beside the project", "", undefined],
+  ["inside the project", "", ".claude/worktrees/x"],
+  ["of a project in a subfolder", "apps/web", undefined],
+])("a worktree %s shares approvals and links, and loses what is disabled", async (_, inner, at) => {
+  const { top, workspace } = await project(inner);
+  await linkAgent(workspace, "codex");
+  const path = addWorktree(top, at && join(top, at));
+  const tree = openWorkspace(join(path, inner));
+  expect(tree.worktreeOf).toBe(workspace.root);
+  expect(vaultPath(tree)).toBe(vaultPath(workspace));
+  expect(await statuses(tree)).toEqual({ tidy: "enabled" });
+
+  await syncDeliveries(tree);
+  expect(delivered(tree)).toBe(true);
+  expect(git(path, "status", "--porcelain")).toBe("");
+  await disableExtensions(workspace, ["tidy"]);
+  expect(delivered(tree)).toBe(false);
+  await enable(tree);
+  expect([delivered(workspace), delivered(tree)]).toEqual([true, true]);
+  await unlinkAgent(tree, "codex");
+  expect([delivered(workspace), delivered(tree)]).toEqual([false, false]);
+});
+
+test("nothing that travels makes a worktree", async () => {
+  const { top } = await project();
+  const copy = join(scratchFolder(), "copy");
+  cpSync(addWorktree(top), copy, { recursive: true });
+  expect(await statuses(openWorkspace(copy))).toEqual({ tidy: "disabled" });
+
+  writeFiles(copy, {
+    ".git": "gitdir: fake/.git/worktrees/x\n",
+    "fake/.git/worktrees/x/gitdir": `${copy}/.git\n`,
+    "fake/.git/worktrees/x/commondir": `${top}/.git\n`,
+  });
+  expect(await statuses(openWorkspace(copy))).toEqual({ tidy: "disabled" });
+});
+
+test("a submodule is no worktree", async () => {
+  const [{ top }, other] = [await project(), await project()];
+  git(top, "-c", "protocol.file.allow=always", "submodule", "add", other.top, "worktrees/lib");
+  expect(await statuses(openWorkspace(join(top, "worktrees/lib")))).toEqual({ tidy: "disabled" });
+});
+
+test("a yes to other bytes stays in its worktree, and a disable reaches it", async () => {
+  const { top, workspace } = await project();
+  await linkAgent(workspace, "codex");
+  const tree = openWorkspace(addWorktree(top));
+  appendFileSync(join(tree.root, SKILL), "Branch.\n");
+  expect(await statuses(tree)).toEqual({ tidy: "changed" });
+
+  await enable(tree);
+  await install(tree, skillFolder("extra"));
+  const text = ({ root }) => readFileSync(join(root, ".agents/skills/tidy/SKILL.md"), "utf8");
+  expect(text(tree)).toContain("Branch.");
+  expect(text(workspace)).not.toContain("Branch.");
+  expect(await statuses(tree)).toEqual({ extra: "enabled", tidy: "enabled" });
+  expect(await statuses(workspace)).toEqual({ tidy: "enabled" });
+
+  await disableExtensions(workspace, ["tidy"]);
+  expect(await statuses(tree)).toEqual({ extra: "enabled", tidy: "disabled" });
+  expect(delivered(tree)).toBe(false);
+});
+
+test("a worktree removes what it installed, and not what is the project's", async () => {
+  const { top, workspace } = await project();
+  const tree = openWorkspace(addWorktree(top));
+  await install(tree, skillFolder("extra"));
+  await removeExtensions(tree, ["extra"]);
+  expect((await refusal(removeExtensions(tree, ["tidy"]))).message).toContain(workspace.root);
+  expect(await statuses(tree)).toEqual({ tidy: "enabled" });
+});
+
+test("a worktree with a ledger of version 1 keeps it", async () => {
+  const { top } = await project();
+  const { root, stateFolder } = openWorkspace(addWorktree(top));
+  const ledger = { version: 1, workspace: root, extensions: [], publishers: [] };
+  writeFiles(stateFolder, { "ledger.json": JSON.stringify(ledger) });
+  expect(openWorkspace(root).worktreeOf).toBeUndefined();
+  expect(await statuses(openWorkspace(root))).toEqual({ tidy: "disabled" });
+});
