@@ -78,8 +78,12 @@ export interface PlanStep {
   extension?: string;
   /** Set when the copy was edited. A repair or a removal keeps it in the trash. */
   edited?: boolean;
+  /** The files in it that were not delivered, and may not stay. They go to the trash. */
+  added?: string[];
+  /** Set when git tracks the copy, and so will show the step as a change. */
+  tracked?: boolean;
   reason?: string;
-  /** For a conflict: the next step. */
+  /** For a conflict or a tracked copy: the next step. */
   hint?: Hint;
 }
 

@@ -57,6 +57,7 @@ export type ErrorCode =
   | "invalid-config"
   | "delivery-conflict"
   | "delivery-edited"
+  | "delivery-tracked"
   | "restart-needed"
   | "state-unreadable"
   | "state-too-new"

@@ -2,6 +2,10 @@ import { execFileSync } from "node:child_process";
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { DeliveryPlan } from "../../shared/delivery.ts";
+import { enableWithin } from "../engine/api/decisions/enable.ts";
+import { transact } from "../engine/api/transact.ts";
+import { openInstalled } from "../engine/state/workspace/installed.ts";
+import { SlotIndex } from "../engine/trust/find.ts";
 import { fullManifest } from "./plugin.ts";
 import { packageFolder } from "./scratch.ts";
 
@@ -36,5 +40,14 @@ export function notesPlugin() {
   return packageFolder("notes", {
     "plugin.json": JSON.stringify(fullManifest()),
     "server.mjs": "",
+  });
+}
+
+/** Approves what is installed now. */
+export function enableInstalled(workspace, name: string) {
+  return transact(workspace, async (transaction) => {
+    const slot = new SlotIndex(workspace, transaction.ledger).require(name);
+    const { digest } = (await openInstalled(workspace, slot)).snapshot;
+    return enableWithin(transaction, slot, { digest, boundaries: [], publishers: [] });
   });
 }

@@ -6,6 +6,7 @@ import { exists } from "../base/files/exists.ts";
 import { moveTree } from "../base/files/move.ts";
 import { foldName } from "../base/snapshot/portable-name.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { recoverData } from "../delivery/added/removed.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import { forgetCredentials } from "../state/vault/forget.ts";
 import { locationOf, prepareFolders } from "../state/workspace/layout.ts";
@@ -30,7 +31,8 @@ function findTrashed(workspace: Workspace, wanted: string): Trashed {
 export function recoverFromTrash(workspace: Workspace, wanted: string): Promise<Installed> {
   return transact(workspace, async (transaction) => {
     const { ledger } = transaction;
-    const { note, files, folder } = findTrashed(workspace, wanted);
+    const trashed = findTrashed(workspace, wanted);
+    const { note, files, folder } = trashed;
     const { kind, id, origin, imported, location = locationOf(note) } = note;
     const place = { kind, id, location };
     const target = join(workspace.root, location);
@@ -45,6 +47,7 @@ export function recoverFromTrash(workspace: Workspace, wanted: string): Promise<
     await forgetCredentials(transaction, note);
     transaction.log.note({ kind: "untrashed", from: files, to: target });
     await moveTree(files, target);
+    await recoverData(transaction, trashed);
     transaction.spent.push(folder);
 
     const record = { ...place, origin, imported, enabled: false, boundaries: [] };

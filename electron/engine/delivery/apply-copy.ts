@@ -1,16 +1,19 @@
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { SYNC } from "../../../shared/common-hints.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { exists } from "../base/files/exists.ts";
 import { moveTree } from "../base/files/move.ts";
 import { rename } from "../base/files/retry.ts";
 import { removeTree, stagingPath, withStaged } from "../base/files/staging.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { slugId } from "../formats/id.ts";
+import type { OwnedCopy } from "../state/deliveries-schema.ts";
 import { trashPlaceFor } from "../state/workspace/trash.ts";
+import { bringBack, putAway, trashAdded, trashLoaded } from "./added/keep.ts";
 import { shownPath } from "./destinations.ts";
 import { type Content, findAt } from "./found.ts";
 import type { CopyChange } from "./plan-copies.ts";
-import { carryData } from "./whole/upkeep.ts";
 
 /** Where to keep what was edited at `path`. Its id is its own, so as not to hide the extension's. */
 export async function trashFor(workspace: Workspace, path: string): Promise<string> {
@@ -41,19 +44,10 @@ async function withContent(
   }
 }
 
-/** Looks again, because time has passed since the plan. On failure the old copy is back in place. */
+/** On failure the old copy is back in place. */
 async function swap(workspace: Workspace, change: CopyChange, staged?: string): Promise<void> {
-  const { path, before, step } = change;
-  const found = await findAt(path, (before ?? change.after)?.kind);
-  if (found === undefined) {
-    return staged === undefined ? undefined : rename(staged, path);
-  }
-  if (before === undefined) {
-    const message = "Something else took this name just now.";
-    throw new Refusal("name-taken", message, "Rename or remove it, and sync again.");
-  }
-  const isEdited = found.digest !== before.digest;
-  const aside = isEdited ? await trashFor(workspace, path) : stagingPath(dirname(path));
+  const { path, step } = change;
+  const aside = step.edited ? await trashFor(workspace, path) : stagingPath(dirname(path));
   await moveTree(path, aside);
   try {
     if (staged !== undefined) {
@@ -63,26 +57,63 @@ async function swap(workspace: Workspace, change: CopyChange, staged?: string): 
     await moveTree(aside, path);
     throw error;
   }
-  if (isEdited) {
-    step.edited = true;
-  } else {
+  if (!step.edited) {
     removeTree(aside);
   }
 }
 
+/** Looks again, because time has passed since the plan. Returns the extension's own data. */
+async function clearOut(workspace: Workspace, change: CopyChange): Promise<string[]> {
+  const { path, before, step, committed = [] } = change;
+  if (before === undefined) {
+    const message = "Something else took this name just now.";
+    throw new Refusal("name-taken", message, "Rename or remove it, and sync again.");
+  }
+  const { digest, added } = findAt(path, before) ?? {};
+  const { data = [], loaded = [] } = added ?? {};
+  const unwanted = [...committed, ...loaded];
+  await trashAdded(workspace, before, unwanted);
+  if (unwanted.length > 0) {
+    step.added = unwanted;
+  }
+  if (digest !== before.digest) {
+    step.edited = true;
+  }
+  return data.filter((each) => !committed.includes(each));
+}
+
+async function replace(workspace: Workspace, change: CopyChange, staged?: string): Promise<void> {
+  const { path, before } = change;
+  if (!exists(path)) {
+    return staged === undefined ? undefined : rename(staged, path);
+  }
+  const data = await clearOut(workspace, change);
+  await (before && putAway(workspace, before, data));
+  await swap(workspace, change, staged);
+}
+
 export async function applyCopy(workspace: Workspace, change: CopyChange): Promise<void> {
-  const { path, after, content, heirOf } = change;
+  const { path, after, content, isIntact } = change;
   if (after === undefined) {
     // A running session may need a plugin's copy, so `tidyMarketplace` says when that goes.
-    return change.before?.kind === "plugin" ? undefined : swap(workspace, change);
+    return change.before?.kind === "plugin" ? undefined : replace(workspace, change);
+  }
+  if (isIntact) {
+    await clearOut(workspace, change);
+    if (change.step.edited) {
+      throw new Refusal("source-changed", "It was edited just now.", SYNC);
+    }
+    return;
   }
   if (content === undefined) {
     throw new Error(`The plan has no content for ${path}.`);
   }
-  return withContent(dirname(path), content, (staged) => {
-    if (heirOf !== undefined) {
-      carryData(heirOf, staged);
-    }
-    return swap(workspace, change, staged);
-  });
+  return withContent(dirname(path), content, (staged) => replace(workspace, change, staged));
+}
+
+/** Gives a delivery its data back, but for what this version of the extension would load. */
+export async function restoreData(workspace: Workspace, copy: OwnedCopy): Promise<void> {
+  if (copy.files !== undefined && copy.git !== "withdrawn" && (await bringBack(workspace, copy))) {
+    await trashLoaded(workspace, copy, { files: copy.files });
+  }
 }

@@ -9,11 +9,13 @@ import { swapConfig } from "../base/config/file.ts";
 import type { Lock } from "../base/files/lock.ts";
 import { expectedFailure, ifReachable } from "../base/files/system-error.ts";
 import { writeState } from "../base/files/write-state.ts";
+import { announce } from "../base/notices.ts";
 import { byPath } from "../base/snapshot/snapshot.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { deliveriesPath } from "../state/deliveries-path.ts";
 import type { Deliveries, OwnedCopy, OwnedEntry } from "../state/deliveries-schema.ts";
-import { applyCopy, trashFor } from "./apply-copy.ts";
+import { deleteBytecode } from "./added/inspect.ts";
+import { applyCopy, restoreData, trashFor } from "./apply-copy.ts";
 import { ensureLauncher } from "./launcher.ts";
 import type { Work } from "./plan.ts";
 import { type CopyChange, isInHome } from "./plan-copies.ts";
@@ -62,18 +64,24 @@ function refuseUnexcluded({ excludes }: Work, { after }: CopyChange): void {
 async function applyCopies(workspace: Workspace, work: Work, lock: Lock): Promise<OwnedCopy[]> {
   const { copies } = work;
   const records = [...copies.kept];
+  deleteBytecode(copies.bytecode);
   for (const change of copies.changes) {
     lock.assertHeld();
     const isDone = await attempt([change.step], () => {
       refuseUnexcluded(work, change);
       return applyCopy(workspace, change);
     });
-    const record = isDone ? change.after : change.before;
+    const record = isDone ? (change.after ?? change.remains) : change.before;
     if (record !== undefined) {
       records.push(record);
     }
     // Lets the lock's heartbeat run.
     await nextTurn();
+  }
+  for (const record of records) {
+    await restoreData(workspace, record).catch((error: unknown) =>
+      announce(expectedFailure(error)),
+    );
   }
   return records.sort(byPath);
 }
@@ -97,12 +105,17 @@ function pruneFolders(folders: string[]): string[] {
   return folders.filter((folder) => existsSync(folder));
 }
 
+function aboutToBe(after: OwnedCopy, before?: OwnedCopy): OwnedCopy {
+  const { digest: pending, files: pendingFiles } = after;
+  return { ...after, digest: before?.digest, files: before?.files, pending, pendingFiles };
+}
+
 /** Claims both what is there and what is about to be, so that a crash leaves nothing unowned. */
 function intentOf({ state, links, offers, copies, configs, excludes }: Work): Deliveries {
   const files = [...configs, ...excludes];
   const changed = files.filter(({ expected, next }) => next !== expected);
   const changing = copies.changes.flatMap(({ before, after }) =>
-    after ? { ...after, digest: before?.digest, pending: after.digest } : (before ?? []),
+    after ? aboutToBe(after, before) : (before ?? []),
   );
   const pending = changed.flatMap(({ after }) => after.map((each) => ({ ...each, pending: true })));
   const outside = changing.filter((copy) => !isInHome(copy));

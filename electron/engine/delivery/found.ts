@@ -3,18 +3,27 @@ import { expectedFailure } from "../base/files/system-error.ts";
 import { sha256 } from "../base/snapshot/hash.ts";
 import { COPY_PROFILE, DEFAULT_PROFILE } from "../base/snapshot/profile.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
-import { takeSnapshot } from "../base/snapshot/take.ts";
+import { checkListing } from "../base/snapshot/take.ts";
 import { folderTree } from "../sources/folder-tree.ts";
-import type { CopyKind, Item } from "../state/deliveries-schema.ts";
-import { inspectCopy } from "./whole/copy.ts";
+import type { Item, OwnedCopy } from "../state/deliveries-schema.ts";
+import { type Added, inspectFolder } from "./added/inspect.ts";
+import type { Listing } from "./added/loaded.ts";
+import { copyListing } from "./whole/copy.ts";
 
 /** The folder of a skill or a package, or the text of one file. */
 export type Content = Snapshot | string;
 
 export type Fingerprint = Pick<Item, "digest" | "executables">;
 
-/** What is in a copy's place. The digest is null for what Plugseal cannot have written. */
-export type Found = Fingerprint | { digest: null } | undefined;
+/**
+ * What is in a copy's place. The digest is of the delivered files alone, and null for what
+ * Plugseal cannot have written.
+ */
+export type Found =
+  ((Fingerprint | { digest: null }) & { files?: string[]; added?: Added }) | undefined;
+
+/** What a record says of the files in its place. */
+export type Known = Pick<OwnedCopy, "kind" | "files" | "pending" | "pendingFiles" | "searched">;
 
 export function fingerprintOf(content: Content): Fingerprint {
   if (typeof content === "string") {
@@ -24,23 +33,44 @@ export function fingerprintOf(content: Content): Fingerprint {
   return { digest: content.digest, executables: executables.map((file) => file.path) };
 }
 
-/** Hashes every byte at `path`, but for what a plugin wrote in its own copy. */
-export async function findAt(path: string, kind?: CopyKind): Promise<Found> {
+export function filesIn(folder: string): string[] {
+  const { files } = checkListing(folderTree(folder), COPY_PROFILE);
+  return files.map(({ path }) => path.normalize("NFC")).sort();
+}
+
+function inspect(path: string, listing: Listing | undefined, { searched }: Known): Found {
+  if (listing === undefined) {
+    return { digest: null };
+  }
+  const { delivered, ...added } = inspectFolder(path, listing, searched);
+  const fingerprint = delivered === undefined ? { digest: null } : fingerprintOf(delivered);
+  return { ...fingerprint, files: listing.files, added };
+}
+
+function findFolder(path: string, known: Known): Found {
+  const { kind, files, pending, pendingFiles } = known;
+  if (kind === "plugin") {
+    return inspect(path, copyListing(path), known);
+  }
+  const next = pendingFiles && inspect(path, { files: pendingFiles }, known);
+  if (next !== undefined && next.digest === pending) {
+    return next;
+  }
+  return inspect(path, { files: files ?? filesIn(path) }, known);
+}
+
+/** Hashes every delivered byte at `path`. Without a list of those, it takes all for delivered. */
+export function findAt(path: string, known: Known): Found {
   try {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (stats === undefined) {
       return undefined;
     }
-    if (kind === "plugin") {
-      const { delivered } = inspectCopy(path);
-      return delivered === undefined ? { digest: null } : fingerprintOf(delivered);
-    }
     if (stats.isFile() && stats.size <= DEFAULT_PROFILE.totalBytes) {
       return { digest: sha256(readFileSync(path)), executables: [] };
     }
     if (stats.isDirectory()) {
-      const snapshot = await takeSnapshot(folderTree(path), COPY_PROFILE);
-      return snapshot.leftOut.length === 0 ? fingerprintOf(snapshot) : { digest: null };
+      return findFolder(path, known);
     }
   } catch (error) {
     expectedFailure(error);
@@ -48,7 +78,7 @@ export async function findAt(path: string, kind?: CopyKind): Promise<Found> {
   return { digest: null };
 }
 
-/** Extra execute bits pass, because some disks show one on every file. */
+/** For the delivered files. Extra execute bits pass, because some disks show one on every file. */
 export function matches(found: Found, wanted: Fingerprint): boolean {
   if (found === undefined || found.digest === null || found.digest !== wanted.digest) {
     return false;

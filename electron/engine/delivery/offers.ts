@@ -141,10 +141,10 @@ export async function parseOffer(
   return { ...withServers(offer, sealed, survey.links), contents: contentsOf(sealed) };
 }
 
-async function isInPlace(survey: Survey, offer: Offer): Promise<boolean> {
+function isInPlace(survey: Survey, offer: Offer): boolean {
   for (const item of offer.items) {
     const { path, refusal } = survey.destinationOf(item);
-    if (refusal !== undefined || !matches(await survey.find(path, item.kind), item)) {
+    if (refusal !== undefined || !matches(survey.find(path, item.kind), item)) {
       return false;
     }
   }
@@ -158,7 +158,7 @@ async function isSealIntact(survey: Survey, slot: Slot, approval: Approval): Pro
 
 /** Hashes the installed and the delivered bytes, and parses nothing. */
 async function isCurrent(survey: Survey, slot: Slot, offer: Offer): Promise<boolean> {
-  if (offer.stamp !== stampOf(survey, slot) || !(await isInPlace(survey, offer))) {
+  if (offer.stamp !== stampOf(survey, slot) || !isInPlace(survey, offer)) {
     return false;
   }
   const { approval } = await assertInService(survey.workspace, slot);

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { type Hint, suggest } from "../../../shared/hint.ts";
@@ -8,6 +9,7 @@ import { type Destination, shownPath } from "./destinations.ts";
 import { type Content, type Fingerprint, type Found, matches } from "./found.ts";
 import { BUILT_IN, contentKey, type Offered } from "./offers.ts";
 import type { Survey } from "./survey.ts";
+import { gained } from "./wording.ts";
 
 type Subject = Pick<OwnedCopy, "path" | "kind" | "agents" | "extension">;
 
@@ -20,8 +22,12 @@ export interface CopyChange {
   before?: OwnedCopy;
   after?: OwnedCopy;
   content?: Content;
-  /** The copy of a plugin whose own files the new one takes over. */
-  heirOf?: string;
+  /** The record that outlasts a removal. */
+  remains?: OwnedCopy;
+  /** Set if the delivered files are right, and only what was added has to go. */
+  isIntact?: boolean;
+  /** What was added and would be the extension's data, if git did not track it. */
+  committed?: string[];
 }
 
 export interface CopyPlan {
@@ -30,6 +36,8 @@ export interface CopyPlan {
   /** The records that no change concerns. */
   kept: OwnedCopy[];
   unchanged: number;
+  /** The whole path of each of Python's caches in a delivery. */
+  bytecode: string[];
 }
 
 interface Planning extends CopyPlan {
@@ -37,10 +45,15 @@ interface Planning extends CopyPlan {
   contents: Offered["contents"];
   isTracked(path: string): boolean;
   unignored: Map<string, string>;
+  /** The paths at which git has put the repository's own files in place of a delivery. */
+  ceded: Set<string>;
 }
 
 const SAME_NAME = "Disable one of the two, or import one with --as.";
 const EDITED = "It was edited. The edited copy goes to the trash.";
+const COMMIT_DELETION =
+  "Commit its deletion. Until then git can bring it back, and teammates have it.";
+const UNTRACK = "Take it out of git with `git rm -r --cached`, and commit that.";
 
 function stepOf(survey: Survey, action: PlanStep["action"], subject: Subject): PlanStep {
   const { kind, path, agents, extension } = subject;
@@ -92,12 +105,17 @@ function claimsOf(survey: Survey, { offers }: Offered): Map<string, WantedCopy[]
   return claims;
 }
 
+/** A whole plugin's copy has an index of its own. */
+function listed({ kind }: Subject, files?: string[]): string[] | undefined {
+  return kind === "plugin" ? undefined : files;
+}
+
 /** Settles what a crash, or a link that was made since, left open. Undefined: it is not ours. */
 function confirm(record: OwnedCopy, found: Found, isSure: boolean): OwnedCopy | undefined {
-  const { pending, ...settled } = record;
+  const { pending, pendingFiles: _, ...settled } = record;
   const digest = [record.digest, pending].find((each) => each && each === found?.digest);
   if (digest !== undefined) {
-    return { ...settled, digest };
+    return { ...settled, digest, files: listed(record, found?.files) };
   }
   return isSure && record.digest !== undefined ? settled : undefined;
 }
@@ -107,10 +125,22 @@ export function isInHome({ kind }: Pick<OwnedCopy, "kind">): boolean {
   return kind === "plugin" || kind === "marketplace";
 }
 
-async function ownedCopies(
-  planning: Planning,
-  records: OwnedCopy[],
-): Promise<Map<string, OwnedCopy>> {
+/** A delivery that was committed as it is stays ours. Other files that git puts there are not. */
+function withGit(planning: Planning, record: OwnedCopy, found: Found): OwnedCopy {
+  const { path, files = [""], digest, git } = record;
+  if (!planning.isTracked(path) || !files.some((file) => planning.isTracked(join(path, file)))) {
+    return { ...record, git: undefined };
+  }
+  if (found?.digest === digest) {
+    return { ...record, git: "tracked" };
+  }
+  if (git === undefined || (git === "withdrawn" && found !== undefined)) {
+    planning.ceded.add(path);
+  }
+  return record;
+}
+
+function ownedCopies(planning: Planning, records: OwnedCopy[]): Map<string, OwnedCopy> {
   const { survey } = planning;
   const owned = new Map<string, OwnedCopy>();
   for (const record of records) {
@@ -118,11 +148,12 @@ async function ownedCopies(
       ? record
       : survey.destinations.copy(record.path);
     if (refusal === undefined) {
-      // What git has put in its place since belongs to the repository.
-      const isSure = path === record.path && !planning.isTracked(path);
-      const confirmed = confirm({ ...record, path }, await survey.find(path, record.kind), isSure);
+      const found = survey.find(path, record.kind);
+      const isOver = record.git === "withdrawn" && !planning.isTracked(path);
+      const confirmed = confirm({ ...record, path }, found, path === record.path && !isOver);
       if (confirmed !== undefined) {
-        owned.set(path, confirmed);
+        const files = confirmed.files ?? listed(record, found?.files);
+        owned.set(path, withGit(planning, { ...confirmed, files }, found));
       }
     } else if (exists(path)) {
       addConflict(planning, record, refusal.message, refusal.hint);
@@ -132,13 +163,49 @@ async function ownedCopies(
   return owned;
 }
 
-async function planRemoval(planning: Planning, before: OwnedCopy): Promise<void> {
-  const found = await planning.survey.find(before.path, before.kind);
-  // What git tracks belongs to the repository, even with the bytes that were delivered.
-  if (found !== undefined && !planning.isTracked(before.path)) {
+/** Completes a change to one of our copies with what was added to it, and with what git will show. */
+function addChange(planning: Planning, change: CopyChange, found: Found): void {
+  const { step, path } = change;
+  const committed = committedIn(planning, path, found);
+  const added = [...committed, ...(found?.added?.loaded ?? [])];
+  const reasons = [step.reason];
+  if (added.length > 0) {
+    step.added = added;
+    reasons.push(`It ${gained(added)} What it gained goes to the trash.`);
+  }
+  if (planning.isTracked(path)) {
+    step.tracked = true;
+    step.hint = step.action === "remove" ? COMMIT_DELETION : UNTRACK;
+    reasons.push("Git tracks it.");
+  }
+  const reason = reasons.filter(Boolean).join(" ");
+  planning.changes.push({ ...change, step: { ...step, ...(reason && { reason }) }, committed });
+}
+
+function committedIn(planning: Planning, path: string, found: Found): string[] {
+  return (found?.added?.data ?? []).filter((each) => planning.isTracked(join(path, each)));
+}
+
+function planRemoval(planning: Planning, before: OwnedCopy): void {
+  const { survey } = planning;
+  const { path, kind, agents } = before;
+  const found = survey.find(path, kind);
+  const isWatched = planning.isTracked(path) && agents.some((agent) => survey.places.has(agent));
+  const remains: OwnedCopy | undefined = isWatched ? { ...before, git: "withdrawn" } : undefined;
+  if (found === undefined) {
+    planning.kept.push(...(remains ? [remains] : []));
+  } else if (planning.ceded.has(path)) {
+    const reason = "Git has put the repository's own files here, and agents go on loading those.";
+    addConflict(
+      planning,
+      before,
+      reason,
+      "To stop that, delete them with `git rm -r`, and commit.",
+    );
+  } else {
     const edit = found.digest === before.digest ? {} : { edited: true, reason: EDITED };
-    const step = { ...stepOf(planning.survey, "remove", before), ...edit };
-    planning.changes.push({ step, path: before.path, before });
+    const step = { ...stepOf(survey, "remove", before), ...edit };
+    addChange(planning, { step, path, before, remains }, found);
   }
 }
 
@@ -147,7 +214,7 @@ function changeOf(
   before: OwnedCopy | undefined,
   found: Found,
 ): Pick<PlanStep, "action" | "edited" | "reason"> {
-  if (before === undefined) {
+  if (before === undefined || (before.git === "withdrawn" && found === undefined)) {
     return { action: "write" };
   }
   if (found === undefined) {
@@ -156,24 +223,58 @@ function changeOf(
   if (found.digest !== before.digest) {
     return { action: "repair", edited: true, reason: EDITED };
   }
+  if (matches(found, wanted)) {
+    return { action: "repair" };
+  }
   return found.digest === wanted.digest
     ? { action: "update", reason: "A file lacks its execute bit." }
     : { action: "update" };
 }
 
-async function planCopy(planning: Planning, wanted: WantedCopy, before?: OwnedCopy): Promise<void> {
+/** For a place that is ours, or free. */
+function planContent(
+  planning: Planning,
+  wanted: WantedCopy,
+  before: OwnedCopy | undefined,
+  found: Found,
+  action?: PlanStep["action"],
+): void {
   const { path, kind, agents, extension, digest } = wanted;
-  const after = { path, kind, agents, extension, digest };
-  const found = await planning.survey.find(path, kind);
-  const unignoredBy = planning.isTracked(path) ? undefined : planning.unignored.get(path);
+  const { loaded = [], bytecode = [], searched = {} } = found?.added ?? {};
+  const isIntact = matches(found, wanted);
+  const content = planning.contents.get(contentKey(wanted));
+  const written = typeof content === "object" ? [...content.files.keys()] : undefined;
+  const after: OwnedCopy = {
+    ...{ path, kind, agents, extension, digest },
+    files: listed(wanted, isIntact ? found?.files : written),
+    ...(Object.keys(searched).length > 0 && { searched }),
+    ...(before?.git && { git: "tracked" }),
+  };
+  planning.bytecode.push(...bytecode.map((each) => join(path, each)));
+  if (isIntact && loaded.length + committedIn(planning, path, found).length === 0) {
+    planning.kept.push(after);
+    planning.unchanged += 1;
+    return;
+  }
+  const step = {
+    ...stepOf(planning.survey, "write", wanted),
+    ...(action ? { action } : changeOf(wanted, before, found)),
+  };
+  addChange(planning, { step, path, before, after, content, isIntact }, found);
+}
+
+function planCopy(planning: Planning, wanted: WantedCopy, before?: OwnedCopy): void {
+  const { path, kind } = wanted;
+  const found = planning.survey.find(path, kind);
+  const isTracked = planning.isTracked(path);
+  const unignoredBy = isTracked ? undefined : planning.unignored.get(path);
   if (unignoredBy !== undefined) {
     const reason = `${unignoredBy} lets this path into commits, whatever git's exclude file says.`;
     addConflict(planning, wanted, reason, "Ignore this path below that line, and sync again.");
-    await (before && planRemoval(planning, before));
-  } else if (before !== undefined && matches(found, wanted)) {
-    planning.kept.push(after);
-    planning.unchanged += 1;
-  } else if (planning.isTracked(path)) {
+    if (before !== undefined) {
+      planRemoval(planning, before);
+    }
+  } else if (isTracked && (before === undefined || planning.ceded.has(path))) {
     const reason = "Git tracks this path, so a copy there could not be kept out of commits.";
     addConflict(planning, wanted, reason, "Rename it or remove it from git, and sync again.");
     planning.kept.push(...(before === undefined ? [] : [before]));
@@ -186,40 +287,18 @@ async function planCopy(planning: Planning, wanted: WantedCopy, before?: OwnedCo
       suggest("Adopt, rename or remove it, and sync again.", "sync"),
     );
   } else {
-    const step = {
-      ...stepOf(planning.survey, "write", wanted),
-      ...changeOf(wanted, before, found),
-    };
-    const content = planning.contents.get(contentKey(wanted));
-    planning.changes.push({ step, path, before, after, content });
+    planContent(planning, wanted, before, found);
   }
 }
 
 /** A copy from before that is wanted again is taken back, and one that is replaced stays. */
-async function planInHome(
-  planning: Planning,
-  wanted: WantedCopy,
-  owned: OwnedCopy[],
-): Promise<void> {
-  const { survey } = planning;
+function planInHome(planning: Planning, wanted: WantedCopy, owned: OwnedCopy[]): void {
   const { path, kind, agents, extension, digest } = wanted;
-  const after = { path, kind, agents, extension, digest };
-  const found = await survey.find(path, kind);
-  if (matches(found, wanted)) {
-    planning.kept.push(after);
-    planning.unchanged += 1;
-    return;
-  }
-  const own = owned.find((each) => each.path === path) ?? (found && after);
-  const earlier = owned.find((each) => each.kind === kind && each.extension === extension);
-  const isNext = own === undefined && earlier !== undefined;
-  const step = {
-    ...stepOf(survey, "update", wanted),
-    ...(!isNext && changeOf(wanted, own, found)),
-  };
-  const content = planning.contents.get(contentKey(wanted));
-  const heirOf = kind === "plugin" ? (own ?? earlier)?.path : undefined;
-  planning.changes.push({ step, path, before: own, after, content, heirOf });
+  const found = planning.survey.find(path, kind);
+  const retired = found && { path, kind, agents, extension, digest };
+  const own = owned.find((each) => each.path === path) ?? retired;
+  const isNext = !own && owned.some((each) => each.kind === kind && each.extension === extension);
+  planContent(planning, wanted, own, found, isNext ? "update" : undefined);
 }
 
 /** The extension that has the name keeps it. A built-in skill gives way. */
@@ -256,15 +335,19 @@ export async function planCopies(
     conflicts: [],
     kept: [],
     unchanged: 0,
+    bytecode: [],
+    ceded: new Set(),
   };
-  const owned = await ownedCopies(planning, records);
+  const owned = ownedCopies(planning, records);
   const inHome = [...owned.values()].filter(isInHome);
   for (const [path, rivals] of claims) {
     const wanted = settleClaim(planning, rivals, owned.get(path)?.extension);
     if (wanted !== undefined) {
-      await (isInHome(wanted)
-        ? planInHome(planning, wanted, inHome)
-        : planCopy(planning, wanted, owned.get(path)));
+      if (isInHome(wanted)) {
+        planInHome(planning, wanted, inHome);
+      } else {
+        planCopy(planning, wanted, owned.get(path));
+      }
       owned.delete(path);
     }
   }
@@ -276,7 +359,7 @@ export async function planCopies(
   );
   for (const record of owned.values()) {
     if (record.kind !== "plugin") {
-      await planRemoval(planning, record);
+      planRemoval(planning, record);
     } else if (!renewed.has(record.extension)) {
       const step = stepOf(survey, "remove", record);
       planning.changes.push({ step, path: record.path, before: record });

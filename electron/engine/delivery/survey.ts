@@ -3,10 +3,12 @@ import type { AgentId } from "../../../shared/delivery.ts";
 import type { Places } from "../agents/adapter.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import type { Workspace } from "../base/workspace.ts";
-import type { CopyKind, Item, Link } from "../state/deliveries-schema.ts";
+import { readDeliveries } from "../state/deliveries.ts";
+import type { CopyKind, Item, Link, OwnedCopy } from "../state/deliveries-schema.ts";
+import { sealedFiles } from "./added/sealed-files.ts";
 import { type Caution, hooksSwitchedOff } from "./cautions.ts";
 import { type Destination, Destinations } from "./destinations.ts";
-import { type Found, findAt } from "./found.ts";
+import { type Found, findAt, type Known } from "./found.ts";
 import { marketplaceFolder } from "./whole/names.ts";
 
 const FOLDERS = {
@@ -25,7 +27,8 @@ export class Survey {
   readonly places: Map<AgentId, Places>;
   /** For each agent that runs none of Plugseal's hooks, the reason. */
   readonly hooksOff: Map<AgentId, Caution | undefined>;
-  readonly #found = new Map<string, Promise<Found>>();
+  readonly #found = new Map<string, Found>();
+  #records: Map<string, OwnedCopy> | undefined;
 
   constructor(workspace: Workspace, links: Link[]) {
     this.workspace = workspace;
@@ -49,9 +52,23 @@ export class Survey {
     return this.destinations.copy(join(folder, name));
   }
 
-  find(path: string, kind: CopyKind): Promise<Found> {
-    const found = this.#found.get(path) ?? findAt(path, kind);
+  find(path: string, kind: CopyKind): Found {
+    const found = this.#found.get(path) ?? findAt(path, this.#known(path, kind));
     this.#found.set(path, found);
     return found;
+  }
+
+  #known(path: string, kind: CopyKind): Known {
+    this.#records ??= new Map(
+      readDeliveries(this.workspace).copies.map((copy) => [
+        this.destinations.copy(copy.path).path,
+        copy,
+      ]),
+    );
+    const record = this.#records.get(path);
+    const isUnlisted = record?.kind === "skill" && record.files === undefined;
+    return isUnlisted && record.digest !== undefined
+      ? { ...record, files: sealedFiles(this.workspace.home, record.digest) }
+      : { ...record, kind };
   }
 }

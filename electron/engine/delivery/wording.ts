@@ -8,8 +8,27 @@ import {
 import type { Failure } from "../../../shared/failure.ts";
 import { type Hint, joinHints, suggest } from "../../../shared/hint.ts";
 
+const NAMED_FILES = 3;
+
+export function someNames(paths: string[]): string {
+  const more = paths.length - NAMED_FILES;
+  return `${paths.slice(0, NAMED_FILES).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
+}
+
+export function gained(added: string[]): string {
+  return `gained ${someNames(added)}, which nobody approved.`;
+}
+
+export function addedNotice(place: string, added: string[]): Failure {
+  return {
+    code: "delivery-edited",
+    message: `${place} had ${gained(added)} What it gained is in the trash.`,
+    hint: "To use it, add it to the extension in .codeagent, and enable that again.",
+  };
+}
+
 export function faultOfStep(step: PlanStep): DeliveryFault {
-  const { action, path, extension, edited, reason } = step;
+  const { action, path, extension, edited, added, reason } = step;
   const fault = (code: DeliveryFault["code"], state: string): DeliveryFault => {
     return { code, path, extension, message: `${placeOfStep(step)} ${state}` };
   };
@@ -17,7 +36,11 @@ export function faultOfStep(step: PlanStep): DeliveryFault {
     return fault("delivery-conflict", `is in conflict. ${reason}`);
   }
   if (edited) {
-    return fault("delivery-edited", "was edited after it was delivered.");
+    const more = added === undefined ? "" : ` It also ${gained(added)}`;
+    return fault("delivery-edited", `was edited after it was delivered.${more}`);
+  }
+  if (added !== undefined) {
+    return fault("delivery-edited", gained(added));
   }
   if (action === "remove") {
     return fault("delivery-stale", "is still there, and should no longer be.");
@@ -27,8 +50,16 @@ export function faultOfStep(step: PlanStep): DeliveryFault {
     : fault("delivery-missing", "is missing.");
 }
 
-export function syncHint({ edited }: PlanStep): Hint {
-  return edited ? joinHints(SYNC, "The edited copy is kept in the trash.") : SYNC;
+export function syncHint({ edited, added }: PlanStep): Hint {
+  return edited || added ? joinHints(SYNC, "The edited copy is kept in the trash.") : SYNC;
+}
+
+function trackedNotice({ action, path, hint = "" }: PlanStep): Failure {
+  const message =
+    action === "remove"
+      ? `Git tracks ${path}. It was deleted all the same, so that no agent loads it.`
+      : `Git tracks ${path}. It was changed all the same, so that agents load what you approved.`;
+  return { code: "delivery-tracked", message, hint };
 }
 
 /** What a sync that nobody asked for has to tell. */
@@ -41,6 +72,10 @@ export function noticesOf({ steps }: DeliveryPlan): Failure[] {
     }
     const message = `${placeOfStep(step)} had been edited. The edited copy is in the trash.`;
     const hint = "Edit the extension in .codeagent instead, and enable it again.";
-    return step.edited ? [{ code: "delivery-edited", message, hint }] : [];
+    return [
+      ...(step.edited ? [{ code: "delivery-edited", message, hint } as const] : []),
+      ...(step.added ? [addedNotice(step.path, step.added)] : []),
+      ...(step.tracked ? [trackedNotice(step)] : []),
+    ];
   });
 }

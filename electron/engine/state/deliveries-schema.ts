@@ -40,6 +40,13 @@ const OwnedCopy = Type.Object({
   digest: Type.Optional(Type.String()),
   /** Of what was about to be written. After a crash, either may be there. */
   pending: Type.Optional(Type.String()),
+  /** For a folder: the files of each. A whole plugin's are in its own index. */
+  files: Type.Optional(Type.Array(Type.String())),
+  pendingFiles: Type.Optional(Type.Array(Type.String())),
+  /** The large folders of the extension's own data, each as it was when last searched. */
+  searched: Type.Optional(Type.Record(Type.String(), Type.String())),
+  /** `tracked`: git came to track it. `withdrawn`: it was removed since, and git may bring it back. */
+  git: Type.Optional(Type.Union([Type.Literal("tracked"), Type.Literal("withdrawn")])),
 });
 
 /** An entry that Plugseal put in someone else's file. */

@@ -1,19 +1,17 @@
-import { cpSync, lstatSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { refKey } from "../../../../shared/workspace.ts";
 import { exists } from "../../base/files/exists.ts";
-import { moveTree } from "../../base/files/move.ts";
 import { namesIn } from "../../base/files/names-in.ts";
 import { clearStaging, removeTree } from "../../base/files/staging.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { slugId } from "../../formats/id.ts";
 import type { Deliveries, Link } from "../../state/deliveries-schema.ts";
 import { readLedger } from "../../state/ledger.ts";
-import { trashPlaceFor } from "../../state/workspace/trash.ts";
 import { forgetPlugins } from "./agent-records.ts";
-import { inspectCopy, readIndex } from "./copy.ts";
+import { readIndex } from "./copy.ts";
 import { handOverData, keepsDataApart } from "./data.ts";
 import { getsWhole, marketplaceFolder } from "./names.ts";
+import { gatherData, takeDataOut } from "./own-files.ts";
 
 /** Longer than a session is left running. */
 export const KEPT_MS = 14 * 24 * 60 * 60 * 1000;
@@ -24,28 +22,8 @@ function markOf(copy: string): string {
   return `${copy}.retired`;
 }
 
-/** A copy of the same version gets the files that the plugin wrote beside itself. */
-export function carryData(from: string, to: string): void {
-  const source = exists(from) ? readIndex(from)?.source : undefined;
-  if (source === undefined || source !== readIndex(to)?.source) {
-    return;
-  }
-  for (const path of inspectCopy(from).data) {
-    const options = { recursive: true, force: false, verbatimSymlinks: true };
-    cpSync(join(from, path), join(to, path), { ...options, filter: isCopyable });
-  }
-}
-
-function isCopyable(path: string): boolean {
-  const stats = lstatSync(path);
-  return stats.isFile() || stats.isDirectory() || stats.isSymbolicLink();
-}
-
-async function discard(workspace: Workspace, copy: string, id?: string): Promise<void> {
-  if (id !== undefined && inspectCopy(copy).data.length > 0) {
-    const label = `${id}, with the files that it wrote`;
-    await moveTree(copy, await trashPlaceFor(workspace, slugId(`used-${id}`), label));
-  }
+async function discard(workspace: Workspace, copy: string): Promise<void> {
+  await takeDataOut(workspace, copy);
   removeTree(copy);
   rmSync(markOf(copy), { force: true });
 }
@@ -60,12 +38,15 @@ function copiesIn(folder: string): string[] {
     .map((name) => join(folder, name));
 }
 
-async function keepUp(workspace: Workspace, copy: string, link?: Link): Promise<void> {
+async function keepUp(
+  workspace: Workspace,
+  copy: string,
+  earlier: string[],
+  link?: Link,
+): Promise<void> {
   const id = readIndex(copy)?.id;
+  await gatherData(workspace, copy, earlier, exists(markOf(copy)));
   rmSync(markOf(copy), { force: true });
-  for (const path of inspectCopy(copy).bytecode) {
-    removeTree(join(copy, path));
-  }
   if (id !== undefined && link !== undefined && !keepsDataApart(workspace, id)) {
     await handOverData(workspace, id, link.userFolder);
   }
@@ -80,7 +61,7 @@ function isOld(copy: string): boolean {
 }
 
 /**
- * Deletes the bytecode in each listed copy. One that is no longer listed stays for running
+ * Gives each listed copy its plugin's data. One that is no longer listed stays for running
  * sessions, until it is old, its plugin is removed or the agent is unlinked.
  */
 export async function tidyMarketplace(
@@ -98,13 +79,17 @@ export async function tidyMarketplace(
   const copies = copiesIn(folder);
   clearStaging(folder);
   clearStaging(join(folder, ".claude-plugin"));
-  for (const copy of copies) {
+  const retired = new Map<string | undefined, string[]>();
+  for (const copy of copies.filter((each) => !listed.has(each))) {
     const id = readIndex(copy)?.id;
-    if (listed.has(copy)) {
-      await keepUp(workspace, copy, link);
-    } else if (link === undefined || !installed.has(`plugin:${id}`) || isOld(copy)) {
-      await discard(workspace, copy, id);
+    if (link === undefined || !installed.has(`plugin:${id}`) || isOld(copy)) {
+      await discard(workspace, copy);
+    } else {
+      retired.set(id, [...(retired.get(id) ?? []), copy]);
     }
+  }
+  for (const copy of copies.filter((each) => listed.has(each))) {
+    await keepUp(workspace, copy, retired.get(readIndex(copy)?.id) ?? [], link);
   }
 
   const left = copiesIn(folder);

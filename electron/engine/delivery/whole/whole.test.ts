@@ -192,7 +192,7 @@ test("a copy that is no longer listed stays for two weeks", async () => {
 test.each([
   ["unlink", (workspace) => unlinkAgent(workspace, "claude")],
   ["remove", (workspace) => removeExtensions(workspace, ["kit"])],
-])("%s leaves no copy and no record, and keeps the plugin's files in the trash", async (_, act) => {
+])("%s leaves no copy and no record, and keeps the plugin's files", async (_, act) => {
   const { workspace, copy } = await delivered();
   const records = join(homedir(), ".claude/plugins");
   writeFiles(copy, { "run.log": "Ran." });
@@ -204,9 +204,7 @@ test.each([
   expect(existsSync(marketplaceFolder(workspace))).toBe(false);
   expect(json(records, "known_marketplaces.json")).toEqual({ mine: {} });
   expect(json(records, "installed_plugins.json")).toEqual({ plugins: {} });
-  expect(readTrash(workspace).some(({ files }) => existsSync(join(files, "kit/run.log")))).toBe(
-    true,
-  );
+  expect(filesIn(workspace.home).filter((path) => path.endsWith("kit/run.log"))).toHaveLength(1);
 });
 
 test("what a plugin saved before is in the folder that Claude Code gives it", async () => {
