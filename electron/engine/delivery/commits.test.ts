@@ -101,13 +101,3 @@ test.each([
   });
   expect(existsSync(join(workspace.root, ".claude/skills/tidy"))).toBe(false);
 });
-
-test("a delivered copy that git has come to track is never deleted", async () => {
-  const workspace = openWorkspace(repository());
-  await install(workspace, skillFolder("tidy"));
-  await linkAgent(workspace, "claude");
-  git(workspace.root, "add", "--force", ".claude/skills/tidy");
-  git(workspace.root, "commit", "-m", "Track it");
-  await unlinkAgent(workspace, "claude");
-  expect(changes(workspace.root)).toBe("");
-});

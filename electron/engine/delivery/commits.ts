@@ -66,15 +66,18 @@ export class Commits {
     return repository ? unignoredIn(repository, inside) : new Map();
   }
 
-  /** The block in git's exclude file. Worktrees share that file, so each has its own block. */
-  exclusion(paths: string[]): WantedEntry[] {
+  /**
+   * The block in git's exclude file. Worktrees share that file, so each has its own block. A copy
+   * that git tracks is in it too, for the `.env` that it may gain.
+   */
+  exclusion(copies: string[], configs: string[]): WantedEntry[] {
     const repository = this.#repository;
-    const untracked = [...new Set(paths)].filter((path) => !this.isTracked(path));
-    if (repository === undefined || untracked.length === 0) {
+    const paths = [...new Set([...copies, ...configs.filter((file) => !this.isTracked(file))])];
+    if (repository === undefined || paths.length === 0) {
       return [];
     }
     const { workspace, links } = this.#survey;
-    const text = untracked
+    const text = paths
       .map((path) => excludePattern(repository, path))
       .sort(compareText)
       .join("\n");

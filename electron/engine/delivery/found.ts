@@ -33,8 +33,8 @@ export function fingerprintOf(content: Content): Fingerprint {
   return { digest: content.digest, executables: executables.map((file) => file.path) };
 }
 
-export function filesIn(folder: string): string[] {
-  const { files } = checkListing(folderTree(folder), COPY_PROFILE);
+export function filesIn(folder: string, keepsLitter: boolean = false): string[] {
+  const { files } = checkListing(folderTree(folder), { ...COPY_PROFILE, keepsLitter });
   return files.map(({ path }) => path.normalize("NFC")).sort();
 }
 

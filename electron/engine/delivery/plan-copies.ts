@@ -319,12 +319,12 @@ function settleClaim(
   return winner?.refusal === undefined ? winner : undefined;
 }
 
-export async function planCopies(
+export function planCopies(
   survey: Survey,
   offered: Offered,
   records: OwnedCopy[],
   commits: Commits,
-): Promise<CopyPlan> {
+): CopyPlan {
   const claims = claimsOf(survey, offered);
   const planning: Planning = {
     survey,

@@ -156,7 +156,7 @@ export async function prepareWork(
   const commits = new Commits(survey, state);
   const reusable = state.offers.filter((offer) => change.stepsOnly || offer.omissions.length === 0);
   const offered = await gatherOffers(survey, ledger, reusable);
-  const copies = await planCopies(survey, offered, state.copies, commits);
+  const copies = planCopies(survey, offered, state.copies, commits);
   const { wanted, omissions } = wantedEntries(survey, offered.offers, (path) =>
     commits.mayBeTracked(path),
   );
@@ -171,8 +171,11 @@ export async function prepareWork(
     .flatMap(({ after }) => after.map(({ file }) => file))
     .filter((file) => isInside(workspace.root, file));
   const delivered = [...copies.kept, ...copies.changes.flatMap(({ after }) => after ?? [])];
-  const outside = delivered.filter((copy) => !isInHome(copy));
-  const exclusion = commits.exclusion([...outside.map(({ path }) => path), ...files]);
+  const outside = delivered.filter((copy) => !isInHome(copy) && copy.git !== "withdrawn");
+  const exclusion = commits.exclusion(
+    outside.map(({ path }) => path),
+    files,
+  );
   const inGit = state.entries.filter(({ kind }) => kind === "exclude");
   const cautions = cautionsFor(workspace, links);
   return {

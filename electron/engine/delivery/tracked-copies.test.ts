@@ -62,11 +62,11 @@ test("so does unlink", async () => {
 });
 
 test("enable puts it back with its data, and an update reaches it", async () => {
-  const { workspace, root, copy } = await committed();
+  const { workspace, root, copy, changes } = await committed();
   writeFiles(copy, { ".env": "KEY=1" });
   await disableExtensions(workspace, ["tidy"]);
   await enableInstalled(workspace, "tidy");
-  expect(git(root, "diff")).toBe("");
+  expect(changes()).toBe("");
   writeFiles(root, { [INSTALLED]: skillText("tidy", "New.") });
   await enableInstalled(workspace, "tidy");
   expect(readFileSync(join(copy, "SKILL.md"), "utf8")).toContain("New.");
