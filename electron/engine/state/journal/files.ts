@@ -1,28 +1,45 @@
-import { closeSync, openSync, renameSync, rmSync, statSync } from "node:fs";
+import { closeSync, openSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { tryLock } from "../../base/files/lock.ts";
 import { namesIn } from "../../base/files/names-in.ts";
+import { replaceFile } from "../../base/files/replace-file.ts";
+import { clearStaging } from "../../base/files/staging.ts";
 import { ifPresent, ifReachable } from "../../base/files/system-error.ts";
+import { worthKeeping } from "./retention.ts";
 
 const ROTATE_AT_BYTES = 4 * 1024 * 1024;
 const OLDER_FILES = 7;
+const KEPT_BYTES = 16 * 1024 * 1024;
+
+/** `events.<n>` is a full file. `kept.<n>` stands for all of those up to `n`, less what gave way. */
+type Series = "events" | "kept";
 
 export function journalPath(home: string): string {
   return join(home, "audit", "events.jsonl");
 }
 
 /** The numbers only rise, so a file is renamed once and a reader never loses track of it. */
-function olderPath(home: string, number: number): string {
-  return join(dirname(journalPath(home)), `events.${number}.jsonl`);
+function olderPath(home: string, series: Series, number: number): string {
+  return join(dirname(journalPath(home)), `${series}.${number}.jsonl`);
 }
 
 /** Oldest first. */
-function olderNumbers(home: string): number[] {
-  const names = namesIn(dirname(journalPath(home)));
-  return names
-    .flatMap((name) => /^events\.([1-9]\d*)\.jsonl$/.exec(name)?.[1] ?? [])
+function numbersOf(home: string, series: Series): number[] {
+  const pattern = new RegExp(`^${series}\\.([1-9]\\d*)\\.jsonl$`);
+  return namesIn(dirname(journalPath(home)))
+    .flatMap((name) => pattern.exec(name)?.[1] ?? [])
     .map(Number)
     .sort((a, b) => a - b);
+}
+
+/** The history up to a full file, oldest first. What a crash left beside its summary is passed over. */
+function olderPaths(home: string, upTo: number = Infinity): string[] {
+  const kept = numbersOf(home, "kept").slice(-1);
+  const full = numbersOf(home, "events").filter((each) => each > (kept[0] ?? 0) && each <= upTo);
+  return [
+    ...kept.map((number) => olderPath(home, "kept", number)),
+    ...full.map((number) => olderPath(home, "events", number)),
+  ];
 }
 
 function isFull(home: string): boolean {
@@ -30,12 +47,28 @@ function isFull(home: string): boolean {
   return size >= ROTATE_AT_BYTES;
 }
 
+/** The summary is in place before anything that it stands for is deleted. */
+function summarizeUpTo(home: string, last: number): void {
+  const text = olderPaths(home, last)
+    .map((path) => readFileSync(path, "utf8"))
+    .join("\n");
+  clearStaging(dirname(journalPath(home)));
+  replaceFile(olderPath(home, "kept", last), worthKeeping(text, KEPT_BYTES), 0o600);
+  for (const number of numbersOf(home, "events").filter((each) => each <= last)) {
+    rmSync(olderPath(home, "events", number), { force: true });
+  }
+  for (const number of numbersOf(home, "kept").filter((each) => each < last)) {
+    rmSync(olderPath(home, "kept", number), { force: true });
+  }
+}
+
 function rotate(home: string): void {
-  const numbers = olderNumbers(home);
-  const next = (numbers.at(-1) ?? 0) + 1;
-  renameSync(journalPath(home), olderPath(home, next));
-  for (const number of [...numbers, next].slice(0, -OLDER_FILES)) {
-    rmSync(olderPath(home, number), { force: true });
+  const numbers = numbersOf(home, "events");
+  const next = Math.max(0, ...numbers, ...numbersOf(home, "kept")) + 1;
+  renameSync(journalPath(home), olderPath(home, "events", next));
+  const last = numbers.at(-OLDER_FILES);
+  if (last !== undefined) {
+    summarizeUpTo(home, last);
   }
 }
 
@@ -64,12 +97,12 @@ export function rotateIfFull(home: string): void {
 /** Descriptors of every file, oldest first, as they were at one moment. The caller closes them. */
 export function openJournalFiles(home: string): number[] {
   const descriptors: number[] = [];
-  const numbers = olderNumbers(home);
+  const older = olderPaths(home);
   try {
-    for (const path of [...numbers.map((number) => olderPath(home, number)), journalPath(home)]) {
+    for (const path of [...older, journalPath(home)]) {
       descriptors.push(...(ifPresent(() => [openSync(path, "r")]) ?? []));
     }
-    if (olderNumbers(home).at(-1) === numbers.at(-1)) {
+    if (olderPaths(home).join() === older.join()) {
       return descriptors.splice(0);
     }
   } finally {

@@ -14,7 +14,7 @@ import { type ErrorCode, Refusal } from "../../../../shared/failure.ts";
 import type { JournalEvent } from "../../../../shared/workspace.ts";
 import { atPath, ifReachable } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import validate from "./event-schema.ts?guard";
+import { parseEvent } from "./event.ts";
 import { closeAll, journalPath, openJournalFiles, rotateIfFull } from "./files.ts";
 
 const LINE_FEED = 0x0a;
@@ -86,15 +86,6 @@ export function noteRefusal(workspace: Workspace, action: string, refusal: Refus
 /** The journal is written before the commit, and so may tell of a change that had none. */
 export function noteUndone(workspace: Workspace): void {
   noteIfPossible(workspace, { kind: "undone", detail: {} });
-}
-
-function parseEvent(line: string): JournalEvent | undefined {
-  try {
-    const event: unknown = JSON.parse(line);
-    return validate(event) ? (event as JournalEvent) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 async function* journalLines(home: string): AsyncGenerator<string> {
