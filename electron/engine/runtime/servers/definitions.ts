@@ -19,7 +19,7 @@ function definitionOf(tool: Tool, redactor: Redactor): ToolDefinition {
   const { name, title, description, inputSchema, outputSchema, annotations } = tool;
   const fields = { name, title, description, inputSchema, outputSchema, annotations };
   // The same as it will be when it is read back from the approved list.
-  return JSON.parse(JSON.stringify(redactor.json(fields)));
+  return JSON.parse(JSON.stringify(redactor.definition(fields)));
 }
 
 async function* pagedTools(client: Client): AsyncGenerator<Tool> {

@@ -124,7 +124,8 @@ export class Offer {
     }
     const before = this.#list;
     const definitions = this.#listed.map((tool) => tool.definition);
-    this.#list = compareWithApproved(definitions, readApprovedTools(this.#server) ?? []);
+    const approved = this.#supervisor.redactor.saved(readApprovedTools(this.#server) ?? []);
+    this.#list = compareWithApproved(definitions, approved);
     this.#approvedStamp = stamp;
     const offered = new Set(this.#list.offered);
     const callable = this.#listed.filter((tool) => offered.has(tool.definition));

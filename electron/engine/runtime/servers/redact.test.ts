@@ -102,3 +102,43 @@ test("the log keeps its last lines", () => {
   const lines = Array.from({ length: LOG_LINES + 5 }, (_, index) => `line ${index}`);
   expect(logOf(TOKEN, [lines.join("\n")])).toEqual(lines.slice(5));
 });
+
+test.each(["abc", "pw", "7", "a/b", " x9 ", "!?"])(
+  "the short secret %j is hidden as a word",
+  (value) => {
+    const secret = value.trim();
+    const redactor = new Redactor([value]);
+    for (const form of [secret, encodeURIComponent(secret), btoa(secret)]) {
+      for (const [before, after] of [
+        ["", ""],
+        ["TOKEN=", "\n"],
+        ["user:", "@host"],
+        ["\\n", "\\n"],
+        ["%3A", "%40"],
+      ]) {
+        expect(redactor.text(before + form + after)).toBe(`${before}[redacted]${after}`);
+      }
+    }
+    expect(logOf(value, [`using ${secret}\n`])).toEqual(["using [redacted]"]);
+    expect(redactor.text(`z${secret}z`)).toBe(`z${secret}z`);
+  },
+);
+
+test("a short secret breaks no tool's name, schema, picture or count", () => {
+  const redactor = new Redactor(["id", "2", "png", "123"]);
+  const inputSchema = { properties: { id: { minimum: 2, enum: ["png"] } }, required: ["id"] };
+  const tool = { name: "get_id", description: "Uses 123.", inputSchema };
+  const shown = redactor.definition(tool);
+  expect(shown).toEqual({ ...tool, description: "Uses [redacted]." });
+  expect(redactor.saved([tool, shown])).toEqual([shown, shown]);
+
+  const image = { type: "image" as const, mimeType: "image/png", data: "AA/id/AA" };
+  const result = redactor.result({
+    content: [image, { type: "text", text: "PIN 123" }],
+    structuredContent: { id: 2, pin: 123, data: "123" },
+  });
+  expect(result).toEqual({
+    content: [image, { type: "text", text: "PIN [redacted]" }],
+    structuredContent: { id: 2, pin: "[redacted]", data: "[redacted]" },
+  });
+});

@@ -1,8 +1,17 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
 import { NESTING_DEPTH } from "./limits.ts";
-import { SHORTEST_SECRET, secretForms } from "./secret-forms.ts";
+import { SHORTEST_SECRET, secretForms, shortSecretPattern } from "./secret-forms.ts";
 
 const MARK = "[redacted]";
+/** The parts of a tool's definition that no call depends on. */
+const PROSE = new Set(["title", "description", "default", "examples"]);
+/** The parts of a content block that a mark would make invalid. */
+const ENCODED = new Set(["data", "blob", "mimeType", "lastModified"]);
+/** A number with fewer digits is far more often a count than a secret. */
+const SHORTEST_NUMBER = 3;
+
+/** Whether a short secret is looked for in the value of this key. */
+type Scope = (key: string) => boolean;
 
 function binaryOf(block: ContentBlock): string {
   if (block.type === "resource") {
@@ -26,13 +35,15 @@ function masked(text: string, hidden: Uint8Array): string {
 /** Takes one server's secrets out of whatever that server says. */
 export class Redactor {
   readonly #forms: string[];
+  readonly #short: RegExp | undefined;
 
   constructor(secrets: string[]) {
     this.#forms = [...new Set(secrets.flatMap(secretForms))];
+    this.#short = shortSecretPattern(secrets);
   }
 
   text(text: string): string {
-    return this.#occursIn(text) ? masked(text, this.#find(text)) : text;
+    return this.#withoutShort(this.#withoutLong(text));
   }
 
   /** For text that was cut short, and so may end in the beginning of a secret. */
@@ -46,12 +57,22 @@ export class Redactor {
       }
       hidden.fill(1, start === -1 ? text.length : start);
     }
-    return masked(text, hidden);
+    return this.#withoutShort(masked(text, hidden));
   }
 
   /** A copy of parsed JSON, keys included. Throws when it is nested too deeply. */
   json<Value>(value: Value): Value {
-    return this.#copy(value, 0) as Value;
+    return this.#copy(value, () => true) as Value;
+  }
+
+  /** A short secret may also be the name of a tool or a parameter, which has to stay as it is. */
+  definition<Value>(value: Value): Value {
+    return this.#copy(value, (key) => PROSE.has(key)) as Value;
+  }
+
+  /** For a list that was approved, and saved, with a short secret still in it. */
+  saved<Value>(tool: Value): Value {
+    return this.#short === undefined ? tool : this.definition(tool);
   }
 
   result(result: CallToolResult): CallToolResult {
@@ -70,7 +91,20 @@ export class Redactor {
       // A mark in the middle of base64 would make the whole result invalid.
       return this.#occursIn(binaryOf(block)) ? { type: "text", text: MARK } : block;
     });
-    return this.json({ ...result, content });
+    const blocks = this.#copy(content, (key) => !ENCODED.has(key)) as ContentBlock[];
+    return { ...this.json({ ...result, content: [] }), content: blocks };
+  }
+
+  #withoutLong(text: string): string {
+    return this.#occursIn(text) ? masked(text, this.#find(text)) : text;
+  }
+
+  #withoutShort(text: string): string {
+    return this.#short === undefined ? text : text.replace(this.#short, MARK);
+  }
+
+  #isShortSecret(digits: string): boolean {
+    return digits.length >= SHORTEST_NUMBER && this.#withoutShort(digits) === MARK;
   }
 
   #occursIn(text: string): boolean {
@@ -87,12 +121,13 @@ export class Redactor {
     return hidden;
   }
 
-  #copy(value: unknown, depth: number): unknown {
+  #copy(value: unknown, scope: Scope, key: string = "", depth: number = 0): unknown {
     if (typeof value === "string") {
-      return this.text(value);
+      return scope(key) ? this.text(value) : this.#withoutLong(value);
     }
     if (typeof value === "number") {
-      return this.#occursIn(String(value)) ? MARK : value;
+      const digits = String(value);
+      return this.#occursIn(digits) || (scope(key) && this.#isShortSecret(digits)) ? MARK : value;
     }
     if (typeof value !== "object" || value === null) {
       return value;
@@ -101,10 +136,13 @@ export class Redactor {
       throw new Error(`Its answer is nested more than ${NESTING_DEPTH} levels deep.`);
     }
     if (Array.isArray(value)) {
-      return value.map((item) => this.#copy(item, depth + 1));
+      return value.map((item) => this.#copy(item, scope, key, depth + 1));
     }
     return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [this.text(key), this.#copy(item, depth + 1)]),
+      Object.entries(value).map(([name, item]) => [
+        this.#withoutLong(name),
+        this.#copy(item, scope, name, depth + 1),
+      ]),
     );
   }
 }
