@@ -113,8 +113,12 @@ function blocksOnFailure(terms: HookTerms | undefined): boolean {
   return terms !== undefined && !terms.failOpen && isGuard(terms);
 }
 
+function isVendorGuard(terms: HookTerms | undefined): boolean {
+  return terms !== undefined && isCommand(terms) && isGuard(terms);
+}
+
 function outlastsChange(terms: HookTerms | undefined): boolean {
-  return blocksOnFailure(terms) || terms?.agentRules === true;
+  return blocksOnFailure(terms) || isVendorGuard(terms);
 }
 
 /** Whether a guard still stands, by blocking or by running, while other bytes are installed. */
@@ -131,8 +135,8 @@ export function noteEnding(record: LedgerRecord, id: string, by?: Ending["by"]):
 
 /**
  * An unchanged boundary is not asked again. Any other loses its approval. A guard that the new
- * bytes still declare keeps its old hash until it is decided on: a fail-closed one blocks, and one
- * on its agent's rules runs as it was approved.
+ * bytes still declare keeps its old hash until it is decided on: a vendor guard runs as it was
+ * approved, and any other blocks if it is fail-closed.
  */
 export function keptBoundaries(
   { boundaries }: LedgerRecord,
@@ -169,7 +173,7 @@ export function dropStaleBoundaries(
   }
   record.boundaries = keptBoundaries(record, opened).map(({ earlier = replaced, ...kept }) => {
     const isCurrent = examine(opened).boundaries.some(({ hash }) => hash === kept.hash);
-    return kept.hook?.agentRules && !isCurrent ? { ...kept, earlier } : kept;
+    return isVendorGuard(kept.hook) && !isCurrent ? { ...kept, earlier } : kept;
   });
 }
 

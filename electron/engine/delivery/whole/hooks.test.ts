@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { denialIn } from "../../../testing/denial.ts";
@@ -70,12 +70,14 @@ describe.skipIf(process.platform === "win32")("a whole plugin's hooks", () => {
     expect((await trusted.handlers()).declared).toEqual([hook]);
   });
 
-  test("a fail-closed guard of other bytes blocks, and runs nothing", async () => {
+  test("a fail-closed guard of other bytes blocks once its approved bytes are gone", async () => {
     const hook = { type: "command", command: "echo ran" };
     const { workspace, call } = await setUp(hook, { failClosed: true });
     const folder = writeFiles(join(workspace.root, ".codeagent/plugins/kit"), { "new.md": "New." });
     const { digest } = (await open(folder)).snapshot;
+    const [earlier] = readdirSync(join(workspace.home, "store"));
     await enableExtensions(workspace, [{ name: "kit", digest, boundaries: [], publishers: [] }]);
+    rmSync(join(workspace.home, "store", earlier), { recursive: true });
     expect(denialIn((await call()).stdout)).toContain("plugseal approve plugin:kit hook:");
   });
 });

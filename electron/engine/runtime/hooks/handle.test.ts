@@ -312,10 +312,12 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     const { folder, id } = await plugin(project, "guard", [logs("ran")]);
     const { digest } = (await open(writeFiles(folder, { "new.md": "Pulled." }))).snapshot;
     await enableExtensions(project, [{ name: "guard", digest, boundaries: [], publishers: [] }]);
-    expect((await send(project))?.denial).toContain(`plugseal approve plugin:guard ${id}`);
-    expect(existsSync(join(project.root, "log"))).toBe(false);
+    const log = () => readFileSync(join(project.root, "log"), "utf8");
+    expect(await send(project)).toMatchObject({ denial: undefined });
+    expect(log()).toBe("ran\n");
     await revokeBoundary(project, "guard", id);
     expect(await send(project)).toBeUndefined();
+    expect(log()).toBe("ran\n");
   });
 
   test("a guard on the agent's rules runs as approved until its new version is", async () => {
