@@ -23,6 +23,8 @@ export interface ReviewedFile {
   size: number;
   sha256: string;
   executable: boolean;
+  /** Where the source has it, from the package's folder, if a symbolic link led there. */
+  linkedTo?: string;
 }
 
 export type LeftOutReason =
@@ -34,7 +36,7 @@ export interface LeftOut {
 }
 
 export const LEFT_OUT_WORDS: Record<LeftOutReason, string> = {
-  link: "symbolic link, never followed",
+  link: "symbolic link, not followed",
   special: "not a regular file",
   git: "git data",
   dependencies: "installed dependencies",

@@ -26,15 +26,18 @@ function EntryIcon({ entry }: { entry: Entry }): ReactNode {
 
 function EntryRow({ entry }: { entry: Entry }): ReactNode {
   const path = revealOnOneLine(entry.path);
+  const linkedTo = "reason" in entry ? undefined : entry.linkedTo;
+  const title = linkedTo ? `${path}, linked to ${revealOnOneLine(linkedTo)}` : path;
   const nameStart = path.lastIndexOf("/") + 1;
   return (
-    <div className="file-entry" title={path}>
+    <div className="file-entry" title={title}>
       <EntryIcon entry={entry} />
       <span className="file-entry-path">
         <span className="file-entry-folder truncate">{path.slice(0, nameStart)}</span>
         <span className="truncate">{path.slice(nameStart)}</span>
       </span>
       {"reason" in entry && <span className="file-entry-note">left out</span>}
+      {linkedTo && <span className="file-entry-note">linked</span>}
     </div>
   );
 }

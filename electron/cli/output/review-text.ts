@@ -138,10 +138,10 @@ export function contributionLines({ contributions, omissions }: Review): Line[] 
 
 export function fileLines({ files, leftOut }: Review): Line[] {
   const total = files.reduce((sum, file) => sum + file.size, 0);
-  const rows = files.map(({ path, size, executable }) => [
-    path,
-    styled("dim", executable ? `${byteSize(size)}, executable` : byteSize(size)),
-  ]);
+  const rows = files.map(({ path, size, executable, linkedTo }) => {
+    const facts = [byteSize(size), executable && "executable", linkedTo && `linked to ${linkedTo}`];
+    return [path, styled("dim", facts.filter(Boolean).join(", "))];
+  });
   const omitted = leftOut.map(({ path, reason }) => [path, styled("dim", LEFT_OUT_WORDS[reason])]);
   return [
     ...section(`${count(files.length, "file")}, ${byteSize(total)}`, columns(rows)),

@@ -9,6 +9,7 @@ import { capturePackage, openFromSource, type Package } from "../formats/package
 import { reopen } from "../sources/origins.ts";
 import type { Remotes } from "../sources/remotes.ts";
 import { snapshotTree } from "../sources/snapshot-tree.ts";
+import { isSourceFault } from "../sources/source-fault.ts";
 import { readSealed } from "../state/store.ts";
 import { readAsInstalled } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
@@ -61,18 +62,30 @@ export async function fromOrigin(
   }
   const { source, folder } = await reopen(onThisMachine(workspace, entry.origin), remotes);
   const options = { entry: marketplaceEntry(entry.origin), sourceId: slot.placement?.sourceId };
-  const readings = options.entry === undefined ? [{}] : [{}, { pickedOnly: true }];
-  for (const reading of readings) {
-    const { snapshot, origin } = await openFromSource(source, folder, { ...options, ...reading });
-    // A folder of the project is itself a checkout.
-    const locked = underDigest(snapshot, entry.digest) ?? withEndingsOf(snapshot, entry.digest);
-    if (locked !== undefined) {
-      return asInstalled(slot, entry, locked, origin);
+  const picks = options.entry === undefined ? [] : [{ withoutLinks: true, pickedOnly: true }];
+  let failure: unknown;
+  // After today's reading, those that an earlier lockfile's digest may stand for.
+  for (const reading of [{}, { withoutLinks: true }, ...picks]) {
+    try {
+      const { snapshot, origin } = await openFromSource(source, folder, { ...options, ...reading });
+      // A folder of the project is itself a checkout.
+      const locked = underDigest(snapshot, entry.digest) ?? withEndingsOf(snapshot, entry.digest);
+      if (locked !== undefined) {
+        return await asInstalled(slot, entry, locked, origin);
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal) || isSourceFault(error)) {
+        throw error;
+      }
+      failure ??= error;
     }
   }
-  throw new Refusal(
-    "source-changed",
-    "Its origin does not hold the bytes that were locked.",
-    "Find out why. To take what is there now, import it and review it: the lockfile follows.",
+  throw (
+    failure ??
+    new Refusal(
+      "source-changed",
+      "Its origin does not hold the bytes that were locked.",
+      "Find out why. To take what is there now, import it and review it: the lockfile follows.",
+    )
   );
 }

@@ -2,10 +2,11 @@ import type { AgentId } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { Adoption } from "../../../shared/inventory.ts";
 import { isInside } from "../base/files/inside.ts";
+import { findRepository } from "../base/git-repository.ts";
 import { sha256 } from "../base/snapshot/hash.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { shownPath } from "../delivery/destinations.ts";
-import { findRepository, trackedIn } from "../delivery/git.ts";
+import { trackedIn } from "../delivery/git.ts";
 import { adoptionNotes, adoptionSteps, commitNotes } from "../delivery/inventory/account.ts";
 import { requireOriginal } from "../delivery/inventory/list.ts";
 import {

@@ -1,10 +1,11 @@
 import { basename, dirname } from "node:path";
 import { exists } from "../base/files/exists.ts";
 import { isInside } from "../base/files/inside.ts";
+import { findRepository, type Repository } from "../base/git-repository.ts";
 import { compareText } from "../base/snapshot/snapshot.ts";
 import type { Deliveries } from "../state/deliveries-schema.ts";
 import { shownPath } from "./destinations.ts";
-import { excludePattern, findRepository, type Repository, trackedIn, unignoredIn } from "./git.ts";
+import { excludePattern, trackedIn, unignoredIn } from "./git.ts";
 import type { WantedEntry } from "./plan-entries.ts";
 import type { Survey } from "./survey.ts";
 

@@ -9,7 +9,8 @@ import type { PackageRoot } from "./format.ts";
 function listByName(tree: SourceTree, folder: string, limit: number): Map<string, TreeEntry> {
   const listing = new Map<string, TreeEntry>();
   for (const entry of tree.entries(folder)) {
-    if (isLitter(entry.name)) {
+    const isAlias = entry.type === "link" && listing.has(foldName(entry.name));
+    if (isAlias || isLitter(entry.name)) {
       continue;
     }
     // One more than the limit, for the origin file that a snapshot does not count.

@@ -5,10 +5,11 @@ import { refKey } from "../../../shared/workspace.ts";
 import { checkManifestEntry } from "../base/snapshot/limits.ts";
 import { DEFAULT_PROFILE, STRICT_PROFILE } from "../base/snapshot/profile.ts";
 import type { Snapshot, SnapshotFile } from "../base/snapshot/snapshot.ts";
-import { takeLitter, takeSnapshot } from "../base/snapshot/take.ts";
+import { checkListing, takeLitter, takeSnapshot } from "../base/snapshot/take.ts";
 import { rememberListings, type SourceTree, subtree } from "../base/snapshot/tree.ts";
+import type { Tracked } from "../sources/links/resolve.ts";
 import type { Source } from "../sources/source.ts";
-import { surroundingsOf } from "../sources/surroundings.ts";
+import { surroundingsOf, trackedAround } from "../sources/surroundings.ts";
 import type { Gathering, Provenance } from "./format.ts";
 import {
   folderNamed,
@@ -47,12 +48,45 @@ export interface OpenOptions {
   placement?: Placement;
   /** Given when the package is opened from its source. */
   from?: Provenance;
+  /** Links are followed only where this is given. An installed copy has none to follow. */
+  tracked?: Tracked;
 }
 
 export interface CapturedPackage extends Located, Omit<Gathering, "tree"> {
   snapshot: Snapshot;
   /** Where some was left out. Reading it is left to those who need it. */
   readLitter?: () => Promise<SnapshotFile[]>;
+}
+
+async function locateIn(tree: SourceTree, options: OpenOptions): Promise<Located | undefined> {
+  const { entry, kind } = options;
+  const root = packageRoot(tree);
+  // An entry is located just as its installed copy will be.
+  const role = kind === undefined && entry === undefined ? "chosen" : "installed";
+  const [file] = options.mode === "file" ? tree.entries("") : [];
+  const name = kind === undefined ? file?.name : tree.name;
+  return locatePlaced(root, options.placement) ?? locatePackage(root, role, kind, name);
+}
+
+/** Before the format is settled, because a manifest, or a folder that stands for one, may be a link. */
+async function withLinksFollowed(tree: SourceTree, options: OpenOptions): Promise<SourceTree> {
+  const { tracked, strict, mode } = options;
+  if (tracked === undefined || strict || mode === "file") {
+    return tree;
+  }
+  const located = await locateIn(tree, options);
+  const hasLinks =
+    located === undefined
+      ? [...tree.entries("")].some(({ name, type }) => type === "link" && isPluginPart(name))
+      : located.format.profile === DEFAULT_PROFILE &&
+        checkListing(tree, DEFAULT_PROFILE).leftOut.some(({ reason }) => reason === "link");
+  return hasLinks
+    ? (await import("../sources/links/follow.ts")).followLinks(tree, tracked, DEFAULT_PROFILE)
+    : tree;
+}
+
+function isPluginPart(name: string): boolean {
+  return isManifestFolder(name) || /^(?:skills|commands|agents|hooks|\.mcp\.json)$/i.test(name);
 }
 
 /** Locates the package at the root of a tree and takes its snapshot, without parsing it. */
@@ -65,7 +99,7 @@ export async function capturePackage(
     throw notThePluginsFolder(source.name);
   }
   const whole = rememberListings(source);
-  const tree =
+  const own =
     entry === undefined
       ? whole
       : await (await import("./marketplace/narrow.ts")).narrowToEntry(
@@ -73,15 +107,11 @@ export async function capturePackage(
           entry,
           options.pickedOnly,
         );
-  const root = packageRoot(tree);
-  // An entry is located just as its installed copy will be.
-  const role = kind === undefined && entry === undefined ? "chosen" : "installed";
-  const [file] = options.mode === "file" ? tree.entries("") : [];
-  const name = kind === undefined ? file?.name : tree.name;
-  const located =
-    locatePlaced(root, options.placement) ?? (await locatePackage(root, role, kind, name));
+  const tree = await withLinksFollowed(own, options);
+  const located = await locateIn(tree, options);
   if (located === undefined) {
-    throw file ? notAManifest(file.name) : nothingLocated(root, tree.name, options.kind);
+    const [file] = options.mode === "file" ? tree.entries("") : [];
+    throw file ? notAManifest(file.name) : nothingLocated(packageRoot(tree), tree.name, kind);
   }
   if (options.from !== undefined && located.format.gather !== undefined) {
     const { tree: gathered, ...found } = await located.format.gather(tree, options.from);
@@ -92,8 +122,8 @@ export async function capturePackage(
     }
     return { ...captured, ...found };
   }
-  const own = located.format.profile;
-  const profile = options.strict && own === DEFAULT_PROFILE ? STRICT_PROFILE : own;
+  const usual = located.format.profile;
+  const profile = options.strict && usual === DEFAULT_PROFILE ? STRICT_PROFILE : usual;
   checkManifestEntry(located.manifest, profile);
   const snapshot = await takeSnapshot(tree, profile);
   const hasLitter = snapshot.leftOut.some(({ reason }) => reason === "litter");
@@ -165,7 +195,10 @@ export async function openPackage(tree: SourceTree, options: OpenOptions = {}): 
 
 export interface SourceOptions
   extends Pick<OpenOptions, "strict" | "inPlace" | "entry" | "pickedOnly">,
-    Partial<Pick<Provenance, "sourceId" | "surroundings">> {}
+    Partial<Pick<Provenance, "sourceId" | "surroundings">> {
+  /** Follows no link, as the digest in an earlier lockfile may not have. */
+  withoutLinks?: boolean;
+}
 
 /** Opens the package in one folder of a source, the root being `""`. */
 export async function openFromSource(
@@ -185,6 +218,7 @@ export async function openFromSource(
     inPlace: options.inPlace && source.mode === "folder",
     mode: source.mode,
     from: { source, folder, surroundings, sourceId },
+    tracked: options.withoutLinks ? undefined : trackedAround(source, folder, surroundings),
     entry,
     pickedOnly: options.pickedOnly,
   };

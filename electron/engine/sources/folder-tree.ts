@@ -4,6 +4,7 @@ import {
   lstatSync,
   openSync,
   readdirSync,
+  readlinkSync,
   readSync,
   type Stats,
 } from "node:fs";
@@ -42,6 +43,9 @@ function entryAt(root: string, folder: string, name: string): TreeEntry {
 }
 
 function readExactly(root: string, file: TreeEntry): Uint8Array {
+  if (file.type === "link") {
+    return Buffer.from(readlinkSync(below(root, file.path)).replaceAll(sep, "/"));
+  }
   const descriptor = openSync(below(root, file.path), READ_FLAGS);
   try {
     const held = heldBytesOf(descriptor, file);

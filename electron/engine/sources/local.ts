@@ -47,6 +47,11 @@ export function openLocal(given: string): Source {
     tree: withoutOwnHome(folderTree(root), root),
     mode: "folder",
     above: async (levels) => openLocal(resolve(root, "../".repeat(levels))).tree,
+    async tracked(folder: string, levels: number): Promise<SourceTree | undefined> {
+      const { onlyTracked } = await import("./tracked-tree.ts");
+      const above = resolve(root, folder, "../".repeat(levels));
+      return onlyTracked(withoutOwnHome(folderTree(above), above), above, join(root, folder));
+    },
     originOf: (folder) => ({ type: "path", path: join(root, folder) }),
   };
 }

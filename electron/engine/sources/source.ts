@@ -29,6 +29,8 @@ export interface Source {
   remote?: boolean;
   /** The tree that starts some folders higher, where a source was opened below its real root. */
   above?(levels: number): Promise<SourceTree | undefined>;
+  /** Where a source holds more than its repository tracks: the tracked part, above a folder. */
+  tracked?(folder: string, levels: number): Promise<SourceTree | undefined>;
   /** The origin of the package in a folder of the tree, the root being `""`. */
   originOf(folder: string): Origin;
   /** Fetches what the package.json in a folder needs at run time. A local source fetches nothing. */

@@ -1,4 +1,5 @@
 import { folderAbove, rememberListings, type SourceTree, subtree } from "../base/snapshot/tree.ts";
+import type { Tracked } from "./links/resolve.ts";
 import type { Source } from "./source.ts";
 
 /** The tree whose root is some levels above a folder of a source. */
@@ -18,4 +19,13 @@ export function surroundingsOf(source: Source): Surroundings {
     }
     return trees.get(place);
   };
+}
+
+/** All that an archive or a commit holds is as good as tracked. */
+export function trackedAround(
+  source: Source,
+  folder: string,
+  surroundings: Surroundings = surroundingsOf(source),
+): Tracked {
+  return (levels) => (source.tracked ?? surroundings)(folder, levels);
 }

@@ -1,5 +1,5 @@
 import { createReadStream, statSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, posix } from "node:path";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { Parser } from "tar/parse";
@@ -47,16 +47,23 @@ function tooLarge(name: string): Refusal {
   );
 }
 
+/** A hard link names its target from the archive's root, and a symbolic one from its own folder. */
+function targetOf({ type, path, linkpath = "" }: ReadEntry): string {
+  const isHard = type === "Link" && !posix.isAbsolute(linkpath);
+  return isHard ? posix.relative(posix.dirname(`/${path}`), `/${linkpath}`) : linkpath;
+}
+
 /** Fills as the parser goes on, so that no file is held both in pieces and whole. */
 function unpacking(entry: ReadEntry): Unpacked {
-  const bytes = Buffer.alloc(entry.size);
+  const type = TYPES[entry.type] ?? "special";
+  const bytes = type === "link" ? Buffer.from(targetOf(entry)) : Buffer.alloc(entry.size);
   let filled = 0;
   entry.on("data", (chunk) => {
     filled += chunk.copy(bytes, filled);
   });
   return {
     path: entryPath(entry.path),
-    type: TYPES[entry.type] ?? "special",
+    type,
     size: bytes.length,
     executable: ((entry.mode ?? 0) & 0o111) !== 0,
     bytes,

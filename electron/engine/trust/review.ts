@@ -52,11 +52,12 @@ export function reviewPackage(
     boundaries: boundariesOf(opened, record),
     endedGuards: endedGuards(record, opened),
     findings: examine(opened).findings,
-    files: [...snapshot.files.values()].map(({ path, bytes, sha256, executable }) => ({
+    files: [...snapshot.files.values()].map(({ path, bytes, sha256, executable, linkedTo }) => ({
       path,
       size: bytes.length,
       sha256,
       executable,
+      ...(linkedTo !== undefined && { linkedTo }),
     })),
     omissions: [...extension.omissions, ...unenforcedToolLists(extension)],
     leftOut: [...snapshot.leftOut],

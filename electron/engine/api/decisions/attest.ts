@@ -5,6 +5,7 @@ import { Refusal } from "../../../../shared/failure.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { sign, toBase64 } from "../../base/keys/ed25519.ts";
 import { defaultKeyPath, loadKey, type SigningKey } from "../../base/keys/signing-key.ts";
+import { withoutLitter } from "../../base/snapshot/earlier-digest.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { assertSignatureHolds, type Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
@@ -69,7 +70,9 @@ export function signReview(
     const opened = await openInstalled(workspace, slot);
     assertAccepted(opened, [attestation.digest]);
     assertSignatureHolds(opened);
-    const record = signedRecord(opened, attestation, key);
+    // Under the digest that every teammate can arrive at.
+    const portable = { ...opened, snapshot: withoutLitter(opened.snapshot) };
+    const record = signedRecord(portable, attestation, key);
 
     const { fingerprint } = key;
     const file = recordFile(slot, fingerprint);

@@ -14,7 +14,7 @@ export interface Profile {
   fileBytes?: number;
   /** Levels of folders below the root. */
   depth: number;
-  /** What becomes of symbolic links and special files. */
+  /** What becomes of special files, and of symbolic links that were not followed. */
   links: "refuse" | "leave-out";
   /** The name of a compiler's working folder, which is left out at any depth. */
   buildFolder?: string;

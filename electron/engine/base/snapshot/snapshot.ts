@@ -7,6 +7,8 @@ export interface SnapshotFile {
   readonly bytes: Uint8Array;
   readonly sha256: string;
   readonly executable: boolean;
+  /** Where its source has it, if a symbolic link led there. Outside the digest. */
+  readonly linkedTo?: string;
 }
 
 /** An extension's files, read once. What is shown, hashed and copied all comes from here. */

@@ -129,6 +129,8 @@ function walkFolder(walk: Walk, folder: string, depth: number): void {
     }
     if (reason !== undefined) {
       walk.leftOut.push({ path: entry.path, reason });
+    } else if (entry.linkedTo !== undefined && walk.profile.links === "refuse") {
+      passOver(walk, entry, "link");
     } else if (entry.type === "submodule") {
       walk.problems.push({
         file: entry.path,
@@ -170,10 +172,11 @@ export function checkListing(tree: SourceTree, profile: Profile): Pick<Walk, "fi
 async function readFiles(tree: SourceTree, files: TreeEntry[]): Promise<UnhashedFile[]> {
   const contents = await tree.read(files);
   await shareBytes(files, contents);
-  return files.map(({ path, executable }, index) => ({
+  return files.map(({ path, executable, linkedTo }, index) => ({
     path: packagedPath(path.normalize("NFC")),
     bytes: contents[index] as Uint8Array,
     executable,
+    ...(linkedTo !== undefined && { linkedTo }),
   }));
 }
 

@@ -6,6 +6,8 @@ export interface TreeEntry {
   type: "file" | "folder" | "link" | "special" | "submodule";
   size: number;
   executable: boolean;
+  /** For what a link was followed to: where that really is, from the package's folder. */
+  linkedTo?: string;
 }
 
 /** What every source offers: a listing first, so that limits hold before a byte is read. */
@@ -14,7 +16,7 @@ export interface SourceTree {
   name: string;
   /** The entries of one folder, the root being `""`. Lazy, so that a walk can stop early. */
   entries(folder: string): Iterable<TreeEntry>;
-  /** The bytes of the given files, in order, each of exactly the listed size. */
+  /** The bytes of the given files, in order, each of exactly the listed size. Of a link, its target. */
   read(files: TreeEntry[]): Promise<Uint8Array[]>;
 }
 
@@ -25,7 +27,7 @@ export function childPath(folder: string, name: string): string {
 /** Undefined where that would be above the root. */
 export function folderAbove(folder: string, levels: number): string | undefined {
   const steps = folder === "" ? [] : folder.split("/");
-  return levels > steps.length ? undefined : steps.slice(0, -levels).join("/");
+  return levels > steps.length ? undefined : steps.slice(0, steps.length - levels).join("/");
 }
 
 /** The tree whose root is one folder of another. */

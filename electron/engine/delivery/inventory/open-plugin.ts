@@ -12,6 +12,7 @@ import { CLAUDE_MARKETPLACE, CODEX_MARKETPLACE } from "../../formats/manifests.t
 import { openPackage, type Package } from "../../formats/package.ts";
 import { openLocal } from "../../sources/local.ts";
 import { snapshotTree } from "../../sources/snapshot-tree.ts";
+import { trackedAround } from "../../sources/surroundings.ts";
 import { jsonFile } from "../native/package.ts";
 import { originElsewhere, originInMarketplace } from "./plugin-origin.ts";
 
@@ -134,7 +135,8 @@ export async function openPlugin(
   plugin: AgentPlugin,
   { folder, listed }: Located,
 ): Promise<Package> {
-  const own = openLocal(folder).tree;
+  const source = openLocal(folder);
+  const own = source.tree;
   const [whole, at] = listed && registry.readsEntries ? inMarketplace(listed, own) : [];
   const needsEntry =
     listed !== undefined &&
@@ -145,6 +147,7 @@ export async function openPlugin(
     kind: "plugin",
     folderName: plugin.name,
     entry: needsEntry ? plugin.name : undefined,
+    tracked: needsEntry ? async () => undefined : trackedAround(source, ""),
   });
   const leftOut = [...traces].map((path): LeftOut => ({ path, reason: "cache" }));
   return {

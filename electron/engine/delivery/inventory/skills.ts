@@ -10,6 +10,7 @@ import { compareText } from "../../base/snapshot/snapshot.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { openPackage, type Package } from "../../formats/package.ts";
 import { openLocal } from "../../sources/local.ts";
+import { trackedAround } from "../../sources/surroundings.ts";
 import { readDeliveries } from "../../state/deliveries.ts";
 import { Destinations, shownPath } from "../destinations.ts";
 import {
@@ -104,7 +105,11 @@ async function openSkill(folder: string, folderName: string, stays: boolean): Pr
   }
   const source = openLocal(folder);
   // As a skill, whatever other manifest it holds: that is what the agents load it as.
-  const opened = await openPackage(source.tree, { kind: "skill", folderName });
+  const opened = await openPackage(source.tree, {
+    kind: "skill",
+    folderName,
+    tracked: trackedAround(source, ""),
+  });
   return stays ? { ...opened, origin: source.originOf("") } : opened;
 }
 

@@ -72,7 +72,7 @@ export async function readFolder(
   path: string,
 ): Promise<SourceTree> {
   const entries = await listFolder(scratch, commit, path);
-  const files = entries.filter(({ type }) => type === "file");
+  const files = entries.filter(({ type }) => type !== "submodule");
   if (files.reduce((sum, { size }) => sum + size, 0) > MAX_BYTES) {
     throw tooLarge(scratch.url, MAX_BYTES);
   }

@@ -51,7 +51,7 @@ test("a submodule is refused by name in its package, and harms no other", async 
   expect((await openFromSource(source, "b")).snapshot.leftOut).toEqual([]);
 });
 
-test("a link is never downloaded, and the profile decides on it", async () => {
+test("a link out of the repository is read as a name alone, and the profile decides on it", async () => {
   const github = await serveGitHub();
   github.create("acme/kit", { ...skillFiles(""), key: { link: "../../secret" } });
   const source = await openSource("acme/kit");
@@ -62,7 +62,7 @@ test("a link is never downloaded, and the profile decides on it", async () => {
   await expect(openFromSource(source, "", { strict: true })).rejects.toThrow(
     "key: It is a symbolic link",
   );
-  expect(github.paths("raw")).toHaveLength(1);
+  expect(github.paths("raw")).toHaveLength(2);
 });
 
 test.each(["CON.txt", "a\\b", "skill.MD"])("the name %s is refused", async (name) => {

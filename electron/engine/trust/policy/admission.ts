@@ -29,7 +29,9 @@ function whyNotFrom(patterns: string[], { origin, edited }: Package): string | u
 }
 
 async function whyNotStrict({ extension, snapshot }: Package): Promise<string | undefined> {
-  const link = snapshot.leftOut.find(({ reason }) => reason === "link" || reason === "special");
+  const link =
+    snapshot.leftOut.find(({ reason }) => reason === "link" || reason === "special") ??
+    [...snapshot.files.values()].find(({ linkedTo }) => linkedTo !== undefined);
   if (link !== undefined) {
     return `${link.path} is not a regular file.`;
   }

@@ -1,0 +1,68 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { ifPresent } from "./files/system-error.ts";
+
+const GIT_TIMEOUT_MS = 5000;
+
+export interface Repository {
+  /** The top of the working tree, which may be above the project. */
+  top: string;
+  gitFolder: string;
+  /** Shared by all of a repository's worktrees. */
+  excludeFile: string;
+}
+
+function pointedAt(file: string, prefix: string): string | undefined {
+  const text = ifPresent(() => readFileSync(file, "utf8"));
+  return text?.startsWith(prefix)
+    ? resolve(dirname(file), text.slice(prefix.length).trim())
+    : undefined;
+}
+
+function repositoryAt(top: string): Repository | undefined {
+  const mark = join(top, ".git");
+  const gitFolder = statSync(mark).isFile() ? pointedAt(mark, "gitdir:") : mark;
+  if (gitFolder === undefined) {
+    return undefined;
+  }
+  const common = pointedAt(join(gitFolder, "commondir"), "") ?? gitFolder;
+  return existsSync(join(common, "HEAD"))
+    ? { top, gitFolder, excludeFile: join(common, "info", "exclude") }
+    : undefined;
+}
+
+export function findRepository(folder: string): Repository | undefined {
+  const repository = existsSync(join(folder, ".git")) ? repositoryAt(folder) : undefined;
+  return repository ?? (dirname(folder) === folder ? undefined : findRepository(dirname(folder)));
+}
+
+export function fromTop({ top }: Repository, path: string): string {
+  return relative(top, path).replaceAll(sep, "/");
+}
+
+/** Reading the index can start a file monitor or a fetch that the repository's config names. */
+export function askGit(
+  { top, gitFolder }: Repository,
+  args: string[],
+  input: string = "",
+): string[] | undefined {
+  const options = ["--git-dir", gitFolder, "--work-tree", top, "-c", "core.fsmonitor="];
+  const { status, stdout } = spawnSync("git", ["-C", top, ...options, ...args], {
+    // Windows looks for a program in the working folder first.
+    cwd: dirname(process.execPath),
+    env: {
+      PATH: process.env.PATH,
+      GIT_CONFIG_NOSYSTEM: "1",
+      GIT_ALLOW_PROTOCOL: "",
+      GIT_NO_LAZY_FETCH: "1",
+      GIT_OPTIONAL_LOCKS: "0",
+    },
+    input,
+    encoding: "utf8",
+    timeout: GIT_TIMEOUT_MS,
+    maxBuffer: Number.POSITIVE_INFINITY,
+    windowsHide: true,
+  });
+  return status === 0 ? stdout.split("\0").slice(0, -1) : undefined;
+}
