@@ -37,7 +37,7 @@ export interface LockInstall {
 /** One reviewer's record of one extension. Only a `valid` one counts for anything. */
 export interface SignedReview {
   /** `stale`: well signed, but for other bytes or boundaries. */
-  status: "valid" | "stale" | "invalid";
+  status: "valid" | "stale" | "expired" | "withdrawn" | "invalid";
   /** Relative to the workspace. */
   file: string;
   /** Absent when the record is invalid. */
@@ -48,7 +48,9 @@ export interface SignedReview {
   trusted: boolean;
   /** The ids of the signed boundaries. Empty unless the record is valid. */
   boundaries: string[];
-  /** Why it is stale or invalid. */
+  /** When it counts no longer, if its reviewer set a time. */
+  expiresAt?: string;
+  /** Why it is not valid. */
   reason?: string;
 }
 

@@ -4,6 +4,7 @@ import { openInstalled } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { admit, restrictsApprovals } from "../trust/policy/admission.ts";
 import { readManagedPolicy } from "../trust/policy/managed.ts";
+import { whyLapsed } from "../trust/team/lapse.ts";
 import { whyNotReviewed } from "../trust/team/reviews.ts";
 
 interface TeamFault {
@@ -17,6 +18,11 @@ export async function teamFaultOf(
   slot: Slot,
   reviewers: string[],
 ): Promise<TeamFault | undefined> {
+  const { approval, enabled } = slot.record ?? {};
+  const lapsed = enabled && approval ? whyLapsed(workspace, slot, approval) : undefined;
+  if (lapsed !== undefined) {
+    return { code: "unreviewed", message: lapsed };
+  }
   if (reviewers.length === 0 && !restrictsApprovals(readManagedPolicy())) {
     return undefined;
   }

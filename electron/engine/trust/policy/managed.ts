@@ -32,13 +32,18 @@ function stanceOn(
   return PERMISSIVE.has(String(value).trim().toLowerCase()) ? "allowed" : "restricted";
 }
 
+export function managedFolder(): string | undefined {
+  const folder = process.env.PLUGSEAL_ORG_POLICY_DIR || process.env.CORTEX_ORG_POLICY_DIR;
+  return folder ? resolve(folder) : undefined;
+}
+
 /** What an organization pins on this machine. A file that is not understood restricts all of it. */
 export function readManagedPolicy(): ManagedPolicy {
-  const folder = process.env.PLUGSEAL_ORG_POLICY_DIR || process.env.CORTEX_ORG_POLICY_DIR;
-  if (!folder) {
+  const folder = managedFolder();
+  if (folder === undefined) {
     return UNMANAGED;
   }
-  const file = join(resolve(folder), "policy.json");
+  const file = join(folder, "policy.json");
   try {
     const bytes = readRulesBytes(file);
     if (bytes === undefined) {

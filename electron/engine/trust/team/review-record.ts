@@ -37,10 +37,20 @@ export function reviewPayload(statement: Omit<ReviewRecord, "signature">): Uint8
   return Buffer.from(DOMAIN + canonicalJson(statement));
 }
 
-function signerOf({ signature, ...statement }: ReviewRecord): string | undefined {
-  const key = fromBase64(statement.publicKey, PUBLIC_KEY_BYTES);
+export function keyFingerprint(publicKey: string): string | undefined {
+  const key = fromBase64(publicKey, PUBLIC_KEY_BYTES);
+  return key && fingerprintOf(key);
+}
+
+/** The fingerprint of its key, if the signature holds. */
+export function signerOf<Signed extends { publicKey: string; signature: string }>(
+  signed: Signed,
+  payloadOf: (statement: Omit<Signed, "signature">) => Uint8Array,
+): string | undefined {
+  const { signature, ...statement } = signed;
+  const key = fromBase64(signed.publicKey, PUBLIC_KEY_BYTES);
   const value = fromBase64(signature, SIGNATURE_BYTES);
-  const holds = key && value && verify(value, reviewPayload(statement), key);
+  const holds = key && value && verify(value, payloadOf(statement), key);
   return holds ? fingerprintOf(key) : undefined;
 }
 
@@ -50,7 +60,7 @@ function readRecord(workspace: Workspace, file: string): ReadRecord {
     return { file, fault: "It is not a review that this version of Plugseal can read." };
   }
   const record = value as ReviewRecord;
-  const fingerprint = signerOf(record);
+  const fingerprint = signerOf(record, reviewPayload);
   if (fingerprint === undefined) {
     return { file, fault: "Its signature does not hold." };
   }
@@ -81,6 +91,16 @@ export function readRecords(workspace: Workspace, ref: ExtensionRef): ReadRecord
       .map((name) => `${folder}/${name}`)
       .flatMap((file) => orFault(file, () => [readRecord(workspace, file)]));
   });
+}
+
+export function recordBy(
+  workspace: Workspace,
+  ref: ExtensionRef,
+  fingerprint: string,
+): ReviewRecord | undefined {
+  return readRecords(workspace, ref)
+    .filter((read) => "record" in read)
+    .find((read) => read.fingerprint === fingerprint)?.record;
 }
 
 export function checkedFingerprint(given: string): string {

@@ -5,6 +5,7 @@ import type { Workspace } from "../../base/workspace.ts";
 import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
 import type { Ledger } from "../../state/ledger.ts";
+import { lapseOf } from "./lapse.ts";
 import { type ReadRecord, readRecords } from "./review-record.ts";
 import type { ReviewRecord } from "./review-record-schema.ts";
 
@@ -23,12 +24,16 @@ function whyStale(record: ReviewRecord, opened: Package): string | undefined {
   return holds ? undefined : "It was signed for other boundaries.";
 }
 
-function judge(read: ReadRecord, opened: Package): Judged {
+function judge(workspace: Workspace, read: ReadRecord, opened: Package): Judged {
   if ("fault" in read) {
     return { status: "invalid", file: read.file, boundaries: [], reason: read.fault };
   }
   const { file, fingerprint, record } = read;
-  const signer = { file, fingerprint, name: record.name };
+  const signer = { file, fingerprint, name: record.name, expiresAt: record.expiresAt };
+  const lapse = lapseOf(workspace, record, fingerprint);
+  if (lapse !== undefined) {
+    return { ...lapse, ...signer, boundaries: [] };
+  }
   const reason = whyStale(record, opened);
   return reason === undefined
     ? { status: "valid", ...signer, boundaries: record.boundaries.map(({ id }) => id) }
@@ -38,7 +43,7 @@ function judge(read: ReadRecord, opened: Package): Judged {
 /** What the committed records say of exactly these bytes. */
 export function reviewsOf(workspace: Workspace, ledger: Ledger, opened: Package): SignedReview[] {
   return readRecords(workspace, opened.extension).map((read) => {
-    const review = judge(read, opened);
+    const review = judge(workspace, read, opened);
     return { ...review, trusted: ledger.reviewers.has(review.fingerprint ?? "") };
   });
 }
@@ -51,7 +56,7 @@ export function signedBy(
 ): { boundaries: Set<string> } | { reason: string } {
   const theirs = readRecords(workspace, opened.extension)
     .filter(({ file }) => fingerprints.some((each) => file.endsWith(`/${each}.json`)))
-    .map((read) => judge(read, opened));
+    .map((read) => judge(workspace, read, opened));
   const valid = theirs.filter(({ status }) => status === "valid");
   if (valid.length > 0) {
     return { boundaries: new Set(valid.flatMap(({ boundaries }) => boundaries)) };
