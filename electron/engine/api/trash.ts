@@ -14,9 +14,11 @@ import { Occupancy } from "../state/workspace/occupancy.ts";
 import { describeTrashed, readTrash, type Trashed } from "../state/workspace/trash.ts";
 import { SlotIndex } from "../trust/find.ts";
 import { inspectSlot } from "../trust/list.ts";
+import { readRemoved } from "../trust/removed.ts";
+import { reinstate } from "./reinstate.ts";
 import { transact } from "./transact.ts";
 
-function findTrashed(workspace: Workspace, wanted: string): Trashed {
+export function findTrashed(workspace: Workspace, wanted: string): Trashed {
   const trashed = readTrash(workspace).find(({ entry, note }) =>
     [entry, note.id, refKey(note)].map(foldName).includes(foldName(wanted)),
   );
@@ -27,7 +29,7 @@ function findTrashed(workspace: Workspace, wanted: string): Trashed {
   return trashed;
 }
 
-/** Undoes a removal, by trash entry or by id. It comes back disabled: only a review approves. */
+/** Undoes a removal, by trash entry or by id. The same bytes get back all that they had. */
 export function recoverFromTrash(workspace: Workspace, wanted: string): Promise<Installed> {
   return transact(workspace, async (transaction) => {
     const { ledger } = transaction;
@@ -43,6 +45,7 @@ export function recoverFromTrash(workspace: Workspace, wanted: string): Promise<
         `Remove that one first, or copy what you need from ${files}`,
       );
     }
+    const removed = readRemoved(workspace.home, trashed.entry);
     await prepareFolders(workspace, place);
     await forgetCredentials(transaction, note);
     transaction.log.note({ kind: "untrashed", from: files, to: target });
@@ -52,8 +55,12 @@ export function recoverFromTrash(workspace: Workspace, wanted: string): Promise<
 
     const record = { ...place, origin, imported, enabled: false, boundaries: [] };
     ledger.records.set(ledgerKey(note), record);
-    transaction.journal.push({ kind: "recovered", detail: { extension: refKey(note) } });
+    if (removed !== undefined) {
+      await reinstate(transaction, refKey(note), removed);
+    }
     const slot = new SlotIndex(workspace, ledger).require(refKey(note));
+    const digest = slot.record?.enabled ? slot.record.approval?.digest : undefined;
+    transaction.journal.push({ kind: "recovered", detail: { extension: refKey(note), digest } });
     return inspectSlot(workspace, slot);
   });
 }

@@ -11,19 +11,21 @@ import { allLogPaths } from "../../state/change/log-path.ts";
 import { appendToJournal } from "../../state/journal/journal.ts";
 import { allRecordsAt } from "../../state/ledger.ts";
 import { sealedPath } from "../../state/store.ts";
-import { describeTrashed, readAllTrash } from "../../state/workspace/trash.ts";
+import { describeTrashed, readAllTrash, type Trashed } from "../../state/workspace/trash.ts";
+import { readRemoved } from "../../trust/removed.ts";
 import type { Context, Plan } from "../decide.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const SEALED_NAME = /^[0-9a-f]{64}(-[0-9a-f]{16})?$/;
 
 /** A ledger that cannot be read might name any copy, so it refuses the whole search. */
-function copiesInUse(home: string): Set<string> {
+function copiesInUse(home: string, staying: Trashed[]): Set<string> {
   const parent = join(home, "workspaces");
   const records = namesIn(parent)
     .filter((name) => !name.startsWith("."))
     .flatMap((name) => allRecordsAt(join(parent, name, "ledger.json")));
-  const approvals = records
+  const removed = staying.flatMap(({ entry }) => readRemoved(home, entry)?.record ?? []);
+  const approvals = [...records, ...removed]
     .flatMap(({ approval, previous, boundaries }) => [
       approval,
       previous?.approval,
@@ -35,11 +37,19 @@ function copiesInUse(home: string): Set<string> {
 
 /** Of every workspace, since they share the store, and a deleted project's trash has no other way out. */
 export function findClutter(home: string, trashDays: number): Clutter {
-  const inUse = copiesInUse(home);
   const cutoff = Date.now() - trashDays * DAY_MS;
+  return clutterWith(home, ({ note }) => Date.parse(note.trashedAt) <= cutoff);
+}
+
+/** The trash that stays keeps its sealed copies, since it may be put back as it was. */
+function clutterWith(home: string, isChosen: (trashed: Trashed) => boolean): Clutter {
   const awaited = awaitedTrash(home);
-  const old = readAllTrash(home).filter(
-    ({ entry, note }) => Date.parse(note.trashedAt) <= cutoff && !awaited.has(entry),
+  const goes = (each: Trashed): boolean => isChosen(each) && !awaited.has(each.entry);
+  const all = readAllTrash(home);
+  const old = all.filter(goes);
+  const inUse = copiesInUse(
+    home,
+    all.filter((each) => !goes(each)),
   );
   return {
     sealedCopies: namesIn(join(home, "store")).filter(
@@ -69,11 +79,10 @@ async function discard(home: string, path: string): Promise<void> {
 export function prune(workspace: Workspace, shown: Clutter): Promise<Clutter> {
   const { home } = workspace;
   return withLock(home, async () => {
-    const now = findClutter(home, 0);
     const shownCopies = new Set(shown.sealedCopies);
     const shownTrash = new Set(shown.trash.map(({ entry }) => entry));
+    const { trash, ...now } = clutterWith(home, ({ entry }) => shownTrash.has(entry));
     const sealedCopies = now.sealedCopies.filter((name) => shownCopies.has(name));
-    const trash = now.trash.filter(({ entry }) => shownTrash.has(entry));
 
     clearStaging(home);
     for (const name of sealedCopies) {

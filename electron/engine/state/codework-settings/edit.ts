@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import type { Node } from "jsonc-parser";
+import { getNodeValue, type Node } from "jsonc-parser";
 import { Refusal } from "../../../../shared/failure.ts";
 import { putJson } from "../../base/config/json-entry.ts";
 import { removeMember } from "../../base/config/json-members.ts";
@@ -85,16 +85,30 @@ export function declare(transaction: Transaction, spec: Spec): Promise<void> {
   });
 }
 
-/** Removes the entries that load the module or name its package. Comments stay. */
-export function undeclare(transaction: Transaction, spec: Spec): Promise<void> {
-  return editSettings(transaction, (file, text, entries) => {
+/** Removes the entries that load the module or name its package, and returns them. Comments stay. */
+export async function undeclare(transaction: Transaction, spec: Spec): Promise<unknown[]> {
+  const removed: unknown[] = [];
+  await editSettings(transaction, (file, text, entries) => {
     let edited = text;
     for (const [index, entry] of [...entries.entries()].reverse()) {
       const named = typeof entry === "string" ? entry : entry.package;
       if (named !== undefined && isMeant(spec, readSpec(named, dirname(file)))) {
-        edited = removeMember(edited, descend(file, edited, PLUGINS, "array")[1] as Node, index);
+        const list = descend(file, edited, PLUGINS, "array")[1] as Node;
+        removed.unshift(getNodeValue(list)[index]);
+        edited = removeMember(edited, list, index);
       }
     }
     return edited;
   });
+  return removed;
+}
+
+/** Adds what `undeclare` returned, unless it is there again. */
+export function redeclare(transaction: Transaction, removed: unknown[]): Promise<void> {
+  return editSettings(transaction, (file, text) =>
+    removed.reduce((edited: string, value) => {
+      const item = { file, type: "json-item", path: PLUGINS, value } as const;
+      return putJson(edited, item, item).text;
+    }, text),
+  );
 }
