@@ -59,6 +59,7 @@ export type ErrorCode =
   | "delivery-edited"
   | "delivery-tracked"
   | "restart-needed"
+  | "personal-namesake"
   | "state-unreadable"
   | "state-too-new"
   | "busy"

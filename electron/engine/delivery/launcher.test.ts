@@ -60,6 +60,17 @@ describe.skipIf(process.platform === "win32")("the launcher", () => {
     }
   });
 
+  test("finds another version beside a Node that was uninstalled, unless it is too old", () => {
+    const { home, program, run } = setUp();
+    const versions = packageFolder(ODD, { "v18.0.0/bin/node": "#!/bin/sh\nexit 1" });
+    chmodSync(join(versions, "v18.0.0/bin/node"), 0o755);
+    ensureLauncher(home, { ...program, runtime: join(versions, "v20.19.0/bin/node") });
+    expect(run(["list"]).stderr).toContain("could not run");
+
+    symlinkSync(process.execPath, join(writeFiles(join(versions, "v22.12.0/bin"), {}), "node"));
+    expect(JSON.parse(run(["list"]).stdout).args).toEqual(["list"]);
+  });
+
   test("supplies the session bus only where the address is missing", async () => {
     const { home, program, bin, run } = setUp();
     const socket = createServer().listen(join(bin, "bus"));

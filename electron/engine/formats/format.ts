@@ -64,6 +64,8 @@ export interface Format {
   ownFolder?: string;
   /** How many extensions of this format a workspace may hold, where it has a limit of its own. */
   perWorkspace?: number;
+  /** True where, in its own product, a project's hides the user's of that id even while it is off. */
+  keepsItsId?: boolean;
   /** False where the manifest fixes the id. */
   canRename: boolean;
   /** True where its parts lie outside its folder, so that only the whole source can be shared. */

@@ -70,6 +70,7 @@ const TABLE: Record<FormatId, Omit<Format, "id">> = {
     label: "Cortex plugin",
     profile: CORTEX_PROFILE,
     ownFolder: ".cortex/plugins",
+    keepsItsId: true,
     canRename: false,
     locate: locateCortex,
     programToBuild: async (manifest) => (await import("./cortex/read.ts")).programIn(manifest),

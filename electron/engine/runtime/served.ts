@@ -3,6 +3,7 @@ import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure, ifPresent } from "../base/files/system-error.ts";
+import { announce } from "../base/notices.ts";
 import { KIB } from "../base/snapshot/profile.ts";
 import { servedIn, type Workspace } from "../base/workspace.ts";
 import { ledgerKey, ledgerPath, readLedger } from "../state/ledger.ts";
@@ -15,6 +16,7 @@ import {
   type Sealed,
 } from "../trust/approved.ts";
 import { SlotIndex } from "../trust/find.ts";
+import { keepsItsId, namesakeNotice } from "../trust/namesakes.ts";
 
 // Up to this size an extension is hashed again for every call. Above it, the watcher says when.
 const SMALL_FILES = 32;
@@ -30,6 +32,8 @@ interface Reading {
   ledger: Buffer;
   /** By `ledgerKey`. */
   entries: Promise<Map<string, Entry>>;
+  /** The keys under which no other workspace's extension is served. */
+  kept?: Set<string>;
 }
 
 async function entryOf(workspace: Workspace, slot: Slot): Promise<Entry | undefined> {
@@ -88,6 +92,15 @@ class Service {
     }
   }
 
+  /** Ask after `all` or `find`, which read the ledger. */
+  keeps(key: string): boolean {
+    const reading: Pick<Reading, "kept"> = this.#reading ?? {};
+    reading.kept ??= new Set(
+      [...readLedger(this.workspace).records.values()].filter(keepsItsId).map(ledgerKey),
+    );
+    return reading.kept.has(key);
+  }
+
   /** Reads the ledger every time, and parses it only when its bytes differ. */
   #entries(): Promise<Map<string, Entry>> {
     const ledger = ifPresent(() => readFileSync(ledgerPath(this.workspace))) ?? Buffer.alloc(0);
@@ -120,9 +133,13 @@ export class Served {
 
   async all(): Promise<Approved<Sealed>[]> {
     const served = new Map<string, Approved<Sealed>>();
-    for (const service of this.#services) {
+    for (const [index, service] of this.#services.entries()) {
+      const earlier = this.#services.slice(0, index);
       for (const sealed of await service.all()) {
-        served.set(ledgerKey(sealed), served.get(ledgerKey(sealed)) ?? sealed);
+        const key = ledgerKey(sealed);
+        if (!served.has(key) && !earlier.some((each) => each.keeps(key))) {
+          served.set(key, sealed);
+        }
       }
     }
     return [...served.values()];
@@ -135,6 +152,9 @@ export class Served {
       if (sealed !== undefined) {
         return sealed;
       }
+      if (service.keeps(ledgerKey(ref))) {
+        break;
+      }
     }
     return this.named(refKey(ref));
   }
@@ -142,12 +162,20 @@ export class Served {
   /** By an id as a person gives it, hashing both copies again. The refusal says why it is not served. */
   async named(name: string): Promise<Approved<Sealed>> {
     const refusals: Refusal[] = [];
+    let passedOver: Slot | undefined;
     for (const { workspace } of this.#services) {
+      let slot: Slot | undefined;
       try {
-        const slot = new SlotIndex(workspace, readLedger(workspace)).require(name);
-        return await approvedExtension(workspace, slot);
+        slot = new SlotIndex(workspace, readLedger(workspace)).require(name);
+        const sealed = await approvedExtension(workspace, slot);
+        if (passedOver !== undefined) {
+          announce(namesakeNotice(sealed, passedOver.record));
+        }
+        return sealed;
       } catch (error) {
-        if (!(error instanceof Refusal) || error.code === "ambiguous-id") {
+        passedOver = slot;
+        const isFinal = !workspace.personal && keepsItsId(slot?.record);
+        if (!(error instanceof Refusal) || error.code === "ambiguous-id" || isFinal) {
           throw error;
         }
         refusals.push(error);

@@ -1,6 +1,7 @@
 import { servedIn, type Workspace } from "../base/workspace.ts";
-import { readLedger } from "../state/ledger.ts";
+import { ledgerKey, readLedger } from "../state/ledger.ts";
 import type { HookTerms, LedgerRecord } from "../state/ledger-schema.ts";
+import { switchedOffIn } from "./namesakes.ts";
 import { setAside } from "./requirements/selection.ts";
 
 /** What the ledger knows of a hook, which is enough to tell its calls even when its files are gone. */
@@ -26,5 +27,7 @@ export function hookApprovals(workspace: Workspace): HookApproval[] {
 
 /** Personal's, and then the project's own. */
 export function servedHookApprovals(workspace: Workspace): HookApproval[] {
-  return servedIn(workspace).toReversed().flatMap(hookApprovals);
+  const hooks = servedIn(workspace).toReversed().flatMap(hookApprovals);
+  const off = hooks.some((hook) => hook.workspace.personal) ? switchedOffIn(workspace) : undefined;
+  return hooks.filter(({ record }) => !off?.has(ledgerKey(record)));
 }

@@ -5,6 +5,8 @@ import { foldName } from "../../base/snapshot/portable-name.ts";
 import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
 import { readDeliveries } from "../../state/deliveries.ts";
 import type { Link, Offer } from "../../state/deliveries-schema.ts";
+import { ledgerKey } from "../../state/ledger.ts";
+import { switchedOffIn } from "../../trust/namesakes.ts";
 import type { WantedEntry } from "../plan-entries.ts";
 import { entryName, marketplaceFolder, marketplaceName, pluginKey } from "./names.ts";
 
@@ -33,15 +35,16 @@ export function marketplaceText(workspace: Workspace, listed: Listed[]): string 
   return `${JSON.stringify(marketplace, null, 2)}\n`;
 }
 
-/** Personal's plugins that this project has too. They would load twice. */
+/** Personal's plugins that this project has too, which would load twice, or has switched off. */
 function hiddenKeys(workspace: Workspace, agent: AgentId, listed: Listed[]): string[] {
   if (workspace.personal) {
     return [];
   }
   const personal = personalWorkspace();
   const own = new Set(listed.map(({ id }) => foldName(id)));
+  const off = switchedOffIn(workspace);
   return listedFor(agent, readDeliveries(personal).offers)
-    .filter(({ id }) => own.has(foldName(id)))
+    .filter(({ id }) => own.has(foldName(id)) || off.has(ledgerKey({ kind: "plugin", id })))
     .map(({ id }) => pluginKey(personal, id));
 }
 
@@ -62,7 +65,7 @@ export function marketplaceEntries(
   const { agent } = link;
   const file = settingsOf(workspace, link);
   const listed = listedFor(agent, offers);
-  if (file === undefined || listed.length === 0) {
+  if (file === undefined) {
     return [];
   }
   const setting = (where: string, path: string[], value: unknown): WantedEntry => ({
@@ -72,6 +75,10 @@ export function marketplaceEntries(
     entry: { file: where, type: "json-key", path, value },
   });
   const hidden = hiddenKeys(workspace, agent, listed);
+  const hiding = hidden.map((key) => setting(file, ["enabledPlugins", key], false));
+  if (listed.length === 0) {
+    return hiding;
+  }
   // Claude Code hides Personal's plugin even in a folder that it does not trust, and there takes no
   // marketplace from the project. The session would have neither plugin, and so no guard.
   const usersFile = hidden.length > 0 ? settingsOf(personalWorkspace(), link) : undefined;
@@ -81,6 +88,6 @@ export function marketplaceEntries(
       .flat()
       .map((where) => setting(where, [KNOWN, marketplaceName(workspace)], { source })),
     ...listed.map(({ id }) => setting(file, ["enabledPlugins", pluginKey(workspace, id)], true)),
-    ...hidden.map((key) => setting(file, ["enabledPlugins", key], false)),
+    ...hiding,
   ];
 }

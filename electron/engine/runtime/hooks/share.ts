@@ -9,6 +9,7 @@ import { goesToRelay } from "../../delivery/relays-in-force.ts";
 import { readDeliveries } from "../../state/deliveries.ts";
 import { ledgerKey, readLedger } from "../../state/ledger.ts";
 import { isCommand } from "../../trust/hook-terms.ts";
+import { switchedOffIn } from "../../trust/namesakes.ts";
 import { textIn } from "./event.ts";
 import { type HookCall, hasOwnCopy, projectOf, type Selected, selectHooks } from "./select.ts";
 
@@ -49,7 +50,10 @@ function isRunElsewhere(hook: Selected, call: HookCall): boolean {
     return false;
   }
   const project = { ...call, workspace: projectOf(call.event) };
-  return hasOwnCopy(selectHooks(project), hook) && isRegistered(project.workspace, call);
+  return (
+    switchedOffIn(project.workspace).has(ledgerKey(hook.record)) ||
+    (hasOwnCopy(selectHooks(project), hook) && isRegistered(project.workspace, call))
+  );
 }
 
 /** What has the gateway's name in each of the places where the agent looks for servers. */
