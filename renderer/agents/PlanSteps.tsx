@@ -29,6 +29,7 @@ const KINDS: Record<PlanStep["kind"], string> = {
   gateway: "The gateway to your MCP servers and tools",
   hook: "The dispatcher of your approved hooks",
   exclude: "Keeps deliveries out of commits",
+  "git-hook": "Delivers to each new git worktree",
 };
 
 function Step({ step }: { step: PlanStep }): ReactNode {

@@ -66,7 +66,7 @@ export function writeLockfile(workspace: Workspace): Promise<LockReport> {
     const entries: Lockfile = new Map(existing);
     const others = new Map(existing);
     const outcomes = { added: [] as string[], changed: [] as string[], unchanged: [] as string[] };
-    for (const slot of findSlots(workspace, ledger)) {
+    for (const slot of findSlots(workspace, ledger).filter(({ lentFrom }) => !lentFrom)) {
       assertLockable(await inspectSlot(workspace, slot));
       await quietenGitSettings(workspace, slot);
       const before = entries.get(ledgerKey(slot));

@@ -1,6 +1,7 @@
 import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import packageJson from "../../../package.json" with { type: "json" };
+import { whereAtWork } from "../base/kin.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { Gateway } from "../runtime/gateway/gateway.ts";
 import { Relay, type Relayed } from "../runtime/gateway/relay.ts";
@@ -27,11 +28,13 @@ function emptyServer(): Server {
 
 /** Serves the gateway, or a relay, on standard input and output. Returns the function that ends it. */
 export function serveGateway(
-  workspace: Workspace,
+  named: Workspace,
   flags: RuntimeOptions["flags"] & object,
   log: (line: string) => void,
   { only, ifLinked }: Scope = {},
 ): () => Promise<void> {
+  // A whole plugin's server is the project's, like the copy that names it.
+  const workspace = only === undefined ? whereAtWork(named, [process.cwd()]) : named;
   if (ifLinked !== undefined && !isLinked(workspace, ifLinked)) {
     serveStdio(emptyServer);
     return () => Promise.resolve();

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { git } from "../../testing/delivery.ts";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
-import { install, refusal, skillFolder, statuses } from "../../testing/workspace.ts";
+import { install, refusal, skillFolder, skillText, statuses } from "../../testing/workspace.ts";
 import { openWorkspace, type Workspace } from "../base/workspace.ts";
 import { linkAgent, syncDeliveries, unlinkAgent } from "../delivery/sync.ts";
 import { vaultPath } from "../state/vault/vault-file.ts";
@@ -11,6 +11,7 @@ import { listExtensions } from "../trust/list.ts";
 import { enableExtensions } from "./decisions/enable.ts";
 import { removeExtensions } from "./decisions/remove.ts";
 import { disableExtensions } from "./disable.ts";
+import { verifyWorkspace } from "./verify.ts";
 
 const SKILL = ".codeagent/skills/tidy/SKILL.md";
 const delivered = ({ root }: Workspace, id = "tidy") =>
@@ -123,4 +124,36 @@ test("a worktree with a ledger of version 1 keeps it", async () => {
   writeFiles(stateFolder, { "ledger.json": JSON.stringify(ledger) });
   expect(openWorkspace(root).worktreeOf).toBeUndefined();
   expect(await statuses(openWorkspace(root))).toEqual({ tidy: "disabled" });
+});
+
+test("a branch without the extension gets the approved copy, and is not changed by it", async () => {
+  const { top, workspace } = await project();
+  await linkAgent(workspace, "codex");
+  appendFileSync(join(top, SKILL), "Unapproved.\n");
+  const tree = openWorkspace(addWorktree(top, undefined, "HEAD~1"));
+  await syncDeliveries(tree);
+  expect(await statuses(tree)).toEqual({ tidy: "enabled" });
+  expect(readFileSync(join(tree.root, ".agents/skills/tidy/SKILL.md"), "utf8")).toBe(
+    skillText("tidy"),
+  );
+  expect((await verifyWorkspace(tree)).refusal).toBeUndefined();
+  expect(existsSync(join(tree.root, ".codeagent"))).toBe(false);
+
+  await disableExtensions(tree, ["tidy"]);
+  await enable(tree);
+  expect(delivered(tree)).toBe(true);
+});
+
+test("a removed worktree leaves nothing, and a later one of its name inherits nothing", async () => {
+  const { top, workspace } = await project();
+  await linkAgent(workspace, "codex");
+  const exclude = () => readFileSync(join(top, ".git/info/exclude"), "utf8");
+  const before = exclude();
+  const tree = openWorkspace(addWorktree(top));
+  await install(tree, skillFolder("extra"));
+  git(top, "worktree", "remove", "--force", tree.root);
+  await syncDeliveries(workspace);
+  expect(exclude()).toBe(before);
+  expect(existsSync(tree.stateFolder)).toBe(false);
+  expect(await statuses(openWorkspace(addWorktree(top, tree.root)))).toEqual({ tidy: "enabled" });
 });

@@ -96,6 +96,15 @@ export function repositoryOf(
     : undefined;
 }
 
+/** The project's folder in the worktree around `folder`, if that is one of its own worktrees. */
+export function counterpartAround(folder: string, projectRoot: string): string | undefined {
+  const top = topOf(folder);
+  const isLinked = top !== undefined && pointedAt(join(top, ".git"), "gitdir:") !== undefined;
+  const inner = isLinked ? repositoryOf(projectRoot)?.inner : undefined;
+  const root = top && inner !== undefined ? realFolder(join(top, inner)) : undefined;
+  return root && worktreeAt(root)?.projectRoot === projectRoot ? root : undefined;
+}
+
 /** Each worktree that the repository knows, with the project's folder in it if that is in reach. */
 export function listWorktrees(projectRoot: string): { id: string; root?: string }[] {
   const repository = repositoryOf(projectRoot);

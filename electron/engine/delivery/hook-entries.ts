@@ -1,6 +1,7 @@
 import type { AgentId } from "../../../shared/delivery.ts";
 import { REGISTERED_SECONDS } from "../agents/events.ts";
 import { ADAPTERS, runsPlugins } from "../agents/table.ts";
+import { kinOf } from "../base/kin.ts";
 import { personalWorkspace, type Workspace } from "../base/workspace.ts";
 import type { Link } from "../state/deliveries-schema.ts";
 import { type HookApproval, servedHookApprovals } from "../trust/hook-approvals.ts";
@@ -8,6 +9,7 @@ import { eventsFor, isCommand } from "../trust/hook-terms.ts";
 import { keepsDispatcher } from "./handover.ts";
 import { launcherCommand } from "./launcher.ts";
 import { hasWholePlugins } from "./live-hooks.ts";
+import { inheritedFrom } from "./main-checkout.ts";
 import type { WantedEntry } from "./plan-entries.ts";
 
 /** Whose file holds a workspace's entries. Every project reads the user's. */
@@ -38,8 +40,11 @@ export function hookRegistrations(
   { startCheck }: { startCheck: boolean },
   level: Level = "own",
 ): HookRegistration[] {
-  const dispatched = servedHookApprovals(workspace).filter((hook) =>
-    isDispatched(hook, workspace, agent),
+  const heirs = kinOf(workspace).filter(
+    (each) => inheritedFrom(each, agent) && !workspace.worktree,
+  );
+  const dispatched = [workspace, ...heirs].flatMap((each) =>
+    servedHookApprovals(each).filter((hook) => isDispatched(hook, each, agent)),
   );
   const needed = new Set(dispatched.flatMap(eventsFor));
   const isOwnGuardAlone = runsPlugins(agent) && !needed.has("PreToolUse");
@@ -72,7 +77,7 @@ export function hooksFile(workspace: Workspace, link: Link, level: Level): strin
 export function hookEntries(workspace: Workspace, link: Link, level: Level = "own"): WantedEntry[] {
   const { agent } = link;
   const file = hooksFile(workspace, link, level);
-  if (file === undefined) {
+  if (file === undefined || inheritedFrom(workspace, agent) !== undefined) {
     return [];
   }
   return hookRegistrations(workspace, agent, link, level).map(({ event, group }) => ({

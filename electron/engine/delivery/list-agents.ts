@@ -26,7 +26,10 @@ export function notesFor(workspace: Workspace, agent: AgentId, link?: Link): str
 export function listAgents(workspace: Workspace): AgentStatus[] {
   const { links, copies, entries } = readDeliveries(workspace);
   const inPlace = copies.filter(({ git }) => git !== "withdrawn");
-  const owned = [...inPlace, ...entries.filter(({ kind }) => kind !== "exclude")];
+  const owned = [
+    ...inPlace,
+    ...entries.filter(({ kind }) => kind !== "exclude" && kind !== "git-hook"),
+  ];
   return AGENT_IDS.map((id) => {
     const adapter = ADAPTERS[id];
     const link = links.find(({ agent }) => agent === id);

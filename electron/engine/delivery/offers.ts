@@ -19,6 +19,7 @@ import { agentForms, blockedForms, builtInForms } from "./forms/forms.ts";
 import { peersOf } from "./forms/peers.ts";
 import { type Content, type Fingerprint, fingerprintOf, matches } from "./found.ts";
 import { contentsOf } from "./handed.ts";
+import { outranked } from "./main-checkout.ts";
 import { savedFields, withServers } from "./server-forms.ts";
 import type { Survey } from "./survey.ts";
 import { unnamedParts } from "./unnamed-parts.ts";
@@ -72,6 +73,9 @@ export function stampOf(survey: Survey, slot: Slot): string {
   const agents = survey.links.map((link) => [link, survey.hooksOff.get(link.agent)?.message]);
   const { home } = survey.workspace;
   const facts = [OFFER_SHAPE, packageJson.version, home, agents, record, placement, saved];
+  facts.push(
+    ...survey.links.flatMap(({ agent }) => outranked(survey.workspace, agent, slot)?.reason ?? []),
+  );
   // When something was approved shapes nothing.
   return sha256(JSON.stringify(facts).replace(/"approvedAt":"[^"]*"/g, ""));
 }
@@ -124,9 +128,13 @@ export async function parseOffer(
   contents: Offered["contents"],
 ): Promise<Offer> {
   const sealed = await approvedExtension(survey.workspace, slot);
+  const whole = (agent: AgentId): WholeForms => {
+    const blocker = outranked(survey.workspace, agent, slot);
+    return blocker === undefined ? wholeForms(sealed, agent) : blockedForms(blocker);
+  };
   const formsFor = (agent: AgentId): WholeForms =>
     getsWhole(agent, sealed.content.extension)
-      ? wholeForms(sealed, agent)
+      ? whole(agent)
       : agentForms(sealed, agent, survey.hooksOff.get(agent), peersOf(survey, agent));
   const allFormsFor = (agent: AgentId): WholeForms => {
     const forms = formsFor(agent);

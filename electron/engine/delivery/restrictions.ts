@@ -10,6 +10,7 @@ import { shownPath } from "./destinations.ts";
 import { mainCheckout } from "./git.ts";
 import { hookRegistrations, hooksFile } from "./hook-entries.ts";
 import { launcherPath } from "./launcher.ts";
+import { inheritedFrom } from "./main-checkout.ts";
 import { marketplaceFolder, marketplaceName } from "./whole/names.ts";
 
 /** Where they were last written, which is the user's file if git tracks the project's. */
@@ -32,7 +33,7 @@ function sceneOf(workspace: Workspace, link: Link): Scene {
     user: link.userFolder,
     repository: personal ? undefined : mainCheckout(root),
     marketplace: { name: marketplaceName(workspace), folder: marketplaceFolder(workspace) },
-    ...hooksOf(workspace, link),
+    ...hooksOf(inheritedFrom(workspace, link.agent) ?? workspace, link),
     gateway: [launcherPath(home), "serve", ...(personal ? [] : ["-C", root])],
     shown: (path) => shownPath(workspace, path),
   };

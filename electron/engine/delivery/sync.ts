@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { AgentId, DeliveryPlan, LinkOptions } from "../../../shared/delivery.ts";
 import { type Lock, withLock } from "../base/files/lock.ts";
 import { stateText } from "../base/files/write-state.ts";
@@ -14,6 +15,7 @@ import { followLedger } from "./followers.ts";
 import { advanceHandover } from "./handover.ts";
 import { type LinkChange, linksAfter, planDelivery, prepareWork } from "./plan.ts";
 import { announced, carryOut, updateKin } from "./reconcile.ts";
+import { clearRemovedWorktrees } from "./removed-worktrees.ts";
 
 async function reconcileOne(
   workspace: Workspace,
@@ -33,12 +35,18 @@ function reconcileUnderLock(workspace: Workspace, change: LinkChange = {}): Prom
     return planDelivery(workspace);
   }
   return withLock(workspace.home, async (lock) => {
+    const isLinkChange = (change.link ?? change.unlink) !== undefined;
     // A worktree's links are its project's.
-    if (workspace.worktree !== undefined && (change.link ?? change.unlink) !== undefined) {
+    if (workspace.worktree !== undefined && isLinkChange) {
       await reconcileOne(workspace.worktree.project, change, lock);
     }
+    const isNew = !existsSync(deliveriesPath(workspace));
     const plan = await reconcileOne(workspace, change, lock);
-    if (!change.stepsOnly) {
+    if (!workspace.personal && (isNew || !change.stepsOnly)) {
+      await clearRemovedWorktrees(holderOf(workspace));
+    }
+    // A worktree syncs only itself, so that making one costs the same however many there are.
+    if (isLinkChange || !(change.stepsOnly || workspace.worktree)) {
       await updateKin(workspace, lock);
     }
     return plan;

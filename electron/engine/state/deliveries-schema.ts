@@ -57,6 +57,7 @@ const OwnedEntry = Type.Object({
     Type.Literal("hook"),
     Type.Literal("instructions"),
     Type.Literal("exclude"),
+    Type.Literal("git-hook"),
     Type.Literal("marketplace"),
   ]),
   file: Type.String(),
@@ -156,6 +157,8 @@ const Offer = Type.Object({
 export const schema = Type.Object({
   version: Type.Union([Type.Literal(1), Type.Literal(2)]),
   workspace: Type.String(),
+  /** For a git worktree: its id, and the name of its project's state folder. */
+  worktree: Type.Optional(Type.Object({ id: Type.String(), project: Type.String() })),
   links: Type.Array(Link),
   copies: Type.Array(OwnedCopy),
   entries: Type.Array(OwnedEntry),

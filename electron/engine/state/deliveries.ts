@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { readState } from "../base/files/read-state.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { deliveriesPath } from "./deliveries-path.ts";
@@ -39,5 +40,10 @@ function ownDeliveries(workspace: Workspace): Deliveries {
 export function readDeliveries(workspace: Workspace): Deliveries {
   const { worktree } = workspace;
   const own = ownDeliveries(workspace);
-  return worktree === undefined ? own : { ...own, links: ownDeliveries(worktree.project).links };
+  if (worktree === undefined) {
+    return own;
+  }
+  const { id, project } = worktree;
+  const mark = { id, project: basename(project.stateFolder) };
+  return { ...own, worktree: mark, links: ownDeliveries(project).links };
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { TrustedPublisher } from "../../../shared/workspace.ts";
 import { readState } from "../base/files/read-state.ts";
+import { listWorktrees } from "../base/git-worktree.ts";
 import { holderOf } from "../base/kin.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { LedgerFile, LedgerRecord } from "./ledger-schema.ts";
@@ -49,12 +50,23 @@ export function readLedgerAt(path: string, worktree?: string): Ledger {
   };
 }
 
+/** What was approved for a worktree goes once git has removed that. */
+function storedFor(workspace: Workspace): LedgerFile | undefined {
+  const file = readFile(ledgerPath(workspace));
+  if (file?.worktrees === undefined) {
+    return file;
+  }
+  const known = new Set(listWorktrees(holderOf(workspace).root).map(({ id }) => id));
+  const kept = Object.entries(file.worktrees).filter(([id]) => known.has(id));
+  return { ...file, worktrees: Object.fromEntries(kept) };
+}
+
 /** Call it under the lock, since it builds on what is stored. */
 export function ledgerFile(workspace: Workspace, ledger: Ledger): LedgerFile {
   return {
     version: VERSION,
     workspace: holderOf(workspace).root,
-    ...recordsToStore(readFile(ledgerPath(workspace)), ledger.records, workspace.worktree),
+    ...recordsToStore(storedFor(workspace), ledger.records, workspace.worktree),
     publishers: [...ledger.publishers.values()],
     reviewers: [...ledger.reviewers.values()],
   };

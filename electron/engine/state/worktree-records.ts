@@ -18,9 +18,14 @@ function byKey(records: LedgerRecord[] = []): Records {
   return new Map(records.map((record) => [ledgerKey(record), record]));
 }
 
-function sameBytes(a: LedgerRecord, b: LedgerRecord): boolean {
+function sameApproval(a: LedgerRecord, b: LedgerRecord): boolean {
   const [first, second] = [a, b].map(({ approval, imported }) => (approval ?? imported)?.digest);
   return first === second && a.location === b.location;
+}
+
+/** An import of other bytes leaves the approval as it was, and may switch it off. */
+function sameBytes(a: LedgerRecord, b: LedgerRecord): boolean {
+  return sameApproval(a, b) && a.imported?.digest === b.imported?.digest;
 }
 
 /** Without an id, the project's. */
@@ -48,7 +53,12 @@ function withdraw(other: LedgerRecord, before: LedgerRecord, after: LedgerRecord
   }
 }
 
-/** The worktree has come back to the project's bytes, and approved them. */
+/** Whether the worktree has approved the project's bytes, and imported no others since. */
+function isBack(shared: LedgerRecord, own: LedgerRecord): boolean {
+  const isAwaiting = own.imported !== undefined && own.imported.digest !== own.approval?.digest;
+  return sameBytes(shared, own) || (sameApproval(shared, own) && !isAwaiting);
+}
+
 function rejoined(shared: LedgerRecord, own: LedgerRecord): LedgerRecord {
   const given = own.boundaries.filter(({ earlier }) => earlier === undefined);
   const isOther = ({ id }: { id: string }): boolean => !given.some((each) => each.id === id);
@@ -69,7 +79,7 @@ function keep(shared: Records, own: Records, record: LedgerRecord, isBare: boole
   if (projects === undefined ? isBare : isSame && !own.has(key)) {
     shared.set(key, record);
     own.delete(key);
-  } else if (isSame && record.enabled) {
+  } else if (projects && record.enabled && isBack(projects, record)) {
     shared.set(key, rejoined(projects, record));
     own.delete(key);
   } else {

@@ -39,7 +39,7 @@ export async function removeWithin(transaction: Transaction, slot: Slot): Promis
     const { undeclare } = await import("../../state/codework-settings/edit.ts");
     await undeclare(transaction, slot.declared.spec);
   }
-  const isMovable = slot.present && !slot.inPlace;
+  const isMovable = slot.present && !slot.inPlace && slot.lentFrom === undefined;
   const trash = isMovable ? await moveToTrash(transaction, slot, "removed") : null;
   if (slot.record !== undefined) {
     transaction.ledger.records.delete(ledgerKey(slot));

@@ -25,7 +25,7 @@ import { readClaimedOrigin } from "./origin-file.ts";
 import type { Slot } from "./slots.ts";
 
 export function folderOf(workspace: Workspace, slot: Slot): string {
-  return resolve(workspace.root, slot.location);
+  return slot.lentFrom ?? resolve(workspace.root, slot.location);
 }
 
 export function summarize({ extension, snapshot }: Package): Summary {

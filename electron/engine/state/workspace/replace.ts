@@ -24,11 +24,14 @@ export async function replaceFolder(
       suggest("Undo what changed, or enable it as it is. See the changes.", "review", slot),
     );
   }
+  const isThere = slot.present && slot.lentFrom === undefined;
+  // From here on the worktree has a folder of its own.
+  slot.lentFrom = undefined;
   const folder = folderOf(transaction.workspace, slot);
   const parent = await prepareFolders(transaction.workspace, slot);
   return withStaged(parent, installedForm(snapshot, slot), "writable", async (staged) => {
     addOriginFile(staged);
-    const trash = slot.present ? await moveToTrash(transaction, slot, "replaced") : null;
+    const trash = isThere ? await moveToTrash(transaction, slot, "replaced") : null;
     transaction.log.note({ kind: "placed", staged, path: folder, digest: snapshot.digest });
     await rename(staged, folder);
     return trash;

@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import type { Placement } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { FormatId } from "../../../../shared/format-id.ts";
+import { exists } from "../../base/files/exists.ts";
 import { expectedFailure, ifPresent } from "../../base/files/system-error.ts";
 import { isLitter } from "../../base/snapshot/litter.ts";
 import { whyNotPortable } from "../../base/snapshot/portable-name.ts";
@@ -17,6 +18,7 @@ import type { DeclaredModule } from "../codework-settings/declared.ts";
 import { withDeclared } from "../codework-settings/slots.ts";
 import { type Ledger, ledgerKey } from "../ledger.ts";
 import type { LedgerRecord } from "../ledger-schema.ts";
+import { sealedPath } from "../store.ts";
 import { claimedPlacement } from "./claimed-placement.ts";
 import { assertRealFolders, isInRoot, type Place, ROOTS, type Root } from "./layout.ts";
 import { Quota } from "./quota.ts";
@@ -33,6 +35,8 @@ export interface Slot extends Place {
   declared?: DeclaredModule;
   /** Its location is the user's own file or folder, which Plugseal never moves or replaces. */
   inPlace?: boolean;
+  /** A git worktree has no folder for it, so it is read from this sealed copy of the project's. */
+  lentFrom?: string;
   /** Why the folder is not read at all. */
   refusal?: Refusal;
   /** The location of a folder of the same id in another root, which is therefore not read. */
@@ -114,16 +118,34 @@ function slotsIn(workspace: Workspace, root: Root, ledger: Ledger): Slot[] {
   });
 }
 
-function missingSlots(ledger: Ledger, present: Slot[]): Slot[] {
+/**
+ * A worktree gets what the project approved even where `.codeagent` is not committed, or its
+ * branch is older than the extension. What nobody approved is simply not there.
+ */
+function lent({ home }: Workspace, slot: Slot): Slot[] {
+  const approval = slot.record?.approval;
+  if (slot.inPlace) {
+    return [slot];
+  }
+  if (approval === undefined) {
+    return [];
+  }
+  const lentFrom = sealedPath(home, approval);
+  const { placement } = approval;
+  return [exists(lentFrom) ? { ...slot, present: true, lentFrom, placement } : slot];
+}
+
+function absentSlots(workspace: Workspace, ledger: Ledger, present: Slot[]): Slot[] {
   const found = new Set(present.map((slot) => slot.record));
   const missing = [...ledger.records.values()].filter((record) => !found.has(record));
-  return missing.map((record) => {
+  const slots = missing.map((record) => {
     const { kind, id, location } = record;
     const format = formatOf(record, USUAL_FORMAT[kind]);
     const placement = placementOf(record);
     const inPlace = !isInRoot(location);
     return { kind, id, location, present: false, record, format, placement, inPlace };
   });
+  return workspace.worktree ? slots.flatMap((slot) => lent(workspace, slot)) : slots;
 }
 
 /** Recorded folders go first, so that a folder dropped in cannot push an approved one out. */
@@ -174,7 +196,9 @@ export function findSlots(workspace: Workspace, ledger: Ledger): Slot[] {
   assertRealFolders(workspace);
   const installed = ROOTS.flatMap((root) => slotsIn(workspace, root, ledger));
   const present = withDeclared(workspace, ledger, installed);
-  const slots = withoutShadowed([...present, ...missingSlots(ledger, present)]).sort(byId);
+  const slots = withoutShadowed([...present, ...absentSlots(workspace, ledger, present)]).sort(
+    byId,
+  );
   refuseClashesAndExcess(slots);
   return slots;
 }

@@ -38,6 +38,10 @@ export async function differenceOf(
   { kind, id, digest }: Installed,
 ): Promise<LockDifference | undefined> {
   const locked = lockfile.get(ledgerKey(slot));
+  // The lockfile is the branch's, and speaks only of what the branch has.
+  if (locked === undefined && slot.lentFrom !== undefined) {
+    return undefined;
+  }
   if (locked === undefined) {
     return { kind, id, code: "extra", message: `It is not in ${LOCKFILE}.` };
   }

@@ -60,7 +60,7 @@ export async function followInLockfile(transaction: Transaction): Promise<void> 
     const [slot] = index.matches(name);
     if (slot === undefined) {
       changed = entries.delete(foldName(name)) || changed;
-    } else if (event.kind !== "removed") {
+    } else if (event.kind !== "removed" && slot.lentFrom === undefined) {
       const entry = await entryAfter(workspace, slot, event, entries.get(ledgerKey(slot)));
       if (entry !== undefined) {
         entries.set(ledgerKey(slot), entry);
