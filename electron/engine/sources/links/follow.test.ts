@@ -181,3 +181,10 @@ test.each([
   const { restored } = await installFromLockfile(teammate, newAccess());
   expect(restored).toMatchObject([{ digest, from: "origin" }]);
 });
+
+test("litter is left out beside a link and behind one", async () => {
+  const litter = { "docs/.DS_Store": "", "skills/kit/.DS_Store": "" };
+  const { snapshot } = await open(repository(LINKS, { ...FILES, ...litter }).kit);
+  expect(snapshot.digest).toBe(EXPECTED.digest);
+  expect(snapshot.leftOut.filter(({ reason }) => reason === "litter")).toHaveLength(2);
+});

@@ -41,15 +41,16 @@ async function list(walk: Walk, folder: string, real: Place, way: Place[]): Prom
   walk.listings.set(folder, listing);
   for (const entry of entries) {
     const path = childPath(folder, entry.name);
+    const found = { ...real, entry };
     if (leftOutByName({ ...entry, path }) !== undefined) {
       listing.push({ ...entry, path });
+      walk.places.set(path, found);
       continue;
     }
     walk.entries += 1;
     if (walk.entries > walk.profile.entries) {
       throw tooManyEntries(walk.profile);
     }
-    const found = { ...real, entry };
     const isLink = entry.type === "link" && isUsable(entry.name);
     const target = isLink ? await walk.resolver.targetOf(found) : undefined;
     const place = target && !way.some((each) => holds(target, each)) ? target : found;
