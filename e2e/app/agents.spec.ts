@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type App, button, expect, test } from "../support/app.ts";
@@ -180,4 +181,20 @@ test("an agent's own plugin is adopted, and given back", async ({ launch, sandbo
   await dialogs.press("Undo adoption");
   await expect(button(page, "Adopt kit")).toBeVisible();
   expect(config()).toContain("enabled = true");
+});
+
+test("Disable withdraws a delivery that git tracks, and says so", async ({ app, sandbox }) => {
+  const { details, dialogs, notifications } = app;
+  const git = (...args: string[]) => execFileSync("git", ["-C", sandbox.project, ...args]);
+  git("init", "--quiet");
+  sandbox.write(installedAt(sandbox, "skill", "tidy"), { "SKILL.md": skillText("tidy") });
+  await button(details, "Enable").click();
+  await dialogs.press("Enable");
+  await expect(app.row("tidy")).toContainText("Enabled");
+  await sandbox.cli("link", "claude");
+  git("add", "--force", ".claude/skills");
+  await button(details, "Disable").click();
+  await expect(notifications).toContainText("Git tracks .claude/skills/tidy");
+  await expect(notifications).toContainText("Commit its deletion");
+  expect(existsSync(join(sandbox.project, ".claude/skills/tidy"))).toBe(false);
 });

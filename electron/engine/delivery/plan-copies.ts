@@ -3,13 +3,14 @@ import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { type Hint, suggest } from "../../../shared/hint.ts";
 import { exists } from "../base/files/exists.ts";
-import type { Item, Offer, OwnedCopy } from "../state/deliveries-schema.ts";
+import type { Deliveries, Item, Offer, OwnedCopy } from "../state/deliveries-schema.ts";
 import type { Commits } from "./commits.ts";
 import { type Destination, shownPath } from "./destinations.ts";
 import { type Content, type Fingerprint, type Found, matches } from "./found.ts";
 import { BUILT_IN, contentKey, type Offered } from "./offers.ts";
+import { confirm, listed, underGit } from "./owned-copy.ts";
 import type { Survey } from "./survey.ts";
-import { gained } from "./wording.ts";
+import { COMMIT_DELETION, gained, UNTRACK } from "./wording.ts";
 
 type Subject = Pick<OwnedCopy, "path" | "kind" | "agents" | "extension">;
 
@@ -51,9 +52,8 @@ interface Planning extends CopyPlan {
 
 const SAME_NAME = "Disable one of the two, or import one with --as.";
 const EDITED = "It was edited. The edited copy goes to the trash.";
-const COMMIT_DELETION =
-  "Commit its deletion. Until then git can bring it back, and teammates have it.";
-const UNTRACK = "Take it out of git with `git rm -r --cached`, and commit that.";
+const STILL_LOADED = "Git tracks the repository's own files here, and agents go on loading those.";
+const DELETE_TRACKED = "To stop that, delete them with `git rm -r`, and commit.";
 
 function stepOf(survey: Survey, action: PlanStep["action"], subject: Subject): PlanStep {
   const { kind, path, agents, extension } = subject;
@@ -85,7 +85,7 @@ function nameClashes(offers: Offer[]): (item: Item) => Refusal | undefined {
 }
 
 /** By real path. Agents that share a folder share the copy. */
-function claimsOf(survey: Survey, { offers }: Offered): Map<string, WantedCopy[]> {
+function claimsOf(survey: Survey, offers: Offer[]): Map<string, WantedCopy[]> {
   const claims = new Map<string, WantedCopy[]>();
   const clashOf = nameClashes(offers);
   for (const offer of offers) {
@@ -105,39 +105,9 @@ function claimsOf(survey: Survey, { offers }: Offered): Map<string, WantedCopy[]
   return claims;
 }
 
-/** A whole plugin's copy has an index of its own. */
-function listed({ kind }: Subject, files?: string[]): string[] | undefined {
-  return kind === "plugin" ? undefined : files;
-}
-
-/** Settles what a crash, or a link that was made since, left open. Undefined: it is not ours. */
-function confirm(record: OwnedCopy, found: Found, isSure: boolean): OwnedCopy | undefined {
-  const { pending, pendingFiles: _, ...settled } = record;
-  const digest = [record.digest, pending].find((each) => each && each === found?.digest);
-  if (digest !== undefined) {
-    return { ...settled, digest, files: listed(record, found?.files) };
-  }
-  return isSure && record.digest !== undefined ? settled : undefined;
-}
-
 /** The marketplace lies in Plugseal's home, where everything is ours and git has no say. */
 export function isInHome({ kind }: Pick<OwnedCopy, "kind">): boolean {
   return kind === "plugin" || kind === "marketplace";
-}
-
-/** A delivery that was committed as it is stays ours. Other files that git puts there are not. */
-function withGit(planning: Planning, record: OwnedCopy, found: Found): OwnedCopy {
-  const { path, files = [""], digest, git } = record;
-  if (!planning.isTracked(path) || !files.some((file) => planning.isTracked(join(path, file)))) {
-    return { ...record, git: undefined };
-  }
-  if (found?.digest === digest) {
-    return { ...record, git: "tracked" };
-  }
-  if (git === undefined || (git === "withdrawn" && found !== undefined)) {
-    planning.ceded.add(path);
-  }
-  return record;
 }
 
 function ownedCopies(planning: Planning, records: OwnedCopy[]): Map<string, OwnedCopy> {
@@ -152,8 +122,11 @@ function ownedCopies(planning: Planning, records: OwnedCopy[]): Map<string, Owne
       const isOver = record.git === "withdrawn" && !planning.isTracked(path);
       const confirmed = confirm({ ...record, path }, found, path === record.path && !isOver);
       if (confirmed !== undefined) {
-        const files = confirmed.files ?? listed(record, found?.files);
-        owned.set(path, withGit(planning, { ...confirmed, files }, found));
+        const ours = underGit(confirmed, found, planning.isTracked);
+        owned.set(path, ours ?? confirmed);
+        if (ours === undefined) {
+          planning.ceded.add(path);
+        }
       }
     } else if (exists(path)) {
       addConflict(planning, record, refusal.message, refusal.hint);
@@ -195,13 +168,7 @@ function planRemoval(planning: Planning, before: OwnedCopy): void {
   if (found === undefined) {
     planning.kept.push(...(remains ? [remains] : []));
   } else if (planning.ceded.has(path)) {
-    const reason = "Git has put the repository's own files here, and agents go on loading those.";
-    addConflict(
-      planning,
-      before,
-      reason,
-      "To stop that, delete them with `git rm -r`, and commit.",
-    );
+    addConflict(planning, before, STILL_LOADED, DELETE_TRACKED);
   } else {
     const edit = found.digest === before.digest ? {} : { edited: true, reason: EDITED };
     const step = { ...stepOf(survey, "remove", before), ...edit };
@@ -319,13 +286,27 @@ function settleClaim(
   return winner?.refusal === undefined ? winner : undefined;
 }
 
+/** Git may have had the place first, as in a teammate's clone. Then there is nothing to withdraw. */
+function tellOfTracked(planning: Planning, earlier: Offer[], settled: Set<string>): void {
+  const { survey } = planning;
+  const offers = earlier.map((offer) => ({
+    ...offer,
+    items: offer.items.filter(({ agent }) => survey.places.has(agent)),
+  }));
+  for (const [path, [last]] of claimsOf(survey, offers)) {
+    if (last !== undefined && !settled.has(path) && planning.isTracked(path) && exists(path)) {
+      addConflict(planning, last, STILL_LOADED, DELETE_TRACKED);
+    }
+  }
+}
+
 export function planCopies(
   survey: Survey,
   offered: Offered,
-  records: OwnedCopy[],
+  { copies: records, offers: earlier }: Deliveries,
   commits: Commits,
 ): CopyPlan {
-  const claims = claimsOf(survey, offered);
+  const claims = claimsOf(survey, offered.offers);
   const planning: Planning = {
     survey,
     contents: offered.contents,
@@ -339,6 +320,7 @@ export function planCopies(
     ceded: new Set(),
   };
   const owned = ownedCopies(planning, records);
+  const settled = new Set([...claims.keys(), ...owned.keys()]);
   const inHome = [...owned.values()].filter(isInHome);
   for (const [path, rivals] of claims) {
     const wanted = settleClaim(planning, rivals, owned.get(path)?.extension);
@@ -365,5 +347,6 @@ export function planCopies(
       planning.changes.push({ step, path: record.path, before: record });
     }
   }
+  tellOfTracked(planning, earlier, settled);
   return planning;
 }

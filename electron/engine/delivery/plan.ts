@@ -20,7 +20,7 @@ import type { Deliveries, Link, Offer } from "../state/deliveries-schema.ts";
 import { readLedger } from "../state/ledger.ts";
 import { cautionsFor } from "./cautions.ts";
 import { Commits } from "./commits.ts";
-import { type Destination, Destinations } from "./destinations.ts";
+import { type Destination, Destinations, shownPath } from "./destinations.ts";
 import { overrulingEntries } from "./forms/overruling.ts";
 import { notesFor } from "./list-agents.ts";
 import { BUILT_IN, gatherOffers } from "./offers.ts";
@@ -32,6 +32,7 @@ import { Survey } from "./survey.ts";
 import { outOfTrackedConfigs, usersPlaces } from "./tracked-configs.ts";
 import { wantedEntries } from "./wanted-entries.ts";
 import { marketplaceEntries } from "./whole/marketplace.ts";
+import { trackedNote } from "./wording.ts";
 
 export interface LinkChange {
   link?: AgentId[];
@@ -156,7 +157,7 @@ export async function prepareWork(
   const commits = new Commits(survey, state);
   const reusable = state.offers.filter((offer) => change.stepsOnly || offer.omissions.length === 0);
   const offered = await gatherOffers(survey, ledger, reusable);
-  const copies = planCopies(survey, offered, state.copies, commits);
+  const copies = planCopies(survey, offered, state, commits);
   const { wanted, omissions } = wantedEntries(survey, offered.offers, (path) =>
     commits.mayBeTracked(path),
   );
@@ -188,6 +189,11 @@ export async function prepareWork(
     omissions: [...omissionsOf(offered.offers), ...omissions],
     notes: [
       ...(change.stepsOnly ? [] : notesOf(survey, offered.offers)),
+      ...copies.kept
+        .filter(({ git }) => git !== undefined)
+        .map(({ path, git }) => ({
+          text: trackedNote(shownPath(workspace, path), git === "withdrawn"),
+        })),
       ...commits.notes(files).map((text) => ({ text })),
       ...cautions.map(({ agent, message, hint }) => ({ agent, text: `${message} ${hint}` })),
     ],

@@ -10,6 +10,7 @@ import { onNotice } from "../base/notices.ts";
 import { openWorkspace } from "../base/workspace.ts";
 import { readTrash } from "../state/workspace/trash.ts";
 import { deliveryFaults } from "./faults.ts";
+import { planDelivery } from "./plan.ts";
 import { linkAgent, syncDeliveries, syncIfLinked, unlinkAgent } from "./sync.ts";
 
 const TIDY = ".claude/skills/tidy";
@@ -47,6 +48,7 @@ test.each([
     { code: "delivery-tracked", hint: expect.stringContaining("Commit its deletion") },
   ]);
   expect(await deliveryFaults(workspace)).toEqual([]);
+  expect((await planDelivery(workspace)).notes.join()).toContain(`Git still tracks ${TIDY}`);
 
   git(root, "checkout", ".");
   expect(await deliveryFaults(workspace)).toMatchObject([{ code: "delivery-stale" }]);
@@ -97,5 +99,17 @@ test("the repository's own skill stays, and disable says that it is still loaded
   expect(stepsOf(await syncDeliveries(workspace))).toContain(`conflict ${TIDY}`);
   await disableExtensions(workspace, ["tidy"]);
   expect(changes()).toBe("");
+  expect(notices).toMatchObject([{ message: expect.stringContaining("go on loading") }]);
+});
+
+test("so it does in a clone, where git had the place first", async () => {
+  const { root, notices } = await committed();
+  const clone = scratchFolder();
+  git(root, "clone", ".", clone);
+  const workspace = openWorkspace(clone);
+  await install(workspace, skillFolder("tidy"));
+  await linkAgent(workspace, "claude");
+  await disableExtensions(workspace, ["tidy"]);
+  expect(git(clone, "status", "--porcelain")).toBe("");
   expect(notices).toMatchObject([{ message: expect.stringContaining("go on loading") }]);
 });

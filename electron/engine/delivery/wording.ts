@@ -8,6 +8,9 @@ import {
 import type { Failure } from "../../../shared/failure.ts";
 import { type Hint, joinHints, suggest } from "../../../shared/hint.ts";
 
+export const COMMIT_DELETION = "Commit its deletion. Until then git can bring it back.";
+export const UNTRACK = "Take it out of git with `git rm -r --cached`, and commit that.";
+
 const NAMED_FILES = 3;
 
 export function someNames(paths: string[]): string {
@@ -25,6 +28,13 @@ export function addedNotice(place: string, added: string[]): Failure {
     message: `${place} had ${gained(added)} What it gained is in the trash.`,
     hint: "To use it, add it to the extension in .codeagent, and enable that again.",
   };
+}
+
+/** For as long as git tracks a delivery, since nobody may have seen the sync that touched it. */
+export function trackedNote(place: string, isWithdrawn: boolean): string {
+  return isWithdrawn
+    ? `Git still tracks ${place}, which is withdrawn. ${COMMIT_DELETION}`
+    : `Git tracks ${place}, so a teammate's agent loads it unapproved. ${UNTRACK}`;
 }
 
 export function faultOfStep(step: PlanStep): DeliveryFault {
