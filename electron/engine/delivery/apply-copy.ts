@@ -15,6 +15,13 @@ import { shownPath } from "./destinations.ts";
 import { type Content, findAt } from "./found.ts";
 import type { CopyChange } from "./plan-copies.ts";
 
+interface Remainder {
+  /** The extension's own files. */
+  data: string[];
+  /** Whether the delivered files differ from what was written. */
+  isEdited: boolean;
+}
+
 /** Where to keep what was edited at `path`. Its id is its own, so as not to hide the extension's. */
 export async function trashFor(workspace: Workspace, path: string): Promise<string> {
   const id = slugId(`edited-${basename(path)}`);
@@ -45,9 +52,13 @@ async function withContent(
 }
 
 /** On failure the old copy is back in place. */
-async function swap(workspace: Workspace, change: CopyChange, staged?: string): Promise<void> {
-  const { path, step } = change;
-  const aside = step.edited ? await trashFor(workspace, path) : stagingPath(dirname(path));
+async function swap(
+  workspace: Workspace,
+  path: string,
+  isEdited: boolean,
+  staged?: string,
+): Promise<void> {
+  const aside = isEdited ? await trashFor(workspace, path) : stagingPath(dirname(path));
   await moveTree(path, aside);
   try {
     if (staged !== undefined) {
@@ -57,13 +68,13 @@ async function swap(workspace: Workspace, change: CopyChange, staged?: string): 
     await moveTree(aside, path);
     throw error;
   }
-  if (!step.edited) {
+  if (!isEdited) {
     removeTree(aside);
   }
 }
 
-/** Looks again, because time has passed since the plan. Returns the extension's own data. */
-async function clearOut(workspace: Workspace, change: CopyChange): Promise<string[]> {
+/** Looks again, because time has passed since the plan. Takes out what may not stay. */
+async function clearOut(workspace: Workspace, change: CopyChange): Promise<Remainder> {
   const { path, before, step, committed = [] } = change;
   if (before === undefined) {
     const message = "Something else took this name just now.";
@@ -76,10 +87,11 @@ async function clearOut(workspace: Workspace, change: CopyChange): Promise<strin
   if (unwanted.length > 0) {
     step.added = unwanted;
   }
-  if (digest !== before.digest) {
+  const isEdited = digest !== before.digest;
+  if (isEdited || unwanted.length > 0) {
     step.edited = true;
   }
-  return data.filter((each) => !committed.includes(each));
+  return { data: data.filter((each) => !committed.includes(each)), isEdited };
 }
 
 async function replace(workspace: Workspace, change: CopyChange, staged?: string): Promise<void> {
@@ -87,9 +99,9 @@ async function replace(workspace: Workspace, change: CopyChange, staged?: string
   if (!exists(path)) {
     return staged === undefined ? undefined : rename(staged, path);
   }
-  const data = await clearOut(workspace, change);
+  const { data, isEdited } = await clearOut(workspace, change);
   await (before && putAway(workspace, before, data));
-  await swap(workspace, change, staged);
+  await swap(workspace, path, isEdited, staged);
 }
 
 export async function applyCopy(workspace: Workspace, change: CopyChange): Promise<void> {
@@ -99,8 +111,7 @@ export async function applyCopy(workspace: Workspace, change: CopyChange): Promi
     return change.before?.kind === "plugin" ? undefined : replace(workspace, change);
   }
   if (isIntact) {
-    await clearOut(workspace, change);
-    if (change.step.edited) {
+    if ((await clearOut(workspace, change)).isEdited) {
       throw new Refusal("source-changed", "It was edited just now.", SYNC);
     }
     return;

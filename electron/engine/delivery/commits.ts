@@ -52,12 +52,17 @@ export class Commits {
     this.#tracked = this.#repository ? trackedIn(this.#repository, places) : () => false;
   }
 
+  /** Undefined when git could not be asked. */
+  tracks(path: string): boolean | undefined {
+    return this.#tracked?.(path);
+  }
+
   isTracked(path: string): boolean {
-    return this.#tracked?.(path) ?? false;
+    return this.tracks(path) ?? false;
   }
 
   mayBeTracked(path: string): boolean {
-    return this.#tracked?.(path) ?? exists(path);
+    return this.tracks(path) ?? exists(path);
   }
 
   /** By path, the line of a .gitignore that would let it into a commit all the same. */

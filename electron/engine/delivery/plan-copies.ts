@@ -144,6 +144,7 @@ function addChange(planning: Planning, change: CopyChange, found: Found): void {
   const reasons = [step.reason];
   if (added.length > 0) {
     step.added = added;
+    step.edited = true;
     reasons.push(`It ${gained(added)} What it gained goes to the trash.`);
   }
   if (planning.isTracked(path)) {
@@ -307,10 +308,16 @@ export function planCopies(
   commits: Commits,
 ): CopyPlan {
   const claims = claimsOf(survey, offered.offers);
+  // For when git cannot be asked, as when it is killed with the agent that started this sync.
+  const wasTracked = new Set(
+    records.flatMap(({ path, files = [], git }) =>
+      git === undefined ? [] : [path, ...files.map((file) => join(path, file))],
+    ),
+  );
   const planning: Planning = {
     survey,
     contents: offered.contents,
-    isTracked: (path) => commits.isTracked(path),
+    isTracked: (path) => commits.tracks(path) ?? wasTracked.has(path),
     unignored: commits.unignored([...claims.keys()]),
     changes: [],
     conflicts: [],

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { enableInstalled, git, stepsOf } from "../../testing/delivery.ts";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { install, skillFolder, skillText } from "../../testing/workspace.ts";
@@ -63,10 +63,14 @@ test("so does unlink", async () => {
   expect(existsSync(copy)).toBe(false);
 });
 
-test("enable puts it back with its data, and an update reaches it", async () => {
+test("enable puts it back with its data, even after a sync without git, and an update reaches it", async () => {
   const { workspace, root, copy, changes } = await committed();
   writeFiles(copy, { ".env": "KEY=1" });
   await disableExtensions(workspace, ["tidy"]);
+  const { PATH } = process.env;
+  vi.stubEnv("PATH", scratchFolder());
+  await syncDeliveries(workspace);
+  vi.stubEnv("PATH", PATH);
   await enableInstalled(workspace, "tidy");
   expect(changes()).toBe("");
   writeFiles(root, { [INSTALLED]: skillText("tidy", "New.") });

@@ -25,7 +25,7 @@ export function gained(added: string[]): string {
 export function addedNotice(place: string, added: string[]): Failure {
   return {
     code: "delivery-edited",
-    message: `${place} had ${gained(added)} What it gained is in the trash.`,
+    message: `${place} had ${gained(added)} That is in the trash, with any other edit.`,
     hint: "To use it, add it to the extension in .codeagent, and enable that again.",
   };
 }
@@ -46,11 +46,7 @@ export function faultOfStep(step: PlanStep): DeliveryFault {
     return fault("delivery-conflict", `is in conflict. ${reason}`);
   }
   if (edited) {
-    const more = added === undefined ? "" : ` It also ${gained(added)}`;
-    return fault("delivery-edited", `was edited after it was delivered.${more}`);
-  }
-  if (added !== undefined) {
-    return fault("delivery-edited", gained(added));
+    return fault("delivery-edited", added ? gained(added) : "was edited after it was delivered.");
   }
   if (action === "remove") {
     return fault("delivery-stale", "is still there, and should no longer be.");
@@ -60,8 +56,8 @@ export function faultOfStep(step: PlanStep): DeliveryFault {
     : fault("delivery-missing", "is missing.");
 }
 
-export function syncHint({ edited, added }: PlanStep): Hint {
-  return edited || added ? joinHints(SYNC, "The edited copy is kept in the trash.") : SYNC;
+export function syncHint({ edited }: PlanStep): Hint {
+  return edited ? joinHints(SYNC, "The edited copy is kept in the trash.") : SYNC;
 }
 
 function trackedNotice({ action, path, hint = "" }: PlanStep): Failure {
@@ -82,10 +78,9 @@ export function noticesOf({ steps }: DeliveryPlan): Failure[] {
     }
     const message = `${placeOfStep(step)} had been edited. The edited copy is in the trash.`;
     const hint = "Edit the extension in .codeagent instead, and enable it again.";
-    return [
-      ...(step.edited ? [{ code: "delivery-edited", message, hint } as const] : []),
-      ...(step.added ? [addedNotice(step.path, step.added)] : []),
-      ...(step.tracked ? [trackedNotice(step)] : []),
-    ];
+    const edit: Failure = step.added
+      ? addedNotice(step.path, step.added)
+      : { code: "delivery-edited", message, hint };
+    return [...(step.edited ? [edit] : []), ...(step.tracked ? [trackedNotice(step)] : [])];
   });
 }
