@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { button, expect, openTab, test } from "../support/app.ts";
 import { dragIn } from "../support/drag.ts";
@@ -29,7 +29,9 @@ test("a dropped folder is reviewed, and several at once are refused", async ({ a
   const source = sandbox.write("my notes", {
     "SKILL.md": skillText("notes"),
     "node_modules/left/index.js": "",
+    ".DS_Store": "",
   });
+  symlinkSync("SKILL.md", join(source, "README.md"));
 
   const dropBoth = await dragIn(app.page, [source, sandbox.copyExample()]);
   await dropBoth();
@@ -40,10 +42,15 @@ test("a dropped folder is reviewed, and several at once are refused", async ({ a
   await expect(app.page.getByText("Drop to review")).toBeVisible();
   await drop();
   const files = await openTab(app.preview, "Files");
-  await expect(files.getByRole("option")).toHaveText(["SKILL.md", /^node_modules.*left out$/]);
+  await expect(files.getByRole("option")).toHaveText([
+    "SKILL.md",
+    /^README.md.*linked$/,
+    /^.DS_Store.*left out$/,
+    /^node_modules.*left out$/,
+  ]);
   await button(app.preview, "Import").click();
   await expect(app.row("notes")).toContainText("Disabled");
-  expect(readdirSync(installedAt(sandbox, "skill", "notes"))).toEqual(["SKILL.md"]);
+  expect(readdirSync(installedAt(sandbox, "skill", "notes"))).toEqual(["README.md", "SKILL.md"]);
 });
 
 test("a refusal lists every problem with its fix, and copies nothing", async ({ app, sandbox }) => {

@@ -17,6 +17,7 @@ import {
   readLockfile,
   saveLockfile,
 } from "../trust/team/lockfile.ts";
+import { readRecords } from "../trust/team/review-record.ts";
 import { transact } from "./transact.ts";
 
 /** For the same bytes, what a teammate recorded stands, so that entries do not flip to and fro. */
@@ -34,7 +35,14 @@ async function merged(
   }
   // Windows has no execute bits to read.
   const { executables } = process.platform === "win32" ? before : now;
-  return { ...now, origin: before.origin ?? now.origin, executables };
+  // A digest that covers litter gives way to the plain one, but not while a review is signed for it.
+  const isSigned =
+    before.digest !== now.digest &&
+    readRecords(workspace, slot).some(
+      (read) => "record" in read && read.record.digest === before.digest,
+    );
+  const { digest } = isSigned ? before : now;
+  return { ...now, digest, origin: before.origin ?? now.origin, executables };
 }
 
 function assertLockable(row: Installed): void {

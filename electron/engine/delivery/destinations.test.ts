@@ -1,4 +1,5 @@
 import { lstatSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { contentsOf, stepsOf } from "../../testing/delivery.ts";
@@ -32,6 +33,21 @@ test("a home inside an agent's folder is refused", async () => {
   const root = scratchFolder();
   vi.stubEnv("PLUGSEAL_HOME", join(root, ".agents/skills/state"));
   expect((await refusal(linkAgent(openWorkspace(root), "codex"))).message).toContain("overlaps");
+});
+
+test("the agents' folder and Plugseal's home may be links, beside one that dangles", async () => {
+  const [agents, state] = [scratchFolder(), scratchFolder()];
+  link(homedir(), ".agents", agents);
+  link(homedir(), "state", state);
+  link(agents, "skills/gone", "nowhere");
+  vi.stubEnv("PLUGSEAL_HOME", join(homedir(), "state"));
+  const personal = personalWorkspace();
+  await install(personal, skillFolder("tidy"));
+  await linkAgent(personal, "codex");
+  expect(readdirSync(join(agents, "skills"))).toEqual(["gone", "tidy"]);
+  expect((await syncDeliveries(personal)).steps).toEqual([]);
+  await unlinkAgent(personal, "codex");
+  expect(readdirSync(join(agents, "skills"))).toEqual(["gone"]);
 });
 
 test("one skills folder may be a link to the other, made before or after", async () => {

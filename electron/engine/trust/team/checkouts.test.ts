@@ -2,7 +2,14 @@ import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { git } from "../../../testing/delivery.ts";
-import { type Files, scratchFolder, snapshotOf, writeFiles } from "../../../testing/scratch.ts";
+import { MINIMAL, signWithNode } from "../../../testing/plugin.ts";
+import {
+  type Files,
+  packageFolder,
+  scratchFolder,
+  snapshotOf,
+  writeFiles,
+} from "../../../testing/scratch.ts";
 import {
   install,
   installPackage,
@@ -14,16 +21,21 @@ import {
   statuses,
 } from "../../../testing/workspace.ts";
 import { newAccess } from "../../api/access.ts";
+import { signReview } from "../../api/decisions/attest.ts";
 import { enableExtensions } from "../../api/decisions/enable.ts";
 import { installFromLockfile } from "../../api/install-locked.ts";
 import { writeLockfile } from "../../api/lock.ts";
 import { checkForUpdates } from "../../api/updates/outdated.ts";
 import { verifyWorkspace } from "../../api/verify.ts";
+import { sign, toBase64 } from "../../base/keys/ed25519.ts";
+import { generateKey, loadKey } from "../../base/keys/signing-key.ts";
 import { onNotice } from "../../base/notices.ts";
+import { sha256 } from "../../base/snapshot/hash.ts";
 import { openWorkspace, type Workspace } from "../../base/workspace.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { readSealed, sealedPath } from "../../state/store.ts";
 import { assertAccepted } from "../accept.ts";
+import { recordFile, reviewPayload } from "./review-record.ts";
 
 const TIDY = ".codeagent/skills/tidy";
 const LOCKFILE = "plugseal.lock.json";
@@ -33,7 +45,7 @@ const SKILL = { "SKILL.md": skillText("tidy") };
 function cloneOf({ root }: Workspace, ...options: string[]): Workspace {
   git(root, "init", "--quiet");
   git(root, "add", ".");
-  git(root, "-c", "user.name=T", "-c", "user.email=t@example.com", "commit", "-qm", "Add");
+  git(root, "commit", "-qm", "Add");
   const clone = scratchFolder();
   git(root, "clone", "--quiet", ...options, ".", clone);
   const home = scratchFolder();
@@ -121,6 +133,51 @@ describe("litter", () => {
     expect(await faults(clone)).toHaveLength(1);
     await installFromLockfile(clone, newAccess());
     expect(await faults(clone)).toEqual([]);
+  });
+
+  test("that a signed review covers holds, and stays locked until it is signed again", async () => {
+    const { lead, digest } = await lockedWithLitter();
+    const key = loadKey(generateKey(join(scratchFolder(), "key.pem")).path);
+    const { publicKey, fingerprint } = key;
+    const review = {
+      version: 1,
+      kind: "skill",
+      id: "tidy",
+      digest,
+      boundaries: [],
+      publicKey,
+    } as any;
+    const signature = toBase64(sign(reviewPayload(review), key.seed));
+    const file = recordFile(review, fingerprint);
+    writeFiles(lead.root, { [file]: JSON.stringify({ ...review, signature }) });
+    const locked = async () => {
+      await writeLockfile(lead);
+      return readFileSync(join(lead.root, LOCKFILE), "utf8");
+    };
+    expect(await locked()).toContain(digest);
+    const clone = cloneOf(lead);
+    rmSync(join(lead.root, TIDY, ".DS_Store"));
+    for (const workspace of [lead, clone]) {
+      expect((await verifyWorkspace(workspace, [fingerprint])).faults).toEqual([]);
+    }
+    await signReview(lead, "tidy", { digest, boundaries: [] }, key);
+    expect(await locked()).toContain(snapshotOf(SKILL).digest);
+    expect((await verifyWorkspace(cloneOf(lead), [fingerprint])).faults).toEqual([]);
+  });
+
+  test("that a signed manifest lists need not be there", async () => {
+    const files = { ".DS_Store": sha256("then"), "a.md": sha256("a\n") };
+    const { signed } = signWithNode({ ...MINIMAL, publisher: { name: "Example" }, files });
+    const signatureWith = async (others: Files) => {
+      const folder = packageFolder("kit", { "plugin.json": JSON.stringify(signed), ...others });
+      return (await open(folder)).extension.signature;
+    };
+    expect((await signatureWith({ "a.md": "a\n" })).status).toBe("valid");
+    expect((await signatureWith({ "a.md": "a\n", ".DS_Store": "now" })).status).toBe("valid");
+    expect(await signatureWith({ "a.md": "a\r\n" })).toMatchObject({
+      status: "invalid",
+      problems: [{ message: expect.stringContaining("only by its line endings") }],
+    });
   });
 
   test("that is nowhere to be had leaves the lockfile at the next lock", async () => {
