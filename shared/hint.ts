@@ -36,6 +36,7 @@ export type Command =
   | "link"
   | "list"
   | "lock"
+  | "moved"
   | "permissions"
   | "permissions approve"
   | "plan"

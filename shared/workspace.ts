@@ -91,6 +91,7 @@ export const JOURNAL_KINDS = [
   "unlinked",
   "adopted",
   "adoption-undone",
+  "moved",
   "undone",
   "pruned",
   "refused",
@@ -124,6 +125,8 @@ export interface JournalDetail {
   /** The rule id of a decline, and the reason given for it or for accepting a risk. */
   rule?: string;
   reason?: string;
+  /** Where a project was before it moved. */
+  from?: string;
   /** What was attempted, and for a refusal the error code. */
   action?: string;
   code?: string;
@@ -134,6 +137,8 @@ export interface JournalEvent {
   ts: string;
   kind: JournalKind;
   workspace: string;
+  /** Tells apart the projects that have had this path, and stays when one moves. */
+  project?: string;
   detail: JournalDetail;
 }
 

@@ -1,5 +1,6 @@
 import { agentName } from "../../shared/agent-names.ts";
 import { describeClutter, TRASH_DAYS } from "../../shared/clutter.ts";
+import { type MoveQuestion, moveNotice, whatFollows } from "../../shared/move.ts";
 import type { CallQuestion } from "../../shared/runtime.ts";
 import { count } from "../../shared/wording.ts";
 import { approvalText } from "./approval-text.ts";
@@ -136,6 +137,24 @@ function undoAdoptionText({ name, steps }: UndoAdoptionQuestion): DialogText {
   };
 }
 
+function moveText(question: MoveQuestion): DialogText {
+  const [from, root] = [
+    oneLine(question.from, MAX_LINE_LENGTH),
+    oneLine(question.root, MAX_LINE_LENGTH),
+  ];
+  const paragraphs = [
+    moveNotice({ ...question, from, root }).message,
+    ...section("Approved there:", question.approved),
+    whatFollows(question),
+  ];
+  return {
+    type: "warning",
+    message: "Is this the same project?",
+    detail: paragraphs.join("\n\n"),
+    yes: "Same project",
+  };
+}
+
 export function questionText(question: Question): DialogText {
   switch (question.action) {
     case "enable":
@@ -148,6 +167,8 @@ export function questionText(question: Question): DialogText {
       return requirementsText(question);
     case "undo-adoption":
       return undoAdoptionText(question);
+    case "move":
+      return moveText(question);
     case "prune":
       return pruneText(question);
     case "link":

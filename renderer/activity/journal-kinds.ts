@@ -64,6 +64,7 @@ export const JOURNAL_KINDS: Record<JournalKind, { label: string; icon: LucideIco
   linked: { label: "Agent linked", icon: Link2, tone: "success" },
   unlinked: { label: "Agent unlinked", icon: Link2Off, tone: "neutral" },
   adopted: { label: "Adopted", icon: FolderInput, tone: "success" },
+  moved: { label: "Moved", icon: FolderInput, tone: "neutral" },
   "adoption-undone": { label: "Given back", icon: Undo2, tone: "neutral" },
   undone: { label: "Taken back", icon: Undo2, tone: "warning" },
   pruned: { label: "Cleared", icon: Trash2, tone: "neutral" },

@@ -95,6 +95,8 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
       return `Adopted ${subject}`;
     case "adoption-undone":
       return `Undid the adoption of ${subject}`;
+    case "moved":
+      return `Followed the project here from ${detail.from}`;
     case "undone":
       return "Took back the last change, which was cut off before it was saved";
     case "pruned":

@@ -87,6 +87,8 @@ const BUTTONS: Record<Command, Maker> = {
   link: AGENTS,
   list: () => ({ label: "Show installed", run: () => showShelf(currentKind(), "installed") }),
   lock: ACTIVITY,
+  // The window asks by itself, as it opens the project.
+  moved: TERMINAL,
   permissions: PERMISSIONS,
   "permissions approve": PERMISSIONS,
   plan: AGENTS,

@@ -31,8 +31,7 @@ export const workspaceCalls = {
   },
 
   async getActivity({ workspace }) {
-    const { home, root } = workspace;
-    const { events } = await readEvents(home, { workspace: root }, ACTIVITY_EVENTS + 1);
+    const { events } = await readEvents(workspace.home, { workspace }, ACTIVITY_EVENTS + 1);
     return {
       events: events.slice(-ACTIVITY_EVENTS).reverse(),
       hasOlder: events.length > ACTIVITY_EVENTS,

@@ -1,6 +1,7 @@
 import type { Clutter } from "../../../shared/clutter.ts";
 import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
 import type { Permission } from "../../../shared/extension.ts";
+import type { MoveQuestion } from "../../../shared/move.ts";
 import type { Boundary, KeyChange } from "../../../shared/review.ts";
 import type { CallQuestion, WithheldTool } from "../../../shared/runtime.ts";
 import type { ReviewedSet, Reviewer } from "../../../shared/team.ts";
@@ -111,6 +112,7 @@ export interface UndoAdoptionQuestion {
 }
 
 export type Question =
+  | (MoveQuestion & { action: "move" })
   | UndoAdoptionQuestion
   | PruneQuestion
   | ReviewerQuestion

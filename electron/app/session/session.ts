@@ -8,6 +8,7 @@ import {
   savePreferences,
 } from "../../engine/api/preferences.ts";
 import type { Preferences } from "../../engine/api/preferences-schema.ts";
+import { presentRoot } from "../../engine/api/present-root.ts";
 import { DriftQueue, readWorkspace, watchServed } from "../../engine/api/watch.ts";
 import {
   existingWorkspaces,
@@ -17,6 +18,7 @@ import {
   workspaceInfo,
 } from "../../engine/api/workspaces.ts";
 import type { Host } from "./host.ts";
+import { rootAfterMove } from "./move.ts";
 import { Network } from "./network.ts";
 import { WorkspaceSession } from "./workspace-session.ts";
 
@@ -39,6 +41,7 @@ export class Session {
   /** Worked out while the window opens. Undefined once it is taken, or a newer one is begun. */
   #firstState: Promise<AppState> | undefined;
   #refreshing: Promise<unknown> = Promise.resolve();
+  #following: Promise<unknown> = Promise.resolve();
 
   /** Starts in the given folder, else where the user last was, else in Personal. */
   constructor(host: Host, folder?: string) {
@@ -56,7 +59,7 @@ export class Session {
     } catch (error) {
       this.#warnOnce(error);
     }
-    const [last] = existingWorkspaces(this.#preferences.workspaces);
+    const [last] = this.#recent();
     this.current = new WorkspaceSession(asked ?? last ?? personalWorkspace(), this.network, host);
     this.#drift = this.#driftQueue();
     this.#firstState = this.refresh();
@@ -86,6 +89,7 @@ export class Session {
     this.#firstState = undefined;
     setTimeout(() => {
       this.#watching ??= this.#watch();
+      this.#followMove().catch((error: unknown) => this.#warnOnce(error));
     }, FIRST_PAINT_MS);
     return state;
   }
@@ -94,7 +98,7 @@ export class Session {
   refresh(): Promise<AppState> {
     this.#firstState = undefined;
     const refreshed = this.#refreshing.then(async () => {
-      const recent = existingWorkspaces(this.#preferences.workspaces);
+      const recent = this.#recent();
       const state: AppState = {
         ...(await readWorkspace(this.current.workspace)),
         personal: workspaceInfo(personalWorkspace()),
@@ -110,8 +114,8 @@ export class Session {
 
   /** For when something may have changed outside the window. The state does not wait for a sync. */
   lookAgain(): Promise<AppState> {
-    this.#drift
-      .request()
+    this.#followMove()
+      .then(() => this.#drift.request())
       .then((changed) => (changed ? this.refresh() : undefined))
       .catch((error: unknown) => this.#warnOnce(error));
     return this.refresh();
@@ -130,19 +134,20 @@ export class Session {
       before.close(),
       this.#remember(this.current.workspace.root),
     ]);
+    this.#followMove().catch((error: unknown) => this.#warnOnce(error));
     return null;
   }
 
   /** The page may name only a workspace that the user has opened before. */
   switchWorkspace({ root }: { root: string }): Promise<null> {
-    if (root !== personalWorkspace().root && !this.#preferences.workspaces.includes(root)) {
+    if (![personalWorkspace().root, ...this.#recentRoots()].includes(root)) {
       throw new Refusal("not-found", "That is not a recent workspace.", "Use Open project.");
     }
     return this.openFolder(root);
   }
 
   forgetWorkspace({ root }: { root: string }): Promise<null> {
-    return this.#save({ workspaces: this.#preferences.workspaces.filter((each) => each !== root) });
+    return this.#save({ workspaces: this.#recentRoots().filter((each) => each !== root) });
   }
 
   theme(): Preferences["theme"] {
@@ -151,6 +156,29 @@ export class Session {
 
   setTheme(theme: Preferences["theme"]): Promise<null> {
     return this.#save({ theme });
+  }
+
+  /** Each where it is now, if it has been moved. */
+  #recentRoots(): string[] {
+    return [...new Set(this.#preferences.workspaces.map(presentRoot))];
+  }
+
+  #recent(): Workspace[] {
+    return existingWorkspaces(this.#recentRoots());
+  }
+
+  /** One at a time, so that a question is not asked again while it is on screen. */
+  #followMove(): Promise<void> {
+    const followed = this.#following.then(async () => {
+      const here = this.current;
+      const root = await rootAfterMove(here);
+      if (root !== undefined && here === this.current) {
+        await this.openFolder(root);
+        await this.refresh();
+      }
+    });
+    this.#following = followed.catch(() => undefined);
+    return followed;
   }
 
   #watch(): Promise<StopWatching> {
@@ -173,7 +201,7 @@ export class Session {
   }
 
   #remember(root: string): Promise<null> {
-    const others = this.#preferences.workspaces.filter((each) => each !== root);
+    const others = this.#recentRoots().filter((each) => each !== root);
     return this.#save({ workspaces: [root, ...others].slice(0, REMEMBERED_WORKSPACES) });
   }
 

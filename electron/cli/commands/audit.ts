@@ -36,9 +36,10 @@ export async function audit(options: AuditOptions): Promise<Report> {
   if (unknown !== undefined) {
     throw usage(`No event is of the kind "${unknown}".`, `Use one of: ${JOURNAL_KINDS.join(", ")}`);
   }
-  const { home, root, name } = workspaceOf(options);
+  const workspace = workspaceOf(options);
+  const { home, name } = workspace;
   const everywhere = options.all ?? false;
-  const filter = { workspace: everywhere ? undefined : root, kinds, extension };
+  const filter = { workspace: everywhere ? undefined : workspace, kinds, extension };
   const { events, unreadable } = await readEvents(home, filter, Number(options.limit));
   const rows = events.map((event) => cellsOf(event, everywhere));
   const isFiltered = kinds !== undefined || extension !== undefined;

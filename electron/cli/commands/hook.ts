@@ -1,6 +1,8 @@
 import type { AgentId } from "../../../shared/delivery.ts";
+import { aimAt } from "../../engine/api/aim.ts";
 import { probeAnswer } from "../../engine/api/doctor/probe.ts";
 import { answerEvent, answerForPlugin, answerWithoutGrants } from "../../engine/api/hook.ts";
+import type { Workspace } from "../../engine/api/workspaces.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 
 export interface HookOptions extends GlobalOptions {
@@ -14,6 +16,13 @@ export interface HookOptions extends GlobalOptions {
   probe?: boolean;
 }
 
+async function aimOf(options: HookOptions): Promise<Workspace | undefined> {
+  if (options.global) {
+    return workspaceOf(options);
+  }
+  return options.workspace === undefined ? undefined : aimAt(options.workspace, options.agent);
+}
+
 async function answerTo(options: HookOptions): ReturnType<typeof answerEvent> {
   if (options.probe) {
     return { code: 0, stdout: probeAnswer(workspaceOf(options)), stderr: "" };
@@ -22,15 +31,14 @@ async function answerTo(options: HookOptions): ReturnType<typeof answerEvent> {
     return answerWithoutGrants();
   }
   if (options.run !== undefined) {
-    return answerForPlugin(workspaceOf(options), options.run);
+    return answerForPlugin((await aimOf(options)) ?? workspaceOf(options), options.run);
   }
-  const isAimed = options.global || options.workspace !== undefined;
   return answerEvent({
     agent: options.agent,
     event: options.event,
     startCheck: options.startCheck ?? false,
     onlyThere: options.onlyThere,
-    workspace: () => (isAimed ? workspaceOf(options) : undefined),
+    workspace: () => aimOf(options),
   });
 }
 

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { writeSync } from "node:fs";
+import { aimAt } from "../../engine/api/aim.ts";
 import { probeAnswer } from "../../engine/api/doctor/probe.ts";
 import { serveGateway } from "../../engine/api/serve.ts";
 import { usage, workspaceOf } from "../invocation.ts";
@@ -34,7 +35,8 @@ export async function serve(
   }
   const only = id === undefined || server === undefined ? undefined : { id, server };
   process.stderr.on("error", () => undefined);
-  const workspace = workspaceOf(options);
+  const meant = options.workspace === undefined ? undefined : await aimAt(options.workspace);
+  const workspace = workspaceOf({ ...options, workspace: meant?.root ?? options.workspace });
   if (options.probe) {
     writeSync(process.stdout.fd, probeAnswer(workspace));
     process.exit(0);

@@ -1,6 +1,9 @@
 import type { Command } from "commander";
+import { expectedFailure } from "../../engine/api/failures.ts";
+import { arrive } from "../../engine/api/moves.ts";
 import { recoverAtStart } from "../../engine/api/start.ts";
-import { workspaceFlags } from "../invocation.ts";
+import type { Workspace } from "../../engine/api/workspaces.ts";
+import { type GlobalOptions, workspaceFlags, workspaceOf } from "../invocation.ts";
 import { aimHintsWith } from "../output/hints.ts";
 import { deliver, type Report } from "../report.ts";
 
@@ -39,6 +42,24 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+/** A command that needs the workspace says for itself why it cannot be opened. */
+function ifOpens(options: GlobalOptions): Workspace | undefined {
+  try {
+    return workspaceOf(options);
+  } catch (error) {
+    expectedFailure(error);
+    return undefined;
+  }
+}
+
+async function followMove(options: GlobalOptions, raises: boolean): Promise<void> {
+  const workspace = ifOpens(options);
+  const question = workspace && (await arrive(workspace));
+  if (question !== undefined && raises) {
+    await (await import("../commands/moved.ts")).raise(question, options);
+  }
+}
+
 /**
  * Makes a command's action from a function that is loaded only when the command runs. The
  * function takes the command's arguments, then its flags together with the global ones.
@@ -50,6 +71,7 @@ export function lazily<Name extends string>(
   return async function run(this: Command): Promise<void> {
     const options = this.optsWithGlobals();
     aimHintsWith(workspaceFlags(options));
+    await followMove(options, this.name() !== "moved");
     await recoverAtStart();
     const action = (await load())[name];
     const report = await action(...([...this.processedArgs, options] as never[]));

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { TRASH_DAYS } from "../../../shared/clutter.ts";
 import { collect, lazily } from "./declare.ts";
 import { addListCommand } from "./list.ts";
@@ -53,6 +53,13 @@ export function addWorkspaceCommands(program: Command): void {
     .option("--dry-run", "only say what would go")
     .option("-y, --yes", "do not ask")
     .action(lazily(() => import("../commands/prune.ts"), "pruneHome"));
+
+  program
+    .command("moved")
+    .description("Say whether this folder is a project that was moved or restored")
+    .option("--from <path>", "it is the project that was at this path")
+    .addOption(new Option("--separate", "it is another project").conflicts("from"))
+    .action(lazily(() => import("../commands/moved.ts"), "moved"));
 
   const publishers = program.command("publishers").description("List or revoke trusted keys");
   publishers

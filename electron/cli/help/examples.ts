@@ -36,6 +36,7 @@ const EXAMPLES: Record<string, string[]> = {
   remove: ["tidy"],
   "trash list": [""],
   "trash recover": ["tidy"],
+  moved: ["", "--from /old/disk/shop", "--separate"],
   prune: ["--dry-run", "--older-than 0"],
 
   verify: ["", "--reviewer <fingerprint>"],

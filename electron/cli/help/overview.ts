@@ -6,7 +6,7 @@ const TOPICS: Record<string, string> = {
   Install: "install import add adopt",
   Approve: "enable disable approve revoke trust",
   Deliver: "agents link unlink status plan sync",
-  Manage: "open list show restore remove trash prune",
+  Manage: "open list show restore remove trash prune moved",
   Update: "outdated update rollback",
   Check: "verify doctor audit",
   Run: "serve run tools tool hook",

@@ -1,5 +1,6 @@
 import type { JournalEvent } from "../../../shared/workspace.ts";
 import { foldName } from "../base/snapshot/portable-name.ts";
+import { belongsTo, type Workspace } from "../base/workspace.ts";
 import { type JournalPage, readJournal } from "../state/journal/journal.ts";
 import { ledgerPath } from "../state/ledger.ts";
 
@@ -7,7 +8,7 @@ export { ledgerPath };
 
 /** An event must match every part that is given. */
 export interface JournalFilter {
-  workspace?: string;
+  workspace?: Workspace;
   kinds?: string[];
   /** `<id>`, `skill:<id>` or `plugin:<id>`, in any letter case. It need not be installed still. */
   extension?: string;
@@ -21,7 +22,7 @@ function namesExtension(name: string, { detail }: JournalEvent): boolean {
 export function matchesFilter(filter: JournalFilter, event: JournalEvent): boolean {
   const { workspace, kinds, extension } = filter;
   return (
-    (workspace === undefined || event.workspace === workspace) &&
+    (workspace === undefined || belongsTo(workspace, event)) &&
     (kinds === undefined || kinds.includes(event.kind)) &&
     (extension === undefined || namesExtension(extension, event))
   );

@@ -95,7 +95,7 @@ export async function setCredential(
   field: string,
   value: string,
 ): Promise<void> {
-  const { home, root } = workspace;
+  const { home, firstRoot } = workspace;
   const slot = slotNamed(workspace, name);
   await requireDeclared(workspace, slot, server, field);
   try {
@@ -108,7 +108,7 @@ export async function setCredential(
       assertOpens(home, key, readAllVaults(home));
 
       const address = { extension: ledgerKey(slot), server, field };
-      const encrypted = encrypt(key.bytes, root, address, value);
+      const encrypted = encrypt(key.bytes, firstRoot, address, value);
       const others = readVault(workspace).filter(
         (entry) => !addresses.some((each) => sameAddress(entry, { ...address, server: each })),
       );

@@ -83,6 +83,7 @@ const DECISIONS = {
   },
   editRules: { load: async () => (await import("./decisions/rules.ts")).planRulesEdit },
   link: { load: async () => (await import("./decisions/link.ts")).planLink },
+  move: { load: async () => (await import("./decisions/move.ts")).planMove },
   remove: { load: async () => (await import("./decisions/remove.ts")).planRemoval },
   prune: { load: async () => (await import("./decisions/prune.ts")).planPruning },
 };

@@ -1,8 +1,8 @@
 import type { Outcome } from "../../../shared/ipc-bridge.ts";
 import { expectedFailure, toFailure } from "../base/files/system-error.ts";
-import { onNotice } from "../base/notices.ts";
+import { announce, onNotice } from "../base/notices.ts";
 
-export { expectedFailure, onNotice, toFailure };
+export { announce, expectedFailure, onNotice, toFailure };
 
 /** For an edge that no error may cross, such as that between two threads. */
 export async function outcomeOf<Value>(

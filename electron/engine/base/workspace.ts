@@ -83,6 +83,23 @@ export function currentProject(workingFolder: string): Workspace {
   }
 }
 
+/** How a record that is kept among those of all workspaces says whose it is. */
+export interface Attribution {
+  /** The root at the time. */
+  workspace: string;
+  /** The name of its state folder, where that does not follow from the root. */
+  project?: string;
+}
+
+export function attributionOf({ root, stateFolder }: Workspace): Attribution {
+  const key = basename(stateFolder);
+  return { workspace: root, ...(key !== keyOfPath(root) && { project: key }) };
+}
+
+export function belongsTo({ stateFolder }: Workspace, record: Attribution): boolean {
+  return (record.project ?? keyOfPath(record.workspace)) === basename(stateFolder);
+}
+
 export function workspaceInfo({ root, name, personal, worktreeOf }: Workspace): WorkspaceInfo {
   return { root, name, personal, ...(worktreeOf && { worktreeOf }) };
 }

@@ -81,7 +81,7 @@ export function requireSaved(sealed: Sealed, contribution: McpContribution): Vau
 
 function decryptEntry(sealed: Sealed, key: Buffer, entry: VaultEntry): string {
   const { server, field, encrypted } = entry;
-  const value = decrypt(key, sealed.workspace.root, entry, encrypted);
+  const value = decrypt(key, sealed.workspace.firstRoot, entry, encrypted);
   if (value === undefined) {
     throw new Refusal(
       "state-unreadable",

@@ -12,7 +12,9 @@ const id = "vault";
 function checkValues(workspace: Workspace, key: VaultKey): Check {
   const entries = readVault(workspace);
   const damaged = entries
-    .filter((entry) => decrypt(key.bytes, workspace.root, entry, entry.encrypted) === undefined)
+    .filter(
+      (entry) => decrypt(key.bytes, workspace.firstRoot, entry, entry.encrypted) === undefined,
+    )
     .map(({ extension, server, field }) => `${extension} ${server} ${field}`);
   if (damaged.length > 0) {
     const message = `The key is right, but these values are damaged: ${damaged.join(", ")}.`;

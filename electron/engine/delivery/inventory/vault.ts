@@ -34,7 +34,7 @@ export async function saveSecrets(
     assertValue(value);
     const server = owners?.get(field) ?? name;
     const address = { extension: ledgerKey(plugin), server, field };
-    const encrypted = encrypt(key.bytes, workspace.root, address, value);
+    const encrypted = encrypt(key.bytes, workspace.firstRoot, address, value);
     entries.push({ ...address, keyId: key.id, encrypted });
     const detail = { extension: refKey(plugin), boundary: `mcp:${server}`, field };
     journal.push({ kind: "credential-set", detail });

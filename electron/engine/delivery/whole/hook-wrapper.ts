@@ -72,6 +72,16 @@ function termsOf(workspace: Workspace, wrapped: Wrapped): string {
   block() { ${blocking ? denial(hook.event, blocking) : "exit 1"}; } ;;`;
 }
 
+/** Only Plugseal can tell whether a session in another folder is in the project or in a copy. */
+function elsewhereLines({ personal, root }: Workspace): string {
+  return personal
+    ? ""
+    : `case $CLAUDE_PROJECT_DIR/ in / | ${shellWord(`${root}/`)}*) ;; *)
+  route=launcher CLAUDE_PLUGIN_ROOT=$delivered
+esac
+`;
+}
+
 /**
  * Runs `<name> <program> <arguments>` while that hook is approved. It starts Node only for an answer
  * that may hold a yes, which JSON can also spell with \u. Its own variables are not exported.
@@ -80,6 +90,7 @@ export function wrapperScript(workspace: Workspace, all: Wrapped[]): string {
   return `#!/bin/sh
 # Written by Plugseal. It starts a hook of this plugin for as long as that is approved.
 list=${shellWord(liveHooksPath(workspace))}
+delivered=$CLAUDE_PLUGIN_ROOT
 case $1 in
 ${all.map((wrapped) => termsOf(workspace, wrapped)).join("\n")}
 *) exit 1 ;;
@@ -91,7 +102,7 @@ while IFS= read -r right; do
   note "$right"
 done <"$list"
 [ -n "$live" ] || exit 0
-
+${elsewhereLines(workspace)}
 case $route in
 refuse) block ;;
 launcher)

@@ -1,23 +1,14 @@
 import { resolve } from "node:path";
-import { Refusal } from "../../../../shared/failure.ts";
 import { isInside } from "../../base/files/inside.ts";
 import { realTarget } from "../../base/files/real-target.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { type HookEvent, textIn } from "./event.ts";
 
 /** Whether an event is from a session outside this project. One that is gone has no sessions. */
-export function isElsewhere(event: HookEvent, project: () => Workspace | undefined): boolean {
+export function isElsewhere(event: HookEvent, project: Workspace | undefined): boolean {
   // A session stays its project's when the agent's shell leaves the folder.
   const folders = [textIn(event, "cwd"), process.env.CLAUDE_PROJECT_DIR, "."]
     .filter((folder) => folder !== undefined)
     .map((folder) => realTarget(resolve(folder)) ?? folder);
-  try {
-    const root = project()?.root;
-    return root !== undefined && !folders.some((folder) => isInside(root, folder));
-  } catch (error) {
-    if (error instanceof Refusal && error.code === "not-found") {
-      return true;
-    }
-    throw error;
-  }
+  return project === undefined || !folders.some((folder) => isInside(project.root, folder));
 }

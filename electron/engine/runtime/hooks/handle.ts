@@ -14,7 +14,7 @@ export interface HookRequest {
   onlyThere?: boolean;
   read(): Uint8Array;
   /** Undefined for the project of the event's folder. */
-  workspace(): Workspace | undefined;
+  workspace(): Promise<Workspace | undefined> | Workspace | undefined;
 }
 
 /** Undefined when the event concerns nothing. A failure is an answer too, and may block. */
@@ -23,13 +23,17 @@ export async function handleEvent(request: HookRequest): Promise<HookReply | und
   const occasion: Occasion = { agent, event: request.event, isRepeat: true };
   try {
     const event = parseEvent(request.read());
-    if (event === undefined || (request.onlyThere && isElsewhere(event, request.workspace))) {
+    if (event === undefined) {
       return undefined;
     }
     occasion.event = event.name;
     // Without the agent's word that this is a first attempt, holding back a stop could never end.
     occasion.isRepeat = event.fields.stop_hook_active !== false;
-    const call = { agent, event, startCheck, workspace: request.workspace() ?? projectOf(event) };
+    const named = await request.workspace();
+    if (request.onlyThere && isElsewhere(event, named)) {
+      return undefined;
+    }
+    const call = { agent, event, startCheck, workspace: named ?? projectOf(event) };
     const selected = selectHooks(call);
     if (isIdle(call, selected)) {
       return undefined;

@@ -19,6 +19,7 @@ export async function judge(
 ): Promise<HookReply> {
   const verdicts = [await ownVerdict(call)];
   if (checksStart(call)) {
+    verdicts.push(await (await import("./unanswered.ts")).unansweredMove(call.workspace));
     verdicts.push(await (await import("./start-check.ts")).checkAtStart(call.workspace));
   }
   if (selected.length === 0 || verdicts.some(({ denial }) => denial !== undefined)) {

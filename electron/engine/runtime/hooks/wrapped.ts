@@ -1,10 +1,11 @@
-import { readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
 import { hintText } from "../../../../shared/hint.ts";
 import { runsCommand, runsInBackground } from "../../../../shared/hook.ts";
 import { denialOutput, rulesOf } from "../../agents/events.ts";
 import { toFailure } from "../../base/files/system-error.ts";
+import { holderOf } from "../../base/kin.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { markLoaded } from "../../delivery/handover-marks.ts";
 import { readLiveHooks } from "../../delivery/live-hooks.ts";
@@ -23,11 +24,17 @@ import { type Ended, reasonOf, verdictOf } from "./verdict.ts";
 const SILENCE: HookReply = { code: 0, stdout: "", stderr: "" };
 const FOLDER = /\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}/g;
 
+/** Whether the plugin that the agent runs lies in this folder of Plugseal's home. */
+function holdsPlugin(folder: string): boolean {
+  const root = realpathSync.native(process.env.CLAUDE_PLUGIN_ROOT ?? ".");
+  return existsSync(folder) && root.startsWith(`${realpathSync.native(folder)}${sep}`);
+}
+
 /** Only a copy that Plugseal delivered may say what is run with a plugin's secrets. */
 function findWrapped(workspace: Workspace, name: string): Wrapped {
-  const root = realpathSync.native(process.env.CLAUDE_PLUGIN_ROOT ?? ".");
-  const isOurs = root.startsWith(`${realpathSync.native(workspace.stateFolder)}${sep}`);
-  const all: Wrapped[] = isOurs ? JSON.parse(readFileSync(join(root, WRAPPED_FILE), "utf8")) : [];
+  const file = join(process.env.CLAUDE_PLUGIN_ROOT ?? ".", WRAPPED_FILE);
+  const isOurs = holdsPlugin(workspace.stateFolder);
+  const all: Wrapped[] = isOurs ? JSON.parse(readFileSync(file, "utf8")) : [];
   const wrapped = all.find(({ hook }) => hook.name === name);
   if (wrapped === undefined) {
     const hint = "Claude Code runs this command, for a plugin that Plugseal delivered.";
@@ -115,10 +122,15 @@ async function answerOf(
 
 /** Does the wrapper's work where a shell cannot: on Windows, with secrets, by HTTP or against a clock. */
 export async function runWrapped(
-  workspace: Workspace,
+  caller: Workspace,
   name: string,
   input: string,
 ): Promise<HookReply> {
+  const workspace = holdsPlugin(caller.stateFolder) ? caller : holderOf(caller);
+  // Settings that came with a copy of a project name the original's plugins.
+  if (!holdsPlugin(workspace.stateFolder) && holdsPlugin(join(caller.home, "workspaces"))) {
+    return SILENCE;
+  }
   const wrapped = findWrapped(workspace, name);
   const { hook, ticket, twins = [], unstarted, refusal } = wrapped;
   const tickets = [ticket, ...twins];

@@ -71,7 +71,7 @@ function isDryReview([group = "", verb, ...rest]: string[]): boolean {
   return ["plugin", "plugins"].includes(group) && verb === "review" && isPlain;
 }
 
-function onlyReads(args: string[]): boolean {
+export function onlyReads(args: string[]): boolean {
   const words = withoutGlobalFlags(args);
   const [command, subcommand] = words;
   const firstFlag = words.find((word) => word.startsWith("-")) ?? "";

@@ -11,6 +11,8 @@ import { openWorkspace, type Workspace } from "../../base/workspace.ts";
 import { readDeliveries } from "../deliveries.ts";
 import { noteUndone } from "../journal/journal.ts";
 import { ledgerPath, readLedger } from "../ledger.ts";
+import { enrol, listProject, lost, placeOf } from "../moves/place.ts";
+import type { Move } from "../moves/take-over.ts";
 import { assertRealFolders, OWN_FOLDERS } from "../workspace/layout.ts";
 import { clearEmptyTrash } from "../workspace/trash.ts";
 import { ChangeLog } from "./log.ts";
@@ -71,7 +73,7 @@ async function settle(workspace: Workspace, lock: Lock, follow: AfterCommit): Pr
 }
 
 /** A change that was cut off is finished if it had committed, and else taken back. */
-export async function recover(
+async function settleIfCutOff(
   workspace: Workspace,
   lock: Lock,
   follow: AfterCommit,
@@ -91,14 +93,51 @@ export async function recover(
   }
 }
 
+export async function recoverMoved(
+  workspace: Workspace,
+  move: Move,
+  lock: Lock,
+  follow: AfterCommit,
+): Promise<void> {
+  const { takeOver } = await import("../moves/take-over.ts");
+  await takeOver(workspace, move, lock, () => settleIfCutOff(workspace, lock, follow));
+}
+
+/** Comes before every write: it ties the state to its folder, and settles what was cut off. */
+export async function recover(
+  workspace: Workspace,
+  lock: Lock,
+  follow: AfterCommit,
+): Promise<void> {
+  if (workspace.worktree !== undefined) {
+    await recover(workspace.worktree.project, lock, follow);
+  }
+  const place = placeOf(workspace);
+  switch (place.state) {
+    case "lost":
+      throw lost(workspace);
+    case "moved":
+      return recoverMoved(workspace, place, lock, follow);
+    case "unlisted":
+      await enrol(workspace, place.identity);
+      break;
+    case "renumbered":
+      await listProject(workspace.home, { ...place.project, identity: place.identity });
+  }
+  await settleIfCutOff(workspace, lock, follow);
+}
+
 async function recoverFrom(path: string, lock: Lock, follow: AfterCommit): Promise<void> {
   const log = ChangeLog.read(path, lock);
   const [first] = log.lines;
   if (first?.kind !== "begin") {
     log.end();
   } else if (existsSync(first.workspace)) {
-    // Otherwise its disk may be unplugged, and the log waits for it.
-    await recover(openWorkspace(first.workspace), lock, follow);
+    // Otherwise it has moved or its disk is unplugged, and the log waits for it.
+    const workspace = openWorkspace(first.workspace);
+    if (logPath(workspace) === path) {
+      await recover(workspace, lock, follow);
+    }
   }
 }
 

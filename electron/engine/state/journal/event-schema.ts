@@ -5,5 +5,6 @@ export const schema = Type.Object({
   ts: Type.String(),
   kind: Type.String(),
   workspace: Type.String(),
+  project: Type.Optional(Type.String()),
   detail: Type.Record(Type.String(), Type.String()),
 });

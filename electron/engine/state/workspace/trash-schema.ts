@@ -4,6 +4,7 @@ import { Origin, Summary } from "../ledger-schema.ts";
 export const schema = Type.Object({
   version: Type.Literal(1),
   workspace: Type.String(),
+  project: Type.Optional(Type.String()),
   kind: Type.Union([Type.Literal("skill"), Type.Literal("plugin")]),
   id: Type.String(),
   /** Where it goes back to. Without one, that is where an import would go. */

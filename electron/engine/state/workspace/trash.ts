@@ -10,8 +10,9 @@ import { removeTree } from "../../base/files/staging.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import { writeState } from "../../base/files/write-state.ts";
 import { compareText } from "../../base/snapshot/snapshot.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { attributionOf, belongsTo, type Workspace } from "../../base/workspace.ts";
 import type { Transaction } from "../change/transaction.ts";
+import { rebaseOrigin, rebasing } from "../moves/paths.ts";
 import { folderOf } from "./installed.ts";
 import { isInRoot } from "./layout.ts";
 import type { Slot } from "./slots.ts";
@@ -48,7 +49,7 @@ export async function moveToTrash(
   const place = placeOf(workspace.home, randomBytes(6).toString("hex"));
   const note: TrashNote = {
     version: VERSION,
-    workspace: workspace.root,
+    ...attributionOf(workspace),
     kind: slot.kind,
     id: slot.id,
     // What was adopted from an agent's folder comes back as an import, never to that folder.
@@ -75,7 +76,7 @@ export async function trashPlaceFor(
   const place = placeOf(workspace.home, randomBytes(6).toString("hex"));
   const note: TrashNote = {
     version: VERSION,
-    workspace: workspace.root,
+    ...attributionOf(workspace),
     kind: "skill",
     id,
     name,
@@ -109,8 +110,13 @@ export function readAllTrash(home: string): Trashed[] {
   return trashed.sort((a, b) => compareText(b.note.trashedAt, a.note.trashedAt));
 }
 
-export function readTrash({ home, root }: Workspace): Trashed[] {
-  return readAllTrash(home).filter(({ note }) => note.workspace === root);
+export function readTrash(workspace: Workspace): Trashed[] {
+  return readAllTrash(workspace.home)
+    .filter(({ note }) => belongsTo(workspace, note))
+    .map(({ note, ...place }) => {
+      const origin = rebaseOrigin(note.origin, rebasing(note.workspace, workspace.root));
+      return { ...place, note: { ...note, origin } };
+    });
 }
 
 function isEmpty(path: string): boolean {
@@ -119,11 +125,13 @@ function isEmpty(path: string): boolean {
 }
 
 /** Only under the lock. An entry is made before its files arrive, so a crash can leave it empty. */
-export function clearEmptyTrash({ home, root }: Workspace): void {
+export function clearEmptyTrash(workspace: Workspace): void {
+  const { home } = workspace;
   for (const entry of namesIn(join(home, "trash"))) {
     const { folder, files } = placeOf(home, entry);
     const hasNote = exists(join(folder, "entry.json"));
-    const isOurs = hasNote ? readNote(folder)?.workspace === root : ENTRY.test(entry);
+    const note = readNote(folder);
+    const isOurs = hasNote ? note && belongsTo(workspace, note) : ENTRY.test(entry);
     if (isOurs && isEmpty(files)) {
       removeTree(folder);
     }

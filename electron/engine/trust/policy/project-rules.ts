@@ -3,8 +3,10 @@ import { Refusal, refuseProblems } from "../../../../shared/failure.ts";
 import { suggest } from "../../../../shared/hint.ts";
 import type { RulesReview } from "../../../../shared/permissions.ts";
 import { withLock } from "../../base/files/lock.ts";
+import { holderOf } from "../../base/kin.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { appendToJournal } from "../../state/journal/journal.ts";
+import { enrolIfUnlisted } from "../../state/moves/place.ts";
 import { sameHash } from "../accept.ts";
 import { readApprovals, writeApprovals } from "./approvals.ts";
 import { projectLocations, type RulesLocation } from "./locations.ts";
@@ -60,6 +62,7 @@ export function approveRules(
     );
     const approvedAt = new Date().toISOString();
     assertHeld();
+    await enrolIfUnlisted(holderOf(workspace));
     // The journal goes first, so that no approval can exist without its record.
     appendToJournal(workspace, [{ kind: "rules-approved", detail: { file, digest } }]);
     await writeApprovals(workspace, [...others, { file, digest, approvedAt, worktree }]);

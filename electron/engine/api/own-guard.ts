@@ -1,0 +1,1 @@
+export { onlyReads as isOpenToAgents } from "../runtime/tools/approving-commands.ts";
