@@ -34,7 +34,7 @@ test("Claude Code works as the first thing run after a move", { tag: "@core" }, 
   renameSync(machine.project, cwd);
   const script = [...FILES.map((file) => bash(`touch ${file}`)), PEEK];
   const { results, received } = await machine.claude({ cwd, script, allow: ["Bash", PEEK.tool] });
-  expect(made(cwd)).toEqual(["allowed"]);
+  expect(made(cwd), JSON.stringify(results)).toEqual(["allowed"]);
   expect(results[1].text).toContain("Not today");
   expect(results[2].text).toContain("Buy milk.");
   expect(received).toContain("Sweeps the floor.");

@@ -9,6 +9,7 @@ import { ask, canAsk } from "../ask.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 import { print } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
+import { accessOf } from "../source.ts";
 
 interface MovedOptions extends GlobalOptions {
   from?: string;
@@ -16,7 +17,7 @@ interface MovedOptions extends GlobalOptions {
 }
 
 async function continueFrom(workspace: Workspace, from: string): Promise<void> {
-  await commit(await propose({ workspace, access: {} }, "move", from), { pinned: true });
+  await commit(await propose({ workspace, access: accessOf({}) }, "move", from), { pinned: true });
 }
 
 async function askOnce(workspace: Workspace, question: MoveQuestion): Promise<boolean> {

@@ -13,7 +13,7 @@ import { createInterface } from "node:readline";
 import { type ErrorCode, Refusal } from "../../../../shared/failure.ts";
 import type { JournalEvent } from "../../../../shared/workspace.ts";
 import { atPath, ifReachable } from "../../base/files/system-error.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { attributionOf, type Workspace } from "../../base/workspace.ts";
 import { parseEvent } from "./event.ts";
 import { closeAll, journalPath, openJournalFiles, rotateIfFull } from "./files.ts";
 
@@ -41,7 +41,7 @@ function endsMidLine(descriptor: number): boolean {
 export function appendToJournal(workspace: Workspace, entries: JournalEntry[]): void {
   const ts = new Date().toISOString();
   const lines = entries.map(({ kind, detail }) => {
-    const event: JournalEvent = { schema: 1, ts, kind, workspace: workspace.root, detail };
+    const event: JournalEvent = { schema: 1, ts, kind, ...attributionOf(workspace), detail };
     return `${JSON.stringify(event)}\n`;
   });
   const path = journalPath(workspace.home);

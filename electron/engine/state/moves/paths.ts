@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, relative, resolve } from "node:path";
-import type { Origin } from "../../../../shared/origin.ts";
+import type { Origin } from "../../../../shared/review.ts";
 import { isInside } from "../../base/files/inside.ts";
 
 export type Rebase = (path: string) => string;
