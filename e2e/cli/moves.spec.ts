@@ -70,7 +70,7 @@ test("a project whose parent is moved keeps everything, and its old path gets no
   const after = join(sandbox.root, "my work/shop");
   mkdirSync(join(before, ".git"), { recursive: true });
   expect(json(sandbox, before, "audit").events).toEqual([]);
-  expect(json(sandbox, before, "trash").entries).toEqual([]);
+  expect(json(sandbox, before, "trash").trash).toEqual([]);
 
   expect(call(sandbox, after, before, "apply_patch")).toContain("Not today");
   expect(call(sandbox, after, before, "Bash")).toBe("");

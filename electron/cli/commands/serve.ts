@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { writeSync } from "node:fs";
-import { aimAt } from "../../engine/api/aim.ts";
+import { aimAt, following } from "../../engine/api/aim.ts";
 import { probeAnswer } from "../../engine/api/doctor/probe.ts";
 import { serveGateway } from "../../engine/api/serve.ts";
 import { usage, workspaceOf } from "../invocation.ts";
@@ -41,7 +41,10 @@ export async function serve(
     writeSync(process.stdout.fd, probeAnswer(workspace));
     process.exit(0);
   }
-  const close = serveGateway(workspace, options, log, { only, ifLinked: options.ifLinked });
+  const close = serveGateway(following(workspace), options, log, {
+    only,
+    ifLinked: options.ifLinked,
+  });
   await Promise.race([
     once(process.stdin, "end"),
     once(process.stdin, "close"),

@@ -5,6 +5,8 @@ import { ifReachable } from "../base/files/system-error.ts";
 import { openWorkspace, type Workspace } from "../base/workspace.ts";
 import { arrive } from "./moves.ts";
 
+export { following } from "../state/moves/following.ts";
+
 function realPath(path: string | undefined): string | undefined {
   return path ? ifReachable(() => realpathSync.native(path)) : undefined;
 }

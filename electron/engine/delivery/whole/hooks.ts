@@ -258,12 +258,11 @@ export function hookFiles(
   }
   const all = [...known.values()];
   const skills = guardsOnly ? [] : skillHooks(sealed).map((each) => skillFile(sealed, each, all));
-  const launched = all.filter(({ route }) => route === "launcher");
   const hasWrapper = all.length > 0 && !IS_WINDOWS;
   return [
     ...skills,
     ...(Object.keys(hooks).length > 0 ? [jsonFile("hooks/hooks.json", { hooks })] : []),
     ...(hasWrapper ? [fileOf(WRAPPER_FILE, wrapperScript(sealed.workspace, all), true)] : []),
-    ...(launched.length > 0 ? [jsonFile(WRAPPED_FILE, launched)] : []),
+    ...(all.length > 0 ? [jsonFile(WRAPPED_FILE, all)] : []),
   ];
 }
