@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { cpSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { commandLine } from "../../shared/command-line.ts";
 import { cliJson, install, skillText } from "../support/packages.ts";
@@ -87,4 +88,27 @@ test("update with no id reviews each outdated extension, and a no skips one", as
 
   expect((await converse(sandbox, ["update"], ["n", "y"])).screen).toContain("Did not update 1");
   expect((await cliJson(sandbox, "update")).reviews).toMatchObject([{ id: "a" }]);
+});
+
+test("a restored project is asked about once, and never by a command that agents may run", async ({
+  sandbox,
+}) => {
+  const { project, root } = sandbox;
+  function restore() {
+    renameSync(project, join(root, "backup"));
+    cpSync(join(root, "backup"), project, { recursive: true });
+    rmSync(join(root, "backup"), { recursive: true });
+  }
+  const status = async () => (await cliJson(sandbox, "list")).extensions[0].status;
+  await install(sandbox, sandbox.write("tidy", { "SKILL.md": skillText("tidy") }));
+  restore();
+  expect((await converse(sandbox, ["list"], ["y"])).screen).toContain("plugseal moved");
+  expect(await status()).toBe("disabled");
+  expect((await converse(sandbox, ["sync"], ["y"])).screen).toContain("same project?");
+  expect(await status()).toBe("enabled");
+
+  restore();
+  await converse(sandbox, ["moved"], [""]);
+  expect((await converse(sandbox, ["sync"], ["y"])).screen).not.toContain("same project?");
+  expect(await status()).toBe("disabled");
 });

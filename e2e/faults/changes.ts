@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, cpSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { cliJson, install, installedAt, skillText } from "../support/packages.ts";
@@ -103,7 +103,10 @@ export async function rehearse(sandbox: Sandbox, args: string[], FAULT: string) 
     calls: Number(readFileSync(FAULT_COUNT_FILE, "utf8")),
     reset() {
       for (const [name, folder] of folders) {
-        rmSync(folder, { recursive: true });
+        // The folder itself stays, or it would be another project.
+        for (const entry of readdirSync(folder)) {
+          rmSync(join(folder, entry), { recursive: true });
+        }
         cpSync(saved(name), folder, { recursive: true });
       }
     },

@@ -1,11 +1,11 @@
-import { appendFileSync, cpSync, rmSync } from "node:fs";
+import { appendFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
+import { writeFiles } from "../../testing/scratch.ts";
 import { scratchWorkspace } from "../../testing/workspace.ts";
 import { runChecks } from "../api/doctor/table.ts";
-import { openWorkspace, type Workspace } from "../base/workspace.ts";
+import type { Workspace } from "../base/workspace.ts";
 import { planDelivery } from "./plan.ts";
 import { linkAgent } from "./sync.ts";
 
@@ -28,14 +28,6 @@ test("a setting file that is nested too deeply is passed over", async () => {
   writeFiles(homedir(), { ".claude/settings.json": "[".repeat(200_000) });
   onTestFinished(() => rmSync(join(homedir(), ".claude/settings.json")));
   expect((await planDelivery(workspace)).notes.join()).not.toContain("settings.json");
-});
-
-test("the entries of a project that was copied while linked are explained", async () => {
-  const workspace = scratchWorkspace();
-  await linkAgent(workspace, "claude");
-  const copy = scratchFolder();
-  cpSync(workspace.root, copy, { recursive: true });
-  expect(await cautions(openWorkspace(copy))).toMatchObject([{ id: "caution/.mcp.json" }]);
 });
 
 test("a project's Codex switch wins over the user's, and a broken file is passed over", async () => {

@@ -1,15 +1,12 @@
-import { realpathSync } from "node:fs";
 import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentId } from "../../../shared/delivery.ts";
 import type { HookSwitch } from "../agents/adapter.ts";
-import { readSettings, textAt } from "../agents/settings.ts";
+import { readSettings } from "../agents/settings.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import { valueAt } from "../base/config/values.ts";
 import type { Workspace } from "../base/workspace.ts";
-import { readDeliveries } from "../state/deliveries.ts";
 import type { Link } from "../state/deliveries-schema.ts";
 import { shownPath } from "./destinations.ts";
-import { launcherPath } from "./launcher.ts";
 
 /** Something in an agent's own files that defeats delivery, and that Plugseal may not change. */
 export interface Caution {
@@ -53,24 +50,6 @@ export function hooksSwitchedOff(
   return undefined;
 }
 
-/** Ownership is kept by the project's path, so moving or copying the project leaves these behind. */
-function strayEntries(workspace: Workspace): Caution[] {
-  const launcher = JSON.stringify(launcherPath(workspace.home)).slice(1, -1);
-  const owned = new Set(readDeliveries(workspace).entries.map(({ file }) => file));
-  const files = Object.values(ADAPTERS).map(({ places }) => places(workspace).gateway.file);
-  return [...new Set(workspace.personal ? [] : files)]
-    .filter((path) => textAt(path).includes(launcher) && !owned.has(realpathSync.native(path)))
-    .map((path) => shownPath(workspace, path))
-    .map((file) => ({
-      file,
-      message: `${file} has a Plugseal entry that was written for another folder, as after moving a linked project.`,
-      hint: "Move the project back and unlink first. Or delete the entries that start Plugseal, and the delivered skills, then link again.",
-    }));
-}
-
 export function cautionsFor(workspace: Workspace, links: Link[]): Caution[] {
-  return [
-    ...links.flatMap((link) => hooksSwitchedOff(workspace, link) ?? []),
-    ...strayEntries(workspace),
-  ];
+  return links.flatMap((link) => hooksSwitchedOff(workspace, link) ?? []);
 }
