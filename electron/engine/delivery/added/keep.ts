@@ -110,7 +110,9 @@ export async function bringBack(workspace: Workspace, holder: Holder): Promise<b
   if (!exists(shelf) || !exists(holder.path) || !isFolder(holder.path)) {
     return false;
   }
+  // A move between disks that was killed leaves half a copy.
   clearStaging(shelf);
+  clearStaging(holder.path);
   await moveData(workspace, holder, [shelf, holder.path], readdirSync(shelf));
   removeTree(shelf);
   for (const folder of [dirname(shelf), keptDataRoot(workspace)]) {

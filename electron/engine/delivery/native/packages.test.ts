@@ -323,3 +323,24 @@ test("the plan for one agent leaves the others out, and writes nothing", async (
   expect([plan.unchanged, has(workspace, ".codex")]).toEqual([0, false]);
   expect(await planFor(workspace, "claude")).toMatchObject({ steps: [], unchanged: 3 });
 });
+
+test("a package keeps a member's own data, and loses a declaration that appears in it", async () => {
+  const workspace = await delivered();
+  for (const folder of [CLAUDE, CODEX]) {
+    writeFiles(join(workspace.root, folder), {
+      "skills/review/.env": "A=1",
+      "hooks/hooks.json": "{}",
+    });
+  }
+  await syncDeliveries(workspace);
+  for (const [agent, folder] of [
+    ["claude", CLAUDE],
+    ["codex", CODEX],
+  ] as const) {
+    expect(has(workspace, `${folder}/hooks`)).toBe(false);
+    await unlinkAgent(workspace, agent);
+    expect(has(workspace, folder)).toBe(false);
+    await linkAgent(workspace, agent);
+    expect(textAt(workspace, `${folder}/skills/review/.env`)).toBe("A=1");
+  }
+});
