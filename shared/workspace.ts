@@ -39,6 +39,8 @@ export interface Installed extends ExtensionRef {
   awaitsTrust?: boolean;
   /** Set where `location` is the user's own file or folder, which is never moved or replaced. */
   inPlace?: boolean;
+  /** Set while it is out of service, and Personal has one of its id enabled: whether that serves here. */
+  namesake?: string;
   /** Why it is invalid, or why a declared one is missing. */
   error?: Failure;
 }

@@ -72,6 +72,7 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
   const notices = (
     <>
       <StatusNotice row={row} review={review} />
+      {row.namesake && <Notice tone="info" title={row.namesake} />}
       <IncompleteNotice row={row} />
       {row.declared && <DeclaredNotice row={row} declared={row.declared} />}
       {selection && (

@@ -20,7 +20,8 @@ export function addWorkspaceCommands(program: Command): void {
     .action(lazily(() => import("../commands/verify.ts"), "verify"));
   program
     .command("doctor")
-    .description("Check the state, the keyring, servers and rules")
+    .description("Check the state, the keyring, servers, rules and agents' entries")
+    .option("--fix", "first repair whatever takes no approval")
     .action(lazily(() => import("../commands/doctor.ts"), "doctor"));
   program
     .command("disable <id...>")

@@ -40,7 +40,7 @@ const EXAMPLES: Record<string, string[]> = {
   prune: ["--dry-run", "--older-than 0"],
 
   verify: ["", "--reviewer <fingerprint>"],
-  doctor: ["", "--global"],
+  doctor: ["", "--global", "--fix"],
   audit: ["--limit 20", "--kind refused"],
 
   serve: ["--sandbox read-only", "release-review release-desk"],

@@ -54,6 +54,11 @@ function statusCell({ status, standing: selection, awaitsTrust }: Installed): Sp
 
 export function rowLines(rows: Installed[]): Line[] {
   const header = ["ID", "FORMAT", "STATUS", "DESCRIPTION"].map((title) => styled("dim", title));
-  const cells = rows.map((row) => [row.id, row.format, statusCell(row), noteOn(row)]);
+  const cells = rows.map((row) => [
+    row.id,
+    row.format,
+    statusCell(row),
+    [row.namesake, noteOn(row)].filter(Boolean).join(" "),
+  ]);
   return columns([header, ...cells]);
 }

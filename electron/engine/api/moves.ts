@@ -5,6 +5,7 @@ import { withLock } from "../base/files/lock.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { announce } from "../base/notices.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { clearedMark } from "../state/cleared-mark.ts";
 import { placeOf } from "../state/moves/place.ts";
 
 /** Lists the folder as it is now, and has the deliveries follow. */
@@ -44,6 +45,9 @@ export async function arrive(
   const { worktree } = workspace;
   await (worktree && arrive(worktree.project));
   try {
+    if (existsSync(clearedMark(workspace))) {
+      await (await import("./doctor/return.ts")).restoreCleared(workspace);
+    }
     const { state } = placeOf(workspace);
     if (state === "unlisted" && !existsSync(workspace.stateFolder)) {
       const mayBeCopy = isSuspect || existsSync(join(workspace.root, ".codeagent"));

@@ -37,7 +37,10 @@ async function attempt(steps: PlanStep[], action: () => Promise<void>): Promise<
   }
 }
 
-async function applyFiles(workspace: Workspace, changes: FileChange[]): Promise<OwnedEntry[]> {
+export async function applyFiles(
+  workspace: Workspace,
+  changes: FileChange[],
+): Promise<OwnedEntry[]> {
   const entries: OwnedEntry[] = [];
   for (const { file, expected, next, before, after, steps } of changes) {
     const isDone =

@@ -58,6 +58,10 @@ export async function writeLiveHooks(workspace: Workspace, isLinked: boolean): P
   await writeLines(liveHooksPath(workspace), isLinked ? [LINKED, ...lines] : []);
 }
 
+export function guardListPath({ stateFolder }: Workspace): string {
+  return join(stateFolder, "guards-v1.txt");
+}
+
 function removeSpentCopies(workspace: Workspace): void {
   const copies = hookCopiesPath(workspace);
   for (const id of ifPresent(() => readdirSync(copies)) ?? []) {
@@ -74,7 +78,7 @@ function removeSpentCopies(workspace: Workspace): void {
 export async function writeGuardList(workspace: Workspace): Promise<void> {
   await writeLiveHooks(workspace, hasWholePlugins(workspace));
   removeSpentCopies(workspace);
-  const path = join(workspace.stateFolder, "guards-v1.txt");
+  const path = guardListPath(workspace);
   const scope = workspace.personal ? "*" : workspace.root;
   const lines = hookApprovals(workspace)
     .filter(blocksUnstarted)

@@ -1,5 +1,5 @@
 import { lstatSync, mkdirSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { exists } from "../base/files/exists.ts";
 import { rename } from "../base/files/retry.ts";
 import { removeTree, withStaged } from "../base/files/staging.ts";
@@ -13,7 +13,7 @@ import type { Workspace } from "../base/workspace.ts";
 import { foldersAbove } from "../formats/paths.ts";
 import { formatById } from "../formats/table.ts";
 import { folderTree } from "../sources/folder-tree.ts";
-import type { Approval } from "./ledger-schema.ts";
+import type { Approval, LedgerRecord } from "./ledger-schema.ts";
 
 export type Seal = Pick<Approval, "digest" | "format" | "executables">;
 
@@ -21,6 +21,18 @@ export type Seal = Pick<Approval, "digest" | "format" | "executables">;
 export function sealedPath(home: string, { digest, executables }: Seal): string {
   const modes = executables.length === 0 ? "" : `-${canonicalHash(executables).slice(0, 16)}`;
   return join(home, "store", `${digest}${modes}`);
+}
+
+/** The names in the store that these records need. */
+export function sealedNames(home: string, records: LedgerRecord[]): string[] {
+  return records
+    .flatMap(({ approval, previous, boundaries }) => [
+      approval,
+      previous?.approval,
+      ...boundaries.map(({ earlier }) => earlier),
+    ])
+    .filter((approval) => approval !== undefined)
+    .map((approval) => basename(sealedPath(home, approval)));
 }
 
 /** Approved code runs in this folder, and could load a file by any name. */

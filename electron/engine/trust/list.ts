@@ -12,6 +12,7 @@ import {
   summarize,
 } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
+import { enabledInPersonal, namesakeText } from "./namesakes.ts";
 import type { Known } from "./requirements/graph.ts";
 import { recordedSummary, selectionsAmong } from "./requirements/selection.ts";
 
@@ -143,14 +144,26 @@ export async function inspectWithSelection(
   return { ...row, standing: selectionsAmong(workspace, known).get(ledgerKey(slot)) };
 }
 
+function withNamesakes(rows: Installed[], { records }: Ledger): Installed[] {
+  const isOut = ({ status, standing }: Installed): boolean =>
+    status !== "enabled" || (standing !== undefined && standing.state !== "selected");
+  const others = rows.some(isOut) ? enabledInPersonal() : undefined;
+  return rows.map((row) =>
+    isOut(row) && others?.has(ledgerKey(row))
+      ? { ...row, namesake: namesakeText(row, records.get(ledgerKey(row))) }
+      : row,
+  );
+}
+
 export async function listExtensions(
   workspace: Workspace,
   ledger: Ledger = readLedger(workspace),
 ): Promise<Installed[]> {
   const { rows, known } = await inspectAll(workspace, findSlots(workspace, ledger));
   const selections = selectionsAmong(workspace, known);
-  return rows.map((row) => {
+  const selected = rows.map((row) => {
     const selection = selections.get(ledgerKey(row));
     return selection === undefined ? row : { ...row, standing: selection };
   });
+  return workspace.personal ? selected : withNamesakes(selected, ledger);
 }

@@ -5,9 +5,11 @@ import { writeFiles } from "../../testing/scratch.ts";
 import { install, refusal, scratchWorkspace, skillFolder } from "../../testing/workspace.ts";
 import { removeExtensions } from "../api/decisions/remove.ts";
 import { disableExtensions } from "../api/disable.ts";
+import { runChecks } from "../api/doctor/table.ts";
 import { onNotice } from "../base/notices.ts";
 import { personalWorkspace, type Workspace } from "../base/workspace.ts";
 import { Served } from "../runtime/served.ts";
+import { listExtensions } from "./list.ts";
 
 const notices: string[] = [];
 onNotice(({ message }) => notices.push(message));
@@ -58,7 +60,10 @@ test.each([
   }
 
   const { project, row, edit } = await inBoth(folder());
+  expect((await listExtensions(project))[0].namesake).toBeUndefined();
   edit();
+  expect((await listExtensions(project))[0].namesake).toContain(TAKES_OVER);
+  expect(JSON.stringify(await runChecks(project))).toContain(TAKES_OVER);
   await new Served(project).named(row.id);
   expect(notices.join()).toContain(TAKES_OVER);
 });

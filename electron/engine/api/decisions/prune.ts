@@ -10,7 +10,7 @@ import { readLogLines } from "../../state/change/log.ts";
 import { allLogPaths } from "../../state/change/log-path.ts";
 import { appendToJournal } from "../../state/journal/journal.ts";
 import { allRecordsAt } from "../../state/ledger.ts";
-import { sealedPath } from "../../state/store.ts";
+import { sealedNames } from "../../state/store.ts";
 import { describeTrashed, readAllTrash, type Trashed } from "../../state/workspace/trash.ts";
 import { readRemoved } from "../../trust/removed.ts";
 import type { Context, Plan } from "../decide.ts";
@@ -19,20 +19,17 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 const SEALED_NAME = /^[0-9a-f]{64}(-[0-9a-f]{16})?$/;
 
 /** A ledger that cannot be read might name any copy, so it refuses the whole search. */
-function copiesInUse(home: string, staying: Trashed[]): Set<string> {
+export function copiesInUse(
+  home: string,
+  staying: Trashed[],
+  apartFrom: string[] = [],
+): Set<string> {
   const parent = join(home, "workspaces");
   const records = namesIn(parent)
-    .filter((name) => !name.startsWith("."))
+    .filter((name) => !name.startsWith(".") && !apartFrom.includes(join(parent, name)))
     .flatMap((name) => allRecordsAt(join(parent, name, "ledger.json")));
   const removed = staying.flatMap(({ entry }) => readRemoved(home, entry)?.record ?? []);
-  const approvals = [...records, ...removed]
-    .flatMap(({ approval, previous, boundaries }) => [
-      approval,
-      previous?.approval,
-      ...boundaries.map(({ earlier }) => earlier),
-    ])
-    .filter((approval) => approval !== undefined);
-  return new Set(approvals.map((approval) => basename(sealedPath(home, approval))));
+  return new Set(sealedNames(home, [...records, ...removed]));
 }
 
 /** Of every workspace, since they share the store, and a deleted project's trash has no other way out. */

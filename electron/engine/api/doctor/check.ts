@@ -1,5 +1,7 @@
-import type { Hint } from "../../../../shared/hint.ts";
+import { type Hint, type Suggestion, suggest } from "../../../../shared/hint.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
+
+export const FIX: Suggestion = suggest("Repair it.", "doctor", "--fix");
 
 export interface Check {
   /** Such as `vault`, or `extension/plugin:notes` where there is one for each thing. */

@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
 import { agentName, agentNames } from "../../../../shared/agent-names.ts";
-import { SYNC } from "../../../../shared/common-hints.ts";
 import {
   AGENT_IDS,
   type DeliveryStatus,
@@ -12,7 +10,6 @@ import { joinHints, suggest } from "../../../../shared/hint.ts";
 import { count } from "../../../../shared/wording.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { cautionsFor } from "../../delivery/cautions.ts";
-import { launcherPath } from "../../delivery/launcher.ts";
 import { planDelivery } from "../../delivery/plan.ts";
 import { faultOfStep, syncHint } from "../../delivery/wording.ts";
 import { readDeliveries } from "../../state/deliveries.ts";
@@ -47,18 +44,6 @@ function checkRestrictions(incomplete: DeliveryStatus[]): Check[] {
   });
 }
 
-function checkLauncher({ home }: Workspace): Check {
-  const path = launcherPath(home);
-  return existsSync(path)
-    ? { id: "launcher", status: "ok", message: `Agents start Plugseal through ${path}.` }
-    : {
-        id: "launcher",
-        status: "failed",
-        message: `${path} is missing, so agents cannot start Plugseal.`,
-        hint: SYNC,
-      };
-}
-
 export async function checkDeliveries(workspace: Workspace): Promise<Check[]> {
   const cautions = cautionsFor(workspace, readDeliveries(workspace).links).map(
     ({ file, message, hint }): Check => ({
@@ -78,7 +63,6 @@ export async function checkDeliveries(workspace: Workspace): Promise<Check[]> {
   const message = `Linked: ${linked}. In place: ${count(unchanged, "delivery", "deliveries")}.`;
   return [
     { id: "delivery", status: "ok", message, hint: joinHints(...notes) || undefined },
-    checkLauncher(workspace),
     ...cautions,
     ...steps.map(checkStep),
     ...packages.map(checkPackage),

@@ -9,6 +9,7 @@ import type { Workspace } from "../../base/workspace.ts";
 import { ledgerPath } from "../../state/ledger.ts";
 import { readVault, vaultPath } from "../../state/vault/vault-file.ts";
 import { setCredential } from "../credentials.ts";
+import { fix } from "./fix.ts";
 import { runChecks } from "./table.ts";
 
 beforeEach(() => {
@@ -51,6 +52,16 @@ test("what keeps a server from starting warns, and fails once the server is appr
     "program/plugin:notes/tracker": "failed",
     "program/plugin:notes/wiki": "failed",
   });
+});
+
+test("a lost sealed copy is made again, but only from the approved bytes", async () => {
+  const workspace = scratchWorkspace();
+  await install(workspace, skillFolder("sound"));
+  await install(workspace, skillFolder("edited"));
+  removeTree(join(workspace.home, "store"));
+  writeFiles(workspace.root, { ".codeagent/skills/edited/new.md": "" });
+  expect(await fix(workspace)).toEqual([expect.stringContaining("Sealed sound again")]);
+  expect(await troubles(workspace)).toEqual({ "extension/skill:edited": "failed" });
 });
 
 test("changed and missing folders and a lost sealed copy each fail alone", async () => {

@@ -9,14 +9,15 @@ import { type Installed, refKey } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { examine } from "../../review/examine.ts";
 import { Served } from "../../runtime/served.ts";
-import { readLedger } from "../../state/ledger.ts";
+import { ledgerKey, readLedger } from "../../state/ledger.ts";
 import { findSlots, type Slot } from "../../state/workspace/slots.ts";
 import { type Approved, approvedExtension, type Sealed, serversOf } from "../../trust/approved.ts";
 import { meanwhile } from "../../trust/blocker.ts";
 import { isApproved } from "../../trust/boundaries.ts";
-import { inspectSlot } from "../../trust/list.ts";
+import { inspectSlot, listExtensions } from "../../trust/list.ts";
+import { keepsItsId, namesakeNotice } from "../../trust/namesakes.ts";
 import { faultOf } from "../verify.ts";
-import { attempt, type Check } from "./check.ts";
+import { attempt, type Check, FIX } from "./check.ts";
 import { checkProgram } from "./program.ts";
 import { checkServer } from "./server.ts";
 
@@ -53,7 +54,9 @@ async function checkExtension(
   const row = await inspectSlot(workspace, slot);
   const fault = await faultOf(workspace, slot, row);
   if (fault !== undefined) {
-    return [{ id, status: "failed", message: `${slot.id}: ${fault.message}`, hint: repairOf(row) }];
+    // With the installed files as approved, only the sealed copy can be at fault.
+    const hint = row.status === "enabled" ? FIX : repairOf(row);
+    return [{ id, status: "failed", message: `${slot.id}: ${fault.message}`, hint }];
   }
   if (row.status === "disabled") {
     return [{ id, status: "ok", message: `${slot.id} is disabled.` }];
@@ -69,6 +72,17 @@ async function checkExtension(
   return checks;
 }
 
+/** Where Personal's extension serves in place of the project's. */
+async function checkNamesakes(workspace: Workspace): Promise<Check[]> {
+  const { records } = readLedger(workspace);
+  return (await listExtensions(workspace))
+    .filter((row) => row.namesake !== undefined && !keepsItsId(records.get(ledgerKey(row))))
+    .map((row) => {
+      const { message, hint } = namesakeNotice(row, undefined);
+      return { id: `namesake/${refKey(row)}`, status: "warning", message, hint };
+    });
+}
+
 export async function checkExtensions(workspace: Workspace): Promise<Check[]> {
   const slots = findSlots(workspace, readLedger(workspace));
   const message = `${workspace.name} has ${count(slots.length, "extension")}, and its ledger can be read.`;
@@ -78,5 +92,5 @@ export async function checkExtensions(workspace: Workspace): Promise<Check[]> {
     const id = `extension/${refKey(slot)}`;
     checks.push(...(await attempt(id, () => checkExtension(workspace, slot, id, served))));
   }
-  return checks;
+  return [...checks, ...(await checkNamesakes(workspace))];
 }

@@ -1,12 +1,17 @@
 import { accessSync, constants, statSync } from "node:fs";
-import { commandLine } from "../../../../shared/command-line.ts";
 import { count } from "../../../../shared/wording.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { readJournal } from "../../state/journal/journal.ts";
 import { readPreferences } from "../preferences.ts";
-import type { Check } from "./check.ts";
+import { type Check, FIX } from "./check.ts";
 
 const WRITABLE_BY_OTHERS = constants.S_IWGRP | constants.S_IWOTH;
+
+export function isOpenToOthers(home: string): boolean {
+  const stats = statSync(home, { throwIfNoEntry: false });
+  const isShared = stats?.isDirectory() === true && (stats.mode & WRITABLE_BY_OTHERS) !== 0;
+  return isShared && process.platform !== "win32";
+}
 
 export function checkHome({ home }: Workspace): Check[] {
   const id = "home";
@@ -19,11 +24,9 @@ export function checkHome({ home }: Workspace): Check[] {
     return [{ id, status: "failed", message: `Plugseal's home, ${home}, is not a folder.`, hint }];
   }
   accessSync(home, constants.R_OK | constants.W_OK);
-  if (process.platform !== "win32" && (stats.mode & WRITABLE_BY_OTHERS) !== 0) {
+  if (isOpenToOthers(home)) {
     const message = `Other users can write to ${home}, and so could forge approvals.`;
-    return [
-      { id, status: "warning", message, hint: `Run: ${commandLine(["chmod", "700", home])}` },
-    ];
+    return [{ id, status: "warning", message, hint: FIX }];
   }
   return [{ id, status: "ok", message: `Plugseal's home is ${home}.` }];
 }

@@ -2,7 +2,9 @@ import type { Workspace } from "../../base/workspace.ts";
 import { checkUnfinished } from "./changes.ts";
 import { attempt, type Check } from "./check.ts";
 import { checkDeliveries } from "./delivery.ts";
+import { checkEntries } from "./entries.ts";
 import { checkExtensions } from "./extensions.ts";
+import { checkLeftovers } from "./leftovers.ts";
 import { checkManagedPolicy, checkRules } from "./policy.ts";
 import { checkHome, checkJournal, checkPreferences } from "./state.ts";
 import { checkVault } from "./vault.ts";
@@ -16,6 +18,8 @@ const CHECKS: Record<string, (workspace: Workspace) => Check[] | Promise<Check[]
   vault: checkVault,
   extensions: checkExtensions,
   delivery: checkDeliveries,
+  launcher: checkEntries,
+  leftovers: checkLeftovers,
   rules: checkRules,
   policy: checkManagedPolicy,
 };

@@ -75,7 +75,8 @@ export function onlyReads(args: string[]): boolean {
   const words = withoutGlobalFlags(args);
   const [command, subcommand] = words;
   const firstFlag = words.find((word) => word.startsWith("-")) ?? "";
-  if (command === undefined || READ_ONLY.has(command) || HELP_FLAGS.has(firstFlag)) {
+  const isReadOnly = READ_ONLY.has(command ?? "") && !words.includes("--fix");
+  if (command === undefined || isReadOnly || HELP_FLAGS.has(firstFlag)) {
     return true;
   }
   if (isDryReview(words)) {
