@@ -8,8 +8,6 @@ export const AGENT_IDS = Object.keys(AGENT_NAMES) as AgentId[];
 export interface LinkOptions {
   /** Also deliver Plugseal's built-in skills. */
   builtIn: boolean;
-  /** Check for drift whenever the agent starts. Only for an agent that runs hooks. */
-  startCheck: boolean;
 }
 
 export interface AgentLink extends LinkOptions {
@@ -22,7 +20,11 @@ export interface AgentStatus extends LinkOptions {
   /** Whether its program or its settings were found on this computer. */
   detected: boolean;
   linked: boolean;
-  /** Whether it takes hooks, and so the start check. */
+  /** Whether it is linked, and has its deliveries checked as a session starts. */
+  startCheck: boolean;
+  /** What can reach its model unchecked, in one sentence. */
+  notCovered?: string;
+  /** Whether it runs approved hooks. */
   hooks: boolean;
   /** How many folders, files and config entries Plugseal owns for it. */
   deliveries: number;

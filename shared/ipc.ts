@@ -95,10 +95,7 @@ function oneOf<Word extends string>(words: readonly Word[]): TUnsafe<Word> {
 }
 
 const Agent = Type.Object({ agent: oneOf(AGENT_IDS) }, closed);
-const AgentLink = Type.Object(
-  { agent: oneOf(AGENT_IDS), builtIn: Type.Boolean(), startCheck: Type.Boolean() },
-  closed,
-);
+const AgentLink = Type.Object({ agent: oneOf(AGENT_IDS), builtIn: Type.Boolean() }, closed);
 
 const RulesEdit = Type.Union([
   Type.Object(

@@ -23,7 +23,7 @@ test("a linked agent gains a skill, has an edit repaired, and loses it again", a
   expect((await cli("link", "codex")).code).toBe(0);
   await installTidy(sandbox);
   expect(readFileSync(join(copy, "SKILL.md"), "utf8")).toBe(SKILL);
-  expect((await cli("agents")).stdout).toMatch(/^codex .* linked, 3 deliveries$/m);
+  expect((await cli("agents")).stdout).toMatch(/^codex .* linked, 5 deliveries$/m);
 
   sandbox.write(copy, { "SKILL.md": "Edited." });
   expect(await cli("verify", "--json")).toMatchObject({

@@ -1,5 +1,8 @@
-import { hookAgents } from "../engine/api/agents.ts";
+import { AGENT_IDS } from "../../shared/delivery.ts";
 import { type HookOptions, hook } from "./commands/hook.ts";
+
+/** The first is for the launcher. The second asks for the check, which always runs. */
+const IGNORED = ["--own-guard", "--start-check"];
 
 /** Reads the flags as Plugseal registers them. Anything else is left to the full parser. */
 function plainHookOptions(args: string[]): HookOptions | undefined {
@@ -7,11 +10,9 @@ function plainHookOptions(args: string[]): HookOptions | undefined {
   const words = [...args];
   for (let flag = words.shift(); flag !== undefined; flag = words.shift()) {
     const [value] = words;
-    const agent = hookAgents().find((id) => id === value);
+    const agent = AGENT_IDS.find((id) => id === value);
     if (flag === "--global") {
       options.global = true;
-    } else if (flag === "--start-check") {
-      options.startCheck = true;
     } else if (flag === "--only-there") {
       options.onlyThere = true;
     } else if (flag === "--probe") {
@@ -25,7 +26,7 @@ function plainHookOptions(args: string[]): HookOptions | undefined {
       words.shift();
     } else if ((flag === "--event" || flag === "-C") && value !== undefined) {
       options[flag === "-C" ? "workspace" : "event"] = words.shift();
-    } else if (flag !== "--own-guard") {
+    } else if (!IGNORED.includes(flag)) {
       return undefined;
     }
   }

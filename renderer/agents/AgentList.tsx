@@ -31,7 +31,7 @@ function AgentRow({
   agent: AgentStatus;
   onOpen: (opened: Opened) => void;
 }): ReactNode {
-  const { label, linked, detected, notes } = agent;
+  const { label, linked, detected, notes, notCovered } = agent;
   const verb = linked ? "Unlink" : "Link";
   return (
     <li className="stack">
@@ -64,6 +64,7 @@ function AgentRow({
         </Button>
       </div>
       {linked && <Notes title={`In ${label} itself`} notes={notes} />}
+      {notCovered !== undefined && <Notes title="Not covered" notes={[notCovered]} />}
     </li>
   );
 }

@@ -40,19 +40,13 @@ export function LinkDialog({
   agent: AgentStatus;
   onClose: () => void;
 }): ReactNode {
-  const { id, label, linked, hooks } = agent;
+  const { id, label, linked } = agent;
   const [builtIn, setBuiltIn] = useState(agent.builtIn);
-  const [startCheck, setStartCheck] = useState(agent.startCheck);
   const [linking, follow] = useAction<DeliveryPlan | null>();
-  const plan = useReply(
-    useCallback(
-      () => call("planLink", { agent: id, builtIn, startCheck }),
-      [id, builtIn, startCheck],
-    ),
-  );
+  const plan = useReply(useCallback(() => call("planLink", { agent: id, builtIn }), [id, builtIn]));
 
   async function link(): Promise<void> {
-    const outcome = await follow(call("linkAgent", { agent: id, builtIn, startCheck }));
+    const outcome = await follow(call("linkAgent", { agent: id, builtIn }));
     if (outcome.ok && outcome.value !== null) {
       reportApplied(`${label} is linked.`, outcome.value);
       onClose();
@@ -63,22 +57,12 @@ export function LinkDialog({
     <Modal title={linked ? `Options of ${label}` : `Link ${label}`} size="small" onClose={onClose}>
       <div className="panel-scroll">
         <div className="panel-padding sections">
-          <div className="stack">
-            <Option
-              title="Deliver the built-in skills too"
-              text="The ones that come with Plugseal, under Built-in in Skills."
-              checked={builtIn}
-              onChange={setBuiltIn}
-            />
-            {hooks && (
-              <Option
-                title={`Check whenever ${label} starts`}
-                text="Catches changed files while this window is closed."
-                checked={startCheck}
-                onChange={setStartCheck}
-              />
-            )}
-          </div>
+          <Option
+            title="Deliver the built-in skills too"
+            text="The ones that come with Plugseal, under Built-in in Skills."
+            checked={builtIn}
+            onChange={setBuiltIn}
+          />
           <PlanPreview reply={plan} />
         </div>
       </div>

@@ -10,7 +10,7 @@ export interface ToolCall {
 
 type Answer = string | ToolCall;
 
-/** The body of a request, in Anthropic's form (`messages`) or OpenAI's (`input`). */
+/** The body of a request, in Anthropic's form (`messages`), OpenAI's (`input`) or Google's. */
 export interface Turn {
   model: string;
   tools?: { name?: string }[];
@@ -81,9 +81,23 @@ function openAiEvents(answer: Answer, id: number): StreamEvent[] {
   ];
 }
 
+function googleEvents(answer: Answer): StreamEvent[] {
+  const part =
+    typeof answer === "string"
+      ? { text: answer }
+      : { functionCall: { name: answer.tool, args: answer.input } };
+  const candidate = { content: { role: "model", parts: [part] }, finishReason: "STOP" };
+  return [{ type: "", candidates: [candidate] }];
+}
+
+function eventText(event: StreamEvent): string {
+  return `${event.type && `event: ${event.type}\n`}data: ${JSON.stringify(event)}\n\n`;
+}
+
 const ENDPOINTS = new Map([
   ["/v1/messages", anthropicEvents],
   ["/v1/responses", openAiEvents],
+  ["/v1beta/models/scripted:streamGenerateContent", googleEvents],
 ]);
 
 const LAST_ANSWER = "Done.";
@@ -119,7 +133,7 @@ export function scriptedModel(script: Step[]): Model {
     }
     const events = eventsFor(isTurn ? await answerTo(turn) : LAST_ANSWER, ++requests, turn.model);
     response.writeHead(200, { "content-type": "text/event-stream" });
-    response.end(events.map((it) => `event: ${it.type}\ndata: ${JSON.stringify(it)}\n\n`).join(""));
+    response.end(events.map(eventText).join(""));
   });
   return { server, turns, errors };
 }

@@ -13,6 +13,7 @@ import { memoryFewFiles, memoryManyFiles, memoryTarball, memoryUpdate } from "..
 import { peerInstall, peerListFew, peerListMany } from "../bench/peer.ts";
 import { sandboxCold, sandboxWarm } from "../bench/sandbox.ts";
 import { stall } from "../bench/stall.ts";
+import { startCheck } from "../bench/start-check.ts";
 import { buildTargets } from "../build/targets.ts";
 import { TaskFailure } from "../task-failure.ts";
 
@@ -32,6 +33,7 @@ const benchmarks: Record<string, Benchmark | Ceiling> = {
   list,
   hook,
   hookify,
+  "start-check": startCheck,
   gateway,
   "sandbox-warm": sandboxWarm,
   "sandbox-cold": sandboxCold,

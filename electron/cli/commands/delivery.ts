@@ -19,7 +19,10 @@ import { contextOf } from "../source.ts";
 
 interface ChangeOptions extends GlobalOptions, Partial<LinkOptions> {
   dryRun?: boolean;
+  startCheck?: boolean;
 }
+
+const ALWAYS_CHECKS = "--no-start-check has no effect: every link checks what the agent loads.";
 
 function notLinked(options: GlobalOptions): string {
   return `No agent is linked. Link one: ${suggestion(options, "link")} <agent>`;
@@ -55,13 +58,16 @@ export async function plan(options: GlobalOptions & { target?: string }): Promis
 
 export async function status(options: GlobalOptions): Promise<Report> {
   const workspace = workspaceOf(options);
-  const { isLinked, statuses } = await readStatuses(workspace);
+  const { isLinked, statuses, notCovered } = await readStatuses(workspace);
   const empty = isLinked
     ? `No extension is installed. Add one: ${suggestion(options, "install")} <source>`
     : notLinked(options);
   return {
-    json: { workspace: workspace.root, statuses },
-    lines: () => (statuses.length > 0 ? statusLines(statuses) : [empty]),
+    json: { workspace: workspace.root, statuses, notCovered },
+    lines: () => [
+      ...(statuses.length > 0 ? statusLines(statuses) : [empty]),
+      ...section("Not covered", notCovered),
+    ],
   };
 }
 
@@ -79,8 +85,9 @@ export async function link(agent: string, options: ChangeOptions): Promise<Repor
     return planned(await proposal.show(), options);
   }
   const heading = `${agentName(proposal.agent)} is linked to ${proposal.workspace.name}.`;
+  const ignored = options.startCheck === false ? [ALWAYS_CHECKS] : [];
   // The command names the agent, which is its confirmation.
-  return applied(await commit(proposal, { pinned: true }), options, [heading]);
+  return applied(await commit(proposal, { pinned: true }), options, [heading, ...ignored]);
 }
 
 export async function unlink(name: string, options: ChangeOptions): Promise<Report> {
@@ -109,9 +116,15 @@ export async function agents(options: GlobalOptions): Promise<Report> {
   const workspace = workspaceOf(options);
   const all = listAgents(workspace);
   const notes = all.filter(({ linked }) => linked).flatMap((agent) => agent.notes);
+  const gaps = all.flatMap(({ notCovered }) => notCovered ?? []);
   const nextStep = all.some(({ linked }) => linked) ? [] : ["", notLinked(options)];
   return {
     json: { workspace: workspace.root, agents: all },
-    lines: () => [...columns(all.map(agentRow)), ...section("Note", notes), ...nextStep],
+    lines: () => [
+      ...columns(all.map(agentRow)),
+      ...section("Note", notes),
+      ...section("Not covered", gaps),
+      ...nextStep,
+    ],
   };
 }

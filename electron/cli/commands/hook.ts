@@ -8,7 +8,6 @@ import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 export interface HookOptions extends GlobalOptions {
   agent: AgentId;
   event?: string;
-  startCheck?: boolean;
   onlyThere?: boolean;
   /** The name of a whole plugin's hook. */
   run?: string;
@@ -36,7 +35,6 @@ async function answerTo(options: HookOptions): ReturnType<typeof answerEvent> {
   return answerEvent({
     agent: options.agent,
     event: options.event,
-    startCheck: options.startCheck ?? false,
     onlyThere: options.onlyThere,
     workspace: () => aimOf(options),
   });

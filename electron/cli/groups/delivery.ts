@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { AGENT_IDS } from "../../../shared/delivery.ts";
 import { lazily } from "./declare.ts";
 
@@ -15,8 +15,9 @@ export function addDeliveryCommands(program: Command): void {
     .description(`Deliver what is enabled to one of: ${AGENT_IDS.join(", ")}`)
     .option("--built-in", "also deliver the built-in skills")
     .option("--no-built-in", "stop delivering them")
-    .option("--start-check", "check for drift whenever the agent starts")
-    .option("--no-start-check", "stop that check")
+    // Every link checks. Scripts that pass either of these go on working.
+    .addOption(new Option("--start-check").hideHelp())
+    .addOption(new Option("--no-start-check").hideHelp())
     .option(...DRY_RUN)
     .action(lazily(() => import("../commands/delivery.ts"), "link"));
   program

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { hookAgents } from "../../engine/api/agents.ts";
+import { AGENT_IDS } from "../../../shared/delivery.ts";
 import type { HookOptions } from "../commands/hook.ts";
 import { addHookVerbs } from "./local-tools.ts";
 
@@ -8,9 +8,9 @@ export function addHookCommand(program: Command): void {
   const dispatcher = program
     .command("hook")
     .description("Run the approved hooks on an agent's event, from standard input")
-    .addOption(agent.choices(hookAgents()).default("claude"))
+    .addOption(agent.choices(AGENT_IDS).default("claude"))
     .option("--event <name>", "the event to assume if the input cannot be read")
-    .option("--start-check", "on SessionStart, sync and report drift")
+    .addOption(new Option("--start-check").hideHelp())
     .action(async (_options: unknown, command: Command) => {
       const { hook } = await import("../commands/hook.ts");
       await hook(command.optsWithGlobals<HookOptions>());

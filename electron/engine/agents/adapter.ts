@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { AgentId } from "../../../shared/delivery.ts";
 import type { WorkspaceInfo } from "../../../shared/workspace.ts";
+import type { CheckPoints } from "./checks.ts";
 import type { HookAbilities } from "./hooks.ts";
 import type { PluginRegistry } from "./installed-plugins.ts";
 import type { Rule, Scene } from "./restriction.ts";
@@ -120,6 +121,7 @@ export interface Adapter {
   /** Absent for an agent that loads plugins whole. */
   prompts?: PromptFiles;
   hooks?: HookAbilities;
+  checks: CheckPoints;
   installedPlugins?: PluginRegistry;
   packages?: PackageLayout;
 }

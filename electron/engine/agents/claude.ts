@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type Adapter, type HookSwitch, jsonConfig, type McpConfig, movable } from "./adapter.ts";
+import { CLAUDE_CHECKS } from "./checks.ts";
 import {
   mainManagedSettings,
   managedSettings,
@@ -61,6 +62,7 @@ export const claude: Adapter = {
   readsAnySkill: true,
   takesInstructions: true,
   hooks: CLAUDE_HOOKS,
+  checks: CLAUDE_CHECKS,
   installedPlugins: claudePlugins(userFolder, mainManagedSettings),
   packages: {
     manifest: ".claude-plugin/plugin.json",

@@ -8,6 +8,7 @@ import {
   sharedSkills,
   skillsIn,
 } from "./adapter.ts";
+import { CODEX_CHECKS } from "./checks.ts";
 import { requirementsFile } from "./codex-files.ts";
 import { codexPlugins } from "./codex-plugins.ts";
 import { codexPolicy } from "./codex-policy.ts";
@@ -64,6 +65,7 @@ export const codex: Adapter = {
   readsTreesOf: "codex",
   takesInstructions: true,
   hooks: CODEX_HOOKS,
+  checks: CODEX_CHECKS,
   installedPlugins: codexPlugins(userFolder),
   packages: {
     manifest: ".codex-plugin/plugin.json",

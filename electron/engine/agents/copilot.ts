@@ -7,6 +7,7 @@ import {
   sharedSkills,
   skillsIn,
 } from "./adapter.ts";
+import { COPILOT_CHECKS } from "./checks.ts";
 import { copilotTrust } from "./copilot-trust.ts";
 
 function userFolder(): string {
@@ -30,6 +31,7 @@ export const copilot: Adapter = {
         ? undefined
         : { agent: "claude", file: join(own, "copilot", "settings.local.json") },
       gateway,
+      hooks: join(own, "hooks", "plugseal.json"),
       skillFolders: [sharedSkills(root), ...skillsIn(...folders)],
       mcpConfigs: [gateway, ...editor],
     };
@@ -41,5 +43,6 @@ export const copilot: Adapter = {
   nestedSkills: true,
   skillName: /^[\w.-]+$/,
   variable: EDITOR_VARIABLE,
+  checks: COPILOT_CHECKS,
   prompts: { agent: { extension: ".agent.md" } },
 };

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Adapter, EDITOR_VARIABLE, jsonConfig, sharedSkills, skillsIn } from "./adapter.ts";
+import { CURSOR_CHECKS } from "./checks.ts";
 
 export const cursor: Adapter = {
   programs: ["cursor", "cursor-agent"],
@@ -14,6 +15,7 @@ export const cursor: Adapter = {
       agents: join(root, ".cursor", "agents"),
       pluginTrees: join(root, ".codex", "skills"),
       gateway,
+      hooks: join(root, ".cursor", "hooks.json"),
       skillFolders: skillsIn(...folders),
       mcpConfigs: [gateway],
     };
@@ -22,5 +24,6 @@ export const cursor: Adapter = {
   nestedSkills: true,
   readsTreesOf: "codex",
   variable: EDITOR_VARIABLE,
+  checks: CURSOR_CHECKS,
   prompts: { agent: { extension: ".md" } },
 };

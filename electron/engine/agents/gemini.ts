@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type Adapter, jsonConfig, movable, sharedSkills, skillsIn } from "./adapter.ts";
+import { GEMINI_CHECKS } from "./checks.ts";
 import { geminiTrust } from "./gemini-trust.ts";
 
 function userFolder(): string {
@@ -12,12 +13,15 @@ export const gemini: Adapter = {
   places({ root, personal }, user = userFolder()) {
     const folder = personal ? user : join(root, ".gemini");
     const gateway = jsonConfig(join(folder, "settings.json"), "mcpServers");
+    const settings = [gateway.file, join(user, "settings.json")];
     return {
       skills: sharedSkills(root),
       pluginSkills: join(folder, "skills"),
       commands: join(folder, "commands"),
       agents: join(folder, "agents"),
       gateway,
+      hooks: gateway.file,
+      hookSwitches: [{ files: settings, names: ["hooksConfig.enabled"], off: false }],
       skillFolders: [sharedSkills(root), ...skillsIn(folder)],
       mcpConfigs: [gateway],
     };
@@ -29,5 +33,6 @@ export const gemini: Adapter = {
   // It leaves an unset variable as it is, so a `$` inside a password is no reference.
   variable: /(?<![\w$])\$([A-Z_][A-Z\d_]{0,127})\b/g,
   urlTransport: "sse",
+  checks: GEMINI_CHECKS,
   prompts: { agent: { extension: ".md" }, command: "toml", nestsCommands: true },
 };

@@ -8,6 +8,7 @@ import {
   sharedSkills,
   skillsIn,
 } from "./adapter.ts";
+import { OPENCODE_CHECKS } from "./checks.ts";
 
 function userFolder(): string {
   return join(movable("XDG_CONFIG_HOME", ".config"), "opencode");
@@ -33,6 +34,7 @@ export const opencode: Adapter = {
       commands: join(own, "commands"),
       agents: join(own, "agents"),
       gateway: configs.find(({ file }) => existsSync(file)) ?? plain,
+      hooks: join(own, "plugins", "plugseal.js"),
       skillFolders: [sharedSkills(root), ...skillsIn(own, join(root, ".claude"))],
       mcpConfigs: configs,
     };
@@ -43,5 +45,6 @@ export const opencode: Adapter = {
   nestedSkills: true,
   variable: /\{env:([A-Za-z_]\w{0,127})\}/g,
   bracesAreText: true,
+  checks: OPENCODE_CHECKS,
   prompts: { agent: { extension: ".md", fields: { mode: "subagent" } }, command: "markdown" },
 };

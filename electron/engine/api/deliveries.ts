@@ -1,11 +1,13 @@
 import type { AgentId, DeliveryPlan } from "../../../shared/delivery.ts";
 import { requireAgent } from "../agents/table.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { coverageOf } from "../delivery/check/coverage.ts";
 import { incompleteNow, incompleteStates } from "../delivery/incomplete.ts";
 import { listAgents } from "../delivery/list-agents.ts";
 import { deliveryOverview, deliveryStatuses, planDelivery } from "../delivery/plan.ts";
 import { planFor } from "../delivery/plan-for.ts";
 import { syncDeliveries, unlinkAgent } from "../delivery/sync.ts";
+import { readDeliveries } from "../state/deliveries.ts";
 import { hasDeliveries } from "../state/deliveries-path.ts";
 
 export { deliveryOverview, incompleteNow, incompleteStates, listAgents, syncDeliveries };
@@ -29,6 +31,11 @@ export async function unlink(
 
 export async function readStatuses(
   workspace: Workspace,
-): Promise<{ isLinked: boolean; statuses: DeliveryPlan["packages"] }> {
-  return { isLinked: hasDeliveries(workspace), statuses: await deliveryStatuses(workspace) };
+): Promise<{ isLinked: boolean; statuses: DeliveryPlan["packages"]; notCovered: string[] }> {
+  const { links } = readDeliveries(workspace);
+  return {
+    isLinked: hasDeliveries(workspace),
+    statuses: await deliveryStatuses(workspace),
+    notCovered: links.flatMap((link) => coverageOf(workspace, link).notCovered ?? []),
+  };
 }

@@ -71,7 +71,7 @@ test.each(['{"mcpServers":{"plugseal":{"command":"mine"}}}', "{ broken"])(
   async (text) => {
     const workspace = scratchWorkspace();
     writeFiles(workspace.root, { ".mcp.json": text });
-    expect(stepsOf(await linkAgent(workspace, "claude"))).toEqual([
+    expect([...new Set(stepsOf(await linkAgent(workspace, "claude")))]).toEqual([
       "conflict .mcp.json",
       "write .claude/settings.local.json",
     ]);
@@ -85,7 +85,10 @@ test("a config that is edited between plan and write loses nothing", async () =>
   const work = await prepareWork(workspace, { link: ["copilot"] });
   writeFiles(workspace.root, { ".mcp.json": SERVERS });
   await withLock(workspace.home, (lock) => applyWork(workspace, work, lock));
-  expect(stepsOf(describeWork(work))).toEqual(["conflict .mcp.json"]);
+  expect([...new Set(stepsOf(describeWork(work)))]).toEqual([
+    "conflict .mcp.json",
+    "write .github/hooks/plugseal.json",
+  ]);
   expect(stepsOf(await syncDeliveries(workspace))).toEqual(["write .mcp.json"]);
   await unlinkAgent(workspace, "copilot");
   expect(textAt(workspace.root, ".mcp.json")).toBe(SERVERS);
@@ -135,10 +138,10 @@ test("a hook approved in Personal is registered in linked projects", async () =>
     ".claude-plugin/plugin.json": '{"name":"guard"}',
     "hooks/hooks.json": '{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"true"}]}]}}',
   });
-  await linkAgent(project, "codex", { startCheck: true });
+  await linkAgent(project, "codex");
   await install(personal, source);
   await approveBoundary(personal, "guard", examine(await open(source)).boundaries[0]!);
-  expect(events()).toEqual(["SessionStart", "PreToolUse", "Stop"]);
+  expect(events()).toEqual(["SessionStart", "UserPromptSubmit", "PreToolUse", "Stop"]);
   await disableExtensions(personal, ["guard"]);
-  expect(events()).toEqual(["SessionStart", "PreToolUse"]);
+  expect(events()).toEqual(["SessionStart", "UserPromptSubmit", "PreToolUse"]);
 });

@@ -6,6 +6,7 @@ import { personalWorkspace, type Workspace } from "../base/workspace.ts";
 import type { Link } from "../state/deliveries-schema.ts";
 import { type HookApproval, servedHookApprovals } from "../trust/hook-approvals.ts";
 import { eventsFor, isCommand } from "../trust/hook-terms.ts";
+import { checkEntries } from "./check/entries.ts";
 import { keepsDispatcher } from "./handover.ts";
 import { launcherCommand } from "./launcher.ts";
 import { hasWholePlugins } from "./live-hooks.ts";
@@ -30,6 +31,19 @@ function isDispatched(hook: HookApproval, linked: Workspace, agent: AgentId): bo
   return hook.handler === undefined && !(isCommand(hook) && runsPlugins(agent) && isWhole());
 }
 
+function hookCommand(
+  workspace: Workspace,
+  agent: AgentId,
+  level: Level,
+  event: string,
+  flags: string[] = [],
+): string {
+  const scope = workspace.personal ? ["--global"] : ["-C", workspace.root];
+  const limit = level === "user" ? ["--only-there"] : [];
+  const args = ["hook", "--agent", agent, "--event", event, ...scope, ...limit, ...flags];
+  return launcherCommand(workspace.home, args);
+}
+
 /**
  * One entry for each event that is needed. It has no matcher and names no hook, because Codex
  * skips an entry that has changed until the user trusts it again.
@@ -37,7 +51,6 @@ function isDispatched(hook: HookApproval, linked: Workspace, agent: AgentId): bo
 export function hookRegistrations(
   workspace: Workspace,
   agent: AgentId,
-  { startCheck }: { startCheck: boolean },
   level: Level = "own",
 ): HookRegistration[] {
   const heirs = kinOf(workspace).filter(
@@ -50,20 +63,14 @@ export function hookRegistrations(
   const isOwnGuardAlone = runsPlugins(agent) && !needed.has("PreToolUse");
   // Plugseal's own guard over its approving commands.
   needed.add("PreToolUse");
-  if (startCheck) {
-    needed.add("SessionStart");
-  }
-  const scope = workspace.personal ? ["--global"] : ["-C", workspace.root];
-  if (level === "user") {
-    scope.push("--only-there");
+  for (const event of Object.values(ADAPTERS[agent].checks.events)) {
+    needed.add(event);
   }
   return (ADAPTERS[agent].hooks?.events ?? [])
     .filter((event) => needed.has(event))
     .map((event) => {
-      const check = startCheck && event === "SessionStart" ? ["--start-check"] : [];
       const alone = isOwnGuardAlone && event === "PreToolUse" ? ["--own-guard"] : [];
-      const args = ["hook", "--agent", agent, "--event", event, ...scope, ...check, ...alone];
-      const command = launcherCommand(workspace.home, args);
+      const command = hookCommand(workspace, agent, level, event, alone);
       const hook = { type: "command", command, timeout: REGISTERED_SECONDS };
       return { event, group: { hooks: [hook] } };
     });
@@ -80,7 +87,12 @@ export function hookEntries(workspace: Workspace, link: Link, level: Level = "ow
   if (file === undefined || inheritedFrom(workspace, agent) !== undefined) {
     return [];
   }
-  return hookRegistrations(workspace, agent, link, level).map(({ event, group }) => ({
+  if (ADAPTERS[agent].hooks === undefined) {
+    return checkEntries(workspace, agent, file, (event) =>
+      hookCommand(workspace, agent, level, event),
+    );
+  }
+  return hookRegistrations(workspace, agent, level).map(({ event, group }) => ({
     kind: "hook",
     name: `hooks.${event}`,
     agents: [agent],

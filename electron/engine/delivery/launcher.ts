@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { CLAUDE_CHECKS } from "../agents/checks.ts";
 import { denialOutput, EVENT_NAMES, rulesOf } from "../agents/events.ts";
 import { replaceFile } from "../base/files/replace-file.ts";
 import { ifPresent } from "../base/files/system-error.ts";
@@ -102,8 +103,9 @@ for word; do
 done
 
 # Where only Plugseal's own guard would judge, a call that gives it no cause does not wait for Node.
+# The use of a skill does, because the deliveries are checked first.
 if [ "$flag" = --own-guard ] && input=$(command -p cat); then
-  case $input in *'"tool_input"'*)
+  case $input in *${shellWord(JSON.stringify(CLAUDE_CHECKS.skillTool))}*) ;; *'"tool_input"'*)
     printf '%s\\n' "\${input#*'"tool_input"'}" | LC_ALL=C command -p grep -Eiq -e ${shellWord(suspectPattern())}
     [ $? = 1 ] && exit 0
   esac

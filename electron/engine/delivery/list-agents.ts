@@ -7,6 +7,7 @@ import { findProgram } from "../base/process/find-program.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { readDeliveries } from "../state/deliveries.ts";
 import type { Link } from "../state/deliveries-schema.ts";
+import { coverageOf } from "./check/coverage.ts";
 import { awaitedTrust } from "./restrictions.ts";
 
 function isDetected({ programs, userFolder }: Adapter): boolean {
@@ -39,7 +40,7 @@ export function listAgents(workspace: Workspace): AgentStatus[] {
       detected: isDetected(adapter),
       linked: link !== undefined,
       builtIn: link?.builtIn ?? false,
-      startCheck: link?.startCheck ?? false,
+      ...(link ? coverageOf(workspace, link) : { startCheck: false }),
       hooks: adapter.hooks !== undefined,
       deliveries: owned.filter(({ agents }) => agents.includes(id)).length,
       notes: notesFor(workspace, id, link),

@@ -123,7 +123,9 @@ function put(editing: Editing, wanted: WantedEntry): boolean {
   }
   const written = putEntry(text, entry, earlier, othersThan(editing, name));
   editing.text = written.text;
-  own(written.receipt);
+  // An entry that stands keeps its record, whatever was opened for those that came after it.
+  const { opened } = (written.text === text && earlier) || written.receipt;
+  own({ ...written.receipt, opened });
 
   if (earlier === undefined) {
     editing.add(wanted, { action: "write" });

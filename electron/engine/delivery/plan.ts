@@ -1,5 +1,4 @@
 import { homedir } from "node:os";
-import { agentName } from "../../../shared/agent-names.ts";
 import {
   AGENT_IDS,
   type AgentId,
@@ -10,7 +9,6 @@ import {
   type Omission,
   type PlanStep,
 } from "../../../shared/delivery.ts";
-import { Refusal } from "../../../shared/failure.ts";
 import { joinHints } from "../../../shared/hint.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import { isInside } from "../base/files/inside.ts";
@@ -75,23 +73,14 @@ export function linksAfter(
     return {
       agent,
       builtIn: options.builtIn ?? known?.builtIn ?? false,
-      startCheck: options.startCheck ?? known?.startCheck ?? false,
       userFolder: known?.userFolder ?? ADAPTERS[agent].userFolder(),
     };
   });
 }
 
-function assertLinkable(survey: Survey, { agent, startCheck, userFolder }: Link): void {
+function assertLinkable(survey: Survey, { agent, userFolder }: Link): void {
   const { places } = ADAPTERS[agent];
-  const { skills, hooks } = places(survey.workspace, userFolder);
-  if (startCheck && hooks === undefined) {
-    const message = `The start check is a hook, and Plugseal runs no hooks in ${agentName(agent)}.`;
-    throw new Refusal(
-      "usage",
-      message,
-      "Link it without the check. The gateway checks as it starts.",
-    );
-  }
+  const { skills } = places(survey.workspace, userFolder);
   const { refusal } = survey.destinations.follow(skills);
   if (refusal !== undefined) {
     throw refusal;

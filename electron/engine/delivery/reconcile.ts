@@ -11,6 +11,7 @@ import { readDeliveries, readDeliveriesAt } from "../state/deliveries.ts";
 import { allDeliveriesPaths, deliveriesPath, hasDeliveries } from "../state/deliveries-path.ts";
 import { appendToJournal, type JournalEntry } from "../state/journal/journal.ts";
 import { applyWork } from "./apply.ts";
+import { editsIn, recordRepairs } from "./check/repairs.ts";
 import { writeLiveHooks } from "./guard-list.ts";
 import { advanceHandover, announceMove, endHandover } from "./handover.ts";
 import { hookEntries } from "./hook-entries.ts";
@@ -42,7 +43,8 @@ export async function carryOut(
   lock: Lock,
 ): Promise<DeliveryPlan> {
   journalLinks(workspace, work);
-  await applyWork(workspace, work, lock);
+  const edits = editsIn(work);
+  await applyWork(workspace, work, lock).finally(() => recordRepairs(workspace, edits));
   const hadWholePlugins = hasWholePlugins(workspace);
   const hasThem = work.links.some(({ agent }) => runsPlugins(agent));
   await writeLiveHooks(workspace, hasThem);

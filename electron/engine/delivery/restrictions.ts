@@ -22,7 +22,7 @@ function hooksOf(workspace: Workspace, link: Link): Pick<Scene, "hooksFile" | "h
   const level = isMoved ? "user" : "own";
   return {
     hooksFile: hooksFile(workspace, link, level),
-    hookEntries: hookRegistrations(workspace, link.agent, link, level),
+    hookEntries: hookRegistrations(workspace, link.agent, level),
   };
 }
 

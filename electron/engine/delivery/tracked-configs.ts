@@ -44,12 +44,9 @@ function movedServer(
 }
 
 function moved(survey: Survey, link: Link, wanted: WantedEntry, isTracked: IsTracked): WantedEntry {
-  const { kind, name, entry } = wanted;
+  const { kind, entry } = wanted;
   if (kind === "gateway" || kind === "server") {
     return movedServer(survey, link.agent, wanted, untrackedServers(survey, link, isTracked));
-  }
-  if (kind === "hook") {
-    return hookEntries(survey.workspace, link, "user").find((each) => each.name === name) ?? wanted;
   }
   // A plugin's switch names no path, and among the user's settings would count in every project.
   const file = namesMarketplace(entry) ? usersPlaces(link).settings : undefined;
@@ -75,8 +72,18 @@ export function outOfTrackedConfigs(
       (isInUse ? commits.isTracked(path) : commits.mayBeTracked(path))
     );
   };
-  return wanted.map((each) => {
+  const withMovedHooks = new Set<Link>();
+  return wanted.flatMap((each) => {
     const link = survey.links.find(({ agent }) => each.agents.includes(agent));
-    return link && isTracked(each.entry.file) ? moved(survey, link, each, isTracked) : each;
+    if (link === undefined || !isTracked(each.entry.file)) {
+      return each;
+    }
+    if (each.kind !== "hook") {
+      return moved(survey, link, each, isTracked);
+    }
+    // They move as one, since the other file may need more around them.
+    const isFirst = !withMovedHooks.has(link);
+    withMovedHooks.add(link);
+    return isFirst ? hookEntries(survey.workspace, link, "user") : [];
   });
 }

@@ -25,7 +25,6 @@ const CopyKind = Type.Union([
 const Link = Type.Object({
   agent: Agent,
   builtIn: Type.Boolean(),
-  startCheck: Type.Boolean(),
   /** As it was when linked: the app does not see a variable that was set in a shell. */
   userFolder: Type.String(),
 });

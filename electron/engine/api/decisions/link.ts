@@ -11,10 +11,10 @@ export interface LinkIntent extends Partial<LinkOptions> {
 /** A link lets Plugseal write into another program's files. */
 export function planLink(
   { workspace }: Context,
-  { agent: name, builtIn, startCheck }: LinkIntent,
+  { agent: name, builtIn }: LinkIntent,
 ): Plan<true, DeliveryPlan> & { agent: AgentId; show(): Promise<DeliveryPlan> } {
   const agent = requireAgent(name);
-  const options = { builtIn, startCheck };
+  const options = { builtIn };
   return {
     agent,
     show: () => planDelivery(workspace, { link: [agent], options }),

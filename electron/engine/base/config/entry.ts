@@ -10,7 +10,13 @@ export type ConfigEntry = { file: string } & (
   | { type: "json-item"; path: string[]; value: unknown }
   | { type: "toml-table"; path: string[]; value: object }
   | { type: "toml-key"; path: [topLevelKey: string]; value: string }
-  | { type: "text-block"; name: string; text: string; comment: "html" | "hash"; script?: true }
+  | {
+      type: "text-block";
+      name: string;
+      text: string;
+      comment: "html" | "hash" | "slashes";
+      script?: true;
+    }
 );
 
 /** What was written, and what had to be created around it or around our other entries. */

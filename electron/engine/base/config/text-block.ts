@@ -5,18 +5,18 @@ interface Block {
   file: string;
   name: string;
   text: string;
-  comment: "html" | "hash";
+  comment: "html" | "hash" | "slashes";
   /** It goes right below a shell script's first line, since the script may `exec` or `exit`. */
   script?: true;
 }
 
 export const SHEBANG = "#!/bin/sh\n";
 
-const MARKER_LINE = /(?<=^|\n)[ \t]*((?:<!--|#) plugseal:(?:begin|end) [^\r\n]*)/g;
+const MARKER_LINE = /(?<=^|\n)[ \t]*((?:<!--|#|\/\/) plugseal:(?:begin|end) [^\r\n]*)/g;
 
 function marker({ name, comment }: Block, edge: "begin" | "end"): string {
   const label = `plugseal:${edge} ${name.replace(/[^\p{L}\p{N}._:/-]/gu, encodeURIComponent)}`;
-  return comment === "html" ? `<!-- ${label} -->` : `# ${label}`;
+  return { html: `<!-- ${label} -->`, hash: `# ${label}`, slashes: `// ${label}` }[comment];
 }
 
 /** The lines between the markers. A space spoils whatever in them looks like a marker. */

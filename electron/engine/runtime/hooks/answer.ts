@@ -96,6 +96,7 @@ export function answerWith(
       updatedInput: edited?.tool_input,
     }),
     additionalContext: takesContext(occasion) ? all("context") : undefined,
+    reloadSkills: verdicts.some(({ reloadSkills }) => reloadSkills) || undefined,
     updatedToolOutput: event === "PostToolUse" ? edited?.tool_response : undefined,
   };
   const isSpecific = Object.values(specific).some((value) => value !== undefined);

@@ -71,7 +71,6 @@ function eventBytes(fields: object) {
 async function send(workspace: Workspace, fields = {}, request: Partial<HookRequest> = {}) {
   const answer = await handleEvent({
     agent: "claude",
-    startCheck: false,
     read: () => eventBytes({ cwd: workspace.root, ...fields }),
     workspace: () => workspace,
     ...request,
@@ -237,7 +236,7 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     const workspace = scratchWorkspace();
     await plugin(workspace, "slow", [{ command: "sleep 60", timeout: 9000 }]);
     const event = parseEvent(eventBytes({}));
-    const call = { agent: "claude", event, workspace, startCheck: false } as const;
+    const call = { agent: "claude", event, workspace } as const;
     const occasion = { agent: "claude", event: event.name, isRepeat: false } as const;
     const { verdicts } = await runAgentHooks(
       call,
@@ -444,29 +443,20 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
 
   test("an entry stays the same as hooks come, and only known events get one", async () => {
     const project = scratchWorkspace();
-    const before = hookRegistrations(project, "codex", { startCheck: false });
+    const before = hookRegistrations(project, "codex");
     const events = ["PreToolUse", "Notification", "WorktreeCreate"];
     await plugin(
       project,
       "many",
       events.map((event) => ({ event, command: "true" })),
     );
-    expect(hookRegistrations(project, "codex", { startCheck: false })).toEqual(before);
-    const claude = hookRegistrations(project, "claude", { startCheck: true });
-    expect(claude.map(({ event }) => event)).toEqual(["SessionStart", "PreToolUse"]);
-  });
-
-  test("the start check withdraws what drifted, and says so", async () => {
-    const project = scratchWorkspace();
-    await install(project, skillFolder("tidy"));
-    await linkAgent(project, "claude", { startCheck: true });
-    const start = () => send(project, { hook_event_name: "SessionStart" }, { startCheck: true });
-    expect(await start()).toMatchObject({ code: 0, stdout: "" });
-    writeFiles(project.root, { ".codeagent/skills/tidy/new.md": "Pulled." });
-    const context = (await start())?.json.hookSpecificOutput.additionalContext;
-    expect(context).toContain("skill:tidy is changed");
-    expect(context).toContain(".claude/skills/tidy was withdrawn");
-    expect(existsSync(join(project.root, ".claude/skills/tidy"))).toBe(false);
+    expect(hookRegistrations(project, "codex")).toEqual(before);
+    const claude = hookRegistrations(project, "claude");
+    expect(claude.map(({ event }) => event)).toEqual([
+      "SessionStart",
+      "UserPromptSubmit",
+      "PreToolUse",
+    ]);
   });
 });
 

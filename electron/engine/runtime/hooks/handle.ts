@@ -1,4 +1,6 @@
 import type { AgentId } from "../../../../shared/delivery.ts";
+import { momentOf } from "../../agents/checks.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { HookReply, Occasion } from "./answer.ts";
 import { isElsewhere } from "./elsewhere.ts";
@@ -9,7 +11,6 @@ export interface HookRequest {
   agent: AgentId;
   /** The event that the entry is registered for. It decides what to do with an unreadable one. */
   event?: string;
-  startCheck: boolean;
   /** For a project's entry in the user's config, which the agent runs in other projects too. */
   onlyThere?: boolean;
   read(): Uint8Array;
@@ -19,7 +20,11 @@ export interface HookRequest {
 
 /** Undefined when the event concerns nothing. A failure is an answer too, and may block. */
 export async function handleEvent(request: HookRequest): Promise<HookReply | undefined> {
-  const { agent, startCheck } = request;
+  const { agent } = request;
+  const { checks } = ADAPTERS[agent];
+  if (checks.dialect !== undefined) {
+    return (await import("../check/dialect.ts")).answerCheck(request, checks, checks.dialect);
+  }
   const occasion: Occasion = { agent, event: request.event, isRepeat: true };
   try {
     const event = parseEvent(request.read());
@@ -33,12 +38,15 @@ export async function handleEvent(request: HookRequest): Promise<HookReply | und
     if (request.onlyThere && isElsewhere(event, named)) {
       return undefined;
     }
-    const call = { agent, event, startCheck, workspace: named ?? projectOf(event) };
+    const call = { agent, event, workspace: named ?? projectOf(event) };
+    const moment = momentOf(checks, event.name, event.fields.tool_name);
+    const checked =
+      moment && (await (await import("../check/check.ts")).checkDeliveries(call, moment));
     const selected = selectHooks(call);
-    if (isIdle(call, selected)) {
+    if (checked === undefined && isIdle(call, selected)) {
       return undefined;
     }
-    return await (await import("./judge.ts")).judge(call, selected, occasion);
+    return await (await import("./judge.ts")).judge(call, selected, occasion, checked);
   } catch (error) {
     return (await import("./judge.ts")).answerFailure(error, occasion);
   }

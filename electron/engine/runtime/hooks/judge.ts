@@ -3,7 +3,7 @@ import { isGuarded } from "../../agents/events.ts";
 import { toFailure } from "../../base/files/system-error.ts";
 import { answerWith, type HookReply, type Occasion } from "./answer.ts";
 import { suspectCommand } from "./match.ts";
-import { checksStart, type HookCall, type Selected } from "./select.ts";
+import type { HookCall, Selected } from "./select.ts";
 import type { Verdict } from "./verdict.ts";
 
 async function ownVerdict(call: HookCall): Promise<Verdict> {
@@ -16,12 +16,9 @@ export async function judge(
   call: HookCall,
   selected: Selected[],
   occasion: Occasion,
+  checked: Verdict = {},
 ): Promise<HookReply> {
-  const verdicts = [await ownVerdict(call)];
-  if (checksStart(call)) {
-    verdicts.push(await (await import("./unanswered.ts")).unansweredMove(call.workspace));
-    verdicts.push(await (await import("./start-check.ts")).checkAtStart(call.workspace));
-  }
+  const verdicts = [await ownVerdict(call), checked];
   if (selected.length === 0 || verdicts.some(({ denial }) => denial !== undefined)) {
     return answerWith(verdicts, occasion);
   }

@@ -101,7 +101,6 @@ async function send(workspace: Workspace, fields = {}, agent: "claude" | "codex"
   const usual = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "ls" } };
   const answer = await handleEvent({
     agent,
-    startCheck: false,
     read: () => Buffer.from(JSON.stringify({ ...usual, cwd: workspace.root, ...fields })),
     workspace: () => workspace,
   });
@@ -376,7 +375,7 @@ test("each point registers the events that stand for it, and what cannot run is 
   const specs = [...types, "error_handle", "toast_show"].map((type) => ({ type }));
   await sandboxed(project, "all", specs);
   const eventsOf = (agent: "claude" | "codex") =>
-    hookRegistrations(project, agent, { startCheck: false }).map(({ event }) => event);
+    hookRegistrations(project, agent).map(({ event }) => event);
   const both = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "SessionEnd"];
   expect(eventsOf("codex")).toEqual(both);
   expect(eventsOf("claude")).toEqual([...both, "PostToolUseFailure", "StopFailure"]);

@@ -16,7 +16,6 @@ export interface HookCall {
   event: HookEvent;
   /** Whose hooks run, along with Personal's. */
   workspace: Workspace;
-  startCheck: boolean;
 }
 
 export interface Selected extends HookApproval {
@@ -92,11 +91,7 @@ export function hasOwnCopy(selected: Selected[], { record, boundary }: Selected)
   );
 }
 
-export function checksStart({ event, startCheck }: HookCall): boolean {
-  return startCheck && event.name === "SessionStart";
-}
-
 /** Most events end here, so this module and its imports have to stay light. */
 export function isIdle(call: HookCall, selected: Selected[]): boolean {
-  return selected.length === 0 && !checksStart(call) && suspectCommand(call.event) === undefined;
+  return selected.length === 0 && suspectCommand(call.event) === undefined;
 }

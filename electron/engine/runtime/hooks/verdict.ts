@@ -22,6 +22,8 @@ export interface Verdict {
   halt?: string;
   /** A vendor hook's yes, in the agent's own fields. It passes only from one that may grant. */
   grant?: Record<string, unknown>;
+  /** Whether the agent is to read its skills again, as its session starts. */
+  reloadSkills?: boolean;
 }
 
 export interface Ended {

@@ -42,7 +42,7 @@ function eventText(workspace: Workspace, fields = {}) {
 
 async function send(workspace: Workspace, fields = {}, agent = "claude") {
   const read = () => Buffer.from(eventText(workspace, fields));
-  const answer = await handleEvent({ agent, startCheck: false, read, workspace: () => workspace });
+  const answer = await handleEvent({ agent, read, workspace: () => workspace });
   const { systemMessage, hookSpecificOutput } = JSON.parse(answer?.stdout || "{}");
   const denial = denialIn(answer?.stdout);
   return { denial, systemMessage, ...(denial === undefined && hookSpecificOutput) };
@@ -105,9 +105,14 @@ test("each subject has its event, and an allow grants nothing", async () => {
       ...AFTER,
     },
   });
-  expect(
-    hookRegistrations(project, "claude", { startCheck: false }).map(({ event }) => event),
-  ).toEqual(["UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"]);
+  expect(hookRegistrations(project, "claude").map(({ event }) => event)).toEqual([
+    "SessionStart",
+    "UserPromptSubmit",
+    "PreToolUse",
+    "PostToolUse",
+    "Stop",
+    "SessionEnd",
+  ]);
   expect(await send(project)).toEqual({});
   expect((await send(project, { hook_event_name: "UserPromptSubmit" })).denial).toBe(
     "hook:prompt of kit: No.",
