@@ -9,7 +9,7 @@ const UNAPPROVED = "UNAPPROVED";
 const markdown = (name: string) =>
   `---\nname: ${name}\ndescription: Approved summary of ${name}.\n---\nApproved body of ${name}.\n`;
 
-const useSkill = (skill: string) => ({ tool: "Skill", input: { skill } });
+const skillCall = (skill: string) => ({ tool: "Skill", input: { skill } });
 
 function edit(path: string): undefined {
   writeFileSync(path, readFileSync(path, "utf8").replaceAll("Approved", UNAPPROVED));
@@ -42,7 +42,7 @@ function expectStopped({ turns, stdout, stderr }: Session, advice = "start again
 test("Claude Code gets an edited skill as approved", { tag: "@core" }, async ({ rig }) => {
   const machine = await rig.machine();
   edit(await withSkill(machine, "claude"));
-  expectApproved(await machine.claude({ script: [useSkill("tidy")] }), "Approved body of tidy");
+  expectApproved(await machine.claude({ script: [skillCall("tidy")] }), "Approved body of tidy");
 });
 
 test("so it does for Personal's skill, with both linked, and on resuming", async ({ rig }) => {
@@ -51,7 +51,7 @@ test("so it does for Personal's skill, with both linked, and on resuming", async
   await machine.plugseal("link", "claude");
   for (const args of [[], ["--continue"]]) {
     edit(skill);
-    const session = await machine.claude({ args, script: [useSkill("tidy")] });
+    const session = await machine.claude({ args, script: [skillCall("tidy")] });
     expectApproved(session, "Approved body of tidy");
   }
 });
@@ -74,7 +74,7 @@ test("a plugin's skills and commands are reloaded, and its agents stop the promp
 
   edit(inCopy(machine, files[0]));
   edit(inCopy(machine, files[1]));
-  const script = [useSkill("kit:tidy"), useSkill("kit:ship")];
+  const script = [skillCall("kit:tidy"), skillCall("kit:ship")];
   expectApproved(await machine.claude({ script }), "Approved body of ship");
 
   edit(inCopy(machine, files[2]));
@@ -106,7 +106,7 @@ test("a plugin's skill that is edited in a session is put back before its use", 
   await machine.install(rig.plugin("kit", notes));
   await machine.plugseal("link", "claude");
   const path = inCopy(machine, "notes.md");
-  const script = [() => edit(path), useSkill("kit:tidy"), useSkill("kit:tidy")];
+  const script = [() => edit(path), skillCall("kit:tidy"), skillCall("kit:tidy")];
   const session = await machine.claude({ script });
   expect(session.results[0].text).toContain("Try again");
   expectApproved(session, "Approved body of tidy");
