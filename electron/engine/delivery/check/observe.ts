@@ -68,12 +68,14 @@ async function addExtensions(hash: Hash, workspace: Workspace, ledger: Ledger): 
 /** Returns whether it is free of edits. One that is gone says nothing to a model. */
 function addCopy(hash: Hash, copy: OwnedCopy): boolean {
   const found = findAt(copy.path, copy);
-  const { bytecode = [], loaded = [] } = found?.added ?? {};
+  const { bytecode = [], loaded = [], data, searched } = found?.added ?? {};
   deleteBytecode(bytecode.map((path) => join(copy.path, path)));
   const executables = found && "executables" in found ? found.executables : [];
   hash.update(
     `${executables}\0${copy.path}\0${copy.digest}\0${found?.digest}\0${loaded.join("\0")}\0`,
   );
+  // Only a sync asks git whether new data is tracked, and notes that a large folder was searched.
+  hash.update(JSON.stringify([data, searched]));
   return found === undefined || (found.digest === copy.digest && loaded.length === 0);
 }
 

@@ -19,6 +19,7 @@ import { findCaller } from "../../base/process/caller.ts";
 import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
 import { listAgents } from "../../delivery/list-agents.ts";
 import { linkAgent, syncDeliveries, unlinkAgent } from "../../delivery/sync.ts";
+import { readDeliveries } from "../../state/deliveries.ts";
 import { deliveriesPath } from "../../state/deliveries-path.ts";
 import { handleEvent } from "../hooks/handle.ts";
 
@@ -99,6 +100,23 @@ test("a skill's own data is no drift, and its bytecode goes at each check", asyn
   const folder = writeFiles(join(skill, ".."), { ".env": "A=1", "__pycache__/a.pyc": "" });
   expect(await agent.use()).toBe("");
   expect(Object.keys(contentsOf(folder)).sort()).toEqual([".env", "SKILL.md"]);
+});
+
+test("a check takes out a planted skill and tracked data, and notes a large folder", async () => {
+  const workspace = scratchWorkspace();
+  git(workspace.root, "init", "--quiet");
+  const folder = join((await linked("claude", workspace)).skill, "..");
+  await (await launch(workspace, "claude")).start();
+  const modules = Array.from({ length: 300 }, (_, index) => [`node_modules/${index}.js`, ""]);
+  writeFiles(folder, { ...Object.fromEntries(modules), "pulled.txt": "" });
+  git(folder, "add", "--force", "pulled.txt");
+  await (await launch(workspace, "claude")).start();
+  expect(existsSync(join(folder, "pulled.txt"))).toBe(false);
+  expect(readDeliveries(workspace).copies[0].searched).toHaveProperty("node_modules");
+
+  writeFiles(folder, { "more/SKILL.md": "Planted." });
+  expect(await (await launch(workspace, "claude")).start()).toContain("reloadSkills");
+  expect(existsSync(join(folder, "more/SKILL.md"))).toBe(false);
 });
 
 test.each(["gemini", "copilot", "cursor"] as const)(
