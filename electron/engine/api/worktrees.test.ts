@@ -1,10 +1,19 @@
-import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { git } from "../../testing/delivery.ts";
+import { git, stepsOf } from "../../testing/delivery.ts";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
 import { install, refusal, skillFolder, skillText, statuses } from "../../testing/workspace.ts";
 import { openWorkspace, type Workspace } from "../base/workspace.ts";
+import { launcherPath } from "../delivery/launcher.ts";
 import { linkAgent, syncDeliveries, unlinkAgent } from "../delivery/sync.ts";
 import { vaultPath } from "../state/vault/vault-file.ts";
 import { listExtensions } from "../trust/list.ts";
@@ -144,6 +153,23 @@ test("a branch without the extension gets the approved copy, and is not changed 
   expect(delivered(tree)).toBe(true);
 });
 
+test("the worktrees of a bare repository share with each other", async () => {
+  const bare = join(scratchFolder(), "notes.git");
+  git(scratchFolder(), "clone", "--bare", (await project()).top, bare);
+  const first = openWorkspace(addWorktree(bare));
+  await enable(first);
+  await install(first, skillFolder("extra"));
+  await linkAgent(first, "codex");
+  const second = openWorkspace(addWorktree(bare));
+  await syncDeliveries(second);
+  expect([delivered(second), delivered(second, "extra")]).toEqual([true, true]);
+  expect(existsSync(join(second.root, ".codex/hooks.json"))).toBe(true);
+  expect(readdirSync(bare).filter((name) => name.startsWith("."))).toEqual([]);
+  expect(existsSync(join(bare, "hooks/post-checkout"))).toBe(true);
+  await disableExtensions(second, ["extra"]);
+  expect(delivered(first, "extra")).toBe(false);
+});
+
 test("a removed worktree leaves nothing, and a later one of its name inherits nothing", async () => {
   const { top, workspace } = await project();
   await linkAgent(workspace, "codex");
@@ -156,4 +182,39 @@ test("a removed worktree leaves nothing, and a later one of its name inherits no
   expect(exclude()).toBe(before);
   expect(existsSync(tree.stateFolder)).toBe(false);
   expect(await statuses(openWorkspace(addWorktree(top, tree.root)))).toEqual({ tidy: "enabled" });
+});
+
+test("git's hook is in the plan, runs before the user's, and goes with the link", async () => {
+  const { top, workspace } = await project();
+  const hook = join(top, ".git/hooks/post-checkout");
+  const plan = await linkAgent(workspace, "codex");
+  expect(stepsOf(plan)).toContain("write .git/hooks/post-checkout");
+  await unlinkAgent(workspace, "codex");
+  expect(existsSync(hook)).toBe(false);
+
+  const own = "#!/bin/sh -eu\nexec touch mine\n";
+  writeFileSync(hook, own, { mode: 0o755 });
+  await linkAgent(workspace, "codex");
+  writeFileSync(launcherPath(workspace.home), '#!/bin/sh\necho "$@" >asked; exit 1\n');
+  const path = join(scratchFolder(), "tree");
+  git(top, "worktree", "add", path);
+  expect(readFileSync(join(path, "asked"), "utf8")).toBe("sync -C ./\n");
+  expect(existsSync(join(path, "mine"))).toBe(true);
+  git(top, "checkout", "-b", "other");
+  expect(existsSync(join(top, "asked"))).toBe(false);
+  await unlinkAgent(workspace, "codex");
+  expect(readFileSync(hook, "utf8")).toBe(own);
+});
+
+test("hooks that are not a shell's, or that git keeps elsewhere, are left alone", async () => {
+  const { top, workspace } = await project();
+  const hook = join(top, ".git/hooks/post-checkout");
+  git(top, "config", "core.hooksPath", ".husky");
+  expect((await linkAgent(workspace, "codex")).notes.join()).toContain("core.hooksPath");
+  expect(existsSync(hook) || existsSync(join(top, ".husky"))).toBe(false);
+
+  git(top, "config", "--unset", "core.hooksPath");
+  writeFileSync(hook, "#!/usr/bin/env python3\n", { mode: 0o755 });
+  expect((await syncDeliveries(workspace)).notes.join()).toContain("not a shell script");
+  expect(readFileSync(hook, "utf8")).toBe("#!/usr/bin/env python3\n");
 });

@@ -12,11 +12,13 @@ import {
 import { joinHints } from "../../../shared/hint.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import { isInside } from "../base/files/inside.ts";
+import { repositoryOf } from "../base/git-worktree.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { readDeliveries } from "../state/deliveries.ts";
 import type { Deliveries, Link, Offer } from "../state/deliveries-schema.ts";
 import { readLedger } from "../state/ledger.ts";
 import { cautionsFor } from "./cautions.ts";
+import { checkoutHook } from "./checkout-hook.ts";
 import { Commits } from "./commits.ts";
 import { type Destination, Destinations, shownPath } from "./destinations.ts";
 import { overrulingEntries } from "./forms/overruling.ts";
@@ -138,8 +140,9 @@ export async function prepareWork(
   const ledger = readLedger(workspace);
   const state = readDeliveries(workspace);
   const links = linksAfter(state.links, change);
-  const survey = new Survey(workspace, links);
-  for (const link of links.filter(({ agent }) => change.link?.includes(agent))) {
+  // A bare repository holds the links of its worktrees, and has no place for deliveries.
+  const survey = new Survey(workspace, repositoryOf(workspace.root)?.isBare ? [] : links);
+  for (const link of survey.links.filter(({ agent }) => change.link?.includes(agent))) {
     assertLinkable(survey, link);
   }
 
@@ -153,7 +156,7 @@ export async function prepareWork(
   wanted.push(...links.flatMap((link) => marketplaceEntries(workspace, link, offered.offers)));
   wanted.push(...overrulingEntries(survey, offered.offers));
   wanted.push(...placeRelays(survey, offered.offers, state));
-  const inConfigs = state.entries.filter(({ kind }) => kind !== "exclude");
+  const inConfigs = state.entries.filter(({ kind }) => kind !== "exclude" && kind !== "git-hook");
   const placed = outOfTrackedConfigs(survey, wanted, inConfigs, commits);
   const configs = planEntries(survey, placed, inConfigs, configLocator(survey, state));
 
@@ -167,13 +170,15 @@ export async function prepareWork(
     files,
   );
   const inGit = state.entries.filter(({ kind }) => kind === "exclude");
+  const hooked = state.entries.filter(({ kind }) => kind === "git-hook");
+  const checkout = checkoutHook(workspace, links, change.stepsOnly ? hooked : undefined);
   const cautions = cautionsFor(workspace, links);
   return {
     state,
     links,
     offers: offered.offers.filter(({ extension }) => extension !== BUILT_IN),
     copies,
-    configs,
+    configs: [...configs, ...planEntries(survey, checkout.wanted, hooked, (path) => ({ path }))],
     excludes: planEntries(survey, exclusion, inGit, (path) => ({ path })),
     omissions: [...omissionsOf(offered.offers), ...omissions],
     notes: [
@@ -183,6 +188,7 @@ export async function prepareWork(
         .map(({ path, git }) => ({
           text: trackedNote(shownPath(workspace, path), git === "withdrawn"),
         })),
+      ...checkout.notes.map((text) => ({ text })),
       ...commits.notes(files).map((text) => ({ text })),
       ...cautions.map(({ agent, message, hint }) => ({ agent, text: `${message} ${hint}` })),
     ],

@@ -7,6 +7,7 @@ import { readDeliveries } from "../../state/deliveries.ts";
 import type { Link, Offer } from "../../state/deliveries-schema.ts";
 import { ledgerKey } from "../../state/ledger.ts";
 import { switchedOffIn } from "../../trust/namesakes.ts";
+import { inheritedFrom } from "../main-checkout.ts";
 import type { WantedEntry } from "../plan-entries.ts";
 import { entryName, marketplaceFolder, marketplaceName, pluginKey } from "./names.ts";
 
@@ -48,6 +49,14 @@ function hiddenKeys(workspace: Workspace, agent: AgentId, listed: Listed[]): str
     .map(({ id }) => pluginKey(personal, id));
 }
 
+/** In a worktree, the agent has the main checkout's plugins already. */
+function notInherited(workspace: Workspace, agent: AgentId, listed: Listed[]): Listed[] {
+  const project = inheritedFrom(workspace, agent);
+  const inherited = project ? listedFor(agent, readDeliveries(project).offers) : [];
+  const ids = new Set(inherited.map(({ id }) => foldName(id)));
+  return listed.filter(({ id }) => !ids.has(foldName(id)));
+}
+
 export function settingsOf(workspace: Workspace, { agent, userFolder }: Link): string | undefined {
   return ADAPTERS[agent].places(workspace, userFolder).settings;
 }
@@ -64,7 +73,7 @@ export function marketplaceEntries(
 ): WantedEntry[] {
   const { agent } = link;
   const file = settingsOf(workspace, link);
-  const listed = listedFor(agent, offers);
+  const listed = notInherited(workspace, agent, listedFor(agent, offers));
   if (file === undefined) {
     return [];
   }

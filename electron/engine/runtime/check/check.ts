@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import type { Moment } from "../../agents/checks.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import { servedIn, type Workspace } from "../../base/workspace.ts";
 import { type Observation, observe } from "../../delivery/check/observe.ts";
+import { inheritedFrom } from "../../delivery/main-checkout.ts";
 import { logPath } from "../../state/change/log-path.ts";
 import { readChecks } from "../../state/checks.ts";
 import { hasDeliveries } from "../../state/deliveries-path.ts";
@@ -48,7 +50,10 @@ export async function checkDeliveries(
   moment: Moment,
 ): Promise<Verdict | undefined> {
   const call = { ...hook, moment, project: workplaceOf(hook) };
-  const workspaces = servedIn(call.project).filter(hasDeliveries);
+  // In a worktree, such an agent also loads the main checkout's plugins and skills.
+  const takesAll = ADAPTERS[call.agent].hooks?.inWorktree === "settings";
+  const main = takesAll ? inheritedFrom(call.project, call.agent) : undefined;
+  const workspaces = [...servedIn(call.project), ...(main ? [main] : [])].filter(hasDeliveries);
   const states = await Promise.all(workspaces.map(look));
   if (states.every((state) => state === "quiet")) {
     // A folder with nothing of its own may be a project that was moved here.

@@ -13,6 +13,7 @@ import type { Repair } from "../../state/checks-schema.ts";
 import { textIn } from "../hooks/event.ts";
 import type { Verdict } from "../hooks/verdict.ts";
 import type { CheckCall, Unsettled } from "./check.ts";
+import { lateSkills, skillsOf } from "./late-skills.ts";
 import { type Mark, openSession } from "./session-mark.ts";
 
 const MAX_LINES = 20;
@@ -95,6 +96,7 @@ async function judge(call: CheckCall, served: Workspace[], due: Unsettled[]): Pr
     // If this process is killed or fails, the next prompt takes over.
     session.save({ ...session.mark, unfinished: true });
   }
+  const had = call.project.worktree && isNew ? skillsOf(call) : [];
   const news: string[] = [];
   for (const unsettled of due) {
     news.push(...(await settleOne(unsettled)));
@@ -109,7 +111,10 @@ async function judge(call: CheckCall, served: Workspace[], due: Unsettled[]): Pr
   const told =
     news.length > 0 ? listed("Plugseal checked this agent's extensions:", news) : undefined;
   if (call.moment === "start") {
-    return { message: held ?? told, context: told, reloadSkills: mark.reloaded };
+    // A new worktree gets its skills only now, when the agent has already looked for them.
+    const late = call.project.worktree && isNew ? lateSkills(call, had) : {};
+    const context = [told, late.context].filter(Boolean).join("\n") || undefined;
+    return { message: held ?? told, context, reloadSkills: mark.reloaded || late.reloadSkills };
   }
   return { denial: held ?? reasonToRetry(call, mark, repairs), message: told };
 }

@@ -1,9 +1,10 @@
 import type { AgentId } from "../../../../shared/delivery.ts";
 import { momentOf } from "../../agents/checks.ts";
 import { ADAPTERS } from "../../agents/table.ts";
+import { whereAtWork } from "../../base/kin.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { HookReply, Occasion } from "./answer.ts";
-import { isElsewhere } from "./elsewhere.ts";
+import { isElsewhere, sessionFolders } from "./elsewhere.ts";
 import { parseEvent } from "./event.ts";
 import { isIdle, projectOf, selectHooks } from "./select.ts";
 
@@ -34,7 +35,8 @@ export async function handleEvent(request: HookRequest): Promise<HookReply | und
     occasion.event = event.name;
     // Without the agent's word that this is a first attempt, holding back a stop could never end.
     occasion.isRepeat = event.fields.stop_hook_active !== false;
-    const named = await request.workspace();
+    const aimed = await request.workspace();
+    const named = aimed && whereAtWork(aimed, sessionFolders(event));
     if (request.onlyThere && isElsewhere(event, named)) {
       return undefined;
     }

@@ -5,6 +5,7 @@ import { type ConfigEntry, type EntryState, inspectEntry } from "../../base/conf
 import { readConfig } from "../../base/config/file.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
+import { inheritedFrom } from "../../delivery/main-checkout.ts";
 import { goesToRelay } from "../../delivery/relays-in-force.ts";
 import { readDeliveries } from "../../state/deliveries.ts";
 import { ledgerKey, readLedger } from "../../state/ledger.ts";
@@ -25,7 +26,7 @@ function unlessUnreadable(question: () => boolean): boolean {
 
 /** Whether the agent's config holds this workspace's entry for the event right now. */
 function isRegistered(workspace: Workspace, { agent, event }: HookCall): boolean {
-  return readDeliveries(workspace).entries.some(
+  return readDeliveries(inheritedFrom(workspace, agent) ?? workspace).entries.some(
     ({ kind, agents, receipt, receipt: { entry } }) =>
       kind === "hook" &&
       agents.includes(agent) &&

@@ -3,6 +3,7 @@ import { type Lock, withLock } from "../../base/files/lock.ts";
 import { clearStaging, removeTree } from "../../base/files/staging.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import { stateText, writeStateText } from "../../base/files/write-state.ts";
+import { kinOf } from "../../base/kin.ts";
 import { announce } from "../../base/notices.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -65,7 +66,10 @@ export function runTransaction<Value>(
 ): Promise<Value> {
   return withLock(workspace.home, async (lock) => {
     assertRealFolders(workspace);
-    await recover(workspace, lock, afterCommit);
+    // A change that was cut off is judged by the ledger, which a project shares with its worktrees.
+    for (const each of [workspace, ...kinOf(workspace)]) {
+      await recover(each, lock, afterCommit);
+    }
     clearStaging(workspace.home);
     const ledger = readLedger(workspace);
     const log = ChangeLog.begin(workspace, lock);
