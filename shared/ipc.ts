@@ -241,7 +241,8 @@ export const calls = {
   /** Puts the sealed copy back. Edited files go to the trash. */
   restore: changes(Ref).gives<TrashEntry | null>(),
   remove: changes(Ref).gives<TrashEntry | null>(),
-  recover: changes(Type.Object({ entry: Text }, closed)).gives<Installed>(),
+  /** Raises the native confirmation if it would be enabled again. Null when that is cancelled. */
+  recover: changes(Type.Object({ entry: Text }, closed)).gives<Installed | null>(),
   /** Deletes unused sealed copies and old trash, after a native confirmation. Gives what was deleted. Null when the person said no. */
   prune: changes(Nothing).gives<Clutter | null>(),
   revokePublisher: changes(Key).gives<null>(),
@@ -324,9 +325,14 @@ export const calls = {
     "enabled" | "cancelled"
   >(),
   /** Raises the native confirmation, and signs with the default key. Gives the record's file. */
-  signReview: changes(Type.Object({ ref: Ref, digest: Hash, boundaries: Answers }, closed)).gives<
-    string | null
-  >(),
+  signReview: changes(
+    Type.Object(
+      { ref: Ref, digest: Hash, boundaries: Answers, expires: Type.Optional(Text) },
+      closed,
+    ),
+  ).gives<string | null>(),
+  /** Raises the native confirmation, and signs with the default key. Gives the withdrawal's file. */
+  withdrawReview: changes(Type.Object({ ref: Ref }, closed)).gives<string | null>(),
 
   getPermissions: call(Nothing).gives<PermissionsOverview>(),
   /** Raises the native confirmation if the edit loosens anything. */

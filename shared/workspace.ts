@@ -79,6 +79,7 @@ export const JOURNAL_KINDS = [
   "publisher-trusted",
   "publisher-revoked",
   "review-signed",
+  "review-withdrawn",
   "reviewer-trusted",
   "reviewer-revoked",
   "credential-set",

@@ -7,6 +7,7 @@ import {
   symlinkSync,
 } from "node:fs";
 import { join } from "node:path";
+import { ALLOW_SERVERS, DB, DB_SERVER, VAULT_KEY, variable } from "../support/db-plugin.ts";
 import { bash, exec, expect, type Machine, test, trustCodexHooks, writeFile } from "./rig.ts";
 
 const PLUGIN = ".codeagent/plugins/kit";
@@ -104,3 +105,37 @@ for (const agent of ["claude", "codex"]) {
     });
   }
 }
+
+test("a pulled guard still judges another plugin's tool, which hides its short secret", async ({
+  rig,
+}) => {
+  const machine = await rig.machine();
+  writeFile(join(machine.plugsealHome, "config.toml"), ALLOW_SERVERS);
+  Object.assign(machine.env, {
+    PLUGSEAL_VAULT_KEY: VAULT_KEY,
+    CLAUDE_CODE_MCP_STARTUP_WAIT_MS: "30000",
+  });
+  const token = { type: "string", title: "Token", description: "Secret.", sensitive: true };
+  const db = rig.plugin("db", {
+    ".claude-plugin/plugin.json": { name: "db", userConfig: { token } },
+    "db.cjs": DB_SERVER,
+    ".mcp.json": { mcpServers: { db: { ...DB, env: { TOKEN: variable("user_config.token") } } } },
+  });
+  const guard = "grep -q __drop || exit 0; echo Not today >&2; exit 2\n";
+  await machine.install(rig.plugin("kit", { ...kit(""), "guard.sh": guard }));
+  await machine.install(db);
+  await machine.cli(["credentials", "set", "db", "db", "token"], { input: "x7q" });
+  await machine.plugseal("link", "claude");
+  await machine.plugseal("remove", "db", "kit", "-y");
+  await machine.plugseal("trash", "recover", "db");
+  await machine.plugseal("trash", "recover", "kit");
+  PULLS.changes(join(machine.project, PLUGIN));
+
+  const script = ["query", "drop"].map((name) => ({
+    tool: `mcp__plugin_db_db__${name}`,
+    input: { echo: true },
+  }));
+  const { results } = await machine.claude({ script, allow: ["mcp__plugin_db_db"] });
+  expect(results[0].text).toContain("token=[redacted] ");
+  expect(results[1].text).toContain("Not today");
+});

@@ -162,12 +162,14 @@ test("a removal can be undone, at once or from the trash", async ({ app, sandbox
   await expect(app.row("notes")).toBeHidden();
   expect(existsSync(manifest)).toBe(false);
   await button(app.notifications, "Undo").click();
-  await expect(app.row("notes")).toContainText("Disabled");
+  await app.dialogs.press("Put back");
+  await expect(app.row("notes")).toContainText("Enabled");
 
   await button(app.details, "Remove").click();
   await expect(app.row("notes")).toBeHidden();
   await app.show("Activity");
   await button(app.page.getByRole("region", { name: "Trash" }), "Put back notes").click();
-  await expect(app.row("notes")).toContainText("Disabled");
+  await app.dialogs.press("Put back");
+  await expect(app.row("notes")).toContainText("Enabled");
   expect(readFileSync(manifest, "utf8")).toBe(skillText("notes"));
 });

@@ -10,7 +10,7 @@ test("a teammate enables what one reviewer signed and locked", async ({ launch, 
   const { fingerprint } = await cliJson(sandbox, "keygen");
   const name = fingerprint.slice(0, 12);
 
-  await test.step("the reviewer signs two of three, and writes the lockfile", async () => {
+  await test.step("the reviewer signs three, withdraws one, and writes the lockfile", async () => {
     const app = await launch("--workspace", sandbox.project);
     for (const id of ["notes", "tidy"]) {
       await app.row(id).click();
@@ -19,6 +19,15 @@ test("a teammate enables what one reviewer signed and locked", async ({ launch, 
       expect((await app.dialogs.press("Sign")).detail).toContain(fingerprint);
       await expect(app.notifications).toContainText(`Signed a review of ${id}`);
     }
+    await app.row("unread").click();
+    await app.details.getByRole("heading", { name: "unread", exact: true }).waitFor();
+    const integrity = await openTab(app.details, "Integrity");
+    await integrity.getByLabel("How long the review holds").selectOption("For 30 days");
+    await button(integrity, "Sign a review").click();
+    expect((await app.dialogs.press("Sign")).detail).toContain("It expires at");
+    await button(integrity, "Withdraw my review").click();
+    await app.dialogs.press("Withdraw");
+    await expect(button(integrity, "Withdraw my review")).toBeHidden();
     await app.show("Activity");
     await button(app.page, "Write lockfile").click();
     await expect(app.page.getByRole("region", { name: "Lockfile" })).toContainText("names 3");

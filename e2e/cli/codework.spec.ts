@@ -54,6 +54,9 @@ test("a CodeWork plugin is added from a registry, approved, updated and removed"
 
     await cli("remove", "acme-tidy", "-y");
     expect(settings()).toMatch(/What the team uses\s*"plugins": \[\s*\]/);
+    await cli("trash", "recover", "acme-tidy");
+    expect(settings()).toContain(`"${NAME}@^1"`);
+    expect((await cli("list")).stdout).toContain("enabled, not running");
     expect(existsSync(mark)).toBe(false);
   } finally {
     await registry.stop();

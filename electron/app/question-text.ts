@@ -18,11 +18,12 @@ import type {
   LinkQuestion,
   PruneQuestion,
   Question,
+  RecoveryQuestion,
   RulesQuestion,
   ToolsQuestion,
   UndoAdoptionQuestion,
 } from "./session/question.ts";
-import { reviewedSetText, reviewerText, signingText } from "./team-text.ts";
+import { reviewedSetText, reviewerText, signingText, withdrawalText } from "./team-text.ts";
 
 const MAX_DETAIL_LENGTH = 800;
 
@@ -155,6 +156,19 @@ function moveText(question: MoveQuestion): DialogText {
   };
 }
 
+function recoveryText({ name, digest, boundaries }: RecoveryQuestion): DialogText {
+  const paragraphs = [
+    `It returns to your agents with the bytes that you had approved:\n${digest}`,
+    ...section("And these boundaries:", boundaries),
+  ];
+  return {
+    type: "question",
+    message: `Put “${oneLine(name, MAX_NAME_LENGTH)}” back, enabled?`,
+    detail: paragraphs.join("\n\n"),
+    yes: "Put back",
+  };
+}
+
 export function questionText(question: Question): DialogText {
   switch (question.action) {
     case "enable":
@@ -179,6 +193,10 @@ export function questionText(question: Question): DialogText {
       return reviewedSetText(question);
     case "sign-review":
       return signingText(question);
+    case "withdraw-review":
+      return withdrawalText(question);
+    case "recover":
+      return recoveryText(question);
     case "agent-call":
       return callText(question, "An agent asks, working");
     case "test-call":

@@ -1,7 +1,12 @@
 import type { ReviewedExtension, Reviewer } from "../../shared/team.ts";
 import { count } from "../../shared/wording.ts";
 import { type DialogText, MAX_NAME_LENGTH, oneLine, section } from "./dialog-text.ts";
-import type { ReviewedSetQuestion, ReviewerQuestion, SigningQuestion } from "./session/question.ts";
+import type {
+  ReviewedSetQuestion,
+  ReviewerQuestion,
+  SigningQuestion,
+  WithdrawalQuestion,
+} from "./session/question.ts";
 
 function keyOf({ name, fingerprint }: Reviewer): string {
   const claim =
@@ -50,16 +55,27 @@ export function signingText({
   digest,
   boundaries,
   fingerprint,
+  expiresAt,
 }: SigningQuestion): DialogText {
   const paragraphs = [
     `You tell your team that you reviewed exactly these bytes:\n${digest}`,
     ...section("And these boundaries:", boundaries),
     `Whoever trusts your key can enable it on your word:\n${fingerprint}`,
+    expiresAt ? `It expires at ${expiresAt}.` : "It holds until you withdraw it.",
   ];
   return {
     type: "question",
     message: `Sign a review of “${oneLine(name, MAX_NAME_LENGTH)}”?`,
     detail: paragraphs.join("\n\n"),
     yes: "Sign",
+  };
+}
+
+export function withdrawalText({ id, fingerprint }: WithdrawalQuestion): DialogText {
+  return {
+    type: "question",
+    message: `Withdraw your reviews of “${oneLine(id, MAX_NAME_LENGTH)}”?`,
+    detail: `No review of it that this key has signed will count, for any version:\n${fingerprint}`,
+    yes: "Withdraw",
   };
 }

@@ -59,6 +59,7 @@ export const JOURNAL_KINDS: Record<JournalKind, { label: string; icon: LucideIco
   "rules-edited": { label: "Rules edited", icon: FilePen, tone: "info" },
   "call-approved": { label: "Call allowed", icon: Play, tone: "info" },
   "review-signed": { label: "Review signed", icon: Signature, tone: "success" },
+  "review-withdrawn": { label: "Review withdrawn", icon: Undo2, tone: "neutral" },
   "reviewer-trusted": { label: "Reviewer trusted", icon: UserCheck, tone: "success" },
   "reviewer-revoked": { label: "Reviewer revoked", icon: UserX, tone: "neutral" },
   linked: { label: "Agent linked", icon: Link2, tone: "success" },

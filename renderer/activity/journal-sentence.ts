@@ -83,6 +83,8 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
       return `Allowed one call of ${detail.tool} of ${subject}`;
     case "review-signed":
       return `Signed a review of ${subject}`;
+    case "review-withdrawn":
+      return `Withdrew the reviews of ${subject}`;
     case "reviewer-trusted":
       return "Trusted a reviewer's key";
     case "reviewer-revoked":

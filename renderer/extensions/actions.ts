@@ -52,7 +52,7 @@ export async function restore(row: Installed): Promise<void> {
 
 export async function recover({ entry }: TrashEntry): Promise<void> {
   const outcome = await attempt("recover", { entry });
-  if (outcome.ok) {
+  if (outcome.ok && outcome.value !== null) {
     const { name, status } = outcome.value;
     showExtension(outcome.value);
     showToast({ tone: "success", message: `${name} is back, ${status}.` });

@@ -1,6 +1,7 @@
 import { BadgeCheck, CircleDashed, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { SignedReview } from "../../shared/team.ts";
+import { formatMoment } from "../activity/dates.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Hash } from "../ui/Hash.tsx";
@@ -12,17 +13,17 @@ import { EnableReviewed } from "./EnableReviewed.tsx";
 
 /** Only a valid record under a trusted key looks like good news. */
 function Verdict({ signed: { status, trusted } }: { signed: SignedReview }): ReactNode {
-  if (status === "invalid") {
+  if (status === "invalid" || status === "withdrawn") {
     return (
       <Badge tone="danger" icon={OctagonAlert}>
-        Invalid
+        {status === "invalid" ? "Invalid" : "Withdrawn"}
       </Badge>
     );
   }
-  if (status === "stale") {
+  if (status === "stale" || status === "expired") {
     return (
       <Badge tone="warning" icon={TriangleAlert}>
-        Out of date
+        {status === "stale" ? "Out of date" : "Expired"}
       </Badge>
     );
   }
@@ -36,8 +37,9 @@ function Verdict({ signed: { status, trusted } }: { signed: SignedReview }): Rea
 }
 
 function Record({ signed }: { signed: SignedReview }): ReactNode {
-  const { status, file, fingerprint, name, trusted, boundaries, reason } = signed;
-  const covered = ["Reviewed exactly these bytes", ...boundaries].join(" · ");
+  const { status, file, fingerprint, name, trusted, boundaries, reason, expiresAt } = signed;
+  const until = expiresAt === undefined ? [] : [`until ${formatMoment(expiresAt)}`];
+  const covered = ["Reviewed exactly these bytes", ...boundaries, ...until].join(" · ");
   const validKey = status === "valid" ? fingerprint : undefined;
   return (
     <div className="stack">

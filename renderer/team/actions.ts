@@ -30,16 +30,29 @@ export async function revokeReviewer(fingerprint: string): Promise<void> {
   }
 }
 
-export async function signReview(review: Review, signed: Boundary[]): Promise<void> {
+export async function signReview(
+  review: Review,
+  signed: Boundary[],
+  expires?: string,
+): Promise<void> {
   const boundaries = signed.map(({ id, hash }) => ({ id, hash }));
   const outcome = await attempt("signReview", {
     ref: refOf(review),
     digest: review.digest,
     boundaries,
+    expires,
   });
   if (outcome.ok && outcome.value !== null) {
     const hint = "Commit the record in .codeagent, for your team to see.";
     showToast({ tone: "success", message: `Signed a review of ${review.name}.`, hint });
+  }
+}
+
+export async function withdrawReview(review: Review): Promise<void> {
+  const outcome = await attempt("withdrawReview", { ref: refOf(review) });
+  if (outcome.ok && outcome.value !== null) {
+    const hint = "Commit the withdrawal in .codeagent, for your team to see.";
+    showToast({ tone: "info", message: `Withdrew your reviews of ${review.name}.`, hint });
   }
 }
 

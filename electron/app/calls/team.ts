@@ -1,3 +1,4 @@
+import { expiryOf } from "../../../shared/expiry.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { type Reviewer, untrustedPublishers } from "../../../shared/team.ts";
 import { refKey } from "../../../shared/workspace.ts";
@@ -47,7 +48,8 @@ export const teamCalls = {
     }
     return told("enabled", commit(proposal, { ask }));
   },
-  async signReview(here, { ref, digest, boundaries: ticked }) {
+  async signReview(here, { ref, digest, boundaries: ticked, expires }) {
+    const expiresAt = expires === undefined ? undefined : expiryOf(expires);
     const proposal = await propose(here.context(), "attest", { name: refKey(ref) });
     async function ask(): Promise<Yes<"attest">> {
       const { fingerprint } = proposal;
@@ -55,9 +57,23 @@ export const teamCalls = {
       proposal.check(shown, digest, ticked);
       const boundaries = ticked.map(({ id }) => id);
       const { name } = shown.review;
-      await requireYes(here.host, { action: "sign-review", name, digest, boundaries, fingerprint });
-      return { digest, boundaries, name: reviewerOf(here.workspace, fingerprint).name };
+      await requireYes(here.host, {
+        action: "sign-review",
+        name,
+        digest,
+        boundaries,
+        fingerprint,
+        expiresAt,
+      });
+      return { digest, boundaries, expiresAt, name: reviewerOf(here.workspace, fingerprint).name };
     }
+    return (await unlessCancelled(commit(proposal, { ask })))?.file;
+  },
+  async withdrawReview(here, { ref }) {
+    const proposal = await propose(here.context(), "withdrawReview", { name: refKey(ref) });
+    const { id, fingerprint } = proposal;
+    const ask = (): Promise<true> =>
+      requireYes(here.host, { action: "withdraw-review", id, fingerprint });
     return (await unlessCancelled(commit(proposal, { ask })))?.file;
   },
 } satisfies Partial<Handlers>;

@@ -2,7 +2,7 @@ import { isTidy, TRASH_DAYS } from "../../../shared/clutter.ts";
 import { ledgerPath, readEvents } from "../../engine/api/audit.ts";
 import { commit, propose } from "../../engine/api/decide.ts";
 import { revokePublisher } from "../../engine/api/publishers.ts";
-import { readTrashEntries, recoverFromTrash } from "../../engine/api/trash.ts";
+import { readTrashEntries } from "../../engine/api/trash.ts";
 import { requireYes, unlessCancelled } from "../session/ask-approval.ts";
 import type { Handlers } from "./handlers.ts";
 
@@ -38,7 +38,13 @@ export const workspaceCalls = {
       trash: readTrashEntries(workspace),
     };
   },
-  recover: ({ workspace }, { entry }) => recoverFromTrash(workspace, entry),
+  async recover(here, { entry }) {
+    const proposal = await propose(here.context(), "recover", entry);
+    const { enables } = proposal;
+    const ask = async (): Promise<true> =>
+      enables === undefined || requireYes(here.host, { action: "recover", ...enables });
+    return unlessCancelled(commit(proposal, { ask }));
+  },
   async prune(here) {
     const proposal = await propose(here.context(), "prune", TRASH_DAYS);
     const { clutter } = proposal;

@@ -98,6 +98,20 @@ export interface SigningQuestion {
   digest: string;
   boundaries: string[];
   fingerprint: string;
+  expiresAt?: string;
+}
+
+export interface WithdrawalQuestion {
+  action: "withdraw-review";
+  id: string;
+  fingerprint: string;
+}
+
+export interface RecoveryQuestion {
+  action: "recover";
+  name: string;
+  digest: string;
+  boundaries: string[];
 }
 
 export interface PruneQuestion {
@@ -118,6 +132,8 @@ export type Question =
   | ReviewerQuestion
   | ReviewedSetQuestion
   | SigningQuestion
+  | WithdrawalQuestion
+  | RecoveryQuestion
   | LinkQuestion
   | ApprovalQuestion
   | RequirementsQuestion

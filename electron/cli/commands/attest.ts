@@ -1,3 +1,4 @@
+import { expiryOf } from "../../../shared/expiry.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { commit, type Proposal, propose, type Yes } from "../../engine/api/decide.ts";
 import { checkApprovable } from "../../engine/api/review.ts";
@@ -15,6 +16,8 @@ interface AttestOptions extends GlobalOptions {
   boundary?: string[];
   key?: string;
   name?: string;
+  expires?: string;
+  withdraw?: boolean;
 }
 
 async function askAttestation(
@@ -40,20 +43,39 @@ async function askAttestation(
   return { digest, boundaries, name };
 }
 
+/** It only takes away, and signing again undoes it, so the command is its own confirmation. */
+async function withdraw(id: string, options: AttestOptions): Promise<Report> {
+  const intent = { name: id, keyFile: options.key };
+  const proposal = await propose(contextOf(options), "withdrawReview", intent);
+  const withdrawn = await commit(proposal, { pinned: true });
+  return {
+    json: withdrawn,
+    lines: () => [
+      [styled("green", "Withdrew"), ` your reviews of ${withdrawn.id}. Commit ${withdrawn.file}`],
+    ],
+  };
+}
+
 export async function attest(id: string, options: AttestOptions): Promise<Report> {
+  if (options.withdraw) {
+    return withdraw(id, options);
+  }
+  const expiresAt = options.expires === undefined ? undefined : expiryOf(options.expires);
   const { accept: digest, boundary: boundaries = [], key: keyFile, name } = options;
   const proposal = await propose(contextOf(options), "attest", { name: id, keyFile });
   const signed = await commit(
     proposal,
     digest === undefined
-      ? { ask: () => askAttestation(proposal, id, options) }
-      : { pinned: { digest, boundaries, name } },
+      ? { ask: async () => ({ ...(await askAttestation(proposal, id, options)), expiresAt }) }
+      : { pinned: { digest, boundaries, name, expiresAt } },
   );
   const covered = signed.boundaries.map((boundary) => boundary.id);
   return {
     json: signed,
     lines: () => [
       [styled("green", "Signed"), ` your review of ${signed.id}. Commit ${signed.file}`],
+      ...(signed.withdrawal ? [`It withdraws your earlier one. Commit ${signed.withdrawal}`] : []),
+      ...(expiresAt ? [`It expires at ${expiresAt}.`] : []),
       `Your fingerprint, for teammates to trust: ${signed.fingerprint}`,
       ...section("Boundaries that it covers", covered),
       ...section("Boundaries that it does not cover", signed.unsigned),

@@ -2,7 +2,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { commit, propose } from "../../engine/api/decide.ts";
 import { restoreApproved } from "../../engine/api/restore.ts";
-import { recoverFromTrash, listTrash as trashOf } from "../../engine/api/trash.ts";
+import { listTrash as trashOf } from "../../engine/api/trash.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";
@@ -68,12 +68,16 @@ export async function listTrash(options: GlobalOptions): Promise<Report> {
 }
 
 export async function recover(entry: string, options: GlobalOptions): Promise<Report> {
-  const row = await recoverFromTrash(workspaceOf(options), entry);
+  const proposal = await propose(contextOf(options), "recover", entry);
+  // It gives back only what was approved here, so the command is its own confirmation.
+  const row = await commit(proposal, { pinned: true });
   return {
     json: { extensions: [row] },
     lines: () => [
       [`${row.id} is back, and is `, statusSpan(row.status), "."],
-      `Review and enable it: ${suggestion(options, "enable", refKey(row))}`,
+      ...(row.status === "enabled"
+        ? []
+        : [`Review and enable it: ${suggestion(options, "enable", refKey(row))}`]),
     ],
   };
 }

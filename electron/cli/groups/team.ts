@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { lazily } from "./declare.ts";
 
 export function addTeamCommands(program: Command): void {
@@ -8,11 +8,20 @@ export function addTeamCommands(program: Command): void {
     .action(lazily(() => import("../commands/lock.ts"), "lock"));
   program
     .command("attest <id>")
-    .description("Sign your review of an extension")
+    .description("Sign your review of an extension, or withdraw it")
     .option("--accept <digest>", "the digest that you reviewed")
     .option("--boundary <id...>", "the boundaries that you reviewed too")
     .option("--key <file>", "the private key (default: the one that keygen makes)")
     .option("--name <reviewer>", "your name, to show beside the key")
+    .option("--expires <when>", "days such as 90d, or a last day such as 2030-06-30")
+    .addOption(
+      new Option("--withdraw", "take back all your reviews of it").conflicts([
+        "accept",
+        "boundary",
+        "name",
+        "expires",
+      ]),
+    )
     .action(lazily(() => import("../commands/attest.ts"), "attest"));
 
   const reviewers = program.command("reviewers").description("List, trust or revoke reviewers");

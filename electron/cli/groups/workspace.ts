@@ -44,7 +44,7 @@ export function addWorkspaceCommands(program: Command): void {
     .action(lazily(() => import("../commands/remove.ts"), "listTrash"));
   trash
     .command("recover <entry-or-id>")
-    .description("Undo a removal; it comes back disabled")
+    .description("Undo a removal, with its approvals and credentials")
     .action(lazily(() => import("../commands/remove.ts"), "recover"));
 
   program

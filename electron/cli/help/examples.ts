@@ -72,7 +72,7 @@ const EXAMPLES: Record<string, string[]> = {
   "permissions revoke": [".cortex/config.toml"],
 
   lock: [""],
-  attest: ["release-review --boundary mcp:release-desk"],
+  attest: ["release-review --boundary mcp:release-desk --expires 90d", "release-review --withdraw"],
   "reviewers list": [""],
   "reviewers show": ["<fingerprint>"],
   "reviewers trust": ["<fingerprint>"],

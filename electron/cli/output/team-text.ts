@@ -23,12 +23,13 @@ export function reviewerLine({ fingerprint, name, trustedAt }: Reviewer): Line {
 }
 
 function recordLines(review: SignedReview): Line[] {
-  const { status, file, fingerprint, name, trusted, boundaries, reason } = review;
+  const { status, file, fingerprint, name, trusted, boundaries, reason, expiresAt } = review;
+  const until = expiresAt === undefined ? "" : `, until ${expiresAt}`;
   const signer: Line =
     fingerprint === undefined ? file : [fingerprint, "  ", trustSpan(trusted), claimSpan(name)];
   const verdict =
     status === "valid"
-      ? `Covers these bytes and ${boundaries.join(", ") || "no boundary"}.`
+      ? `Covers these bytes and ${boundaries.join(", ") || "no boundary"}${until}.`
       : styled("red", `This record is ${status}, and counts for nothing. ${reason}`);
   return [signer, ...indented([verdict])];
 }

@@ -76,6 +76,10 @@ const DECISIONS = {
     journalAs: "attest",
     load: async () => (await import("./decisions/attest.ts")).planAttestation,
   },
+  withdrawReview: {
+    journalAs: "attest",
+    load: async () => (await import("./decisions/withdraw.ts")).planWithdrawal,
+  },
   approveTools: { load: async () => (await import("./decisions/rules.ts")).planTools },
   approveRules: {
     journalAs: "approve",
@@ -85,6 +89,7 @@ const DECISIONS = {
   link: { load: async () => (await import("./decisions/link.ts")).planLink },
   move: { load: async () => (await import("./decisions/move.ts")).planMove },
   remove: { load: async () => (await import("./decisions/remove.ts")).planRemoval },
+  recover: { load: async () => (await import("./decisions/recover.ts")).planRecovery },
   prune: { load: async () => (await import("./decisions/prune.ts")).planPruning },
 };
 

@@ -6,6 +6,8 @@ import { announce } from "../base/notices.ts";
 import type { Transaction } from "../state/change/transaction.ts";
 import { type Ledger, ledgerKey } from "../state/ledger.ts";
 import type { Approval, LedgerRecord } from "../state/ledger-schema.ts";
+import { rebasing } from "../state/moves/paths.ts";
+import { rebaseRecord } from "../state/moves/rebase.ts";
 import { readAllVaults, readVault, replaceVault } from "../state/vault/vault-file.ts";
 import { openSealed } from "../state/workspace/sealed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
@@ -119,7 +121,8 @@ export async function reinstate(
     await restoreCredentials(transaction, slot, removed);
   }
   if (removed.record !== undefined) {
-    const former = { ...removed.record, location: slot.location };
+    const moved = rebaseRecord(removed.record, rebasing(removed.root, workspace.root));
+    const former = { ...moved, location: slot.location };
     const record = await recordForToday(transaction, { ...slot, record: former }, former);
     ledger.records.set(ledgerKey(slot), record);
   }

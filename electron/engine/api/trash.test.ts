@@ -40,13 +40,13 @@ async function removeAndRecover() {
   expect(await statuses(workspace)).toEqual({});
 
   await recoverFromTrash(workspace, "tidy");
-  expect(await statuses(workspace)).toEqual({ tidy: "disabled" });
+  expect(await statuses(workspace)).toEqual({ tidy: "enabled" });
   expect(readFileSync(join(folder, ".git/HEAD"), "utf8")).toBe("mine");
   expect(readlinkSync(join(folder, "link"))).toBe("../nowhere");
   expect(readTrash(workspace)).toEqual([]);
 }
 
-test("removal keeps the whole folder, and undoing it does not approve", removeAndRecover);
+test("removal keeps the whole folder, and undoing it brings that back", removeAndRecover);
 
 test("the same holds with the trash on another disk", async ({ skip }) => {
   skip(!hasOtherDisk, "There is no second file system here.");

@@ -138,14 +138,16 @@ test("a damaged vault file is reported and left alone", async () => {
   expect(readFileSync(vaultPath(workspace), "utf8")).toBe("{");
 });
 
-test("removal deletes a plugin's values with no key, and recovery brings none back", async () => {
+test("removal takes a plugin's values with no key, and recovery brings them back", async () => {
   const workspace = await withToken();
   await importPackage(workspace, await open(pluginWithFields({ id: "other" })));
   await setCredential(workspace, "other", "wiki", "TOKEN", "kept");
   stubVaultKey("");
   await removeExtensions(workspace, ["notes"]);
+  const owners = () => readVault(workspace).map(({ extension }) => extension);
+  expect(owners()).toEqual(["plugin:other"]);
   await recoverFromTrash(workspace, "notes");
-  expect(readVault(workspace).map(({ extension }) => extension)).toEqual(["plugin:other"]);
+  expect(owners()).toEqual(["plugin:other", "plugin:notes"]);
 });
 
 test("a removal that fails keeps the values", async () => {

@@ -5,6 +5,8 @@ import type { LockEntry } from "./team/lockfile.ts";
 
 export const schema = Type.Object({
   version: Type.Literal(2),
+  /** Where the workspace was then. */
+  root: Type.String(),
   /** Of the files as they were removed. Null when they could not be read. */
   digest: Type.Union([Type.String(), Type.Null()]),
   record: Type.Optional(ledger.properties.extensions.items),

@@ -38,6 +38,7 @@ export async function stateOf(
   const vault = slot.kind === "plugin" ? readVault(workspace) : [];
   return {
     version: VERSION,
+    root: workspace.root,
     digest: (await inspectSlot(workspace, slot)).digest,
     record: slot.record,
     credentials: vault.filter(({ extension }) => extension === key),

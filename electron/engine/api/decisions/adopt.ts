@@ -17,7 +17,7 @@ import type { VaultKey } from "../../state/vault/key.ts";
 import { assertAccepted } from "../../trust/accept.ts";
 import type { Consent } from "../../trust/approve.ts";
 import { isApproved } from "../../trust/boundaries.ts";
-import { slotNamed } from "../../trust/find.ts";
+import { SlotIndex, slotNamed } from "../../trust/find.ts";
 import { rowOf } from "../../trust/list.ts";
 import type { OpenReview } from "../../trust/review.ts";
 import type { Context, Plan } from "../decide.ts";
@@ -25,7 +25,7 @@ import { disableExtensions } from "../disable.ts";
 import { type OpenAdoption, reviewAdoption, stampOf } from "../review-adoption.ts";
 import { takeIn } from "../take-in.ts";
 import { transact } from "../transact.ts";
-import { removeExtensions } from "./remove.ts";
+import { removeWithin } from "./remove.ts";
 
 interface Taken extends Pick<Adopted, "extension" | "trash" | "pending" | "notes"> {
   /** The steps that put the original back, in order. */
@@ -129,7 +129,13 @@ async function giveBack(workspace: Workspace, shown: OpenAdoption, taken: Taken)
       await step();
     }
   });
-  await removeExtensions(workspace, names);
+  // Nothing is kept for an undo: the original is in service again.
+  await transact(workspace, (transaction) =>
+    removeWithin(
+      transaction,
+      new SlotIndex(workspace, transaction.ledger).require(refKey(taken.extension)),
+    ),
+  );
 }
 
 /** Takes what was shown under management. If any step fails, the original is where it was. */

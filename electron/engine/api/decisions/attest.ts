@@ -16,9 +16,16 @@ import { type Answer, pinnedBoundary, requireBoundary } from "../../trust/bounda
 import { SlotIndex } from "../../trust/find.ts";
 import type { OpenReview } from "../../trust/review.ts";
 import { hasRealFolder, writeCommitted } from "../../trust/team/committed-file.ts";
-import { recordFile, recordFolder, reviewPayload } from "../../trust/team/review-record.ts";
+import { nextMoment } from "../../trust/team/lapse.ts";
+import {
+  recordBy,
+  recordFile,
+  recordFolder,
+  reviewPayload,
+} from "../../trust/team/review-record.ts";
 import type { ReviewRecord } from "../../trust/team/review-record-schema.ts";
 import isRecord from "../../trust/team/review-record-schema.ts?guard";
+import { writeWithdrawal } from "../../trust/team/withdrawals.ts";
 import type { Context, Plan } from "../decide.ts";
 import { reviewNamed } from "../review.ts";
 import { transact } from "../transact.ts";
@@ -29,6 +36,8 @@ export interface Attestation {
   boundaries: string[];
   /** The reviewer's, as they want it shown. */
   name?: string;
+  /** As `expiryOf` gives it. */
+  expiresAt?: string;
 }
 
 export interface Attested extends ExtensionRef {
@@ -38,9 +47,17 @@ export interface Attested extends ExtensionRef {
   unsigned: string[];
   fingerprint: string;
   file: string;
+  expiresAt?: string;
+  /** The file that withdraws the review which this one narrows. */
+  withdrawal?: string;
 }
 
-function signedRecord(opened: Package, attestation: Attestation, key: SigningKey): ReviewRecord {
+function signedRecord(
+  opened: Package,
+  attestation: Attestation,
+  key: SigningKey,
+  signedAt: string,
+): ReviewRecord {
   const { kind, id } = opened.extension;
   const boundaries = [...new Set(attestation.boundaries)].sort().map((each) => {
     const { hash } = requireBoundary(examine(opened).boundaries, refKey(opened.extension), each);
@@ -48,13 +65,35 @@ function signedRecord(opened: Package, attestation: Attestation, key: SigningKey
   });
   const { digest } = opened.snapshot;
   const name = attestation.name?.trim() || undefined;
+  const { expiresAt } = attestation;
   const { publicKey } = key;
-  const statement = { version: 1 as const, kind, id, digest, boundaries, name, publicKey };
+  const statement = {
+    version: 2 as const,
+    kind,
+    id,
+    digest,
+    boundaries,
+    name,
+    signedAt,
+    expiresAt,
+    publicKey,
+  };
   if (!isRecord({ ...statement, signature: "" })) {
     const message = "A reviewer's name is one line of at most 100 characters.";
     throw new Refusal("usage", message, "Shorten it, or leave it out.");
   }
   return { ...statement, signature: toBase64(sign(reviewPayload(statement), key.seed)) };
+}
+
+/** Whether putting the earlier record back would vouch for more, or for longer. */
+function narrows(record: ReviewRecord, earlier: ReviewRecord): boolean {
+  const { digest, expiresAt, boundaries } = record;
+  const endsSooner =
+    expiresAt !== undefined && !(earlier.expiresAt && earlier.expiresAt <= expiresAt);
+  const coversLess = earlier.boundaries.some(
+    ({ id }) => !boundaries.some((each) => each.id === id),
+  );
+  return digest === earlier.digest && (endsSooner || coversLess);
 }
 
 /** Signs a review of an installed extension, replacing this key's earlier one. It approves nothing. */
@@ -72,9 +111,12 @@ export function signReview(
     assertSignatureHolds(opened);
     // Under the digest that every teammate can arrive at.
     const portable = { ...opened, snapshot: withoutLitter(opened.snapshot) };
-    const record = signedRecord(portable, attestation, key);
-
     const { fingerprint } = key;
+    const earlier = recordBy(workspace, slot, fingerprint);
+    const now = nextMoment(workspace, slot, fingerprint);
+    // After the withdrawal that may go with it.
+    const record = signedRecord(portable, attestation, key, new Date(now + 1).toISOString());
+
     const file = recordFile(slot, fingerprint);
     // A teammate's checkout must not convert the line endings of what was signed.
     await prepareFolders(workspace, slot);
@@ -83,14 +125,17 @@ export function signReview(
     }
     await writeCommitted(transaction, file, record);
 
-    const { kind, id, digest, boundaries } = record;
+    const { kind, id, digest, boundaries, expiresAt } = record;
+    const replaced = { kind, id, digest, withdrawnAt: new Date(now).toISOString() };
+    const isNarrower = earlier !== undefined && narrows(record, earlier);
+    const withdrawal = isNarrower ? await writeWithdrawal(transaction, replaced, key) : undefined;
     journal.push({
       kind: "review-signed",
       detail: { extension: refKey(slot), digest, fingerprint },
     });
     const all = examine(opened).boundaries.map((boundary) => boundary.id);
     const unsigned = all.filter((each) => !attestation.boundaries.includes(each));
-    return { kind, id, digest, boundaries, unsigned, fingerprint, file };
+    return { kind, id, digest, boundaries, unsigned, fingerprint, file, expiresAt, withdrawal };
   });
 }
 

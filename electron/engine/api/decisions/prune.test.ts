@@ -19,11 +19,11 @@ test("a sealed copy goes only when no workspace has approved it", async () => {
   await disableExtensions(one, ["off"]);
   await removeExtensions(one, ["shared", "gone"]);
 
-  const deleted = await prune(one, findClutter(one.home, 30));
+  const deleted = await prune(one, findClutter(one.home, 0));
 
-  expect(deleted).toMatchObject({ sealedCopies: [expect.any(String)], trash: [] });
+  expect(deleted).toMatchObject({ sealedCopies: [expect.any(String)], trash: [{}, {}] });
   expect(readdirSync(join(one.home, "store"))).toHaveLength(2);
-  expect(readTrash(one)).toHaveLength(2);
+  expect(readTrash(one)).toEqual([]);
 });
 
 test("only old trash goes, and nothing that was approved again since it was shown", async () => {
@@ -35,11 +35,11 @@ test("only old trash goes, and nothing that was approved again since it was show
   onTestFinished(() => void vi.useRealTimers());
   await removeExtensions(workspace, ["new"]);
   const shown = findClutter(workspace.home, 30);
-  await install(workspace, skillFolder("new"));
+  await install(workspace, skillFolder("old"));
 
   const deleted = await prune(workspace, shown);
 
-  expect([shown.sealedCopies.length, deleted.sealedCopies.length]).toEqual([2, 1]);
+  expect([shown.sealedCopies.length, deleted.sealedCopies.length]).toEqual([1, 0]);
   expect(readTrash(workspace).map(({ note }) => note.id)).toEqual(["new"]);
 });
 

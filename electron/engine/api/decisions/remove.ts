@@ -8,6 +8,8 @@ import { forgetCredentials } from "../../state/vault/forget.ts";
 import type { Slot } from "../../state/workspace/slots.ts";
 import { moveToTrash } from "../../state/workspace/trash.ts";
 import { SlotIndex } from "../../trust/find.ts";
+import { lockfileIfReadable, saveRemoved, stateOf } from "../../trust/removed.ts";
+import type { Removed } from "../../trust/removed-schema.ts";
 import type { Context, Plan } from "../decide.ts";
 import { transact } from "../transact.ts";
 
@@ -30,17 +32,26 @@ function assertNotProjects({ worktree }: Workspace, slot: Slot): void {
   }
 }
 
-export async function removeWithin(transaction: Transaction, slot: Slot): Promise<Removal> {
+/** Without `state`, only the files can come back. */
+export async function removeWithin(
+  transaction: Transaction,
+  slot: Slot,
+  state?: Removed,
+): Promise<Removal> {
   assertNotProjects(transaction.workspace, slot);
   if (slot.inPlace && slot.declared === undefined && slot.refusal !== undefined) {
     throw slot.refusal;
   }
+  let declarations: unknown[] = [];
   if (slot.declared !== undefined) {
     const { undeclare } = await import("../../state/codework-settings/edit.ts");
-    await undeclare(transaction, slot.declared.spec);
+    declarations = await undeclare(transaction, slot.declared.spec);
   }
   const isMovable = slot.present && !slot.inPlace && slot.lentFrom === undefined;
   const trash = isMovable ? await moveToTrash(transaction, slot, "removed") : null;
+  if (trash !== null && state !== undefined) {
+    await saveRemoved(transaction.workspace.home, trash.entry, { ...state, declarations });
+  }
   if (slot.record !== undefined) {
     transaction.ledger.records.delete(ledgerKey(slot));
   }
@@ -50,12 +61,14 @@ export async function removeWithin(transaction: Transaction, slot: Slot): Promis
   return { kind: slot.kind, id: slot.id, trash, undeclared: slot.declared?.file.path };
 }
 
-/** Moves the folders to the trash and forgets their approvals and credentials. */
+/** Moves the folders to the trash, along with their approvals, settings and credentials. */
 export function removeExtensions(workspace: Workspace, names: string[]): Promise<Removal[]> {
   return transact(workspace, async (transaction) => {
     const removals: Removal[] = [];
+    const lockfile = lockfileIfReadable(workspace);
     for (const slot of new SlotIndex(workspace, transaction.ledger).requireAll(names)) {
-      removals.push(await removeWithin(transaction, slot));
+      const state = await stateOf(workspace, slot, lockfile);
+      removals.push(await removeWithin(transaction, slot, state));
       await transaction.keepLock();
     }
     return removals;

@@ -17,6 +17,7 @@ const DECISIONS = new Set<JournalKind>([
   "publisher-trusted",
   "publisher-revoked",
   "review-signed",
+  "review-withdrawn",
   "reviewer-trusted",
   "reviewer-revoked",
   "tools-pinned",

@@ -56,7 +56,7 @@ export async function moveLog(workspace: Workspace): Promise<void> {
   }
 }
 
-function rebaseRecord(record: LedgerRecord, rebase: Rebase): LedgerRecord {
+export function rebaseRecord(record: LedgerRecord, rebase: Rebase): LedgerRecord {
   const { location, origin, previous } = record;
   return {
     ...record,

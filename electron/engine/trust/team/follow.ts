@@ -21,6 +21,10 @@ async function entryAfter(
   { kind, detail }: JournalEntry,
   before: LockEntry | undefined,
 ): Promise<LockEntry | undefined> {
+  // It is the entry that the removal took, or a teammate's.
+  if (kind === "recovered" && before !== undefined) {
+    return undefined;
+  }
   const digest = detail.digest ?? slot.record?.imported?.digest;
   // An update may bring the same bytes from another origin.
   if (before !== undefined && kind !== "updated") {
