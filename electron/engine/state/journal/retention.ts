@@ -26,6 +26,7 @@ const DECISIONS = new Set<JournalKind>([
   "rules-edited",
   "adopted",
   "adoption-undone",
+  "moved",
   "undone",
 ]);
 
