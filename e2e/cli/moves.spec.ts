@@ -156,3 +156,24 @@ test("state with no identity gains one when it is seen, and is asked about if it
   json(sandbox, `${unseen}-2`, "moved", "--from", unseen);
   expect(enabled(sandbox, `${unseen}-2`)).toHaveLength(2);
 });
+
+test("a moved project's worktree works again once git has repaired it", ({ sandbox }) => {
+  const before = sandbox.write("shop", {});
+  const git = (cwd: string, ...args: string[]) => {
+    const who = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    expect(spawnSync("git", [...who, ...args], { cwd, env: sandbox.env }).status).toBe(0);
+  };
+  git(before, "init");
+  project(sandbox, "shop");
+  git(before, "add", ".");
+  git(before, "commit", "-m", "Add extensions");
+  git(before, "worktree", "add", "inner");
+  json(sandbox, join(before, "inner"), "sync");
+  const after = join(sandbox.root, "store");
+  const tree = join(after, "inner");
+  renameSync(before, after);
+  git(after, "worktree", "repair", "inner");
+  expect(call(sandbox, tree, join(before, "inner"), "apply_patch")).toContain("Not today");
+  expect(enabled(sandbox, tree)).toHaveLength(2);
+  expect([after, tree].map((root) => run(sandbox, root, ["verify"]).status)).toEqual([0, 0]);
+});

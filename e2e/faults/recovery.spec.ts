@@ -60,9 +60,7 @@ test("a removal waits for its project, and is taken back with a notice", async (
   const prune = await runWithFault(elsewhere, ["prune", "--older-than", "0", "-y"], {});
   expect(JSON.stringify(doctor.json)).toContain("was cut off, and that folder is gone");
   expect(prune.json.trash).toEqual([]);
-  renameSync(join(root, "away"), project);
-
-  expect(await cliJson(sandbox, "list")).toMatchObject({
+  expect(await cliJson(elsewhere, "list", "-C", join(root, "away"))).toMatchObject({
     extensions: [{ id: "tidy", status: "enabled" }],
     notices: [{ code: "interrupted" }],
   });
