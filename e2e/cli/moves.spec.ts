@@ -129,6 +129,11 @@ for (const [where, folder] of [
     const listed = json(sandbox, after, "list", "--enabled");
     expect(listed).toMatchObject({ extensions: [], notices: [{ code: "approval-required" }] });
     expect(call(sandbox, after, before, "apply_patch")).toBe("");
+    const start = ["hook", "--agent", "codex", "--event", "SessionStart", "-C", before];
+    const event = JSON.stringify({ hook_event_name: "SessionStart", cwd: after });
+    expect(run(sandbox, after, [...start, "--start-check"], event).stdout).toContain(
+      "plugseal moved",
+    );
     const answer = `plugseal moved --from ${before}`;
     expect(call(sandbox, after, before, "Bash", answer)).toContain("only Plugseal's read-only");
     expect(json(sandbox, after, "moved").error.code).toBe("approval-required");

@@ -60,7 +60,9 @@ test("a removal waits for its project, and is taken back with a notice", async (
   const prune = await runWithFault(elsewhere, ["prune", "--older-than", "0", "-y"], {});
   expect(JSON.stringify(doctor.json)).toContain("was cut off, and that folder is gone");
   expect(prune.json.trash).toEqual([]);
-  expect(await cliJson(elsewhere, "list", "-C", join(root, "away"))).toMatchObject({
+  // A new folder at the old path has no part in it.
+  mkdirSync(project);
+  expect(await cliJson(sandbox, "list", "-C", join(root, "away"))).toMatchObject({
     extensions: [{ id: "tidy", status: "enabled" }],
     notices: [{ code: "interrupted" }],
   });

@@ -10,6 +10,7 @@ import { openWorkspace, type Workspace } from "../base/workspace.ts";
 import { readDeliveries, readDeliveriesAt } from "../state/deliveries.ts";
 import { allDeliveriesPaths, deliveriesPath, hasDeliveries } from "../state/deliveries-path.ts";
 import { appendToJournal, type JournalEntry } from "../state/journal/journal.ts";
+import { moveDeliveries } from "../state/moves/rebase.ts";
 import { applyWork } from "./apply.ts";
 import { editsIn, recordRepairs } from "./check/repairs.ts";
 import { writeLiveHooks } from "./guard-list.ts";
@@ -119,10 +120,13 @@ export async function followCommit(workspace: Workspace, lock: Lock): Promise<vo
 /** A project and its worktrees share approvals and links. A fault in one does not stop the rest. */
 export async function updateKin(workspace: Workspace, lock: Lock): Promise<void> {
   for (const other of kinOf(workspace).filter(hasDeliveries)) {
-    await reconcile(other, lock).then(
-      (plan) => announced(withFullPaths(other, plan)),
-      (error: unknown) => announce(expectedFailure(error)),
-    );
+    // It may have been moved along with this one, and not been seen since.
+    await moveDeliveries(other)
+      .then(() => reconcile(other, lock))
+      .then(
+        (plan) => announced(withFullPaths(other, plan)),
+        (error: unknown) => announce(expectedFailure(error)),
+      );
   }
 }
 
