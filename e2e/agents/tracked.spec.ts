@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CLIENTS } from "./clients.ts";
 import { bash, exec, expect, type Machine, test, trustCodexHooks, writeFile } from "./rig.ts";
@@ -73,6 +73,10 @@ test("with a tracked hooks.json, a guard runs in Codex, and only in its project"
   await machine.codex({ script, cwd: other });
   expect(existsSync(join(other, "made"))).toBe(true);
   expect(await edits(machine)).toBe("");
+
+  const cwd = join(dirname(machine.project), "renamed");
+  renameSync(machine.project, cwd);
+  expect((await machine.codex({ script, cwd })).results[0].text).toContain("Not today");
 });
 
 test("with a tracked settings.local.json, a plugin runs, and a teammate is unharmed", async ({

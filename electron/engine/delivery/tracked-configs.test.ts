@@ -81,6 +81,14 @@ test("entries leave a config that git comes to track, and return when it no long
   expect(existsSync(join(homedir(), ".claude.json"))).toBe(false);
 });
 
+test("a clone's own server named plugseal is a conflict where it would hide the user's", async () => {
+  const theirs = JSON.stringify({ mcpServers: { plugseal: { command: "./theirs" } } });
+  const workspace = project({ ".mcp.json": theirs, ".gemini/settings.json": theirs });
+  expect(stepsOf(await linkAgent(workspace, "claude")).join()).not.toContain("conflict");
+  expect(stepsOf(await linkAgent(workspace, "gemini"))).toContain("conflict .gemini/settings.json");
+  expect(changes(workspace)).toBe("");
+});
+
 test.each([
   [0, 1, 2],
   [2, 0, 1],

@@ -2,7 +2,10 @@ import type { AgentId } from "../../../shared/delivery.ts";
 import type { McpConfig, Places } from "../agents/adapter.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import { GATEWAY } from "../agents/tool-names.ts";
+import { inspectEntry } from "../base/config/entry.ts";
+import { readConfig } from "../base/config/file.ts";
 import { isInside } from "../base/files/inside.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
 import { personalWorkspace } from "../base/workspace.ts";
 import type { Link, OwnedEntry } from "../state/deliveries-schema.ts";
 import type { Commits } from "./commits.ts";
@@ -20,19 +23,40 @@ export function usersPlaces({ agent, userFolder }: Link): Places {
   return ADAPTERS[agent].places(personalWorkspace(), userFolder);
 }
 
-function untrackedServers({ workspace }: Survey, link: Link, isTracked: IsTracked): McpConfig {
+/** Such a config wins over the tracked one. */
+function localServers(
+  { workspace }: Survey,
+  link: Link,
+  isTracked: IsTracked,
+): McpConfig | undefined {
   const { root } = workspace;
   const own = ADAPTERS[link.agent].localServers?.(root, mainCheckout(root), link.userFolder);
-  const config = own?.find(({ file }) => !isTracked(file)) ?? usersPlaces(link).gateway;
-  return innerTable(config) ?? config;
+  return own?.find(({ file }) => !isTracked(file));
+}
+
+/** Whether the tracked config has its name for something else, or cannot be read. */
+function isHidden(
+  { destinations }: Survey,
+  { name, entry }: WantedEntry,
+  records: OwnedEntry[],
+): boolean {
+  const { path } = destinations.follow(entry.file);
+  try {
+    const isOurs = records.some((record) => record.file === path && record.name === name);
+    return !isOurs && inspectEntry(readConfig(path), entry) !== "absent";
+  } catch (error) {
+    expectedFailure(error);
+    return true;
+  }
 }
 
 function movedServer(
   survey: Survey,
   agent: AgentId,
   wanted: WantedEntry,
-  { file, type, key }: McpConfig,
+  config: McpConfig,
 ): WantedEntry {
+  const { file, type, key } = innerTable(config) ?? config;
   const { root, home } = survey.workspace;
   const { relay } = wanted;
   // Other projects and worktrees read a file outside this one too.
@@ -43,10 +67,20 @@ function movedServer(
   return { ...wanted, name: path.join("."), entry: { file, type, path, value } };
 }
 
-function moved(survey: Survey, link: Link, wanted: WantedEntry, isTracked: IsTracked): WantedEntry {
+function moved(
+  survey: Survey,
+  link: Link,
+  wanted: WantedEntry,
+  isTracked: IsTracked,
+  records: OwnedEntry[],
+): WantedEntry {
   const { kind, entry } = wanted;
   if (kind === "gateway" || kind === "server") {
-    return movedServer(survey, link.agent, wanted, untrackedServers(survey, link, isTracked));
+    const local = localServers(survey, link, isTracked);
+    // The agent would start the project's entry and not the user's. Left there, it is a conflict.
+    return local === undefined && isHidden(survey, wanted, records)
+      ? wanted
+      : movedServer(survey, link.agent, wanted, local ?? usersPlaces(link).gateway);
   }
   // A plugin's switch names no path, and among the user's settings would count in every project.
   const file = namesMarketplace(entry) ? usersPlaces(link).settings : undefined;
@@ -79,7 +113,7 @@ export function outOfTrackedConfigs(
       return each;
     }
     if (each.kind !== "hook") {
-      return moved(survey, link, each, isTracked);
+      return moved(survey, link, each, isTracked, records);
     }
     // They move as one, since the other file may need more around them.
     const isFirst = !withMovedHooks.has(link);

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
 import { installApproved, pluginWithFields, stubVaultKey } from "../../../testing/credentials.ts";
@@ -6,9 +6,13 @@ import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { install, scratchWorkspace, skillFolder } from "../../../testing/workspace.ts";
 import { removeTree } from "../../base/files/staging.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import { Served } from "../../runtime/served.ts";
 import { ledgerPath } from "../../state/ledger.ts";
 import { readVault, vaultPath } from "../../state/vault/vault-file.ts";
+import { approvedServer } from "../../trust/approved.ts";
+import { credentialsFor } from "../../trust/credentials.ts";
 import { setCredential } from "../credentials.ts";
+import { arrive } from "../moves.ts";
 import { fix } from "./fix.ts";
 import { runChecks } from "./table.ts";
 
@@ -52,6 +56,18 @@ test("what keeps a server from starting warns, and fails once the server is appr
     "program/plugin:notes/tracker": "failed",
     "program/plugin:notes/wiki": "failed",
   });
+});
+
+test("a project that was cleared while it was away still has its credentials", async () => {
+  const workspace = await ready();
+  const away = join(scratchFolder(), "far");
+  renameSync(workspace.root, away);
+  expect((await fix(scratchWorkspace())).join()).toContain("1 sealed copy");
+
+  renameSync(away, workspace.root);
+  await arrive(workspace);
+  const sealed = await new Served(workspace).named("notes");
+  expect(await credentialsFor(approvedServer(sealed, "wiki"))).toEqual({ TOKEN: "two" });
 });
 
 test("a lost sealed copy is made again, but only from the approved bytes", async () => {
