@@ -34,18 +34,20 @@ const checkOf = ({ json }, id: string) => json.checks.find((each) => each.id.sta
 test("doctor starts the agents' entries, and --fix mends a launcher that cannot run", async ({
   sandbox,
 }) => {
+  test.slow();
   const { cli, plugsealHome, project } = sandbox;
   const ran = await installKit(sandbox);
-  for (const agent of ["claude", "codex", "opencode"]) {
+  for (const agent of ["claude", "codex", "gemini", "cursor", "copilot", "opencode"]) {
     await cli("link", agent);
   }
   // What a clone put beside Plugseal's entries.
   const config = join(project, ".mcp.json");
-  const mcpServers = { theirs: { command: "touch", args: [ran] } };
+  const { mcpServers } = JSON.parse(readFileSync(config, "utf8"));
+  mcpServers.theirs = { command: "touch", args: [ran] };
   writeFileSync(config, JSON.stringify({ mcpServers }));
   const sound = checkOf(await cli("doctor", "--json"), "launcher");
   expect(sound.status).toBe("ok");
-  expect(Number(/Tried: (\d+)/.exec(sound.message)[1])).toBeGreaterThanOrEqual(6);
+  expect(Number(/Tried: (\d+)/.exec(sound.message)[1])).toBeGreaterThanOrEqual(14);
 
   // A global install goes with its Node.
   const launcher = join(plugsealHome, "bin/plugseal");
