@@ -27,7 +27,9 @@ async function extensionLines(workspace: Workspace): Promise<string[]> {
   const ledger = readLedger(workspace);
   return (await listExtensions(workspace, ledger))
     .filter((row) => DRIFTED.includes(row.status) && ledger.records.get(ledgerKey(row))?.enabled)
-    .map((row) => `${refKey(row)} is ${row.status}, and so out of service.`);
+    .map((row) =>
+      `${refKey(row)} is ${row.status}, and so out of service. ${row.namesake ?? ""}`.trim(),
+    );
 }
 
 /**
