@@ -45,6 +45,7 @@ test("linked agents get what is enabled, and lose it when it changes", async ({ 
     expect(delivered()).toEqual([true, true]);
     await expect(page.getByRole("region", { name: "Deliveries" })).toContainText("Up to date");
     await expect(page.getByRole("note").filter({ hasText: "In Codex" })).toContainText(/trust/i);
+    await expect(page.getByRole("note").filter({ hasText: "Not covered" })).toContainText("Codex");
     await expect(page.getByRole("region", { name: "Unmanaged" })).toContainText("No other skill");
     await audit("linked");
   });
