@@ -5,6 +5,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
@@ -182,6 +183,19 @@ test("a removed worktree leaves nothing, and a later one of its name inherits no
   expect(exclude()).toBe(before);
   expect(existsSync(tree.stateFolder)).toBe(false);
   expect(await statuses(openWorkspace(addWorktree(top, tree.root)))).toEqual({ tidy: "enabled" });
+});
+
+test("a worktree stays one when its project is moved", async () => {
+  const { top, workspace } = await project();
+  await linkAgent(workspace, "codex");
+  const path = addWorktree(top);
+  await syncDeliveries(openWorkspace(path));
+  const moved = join(scratchFolder(), "moved");
+  renameSync(top, moved);
+  git(moved, "worktree", "repair");
+  const tree = openWorkspace(path);
+  expect(await statuses(tree)).toEqual({ tidy: "enabled" });
+  expect(stepsOf(await syncDeliveries(tree))).toEqual([]);
 });
 
 test("git's hook is in the plan, runs before the user's, and goes with the link", async () => {

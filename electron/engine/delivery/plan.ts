@@ -12,6 +12,7 @@ import {
 import { joinHints } from "../../../shared/hint.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import { isInside } from "../base/files/inside.ts";
+import { findRepository } from "../base/git-repository.ts";
 import { repositoryOf } from "../base/git-worktree.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { readDeliveries } from "../state/deliveries.ts";
@@ -170,6 +171,8 @@ export async function prepareWork(
     files,
   );
   const inGit = state.entries.filter(({ kind }) => kind === "exclude");
+  // A worktree's is in its project, which may have been moved.
+  const excludeFile = workspace.worktree && findRepository(workspace.root)?.excludeFile;
   const hooked = state.entries.filter(({ kind }) => kind === "git-hook");
   const checkout = checkoutHook(workspace, links, change.stepsOnly ? hooked : undefined);
   const cautions = cautionsFor(workspace, links);
@@ -179,7 +182,7 @@ export async function prepareWork(
     offers: offered.offers.filter(({ extension }) => extension !== BUILT_IN),
     copies,
     configs: [...configs, ...planEntries(survey, checkout.wanted, hooked, (path) => ({ path }))],
-    excludes: planEntries(survey, exclusion, inGit, (path) => ({ path })),
+    excludes: planEntries(survey, exclusion, inGit, (path) => ({ path: excludeFile ?? path })),
     omissions: [...omissionsOf(offered.offers), ...omissions],
     notes: [
       ...(change.stepsOnly ? [] : notesOf(survey, offered.offers)),

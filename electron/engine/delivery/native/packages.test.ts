@@ -321,7 +321,7 @@ test("the plan for one agent leaves the others out, and writes nothing", async (
   expect(plan.steps.every(({ agents }) => agents.includes("codex"))).toBe(true);
   expect(plan.notes.join()).not.toContain("Claude");
   expect([plan.unchanged, has(workspace, ".codex")]).toEqual([0, false]);
-  expect(await planFor(workspace, "claude")).toMatchObject({ steps: [], unchanged: 3 });
+  expect(await planFor(workspace, "claude")).toMatchObject({ steps: [], unchanged: 5 });
 });
 
 test("a package keeps a member's own data, and loses a declaration that appears in it", async () => {
