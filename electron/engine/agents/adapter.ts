@@ -88,6 +88,8 @@ export interface Adapter {
   /** It counts as installed if one of these is on the PATH, or its user folder exists. */
   programs: string[];
   userFolder(): string;
+  /** The variable that moves that folder. */
+  folderVariable?: string;
   /** `user` is the user folder, where it is not the one that the environment names now. */
   places(workspace: WorkspaceInfo, user?: string): Places;
   /** A local server's entry, in the shape of its config. */

@@ -13,8 +13,10 @@ import { claudePolicy } from "./claude-policy.ts";
 import { claudeTrust } from "./claude-trust.ts";
 import { CLAUDE_HOOKS } from "./hooks.ts";
 
+const FOLDER_VARIABLE = "CLAUDE_CONFIG_DIR";
+
 function userFolder(): string {
-  return movable("CLAUDE_CONFIG_DIR", ".claude");
+  return movable(FOLDER_VARIABLE, ".claude");
 }
 
 function hookSwitches(folder: string, user: string): HookSwitch[] {
@@ -33,6 +35,7 @@ function localConfig(folder: string, user: string): McpConfig {
 export const claude: Adapter = {
   programs: ["claude"],
   userFolder,
+  folderVariable: FOLDER_VARIABLE,
   places({ root, personal }, user = userFolder()) {
     const folder = personal ? user : join(root, ".claude");
     const userConfig = stateFile(user);

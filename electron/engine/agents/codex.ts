@@ -15,8 +15,10 @@ import { codexPolicy } from "./codex-policy.ts";
 import { codexHookTrust, codexTrust } from "./codex-trust.ts";
 import { CODEX_HOOKS } from "./hooks.ts";
 
+const FOLDER_VARIABLE = "CODEX_HOME";
+
 function userFolder(): string {
-  return movable("CODEX_HOME", ".codex");
+  return movable(FOLDER_VARIABLE, ".codex");
 }
 
 /** Codex reads only the first of the two. */
@@ -37,6 +39,7 @@ function hookSwitches(folder: string, user: string): HookSwitch[] {
 export const codex: Adapter = {
   programs: ["codex"],
   userFolder,
+  folderVariable: FOLDER_VARIABLE,
   places({ root, personal }, user = userFolder()) {
     const folder = personal ? user : join(root, ".codex");
     const file = join(folder, "config.toml");

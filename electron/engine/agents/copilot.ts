@@ -10,13 +10,16 @@ import {
 import { COPILOT_CHECKS } from "./checks.ts";
 import { copilotTrust } from "./copilot-trust.ts";
 
+const FOLDER_VARIABLE = "COPILOT_HOME";
+
 function userFolder(): string {
-  return movable("COPILOT_HOME", ".copilot");
+  return movable(FOLDER_VARIABLE, ".copilot");
 }
 
 export const copilot: Adapter = {
   programs: ["copilot"],
   userFolder,
+  folderVariable: FOLDER_VARIABLE,
   places({ root, personal }, user = userFolder()) {
     const file = personal ? join(user, "mcp-config.json") : join(root, ".mcp.json");
     const gateway = jsonConfig(file, "mcpServers");

@@ -3,13 +3,16 @@ import { type Adapter, jsonConfig, movable, sharedSkills, skillsIn } from "./ada
 import { GEMINI_CHECKS } from "./checks.ts";
 import { geminiTrust } from "./gemini-trust.ts";
 
+const FOLDER_VARIABLE = "GEMINI_CLI_HOME";
+
 function userFolder(): string {
-  return join(movable("GEMINI_CLI_HOME", ""), ".gemini");
+  return join(movable(FOLDER_VARIABLE, ""), ".gemini");
 }
 
 export const gemini: Adapter = {
   programs: ["gemini"],
   userFolder,
+  folderVariable: FOLDER_VARIABLE,
   places({ root, personal }, user = userFolder()) {
     const folder = personal ? user : join(root, ".gemini");
     const gateway = jsonConfig(join(folder, "settings.json"), "mcpServers");

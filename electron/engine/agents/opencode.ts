@@ -10,8 +10,10 @@ import {
 } from "./adapter.ts";
 import { OPENCODE_CHECKS } from "./checks.ts";
 
+const FOLDER_VARIABLE = "XDG_CONFIG_HOME";
+
 function userFolder(): string {
-  return join(movable("XDG_CONFIG_HOME", ".config"), "opencode");
+  return join(movable(FOLDER_VARIABLE, ".config"), "opencode");
 }
 
 /** Version 1 lists servers in `mcp`, and version 2 in `mcp.servers`. */
@@ -22,6 +24,7 @@ function config(file: string): McpConfig {
 export const opencode: Adapter = {
   programs: ["opencode"],
   userFolder,
+  folderVariable: FOLDER_VARIABLE,
   places({ root, personal }, user = userFolder()) {
     const own = personal ? user : join(root, ".opencode");
     const plain = config(join(personal ? user : root, "opencode.json"));

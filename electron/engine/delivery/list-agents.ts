@@ -9,6 +9,7 @@ import { readDeliveries } from "../state/deliveries.ts";
 import type { Link } from "../state/deliveries-schema.ts";
 import { coverageOf } from "./check/coverage.ts";
 import { awaitedTrust } from "./restrictions.ts";
+import { otherFolderNote } from "./user-folders.ts";
 
 function isDetected({ programs, userFolder }: Adapter): boolean {
   return existsSync(userFolder()) || programs.some((name) => findProgram(name) !== undefined);
@@ -21,6 +22,7 @@ export function notesFor(workspace: Workspace, agent: AgentId, link?: Link): str
   return [
     !workspace.personal && awaited?.folder !== false && projectTrust,
     awaited?.hooks !== false && hooks?.trustStep,
+    link && otherFolderNote(link),
   ].filter((note) => typeof note === "string");
 }
 

@@ -31,6 +31,7 @@ import { placeRelays } from "./relays.ts";
 import { incompleteAmong, type Scope, type Subject, statusesOf, subjectsOf } from "./statuses.ts";
 import { Survey } from "./survey.ts";
 import { outOfTrackedConfigs, usersPlaces } from "./tracked-configs.ts";
+import { followFolder, withBroughtAlong } from "./user-folders.ts";
 import { wantedEntries } from "./wanted-entries.ts";
 import { marketplaceEntries } from "./whole/marketplace.ts";
 import { trackedNote } from "./wording.ts";
@@ -129,6 +130,9 @@ function configLocator(survey: Survey, state: Deliveries): (file: string) => Des
     ])
     .filter((file) => file !== undefined)
     .flatMap((file) => [file, users.follow(file).path]);
+  // A worktree hears of a changed link only after its project, so only its records name the old files.
+  const recorded = state.entries.map(({ file }) => file);
+  usersFiles.push(...recorded.filter((file) => !isInside(survey.workspace.root, file)));
   return (file) => (usersFiles.includes(file) ? users : survey.destinations).follow(file);
 }
 
@@ -139,8 +143,11 @@ export async function prepareWork(
   scope: Scope = "enabled",
 ): Promise<Work> {
   const ledger = readLedger(workspace);
-  const state = readDeliveries(workspace);
-  const links = linksAfter(state.links, change);
+  const stored = readDeliveries(workspace);
+  const links = linksAfter(stored.links, change).map((link) =>
+    followFolder(link, change.link?.includes(link.agent) ?? false),
+  );
+  const state = withBroughtAlong(stored, links);
   // A bare repository holds the links of its worktrees, and has no place for deliveries.
   const survey = new Survey(workspace, repositoryOf(workspace.root)?.isBare ? [] : links);
   for (const link of survey.links.filter(({ agent }) => change.link?.includes(agent))) {
