@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { hintText } from "../../../../shared/hint.ts";
 import { cortexFolder, cortexManifest } from "../../../testing/cortex.ts";
 import { daloExample } from "../../../testing/dalo.ts";
+import { git } from "../../../testing/delivery.ts";
 import { packageFolder } from "../../../testing/scratch.ts";
 import { open, refusal, skillFolder } from "../../../testing/workspace.ts";
 import { openFromSource } from "../../formats/package.ts";
@@ -53,6 +54,19 @@ test("nothing is written for a package that should not ship, or into one", async
     expect(readdirSync(dirname(folder))).toHaveLength(1);
   }
   expect(existsSync(join(tidy, "a"))).toBe(false);
+});
+
+test("a .env is not published, nor a private-looking file that git ignores", async () => {
+  const harmless = { "tokens.json": "{}", ".env.example": "KEY=", "built.js": "" };
+  const files = { ...harmless, ".gitignore": "built.js\nsecrets.json\n" };
+  const leaky = skillFolder("leaky", { ...files, "a/.env": "KEY=1", "secrets.json": "{}" });
+  const tidy = skillFolder("tidy", files);
+  git(dirname(leaky), "init");
+  git(tidy, "init");
+
+  const { problems } = await refusal(packArchive(leaky));
+  expect(problems.map(({ file }) => file)).toEqual(["a/.env", "secrets.json"]);
+  expect((await packArchive(tidy)).files).toEqual(expect.arrayContaining(Object.keys(harmless)));
 });
 
 test("a dalo plugin is sent to share its source", async () => {

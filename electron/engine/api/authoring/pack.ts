@@ -13,6 +13,7 @@ import { withStaged } from "../../base/files/staging.ts";
 import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import { assertBuilt, assertSignatureHolds, readCaptured } from "../../formats/package.ts";
 import { refusePackagedKeys } from "../../formats/packaged-keys.ts";
+import { refusePrivateFiles } from "./private-files.ts";
 import { openProject, type Project } from "./project.ts";
 import { withTemporaryFolder } from "./temporary.ts";
 
@@ -72,6 +73,7 @@ export async function packArchive(path: string, output?: string): Promise<Packed
   assertSignatureHolds(opened);
   assertBuilt(opened);
   refusePackagedKeys(snapshot);
+  refusePrivateFiles(folder, snapshot);
 
   const archive = resolve(output ?? join(dirname(folder), defaultName(extension)));
   checkDestination(folder, archive);

@@ -9,6 +9,10 @@ const IGNORE_FILE = /\.gitignore$/i;
 const PRIVATE_FILE =
   /(?:^|\/)(?:\.env(?!\.(?:example|sample|template)$)(?:\.[^/]+)?|\.npmrc|id_(?:rsa|ecdsa|ed25519)|\.?(?:credentials|secrets?|tokens?)(?:\.(?:json|ya?ml|toml|txt))?|[^/]+\.(?:env|pem|key|p12))$/i;
 
+export function looksPrivate(path: string): boolean {
+  return PRIVATE_FILE.test(path);
+}
+
 export function isGitSettings(path: string): boolean {
   return SETTINGS.test(path);
 }
@@ -25,7 +29,7 @@ export function packagedPath(path: string): string {
  */
 export function inertNames({ files }: Snapshot): Map<string, string> {
   const paths = [...files.keys()];
-  const mayHoldSecret = paths.some((path) => PRIVATE_FILE.test(path));
+  const mayHoldSecret = paths.some(looksPrivate);
   const renamed = paths.filter(
     (path) => isGitSettings(path) && !(mayHoldSecret && IGNORE_FILE.test(path)),
   );
