@@ -111,7 +111,9 @@ function authoritiesOf(settings: Settings): Buffer | undefined {
       "Save the certificate as PEM text, or correct the setting in ~/.npmrc or in the environment.",
     );
   }
-  return bytes;
+  // The entries of a `ca[]` list were joined with commas.
+  const inline = settings.get("ca")?.replace(/,|\\n/g, "\n");
+  return bytes ?? (inline?.includes("-----BEGIN ") ? Buffer.from(inline) : undefined);
 }
 
 export function routeOf(settings: Settings): Route {

@@ -138,7 +138,7 @@ test("names a refusal, a login page and an endless answer, and can be cancelled"
   expect((await refusal(read("npm:kit", { signal: stop.signal }))).code).toBe("cancelled");
 });
 
-test("trusts the certificate that cafile names", async () => {
+test("trusts the certificate that ca holds, or cafile names", async () => {
   await serveRegistry();
   const cwd = scratchFolder();
   const request = "req -x509 -newkey ed25519 -nodes -keyout key.pem -out ca.pem -subj /CN=test";
@@ -150,6 +150,11 @@ test("trusts the certificate that cafile names", async () => {
   onTestFinished(() => void server.close());
   vi.stubEnv("npm_config_registry", `https://127.0.0.1:${(server.address() as AddressInfo).port}`);
   expect((await refusal(read("npm:kit"))).message).toContain("SELF_SIGNED");
+
+  const entry = `ca[]=${JSON.stringify(String(cert).trim())}\n`;
+  vi.stubEnv("npm_config_userconfig", join(writeFiles(cwd, { npmrc: entry + entry }), "npmrc"));
+  expect((await refusal(read("npm:kit"))).code).toBe("not-found");
+  writeFiles(cwd, { npmrc: "" });
 
   vi.stubEnv("npm_config_cafile", join(cwd, "ca.pem"));
   for (const access of [{}, { proxyFor: async () => undefined }]) {
