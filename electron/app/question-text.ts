@@ -114,6 +114,7 @@ function pruneText({ clutter }: PruneQuestion): DialogText {
   const entries = clutter.trash.map(({ name, workspace }) => `${name}, from ${workspace}`);
   const paragraphs = [
     ...(clutter.sealedCopies.length > 0 ? ["No workspace needs these sealed copies."] : []),
+    ...(clutter.downloads.files > 0 ? ["A download is fetched again if it is needed."] : []),
     ...(entries.length > 0 ? ["What is deleted from the trash cannot be put back."] : []),
     ...section(`In the trash for over ${TRASH_DAYS} days:`, entries),
   ];

@@ -64,7 +64,8 @@ export function Trash({ entries }: { entries: TrashEntry[] }): ReactNode {
           Clear old items…
         </Button>
         <p className="faint">
-          Trash over {TRASH_DAYS} days old and unused sealed copies, in every workspace.
+          Trash and downloads over {TRASH_DAYS} days old, and unused sealed copies, in every
+          workspace.
         </p>
       </div>
     </Section>

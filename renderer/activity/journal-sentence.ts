@@ -102,7 +102,7 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
     case "undone":
       return "Took back the last change, which was cut off before it was saved";
     case "pruned":
-      return "Cleared unused sealed copies and old trash";
+      return "Cleared unused sealed copies, old trash and old downloads";
     case "refused":
       return `${detail.code === "declined" ? "Chose not" : "Refused"} to ${attemptOf(detail)}`;
   }

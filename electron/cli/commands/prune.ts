@@ -39,7 +39,7 @@ export async function pruneHome(options: PruneOptions): Promise<Report> {
   const proposal = await propose(contextOf(options), "prune", days);
   const found = proposal.clutter;
   if (isTidy(found)) {
-    const line = `Every sealed copy is in use, and no trash is older than ${count(days, "day")}.`;
+    const line = `Every sealed copy is in use, and no trash or download is older than ${count(days, "day")}.`;
     return { json: { deleted: false, ...found }, lines: () => [line] };
   }
   if (options.dryRun) {

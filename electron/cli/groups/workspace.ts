@@ -49,8 +49,12 @@ export function addWorkspaceCommands(program: Command): void {
 
   program
     .command("prune")
-    .description("Delete unused sealed copies and old trash, of every workspace")
-    .option("--older-than <days>", "the age of the trash to delete", String(TRASH_DAYS))
+    .description("Delete unused sealed copies, old trash and old downloads, of every workspace")
+    .option(
+      "--older-than <days>",
+      "the age of the trash and downloads to delete",
+      String(TRASH_DAYS),
+    )
     .option("--dry-run", "only say what would go")
     .option("-y, --yes", "do not ask")
     .action(lazily(() => import("../commands/prune.ts"), "pruneHome"));

@@ -1,5 +1,13 @@
 // The cache only saves downloads, so a disk that fails it fails nothing else.
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { stagingPath } from "../base/files/staging.ts";
 import { ifReachable } from "../base/files/system-error.ts";
@@ -35,4 +43,16 @@ export function writeCache(key: string, content: Uint8Array | string): void {
 
 export function clearCache(shelf: string): void {
   ifReachable(() => rmSync(pathOf(shelf), { recursive: true, force: true }));
+}
+
+/** The paths of the files that were last written by then. It follows no link. */
+export function cachedBy(time: number, folder: string = pathOf("")): string[] {
+  return (ifReachable(() => readdirSync(folder)) ?? []).flatMap((name) => {
+    const path = join(folder, name);
+    const stats = ifReachable(() => lstatSync(path));
+    if (stats?.isDirectory()) {
+      return cachedBy(time, path);
+    }
+    return stats !== undefined && Math.floor(stats.mtimeMs) <= time ? [path] : [];
+  });
 }

@@ -1,7 +1,9 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { describeClutter } from "../../../../shared/clutter.ts";
 import { install, scratchWorkspace, skillFolder } from "../../../testing/workspace.ts";
+import { listCache, writeCache } from "../../sources/cache.ts";
 import { ledgerPath } from "../../state/ledger.ts";
 import { readTrash } from "../../state/workspace/trash.ts";
 import { disableExtensions } from "../disable.ts";
@@ -41,6 +43,19 @@ test("only old trash goes, and nothing that was approved again since it was show
 
   expect([shown.sealedCopies.length, deleted.sealedCopies.length]).toEqual([1, 0]);
   expect(readTrash(workspace).map(({ note }) => note.id)).toEqual(["new"]);
+});
+
+test("old downloads go, and recent ones stay", async () => {
+  const workspace = scratchWorkspace();
+  writeCache("npm/old", "Old.");
+  writeCache("npm/new", "New.");
+  const then = new Date(Date.now() - 31 * DAY_MS);
+  utimesSync(join(workspace.home, "cache/npm/old"), then, then);
+
+  const deleted = await prune(workspace, findClutter(workspace.home, 30));
+
+  expect(describeClutter(deleted)).toBe("1 old downloaded file");
+  expect(listCache("npm")).toEqual(["new"]);
 });
 
 test("a ledger that cannot be read keeps every copy", async () => {

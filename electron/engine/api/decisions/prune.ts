@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Clutter, isTidy } from "../../../../shared/clutter.ts";
@@ -6,6 +7,7 @@ import { namesIn } from "../../base/files/names-in.ts";
 import { rename } from "../../base/files/retry.ts";
 import { clearStaging, removeTree, stagingPath } from "../../base/files/staging.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import { cachedBy } from "../../sources/cache.ts";
 import { readLogLines } from "../../state/change/log.ts";
 import { allLogPaths } from "../../state/change/log-path.ts";
 import { appendToJournal } from "../../state/journal/journal.ts";
@@ -34,12 +36,18 @@ export function copiesInUse(
 
 /** Of every workspace, since they share the store, and a deleted project's trash has no other way out. */
 export function findClutter(home: string, trashDays: number): Clutter {
-  const cutoff = Date.now() - trashDays * DAY_MS;
-  return clutterWith(home, ({ note }) => Date.parse(note.trashedAt) <= cutoff);
+  const cutoff = Math.max(0, Date.now() - trashDays * DAY_MS);
+  return {
+    ...clutterWith(home, ({ note }) => Date.parse(note.trashedAt) <= cutoff),
+    downloads: { files: cachedBy(cutoff).length, writtenBy: new Date(cutoff).toISOString() },
+  };
 }
 
 /** The trash that stays keeps its sealed copies, since it may be put back as it was. */
-function clutterWith(home: string, isChosen: (trashed: Trashed) => boolean): Clutter {
+function clutterWith(
+  home: string,
+  isChosen: (trashed: Trashed) => boolean,
+): Omit<Clutter, "downloads"> {
   const awaited = awaitedTrash(home);
   const goes = (each: Trashed): boolean => isChosen(each) && !awaited.has(each.entry);
   const all = readAllTrash(home);
@@ -88,10 +96,16 @@ export function prune(workspace: Workspace, shown: Clutter): Promise<Clutter> {
     for (const { entry } of trash) {
       await discard(home, join(home, "trash", entry));
     }
-    if (!isTidy({ sealedCopies, trash })) {
+    const cached = cachedBy(Date.parse(shown.downloads.writtenBy));
+    for (const path of cached) {
+      rmSync(path, { force: true });
+    }
+    const downloads = { ...shown.downloads, files: cached.length };
+    const deleted = { sealedCopies, trash, downloads };
+    if (!isTidy(deleted)) {
       appendToJournal(workspace, [{ kind: "pruned", detail: {} }]);
     }
-    return { sealedCopies, trash };
+    return deleted;
   });
 }
 
