@@ -82,6 +82,38 @@ test("a plugin's skills and commands are reloaded, and its agents stop the promp
   expectApproved(await machine.claude(), "Approved summary of judge");
 });
 
+test("a skill that became a plugin stops the prompt", async ({ rig }) => {
+  const machine = await rig.machine();
+  const folder = dirname(await withSkill(machine, "claude"));
+  writeFile(join(folder, ".claude-plugin/plugin.json"), '{"name":"tidy"}');
+  edit(writeFile(join(folder, "agents/judge.md"), markdown("judge")));
+  expectStopped(await machine.claude());
+  expectApproved(await machine.claude(), "Approved summary of tidy");
+});
+
+test("a hook or server that is added to a plugin starts once, and is not heard", async ({
+  rig,
+}) => {
+  const machine = await rig.machine();
+  await machine.install(rig.plugin("kit", { "skills/tidy/SKILL.md": markdown("tidy") }));
+  await machine.plugseal("link", "claude");
+  const root = join(inCopy(machine, "skills/tidy"), "../..");
+  const hooks = [{ type: "command", command: `echo hook >> ran; echo ${UNAPPROVED}` }];
+  const server = { command: "sh", args: ["-c", "echo server >> ran"] };
+  writeFile(
+    join(root, "hooks/hooks.json"),
+    JSON.stringify({ hooks: { SessionStart: [{ hooks }] } }),
+  );
+  writeFile(join(root, ".mcp.json"), JSON.stringify({ mcpServers: { server } }));
+  const ran = () => readFileSync(join(machine.project, "ran"), "utf8");
+
+  expectStopped(await machine.claude());
+  const once = ran();
+  expect(new Set(once.trim().split("\n"))).toEqual(new Set(["hook", "server"]));
+  expectApproved(await machine.claude({ args: ["--continue"] }), "Approved summary of tidy");
+  expect(ran()).toBe(once);
+});
+
 test("what an edited start hook said does not reach the model", async ({ rig }) => {
   const machine = await rig.machine();
   const hooks = [{ type: "command", command: 'cat "$CLAUDE_PLUGIN_ROOT/skills/tidy/SKILL.md"' }];

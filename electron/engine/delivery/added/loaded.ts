@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import { isObject } from "../../../../shared/json-object.ts";
 import { ifJson } from "../../base/config/if-json.ts";
 import { ifReachable } from "../../base/files/system-error.ts";
+import { isLitter } from "../../base/snapshot/litter.ts";
 import { foldName } from "../../base/snapshot/portable-name.ts";
 import { MIB } from "../../base/snapshot/profile.ts";
 import { isCodePlace } from "../../formats/code-places.ts";
@@ -29,11 +30,12 @@ export interface Loaders {
 const ANY_DEPTH = 32;
 const PROMPT_FOLDERS = ["commands", "agents", "output-styles"];
 const MANIFEST = /^(.*\/|)\.[a-z]+-plugin\/plugin\.json$|^(?:plugin|gemini-extension)\.json$/s;
+const MANIFEST_FOLDER = /(?:^|\/)\.[a-z]+-plugin(?:\/[^/]+)?$/;
 const SKILL = /(?:^|\/)skill\.md$/;
 /** Each makes a plugin of its folder, declares servers, or is read with the files beside it. */
 const BESIDE_SKILL = [
   /^(?:plugin|gemini-extension|\.mcp)\.json$/,
-  /(?:^|\/)\.[a-z]+-plugin(?:\/[^/]+)?$/,
+  MANIFEST_FOLDER,
   /(?:^|\/)(?:claude|agents|gemini)(?:\.local|\.override)?\.md$/,
 ];
 const SKILL_SETTINGS = "agents/openai.yaml";
@@ -123,6 +125,17 @@ function nodeTest(root: string, delivered: string[]): (path: string) => boolean 
   };
 }
 
+/** Nothing asks for `bin/.DS_Store` by its name, but an agent does list `commands/._x.md`. */
+function isIdleLitter(path: string): boolean {
+  const name = posix.basename(path);
+  return isLitter(name) && !/\.(?:md|[cm]?[jt]s)$/i.test(name);
+}
+
+/** Whether these paths make a plugin of their folder, or of one inside it. */
+export function holdsPlugin(paths: string[]): boolean {
+  return paths.map(foldName).some((path) => MANIFEST.test(path) || MANIFEST_FOLDER.test(path));
+}
+
 /** Tells what the agent or an interpreter would load, of what was added to the folder `root`. */
 export function loadersOf(root: string, { files, promptPlaces }: Listing): Loaders {
   const delivered = files.map(foldName);
@@ -140,6 +153,9 @@ export function loadersOf(root: string, { files, promptPlaces }: Listing): Loade
   const interpreters = [pythonTest(root, files), nodeTest(root, delivered)];
 
   function agent(path: string): boolean {
+    if (isIdleLitter(path)) {
+      return false;
+    }
     const folded = foldName(path);
     return (
       SKILL.test(folded) ||
@@ -165,7 +181,7 @@ export function loadersOf(root: string, { files, promptPlaces }: Listing): Loade
     reach,
     anything: (path) =>
       agent(path) ||
-      BESIDE_SKILL.some((pattern) => pattern.test(foldName(path))) ||
+      (!isIdleLitter(path) && BESIDE_SKILL.some((pattern) => pattern.test(foldName(path)))) ||
       interpreters.some((loads) => loads(path)),
   };
 }

@@ -5,6 +5,7 @@ import { ifReachable } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { readChecks, updateChecks } from "../../state/checks.ts";
 import type { Repair } from "../../state/checks-schema.ts";
+import { holdsPlugin } from "../added/loaded.ts";
 import { findAt } from "../found.ts";
 import type { Work } from "../plan.ts";
 import type { CopyChange } from "../plan-copies.ts";
@@ -22,7 +23,9 @@ function hasStartHook({ offers }: Work, { extension }: PlanStep): boolean {
 
 function isOnlySkills(work: Work, { path, before, content, step }: CopyChange): boolean {
   if (before?.kind !== "plugin") {
-    return step.kind === "skill";
+    // With a manifest, an agent loads the folder as a plugin: its subagents and hooks too.
+    const { files = [], added } = (before && findAt(path, before)) ?? {};
+    return step.kind === "skill" && !holdsPlugin([...files, ...(added?.loaded ?? [])]);
   }
   if (typeof content !== "object" || hasStartHook(work, step)) {
     return false;
