@@ -15,6 +15,7 @@ import type { Workspace } from "../base/workspace.ts";
 import { deliveriesPath } from "../state/deliveries-path.ts";
 import type { Deliveries, OwnedCopy, OwnedEntry } from "../state/deliveries-schema.ts";
 import { deleteBytecode } from "./added/inspect.ts";
+import { followSkills } from "./added/successors.ts";
 import { applyCopy, restoreData, trashFor } from "./apply-copy.ts";
 import { ensureLauncher } from "./launcher.ts";
 import type { Work } from "./plan.ts";
@@ -81,6 +82,9 @@ async function applyCopies(workspace: Workspace, work: Work, lock: Lock): Promis
     // Lets the lock's heartbeat run.
     await nextTurn();
   }
+  await followSkills(workspace, copies.changes).catch((error: unknown) =>
+    announce(expectedFailure(error)),
+  );
   for (const record of records) {
     await restoreData(workspace, record).catch((error: unknown) =>
       announce(expectedFailure(error)),

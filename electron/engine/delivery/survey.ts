@@ -68,7 +68,7 @@ export class Survey {
     const record = this.#records.get(path);
     const isUnlisted = record?.kind === "skill" && record.files === undefined;
     return isUnlisted && record.digest !== undefined
-      ? { ...record, files: sealedFiles(this.workspace.home, record.digest) }
+      ? { ...record, files: sealedFiles(this.workspace, { ...record, path }) }
       : { ...record, kind };
   }
 }

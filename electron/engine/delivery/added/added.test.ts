@@ -65,6 +65,14 @@ describe("what was added to a skill", () => {
     expect(loaded.map((each) => path.startsWith(each))).toEqual([true]);
   });
 
+  test("litter among a plugin's programs and declarations is ignored, unless it is listed", () => {
+    const files = [".claude-plugin/plugin.json", "bin/tool", "commands/a.md"];
+    const litter = [".claude-plugin/.DS_Store", "bin/.DS_Store", "bin/._tool", "commands/._a.md"];
+    const all = Object.fromEntries([...files, ...litter].map((path) => [path, ""]));
+    const { data, loaded } = inspectFolder(writeFiles(scratchFolder(), all), { files });
+    expect([data, loaded]).toEqual([[], ["commands/._a.md"]]);
+  });
+
   test("bytecode and litter are neither", () => {
     const paths = ["scripts/__pycache__/run.pyc", "a.pyc", ".DS_Store", "scripts/._run.py"];
     const { data, loaded, bytecode } = inspect(Object.fromEntries(paths.map((it) => [it, ""])));
@@ -249,3 +257,25 @@ test("a delivery that version 1 recorded keeps its data too", async () => {
   await put();
   await expectData("disable and enable");
 });
+
+test.each(["claude", "codex"] as const)(
+  "the data of a plugin's skill from version 1 follows it into the plugin, in %s",
+  async (agent) => {
+    const workspace = scratchWorkspace();
+    await install(workspace, plugin({}));
+    await linkAgent(workspace, "gemini");
+    const state = readDeliveries(workspace);
+    const copies = state.copies.map(({ files: _, ...copy }) => ({ ...copy, agents: [agent] }));
+    const links = state.links.map((link) => ({ ...link, agent }));
+    const old = { ...state, links, copies, version: 1 };
+    writeFileSync(deliveriesPath(workspace), JSON.stringify(old));
+    writeFiles(copies.find((each) => each.extension).path, { ".env": "KEY=1" });
+
+    await syncDeliveries(workspace);
+    const { path } = readDeliveries(workspace).copies.find((each) => each.extension);
+    const names = fs.readdirSync(path, { recursive: true, encoding: "utf8" });
+    const main = names.find((name) => /skills.\w+.SKILL\.md$/.test(name));
+    expect(textAt(path, main, "../.env")).toBe("KEY=1");
+    expect([readTrash(workspace), await deliveryFaults(workspace)]).toEqual([[], []]);
+  },
+);

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { suggest } from "../../../../shared/hint.ts";
 import { exists } from "../../base/files/exists.ts";
 import { moveTree } from "../../base/files/move.ts";
+import { namesIn } from "../../base/files/names-in.ts";
 import { clearStaging, removeTree } from "../../base/files/staging.ts";
 import { ifReachable } from "../../base/files/system-error.ts";
 import { announce } from "../../base/notices.ts";
@@ -102,6 +103,28 @@ export async function putAway(workspace: Workspace, holder: Holder, data: string
     mkdirSync(keptDataRoot(workspace), { recursive: true, mode: 0o700 });
     await moveData(workspace, holder, [holder.path, shelfOf(workspace, holder)], data);
   }
+}
+
+/** Gives the data of a withdrawn delivery to a folder in another. With no folder, to the trash. */
+export async function passOn(
+  workspace: Workspace,
+  from: Holder,
+  to: Holder,
+  folder: string | undefined,
+): Promise<void> {
+  const shelf = shelfOf(workspace, from);
+  const names = namesIn(shelf);
+  if (folder !== undefined) {
+    await moveData(workspace, from, [shelf, join(shelfOf(workspace, to), folder)], names);
+  } else if (names.length > 0) {
+    await trashAdded(workspace, from, names, shelf);
+    announce({
+      code: "not-found",
+      message: `${shownPath(workspace, from.path)} is no longer delivered by that name, so ${someNames(names)} went to the trash.`,
+      hint: suggest("Copy from it what you still need.", "trash"),
+    });
+  }
+  removeTree(shelf);
 }
 
 /** Resolves to whether there was anything. What the delivery has by now stays as it is. */
