@@ -17,7 +17,7 @@ export function moveNotice({ from, root }: MoveQuestion): Failure {
       : `${root} looks like the project that was at ${from}.`;
   return {
     code: "approval-required",
-    message: `${which} It may be a copy, so it has none of that project's approvals or guards yet.`,
+    message: `${which} It may be a copy, so it has none of that project's approvals yet.`,
     hint: suggest("Say whether it is the same project.", "moved"),
   };
 }

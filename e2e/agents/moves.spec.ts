@@ -66,6 +66,18 @@ test("in a copy, Claude Code is not blocked and gets no hook or tool of the orig
   expect((await machine.cli(["verify"])).code).toBe(0);
 });
 
+test("Claude Code keeps its guards while a move to another disk is unanswered", async ({ rig }) => {
+  const machine = await rig.machine();
+  const cwd = await prepare(machine, rig.plugin("kit", KIT), "claude");
+  cpSync(machine.project, cwd, { recursive: true });
+  rmSync(machine.project, { recursive: true });
+  const script = FILES.map((file) => bash(`touch ${file}`));
+  const { results, turns } = await machine.claude({ cwd, script });
+  expect(made(cwd), JSON.stringify(results)).toEqual(["allowed"]);
+  expect(results[1].text).toContain("Not today");
+  expect(JSON.stringify(turns)).not.toContain("reader__peek");
+});
+
 test("Codex works as the first thing run after a move", async ({ rig }) => {
   test.slow();
   const machine = await rig.machine();

@@ -121,14 +121,18 @@ for (const [where, folder] of [
   ["at its own path", "work/shop"],
   ["elsewhere", "restored"],
 ] as const) {
-  test(`a project that is restored ${where} has nothing until a person says so`, ({ sandbox }) => {
+  test(`a project that is restored ${where} has only its guards until a person answers`, ({
+    sandbox,
+  }) => {
     const before = project(sandbox);
     const backup = copy(before, join(sandbox.root, "backup"));
     rmSync(before, { recursive: true });
     const after = copy(backup, join(sandbox.root, folder));
     const listed = json(sandbox, after, "list", "--enabled");
     expect(listed).toMatchObject({ extensions: [], notices: [{ code: "approval-required" }] });
-    expect(call(sandbox, after, before, "apply_patch")).toBe("");
+    expect(json(sandbox, after, "doctor", "--fix").fixed).toEqual([]);
+    expect(call(sandbox, after, before, "apply_patch")).toContain("Not today");
+    expect(call(sandbox, after, before, "Bash")).toBe("");
     const start = ["hook", "--agent", "codex", "--event", "SessionStart", "-C", before];
     const event = JSON.stringify({ hook_event_name: "SessionStart", cwd: after });
     expect(run(sandbox, after, [...start, "--start-check"], event).stdout).toContain(
@@ -140,6 +144,7 @@ for (const [where, folder] of [
 
     expect(json(sandbox, backup, "moved", "--separate").from).toBeNull();
     expect(json(sandbox, backup, "list").notices).toBeUndefined();
+    expect(call(sandbox, backup, backup, "apply_patch")).toBe("");
     expect(json(sandbox, after, "moved", "--from", before).from).toBe(before);
     expect(call(sandbox, after, after, "apply_patch")).toContain("Not today");
     expect(hooksOf(after)).toContain(after);

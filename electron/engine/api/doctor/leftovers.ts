@@ -11,6 +11,8 @@ import { deliveredOutside, withdrawGone } from "../../delivery/withdraw-gone.ts"
 import { copiesNamedBy, markCleared, trashSealed } from "../../state/cleared.ts";
 import { whereIs } from "../../state/moves/find.ts";
 import { ifReadable, type Other, otherProjects } from "../../state/moves/others.ts";
+import { placeOf } from "../../state/moves/place.ts";
+import { predecessorOf } from "../../state/moves/predecessor.ts";
 import { readAllTrash } from "../../state/workspace/trash.ts";
 import { copiesInUse } from "../decisions/prune.ts";
 import { type Check, FIX } from "./check.ts";
@@ -30,10 +32,12 @@ function asWorkspace(home: string, { root, formerRoots, stateFolder }: Other): W
   return { root, name: basename(root), personal: false, home, stateFolder, firstRoot };
 }
 
-/** One that was only renamed is found beside its old path, and is left to go on working. */
+/** One that was only renamed is found beside its old path, and one that may be this folder is kept. */
 function missingProjects(workspace: Workspace): Workspace[] {
   const listed = new Map(readProjects(workspace.home).map((project) => [project.key, project]));
+  const asked = placeOf(workspace).state === "unlisted" ? predecessorOf(workspace) : undefined;
   return otherProjects(workspace)
+    .filter(({ key }) => key !== asked?.key)
     .filter(({ key, isGone }) => {
       const project = listed.get(key);
       return isGone && (project === undefined || whereIs(project) === undefined);

@@ -58,8 +58,7 @@ export async function checkDeliveries(
   if (states.every((state) => state === "quiet")) {
     // A folder with nothing of its own may be a project that was moved here.
     const isNew = moment === "start" && !hasDeliveries(call.project);
-    const asked =
-      isNew && (await (await import("../hooks/unanswered.ts")).unansweredMove(call.project));
+    const asked = isNew && (await import("../hooks/unanswered.ts")).unansweredMove(call.project);
     return asked && asked.message !== undefined ? asked : undefined;
   }
   const unsettled = states.filter((state) => typeof state === "object");

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import { momentOf } from "../../agents/checks.ts";
 import { ADAPTERS } from "../../agents/table.ts";
@@ -44,11 +45,17 @@ export async function handleEvent(request: HookRequest): Promise<HookReply | und
     const moment = momentOf(checks, event.name, event.fields.tool_name);
     const checked =
       moment && (await (await import("../check/check.ts")).checkDeliveries(call, moment));
+    const isStateless =
+      named && !named.personal && !named.worktree && !existsSync(named.stateFolder);
+    const said = [
+      ...(checked ? [checked] : []),
+      ...(isStateless ? await (await import("./unanswered.ts")).earlierGuards(call, occasion) : []),
+    ];
     const selected = selectHooks(call);
-    if (checked === undefined && isIdle(call, selected)) {
+    if (said.length === 0 && isIdle(call, selected)) {
       return undefined;
     }
-    return await (await import("./judge.ts")).judge(call, selected, occasion, checked);
+    return await (await import("./judge.ts")).judge(call, selected, occasion, said);
   } catch (error) {
     return (await import("./judge.ts")).answerFailure(error, occasion);
   }

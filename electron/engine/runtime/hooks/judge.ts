@@ -16,9 +16,9 @@ export async function judge(
   call: HookCall,
   selected: Selected[],
   occasion: Occasion,
-  checked: Verdict = {},
+  before: Verdict[] = [],
 ): Promise<HookReply> {
-  const verdicts = [await ownVerdict(call), checked];
+  const verdicts = [await ownVerdict(call), ...before];
   if (selected.length === 0 || verdicts.some(({ denial }) => denial !== undefined)) {
     return answerWith(verdicts, occasion);
   }

@@ -78,10 +78,14 @@ async function run(
   return (await import("./http.ts")).postEvent(hook, workspace, { input, env, limitMs });
 }
 
+function canRefuse(hook: Wrapped["hook"]): boolean {
+  return rulesOf(hook.event).denial === "refuses" && !runsInBackground(hook);
+}
+
 /** The hook's own answer, with exit status 2 as JSON wherever that says the same. */
 function passOn({ hook }: Wrapped, ended: Ended): HookReply {
   const { event } = hook;
-  const isRefusal = rulesOf(event).denial === "refuses" && !runsInBackground(hook);
+  const isRefusal = canRefuse(hook);
   // Claude Code takes no notice of status 2 on a request for permission.
   if (ended.code === 2 && event !== "PermissionRequest") {
     const saysNo = isRefusal || (rulesOf(event).denial && !runsInBackground(hook));
@@ -120,15 +124,24 @@ async function answerOf(
   }
 }
 
+/** The project that the plugin was delivered in, if this folder may be it and this hook is a guard. */
+async function earlierHolder(caller: Workspace, name: string): Promise<Workspace | undefined> {
+  const earlier = (await import("./unanswered.ts")).asEarlierProject(caller);
+  const hook = earlier && holdsPlugin(earlier.stateFolder) && findWrapped(earlier, name).hook;
+  return hook && canRefuse(hook) ? earlier : undefined;
+}
+
 /** Does the wrapper's work where a shell cannot: on Windows, with secrets, by HTTP or against a clock. */
 export async function runWrapped(
   caller: Workspace,
   name: string,
   input: string,
 ): Promise<HookReply> {
-  const workspace = holdsPlugin(caller.stateFolder) ? caller : holderOf(caller);
+  const own = holdsPlugin(caller.stateFolder) ? caller : holderOf(caller);
   // Settings that came with a copy of a project name the original's plugins.
-  if (!holdsPlugin(workspace.stateFolder) && holdsPlugin(join(caller.home, "workspaces"))) {
+  const isForeign = !holdsPlugin(own.stateFolder) && holdsPlugin(join(caller.home, "workspaces"));
+  const workspace = isForeign ? await earlierHolder(caller, name) : own;
+  if (workspace === undefined) {
     return SILENCE;
   }
   const wrapped = findWrapped(workspace, name);
@@ -151,7 +164,7 @@ export async function runWrapped(
     if (wrapped.root !== undefined) {
       env.CLAUDE_PLUGIN_ROOT = `${process.env.CLAUDE_PLUGIN_ROOT}/${wrapped.root}`;
     }
-    const grants = tickets.every((each) => live.includes(`grant ${each}`));
+    const grants = !isForeign && tickets.every((each) => live.includes(`grant ${each}`));
     return await answerOf(wrapped, workspace, input, { env, grants });
   } catch (error) {
     const { message, hint } = toFailure(error);
