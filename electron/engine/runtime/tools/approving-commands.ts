@@ -75,7 +75,9 @@ export function onlyReads(args: string[]): boolean {
   const words = withoutGlobalFlags(args);
   const [command, subcommand] = words;
   const firstFlag = words.find((word) => word.startsWith("-")) ?? "";
-  const isReadOnly = READ_ONLY.has(command ?? "") && !words.includes("--fix");
+  const mayFix =
+    command === "doctor" && words.some((word) => word === "--fix" || COMPUTED.test(word));
+  const isReadOnly = READ_ONLY.has(command ?? "") && !mayFix;
   if (command === undefined || isReadOnly || HELP_FLAGS.has(firstFlag)) {
     return true;
   }
@@ -120,7 +122,9 @@ function approves(words: string[], isMentioned: boolean): boolean {
   const isFed = words.slice(0, start).some((word) => ADDS_ARGUMENTS.has(programName(word)));
   const args = words.slice(start + 1);
   const [command = "", subcommand = ""] = withoutGlobalFlags(args);
-  const isFixed = READ_ONLY.has(command) || READ_ONLY_GROUPS.get(command)?.includes(subcommand);
+  const isFixed =
+    (READ_ONLY.has(command) && command !== "doctor") ||
+    READ_ONLY_GROUPS.get(command)?.includes(subcommand);
   return isFed ? !isFixed : !onlyReads(args);
 }
 
