@@ -113,6 +113,17 @@ async function send(workspace: Workspace, fields = {}, agent: "claude" | "codex"
   );
 }
 
+test("disabling a project's plugin does not start the hooks of Personal's with its id", async () => {
+  const { project, read } = await projectWithTool();
+  await native(personalWorkspace(), "a", [{ answer: '{ decision: "deny", reason: "No." }' }]);
+  await native(project, "a", [{}]);
+  await disableExtensions(project, ["a"]);
+  expect(await read("a.txt")).toContain("Alpha");
+  expect(await send(project)).toBeUndefined();
+  expect(whoRan(project)).toEqual([]);
+  expect((await send(scratchWorkspace())).denial).toContain("No.");
+});
+
 test("hooks run by priority, then as registered, until one denies", async () => {
   const { project, read } = await projectWithTool();
   const deny = 'input.args.path === "b.txt" ? { decision: "deny", reason: "Not b." } : {}';
