@@ -109,3 +109,19 @@ test("codex --worktree has guards and hears of skills, once .codex is committed"
   expect(session.results[0].text).toContain("Not today");
   expect(session.received).toContain(".agents/skills/tidy");
 });
+
+test("with core.hooksPath, Codex has guards in a new worktree once .codex is committed", async ({
+  rig,
+}) => {
+  const machine = await project(rig, "codex");
+  writeFile(join(machine.project, ".codex", ".gitkeep"), "");
+  await git(machine, "config", "core.hooksPath", ".husky/_");
+  await git(machine, "add", "-A");
+  await git(machine, "commit", "-m", "Second");
+  await trustCodexHooks(machine);
+  const cwd = join(rig.root, "my tree");
+  await git(machine, "worktree", "add", "-b", "fix", cwd);
+  const session = await machine.codex({ cwd, script: [exec("true")] });
+  expect(session.results[0].text).toContain("Not today");
+  expect(session.received).toContain(".agents/skills/tidy");
+});

@@ -21,6 +21,7 @@ import { listExtensions } from "../trust/list.ts";
 import { enableExtensions } from "./decisions/enable.ts";
 import { removeExtensions } from "./decisions/remove.ts";
 import { disableExtensions } from "./disable.ts";
+import { fix } from "./doctor/fix.ts";
 import { verifyWorkspace } from "./verify.ts";
 
 const SKILL = ".codeagent/skills/tidy/SKILL.md";
@@ -198,6 +199,31 @@ test("a worktree stays one when its project is moved", async () => {
   expect(stepsOf(await syncDeliveries(tree))).toEqual([]);
 });
 
+test("a worktree that is moved by hand stays one, and a copy in its stead does not", async () => {
+  const { top, workspace } = await project();
+  await linkAgent(workspace, "codex");
+  const path = addWorktree(top);
+  await syncDeliveries(openWorkspace(path));
+  const [moved, copy] = [join(scratchFolder(), "moved"), join(scratchFolder(), "copy")];
+  cpSync(path, copy, { recursive: true });
+  renameSync(path, moved);
+  expect(await statuses(openWorkspace(copy))).toEqual({ tidy: "disabled" });
+  const tree = openWorkspace(moved);
+  expect(await statuses(tree)).toEqual({ tidy: "enabled" });
+  await syncDeliveries(tree);
+  expect(delivered(tree)).toBe(true);
+  await disableExtensions(workspace, ["tidy"]);
+  expect(delivered(tree)).toBe(false);
+});
+
+test("doctor's repair writes git's hook for a link that has none", async () => {
+  const { top, workspace } = await project();
+  git(top, "config", "core.hooksPath", ".husky");
+  await linkAgent(workspace, "codex");
+  git(top, "config", "--unset", "core.hooksPath");
+  expect((await fix(workspace)).join()).toContain("post-checkout");
+});
+
 test("git's hook is in the plan, runs before the user's, and goes with the link", async () => {
   const { top, workspace } = await project();
   const hook = join(top, ".git/hooks/post-checkout");
@@ -224,7 +250,7 @@ test("hooks that are not a shell's, or that git keeps elsewhere, are left alone"
   const { top, workspace } = await project();
   const hook = join(top, ".git/hooks/post-checkout");
   git(top, "config", "core.hooksPath", ".husky");
-  expect((await linkAgent(workspace, "codex")).notes.join()).toContain("core.hooksPath");
+  expect((await linkAgent(workspace, "codex")).notes.join()).toMatch(/core.hooksPath.*\.gitkeep/);
   expect(existsSync(hook) || existsSync(join(top, ".husky"))).toBe(false);
 
   git(top, "config", "--unset", "core.hooksPath");

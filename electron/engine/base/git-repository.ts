@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
-import { ifPresent } from "./files/system-error.ts";
+import { existsSync, statSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { pointedAt } from "./git-worktree.ts";
 
 const GIT_TIMEOUT_MS = 5000;
 
@@ -13,20 +13,13 @@ export interface Repository {
   excludeFile: string;
 }
 
-function pointedAt(file: string, prefix: string): string | undefined {
-  const text = ifPresent(() => readFileSync(file, "utf8"));
-  return text?.startsWith(prefix)
-    ? resolve(dirname(file), text.slice(prefix.length).trim())
-    : undefined;
-}
-
 function repositoryAt(top: string): Repository | undefined {
   const mark = join(top, ".git");
   const gitFolder = statSync(mark).isFile() ? pointedAt(mark, "gitdir:") : mark;
   if (gitFolder === undefined) {
     return undefined;
   }
-  const common = pointedAt(join(gitFolder, "commondir"), "") ?? gitFolder;
+  const common = pointedAt(join(gitFolder, "commondir")) ?? gitFolder;
   return existsSync(join(common, "HEAD"))
     ? { top, gitFolder, excludeFile: join(common, "info", "exclude") }
     : undefined;

@@ -1,7 +1,10 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { identityOf, isSameFolder } from "./files/identity.ts";
 import { namesIn } from "./files/names-in.ts";
 import { ifReachable } from "./files/system-error.ts";
+import { plugsealHome } from "./home.ts";
+import { readProjects } from "./projects.ts";
 
 /** A folder in a working tree that `git worktree add` made. */
 export interface Worktree {
@@ -45,10 +48,20 @@ function isBare(gitFolder: string): boolean {
   return isRepository && BARE.test(ifReachable(() => readFileSync(config, "utf8")) ?? "");
 }
 
+/** Git goes on working in a worktree that was moved by hand, and still names its old path. */
+function movedFrom(path: string, seenAt?: string): string | undefined {
+  const known = readProjects(plugsealHome()).findLast(
+    ({ root, formerRoots }) => root === path || formerRoots.includes(path),
+  );
+  const top = known && realFolder(seenAt ?? known.root);
+  const identity = top && identityOf(top);
+  return known && identity && isSameFolder(known.identity, identity) ? top : undefined;
+}
+
 /** `entry` is the worktree's folder in its repository, `<git folder>/worktrees/<name>`. */
-function topNamedBy(entry: string): string | undefined {
+function topNamedBy(entry: string, seenAt?: string): string | undefined {
   const mark = pointedAt(join(entry, "gitdir"));
-  return realFolder(mark && dirname(mark));
+  return mark && (realFolder(dirname(mark)) ?? movedFrom(dirname(mark), seenAt));
 }
 
 /** Git writes this file once, as it makes the worktree. */
@@ -65,7 +78,7 @@ function idOf(entry: string): string | undefined {
 export function worktreeAt(root: string): Worktree | undefined {
   const top = topOf(root);
   const entry = top && realFolder(pointedAt(join(top, ".git"), "gitdir:"));
-  if (!entry || basename(dirname(entry)) !== "worktrees" || topNamedBy(entry) !== top) {
+  if (!entry || basename(dirname(entry)) !== "worktrees" || topNamedBy(entry, top) !== top) {
     return undefined;
   }
   const [id, gitFolder, isTop] = [idOf(entry), dirname(dirname(entry)), root === top];

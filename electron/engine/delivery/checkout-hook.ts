@@ -1,6 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { lstatSync, readFileSync } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
+import { agentName } from "../../../shared/agent-names.ts";
+import type { AgentId } from "../../../shared/delivery.ts";
 import { hintText, suggest } from "../../../shared/hint.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import { realTarget } from "../base/files/real-target.ts";
@@ -56,6 +58,19 @@ case "\${1-}" in
 esac`;
 }
 
+/** Such an agent runs the main checkout's hooks, but only in a worktree that has their folder. */
+function folderNote(workspace: Workspace, agent: AgentId): string[] {
+  const { hooks, places } = ADAPTERS[agent];
+  const file = hooks?.inWorktree === "hooks" ? places(workspace).hooks : undefined;
+  if (file === undefined) {
+    return [];
+  }
+  const folder = relative(workspace.root, dirname(file));
+  return [
+    `Until then, ${agentName(agent)} runs no guard there, unless a file in ${folder} is committed, such as an empty .gitkeep.`,
+  ];
+}
+
 /**
  * The block in git's `post-checkout` hook, for agents that would find nothing in a new worktree.
  * With `owned`, git is not asked again where its hooks are.
@@ -94,7 +109,8 @@ export function checkoutHook(
         "sync",
       ),
     );
-    return { wanted: [], notes: [note] };
+    const folders = isBare ? [] : agents.flatMap((agent) => folderNote(workspace, agent));
+    return { wanted: [], notes: [note, ...folders] };
   }
   const name = `worktrees-${basename(stateFolder).slice(0, 12)}`;
   const text = scriptFor(home, inner);

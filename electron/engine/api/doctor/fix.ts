@@ -6,8 +6,9 @@ import { announce } from "../../base/notices.ts";
 import { servedIn, type Workspace } from "../../base/workspace.ts";
 import { writeGuardList } from "../../delivery/guard-list.ts";
 import { ensureLauncher, launcherPath } from "../../delivery/launcher.ts";
-import { syncIfLinked } from "../../delivery/sync.ts";
-import { allDeliveriesPaths } from "../../state/deliveries-path.ts";
+import { announced } from "../../delivery/reconcile.ts";
+import { syncDeliveries } from "../../delivery/sync.ts";
+import { allDeliveriesPaths, hasDeliveries } from "../../state/deliveries-path.ts";
 import { sealAgain } from "../../trust/seal-again.ts";
 import { clearLeftovers } from "./leftovers.ts";
 import { isOpenToOthers } from "./state.ts";
@@ -49,7 +50,7 @@ async function replaceSealed(workspace: Workspace): Promise<string[]> {
 }
 
 async function redeliver(workspace: Workspace): Promise<string[]> {
-  const { steps = [] } = (await syncIfLinked(workspace)) ?? {};
+  const steps = hasDeliveries(workspace) ? announced(await syncDeliveries(workspace)).steps : [];
   return steps.flatMap(({ action, path, entry }) =>
     action === "conflict" ? [] : `${DONE[action]} ${entry ? `${entry} in ` : ""}${path}.`,
   );
