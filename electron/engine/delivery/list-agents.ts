@@ -22,7 +22,7 @@ export function notesFor(workspace: Workspace, agent: AgentId, link?: Link): str
   return [
     !workspace.personal && awaited?.folder !== false && projectTrust,
     awaited?.hooks !== false && hooks?.trustStep,
-    link && otherFolderNote(link),
+    link && otherFolderNote(workspace, link),
   ].filter((note) => typeof note === "string");
 }
 

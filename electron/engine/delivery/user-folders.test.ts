@@ -31,7 +31,7 @@ test("linking again follows the agent's variable, where a sync only tells of it"
   mkdirSync(next);
   const { steps, notes } = await syncDeliveries(workspace);
   expect(steps).toEqual([]);
-  expect(notes.join()).toMatch(/CLAUDE_CONFIG_DIR leads to .*plugseal link claude/);
+  expect(notes.join()).toMatch(/CLAUDE_CONFIG_DIR leads to .*plugseal link claude --global/);
 
   const plan = await linkAgent(workspace, "claude");
 

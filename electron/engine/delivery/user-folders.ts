@@ -3,10 +3,11 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { agentName } from "../../../shared/agent-names.ts";
-import { hintText, suggest } from "../../../shared/hint.ts";
+import { hintText, suggestIn } from "../../../shared/hint.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import { isInside } from "../base/files/inside.ts";
 import { realTarget } from "../base/files/real-target.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Deliveries, Link, OwnedCopy, OwnedEntry } from "../state/deliveries-schema.ts";
 import { findAt } from "./found.ts";
 import { usersPlaces } from "./tracked-configs.ts";
@@ -32,11 +33,11 @@ export function followFolder(link: Link, isAsked: boolean): Link {
   return isAsked && isGone ? { ...link, userFolder: ADAPTERS[link.agent].userFolder() } : link;
 }
 
-export function otherFolderNote(link: Link): string | undefined {
+export function otherFolderNote(workspace: Workspace, link: Link): string | undefined {
   const { agent, userFolder } = link;
   const named = namedFolder(link);
   const text = `${ADAPTERS[agent].folderVariable} leads to ${named}, but ${agentName(agent)} is linked in ${userFolder}. Link it again to follow.`;
-  return named && hintText(suggest(text, "link", agent));
+  return named && hintText(suggestIn(workspace, text, "link", agent));
 }
 
 /** Where a path would be, had it gone along with the folder. */
