@@ -59,7 +59,8 @@ export const claude: Adapter = {
   },
   serverEntry: (command, args) => ({ type: "stdio", command, args }),
   localServers: (root, repository, user) => [localConfig(repository ?? root, user)],
-  projectTrust: "Claude Code asks once before it starts this project's plugseal server.",
+  projectTrust:
+    "Claude Code loads this project's plugins and hooks only once you trust the folder there.",
   folderTrust: claudeTrust,
   policy: claudePolicy,
   readsAnySkill: true,

@@ -94,6 +94,8 @@ test("a plugin whose parts all load is delivered, whatever else it holds", async
   });
   expect(await incompleteStates(workspace)).toEqual({});
   expect(listAgents(workspace)[0].notes).toEqual([]);
+  // Another project may get no server, or get it in a config that Claude Code does not ask about.
+  expect(listAgents(scratchWorkspace())[0].notes.join()).toMatch(/plugins and hooks .* trust/);
 });
 
 test("each unapproved part is named, with the command that approves it", async () => {
