@@ -3,8 +3,9 @@ import { basename, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { codeCachePath, compileBundle } from "../../electron/cli/precompiled.ts";
 
-/** The two entries, and the chunks that a relay compiles before it can list its tools. */
-const STARTS_OFTEN = /^(?:run|serve|connection|trace-api|policy|chokidar|dist|read)-.*\.cjs$/;
+/** The two entries, and the chunks that the start check and a relay compile before they can answer. */
+const STARTS_OFTEN =
+  /^(?:run|serve|connection|trace-api|policy|chokidar|dist|read|deliveries)-.*\.cjs$/;
 /** A smaller file gains next to nothing. */
 const WORTH_CACHING = 48 * 1024;
 

@@ -5,8 +5,26 @@ import { type Plugin, runnerImport } from "vite";
 const MODES: Record<string, Options> = {
   validator: { allErrors: true },
   // State files need only a yes or no, for which the code is smaller.
-  guard: { messages: false },
+  guard: { messages: false, inlineRefs: false },
 };
+
+/**
+ * Names each object's schema, so that ajv compiles one that occurs twice only once. Under `not` it
+ * describes no error, and describing them is most of its code.
+ */
+function asGuard(schema: object): object {
+  const names = new Map<string, number>();
+  const root: object = JSON.parse(JSON.stringify(schema), (_key, value: { type?: unknown }) => {
+    if (value?.type !== "object") {
+      return value;
+    }
+    const text = JSON.stringify(value);
+    names.set(text, names.get(text) ?? names.size);
+    return { $ref: `#/definitions/${names.get(text)}` };
+  });
+  const definitions = [...names].map(([text, name]) => [name, { not: { not: JSON.parse(text) } }]);
+  return { ...root, definitions: Object.fromEntries(definitions) };
+}
 
 /**
  * Turns `import validate from "./some-schema.ts?validator"` into ajv's compiled code for that
@@ -27,8 +45,7 @@ export function validatorPlugin(): Plugin {
         this.addWatchFile(file);
       }
       const ajv = new Ajv({ ...mode, code: { source: true, esm: true } });
-      // Under `not`, ajv describes no error, and describing them is most of its code.
-      const schema = query === "guard" ? { not: { not: module.schema } } : module.schema;
+      const schema = query === "guard" ? asGuard(module.schema) : module.schema;
       return standalone.default(ajv, ajv.compile(schema));
     },
   };

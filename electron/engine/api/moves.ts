@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { MoveQuestion } from "../../../shared/move.ts";
-import { withLock } from "../base/files/lock.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { announce } from "../base/notices.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -10,6 +9,7 @@ import { placeOf } from "../state/moves/place.ts";
 
 /** Lists the folder as it is now, and has the deliveries follow. */
 export async function settle(workspace: Workspace): Promise<void> {
+  const { withLock } = await import("../base/files/lock.ts");
   const { recover } = await import("../state/change/recover.ts");
   const { followLedger } = await import("../delivery/followers.ts");
   const { hasDeliveries } = await import("../state/deliveries-path.ts");

@@ -6,6 +6,8 @@ const APPLE_DOUBLE = /^\._./s;
 const WINDOWS_STREAM = /[:\uf03a](?:Zone\.Identifier|encryptable)$/i;
 const SYSTEM_FOLDERS =
   /^(?:__MACOSX|\.AppleDouble|\.Spotlight-V100|\.fseventsd|\.Trashes|\.TemporaryItems|\$RECYCLE\.BIN|@eaDir)$/i;
+const KINDS = [FOLDER_SETTINGS, APPLE_DOUBLE, WINDOWS_STREAM, SYSTEM_FOLDERS];
+const LITTER = new RegExp(KINDS.map(({ source }) => source).join("|"), "is");
 
 /**
  * Whether a path, `/`-separated, is or lies in something that an operating system leaves behind.
@@ -13,7 +15,5 @@ const SYSTEM_FOLDERS =
  * load it: `commands/._x.md` is litter too.
  */
 export function isLitter(path: string): boolean {
-  const steps = path.split("/");
-  const patterns = [FOLDER_SETTINGS, APPLE_DOUBLE, WINDOWS_STREAM, SYSTEM_FOLDERS];
-  return steps.some((name) => patterns.some((pattern) => pattern.test(name)));
+  return path.split("/").some((name) => LITTER.test(name));
 }

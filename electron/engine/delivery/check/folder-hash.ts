@@ -66,18 +66,14 @@ export class FolderHash {
       if (this.#filled === BUFFER_BYTES) {
         this.#flush();
       }
-      const got = readSync(
-        descriptor,
-        this.#buffer,
-        this.#filled,
-        BUFFER_BYTES - this.#filled,
-        null,
-      );
-      if (got === 0) {
-        return size;
-      }
+      const room = BUFFER_BYTES - this.#filled;
+      const got = readSync(descriptor, this.#buffer, this.#filled, room, null);
       this.#filled += got;
       size += got;
+      // A regular file gives less than was asked only at its end.
+      if (got < room) {
+        return size;
+      }
     }
   }
 
