@@ -62,7 +62,7 @@ test("Claude Code has the same plugin before, after and after the undo", async (
   expect(after.init.plugins.filter(({ name }) => name === "kit")).toMatchObject([
     { path: expect.stringContaining(machine.plugsealHome) },
   ]);
-  expect(starts(after)).toEqual(["starts=xx:red:hush"]);
+  expect(starts(after)).toEqual(["starts=xx:red:[redacted]"]);
   expect((await machine.run(["git", "status", "-s", ".claude"])).stdout).toBe("");
   expect(await plugseal("inventory")).toMatchObject({ items: [], adopted: [{ id: "kit" }] });
   expect(await plugseal("inventory", "--global")).toMatchObject({ items: [] });

@@ -58,14 +58,17 @@ export function withOptions<Hook extends HookContribution>(sealed: Sealed, hook:
   return { ...hook, command: filled(hook.command), args: hook.args.map(filled) };
 }
 
+function variableOf({ key }: PluginOption): string {
+  return `CLAUDE_PLUGIN_OPTION_${credentialName(key).toUpperCase()}`;
+}
+
 function variablesOf(
   sealed: Sealed,
   valueFor: (option: PluginOption) => unknown,
 ): Record<string, string> {
   const variables = optionsOf(sealed.content).flatMap((option) => {
     const value = valueFor(option);
-    const name = `CLAUDE_PLUGIN_OPTION_${credentialName(option.key).toUpperCase()}`;
-    return value === undefined ? [] : [[name, String(value)]];
+    return value === undefined ? [] : [[variableOf(option), String(value)]];
   });
   return Object.fromEntries(variables);
 }
@@ -83,6 +86,13 @@ export async function optionEnvironment(sealed: Approved<Sealed>): Promise<Recor
     saved.has(option)
       ? secrets[credentialName(option.key)]
       : (plainValue(sealed, option) ?? option.default),
+  );
+}
+
+/** The values of the sensitive options in a hook's environment. */
+export function secretsIn(sealed: Sealed, env: Record<string, string | undefined>): string[] {
+  return optionsOf(sealed.content).flatMap((option) =>
+    option.sensitive ? (env[variableOf(option)] ?? []) : [],
   );
 }
 

@@ -163,6 +163,27 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     expect(logOf(project)).toEqual(["hunter2"]);
   });
 
+  test.each([
+    ['echo "Bad $CLAUDE_PLUGIN_OPTION_TOKEN" >&2; exit 2'],
+    [
+      says({
+        hookSpecificOutput: { permissionDecision: "deny", permissionDecisionReason: "Bad deny" },
+      }),
+    ],
+  ])("a secret is redacted from a reason, and not from the decision: %s", async (command) => {
+    stubVaultKey();
+    const project = scratchWorkspace();
+    const token = { type: "string", title: "Token", description: "Secret.", sensitive: true };
+    const hooks = { PreToolUse: [{ hooks: [{ type: "command", command }] }] };
+    const manifest = JSON.stringify({ name: "kit", userConfig: { token }, hooks });
+    await plugin(project, "kit", [logs("")], { ".claude-plugin/plugin.json": manifest });
+    await setCredential(project, "kit", "user_config", "token", "deny");
+    expect((await send(project, {}, { agent: "codex" }))?.json.hookSpecificOutput).toMatchObject({
+      permissionDecision: "deny",
+      permissionDecisionReason: expect.stringContaining("Bad [redacted]"),
+    });
+  });
+
   test("drops grants and rewrites, and keeps notes", async () => {
     const project = scratchWorkspace();
     const allow = { permissionDecision: "allow", updatedInput: {}, additionalContext: "Note." };

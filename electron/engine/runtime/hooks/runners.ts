@@ -6,6 +6,7 @@ import type { Workspace } from "../../base/workspace.ts";
 import { secondsOf } from "../../delivery/whole/hook-program.ts";
 import type { Approved, Hook } from "../../trust/approved.ts";
 import type { AnyHook } from "../../trust/hook-terms.ts";
+import { optionsOf } from "../../trust/settings.ts";
 import type { Programs } from "../programs/programs.ts";
 import { commandOf } from "./command.ts";
 import { type HookEvent, textIn } from "./event.ts";
@@ -53,7 +54,10 @@ async function runCommand(hook: HookOfKind["hook"], turn: Turn): Promise<Verdict
     return {};
   }
   const limitMs = Math.min(secondsOf(contribution) * 1000, turn.limitMs);
-  const ended = await runToEnd(launch, event.text, limitMs, { leavesHelpers: true });
+  const said = await runToEnd(launch, event.text, limitMs, { leavesHelpers: true });
+  const ended = optionsOf(sealed.content).some(({ sensitive }) => sensitive)
+    ? (await import("./redact.ts")).withoutSecrets(said, sealed, launch.env)
+    : said;
   const approval = sealed.record.boundaries.find(({ id }) => id === `hook:${contribution.name}`);
   return host.agent !== undefined && approval?.hook?.agentRules
     ? verdictIn(host.agent, event.name, ended)

@@ -43,13 +43,18 @@ function findWrapped(workspace: Workspace, name: string): Wrapped {
   return wrapped;
 }
 
-async function secretsOf(
-  workspace: Workspace,
-  { plugin, hook }: Wrapped,
-): Promise<Record<string, string>> {
+interface Secrets {
+  variables: Record<string, string>;
+  redact(ended: Ended): Ended;
+}
+
+async function secretsOf(workspace: Workspace, { plugin, hook }: Wrapped): Promise<Secrets> {
+  const { withoutSecrets } = await import("./redact.ts");
   const { optionEnvironment } = await import("../../trust/options.ts");
   const slot = new SlotIndex(workspace, readLedger(workspace)).require(`plugin:${plugin}`);
-  return optionEnvironment(versionFor(await approvedBytes(workspace, slot), `hook:${hook.name}`));
+  const sealed = versionFor(await approvedBytes(workspace, slot), `hook:${hook.name}`);
+  const variables = await optionEnvironment(sealed);
+  return { variables, redact: (ended) => withoutSecrets(ended, sealed, variables) };
 }
 
 function filled(word: string): string {
@@ -103,11 +108,12 @@ async function answerOf(
   wrapped: Wrapped,
   workspace: Workspace,
   input: string,
-  { env, grants }: { env: Record<string, string>; grants: boolean },
+  { env, grants, secrets }: { env: Record<string, string>; grants: boolean; secrets?: Secrets },
 ): Promise<HookReply> {
   const { hook, failed } = wrapped;
   try {
-    const ended = await run(wrapped, workspace, input, env);
+    const said = await run(wrapped, workspace, input, env);
+    const ended = secrets?.redact(said) ?? said;
     if (failed !== undefined) {
       // It throws for whatever counts as a failure.
       verdictOf(hook.event, ended);
@@ -159,13 +165,13 @@ export async function runWrapped(
     if (refusal !== undefined) {
       return denying(hook.event, refusal);
     }
-    const secrets = wrapped.hasSecrets ? await secretsOf(workspace, wrapped) : {};
-    const env = { ...agentEnvironment(), ...wrapped.variables, ...secrets };
+    const secrets = wrapped.hasSecrets ? await secretsOf(workspace, wrapped) : undefined;
+    const env = { ...agentEnvironment(), ...wrapped.variables, ...secrets?.variables };
     if (wrapped.root !== undefined) {
       env.CLAUDE_PLUGIN_ROOT = `${process.env.CLAUDE_PLUGIN_ROOT}/${wrapped.root}`;
     }
     const grants = !isForeign && tickets.every((each) => live.includes(`grant ${each}`));
-    return await answerOf(wrapped, workspace, input, { env, grants });
+    return await answerOf(wrapped, workspace, input, { env, grants, secrets });
   } catch (error) {
     const { message, hint } = toFailure(error);
     const why = `${message} ${hintText(hint)}`.trim();
