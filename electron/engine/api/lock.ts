@@ -7,6 +7,7 @@ import { canonicalJson } from "../base/snapshot/hash.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { ledgerKey, readLedger } from "../state/ledger.ts";
 import { quietenGitSettings } from "../state/workspace/git-settings.ts";
+import { keepWholeInCommits } from "../state/workspace/ignore-rules.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { inspectSlot } from "../trust/list.ts";
 import { likenessTo, lockDifferences } from "../trust/team/compare.ts";
@@ -74,7 +75,8 @@ export function writeLockfile(workspace: Workspace): Promise<LockReport> {
     const entries: Lockfile = new Map(existing);
     const others = new Map(existing);
     const outcomes = { added: [] as string[], changed: [] as string[], unchanged: [] as string[] };
-    for (const slot of findSlots(workspace, ledger).filter(({ lentFrom }) => !lentFrom)) {
+    const slots = findSlots(workspace, ledger).filter(({ lentFrom }) => !lentFrom);
+    for (const slot of slots) {
       assertLockable(await inspectSlot(workspace, slot));
       await quietenGitSettings(workspace, slot);
       const before = entries.get(ledgerKey(slot));
@@ -84,6 +86,7 @@ export function writeLockfile(workspace: Workspace): Promise<LockReport> {
       others.delete(ledgerKey(slot));
       await keepLock();
     }
+    await keepWholeInCommits(workspace, slots);
     if (existing === undefined || outcomes.added.length + outcomes.changed.length > 0) {
       await saveLockfile(transaction, entries);
     }

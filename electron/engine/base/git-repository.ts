@@ -39,12 +39,14 @@ export function askGit(
   { top, gitFolder }: Repository,
   args: string[],
   input: string = "",
+  env: NodeJS.ProcessEnv = {},
 ): string[] | undefined {
   const options = ["--git-dir", gitFolder, "--work-tree", top, "-c", "core.fsmonitor="];
   const { status, stdout } = spawnSync("git", ["-C", top, ...options, ...args], {
     // Windows looks for a program in the working folder first.
     cwd: dirname(process.execPath),
     env: {
+      ...env,
       PATH: process.env.PATH,
       GIT_CONFIG_NOSYSTEM: "1",
       GIT_ALLOW_PROTOCOL: "",
@@ -58,4 +60,15 @@ export function askGit(
     windowsHide: true,
   });
   return status === 0 ? stdout.split("\0").slice(0, -1) : undefined;
+}
+
+/** Those of these paths that git would leave out of a commit, by the user's own rules too. */
+export function ignoredIn(repository: Repository, paths: string[]): Set<string> {
+  const byName = new Map(paths.map((path) => [`./${fromTop(repository, path)}`, path]));
+  const input = [...byName.keys()].map((name) => `${name}\0`).join("");
+  const { HOME, XDG_CONFIG_HOME, USERPROFILE } = process.env;
+  const args = ["check-ignore", "--no-index", "-z", "--stdin"];
+  const names =
+    paths.length > 0 && askGit(repository, args, input, { HOME, XDG_CONFIG_HOME, USERPROFILE });
+  return new Set((names || []).flatMap((name) => byName.get(name) ?? []));
 }

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { git } from "../../../testing/delivery.ts";
 import { MINIMAL, signWithNode } from "../../../testing/plugin.ts";
@@ -49,7 +49,8 @@ function cloneOf({ root }: Workspace, ...options: string[]): Workspace {
   const clone = scratchFolder();
   git(root, "clone", "--quiet", ...options, ".", clone);
   const home = scratchFolder();
-  return { ...openWorkspace(clone), home, stateFolder: join(home, "workspaces", "clone") };
+  const opened = openWorkspace(clone);
+  return { ...opened, home, stateFolder: join(home, "workspaces", basename(opened.stateFolder)) };
 }
 
 async function faults(workspace: Workspace) {
@@ -230,6 +231,42 @@ describe("a package's own git settings", () => {
     await writeLockfile(lead);
     expect(heard).toEqual([expect.stringContaining("has its own .gitignore")]);
     expect(existsSync(join(cloneOf(lead).root, TIDY, ".env"))).toBe(false);
+  });
+});
+
+describe("a project's ignore rules", () => {
+  const FILES = { "dist/a b/[x].js": "", "dist/run.js": "", "sample.log": "" };
+
+  function ignoring(rules: string) {
+    const lead = scratchWorkspace();
+    git(writeFiles(lead.root, { ".gitignore": rules }), "init", "--quiet");
+    return lead;
+  }
+
+  test("keep no locked file out of a commit, before or after the first lock", async () => {
+    const lead = ignoring("dist/\n*.log\n");
+    await install(lead, skillFolder("tidy", FILES));
+    await writeLockfile(lead);
+    await install(lead, skillFolder("later", FILES));
+    writeFiles(join(lead.root, TIDY), { "dist/mine.txt": "", "mine.log": "" });
+    expect(await faults(cloneOf(lead))).toEqual([]);
+  });
+
+  test("still hold for a file that looks private, and lock says so", async () => {
+    const lead = ignoring("dist/\n");
+    const heard: string[] = [];
+    onNotice(({ message }) => heard.push(message));
+    await install(lead, skillFolder("tidy", { ...FILES, "dist/.env": "KEY=1" }));
+    await writeLockfile(lead);
+    expect(heard).toEqual([expect.stringContaining(`Git ignores ${TIDY}/dist/.env`)]);
+    expect(existsSync(join(cloneOf(lead).root, TIDY, "dist/.env"))).toBe(false);
+  });
+
+  test.each([".codeagent/skills", ".codeagent/skills/*/*"])("may ignore all: %s", async (rule) => {
+    const lead = ignoring(rule);
+    await install(lead, skillFolder("tidy", FILES));
+    await writeLockfile(lead);
+    expect(existsSync(join(lead.root, ".codeagent/.gitignore"))).toBe(false);
   });
 });
 

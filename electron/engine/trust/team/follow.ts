@@ -6,6 +6,7 @@ import type { Workspace } from "../../base/workspace.ts";
 import type { Transaction } from "../../state/change/transaction.ts";
 import type { JournalEntry } from "../../state/journal/journal.ts";
 import { ledgerKey } from "../../state/ledger.ts";
+import { keepWholeInCommits } from "../../state/workspace/ignore-rules.ts";
 import type { Slot } from "../../state/workspace/slots.ts";
 import { SlotIndex } from "../find.ts";
 import { likenessTo } from "./compare.ts";
@@ -58,6 +59,7 @@ export async function followInLockfile(transaction: Transaction): Promise<void> 
     return;
   }
   const index = new SlotIndex(workspace, ledger);
+  const locked: Slot[] = [];
   let changed = false;
   for (const event of events) {
     const name = event.detail.extension ?? "";
@@ -68,12 +70,14 @@ export async function followInLockfile(transaction: Transaction): Promise<void> 
       const entry = await entryAfter(workspace, slot, event, entries.get(ledgerKey(slot)));
       if (entry !== undefined) {
         entries.set(ledgerKey(slot), entry);
+        locked.push(slot);
         changed = true;
       }
     }
     await keepLock();
   }
   if (changed) {
+    await keepWholeInCommits(workspace, locked);
     await saveLockfile(transaction, entries);
   }
 }
