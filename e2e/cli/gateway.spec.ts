@@ -287,16 +287,16 @@ test("a replaced or cleared credential restarts its server", async ({ sandbox, s
       env: sandbox.env,
       input,
     });
-  // Values this short are not redacted, so the test can tell them apart.
-  save("111");
+  // Switches are not redacted, so the test can tell them apart.
+  save("on");
   await approveToolList(sandbox, "demo", "all");
   writeRules(sandbox, '[permission.mcp]\nall = "allow"\n');
   const { call } = await serve({ generation: "old" });
   const pin = async () => JSON.parse((await call("demo__all__get-env")).text).PIN;
 
-  expect(await pin()).toBe("111");
-  save("222");
-  expect(await pin()).toBe("222");
+  expect(await pin()).toBe("on");
+  save("off");
+  expect(await pin()).toBe("off");
   await cliJson(sandbox, "credentials", "clear", "demo", "all", "PIN");
   expect((await call("demo__all__get-env")).text).toContain("credential-missing");
 });

@@ -21,6 +21,6 @@ export function stateOf({ project, plugsealHome }: Sandbox): string[] {
   const inHome = filesIn(plugsealHome).filter(([path]) => !NOT_STATE.test(path));
   return [...filesIn(project), ...inHome]
     .map(([path, text]) => `${path.replace(/^trash\/\w+/, "trash")}\n${text}`)
-    .map((file) => file.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, "<time>"))
+    .map((file) => file.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z|(?<="at": )\d+/g, "<time>"))
     .sort();
 }

@@ -45,6 +45,8 @@ export async function carryOut(
 ): Promise<DeliveryPlan> {
   journalLinks(workspace, work);
   const edits = editsIn(work);
+  // Before, in case of a kill, and after, for an agent that starts in between.
+  await recordRepairs(workspace, edits);
   await applyWork(workspace, work, lock).finally(() => recordRepairs(workspace, edits));
   const hadWholePlugins = hasWholePlugins(workspace);
   const hasThem = work.links.some(({ agent }) => runsPlugins(agent));
