@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { type Adapter, type HookSwitch, jsonConfig, type McpConfig, movable } from "./adapter.ts";
-import { CLAUDE_CHECKS } from "./checks.ts";
 import {
   mainManagedSettings,
   managedSettings,
@@ -11,7 +10,7 @@ import {
 import { claudePlugins } from "./claude-plugins.ts";
 import { claudePolicy } from "./claude-policy.ts";
 import { claudeTrust } from "./claude-trust.ts";
-import { CLAUDE_HOOKS } from "./hooks.ts";
+import { HOOKING } from "./hooking.ts";
 
 const FOLDER_VARIABLE = "CLAUDE_CONFIG_DIR";
 
@@ -65,8 +64,7 @@ export const claude: Adapter = {
   policy: claudePolicy,
   readsAnySkill: true,
   takesInstructions: true,
-  hooks: CLAUDE_HOOKS,
-  checks: CLAUDE_CHECKS,
+  ...HOOKING.claude,
   installedPlugins: claudePlugins(userFolder, mainManagedSettings),
   packages: {
     manifest: ".claude-plugin/plugin.json",

@@ -8,12 +8,11 @@ import {
   sharedSkills,
   skillsIn,
 } from "./adapter.ts";
-import { CODEX_CHECKS } from "./checks.ts";
 import { requirementsFile } from "./codex-files.ts";
 import { codexPlugins } from "./codex-plugins.ts";
 import { codexPolicy } from "./codex-policy.ts";
 import { codexHookTrust, codexTrust } from "./codex-trust.ts";
-import { CODEX_HOOKS } from "./hooks.ts";
+import { HOOKING } from "./hooking.ts";
 
 const FOLDER_VARIABLE = "CODEX_HOME";
 
@@ -67,8 +66,7 @@ export const codex: Adapter = {
   policy: codexPolicy,
   readsTreesOf: "codex",
   takesInstructions: true,
-  hooks: CODEX_HOOKS,
-  checks: CODEX_CHECKS,
+  ...HOOKING.codex,
   installedPlugins: codexPlugins(userFolder),
   packages: {
     manifest: ".codex-plugin/plugin.json",

@@ -7,8 +7,8 @@ import {
   sharedSkills,
   skillsIn,
 } from "./adapter.ts";
-import { COPILOT_CHECKS } from "./checks.ts";
 import { copilotTrust } from "./copilot-trust.ts";
+import { HOOKING } from "./hooking.ts";
 
 const FOLDER_VARIABLE = "COPILOT_HOME";
 
@@ -46,6 +46,6 @@ export const copilot: Adapter = {
   nestedSkills: true,
   skillName: /^[\w.-]+$/,
   variable: EDITOR_VARIABLE,
-  checks: COPILOT_CHECKS,
+  ...HOOKING.copilot,
   prompts: { agent: { extension: ".agent.md" } },
 };

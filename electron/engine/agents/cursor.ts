@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Adapter, EDITOR_VARIABLE, jsonConfig, sharedSkills, skillsIn } from "./adapter.ts";
-import { CURSOR_CHECKS } from "./checks.ts";
+import { HOOKING } from "./hooking.ts";
 
 export const cursor: Adapter = {
   programs: ["cursor", "cursor-agent"],
@@ -24,6 +24,6 @@ export const cursor: Adapter = {
   nestedSkills: true,
   readsTreesOf: "codex",
   variable: EDITOR_VARIABLE,
-  checks: CURSOR_CHECKS,
+  ...HOOKING.cursor,
   prompts: { agent: { extension: ".md" } },
 };

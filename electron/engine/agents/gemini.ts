@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type Adapter, jsonConfig, movable, sharedSkills, skillsIn } from "./adapter.ts";
-import { GEMINI_CHECKS } from "./checks.ts";
 import { geminiTrust } from "./gemini-trust.ts";
+import { HOOKING } from "./hooking.ts";
 
 const FOLDER_VARIABLE = "GEMINI_CLI_HOME";
 
@@ -36,6 +36,6 @@ export const gemini: Adapter = {
   // It leaves an unset variable as it is, so a `$` inside a password is no reference.
   variable: /(?<![\w$])\$([A-Z_][A-Z\d_]{0,127})\b/g,
   urlTransport: "sse",
-  checks: GEMINI_CHECKS,
+  ...HOOKING.gemini,
   prompts: { agent: { extension: ".md" }, command: "toml", nestsCommands: true },
 };

@@ -8,7 +8,7 @@ import {
   sharedSkills,
   skillsIn,
 } from "./adapter.ts";
-import { OPENCODE_CHECKS } from "./checks.ts";
+import { HOOKING } from "./hooking.ts";
 
 const FOLDER_VARIABLE = "XDG_CONFIG_HOME";
 
@@ -48,6 +48,6 @@ export const opencode: Adapter = {
   nestedSkills: true,
   variable: /\{env:([A-Za-z_]\w{0,127})\}/g,
   bracesAreText: true,
-  checks: OPENCODE_CHECKS,
+  ...HOOKING.opencode,
   prompts: { agent: { extension: ".md", fields: { mode: "subagent" } }, command: "markdown" },
 };

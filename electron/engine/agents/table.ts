@@ -30,11 +30,3 @@ export function requireAgent(name: string): AgentId {
   }
   return id;
 }
-
-/** Whether an agent is given whole plugins, and runs their hooks itself. */
-export function runsPlugins(agent: AgentId): boolean {
-  return ADAPTERS[agent].hooks?.runsPlugins === true;
-}
-
-/** The agent in whose layout a whole plugin is copied, and whose rules its hooks follow. */
-export const WHOLE_AGENT: AgentId = "claude";

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { WHOLE_AGENT } from "../agents/table.ts";
+import { WHOLE_AGENT } from "../agents/hooking.ts";
 import { isInside } from "../base/files/inside.ts";
 import { ifReachable } from "../base/files/system-error.ts";
 import { openWorkspace, type Workspace } from "../base/workspace.ts";

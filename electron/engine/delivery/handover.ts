@@ -1,6 +1,6 @@
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { runsPlugins } from "../agents/table.ts";
+import { runsPlugins } from "../agents/hooking.ts";
 import { removeTree } from "../base/files/staging.ts";
 import { ifPresent } from "../base/files/system-error.ts";
 import { announce } from "../base/notices.ts";

@@ -1,6 +1,7 @@
 import type { AgentId } from "../../../shared/delivery.ts";
 import { REGISTERED_SECONDS } from "../agents/events.ts";
-import { ADAPTERS, runsPlugins } from "../agents/table.ts";
+import { runsPlugins } from "../agents/hooking.ts";
+import { ADAPTERS } from "../agents/table.ts";
 import { kinOf } from "../base/kin.ts";
 import { personalWorkspace, type Workspace } from "../base/workspace.ts";
 import type { Link } from "../state/deliveries-schema.ts";

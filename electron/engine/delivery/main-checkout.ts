@@ -1,13 +1,13 @@
 import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentId, Blocker } from "../../../shared/delivery.ts";
-import { ADAPTERS } from "../agents/table.ts";
+import { HOOKING } from "../agents/hooking.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { ledgerKey, readLedger } from "../state/ledger.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 
 /** For a worktree in which this agent runs the hooks of the main checkout: that project. */
 export function inheritedFrom({ worktree }: Workspace, agent: AgentId): Workspace | undefined {
-  const reads = ADAPTERS[agent].hooks?.inWorktree;
+  const reads = HOOKING[agent].hooks?.inWorktree;
   const inherits = reads === "hooks" || (reads === "settings" && worktree?.isTop);
   return inherits && !worktree?.isBare ? worktree?.project : undefined;
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { AgentId, DeliveryPlan } from "../../../shared/delivery.ts";
-import { runsPlugins } from "../agents/table.ts";
+import { runsPlugins } from "../agents/hooking.ts";
 import type { Lock } from "../base/files/lock.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { kinOf } from "../base/kin.ts";

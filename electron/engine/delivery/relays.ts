@@ -1,7 +1,8 @@
 import { agentName } from "../../../shared/agent-names.ts";
 import type { AgentId, OmittedPart } from "../../../shared/delivery.ts";
 import type { McpConfig } from "../agents/adapter.ts";
-import { ADAPTERS, runsPlugins } from "../agents/table.ts";
+import { runsPlugins } from "../agents/hooking.ts";
+import { ADAPTERS } from "../agents/table.ts";
 import { GATEWAY } from "../agents/tool-names.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Deliveries, Link, Offer, OfferedServer } from "../state/deliveries-schema.ts";

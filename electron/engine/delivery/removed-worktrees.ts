@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { runsPlugins } from "../agents/table.ts";
+import { runsPlugins } from "../agents/hooking.ts";
 import { dropEntry } from "../base/config/entry.ts";
 import { readConfig, swapConfig } from "../base/config/file.ts";
 import { isInside } from "../base/files/inside.ts";

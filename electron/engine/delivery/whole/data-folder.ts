@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
-import { WHOLE_AGENT } from "../../agents/table.ts";
+import { WHOLE_AGENT } from "../../agents/hooking.ts";
 import { exists } from "../../base/files/exists.ts";
 import { realTarget } from "../../base/files/real-target.ts";
 import { errnoOf } from "../../base/files/system-error.ts";

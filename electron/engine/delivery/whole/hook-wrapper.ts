@@ -1,6 +1,6 @@
 import type { Handler, HookSetting } from "../../../../shared/hook.ts";
 import { denialOutput } from "../../agents/events.ts";
-import { WHOLE_AGENT } from "../../agents/table.ts";
+import { WHOLE_AGENT } from "../../agents/hooking.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { handoverFolder, markingLine } from "../handover-marks.ts";
 import { launcherPath, shellWord } from "../launcher.ts";

@@ -2,7 +2,8 @@ import { basename, join } from "node:path";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import type { ExtensionKind } from "../../../../shared/extension.ts";
 import { pluginsFolder } from "../../agents/claude-plugins.ts";
-import { ADAPTERS, runsPlugins, WHOLE_AGENT } from "../../agents/table.ts";
+import { runsPlugins, WHOLE_AGENT } from "../../agents/hooking.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import type { Workspace } from "../../base/workspace.ts";
 

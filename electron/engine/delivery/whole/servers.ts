@@ -1,4 +1,4 @@
-import { WHOLE_AGENT } from "../../agents/table.ts";
+import { WHOLE_AGENT } from "../../agents/hooking.ts";
 import { type Approved, approvedServers, type Sealed } from "../../trust/approved.ts";
 import { relayEntry } from "../relays.ts";
 

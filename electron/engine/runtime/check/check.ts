@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Moment } from "../../agents/checks.ts";
-import { ADAPTERS } from "../../agents/table.ts";
+import { HOOKING } from "../../agents/hooking.ts";
 import { servedIn, type Workspace } from "../../base/workspace.ts";
 import { type Observation, observe } from "../../delivery/check/observe.ts";
 import { inheritedFrom } from "../../delivery/main-checkout.ts";
@@ -51,7 +51,7 @@ export async function checkDeliveries(
 ): Promise<Verdict | undefined> {
   const call = { ...hook, moment, project: workplaceOf(hook) };
   // In a worktree, such an agent also loads the main checkout's plugins and skills.
-  const takesAll = ADAPTERS[call.agent].hooks?.inWorktree === "settings";
+  const takesAll = HOOKING[call.agent].hooks?.inWorktree === "settings";
   const main = takesAll ? inheritedFrom(call.project, call.agent) : undefined;
   const workspaces = [...servedIn(call.project), ...(main ? [main] : [])].filter(hasDeliveries);
   const states = await Promise.all(workspaces.map(look));

@@ -1,7 +1,8 @@
 import { agentName } from "../../../../shared/agent-names.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { DEADLINE_SECONDS } from "../../agents/events.ts";
-import { ADAPTERS, runsPlugins } from "../../agents/table.ts";
+import { runsPlugins } from "../../agents/hooking.ts";
+import { ADAPTERS } from "../../agents/table.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { noteRefusal } from "../../state/journal/journal.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import { momentOf } from "../../agents/checks.ts";
-import { ADAPTERS } from "../../agents/table.ts";
+import { HOOKING } from "../../agents/hooking.ts";
 import { whereAtWork } from "../../base/kin.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { HookReply, Occasion } from "./answer.ts";
@@ -23,7 +23,7 @@ export interface HookRequest {
 /** Undefined when the event concerns nothing. A failure is an answer too, and may block. */
 export async function handleEvent(request: HookRequest): Promise<HookReply | undefined> {
   const { agent } = request;
-  const { checks } = ADAPTERS[agent];
+  const { checks } = HOOKING[agent];
   if (checks.dialect !== undefined) {
     return (await import("../check/dialect.ts")).answerCheck(request, checks, checks.dialect);
   }

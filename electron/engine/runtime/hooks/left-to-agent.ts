@@ -1,5 +1,5 @@
 import type { AgentId } from "../../../../shared/delivery.ts";
-import { runsPlugins } from "../../agents/table.ts";
+import { runsPlugins } from "../../agents/hooking.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { hasLoaded, isHandingOver } from "../../delivery/handover-marks.ts";
 import { hasWholePlugins } from "../../delivery/live-hooks.ts";

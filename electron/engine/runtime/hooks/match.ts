@@ -1,7 +1,7 @@
 import { runInNewContext } from "node:vm";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import { rulesOf } from "../../agents/events.ts";
-import { ADAPTERS } from "../../agents/table.ts";
+import { HOOKING } from "../../agents/hooking.ts";
 import { endingsOf, fitsPattern } from "../../agents/tool-names.ts";
 import type { HookTerms } from "../../state/ledger-schema.ts";
 import { fieldsOf, type HookEvent, textIn } from "./event.ts";
@@ -27,7 +27,7 @@ function searches(pattern: string, subject: string): boolean {
 }
 
 function synonymsOf(tool: string, agent: AgentId | undefined): string[] {
-  const synonyms = agent && ADAPTERS[agent].hooks?.toolSynonyms?.get(tool);
+  const synonyms = agent && HOOKING[agent].hooks?.toolSynonyms?.get(tool);
   return [tool, ...(synonyms ?? [])];
 }
 
@@ -42,7 +42,7 @@ export function tryMatcher(
     return "match";
   }
   const names = synonymsOf(subject, agent);
-  if (ADAPTERS[agent].hooks?.nameList.test(matcher)) {
+  if (HOOKING[agent].hooks?.nameList.test(matcher)) {
     return matcher.split(/[|,]/).some((name) => names.includes(name.trim())) ? "match" : "miss";
   }
   try {

@@ -1,7 +1,7 @@
 import type { AgentId } from "../../../../shared/delivery.ts";
 import { type ErrorCode, Refusal } from "../../../../shared/failure.ts";
 import { runsCommand, runsInBackground } from "../../../../shared/hook.ts";
-import { runsPlugins } from "../../agents/table.ts";
+import { runsPlugins } from "../../agents/hooking.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { secondsOf } from "../../delivery/whole/hook-program.ts";
 import type { Approved, Hook } from "../../trust/approved.ts";

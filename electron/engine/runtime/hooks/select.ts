@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { AgentId } from "../../../../shared/delivery.ts";
-import { ADAPTERS } from "../../agents/table.ts";
+import { HOOKING } from "../../agents/hooking.ts";
 import { currentProject, type Workspace } from "../../base/workspace.ts";
 import { ledgerKey } from "../../state/ledger.ts";
 import type { HookTerms } from "../../state/ledger-schema.ts";
@@ -39,7 +39,7 @@ function concernsToolHook(
   // Of Plugseal's own events it gets the calls. The session that it means is the agent's.
   const isOwnSession = event.session !== undefined;
   const isUnsupported =
-    effect === "replace_output" && agent !== undefined && !ADAPTERS[agent].hooks?.replacesOutput;
+    effect === "replace_output" && agent !== undefined && !HOOKING[agent].hooks?.replacesOutput;
   return !isOwnSession && !isUnsupported && matchedName(toolNames, event, agent) !== undefined;
 }
 
