@@ -48,6 +48,7 @@ export type ErrorCode =
   | "no-keyring"
   | "vault-locked"
   | "credential-missing"
+  | "sign-in-needed"
   | "server-failed"
   | "tool-withheld"
   | "tool-failed"

@@ -36,6 +36,7 @@ export type Command =
   | "link"
   | "list"
   | "lock"
+  | "login"
   | "moved"
   | "permissions"
   | "permissions approve"

@@ -87,6 +87,7 @@ const BUTTONS: Record<Command, Maker> = {
   link: AGENTS,
   list: () => ({ label: "Show installed", run: () => showShelf(currentKind(), "installed") }),
   lock: ACTIVITY,
+  login: page("Servers"),
   // The window asks by itself, as it opens the project.
   moved: TERMINAL,
   permissions: PERMISSIONS,

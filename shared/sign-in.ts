@@ -1,0 +1,18 @@
+/** The optional fields of a server whose entry names its OAuth client. */
+export const OAUTH_CLIENT_ID = "OAUTH_CLIENT_ID";
+export const OAUTH_CLIENT_SECRET = "OAUTH_CLIENT_SECRET";
+
+/** What an entry says about signing in. */
+export interface OAuthSettings {
+  clientId?: string;
+  callbackPort?: number;
+  /** Separated by spaces. They replace those that the server asks for. */
+  scope?: string;
+}
+
+/** Says where a sign-in stands, and never what its tokens are. */
+export interface SignInStatus {
+  server: string;
+  /** `signed-out` has not asked for a sign-in, and `missing` has. */
+  state: "signed-in" | "signed-out" | "missing" | "expired" | "too-narrow";
+}
