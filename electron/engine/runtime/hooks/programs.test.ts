@@ -259,9 +259,10 @@ test("a command meets hooks when it is called as a tool, and a cancelled call en
   const controller = new AbortController();
   const prepare = () => programCommandCall({ kind: "plugin", id: "tally" }, "sum")(runtime, {});
   const refused = refusal(runtime.perform(prepare, async () => undefined, controller.signal));
-  await expect
-    .poll(() => takeDiary(project), { timeout: 20_000 })
-    .toEqual([["slow0", { tool: "tally__sum", args: {} }]]);
+  // Taking the diary while the hook writes it would lose the line.
+  const diary = () => readFileSync(join(project.root, "diary"), "utf8");
+  await expect.poll(diary, { timeout: 20_000 }).toContain("\n");
+  expect(takeDiary(project)).toEqual([["slow0", { tool: "tally__sum", args: {} }]]);
   controller.abort();
   expect((await refused).code).toBe("cancelled");
 });
