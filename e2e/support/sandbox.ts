@@ -70,6 +70,7 @@ function createSandbox(root: string, github: string, [program, ...words]: string
     ...environment(home, plugsealHome),
     PLUGSEAL_GITHUB_API: github,
     PLUGSEAL_GITHUB_RAW: github,
+    PLUGSEAL_MCP_REGISTRY: github,
     npm_config_registry: github,
   };
   mkdirSync(home);

@@ -40,6 +40,10 @@ const DECISIONS = {
     journalAs: "install",
     load: async () => (await import("./decisions/add.ts")).planAddition,
   },
+  addServer: {
+    journalAs: "install",
+    load: async () => (await import("./decisions/add-server.ts")).planServerAddition,
+  },
   update: {
     journalAs: "update",
     load: async () => (await import("./decisions/update.ts")).planUpdate,

@@ -1,4 +1,5 @@
 import type { RepositorySearch, Scan } from "../../../shared/discovery.ts";
+import type { RegistrySearch } from "../../../shared/new-server.ts";
 import { scanSource } from "../formats/scan.ts";
 import { openSource } from "../sources/open.ts";
 import type { Access } from "../sources/source.ts";
@@ -16,4 +17,8 @@ export async function scan(
 
 export async function search(access: Access, query: string): Promise<RepositorySearch> {
   return (await import("../sources/github/search.ts")).searchRepositories(query, access);
+}
+
+export async function searchServers(access: Access, query: string): Promise<RegistrySearch> {
+  return (await import("../sources/mcp-registry/client.ts")).searchRegistry(access, query);
 }

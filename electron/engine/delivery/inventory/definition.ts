@@ -25,7 +25,7 @@ const CARRIED_OTHERWISE = ["environment", "httpUrl", "env_http_headers"];
 const ONLY_DESCRIBES = ["title", "description", "note"];
 
 export function cannotAdopt(why: string, hint: string): Refusal {
-  return new Refusal("unsupported-format", `It cannot be adopted as it is. ${why}`, hint);
+  return new Refusal("unsupported-format", `Plugseal cannot take it as it is. ${why}`, hint);
 }
 
 /** An entry's texts are its fields, and the members of its lists and tables. */

@@ -1,3 +1,4 @@
+import type { AgentId } from "../../../../shared/delivery.ts";
 import type { McpTransport } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { PlainSecret, Unreadable } from "../../../../shared/inventory.ts";
@@ -58,7 +59,7 @@ function serverPlugin(name: string, transport: McpTransport): Promise<Package> {
 function secretInCommandLine(field: string): Refusal {
   return cannotAdopt(
     `A secret is in its command line (${field}), which every user of this computer can read.`,
-    "Pass the secret in an environment variable instead, and then adopt it.",
+    "Pass it in an environment variable instead, or leave it out if the server works without it.",
   );
 }
 
@@ -88,23 +89,49 @@ function pluginObstacles(plugin: Package, { spots, values }: Extraction): Refusa
   return obstacles;
 }
 
+interface PackagedEntry extends Extraction {
+  name: string;
+  content: Package;
+  dropped: string[];
+  /** Why it would not work as a plugin. */
+  obstacle: Refusal | undefined;
+}
+
+/** An entry as a plugin, and the secrets that it held. `nameOf` sees none of them. */
+export async function packageEntry(
+  workspace: Workspace,
+  dialect: AgentId,
+  value: unknown,
+  nameOf: (transport: McpTransport) => string,
+): Promise<PackagedEntry> {
+  const { transport, dropped, obstacles } = readDefinition(workspace, dialect, value);
+  const extraction = extractSecrets(transport);
+  const name = nameOf(extraction.transport);
+  const content = await serverPlugin(name, extraction.transport);
+  if (name === GATEWAY) {
+    const hint = "Link the agent in place of this entry, or give the server another name.";
+    obstacles.push(cannotAdopt("It has the name of Plugseal's own gateway.", hint));
+  }
+  const obstacle = obstacles[0] ?? pluginObstacles(content, extraction)[0];
+  return { ...extraction, name, content, dropped, obstacle };
+}
+
 async function readServer(workspace: Workspace, entry: ServerEntry): Promise<Original> {
   const { name, holder, dialect, value, refusal } = entry;
   const original = unreadOriginal("server", name, [holder]);
   try {
     original.stamp = stampOfEntry(value);
-    const { transport, dropped, obstacles } = readDefinition(workspace, dialect, value);
-    const extraction = extractSecrets(transport);
-    original.description = summaryOf(extraction.transport);
-    original.secrets = extraction.spots.map(warningFor);
-    const content = await serverPlugin(name, extraction.transport);
-    if (name === GATEWAY) {
-      const hint = "Delete the entry and link the agent, or give the server another name.";
-      obstacles.push(cannotAdopt("It has the name of Plugseal's own gateway.", hint));
-    }
-    const obstacle = refusal ?? obstacles[0] ?? pluginObstacles(content, extraction)[0];
-    const { values } = extraction;
-    return { ...original, content, values, dropped, error: obstacle?.toFailure() };
+    const packaged = await packageEntry(workspace, dialect, value, () => name);
+    const { transport, spots, content, values, dropped, obstacle } = packaged;
+    return {
+      ...original,
+      description: summaryOf(transport),
+      secrets: spots.map(warningFor),
+      content,
+      values,
+      dropped,
+      error: (refusal ?? obstacle)?.toFailure(),
+    };
   } catch (error) {
     return { ...original, error: expectedFailure(error) };
   }

@@ -10,10 +10,10 @@ import { readAllVaults, readVault, replaceVault } from "../../state/vault/vault-
 import type { Original } from "./original.ts";
 
 /** Call it before the lock is taken, because the keyring may wait for a person. */
-export function keyForSecrets(home: string): Promise<VaultKey> {
+export function keyForSecrets(home: string, verb: string = "adopted"): Promise<VaultKey> {
   return keyForSaving(home).catch((error: unknown) => {
     if (error instanceof Refusal) {
-      const message = `Nothing was adopted, because its secrets cannot be saved. ${error.message}`;
+      const message = `Nothing was ${verb}, because its secrets cannot be saved. ${error.message}`;
       throw new Refusal(error.code, message, error.hint);
     }
     throw error;
@@ -25,7 +25,7 @@ export async function saveSecrets(
   transaction: Transaction,
   key: VaultKey,
   plugin: ExtensionRef,
-  { name, values, owners }: Original,
+  { name, values, owners }: Pick<Original, "name" | "values" | "owners">,
 ): Promise<void> {
   const { workspace, journal } = transaction;
   assertOpens(workspace.home, key, readAllVaults(workspace.home));

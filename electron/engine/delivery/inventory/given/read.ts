@@ -1,0 +1,91 @@
+import { Refusal } from "../../../../../shared/failure.ts";
+import { WIDEST_DIALECT } from "../../../agents/widest-dialect.ts";
+import { quoteName } from "../../../base/config/problem.ts";
+import type { Workspace } from "../../../base/workspace.ts";
+import type { Package } from "../../../formats/package.ts";
+import { fetchListed } from "../../../sources/mcp-registry/client.ts";
+import type { Access } from "../../../sources/source.ts";
+import { packageEntry } from "../servers.ts";
+import { entriesInCommand } from "./command.ts";
+import { entriesInConfig } from "./config-text.ts";
+import { type GivenEntry, notAServer } from "./entry.ts";
+import { usualFields } from "./fields.ts";
+import { listedEntry } from "./listed.ts";
+import { nameFor, plainName } from "./name.ts";
+import { shellWords } from "./shell-words.ts";
+
+export interface ServerRequest {
+  /** Pasted text, or the words of a command that a shell has already split. */
+  given: string | string[];
+  /** Chooses one of several servers, or names the only one. */
+  name?: string;
+}
+
+/** The plugin that a server becomes, and the secrets that were taken out of it. */
+export interface GivenServer {
+  name: string;
+  content: Package;
+  values: Map<string, string>;
+  notes: string[];
+}
+
+const MAX_KIB = 64;
+const LISTED = /^registry:([^#\s]*)(?:#(\w+))?$/i;
+const FENCE = /^[ \t]*(?:```|~~~).*$/gm;
+
+async function entriesIn(access: Access, given: string | string[]): Promise<GivenEntry[]> {
+  if (Buffer.byteLength([given].flat().join(" ")) > MAX_KIB * 1024) {
+    const message = `The text is past the limit of ${MAX_KIB} KiB.`;
+    throw new Refusal("limit-exceeded", message, "Give only the server's own entry.");
+  }
+  if (Array.isArray(given)) {
+    return entriesInCommand(given);
+  }
+  // A web page indents with spaces that do not break.
+  const text = given
+    .replace(/\r\n?/g, "\n")
+    .replace(/[\u00a0\ufeff]/g, " ")
+    .replace(FENCE, "");
+  const [, name, way] = LISTED.exec(text.trim()) ?? [];
+  if (name !== undefined) {
+    const { server, isDeprecated } = await fetchListed(access, name);
+    const { notes = [], ...entry } = listedEntry(server, way?.toLowerCase());
+    return [{ ...entry, notes: isDeprecated ? [...notes, "It is marked as deprecated."] : notes }];
+  }
+  const isAddress = /^https?:\/\/\S+$/i.test(text.trim());
+  return entriesInConfig(text) ?? entriesInCommand(isAddress ? [text.trim()] : shellWords(text));
+}
+
+function chosen(entries: GivenEntry[], wanted: string | undefined): GivenEntry {
+  const names = entries.map(({ name }, index) => name ?? String(index + 1));
+  const index = names.findIndex((name) => name.toLowerCase() === wanted?.toLowerCase());
+  const entry = entries[entries.length === 1 ? 0 : index];
+  if (entry === undefined) {
+    const message = `It holds several servers: ${names.map(quoteName).join(", ")}.`;
+    throw notAServer(message, "Each gets its own review. Give the name of the one to add.");
+  }
+  return entry;
+}
+
+/** Reads what a person gave as a config's entry, and makes of it what adoption would. */
+export async function readGivenServer(
+  workspace: Workspace,
+  access: Access,
+  request: ServerRequest,
+): Promise<GivenServer> {
+  const wanted = request.name?.trim() || undefined;
+  const entry = chosen(await entriesIn(access, request.given), wanted);
+  const written = wanted ?? entry.name;
+  const { name, content, values, dropped, obstacle } = await packageEntry(
+    workspace,
+    WIDEST_DIALECT,
+    usualFields(entry.fields),
+    (transport) => (written === undefined ? nameFor(transport) : plainName(written)),
+  );
+  if (obstacle !== undefined) {
+    throw obstacle;
+  }
+  const unread = dropped.map(quoteName).join(", ");
+  const notes = unread === "" ? [] : [`These settings are not carried over: ${unread}.`];
+  return { name, content, values, notes: [...(entry.notes ?? []), ...notes] };
+}
