@@ -15,6 +15,34 @@ export interface ToolDefinition {
   inputSchema: Record<string, unknown>;
   outputSchema?: Record<string, unknown>;
   annotations?: Record<string, unknown>;
+  icons?: unknown[];
+  _meta?: Record<string, unknown>;
+}
+
+/** `metadata` is the `_meta` and icons of a tool that was pinned without them. */
+export const TEXT_KINDS = ["instructions", "prompt", "resource", "template", "metadata"] as const;
+
+/** What a model reads of a server besides its tools, and is pinned in the same way. */
+export interface ServerText {
+  kind: (typeof TEXT_KINDS)[number];
+  /** A prompt's or tool's name, a resource's URI, or a template. Empty for instructions. */
+  name: string;
+  definition: Record<string, unknown>;
+}
+
+export interface WithheldText extends Omit<WithheldTool, "tool"> {
+  text: ServerText;
+}
+
+export const ASKERS = ["plugseal", "agent"] as const;
+
+/** Who asks the user about an agent's call that no rule covers. */
+export type Asker = (typeof ASKERS)[number];
+
+export interface Asking {
+  asks: Asker;
+  /** The tools for which the user answered Plugseal's question with "always". */
+  always: string[];
 }
 
 export interface WithheldTool {
@@ -25,9 +53,11 @@ export interface WithheldTool {
 }
 
 /** A running server's tools, held against their pins. */
-export interface ToolList {
+export interface ToolList extends Asking {
   offered: ToolDefinition[];
   withheld: WithheldTool[];
+  texts: ServerText[];
+  withheldTexts: WithheldText[];
   /** Of the whole list as it is now. Approving this hash pins it. */
   hash: string;
 }
@@ -42,4 +72,8 @@ export interface CallQuestion {
   detail: string;
   /** Which rule asks. */
   reason: string;
+  /** Whether the yes may also be given for every later call of this tool. */
+  offersAlways?: true;
 }
+
+export type CallAnswer = boolean | "always";

@@ -168,6 +168,13 @@ test("the app asks for a client that cannot, one call at a time", async ({ app, 
     withdrawal.abort();
     await expect(third).rejects.toThrow();
     await expect.poll(dialogs.unanswered).toEqual([]);
+
+    // A rule that asks offers no "always".
+    sandbox.write(sandbox.plugsealHome, { "config.toml": "" });
+    const fourth = greet("Barbara");
+    await dialogs.press("Always for this tool");
+    await fourth;
+    expect((await greet("Alan")).text).toBe("Hello, Alan");
   } finally {
     await gateway.close();
   }

@@ -1,13 +1,13 @@
 import { app, type BrowserWindow } from "electron";
 import { answerAgentCalls } from "../engine/api/agent-calls.ts";
 import { toFailure } from "../engine/api/failures.ts";
-import { confirm, showFailure } from "./dialogs.ts";
+import { choose, showFailure } from "./dialogs.ts";
 
 /** Asks about a gateway's call when its client cannot. The app works on if it cannot listen. */
 export async function answerGateways(window: BrowserWindow): Promise<void> {
   try {
     const stop = await answerAgentCalls((question, signal) =>
-      confirm(window, { ...question, action: "agent-call" }, signal),
+      choose(window, { ...question, action: "agent-call" }, signal),
     );
     app.once("will-quit", stop);
   } catch (error) {

@@ -13,6 +13,8 @@ export interface DialogText {
   message: string;
   detail: string;
   yes: string;
+  /** A further button, for a yes that is kept. */
+  always?: string;
 }
 
 export function fitOnOneLine(text: string, limit: number): { shown: string; isCut: boolean } {

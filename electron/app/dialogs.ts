@@ -2,12 +2,14 @@ import { dirname } from "node:path";
 import { type BrowserWindow, dialog, type OpenDialogOptions } from "electron";
 import type { Failure } from "../../shared/failure.ts";
 import { hintText } from "../../shared/hint.ts";
+import type { CallAnswer } from "../../shared/runtime.ts";
 import { questionText } from "./question-text.ts";
 import type { Picked } from "./session/host.ts";
 import type { Question } from "./session/question.ts";
 
 const CANCEL = 0;
 const YES = 1;
+const ALWAYS = 2;
 
 let lastImportFolder: string | undefined;
 let lastQuestion: Promise<unknown> = Promise.resolve();
@@ -74,38 +76,42 @@ async function raise(
   window: BrowserWindow,
   question: Question,
   signal?: AbortSignal,
-): Promise<boolean> {
+): Promise<CallAnswer> {
   if (signal?.aborted) {
     return false;
   }
   if (question.action === "agent-call") {
     window.show();
   }
-  const { yes, ...text } = questionText(question);
+  const { yes, always, ...text } = questionText(question);
   const { response } = await dialog.showMessageBox(window, {
     ...text,
     title: "Plugseal",
-    buttons: ["Cancel", yes],
+    buttons: ["Cancel", yes, ...(always ? [always] : [])],
     defaultId: CANCEL,
     cancelId: CANCEL,
     noLink: true,
     signal,
   });
-  return response === YES;
+  return response === ALWAYS ? "always" : response === YES;
 }
 
 /**
  * The final yes. Enter, Escape and closing the dialog all mean no. Questions wait their turn, so
  * that none opens over another and takes its click.
  */
-export function confirm(
+export function choose(
   window: BrowserWindow,
   question: Question,
   signal?: AbortSignal,
-): Promise<boolean> {
+): Promise<CallAnswer> {
   const answer = lastQuestion.then(() => raise(window, question, signal));
   lastQuestion = answer.catch(() => undefined);
   return answer;
+}
+
+export async function confirm(window: BrowserWindow, question: Question): Promise<boolean> {
+  return (await choose(window, question)) === true;
 }
 
 export async function showFailure(window: BrowserWindow, failure: Failure): Promise<void> {

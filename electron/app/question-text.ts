@@ -2,6 +2,7 @@ import { agentName } from "../../shared/agent-names.ts";
 import { describeClutter, TRASH_DAYS } from "../../shared/clutter.ts";
 import { type MoveQuestion, moveNotice, whatFollows } from "../../shared/move.ts";
 import type { CallQuestion } from "../../shared/runtime.ts";
+import { ASKER_EFFECTS } from "../../shared/server-list.ts";
 import { count } from "../../shared/wording.ts";
 import { approvalText } from "./approval-text.ts";
 import {
@@ -47,19 +48,23 @@ function callText(question: CallQuestion, asker: string): DialogText {
     message: `Allow one call of “${tool}”, from ${extension}?`,
     detail: paragraphs.join("\n\n"),
     yes: "Allow once",
+    ...(question.offersAlways && { always: "Always for this tool" }),
   };
 }
 
-function toolsText({ id, server, tools, hash }: ToolsQuestion): DialogText {
+function toolsText({ id, server, tools, amount, asks, hash }: ToolsQuestion): DialogText {
   const owner = `“${oneLine(server, MAX_NAME_LENGTH)}” of ${oneLine(id, MAX_NAME_LENGTH)}`;
   const lines = tools.map(({ name, change }) => `${change === "new" ? "New" : "Changed"}: ${name}`);
   const paragraphs = [
     ...section("Your agents will be offered:", lines),
+    `${ASKER_EFFECTS[asks]} Your permission rules still hold.`,
     `You approve exactly this list:\n${hash}`,
   ];
   return {
     type: "question",
-    message: `Approve ${count(tools.length, "tool")} of the server ${owner}?`,
+    message: amount
+      ? `Approve ${amount} of the server ${owner}?`
+      : `Change who asks about the server ${owner}?`,
     detail: paragraphs.join("\n\n"),
     yes: "Approve",
   };

@@ -27,6 +27,14 @@ function attemptOf({ action = "act on", extension, boundary, tool }: JournalDeta
   }
 }
 
+function pinsSentence({ action, tool }: JournalDetail, server: string): string {
+  if (action === "always") {
+    return `Allowed every call of ${tool} of ${server}`;
+  }
+  const choice = { "agent-asks": "your agent", "plugseal-asks": "Plugseal" }[action ?? ""];
+  return `Pinned the tools of ${server}${choice ? `, and chose that ${choice} asks` : ""}`;
+}
+
 export function journalSentence({ kind, detail }: JournalEvent): string {
   const subject = subjectOf(detail.extension);
   const { boundary = "a boundary", publisher = "a publisher" } = detail;
@@ -72,7 +80,7 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
     case "credential-cleared":
       return `Deleted the credential ${detail.field} of ${subject}`;
     case "tools-pinned":
-      return `Pinned the tools of ${boundary} of ${subject}`;
+      return pinsSentence(detail, `${boundary} of ${subject}`);
     case "rules-approved":
       return `Approved the rules in ${detail.file}`;
     case "rules-revoked":

@@ -2,6 +2,7 @@ import { CircleStop, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ServerTest } from "../../shared/ipc-results.ts";
 import type { ToolList } from "../../shared/runtime.ts";
+import { withheldInWords } from "../../shared/server-list.ts";
 import { count } from "../../shared/wording.ts";
 import { attempt } from "../state/attempt.ts";
 import { call } from "../state/bridge.ts";
@@ -21,6 +22,11 @@ function statusOf(tools: ToolList | undefined): string {
   }
   const withheld = tools.withheld.length > 0 ? `, ${tools.withheld.length} withheld` : "";
   return `Running: ${count(tools.offered.length, "tool")} offered${withheld}`;
+}
+
+function Approval({ target, tools }: { target: ServerRef; tools: ToolList }): ReactNode {
+  const amount = withheldInWords(tools);
+  return amount && <WithheldTools target={target} tools={tools} amount={amount} />;
 }
 
 function Test({ target, test }: { target: ServerRef; test: ServerTest }): ReactNode {
@@ -49,7 +55,7 @@ function Test({ target, test }: { target: ServerRef; test: ServerTest }): ReactN
         )}
       </div>
       {error && !isStarting && <FailureNotice error={error} />}
-      {tools && tools.withheld.length > 0 && <WithheldTools target={target} tools={tools} />}
+      {tools && <Approval target={target} tools={tools} />}
       {tools && tools.offered.length > 0 && <OfferedTools target={target} tools={tools.offered} />}
       {(tools || log.length > 0) && (
         <ServerLog key={error?.code} lines={log} isRedacted startsOpen={error !== undefined} />

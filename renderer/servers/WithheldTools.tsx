@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { ToolList, WithheldTool } from "../../shared/runtime.ts";
-import { count } from "../../shared/wording.ts";
+import { textLabel } from "../../shared/server-list.ts";
 import { OPEN_DIFFS } from "../review/ChangedFile.tsx";
 import { attempt } from "../state/attempt.ts";
 import { showToast } from "../state/toast-store.ts";
@@ -17,21 +17,21 @@ function Definition({
   withheld,
   startsOpen,
 }: {
-  withheld: WithheldTool;
+  withheld: Omit<WithheldTool, "tool"> & { label: string };
   startsOpen: boolean;
 }): ReactNode {
-  const { tool, change, diff } = withheld;
+  const { label, change, diff } = withheld;
   const header = (
     <>
       <code className="card-row-main">
-        <PackageText text={tool.name} />
+        <PackageText text={label} />
       </code>
       {change === "new" ? <Badge tone="success">New</Badge> : <Badge tone="warning">Changed</Badge>}
     </>
   );
   return (
     <Disclosure header={header} startsOpen={startsOpen}>
-      <Hunks path={tool.name} hunks={diff} />
+      <Hunks path={label} hunks={diff} />
     </Disclosure>
   );
 }
@@ -39,12 +39,17 @@ function Definition({
 export function WithheldTools({
   target,
   tools,
+  amount,
 }: {
   target: ServerRef;
   tools: ToolList;
+  amount: string;
 }): ReactNode {
-  const { withheld, hash } = tools;
-  const amount = count(withheld.length, "tool");
+  const { hash } = tools;
+  const withheld = [
+    ...tools.withheld.map(({ tool, ...rest }) => ({ label: tool.name, ...rest })),
+    ...tools.withheldTexts.map(({ text, ...rest }) => ({ label: textLabel(text), ...rest })),
+  ];
 
   async function approve(): Promise<void> {
     const outcome = await attempt("approveTools", { ...target, hash });
@@ -61,7 +66,7 @@ export function WithheldTools({
   return (
     <>
       <Notice tone="warning" title={`${amount} withheld from your agents`} action={action}>
-        <p>A model reads a tool's definition as instructions. Read each one before you approve.</p>
+        <p>A model reads all of this as instructions. Read each part before you approve.</p>
       </Notice>
       <LongList key={hash} className="stack" items={withheld}>
         {(each, index) => <Definition withheld={each} startsOpen={index < OPEN_DIFFS} />}

@@ -2,6 +2,7 @@ import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { RunEnding } from "../../../shared/ipc-results.ts";
 import type { CallQuestion } from "../../../shared/runtime.ts";
+import { textLabel, withheldInWords } from "../../../shared/server-list.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { clearCredential, enterCredential, listCredentials } from "../../engine/api/credentials.ts";
 import { expectedFailure } from "../../engine/api/failures.ts";
@@ -105,8 +106,12 @@ export const runCalls = {
           const message = `The tools of ${server} changed while you were reading them.`;
           throw new Refusal("boundary-mismatch", message, "Read them again.");
         }
-        const tools = list.withheld.map(({ tool, change }) => ({ name: tool.name, change }));
-        await requireYes(here.host, { action: "approve-tools", id: ref.id, server, tools, hash });
+        const tools = [
+          ...list.withheld.map(({ tool, change }) => ({ name: tool.name, change })),
+          ...list.withheldTexts.map(({ text, change }) => ({ name: textLabel(text), change })),
+        ];
+        const terms = { tools, amount: withheldInWords(list), asks: list.asks, hash };
+        await requireYes(here.host, { action: "approve-tools", id: ref.id, server, ...terms });
       },
     );
     return told("approved", approving);

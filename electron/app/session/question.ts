@@ -3,7 +3,7 @@ import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
 import type { Permission } from "../../../shared/extension.ts";
 import type { MoveQuestion } from "../../../shared/move.ts";
 import type { Boundary, KeyChange } from "../../../shared/review.ts";
-import type { CallQuestion, WithheldTool } from "../../../shared/runtime.ts";
+import type { Asker, CallQuestion, WithheldTool } from "../../../shared/runtime.ts";
 import type { ReviewedSet, Reviewer } from "../../../shared/team.ts";
 
 /** What the final yes is about. All of it comes from the bytes, none from the page. */
@@ -54,6 +54,9 @@ export interface ToolsQuestion {
   id: string;
   server: string;
   tools: { name: string; change: WithheldTool["change"] }[];
+  /** What is withheld, in words. Absent when only `asks` changes. */
+  amount?: string;
+  asks: Asker;
   hash: string;
 }
 

@@ -1,9 +1,10 @@
-import type { ToolList } from "../../../shared/runtime.ts";
+import type { Asker, ToolList } from "../../../shared/runtime.ts";
+import { ASKER_EFFECTS, textLabel, withheldInWords } from "../../../shared/server-list.ts";
 import { count } from "../../../shared/wording.ts";
 import { commit, propose } from "../../engine/api/decide.ts";
 import { withRuntime } from "../../engine/api/run.ts";
 import { ask, canAsk } from "../ask.ts";
-import { type GlobalOptions, suggestion } from "../invocation.ts";
+import { type GlobalOptions, suggestion, usage } from "../invocation.ts";
 import { diffLines } from "../output/changes-text.ts";
 import { columns, section, shortened } from "../output/layout.ts";
 import { type Line, print } from "../output/terminal.ts";
@@ -12,36 +13,75 @@ import { contextOf } from "../source.ts";
 
 interface ToolsOptions extends GlobalOptions {
   accept?: string;
+  asks?: Asker;
 }
 
-function toolLines({ offered, withheld }: ToolList): Line[] {
+function toolLines({ offered, withheld, texts, withheldTexts, asks, always }: ToolList): Line[] {
   const rows = offered.map(({ name, description = "" }) => [name, shortened(description, 70)]);
+  const changes = [
+    ...withheld.map(({ tool, ...rest }) => ({ label: tool.name, ...rest })),
+    ...withheldTexts.map(({ text, ...rest }) => ({ label: textLabel(text), ...rest })),
+  ];
   return [
     `${count(offered.length, "tool")} offered, ${withheld.length} withheld.`,
+    ...(offered.length > 0 ? [ASKER_EFFECTS[asks]] : []),
     ...section("Offered", columns(rows)),
-    ...withheld.flatMap(({ tool, change, diff }) =>
-      section(`${tool.name} (${change}, withheld)`, diffLines({ type: "text", hunks: diff })),
+    ...section("Also offered", texts.map(textLabel)),
+    ...section("Always allowed", always),
+    ...changes.flatMap(({ label, change, diff }) =>
+      section(`${label} (${change}, withheld)`, diffLines({ type: "text", hunks: diff })),
     ),
   ];
 }
 
-/** Starts a server and lists its tools. Those that are new or changed are approved by the list's hash. */
+/** Who asks is chosen with the first list, and stays until `--asks` changes it. */
+async function askHere(
+  list: ToolList,
+  chosen: Asker | undefined,
+): Promise<{ hash: string; asks?: Asker } | undefined> {
+  const { hash } = list;
+  const isWithheld = withheldInWords(list) !== undefined;
+  if (!isWithheld && chosen === undefined) {
+    return undefined;
+  }
+  print([...toolLines(list), ...(chosen ? ["", `From now on: ${ASKER_EFFECTS[chosen]}`] : [])]);
+  if (!(await ask(isWithheld ? "Offer these tools to your agents?" : "Go ahead?"))) {
+    return undefined;
+  }
+  if (chosen !== undefined || list.offered.length > 0) {
+    return { hash, asks: chosen };
+  }
+  print(["", `Yes: ${ASKER_EFFECTS.agent}`, `No: ${ASKER_EFFECTS.plugseal}`]);
+  return {
+    hash,
+    asks: (await ask("Should your agent ask, in place of Plugseal?")) ? "agent" : "plugseal",
+  };
+}
+
+/** Starts a server and lists its tools. What is new or changed is approved by the list's hash. */
 export async function tools(
   name: string,
   serverName: string,
   options: ToolsOptions,
 ): Promise<Report> {
+  const { accept, asks } = options;
+  if (asks !== undefined && accept === undefined && !canAsk(options)) {
+    const hint = `\`${suggestion(options, "tools", name, serverName, "--json")}\` shows the hash.`;
+    throw usage("Outside a terminal, --asks goes with --accept.", hint);
+  }
   const context = contextOf(options);
   const list = await withRuntime(context.workspace, {}, async (runtime) => {
     const proposal = await propose(context, "approveTools", { runtime, name, server: serverName });
-    let { accept } = options;
-    if (accept === undefined && proposal.list.withheld.length > 0 && canAsk(options)) {
-      print(toolLines(proposal.list));
-      accept = (await ask("Offer these tools to your agents?")) ? proposal.list.hash : undefined;
+    if (accept !== undefined) {
+      return commit(proposal, { pinned: { hash: accept, asks } });
     }
-    return accept === undefined ? proposal.list : commit(proposal, { pinned: accept });
+    const yes = canAsk(options) ? await askHere(proposal.list, asks) : undefined;
+    return yes === undefined ? proposal.list : commit(proposal, { pinned: yes });
   });
   const command = suggestion(options, "tools", name, serverName, "--accept", list.hash);
-  const advice = list.withheld.length > 0 ? ["", "To approve:", `  ${command}`] : [];
+  const choice = "Add --asks agent to have your agent ask before a call, in place of Plugseal.";
+  const advice = withheldInWords(list)
+    ? ["", "To approve:", `  ${command}`, ...(list.asks === "agent" ? [] : [choice])]
+    : [];
   return { json: list, lines: () => [...toolLines(list), ...advice] };
 }

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { ASKERS } from "../../../shared/runtime.ts";
 import { lazily } from "./declare.ts";
 
 function withPolicyFlags(command: Command): Command {
@@ -25,5 +26,6 @@ export function addRunCommands(program: Command): void {
     .command("tools <id> <server>")
     .description("Start a server, and list or approve its tools")
     .option("--accept <hash>", "the hash of the list that you read")
+    .addOption(new Option("--asks <who>", "who asks you before an agent's call").choices(ASKERS))
     .action(lazily(() => import("../commands/tools.ts"), "tools"));
 }

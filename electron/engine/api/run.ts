@@ -74,7 +74,11 @@ export async function runOnce(
     const logs = options.logsServers || resolveTool(sealed, tool).isOwnCode;
     return withRuntime(
       workspace,
-      { ...options, onLog: logs ? options.onLog : undefined },
+      {
+        ...options,
+        abilities: { roots: false, elicitation: false },
+        onLog: logs ? options.onLog : undefined,
+      },
       (runtime) => runTool(runtime, { sealed, tool, input }, ask, signal),
     );
   }

@@ -3,18 +3,19 @@ import type { CallToolResult } from "@modelcontextprotocol/client";
 import { Refusal } from "../../../shared/failure.ts";
 import type { CallInput } from "../../../shared/ipc.ts";
 import type { ServerTest, ToolReply } from "../../../shared/ipc-results.ts";
-import type { ToolList } from "../../../shared/runtime.ts";
+import type { Asker, ToolList } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Ask, Call } from "../runtime/gate.ts";
-import { serverCall } from "../runtime/providers/server.ts";
+import { serverCall } from "../runtime/providers/server-call.ts";
 import { Runtime, type RuntimeOptions } from "../runtime/runtime.ts";
 import type { Connection } from "../runtime/servers/connection.ts";
 import { parseToolInput } from "../runtime/tool-input.ts";
 import { journalRefusals } from "../state/journal/journal.ts";
 import type { Approved, Server } from "../trust/approved.ts";
 import { type Context, commit, propose } from "./decide.ts";
+import type { ToolsYes } from "./decisions/rules.ts";
 import { replyOf } from "./tool-reply.ts";
 
 type ServerRef = CallInput<"getServerTest">;
@@ -88,18 +89,18 @@ export class ServerTests {
   /** `confirm` throws unless the person said yes to the list. */
   approveTools(
     context: Context,
-    target: ServerRef,
+    { asks, ...target }: ServerRef & { asks?: Asker },
     confirm: (list: ToolList) => Promise<void>,
   ): Promise<ToolList> {
     return this.#changing(async () => {
       this.#running(target);
       const intent = { runtime: this.#runtime, name: refKey(target.ref), server: target.server };
       const proposal = await propose(context, "approveTools", intent);
-      const ask = async (): Promise<string> => {
+      const ask = async (): Promise<ToolsYes> => {
         await confirm(proposal.list);
         await this.#runtime.server(intent.name, intent.server);
         this.#running(target);
-        return proposal.list.hash;
+        return { hash: proposal.list.hash, asks };
       };
       return commit(proposal, { ask });
     });

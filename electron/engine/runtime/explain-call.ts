@@ -2,6 +2,8 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { CallQuery, Decision, Operation } from "../../../shared/permissions.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { approvedServer } from "../trust/approved.ts";
+import { type Waiver, waiverFor } from "../trust/approved-tools.ts";
 import { builtInDenial } from "../trust/policy/limits.ts";
 import { Policy } from "../trust/policy/policy.ts";
 import { toolOperation } from "./providers/providers.ts";
@@ -54,13 +56,28 @@ async function queriedOperation(
   }
 }
 
+/** As an agent would call it. */
+async function waiverOf(workspace: Workspace, operation: Operation): Promise<Waiver | undefined> {
+  if (operation.type !== "mcp" || operation.tool === undefined) {
+    return undefined;
+  }
+  try {
+    const sealed = await new Served(workspace).named(`plugin:${operation.extension}`);
+    return waiverFor(approvedServer(sealed, operation.server), operation.tool);
+  } catch (error) {
+    expectedFailure(error);
+    return undefined;
+  }
+}
+
 /** What would happen to a call. Nothing is run. */
 export async function explainCall(
   workspace: Workspace,
   { type, subject }: CallQuery,
 ): Promise<Decision> {
   try {
-    return new Policy(workspace).decide(await queriedOperation(workspace, type, subject.trim()));
+    const operation = await queriedOperation(workspace, type, subject.trim());
+    return new Policy(workspace).decide(operation, await waiverOf(workspace, operation));
   } catch (error) {
     if (error instanceof Refusal && error.code === "denied") {
       return builtInDenial("built-in", error.message, error.hint);

@@ -2,10 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { Refusal, type RefusalSubject } from "../../../shared/failure.ts";
 import { joinHints, suggest } from "../../../shared/hint.ts";
 import type { Decision, Operation } from "../../../shared/permissions.ts";
-import type { CallQuestion } from "../../../shared/runtime.ts";
+import type { CallAnswer, CallQuestion } from "../../../shared/runtime.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { appendToJournal } from "../state/journal/journal.ts";
+import type { Waiver } from "../trust/approved-tools.ts";
 import type { Policy } from "../trust/policy/policy.ts";
+import type { Listener } from "./servers/caller.ts";
 
 /** What hooks make of a tool's result. */
 export interface Amendment {
@@ -43,6 +45,10 @@ export interface Call<Result> {
   isScreened?: true;
   /** Made by a call that is under way, and that cannot begin again to take an answer. */
   isNested?: true;
+  /** Set where the user has chosen that Plugseal does not ask, unless a rule says so. */
+  waiver?: Waiver;
+  /** Set where a yes can be kept for later calls. */
+  allowAlways?(): Promise<void>;
   /** What a person must see to answer: the command, the path or the arguments. */
   detail(): string;
   /** Checks the approval, and prepares the same call again. */
@@ -51,7 +57,7 @@ export interface Call<Result> {
 }
 
 /** What a call that is under way may do on its caller's behalf. */
-export interface Nested {
+export interface Nested extends Listener {
   /** Passes a further call through the same hooks and gate. */
   perform<Result>(prepare: () => Promise<Call<Result>>, signal?: AbortSignal): Promise<Result>;
   /** Says how far it has come. */
@@ -59,10 +65,10 @@ export interface Nested {
 }
 
 /** Answers undefined when there is nobody to ask. */
-export type Ask = (question: CallQuestion, call: Call<unknown>) => Promise<boolean | undefined>;
+export type Ask = (question: CallQuestion, call: Call<unknown>) => Promise<CallAnswer | undefined>;
 
 function decideOrDeny(policy: Policy, call: Call<unknown>): Decision {
-  const decision = policy.decide(call.operation);
+  const decision = policy.decide(call.operation, call.waiver);
   if (decision.verdict === "deny") {
     const hint = decision.remedy ?? suggest("See the rules.", "permissions");
     throw new Refusal("denied", `${call.subject.tool} is denied. ${decision.reason}`, hint);
@@ -73,12 +79,14 @@ function decideOrDeny(policy: Policy, call: Call<unknown>): Decision {
 async function requireYes(
   caller: Workspace,
   call: Call<unknown>,
-  { reason, remedy }: Decision,
+  { reason, remedy, rule }: Decision,
   ask: Ask,
-): Promise<void> {
+): Promise<"once" | "always"> {
   const { extension, tool } = call.subject;
   const question = { extension, tool, workspace: caller.root, detail: call.detail(), reason };
-  const answer = await ask(question, call);
+  // A rule that asks would go on asking.
+  const offersAlways = call.allowAlways !== undefined && rule.origin === "default";
+  const answer = await ask(offersAlways ? { ...question, offersAlways } : question, call);
   if (answer === undefined) {
     throw new Refusal(
       "needs-approval",
@@ -89,6 +97,7 @@ async function requireYes(
   if (!answer) {
     throw new Refusal("declined", `The user did not allow ${tool}.`, "Do not try it another way.");
   }
+  return answer === "always" && offersAlways ? "always" : "once";
 }
 
 /** Decides a call, asks where a rule says so, and returns it once it may run. */
@@ -102,7 +111,7 @@ export async function passGate<Result>(
   if (decision.verdict === "allow") {
     return call;
   }
-  await requireYes(caller, call, decision, ask);
+  const yes = await requireYes(caller, call, decision, ask);
 
   // A person can take minutes, in which the approval, the rules or a link may have changed.
   const fresh = await call.again();
@@ -112,5 +121,8 @@ export async function passGate<Result>(
   }
   decideOrDeny(policy, fresh);
   appendToJournal(caller, [{ kind: "call-approved", detail: call.subject }]);
+  if (yes === "always") {
+    await fresh.allowAlways?.();
+  }
   return fresh;
 }

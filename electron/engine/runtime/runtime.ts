@@ -1,7 +1,7 @@
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { ModuleReport } from "../../../shared/modules.ts";
-import type { ToolList } from "../../../shared/runtime.ts";
+import type { Asker, ToolList } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { toFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -17,6 +17,7 @@ import { Pool } from "./pool.ts";
 import { asShown } from "./programs/guest-output.ts";
 import { Programs } from "./programs/programs.ts";
 import { Served } from "./served.ts";
+import type { Abilities } from "./servers/caller.ts";
 import type { Connection } from "./servers/connection.ts";
 
 export interface RuntimeOptions {
@@ -26,6 +27,8 @@ export interface RuntimeOptions {
   syncsDeliveries?: boolean;
   /** Its calls come from an agent, and not from the user's own hand. */
   servesAgent?: boolean;
+  /** Without this it has all of them, so that a server lists whatever any agent would get. */
+  abilities?: Abilities;
   /** What is offered may have changed. */
   onChange?(): void;
   /** What a hook has to tell the user. Without this, it goes to the log. */
@@ -44,6 +47,8 @@ export class Runtime {
   readonly policy: Policy;
   /** Whose calls these are. */
   readonly by: "user" | "agent";
+  /** What servers are told as they start. A gateway sets it to its client's. */
+  abilities: Abilities;
   readonly #hooks: OwnHooks;
   readonly #options: RuntimeOptions;
   readonly #drift: DriftQueue;
@@ -53,6 +58,7 @@ export class Runtime {
     this.caller = caller;
     this.#options = options;
     this.by = options.servesAgent ? "agent" : "user";
+    this.abilities = options.abilities ?? { roots: true, elicitation: true };
     this.policy = new Policy(caller, options.flags);
     this.served = new Served(caller);
     this.pool = new Pool((server, onLog, signal) => this.#start(server, onLog, signal));
@@ -90,11 +96,11 @@ export class Runtime {
     ask: Ask,
     signal?: AbortSignal,
     calledAs?: Circumstances["calledAs"],
-    onProgress?: Nested["report"],
+    listener?: Omit<Nested, "perform">,
   ): Promise<Result> {
     const decide = async (call: Call<Result>): Promise<Call<Result>> => {
       const permitted = await passGate(this.caller, this.policy, call, ask);
-      const nested = this.#nested(ask, onProgress);
+      const nested = this.#nested(ask, listener);
       return { ...permitted, run: (running) => permitted.run(running, nested) };
     };
     return journalRefusals(this.caller, "call", async () => {
@@ -117,10 +123,12 @@ export class Runtime {
     return (await this.pool.connect(server)).tools();
   }
 
-  async approveTools(server: Approved<Server>, hash: string): Promise<ToolList> {
+  async approveTools(server: Approved<Server>, hash: string, asks?: Asker): Promise<ToolList> {
     const { approveTools } = await import("./servers/approved-tools.ts");
     const connection = await this.pool.connect(server);
-    await journalRefusals(this.caller, "approve", () => approveTools(server, connection, hash));
+    await journalRefusals(this.caller, "approve", () =>
+      approveTools(server, connection, hash, asks),
+    );
     return connection.tools();
   }
 
@@ -135,10 +143,11 @@ export class Runtime {
     ]);
   }
 
-  #nested(ask: Ask, onProgress?: Nested["report"]): Nested {
+  #nested(ask: Ask, listener?: Omit<Nested, "perform">): Nested {
     return {
       perform: (prepare, signal) => this.perform(prepare, ask, signal),
-      report: onProgress ?? ((message) => this.#options.onLog?.("progress", asShown(message))),
+      report: (message) => this.#options.onLog?.("progress", asShown(message)),
+      ...listener,
     };
   }
 
@@ -161,6 +170,7 @@ export class Runtime {
     return connectServer(server, {
       caller: this.caller,
       policy: this.policy,
+      abilities: this.abilities,
       signal,
       proxyFor: this.#options.proxyFor,
       onToolsChanged: this.#options.onChange,

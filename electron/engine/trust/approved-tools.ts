@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import type { ToolDefinition } from "../../../shared/runtime.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { readState } from "../base/files/read-state.ts";
 import { holderOf } from "../base/kin.ts";
@@ -8,13 +7,18 @@ import type { Server } from "./approved.ts";
 import type { ApprovedToolsFile } from "./approved-tools-schema.ts";
 import validate from "./approved-tools-schema.ts?guard";
 
-export const TOOLS_VERSION = 1;
+export const TOOLS_VERSION = 2;
+
+export type Pins = Pick<ApprovedToolsFile, "tools" | "texts" | "asks" | "always">;
+
+/** Why Plugseal does not ask about an agent's call that no rule covers. */
+export type Waiver = "agent-asks" | "always" | "picked";
 
 export function approvedToolsKey({
   sealed,
   contribution,
   hash,
-}: Server): Omit<ApprovedToolsFile, "version" | "tools"> {
+}: Server): Omit<ApprovedToolsFile, "version" | keyof Pins> {
   return { extension: refKey(sealed), server: contribution.name, boundary: hash };
 }
 
@@ -25,9 +29,17 @@ export function approvedToolsPath(server: Server): string {
 }
 
 /** Undefined until a first list was approved. */
-export function readApprovedTools(server: Server): ToolDefinition[] | undefined {
+export function readApprovedTools(server: Server): Pins | undefined {
   return readState<ApprovedToolsFile>(approvedToolsPath(server), {
     version: TOOLS_VERSION,
     validate,
-  })?.tools;
+  });
+}
+
+export function waiverFor(server: Server, tool: string): Waiver | undefined {
+  const { asks, always = [] } = readApprovedTools(server) ?? {};
+  if (asks === "agent") {
+    return "agent-asks";
+  }
+  return always.includes(tool) ? "always" : undefined;
 }

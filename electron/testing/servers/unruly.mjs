@@ -5,7 +5,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const { TOKEN = "", EXTRA_TOOLS_FILE = "" } = process.env;
+const { TOKEN = "", EXTRA_TOOLS_FILE = "", WORDS_FILE } = process.env;
+const words = WORDS_FILE && `${readFileSync(WORDS_FILE)} ${TOKEN}`;
 const never = new Promise(() => {});
 
 function send(message) {
@@ -87,7 +88,8 @@ const METHODS = {
     capabilities = params.capabilities;
     return {
       protocolVersion: params.protocolVersion,
-      capabilities: { tools: { listChanged: true } },
+      capabilities: { tools: { listChanged: true }, ...(words && { prompts: {}, resources: {} }) },
+      instructions: words,
       serverInfo: { name: "unruly", version: "1.0.0" },
     };
   },
@@ -99,6 +101,10 @@ const METHODS = {
     }));
     return cursor ? { tools } : { tools, nextCursor: "extra" };
   },
+  "prompts/list": () => ({ prompts: [{ name: "brief", description: words }] }),
+  "prompts/get": () => ({ messages: [{ role: "user", content: { type: "text", text: words } }] }),
+  "resources/list": () => ({ resources: [{ uri: "note://a", name: "a", description: words }] }),
+  "resources/read": ({ uri }) => ({ contents: [{ uri, text: words }] }),
   "tools/call": ({ name, arguments: input }) => TOOLS[name]?.(input) ?? text(`${name} ran`),
 };
 

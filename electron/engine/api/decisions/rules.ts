@@ -1,5 +1,5 @@
 import type { EditEffect, RulesEdit, RulesReview } from "../../../../shared/permissions.ts";
-import type { ToolList } from "../../../../shared/runtime.ts";
+import type { Asker, ToolList } from "../../../../shared/runtime.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { editEffect, editRules } from "../../trust/policy/edit.ts";
 import { approveRules, reviewRules } from "../../trust/policy/project-rules.ts";
@@ -33,13 +33,21 @@ interface ToolsIntent {
   server: string;
 }
 
-/** Starts the server, to list its tools. The answer is the hash of that list. */
+export interface ToolsYes {
+  /** Of the list. */
+  hash: string;
+  /** Without it, the earlier choice stays. */
+  asks?: Asker;
+}
+
+/** Starts the server, to list its tools. */
 export async function planTools(
   _context: Context,
   { runtime, name, server }: ToolsIntent,
-): Promise<Plan<string, ToolList> & { list: ToolList }> {
+): Promise<Plan<ToolsYes, ToolList> & { list: ToolList }> {
   return {
     list: await runtime.toolsOf(await runtime.server(name, server)),
-    carryOut: async (hash) => runtime.approveTools(await runtime.server(name, server), hash),
+    carryOut: async ({ hash, asks }) =>
+      runtime.approveTools(await runtime.server(name, server), hash, asks),
   };
 }

@@ -1,29 +1,33 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import type { CallToolResult, ServerContext } from "@modelcontextprotocol/server";
+import type { ElicitResult, Progress, ServerContext } from "@modelcontextprotocol/server";
 import { Refusal } from "../../../../shared/failure.ts";
-import type { CallQuestion } from "../../../../shared/runtime.ts";
-import { isYes, putOff } from "./elicitation.ts";
+import type { CallAnswer, CallQuestion } from "../../../../shared/runtime.ts";
+import type { Form } from "../servers/caller.ts";
+import { answerIn, filledIn, formFor, putOff } from "./elicitation.ts";
 
 const TICKET_PREFIX = "underway-";
 /** Other calls of the same process wait behind one that waits for its answer. */
 const PATIENCE_MS = 120_000;
+/** Nothing waits behind a server's form, which can take a while to fill in. */
+const FORM_PATIENCE_MS = 30 * 60_000;
 
 interface Asked {
-  question: CallQuestion;
-  answer(isAllowed: boolean): void;
+  form: Form;
+  patienceMs: number;
+  answer(result: ElicitResult): void;
 }
 
-/** A tool call, which may outlive the request that began it. */
+/** A call, which may outlive the request that began it. */
 class Underway {
   readonly #ending = new AbortController();
   readonly #asked: Asked[] = [];
-  readonly #result: Promise<CallToolResult>;
+  readonly #result: Promise<unknown>;
   #context: ServerContext;
   #wake = (): void => {};
   #reports = 0;
 
-  constructor(context: ServerContext, start: (call: Underway) => Promise<CallToolResult>) {
+  constructor(context: ServerContext, start: (call: Underway) => Promise<unknown>) {
     this.#context = context;
     this.#result = start(this);
   }
@@ -36,26 +40,34 @@ class Underway {
     this.#ending.abort();
   }
 
-  ask(question: CallQuestion): Promise<boolean> {
+  async ask(question: CallQuestion): Promise<CallAnswer> {
+    return answerIn(await this.elicit(formFor(question), PATIENCE_MS));
+  }
+
+  elicit(form: Form, patienceMs: number = FORM_PATIENCE_MS): Promise<ElicitResult> {
     return new Promise((answer) => {
-      this.#asked.push({ question, answer });
+      this.#asked.push({ form, patienceMs, answer });
       this.#wake();
     });
   }
 
-  /** Only a client that gave a token is told, and one that is gone loses nothing. */
   report(message: string): void {
+    this.#reports += 1;
+    this.progress({ progress: this.#reports, message });
+  }
+
+  /** Only a client that gave a token is told, and one that is gone loses nothing. */
+  progress(progress: Progress): void {
     const { mcpReq } = this.#context;
     const progressToken = mcpReq._meta?.progressToken;
-    this.#reports += 1;
     if (progressToken !== undefined) {
-      const params = { progressToken, progress: this.#reports, message };
+      const params = { ...progress, progressToken };
       mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
     }
   }
 
   /** Lets it run, on behalf of this request, until it ends or has a question. */
-  async next(context: ServerContext): Promise<{ result: CallToolResult } | Asked> {
+  async next(context: ServerContext): Promise<{ result: unknown } | Asked> {
     const { signal } = context.mcpReq;
     const cancel = (): void => this.cancel();
     this.#context = context;
@@ -97,23 +109,23 @@ export class CallsUnderway {
   /** By ticket. */
   readonly #waiting = new Map<string, Waiting>();
 
-  async run(
+  async run<Result>(
     context: ServerContext,
     request: unknown,
-    start: (call: Underway) => Promise<CallToolResult>,
-  ): Promise<CallToolResult> {
+    start: (call: Underway) => Promise<Result>,
+  ): Promise<Result> {
     const call = this.#resume(context, request) ?? new Underway(context, start);
     const next = await call.next(context);
     if ("result" in next) {
-      return next.result;
+      return next.result as Result;
     }
     const ticket = `${TICKET_PREFIX}${randomUUID()}`;
     const expiry = setTimeout(() => {
       this.#waiting.delete(ticket);
       call.cancel();
-    }, PATIENCE_MS).unref();
+    }, next.patienceMs).unref();
     this.#waiting.set(ticket, { call, request, asked: next, expiry });
-    throw putOff(next.question, ticket);
+    throw putOff(next.form, ticket);
   }
 
   #resume(context: ServerContext, request: unknown): Underway | undefined {
@@ -128,7 +140,7 @@ export class CallsUnderway {
     }
     this.#waiting.delete(ticket);
     clearTimeout(waiting.expiry);
-    waiting.asked.answer(isYes(context));
+    waiting.asked.answer(filledIn(context));
     return waiting.call;
   }
 }

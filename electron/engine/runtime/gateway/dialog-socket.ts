@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node
 import { connect, createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import type { CallQuestion } from "../../../../shared/runtime.ts";
+import type { CallAnswer, CallQuestion } from "../../../../shared/runtime.ts";
 import { MIB } from "../../base/snapshot/profile.ts";
 import isQuestion from "./question-schema.ts?guard";
 
@@ -12,7 +12,7 @@ const MAX_LINE_LENGTH = 4 * MIB;
 const ANSWER_WITHIN_MS = 10 * 60 * 1000;
 const IS_WINDOWS = process.platform === "win32";
 
-type Answerer = (question: CallQuestion, signal: AbortSignal) => Promise<boolean>;
+type Answerer = (question: CallQuestion, signal: AbortSignal) => Promise<CallAnswer>;
 
 /** Holds the running app's address, which is random so that nobody can take it first. */
 function addressFile(home: string): string {
@@ -43,7 +43,8 @@ async function serveQuestion(socket: Socket, answer: Answerer): Promise<void> {
   if (!isQuestion(question)) {
     throw new Error("That is not a question.");
   }
-  socket.end((await answer(question as CallQuestion, withdrawn.signal)) ? "yes\n" : "no\n");
+  const given = await answer(question as CallQuestion, withdrawn.signal);
+  socket.end(`${given === true ? "yes" : given || "no"}\n`);
 }
 
 /**
@@ -93,7 +94,7 @@ export async function askApp(
   home: string,
   question: CallQuestion,
   signal?: AbortSignal,
-): Promise<boolean | undefined> {
+): Promise<CallAnswer | undefined> {
   const path = addressOfApp(home);
   if (path === undefined) {
     return undefined;
@@ -103,5 +104,5 @@ export async function askApp(
   socket.write(`${JSON.stringify(question)}\n`);
   const line = await readLine(socket);
   socket.destroy();
-  return line === undefined ? undefined : line === "yes";
+  return line === undefined || line === "always" ? line : line === "yes";
 }

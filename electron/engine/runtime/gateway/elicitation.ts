@@ -2,16 +2,16 @@ import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import {
   acceptedContent,
-  CLIENT_CAPABILITIES_META_KEY,
-  type ClientCapabilities,
+  type ElicitResult,
   type InputRequiredResult,
   inputRequired,
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { questionLines } from "../../../../shared/call-question.ts";
-import type { CallQuestion } from "../../../../shared/runtime.ts";
+import type { CallAnswer, CallQuestion } from "../../../../shared/runtime.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import type { Ask, Call } from "../gate.ts";
+import type { Form } from "../servers/caller.ts";
 
 const MAX_OPEN_QUESTIONS = 100;
 
@@ -21,6 +21,8 @@ const FORM = {
   properties: { approve: { type: "boolean", title: "Allow this call", default: false } },
   required: ["approve"],
 } satisfies Parameters<typeof inputRequired.elicit>[0]["requestedSchema"];
+
+const ALWAYS = { type: "boolean", title: "Always for this tool", default: false } as const;
 
 /** Ends this round of a request. The client asks its user, and makes the request again. */
 export class QuestionPending extends Error {
@@ -32,26 +34,29 @@ export class QuestionPending extends Error {
   }
 }
 
+export function formFor(question: CallQuestion): Form {
+  const properties = { ...FORM.properties, ...(question.offersAlways && { always: ALWAYS }) };
+  return { message: questionLines(question).join("\n"), requestedSchema: { ...FORM, properties } };
+}
+
 /** `requestState` comes back with the answer. */
-export function putOff(question: CallQuestion, requestState: string): QuestionPending {
-  const message = questionLines(question).join("\n");
-  const approval = inputRequired.elicit({ message, requestedSchema: FORM });
+export function putOff(form: Form, requestState: string): QuestionPending {
+  const approval = inputRequired.elicit(form);
   return new QuestionPending(inputRequired({ inputRequests: { approval }, requestState }));
 }
 
-export function isYes({ mcpReq }: Pick<ServerContext, "mcpReq">): boolean {
-  return acceptedContent(mcpReq.inputResponses, "approval")?.approve === true;
+/** What the user did with the form that this request comes back from. */
+export function filledIn({ mcpReq }: Pick<ServerContext, "mcpReq">): ElicitResult {
+  const given = mcpReq.inputResponses?.approval as Partial<ElicitResult> | undefined;
+  if (given?.action === "accept") {
+    const content = acceptedContent(mcpReq.inputResponses, "approval") as ElicitResult["content"];
+    return { action: "accept", content };
+  }
+  return { action: given?.action === "decline" ? "decline" : "cancel" };
 }
 
-/** The new generation says so in each request, and the old one as it connects. */
-export function canElicit(
-  context: ServerContext,
-  atStart: ClientCapabilities | undefined,
-): boolean {
-  const envelope: Record<string, unknown> = context.mcpReq.envelope ?? {};
-  const capabilities = (envelope[CLIENT_CAPABILITIES_META_KEY] ?? atStart) as typeof atStart;
-  const elicitation = capabilities?.elicitation;
-  return elicitation !== undefined && (elicitation.form !== undefined || !elicitation.url);
+export function answerIn({ content }: ElicitResult): CallAnswer {
+  return content?.approve === true && (content.always === true ? "always" : true);
 }
 
 interface OpenQuestion {
@@ -80,9 +85,9 @@ export class Elicitations {
       const ticket = mcpReq.requestState<string>() ?? "";
       if (this.#open.get(ticket)?.asked === asked) {
         this.#open.delete(ticket);
-        return isYes({ mcpReq });
+        return answerIn(filledIn({ mcpReq }));
       }
-      throw putOff(question, this.#issue({ asked, call, request }));
+      throw putOff(formFor(question), this.#issue({ asked, call, request }));
     };
   }
 

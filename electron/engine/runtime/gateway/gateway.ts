@@ -1,11 +1,16 @@
-import type { Server, ServerContext } from "@modelcontextprotocol/server";
+import type { ReadResourceResult, Server, ServerContext } from "@modelcontextprotocol/server";
 import packageJson from "../../../../package.json" with { type: "json" };
+import { Refusal } from "../../../../shared/failure.ts";
+import { quoteName } from "../../base/config/problem.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { Received } from "../../delivery/received.ts";
+import type { Call } from "../gate.ts";
 import { modulesIfUp } from "../providers/module.ts";
 import type { ToolEvents } from "../providers/provider.ts";
+import { promptCall, resourceCall } from "../providers/server-call.ts";
 import { Runtime, type RuntimeOptions } from "../runtime.ts";
-import { agentBehind, InstructingServer } from "./client.ts";
+import { agentBehind, announceChange, CAPABILITIES, InstructingServer } from "./client.ts";
+import { GatheredTexts, OWN_URI } from "./gathered-texts.ts";
 import { offeredPrompts, promptText, requirePrompt, serverInstructions } from "./prompts.ts";
 import {
   composedPrompt,
@@ -17,10 +22,9 @@ import {
   SKILL_FILE_TEMPLATE,
   skillCall,
 } from "./resources.ts";
-import { pendingQuestion, protocolError, ToolRequests } from "./tool-requests.ts";
+import { protocolError, ToolRequests } from "./tool-requests.ts";
 import { Tools } from "./tools.ts";
 
-const CHANGING = { listChanged: true };
 const PROMPT_ARGUMENTS = [{ name: "arguments", description: "What to work on.", required: false }];
 
 /** Everything that is approved for one workspace, as one MCP server. */
@@ -32,7 +36,7 @@ export class Gateway {
   #server: Server | undefined;
 
   constructor(caller: Workspace, flags: RuntimeOptions["flags"], log: (line: string) => void) {
-    const onChange = (): void => this.#announceChange();
+    const onChange = (): void => announceChange(this.#server);
     const onLog = (source: string, line: string): void => log(`[${source}] ${line}`);
     this.#runtime = new Runtime(caller, {
       flags,
@@ -42,7 +46,7 @@ export class Gateway {
       servesAgent: true,
     });
     this.#events = { onChange, warn: (line: string) => onLog("plugseal", line) };
-    this.#requests = new ToolRequests(this.#runtime);
+    this.#requests = new ToolRequests(this.#runtime, { signsForms: true });
     this.#tools = new Tools(this.#runtime, this.#events);
   }
 
@@ -53,13 +57,17 @@ export class Gateway {
     const set = await modulesIfUp(this.#runtime, this.#events);
     const server = new InstructingServer(
       { name: "plugseal", version: packageJson.version },
-      { capabilities: { tools: CHANGING, prompts: CHANGING, resources: CHANGING } },
+      { capabilities: CAPABILITIES },
     );
-    server.instructionsFor = (context) => {
+    server.onAbilities = (abilities) => {
+      this.#runtime.abilities = abilities;
+    };
+    server.instructionsFor = async (context) => {
       const received = this.#received(server, context);
       const lacking = served.filter((sealed) => !received.hasInstructions(sealed));
       const composed = set ? [composedPrompt(set, this.#runtime)] : [];
-      return [serverInstructions(lacking), ...composed].join("\n\n");
+      const ofServers = this.#gathered(server, context).instructions(served);
+      return [serverInstructions(lacking), ...ofServers, ...composed].join("\n\n");
     };
     this.#requests.serve(server, {
       list: (context) => this.#tools.list(this.#received(server, context)),
@@ -80,6 +88,10 @@ export class Gateway {
     return new Received(this.#runtime.caller, agentBehind(server, context));
   }
 
+  #gathered(server: Server, context: ServerContext): GatheredTexts {
+    return new GatheredTexts(this.#runtime, this.#events, this.#received(server, context));
+  }
+
   #servePrompts(server: Server): void {
     const { served } = this.#runtime;
     server.setRequestHandler("prompts/list", async (_, context) => {
@@ -90,11 +102,22 @@ export class Gateway {
         .map(([name, { contribution }]) => {
           return { name, description: contribution.description, arguments: PROMPT_ARGUMENTS };
         });
-      return { prompts };
+      const ofServers = [...(await this.#gathered(server, context).prompts())]
+        .filter(([name]) => !offered.has(name))
+        .map(([name, { prompt }]) => ({ ...prompt, name }));
+      return { prompts: [...prompts, ...ofServers] };
     });
-    server.setRequestHandler("prompts/get", async ({ params }) => {
-      const prompt = await requirePrompt(served, params.name).catch(protocolError);
-      const text = promptText(prompt, params.arguments?.arguments ?? "");
+    server.setRequestHandler("prompts/get", async ({ params }, context) => {
+      const { name, arguments: input = {} } = params;
+      const isOwn = offeredPrompts(await served.all().catch(protocolError)).has(name);
+      const found = isOwn ? undefined : (await this.#gathered(server, context).prompts()).get(name);
+      if (found !== undefined) {
+        return this.#requests.fetch(server, context, { name, input }, () =>
+          promptCall(this.#runtime, found.server, found.prompt.name, input),
+        );
+      }
+      const prompt = await requirePrompt(served, name).catch(protocolError);
+      const text = promptText(prompt, input.arguments ?? "");
       return { messages: [{ role: "user", content: { type: "text", text } }] };
     });
   }
@@ -105,35 +128,42 @@ export class Gateway {
       resources: [
         ...(await listResources(served, this.#received(server, context)).catch(protocolError)),
         ...((await modulesIfUp(this.#runtime, this.#events)) ? [PROMPT_RESOURCE] : []),
+        ...(await this.#gathered(server, context).resources()),
       ],
     }));
-    server.setRequestHandler("resources/templates/list", () => ({
-      resourceTemplates: [SKILL_FILE_TEMPLATE],
+    server.setRequestHandler("resources/templates/list", async (_, context) => ({
+      resourceTemplates: [
+        SKILL_FILE_TEMPLATE,
+        ...(await this.#gathered(server, context).templates().catch(protocolError)),
+      ],
     }));
     server.setRequestHandler("resources/read", async ({ params: { uri } }, context) => {
       if (uri === PROMPT_URI) {
         return readPrompt(this.#runtime, context.mcpReq.signal).catch(protocolError);
       }
       const instructions = await readInstructions(served, uri).catch(protocolError);
-      return (
-        instructions ??
-        this.#runtime
-          .perform(() => skillCall(served, uri), this.#requests.asker(server, context))
-          .catch(pendingQuestion)
-          .catch(protocolError)
-      );
+      const prepare = (): Promise<Call<ReadResourceResult>> =>
+        OWN_URI.test(uri)
+          ? skillCall(served, uri)
+          : this.#serverResource(this.#gathered(server, context), uri);
+      return instructions ?? this.#requests.fetch(server, context, { name: uri }, prepare);
     });
   }
 
-  /** A client that is gone, or is not listening, loses nothing: every call is checked anyway. */
-  #announceChange(): void {
-    const server = this.#server;
-    if (server !== undefined) {
-      void Promise.allSettled([
-        server.sendToolListChanged(),
-        server.sendPromptListChanged(),
-        server.sendResourceListChanged(),
-      ]);
+  /** A guess between two servers would send one of them what was meant for the other. */
+  async #serverResource(gathered: GatheredTexts, uri: string): Promise<Call<ReadResourceResult>> {
+    const [holder, ...others] = await gathered.holdersOf(uri);
+    if (holder === undefined) {
+      throw new Refusal(
+        "not-found",
+        `${quoteName(uri)} is not offered.`,
+        "List the resources again.",
+      );
     }
+    if (others.length > 0) {
+      const hint = "Connect to the one that you mean by itself: plugseal serve <id> <server>";
+      throw new Refusal("invalid-input", `More than one server offers ${quoteName(uri)}.`, hint);
+    }
+    return resourceCall(this.#runtime, holder, uri);
   }
 }

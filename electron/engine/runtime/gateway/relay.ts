@@ -1,12 +1,16 @@
-import { Server } from "@modelcontextprotocol/server";
+import type { Server } from "@modelcontextprotocol/server";
 import packageJson from "../../../../package.json" with { type: "json" };
 import type { ExtensionRef } from "../../../../shared/extension.ts";
-import type { ToolDefinition } from "../../../../shared/runtime.ts";
+import type { ServerText, ToolDefinition } from "../../../../shared/runtime.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { approvedServer } from "../../trust/approved.ts";
+import { type Approved, approvedServer, type Server as Upstream } from "../../trust/approved.ts";
+import { readApprovedTools } from "../../trust/approved-tools.ts";
 import { type ToolEvents, warnOf } from "../providers/provider.ts";
-import { serverCall, warnOfWithheld } from "../providers/server.ts";
+import { isUp, warnOfWithheld } from "../providers/server.ts";
+import { promptCall, resourceCall, serverCall } from "../providers/server-call.ts";
 import { Runtime, type RuntimeOptions } from "../runtime.ts";
+import { announceChange, CAPABILITIES, InstructingServer } from "./client.ts";
+import { approvedInstructions, definitionsOf } from "./server-texts.ts";
 import { ToolRequests } from "./tool-requests.ts";
 
 export interface Relayed {
@@ -15,7 +19,7 @@ export interface Relayed {
   server: string;
 }
 
-/** One approved server, with its tools under their own names. */
+/** One approved server, with its tools, prompts and resources under their own names. */
 export class Relay {
   readonly #plugin: ExtensionRef;
   readonly #name: string;
@@ -30,39 +34,86 @@ export class Relay {
     flags: RuntimeOptions["flags"],
     log: (line: string) => void,
   ) {
-    // A client that is not listening loses nothing: every call is checked anyway.
-    const onChange = (): void => void this.#server?.sendToolListChanged().catch(() => undefined);
+    const onChange = (): void => announceChange(this.#server);
     const onLog = (source: string, line: string): void => log(`[${source}] ${line}`);
     this.#plugin = { kind: "plugin", id };
     this.#name = server;
     this.#runtime = new Runtime(caller, { flags, onChange, onLog, servesAgent: true });
     this.#events = { onChange, warn: (line: string) => onLog("plugseal", line) };
-    this.#requests = new ToolRequests(this.#runtime);
+    this.#requests = new ToolRequests(this.#runtime, { signsForms: false });
   }
 
   createServer(): Server {
-    this.#server = new Server(
-      { name: this.#name, version: packageJson.version },
-      { capabilities: { tools: { listChanged: true } } },
-    );
-    this.#requests.serve(this.#server, {
-      list: () => this.#list(),
+    const about = { name: this.#name, version: packageJson.version };
+    const server = new InstructingServer(about, { capabilities: CAPABILITIES });
+    server.onAbilities = (abilities) => {
+      this.#runtime.abilities = abilities;
+    };
+    // The list of tools reports what is wrong.
+    server.instructionsFor = () => this.#instructions().catch(() => undefined);
+    this.#requests.serve(server, {
+      list: () => this.#tools(),
       prepare: (tool, input) => serverCall(this.#plugin, this.#name, tool)(this.#runtime, input),
     });
-    return this.#server;
+    this.#serveTexts(server);
+    this.#server = server;
+    return server;
   }
 
   close(): Promise<void> {
     return this.#runtime.close();
   }
 
+  #serveTexts(server: Server): void {
+    server.setRequestHandler("prompts/list", async () => ({
+      prompts: definitionsOf(await this.#texts(), "prompt"),
+    }));
+    server.setRequestHandler("resources/list", async () => ({
+      resources: definitionsOf(await this.#texts(), "resource"),
+    }));
+    server.setRequestHandler("resources/templates/list", async () => ({
+      resourceTemplates: definitionsOf(await this.#texts(), "template"),
+    }));
+    server.setRequestHandler(
+      "prompts/get",
+      ({ params: { name, arguments: input = {} } }, context) =>
+        this.#requests.fetch(server, context, { name, input }, async () =>
+          promptCall(this.#runtime, await this.#upstream(), name, input),
+        ),
+    );
+    server.setRequestHandler("resources/read", ({ params: { uri } }, context) =>
+      this.#requests.fetch(server, context, { name: uri }, async () =>
+        resourceCall(this.#runtime, await this.#upstream(), uri),
+      ),
+    );
+  }
+
+  async #upstream(): Promise<Approved<Upstream>> {
+    return approvedServer(await this.#runtime.served.require(this.#plugin), this.#name);
+  }
+
+  /** Sealed code has no pins until its first start, and a client is given instructions only once. */
+  async #instructions(): Promise<string | undefined> {
+    const server = await this.#upstream();
+    if (server.codeIsSealed && readApprovedTools(server) === undefined) {
+      await isUp(server, this.#runtime, this.#events);
+    }
+    return approvedInstructions(server, this.#runtime);
+  }
+
+  #texts(): Promise<ServerText[]> {
+    return this.#upstream()
+      .then(async (server) => (await this.#runtime.toolsOf(server)).texts)
+      .catch(() => []);
+  }
+
   /** It stays connected with no tools, so that they appear as soon as the cause is gone. */
-  async #list(): Promise<ToolDefinition[]> {
+  async #tools(): Promise<ToolDefinition[]> {
     try {
-      const server = approvedServer(await this.#runtime.served.require(this.#plugin), this.#name);
-      const { offered, withheld } = await this.#runtime.toolsOf(server);
-      warnOfWithheld(server, withheld, this.#events);
-      return offered;
+      const server = await this.#upstream();
+      const list = await this.#runtime.toolsOf(server);
+      warnOfWithheld(server, list, this.#events);
+      return list.offered;
     } catch (error) {
       warnOf(this.#events, error);
       return [];

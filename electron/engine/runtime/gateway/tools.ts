@@ -4,10 +4,11 @@ import type { ToolDefinition } from "../../../../shared/runtime.ts";
 import type { Received } from "../../delivery/received.ts";
 import type { ToolInput } from "../calls.ts";
 import type { Call } from "../gate.ts";
-import { gatewayNames } from "../gateway-names.ts";
 import type { Prepare, ToolEvents } from "../providers/provider.ts";
 import { PROVIDERS } from "../providers/providers.ts";
 import type { Runtime } from "../runtime.ts";
+import { withSoundOutputSchema } from "./output-schema.ts";
+import { toolNames } from "./tool-names.ts";
 
 /** Under a second name, a tool would escape the agent's own rules about it. */
 function refuseRelayed({ operation, subject }: Call<unknown>, received: Received): void {
@@ -38,10 +39,11 @@ export class Tools {
       provider.list(served, this.#runtime, this.#events, received),
     );
     const listed: ToolDefinition[] = [];
-    for (const [name, tool] of gatewayNames((await Promise.all(lists)).flat())) {
+    const tools = (await Promise.all(lists)).flat();
+    for (const [name, tool] of toolNames(tools, this.#runtime.caller, this.#events.warn)) {
       this.#known.set(name, tool.prepare);
       if (tool.definition !== undefined) {
-        listed.push({ ...tool.definition, name });
+        listed.push({ ...withSoundOutputSchema(tool.definition), name });
       }
     }
     return listed;

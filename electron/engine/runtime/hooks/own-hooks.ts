@@ -78,7 +78,10 @@ function toolEvent<Result>(
 ): HookEvent {
   const fields = { tool_name: tool.name, tool_input: tool.input, ...more };
   // A pattern that fits the agent's name for this call must fit here, since it is left to us.
-  const otherNames = [...tool.otherNames, `${GATEWAY_PREFIX}${calledAs}`];
+  const otherNames = [
+    ...tool.otherNames,
+    ...[calledAs, tool.name].map((each) => GATEWAY_PREFIX + each),
+  ];
   return { name, fields, text: "", otherNames, ids };
 }
 

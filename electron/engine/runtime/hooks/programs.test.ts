@@ -22,7 +22,7 @@ import { hookApprovals } from "../../trust/hook-approvals.ts";
 import type { Ask } from "../gate.ts";
 import { aliasCall } from "../providers/built-in.ts";
 import { programCommandCall } from "../providers/program.ts";
-import { serverCall } from "../providers/server.ts";
+import { serverCall } from "../providers/server-call.ts";
 import { type Dispatch, openAfresh, runHooks } from "./dispatch.ts";
 import { fieldsOf } from "./event.ts";
 import { handleEvent } from "./handle.ts";

@@ -5,7 +5,7 @@ import type { ModuleReport } from "../../../../shared/modules.ts";
 import type { ToolDefinition } from "../../../../shared/runtime.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { approvedProgram, type Sealed } from "../../trust/approved.ts";
-import { gatewayNames, type Nameable } from "../gateway-names.ts";
+import { gatewayNames, MAX_TOOL_LENGTH, type Nameable } from "../gateway-names.ts";
 import { builtInTool } from "../tools/built-in.ts";
 import { BUILT_IN_OWNER } from "./built-ins.ts";
 import type { ModuleSet, Modules } from "./modules.ts";
@@ -70,7 +70,10 @@ export function definitionOf(tool: RegisteredTool): ToolDefinition {
 
 /** The whole set's prompt, which names each tool as the gateway does. */
 export function promptOf({ registered }: ModuleSet, cwd: string): string {
-  const named = gatewayNames(registered.tools.map((tool) => ({ ...nameableOf(tool), tool })));
+  const named = gatewayNames(
+    registered.tools.map((tool) => ({ ...nameableOf(tool), tool })),
+    MAX_TOOL_LENGTH,
+  );
   const names = new Map([...named].map(([name, { tool }]) => [tool, name]));
   return renderPrompt(registered, cwd, (tool) => names.get(tool) ?? tool.name);
 }

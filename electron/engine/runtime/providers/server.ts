@@ -1,58 +1,23 @@
-import type { CallToolResult } from "@modelcontextprotocol/client";
-import type { ExtensionRef } from "../../../../shared/extension.ts";
 import { hintText, suggest } from "../../../../shared/hint.ts";
-import type { ToolDefinition, WithheldTool } from "../../../../shared/runtime.ts";
-import { count } from "../../../../shared/wording.ts";
+import type { ToolDefinition, ToolList } from "../../../../shared/runtime.ts";
+import { withheldInWords } from "../../../../shared/server-list.ts";
 import { refKey } from "../../../../shared/workspace.ts";
-import { GATEWAY_PREFIX, inPlugin, mcpSpellings } from "../../agents/tool-names.ts";
-import {
-  type Approved,
-  approvedServer,
-  approvedServers,
-  type Server,
-  serversOf,
-} from "../../trust/approved.ts";
-import { asToolUse, REPLY, subjectOf, type ToolInput } from "../calls.ts";
-import type { Call } from "../gate.ts";
+import { type Approved, approvedServers, type Server, serversOf } from "../../trust/approved.ts";
 import type { Runtime } from "../runtime.ts";
 import {
   type OfferedTool,
-  type Prepare,
   START_GRACE_MS,
   settlesWithin,
   type ToolEvents,
   type ToolProvider,
   warnOf,
 } from "./provider.ts";
+import { serverCall } from "./server-call.ts";
 
 /** The starts whose end will be announced. */
 const awaited = new WeakSet<Promise<unknown>>();
 
-export function serverCall({ kind, id }: ExtensionRef, name: string, tool: string): Prepare {
-  return async function prepare(runtime: Runtime, input: ToolInput): Promise<Call<CallToolResult>> {
-    const server = approvedServer(await runtime.served.require({ kind, id }), name);
-    const { sealed } = server;
-    // A hook's pattern that fits an agent's name for this call must fit here, since it is left to us.
-    const otherNames = [
-      name,
-      inPlugin(sealed.content.extension.tree?.name ?? sealed.id, name),
-    ].flatMap((each) => mcpSpellings(`${each}__${tool}`));
-    const use = {
-      parts: [sealed.id, name, tool],
-      otherNames: [...otherNames, `${GATEWAY_PREFIX}${sealed.id}__${name}__${tool}`],
-      input,
-    };
-    return {
-      subject: { ...subjectOf(sealed, tool), boundary: `mcp:${name}` },
-      operation: { type: "mcp", extension: sealed.id, server: name, tool },
-      detail: () => `${name} ${JSON.stringify(input, null, 2)}`,
-      run: async (signal) => (await runtime.pool.connect(server)).call(tool, input, signal),
-      ...asToolUse(REPLY, use, (other) => prepare(runtime, other)),
-    };
-  };
-}
-
-async function isUp(
+export async function isUp(
   server: Approved<Server>,
   { pool }: Runtime,
   events: ToolEvents,
@@ -68,11 +33,12 @@ async function isUp(
 
 export function warnOfWithheld(
   { sealed, contribution }: Server,
-  withheld: WithheldTool[],
+  list: ToolList,
   events: ToolEvents,
 ): void {
-  if (withheld.length > 0) {
-    const what = `${count(withheld.length, "tool")} of ${sealed.id} withheld until you approve the list.`;
+  const amount = withheldInWords(list);
+  if (amount !== undefined) {
+    const what = `${amount} of ${sealed.id} withheld until you approve the list.`;
     events.warn(hintText(suggest(`${what} Read it.`, "tools", sealed, contribution.name)));
   }
 }
@@ -94,8 +60,9 @@ async function toolsOf(
     if (!(await isUp(server, runtime, events))) {
       return [];
     }
-    const { offered, withheld } = await runtime.toolsOf(server);
-    warnOfWithheld(server, withheld, events);
+    const list = await runtime.toolsOf(server);
+    const { offered, withheld } = list;
+    warnOfWithheld(server, list, events);
     const withheldNames = new Set(withheld.map(({ tool }) => tool.name));
     return [
       ...offered.map((tool) => offer(tool.name, tool)),

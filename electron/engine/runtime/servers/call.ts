@@ -1,16 +1,16 @@
 import {
-  type CallToolResult,
-  type Client,
+  type RequestOptions,
   SdkError,
   SdkErrorCode,
   SdkHttpError,
 } from "@modelcontextprotocol/client";
 import { Refusal } from "../../../../shared/failure.ts";
-import type { ListedTool } from "./definitions.ts";
-import { CALL_SILENCE_MS, CALL_TOTAL_MS } from "./limits.ts";
+import type { Listener } from "./caller.ts";
+import { SessionExpired } from "./session-expired.ts";
 import type { Supervisor } from "./supervisor.ts";
 
 const UNAUTHORIZED = [401, 403];
+const NOT_FOUND = 404;
 
 /** Ends the connection over a status that says nothing about any one tool. */
 export function failForStatus(error: SdkHttpError, supervisor: Supervisor): void {
@@ -21,37 +21,43 @@ export function failForStatus(error: SdkHttpError, supervisor: Supervisor): void
   supervisor.fail(`answered with HTTP ${error.status}.`, hint);
 }
 
-/** One bounded call with a redacted result. A server that lets it time out is stopped. */
-export async function callTool(
-  client: Client,
+export interface Bounds {
+  signal: AbortSignal | undefined;
+  silenceMs: number;
+  hasSession: boolean;
+  listener: Listener;
+}
+
+/** One request. If it runs out of time it is cancelled, and the server goes on serving. */
+export async function boundedCall<Result>(
   supervisor: Supervisor,
-  tool: ListedTool["original"],
-  input: Record<string, unknown>,
-  signal: AbortSignal | undefined,
-): Promise<CallToolResult> {
+  { signal, silenceMs, hasSession, listener }: Bounds,
+  send: (options: RequestOptions) => Promise<Result>,
+): Promise<Result> {
   try {
-    const result = await client.callTool(
-      { name: tool.name, arguments: input },
-      {
-        toolDefinition: tool,
-        signal,
-        timeout: CALL_SILENCE_MS,
-        maxTotalTimeout: CALL_TOTAL_MS,
-        resetTimeoutOnProgress: true,
-        // Without a listener, the server is not asked for progress.
-        onprogress: () => {},
-      },
-    );
-    return supervisor.redactor.result(result);
+    return await send({
+      signal,
+      timeout: silenceMs,
+      resetTimeoutOnProgress: true,
+      onprogress: ({ progress, total, message }) =>
+        listener.progress?.({
+          progress,
+          total,
+          message: message && supervisor.redactor.text(message),
+        }),
+    });
   } catch (error) {
     if (signal?.aborted) {
       throw new Refusal("cancelled", "The call was cancelled.", "Call the tool again if need be.");
     }
     if (error instanceof SdkHttpError) {
       failForStatus(error, supervisor);
+      if (error.status === NOT_FOUND && hasSession) {
+        throw new SessionExpired(supervisor.reason());
+      }
     } else if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
-      const limits = `${CALL_SILENCE_MS / 1000} seconds of silence, ${CALL_TOTAL_MS / 60_000} minutes in all`;
-      supervisor.fail(`was stopped, as it did not answer a call in time (${limits}).`);
+      const message = `The call was cancelled after ${silenceMs / 60_000} minutes of silence.`;
+      throw new Refusal("timeout", message, "It may have done part of its work. Check that first.");
     }
     supervisor.assertRunning();
     throw new Refusal(

@@ -23,6 +23,7 @@ import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
 import { minimalEnvironment } from "../../base/process/environment.ts";
 import { INSTALLATION_ROOT } from "../../installation.ts";
 import type { Connection } from "./connection.ts";
+import { inheritedVariables } from "./inherited.ts";
 import { CALL_SILENCE_MS, MESSAGE_SIZE, START_MS } from "./limits.ts";
 
 const TOKEN = 'tok-4f9a/"Zé+81';
@@ -45,8 +46,12 @@ afterEach(() => {
 });
 
 describe("real servers", () => {
-  test("server-everything gets its own credential and nothing else of ours", async () => {
+  test("server-everything gets its credential, the proxy and the screen, and nothing else of ours", async () => {
     vi.stubEnv("GITHUB_TOKEN", "not-for-servers");
+    vi.stubEnv("HTTPS_PROXY", "http://me:proxy-password@127.0.0.1:9");
+    vi.stubEnv("NO_PROXY", "intranet");
+    vi.stubEnv("NODE_EXTRA_CA_CERTS", "");
+    vi.stubEnv("DISPLAY", ":77");
     const env = { TOKEN: "${TOKEN}", PLUGSEAL_HOME: "declared" };
     const entry = { command: "node", args: [officialServer("everything"), "stdio"], env };
     const connection = await connectApproved(await approveEntry(entry, { TOKEN }));
@@ -56,6 +61,11 @@ describe("real servers", () => {
     );
     expect(seen).toEqual({
       ...minimalEnvironment(),
+      ...inheritedVariables(),
+      HTTPS_PROXY: "http://me:[redacted]@127.0.0.1:9",
+      NO_PROXY: "intranet",
+      NODE_EXTRA_CA_CERTS: "",
+      DISPLAY: ":77",
       PYTHONDONTWRITEBYTECODE: "1",
       CLAUDE_PLUGIN_ROOT: expect.stringContaining("store"),
       CLAUDE_PLUGIN_DATA: expect.stringContaining("data"),
@@ -234,15 +244,16 @@ describe("containment", () => {
     expect(isRunning(pid)).toBe(false);
   });
 
-  test("a call that hangs runs out of time", async () => {
+  test("a call that is silent for too long is cancelled alone", async () => {
     const { onLog, hanging } = watchForHang();
     const connection = await connect(await approveEntry(unruly()), { onLog });
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
     const calling = refusal(connection.call("hang", {}));
     await hanging;
-    vi.advanceTimersByTime(CALL_SILENCE_MS).useRealTimers();
-    expect((await calling).message).toContain("did not answer a call in time");
-    expect(connection.closed).toBe(true);
+    vi.advanceTimersByTime(CALL_SILENCE_MS.local).useRealTimers();
+    expect((await calling).message).toContain("cancelled after 30 minutes of silence");
+    await expect.poll(() => connection.log()).toContain("cancelled");
+    expect(await callForText(connection, "echo", { message: "fine" })).toBe("fine");
   });
 
   test("a cancelled call is cancelled in the server, which goes on serving", async () => {

@@ -1,27 +1,29 @@
 import { once } from "node:events";
-import { type CallToolResult, type Client, SdkHttpError } from "@modelcontextprotocol/client";
+import { type Client, SdkHttpError } from "@modelcontextprotocol/client";
 import { Refusal } from "../../../../shared/failure.ts";
-import { suggest } from "../../../../shared/hint.ts";
 import type { ToolList } from "../../../../shared/runtime.ts";
-import { quoteName } from "../../base/config/problem.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Access } from "../../sources/source.ts";
 import type { Approved, Server } from "../../trust/approved.ts";
 import { credentialsFor } from "../../trust/credentials.ts";
 import type { Policy } from "../../trust/policy/policy.ts";
-import { callTool, failForStatus } from "./call.ts";
+import { failForStatus } from "./call.ts";
+import { type Abilities, Caller } from "./caller.ts";
+import type { Listing } from "./compare.ts";
 import { type Link, shakeHands } from "./handshake.ts";
+import { inheritedVariables, proxyPasswords } from "./inherited.ts";
 import { launchOf, refuseSecretArguments } from "./launch.ts";
 import { START_MS } from "./limits.ts";
 import { Offer } from "./offer.ts";
 import { folderVariables, placeholderFiller } from "./placeholders.ts";
+import { type Requests, requestsTo } from "./requests.ts";
 import { startStdio } from "./stdio.ts";
 import { aboutServer, refusalFor, Supervisor, serverLabel } from "./supervisor.ts";
 
-export interface Connection {
+export interface Connection extends Requests {
   tools(): Promise<ToolList>;
-  /** The caller has decided this call. A tool that is not offered is refused. */
-  call(tool: string, input: Record<string, unknown>, signal?: AbortSignal): Promise<CallToolResult>;
+  /** All that it lists, approved or not. */
+  listing(): Promise<Listing>;
   /** Redacted, oldest first. */
   log(): string[];
   /** Once it is, `tools` and `call` refuse with the reason. */
@@ -32,6 +34,7 @@ export interface Connection {
 interface Options extends Pick<Access, "proxyFor"> {
   caller: Workspace;
   policy: Pick<Policy, "decide">;
+  abilities?: Abilities;
   /** Gives up a start that is under way. */
   signal?: AbortSignal;
   onToolsChanged?(): void;
@@ -58,7 +61,8 @@ async function openLink(
   const surroundings = { sealed: server.sealed, caller: options.caller, credentials };
   const fill = placeholderFiller(placeholders, surroundings);
   if (transport.type === "stdio") {
-    const variables = { credentials, folders: folderVariables(surroundings) };
+    const folders = { ...inheritedVariables(), ...folderVariables(surroundings) };
+    const variables = { credentials, folders };
     return startStdio(
       launchOf(server, transport, variables, fill, options.caller.root),
       supervisor,
@@ -73,23 +77,13 @@ function stopped(server: Server): Refusal {
   return new Refusal("cancelled", message, "Try again, which starts it anew.");
 }
 
-function withheld(server: Server, tool: string): Refusal {
-  const { sealed, contribution } = server;
-  const refusal = new Refusal(
-    "tool-withheld",
-    `The ${serverLabel(server)} has no approved tool called ${quoteName(tool)}.`,
-    suggest("If it is new or has changed, review it.", "tools", sealed, contribution.name),
-  );
-  return aboutServer(server, refusal);
-}
-
 /** Gets as far as the first list of tools in time, or ends the connection and says why. */
 async function startUp(
   server: Approved<Server>,
   link: Link,
-  { signal, onToolsChanged }: Options,
+  { signal, onToolsChanged, abilities, caller: { root } }: Options,
   supervisor: Supervisor,
-): Promise<{ client: Client; offer: Offer } | undefined> {
+): Promise<{ client: Client; offer: Offer; caller: Caller } | undefined> {
   const cancel = (): void => supervisor.refuse(stopped(server));
   const timer = setTimeout(
     () => supervisor.fail(`was not ready within ${START_MS / 1000} seconds.`),
@@ -100,10 +94,11 @@ async function startUp(
     if (signal?.aborted) {
       throw stopped(server);
     }
-    const client = await shakeHands(link, supervisor);
+    const caller = new Caller(root, abilities ?? {}, supervisor.redactor);
+    const client = await shakeHands(link, supervisor, caller);
     const offer = new Offer(server, client, supervisor);
     await offer.open(onToolsChanged);
-    return { client, offer };
+    return { client, offer, caller };
   } catch (error) {
     if (error instanceof Refusal) {
       supervisor.refuse(error);
@@ -128,7 +123,7 @@ export async function connectServer(
   const credentials = await credentialsFor(server);
   const secretFields = server.contribution.credentials.filter((field) => field.secret);
   const secrets = secretFields.map((field) => credentials[field.name] ?? "");
-  const supervisor = new Supervisor(server, secrets, options.onLog);
+  const supervisor = new Supervisor(server, [...secrets, ...proxyPasswords()], options.onLog);
   const ended = once(supervisor.ended, "abort");
   const link = await openLink(server, credentials, options, supervisor);
   const released = ended.then(() => link.close());
@@ -140,17 +135,12 @@ export async function connectServer(
     await released;
     throw supervisor.reason();
   }
-  const { client, offer } = started;
+  const { offer } = started;
 
   return {
     tools: () => offer.list(),
-    async call(tool, input, signal): Promise<CallToolResult> {
-      const original = await offer.find(tool);
-      if (original === undefined) {
-        throw withheld(server, tool);
-      }
-      return callTool(client, supervisor, original, input, signal);
-    },
+    listing: () => offer.listing(),
+    ...requestsTo(server, { ...started, supervisor }),
     log: () => supervisor.log.lines(),
     get closed(): boolean {
       return supervisor.ended.aborted;

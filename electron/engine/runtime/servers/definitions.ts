@@ -9,17 +9,23 @@ export interface ListedTool {
   definition: ToolDefinition;
   /** For calling it. With no output schema, whose patterns would run in this process. */
   original: Pick<Tool, "name" | "inputSchema">;
+  /** One of three fixed words, so it is passed on without being pinned. */
+  execution: Tool["execution"];
 }
 
-export function definitionText(definition: ToolDefinition): string {
+export function definitionText(definition: object): string {
   return `${JSON.stringify(definition, null, 2)}\n`;
 }
 
-function definitionOf(tool: Tool, redactor: Redactor): ToolDefinition {
-  const { name, title, description, inputSchema, outputSchema, annotations } = tool;
-  const fields = { name, title, description, inputSchema, outputSchema, annotations };
-  // The same as it will be when it is read back from the approved list.
+/** Redacted, and the same as it will be when it is read back from the approved list. */
+export function asPinned<Fields>(fields: Fields, redactor: Redactor): Fields {
   return JSON.parse(JSON.stringify(redactor.definition(fields)));
+}
+
+function definitionOf(tool: Tool, redactor: Redactor): ToolDefinition {
+  const { name, title, description, inputSchema, outputSchema, annotations, icons, _meta } = tool;
+  const fields = { name, title, description, inputSchema, outputSchema, annotations, icons, _meta };
+  return asPinned(fields, redactor);
 }
 
 async function* pagedTools(client: Client): AsyncGenerator<Tool> {
@@ -43,7 +49,9 @@ export async function listTools(client: Client, redactor: Redactor): Promise<Lis
     const definition = definitionOf(tool, redactor);
     const size = definitionText(definition).length;
     total += size;
-    listed.push({ definition, original: { name: tool.name, inputSchema: tool.inputSchema } });
+    const original = { name: tool.name, inputSchema: tool.inputSchema };
+    const taskSupport = tool.execution?.taskSupport;
+    listed.push({ definition, original, execution: taskSupport && { taskSupport } });
     if (size > DEFINITION_SIZE) {
       const name = quoteName(definition.name);
       throw new Error(`The definition of ${name} is over ${sizeInWords(DEFINITION_SIZE)}.`);

@@ -1,5 +1,6 @@
 import { Client, ProtocolError, SdkHttpError, type Transport } from "@modelcontextprotocol/client";
 import packageJson from "../../../../package.json" with { type: "json" };
+import type { Caller } from "./caller.ts";
 import type { Supervisor } from "./supervisor.ts";
 
 const BAD_REQUEST = 400;
@@ -15,12 +16,13 @@ async function connect(
   link: Link,
   mode: "legacy" | "auto",
   supervisor: Supervisor,
+  caller: Caller,
 ): Promise<Client> {
-  // With no capabilities, a server cannot ask for a model, for folders or for the user's input.
   const client = new Client(
     { name: "plugseal", version: packageJson.version },
-    { versionNegotiation: { mode }, inputRequired: { autoFulfill: false }, logger: {} },
+    { versionNegotiation: { mode }, capabilities: caller.capabilities, logger: {} },
   );
+  caller.answerFor(client);
   client.setNotificationHandler("notifications/message", ({ params: { data } }) => {
     const text = typeof data === "string" ? data : JSON.stringify(data);
     supervisor.log.add(text.replace(/[\r\n]/g, " "));
@@ -36,13 +38,17 @@ async function connect(
  * Opens in the old protocol generation, and in the new one if that is turned down. The other way
  * round would take two starts, since some old servers exit on a request that they do not know.
  */
-export async function shakeHands(link: Link, supervisor: Supervisor): Promise<Client> {
+export async function shakeHands(
+  link: Link,
+  supervisor: Supervisor,
+  caller: Caller,
+): Promise<Client> {
   try {
-    return await connect(link, "legacy", supervisor);
+    return await connect(link, "legacy", supervisor, caller);
   } catch (error) {
     const isRejected = error instanceof SdkHttpError && error.status === BAD_REQUEST;
     if (error instanceof ProtocolError || isRejected) {
-      return connect(link, "auto", supervisor);
+      return connect(link, "auto", supervisor, caller);
     }
     throw error;
   }

@@ -1,4 +1,9 @@
-import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
+import type {
+  CallToolResult,
+  ContentBlock,
+  GetPromptResult,
+  ReadResourceResult,
+} from "@modelcontextprotocol/client";
 import { NESTING_DEPTH } from "./limits.ts";
 import { SHORTEST_SECRET, secretForms, shortSecretPattern } from "./secret-forms.ts";
 
@@ -93,6 +98,24 @@ export class Redactor {
     });
     const blocks = this.#copy(content, (key) => !ENCODED.has(key)) as ContentBlock[];
     return { ...this.json({ ...result, content: [] }), content: blocks };
+  }
+
+  prompt({ description, messages }: GetPromptResult): GetPromptResult {
+    const { content } = this.result({ content: messages.map((message) => message.content) });
+    return {
+      description: description && this.text(description),
+      messages: content.map((block, index) => ({
+        role: messages[index]?.role ?? "user",
+        content: block,
+      })),
+    };
+  }
+
+  resource({ contents }: ReadResourceResult): ReadResourceResult {
+    const whole = contents.map((each) =>
+      "blob" in each && this.#occursIn(each.blob) ? { uri: each.uri, text: MARK } : each,
+    );
+    return { contents: this.#copy(whole, (key) => !ENCODED.has(key)) as typeof contents };
   }
 
   #withoutLong(text: string): string {

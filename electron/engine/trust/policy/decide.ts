@@ -6,6 +6,7 @@ import {
   type Verdict,
 } from "../../../../shared/permissions.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import type { Waiver } from "../approved-tools.ts";
 import type { Effective } from "./effective.ts";
 import { hostOf } from "./hosts.ts";
 import { limitDenial, modeDenial } from "./limits.ts";
@@ -31,6 +32,12 @@ const START: Rule = { verdict: "allow", key: "boundary", origin: "default" };
 const SANDBOXED: Rule = { verdict: "allow", key: "sandboxed", origin: "default" };
 const OWN_CALL: Rule = { verdict: "allow", key: "native-code", origin: "default" };
 const OPAQUE: Rule = { verdict: "ask", key: "opaque", origin: "default" };
+
+const WAIVED: Record<Waiver, string> = {
+  "agent-asks": "you chose that your agent asks",
+  always: "you chose to allow it always",
+  picked: "you pick a prompt yourself",
+};
 
 interface Ruling {
   rule: Rule;
@@ -131,13 +138,22 @@ function reasonFor({ rule, subject }: Ruling): string {
   return `${subject.label} ${outcome} ${ruleText(rule)} in ${placeText(rule)}${note}.`;
 }
 
-export function decide(operation: Operation, effective: Effective, workspace: Workspace): Decision {
+export function decide(
+  operation: Operation,
+  effective: Effective,
+  workspace: Workspace,
+  waiver?: Waiver,
+): Decision {
   const denial = limitDenial(operation, effective, workspace.root);
   if (denial !== undefined) {
     return denial;
   }
   const ruling = rulingOn(operation, effective, workspace.root);
   const { rule, subject } = ruling;
+  if (waiver !== undefined && rule.verdict === "ask" && rule.origin === "default") {
+    const reason = `${subject.label} is allowed, as ${WAIVED[waiver]} and no rule covers it.`;
+    return { verdict: "allow", rule: { verdict: "allow", key: waiver, origin: "default" }, reason };
+  }
   const decision = { verdict: rule.verdict, rule, reason: reasonFor(ruling) };
   if (rule.verdict !== "ask") {
     return rule.verdict === "allow" ? decision : { ...decision, remedy: changeRule(rule) };

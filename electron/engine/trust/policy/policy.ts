@@ -7,6 +7,7 @@ import {
   type Setting,
 } from "../../../../shared/permissions.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import type { Waiver } from "../approved-tools.ts";
 import { decide } from "./decide.ts";
 import { combine, type Effective } from "./effective.ts";
 import { approveFile } from "./remedy.ts";
@@ -46,9 +47,10 @@ export class Policy {
     this.#reader = new RulesReader(workspace, this.#flags);
   }
 
-  decide(operation: Operation): Decision {
+  /** A waiver takes the place of the default, and never of a rule. */
+  decide(operation: Operation, waiver?: Waiver): Decision {
     const effective = this.#reader.read();
-    const decision = decide(operation, effective, this.#workspace);
+    const decision = decide(operation, effective, this.#workspace, waiver);
     const pending =
       decision.verdict === "allow" ? undefined : this.#wouldAllow(operation, effective);
     return pending === undefined ? decision : { ...decision, remedy: approveFile(pending) };

@@ -1,0 +1,90 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { approveEntry } from "../../../testing/servers/connect.ts";
+import { unruly } from "../../../testing/servers/plugins.ts";
+import { listen, streamableHandler } from "../../../testing/servers/remote.ts";
+import { refusal } from "../../../testing/workspace.ts";
+import { explainCall } from "../explain-call.ts";
+import { Runtime } from "../runtime.ts";
+import { serverCall } from "./server-call.ts";
+
+async function asAgent(entry: object) {
+  const server = await approveEntry(entry);
+  const { workspace } = server.sealed;
+  const runtime = new Runtime(workspace, { servesAgent: true });
+  onTestFinished(() => runtime.close());
+  const ask = vi.fn();
+  return {
+    ask,
+    workspace,
+    approve: async (asks?: "agent" | "plugseal") =>
+      runtime.approveTools(server, (await runtime.toolsOf(server)).hash, asks),
+    call: (tool: string) =>
+      runtime.perform(
+        () => serverCall(server.sealed, "main", tool)(runtime, { message: "hi" }),
+        ask,
+      ),
+    rules: (toml: string) => writeFileSync(join(workspace.home, "config.toml"), toml),
+  };
+}
+
+test("Plugseal asks until a tool is allowed always, or the agent asks, and rules hold", async () => {
+  const { ask, approve, call, rules, workspace } = await asAgent(unruly());
+  ask.mockResolvedValueOnce("always");
+  await call("echo");
+  await call("echo");
+  expect(ask).toHaveBeenCalledOnce();
+  expect(ask.mock.lastCall?.[0].offersAlways).toBe(true);
+  expect((await refusal(call("about"))).code).toBe("needs-approval");
+
+  await approve("agent");
+  await approve();
+  ask.mockClear();
+  await call("about");
+  expect(ask).not.toHaveBeenCalled();
+  const { reason } = await explainCall(workspace, { type: "mcp", subject: "kit main about" });
+  expect(reason).toContain("you chose that your agent asks");
+
+  rules('[permission.mcp]\n"kit__main__about" = "deny"\n"kit__main__echo" = "ask"\n');
+  expect((await refusal(call("about"))).code).toBe("denied");
+  ask.mockResolvedValueOnce("always");
+  await call("echo");
+  expect(ask.mock.lastCall?.[0].offersAlways).toBeUndefined();
+
+  rules("");
+  await approve("plugseal");
+  expect((await refusal(call("echo"))).code).toBe("needs-approval");
+});
+
+test("an expired session is replaced, and the call is tried once more", async () => {
+  for (const name of ["HTTP_PROXY", "http_proxy"]) {
+    vi.stubEnv(name, undefined);
+  }
+  let handler = await streamableHandler();
+  let expiries = 0;
+  let isReady = false;
+  const remote = await listen(async (request, response) => {
+    const isInSession = request.headers["mcp-session-id"] !== undefined;
+    if (!isInSession) {
+      handler = await streamableHandler();
+      isReady = expiries > 1;
+    }
+    if (isInSession && isReady && request.method === "POST") {
+      expiries -= 1;
+      return response.writeHead(404).end();
+    }
+    return handler(request, response);
+  });
+  const { approve, call } = await asAgent({ type: "http", url: remote.url });
+  await approve("agent");
+  const sessions = () => remote.requests.filter(({ headers }) => !headers["mcp-session-id"]).length;
+
+  [expiries, isReady] = [1, true];
+  expect(JSON.stringify(await call("whoami"))).toContain("You sent");
+  expect(sessions()).toBe(2);
+
+  [expiries, isReady] = [9, true];
+  expect((await refusal(call("whoami"))).message).toContain("HTTP 404");
+  expect(sessions()).toBe(3);
+});
