@@ -17,7 +17,17 @@ let lastQuestion: Promise<unknown> = Promise.resolve();
 const SCRIPT_ENDINGS = ["js", "mjs", "cjs", "ts", "mts", "cts"];
 
 // A filter matches only the last ending of a name, and on Linux in one letter case.
-const IMPORTED_ENDINGS = ["md", "json", "toml", "zip", "gz", "tgz", ...SCRIPT_ENDINGS];
+const IMPORTED_ENDINGS = [
+  "md",
+  "json",
+  "toml",
+  "zip",
+  "mcpb",
+  "dxt",
+  "gz",
+  "tgz",
+  ...SCRIPT_ENDINGS,
+];
 
 const OPEN_DIALOGS: Record<Exclude<Picked, "archive">, OpenDialogOptions> = {
   project: { title: "Open a project", properties: ["openDirectory", "createDirectory"] },

@@ -8,6 +8,7 @@ import { addDeliveryCommands } from "./delivery.ts";
 import { addHookCommand } from "./hooks.ts";
 import { addInventoryCommands } from "./inventory.ts";
 import { addToolGroup } from "./local-tools.ts";
+import { addServerGroup } from "./mcp.ts";
 import { addPermissionCommands } from "./permissions.ts";
 import { addPluginGroup } from "./plugin.ts";
 import { addSelectionCommands } from "./requirements.ts";
@@ -25,6 +26,7 @@ export function addAllCommands(program: Command): void {
   addSelectionCommands(program);
   addDeliveryCommands(program);
   addInventoryCommands(program);
+  addServerGroup(program);
   addRunCommands(program);
   addToolGroup(program);
   addHookCommand(program);

@@ -11,6 +11,13 @@ const EXAMPLES: Record<string, string[]> = {
   install: ["bundled:release-review", "./tidy --accept <digest>", ""],
   import: ["./tidy", "./vendor --all"],
   add: ["./word-count.ts"],
+  mcp: ["search postgres", "add https://mcp.example.com/mcp"],
+  "mcp add": [
+    "-- npx -y @modelcontextprotocol/server-memory",
+    "registry:io.github.acme/notes",
+    "./notes.mcpb",
+  ],
+  "mcp search": ["postgres"],
   adopt: ["notes", "--undo review-kit"],
 
   enable: ["tidy", "tidy notes --accept <digest> <digest>"],

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 /** Every top-level command, by what a person has come to do. */
 const TOPICS: Record<string, string> = {
   Find: "browse search scan review inventory",
-  Install: "install import add adopt",
+  Install: "install import add adopt mcp",
   Approve: "enable disable approve revoke trust",
   Deliver: "agents link unlink status plan sync",
   Manage: "open list show restore remove trash prune moved",

@@ -6,7 +6,7 @@ import { fieldName } from "./entry.ts";
 const BRACKETED =
   /<[\w ./-]{1,200}>|\{\{[\w .-]{1,80}\}\}|[[{]your[\w -]{1,80}[\]}]|\{[a-z_-]{1,40}\}/;
 const EXAMPLE_PATH =
-  /(?:[a-z]:)?(?:[\\/](?:absolute|full))?[\\/](?:path[\\/]to|(?:users|home)[\\/](?:username|you|your[_-]?(?:user)?name))(?![\w-])[^,:"]*/;
+  /(?:[a-z]:)?(?:[\\/](?:absolute|full))?(?:(?:^|[\\/])path[\\/]to|[\\/](?:users|home)[\\/](?:username|you|your[_-]?(?:user)?name))(?![\w-])[^,:"]*/;
 const EXAMPLE_WORD =
   /(?:[a-z]{1,8}[_-]){0,2}(?:your[_-][a-z_-]{1,60}|x{4,200}(?:-x{1,40}){0,8}|[a-z_-]{1,60}[_-]here|(?:replace|change)[_-]?me)/;
 /** A reference comes first, so that its name is never taken for a blank. */

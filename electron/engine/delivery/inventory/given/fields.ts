@@ -18,7 +18,13 @@ function inUsualTerms(given: JsonObject): JsonObject {
     type: httpUrl === undefined ? undefined : "http",
     url: httpUrl ?? serverUrl,
     env: environment,
-    ...JSON.parse(JSON.stringify({ ...fields, ...zeds, command: path })),
+    ...JSON.parse(
+      JSON.stringify({
+        ...fields,
+        ...zeds,
+        command: typeof path === "string" ? path.trim() : path,
+      }),
+    ),
     ...(isObject(transport) ? transport : transport !== undefined && { type: transport }),
   };
   if (typeof usual.url === "string" && /\/sse\/?(?:\?|$)/.test(usual.url)) {

@@ -117,6 +117,7 @@ describe("a placeholder is a field to fill in", () => {
       "desk /path/to/allowed/dir /Users/username/Desktop <path>",
       ["ALLOWED_DIR", "DESKTOP", "MY_PATH"],
     ],
+    ["desk --repository path/to/git/repo", ["REPOSITORY"]],
     ["desk --team <id> --zone=<name>", ["TEAM", "ZONE"]],
     [`claude mcp add -t http d ${URL} -H "Authorization: Bearer <token>"`, ["API_TOKEN"]],
     ["https://<tenant>.desk.example/mcp?key=YOUR_KEY", ["TENANT", "KEY"]],

@@ -76,7 +76,7 @@ export async function readGivenServer(
   const wanted = request.name?.trim() || undefined;
   const entry = chosen(await entriesIn(access, request.given), wanted);
   const written = wanted ?? entry.name;
-  const { name, content, values, dropped, obstacle } = await packageEntry(
+  const { name, content, transport, values, dropped, obstacle } = await packageEntry(
     workspace,
     WIDEST_DIALECT,
     usualFields(entry.fields),
@@ -87,5 +87,8 @@ export async function readGivenServer(
   }
   const unread = dropped.map(quoteName).join(", ");
   const notes = unread === "" ? [] : [`These settings are not carried over: ${unread}.`];
+  if (workspace.personal && transport.type === "stdio") {
+    notes.push("It starts in whichever project uses it, so that project's files can affect it.");
+  }
   return { name, content, values, notes: [...(entry.notes ?? []), ...notes] };
 }
