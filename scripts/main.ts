@@ -10,7 +10,7 @@ const tasks: Record<string, () => Promise<Task>> = {
   bench: () => import("./tasks/bench.ts"),
   build: () => import("./tasks/build.ts"),
   dev: () => import("./tasks/dev.ts"),
-  faults: () => import("./tasks/faults.ts"),
+  slow: () => import("./tasks/slow.ts"),
   fuzz: () => import("./tasks/fuzz.ts"),
   install: () => import("./tasks/install.ts"),
   package: () => import("./tasks/package.ts"),

@@ -21,7 +21,7 @@ for (const [bothWays, shell] of [
   ["claudeBothWays", bash],
   ["codexBothWays", exec],
 ] as const) {
-  test(`${bothWays} follows the script, with the plugin loaded`, CORE, async ({ rig }) => {
+  test(`${bothWays} follows the script, with the plugin loaded`, async ({ rig }) => {
     const between: number[] = [];
     const script = [shell("touch forbidden"), () => void between.push(1), shell("touch fine")];
     const sessions = await rig[bothWays]([rig.plugin("kit", FILES)], { script, withHooks: true });

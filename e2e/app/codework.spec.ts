@@ -29,11 +29,9 @@ async function enableWithCode({ details, dialogs }: App) {
   await button(details, "Disable").waitFor();
 }
 
-test("CodeWork plugins come from a file, the settings and npm, and their tools run", async ({
-  launch,
-  sandbox,
-  registry,
-}) => {
+test("CodeWork plugins come from a file, the settings and npm, and their tools run", {
+  tag: "@slow",
+}, async ({ launch, sandbox, registry }) => {
   const plugin = { version: "1.0.0", main: "index.ts", keywords: ["codework-plugin"] };
   const files = { "index.ts": `import "pad";\n${readFileSync(WORD_COUNT, "utf8")}` };
   const pad = registry.publish({ name: "pad", version: "1.2.3" }, { "index.js": "" });

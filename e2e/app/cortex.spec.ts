@@ -91,7 +91,10 @@ async function startSpinning(run: Locator, pidFile: string) {
   return readPid();
 }
 
-test("a sandboxed plugin is reviewed from an archive, set up and run", async ({ app, sandbox }) => {
+test("a sandboxed plugin is reviewed from an archive, set up and run", { tag: "@slow" }, async ({
+  app,
+  sandbox,
+}) => {
   const { details, preview } = app;
   const audit = await auditor(app);
   const archive = join(sandbox.root, "tally.tar.gz");
@@ -192,7 +195,10 @@ test("native code in .cortex/plugins waits for its dialog, and can be stopped", 
   await expect.poll(() => isRunning(last)).toBe(false);
 });
 
-test("a new plugin is packed, imported from its archive and run", async ({ app, sandbox }) => {
+test("a new plugin is packed, imported from its archive and run", { tag: "@slow" }, async ({
+  app,
+  sandbox,
+}) => {
   const { page, dialogs } = app;
   const audit = await auditor(app);
   const naming = page.getByRole("dialog", { name: "New skill or plugin" });

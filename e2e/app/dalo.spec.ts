@@ -19,10 +19,9 @@ async function tick(scope: Locator, ...parts: string[]) {
   }
 }
 
-test("a dalo plugin is approved part by part with what it requires, run and delivered", async ({
-  app,
-  sandbox,
-}) => {
+test("a dalo plugin is approved part by part with what it requires, run and delivered", {
+  tag: "@slow",
+}, async ({ app, sandbox }) => {
   const { page, details, dialogs } = app;
   const audit = await auditor(app);
   const source = join(sandbox.root, "company");

@@ -18,7 +18,9 @@ function opening(description: string) {
   return [...description.replace(/\s+/g, " ").trim()].slice(0, 60).join("").trim();
 }
 
-test("every published skill imports with its name and description", async ({ sandbox }) => {
+test("every published skill imports with its name and description", { tag: "@slow" }, async ({
+  sandbox,
+}) => {
   const expected = expectedSkills();
   const { candidates } = (await sandbox.cli("scan", DATA, "--json")).json;
   const all = (await sandbox.cli("import", DATA, "--all", "--json")).json;

@@ -7,7 +7,9 @@ import { CHANGES, furnish, rehearse, runWithFault } from "./changes.ts";
 import { stateOf } from "./state.ts";
 
 for (const name of ["update", "remove"]) {
-  test(`${name} loses nothing, at whichever write the disk fills`, async ({ sandbox }) => {
+  test(`${name} loses nothing, at whichever write the disk fills`, { tag: "@slow" }, async ({
+    sandbox,
+  }) => {
     await furnish(sandbox);
     const args = await CHANGES[name]!(sandbox);
     const { before, after, calls, reset } = await rehearse(sandbox, args, "full-disk");

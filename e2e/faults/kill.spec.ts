@@ -7,8 +7,8 @@ import { expect, test } from "../support/sandbox.ts";
 import { CHANGES, furnish, rehearse, runWithFault } from "./changes.ts";
 import { stateOf } from "./state.ts";
 
-// `npm run test:faults` asks for the full sweep.
-const KILLS_EACH = Number(process.env.KILLS_EACH ?? 6);
+// `npm run test:slow` asks for the full sweep.
+const KILLS_EACH = Number(process.env.KILLS_EACH ?? 3);
 const SEED = 20;
 
 for (const [name, prepare] of Object.entries(CHANGES)) {

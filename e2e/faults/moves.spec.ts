@@ -7,9 +7,9 @@ import { stateOf } from "./state.ts";
 
 const KILLS_EACH = Number(process.env.KILLS_EACH ?? 4);
 
-test("a move that is killed while it is followed is finished by the next run", async ({
-  sandbox,
-}) => {
+test("a move that is killed while it is followed is finished by the next run", {
+  tag: "@slow",
+}, async ({ sandbox }) => {
   test.slow();
   await furnish(sandbox);
   const moved = { ...sandbox, project: join(sandbox.root, "moved") };
