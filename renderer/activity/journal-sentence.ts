@@ -20,6 +20,8 @@ function attemptOf({ action = "act on", extension, boundary, tool }: JournalDeta
       return `start ${boundary ?? "a server"} of ${subject}`;
     case "credentials set":
       return `save a credential of ${subject}`;
+    case "login":
+      return `sign in to a server of ${subject}`;
     case "rollback":
       return `roll back ${subject}`;
     default:

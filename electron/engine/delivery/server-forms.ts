@@ -10,6 +10,7 @@ import { pluginId } from "../formats/id.ts";
 import { CLAUDE_MANIFEST } from "../formats/manifests.ts";
 import type { Link, Offer, OfferedServer } from "../state/deliveries-schema.ts";
 import { ledgerKey } from "../state/ledger.ts";
+import { readNeeds } from "../state/sign-in-needs.ts";
 import { readVault } from "../state/vault/vault-file.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import {
@@ -23,6 +24,7 @@ import { readApprovedTools } from "../trust/approved-tools.ts";
 import { requireSaved, secretInCommandLine } from "../trust/credentials.ts";
 import { unmetOptions } from "../trust/options.ts";
 import { optionsOf } from "../trust/settings.ts";
+import { requireSignIn } from "../trust/sign-in.ts";
 import { labelOf } from "./forms/dialects.ts";
 
 /** The manifest of the plugin that a server becomes when it is adopted from an agent's config. */
@@ -66,6 +68,7 @@ function whyIdle(server: Approved<Server>): Omit<OmittedPart, "part"> | undefine
   }
   try {
     requireSaved(sealed, contribution);
+    requireSignIn(server);
     if (codeIsSealed || readApprovedTools(server) !== undefined) {
       return undefined;
     }
@@ -134,12 +137,14 @@ export function withServers(offer: Offer, sealed: Approved<Sealed>, links: Link[
   };
 }
 
-/** Which of a plugin's credentials are saved, since its omissions depend on that. */
+/** Which of a plugin's credentials are saved or asked for, since its omissions depend on that. */
 export function savedFields(workspace: Workspace, slot: Slot): string[][] {
   try {
     const entries = slot.kind === "plugin" ? readVault(workspace) : [];
-    const own = entries.filter(({ extension }) => extension === ledgerKey(slot));
-    return own.map(({ server, field }) => [server, field]);
+    const needs = slot.kind === "plugin" ? readNeeds(workspace) : [];
+    return [...entries, ...needs]
+      .filter(({ extension }) => extension === ledgerKey(slot))
+      .map((each) => [each.server, "field" in each ? each.field : each.why]);
   } catch (error) {
     // A damaged vault stops the servers that need it, and no delivery.
     return [[expectedFailure(error).code]];

@@ -16,6 +16,7 @@ import { readVault } from "../state/vault/vault-file.ts";
 import type { VaultEntry } from "../state/vault/vault-schema.ts";
 import { type Approved, type Sealed, type Server, serversOf } from "./approved.ts";
 import { chosenValue, optionsOf } from "./settings.ts";
+import { signInStamp } from "./sign-in.ts";
 
 type Owner = Pick<McpContribution, "name" | "credentials">;
 
@@ -128,7 +129,8 @@ export function credentialsStamp(server: Server): string {
   const { sealed, contribution } = server;
   const entries = contribution.credentials.length > 0 ? readVault(sealed.workspace) : [];
   const saved = savedFor(entries, sealed, contribution.name);
-  return JSON.stringify([optionValues(server), ...saved.values()]);
+  const values = contribution.credentials.map(({ name }) => saved.get(name));
+  return JSON.stringify([optionValues(server), signInStamp(server), ...values]);
 }
 
 /** The name of a secret that would be in its argument list. */

@@ -9,6 +9,7 @@ import { type ToolEvents, warnOf } from "../providers/provider.ts";
 import { isUp, warnOfWithheld } from "../providers/server.ts";
 import { promptCall, resourceCall, serverCall } from "../providers/server-call.ts";
 import { Runtime, type RuntimeOptions } from "../runtime.ts";
+import { listedMeanwhile } from "../sign-in/listed-meanwhile.ts";
 import { announceChange, CAPABILITIES, InstructingServer } from "./client.ts";
 import { approvedInstructions, definitionsOf } from "./server-texts.ts";
 import { ToolRequests } from "./tool-requests.ts";
@@ -109,14 +110,15 @@ export class Relay {
 
   /** It stays connected with no tools, so that they appear as soon as the cause is gone. */
   async #tools(): Promise<ToolDefinition[]> {
+    let server: Approved<Upstream> | undefined;
     try {
-      const server = await this.#upstream();
+      server = await this.#upstream();
       const list = await this.#runtime.toolsOf(server);
       warnOfWithheld(server, list, this.#events);
       return list.offered;
     } catch (error) {
       warnOf(this.#events, error);
-      return [];
+      return server ? listedMeanwhile(server, error) : [];
     }
   }
 }

@@ -4,6 +4,7 @@ import { withheldInWords } from "../../../../shared/server-list.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { type Approved, approvedServers, type Server, serversOf } from "../../trust/approved.ts";
 import type { Runtime } from "../runtime.ts";
+import { listedMeanwhile } from "../sign-in/listed-meanwhile.ts";
 import {
   type OfferedTool,
   START_GRACE_MS,
@@ -70,7 +71,7 @@ async function toolsOf(
     ];
   } catch (error) {
     warnOf(events, error);
-    return [];
+    return listedMeanwhile(server, error).map((tool) => offer(tool.name, tool));
   }
 }
 

@@ -16,7 +16,7 @@ const NOT_FOUND = 404;
 export function failForStatus(error: SdkHttpError, supervisor: Supervisor): void {
   supervisor.log.add(error.message.replace(/[\r\n]/g, " "));
   const hint = UNAUTHORIZED.includes(error.status)
-    ? "Check its credentials. Plugseal sends headers, and cannot sign in through a browser."
+    ? "Check its credentials, and what your account may do there."
     : undefined;
   supervisor.fail(`answered with HTTP ${error.status}.`, hint);
 }

@@ -39,12 +39,19 @@ function masked(text: string, hidden: Uint8Array): string {
 
 /** Takes one server's secrets out of whatever that server says. */
 export class Redactor {
-  readonly #forms: string[];
+  readonly #lasting: string[];
+  #forms: string[];
   readonly #short: RegExp | undefined;
 
   constructor(secrets: string[]) {
-    this.#forms = [...new Set(secrets.flatMap(secretForms))];
+    this.#lasting = [...new Set(secrets.flatMap(secretForms))];
+    this.#forms = this.#lasting;
     this.#short = shortSecretPattern(secrets);
+  }
+
+  /** A sign-in's, which change while the server runs. They replace the last ones. */
+  setTokens(tokens: string[]): void {
+    this.#forms = [...new Set([...this.#lasting, ...tokens.flatMap(secretForms)])];
   }
 
   text(text: string): string {
