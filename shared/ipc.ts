@@ -56,6 +56,11 @@ const ServerRef = Type.Object({ ref: Ref, server: Text }, closed);
 const LongText = Type.String({ maxLength: 1_000_000 });
 const ReviewedPath = Type.Object({ digest: Hash, path: Text }, closed);
 const Answers = Type.Array(Type.Object({ id: Text, hash: Hash }, closed), { maxItems: 1024 });
+const Paths = Type.Array(Text, { maxItems: 64 });
+const CodeAccess = Type.Object(
+  { confined: Type.Boolean(), network: Type.Boolean(), read: Paths, write: Paths },
+  closed,
+);
 const ApprovalAnswers = Type.Array(
   Type.Object(
     {
@@ -65,6 +70,7 @@ const ApprovalAnswers = Type.Array(
       failClosed: Type.Optional(Type.Boolean()),
       mayGrant: Type.Optional(Type.Boolean()),
       acceptRisk: Type.Optional(Text),
+      access: Type.Optional(CodeAccess),
     },
     closed,
   ),

@@ -1,3 +1,4 @@
+import type { Confinement } from "./access.ts";
 import type { BoundaryDeclaration, Extension, Permission, Severity } from "./extension.ts";
 import type { HookPolicy } from "./hook-policy.ts";
 import type { SignedReview } from "./team.ts";
@@ -52,6 +53,8 @@ export interface Boundary extends Omit<BoundaryDeclaration, "declaration">, Hook
   approved: boolean;
   /** A member's high-severity findings. With any, approving it takes a reason. */
   risks?: Finding[];
+  /** For what Plugseal can confine. */
+  confinement?: Confinement;
 }
 
 /** One plugin of the marketplace file in the origin's folder, for a plugin with no manifest. */

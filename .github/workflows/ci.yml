@@ -54,8 +54,8 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install -y --no-install-recommends \
-            dbus gnome-keyring iproute2 jq libasound2t64 libgbm1 libgtk-3-0t64 libnss3 \
-            libsecret-1-0 python3 xvfb
+            bubblewrap dbus gnome-keyring iproute2 jq libasound2t64 libgbm1 libgtk-3-0t64 \
+            libnss3 libsecret-1-0 python3 xvfb
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm ci
       - run: npm run ${{ matrix.script }}

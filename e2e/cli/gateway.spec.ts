@@ -10,6 +10,7 @@ import {
   writeRules,
 } from "../support/gateway.ts";
 import { cliJson, install, installedAt, skillText } from "../support/packages.ts";
+import { processesIn } from "../support/processes.ts";
 import { CLI, EXAMPLE, expect, type Sandbox } from "../support/sandbox.ts";
 
 const ALIAS = "release-review__read-changelog";
@@ -223,13 +224,11 @@ test("hung, crashing and flooding servers leave the others alone, and end with t
   sandbox,
   serve,
 }) => {
-  const pidFile = join(sandbox.root, "pids");
-  const hang = `const child = require("child_process").spawn("sleep", ["600"]);
-    require("fs").writeFileSync(process.argv[2], process.pid + " " + child.pid);`;
+  const hang = 'require("child_process").spawn("sleep", ["600"]);';
   const flood = 'const more = () => process.stdout.write("x".repeat(65536), more); more();';
   const node = (...args: string[]) => ({ command: "node", args });
   const servers = {
-    hung: node("hang.cjs", pidFile),
+    hung: node("hang.cjs"),
     crash: node("crash.cjs"),
     flood: node("flood.cjs"),
     all: officialServer("everything", "stdio"),
@@ -246,12 +245,10 @@ test("hung, crashing and flooding servers leave the others alone, and end with t
   expect((await call("zoo__flood__any")).text).toContain("server-failed");
   expect(log()).toContain("[zoo/crash]");
 
-  const pids = readFileSync(pidFile, "utf8").split(" ");
-  const isRunning = (pid: string) =>
-    existsSync(`/proc/${pid}`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
-  expect(pids.filter(isRunning)).toHaveLength(2);
+  const hung = () => processesIn(sandbox, /^(node hang\.cjs|sleep 600)/);
+  expect(hung()).toHaveLength(2);
   await client.close();
-  await expect.poll(() => pids.filter(isRunning)).toEqual([]);
+  await expect.poll(hung).toEqual([]);
 });
 
 test("run prints a prompt, or makes one gated call", async ({ sandbox }) => {

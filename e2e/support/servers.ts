@@ -55,7 +55,9 @@ interface ServerPlan {
 export async function installOffice(sandbox: Sandbox, servers: Record<string, ServerPlan>) {
   const permissions = ["mcp.start"];
   const mcp = Object.entries(servers).map(([name, { runs, credentials }]) => {
-    return { name, command: "node", args: [`${runs}.mjs`], permissions, credentials };
+    // Named, so that a confined server can read them in a checkout among temporary files.
+    const args = [`${runs}.mjs`, "stdio", join(REPOSITORY, "node_modules")];
+    return { name, command: "node", args, permissions, credentials };
   });
   const manifest = {
     manifestVersion: 1,
@@ -72,10 +74,11 @@ export async function installOffice(sandbox: Sandbox, servers: Record<string, Se
   await install(sandbox, sandbox.write("office", files));
 }
 
+/** Unconfined, so that the process id that a server gives can be looked for from outside. */
 export async function approveServers(sandbox: Sandbox): Promise<void> {
   const { boundaries } = await cliJson(sandbox, "review", "office");
   for (const { id, hash } of boundaries) {
-    await cliJson(sandbox, "approve", "office", id, "--accept", hash);
+    await cliJson(sandbox, "approve", "office", id, "--accept", hash, "--unconfined");
   }
 }
 

@@ -1,3 +1,4 @@
+import { isWidened } from "../../shared/access.ts";
 import type { Boundary, KeyChange } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import {
@@ -10,6 +11,7 @@ import {
 import type { ApprovalQuestion } from "./session/question.ts";
 
 const MAX_DETAILED_BOUNDARIES = 2;
+const MAX_PATH_LENGTH = 300;
 
 export const KEY_WARNINGS: Record<KeyChange["change"], string> = {
   changed: "Warning: it is signed with a different key than before.",
@@ -41,6 +43,33 @@ function boundarySections({ action, boundaries }: ApprovalQuestion): string[] {
 
 export function isUnsandboxed({ kind }: Boundary): boolean {
   return kind === "native-code" || kind === "agent-code" || kind === "tool";
+}
+
+export function hasWideAccess({ confinement }: Boundary): boolean {
+  return confinement !== undefined && isWidened(confinement.access);
+}
+
+/** What is lifted comes first, and no path is left out, since the page chose them. */
+export function accessSections(boundaries: Boundary[]): string[] {
+  const servers = boundaries.flatMap(({ id, confinement }) =>
+    confinement ? [{ name: oneLine(id, MAX_NAME_LENGTH), ...confinement.access }] : [],
+  );
+  const confined = servers.filter((each) => each.confined);
+  const paths = confined.flatMap(({ name, read, write }) => [
+    ...write.map((path) => `• ${name} can change ${oneLine(path, MAX_PATH_LENGTH)}`),
+    ...read.map((path) => `• ${name} can read ${oneLine(path, MAX_PATH_LENGTH)}`),
+  ]);
+  return [
+    ...section(
+      "Not confined. It can read and change all that you can, your keys and logins included:",
+      servers.filter((each) => !each.confined).map(({ name }) => name),
+    ),
+    ...section(
+      "Confined. It can change only this project and its own data, and cannot read your keys or logins:",
+      confined.map(({ name, network }) => `${name}, with ${network ? "the" : "no"} network`),
+    ),
+    ...(paths.length > 0 ? [["Beyond that:", ...paths].join("\n")] : []),
+  ];
 }
 
 export function riskSection(accepted: string[]): string[] {
@@ -89,6 +118,7 @@ export function approvalText(question: ApprovalQuestion): DialogText {
     ...section("What adopting does:", question.steps ?? []),
     ...section("What it can do:", [...question.concerns, ...abilities]),
     ...boundarySections(question),
+    ...accessSections(question.boundaries),
     ...riskSection(question.acceptedRisks),
     ...grantSection(mayGrant),
     ...failOpenSection(question.failOpen),
@@ -96,7 +126,10 @@ export function approvalText(question: ApprovalQuestion): DialogText {
     ...trustLines(question),
     `You approve exactly these bytes (${count(question.fileCount, "file")}):\n${question.digest}`,
   ];
-  const isRisky = isNative || [...question.concerns, ...question.failOpen, ...mayGrant].length > 0;
+  const isRisky =
+    isNative ||
+    question.boundaries.some(hasWideAccess) ||
+    [...question.concerns, ...question.failOpen, ...mayGrant].length > 0;
   return {
     type: keyChange || isRisky ? "warning" : "question",
     message: `${verb} ${object} in ${workspace}?`,

@@ -1,9 +1,11 @@
 import type { Boundary } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import {
+  accessSections,
   failClosedSection,
   failOpenSection,
   grantSection,
+  hasWideAccess,
   isUnsandboxed,
   KEY_WARNINGS,
   NOT_SANDBOXED,
@@ -53,6 +55,7 @@ export function requirementsText({ name, workspace, parts }: RequirementsQuestio
     ...warnings,
     ...failClosedSection(linesOf(parts, (part) => part.failClosed ?? [])),
     ...section("What runs code:", code),
+    ...accessSections(boundaries),
     ...section("Skills and agents:", members),
     ...parts.flatMap(trustLines),
     ...section(
@@ -62,7 +65,7 @@ export function requirementsText({ name, workspace, parts }: RequirementsQuestio
   ];
   const total = count(packages.length + boundaries.length, "part");
   return {
-    type: warnings.length > 0 ? "warning" : "question",
+    type: warnings.length > 0 || boundaries.some(hasWideAccess) ? "warning" : "question",
     message: `Approve ${total} for “${oneLine(name, MAX_NAME_LENGTH)}” in ${oneLine(workspace, MAX_NAME_LENGTH)}?`,
     detail: paragraphs.join("\n\n"),
     yes: parts.some(({ newKey }) => newKey) ? "Trust key and approve" : "Approve",

@@ -1,5 +1,6 @@
 import { CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
 import { type ReactNode, useId } from "react";
+import { accessLines } from "../../shared/access.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
 import { choicesOf, policyLines, type Term, withChoice } from "../../shared/hook-policy.ts";
 import type { BoundarySupport } from "../../shared/ipc-results.ts";
@@ -38,11 +39,12 @@ export function BoundaryState({
   );
 }
 
-function GuardPolicy({ boundary }: { boundary: Boundary }): ReactNode {
-  return policyLines(boundary).map(({ text, isWarning }) => (
+function Terms({ boundary }: { boundary: Boundary }): ReactNode {
+  const access = boundary.confinement ? accessLines(boundary.confinement) : [];
+  return [...policyLines(boundary), ...access].map(({ text, isWarning }) => (
     <p key={text} className={isWarning ? "boundary-caveat" : "faint"}>
       {isWarning && <TriangleAlert />}
-      {text}
+      <PackageText text={text} />
     </p>
   ));
 }
@@ -66,7 +68,7 @@ export function BoundaryDetails({ boundary }: { boundary: Boundary }): ReactNode
           )}
         </LongList>
       )}
-      <GuardPolicy boundary={boundary} />
+      <Terms boundary={boundary} />
       {caveat && (
         <p className="boundary-caveat">
           <TriangleAlert />

@@ -1,10 +1,11 @@
 import { useState } from "react";
+import type { CodeAccess } from "../../shared/access.ts";
 import { withChoice } from "../../shared/hook-policy.ts";
 import type { CallInput } from "../../shared/ipc.ts";
 import type { Boundary, Review } from "../../shared/review.ts";
 import type { BoundaryControls } from "./controls.ts";
 
-export type Ticked = Boundary & { acceptRisk?: string };
+export type Ticked = Boundary & { acceptRisk?: string; access?: CodeAccess };
 
 export type TickState = Pick<BoundaryControls, "ticked" | "policies" | "reasons">;
 
@@ -26,12 +27,13 @@ function toggled(hashes: ReadonlySet<string>, hash: string): ReadonlySet<string>
 }
 
 export function pinsOf(ticked: Ticked[]): CallInput<"enable">["boundaries"] {
-  return ticked.map(({ id, hash, failOpen = false, failClosed, mayGrant, acceptRisk }) => ({
+  return ticked.map(({ id, hash, failOpen = false, failClosed, mayGrant, acceptRisk, access }) => ({
     id,
     hash,
     failOpen,
     ...(failClosed && { failClosed }),
     ...(mayGrant && { mayGrant }),
+    ...(access && { access }),
     ...(acceptRisk !== undefined && { acceptRisk }),
   }));
 }

@@ -11,6 +11,7 @@ import { LongList } from "../ui/LongList.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
+import { AccessForm } from "./AccessForm.tsx";
 import { CredentialForm } from "./CredentialForm.tsx";
 import { TestSection } from "./TestSection.tsx";
 
@@ -42,7 +43,8 @@ function WhyIdle({ row, digest, boundary, service }: ServerSectionProps): ReactN
 }
 
 export function ServerSection(props: ServerSectionProps): ReactNode {
-  const { row, boundary, service, credentials } = props;
+  const { row, digest, boundary, service, credentials } = props;
+  const { confinement } = boundary;
   const headingId = useId();
   const target = { ref: refOf(row), server: boundary.id.slice("mcp:".length) };
   const fields = credentials.filter(({ server }) => server === target.server);
@@ -62,6 +64,18 @@ export function ServerSection(props: ServerSectionProps): ReactNode {
         <BoundaryDetails boundary={boundary} />
         {!canStart && <WhyIdle {...props} />}
       </div>
+      {service.state === "active" && confinement && !confinement.obstacle && (
+        <Section
+          heading="h4"
+          title="Access"
+          note="A change approves the server anew, and restarts it."
+        >
+          <AccessForm
+            access={confinement.access}
+            onAsk={(access) => enable(row, digest, [{ ...boundary, access }])}
+          />
+        </Section>
+      )}
       {fields.length > 0 && (
         <Section
           heading="h4"

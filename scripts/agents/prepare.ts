@@ -3,6 +3,7 @@ import { type AgentId, agentCommand } from "./pinned.ts";
 
 /** For the namespace, and for published hooks, which see only the system's own programs. */
 export const AGENT_PROGRAMS: string[] = [
+  "bwrap",
   "git",
   "ip",
   "nsenter",

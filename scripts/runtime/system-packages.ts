@@ -21,6 +21,7 @@ const PACKAGES: Record<string, string> = {
   "libsecret-1.so.0": "libsecret-1-0",
   "libsmime3.so": NSS,
   "libudev.so.1": "libudev1",
+  bwrap: "bubblewrap",
   "dbus-daemon": "dbus",
   "dbus-send": "dbus",
   git: "git",

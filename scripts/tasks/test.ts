@@ -7,6 +7,7 @@ import { TaskFailure } from "../task-failure.ts";
 
 /** What the tests start on Linux, besides Node and Electron. */
 const PROGRAMS = [
+  "bwrap",
   "dbus-daemon",
   "dbus-send",
   "git",

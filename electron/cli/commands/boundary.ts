@@ -1,9 +1,11 @@
+import { accessSummary } from "../../../shared/access.ts";
 import { type HookPolicy, policyNames, withChoice } from "../../../shared/hook-policy.ts";
 import { isInstructionPack } from "../../../shared/requirements.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { commit, propose, type Yes } from "../../engine/api/decide.ts";
 import { revokeBoundary } from "../../engine/api/disable.ts";
 import { checkApprovable } from "../../engine/api/review.ts";
+import { type AccessOptions, accessWith, changesAccess } from "../access-options.ts";
 import { requireYes } from "../ask.ts";
 import { type BoundaryName, boundaryName } from "../boundary-name.ts";
 import { assertCanAsk } from "../consent.ts";
@@ -15,7 +17,7 @@ import { print, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 import { contextOf } from "../source.ts";
 
-interface ApproveOptions extends GlobalOptions, HookPolicy {
+interface ApproveOptions extends GlobalOptions, HookPolicy, AccessOptions {
   accept?: string;
   acceptRisk?: string;
 }
@@ -24,20 +26,24 @@ async function grant(named: BoundaryName, options: ApproveOptions, done: string)
   const { name, id } = named;
   const { accept, failOpen, failClosed, mayGrant, acceptRisk } = options;
   const policy = { failOpen, failClosed, mayGrant };
-  const terms = policyNames(policy).join(" and ");
-  const manner = terms && ` as ${terms}`;
   const proposal = await propose(contextOf(options), "approve", named);
+  const access = changesAccess(options)
+    ? accessWith(options, (await proposal.show()).boundary.confinement?.access)
+    : undefined;
+  const terms = access ? accessSummary(access) : policyNames(policy).join(" and ");
+  const manner = terms && ` as ${terms}`;
   async function ask(): Promise<Yes<"approve">> {
     assertCanAsk(options, ["review", name], "hash");
     const { shown, boundary } = await proposal.show();
     const { review } = shown;
     const texts = isInstructionPack(review, id) ? (boundary.files ?? []) : [];
+    const answer = { id, hash: boundary.hash, ...policy, acceptRisk, access };
+    const chosen = access && checkApprovable(shown, [answer])[0]?.boundary;
     print([
       ...texts.flatMap((path) => section(path, contentLines(shown, path))),
-      ...boundaryLines([{ ...boundary, ...withChoice(boundary, policy) }]),
+      ...boundaryLines([{ ...(chosen ?? boundary), ...withChoice(boundary, policy) }]),
       ...findingLines(boundary.risks ?? []),
     ]);
-    const answer = { id, hash: boundary.hash, ...policy, acceptRisk };
     checkApprovable(shown, [answer]);
     await requireYes(`Approve ${id} of ${review.id}${manner}?`, {
       extension: refKey(review),
@@ -47,10 +53,10 @@ async function grant(named: BoundaryName, options: ApproveOptions, done: string)
   }
   await commit(
     proposal,
-    accept === undefined ? { ask } : { pinned: { hash: accept, ...policy, acceptRisk } },
+    accept === undefined ? { ask } : { pinned: { hash: accept, ...policy, acceptRisk, access } },
   );
   return {
-    json: { boundary: id, approved: true, ...policy },
+    json: { boundary: id, approved: true, ...policy, access },
     lines: () => [[styled("green", done), ` ${id} of ${name}${manner}.`]],
   };
 }

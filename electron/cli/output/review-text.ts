@@ -1,3 +1,4 @@
+import { accessLines } from "../../../shared/access.ts";
 import { commandLine } from "../../../shared/command-line.ts";
 import type { Contribution, Permission, Severity } from "../../../shared/extension.ts";
 import { choicesOf, policyLines, policyNames } from "../../../shared/hook-policy.ts";
@@ -57,6 +58,21 @@ function guardLines(boundary: Boundary): Span[] {
   ];
 }
 
+function confinementLines({ confinement }: Boundary): Span[] {
+  if (confinement === undefined) {
+    return [];
+  }
+  const flags = confinement.access.confined
+    ? "--allow-read, --allow-write, --no-network or --unconfined"
+    : "--confined";
+  return [
+    ...accessLines(confinement).map(({ text, isWarning }) =>
+      isWarning ? styled("yellow", text) : text,
+    ),
+    ...(confinement.obstacle ? [] : [styled("dim", `To change that, approve it with ${flags}.`)]),
+  ];
+}
+
 export function boundaryLines(boundaries: Boundary[]): Line[] {
   return boundaries.flatMap((boundary) => [
     [
@@ -67,6 +83,7 @@ export function boundaryLines(boundaries: Boundary[]): Line[] {
       boundary.summary,
       ...boundary.details.map((detail) => styled("cyan", detail)),
       ...guardLines(boundary),
+      ...confinementLines(boundary),
       ...(boundary.caveat ? [styled("yellow", boundary.caveat)] : []),
       [styled("dim", "hash "), boundary.hash],
     ]),

@@ -11,6 +11,7 @@ import { acceptedRisk } from "../review/risk.ts";
 import { openBuiltIn } from "../sources/bundled.ts";
 import { readLedger } from "../state/ledger.ts";
 import { assertAccepted } from "../trust/accept.ts";
+import { checkedAccess } from "../trust/access.ts";
 import { type Answer, pinnedBoundary, toolBoundaryOf } from "../trust/boundaries.ts";
 import { SlotIndex, slotNamed } from "../trust/find.ts";
 import { inspectWithSelection } from "../trust/list.ts";
@@ -63,8 +64,11 @@ export function checkApprovable(
   assertSignatureHolds(current);
   return answers.map((answer) => {
     const boundary = pinnedBoundary(review.boundaries, review, answer);
+    const access = answer.access && checkedAccess(current, answer.id, answer.access);
+    const { confinement } = boundary;
     return {
-      boundary,
+      boundary:
+        access && confinement ? { ...boundary, confinement: { ...confinement, access } } : boundary,
       reason: boundary.approved ? undefined : acceptedRisk(review, answer, boundary.risks),
     };
   });

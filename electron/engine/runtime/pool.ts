@@ -25,8 +25,8 @@ interface Attempt {
   log: string[];
 }
 
-function keyOf({ sealed, contribution, hash }: Server): string {
-  return JSON.stringify([sealed.workspace.root, refKey(sealed), contribution.name, hash]);
+function keyOf({ sealed, contribution, hash, access }: Server): string {
+  return JSON.stringify([sealed.workspace.root, refKey(sealed), contribution.name, hash, access]);
 }
 
 function isOver({ connection, failure }: Attempt): boolean {

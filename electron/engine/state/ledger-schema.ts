@@ -145,11 +145,20 @@ const HookTerms = Type.Object({
   mayGrant: Type.Optional(Type.Boolean()),
 });
 
+const CodeAccess = Type.Object({
+  confined: Type.Boolean(),
+  network: Type.Boolean(),
+  read: Type.Array(Type.String()),
+  write: Type.Array(Type.String()),
+});
+
 const BoundaryApproval = Type.Object({
   id: Type.String(),
   hash: Hash,
   approvedAt: Type.String(),
   hook: Type.Optional(HookTerms),
+  /** Absent in version 1, and where the system could not confine. The code then runs unconfined. */
+  access: Type.Optional(CodeAccess),
   /** For a vendor guard that a later version has not replaced yet: the bytes that it runs from. */
   earlier: Type.Optional(Approval),
 });
@@ -158,6 +167,8 @@ const BoundaryApproval = Type.Object({
 const Ending = Type.Object({
   id: Type.String(),
   by: Type.Union([Type.Literal("revoke"), Type.Literal("change")]),
+  /** After a change: what the next version is offered. */
+  access: Type.Optional(CodeAccess),
 });
 
 /** A plugin of an agent's own that an adoption switched off. */

@@ -1,3 +1,4 @@
+import type { CodeAccess } from "../../../shared/access.ts";
 import { reviewAndApprove, reviewAndEnable, seeContents } from "../../../shared/common-hints.ts";
 import { localToolNamed } from "../../../shared/declared-tools.ts";
 import type { Contribution, ExtensionRef, McpContribution } from "../../../shared/extension.ts";
@@ -44,6 +45,8 @@ export interface Server {
   hash: string;
   /** Whether the code that starts is in the sealed copy, unlike that behind `npx` or a URL. */
   codeIsSealed: boolean;
+  /** What its approval lets it reach. With none, it is not confined. */
+  access?: CodeAccess;
 }
 
 export interface Hook<Kind extends AnyHook = AnyHook> {
@@ -169,7 +172,8 @@ export function approvedServer(sealed: Approved<Sealed>, name: string): Approved
     ).about({ extension, boundary: boundary.id });
   }
   const { hash, codeIsSealed = false } = boundary;
-  return { sealed, contribution, hash, codeIsSealed } as Approved<Server>;
+  const access = sealed.record.boundaries.find(({ id }) => id === boundary.id)?.access;
+  return { sealed, contribution, hash, codeIsSealed, access } as Approved<Server>;
 }
 
 /** A sandboxed program needs only the digest. Any other needs `native-code` too. */

@@ -1,3 +1,4 @@
+import { accessSummary, type CodeAccess } from "../../../shared/access.ts";
 import { localToolNamed } from "../../../shared/declared-tools.ts";
 import type { Contribution, ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
@@ -10,6 +11,7 @@ import { acceptedRisk } from "../review/risk.ts";
 import type { Transaction } from "../state/change/transaction.ts";
 import type { Approval, Ending, HookTerms, LedgerRecord } from "../state/ledger-schema.ts";
 import { sameHash } from "./accept.ts";
+import { accessToStore } from "./access.ts";
 import { type AnyHook, canGrant, isCommand, isGuard, isWatched, triggerOf } from "./hook-terms.ts";
 import { obstacleTo } from "./tool-obstacles.ts";
 
@@ -24,6 +26,8 @@ export interface Answer {
   mayGrant?: boolean;
   /** For a member with a high-severity finding: why it is approved all the same. */
   acceptRisk?: string;
+  /** For a local server: what it may reach, in place of what the review offers. */
+  access?: CodeAccess;
 }
 
 export function isApproved(record: LedgerRecord | undefined, { id, hash }: Answer): boolean {
@@ -127,9 +131,14 @@ export function hasBlockingGuard({ boundaries }: LedgerRecord): boolean {
 }
 
 /** Remembers how a boundary lost its approval. Without `by`, forgets it. */
-export function noteEnding(record: LedgerRecord, id: string, by?: Ending["by"]): void {
+export function noteEnding(
+  record: LedgerRecord,
+  id: string,
+  by?: Ending["by"],
+  access?: CodeAccess,
+): void {
   const others = record.ended?.filter((each) => each.id !== id) ?? [];
-  const ended = by === undefined ? others : [...others, { id, by }];
+  const ended = by === undefined ? others : [...others, { id, by, access }];
   record.ended = ended.length > 0 ? ended : undefined;
 }
 
@@ -166,9 +175,9 @@ export function dropStaleBoundaries(
   opened: Package,
   replaced: Approval | undefined,
 ): void {
-  for (const { id, hash } of record.boundaries) {
+  for (const { id, hash, access } of record.boundaries) {
     if (examine(opened).boundaries.some((each) => each.id === id && each.hash !== hash)) {
-      noteEnding(record, id, "change");
+      noteEnding(record, id, "change", access);
     }
   }
   record.boundaries = keptBoundaries(record, opened).map(({ earlier = replaced, ...kept }) => {
@@ -243,8 +252,10 @@ export function approveBoundaries(
     }
     const others = record.boundaries.filter((each) => each.id !== id);
     const hook = termsOf(opened, pin);
-    record.boundaries = [...others, { id, hash, approvedAt: new Date().toISOString(), hook }];
-    const policy = policyNames(pin).join(", ") || undefined;
+    const access = accessToStore(record, opened, { id, hash, access: pin.access });
+    const approvedAt = new Date().toISOString();
+    record.boundaries = [...others, { id, hash, approvedAt, hook, access }];
+    const policy = access ? accessSummary(access) : policyNames(pin).join(", ") || undefined;
     const detail = { extension, digest: opened.snapshot.digest, boundary: id, hash, policy };
     transaction.journal.push({ kind: "boundary-approved", detail });
     noteEnding(record, id);

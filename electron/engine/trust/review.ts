@@ -12,6 +12,7 @@ import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import { openSealed } from "../state/workspace/sealed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
+import { confinementOf } from "./access.ts";
 import { endedGuards, guardPolicy, isApproved } from "./boundaries.ts";
 import { keyChangeOf } from "./key-change.ts";
 import { reviewsOf } from "./team/reviews.ts";
@@ -31,6 +32,7 @@ export function boundariesOf(opened: Package, record: LedgerRecord | undefined):
     ...boundary,
     approved: isApproved(record, boundary),
     ...guardPolicy(record, opened, boundary),
+    confinement: confinementOf(record, opened, boundary),
   }));
 }
 

@@ -38,9 +38,13 @@ export async function approveFolder(folder: string, credentials: Record<string, 
   return approvedServer(await approvedExtension(workspace, slot), name);
 }
 
-/** The same for one entry of .mcp.json, as the server `main` of the plugin `kit`. */
-export function approveEntry(entry: object, credentials: Record<string, string> = {}) {
-  return approveFolder(serverPlugin({ main: entry }), credentials);
+/**
+ * The same for one entry of .mcp.json, as the server `main` of the plugin `kit`. It is unconfined,
+ * so that the process id that it gives can be looked for from outside.
+ */
+export async function approveEntry(entry: object, credentials: Record<string, string> = {}) {
+  const server = await approveFolder(serverPlugin({ main: entry }), credentials);
+  return { ...server, access: undefined } as Approved<Server>;
 }
 
 export function policyOf(judge: (operation: Operation) => Verdict) {

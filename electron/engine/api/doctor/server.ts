@@ -7,6 +7,7 @@ import { type Approved, approvedServer, type Sealed } from "../../trust/approved
 import { readApprovedTools } from "../../trust/approved-tools.ts";
 import { requireSaved } from "../../trust/credentials.ts";
 import type { Check } from "./check.ts";
+import { checkServerAccess } from "./confinement.ts";
 
 type Obstacle = Pick<Check, "message" | "hint">;
 
@@ -54,8 +55,9 @@ export function checkServer(sealed: Approved<Sealed>, contribution: McpContribut
     program: missingProgram(sealed, contribution),
     pins: isApproved ? refusedBy(() => readApprovedTools(approvedServer(sealed, name))) : undefined,
   };
-  return Object.entries(obstacles).flatMap(([topic, obstacle]) => {
+  const checks = Object.entries(obstacles).flatMap(([topic, obstacle]): Check[] => {
     const id = `${topic}/${refKey(sealed)}/${name}`;
     return obstacle === undefined ? [] : [{ id, status, ...obstacle }];
   });
+  return isApproved ? [...checks, ...checkServerAccess(approvedServer(sealed, name))] : checks;
 }

@@ -1,6 +1,7 @@
 import type { Workspace } from "../../base/workspace.ts";
 import { checkUnfinished } from "./changes.ts";
 import { attempt, type Check } from "./check.ts";
+import { checkConfinement } from "./confinement.ts";
 import { checkDeliveries } from "./delivery.ts";
 import { checkEntries } from "./entries.ts";
 import { checkExtensions } from "./extensions.ts";
@@ -16,6 +17,7 @@ const CHECKS: Record<string, (workspace: Workspace) => Check[] | Promise<Check[]
   preferences: checkPreferences,
   journal: checkJournal,
   vault: checkVault,
+  confinement: checkConfinement,
   extensions: checkExtensions,
   delivery: checkDeliveries,
   launcher: checkEntries,

@@ -7,6 +7,8 @@ import { minimalEnvironment } from "../../base/process/environment.ts";
 import { isPlugsealVariable } from "../../formats/environment.ts";
 import type { Server } from "../../trust/approved.ts";
 import { secretInCommandLine } from "../../trust/credentials.ts";
+import type { Scope } from "../confinement/view.ts";
+import { scopeOf } from "./confinement.ts";
 import type { Fill } from "./placeholders.ts";
 import { aboutServer, serverLabel } from "./supervisor.ts";
 
@@ -17,6 +19,8 @@ export interface Launch {
   args: string[];
   cwd: string;
   env: Record<string, string>;
+  /** Set where it is to run confined. */
+  scope?: Scope;
 }
 
 const NODE = process.platform === "win32" ? "node.exe" : "node";
@@ -88,6 +92,7 @@ export function launchOf(
   return withOwnRuntime({
     command: fill(command),
     args: args.map(fill),
+    scope: scopeOf(server, project),
     cwd: startingFolder(server, cwd, fill, project),
     env: Object.fromEntries(variables.filter(([name]) => !isPlugsealVariable(name))),
   });

@@ -6,8 +6,10 @@ import {
   serializeMessage,
   type Transport,
 } from "@modelcontextprotocol/client";
+import { Refusal } from "../../../../shared/failure.ts";
 import { quoteName } from "../../base/config/problem.ts";
 import { type Started, startProcess } from "../../base/process/tree.ts";
+import { confine } from "../confinement/confine.ts";
 import type { Link } from "./handshake.ts";
 import type { Launch } from "./launch.ts";
 import { FLOOD_SIZE, LOG_LINE_LENGTH, MESSAGE_SIZE, sizeInWords } from "./limits.ts";
@@ -42,13 +44,19 @@ function reportNoStart(command: string, error: unknown, supervisor: Supervisor):
   );
 }
 
-function start({ command, args, cwd, env }: Launch, supervisor: Supervisor): Started {
+function start(launch: Launch, supervisor: Supervisor): Started {
+  const { command, scope } = launch;
   try {
-    const started = startProcess(command, args, { cwd, env });
+    const ready = scope === undefined ? launch : confine(launch, scope);
+    const started = startProcess(ready.command, ready.args, ready);
     started.child.on("error", (error) => reportNoStart(command, error, supervisor));
     return started;
   } catch (error) {
-    reportNoStart(command, error, supervisor);
+    if (error instanceof Refusal) {
+      supervisor.fail(`did not start. ${error.message}`, error.hint);
+    } else {
+      reportNoStart(command, error, supervisor);
+    }
     throw supervisor.reason();
   }
 }
@@ -56,7 +64,7 @@ function start({ command, args, cwd, env }: Launch, supervisor: Supervisor): Sta
 function reportExit(child: ChildProcess, supervisor: Supervisor): void {
   child.once("exit", (code, signal) => {
     const cause = signal === null ? `exited with code ${code}.` : `was ended by ${signal}.`;
-    const report = (): void => supervisor.fail(cause);
+    const report = (): void => supervisor.exited(cause);
     child.once("close", report);
     setTimeout(report, DRAIN_MS).unref();
   });

@@ -1,12 +1,14 @@
 import { Refusal } from "../../../../shared/failure.ts";
-import { hintText, suggest } from "../../../../shared/hint.ts";
+import { type Hint, hintText, suggest } from "../../../../shared/hint.ts";
 import type { Decision } from "../../../../shared/permissions.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Server } from "../../trust/approved.ts";
+import { confinementHint, endingHint } from "./confinement.ts";
 import { FLOOD_LINES, FLOOD_MS, FLOOD_SIZE, sizeInWords } from "./limits.ts";
 import { ServerLog } from "./log.ts";
 import { Redactor } from "./redact.ts";
 
+const TRY_AGAIN = "Try again. If it keeps failing, tell the plugin's author.";
 const QUOTED_LINES = 10;
 const QUOTED_LENGTH = 300;
 
@@ -47,14 +49,24 @@ export class Supervisor {
   }
 
   /** Ends the connection for a fault of the server. `cause` completes "The server …". */
-  fail(cause: string, hint = "Try again. If it keeps failing, tell the plugin's author."): void {
+  fail(cause: string, hint: Hint | (() => Hint) = TRY_AGAIN): void {
     this.#end(() => {
       const tail = this.log.lines().slice(-QUOTED_LINES);
       const quoted = tail.map((line) => line.slice(0, QUOTED_LENGTH));
       const ending = quoted.length > 0 ? ` Its log ends: ${quoted.join(" | ")}` : "";
       const message = `The ${serverLabel(this.#server)} ${cause}${ending}`;
-      return new Refusal("server-failed", message, hint);
+      return new Refusal("server-failed", message, typeof hint === "function" ? hint() : hint);
     });
+  }
+
+  /** For a process that ended by itself. */
+  exited(cause: string): void {
+    this.fail(cause, () => endingHint(this.#server, this.log.lines().join("\n"), TRY_AGAIN));
+  }
+
+  /** The likely cause and the step, if an error of the server's points at its confinement. */
+  confinementHint(said: string): Hint | undefined {
+    return confinementHint(this.#server, said);
   }
 
   /** Ends the connection for a reason of our own. */

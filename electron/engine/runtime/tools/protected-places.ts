@@ -64,7 +64,7 @@ function placeAt(path: string, { what, readable }: Protection, knownAs: string =
   return { what, readable, knownAs, real: realTarget(path) ?? path };
 }
 
-function userPlaces(caller: Workspace): Place[] {
+export function userPlaces(caller: Pick<Workspace, "home">): Place[] {
   const named = [...ANYWHERE, ...AT_HOME].map((each) =>
     placeAt(join(homedir(), ...each.names), each),
   );
@@ -120,7 +120,7 @@ function linkedFrom(places: Place[]): Place[] {
 }
 
 /** Where protected files really are, which links can make differ from what their names say. */
-export function protectedPlaces(caller: Workspace): Place[] {
+export function protectedPlaces(caller: Pick<Workspace, "root" | "home">): Place[] {
   const places = [...userPlaces(caller), ...workspacePlaces(caller.root)];
   return [...places, ...linkedFrom(places)];
 }

@@ -1,0 +1,50 @@
+import type { Command } from "../process/tree.ts";
+import type { Rule, View } from "./view.ts";
+
+/** The last rule that matches decides. */
+const BASE = [
+  "(version 1)",
+  "(allow default)",
+  "(deny file-write* appleevent-send lsopen job-creation)",
+  '(allow file-write* (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))',
+  '(deny mach-lookup (global-name "com.apple.SecurityServer") (global-name "com.apple.securityd.xpc"))',
+  "(deny signal)",
+  "(allow signal (target same-sandbox))",
+  "(deny network-outbound)",
+];
+const NETWORK = [
+  '(allow network-outbound (remote ip "*:*"))',
+  '(allow network-outbound (literal "/private/var/run/mDNSResponder"))',
+];
+
+/** Paths are parameters, so that none is ever read as part of the profile. */
+function clausesOf({ mode }: Rule, index: number): string[] {
+  const place = `(subpath (param "P${index}"))`;
+  if (mode === "write") {
+    return [`(allow file-read-data file-write* network-outbound ${place})`];
+  }
+  const reading = mode === "read" ? "allow" : "deny";
+  return [`(${reading} file-read-data ${place})`, `(deny file-write* network-outbound ${place})`];
+}
+
+/** The command, run by Seatbelt, which can close a folder but not put another in its place. */
+export function underSeatbelt(
+  program: string,
+  { command, args, cwd, env }: Command,
+  view: View,
+  network: boolean,
+): Command {
+  const rules = view.rules();
+  const profile = [
+    ...BASE,
+    ...(network ? NETWORK : ['(deny network-inbound (local ip "*:*"))']),
+    ...rules.flatMap(clausesOf),
+  ];
+  const parameters = rules.flatMap(({ path }, index) => ["-D", `P${index}=${path}`]);
+  return {
+    command: program,
+    args: ["-p", profile.join("\n"), ...parameters, "--", command, ...args],
+    cwd,
+    env,
+  };
+}

@@ -1,0 +1,55 @@
+import { spawnSync } from "node:child_process";
+import { findProgram } from "../process/find-program.ts";
+import { hasSocketFilter } from "./socket-filter.ts";
+
+/** The program that confines on this system, or why there is none and what to do. */
+export type Confiner = { program: string } | { obstacle: string };
+
+const SEATBELT = "/usr/bin/sandbox-exec";
+const PROBE_MS = 5000;
+
+export const NAMESPACES: string[] = ["--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL"];
+
+const proven = new Set<string>();
+
+function works(program: string, args: string[]): boolean {
+  const options = { env: {}, stdio: "ignore", timeout: PROBE_MS } as const;
+  if (
+    proven.has(program) ||
+    spawnSync(program, [...args, "/bin/sh", "-c", ":"], options).status === 0
+  ) {
+    proven.add(program);
+  }
+  return proven.has(program);
+}
+
+function bubblewrap(): Confiner {
+  // The system's own comes first, since a project can be on the PATH.
+  const program = findProgram("/usr/bin/bwrap") ?? findProgram("bwrap");
+  if (program === undefined) {
+    return { obstacle: "To confine code, install the package bubblewrap." };
+  }
+  return works(program, [...NAMESPACES, "--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"])
+    ? { program }
+    : {
+        obstacle:
+          "To confine code, let bubblewrap make namespaces. On Ubuntu, install apparmor-profiles and enable its profile bwrap-userns-restrict.",
+      };
+}
+
+export function findConfiner(): Confiner {
+  if (process.platform === "linux" && hasSocketFilter()) {
+    return bubblewrap();
+  }
+  if (process.platform === "darwin") {
+    return works(SEATBELT, ["-p", "(version 1)(allow default)"])
+      ? { program: SEATBELT }
+      : { obstacle: "To confine code, start Plugseal outside any other sandbox." };
+  }
+  return { obstacle: "Plugseal confines code only on macOS, and on Linux for x64 and arm64." };
+}
+
+export function obstacleToConfining(): string | undefined {
+  const confiner = findConfiner();
+  return "obstacle" in confiner ? confiner.obstacle : undefined;
+}

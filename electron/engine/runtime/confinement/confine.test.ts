@@ -1,0 +1,114 @@
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { DEFAULT_ACCESS } from "../../../../shared/access.ts";
+import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
+import { underSeatbelt } from "../../base/confine/seatbelt.ts";
+import { type Command, startProcess } from "../../base/process/tree.ts";
+import { confine } from "./confine.ts";
+import { viewFor } from "./view.ts";
+
+const NOBODY = "65534";
+
+function setUp(command: string, ...args: string[]) {
+  const project = writeFiles(join(homedir(), "project"), { ".git/config": "fake" });
+  writeFiles(homedir(), { ".ssh/key": "fake", ".bashrc": "fake", ".plugseal/vault/key": "fake" });
+  const home = join(homedir(), ".plugseal");
+  const scope = {
+    access: DEFAULT_ACCESS,
+    project,
+    home,
+    code: [],
+    data: [],
+    ownHome: join(home, "own"),
+  };
+  const given = { command, args, cwd: project, env: { HOME: homedir(), PATH: "/usr/bin:/bin" } };
+  return [given, scope] as const;
+}
+
+function start(command: Command) {
+  const started = startProcess(command.command, command.args, command);
+  onTestFinished(started.stop);
+  return started;
+}
+
+describe.runIf(process.platform === "linux")("under bubblewrap", () => {
+  test.each(process.getuid?.() === 0 ? ["0", NOBODY] : [""])(
+    "the same is closed to user %s",
+    async (user) => {
+      const script = `cat ~/.ssh/key ~/.plugseal/vault/key
+      for file in ~/.bashrc .git/config .git/new made; do echo x > $file && echo $file; done
+      grep CapEff /proc/self/status`;
+      const [given, scope] = setUp("sh", "-c", script);
+      let command = confine(given, scope);
+      if (user === NOBODY) {
+        execFileSync("chown", ["-R", NOBODY, homedir()]);
+        process.seteuid!(Number(NOBODY));
+        try {
+          command = confine(given, scope);
+        } finally {
+          process.seteuid!(0);
+        }
+        const args = [
+          "--reuid",
+          NOBODY,
+          "--regid",
+          NOBODY,
+          "--clear-groups",
+          command.command,
+          ...command.args,
+        ];
+        command = { ...command, command: "/usr/bin/setpriv", args };
+      }
+      const { child } = start(command);
+      const [output, errors] = await Promise.all([text(child.stdout), text(child.stderr)]);
+      expect(output, errors).toMatch(/^made\nCapEff:\s+0+\n$/);
+    },
+  );
+
+  test("an abstract socket with a name as long as the display's or the bus's is closed", async () => {
+    const names = [17, 20].map((length) => `ps-${process.pid}-`.padEnd(length, "x"));
+    const prelude =
+      "import socket, sys\nall = [(socket.socket(socket.AF_UNIX), '\\0' + name) for name in sys.argv[1:]]\n";
+    const serve = `${prelude}for each, name in all: each.bind(name); each.listen(9)\nprint(flush=True); input()`;
+    const reach = `${prelude}print([each.connect_ex(name) for each, name in all])`;
+    await once(start(setUp("/usr/bin/python3", "-c", serve, ...names)[0]).child.stdout, "data");
+    const [given, scope] = setUp("/usr/bin/python3", "-c", reach, ...names);
+    expect(await text(start(given).child.stdout)).toBe("[0, 0]\n");
+    expect(await text(start(confine(given, scope)).child.stdout)).toBe("[13, 13]\n");
+  });
+
+  test("it can finish its work when stopped, and a daemon ends with it", async () => {
+    const script = `trap 'sleep 0.1; echo saved > state; exit' TERM
+      (setsid sleep 60 &); echo ready; sleep 60 & wait`;
+    const [given, scope] = setUp("sh", "-c", script);
+    const { child, stop } = start(confine(given, scope));
+    await once(child.stdout, "data");
+    // The daemon holds the pipes open for as long as it lives.
+    await Promise.all([once(child, "close"), child.stderr.resume(), stop()]);
+    expect(readFileSync(join(scope.project, "state"), "utf8")).toBe("saved\n");
+  });
+});
+
+test("Seatbelt gets paths as parameters, and a closed one after the open one around it", () => {
+  const [given, scope] = setUp("sh");
+  const project = writeFiles(join(scratchFolder(), 'a") (allow default'), { ".git/config": "" });
+  const { args } = underSeatbelt(
+    "sandbox-exec",
+    given,
+    viewFor(given, { ...scope, project }),
+    false,
+  );
+  const nameOf = (path: string) => args.find((each) => each.endsWith(`=${path}`))?.split("=")[0];
+  const profile = args[1]!;
+  expect(profile).not.toContain(project);
+  expect(profile).not.toContain("(remote ip");
+  const open = profile.indexOf(`file-write* network-outbound (subpath (param "${nameOf(project)}"`);
+  const closed = `(deny file-write* network-outbound (subpath (param "${nameOf(join(project, ".git"))}"`;
+  expect(open).toBeGreaterThan(0);
+  expect(profile.indexOf(closed)).toBeGreaterThan(open);
+});

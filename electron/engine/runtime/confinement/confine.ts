@@ -1,0 +1,56 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { Refusal } from "../../../../shared/failure.ts";
+import { underBubblewrap } from "../../base/confine/bubblewrap.ts";
+import { underSeatbelt } from "../../base/confine/seatbelt.ts";
+import { findConfiner } from "../../base/confine/system.ts";
+import type { Command } from "../../base/process/tree.ts";
+import { programOf } from "./programs.ts";
+import { type Scope, viewFor } from "./view.ts";
+
+/** These name sockets that are closed. Without a display, a browser starts headless. */
+const SESSION_VARIABLES = new Set([
+  "DBUS_SESSION_BUS_ADDRESS",
+  "DISPLAY",
+  "SSH_AUTH_SOCK",
+  "WAYLAND_DISPLAY",
+  "XAUTHORITY",
+  "XDG_RUNTIME_DIR",
+]);
+
+/** Where no folder can stand in for another, programs are told of their own. */
+function ownFolderVariables({ ownHome }: Scope): Record<string, string> {
+  const temporary = join(ownHome, "tmp");
+  mkdirSync(temporary, { recursive: true, mode: 0o700 });
+  return {
+    TMPDIR: temporary,
+    XDG_CACHE_HOME: join(ownHome, ".cache"),
+    XDG_CONFIG_HOME: join(ownHome, ".config"),
+    XDG_DATA_HOME: join(ownHome, ".local/share"),
+    XDG_STATE_HOME: join(ownHome, ".local/state"),
+    npm_config_cache: join(ownHome, ".npm"),
+  };
+}
+
+/** The command that runs `given` within its access. It refuses where that cannot be done. */
+export function confine(given: Command, scope: Scope): Command {
+  const confiner = findConfiner();
+  if ("obstacle" in confiner) {
+    const message = "It was approved as confined, and this system cannot confine it.";
+    throw new Refusal("denied", message, confiner.obstacle);
+  }
+  // Afterwards, only the confining program would be known to have failed.
+  if (programOf(given) === undefined) {
+    const code = given.command === "" ? "EINVAL" : "ENOENT";
+    throw Object.assign(new Error("There is no such program."), { code });
+  }
+  const variables = Object.entries(given.env).filter(([name]) => !SESSION_VARIABLES.has(name));
+  const env = Object.fromEntries(variables);
+  const view = viewFor(given, scope);
+  const { network } = scope.access;
+  if (process.platform === "linux") {
+    return underBubblewrap(confiner.program, { ...given, env }, view, network);
+  }
+  const told = { ...given, env: { ...env, ...ownFolderVariables(scope) } };
+  return underSeatbelt(confiner.program, told, view, network);
+}
