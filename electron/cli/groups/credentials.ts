@@ -31,4 +31,13 @@ export function addCredentialCommands(program: Command): void {
     .command("clear <id> <server> <field>")
     .description("Delete a saved value")
     .action(lazily(() => import("../commands/credentials.ts"), "clear"));
+  program
+    .command("login <id> [server]")
+    .description("Sign in to a plugin's remote server, in your browser")
+    .option("--no-browser", "only print the address to open")
+    .action(lazily(() => import("../commands/sign-in.ts"), "login"));
+  program
+    .command("logout <id> [server]")
+    .description("Delete the sign-in of one server, or of all a plugin's")
+    .action(lazily(() => import("../commands/sign-in.ts"), "logout"));
 }

@@ -71,6 +71,8 @@ const EXAMPLES: Record<string, string[]> = {
   "credentials list": ["release-review"],
   "credentials set": ["release-review release-desk RELEASE_STAMP_KEY"],
   "credentials clear": ["release-review release-desk RELEASE_STAMP_KEY"],
+  login: ["tracker", "tracker issues --no-browser"],
+  logout: ["tracker"],
   "permissions list": [""],
   "permissions check": ["bash git status"],
   "permissions set": ['bash allow --pattern "git diff *"'],

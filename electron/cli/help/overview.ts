@@ -10,7 +10,7 @@ const TOPICS: Record<string, string> = {
   Update: "outdated update rollback",
   Check: "verify doctor audit",
   Run: "serve run tools tool hook",
-  Configure: "config credentials permissions",
+  Configure: "config credentials login logout permissions",
   Teams: "lock attest reviewers publishers",
   Authors: "new validate build dev publish keygen sign",
   Plugins: "plugin select unselect decline undecline instructions",

@@ -65,7 +65,7 @@ function serverNotes({ needed }: Facts, content: Package, dropped: string[]): st
   const isRemote = serversOf(content).some(({ transport }) => transport.type !== "stdio");
   notes.push(
     isRemote
-      ? "Plugseal cannot sign in through a browser. If this server needs that, do not adopt it."
+      ? "If you signed in to it from your agent, you sign in once more, through Plugseal."
       : "It gets the variables that the review shows and basic ones such as PATH, and no others.",
   );
   if (dropped.length > 0) {

@@ -111,7 +111,7 @@ export function pluginNotes(
     content.extension.boundaries.length > 0 &&
       "What you leave unapproved stops working: a hook, a server, or a skill or command with active content.",
     serversOf(content).length > 0 &&
-      "A server works again once you have also approved its list of tools. Plugseal cannot sign in to one through a browser.",
+      "A server works again once you have also approved its list of tools. If it asks for a sign-in, you sign in once more, through Plugseal.",
     ...(guards.length > 0 ? item.agents.map((agent) => ADAPTERS[agent].hooks?.trustStep) : []),
     ...twiceNotes(workspace, original),
     tracked.length > 0 &&

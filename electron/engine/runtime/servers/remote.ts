@@ -5,71 +5,41 @@ import {
   StreamableHTTPClientTransport,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { giveCredential } from "../../../../shared/common-hints.ts";
 import type { McpTransport } from "../../../../shared/extension.ts";
-import { Refusal } from "../../../../shared/failure.ts";
 import { createDispatcher } from "../../sources/http.ts";
-import type { Access } from "../../sources/source.ts";
 import type { Server } from "../../trust/approved.ts";
-import type { Policy } from "../../trust/policy/policy.ts";
+import { canSignIn } from "../../trust/sign-in.ts";
+import { Bearer } from "../sign-in/bearer.ts";
+import type { Network } from "../sign-in/oauth-fetch.ts";
+import { endpointOf } from "./endpoint.ts";
 import type { Link } from "./handshake.ts";
 import type { Fill } from "./placeholders.ts";
 import { guardedFetch } from "./remote-fetch.ts";
-import { aboutServer, type Supervisor, serverLabel } from "./supervisor.ts";
+import type { Supervisor } from "./supervisor.ts";
 
 type Remote = Exclude<McpTransport, { type: "stdio" }>;
 
-interface Network extends Pick<Access, "proxyFor"> {
-  policy: Pick<Policy, "decide">;
-}
-
-const HEADER_VALUE = /^[\t -~\u00a0-\u00ff]*$/;
 const FAREWELL_MS = 1000;
-
-function unusable(server: Server, what: string): Refusal {
-  const refusal = new Refusal(
-    "invalid-input",
-    `With its credentials filled in, the ${serverLabel(server)} has ${what}.`,
-    giveCredential(server.sealed, server.contribution.name),
-  );
-  return aboutServer(server, refusal);
-}
-
-function addressOf(server: Server, text: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url === undefined || !/^https?:$/.test(url.protocol) || url.username || url.password) {
-    throw unusable(server, "an address that is not an http or https URL without a user name");
-  }
-  return url;
-}
-
-function headersOf(server: Server, declared: Remote["headers"], fill: Fill): Headers {
-  const headers = new Headers({ "user-agent": "Plugseal" });
-  for (const [name, text] of Object.entries(declared)) {
-    const value = fill(text);
-    if (!HEADER_VALUE.test(value)) {
-      throw unusable(server, `a line break or another odd character in its header ${name}`);
-    }
-    headers.set(name, value);
-  }
-  return headers;
-}
 
 export async function openRemote(
   server: Server,
   declared: Remote,
   fill: Fill,
-  { policy, proxyFor }: Network,
+  network: Network,
   supervisor: Supervisor,
 ): Promise<Link> {
-  const url = addressOf(server, fill(declared.url));
-  const headers = headersOf(server, declared.headers, fill);
+  const { policy, proxyFor } = network;
+  const { url, headers } = endpointOf(server, fill);
+  const bearer = canSignIn(server.contribution)
+    ? new Bearer(server, url, network, supervisor)
+    : undefined;
   const agent = await createDispatcher(await proxyFor?.(url.href), proxyFor === undefined);
   // A stream of notifications may rightly be silent for hours.
   const dispatcher = agent.compose(
     (dispatch) => (request, handler) => dispatch({ ...request, bodyTimeout: 0 }, handler),
   );
-  const options = { fetch: guardedFetch(dispatcher, policy, supervisor), requestInit: { headers } };
+  const guarded = guardedFetch(dispatcher, policy, supervisor);
+  const options = { fetch: bearer?.around(guarded) ?? guarded, requestInit: { headers } };
   let current: Transport | undefined;
 
   function transport(): Transport {
@@ -99,7 +69,7 @@ export async function openRemote(
       const farewell = last.terminateSession().catch(() => {});
       await Promise.race([farewell, sleep(FAREWELL_MS, undefined, { ref: false })]);
     }
-    await agent.destroy();
+    await Promise.all([agent.destroy(), bearer?.settled()]);
   }
 
   return { transport, close };

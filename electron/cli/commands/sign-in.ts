@@ -1,0 +1,51 @@
+import { openBrowser, signIn, signOut } from "../../engine/api/sign-in.ts";
+import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
+import { print, styled } from "../output/terminal.ts";
+import type { Report } from "../report.ts";
+
+interface LoginOptions extends GlobalOptions {
+  browser: boolean;
+}
+
+export async function login(
+  name: string,
+  serverName: string | undefined,
+  options: LoginOptions,
+): Promise<Report> {
+  function show(page: URL): void {
+    print([`Sign in at ${page.host}. Waiting for you at this address:`, page.href], process.stderr);
+    if (options.browser) {
+      void openBrowser(page).then(
+        (opened) => opened || print(["No browser opened. Open it yourself."], process.stderr),
+      );
+    }
+  }
+  const signedIn = await signIn(workspaceOf(options), name, serverName, { show });
+  const { id, server, toolsAwaitApproval } = signedIn;
+  const next = toolsAwaitApproval
+    ? `Now read and approve its tools: ${suggestion(options, "tools", id, server)}`
+    : "Every linked agent has the sign-in.";
+  return {
+    json: { ...signedIn, signedIn: true },
+    lines: () => [[styled("green", "Signed in"), ` to the server ${server} of ${id}.`], next],
+  };
+}
+
+export async function logout(
+  name: string,
+  serverName: string | undefined,
+  options: GlobalOptions,
+): Promise<Report> {
+  const servers = await signOut(workspaceOf(options), name, serverName);
+  const what = serverName === undefined ? "any server" : `a server ${serverName}`;
+  return {
+    json: { signedOut: servers },
+    lines: () =>
+      servers.length > 0
+        ? servers.map((each) => [
+            styled("green", "Signed out"),
+            ` of the server ${each} of ${name}.`,
+          ])
+        : [`You were not signed in to ${what} of ${name}.`],
+  };
+}
