@@ -8,4 +8,5 @@ export type FormatId =
   | "dalo"
   | "codework"
   | "cursor"
-  | "gemini";
+  | "gemini"
+  | "mcpb";

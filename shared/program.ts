@@ -115,6 +115,8 @@ export interface SettingField {
   max?: number;
   pattern?: string;
   choices?: unknown[];
+  /** As a whole argument of a server, its list gives one argument for each item. */
+  spreads?: boolean;
 }
 
 export interface SettingState extends SettingField {

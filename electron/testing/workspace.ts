@@ -4,7 +4,7 @@ import { takeIn } from "../engine/api/take-in.ts";
 import { transact } from "../engine/api/transact.ts";
 import { openWorkspace, type Workspace } from "../engine/base/workspace.ts";
 import { openFromSource } from "../engine/formats/package.ts";
-import { openLocal } from "../engine/sources/local.ts";
+import { openPath } from "../engine/sources/open.ts";
 import { listExtensions } from "../engine/trust/list.ts";
 import { type Files, packageFolder, scratchFolder } from "./scratch.ts";
 
@@ -20,8 +20,8 @@ export function skillFolder(name: string, files: Files = {}) {
   return packageFolder(name, { "SKILL.md": skillText(name), ...files });
 }
 
-export function open(path: string, options = {}) {
-  return openFromSource(openLocal(path), "", options);
+export async function open(path: string, options = {}) {
+  return openFromSource(await openPath(path), "", options);
 }
 
 /** Imports and enables a folder, trusting its key if it is signed. */

@@ -15,6 +15,7 @@ const FORMATS: Record<FormatId, string> = {
   codeagent: "CodeAgent plugin",
   claude: "Claude Code plugin",
   codex: "Codex plugin",
+  mcpb: "MCP bundle",
   "agent-plugins": "Agent Plugin",
   cortex: "Cortex plugin",
   dalo: "dalo plugin",

@@ -30,6 +30,8 @@ export interface Clues {
   pluginToml?: string;
   /** Of its package.json, where it has no manifest. */
   packageJson?: string;
+  /** Of its manifest.json, likewise. A scan does not read it. */
+  manifestJson?: string;
   /** The name of the one file that was chosen, or the id of an installed plugin. */
   name?: string;
 }

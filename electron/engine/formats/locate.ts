@@ -4,7 +4,13 @@ import { Refusal } from "../../../shared/failure.ts";
 import { childPath, type SourceTree, subtree, type TreeEntry } from "../base/snapshot/tree.ts";
 import { PLUGINS_FOLDER } from "./dalo/layout.ts";
 import type { Clues, Format, PackageRoot } from "./format.ts";
-import { CORTEX_MANIFEST, hasAnyManifest, hasMarketplace, isDaloSource } from "./manifests.ts";
+import {
+  BUNDLE_MANIFEST,
+  CORTEX_MANIFEST,
+  hasAnyManifest,
+  hasMarketplace,
+  isDaloSource,
+} from "./manifests.ts";
 import { PACKAGE_JSON } from "./node-package.ts";
 import { packageRoot } from "./package-root.ts";
 import { FORMATS, formatById, MODULE_FORMAT } from "./table.ts";
@@ -55,7 +61,13 @@ export async function locatePackage(
   const pluginJson = await textAt("plugin.json");
   const pluginToml = await textAt(CORTEX_MANIFEST);
   const packageJson = hasAnyManifest(root) ? undefined : await textAt(PACKAGE_JSON);
-  return locateByClues(root, { role, pluginJson, pluginToml, packageJson, name }, kind);
+  const mayBeBundle = role !== "passed" && !hasAnyManifest(root);
+  const manifestJson = mayBeBundle ? await textAt(BUNDLE_MANIFEST) : undefined;
+  return locateByClues(
+    root,
+    { role, pluginJson, pluginToml, packageJson, manifestJson, name },
+    kind,
+  );
 }
 
 /** A module that its placement names is read as one, whatever lies beside it. */

@@ -8,6 +8,7 @@ export const CLAUDE_MANIFEST = ".claude-plugin/plugin.json";
 export const CODEX_MANIFEST = ".codex-plugin/plugin.json";
 export const CURSOR_MANIFEST = ".cursor-plugin/plugin.json";
 export const GEMINI_MANIFEST = "gemini-extension.json";
+export const BUNDLE_MANIFEST = "manifest.json";
 export const CORTEX_MANIFEST = "plugin.toml";
 export const CLAUDE_MARKETPLACE = ".claude-plugin/marketplace.json";
 export const CODEX_MARKETPLACE = ".agents/plugins/marketplace.json";
@@ -17,6 +18,7 @@ const MANIFESTS = [...SUPPORTED_MANIFESTS, CORTEX_MANIFEST, CURSOR_MANIFEST, GEM
 
 const MANIFEST_FOLDER = /(?:^|\/)(?:\.[a-z]+-plugin|\.github\/plugin)$/i;
 const AGENT_PLUGINS_SCHEMA = /"\$schema"\s*:\s*"https?:(?:\\?\/){2}agent-plugins\.org\\?\//;
+const BUNDLE_KEY = /"(?:mcp_config|entry_point)"\s*:/;
 const SCHEMA_VERSION_KEY = /^[ \t]*["']?schema_version["']?[ \t]*=/m;
 const ID_KEY = /^[ \t]*["']?id["']?[ \t]*=/m;
 const TABLE_HEADER = /^[ \t]*\[/m;
@@ -127,4 +129,13 @@ export function locateWithoutManifest(root: PackageRoot, clues: Clues): TreeEntr
   const configuration = firstFile([root.find(".mcp.json"), root.find("hooks/hooks.json")]);
   // Any repository may have a `skills` or `agents` folder, so a scan takes none for a plugin.
   return configuration ?? (clues.role === "passed" ? undefined : firstPrompt(root));
+}
+
+/** Much else has a manifest.json. A plugin that also has a bundle's stays a plugin until it is packed. */
+export function locateBundle(root: PackageRoot, clues: Clues): TreeEntry | undefined {
+  if (!BUNDLE_KEY.test(clues.manifestJson ?? "")) {
+    return undefined;
+  }
+  const isPlugin = locateWithoutManifest(root, clues) !== undefined;
+  return isPlugin && !hasAny(root, ["node_modules"]) ? undefined : root.find(BUNDLE_MANIFEST);
 }

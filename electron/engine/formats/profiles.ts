@@ -1,4 +1,4 @@
-import { DEFAULT_PROFILE, KIB, MIB, type Profile } from "../base/snapshot/profile.ts";
+import { COPY_PROFILE, DEFAULT_PROFILE, KIB, MIB, type Profile } from "../base/snapshot/profile.ts";
 
 export const CORTEX_PROFILE: Profile = {
   name: "Cortex",
@@ -17,6 +17,13 @@ export const CODEWORK_PROFILE: Profile = {
   files: 10_000,
   entries: 20_000,
   depth: 32,
+  keepsDependencies: true,
+};
+
+/** A bundle brings all that its server imports. */
+export const BUNDLE_PROFILE: Profile = {
+  ...COPY_PROFILE,
+  name: "MCP bundle",
   keepsDependencies: true,
 };
 

@@ -9,13 +9,14 @@ import {
   CURSOR_MANIFEST,
   GEMINI_MANIFEST,
   locateAgentPlugins,
+  locateBundle,
   locateCodeAgent,
   locateCortex,
   locateDalo,
   locateIfAlone,
   locateWithoutManifest,
 } from "./manifests.ts";
-import { CODEWORK_PROFILE, CORTEX_PROFILE, DALO_PROFILE } from "./profiles.ts";
+import { BUNDLE_PROFILE, CODEWORK_PROFILE, CORTEX_PROFILE, DALO_PROFILE } from "./profiles.ts";
 
 /** In order of precedence: the first format to locate a manifest reads the folder. */
 const TABLE: Record<FormatId, Omit<Format, "id">> = {
@@ -113,6 +114,14 @@ const TABLE: Record<FormatId, Omit<Format, "id">> = {
     canRename: false,
     locate: (root) => locateIfAlone(root, GEMINI_MANIFEST),
     loadReader: async () => (await import("./vendor/read.ts")).readGemini,
+  },
+  mcpb: {
+    kind: "plugin",
+    label: "MCP bundle",
+    profile: BUNDLE_PROFILE,
+    canRename: false,
+    locate: locateBundle,
+    loadReader: async () => (await import("./vendor/read.ts")).readBundle,
   },
 };
 

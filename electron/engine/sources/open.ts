@@ -21,7 +21,7 @@ export async function openPath(path: string): Promise<Source> {
     const { openTarball } = await import("./tarball.ts");
     return openTarball(resolve(path));
   }
-  if (/\.zip$/i.test(path) && isFile()) {
+  if (/\.(?:zip|mcpb|dxt)$/i.test(path) && isFile()) {
     const { openZip } = await import("./zip.ts");
     return openZip(resolve(path));
   }

@@ -1,8 +1,9 @@
 import { constants } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
-import { type Entry, openPromise, type ZipFile } from "yauzl";
+import { type Entry, fromBufferPromise, openPromise, type ZipFile } from "yauzl";
 import type { SourceTree, TreeEntry } from "../base/snapshot/tree.ts";
 import {
   archiveSource,
@@ -22,6 +23,23 @@ const UNIX_TYPES = new Map<number, TreeEntry["type"]>([
   [constants.S_IFLNK, "link"],
 ]);
 
+// Most programs write UTF-8 names without saying so, which yauzl would take for code page 437.
+const OPTIONS = { autoClose: false, decodeStrings: false };
+
+/** Some tools sign an MCP bundle by appending a block that its zip directory does not mention. */
+async function openArchive(path: string): Promise<ZipFile> {
+  try {
+    return await openPromise(path, OPTIONS);
+  } catch (error) {
+    const bytes = /\.(?:mcpb|dxt)$/i.test(path) ? await readFile(path) : Buffer.alloc(0);
+    const signature = Math.max(bytes.lastIndexOf("MCPB_SIG_V1"), bytes.lastIndexOf("DXT_SIG_V1"));
+    if (signature < 0) {
+      throw error;
+    }
+    return fromBufferPromise(bytes.subarray(0, signature), OPTIONS);
+  }
+}
+
 /** Opens the archive for the length of `work`, and names what is wrong with a bad one. */
 async function withArchive<Value>(
   path: string,
@@ -29,8 +47,7 @@ async function withArchive<Value>(
 ): Promise<Value> {
   let archive: ZipFile | undefined;
   try {
-    // Most programs write UTF-8 names without saying so, which yauzl would take for code page 437.
-    archive = await openPromise(path, { autoClose: false, decodeStrings: false });
+    archive = await openArchive(path);
     return await work(archive);
   } catch (error) {
     throw asUnreadable(basename(path), error);
@@ -76,7 +93,7 @@ async function zipTree(path: string): Promise<SourceTree> {
     }
   });
 
-  return listedTree(basename(path).replace(/\.zip$/i, ""), listing, (files) =>
+  return listedTree(basename(path).replace(/\.(?:zip|mcpb|dxt)$/i, ""), listing, (files) =>
     withArchive(path, async (archive) => {
       const contents: Uint8Array[] = [];
       for (const file of files) {

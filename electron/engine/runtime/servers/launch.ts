@@ -8,6 +8,7 @@ import { isPlugsealVariable } from "../../formats/environment.ts";
 import type { Server } from "../../trust/approved.ts";
 import { secretInCommandLine } from "../../trust/credentials.ts";
 import type { Scope } from "../confinement/view.ts";
+import { filledArguments } from "./arguments.ts";
 import { scopeOf } from "./confinement.ts";
 import type { Fill } from "./placeholders.ts";
 import { aboutServer, serverLabel } from "./supervisor.ts";
@@ -91,7 +92,7 @@ export function launchOf(
   ];
   return withOwnRuntime({
     command: fill(command),
-    args: args.map(fill),
+    args: filledArguments(server, args, fill),
     scope: scopeOf(server, project),
     cwd: startingFolder(server, cwd, fill, project),
     env: Object.fromEntries(variables.filter(([name]) => !isPlugsealVariable(name))),

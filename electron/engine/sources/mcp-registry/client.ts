@@ -20,7 +20,7 @@ const TRY_LATER = "Try again later, or paste the server's JSON or command from i
 
 function notUnderstood(): Refusal {
   const message = "The MCP registry gave an answer that Plugseal does not understand.";
-  return new Refusal("invalid-source", message, TRY_LATER);
+  return new Refusal("remote-fault", message, TRY_LATER);
 }
 
 /** Undefined where the registry has nothing at that path. */
@@ -33,7 +33,7 @@ async function ask(access: Access, path: string): Promise<unknown> {
     return undefined;
   }
   if (status !== 200) {
-    throw new Refusal("offline", `${url.host} answered with the status ${status}.`, TRY_LATER);
+    throw new Refusal("remote-fault", `${url.host} answered with the status ${status}.`, TRY_LATER);
   }
   return ifJson(body?.toString()) ?? null;
 }
