@@ -185,6 +185,8 @@ export interface BoundaryDeclaration {
   details: string[];
   /** What a reviewer should know that the details do not say, such as code that is not sealed. */
   caveat?: string;
+  /** What is left of `caveat` once the packages of a runner such as `npx` are sealed. */
+  caveatIfSealed?: string;
   /** For what starts code: whether that code is in the package. */
   codeIsSealed?: boolean;
   /** The JSON that the boundary's hash covers, together with the digest. */

@@ -1,6 +1,7 @@
 import type { Confinement } from "./access.ts";
 import type { BoundaryDeclaration, Extension, Permission, Severity } from "./extension.ts";
 import type { HookPolicy } from "./hook-policy.ts";
+import type { Sealing } from "./packages.ts";
 import type { SignedReview } from "./team.ts";
 
 /** Something in the content that a reviewer should look at. Never a verdict. */
@@ -53,6 +54,8 @@ export interface Boundary extends Omit<BoundaryDeclaration, "declaration">, Hook
   approved: boolean;
   /** A member's high-severity findings. With any, approving it takes a reason. */
   risks?: Finding[];
+  /** For a server that runs npm packages. Where they are sealed, `hash` covers them too. */
+  sealing?: Sealing;
   /** For what Plugseal can confine. */
   confinement?: Confinement;
 }

@@ -1,4 +1,5 @@
 import { isWidened } from "../../shared/access.ts";
+import { sealingLines } from "../../shared/packages.ts";
 import type { Boundary, KeyChange } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import {
@@ -29,15 +30,19 @@ const VERBS: Record<ApprovalQuestion["action"], string> = {
   adopt: "Adopt",
 };
 
+function detailsOf({ details, sealing }: Boundary): string[] {
+  return [...details, ...(sealing ? sealingLines(sealing) : []).map(({ text }) => text)];
+}
+
 /** Says when there is more, or a harmless first command would pass for the whole boundary. */
 function boundarySections({ action, boundaries }: ApprovalQuestion): string[] {
   const lead = action === "approve" ? "You approve" : "You also approve";
   if (boundaries.length > MAX_DETAILED_BOUNDARIES) {
-    const lines = boundaries.map(({ id, details }) => `${id}: ${details.join("; ")}`);
+    const lines = boundaries.map((each) => `${each.id}: ${detailsOf(each).join("; ")}`);
     return section(`${lead} ${boundaries.length} boundaries:`, lines);
   }
-  return boundaries.flatMap(({ id, details }) =>
-    section(`${lead} ${oneLine(id, MAX_NAME_LENGTH)}:`, details),
+  return boundaries.flatMap((each) =>
+    section(`${lead} ${oneLine(each.id, MAX_NAME_LENGTH)}:`, detailsOf(each)),
   );
 }
 

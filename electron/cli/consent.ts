@@ -86,6 +86,7 @@ export async function askConsent(
   }
   const offered = review.boundaries
     .filter(({ id, approved }) => !approved && !isInstructionPack(review, id))
+    .filter(({ sealing }) => sealing?.state !== "unavailable")
     .filter((boundary) => mayAskAbout(boundary, options));
   for (const { id, hash } of offered) {
     const tool = boundaryNeededBy(shown, id);

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { gzipSync } from "node:zlib";
 import { Header } from "tar/header";
@@ -23,7 +23,7 @@ export interface LoopbackRegistry {
   /** Sees each request first, and returns true if it has dealt with it. */
   intercept?: (request: IncomingMessage, response: ServerResponse) => boolean;
   /** Packs the files, with the manifest as their package.json, and moves the tag to them. */
-  publish(manifest: Manifest, files?: Files, tag?: string): Published;
+  publish(manifest: Manifest, files?: Files, tag?: string, daysOld?: number): Published;
   stop(): Promise<void>;
 }
 
@@ -38,11 +38,21 @@ function pack(files: Files): Buffer {
   return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
 }
 
+async function onLoopback(server: Server): Promise<string> {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
 /** An npm registry on loopback. Unit tests use `serveRegistry`, in remotes.ts. */
-export async function startRegistry(): Promise<LoopbackRegistry> {
+export async function startRegistry(listen = onLoopback): Promise<LoopbackRegistry> {
   const packuments = new Map<
     string,
-    { name: string; versions: Record<string, unknown>; "dist-tags": Record<string, string> }
+    {
+      name: string;
+      versions: Record<string, unknown>;
+      "dist-tags": Record<string, string>;
+      time: Record<string, string>;
+    }
   >();
   const tarballs = new Map<string, Published>();
   const server = createServer((request, response) => {
@@ -53,22 +63,22 @@ export async function startRegistry(): Promise<LoopbackRegistry> {
       response.writeHead(body === undefined ? 404 : 200).end(body);
     }
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  const url = new URL(await listen(server)).href;
 
   const registry: LoopbackRegistry = {
     url,
     env: { npm_config_registry: url },
     requests: [],
-    publish(manifest, files = {}, tag = "latest") {
+    publish(manifest, files = {}, tag = "latest", daysOld = 30) {
       const { name, version } = manifest;
       const tarball = pack({ ...files, "package.json": JSON.stringify(manifest) });
       const path = `${name}/-/${name.split("/").at(-1)}-${version}.tgz`;
       const integrity = `sha512-${createHash("sha512").update(tarball).digest("base64")}`;
       const published = { tarball, dist: { tarball: url + path, integrity } };
-      const packument = packuments.get(name) ?? { name, versions: {}, "dist-tags": {} };
+      const packument = packuments.get(name) ?? { name, versions: {}, "dist-tags": {}, time: {} };
       packument.versions[version] = { ...manifest, dist: published.dist };
       packument["dist-tags"][tag] = version;
+      packument.time[version] = new Date(Date.now() - daysOld * 86_400_000).toISOString();
       packuments.set(name, packument);
       tarballs.set(path, published);
       return published;

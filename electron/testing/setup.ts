@@ -10,6 +10,8 @@ beforeEach(() => {
   vi.stubEnv("PLUGSEAL_AGENT_POLICY_DIR", `${home}/managed`);
   vi.stubEnv("DBUS_SESSION_BUS_ADDRESS", `unix:path=${home}/no-bus`);
   vi.stubEnv("PLUGSEAL_VAULT_KEY", undefined);
+  // A review resolves a server's packages. This is no URL, so nothing is asked of any registry.
+  vi.stubEnv("npm_config_registry", "none");
   const agentHomes = [
     "CLAUDE_CONFIG_DIR",
     "CLAUDE_CODE_PLUGIN_CACHE_DIR",

@@ -11,6 +11,7 @@ import { Button } from "../ui/Button.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import type { BoundaryControls, Service } from "./controls.ts";
+import { Packages } from "./Packages.tsx";
 import { Risks } from "./Risks.tsx";
 import { SandboxBadge } from "./SandboxBadge.tsx";
 import { Support, useSupport } from "./Support.tsx";
@@ -69,6 +70,7 @@ export function BoundaryDetails({ boundary }: { boundary: Boundary }): ReactNode
         </LongList>
       )}
       <Terms boundary={boundary} />
+      {boundary.sealing && <Packages sealing={boundary.sealing} />}
       {caveat && (
         <p className="boundary-caveat">
           <TriangleAlert />
@@ -120,7 +122,8 @@ function BoundaryCard(props: CardProps): ReactNode {
   const { id, kind, hash, summary, approved, requirement } = boundary;
   const checkboxId = useId();
   const summaryId = useId();
-  const canTick = controls !== undefined && !approved && !isPack;
+  const canTick =
+    controls !== undefined && !approved && !isPack && boundary.sealing?.state !== "unavailable";
   const isWanted = isPack ? controls?.onEnable !== undefined : controls?.ticked.has(hash);
   const offersTerms = canTick && controls.ticked.has(hash);
   const policy = offersTerms ? withChoice(boundary, controls.policies[hash]) : {};

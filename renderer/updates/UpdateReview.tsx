@@ -31,8 +31,15 @@ export function UpdateReview({ current }: { current: OpenUpdate }): ReactNode {
   const noun = from.type === "previous" ? "rollback" : "update";
   const hasEdits = review.localEdits !== undefined;
   const isNothingNew = unchanged && from.type === "origin";
+  const isOfPackages =
+    from.type === "origin" &&
+    review.changes?.files.length === 0 &&
+    review.changes.newBoundaries.length > 0;
   const isBlocked =
-    step === "working" || review.signature.status === "invalid" || (hasEdits && !replaceEdits);
+    (isOfPackages && ticked.length === 0) ||
+    step === "working" ||
+    review.signature.status === "invalid" ||
+    (hasEdits && !replaceEdits);
 
   return (
     <Modal title={`Review the ${noun}`} size="large" onClose={closeUpdate}>

@@ -12,6 +12,7 @@ import { measure } from "../bench/measure.ts";
 import { memoryFewFiles, memoryManyFiles, memoryTarball, memoryUpdate } from "../bench/memory.ts";
 import { peerInstall, peerListFew, peerListMany } from "../bench/peer.ts";
 import { sandboxCold, sandboxWarm } from "../bench/sandbox.ts";
+import { sealedStart } from "../bench/sealed-start.ts";
 import { stall } from "../bench/stall.ts";
 import { startCheck } from "../bench/start-check.ts";
 import { buildTargets } from "../build/targets.ts";
@@ -35,6 +36,7 @@ const benchmarks: Record<string, Benchmark | Ceiling> = {
   hookify,
   "start-check": startCheck,
   gateway,
+  "sealed-start": sealedStart,
   "sandbox-warm": sandboxWarm,
   "sandbox-cold": sandboxCold,
 };

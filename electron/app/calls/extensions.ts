@@ -13,7 +13,7 @@ import {
   type OpenReview,
   reviewedDiff,
   reviewedFile,
-  reviewNamed,
+  reviewToApprove,
 } from "../../engine/api/review.ts";
 import { decline, select, undecline, unselect } from "../../engine/api/select.ts";
 import { changeSetting, listSettings } from "../../engine/api/settings.ts";
@@ -41,7 +41,7 @@ function reviewIn({ requirements, shown }: OpenRequirements, extension: string):
 /** Reviewing, approving and updating what is installed. */
 export const extensionCalls = {
   async review(here, ref) {
-    const shown = await reviewNamed(here.workspace, refKey(ref));
+    const shown = await reviewToApprove(here.context(true), refKey(ref));
     here.lastReview = shown;
     return shown.review;
   },
@@ -53,7 +53,7 @@ export const extensionCalls = {
   async enable(here, { ref, digest, boundaries }) {
     const { host, workspace } = here;
     async function ask(): Promise<Consent[]> {
-      const shown = await reviewNamed(workspace, refKey(ref));
+      const shown = await reviewToApprove(here.context(true), refKey(ref));
       const action =
         boundaries.length > 0 && isEnabledWith(workspace, ref, digest) ? "approve" : "enable";
       return [await askApproval(host, workspace, shown, { action, digest, boundaries })];

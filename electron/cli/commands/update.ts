@@ -1,5 +1,6 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { marketplaceEntry, requestOf } from "../../../shared/origin.ts";
+import type { Boundary } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { commit, propose, type Result, type Yes } from "../../engine/api/decide.ts";
 import type { UpdateSource } from "../../engine/api/decisions/update.ts";
@@ -58,6 +59,16 @@ function updatedReport(
   };
 }
 
+function packagesReport(shown: OpenReview, servers: Boundary[], options: UpdateOptions): Report {
+  const report = reviewReport(shown, options, []);
+  const commands = servers.map(
+    ({ id, hash }) =>
+      `  ${suggestion(options, "approve", refKey(shown.review), id, "--accept", hash)}`,
+  );
+  const advice = options.file === undefined ? ["", "To approve:", ...commands] : [];
+  return { ...report, lines: () => [...report.lines(), ...advice] };
+}
+
 /** `command` repeats this one, less its pins. */
 async function replace(
   command: [verb: string, name: string, ...flags: string[]],
@@ -79,7 +90,10 @@ async function replace(
   }
 
   const { localEdits } = shown.review;
-  const report = reviewReport(shown, options, localEdits ? [...command, "--force"] : command);
+  const report =
+    proposal.repackaged.length > 0
+      ? packagesReport(shown, proposal.repackaged, options)
+      : reviewReport(shown, options, localEdits ? [...command, "--force"] : command);
   if (options.file === undefined && proposal.unchanged && options.source === undefined) {
     return { ...report, lines: () => unchangedLines(shown, options) };
   }

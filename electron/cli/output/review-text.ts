@@ -13,6 +13,7 @@ import { shownName } from "../../../shared/shown-name.ts";
 import { byteSize, count } from "../../../shared/wording.ts";
 import { problemLines } from "./failure.ts";
 import { columns, indented, section, shortened } from "./layout.ts";
+import { packageLines } from "./packages-text.ts";
 import { type Line, type Span, type Style, styled } from "./terminal.ts";
 
 const SEVERITY_STYLES: Record<Severity, Style> = { high: "red", medium: "yellow", low: "dim" };
@@ -85,6 +86,7 @@ export function boundaryLines(boundaries: Boundary[]): Line[] {
       ...guardLines(boundary),
       ...confinementLines(boundary),
       ...(boundary.caveat ? [styled("yellow", boundary.caveat)] : []),
+      ...packageLines(boundary.sealing),
       [styled("dim", "hash "), boundary.hash],
     ]),
   ]);

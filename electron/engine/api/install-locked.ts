@@ -1,8 +1,10 @@
+import { reviewAndApprove } from "../../../shared/common-hints.ts";
 import { type Problem, Refusal, refuseProblems } from "../../../shared/failure.ts";
 import { suggest } from "../../../shared/hint.ts";
 import { LOCKFILE, type LockInstall, type Restored } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
+import { announce } from "../base/notices.ts";
 import { withoutLitter } from "../base/snapshot/earlier-digest.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
@@ -23,7 +25,7 @@ import { SlotIndex } from "../trust/find.ts";
 import { inspectSlot } from "../trust/list.ts";
 import { admit } from "../trust/policy/admission.ts";
 import { readManagedPolicy } from "../trust/policy/managed.ts";
-import { likenessTo } from "../trust/team/compare.ts";
+import { likenessTo, serversApart } from "../trust/team/compare.ts";
 import { type LockEntry, type Lockfile, readLockfile } from "../trust/team/lockfile.ts";
 import { fromOrigin, fromStore } from "./fetch-locked.ts";
 import { transact } from "./transact.ts";
@@ -167,6 +169,10 @@ async function applySteps(transaction: Transaction, steps: Step[]): Promise<Lock
   const occupancy = new Occupancy(workspace, ledger);
   const done: LockInstall = { restored: [], unchanged: [] };
   for (const { entry, row, isInstalled, fetched } of steps) {
+    for (const boundary of serversApart(slotFor(index, entry), entry)) {
+      const message = `The lockfile names other packages for ${boundary} of ${entry.id}. Yours serve until you approve those.`;
+      announce({ code: "approval-required", message, hint: reviewAndApprove(entry, boundary) });
+    }
     if (fetched === undefined) {
       done.unchanged.push(row);
       continue;

@@ -27,7 +27,7 @@ async function merged(
   slot: Slot,
   before: LockEntry | undefined,
 ): Promise<LockEntry> {
-  const now = await entryOf(workspace, slot);
+  const now = await entryOf(workspace, slot, before);
   if (
     before === undefined ||
     (before.digest !== now.digest && (await likenessTo(workspace, slot, before)) !== "same")

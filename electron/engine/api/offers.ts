@@ -17,6 +17,7 @@ import { Occupancy } from "../state/workspace/occupancy.ts";
 import { type OpenReview, reviewPackage } from "../trust/review.ts";
 import type { Context } from "./decide.ts";
 import { fetchDeclared } from "./install-declared.ts";
+import { withPackages } from "./packages/review.ts";
 
 /** A package that could be imported, as the way to read it. An expired review reads it again. */
 export type Offer = (context: Context) => Promise<Package>;
@@ -71,7 +72,7 @@ export function reviewOffer(
     const opened = await offer(context);
     const ledger = readLedger(workspace);
     return {
-      shown: reviewPackage(workspace, ledger, opened),
+      shown: await withPackages(context, reviewPackage(workspace, ledger, opened)),
       nameTaken: new Occupancy(workspace, ledger).has(opened.extension),
       canRename: formatById(opened.extension.format).canRename,
       entry: newEntryFor(workspace, opened)?.text,

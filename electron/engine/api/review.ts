@@ -16,7 +16,9 @@ import { type Answer, pinnedBoundary, toolBoundaryOf } from "../trust/boundaries
 import { SlotIndex, slotNamed } from "../trust/find.ts";
 import { inspectWithSelection } from "../trust/list.ts";
 import { type OpenReview, reviewInstalled, reviewPackage } from "../trust/review.ts";
+import { newAccess } from "./access.ts";
 import type { Context } from "./decide.ts";
+import { withPackages } from "./packages/review.ts";
 import { readSource, type SourceChoice } from "./read-source.ts";
 
 export type { Answer, OpenReview };
@@ -39,6 +41,11 @@ export function reviewedDiff(shown: OpenReview, path: string, against?: "install
 export function reviewNamed(workspace: Workspace, name: string): Promise<OpenReview> {
   const ledger = readLedger(workspace);
   return reviewInstalled(workspace, ledger, slotNamed(workspace, name, ledger));
+}
+
+/** With the packages of its servers, which may have to be downloaded. */
+export async function reviewToApprove(context: Context, name: string): Promise<OpenReview> {
+  return withPackages(context, await reviewNamed(context.workspace, name));
 }
 
 /** Why what is shown could never be approved, if that is so. */
@@ -64,6 +71,9 @@ export function checkApprovable(
   assertSignatureHolds(current);
   return answers.map((answer) => {
     const boundary = pinnedBoundary(review.boundaries, review, answer);
+    if (boundary.sealing?.state === "unavailable") {
+      throw Refusal.from(boundary.sealing.error);
+    }
     const access = answer.access && checkedAccess(current, answer.id, answer.access);
     const { confinement } = boundary;
     return {
@@ -86,10 +96,11 @@ export type TargetReview =
 
 /** A bare word is an installed id if there is one. `./word` is always a path. */
 export async function reviewTarget(
-  { workspace, access }: Context,
+  context: Context,
   target: string,
   choice: SourceChoice,
 ): Promise<TargetReview> {
+  const { workspace, access } = context;
   const ledger = readLedger(workspace);
   if (target.startsWith(BUILT_IN)) {
     const opened = await openFromSource(openBuiltIn(target.slice(BUILT_IN.length)), "");
@@ -99,11 +110,17 @@ export async function reviewTarget(
   const mayBeSource = NPM_OR_SSH.test(target) || existsSync(target);
   if (index === undefined || (index.matches(target).length === 0 && mayBeSource)) {
     const opened = await readSource(access, target, choice);
-    return { shown: reviewPackage(workspace, ledger, opened), next: "install" };
+    return {
+      shown: await withPackages(context, reviewPackage(workspace, ledger, opened)),
+      next: "install",
+    };
   }
   const slot = index.require(target);
   try {
-    const shown = await reviewInstalled(workspace, ledger, slot, choice.strict);
+    const shown = await withPackages(
+      context,
+      await reviewInstalled(workspace, ledger, slot, choice.strict),
+    );
     const inService = slot.record?.enabled && shown.review.changes === undefined;
     return { shown, next: inService ? undefined : "enable" };
   } catch (error) {
@@ -121,8 +138,10 @@ export async function showExtension(
   const slot = slotNamed(workspace, name, ledger);
   const row = await inspectWithSelection(workspace, ledger, slot);
   const isReadable = row.status !== "missing" && row.status !== "invalid";
-  return {
-    row,
-    review: isReadable ? (await reviewInstalled(workspace, ledger, slot)).review : undefined,
-  };
+  if (!isReadable) {
+    return { row };
+  }
+  const plain = await reviewInstalled(workspace, ledger, slot);
+  const { review } = await withPackages({ workspace, access: newAccess() }, plain, "approved");
+  return { row, review };
 }

@@ -79,6 +79,21 @@ function approvedRow({ workspace, ledger }: Transaction, slot: Slot, opened: Pac
   return declaresAny ? { ...row, boundaries: boundariesOf(opened, slot.record) } : row;
 }
 
+/** Seals the packages that the answers for servers cover. */
+async function withSealedPackages(
+  transaction: Transaction,
+  opened: Package,
+  answers: Answer[],
+): Promise<Answer[]> {
+  const settled: Answer[] = [];
+  for (const { packages: _, ...answer } of answers) {
+    const sealer = answer.id.startsWith("mcp:") && (await import("./packages/seal.ts"));
+    settled.push(sealer ? await sealer.sealPackages(transaction, opened, answer) : answer);
+    await transaction.keepLock();
+  }
+  return settled;
+}
+
 /** Every import, install, update and enable: check the answers and the policy, place, approve. */
 export async function takeIn(transaction: Transaction, arrival: Arrival): Promise<Updated> {
   const { workspace, ledger } = transaction;
@@ -96,7 +111,9 @@ export async function takeIn(transaction: Transaction, arrival: Arrival): Promis
   const held = replaces
     ? await replaceableSlot(transaction, replaces.shown, replaces.replaceEdits)
     : arrival.installed;
-  const answers = consent && consentedBoundaries(opened, consent);
+  const answers =
+    consent &&
+    (await withSealedPackages(transaction, opened, consentedBoundaries(opened, consent)));
   const kept = answers && held?.record ? keptBoundaries(held.record, opened) : [];
   const ended = answers && endedGuards(held?.record, opened);
   await admit(workspace, opened, { approves: answers && [...kept, ...answers] });
@@ -136,6 +153,7 @@ export async function approveMore(
   opened: Package,
   answers: Answer[],
 ): Promise<void> {
-  approveBoundaries(transaction, record, opened, answers);
+  const settled = await withSealedPackages(transaction, opened, answers);
+  approveBoundaries(transaction, record, opened, settled);
   await admit(transaction.workspace, opened, { approves: answers });
 }

@@ -25,8 +25,14 @@ interface Attempt {
   log: string[];
 }
 
-function keyOf({ sealed, contribution, hash, access }: Server): string {
-  return JSON.stringify([sealed.workspace.root, refKey(sealed), contribution.name, hash, access]);
+function keyOf({ sealed, contribution, hash, access, packages }: Server): string {
+  return JSON.stringify([
+    sealed.workspace.root,
+    refKey(sealed),
+    contribution.name,
+    packages?.hash ?? hash,
+    access,
+  ]);
 }
 
 function isOver({ connection, failure }: Attempt): boolean {

@@ -152,11 +152,21 @@ const CodeAccess = Type.Object({
   write: Type.Array(Type.String()),
 });
 
+/** The npm packages that a server runs from. */
+const SealedPackages = Type.Object({
+  /** What was accepted: the boundary's own hash together with every package's. */
+  hash: Hash,
+  /** Of their files on this system, and of their list. Each names a folder of the store. */
+  digest: Hash,
+  list: Hash,
+});
+
 const BoundaryApproval = Type.Object({
   id: Type.String(),
   hash: Hash,
   approvedAt: Type.String(),
   hook: Type.Optional(HookTerms),
+  packages: Type.Optional(SealedPackages),
   /** Absent in version 1, and where the system could not confine. The code then runs unconfined. */
   access: Type.Optional(CodeAccess),
   /** For a vendor guard that a later version has not replaced yet: the bytes that it runs from. */
@@ -218,6 +228,7 @@ export const schema = Type.Object({
 export type Summary = Static<typeof Summary>;
 export type AdoptedFrom = Static<typeof AdoptedFrom>;
 export type Approval = Static<typeof Approval>;
+export type SealedPackages = Static<typeof SealedPackages>;
 export type Ending = Static<typeof Ending>;
 export type HookTerms = Static<typeof HookTerms>;
 export type LedgerRecord = Static<typeof LedgerRecord>;

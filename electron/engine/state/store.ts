@@ -25,6 +25,9 @@ export function sealedPath(home: string, { digest, executables }: Seal): string 
 
 /** The names in the store that these records need. */
 export function sealedNames(home: string, records: LedgerRecord[]): string[] {
+  const trees = records
+    .flatMap(({ boundaries }) => boundaries)
+    .flatMap(({ packages }) => (packages ? [packages.digest, packages.list] : []));
   return records
     .flatMap(({ approval, previous, boundaries }) => [
       approval,
@@ -32,7 +35,8 @@ export function sealedNames(home: string, records: LedgerRecord[]): string[] {
       ...boundaries.map(({ earlier }) => earlier),
     ])
     .filter((approval) => approval !== undefined)
-    .map((approval) => basename(sealedPath(home, approval)));
+    .map((approval) => basename(sealedPath(home, approval)))
+    .concat(trees);
 }
 
 /** Approved code runs in this folder, and could load a file by any name. */

@@ -10,7 +10,7 @@ import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
-import type { Approval, LedgerRecord } from "../state/ledger-schema.ts";
+import type { Approval, LedgerRecord, SealedPackages } from "../state/ledger-schema.ts";
 import { sealedPath } from "../state/store.ts";
 import { openSealed } from "../state/workspace/sealed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
@@ -45,6 +45,8 @@ export interface Server {
   hash: string;
   /** Whether the code that starts is in the sealed copy, unlike that behind `npx` or a URL. */
   codeIsSealed: boolean;
+  /** The npm packages that it runs from, where they are sealed. */
+  packages?: SealedPackages;
   /** What its approval lets it reach. With none, it is not confined. */
   access?: CodeAccess;
 }
@@ -172,8 +174,8 @@ export function approvedServer(sealed: Approved<Sealed>, name: string): Approved
     ).about({ extension, boundary: boundary.id });
   }
   const { hash, codeIsSealed = false } = boundary;
-  const access = sealed.record.boundaries.find(({ id }) => id === boundary.id)?.access;
-  return { sealed, contribution, hash, codeIsSealed, access } as Approved<Server>;
+  const { access, packages } = sealed.record.boundaries.find(({ id }) => id === boundary.id) ?? {};
+  return { sealed, contribution, hash, packages, codeIsSealed, access } as Approved<Server>;
 }
 
 /** A sandboxed program needs only the digest. Any other needs `native-code` too. */

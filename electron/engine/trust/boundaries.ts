@@ -9,7 +9,13 @@ import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
 import { acceptedRisk } from "../review/risk.ts";
 import type { Transaction } from "../state/change/transaction.ts";
-import type { Approval, Ending, HookTerms, LedgerRecord } from "../state/ledger-schema.ts";
+import type {
+  Approval,
+  Ending,
+  HookTerms,
+  LedgerRecord,
+  SealedPackages,
+} from "../state/ledger-schema.ts";
 import { sameHash } from "./accept.ts";
 import { accessToStore } from "./access.ts";
 import { type AnyHook, canGrant, isCommand, isGuard, isWatched, triggerOf } from "./hook-terms.ts";
@@ -26,6 +32,8 @@ export interface Answer {
   mayGrant?: boolean;
   /** For a member with a high-severity finding: why it is approved all the same. */
   acceptRisk?: string;
+  /** For a server: the tree that was sealed for this answer. No front end sets it. */
+  packages?: SealedPackages;
   /** For a local server: what it may reach, in place of what the review offers. */
   access?: CodeAccess;
 }
@@ -252,11 +260,19 @@ export function approveBoundaries(
     }
     const others = record.boundaries.filter((each) => each.id !== id);
     const hook = termsOf(opened, pin);
+    const earlier = record.boundaries.find((each) => each.id === id && each.hash === hash);
+    const packages = pin.packages ?? earlier?.packages;
     const access = accessToStore(record, opened, { id, hash, access: pin.access });
     const approvedAt = new Date().toISOString();
-    record.boundaries = [...others, { id, hash, approvedAt, hook, access }];
+    record.boundaries = [...others, { id, hash, approvedAt, hook, access, packages }];
     const policy = access ? accessSummary(access) : policyNames(pin).join(", ") || undefined;
-    const detail = { extension, digest: opened.snapshot.digest, boundary: id, hash, policy };
+    const detail = {
+      extension,
+      digest: opened.snapshot.digest,
+      boundary: id,
+      hash: packages?.hash ?? hash,
+      policy,
+    };
     transaction.journal.push({ kind: "boundary-approved", detail });
     noteEnding(record, id);
   }

@@ -14,6 +14,7 @@ import type { Consent } from "../../trust/approve.ts";
 import { serversOf } from "../../trust/approved.ts";
 import { type OpenReview, reviewPackage } from "../../trust/review.ts";
 import type { Context, Plan } from "../decide.ts";
+import { withPackages } from "../packages/review.ts";
 import { takeIn } from "../take-in.ts";
 import { transact } from "../transact.ts";
 
@@ -37,9 +38,10 @@ function additionOf({ name, content, values, notes }: GivenServer): ServerAdditi
 
 /** The secrets stay in this closure until they are in the vault: nothing that is shown has them. */
 export async function planServerAddition(
-  { workspace, access }: Context,
+  context: Context,
   request: ServerRequest,
 ): Promise<ServerPlan> {
+  const { workspace, access } = context;
   const server = await readGivenServer(workspace, access, request);
   const { content: opened, values } = server;
   const ledger = readLedger(workspace);
@@ -50,7 +52,7 @@ export async function planServerAddition(
   }
   const addition = additionOf(server);
   return {
-    shown: reviewPackage(workspace, ledger, opened),
+    shown: await withPackages(context, reviewPackage(workspace, ledger, opened)),
     addition,
     brings: { opened, unpinned: { action: "import" } },
     async carryOut(answer: ServerAnswer): Promise<AddedServer> {

@@ -11,6 +11,7 @@ import { nextSteps } from "../../delivery/inventory/plugin-account.ts";
 import { takeOriginal } from "../../delivery/inventory/take.ts";
 import { keyForSecrets, saveSecrets } from "../../delivery/inventory/vault.ts";
 import { linkAgent, linkWithin, syncDeliveries, unlinkAgent } from "../../delivery/sync.ts";
+import { examine } from "../../review/examine.ts";
 import type { Undo } from "../../state/change/log.ts";
 import type { Transaction } from "../../state/change/transaction.ts";
 import type { VaultKey } from "../../state/vault/key.ts";
@@ -22,6 +23,7 @@ import { rowOf } from "../../trust/list.ts";
 import type { OpenReview } from "../../trust/review.ts";
 import type { Context, Plan } from "../decide.ts";
 import { disableExtensions } from "../disable.ts";
+import { withPackages } from "../packages/review.ts";
 import { type OpenAdoption, reviewAdoption, stampOf } from "../review-adoption.ts";
 import { takeIn } from "../take-in.ts";
 import { transact } from "../transact.ts";
@@ -77,7 +79,9 @@ async function takeOver(
   return {
     extension: rowOf(slot, "enabled", review.digest),
     trash,
-    pending: review.boundaries.filter((each) => !isApproved(record, each)).map(({ id }) => id),
+    pending: examine(current)
+      .boundaries.filter((each) => !isApproved(record, each))
+      .map(({ id }) => id),
     notes: original.kind === "plugin" ? nextSteps(workspace, current, original) : [],
     putBack,
   };
@@ -167,10 +171,11 @@ export async function adopt(
 }
 
 export async function planAdoption(
-  { workspace }: Context,
+  context: Context,
   { id, as }: { id: string; as?: string },
 ): Promise<Plan<Consent, Adopted> & { shown: OpenReview; adoption: Adoption }> {
-  const shown = await reviewAdoption(workspace, id, as);
+  const { workspace } = context;
+  const shown = await withPackages(context, await reviewAdoption(workspace, id, as));
   return {
     shown,
     adoption: shown.adoption,

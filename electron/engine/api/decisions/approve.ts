@@ -14,7 +14,8 @@ import { type Answer, requireBoundary } from "../../trust/boundaries.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import { boundariesOf, type OpenReview } from "../../trust/review.ts";
 import type { Context, Plan } from "../decide.ts";
-import { reviewNamed } from "../review.ts";
+import { withFetchedPackages } from "../packages/pinned.ts";
+import { reviewToApprove } from "../review.ts";
 import { approveMore } from "../take-in.ts";
 import { transact } from "../transact.ts";
 
@@ -72,18 +73,23 @@ export interface ApprovalPlan extends Plan<Omit<Answer, "id">, void> {
 }
 
 export function planApproval(
-  { workspace }: Context,
+  context: Context,
   { name, id }: { name: string; id: string },
 ): ApprovalPlan {
   return {
     async show(): Promise<{ shown: OpenReview; boundary: Boundary }> {
-      const shown = await reviewNamed(workspace, name);
+      const shown = await reviewToApprove(context, name);
       return {
         shown,
         boundary: requireBoundary(shown.review.boundaries, refKey(shown.review), id),
       };
     },
-    carryOut: (answer) => approveBoundary(workspace, name, { ...answer, id }),
+    carryOut: async (answer) =>
+      approveBoundary(
+        context.workspace,
+        name,
+        await withFetchedPackages(context, name, { ...answer, id }),
+      ),
   };
 }
 

@@ -27,7 +27,7 @@ import type { ReviewRecord } from "../../trust/team/review-record-schema.ts";
 import isRecord from "../../trust/team/review-record-schema.ts?guard";
 import { writeWithdrawal } from "../../trust/team/withdrawals.ts";
 import type { Context, Plan } from "../decide.ts";
-import { reviewNamed } from "../review.ts";
+import { reviewToApprove } from "../review.ts";
 import { transact } from "../transact.ts";
 
 /** What a reviewer vouches for. The digest fixes the hash of each boundary. */
@@ -149,7 +149,7 @@ export interface AttestationPlan extends Plan<Attestation, Attested> {
 }
 
 export function planAttestation(
-  { workspace }: Context,
+  context: Context,
   { name, keyFile = defaultKeyPath() }: { name: string; keyFile?: string },
 ): AttestationPlan {
   const key = loadKey(keyFile);
@@ -162,12 +162,12 @@ export function planAttestation(
       }
     },
     async show(boundaries: string[] = []): Promise<OpenReview> {
-      const shown = await reviewNamed(workspace, name);
+      const shown = await reviewToApprove(context, name);
       for (const id of boundaries) {
         requireBoundary(shown.review.boundaries, refKey(shown.review), id);
       }
       return shown;
     },
-    carryOut: (attestation) => signReview(workspace, name, attestation, key),
+    carryOut: (attestation) => signReview(context.workspace, name, attestation, key),
   };
 }

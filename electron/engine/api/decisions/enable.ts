@@ -9,6 +9,7 @@ import { SlotIndex } from "../../trust/find.ts";
 import { selectionOf } from "../../trust/requirements/selection.ts";
 import { type OpenReview, reviewInstalled } from "../../trust/review.ts";
 import type { Context, Plan } from "../decide.ts";
+import { withPackages } from "../packages/review.ts";
 import { type Enabled, takeIn } from "../take-in.ts";
 import { transact } from "../transact.ts";
 
@@ -51,7 +52,8 @@ export function enableExtensions(
   });
 }
 
-export function planEnabling({ workspace }: Context, names: string[]): EnablingPlan {
+export function planEnabling(context: Context, names: string[]): EnablingPlan {
+  const { workspace } = context;
   return {
     show(): AsyncIterable<OpenReview> {
       const ledger = readLedger(workspace);
@@ -59,7 +61,7 @@ export function planEnabling({ workspace }: Context, names: string[]): EnablingP
       const slots = names.map((name) => index.require(name));
       return (async function* reviews(): AsyncGenerator<OpenReview> {
         for (const slot of slots) {
-          yield await reviewInstalled(workspace, ledger, slot);
+          yield await withPackages(context, await reviewInstalled(workspace, ledger, slot));
         }
       })();
     },

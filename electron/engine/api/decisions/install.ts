@@ -12,6 +12,7 @@ import { checkedCommandHash } from "../../trust/command-hash.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import { type OpenReview, reviewPackage } from "../../trust/review.ts";
 import type { Context, Plan } from "../decide.ts";
+import { withPackages } from "../packages/review.ts";
 import { renamed } from "../place.ts";
 import { readSource, type SourceChoice } from "../read-source.ts";
 import { takeIn, type Updated } from "../take-in.ts";
@@ -111,8 +112,11 @@ export async function planInstall(
 
     // Review: the digest, findings and boundaries, and the diff from what it would replace.
     show: async () =>
-      (onlyReads ? undefined : await replacement()) ??
-      reviewPackage(workspace, readLedger(workspace), opened),
+      withPackages(
+        context,
+        (onlyReads ? undefined : await replacement()) ??
+          reviewPackage(workspace, readLedger(workspace), opened),
+      ),
 
     async carryOut({ consent, commandHash: hash }: PackageAnswer): Promise<Updated> {
       // A mismatch is told first, so that it never ends in the advice to use --force.

@@ -11,6 +11,7 @@ import { SlotIndex } from "../../trust/find.ts";
 import { rowOf } from "../../trust/list.ts";
 import { checkedFingerprint } from "../../trust/team/review-record.ts";
 import type { Context, Plan } from "../decide.ts";
+import { withFetchedPackages } from "../packages/pinned.ts";
 import { reviewedSet } from "../reviewed-set.ts";
 import { takeIn } from "../take-in.ts";
 import { transact } from "../transact.ts";
@@ -49,9 +50,14 @@ async function approveMember(
   member: ReviewedExtension,
   reviewer: string,
   { publishers, acceptRisk }: SetConsent,
+  withPackages: ReadonlyMap<string, string>,
 ): Promise<void> {
   const { digest, withdrawn } = member;
-  const boundaries = member.boundaries.map((boundary) => ({ ...boundary, acceptRisk }));
+  const boundaries = member.boundaries.map((boundary) => ({
+    ...boundary,
+    hash: withPackages.get(boundary.hash) ?? boundary.hash,
+    acceptRisk,
+  }));
   const opened = await openInstalled(transaction.workspace, slot);
   for (const boundary of withdrawn) {
     const detail = { extension: refKey(slot), boundary };
@@ -73,6 +79,7 @@ export function enableReviewed(
   workspace: Workspace,
   fingerprint: string,
   consent: SetConsent,
+  withPackages: ReadonlyMap<string, string> = new Map(),
 ): Promise<Installed[]> {
   return transact(workspace, async (transaction) => {
     const set = await reviewedSet(workspace, fingerprint, transaction.ledger);
@@ -90,7 +97,7 @@ export function enableReviewed(
     for (const member of set.extensions) {
       const slot = index.require(refKey(member));
       if (!member.upToDate) {
-        await approveMember(transaction, slot, member, reviewer, consent);
+        await approveMember(transaction, slot, member, reviewer, consent, withPackages);
       }
       rows.push(rowOf(slot, "enabled", member.digest));
       await transaction.keepLock();
@@ -114,17 +121,33 @@ export function trustReviewer(workspace: Workspace, given: string): Promise<Revi
   });
 }
 
+/** By the signed hash of each boundary that is to be approved, the hash that covers its packages. */
+async function fetchPackages(context: Context, fingerprint: string): Promise<Map<string, string>> {
+  const set = await reviewedSet(context.workspace, fingerprint);
+  assertEnableable(set);
+  const hashes = new Map<string, string>();
+  for (const member of set.extensions) {
+    for (const boundary of member.boundaries.filter(({ approved }) => !approved)) {
+      const { hash } = await withFetchedPackages(context, refKey(member), boundary);
+      hashes.set(boundary.hash, hash);
+    }
+  }
+  return hashes;
+}
+
 export function planReviewedSet(
-  { workspace }: Context,
+  context: Context,
   fingerprint: string,
 ): Plan<SetConsent, Installed[]> & { show(): Promise<ReviewedSet> } {
+  const { workspace } = context;
   return {
     async show(): Promise<ReviewedSet> {
       const set = await reviewedSet(workspace, fingerprint);
       assertEnableable(set);
       return set;
     },
-    carryOut: (consent) => enableReviewed(workspace, fingerprint, consent),
+    carryOut: async (consent) =>
+      enableReviewed(workspace, fingerprint, consent, await fetchPackages(context, fingerprint)),
   };
 }
 

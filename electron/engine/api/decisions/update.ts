@@ -1,13 +1,20 @@
+import { Refusal } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
+import type { Boundary } from "../../../../shared/review.ts";
+import { refKey } from "../../../../shared/workspace.ts";
 import { withoutLitter } from "../../base/snapshot/earlier-digest.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { openFromSource, type Package } from "../../formats/package.ts";
 import { openPath, openRemote } from "../../sources/open.ts";
 import { readLedger } from "../../state/ledger.ts";
+import { openInstalled } from "../../state/workspace/installed.ts";
 import type { Slot } from "../../state/workspace/slots.ts";
 import { checkedCommandHash } from "../../trust/command-hash.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import type { OpenReview } from "../../trust/review.ts";
 import type { Context, Plan } from "../decide.ts";
+import { withPackages } from "../packages/review.ts";
+import { packageTaker, repackaged } from "../packages/updates.ts";
 import { readSource, type SourceChoice } from "../read-source.ts";
 import { type Arrival, takeIn, type Updated } from "../take-in.ts";
 import { transact } from "../transact.ts";
@@ -33,6 +40,8 @@ export interface UpdatePlan extends Plan<UpdateAnswer, Updated> {
   shown: OpenReview;
   /** The source holds exactly what is installed and approved already. */
   unchanged: boolean;
+  /** Where no file differs: the servers whose packages do. */
+  repackaged: Boundary[];
 }
 
 async function fetchVersion(
@@ -43,7 +52,11 @@ async function fetchVersion(
   const sourceId = slot.placement?.sourceId;
   switch (from.type) {
     case "origin":
-      return latestVersion(workspace, slot, new Origins(access));
+      return latestVersion(workspace, slot, new Origins(access)).catch(async (error: unknown) => {
+        // An adopted server has no origin, and its packages have updates all the same.
+        const hasNone = error instanceof Refusal && error.code === "no-origin";
+        return (hasNone && (await packageTaker(workspace, slot))) || Promise.reject(error);
+      });
     case "previous":
       return previousVersion(workspace, slot);
     case "path":
@@ -73,6 +86,27 @@ export function applyUpdate(
   return transact(workspace, (transaction) => takeIn(transaction, arrival));
 }
 
+/** The digest stays as it is, so accepting that says nothing of the packages. */
+function applyPackages(
+  workspace: Workspace,
+  { review }: OpenReview,
+  first: Boundary,
+  { consent }: UpdateAnswer,
+): Promise<Updated> {
+  if (consent === undefined || consent.boundaries.length === 0) {
+    throw new Refusal(
+      "approval-required",
+      `Only the packages of ${review.id} have an update, and they were not approved.`,
+      suggest("Approve them.", "approve", review, first.id, "--accept", first.hash),
+    );
+  }
+  return transact(workspace, async (transaction) => {
+    const installed = new SlotIndex(workspace, transaction.ledger).require(refKey(review));
+    const opened = await openInstalled(workspace, installed);
+    return takeIn(transaction, { opened, installed, consent, event: "updated" });
+  });
+}
+
 export async function planUpdate(
   context: Context,
   { name, from }: { name: string; from: UpdateSource },
@@ -81,17 +115,29 @@ export async function planUpdate(
   const ledger = readLedger(workspace);
   const slot = new SlotIndex(workspace, ledger).require(name);
   const opened = await fetchVersion(context, slot, from);
-  const shown = await reviewUpdate(workspace, ledger, slot, opened);
+  const shown = await withPackages(
+    context,
+    await reviewUpdate(workspace, ledger, slot, opened),
+    "newest",
+  );
   const { digest, changes } = shown.review;
   const { installed } = shown;
   const unpinned = { action: "update", target: slot.id } as const;
+  const hasSameFiles =
+    installed !== undefined &&
+    withoutLitter(installed).digest === digest &&
+    changes?.approvedDigest === installed.digest;
+  const servers = hasSameFiles && from.type === "origin" ? repackaged(slot, shown) : [];
+  changes?.newBoundaries.push(...servers);
+  const [first] = servers;
   return {
     shown,
-    unchanged:
-      installed !== undefined &&
-      withoutLitter(installed).digest === digest &&
-      changes?.approvedDigest === installed.digest,
+    unchanged: hasSameFiles && first === undefined,
+    repackaged: servers,
     brings: from.type === "previous" ? undefined : { opened: shown.current, unpinned },
-    carryOut: (answer) => applyUpdate(workspace, shown, answer),
+    carryOut: (answer) =>
+      first
+        ? applyPackages(workspace, shown, first, answer)
+        : applyUpdate(workspace, shown, answer),
   };
 }

@@ -8,6 +8,8 @@ import { assertNotCancelled } from "../../sources/cancel.ts";
 import type { Access } from "../../sources/source.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { findSlots, type Slot } from "../../state/workspace/slots.ts";
+import type { Context } from "../decide.ts";
+import { hasNewerPackages } from "../packages/updates.ts";
 import { fittedTo, latestVersion } from "./incoming.ts";
 import { Origins } from "./origins.ts";
 import { baseDigest, installedPackage } from "./review-update.ts";
@@ -49,6 +51,23 @@ async function checkSlot(workspace: Workspace, slot: Slot, origins: Origins): Pr
   }
 }
 
+async function checkPackages(
+  context: Context,
+  slot: Slot,
+  files: UpdateCheck,
+): Promise<UpdateCheck> {
+  if (files.status === "outdated" || files.status === "unknown") {
+    return files;
+  }
+  try {
+    return (await hasNewerPackages(context, slot))
+      ? { ...files, status: "outdated", latestDigest: slot.record?.approval?.digest }
+      : files;
+  } catch (error) {
+    return { ...files, status: "unknown", error: expectedFailure(error) };
+  }
+}
+
 /** Compares by digest, so a commit that touches only other folders is no update. Changes nothing. */
 export async function checkForUpdates(
   workspace: Workspace,
@@ -57,7 +76,8 @@ export async function checkForUpdates(
   const origins = new Origins(access);
   const checks: UpdateCheck[] = [];
   for (const slot of findSlots(workspace, readLedger(workspace))) {
-    checks.push(await checkSlot(workspace, slot, origins));
+    const files = await checkSlot(workspace, slot, origins);
+    checks.push(await checkPackages({ workspace, access }, slot, files));
     assertNotCancelled(access.signal);
   }
   return checks;

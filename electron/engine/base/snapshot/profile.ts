@@ -52,3 +52,13 @@ export const COPY_PROFILE: Profile = {
   totalBytes: 300 * MIB,
   depth: 40,
 };
+
+/** For all the npm packages that one server runs from. */
+export const TREE_PROFILE: Profile = {
+  ...DEFAULT_PROFILE,
+  name: "package tree",
+  files: 100_000,
+  entries: 200_000,
+  totalBytes: 1024 * MIB,
+  depth: 40,
+};

@@ -11,6 +11,7 @@ import type { Scope } from "../confinement/view.ts";
 import { filledArguments } from "./arguments.ts";
 import { scopeOf } from "./confinement.ts";
 import type { Fill } from "./placeholders.ts";
+import { fromSealedPackages } from "./sealed-packages.ts";
 import { aboutServer, serverLabel } from "./supervisor.ts";
 
 type Stdio = Extract<McpTransport, { type: "stdio" }>;
@@ -45,8 +46,8 @@ export function refuseSecretArguments(server: Server): void {
 
 /** A `cwd` is in the sealed copy, unless it begins with the placeholder of the project. */
 function startingFolder(server: Server, declared: string, fill: Fill, project: string): string {
-  // Personal's runs in every project, and a stranger's clone must not decide what `npx` starts.
-  const mayBeSteered = server.sealed.workspace.personal && !server.codeIsSealed;
+  // Personal's runs in every project, and a stranger's clone must not decide what `uvx` starts.
+  const mayBeSteered = server.sealed.workspace.personal && !server.codeIsSealed && !server.packages;
   if (server.contribution.startsInProject && !mayBeSteered) {
     return project;
   }
@@ -90,11 +91,12 @@ export function launchOf(
     ...Object.entries(credentials),
     ...Object.entries(env).map(([name, text]) => [name, fill(text)] as const),
   ];
-  return withOwnRuntime({
+  const declared: Launch = {
     command: fill(command),
     args: filledArguments(server, args, fill),
     scope: scopeOf(server, project),
     cwd: startingFolder(server, cwd, fill, project),
     env: Object.fromEntries(variables.filter(([name]) => !isPlugsealVariable(name))),
-  });
+  };
+  return withOwnRuntime(fromSealedPackages(server, declared));
 }

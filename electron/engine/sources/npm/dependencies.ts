@@ -14,6 +14,13 @@ const MAX_PACKAGES = 500;
 const MAX_NESTING = 6;
 const AT_ONCE = 6;
 
+export type Supplier = Pick<Registry, "fetch" | "release" | "cachedVersion">;
+
+interface Request extends DependencyRequest {
+  pins?: PinnedDependency[];
+  maxPackages?: number;
+}
+
 /** A package at its place in the layout. The root's `path` is `""`. */
 interface Placed {
   path: string;
@@ -25,8 +32,9 @@ interface Placed {
 }
 
 interface Layout {
-  registry: Registry;
+  registry: Supplier;
   profile: Profile;
+  maxPackages: number;
   skip: readonly string[];
   /** From a lockfile. */
   locked: PinnedDependency[] | undefined;
@@ -119,8 +127,8 @@ async function fetchNeed(
 /** Reads a package under the same rules for names and links as any other. */
 async function addFiles(layout: Layout, path: string, tree: SourceTree): Promise<void> {
   const { profile, result } = layout;
-  if (layout.placed.size > MAX_PACKAGES) {
-    throw tooMuch(count(MAX_PACKAGES, "package"));
+  if (layout.placed.size > layout.maxPackages) {
+    throw tooMuch(count(layout.maxPackages, "package"));
   }
   // The snapshot that these become part of leaves the litter out, and lists it.
   const { files, leftOut } = await takeSnapshot(tree, { ...profile, keepsLitter: true });
@@ -211,13 +219,14 @@ async function placeNeeds(layout: Layout, placed: Placed): Promise<Placed[]> {
 /** Breadth first and by name, so that the same versions always give the same layout. */
 export async function fetchDependencies(
   tree: SourceTree,
-  registry: Registry,
-  { skip = [], profile = DEFAULT_PROFILE, pins }: DependencyRequest & { pins?: PinnedDependency[] },
+  registry: Supplier,
+  { skip = [], profile = DEFAULT_PROFILE, pins, maxPackages = MAX_PACKAGES }: Request,
 ): Promise<Dependencies> {
   const result: Dependencies = { files: [], leftOut: [], pins: [] };
   const layout: Layout = {
     registry,
     profile,
+    maxPackages,
     skip,
     locked: pins,
     placed: new Map(),

@@ -85,9 +85,12 @@ export function needsOf(
   });
 }
 
-/** The versions that an npm-shrinkwrap.json of npm 7 or later chose. Its addresses are not used. */
-export async function shrinkwrapOf(tree: SourceTree): Promise<PinnedDependency[]> {
-  const packages = objectAt(await readJson(tree, "npm-shrinkwrap.json"), "packages");
+/** The versions that a lockfile of npm 7 or later chose. Its addresses are not used. */
+export async function shrinkwrapOf(
+  tree: SourceTree,
+  file: string = "npm-shrinkwrap.json",
+): Promise<PinnedDependency[]> {
+  const packages = objectAt(await readJson(tree, file), "packages");
   return Object.keys(packages).flatMap((path) => {
     const {
       name = path.split("node_modules/").at(-1),

@@ -3,6 +3,6 @@ declare module "npm-pick-manifest" {
   export default function pickManifest<Manifest>(
     packument: { versions?: Record<string, Manifest> },
     wanted: string,
-    options?: { nodeVersion?: string | null },
+    options?: { nodeVersion?: string | null; before?: Date },
   ): Manifest;
 }

@@ -4,7 +4,9 @@ import pickManifest from "npm-pick-manifest";
 import semver from "semver";
 import ssri from "ssri";
 import { Refusal } from "../../../../shared/failure.ts";
-import { isObject } from "../../../../shared/json-object.ts";
+import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
+import { DAY_MS } from "../../../../shared/packages.ts";
+import { count } from "../../../../shared/wording.ts";
 import { ifJson } from "../../base/config/if-json.ts";
 import type { SourceTree } from "../../base/snapshot/tree.ts";
 import { assertNotCancelled } from "../cancel.ts";
@@ -25,6 +27,8 @@ import isRelease from "./release-schema.ts?guard";
 import { readSettings, registryOf, type Settings } from "./settings.ts";
 
 const PACKUMENT = "application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8";
+/** Only the full form says when each version was published. */
+const DATED_PACKUMENT = "application/json";
 const PUBLIC_REGISTRY = /^https?:\/\/registry\.npmjs\.org\//;
 
 export interface NpmPackage extends PackageName {
@@ -53,15 +57,28 @@ function promisedHash({ dist }: Release): string {
   return dist.integrity || (dist.shasum ? ssri.fromHex(dist.shasum, "sha1").toString() : "");
 }
 
+function pick(packument: object, wanted: string, before?: Date): unknown {
+  try {
+    return pickManifest(packument, wanted, { nodeVersion: null, before });
+  } catch {
+    return undefined;
+  }
+}
+
 /** The registries of the user's npm settings. Each package's versions are asked for once. */
 export class Registry {
   readonly access: Access;
   readonly #settings: Settings = readSettings();
   readonly #client: Client;
-  readonly #packuments = onceEach<object>();
+  readonly #packuments = onceEach<JsonObject>();
+  readonly #isDated: boolean;
+  readonly minimumAgeDays: number;
 
-  constructor(access: Access) {
+  /** With an age, even 0, it knows the dates of releases, and chooses none that is younger. */
+  constructor(access: Access, minimumAgeDays?: number) {
     this.access = access;
+    this.#isDated = minimumAgeDays !== undefined;
+    this.minimumAgeDays = minimumAgeDays ?? 0;
     this.#client = createClient(access, this.#settings);
   }
 
@@ -91,18 +108,43 @@ export class Registry {
   /** The version that npm would choose, whichever Node this is. */
   async release(name: string, wanted: string): Promise<Release> {
     const registry = this.#registryOf(name);
-    const packument = await this.#packuments(name, () => this.#packument(registry, name));
-    let release: unknown;
-    try {
-      release = pickManifest(packument, wanted, { nodeVersion: null });
-    } catch {
+    const packument = await this.#versionsOf(name);
+    const newest = pick(packument, wanted);
+    if (newest === undefined) {
       const message = `${name} has no version or tag that matches ${wanted}.`;
       throw new Refusal("not-found", message, `\`npm view ${name} versions\` lists them.`);
+    }
+    const days = this.minimumAgeDays;
+    const release =
+      days > 0 ? pick(packument, wanted, new Date(Date.now() - days * DAY_MS)) : newest;
+    if (release === undefined) {
+      throw new Refusal(
+        "policy-restricted",
+        `No release of ${name}@${wanted} is ${count(days, "day")} old yet.`,
+        "Wait until one is, or lower min-release-age, which counts days, in ~/.npmrc.",
+      );
     }
     if (!isRelease(release) || semver.valid((release as Release).version) === null) {
       throw registryFault(registry, `did not say where ${name}@${wanted} is`);
     }
     return release as Release;
+  }
+
+  /** The release that would be chosen if it were old enough, as `name@version`. */
+  async heldBack(name: string, wanted: string): Promise<string | undefined> {
+    const newest = pick(await this.#versionsOf(name), wanted);
+    const { version } = await this.release(name, wanted);
+    return isObject(newest) && newest.version !== version ? `${name}@${newest.version}` : undefined;
+  }
+
+  async publishedAt(name: string, version: string): Promise<string | undefined> {
+    const { time } = await this.#versionsOf(name);
+    const date = new Date(isObject(time) ? String(time[version]) : Number.NaN);
+    return Number.isNaN(date.getTime()) ? undefined : date.toISOString();
+  }
+
+  #versionsOf(name: string): Promise<JsonObject> {
+    return this.#packuments(name, () => this.#packument(this.#registryOf(name), name));
   }
 
   #registryOf(name: string): URL {
@@ -118,10 +160,11 @@ export class Registry {
     return { registry: origin + pathname, name };
   }
 
-  async #packument(registry: URL, name: string): Promise<object> {
+  async #packument(registry: URL, name: string): Promise<JsonObject> {
     this.access.onProgress?.({ step: "resolving" });
     const address = name.replace("/", "%2f");
-    const body = await this.#client({ registry, address, accept: PACKUMENT, subject: name });
+    const accept = this.#isDated ? DATED_PACKUMENT : PACKUMENT;
+    const body = await this.#client({ registry, address, accept, subject: name });
     const packument = ifJson(body.toString());
     if (!isObject(packument)) {
       // A login page, say.

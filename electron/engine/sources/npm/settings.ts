@@ -8,6 +8,7 @@ import { ifPresent } from "../../base/files/system-error.ts";
 import type { Route } from "../http.ts";
 
 const PUBLIC_REGISTRY = "https://registry.npmjs.org/";
+const MINIMUM_AGE_DAYS = 3;
 const PREFIX = /^npm_config_/i;
 
 export type Settings = ReadonlyMap<string, string>;
@@ -65,6 +66,19 @@ export function registryOf(settings: Settings, name: string): URL {
     );
   }
   return new URL(address.endsWith("/") ? address : `${address}/`);
+}
+
+/** Most malicious releases are found and withdrawn within days. */
+export function minimumAgeDays(settings: Settings): number {
+  const text = settings.get("min-release-age")?.trim() || String(MINIMUM_AGE_DAYS);
+  if (!/^\d{1,5}(?:\.\d+)?$/.test(text)) {
+    throw new Refusal(
+      "invalid-config",
+      "The npm setting min-release-age is not a number of days.",
+      "Correct it in ~/.npmrc or in the environment.",
+    );
+  }
+  return Number(text);
 }
 
 function basic(user: string, password: string): string {

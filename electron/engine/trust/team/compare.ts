@@ -8,6 +8,7 @@ import { ledgerKey } from "../../state/ledger.ts";
 import { asRecorded, captureInstalled } from "../../state/workspace/installed.ts";
 import type { Slot } from "../../state/workspace/slots.ts";
 import { inspectSlot } from "../list.ts";
+import { hashWithPackages } from "../packages.ts";
 import type { LockEntry, Lockfile } from "./lockfile.ts";
 
 export type Likeness = "same" | "line-endings" | "other";
@@ -30,6 +31,17 @@ export async function likenessTo(
   }
 }
 
+/** The approved servers that do not run from the packages that are locked for them. */
+export function serversApart({ record }: Slot, { digest, packages = {} }: LockEntry): string[] {
+  const approved = record?.approval?.digest === digest ? record.boundaries : [];
+  return approved
+    .filter(({ id, hash, packages: own }) => {
+      const pins = packages[id];
+      return pins !== undefined && hashWithPackages(hash, pins) !== own?.hash;
+    })
+    .map(({ id }) => id);
+}
+
 /** How an installed extension departs from the lockfile, if it does. */
 export async function differenceOf(
   workspace: Workspace,
@@ -46,6 +58,11 @@ export async function differenceOf(
     return { kind, id, code: "extra", message: `It is not in ${LOCKFILE}.` };
   }
   const likeness = locked.digest === digest ? "same" : await likenessTo(workspace, slot, locked);
+  const [apart] = likeness === "same" ? serversApart(slot, locked) : [];
+  if (apart !== undefined) {
+    const message = `The packages of ${apart} differ from those in ${LOCKFILE}.`;
+    return { kind, id, code: "different", message };
+  }
   const what = likeness === "line-endings" ? ONLY_LINE_ENDINGS : "Its files differ";
   const message = `${what} from those in ${LOCKFILE}.`;
   return likeness === "same" ? undefined : { kind, id, code: "different", message };

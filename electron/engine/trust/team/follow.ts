@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { joinHints, suggest } from "../../../../shared/hint.ts";
 import type { JournalKind } from "../../../../shared/workspace.ts";
 import { announce } from "../../base/notices.ts";
@@ -10,10 +11,30 @@ import { keepWholeInCommits } from "../../state/workspace/ignore-rules.ts";
 import type { Slot } from "../../state/workspace/slots.ts";
 import { SlotIndex } from "../find.ts";
 import { likenessTo } from "./compare.ts";
-import { entryOf } from "./lock-entry.ts";
+import { entryOf, packagesOf } from "./lock-entry.ts";
 import { type LockEntry, readLockfile, saveLockfile } from "./lockfile.ts";
 
-const BRINGS_BYTES: JournalKind[] = ["imported", "recovered", "enabled", "updated"];
+const FOLLOWED: JournalKind[] = [
+  "imported",
+  "recovered",
+  "enabled",
+  "updated",
+  "removed",
+  "boundary-approved",
+];
+
+/** Undefined if the server has no packages, or those that are locked. */
+function withApprovedPackages(
+  workspace: Workspace,
+  slot: Slot,
+  boundary: string,
+  before: LockEntry,
+): LockEntry | undefined {
+  const pins = packagesOf(workspace, slot, before.digest)?.[boundary];
+  return pins === undefined || isDeepStrictEqual(pins, before.packages?.[boundary])
+    ? undefined
+    : { ...before, packages: { ...before.packages, [boundary]: pins } };
+}
 
 /** The entry for the bytes that an event brought. Undefined if those are locked or have drifted. */
 async function entryAfter(
@@ -22,6 +43,9 @@ async function entryAfter(
   { kind, detail }: JournalEntry,
   before: LockEntry | undefined,
 ): Promise<LockEntry | undefined> {
+  if (kind === "boundary-approved") {
+    return before && withApprovedPackages(workspace, slot, detail.boundary ?? "", before);
+  }
   // It is the entry that the removal took, or a teammate's.
   if (kind === "recovered" && before !== undefined) {
     return undefined;
@@ -42,7 +66,7 @@ async function entryAfter(
     });
     return undefined;
   }
-  const entry = await entryOf(workspace, slot);
+  const entry = await entryOf(workspace, slot, before);
   const isBrought =
     digest !== undefined &&
     (entry.digest === digest ||
@@ -53,7 +77,7 @@ async function entryAfter(
 /** Changes the entries of what one change imported, approved, updated or removed, and no other. */
 export async function followInLockfile(transaction: Transaction): Promise<void> {
   const { workspace, ledger, journal, keepLock } = transaction;
-  const events = journal.filter(({ kind }) => kind === "removed" || BRINGS_BYTES.includes(kind));
+  const events = journal.filter(({ kind }) => FOLLOWED.includes(kind));
   const entries = events.length > 0 ? readLockfile(workspace) : undefined;
   if (entries === undefined) {
     return;

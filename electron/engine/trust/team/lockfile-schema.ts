@@ -11,7 +11,8 @@ const release = {
   version: Text,
   integrity: Type.String({ pattern: "^sha512-[A-Za-z0-9+/]{86}==$" }),
 };
-const dependencies = Type.Optional(Type.Array(Type.Object({ path: Text, ...release }, CLOSED)));
+const Pins = Type.Array(Type.Object({ path: Text, ...release }, CLOSED));
+const dependencies = Type.Optional(Pins);
 
 /** A local path is relative to the workspace, and `/`-separated. */
 const LockedOrigin = Type.Union([
@@ -57,13 +58,20 @@ const Locked = Type.Object(
     origin: Type.Optional(LockedOrigin),
     placement: Type.Optional(SharedPlacement),
     executables: Type.Optional(Type.Array(Type.String({ pattern: "^\\P{Cs}*$" }))),
+    /** By boundary, the packages that a server runs from. Since version 2. */
+    packages: Type.Optional(
+      Type.Unsafe<Record<string, Static<typeof Pins>>>({
+        type: "object",
+        additionalProperties: Pins,
+      }),
+    ),
   },
   CLOSED,
 );
 
 export const schema = Type.Object(
   {
-    version: Type.Literal(1),
+    version: Type.Unsafe<1 | 2>({ enum: [1, 2] }),
     extensions: Type.Unsafe<Record<string, Locked>>({
       type: "object",
       additionalProperties: Locked,

@@ -154,7 +154,7 @@ describe("a lockfile that cannot be used", () => {
       ":4: It has merge-conflict",
     ],
     ["bad JSON", (text) => text.replace('"skill",', '"skill"'), `${LOCKFILE}:6`],
-    ["a newer version", (text) => text.replace(": 1,", ": 2,"), ":2: version: It has version 2"],
+    ["a newer version", (text) => text.replace(": 1,", ": 3,"), ":2: version: It has version 3"],
     ["a path as an id", (text) => text.replace("skill:a", "skill:a/../../b"), ":4: "],
     ["a hidden id", (text) => text.replace("skill:a", "skill:.git"), ":4: "],
     ["a short digest", (text) => text.replace(/[0-9a-f]{64}/, "abc"), ":6: "],

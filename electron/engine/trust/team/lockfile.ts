@@ -18,7 +18,7 @@ import { readCommitted, writeCommitted } from "./committed-file.ts";
 import type { Locked, LockfileJson } from "./lockfile-schema.ts";
 import validate from "./lockfile-schema.ts?validator";
 
-const VERSION = 1;
+const VERSION = 2;
 const MAX_BYTES = 16 * MIB;
 const CONFLICT_MARKER = /^([<=>|])\1{6}/;
 const KEY = /^(skill|plugin):([^.].*)$/s;
@@ -115,13 +115,16 @@ export function readLockfile(workspace: Workspace): Lockfile | undefined {
 }
 
 /** An entry as it is written, with its fields in a fixed order. */
-function lockedFields({ format, digest, origin, placement, executables }: LockEntry): Locked {
-  return { format, digest, origin, placement, executables };
+function lockedFields(entry: LockEntry): Locked {
+  const { format, digest, origin, placement, executables, packages } = entry;
+  return { format, digest, origin, placement, executables, packages };
 }
 
 export function saveLockfile(transaction: Transaction, entries: Lockfile): Promise<void> {
   const sorted = [...entries].sort(([one], [other]) => compareText(one, other));
   const extensions = sorted.map(([, entry]) => [refKey(entry), lockedFields(entry)]);
-  const json: LockfileJson = { version: VERSION, extensions: Object.fromEntries(extensions) };
+  // Only packages need version 2, and a teammate may not have updated yet.
+  const version = sorted.some(([, { packages }]) => packages) ? VERSION : 1;
+  const json: LockfileJson = { version, extensions: Object.fromEntries(extensions) };
   return writeCommitted(transaction, LOCKFILE, json);
 }

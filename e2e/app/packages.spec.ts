@@ -1,0 +1,47 @@
+import { startRegistry } from "../../electron/testing/npm.ts";
+import { test as base, button, expect, openTab } from "../support/app.ts";
+import { install } from "../support/packages.ts";
+
+const test = base.extend<{ registry: Awaited<ReturnType<typeof startRegistry>> }>({
+  registry: async ({}, use) => {
+    const registry = await startRegistry();
+    await use(registry);
+    await registry.stop();
+  },
+  sandbox: async ({ sandbox, registry }, use) => {
+    Object.assign(sandbox.env, registry.env);
+    await use(sandbox);
+  },
+});
+
+test("a server's packages are reviewed, sealed and updated", async ({ app, sandbox, registry }) => {
+  const { page, details } = app;
+  const notes = { name: "notes-mcp", bin: "main.js", dependencies: { native: "^1" } };
+  registry.publish({ name: "native", version: "1.0.0", scripts: { install: "node build.js" } });
+  registry.publish({ ...notes, version: "1.0.0" }, { "main.js": "" });
+  const source = sandbox.write("notes", {
+    ".claude-plugin/plugin.json": '{"name":"notes"}',
+    ".mcp.json": JSON.stringify({ main: { command: "npx", args: ["-y", "notes-mcp"] } }),
+  });
+  await install(sandbox, source);
+
+  await app.show("Plugins");
+  await expect(details).toContainText("notes-mcp 1.0.0, 30 days old");
+  await expect(details).toContainText("native may not work: install: node build.js");
+  await details.getByRole("checkbox", { name: "Approve mcp:main" }).check();
+  await details.getByRole("button", { name: /^Approve/ }).click();
+  expect((await app.dialogs.press("Approve")).detail).toContain("2 sealed packages");
+  await expect(button(details, "Revoke mcp:main")).toBeVisible();
+
+  registry.publish({ ...notes, version: "1.1.0" }, { "main.js": "" });
+  await app.menu("Check for Updates");
+  await button(details, "Review update").click();
+  const update = page.getByRole("dialog", { name: "Review the update" });
+  const changes = await openTab(update, "Changes");
+  await expect(changes).toContainText("notes-mcp 1.0.0 → 1.1.0");
+  await expect(button(update, "Approve update")).toBeDisabled();
+  await changes.getByRole("checkbox", { name: "Approve mcp:main" }).check();
+  await button(update, "Approve update").click();
+  await app.dialogs.press("Update");
+  await expect(details).toContainText("notes-mcp 1.1.0, 30 days old");
+});

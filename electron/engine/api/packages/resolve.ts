@@ -1,0 +1,70 @@
+import type { PackageTree } from "../../../../shared/packages.ts";
+import type { PinnedDependency } from "../../../../shared/review.ts";
+import { ifJson } from "../../base/config/if-json.ts";
+import { canonicalHash } from "../../base/snapshot/hash.ts";
+import { subtree } from "../../base/snapshot/tree.ts";
+import type { Package } from "../../formats/package.ts";
+import type { PackageRequest } from "../../formats/package-request.ts";
+import { readCache, writeCache } from "../../sources/cache.ts";
+import { minimumAgeDays, readSettings } from "../../sources/npm/settings.ts";
+import { snapshotTree } from "../../sources/snapshot-tree.ts";
+import type { Access } from "../../sources/source.ts";
+import { hashWithPackages } from "../../trust/packages.ts";
+
+/** For so long a review shows the same tree again, and asks the registry nothing. */
+const KEPT_MS = 60 * 60 * 1000;
+
+export interface Wanted {
+  opened: Package;
+  request: Exclude<PackageRequest, { type: "unsealable" }>;
+  /** The boundary's own hash, which covers no package. */
+  hash: string;
+  /** From the workspace's lockfile. */
+  pins?: PinnedDependency[];
+}
+
+function readJsonCache<Value>(key: string): Value | undefined {
+  return ifJson(readCache(key)?.toString() ?? "") as Value | undefined;
+}
+
+/** The tree that a review showed under this hash. */
+export function shownTree(boundaryHash: string, accepted: string): PackageTree | undefined {
+  const hash = accepted.trim().toLowerCase();
+  const tree = /^[0-9a-f]{64}$/.test(hash) && readJsonCache<PackageTree>(`npm/trees/${hash}`);
+  const isThatTree =
+    tree && Array.isArray(tree.packages) && hashWithPackages(boundaryHash, tree.packages) === hash;
+  return isThatTree ? tree : undefined;
+}
+
+async function askRegistry(
+  { opened, request, pins }: Wanted,
+  access: Access,
+): Promise<PackageTree> {
+  const { resolveLocked, resolveRunner } = await import("../../sources/npm/resolve-tree.ts");
+  if (request.type === "runner") {
+    return resolveRunner(request, access, pins);
+  }
+  const root = subtree(snapshotTree(opened.extension.id, opened.snapshot), request.folder);
+  return resolveLocked(root, request.file, access, pins);
+}
+
+/** Downloads into the cache, and runs nothing. */
+export async function resolveTree(
+  wanted: Wanted,
+  access: Access,
+  afresh: boolean,
+): Promise<PackageTree> {
+  const { hash: boundary, pins } = wanted;
+  const days = minimumAgeDays(readSettings());
+  const key = `npm/resolved/${canonicalHash({ boundary, pins, days })}`;
+  const last = afresh ? undefined : readJsonCache<{ at: number; hash: string }>(key);
+  const recent = last && Date.now() - last.at < KEPT_MS && shownTree(boundary, last.hash);
+  if (recent) {
+    return recent;
+  }
+  const tree = await askRegistry(wanted, access);
+  const hash = hashWithPackages(boundary, tree.packages);
+  writeCache(`npm/trees/${hash}`, JSON.stringify(tree));
+  writeCache(key, JSON.stringify({ at: Date.now(), hash }));
+  return tree;
+}

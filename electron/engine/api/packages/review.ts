@@ -1,0 +1,144 @@
+import type { McpContribution } from "../../../../shared/extension.ts";
+import { type ErrorCode, Refusal } from "../../../../shared/failure.ts";
+import type { PackageTree, Sealing } from "../../../../shared/packages.ts";
+import type { Boundary, Finding, PinnedDependency } from "../../../../shared/review.ts";
+import { expectedFailure } from "../../base/files/system-error.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { Package } from "../../formats/package.ts";
+import { packageRequestOf } from "../../formats/package-request.ts";
+import { packageChanges } from "../../review/package-changes.ts";
+import { assertNotCancelled } from "../../sources/cancel.ts";
+import { ledgerKey, readLedger } from "../../state/ledger.ts";
+import { isTreeIntact, readPackageList } from "../../state/package-trees.ts";
+import { serversOf } from "../../trust/approved.ts";
+import { hashWithPackages } from "../../trust/packages.ts";
+import type { OpenReview } from "../../trust/review.ts";
+import { readLockfile } from "../../trust/team/lockfile.ts";
+import type { Context } from "../decide.ts";
+import type { Wanted } from "./resolve.ts";
+
+/**
+ * - `approved` shows only what is approved, and uses no network.
+ * - `pending` also finds the packages of what is not, as the lockfile pins them.
+ * - `newest` finds the newest packages of every server, for an update.
+ */
+export type Reach = "approved" | "pending" | "newest";
+
+/** Trying again would not help. Any other failure must not end in a server that is not sealed. */
+const LASTING: ErrorCode[] = ["invalid-source", "limit-exceeded", "unsafe-path"];
+
+function lockedPins(
+  workspace: Workspace,
+  { extension, snapshot }: Package,
+  id: string,
+): PinnedDependency[] | undefined {
+  const entry = readLockfile(workspace)?.get(ledgerKey(extension));
+  return entry?.digest === snapshot.digest ? entry.packages?.[id] : undefined;
+}
+
+function sealedWith(boundary: Boundary, sealing: Sealing & { state: "sealed" }): Boundary {
+  const { start, packages } = sealing.tree;
+  const caveat = start === undefined ? boundary.caveat : boundary.caveatIfSealed;
+  return { ...boundary, hash: hashWithPackages(boundary.hash, packages), caveat, sealing };
+}
+
+function failedToSeal(error: unknown): Sealing {
+  const failure = expectedFailure(error);
+  return LASTING.includes(failure.code)
+    ? { state: "unsealable", reason: failure.message }
+    : { state: "unavailable", error: failure };
+}
+
+async function withTree(
+  { workspace, access }: Context,
+  boundary: Boundary,
+  wanted: Wanted,
+  reach: Reach,
+): Promise<Boundary> {
+  const { opened } = wanted;
+  const record = readLedger(workspace).records.get(ledgerKey(opened.extension));
+  const seal = record?.boundaries.find(({ id }) => id === boundary.id)?.packages;
+  const before = seal && readPackageList(workspace.home, seal);
+  const isInForce = (packages: PinnedDependency[]): boolean =>
+    boundary.approved && hashWithPackages(boundary.hash, packages) === seal?.hash;
+
+  function showing(tree: PackageTree): Boundary {
+    if (seal === undefined || !isInForce(tree.packages)) {
+      const changes = before && packageChanges(before.packages, tree.packages);
+      return { ...sealedWith(boundary, { state: "sealed", tree, changes }), approved: false };
+    }
+    const damaged = before === undefined || !isTreeIntact(workspace.home, seal);
+    const sealing = { state: "sealed", tree, ...(damaged && { damaged }) } as const;
+    return { ...sealedWith(boundary, sealing), approved: !damaged };
+  }
+
+  function asApproved(): Boundary | undefined {
+    if (seal !== undefined) {
+      return before && showing(before);
+    }
+    const isRunner = wanted.request.type === "runner";
+    return isRunner ? { ...boundary, sealing: { state: "unsealed" } } : boundary;
+  }
+
+  const standing = boundary.approved ? asApproved() : undefined;
+  if (reach === "approved") {
+    return standing ?? boundary;
+  }
+  try {
+    const pins = reach === "newest" ? undefined : lockedPins(workspace, opened, boundary.id);
+    if (reach === "pending" && standing && (pins === undefined || isInForce(pins))) {
+      return standing;
+    }
+    const { resolveTree } = await import("./resolve.ts");
+    const tree = await resolveTree({ ...wanted, pins }, access, reach === "newest");
+    return tree.packages.length === 0 ? boundary : showing(tree);
+  } catch (error) {
+    assertNotCancelled(access.signal);
+    const sealing = failedToSeal(error);
+    if (reach === "newest" && boundary.approved && sealing.state === "unavailable") {
+      throw Refusal.from(sealing.error);
+    }
+    return standing ?? { ...boundary, sealing, approved: false };
+  }
+}
+
+function isAbout({ declaredAt }: McpContribution, { code, file, line }: Finding): boolean {
+  return code === "unpinned-server" && declaredAt?.file === file && declaredAt.line === line;
+}
+
+/** The review, with the packages that each server would run from, and hashes that cover them. */
+export async function withPackages<Shown extends OpenReview>(
+  context: Context,
+  shown: Shown,
+  reach: Reach = "pending",
+): Promise<Shown> {
+  const { review, current: opened } = shown;
+  const boundaries = new Map(review.boundaries.map((boundary) => [boundary.id, boundary]));
+  const servers = serversOf(opened);
+  for (const server of servers) {
+    const boundary = boundaries.get(`mcp:${server.name}`);
+    const request = packageRequestOf(opened, server);
+    if (boundary !== undefined && request !== undefined) {
+      boundaries.set(
+        boundary.id,
+        request.type === "unsealable"
+          ? { ...boundary, sealing: { state: "unsealable", reason: request.reason } }
+          : await withTree(context, boundary, { opened, request, hash: boundary.hash }, reach),
+      );
+    }
+  }
+  const isSealed = ({ name }: McpContribution): boolean =>
+    boundaries.get(`mcp:${name}`)?.sealing?.state === "sealed";
+  function stillHolds(finding: Finding): boolean {
+    const subjects = servers.filter((server) => isAbout(server, finding));
+    return subjects.length === 0 || !subjects.every(isSealed);
+  }
+  const changes = review.changes && {
+    ...review.changes,
+    newBoundaries: review.changes.newBoundaries.map((each) => boundaries.get(each.id) ?? each),
+    newFindings: review.changes.newFindings.filter(stillHolds),
+  };
+  const findings = review.findings.filter(stillHolds);
+  const whole = { ...review, boundaries: [...boundaries.values()], findings };
+  return { ...shown, review: changes ? { ...whole, changes } : whole };
+}

@@ -1,0 +1,51 @@
+import type { PackageTree } from "../../../../shared/packages.ts";
+import type { UnhashedFile } from "../../base/snapshot/snapshot.ts";
+import { childPath } from "../../base/snapshot/tree.ts";
+import type { Package } from "../../formats/package.ts";
+import { examine } from "../../review/examine.ts";
+import type { Transaction } from "../../state/change/transaction.ts";
+import { ledgerKey } from "../../state/ledger.ts";
+import { sealPackageList, sealTree } from "../../state/package-trees.ts";
+import { sameHash } from "../../trust/accept.ts";
+import type { Answer } from "../../trust/boundaries.ts";
+import { approvedTrees, hashWithPackages } from "../../trust/packages.ts";
+import { newAccess } from "../access.ts";
+import { shownTree } from "./resolve.ts";
+
+/** The plugin's own code finds its dependencies only beside it, so it is part of their tree. */
+async function* filesOf(
+  { snapshot, extension }: Package,
+  { packages, start }: PackageTree,
+): AsyncGenerator<UnhashedFile> {
+  const { unpackTree } = await import("../../sources/npm/unpack-tree.ts");
+  const folder = start === undefined ? (extension.tree?.folder ?? "") : "";
+  yield* start === undefined ? snapshot.files.values() : [];
+  for await (const file of unpackTree(packages, newAccess())) {
+    yield { ...file, path: childPath(folder, file.path) };
+  }
+}
+
+/**
+ * Seals the tree that an answer's hash covers, and gives the answer for the boundary itself. One
+ * whose hash covers no known tree is left as it is, to be refused as a mismatch.
+ */
+export async function sealPackages(
+  { workspace: { home }, ledger }: Transaction,
+  opened: Package,
+  answer: Answer,
+): Promise<Answer> {
+  const { hash: own = "" } = examine(opened).boundaries.find(({ id }) => id === answer.id) ?? {};
+  const record = ledger.records.get(ledgerKey(opened.extension));
+  const tree = [shownTree(own, answer.hash), approvedTrees(home, record).get(answer.id)].find(
+    (each) => each && sameHash(answer.hash, hashWithPackages(own, each.packages)),
+  );
+  if (tree === undefined) {
+    return answer;
+  }
+  const packages = {
+    hash: hashWithPackages(own, tree.packages),
+    digest: await sealTree(home, filesOf(opened, tree)),
+    list: await sealPackageList(home, tree),
+  };
+  return { ...answer, hash: own, packages };
+}

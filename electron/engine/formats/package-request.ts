@@ -1,0 +1,88 @@
+import type { McpContribution } from "../../../shared/extension.ts";
+import { childPath } from "../base/snapshot/tree.ts";
+import { isRelativeCommand, programName } from "./codeagent/programs.ts";
+import type { Package } from "./package.ts";
+
+/** The npm packages that a server's command line asks for. */
+export type PackageRequest =
+  /** Without `bin`, the one package's own program starts. */
+  | { type: "runner"; specs: string[]; bin?: string; runnerArguments: number }
+  /** The dependencies of the package.json in a folder of the snapshot. */
+  | { type: "lockfile"; folder: string; file: string }
+  | { type: "unsealable"; reason: string };
+
+/** Each runner, and the word that makes it one. */
+const RUNNERS = new Map([
+  ["npx", ""],
+  ["pnpx", ""],
+  ["bunx", ""],
+  ["pnpm", "dlx"],
+  ["yarn", "dlx"],
+  ["bun", "x"],
+]);
+const CHANGES_NOTHING = /^(?:-[yqs]|--(?:yes(?:=true)?|quiet|silent|prefer-o(?:n|ff)line|))$/;
+const NAMES_PACKAGE = /^(?:-p|--package)(?:=(.+))?$/;
+const LOCKFILES = ["npm-shrinkwrap.json", "package-lock.json"];
+
+function unsealable(reason: string): PackageRequest {
+  return { type: "unsealable", reason };
+}
+
+/** `from` is where the runner's own arguments begin. */
+function runnerRequest(args: string[], from: number, verb: string): PackageRequest {
+  const specs: string[] = [];
+  let awaited = verb;
+  for (let index = from; index < args.length; index += 1) {
+    const word = args[index] ?? "";
+    const named = NAMES_PACKAGE.exec(word);
+    if (named !== null) {
+      index += named[1] === undefined ? 1 : 0;
+      specs.push(named[1] ?? args[index] ?? "");
+    } else if (awaited !== "" && word === awaited) {
+      awaited = "";
+    } else if (!word.startsWith("-")) {
+      const what = specs.length > 0 ? { specs, bin: word } : { specs: [word] };
+      return [word, ...specs].some((each) => each.includes("${"))
+        ? unsealable("A variable decides which package it runs.")
+        : { type: "runner", ...what, runnerArguments: index + 1 };
+    } else if (!CHANGES_NOTHING.test(word)) {
+      return unsealable(`Plugseal cannot do what the option ${word.split("=")[0]} asks for.`);
+    }
+  }
+  return unsealable("It names no package.");
+}
+
+function lockfileRequest({ snapshot, extension }: Package): PackageRequest | undefined {
+  const folder = extension.tree?.folder ?? "";
+  const has = (name: string): boolean => snapshot.files.has(childPath(folder, name));
+  const file = LOCKFILES.find(has);
+  return file !== undefined && has("package.json") ? { type: "lockfile", folder, file } : undefined;
+}
+
+/** Undefined for a server that needs no package, or gets its code in another way. */
+export function packageRequestOf(
+  opened: Package,
+  { transport }: McpContribution,
+): PackageRequest | undefined {
+  if (transport.type !== "stdio") {
+    return undefined;
+  }
+  const { command, args, env = {} } = transport;
+  // READMEs give this form for Windows, where a runner is a batch file.
+  const from = programName(command) === "cmd" && args[0]?.toLowerCase() === "/c" ? 2 : 0;
+  const program = from === 0 ? command : (args[1] ?? "");
+  if (isRelativeCommand(program)) {
+    return undefined;
+  }
+  const verb = RUNNERS.get(programName(program));
+  const firstWord = args.slice(from).find((word) => !word.startsWith("-"));
+  if (verb === undefined || (verb !== "" && verb !== firstWord)) {
+    return programName(program) === "node" ? lockfileRequest(opened) : undefined;
+  }
+  const setting = Object.keys(env).find((name) =>
+    /^(?:npm|bun)_config_.*(?:registry|config)$/i.test(name),
+  );
+  return setting === undefined
+    ? runnerRequest(args, from, verb)
+    : unsealable(`It chooses a registry of its own, with ${setting}.`);
+}

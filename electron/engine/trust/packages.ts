@@ -1,0 +1,24 @@
+import type { PackageTree } from "../../../shared/packages.ts";
+import type { PinnedDependency } from "../../../shared/review.ts";
+import { canonicalHash } from "../base/snapshot/hash.ts";
+import type { LedgerRecord } from "../state/ledger-schema.ts";
+import { readPackageList } from "../state/package-trees.ts";
+
+export function pinsOf(packages: PinnedDependency[]): PinnedDependency[] {
+  return packages.map(({ path, name, version, integrity }) => ({ path, name, version, integrity }));
+}
+
+/** What a person accepts for a server with packages. It is the same on every system. */
+export function hashWithPackages(boundaryHash: string, packages: PinnedDependency[]): string {
+  return canonicalHash({ boundary: boundaryHash, packages: pinsOf(packages) });
+}
+
+/** By boundary. */
+export function approvedTrees(home: string, record?: LedgerRecord): Map<string, PackageTree> {
+  return new Map(
+    record?.boundaries.flatMap(({ id, packages }) => {
+      const tree = packages && readPackageList(home, packages);
+      return tree === undefined ? [] : [[id, tree] as const];
+    }),
+  );
+}

@@ -1,0 +1,125 @@
+import type { Failure } from "./failure.ts";
+import { byteSize, count } from "./wording.ts";
+
+export const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** One npm package of a server's tree. */
+export interface TreePackage {
+  /** Such as `node_modules/a/node_modules/b`. */
+  path: string;
+  name: string;
+  version: string;
+  integrity: string;
+  /** Absent where the registry does not say. */
+  publishedAt?: string;
+  /** What npm would have run on installing it, such as `postinstall: node build.js`. */
+  skippedScripts?: string[];
+  /** It is pinned for teammates on another system, and not unpacked here. */
+  otherPlatform?: boolean;
+}
+
+/** What takes the place of a runner such as `npx`. */
+export interface TreeStart {
+  /** The interpreter and its options. Empty for a file that runs by itself. */
+  interpreter: string[];
+  /** Within the tree. */
+  file: string;
+  /** How many of the declared arguments were the runner's. */
+  runnerArguments: number;
+}
+
+/** All the packages that a server runs from. */
+export interface PackageTree {
+  packages: TreePackage[];
+  files: number;
+  bytes: number;
+  minimumAgeDays: number;
+  /** Newer releases of what the server names, which were too young, as `name@version`. */
+  heldBack: string[];
+  /** Absent where the packages are the dependencies of the plugin's own code. */
+  start?: TreeStart;
+}
+
+export interface PackageChange {
+  name: string;
+  /** Its versions. Either list is empty for a package that comes or goes. */
+  from: string[];
+  to: string[];
+}
+
+export type Sealing =
+  | {
+      state: "sealed";
+      tree: PackageTree;
+      /** Set where another tree was approved before. */
+      changes?: PackageChange[];
+      /** The approved copy is damaged, and approving it again repairs that. */
+      damaged?: boolean;
+    }
+  /** It can be approved, and then runs as it is declared. */
+  | { state: "unsealable"; reason: string }
+  /** It cannot be approved until its packages can be had. */
+  | { state: "unavailable"; error: Failure }
+  /** It was approved with no tree, and runs as it is declared. */
+  | { state: "unsealed" };
+
+export interface SealingLine {
+  text: string;
+  isWarning?: boolean;
+}
+
+function ageOf({ publishedAt }: TreePackage, now: number): string {
+  const days = Math.floor((now - Date.parse(publishedAt ?? "")) / DAY_MS);
+  return Number.isNaN(days) ? "age unknown" : `${count(Math.max(0, days), "day")} old`;
+}
+
+export function packageLine(each: TreePackage, now: number = Date.now()): string {
+  const note = each.otherPlatform ? ", for another system" : "";
+  return `${each.name} ${each.version}, ${ageOf(each, now)}${note}`;
+}
+
+export function changeLine({ name, from, to }: PackageChange): string {
+  if (from.length === 0 || to.length === 0) {
+    return `${name} ${[...from, ...to].join(", ")} is ${to.length === 0 ? "removed" : "added"}`;
+  }
+  return `${name} ${from.join(", ")} → ${to.join(", ")}`;
+}
+
+function treeLines(tree: PackageTree): SealingLine[] {
+  const { packages, files, bytes, minimumAgeDays: days, heldBack } = tree;
+  const size = `${count(files, "file")}, ${byteSize(bytes)}`;
+  const undated = packages.filter(({ publishedAt }) => publishedAt === undefined).length;
+  const rule = `No release younger than ${count(days, "day")} is taken.`;
+  const warnings = [
+    ...(undated > 0 ? [`The registry gives no date for ${count(undated, "package")}.`] : []),
+    ...packages.flatMap(({ name, skippedScripts = [] }) =>
+      skippedScripts.map((script) => `Not run, so ${name} may not work: ${script}`),
+    ),
+  ];
+  return [
+    {
+      text: `Starts from ${count(packages.length, "sealed package")} (${size}), with no registry.`,
+    },
+    { text: days > 0 ? rule : "Releases of any age are taken, as your npm settings say." },
+    ...heldBack.map((release) => ({ text: `${release} is held back until it is that old.` })),
+    ...warnings.map((text) => ({ text, isWarning: true })),
+  ];
+}
+
+/** What both front ends say above the list of packages. */
+export function sealingLines(sealing: Sealing): SealingLine[] {
+  const warning = (text: string): SealingLine[] => [{ text, isWarning: true }];
+  switch (sealing.state) {
+    case "unsealable":
+      return warning(`Its packages cannot be sealed. ${sealing.reason}`);
+    case "unavailable":
+      return warning(`It cannot be approved until its packages are here. ${sealing.error.message}`);
+    case "unsealed":
+      return warning("It was approved without sealed packages. Its next update seals them.");
+    case "sealed":
+      return [
+        ...(sealing.damaged ? warning("Its sealed packages are damaged. Approve it again.") : []),
+        ...treeLines(sealing.tree),
+      ];
+  }
+}
