@@ -70,7 +70,7 @@ export type PlanAction = "write" | "update" | "repair" | "remove" | "conflict";
 export interface PlanStep {
   action: PlanAction;
   /** `exclude`: the lines in git's local exclude file that keep the rest out of commits. */
-  kind: DeliveryKind | "exclude" | "git-hook";
+  kind: DeliveryKind | "exclude" | "git-hook" | "permission";
   /** The folder or file: relative to the workspace, or absolute where it lies outside. */
   path: string;
   /** The key within a config file, such as `mcpServers.plugseal`. */

@@ -40,7 +40,8 @@ export const ASKERS = ["plugseal", "agent"] as const;
 export type Asker = (typeof ASKERS)[number];
 
 export interface Asking {
-  asks: Asker;
+  /** Until the user chooses, Plugseal asks, and the agent may too. */
+  asks?: Asker;
   /** The tools for which the user answered Plugseal's question with "always". */
   always: string[];
 }

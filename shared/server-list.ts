@@ -6,10 +6,16 @@ export const ASKER_LABELS: Record<Asker, string> = {
   agent: "My agent asks",
 };
 
-export const ASKER_EFFECTS: Record<Asker, string> = {
-  plugseal: "Plugseal asks before each call by an agent, until you allow that tool always.",
+const ASKER_EFFECTS: Record<Asker | "both", string> = {
+  plugseal:
+    "Plugseal asks before an agent's call, until you allow that tool always. It tells Claude Code not to ask too.",
   agent: "Plugseal leaves the question to your agent. One that is set not to ask calls freely.",
+  both: "Until you choose who asks, Plugseal asks before an agent's call, and your agent may too.",
 };
+
+export function askerEffect(asks: Asker | undefined): string {
+  return ASKER_EFFECTS[asks ?? "both"];
+}
 
 const KIND_LABELS: Record<ServerText["kind"], string> = {
   instructions: "instructions",

@@ -2,7 +2,7 @@ import { agentName } from "../../shared/agent-names.ts";
 import { describeClutter, TRASH_DAYS } from "../../shared/clutter.ts";
 import { type MoveQuestion, moveNotice, whatFollows } from "../../shared/move.ts";
 import type { CallQuestion } from "../../shared/runtime.ts";
-import { ASKER_EFFECTS } from "../../shared/server-list.ts";
+import { askerEffect } from "../../shared/server-list.ts";
 import { count } from "../../shared/wording.ts";
 import { approvalText } from "./approval-text.ts";
 import {
@@ -57,7 +57,7 @@ function toolsText({ id, server, tools, amount, asks, hash }: ToolsQuestion): Di
   const lines = tools.map(({ name, change }) => `${change === "new" ? "New" : "Changed"}: ${name}`);
   const paragraphs = [
     ...section("Your agents will be offered:", lines),
-    `${ASKER_EFFECTS[asks]} Your permission rules still hold.`,
+    `${askerEffect(asks)} Your permission rules still hold.`,
     `You approve exactly this list:\n${hash}`,
   ];
   return {

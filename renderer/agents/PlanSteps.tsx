@@ -28,6 +28,7 @@ const KINDS: Record<PlanStep["kind"], string> = {
   server: "Server",
   gateway: "The gateway to your MCP servers and tools",
   hook: "The dispatcher of your approved hooks",
+  permission: "Leaves the question about a server's calls to Plugseal",
   exclude: "Keeps deliveries out of commits",
   "git-hook": "Delivers to each new git worktree",
 };

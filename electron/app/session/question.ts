@@ -56,7 +56,7 @@ export interface ToolsQuestion {
   tools: { name: string; change: WithheldTool["change"] }[];
   /** What is withheld, in words. Absent when only `asks` changes. */
   amount?: string;
-  asks: Asker;
+  asks?: Asker;
   hash: string;
 }
 

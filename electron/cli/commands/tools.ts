@@ -1,5 +1,5 @@
 import type { Asker, ToolList } from "../../../shared/runtime.ts";
-import { ASKER_EFFECTS, textLabel, withheldInWords } from "../../../shared/server-list.ts";
+import { askerEffect, textLabel, withheldInWords } from "../../../shared/server-list.ts";
 import { count } from "../../../shared/wording.ts";
 import { commit, propose } from "../../engine/api/decide.ts";
 import { withRuntime } from "../../engine/api/run.ts";
@@ -24,7 +24,7 @@ function toolLines({ offered, withheld, texts, withheldTexts, asks, always }: To
   ];
   return [
     `${count(offered.length, "tool")} offered, ${withheld.length} withheld.`,
-    ...(offered.length > 0 ? [ASKER_EFFECTS[asks]] : []),
+    ...(offered.length > 0 ? [askerEffect(asks)] : []),
     ...section("Offered", columns(rows)),
     ...section("Also offered", texts.map(textLabel)),
     ...section("Always allowed", always),
@@ -34,7 +34,7 @@ function toolLines({ offered, withheld, texts, withheldTexts, asks, always }: To
   ];
 }
 
-/** Who asks is chosen with the first list, and stays until `--asks` changes it. */
+/** Who asks is chosen once, and stays until `--asks` changes it. */
 async function askHere(
   list: ToolList,
   chosen: Asker | undefined,
@@ -44,14 +44,14 @@ async function askHere(
   if (!isWithheld && chosen === undefined) {
     return undefined;
   }
-  print([...toolLines(list), ...(chosen ? ["", `From now on: ${ASKER_EFFECTS[chosen]}`] : [])]);
+  print([...toolLines(list), ...(chosen ? ["", `From now on: ${askerEffect(chosen)}`] : [])]);
   if (!(await ask(isWithheld ? "Offer these tools to your agents?" : "Go ahead?"))) {
     return undefined;
   }
-  if (chosen !== undefined || list.offered.length > 0) {
+  if (chosen !== undefined || list.asks !== undefined) {
     return { hash, asks: chosen };
   }
-  print(["", `Yes: ${ASKER_EFFECTS.agent}`, `No: ${ASKER_EFFECTS.plugseal}`]);
+  print(["", `Yes: ${askerEffect("agent")}`, `No: ${askerEffect("plugseal")}`]);
   return {
     hash,
     asks: (await ask("Should your agent ask, in place of Plugseal?")) ? "agent" : "plugseal",
@@ -79,9 +79,9 @@ export async function tools(
     return yes === undefined ? proposal.list : commit(proposal, { pinned: yes });
   });
   const command = suggestion(options, "tools", name, serverName, "--accept", list.hash);
-  const choice = "Add --asks agent to have your agent ask before a call, in place of Plugseal.";
+  const choice = "Add --asks agent or --asks plugseal, to choose which of them asks before a call.";
   const advice = withheldInWords(list)
-    ? ["", "To approve:", `  ${command}`, ...(list.asks === "agent" ? [] : [choice])]
+    ? ["", "To approve:", `  ${command}`, ...(list.asks ? [] : [choice])]
     : [];
   return { json: list, lines: () => [...toolLines(list), ...advice] };
 }

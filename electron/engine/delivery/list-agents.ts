@@ -31,7 +31,7 @@ export function listAgents(workspace: Workspace): AgentStatus[] {
   const inPlace = copies.filter(({ git }) => git !== "withdrawn");
   const owned = [
     ...inPlace,
-    ...entries.filter(({ kind }) => kind !== "exclude" && kind !== "git-hook"),
+    ...entries.filter(({ kind }) => !["exclude", "git-hook", "permission"].includes(kind)),
   ];
   return AGENT_IDS.map((id) => {
     const adapter = ADAPTERS[id];

@@ -9,6 +9,7 @@ import { DriftQueue } from "../delivery/drift.ts";
 import type { Access } from "../sources/source.ts";
 import { journalRefusals } from "../state/journal/journal.ts";
 import { type Approved, approvedServer, approvedServers, type Server } from "../trust/approved.ts";
+import { readApprovedTools } from "../trust/approved-tools.ts";
 import { Policy } from "../trust/policy/policy.ts";
 import { type Ask, type Call, type Nested, passGate } from "./gate.ts";
 import { type Circumstances, OwnHooks } from "./hooks/own-hooks.ts";
@@ -170,7 +171,7 @@ export class Runtime {
     return connectServer(server, {
       caller: this.caller,
       policy: this.policy,
-      abilities: this.abilities,
+      abilities: this.#abilitiesFor(server),
       signal,
       proxyFor: this.#options.proxyFor,
       onToolsChanged: this.#options.onChange,
@@ -179,6 +180,13 @@ export class Runtime {
         this.#options.onLog?.(`${server.sealed.id}/${name}`, line);
       },
     });
+  }
+
+  /** Roots can change which folders a server opens, and a version 1 approval was given without. */
+  #abilitiesFor(server: Server): Abilities {
+    const pins = this.by === "agent" ? readApprovedTools(server) : undefined;
+    const isVersion1 = pins !== undefined && pins.texts === undefined;
+    return isVersion1 ? { ...this.abilities, roots: false } : this.abilities;
   }
 
   async #stopUnapproved(): Promise<void> {

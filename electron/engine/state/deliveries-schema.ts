@@ -57,6 +57,7 @@ const OwnedEntry = Type.Object({
     Type.Literal("instructions"),
     Type.Literal("exclude"),
     Type.Literal("git-hook"),
+    Type.Literal("permission"),
     Type.Literal("marketplace"),
   ]),
   file: Type.String(),

@@ -3,6 +3,7 @@ import { refKey } from "../../../shared/workspace.ts";
 import { readState } from "../base/files/read-state.ts";
 import { holderOf } from "../base/kin.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
+import type { Workspace } from "../base/workspace.ts";
 import type { Server } from "./approved.ts";
 import type { ApprovedToolsFile } from "./approved-tools-schema.ts";
 import validate from "./approved-tools-schema.ts?guard";
@@ -14,32 +15,29 @@ export type Pins = Pick<ApprovedToolsFile, "tools" | "texts" | "asks" | "always"
 /** Why Plugseal does not ask about an agent's call that no rule covers. */
 export type Waiver = "agent-asks" | "always" | "picked";
 
-export function approvedToolsKey({
-  sealed,
-  contribution,
-  hash,
-}: Server): Omit<ApprovedToolsFile, "version" | keyof Pins> {
+type Key = Omit<ApprovedToolsFile, "version" | keyof Pins>;
+
+export function approvedToolsKey({ sealed, contribution, hash }: Server): Key {
   return { extension: refKey(sealed), server: contribution.name, boundary: hash };
 }
 
 /** A file to each, so that a damaged one stops one server, and a rollback finds its own list. */
+function pinsPath(workspace: Workspace, key: Key): string {
+  return join(holderOf(workspace).stateFolder, "pins", `${canonicalHash(key).slice(0, 32)}.json`);
+}
+
 export function approvedToolsPath(server: Server): string {
-  const name = canonicalHash(approvedToolsKey(server)).slice(0, 32);
-  return join(holderOf(server.sealed.workspace).stateFolder, "pins", `${name}.json`);
+  return pinsPath(server.sealed.workspace, approvedToolsKey(server));
 }
 
 /** Undefined until a first list was approved. */
-export function readApprovedTools(server: Server): Pins | undefined {
-  return readState<ApprovedToolsFile>(approvedToolsPath(server), {
+export function readPins(workspace: Workspace, key: Key): Pins | undefined {
+  return readState<ApprovedToolsFile>(pinsPath(workspace, key), {
     version: TOOLS_VERSION,
     validate,
   });
 }
 
-export function waiverFor(server: Server, tool: string): Waiver | undefined {
-  const { asks, always = [] } = readApprovedTools(server) ?? {};
-  if (asks === "agent") {
-    return "agent-asks";
-  }
-  return always.includes(tool) ? "always" : undefined;
+export function readApprovedTools(server: Server): Pins | undefined {
+  return readPins(server.sealed.workspace, approvedToolsKey(server));
 }

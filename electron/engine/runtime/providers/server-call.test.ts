@@ -1,10 +1,12 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { approveEntry } from "../../../testing/servers/connect.ts";
 import { unruly } from "../../../testing/servers/plugins.ts";
 import { listen, streamableHandler } from "../../../testing/servers/remote.ts";
 import { refusal } from "../../../testing/workspace.ts";
+import { planTools } from "../../api/decisions/rules.ts";
+import { linkAgent } from "../../delivery/sync.ts";
 import { explainCall } from "../explain-call.ts";
 import { Runtime } from "../runtime.ts";
 import { serverCall } from "./server-call.ts";
@@ -18,6 +20,7 @@ async function asAgent(entry: object) {
   return {
     ask,
     workspace,
+    runtime,
     approve: async (asks?: "agent" | "plugseal") =>
       runtime.approveTools(server, (await runtime.toolsOf(server)).hash, asks),
     call: (tool: string) =>
@@ -55,6 +58,25 @@ test("Plugseal asks until a tool is allowed always, or the agent asks, and rules
   rules("");
   await approve("plugseal");
   expect((await refusal(call("echo"))).code).toBe("needs-approval");
+});
+
+test("Claude Code is told not to ask while Plugseal does, and never both are silent", async () => {
+  const { approve, call, workspace, runtime } = await asAgent(unruly());
+  const file = join(workspace.root, ".claude/settings.local.json");
+  const allowed = () => JSON.parse(readFileSync(file, "utf8")).permissions?.allow;
+  await linkAgent(workspace, "claude");
+  await approve();
+  expect(allowed()).toBeUndefined();
+  const plan = await planTools({ workspace }, { runtime, name: "kit", server: "main" });
+  await plan.carryOut({ hash: plan.list.hash, asks: "plugseal" });
+  expect(allowed()).toEqual(["mcp__plugin_kit_main"]);
+
+  // This leaves the agent's rule behind, as a sync that fails would.
+  await approve("agent");
+  expect((await refusal(call("echo"))).code).toBe("needs-approval");
+  await plan.carryOut({ hash: plan.list.hash, asks: "agent" });
+  expect(allowed()).toBeUndefined();
+  expect((await call("echo")).content).toEqual([{ type: "text", text: "hi" }]);
 });
 
 test("an expired session is replaced, and the call is tried once more", async () => {

@@ -102,7 +102,7 @@ test("a version 1 pin keeps its tools, with the agent's flags and no unread text
 
   const connection = await connect(server);
   const list = await connection.tools();
-  expect(list).toMatchObject({ withheld: [], asks: "plugseal" });
+  expect(list).toMatchObject({ withheld: [], asks: undefined });
   expect(list.offered.at(-1)?._meta).toEqual(flags);
   expect(list.withheldTexts.map(({ text }) => text.definition._meta)).toEqual([_meta]);
   expect(await callForText(connection, "note")).toBe("note ran");

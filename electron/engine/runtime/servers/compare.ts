@@ -111,7 +111,7 @@ export function compareWithApproved(listing: Listing, pins: Pins | undefined): T
     texts: texts.same,
     withheldTexts: texts.others.map(({ item, ...rest }) => ({ text: item, ...rest })),
     hash: listHash(listing),
-    asks: pins?.asks ?? "plugseal",
+    asks: pins?.asks,
     always: pins?.always ?? [],
   };
 }
