@@ -12,10 +12,10 @@ import { Runtime } from "../runtime.ts";
 import { serverCall } from "./server-call.ts";
 
 async function asAgent(entry: object) {
-  const server = await approveEntry(entry);
-  const { workspace } = server.sealed;
+  const { workspace } = (await approveEntry(entry)).sealed;
   const runtime = new Runtime(workspace, { servesAgent: true });
   onTestFinished(() => runtime.close());
+  const server = await runtime.server("kit", "main");
   const ask = vi.fn();
   return {
     ask,
