@@ -20,8 +20,8 @@ interface Definition {
   obstacles: Refusal[];
 }
 
-const NEEDS_THE_AGENT = ["envFile", "oauth", "auth", "authProviderType", "headersHelper"];
-const CARRIED_OTHERWISE = ["environment", "httpUrl", "env_http_headers"];
+const NEEDS_THE_AGENT = ["envFile", "auth", "authProviderType", "headersHelper"];
+const CARRIED_OTHERWISE = ["environment", "httpUrl", "env_http_headers", "oauth"];
 const ONLY_DESCRIBES = ["title", "description", "note"];
 
 export function cannotAdopt(why: string, hint: string): Refusal {

@@ -2,6 +2,7 @@ import type { AgentId } from "../../../../shared/delivery.ts";
 import type { McpTransport } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { PlainSecret, Unreadable } from "../../../../shared/inventory.ts";
+import { isObject } from "../../../../shared/json-object.ts";
 import { GATEWAY } from "../../agents/tool-names.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
@@ -19,6 +20,7 @@ import { mergeCopies, type Original, unreadOriginal, type Wanted } from "./origi
 import { REFERENCE } from "./references.ts";
 import { type Extraction, extractSecrets } from "./secrets.ts";
 import { findServerEntries, type ServerEntry } from "./server-entries.ts";
+import { signInOf } from "./sign-in.ts";
 import { mapTexts, type Spot } from "./transport-texts.ts";
 
 const MAX_ENTRY_KIB = 64;
@@ -47,11 +49,11 @@ function summaryOf(transport: McpTransport): string {
 }
 
 /** The smallest Claude plugin that holds one server. The same entry gives the same digest. */
-function serverPlugin(name: string, transport: McpTransport): Promise<Package> {
+function serverPlugin(name: string, entry: object): Promise<Package> {
   const manifest = adoptedManifest(name);
   const files = [
     jsonFile(".claude-plugin/plugin.json", manifest),
-    jsonFile(".mcp.json", { mcpServers: { [name]: transport } }),
+    jsonFile(".mcp.json", { mcpServers: { [name]: entry } }),
   ];
   return openPackage(snapshotTree(manifest.name, createSnapshot(files)), { kind: "plugin" });
 }
@@ -107,13 +109,22 @@ export async function packageEntry(
   const { transport, dropped, obstacles } = readDefinition(workspace, dialect, value);
   const extraction = extractSecrets(transport);
   const name = nameOf(extraction.transport);
-  const content = await serverPlugin(name, extraction.transport);
+  const signIn = signInOf(transport.type !== "stdio" && isObject(value) ? value : {});
+  const content = await serverPlugin(name, { ...extraction.transport, ...signIn.fields });
   if (name === GATEWAY) {
     const hint = "Link the agent in place of this entry, or give the server another name.";
     obstacles.push(cannotAdopt("It has the name of Plugseal's own gateway.", hint));
   }
   const obstacle = obstacles[0] ?? pluginObstacles(content, extraction)[0];
-  return { ...extraction, name, content, dropped, obstacle };
+  const values = new Map([...extraction.values, ...signIn.secrets]);
+  return {
+    ...extraction,
+    values,
+    name,
+    content,
+    dropped: [...dropped, ...signIn.dropped],
+    obstacle,
+  };
 }
 
 async function readServer(workspace: Workspace, entry: ServerEntry): Promise<Original> {

@@ -60,14 +60,16 @@ export function usualFields(given: JsonObject): JsonObject {
 
   for (const [key, table] of Object.entries(fields)) {
     const place = key === "env" ? "env" : "header";
-    if (/^(?:env|(?:http_)?headers)$/.test(key) && isObject(table)) {
+    if (/^(?:env|oauth|(?:http_)?headers)$/.test(key) && isObject(table)) {
       const values = Object.entries(table).map(([name, value]) => [
         name,
         marked(value, { place, field: `${key}.${name}`, name }),
       ]);
       fields[key] = Object.fromEntries(values);
     } else if (key === "url" || key === "command") {
-      fields[key] = marked(table, { place: "url", field: key, name: "" });
+      // An empty address is left for the reader too.
+      const text = key === "url" && table === "" ? "<server url>" : table;
+      fields[key] = marked(text, { place: "url", field: key, name: "" });
     } else if (key === "args" && isTexts(table)) {
       fields[key] = table.map((word, index) => {
         const name = /^--[\w-]+$/.exec(table[index - 1] ?? "")?.[0] ?? "";

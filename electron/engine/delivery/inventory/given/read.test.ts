@@ -87,6 +87,19 @@ test.each([
   expect(await read(text)).toMatchObject(expected);
 });
 
+test("an OAuth client is carried over, and its secret taken out", async () => {
+  const { workspace, access } = contextIn(scratchWorkspace());
+  const oauth = { clientId: "desk-app", clientSecret: KEY, callbackPort: 8080, other: 1 };
+  const given = JSON.stringify({ url: URL, oauth });
+  const { content, values, notes } = await readGivenServer(workspace, access, { given });
+  expect(serversOf(content)[0]).toMatchObject({
+    oauth: { clientId: "desk-app", callbackPort: 8080 },
+  });
+  expect([...values.values()]).toEqual([KEY]);
+  expect(Buffer.from(content.snapshot.files.get(".mcp.json")!.bytes).toString()).not.toContain(KEY);
+  expect(notes.join()).toContain("oauth.other");
+});
+
 test("~ is the home folder", async () => {
   expect(await read("desk ~/notes a~b")).toMatchObject({ args: [`${homedir()}/notes`, "a~b"] });
 });
@@ -118,6 +131,7 @@ describe("a placeholder is a field to fill in", () => {
       ["ALLOWED_DIR", "DESKTOP", "MY_PATH"],
     ],
     ["desk --repository path/to/git/repo", ["REPOSITORY"]],
+    ['{"desk": {"type": "http", "url": ""}}', ["SERVER_URL"]],
     ["desk --team <id> --zone=<name>", ["TEAM", "ZONE"]],
     [`claude mcp add -t http d ${URL} -H "Authorization: Bearer <token>"`, ["API_TOKEN"]],
     ["https://<tenant>.desk.example/mcp?key=YOUR_KEY", ["TENANT", "KEY"]],
