@@ -3,6 +3,7 @@ import type { Scan } from "./discovery.ts";
 import type { Failure } from "./failure.ts";
 import type { AdoptedPlugin, Adoption, Inventory } from "./inventory.ts";
 import type { ToolHookStatus, ToolStatus } from "./local-tool.ts";
+import type { ServerAddition } from "./new-server.ts";
 import type { ProgramResult } from "./program.ts";
 import type { Requirements } from "./requirements.ts";
 import type { LeftOut, Review } from "./review.ts";
@@ -46,6 +47,10 @@ export interface Preview {
 
 /** A folder or zip with no package at its top, but some further down, opens as a scan. */
 export type Opened = { type: "preview"; preview: Preview } | { type: "scan"; scan: Scan };
+
+export interface ServerPreview extends Pick<Preview, "token" | "expiresAt" | "review"> {
+  addition: ServerAddition;
+}
 
 export interface UpdatePreview extends Pick<Preview, "token" | "expiresAt" | "review"> {
   /** The source holds exactly the installed bytes, so approving would only change the origin. */

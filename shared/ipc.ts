@@ -22,12 +22,14 @@ import type {
   Preview,
   ProgramRun,
   RequirementsPreview,
+  ServerPreview,
   ServerTest,
   ToolReply,
   UpdatePreview,
   WorkspaceInventory,
 } from "./ipc-results.ts";
 import type { ModuleReport } from "./modules.ts";
+import type { AddedServer, RegistrySearch } from "./new-server.ts";
 import {
   ACCESS_MODES,
   APPROVAL_POLICIES,
@@ -173,6 +175,9 @@ export const calls = {
   ).gives<Installed>(),
   /** Instead of `importPreview`: also writes its entry into the settings. It approves nothing. */
   declarePreview: changes(Type.Object({ token: Text }, closed)).gives<Installed>(),
+  /** `text` is a server's JSON, command or URL, or `registry:<name>`. Its secrets never come back. */
+  previewServer: call(Type.Object({ text: LongText, name: Text }, closed)).gives<ServerPreview>(),
+  importServer: changes(Type.Object({ token: Text }, closed)).gives<AddedServer>(),
   discardPreview: call(Nothing).gives<null>(),
 
   /** Raises the folder dialog, for the folder to make it in. Gives the new folder. */
@@ -193,6 +198,7 @@ export const calls = {
   packPackage: call(Nothing).gives<Packed | null>(),
 
   getCatalogue: call(Nothing).gives<Catalogue>(),
+  searchServers: call(Type.Object({ query: Text }, closed)).gives<RegistrySearch>(),
   searchGitHub: call(Type.Object({ query: Text }, closed)).gives<RepositorySearch>(),
   /** Takes a place on GitHub, an `npm:` spec or a git address, and never a path. */
   scanRemote: call(Type.Object({ source: Text, ref: Type.Optional(Text) }, closed)).gives<Scan>(),

@@ -14,7 +14,7 @@ export const test = base.extend<{ github: GitHubServer }>({
   },
 });
 
-export async function openDiscover({ page }: App, source: "Bundled" | "Remote sources") {
+export async function openDiscover({ page }: App, source: string) {
   await page.getByRole("tab", { name: "Discover" }).click();
   await page.getByRole("radio", { name: source }).click();
 }

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { flushSync } from "react-dom";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import type { AppState } from "../../shared/ipc-results.ts";
+import { RegistryServers } from "../add-server/RegistryServers.tsx";
 import { type DiscoverSource, showDiscover, useNavigation } from "../state/navigation-store.ts";
 import { type Segment, Segments } from "../ui/Segments.tsx";
 import { Bundled } from "./Bundled.tsx";
@@ -15,6 +16,7 @@ const SOURCES: Segment<DiscoverSource>[] = [
   { value: "bundled", label: "Bundled" },
   { value: "remote", label: "Remote sources" },
 ];
+const REGISTRY: Segment<DiscoverSource> = { value: "registry", label: "MCP registry" };
 const LOCAL: Segment<DiscoverSource> = { value: "local", label: "Folder or zip" };
 
 function openRemoteSources(kind: ExtensionKind): void {
@@ -26,14 +28,19 @@ function openRemoteSources(kind: ExtensionKind): void {
 export function Discover({ kind, state }: { kind: ExtensionKind; state: AppState }): ReactNode {
   const chosen = useNavigation((navigation) => navigation.source);
   const local = useDiscovery((discovery) => discovery.local);
-  const source = chosen === "local" && local === undefined ? "bundled" : chosen;
+  const segments = [
+    ...SOURCES,
+    ...(kind === "plugin" ? [REGISTRY] : []),
+    ...(local ? [LOCAL] : []),
+  ];
+  const source = segments.some(({ value }) => value === chosen) ? chosen : "bundled";
   const shelf = { kind, installed: state.extensions };
   return (
     <>
       <div className="discover-bar">
         <Segments
           label="Source"
-          segments={local ? [...SOURCES, LOCAL] : SOURCES}
+          segments={segments}
           value={source}
           onChange={(next) => showDiscover(kind, next)}
         />
@@ -50,6 +57,7 @@ export function Discover({ kind, state }: { kind: ExtensionKind; state: AppState
       </div>
       {source === "bundled" && <Bundled {...shelf} />}
       {source === "remote" && <RemoteSources {...shelf} />}
+      {source === "registry" && <RegistryServers />}
       {source === "local" && local && <ScanResults open={local} {...shelf} />}
     </>
   );

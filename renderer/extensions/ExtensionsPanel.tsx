@@ -1,13 +1,16 @@
+import { Plus } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { type ReactNode, useMemo } from "react";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import type { AppState } from "../../shared/ipc-results.ts";
+import { openAddServer } from "../add-server/add-server-store.ts";
 import { useIncompleteUpdates } from "../agents/incomplete-store.ts";
 import { BuiltInSkills } from "../built-in/BuiltInSkills.tsx";
 import { Discover } from "../discover/Discover.tsx";
 import { ImportButtons } from "../import/ImportButtons.tsx";
 import { KINDS } from "../review/kinds.ts";
 import { type Shelf, showShelf, useNavigation } from "../state/navigation-store.ts";
+import { Button } from "../ui/Button.tsx";
 import { Panel } from "../ui/Panel.tsx";
 import { FirstRun } from "./FirstRun.tsx";
 import { InstalledList } from "./InstalledList.tsx";
@@ -39,13 +42,23 @@ export function ExtensionsPanel({ kind, state }: ExtensionsPanelProps): ReactNod
       <Tabs.Trigger value="discover">Discover</Tabs.Trigger>
     </Tabs.List>
   );
+  const toolbar = (
+    <>
+      {kind === "plugin" && (
+        <Button icon={Plus} title="From its JSON, command or URL" onClick={openAddServer}>
+          Add server
+        </Button>
+      )}
+      <ImportButtons />
+    </>
+  );
   return (
     <Tabs.Root
       className="shelf"
       value={shelf}
       onValueChange={(chosen) => showShelf(kind, chosen as Shelf)}
     >
-      <Panel title={title} workspace={state.workspace} tabs={tabs} toolbar={<ImportButtons />}>
+      <Panel title={title} workspace={state.workspace} tabs={tabs} toolbar={toolbar}>
         {/* Each shelf starts with a control, so it needs no tab stop of its own. */}
         <Tabs.Content className="shelf" value={shelf} tabIndex={undefined}>
           {shelf === "installed" && <InstalledShelf kind={kind} state={state} />}

@@ -64,7 +64,7 @@ export function DropOverlay(): ReactNode {
       <FolderInput />
       <strong>{count > 1 ? "One at a time" : "Drop to review"}</strong>
       <p className="soft">
-        A folder, a .zip or .tar.gz, a SKILL.md, or a plugin's manifest or script. Nothing is
+        A folder, a .zip, .tar.gz or .mcpb, a SKILL.md, or a plugin's manifest or script. Nothing is
         imported until you say so.
       </p>
     </div>

@@ -14,7 +14,7 @@ export function ImportButtons(): ReactNode {
       {isReading && !isFetching && <Loading>Reading…</Loading>}
       <Button
         icon={FileInput}
-        title={`A .zip or .tar.gz, a SKILL.md, or a plugin's manifest or script (${shortcutLabel({ key: "I" })})`}
+        title={`A .zip, .tar.gz or .mcpb, a SKILL.md, or a plugin's manifest or script (${shortcutLabel({ key: "I" })})`}
         disabled={isReading}
         onClick={() => chooseImport("file")}
       >

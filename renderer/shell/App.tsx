@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { AppState } from "../../shared/ipc-results.ts";
+import { AddServerDialog } from "../add-server/AddServerDialog.tsx";
 import { AuthoringDialog } from "../authoring/AuthoringDialog.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { DropOverlay } from "../import/DropOverlay.tsx";
@@ -62,6 +63,7 @@ function Window(): ReactNode {
         <Composer installed={state.extensions} />
       </main>
       <ImportDialog state={state} />
+      <AddServerDialog state={state} />
       <UpdateDialog />
       <AdoptionDialog />
       <AuthoringDialog />

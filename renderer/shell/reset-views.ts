@@ -1,3 +1,4 @@
+import { abandonAddServer } from "../add-server/add-server-store.ts";
 import { abandonScans } from "../discover/discover-store.ts";
 import { abandonImport } from "../import/import-store.ts";
 import { closeAdoption } from "../inventory/adoption-store.ts";
@@ -9,6 +10,7 @@ import { abandonUpdate } from "../updates/update-store.ts";
 /** Drops what belongs to one workspace: previews, scans, checks, selections and offers to undo. */
 export function resetViews(): void {
   abandonImport();
+  abandonAddServer();
   abandonUpdate();
   closeAdoption();
   abandonScans();

@@ -6,7 +6,7 @@ export type PanelId = ExtensionKind | "agents" | "permissions" | "activity";
 export type Shelf = "installed" | "built-in" | "discover";
 
 /** `local` is a folder or zip that opened as a scan. */
-export type DiscoverSource = "bundled" | "remote" | "local";
+export type DiscoverSource = "bundled" | "remote" | "registry" | "local";
 
 export type TabName =
   | "Changes"

@@ -4,7 +4,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { Opened, Preview } from "../../../shared/ipc-results.ts";
 import { readCatalogue } from "../../engine/api/catalogue/catalogue.ts";
 import { commit, journalled, propose, type Yes } from "../../engine/api/decide.ts";
-import { search } from "../../engine/api/discover.ts";
+import { search, searchServers } from "../../engine/api/discover.ts";
 import {
   bundledOffer,
   declaredOffer,
@@ -44,6 +44,7 @@ export async function previewPath(here: WorkspaceSession, path: string): Promise
 export const importCalls = {
   getCatalogue: () => readCatalogue(),
   searchGitHub: ({ network }, { query }) => search(network.begin(), query),
+  searchServers: ({ network }, { query }) => searchServers(network.begin(), query),
   cancelFetching: ({ network }) => network.cancel(),
   setGitHubToken: ({ network }, { token }) => network.setToken(token),
   scanRemote: async (here, { source, ref }) =>
@@ -63,8 +64,8 @@ export const importCalls = {
   },
   previewDeclared: (here, ref) => preview(here, declaredOffer(ref)),
   previewAgain: (here, { token }) => preview(here, here.imports.recall(token).offer),
-  discardPreview({ imports, updates, requirements }) {
-    for (const previews of [imports, updates, requirements]) {
+  discardPreview({ imports, newServers, updates, requirements }) {
+    for (const previews of [imports, newServers, updates, requirements]) {
       previews.discard();
     }
   },
@@ -74,6 +75,15 @@ export const importCalls = {
     const { current: source } = await redeemed(here, token);
     const ask = async (): Promise<Yes<"import">> => ({ accepted: [source.snapshot.digest], as });
     return commit(await propose(here.context(), "import", { source }), { ask });
+  },
+  async previewServer(here, { text, name }) {
+    const proposal = await propose(here.context(true), "addServer", { given: text, name });
+    const { shown, addition } = proposal;
+    return { ...here.newServers.issue(proposal), review: shown.review, addition };
+  },
+  importServer({ newServers }, { token }) {
+    const proposal = newServers.redeem(token);
+    return commit(proposal, { ask: async () => ({ digest: proposal.shown.review.digest }) });
   },
   async declarePreview(here, { token }) {
     const { current } = await redeemed(here, token);

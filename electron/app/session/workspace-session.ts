@@ -15,6 +15,7 @@ export class WorkspaceSession {
   readonly network: Network;
   readonly imports = new Previews<{ shown: OpenReview; offer: Offer }>();
   readonly updates = new Previews<Proposal<"update"> & { isRollback: boolean }>();
+  readonly newServers = new Previews<Proposal<"addServer">>();
   readonly adoptions = new Previews<Proposal<"adopt">>();
   readonly requirements = new Previews<Proposal<"requirements">>();
   /** The last of each, since a dropped folder must not end the scan that Discover shows. */
@@ -37,7 +38,9 @@ export class WorkspaceSession {
 
   /** The review on screen that has this digest. The page reads files from these alone. */
   shown(digest: string): OpenReview {
-    const previews = [this.imports, this.adoptions].map(({ pending }) => pending?.shown);
+    const previews = [this.imports, this.newServers, this.adoptions].map(
+      ({ pending }) => pending?.shown,
+    );
     const required = this.requirements.pending?.shown.values() ?? [];
     const open = [this.updates.pending?.shown, this.lastReview, ...previews, ...required];
     const shown = open.find((each) => each?.review.digest === digest);
