@@ -12,6 +12,7 @@ beforeEach(() => {
   vi.stubEnv("PLUGSEAL_VAULT_KEY", undefined);
   // A review resolves a server's packages. This is no URL, so nothing is asked of any registry.
   vi.stubEnv("npm_config_registry", "none");
+  vi.stubEnv("PLUGSEAL_MCP_REGISTRY", "none");
   const agentHomes = [
     "CLAUDE_CONFIG_DIR",
     "CLAUDE_CODE_PLUGIN_CACHE_DIR",

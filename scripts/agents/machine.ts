@@ -96,6 +96,7 @@ export async function createMachine(folder: string): Promise<Machine> {
     PLUGSEAL_AGENT_POLICY_DIR: join(folder, "managed"),
     PLUGSEAL_GITHUB_API: nothing,
     PLUGSEAL_GITHUB_RAW: nothing,
+    PLUGSEAL_MCP_REGISTRY: nothing,
     npm_config_registry: nothing,
     PIP_INDEX_URL: nothing,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",

@@ -56,7 +56,10 @@ function lockfileRequest({ snapshot, extension }: Package): PackageRequest | und
   const folder = extension.tree?.folder ?? "";
   const has = (name: string): boolean => snapshot.files.has(childPath(folder, name));
   const file = LOCKFILES.find(has);
-  return file !== undefined && has("package.json") ? { type: "lockfile", folder, file } : undefined;
+  // A bundle brings its packages, and they are sealed with it.
+  const bringsThem = [...snapshot.files.keys()].some((path) => path.startsWith("node_modules/"));
+  const needsThem = file !== undefined && has("package.json") && !bringsThem;
+  return needsThem ? { type: "lockfile", folder, file } : undefined;
 }
 
 /** Undefined for a server that needs no package, or gets its code in another way. */

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { stubVaultKey } from "../../../../testing/credentials.ts";
 import { listing, startMcpRegistry } from "../../../../testing/mcp-registry.ts";
+import { serveRegistry } from "../../../../testing/remotes.ts";
 import { contextIn, refusal, scratchWorkspace, statuses } from "../../../../testing/workspace.ts";
 import { commit, propose } from "../../../api/decide.ts";
 import { searchServers } from "../../../api/discover.ts";
@@ -98,6 +99,20 @@ test("an OAuth client is carried over, and its secret taken out", async () => {
   expect([...values.values()]).toEqual([KEY]);
   expect(Buffer.from(content.snapshot.files.get(".mcp.json")!.bytes).toString()).not.toContain(KEY);
   expect(notes.join()).toContain("oauth.other");
+});
+
+test("the review of a pasted npx command has its packages", async () => {
+  const registry = await serveRegistry();
+  registry.publish(
+    { name: "desk", version: "1.0.0", bin: "a.js" },
+    { "a.js": "#!/usr/bin/env node" },
+    "latest",
+    30,
+  );
+  const { shown } = await propose(contextIn(scratchWorkspace()), "addServer", {
+    given: "npx desk",
+  });
+  expect(shown.review.boundaries).toMatchObject([{ sealing: { state: "sealed" } }]);
 });
 
 test("~ is the home folder", async () => {
