@@ -53,7 +53,9 @@ function parseFlags(words: string[]): Parsed {
     } else if (isClients && SWITCHES.includes(word)) {
       flags.set(word, []);
     } else if (word.startsWith("-") && operands.length < 2) {
-      const message = `Plugseal does not know the flag ${quoteName(written)} of "mcp add".`;
+      // A short flag may have its value attached.
+      const name = written.startsWith("--") ? written : written.slice(0, 2);
+      const message = `Plugseal does not know the flag ${quoteName(name)} of "mcp add".`;
       throw notAServer(message, "Leave it out, or put -- before the server's own command.");
     } else {
       operands.push(word);

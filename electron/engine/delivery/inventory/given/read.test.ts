@@ -223,6 +223,7 @@ test.each([
   ["io.github.acme/desk", "neither a command"],
   [`npx desk --api-key ${KEY}`, "secret is in its command line"],
   ["npx desk --api-key YOUR_API_KEY", "secret is in its command line"],
+  [`claude mcp add -k${KEY} desk desk`, "does not know the flag"],
   [`claude mcp add --token=${KEY} desk desk`, "does not know the flag"],
   ['{"plugseal": {"command": "desk"}}', "own gateway"],
 ])("bad input %# is refused with its cause", async (text, cause) => {
