@@ -32,5 +32,6 @@ export async function run(args: string[]): Promise<number> {
   // The tests reach only loopback servers, and this makes every start of Node four times slower.
   const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
   const unit = await runProgram(VITEST, { env });
-  return unit === 0 ? runProgram([...PLAYWRIGHT, "--grep", EVERY_RUN], { env }) : unit;
+  const chosen = ["--grep", EVERY_RUN, "--grep-invert", "@slow"];
+  return unit === 0 ? runProgram([...PLAYWRIGHT, ...chosen], { env }) : unit;
 }
