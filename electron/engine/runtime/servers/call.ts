@@ -63,7 +63,8 @@ export async function boundedCall<Result>(
     throw new Refusal(
       "tool-failed",
       `The call failed: ${supervisor.describe(error)}`,
-      "Check the input against the tool's schema, and read the server's log.",
+      supervisor.confinementHint(supervisor.describe(error)) ??
+        "Check the input against the tool's schema, and read the server's log.",
     );
   } finally {
     supervisor.startCounting();

@@ -193,6 +193,16 @@ describe.runIf(process.platform === "linux")("a confined server", () => {
     );
   });
 
+  test("whose tool fails at a closed path says so, and only then", async () => {
+    const connection = await connect(await approveProbe());
+    const said = async (what: string, target: unknown) =>
+      JSON.stringify((await connection.call("attempt", { what, target })).content.slice(1));
+    const [key] = fakes(homedir(), ".notes/db");
+    expect(await said("read", key)).toContain("--allow-read <path>");
+    expect(await said("write", join(homedir(), "new"))).toContain("--allow-write <path>");
+    expect(await said("read", join(homedir(), "absent"))).toBe("[]");
+  });
+
   test("keeps its access when approved again, and offers it to the next version", async () => {
     const narrowed = await withAccess(await approveProbe(), { network: false });
     const { access, sealed } = await withAccess(narrowed);

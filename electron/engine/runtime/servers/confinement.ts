@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { blank, type Hint, joinHints, suggestIn } from "../../../../shared/hint.ts";
+import type { CallToolResult } from "@modelcontextprotocol/client";
+import { blank, type Hint, hintText, joinHints, suggestIn } from "../../../../shared/hint.ts";
 import { dataFolder } from "../../delivery/whole/data-folder.ts";
 import { dataPath } from "../../state/store.ts";
 import type { Server } from "../../trust/approved.ts";
@@ -32,6 +33,18 @@ function stepFor({ sealed, contribution }: Server, { text, words }: Cause): Hint
 export function confinementHint(server: Server, said: string): Hint | undefined {
   const cause = server.access?.confined ? likelyCause(said, server.access) : undefined;
   return cause && stepFor(server, cause);
+}
+
+export function withLikelyCause(server: Server, result: CallToolResult): CallToolResult {
+  const said = result.isError
+    ? result.content.map((each) => ("text" in each ? each.text : ""))
+    : [];
+  const hint = confinementHint(server, said.join("\n"));
+  if (hint === undefined) {
+    return result;
+  }
+  const text = `From Plugseal, about this server, for the user to decide. ${hintText(hint)}`;
+  return { ...result, content: [...result.content, { type: "text", text }] };
 }
 
 /** For a server that ended by itself, which confinement can cause without a word of it. */

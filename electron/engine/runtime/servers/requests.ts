@@ -12,6 +12,7 @@ import { quoteName } from "../../base/config/problem.ts";
 import type { Server } from "../../trust/approved.ts";
 import { boundedCall } from "./call.ts";
 import type { Caller, Listener } from "./caller.ts";
+import { withLikelyCause } from "./confinement.ts";
 import { CALL_SILENCE_MS, TEXT_COUNT } from "./limits.ts";
 import type { Offer } from "./offer.ts";
 import { offersResource } from "./resource-uris.ts";
@@ -98,7 +99,7 @@ export function requestsTo(
         redactor.result(await client.callTool(params, { ...options, toolDefinition })),
       );
       noteLinks(result.content);
-      return result;
+      return withLikelyCause(server, result);
     },
     async prompt(name, input, signal, listener = {}): Promise<GetPromptResult> {
       const { texts } = await offer.list();
