@@ -60,6 +60,9 @@ win:
   files: [package.json, "!node_modules/keytar/prebuilds/{darwin,linux}*"]
   extraResources: [{ from: packaging/bin/plugseal.cmd, to: bin/plugseal.cmd }]
 
+deb:
+  recommends: [bubblewrap]
+
 linux:
   category: Development
   maintainer: Plugseal contributors

@@ -31,20 +31,22 @@ export function openSockets(): string[] {
   return [...paths].filter((path) => ifReachable(() => lstatSync(path))?.isSocket());
 }
 
-/** Also holds the folders above it in place, or one could be renamed and made anew. */
+/** Only ever takes access away, and leaves the places in `kept` as they are. */
 export function restrict(view: View, path: string, mode: "read" | "hidden", kept: string[]): void {
   const real = realTarget(path);
   const isOpen = real !== undefined && (mode === "read" ? view.canChange(real) : view.shows(real));
-  if (!isOpen || kept.includes(real) || isInside("/dev", real)) {
-    return;
+  if (isOpen && !kept.includes(real) && !isInside("/dev", real)) {
+    view.set(real, mode);
   }
-  view.set(real, mode);
-  if (view.ruleAt(real).path === real) {
-    for (let folder = dirname(real); view.canChange(folder); folder = dirname(folder)) {
-      if (view.ruleAt(folder).path === folder) {
-        return;
-      }
+}
+
+/** A folder above a closed place could be renamed and made anew. One with a rule cannot. */
+export function holdInPlace(view: View): void {
+  for (const { path } of view.rules().filter(({ mode }) => mode !== "write")) {
+    let folder = dirname(path);
+    while (view.canChange(folder) && view.ruleAt(folder).path !== folder) {
       view.set(folder, "write");
+      folder = dirname(folder);
     }
   }
 }

@@ -8,7 +8,7 @@ import { realTarget } from "../../base/files/real-target.ts";
 import { ifReachable } from "../../base/files/system-error.ts";
 import type { Command } from "../../base/process/tree.ts";
 import { type Place, protectedPlaces, userPlaces } from "../tools/protected-places.ts";
-import { openSockets, restrict, runLaterIn, systemKeys } from "./closed.ts";
+import { holdInPlace, openSockets, restrict, runLaterIn, systemKeys } from "./closed.ts";
 import { namesIn, programFolders, programOf, toolchainsIn } from "./programs.ts";
 
 /** Whose code it is, and where it works. */
@@ -83,12 +83,16 @@ function giveOwnHome(view: View, { ownHome }: Scope): void {
 /** What its declaration names among temporary files. A script comes with the files around it. */
 function namedTemporaries(command: Command, settled: string[]): string[] {
   const words = [programOf(command) ?? "", ...command.args, ...Object.values(command.env)];
-  const named = words.filter((word) => isAbsolute(word) && !word.includes("\0")).map(real);
+  const isSettled = (path: string): boolean => settled.some((each) => isInside(each, path));
+  // Also before links are followed, since the code can make one wherever it can write.
+  const named = words
+    .filter((word) => isAbsolute(word) && !word.includes("\0") && !isSettled(word))
+    .map(real);
   const temporaries = temporaryFolders();
   return named.flatMap((path) => {
     const folder = temporaries.findLast((each) => isInside(each, path));
     const stats = ifReachable(() => statSync(path));
-    if (folder === undefined || folder === path || settled.some((each) => isInside(each, path))) {
+    if (folder === undefined || folder === path || isSettled(path)) {
       return [];
     }
     const [top = ""] = relative(folder, path).split(sep);
@@ -152,15 +156,17 @@ export function viewFor(command: Command, scope: Scope): View {
   }
   view.keepLinksTo(homedir());
   giveOwnHome(view, scope);
-  // All of the home folder is no project, though an agent can be started there.
-  if (!homes.some((folder) => isInside(project, folder))) {
+  // An agent can be started anywhere, but neither a store of secrets nor a home is a project.
+  if (isInside(real(home), project) || secrets.some((place) => place.real === project)) {
+    view.set(project, "hidden");
+  } else if (!homes.some((folder) => isInside(project, folder))) {
     view.set(project, "write");
   }
   const { NODE_EXTRA_CA_CERTS, SSL_CERT_FILE } = process.env;
   const programs = [
     ...homes.flatMap(toolchainsIn),
     ...programFolders(),
-    ...namedTemporaries(command, [...homes, project, real(home)]),
+    ...namedTemporaries(command, [...homes, project, home, real(home), ...data, ...access.write]),
     ...["/etc/resolv.conf", NODE_EXTRA_CA_CERTS ?? "", SSL_CERT_FILE ?? ""].filter(isAbsolute),
   ];
   showPrograms(view, programs, secrets, scope);
@@ -174,5 +180,6 @@ export function viewFor(command: Command, scope: Scope): View {
     view.set(path, "write");
   }
   closeProtected(view, scope, secrets, homes);
+  holdInPlace(view);
   return view;
 }

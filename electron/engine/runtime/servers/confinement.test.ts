@@ -85,7 +85,8 @@ describe.runIf(process.platform === "linux")("a confined server", () => {
       ...fakes(
         root,
         `.git/config .mcp.json .envrc .vscode/tasks.json .claude/settings.json AGENTS.md
-        .github/workflows/ci.yml .husky/pre-commit packages/a/.claude/settings.json`,
+        .github/workflows/ci.yml .github/workflows/AGENTS.md
+        .husky/pre-commit packages/a/.claude/settings.json`,
       ),
       ...[".git/hooks/pre-commit", ".claude/settings.local.json", ".codeagent/plugins/kit/x"].map(
         (path) => join(root, path),
@@ -174,6 +175,15 @@ describe.runIf(process.platform === "linux")("a confined server", () => {
     const confined = await probing(server, { caller });
     expect(await confined("read", key, notes)).toEqual([notes]);
     expect(await confined("write", notes, join(homedir(), ".zshrc"))).toEqual([]);
+  });
+
+  test("does not get an agent's folder by being started there, nor what its own link names", async () => {
+    const other = fakes(scratchFolder(), "token")[0]!;
+    const server = await approveProbe({ FILE: join(homedir(), "link") });
+    symlinkSync(other, join(homedir(), "link"));
+    const [login] = fakes(homedir(), ".codex/auth.json");
+    const caller = { ...server.sealed.workspace, root: join(homedir(), ".codex") };
+    expect(await (await probing(server, { caller }))("read", login, other)).toEqual([]);
   });
 
   test("gives its variables neither to the confining program nor to an argument list", async () => {
