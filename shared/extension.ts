@@ -3,6 +3,7 @@ import type { FormatId } from "./format-id.ts";
 import type { HookContribution } from "./hook.ts";
 import type { LocalTool, ToolHook } from "./local-tool.ts";
 import type { Program, ProgramCommand, ProgramHook, ProgramTool, SettingField } from "./program.ts";
+import type { OAuthSettings } from "./sign-in.ts";
 
 export type ExtensionKind = "skill" | "plugin";
 
@@ -152,6 +153,7 @@ export interface McpContribution extends Declared {
   transport: McpTransport;
   credentials: CredentialField[];
   placeholders?: Placeholders;
+  oauth?: OAuthSettings;
   /** Set if it has no `cwd`, and does not need to start in the sealed copy. */
   startsInProject?: boolean;
 }

@@ -7,11 +7,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { Refusal } from "../../../../shared/failure.ts";
 import { hintText } from "../../../../shared/hint.ts";
-import {
-  OAUTH_CLIENT_ID,
-  OAUTH_CLIENT_SECRET,
-  type OAuthSettings,
-} from "../../../../shared/sign-in.ts";
+import { OAUTH_CLIENT_ID, OAUTH_CLIENT_SECRET } from "../../../../shared/sign-in.ts";
 import { noteNeed, readNeed } from "../../state/sign-in-needs.ts";
 import type { Approved, Server } from "../../trust/approved.ts";
 import { credentialsFor } from "../../trust/credentials.ts";
@@ -66,14 +62,9 @@ function providerFor(draft: Draft, callback: Callback): OAuthClientProvider {
   };
 }
 
-function oauthOf({ contribution }: Server): OAuthSettings {
-  const { oauth = {} }: { name: string; oauth?: OAuthSettings } = contribution;
-  return oauth;
-}
-
 /** The client that the entry names. Without one, the SDK registers its own. */
 function namedClient(server: Server, credentials: Record<string, string>): Draft["client"] {
-  const id = credentials[OAUTH_CLIENT_ID] ?? oauthOf(server).clientId;
+  const id = credentials[OAUTH_CLIENT_ID] ?? server.contribution.oauth?.clientId;
   const secret = credentials[OAUTH_CLIENT_SECRET];
   return id === undefined ? undefined : { client_id: id, ...(secret && { client_secret: secret }) };
 }
@@ -116,8 +107,7 @@ function asksForNone(): Refusal {
 /** Takes the user through a server's sign-in, and gives what there is to save. */
 export async function authorize(server: Approved<Server>, browsing: Browsing): Promise<SignIn> {
   const { sealed, contribution } = server;
-  const { placeholders = {} } = contribution;
-  const oauth = oauthOf(server);
+  const { oauth = {}, placeholders = {} } = contribution;
   const { signal } = browsing;
   const place = placeOf(server);
   const credentials = await credentialsFor(server);
