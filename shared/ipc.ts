@@ -275,9 +275,17 @@ export const calls = {
   startServer: call(ServerRef).gives<null>(),
   stopServer: call(ServerRef).gives<null>(),
   /** Raises the native confirmation. `hash` is that of the list on screen. */
-  approveTools: call(Type.Object({ ref: Ref, server: Text, hash: Hash }, closed)).gives<
-    "approved" | "cancelled"
-  >(),
+  approveTools: call(
+    Type.Object(
+      {
+        ref: Ref,
+        server: Text,
+        hash: Hash,
+        asks: Type.Optional(Type.Union([Type.Literal("plugseal"), Type.Literal("agent")])),
+      },
+      closed,
+    ),
+  ).gives<"approved" | "cancelled">(),
   /** `input` is JSON. Raises the native confirmation if the rules say to ask. */
   callTool: call(
     Type.Object({ ref: Ref, server: Text, tool: Text, input: LongText }, closed),

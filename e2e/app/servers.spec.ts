@@ -175,6 +175,13 @@ test("the app asks for a client that cannot, one call at a time", async ({ app, 
     await dialogs.press("Always for this tool");
     await fourth;
     expect((await greet("Alan")).text).toBe("Hello, Alan");
+    const desk = await openServer(app, "desk");
+    await button(desk, "Start").click();
+    await expect(desk.getByText("Always allowed: greet")).toBeVisible();
+    await desk.getByRole("radio", { name: "My agent asks" }).click();
+    expect((await dialogs.press("Approve")).detail).toContain("leaves the question to your agent");
+    await expect(desk.getByRole("radio", { name: "My agent asks" })).toBeChecked();
+    expect((await gateway.call("office__desk__pid")).isError).toBe(false);
   } finally {
     await gateway.close();
   }

@@ -14,6 +14,7 @@ import { Section } from "../ui/Section.tsx";
 import { OfferedTools } from "./OfferedTools.tsx";
 import { ServerLog } from "./ServerLog.tsx";
 import { type ServerRef, useServerTest } from "./use-server-test.ts";
+import { WhoAsks } from "./WhoAsks.tsx";
 import { WithheldTools } from "./WithheldTools.tsx";
 
 function statusOf(tools: ToolList | undefined): string {
@@ -26,7 +27,16 @@ function statusOf(tools: ToolList | undefined): string {
 
 function Approval({ target, tools }: { target: ServerRef; tools: ToolList }): ReactNode {
   const amount = withheldInWords(tools);
-  return amount && <WithheldTools target={target} tools={tools} amount={amount} />;
+  if (amount !== undefined) {
+    return <WithheldTools target={target} tools={tools} amount={amount} />;
+  }
+  return (
+    <WhoAsks
+      asks={tools.asks}
+      always={tools.always}
+      onChoose={(asks) => attempt("approveTools", { ...target, hash: tools.hash, asks })}
+    />
+  );
 }
 
 function Test({ target, test }: { target: ServerRef; test: ServerTest }): ReactNode {

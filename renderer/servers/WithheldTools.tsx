@@ -1,5 +1,5 @@
-import type { ReactNode } from "react";
-import type { ToolList, WithheldTool } from "../../shared/runtime.ts";
+import { type ReactNode, useState } from "react";
+import type { Asker, ToolList, WithheldTool } from "../../shared/runtime.ts";
 import { textLabel } from "../../shared/server-list.ts";
 import { OPEN_DIFFS } from "../review/ChangedFile.tsx";
 import { attempt } from "../state/attempt.ts";
@@ -12,6 +12,7 @@ import { Notice } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Hunks } from "../viewer/DiffViewer.tsx";
 import type { ServerRef } from "./use-server-test.ts";
+import { WhoAsks } from "./WhoAsks.tsx";
 
 function Definition({
   withheld,
@@ -46,13 +47,14 @@ export function WithheldTools({
   amount: string;
 }): ReactNode {
   const { hash } = tools;
+  const [asks, setAsks] = useState<Asker | undefined>(tools.asks ? undefined : "plugseal");
   const withheld = [
     ...tools.withheld.map(({ tool, ...rest }) => ({ label: tool.name, ...rest })),
     ...tools.withheldTexts.map(({ text, ...rest }) => ({ label: textLabel(text), ...rest })),
   ];
 
   async function approve(): Promise<void> {
-    const outcome = await attempt("approveTools", { ...target, hash });
+    const outcome = await attempt("approveTools", { ...target, hash, asks });
     if (outcome.ok && outcome.value === "approved") {
       showToast({ tone: "success", message: `Approved ${amount}.` });
     }
@@ -68,6 +70,7 @@ export function WithheldTools({
       <Notice tone="warning" title={`${amount} withheld from your agents`} action={action}>
         <p>A model reads all of this as instructions. Read each part before you approve.</p>
       </Notice>
+      <WhoAsks asks={asks ?? tools.asks} onChoose={setAsks} />
       <LongList key={hash} className="stack" items={withheld}>
         {(each, index) => <Definition withheld={each} startsOpen={index < OPEN_DIFFS} />}
       </LongList>

@@ -97,10 +97,10 @@ export const runCalls = {
     (await serverTests)?.read(target) ?? { log: [] },
   startServer: async (here, target) => (await testsOf(here)).start(target),
   stopServer: async (here, target) => (await testsOf(here)).stop(target),
-  async approveTools(here, { ref, server, hash }) {
+  async approveTools(here, { ref, server, hash, asks }) {
     const approving = (await testsOf(here)).approveTools(
       here.context(),
-      { ref, server },
+      { ref, server, asks },
       async (list) => {
         if (list.hash !== hash) {
           const message = `The tools of ${server} changed while you were reading them.`;
@@ -110,7 +110,7 @@ export const runCalls = {
           ...list.withheld.map(({ tool, change }) => ({ name: tool.name, change })),
           ...list.withheldTexts.map(({ text, change }) => ({ name: textLabel(text), change })),
         ];
-        const terms = { tools, amount: withheldInWords(list), asks: list.asks, hash };
+        const terms = { tools, amount: withheldInWords(list), asks: asks ?? list.asks, hash };
         await requireYes(here.host, { action: "approve-tools", id: ref.id, server, ...terms });
       },
     );
