@@ -3,6 +3,8 @@ import { once } from "node:events";
 import { cpSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { commandLine } from "../../shared/command-line.ts";
+import { DB_SERVER } from "../support/db-plugin.ts";
+import { installServers } from "../support/gateway.ts";
 import { cliJson, install, skillText } from "../support/packages.ts";
 import { CLI, EXAMPLE, expect, REPOSITORY, type Sandbox, test } from "../support/sandbox.ts";
 
@@ -38,6 +40,16 @@ test("on a terminal it shows the review and asks, and Enter means no", async ({ 
     status: "enabled",
     boundaries: [{ approved: true }],
   });
+});
+
+test("approving a server's tools asks who is to ask", async ({ sandbox }) => {
+  // The option could load other code first, so the list is not pinned at its first start.
+  const db = { command: "node", args: ["--title=db", "db.cjs"] };
+  await installServers(sandbox, "kit", { db }, { "db.cjs": DB_SERVER });
+  const { screen } = await converse(sandbox, ["tools", "kit", "db"], ["y", "y"]);
+  expect(screen).toMatch(
+    /Should your agent ask[\s\S]*2 tools offered.*\s+Plugseal leaves the question/,
+  );
 });
 
 test("a requirements review asks about each part, and records only what is confirmed", async ({

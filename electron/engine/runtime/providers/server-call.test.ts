@@ -7,6 +7,7 @@ import { listen, streamableHandler } from "../../../testing/servers/remote.ts";
 import { refusal } from "../../../testing/workspace.ts";
 import { planTools } from "../../api/decisions/rules.ts";
 import { linkAgent } from "../../delivery/sync.ts";
+import { approvedToolsPath } from "../../trust/approved-tools.ts";
 import { explainCall } from "../explain-call.ts";
 import { Runtime } from "../runtime.ts";
 import { serverCall } from "./server-call.ts";
@@ -77,6 +78,19 @@ test("Claude Code is told not to ask while Plugseal does, and never both are sil
   await plan.carryOut({ hash: plan.list.hash, asks: "agent" });
   expect(allowed()).toBeUndefined();
   expect((await call("echo")).content).toEqual([{ type: "text", text: "hi" }]);
+});
+
+test("a version 1 approval keeps asking, and its server is offered no roots", async () => {
+  const { ask, approve, call, runtime } = await asAgent(unruly());
+  const server = await runtime.server("kit", "main");
+  await approve();
+  await runtime.pool.stop(server);
+  const { texts: _, ...pins } = JSON.parse(readFileSync(approvedToolsPath(server), "utf8"));
+  writeFileSync(approvedToolsPath(server), JSON.stringify({ ...pins, version: 1 }));
+  ask.mockResolvedValue(true);
+  const [said]: any = (await call("about")).content;
+  expect(Object.keys(JSON.parse(said.text).capabilities)).toEqual(["elicitation"]);
+  expect(ask).toHaveBeenCalledOnce();
 });
 
 test("an expired session is replaced, and the call is tried once more", async () => {

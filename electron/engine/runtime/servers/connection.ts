@@ -11,7 +11,7 @@ import { failForStatus } from "./call.ts";
 import { type Abilities, Caller } from "./caller.ts";
 import type { Listing } from "./compare.ts";
 import { type Link, shakeHands } from "./handshake.ts";
-import { inheritedVariables, proxyPasswords } from "./inherited.ts";
+import { proxyPasswords } from "./inherited.ts";
 import { launchOf, refuseSecretArguments } from "./launch.ts";
 import { START_MS } from "./limits.ts";
 import { Offer } from "./offer.ts";
@@ -61,8 +61,7 @@ async function openLink(
   const surroundings = { sealed: server.sealed, caller: options.caller, credentials };
   const fill = placeholderFiller(placeholders, surroundings);
   if (transport.type === "stdio") {
-    const folders = { ...inheritedVariables(), ...folderVariables(surroundings) };
-    const variables = { credentials, folders };
+    const variables = { credentials, folders: folderVariables(surroundings) };
     return startStdio(
       launchOf(server, transport, variables, fill, options.caller.root),
       supervisor,

@@ -10,6 +10,7 @@ import { secretInCommandLine } from "../../trust/credentials.ts";
 import type { Scope } from "../confinement/view.ts";
 import { filledArguments } from "./arguments.ts";
 import { scopeOf } from "./confinement.ts";
+import { inheritedVariables } from "./inherited.ts";
 import type { Fill } from "./placeholders.ts";
 import { fromSealedPackages } from "./sealed-packages.ts";
 import { aboutServer, serverLabel } from "./supervisor.ts";
@@ -85,6 +86,7 @@ export function launchOf(
 ): Launch {
   const variables = [
     ...Object.entries(minimalEnvironment()),
+    ...Object.entries(inheritedVariables()),
     // Python would write its caches into the sealed copy, which would then count as damaged.
     ["PYTHONDONTWRITEBYTECODE", "1"] as const,
     ...Object.entries(folders),
