@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
-import { createMachine, type Machine } from "../agents/machine.ts";
+import { createMachine, type Machine, succeeded } from "../agents/machine.ts";
 import { approveServer, mirrorServer, relayCommand, SERVERS, talkTo } from "../agents/packages.ts";
 import type { Benchmark, Contender, Pair } from "./benchmark.ts";
 
@@ -13,7 +13,8 @@ export const sealedStart: Benchmark = {
     await approveServer(machine, "filesystem", [machine.project]);
     const npx = join(dirname(process.execPath), "npx");
     const byHand = [npx, "-y", SERVERS.filesystem.packageName, machine.project];
-    // The rounds that warm up also fill npx's cache.
+    // This fills the cache. The server ends at once, since it gets no input.
+    succeeded("npx", await machine.run(byHand));
     return {
       subject: toolList("A sealed server-filesystem, relayed", machine, relayCommand("filesystem")),
       baseline: toolList("The same with npx -y and a warm cache", machine, byHand),
