@@ -24,6 +24,9 @@ import { Graph, type Known } from "../trust/requirements/graph.ts";
 import { selectionsAmong } from "../trust/requirements/selection.ts";
 import { type OpenReview, reviewInstalled } from "../trust/review.ts";
 import { obstacleTo } from "../trust/tool-obstacles.ts";
+import { newAccess } from "./access.ts";
+import type { Context } from "./decide.ts";
+import { withPackages } from "./packages/review.ts";
 
 /** A plugin and its requirements, with the bytes behind them. */
 export interface OpenRequirements {
@@ -109,12 +112,13 @@ function dependenciesOf({ review }: OpenReview, graph: Graph, unresolved: Unreso
   });
 }
 
-/** Reads a plugin and all that it requires, optional ones too. It writes nothing. */
+/** Reads a plugin and all that it requires, optional ones too. It writes only to the cache. */
 export async function openRequirements(
-  workspace: Workspace,
+  context: Context,
   name: string,
-  ledger: Ledger = readLedger(workspace),
+  ledger: Ledger = readLedger(context.workspace),
 ): Promise<OpenRequirements> {
+  const { workspace } = context;
   const index = new SlotIndex(workspace, ledger);
   const root = index.require(name);
   const installed = findSlots(workspace, ledger).filter(({ kind }) => kind === "plugin");
@@ -129,7 +133,7 @@ export async function openRequirements(
   for (const slot of slots) {
     const selection = selections.get(ledgerKey(slot));
     try {
-      const opened = await reviewInstalled(workspace, ledger, slot);
+      const opened = await withPackages(context, await reviewInstalled(workspace, ledger, slot));
       shown.set(refKey(slot), opened);
       requirements.plugins.push(pluginOf(slot, opened, selection));
       for (const dependency of dependenciesOf(opened, graph, requirements.unresolved)) {
@@ -149,5 +153,5 @@ export async function reviewRequirements(
   workspace: Workspace,
   name: string,
 ): Promise<Requirements> {
-  return (await openRequirements(workspace, name)).requirements;
+  return (await openRequirements({ workspace, access: newAccess() }, name)).requirements;
 }

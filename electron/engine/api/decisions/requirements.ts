@@ -14,6 +14,7 @@ import type { Transaction } from "../../state/change/transaction.ts";
 import type { Slot } from "../../state/workspace/slots.ts";
 import { isHash, sameHash } from "../../trust/accept.ts";
 import { SlotIndex } from "../../trust/find.ts";
+import { newAccess } from "../access.ts";
 import type { Context, Plan } from "../decide.ts";
 import { type OpenRequirements, openRequirements, reviewRequirements } from "../requirements.ts";
 import { approveMore, takeIn } from "../take-in.ts";
@@ -56,6 +57,9 @@ export function checkAnswers(requirements: Requirements, answers: PartAnswer[]):
       const hint = `Accept ${what} too, or leave ${id} out.`;
       throw new Refusal("approval-required", message, hint).about({ extension, boundary: id });
     }
+    if (boundary?.sealing?.state === "unavailable") {
+      throw Refusal.from(boundary.sealing.error);
+    }
     if (!approved) {
       acceptedRisk(plugin, answer, boundary?.risks);
     }
@@ -90,7 +94,8 @@ export async function approveRequirements(
   publishers: string[] = [],
 ): Promise<Requirements> {
   await transact(workspace, async (transaction) => {
-    const { requirements, shown } = await openRequirements(workspace, name, transaction.ledger);
+    const context = { workspace, access: newAccess() };
+    const { requirements, shown } = await openRequirements(context, name, transaction.ledger);
     checkAnswers(requirements, answers);
     const index = new SlotIndex(workspace, transaction.ledger);
     const pending = answers.filter((answer) => !questionFor(requirements, answer)[1].approved);
@@ -130,17 +135,14 @@ export interface RequirementsPlan
   questionsWith(hashes: string[]): PartQuestion[];
 }
 
-export async function planRequirements(
-  { workspace }: Context,
-  name: string,
-): Promise<RequirementsPlan> {
-  const { requirements, shown } = await openRequirements(workspace, name);
+export async function planRequirements(context: Context, name: string): Promise<RequirementsPlan> {
+  const { requirements, shown } = await openRequirements(context, name);
   return {
     requirements,
     shown,
     check: (answers) => checkAnswers(requirements, answers),
     questionsWith: (hashes) => questionsPinned(requirements, hashes),
     carryOut: ({ answers, publishers }) =>
-      approveRequirements(workspace, requirements.root, answers, publishers),
+      approveRequirements(context.workspace, requirements.root, answers, publishers),
   };
 }

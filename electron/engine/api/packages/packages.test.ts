@@ -154,6 +154,14 @@ test("a hash that covers no packages seals them, and one for other packages is r
   expect((await serverOf(workspace)).packages?.hash).toBe((await shown(workspace)).hash);
 });
 
+test("a review of requirements seals a server's packages too", async () => {
+  const workspace = await installed();
+  const proposal = await propose(contextIn(workspace), "requirements", "kit");
+  const { hash } = await shown(workspace);
+  await commit(proposal, { pinned: { answers: proposal.questionsWith([hash]) } });
+  expect((await serverOf(workspace)).packages?.hash).toBe(hash);
+});
+
 test("an approval with no tree stands, and its update seals it", async () => {
   const workspace = await installed();
   await approveBoundary(workspace, "kit", { id: "mcp:main", hash: await ownHash(workspace) });
