@@ -13,6 +13,7 @@ import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
 import { AccessForm } from "./AccessForm.tsx";
 import { CredentialForm } from "./CredentialForm.tsx";
+import { SignInSection } from "./SignInSection.tsx";
 import { TestSection } from "./TestSection.tsx";
 
 interface ServerSectionProps {
@@ -87,6 +88,7 @@ export function ServerSection(props: ServerSectionProps): ReactNode {
           </LongList>
         </Section>
       )}
+      <SignInSection target={target} canStart={canStart} revision={row} />
       {canStart && <TestSection key={setCount} target={target} />}
     </section>
   );

@@ -7,10 +7,10 @@ import { type Reply, useReply } from "../state/use-reply.ts";
 
 export type ServerRef = CallInput<"getServerTest">;
 
-const useChanges = create<number>(() => 0);
+export const useServerChanges = create<number>(() => 0);
 
 export function noteServerChange(): void {
-  useChanges.setState((changes) => changes + 1);
+  useServerChanges.setState((changes) => changes + 1);
 }
 
 export function useServerTest({ ref: { kind, id }, server }: ServerRef): Reply<ServerTest> {
@@ -18,5 +18,5 @@ export function useServerTest({ ref: { kind, id }, server }: ServerRef): Reply<S
     () => call("getServerTest", { ref: { kind, id }, server }),
     [kind, id, server],
   );
-  return useReply(request, useChanges());
+  return useReply(request, useServerChanges());
 }

@@ -6,6 +6,7 @@ import type { Handlers } from "./handlers.ts";
 import { importCalls } from "./imports.ts";
 import { permissionCalls } from "./permissions.ts";
 import { runCalls } from "./runs.ts";
+import { signInCalls } from "./sign-in.ts";
 import { teamCalls } from "./team.ts";
 import { workspaceCalls } from "./workspaces.ts";
 
@@ -15,6 +16,7 @@ const HANDLERS: Handlers = {
   ...extensionCalls,
   ...agentCalls,
   ...runCalls,
+  ...signInCalls,
   ...teamCalls,
   ...permissionCalls,
 };

@@ -24,6 +24,7 @@ export class WorkspaceSession {
   readonly runs = new Map<AbortController, string>();
   lastReview: OpenReview | undefined;
   serverTests: Promise<ServerTests> | undefined;
+  signingIn: AbortController | undefined;
 
   constructor(workspace: Workspace, network: Network, host: Host) {
     this.workspace = workspace;
@@ -51,6 +52,7 @@ export class WorkspaceSession {
   }
 
   async close(): Promise<void> {
+    this.signingIn?.abort();
     for (const run of this.runs.keys()) {
       run.abort();
     }
