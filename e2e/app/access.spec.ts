@@ -3,7 +3,7 @@ import { cliJson } from "../support/packages.ts";
 import { installOffice } from "../support/servers.ts";
 import { openServer } from "../support/servers-tab.ts";
 
-test("a server's access changes only after a yes", async ({ app, sandbox }) => {
+test("a server's access changes only after a yes", { tag: "@slow" }, async ({ app, sandbox }) => {
   test.skip(process.platform === "win32", "Windows cannot confine.");
   await installOffice(sandbox, { desk: { runs: "desk" } });
   const notes = sandbox.write("notes", { "a.txt": "" });

@@ -4,7 +4,7 @@ import { button, expect, test } from "../support/app.ts";
 import { auditor } from "../support/audit.ts";
 import { openDiscover } from "../support/github.ts";
 
-test("a pasted server and one from the registry get the same review", async ({
+test("a pasted server and one from the registry get the same review", { tag: "@slow" }, async ({
   launch,
   sandbox,
 }) => {

@@ -14,7 +14,11 @@ const test = base.extend<{ registry: Awaited<ReturnType<typeof startRegistry>> }
   },
 });
 
-test("a server's packages are reviewed, sealed and updated", async ({ app, sandbox, registry }) => {
+test("a server's packages are reviewed, sealed and updated", { tag: "@slow" }, async ({
+  app,
+  sandbox,
+  registry,
+}) => {
   const { page, details } = app;
   const notes = { name: "notes-mcp", bin: "main.js", dependencies: { native: "^1" } };
   registry.publish({ name: "native", version: "1.0.0", scripts: { install: "node build.js" } });

@@ -19,7 +19,11 @@ const test = mergeTests(withApp, withServe);
 
 test.skip(process.platform === "win32", "The stand-in for a browser is a script.");
 
-test("a sign-in in the window reaches a running relay", async ({ launch, sandbox, serve }) => {
+test("a sign-in in the window reaches a running relay", { tag: "@slow" }, async ({
+  launch,
+  sandbox,
+  serve,
+}) => {
   const issuer = oauthServer();
   const http = issuer.http().listen(0, "127.0.0.1").unref();
   await once(http, "listening");

@@ -161,7 +161,7 @@ export class Gateway {
       );
     }
     if (others.length > 0) {
-      const hint = "Connect to the one that you mean by itself: plugseal serve <id> <server>";
+      const hint = "Connect to the one that you mean through its own relay.";
       throw new Refusal("invalid-input", `More than one server offers ${quoteName(uri)}.`, hint);
     }
     return resourceCall(this.#runtime, holder, uri);
