@@ -15,7 +15,7 @@ import { writeFiles } from "../../../testing/scratch.ts";
 import { install, scratchWorkspace, skillFolder } from "../../../testing/workspace.ts";
 import { ADAPTERS } from "../../agents/table.ts";
 import { withLock } from "../../base/files/lock.ts";
-import { findCaller } from "../../base/process/caller.ts";
+import * as callers from "../../base/process/caller.ts";
 import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
 import { listAgents } from "../../delivery/list-agents.ts";
 import { linkAgent, syncDeliveries, unlinkAgent } from "../../delivery/sync.ts";
@@ -23,17 +23,16 @@ import { readDeliveries } from "../../state/deliveries.ts";
 import { deliveriesPath } from "../../state/deliveries-path.ts";
 import { handleEvent } from "../hooks/handle.ts";
 
-// One test process has to stand for several runs of an agent. e2e/agents has the real ones.
-vi.mock("../../base/process/caller.ts");
-
 let pid = 0;
 
+// One test process has to stand for several runs of an agent. e2e/agents has the real ones.
 async function launch(workspace: Workspace, agent: AgentId, cwd = workspace.root) {
   await new Promise((resolve) => setTimeout(resolve, 2));
   const caller = { pid: ++pid, startedAt: Date.now() };
   const { events, skillTool } = ADAPTERS[agent].checks;
   async function send(event: string | undefined, fields = {}) {
-    vi.mocked(findCaller).mockReturnValue(caller);
+    // Test files share modules, so vi.mock would miss one that an earlier file has loaded.
+    vi.spyOn(callers, "findCaller").mockReturnValue(caller);
     const read = () => Buffer.from(JSON.stringify({ hook_event_name: event, cwd, ...fields }));
     return (await handleEvent({ agent, event, read, workspace: () => workspace }))?.stdout ?? "";
   }
