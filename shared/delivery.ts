@@ -269,3 +269,7 @@ export function incompleteBesidesPackages({
 export function placeOfStep({ path, entry, kind }: PlanStep): string {
   return entry === undefined || kind === "exclude" ? path : `${entry} in ${path}`;
 }
+
+export function agentsOf(holders: { agents: AgentId[] }[]): AgentId[] {
+  return AGENT_IDS.filter((id) => holders.some(({ agents }) => agents.includes(id)));
+}

@@ -1,4 +1,4 @@
-import type { AgentId } from "../../../shared/delivery.ts";
+import { type AgentId, agentsOf } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { Adoption } from "../../../shared/inventory.ts";
 import { isInside } from "../base/files/inside.ts";
@@ -10,7 +10,6 @@ import { trackedIn } from "../delivery/git.ts";
 import { adoptionNotes, adoptionSteps, commitNotes } from "../delivery/inventory/account.ts";
 import { requireOriginal } from "../delivery/inventory/list.ts";
 import {
-  agentsOf,
   describeOriginal,
   type Holder,
   type Original,

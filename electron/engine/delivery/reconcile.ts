@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { AgentId, DeliveryPlan } from "../../../shared/delivery.ts";
+import { agentsOf, type DeliveryPlan } from "../../../shared/delivery.ts";
 import { runsPlugins } from "../agents/hooking.ts";
 import type { Lock } from "../base/files/lock.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
@@ -100,11 +100,11 @@ async function updateEntriesOf(stateFile: string, lock: Lock): Promise<void> {
       .sort()
       .join(),
   );
-  const served = gatewayEntries(new Survey(project, state.links), state.offers);
-  const hasGateway = state.entries.filter(({ kind }) => kind === "gateway");
-  const agentsOf = (entries: { agents: AgentId[] }[]): string =>
-    String(entries.flatMap(({ agents }) => agents).sort());
-  const isBehind = wantedText !== ownedText || agentsOf(served) !== agentsOf(hasGateway);
+  const [wantedGateways, ownedGateways] = [
+    gatewayEntries(new Survey(project, state.links), state.offers),
+    state.entries.filter(({ kind }) => kind === "gateway"),
+  ].map((entries) => agentsOf(entries).join());
+  const isBehind = wantedText !== ownedText || wantedGateways !== ownedGateways;
   if (isBehind && hasDeliveries(project)) {
     announced(await reconcile(project, lock));
   }

@@ -1,4 +1,4 @@
-import { AGENT_IDS, type AgentId } from "../../../../shared/delivery.ts";
+import { type AgentId, agentsOf } from "../../../../shared/delivery.ts";
 import type { Failure } from "../../../../shared/failure.ts";
 import type { PlainSecret, Unmanaged, UnmanagedPlace } from "../../../../shared/inventory.ts";
 import type { JsonObject } from "../../../../shared/json-object.ts";
@@ -64,10 +64,6 @@ export function unreadOriginal(kind: Original["kind"], name: string, holders: Ho
 
 export function pluginHolders({ holders }: Original): PluginHolder[] {
   return holders.filter((holder) => holder.type === "plugin");
-}
-
-export function agentsOf(holders: { agents: AgentId[] }[]): AgentId[] {
-  return AGENT_IDS.filter((id) => holders.some(({ agents }) => agents.includes(id)));
 }
 
 export function placeOf(workspace: Workspace, holder: Holder): UnmanagedPlace {
