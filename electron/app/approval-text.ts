@@ -1,4 +1,5 @@
 import { isWidened } from "../../shared/access.ts";
+import { sharesAccess } from "../../shared/hook-access.ts";
 import { sealingLines } from "../../shared/packages.ts";
 import type { Boundary, KeyChange } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
@@ -56,9 +57,16 @@ export function hasWideAccess({ confinement }: Boundary): boolean {
 
 /** What is lifted comes first, and no path is left out, since the page chose them. */
 export function accessSections(boundaries: Boundary[]): string[] {
-  const servers = boundaries.flatMap(({ id, confinement }) =>
-    confinement ? [{ name: oneLine(id, MAX_NAME_LENGTH), ...confinement.access }] : [],
+  const stated = new Map(
+    boundaries.flatMap((each) => {
+      const name = sharesAccess(each) ? "Each command hook" : oneLine(each.id, MAX_NAME_LENGTH);
+      const entry = each.confinement && { name, ...each.confinement.access };
+      return entry
+        ? [[JSON.stringify([sharesAccess(each) || each.id, entry]), entry] as const]
+        : [];
+    }),
   );
+  const servers = [...stated.values()];
   const confined = servers.filter((each) => each.confined);
   const paths = confined.flatMap(({ name, read, write }) => [
     ...write.map((path) => `• ${name} can change ${oneLine(path, MAX_PATH_LENGTH)}`),

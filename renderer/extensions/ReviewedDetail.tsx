@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import type { CodeAccess } from "../../shared/access.ts";
 import type { Boundary, Review } from "../../shared/review.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { RunTab } from "../programs/RunTab.tsx";
@@ -64,9 +65,14 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
     void enable(row, review.digest, [{ ...boundary, acceptRisk }]);
   }
 
+  function changeAccess(boundary: Boundary, access: CodeAccess): void {
+    void enable(row, review.digest, [{ ...boundary, access }]);
+  }
+
   const ownControls: BoundaryControls = {
     ...controls,
     onEnable: sealed.state === "active" ? enablePack : undefined,
+    onAccess: sealed.state === "active" ? changeAccess : undefined,
     onRevoke: (boundary) => revokeBoundary(row, boundary),
   };
   const notices = (

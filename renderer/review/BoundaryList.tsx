@@ -2,6 +2,7 @@ import { CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { accessLines } from "../../shared/access.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
+import { statedTogether } from "../../shared/hook-access.ts";
 import { choicesOf, policyLines, type Term, withChoice } from "../../shared/hook-policy.ts";
 import type { BoundarySupport } from "../../shared/ipc-results.ts";
 import { isInstructionPack } from "../../shared/requirements.ts";
@@ -10,6 +11,7 @@ import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
+import { ChangeAccess, HooksAccess, TermLines } from "./Access.tsx";
 import type { BoundaryControls, Service } from "./controls.ts";
 import { Packages } from "./Packages.tsx";
 import { Risks } from "./Risks.tsx";
@@ -42,12 +44,7 @@ export function BoundaryState({
 
 function Terms({ boundary }: { boundary: Boundary }): ReactNode {
   const access = boundary.confinement ? accessLines(boundary.confinement) : [];
-  return [...policyLines(boundary), ...access].map(({ text, isWarning }) => (
-    <p key={text} className={isWarning ? "boundary-caveat" : "faint"}>
-      {isWarning && <TriangleAlert />}
-      <PackageText text={text} />
-    </p>
-  ));
+  return <TermLines lines={[...policyLines(boundary), ...access]} />;
 }
 
 const CHOICES: Record<Term, [before: string, after: string]> = {
@@ -157,6 +154,7 @@ function BoundaryCard(props: CardProps): ReactNode {
         <PackageText text={summary} />
       </p>
       <BoundaryDetails boundary={{ ...boundary, ...policy }} />
+      <ChangeAccess boundary={boundary} controls={controls} />
       {boundary.contractHash && <Support id={id} hash={hash} support={support} />}
       <Risks boundary={boundary} controls={isWanted && !approved ? controls : undefined} />
       {offersTerms &&
@@ -183,16 +181,20 @@ interface BoundaryListProps extends Shared {
 
 export function BoundaryList({ review, boundaries, ...shared }: BoundaryListProps): ReactNode {
   const supports = useSupport(review);
+  const together = new Set(statedTogether(boundaries));
   return (
-    <LongList className="stack" items={boundaries}>
-      {(boundary) => (
-        <BoundaryCard
-          boundary={boundary}
-          isPack={isInstructionPack(review, boundary.id)}
-          support={supports.get(boundary.id)}
-          {...shared}
-        />
-      )}
-    </LongList>
+    <div className="stack">
+      <LongList className="stack" items={boundaries}>
+        {(boundary) => (
+          <BoundaryCard
+            boundary={together.has(boundary) ? { ...boundary, confinement: undefined } : boundary}
+            isPack={isInstructionPack(review, boundary.id)}
+            support={supports.get(boundary.id)}
+            {...shared}
+          />
+        )}
+      </LongList>
+      <HooksAccess hooks={[...together]} controls={shared.controls} />
+    </div>
   );
 }

@@ -1,3 +1,4 @@
+import type { CodeAccess } from "../../shared/access.ts";
 import type { HookPolicy } from "../../shared/hook-policy.ts";
 import type { Boundary } from "../../shared/review.ts";
 
@@ -24,5 +25,7 @@ export interface BoundaryControls {
   onReason: (boundary: Boundary, reason: string) => void;
   /** For an instruction pack, which is never ticked along with others. */
   onEnable?: (boundary: Boundary, acceptRisk?: string) => void;
+  /** Asks to approve it anew, with this access. */
+  onAccess?: (boundary: Boundary, access: CodeAccess) => void;
   onRevoke?: (boundary: Boundary) => void;
 }

@@ -1,4 +1,5 @@
 import { accessSummary } from "../../../shared/access.ts";
+import { SHARED_BY_HOOKS, sharesAccess } from "../../../shared/hook-access.ts";
 import { type HookPolicy, policyNames, withChoice } from "../../../shared/hook-policy.ts";
 import { isInstructionPack } from "../../../shared/requirements.ts";
 import { refKey } from "../../../shared/workspace.ts";
@@ -27,10 +28,10 @@ async function grant(named: BoundaryName, options: ApproveOptions, done: string)
   const { accept, failOpen, failClosed, mayGrant, acceptRisk } = options;
   const policy = { failOpen, failClosed, mayGrant };
   const proposal = await propose(contextOf(options), "approve", named);
-  const access = changesAccess(options)
-    ? accessWith(options, (await proposal.show()).boundary.confinement?.access)
-    : undefined;
-  const terms = access ? accessSummary(access) : policyNames(policy).join(" and ");
+  const changed = changesAccess(options) ? (await proposal.show()).boundary : undefined;
+  const access = changed && accessWith(options, changed.confinement?.access);
+  const notes = changed && sharesAccess(changed) ? [SHARED_BY_HOOKS] : [];
+  const terms = [...policyNames(policy), ...(access ? [accessSummary(access)] : [])].join(" and ");
   const manner = terms && ` as ${terms}`;
   async function ask(): Promise<Yes<"approve">> {
     assertCanAsk(options, ["review", name], "hash");
@@ -39,9 +40,12 @@ async function grant(named: BoundaryName, options: ApproveOptions, done: string)
     const texts = isInstructionPack(review, id) ? (boundary.files ?? []) : [];
     const answer = { id, hash: boundary.hash, ...policy, acceptRisk, access };
     const chosen = access && checkApprovable(shown, [answer])[0]?.boundary;
+    const keepsTerms = access !== undefined && policyNames(policy).length === 0;
+    const terms = keepsTerms ? {} : withChoice(boundary, policy);
     print([
       ...texts.flatMap((path) => section(path, contentLines(shown, path))),
-      ...boundaryLines([{ ...(chosen ?? boundary), ...withChoice(boundary, policy) }]),
+      ...boundaryLines([{ ...(chosen ?? boundary), ...terms }]),
+      ...notes,
       ...findingLines(boundary.risks ?? []),
     ]);
     checkApprovable(shown, [answer]);
@@ -57,7 +61,7 @@ async function grant(named: BoundaryName, options: ApproveOptions, done: string)
   );
   return {
     json: { boundary: id, approved: true, ...policy, access },
-    lines: () => [[styled("green", done), ` ${id} of ${name}${manner}.`]],
+    lines: () => [[styled("green", done), ` ${id} of ${name}${manner}.`], ...notes],
   };
 }
 

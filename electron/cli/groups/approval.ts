@@ -58,13 +58,13 @@ export function addApprovalCommands(program: Command): void {
     .option("--fail-open", "for a hook: let calls through when it cannot answer")
     .option("--fail-closed", "for a hook: block calls when it cannot answer")
     .option("--may-grant", "for a hook: let it allow calls in your place")
-    .option("--allow-read <path>", "for a server: also let it read this", collect)
-    .option("--allow-write <path>", "for a server: also let it change this", collect)
-    .option("--network", "for a server: give the network back")
-    .option("--no-network", "for a server: take the network away")
-    .option("--confined", "for a server: start again from the default access")
+    .option("--allow-read <path>", "for code: also let it read this", collect)
+    .option("--allow-write <path>", "for code: also let it change this", collect)
+    .option("--network", "for code: give the network back")
+    .option("--no-network", "for code: take the network away")
+    .option("--confined", "for code: start again from the default access")
     .addOption(
-      new Option("--unconfined", "for a server: let it reach all that you can").conflicts([
+      new Option("--unconfined", "for code: let it reach all that you can").conflicts([
         "allowRead",
         "allowWrite",
         "network",

@@ -1,6 +1,7 @@
 import { accessLines } from "../../../shared/access.ts";
 import { commandLine } from "../../../shared/command-line.ts";
 import type { Contribution, Permission, Severity } from "../../../shared/extension.ts";
+import { sharesAccess, statedTogether } from "../../../shared/hook-access.ts";
 import { choicesOf, policyLines, policyNames } from "../../../shared/hook-policy.ts";
 import { describeOrigin, originWarnings } from "../../../shared/origin.ts";
 import {
@@ -59,23 +60,34 @@ function guardLines(boundary: Boundary): Span[] {
   ];
 }
 
-function confinementLines({ confinement }: Boundary): Span[] {
+function confinementLines(boundary: Boundary): Span[] {
+  const { confinement } = boundary;
   if (confinement === undefined) {
     return [];
   }
   const flags = confinement.access.confined
     ? "--allow-read, --allow-write, --no-network or --unconfined"
     : "--confined";
+  const step = sharesAccess(boundary)
+    ? `To change that for all command hooks, approve one with ${flags}.`
+    : `To change that, approve it with ${flags}.`;
   return [
     ...accessLines(confinement).map(({ text, isWarning }) =>
       isWarning ? styled("yellow", text) : text,
     ),
-    ...(confinement.obstacle ? [] : [styled("dim", `To change that, approve it with ${flags}.`)]),
+    ...(confinement.obstacle ? [] : [styled("dim", step)]),
   ];
 }
 
+function hooksAccessLines(hooks: Boundary[]): Line[] {
+  const [first] = hooks;
+  const title = styled("bold", `Access of each of the ${hooks.length} command hooks`);
+  return first === undefined ? [] : [title, ...indented(confinementLines(first))];
+}
+
 export function boundaryLines(boundaries: Boundary[]): Line[] {
-  return boundaries.flatMap((boundary) => [
+  const together = new Set(statedTogether(boundaries));
+  const own = boundaries.flatMap((boundary): Line[] => [
     [
       styled("bold", boundary.id),
       boundary.approved ? styled("green", "  approved") : styled("yellow", "  not approved"),
@@ -84,12 +96,13 @@ export function boundaryLines(boundaries: Boundary[]): Line[] {
       boundary.summary,
       ...boundary.details.map((detail) => styled("cyan", detail)),
       ...guardLines(boundary),
-      ...confinementLines(boundary),
+      ...(together.has(boundary) ? [] : confinementLines(boundary)),
       ...(boundary.caveat ? [styled("yellow", boundary.caveat)] : []),
       ...packageLines(boundary.sealing),
       [styled("dim", "hash "), boundary.hash],
     ]),
   ]);
+  return [...own, ...hooksAccessLines([...together])];
 }
 
 function placeOf({ file, line, excerpt }: Finding): Line {

@@ -7,6 +7,7 @@ import {
   FULL_ACCESS,
   MAX_ACCESS_PATHS,
 } from "../../../shared/access.ts";
+import { NATIVE_CODE } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { obstacleToConfining } from "../base/confine/system.ts";
 import { exists } from "../base/files/exists.ts";
@@ -26,8 +27,7 @@ const CONTAINERS = new Set(["docker", "podman"]);
 const NEEDS_CONTAINERS = "It starts a container, which works only once you lift its confinement.";
 const CAN_ADD = "It could still add configuration that the project does not have yet.";
 
-/** The program of a boundary that Plugseal can confine. */
-function commandOf({ extension }: Package, id: string): string | undefined {
+function serverCommand({ extension }: Package, id: string): string | undefined {
   const server = extension.contributions.find(
     (each) => each.kind === "mcp" && `mcp:${each.name}` === id,
   );
@@ -36,17 +36,57 @@ function commandOf({ extension }: Package, id: string): string | undefined {
     : undefined;
 }
 
+const commandHooks = new WeakMap<Package, Set<string>>();
+
+/** Their boundaries. Kept, since each of a plugin's hooks asks for all of them. */
+function commandHooksOf(opened: Package): Set<string> {
+  const ids =
+    commandHooks.get(opened) ??
+    new Set(
+      opened.extension.contributions.flatMap((each) =>
+        each.kind === "hook" && (each.type ?? "command") === "command" ? [`hook:${each.name}`] : [],
+      ),
+    );
+  commandHooks.set(opened, ids);
+  return ids;
+}
+
+/** A hook that calls a local tool or a plugin's program has the access of that. */
+function startsProcess(opened: Package, id: string): boolean {
+  return (
+    id === NATIVE_CODE ||
+    id.startsWith("tool:") ||
+    commandHooksOf(opened).has(id) ||
+    serverCommand(opened, id) !== undefined
+  );
+}
+
+/** The approvals that have one access with this boundary: for a command hook, all of them. */
+export function sharingAccess(
+  record: LedgerRecord | undefined,
+  opened: Package,
+  id: string,
+): LedgerRecord["boundaries"] {
+  const hooks = commandHooksOf(opened);
+  return hooks.has(id) ? (record?.boundaries ?? []).filter((each) => hooks.has(each.id)) : [];
+}
+
 /** An approval keeps what it has, and a new version is offered what the last one had. */
 function standingAccess(
   record: LedgerRecord | undefined,
+  opened: Package,
   { id, hash }: Pin,
 ): CodeAccess | undefined {
   const approval = record?.boundaries.find((each) => each.id === id);
   if (approval?.hash === hash) {
     return approval.access;
   }
-  const earlier = approval?.access ?? record?.ended?.find((each) => each.id === id)?.access;
-  return earlier ?? (obstacleToConfining() === undefined ? DEFAULT_ACCESS : undefined);
+  const hooks = commandHooksOf(opened);
+  const isKin = (other: string): boolean => other === id || (hooks.has(id) && hooks.has(other));
+  const earlier = [...(record?.boundaries ?? []), ...(record?.ended ?? []).toReversed()].find(
+    (each) => each.access !== undefined && isKin(each.id),
+  );
+  return earlier?.access ?? (obstacleToConfining() === undefined ? DEFAULT_ACCESS : undefined);
 }
 
 /** Undefined for a boundary that Plugseal does not confine. */
@@ -55,12 +95,12 @@ export function confinementOf(
   opened: Package,
   pin: Pin,
 ): Confinement | undefined {
-  const command = commandOf(opened, pin.id);
-  if (command === undefined) {
+  if (!startsProcess(opened, pin.id)) {
     return undefined;
   }
+  const command = serverCommand(opened, pin.id) ?? "";
   return {
-    access: standingAccess(record, pin) ?? FULL_ACCESS,
+    access: standingAccess(record, opened, pin) ?? FULL_ACCESS,
     obstacle: obstacleToConfining(),
     caveats: [CAN_ADD, ...(CONTAINERS.has(basename(command)) ? [NEEDS_CONTAINERS] : [])],
   };
@@ -83,8 +123,8 @@ function realPath(given: string): string {
 
 /** What a person chose, as it will be shown and stored: with the paths that links lead to. */
 export function checkedAccess(opened: Package, id: string, chosen: CodeAccess): CodeAccess {
-  if (commandOf(opened, id) === undefined) {
-    const message = `${id} is not a server that runs on this computer, so it has no access to set.`;
+  if (!startsProcess(opened, id)) {
+    const message = `${id} starts no program of its own here, so it has no access to set.`;
     throw new Refusal("usage", message, "Approve it as it is.");
   }
   if (!chosen.confined) {
@@ -97,7 +137,7 @@ export function checkedAccess(opened: Package, id: string, chosen: CodeAccess): 
   const write = [...new Set(chosen.write.map(realPath))];
   const read = [...new Set(chosen.read.map(realPath))].filter((path) => !write.includes(path));
   if (read.length + write.length > MAX_ACCESS_PATHS) {
-    const message = `A server can be given at most ${MAX_ACCESS_PATHS} paths.`;
+    const message = `${id} can be given at most ${MAX_ACCESS_PATHS} paths.`;
     throw new Refusal("limit-exceeded", message, "Give it a folder that holds several.");
   }
   return { confined: true, network: chosen.network, read, write };
@@ -112,5 +152,5 @@ export function accessToStore(
   if (pin.access !== undefined) {
     return checkedAccess(opened, pin.id, pin.access);
   }
-  return commandOf(opened, pin.id) === undefined ? undefined : standingAccess(record, pin);
+  return startsProcess(opened, pin.id) ? standingAccess(record, opened, pin) : undefined;
 }

@@ -51,6 +51,14 @@ export interface Server {
   access?: CodeAccess;
 }
 
+/** An approved boundary that starts a program. */
+export interface Code {
+  sealed: Approved<Sealed>;
+  boundary: string;
+  /** What its approval lets it reach. With none, it is not confined. */
+  access?: CodeAccess;
+}
+
 export interface Hook<Kind extends AnyHook = AnyHook> {
   sealed: Approved<Sealed>;
   contribution: Kind;
@@ -156,6 +164,16 @@ async function sealedOf(
 /** The version that a hook runs from. */
 export function versionFor(sealed: Approved<Sealed>, boundary: string): Approved<Sealed> {
   return sealed.earlier?.get(boundary) ?? sealed;
+}
+
+/** For a boundary that is known to be approved. */
+export function codeOf(sealed: Approved<Sealed>, boundary: string): Code {
+  const approval = sealed.record.boundaries.find(({ id }) => id === boundary);
+  if (approval === undefined) {
+    const message = `${boundary} of ${sealed.id} is not approved.`;
+    throw new Refusal("approval-required", message, reviewAndApprove(sealed, boundary));
+  }
+  return { sealed, boundary, access: approval.access };
 }
 
 export function serversOf({ extension }: Package): McpContribution[] {

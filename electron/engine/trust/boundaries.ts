@@ -17,7 +17,7 @@ import type {
   SealedPackages,
 } from "../state/ledger-schema.ts";
 import { sameHash } from "./accept.ts";
-import { accessToStore } from "./access.ts";
+import { accessToStore, sharingAccess } from "./access.ts";
 import { type AnyHook, canGrant, isCommand, isGuard, isWatched, triggerOf } from "./hook-terms.ts";
 import { obstacleTo } from "./tool-obstacles.ts";
 
@@ -34,7 +34,7 @@ export interface Answer {
   acceptRisk?: string;
   /** For a server: the tree that was sealed for this answer. No front end sets it. */
   packages?: SealedPackages;
-  /** For a local server: what it may reach, in place of what the review offers. */
+  /** For what starts a program: what it may reach, in place of what the review offers. */
   access?: CodeAccess;
 }
 
@@ -243,6 +243,10 @@ function assertToolIsReady(record: LedgerRecord, opened: Package, id: string): v
   }
 }
 
+function changesOnlyAccess(answer: Answer): boolean {
+  return answer.access !== undefined && policyNames(answer).length === 0;
+}
+
 export function approveBoundaries(
   transaction: Transaction,
   record: LedgerRecord,
@@ -259,13 +263,17 @@ export function approveBoundaries(
       transaction.journal.push({ kind: "risk-accepted", detail });
     }
     const others = record.boundaries.filter((each) => each.id !== id);
-    const hook = termsOf(opened, pin);
     const earlier = record.boundaries.find((each) => each.id === id && each.hash === hash);
+    const hook = (changesOnlyAccess(pin) ? earlier?.hook : undefined) ?? termsOf(opened, pin);
     const packages = pin.packages ?? earlier?.packages;
     const access = accessToStore(record, opened, { id, hash, access: pin.access });
     const approvedAt = new Date().toISOString();
     record.boundaries = [...others, { id, hash, approvedAt, hook, access, packages }];
-    const policy = access ? accessSummary(access) : policyNames(pin).join(", ") || undefined;
+    for (const other of pin.access ? sharingAccess(record, opened, id) : []) {
+      other.access = access;
+    }
+    const terms = [...policyNames(pin), ...(access ? [accessSummary(access)] : [])];
+    const policy = terms.join(", ") || undefined;
     const detail = {
       extension,
       digest: opened.snapshot.digest,
