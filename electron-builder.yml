@@ -19,6 +19,7 @@ files:
   # keytar comes built for every system, so its sources and this machine's copy stay behind.
   - "!node_modules/keytar/{build,script,src}"
   - "!node_modules/node-addon-api"
+  - "!node_modules/koffi/{doc,lib,vendor}"
 npmRebuild: false
 # The interface is in English only.
 electronLanguages: [en, en-US]
@@ -29,7 +30,7 @@ asarUnpack:
   - dist/{cli,guests,templates}/**
   - builtin/**
   - examples/**
-  - node_modules/keytar/**
+  - node_modules/{keytar,koffi,@koromix}/**
 
 extraResources:
   - { from: LICENSE, to: LICENSE.txt }

@@ -25,7 +25,7 @@ test("the archive holds the build, and no source", ({ installation }) => {
   const { files } = JSON.parse(archive.toString("utf8", 16, 16 + archive.readUInt32LE(12)));
   const names = Object.keys(files).sort();
   expect(names).toEqual(["builtin", "dist", "examples", "node_modules", "package.json"]);
-  expect(Object.keys(files.node_modules.files)).toEqual(["keytar"]);
+  expect(Object.keys(files.node_modules.files).sort()).toEqual(["@koromix", "keytar", "koffi"]);
 });
 
 test("the build holds its licences", ({ installation }) => {

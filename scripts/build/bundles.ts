@@ -39,8 +39,8 @@ export function nodeBundle(
       emptyOutDir: false,
       rolldownOptions: {
         input: entries,
-        // keytar is native, and finds its binary beside its own files.
-        external: ["electron", "keytar"],
+        // keytar and koffi are native, and find their binaries beside their own files.
+        external: ["electron", "keytar", "koffi"],
         // What the CLI loads late, the app may well load at once.
         checks: { ineffectiveDynamicImport: false, pluginTimings: false },
         output: {
