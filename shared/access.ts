@@ -1,7 +1,10 @@
 /** What approved code may reach. The paths are absolute, and add to what all confined code gets. */
 export interface CodeAccess {
   confined: boolean;
+  /** All of it. */
   network: boolean;
+  /** What it can still reach without the network, such as `*.example.com:443`. Never empty. */
+  hosts?: string[];
   read: string[];
   write: string[];
 }
@@ -16,6 +19,7 @@ export interface Confinement {
 }
 
 export const MAX_ACCESS_PATHS = 16;
+export const MAX_ACCESS_HOSTS = 32;
 
 export const DEFAULT_ACCESS: CodeAccess = { confined: true, network: true, read: [], write: [] };
 export const FULL_ACCESS: CodeAccess = { ...DEFAULT_ACCESS, confined: false };
@@ -34,14 +38,20 @@ function warning(text: string): AccessLine {
   return { text, isWarning: true };
 }
 
+function networkSentence({ network, hosts }: CodeAccess): string {
+  if (network) {
+    return "It can use the network.";
+  }
+  return hosts ? `On the network it can reach only ${hosts.join(", ")}.` : "It has no network.";
+}
+
 /** What the access means, for a review. */
 export function accessLines({ access, obstacle, caveats }: Confinement): AccessLine[] {
   if (!access.confined) {
     return [warning(obstacle === undefined ? UNCONFINED : `${UNCONFINED} ${obstacle}`)];
   }
-  const network = access.network ? "It can use the network." : "It has no network.";
   return [
-    { text: `${CONFINED} ${network}`, isWarning: false },
+    { text: `${CONFINED} ${networkSentence(access)}`, isWarning: false },
     ...access.write.map((path) => warning(`It can also change ${path}`)),
     ...access.read.map((path) => warning(`It can also read ${path}`)),
     ...caveats.map((text) => ({ text, isWarning: false })),
@@ -54,10 +64,10 @@ export function isWidened({ confined, read, write }: CodeAccess): boolean {
 }
 
 /** In a few words, such as `confined, no network`. */
-export function accessSummary({ confined, network, read, write }: CodeAccess): string {
+export function accessSummary({ confined, network, hosts, read, write }: CodeAccess): string {
   return [
     confined ? "confined" : "unconfined",
-    ...(network ? [] : ["no network"]),
+    ...(network ? [] : [hosts ? `reaches only ${hosts.join(" and ")}` : "no network"]),
     ...write.map((path) => `changes ${path}`),
     ...read.map((path) => `reads ${path}`),
   ].join(", ");

@@ -1,3 +1,4 @@
+import type { CodeAccess } from "../../../../shared/access.ts";
 import type { Command } from "../process/tree.ts";
 import type { Rule, View } from "./view.ts";
 
@@ -17,6 +18,10 @@ const NETWORK = [
   '(allow network-outbound (literal "/private/var/run/mDNSResponder"))',
 ];
 
+const OFFLINE = ['(deny network-inbound (local ip "*:*"))'];
+/** The proxy sets this parameter, once it has a port. */
+const PROXY = ['(allow network-outbound (remote tcp (param "PROXY")))'];
+
 /** Paths are parameters, so that none is ever read as part of the profile. */
 function clausesOf({ mode }: Rule, index: number): string[] {
   const place = `(subpath (param "P${index}"))`;
@@ -32,12 +37,13 @@ export function underSeatbelt(
   program: string,
   { command, args, cwd, env }: Command,
   view: View,
-  network: boolean,
+  { network, hosts }: Pick<CodeAccess, "network" | "hosts">,
 ): Command {
   const rules = view.rules();
   const profile = [
     ...BASE,
-    ...(network ? NETWORK : ['(deny network-inbound (local ip "*:*"))']),
+    ...(network ? NETWORK : OFFLINE),
+    ...(hosts ? PROXY : []),
     ...rules.flatMap(clausesOf),
   ];
   const parameters = rules.flatMap(({ path }, index) => ["-D", `P${index}=${path}`]);

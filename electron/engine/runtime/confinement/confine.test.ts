@@ -97,12 +97,9 @@ describe.runIf(process.platform === "linux")("under bubblewrap", () => {
 test("Seatbelt gets paths as parameters, and a closed one after the open one around it", () => {
   const [given, scope] = setUp("sh");
   const project = writeFiles(join(scratchFolder(), 'a") (allow default'), { ".git/config": "" });
-  const { args } = underSeatbelt(
-    "sandbox-exec",
-    given,
-    viewFor(given, { ...scope, project }),
-    false,
-  );
+  const { args } = underSeatbelt("sandbox-exec", given, viewFor(given, { ...scope, project }), {
+    network: false,
+  });
   const nameOf = (path: string) => args.find((each) => each.endsWith(`=${path}`))?.split("=")[0];
   const profile = args[1]!;
   expect(profile).not.toContain(project);

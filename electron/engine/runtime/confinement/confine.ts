@@ -5,6 +5,7 @@ import { underBubblewrap } from "../../base/confine/bubblewrap.ts";
 import { underSeatbelt } from "../../base/confine/seatbelt.ts";
 import { findConfiner } from "../../base/confine/system.ts";
 import type { Command } from "../../base/process/tree.ts";
+import { behindProxy, PROXY_FILES } from "./hosts/command.ts";
 import { programOf } from "./programs.ts";
 import { type Scope, viewFor } from "./view.ts";
 
@@ -46,11 +47,17 @@ export function confine(given: Command, scope: Scope): Command {
   }
   const variables = Object.entries(given.env).filter(([name]) => !SESSION_VARIABLES.has(name));
   const env = Object.fromEntries(variables);
-  const view = viewFor(given, scope);
-  const { network } = scope.access;
-  if (process.platform === "linux") {
-    return underBubblewrap(confiner.program, { ...given, env }, view, network);
+  const { network, hosts } = scope.access;
+  const view = viewFor(given, hosts ? { ...scope, code: [...scope.code, ...PROXY_FILES] } : scope);
+  const { program } = confiner;
+
+  function enclose(command: Command): Command {
+    if (process.platform === "linux") {
+      return underBubblewrap(program, command, view, network);
+    }
+    const told = { ...command, env: { ...command.env, ...ownFolderVariables(scope) } };
+    return underSeatbelt(program, told, view, scope.access);
   }
-  const told = { ...given, env: { ...env, ...ownFolderVariables(scope) } };
-  return underSeatbelt(confiner.program, told, view, network);
+
+  return hosts ? behindProxy({ ...given, env }, hosts, enclose) : enclose({ ...given, env });
 }

@@ -5,6 +5,7 @@ import {
   SdkHttpError,
 } from "@modelcontextprotocol/client";
 import { Refusal } from "../../../../shared/failure.ts";
+import { withRefusals } from "../confinement/hosts/refused.ts";
 import type { Listener } from "./caller.ts";
 import { SessionExpired } from "./session-expired.ts";
 import type { Supervisor } from "./supervisor.ts";
@@ -34,6 +35,7 @@ export async function boundedCall<Result>(
   { signal, silenceMs, hasSession, listener }: Bounds,
   send: (options: RequestOptions) => Promise<Result>,
 ): Promise<Result> {
+  const logged = supervisor.log.fromNow();
   try {
     return await send({
       signal,
@@ -63,7 +65,7 @@ export async function boundedCall<Result>(
     throw new Refusal(
       "tool-failed",
       `The call failed: ${supervisor.describe(error)}`,
-      supervisor.confinementHint(supervisor.describe(error)) ??
+      supervisor.confinementHint(withRefusals(supervisor.describe(error), logged())) ??
         "Check the input against the tool's schema, and read the server's log.",
     );
   } finally {

@@ -5,6 +5,7 @@ import { dataFolder } from "../../delivery/whole/data-folder.ts";
 import { dataPath } from "../../state/store.ts";
 import type { Server } from "../../trust/approved.ts";
 import { type Cause, likelyCause } from "../confinement/cause.ts";
+import { withRefusals } from "../confinement/hosts/refused.ts";
 import type { Scope } from "../confinement/view.ts";
 
 /** Undefined for a server that was not approved as confined. */
@@ -35,11 +36,16 @@ export function confinementHint(server: Server, said: string): Hint | undefined 
   return cause && stepFor(server, cause);
 }
 
-export function withLikelyCause(server: Server, result: CallToolResult): CallToolResult {
-  const said = result.isError
-    ? result.content.map((each) => ("text" in each ? each.text : ""))
-    : [];
-  const hint = confinementHint(server, said.join("\n"));
+export function withLikelyCause(
+  server: Server,
+  result: CallToolResult,
+  logged: () => string[],
+): CallToolResult {
+  if (!result.isError) {
+    return result;
+  }
+  const said = result.content.map((each) => ("text" in each ? each.text : ""));
+  const hint = confinementHint(server, withRefusals(said.join("\n"), logged()));
   if (hint === undefined) {
     return result;
   }

@@ -4,6 +4,7 @@ import type { Redactor } from "./redact.ts";
 /** The last lines that a server wrote. Nothing gets in without being redacted. */
 export class ServerLog {
   readonly #lines: string[] = [];
+  #count = 0;
   readonly #redactor: Redactor;
   readonly #onLine: ((line: string) => void) | undefined;
 
@@ -21,10 +22,17 @@ export class ServerLog {
       return;
     }
     this.#lines.push(line);
+    this.#count += 1;
     if (this.#lines.length > LOG_LINES) {
       this.#lines.shift();
     }
     this.#onLine?.(line);
+  }
+
+  /** Gives a function that answers with the lines that were added after this call. */
+  fromNow(): () => string[] {
+    const before = this.#count;
+    return () => this.#lines.slice(Math.max(0, this.#lines.length - (this.#count - before)));
   }
 
   lines(): string[] {

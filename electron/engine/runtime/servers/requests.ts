@@ -95,11 +95,12 @@ export function requestsTo(
         throw withheld(server, "tool", tool);
       }
       const params = { name: toolDefinition.name, arguments: input };
+      const logged = supervisor.log.fromNow();
       const result = await send(signal, listener, async (options) =>
         redactor.result(await client.callTool(params, { ...options, toolDefinition })),
       );
       noteLinks(result.content);
-      return withLikelyCause(server, result);
+      return withLikelyCause(server, result, logged);
     },
     async prompt(name, input, signal, listener = {}): Promise<GetPromptResult> {
       const { texts } = await offer.list();
