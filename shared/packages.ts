@@ -3,9 +3,9 @@ import { byteSize, count } from "./wording.ts";
 
 export const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** One npm package of a server's tree. */
+/** One package of a server's tree. A commit and an image count as packages too. */
 export interface TreePackage {
-  /** Such as `node_modules/a/node_modules/b`. */
+  /** Such as `node_modules/a/node_modules/b`, `site-packages/a`, `commit` or `image`. */
   path: string;
   name: string;
   version: string;
@@ -28,8 +28,29 @@ export interface TreeStart {
   runnerArguments: number;
 }
 
+/** An argument that names something that can move, and what it is pinned to. */
+export interface Replacement {
+  index: number;
+  from: string;
+  to: string;
+}
+
+/** What a `uvx` command asks for. */
+export interface PythonTool {
+  spec: string;
+  /** Of the argument that holds `spec`. */
+  index: number;
+  /** Without it, the program that is named after the package starts. */
+  program?: string;
+  also: string[];
+  python?: string;
+  runnerArguments: number;
+}
+
 /** All the packages that a server runs from. */
 export interface PackageTree {
+  /** Absent for npm's. A commit or an image has no files here: its runner fetches it. */
+  kind?: "python" | "commit" | "image";
   packages: TreePackage[];
   files: number;
   bytes: number;
@@ -38,6 +59,12 @@ export interface PackageTree {
   heldBack: string[];
   /** Absent where the packages are the dependencies of the plugin's own code. */
   start?: TreeStart;
+  /** For a commit or an image. */
+  replaces?: Replacement;
+  /** Why a commit's dependencies are not pinned. */
+  unpinned?: string;
+  /** `project` is the folder of the tree that is built at each start. */
+  python?: { program: string; project?: string };
 }
 
 export interface PackageChange {
@@ -73,7 +100,14 @@ function ageOf({ publishedAt }: TreePackage, now: number): string {
   return Number.isNaN(days) ? "age unknown" : `${count(Math.max(0, days), "day")} old`;
 }
 
+function isRelease({ path }: TreePackage): boolean {
+  return path !== "commit" && path !== "image";
+}
+
 export function packageLine(each: TreePackage, now: number = Date.now()): string {
+  if (!isRelease(each)) {
+    return `${each.name} at ${each.version}`;
+  }
   const note = each.otherPlatform ? ", for another system" : "";
   return `${each.name} ${each.version}, ${ageOf(each, now)}${note}`;
 }
@@ -85,10 +119,24 @@ export function changeLine({ name, from, to }: PackageChange): string {
   return `${name} ${from.join(", ")} → ${to.join(", ")}`;
 }
 
+function pinLines({ kind, packages, unpinned }: PackageTree): SealingLine[] {
+  return packages
+    .filter((each) => !isRelease(each))
+    .flatMap(({ path, name, version }): SealingLine[] => {
+      const pinned = { text: `Pinned to the ${path} ${version} of ${name}, whatever its age.` };
+      if (kind === "commit") {
+        const text = `Its dependencies are not pinned, and it fetches them itself. ${unpinned}`;
+        return [pinned, { text, isWarning: true }];
+      }
+      const built = { text: "That commit is built at each start, with the server's access." };
+      return kind === "python" ? [pinned, built] : [pinned];
+    });
+}
+
 function treeLines(tree: PackageTree): SealingLine[] {
   const { packages, files, bytes, minimumAgeDays: days, heldBack } = tree;
   const size = `${count(files, "file")}, ${byteSize(bytes)}`;
-  const undated = packages.filter(({ publishedAt }) => publishedAt === undefined).length;
+  const undated = packages.filter((each) => isRelease(each) && !each.publishedAt).length;
   const rule = `No release younger than ${count(days, "day")} is taken.`;
   const warnings = [
     ...(undated > 0 ? [`The registry gives no date for ${count(undated, "package")}.`] : []),
@@ -119,7 +167,8 @@ export function sealingLines(sealing: Sealing): SealingLine[] {
     case "sealed":
       return [
         ...(sealing.damaged ? warning("Its sealed packages are damaged. Approve it again.") : []),
-        ...treeLines(sealing.tree),
+        ...pinLines(sealing.tree),
+        ...(sealing.tree.replaces ? [] : treeLines(sealing.tree)),
       ];
   }
 }

@@ -71,6 +71,8 @@ function createSandbox(root: string, github: string, [program, ...words]: string
     PLUGSEAL_GITHUB_API: github,
     PLUGSEAL_GITHUB_RAW: github,
     PLUGSEAL_MCP_REGISTRY: github,
+    PLUGSEAL_DOCKER_HUB: github,
+    UV_DEFAULT_INDEX: github,
     npm_config_registry: github,
   };
   mkdirSync(home);

@@ -13,6 +13,8 @@ beforeEach(() => {
   // A review resolves a server's packages. This is no URL, so nothing is asked of any registry.
   vi.stubEnv("npm_config_registry", "none");
   vi.stubEnv("PLUGSEAL_MCP_REGISTRY", "none");
+  vi.stubEnv("PLUGSEAL_DOCKER_HUB", "none");
+  vi.stubEnv("UV_OFFLINE", "1");
   const agentHomes = [
     "CLAUDE_CONFIG_DIR",
     "CLAUDE_CODE_PLUGIN_CACHE_DIR",

@@ -97,6 +97,8 @@ export async function createMachine(folder: string): Promise<Machine> {
     PLUGSEAL_GITHUB_API: nothing,
     PLUGSEAL_GITHUB_RAW: nothing,
     PLUGSEAL_MCP_REGISTRY: nothing,
+    PLUGSEAL_DOCKER_HUB: nothing,
+    UV_DEFAULT_INDEX: nothing,
     npm_config_registry: nothing,
     PIP_INDEX_URL: nothing,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",

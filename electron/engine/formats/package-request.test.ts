@@ -16,7 +16,7 @@ test.each([
   ["pnpm --silent dlx a dlx", { specs: ["a"], runnerArguments: 3 }],
   ["cmd /C NPX.CMD -y a", { specs: ["a"], runnerArguments: 4 }],
 ])("%s names its packages", (line, request) => {
-  expect(requestOf(line)).toEqual({ type: "runner", ...request });
+  expect(requestOf(line)).toMatchObject({ type: "runner", ...request });
 });
 
 test.each(["npx", "npx --registry=x a", "npx --no-install a", `npx a@\${VERSION}`])(

@@ -1,12 +1,17 @@
 import type { McpContribution } from "../../../shared/extension.ts";
+import type { PythonTool } from "../../../shared/packages.ts";
 import { childPath } from "../base/snapshot/tree.ts";
 import { isRelativeCommand, programName } from "./codeagent/programs.ts";
+import type { ContainerRun } from "./container-run.ts";
 import type { Package } from "./package.ts";
+import { pythonToolOf, uvxArgumentsAt } from "./uvx-request.ts";
 
-/** The npm packages that a server's command line asks for. */
+/** The packages that a server's command line asks for. */
 export type PackageRequest =
-  /** Without `bin`, the one package's own program starts. */
-  | { type: "runner"; specs: string[]; bin?: string; runnerArguments: number }
+  /** Without `bin`, the one package's own program starts. `index` is where the last is named. */
+  | { type: "runner"; specs: string[]; index: number; bin?: string; runnerArguments: number }
+  | ({ type: "python" } & PythonTool)
+  | ({ type: "image" } & ContainerRun)
   /** The dependencies of the package.json in a folder of the snapshot. */
   | { type: "lockfile"; folder: string; file: string }
   | { type: "unsealable"; reason: string };
@@ -32,16 +37,18 @@ function unsealable(reason: string): PackageRequest {
 function runnerRequest(args: string[], from: number, verb: string): PackageRequest {
   const specs: string[] = [];
   let awaited = verb;
+  let last = from;
   for (let index = from; index < args.length; index += 1) {
     const word = args[index] ?? "";
     const named = NAMES_PACKAGE.exec(word);
     if (named !== null) {
       index += named[1] === undefined ? 1 : 0;
       specs.push(named[1] ?? args[index] ?? "");
+      last = index;
     } else if (awaited !== "" && word === awaited) {
       awaited = "";
     } else if (!word.startsWith("-")) {
-      const what = specs.length > 0 ? { specs, bin: word } : { specs: [word] };
+      const what = specs.length > 0 ? { specs, index: last, bin: word } : { specs: [word], index };
       return [word, ...specs].some((each) => each.includes("${"))
         ? unsealable("A variable decides which package it runs.")
         : { type: "runner", ...what, runnerArguments: index + 1 };
@@ -62,11 +69,18 @@ function lockfileRequest({ snapshot, extension }: Package): PackageRequest | und
   return needsThem ? { type: "lockfile", folder, file } : undefined;
 }
 
+function pythonRequest(args: string[], from: number, variables: string[]): PackageRequest {
+  const setting = variables.find((name) => /^UV_/i.test(name));
+  const tool = setting ? `It sets ${setting}, which steers uv.` : pythonToolOf(args, from);
+  return typeof tool === "string" ? unsealable(tool) : { type: "python", ...tool };
+}
+
 /** Undefined for a server that needs no package, or gets its code in another way. */
 export function packageRequestOf(
   opened: Package,
-  { transport }: McpContribution,
+  server: McpContribution,
 ): PackageRequest | undefined {
+  const { transport } = server;
   if (transport.type !== "stdio") {
     return undefined;
   }
@@ -76,6 +90,10 @@ export function packageRequestOf(
   const program = from === 0 ? command : (args[1] ?? "");
   if (isRelativeCommand(program)) {
     return undefined;
+  }
+  const toolAt = uvxArgumentsAt(programName(program), args, from);
+  if (toolAt !== undefined) {
+    return pythonRequest(args, toolAt, Object.keys(env));
   }
   const verb = RUNNERS.get(programName(program));
   const firstWord = args.slice(from).find((word) => !word.startsWith("-"));

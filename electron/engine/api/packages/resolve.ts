@@ -40,9 +40,16 @@ async function askRegistry(
   { opened, request, pins }: Wanted,
   access: Access,
 ): Promise<PackageTree> {
+  const { pinImage, pinNpmCommit, pinPython } = await import("./pins.ts");
+  if (request.type === "image") {
+    return pinImage(request, access, pins);
+  }
+  if (request.type === "python") {
+    return pinPython(request, access, pins);
+  }
   const { resolveLocked, resolveRunner } = await import("../../sources/npm/resolve-tree.ts");
   if (request.type === "runner") {
-    return resolveRunner(request, access, pins);
+    return (await pinNpmCommit(request, access, pins)) ?? resolveRunner(request, access, pins);
   }
   const root = subtree(snapshotTree(opened.extension.id, opened.snapshot), request.folder);
   return resolveLocked(root, request.file, access, pins);

@@ -1,5 +1,5 @@
 import type { McpContribution } from "../../../../shared/extension.ts";
-import { type ErrorCode, Refusal } from "../../../../shared/failure.ts";
+import { Refusal } from "../../../../shared/failure.ts";
 import type { PackageTree, Sealing } from "../../../../shared/packages.ts";
 import type { Boundary, Finding, PinnedDependency } from "../../../../shared/review.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
@@ -15,6 +15,7 @@ import { hashWithPackages } from "../../trust/packages.ts";
 import type { OpenReview } from "../../trust/review.ts";
 import { readLockfile } from "../../trust/team/lockfile.ts";
 import type { Context } from "../decide.ts";
+import { isLasting } from "./lasting.ts";
 import type { Wanted } from "./resolve.ts";
 
 /**
@@ -23,9 +24,6 @@ import type { Wanted } from "./resolve.ts";
  * - `newest` finds the newest packages of every server, for an update.
  */
 export type Reach = "approved" | "pending" | "newest";
-
-/** Trying again would not help. Any other failure must not end in a server that is not sealed. */
-const LASTING: ErrorCode[] = ["invalid-source", "limit-exceeded", "unsafe-path"];
 
 function lockedPins(
   workspace: Workspace,
@@ -37,14 +35,14 @@ function lockedPins(
 }
 
 function sealedWith(boundary: Boundary, sealing: Sealing & { state: "sealed" }): Boundary {
-  const { start, packages } = sealing.tree;
-  const caveat = start === undefined ? boundary.caveat : boundary.caveatIfSealed;
+  const { kind, start, packages } = sealing.tree;
+  const caveat = start || kind === "image" ? boundary.caveatIfSealed : boundary.caveat;
   return { ...boundary, hash: hashWithPackages(boundary.hash, packages), caveat, sealing };
 }
 
 function failedToSeal(error: unknown): Sealing {
   const failure = expectedFailure(error);
-  return LASTING.includes(failure.code)
+  return isLasting(failure)
     ? { state: "unsealable", reason: failure.message }
     : { state: "unavailable", error: failure };
 }
@@ -76,7 +74,7 @@ async function withTree(
     if (seal !== undefined) {
       return before && showing(before);
     }
-    const isRunner = wanted.request.type === "runner";
+    const isRunner = wanted.request.type !== "lockfile";
     return isRunner ? { ...boundary, sealing: { state: "unsealed" } } : boundary;
   }
 
@@ -127,8 +125,10 @@ export async function withPackages<Shown extends OpenReview>(
       );
     }
   }
-  const isSealed = ({ name }: McpContribution): boolean =>
-    boundaries.get(`mcp:${name}`)?.sealing?.state === "sealed";
+  function isSealed({ name }: McpContribution): boolean {
+    const sealing = boundaries.get(`mcp:${name}`)?.sealing;
+    return sealing?.state === "sealed" && sealing.tree.unpinned === undefined;
+  }
   function stillHolds(finding: Finding): boolean {
     const subjects = servers.filter((server) => isAbout(server, finding));
     return subjects.length === 0 || !subjects.every(isSealed);

@@ -15,8 +15,12 @@ import { shownTree } from "./resolve.ts";
 /** The plugin's own code finds its dependencies only beside it, so it is part of their tree. */
 async function* filesOf(
   { snapshot, extension }: Package,
-  { packages, start }: PackageTree,
+  tree: PackageTree,
 ): AsyncGenerator<UnhashedFile> {
+  const { kind, packages, start } = tree;
+  if (kind !== undefined) {
+    return yield* (await import("./pins.ts")).pinnedFiles(tree, newAccess());
+  }
   const { unpackTree } = await import("../../sources/npm/unpack-tree.ts");
   const folder = start === undefined ? (extension.tree?.folder ?? "") : "";
   yield* start === undefined ? snapshot.files.values() : [];

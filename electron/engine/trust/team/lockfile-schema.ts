@@ -12,6 +12,12 @@ const release = {
   integrity: Type.String({ pattern: "^sha512-[A-Za-z0-9+/]{86}==$" }),
 };
 const Pins = Type.Array(Type.Object({ path: Text, ...release }, CLOSED));
+/** Of a server: a tarball's hash, those of a release's wheels, an image's digest, or a commit. */
+const integrity = Type.String({
+  pattern:
+    "^(?:sha512-[A-Za-z0-9+/]{86}==|sha256:[0-9a-f]{64}(?: sha256:[0-9a-f]{64})*|[0-9a-f]{40}(?:[0-9a-f]{24})?)$",
+});
+const ServerPins = Type.Array(Type.Object({ path: Text, ...release, integrity }, CLOSED));
 const dependencies = Type.Optional(Pins);
 
 /** A local path is relative to the workspace, and `/`-separated. */
@@ -62,7 +68,7 @@ const Locked = Type.Object(
     packages: Type.Optional(
       Type.Unsafe<Record<string, Static<typeof Pins>>>({
         type: "object",
-        additionalProperties: Pins,
+        additionalProperties: ServerPins,
       }),
     ),
   },
