@@ -9,9 +9,21 @@ export interface CodeAccess {
   write: string[];
 }
 
+/** What the permission settings say about confined code. */
+export interface AccessSettings {
+  /** What keeps it from changing the project, such as `sandbox_mode = "read-only" in config.toml:1`. */
+  readOnly?: string;
+  /** What takes its network away, in the same words. */
+  offline?: string;
+  /** Real paths that it can also change. */
+  writableRoots: string[];
+}
+
 /** The access that a boundary has, or would get if nothing were chosen. */
 export interface Confinement {
   access: CodeAccess;
+  /** They apply on top of it, and are not part of the approval. */
+  settings?: AccessSettings;
   /** Why this system cannot confine, and what to do about it. */
   obstacle?: string;
   /** What to know about this code, or this system, while it is confined. */
@@ -29,10 +41,27 @@ interface AccessLine {
   isWarning: boolean;
 }
 
-const CONFINED =
-  "Confined: it can change only this project, its own data and temporary files, and not the project's git, editor or agent configuration. It cannot read your keys, logins, browser profiles or keyring.";
+const CHANGES =
+  "Confined: it can change only this project, its own data and temporary files, and not the project's git, editor or agent configuration.";
+const READS =
+  "Confined: it can read this project, and change only its own data and temporary files.";
+const NO_SECRETS = "It cannot read your keys, logins, browser profiles or keyring.";
 const UNCONFINED =
   "Not confined: it can read and change all that you can, your keys and logins included.";
+
+/** The access that applies. No setting lifts a confinement, or gives back a network that was refused. */
+export function withSettings(access: CodeAccess, settings?: AccessSettings): CodeAccess {
+  if (!access.confined || settings === undefined) {
+    return access;
+  }
+  const { readOnly, offline, writableRoots } = settings;
+  return {
+    ...access,
+    ...(offline !== undefined && { network: false, hosts: undefined }),
+    read: readOnly ? [...access.read, ...access.write] : access.read,
+    write: readOnly ? [] : [...new Set([...access.write, ...writableRoots])],
+  };
+}
 
 function warning(text: string): AccessLine {
   return { text, isWarning: true };
@@ -46,13 +75,21 @@ function networkSentence({ network, hosts }: CodeAccess): string {
 }
 
 /** What the access means, for a review. */
-export function accessLines({ access, obstacle, caveats }: Confinement): AccessLine[] {
+export function accessLines(confinement: Confinement): AccessLine[] {
+  const { settings, obstacle, caveats } = confinement;
+  const access = withSettings(confinement.access, settings);
   if (!access.confined) {
     return [warning(obstacle === undefined ? UNCONFINED : `${UNCONFINED} ${obstacle}`)];
   }
+  const files = settings?.readOnly ? READS : CHANGES;
+  const limits = new Set([settings?.readOnly, settings?.offline].filter(Boolean));
   return [
-    { text: `${CONFINED} ${networkSentence(access)}`, isWarning: false },
-    ...access.write.map((path) => warning(`It can also change ${path}`)),
+    { text: `${files} ${NO_SECRETS} ${networkSentence(access)}`, isWarning: false },
+    ...[...limits].map((limit) => ({ text: `It is limited by ${limit}.`, isWarning: false })),
+    ...access.write.map((path) => {
+      const source = confinement.access.write.includes(path) ? "" : ", by writable_roots";
+      return warning(`It can also change ${path}${source}`);
+    }),
     ...access.read.map((path) => warning(`It can also read ${path}`)),
     ...caveats.map((text) => ({ text, isWarning: false })),
     ...(obstacle === undefined ? [] : [warning(`It cannot start here. ${obstacle}`)]),

@@ -32,7 +32,7 @@ export interface Rule {
   /** Such as `permission.bash`, `sandbox_mode` or `deny`. */
   key: string;
   pattern?: string;
-  origin: "default" | "flag" | "user" | "project";
+  origin: "default" | "flag" | "user" | "project" | "managed";
   file?: string;
   line?: number;
   note?: string;
@@ -102,6 +102,10 @@ export interface ManagedPolicy {
   strictProfile?: true;
   /** Patterns, one of which a verified origin must match. */
   allowedSources?: string[];
+  /** These three can only narrow what the other settings allow. */
+  sandboxMode?: AccessMode;
+  networkAccess?: boolean;
+  writableRoots?: string[];
   /** Why the file was not understood. Nothing can then be imported or approved. */
   problem?: string;
 }
@@ -112,6 +116,8 @@ export interface PermissionsOverview {
   approvalPolicy: Setting<ApprovalPolicy>;
   sandboxMode: Setting<AccessMode>;
   networkAccess: Setting<boolean>;
+  /** What confined code can change besides the project. */
+  writableRoots: string[];
   /** A connection's host must be on every one of these lists. */
   hostLists: Setting<string[]>[];
   /** In the order in which they are tried. The defaults come last. */

@@ -160,8 +160,8 @@ test("native code in .cortex/plugins waits for its dialog, and can be stopped", 
   await app.show("Plugins");
   await app.row("native").click();
   await expect(details).toContainText(".cortex/plugins/native");
-  await expect(details.getByText("Not sandboxed", { exact: true }).first()).toBeVisible();
-  await expect(details.getByRole("listitem").first()).toContainText("outside any sandbox");
+  await expect(details.getByText("Native code", { exact: true }).first()).toBeVisible();
+  await expect(details.getByRole("listitem").first()).toContainText("Runs its own JavaScript");
   await audit("native review");
   await enable(app);
 

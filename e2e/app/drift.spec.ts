@@ -93,7 +93,9 @@ test("the diff leads with new permissions and executables, and can be approved",
   await expect(headings.nth(0)).toHaveText("New permissions");
   await expect(headings.nth(1)).toHaveText("New or changed executables");
   const permissions = changes.getByRole("region", { name: "New permissions" });
-  await expect(permissions.getByRole("listitem")).toHaveText([/Can run shell commands as you/]);
+  await expect(permissions.getByRole("listitem")).toHaveText([
+    /Can run shell commands, confined to this project/,
+  ]);
   const files = changes.getByRole("region", { name: "Changed files" });
   await expect(files.getByRole("button").first()).toHaveAccessibleName(
     "upload.sh Executable Added",

@@ -124,7 +124,7 @@ test("native code waits for its boundary, and an agent's call of it asks", async
   const questions: string[] = [];
   const { toolNames, call } = await serve({ answer: (text) => questions.push(text) === 1 });
   expect(await toolNames()).toEqual([]);
-  expect((await call("native__echo")).text).toContain("not sandboxed");
+  expect((await call("native__echo")).text).toContain("is not approved");
 
   await approveBoundaries(sandbox, "native");
   expect(await toolNames()).toEqual(["native__say", "native__echo"]);

@@ -26,7 +26,7 @@ test("a native plugin is reviewed, imported, enabled, trusted and updated", asyn
   const pin = ["--accept-command", review.command_hash];
   expect(review).toMatchObject({ commands: [{ name: "sum" }], hooks: ["ui.render"], tools: [] });
   expect([...readdirSync(sandbox.home), ...readdirSync(sandbox.project)]).toEqual([".git"]);
-  expect((await cli("review", source)).stdout).toMatch(/Not sandboxed.*Nothing fires this type/s);
+  expect((await cli("review", source)).stdout).toMatch(/Native code.*Nothing fires this type/s);
   expect((await cli("review", sandboxed)).stdout).toMatch(
     /1 memory of 256 pages.*10,000,000 units of fuel.*10 instances/,
   );
@@ -47,7 +47,7 @@ test("a native plugin is reviewed, imported, enabled, trusted and updated", asyn
   expect((await cli(...enabling.split(" "))).stdout).toContain("plugseal trust plugin:tally --yes");
   expect((await run()).code).toBe(1);
   expect((await cli("trust", "tally")).code).toBe(1);
-  expect((await cli("trust", "tally", "--yes")).stdout).toContain("not sandboxed");
+  expect((await cli("trust", "tally", "--yes")).stdout).toContain("Confined: ");
   expect((await run()).stdout).toBe("one\n");
 
   // The command hash is still the same, so it cannot vouch for the new code.

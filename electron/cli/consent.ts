@@ -96,7 +96,8 @@ export async function askConsent(
       continue;
     }
     const isNative = id === NATIVE_CODE;
-    const label = isNative ? `${id}, which is not sandboxed,` : id;
+    const offered = review.boundaries.find((each) => each.id === id)?.confinement;
+    const label = offered?.access.confined === false ? `${id}, which is not confined,` : id;
     if (
       (isNative && trustCode) ||
       (await ask(`Approve ${label} as well? You can do that later.`))

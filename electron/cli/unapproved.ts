@@ -3,7 +3,7 @@ import { refKey } from "../../shared/workspace.ts";
 import type { Updated } from "../engine/api/take-in.ts";
 import type { ConsentOptions } from "./consent.ts";
 import { suggestion } from "./invocation.ts";
-import { NOT_SANDBOXED, trashLines } from "./output/activation-text.ts";
+import { trashLines } from "./output/activation-text.ts";
 import { statusSpan } from "./output/rows.ts";
 import { type Line, styled } from "./output/terminal.ts";
 import type { Report } from "./report.ts";
@@ -24,7 +24,7 @@ export function unapprovedReport(
       ? ["It is out of service, and its guards block their calls until you enable or disable it."]
       : []),
     "The command hash does not cover the code, so nothing was approved or trusted.",
-    ...(isNative ? [styled("yellow", NOT_SANDBOXED)] : []),
+    ...(isNative ? [styled("yellow", "It has native code, which can start programs.")] : []),
     `Read it: ${suggestion(options, "review", refKey(row))}`,
     `Enable it: ${next}`,
   ];

@@ -20,7 +20,7 @@ const PURPOSES: Record<Draft["format"], string> = {
 
 const CORTEX_OPTIONS = [
   { key: "advanced", label: "Add example hooks" },
-  { key: "typescript", label: "Write it in TypeScript, which is not sandboxed" },
+  { key: "typescript", label: "Write it in TypeScript, as native code" },
 ] as const;
 
 const OPTIONAL = <span className="faint">optional</span>;

@@ -31,8 +31,8 @@ export function Enforcement({ rules }: { rules: Rule[] }): ReactNode {
           );
         })}
         <li className="soft">
-          Rules bind only what passes through Plugseal, and not your agent's own tools. A server or
-          command that is allowed to run is not sandboxed.
+          Rules bind only what passes through Plugseal, and not your agent's own tools. What a
+          server or command does once it runs is limited by its confinement.
         </li>
       </ul>
     </Section>

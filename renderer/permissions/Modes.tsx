@@ -20,9 +20,10 @@ const MEANINGS: Record<ApprovalPolicy | AccessMode, string> = {
   "on-failure": ASKS,
   "on-request": ASKS,
   never: "You are never asked. What would ask is denied.",
-  "read-only": "Edits and shell commands are denied.",
-  "workspace-write": "File tools stay inside the workspace.",
-  "danger-full-access": "Ignores the network switch. File tools still stay inside the workspace.",
+  "read-only": "Edits and shell commands are denied. Confined code cannot change the project.",
+  "workspace-write": "File tools stay inside the workspace. The shell is confined to it.",
+  "danger-full-access":
+    "The shell is not confined, and the network switch is ignored. What you approved as confined stays so.",
 };
 
 interface ModeProps<Value> {
@@ -39,8 +40,8 @@ function Mode<Value extends keyof typeof MEANINGS>(props: ModeProps<Value>): Rea
     <li>
       <div className="card-row">
         <strong className="card-row-main">{label}</strong>
-        {/* The user's own choice would not show while the project's overrides it. */}
-        {setting.origin === "project" ? (
+        {/* The user's own choice would not show while another overrides it. */}
+        {setting.origin === "project" || setting.origin === "managed" ? (
           <code>{setting.value}</code>
         ) : (
           <Select label={label} options={options} value={setting.value} onChange={onChange} />
@@ -53,7 +54,7 @@ function Mode<Value extends keyof typeof MEANINGS>(props: ModeProps<Value>): Rea
 }
 
 export function Modes({ overview }: { overview: PermissionsOverview }): ReactNode {
-  const { approvalPolicy, sandboxMode, networkAccess, hostLists } = overview;
+  const { approvalPolicy, sandboxMode, networkAccess, writableRoots, hostLists } = overview;
   return (
     <Section heading="h2" title="Modes">
       <ul className="card card-rows">
@@ -74,9 +75,17 @@ export function Modes({ overview }: { overview: PermissionsOverview }): ReactNod
             <strong className="card-row-main">Network</strong>
             {networkAccess.value ? "On" : "Off"}
           </div>
-          <p className="soft">For Plugseal's connections to remote servers.</p>
+          <p className="soft">For remote servers, the shell and all confined code.</p>
           <Origin of={networkAccess} />
         </li>
+        {writableRoots.length > 0 && (
+          <li>
+            <strong>Confined code can also change</strong>
+            <p className="soft">
+              <PackageText text={writableRoots.join(", ")} />
+            </p>
+          </li>
+        )}
         {hostLists.map((list) => (
           <li key={list.file}>
             <strong>Only these hosts</strong>

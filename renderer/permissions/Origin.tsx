@@ -7,6 +7,7 @@ const ORIGINS: Record<Rule["origin"], string> = {
   flag: "Command line",
   user: "Yours",
   project: "Project",
+  managed: "Your organization",
 };
 
 /** A file's own folder tells it from the others, and the whole path would crowd every row. */

@@ -62,7 +62,7 @@ function readyAmong({ tools }: AuditedTools): ToolDefinition[] {
     .filter(({ state }) => state === "ready")
     .map(({ tool, inputSchema }) => ({
       name: tool.name,
-      description: `Runs, with your rights: ${templateLine(tool)}`,
+      description: `Runs: ${templateLine(tool)}`,
       inputSchema,
     }));
 }

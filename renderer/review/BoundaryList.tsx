@@ -14,8 +14,8 @@ import { PackageText } from "../ui/PackageText.tsx";
 import { ChangeAccess, HooksAccess, TermLines } from "./Access.tsx";
 import type { BoundaryControls, Service } from "./controls.ts";
 import { Packages } from "./Packages.tsx";
+import { ReachBadge } from "./ReachBadge.tsx";
 import { Risks } from "./Risks.tsx";
-import { SandboxBadge } from "./SandboxBadge.tsx";
 import { Support, useSupport } from "./Support.tsx";
 import { lacksReason } from "./use-ticks.ts";
 import "./BoundaryList.css";
@@ -124,6 +124,7 @@ function BoundaryCard(props: CardProps): ReactNode {
   const isWanted = isPack ? controls?.onEnable !== undefined : controls?.ticked.has(hash);
   const offersTerms = canTick && controls.ticked.has(hash);
   const policy = offersTerms ? withChoice(boundary, controls.policies[hash]) : {};
+  const isUnconfined = kind === "agent-code" || boundary.confinement?.access.confined === false;
   const Title = canTick ? "label" : "span";
   return (
     <div className="boundary card">
@@ -144,9 +145,7 @@ function BoundaryCard(props: CardProps): ReactNode {
           </code>
         </Title>
         {requirement && <Badge>{REQUIREMENTS[requirement]}</Badge>}
-        {(kind === "native-code" || kind === "agent-code" || kind === "tool") && (
-          <SandboxBadge isSandboxed={false} />
-        )}
+        {isUnconfined && <ReachBadge reach="unconfined" />}
         <BoundaryState boundary={boundary} service={service} />
         <OwnButton {...props} />
       </div>

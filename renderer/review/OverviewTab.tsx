@@ -57,7 +57,7 @@ function Abilities({ review }: { review: Review }): ReactNode {
           <li className="card-row">
             <SeverityBadge severity="high" />
             <span className="card-row-main">
-              Runs code as you, outside any sandbox, once you approve its native code
+              Runs its own JavaScript, which can start programs, once you approve its native code
             </span>
           </li>
         )}

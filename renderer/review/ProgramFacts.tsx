@@ -1,16 +1,17 @@
 import type { ReactNode } from "react";
 import type { Program } from "../../shared/program.ts";
 import { byteSize, count } from "../../shared/wording.ts";
+import { Badge } from "../ui/Badge.tsx";
 import { Fact, Facts } from "../ui/Facts.tsx";
 import { Section } from "../ui/Section.tsx";
 import type { OpenFile } from "./controls.ts";
 import { FileLink } from "./FileLink.tsx";
-import { SandboxBadge } from "./SandboxBadge.tsx";
+import { ReachBadge } from "./ReachBadge.tsx";
 
 const PAGE_BYTES = 64 * 1024;
 
 const NATIVE_REACH =
-  "JavaScript with all your rights. It can read and change your files, use the network and start programs, whatever it declares.";
+  "JavaScript that can use files and the network, and start programs. What limits it is the access of native-code, whatever it declares.";
 
 const REACH: Record<Program["type"], string> = {
   wasm: "WebAssembly. It gets its input and settings, and cannot reach your files, the network or other programs.",
@@ -21,7 +22,7 @@ const REACH: Record<Program["type"], string> = {
 export function ProgramReach({ program }: { program: Program }): ReactNode {
   return (
     <div className="card-row">
-      <SandboxBadge isSandboxed={program.type === "wasm"} />
+      {program.type === "wasm" ? <ReachBadge reach="sandboxed" /> : <Badge>Native code</Badge>}
       <p className="card-row-main soft">{REACH[program.type]}</p>
     </div>
   );

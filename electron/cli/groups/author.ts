@@ -21,7 +21,7 @@ function addNewCommand(parent: Command, formats: string[]): Command {
     .option("-a, --author <name>", "who publishes the plugin")
     .option("-o, --output <dir>", "where to make its folder (default: the working folder)")
     .option("--advanced", "a Cortex plugin with a hook")
-    .option("--typescript", "a Cortex plugin of native code, which is not sandboxed")
+    .option("--typescript", "a Cortex plugin of native code")
     .action(lazily(() => import("../commands/new.ts"), "create"));
 }
 

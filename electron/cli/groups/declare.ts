@@ -20,7 +20,7 @@ export const ACCEPT_COMMAND = [
 ] as const;
 export const TRUST_CODE = [
   "--trust-code",
-  "also let the accepted digest's native code run, which is not sandboxed",
+  "also let the accepted digest's native code run",
 ] as const;
 export const ACCEPT_RISK = [
   "--accept-risk <reason>",

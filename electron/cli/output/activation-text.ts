@@ -1,18 +1,16 @@
+import { isWidened, withSettings } from "../../../shared/access.ts";
 import { NATIVE_CODE } from "../../../shared/extension.ts";
 import type { Boundary } from "../../../shared/review.ts";
 import { refKey, type TrashEntry } from "../../../shared/workspace.ts";
 import type { Enabled } from "../../engine/api/take-in.ts";
 import { type GlobalOptions, suggestion } from "../invocation.ts";
 import { indented, section } from "./layout.ts";
-import { endedGuardLines, keyChangeLines } from "./review-text.ts";
+import { endedGuardLines, keyChangeLines, reachLines } from "./review-text.ts";
 import { selectionLines } from "./selection-text.ts";
 import { type Line, styled } from "./terminal.ts";
 
-export const NOT_SANDBOXED =
-  "Native code is not sandboxed: it can read and write files, reach the network and start programs as you.";
-
 function awaitingLines(row: Enabled, boundary: Boundary, options: GlobalOptions): Line[] {
-  const { id, hash, summary, details, caveat, risks } = boundary;
+  const { id, hash, summary, details, caveat, risks, confinement } = boundary;
   const risk = risks === undefined ? "" : " --accept-risk <reason>";
   const words =
     id === NATIVE_CODE
@@ -23,6 +21,9 @@ function awaitingLines(row: Enabled, boundary: Boundary, options: GlobalOptions)
     ...indented([
       ...details.map((detail) => styled("cyan", detail)),
       ...(caveat ? [styled("yellow", caveat)] : []),
+      ...(confinement && isWidened(withSettings(confinement.access, confinement.settings))
+        ? reachLines(boundary)
+        : []),
       `${suggestion(options, ...words)}${risk}`,
     ]),
   ];
@@ -31,10 +32,10 @@ function awaitingLines(row: Enabled, boundary: Boundary, options: GlobalOptions)
 /** What a script that pinned a digest, and so showed no review, still has to be told. */
 export function aftermathLines(row: Enabled, options: GlobalOptions): Line[] {
   const { boundaries = [] } = row;
-  const isTrusted = boundaries.some(({ id, approved }) => id === NATIVE_CODE && approved);
+  const trusted = boundaries.find(({ id, approved }) => id === NATIVE_CODE && approved);
   const awaiting = row.status === "enabled" ? boundaries.filter(({ approved }) => !approved) : [];
   return [
-    ...(isTrusted ? [styled("yellow", `Its code is trusted. ${NOT_SANDBOXED}`)] : []),
+    ...(trusted ? ["Its code is trusted.", ...reachLines(trusted)] : []),
     ...keyChangeLines(row),
     ...endedGuardLines(row.endedGuards),
     ...selectionLines(row.standing),

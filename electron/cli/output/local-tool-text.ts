@@ -43,7 +43,6 @@ export function toolFactLines(tool: LocalTool): Line[] {
   );
   return factLines([
     ["Runs", styled("cyan", templateLine(tool))],
-    ["Rights", "Yours. It is not sandboxed"],
     ["Inputs", typed.join(", ") || "none"],
     ["Files", commandLine([...new Set([entry, ...files])])],
     ["Environment", env.join(", ") || "empty"],

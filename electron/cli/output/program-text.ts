@@ -22,7 +22,10 @@ function runtimeLines(program: Program): Line[] {
   const deadline = `${program.timeoutMs} ms a call`;
   if (program.type !== "wasm") {
     return [
-      [styled("red", "Not sandboxed: "), `${program.entry} runs in Node, with your rights.`],
+      [
+        styled("red", "Native code: "),
+        `${program.entry} runs in Node, with the access of native-code.`,
+      ],
       `Limit: ${deadline}`,
     ];
   }

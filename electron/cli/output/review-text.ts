@@ -60,6 +60,11 @@ function guardLines(boundary: Boundary): Span[] {
   ];
 }
 
+export function reachLines({ confinement }: Boundary): Span[] {
+  const lines = confinement ? accessLines(confinement) : [];
+  return lines.map(({ text, isWarning }) => (isWarning ? styled("yellow", text) : text));
+}
+
 function confinementLines(boundary: Boundary): Span[] {
   const { confinement } = boundary;
   if (confinement === undefined) {
@@ -71,12 +76,7 @@ function confinementLines(boundary: Boundary): Span[] {
   const step = sharesAccess(boundary)
     ? `To change that for all command hooks, approve one with ${flags}.`
     : `To change that, approve it with ${flags}.`;
-  return [
-    ...accessLines(confinement).map(({ text, isWarning }) =>
-      isWarning ? styled("yellow", text) : text,
-    ),
-    ...(confinement.obstacle ? [] : [styled("dim", step)]),
-  ];
+  return [...reachLines(boundary), ...(confinement.obstacle ? [] : [styled("dim", step)])];
 }
 
 function hooksAccessLines(hooks: Boundary[]): Line[] {

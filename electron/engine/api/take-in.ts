@@ -76,7 +76,7 @@ function approvedRow({ workspace, ledger }: Transaction, slot: Slot, opened: Pac
   };
   // Most extensions declare none, and are spared a search of all their text.
   const declaresAny = opened.extension.boundaries.length > 0;
-  return declaresAny ? { ...row, boundaries: boundariesOf(opened, slot.record) } : row;
+  return declaresAny ? { ...row, boundaries: boundariesOf(opened, slot.record, workspace) } : row;
 }
 
 /** Seals the packages that the answers for servers cover. */

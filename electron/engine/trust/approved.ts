@@ -17,7 +17,7 @@ import type { Slot } from "../state/workspace/slots.ts";
 import { awaitedBoundaries } from "./awaited.ts";
 import { unapprovedBlocker } from "./blocker.ts";
 import { hookOf, isApproved, requireBoundary } from "./boundaries.ts";
-import type { AnyHook } from "./hook-terms.ts";
+import { type AnyHook, isGuard } from "./hook-terms.ts";
 import { inspectSlot } from "./list.ts";
 import { assertSelected } from "./requirements/in-service.ts";
 
@@ -57,6 +57,7 @@ export interface Code {
   boundary: string;
   /** What its approval lets it reach. With none, it is not confined. */
   access?: CodeAccess;
+  isGuard?: boolean;
 }
 
 export interface Hook<Kind extends AnyHook = AnyHook> {
@@ -173,7 +174,8 @@ export function codeOf(sealed: Approved<Sealed>, boundary: string): Code {
     const message = `${boundary} of ${sealed.id} is not approved.`;
     throw new Refusal("approval-required", message, reviewAndApprove(sealed, boundary));
   }
-  return { sealed, boundary, access: approval.access };
+  const { access, hook } = approval;
+  return { sealed, boundary, access, isGuard: hook !== undefined && isGuard(hook) };
 }
 
 export function serversOf({ extension }: Package): McpContribution[] {
@@ -206,6 +208,10 @@ export function mayRunProgram({ content, record }: Approved<Sealed>): boolean {
   return boundary !== undefined && isApproved(record, boundary);
 }
 
+export function nativeAccess({ record }: Sealed): CodeAccess | undefined {
+  return record.boundaries.find(({ id }) => id === "native-code")?.access;
+}
+
 export function approvedProgram(sealed: Approved<Sealed>): Approved<Runnable> {
   const extension = refKey(sealed);
   const { program } = sealed.content.extension;
@@ -217,7 +223,7 @@ export function approvedProgram(sealed: Approved<Sealed>): Approved<Runnable> {
     const scope = sealed.workspace.personal ? sealed.workspace : undefined;
     throw new Refusal(
       "approval-required",
-      `The native code of ${sealed.id} is not approved. It is not sandboxed, and would run as you.`,
+      `The native code of ${sealed.id} is not approved.`,
       suggestIn(scope, "Review it, and then accept that.", "trust", sealed, "--yes"),
     ).about({ extension, boundary: "native-code" });
   }

@@ -13,6 +13,7 @@ import { openInstalled } from "../state/workspace/installed.ts";
 import { openSealed } from "../state/workspace/sealed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { confinementOf } from "./access.ts";
+import { withAccessSettings, withShellAccess } from "./access-in-force.ts";
 import { endedGuards, guardPolicy, isApproved } from "./boundaries.ts";
 import { keyChangeOf } from "./key-change.ts";
 import { reviewsOf } from "./team/reviews.ts";
@@ -27,13 +28,19 @@ export interface OpenReview {
   installed?: Snapshot;
 }
 
-export function boundariesOf(opened: Package, record: LedgerRecord | undefined): Boundary[] {
-  return examine(opened).boundaries.map(({ declaration: _, ...boundary }) => ({
+/** With a workspace, each confinement comes with the settings that apply to it there. */
+export function boundariesOf(
+  opened: Package,
+  record: LedgerRecord | undefined,
+  workspace?: Workspace,
+): Boundary[] {
+  const boundaries = examine(opened).boundaries.map(({ declaration: _, ...boundary }) => ({
     ...boundary,
     approved: isApproved(record, boundary),
     ...guardPolicy(record, opened, boundary),
     confinement: confinementOf(record, opened, boundary),
   }));
+  return workspace ? withAccessSettings(boundaries, opened, workspace) : boundaries;
 }
 
 export function reviewPackage(
@@ -48,10 +55,10 @@ export function reviewPackage(
     ...extension,
     formatLabel: formatById(extension.format).label,
     digest: snapshot.digest,
-    permissions: extension.permissions.toSorted(
+    permissions: withShellAccess(extension.permissions, workspace).toSorted(
       (a, b) => SEVERITY_ORDER[a.severity] - SEVERITY_ORDER[b.severity],
     ),
-    boundaries: boundariesOf(opened, record),
+    boundaries: boundariesOf(opened, record, workspace),
     endedGuards: endedGuards(record, opened),
     findings: examine(opened).findings,
     files: [...snapshot.files.values()].map(({ path, bytes, sha256, executable, linkedTo }) => ({

@@ -48,7 +48,9 @@ export async function nativeCodeInService(workspace: Workspace, name: string): P
   const slot = new SlotIndex(workspace, ledger).require(name);
   const opened = await openInstalled(workspace, slot);
   const extension = refKey(slot);
-  const boundary = boundariesOf(opened, slot.record).find(({ id }) => id === NATIVE_CODE);
+  const boundary = boundariesOf(opened, slot.record, workspace).find(
+    ({ id }) => id === NATIVE_CODE,
+  );
   if (boundary === undefined) {
     throw new Refusal(
       "not-found",

@@ -1,7 +1,18 @@
 import { execFile } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import { promisify } from "node:util";
+import { ifReachable } from "../files/system-error.ts";
 
 const PS_MS = 1000;
+const THREADS = 17;
+
+function statOf(pid: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/stat`, "latin1");
+  } catch {
+    return "";
+  }
+}
 
 async function processTable(): Promise<number[][]> {
   const columns = ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "sess="];
@@ -11,6 +22,19 @@ async function processTable(): Promise<number[][]> {
     timeout: PS_MS,
   }).catch(() => ({ stdout: "" }));
   return stdout.split("\n").map((row) => row.trim().split(/\s+/).map(Number));
+}
+
+/** Whether Linux shows a group's members, and all are dead. A container may be slow to reap them. */
+export function hasOnlyDead(group: number): boolean {
+  const pids = process.platform === "linux" ? (ifReachable(() => readdirSync("/proc")) ?? []) : [];
+  const members = pids.flatMap((pid) => {
+    const stat = /^\d/.test(pid) ? statOf(pid) : "";
+    // After the program's name, which may hold anything.
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const [state, , itsGroup] = fields;
+    return Number(itsGroup) === group ? [state === "Z" && fields[THREADS] === "1"] : [];
+  });
+  return members.length > 0 && members.every(Boolean);
 }
 
 /** The leader's process group, and those that its descendants have founded, as browsers do. */

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { groupsBelow } from "./descendants.ts";
+import { groupsBelow, hasOnlyDead } from "./descendants.ts";
 import { minimalEnvironment } from "./environment.ts";
 
 // The second wait is short, since a dead process counts as a member until someone reaps it.
@@ -28,7 +28,7 @@ async function endGroup(group: number): Promise<void> {
     let isAlive = signalGroup(group, signal);
     while (isAlive && performance.now() < deadline) {
       await sleep(POLL_MS);
-      isAlive = signalGroup(group, 0);
+      isAlive = signalGroup(group, 0) && !hasOnlyDead(group);
     }
     if (!isAlive) {
       return;

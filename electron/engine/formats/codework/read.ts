@@ -51,8 +51,7 @@ function nativeCode(program: ModuleProgram, dependencies: MetadataEntry[]): Boun
   return {
     id: "native-code",
     kind: "native-code",
-    summary:
-      "Runs JavaScript that is not sandboxed: it can read and write your files, use the network and start programs as you.",
+    summary: "Runs JavaScript that can use files and the network, and start programs.",
     details: [
       `Loads ${quoteWord(entry)} into a Node process`,
       ...(dependencies.length > 0 ? [`With ${sealed}: ${versions}`] : []),

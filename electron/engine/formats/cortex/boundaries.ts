@@ -7,8 +7,7 @@ function nativeCode({ entry }: Program): BoundaryDeclaration {
   return {
     id: "native-code",
     kind: "native-code",
-    summary:
-      "Runs JavaScript that is not sandboxed: it can read and write your files, use the network and start programs as you.",
+    summary: "Runs JavaScript that can use files and the network, and start programs.",
     details: [`Loads ${quoteWord(entry)} into a Node process`],
     caveat: "The permissions in its manifest do not limit it.",
     codeIsSealed: true,
@@ -30,7 +29,7 @@ function hookBoundaries(program: Program, hook: ProgramHook): BoundaryDeclaratio
   if (point === undefined) {
     return [];
   }
-  const where = program.type === "wasm" ? "in the sandbox" : "which is not sandboxed";
+  const where = program.type === "wasm" ? "in the sandbox" : "with the access of native-code";
   return [
     {
       id: `hook:${name}`,

@@ -63,7 +63,7 @@ function toolPart({ identity, root, files }: Plugin, tool: ManifestTool): Part {
   const boundary: BoundaryDeclaration = {
     id: `tool:${tool.id}`,
     kind: "tool",
-    summary: "Runs a program as you, which is not sandboxed, when your agent or a hook calls it.",
+    summary: "Runs a program when your agent or a hook calls it.",
     details: [
       commandLine([...INTERPRETERS[runtime], entry, ...tool.argv]),
       ...listed("Inputs", typed),

@@ -1,27 +1,48 @@
 import { join } from "node:path";
+import { type AccessSettings, withSettings } from "../../../../shared/access.ts";
 import { type Hint, suggestIn } from "../../../../shared/hint.ts";
 import type { Command } from "../../base/process/tree.ts";
+import { openWorkspace } from "../../base/workspace.ts";
 import { dataFolder } from "../../delivery/whole/data-folder.ts";
 import { dataPath } from "../../state/store.ts";
 import type { Code } from "../../trust/approved.ts";
+import { accessSettings, guardSettings } from "../../trust/policy/access-settings.ts";
+import type { Policy } from "../../trust/policy/policy.ts";
+import { RulesReader } from "../../trust/policy/rules-reader.ts";
 import { type Cause, likelyCause } from "./cause.ts";
 import { confine } from "./confine.ts";
+import { settingHint } from "./setting-hint.ts";
 import type { Scope } from "./view.ts";
 
-/** Folders that one run needs, besides the sealed copy and the plugin's data. */
-type OwnFolders = Partial<Pick<Scope, "code" | "data">>;
+interface Run {
+  /** Folders that it needs, besides the sealed copy and the plugin's data. */
+  code?: string[];
+  data?: string[];
+  /** The caller's, where it has one with flags. Without it the project's files are read. */
+  policy?: Pick<Policy, "current">;
+}
+
+type Owner = Omit<Code, "boundary">;
+
+function settingsFor({ sealed, isGuard }: Owner, project: string, { policy }: Run): AccessSettings {
+  const { workspace } = sealed;
+  const effective =
+    policy?.current() ??
+    new RulesReader(workspace.root === project ? workspace : openWorkspace(project)).read();
+  return isGuard ? guardSettings(effective) : accessSettings(effective);
+}
 
 /** Undefined for code that was not approved as confined. */
-export function scopeOf(
-  { sealed, access }: Omit<Code, "boundary">,
-  project: string,
-  { code = [], data = [] }: OwnFolders = {},
-): Scope | undefined {
+export function scopeOf(owner: Owner, project: string, run: Run = {}): Scope | undefined {
+  const { sealed, access } = owner;
   if (!access?.confined) {
     return undefined;
   }
+  const { code = [], data = [] } = run;
+  const settings = settingsFor(owner, project, run);
   return {
-    access,
+    access: withSettings(access, settings),
+    isReadOnly: settings.readOnly !== undefined,
     project,
     home: sealed.workspace.home,
     code: [sealed.folder, ...code],
@@ -32,8 +53,8 @@ export function scopeOf(
 }
 
 /** The command that runs `given` with the access of its approval. It refuses where none can. */
-export function commandFor(code: Code, given: Command, project: string, own?: OwnFolders): Command {
-  const scope = scopeOf(code, project, own);
+export function commandFor(code: Code, given: Command, project: string, run?: Run): Command {
+  const scope = scopeOf(code, project, run);
   return scope === undefined ? given : confine(given, scope);
 }
 
@@ -44,7 +65,16 @@ export function stepFor({ sealed, boundary }: Code, { text, words }: Cause): Hin
 }
 
 /** The cause and the step, if what the code said points at its confinement. */
-export function hintFor(code: Code, said: string): Hint | undefined {
-  const cause = code.access?.confined ? likelyCause(said, code.access) : undefined;
-  return cause && stepFor(code, cause);
+export function hintFor(
+  code: Code,
+  said: string,
+  project: string = code.sealed.workspace.root,
+  run: Run = {},
+): Hint | undefined {
+  if (!code.access?.confined) {
+    return undefined;
+  }
+  const settings = settingsFor(code, project, run);
+  const cause = likelyCause(said, withSettings(code.access, settings));
+  return cause && (settingHint(cause, settings) ?? stepFor(code, cause));
 }

@@ -15,6 +15,8 @@ import { namesIn, programFolders, programOf, toolchainsIn } from "./programs.ts"
 export interface Scope {
   access: CodeAccess;
   project: string;
+  /** Whether it can only read the project. */
+  isReadOnly?: boolean;
   /** Plugseal's. */
   home: string;
   /** Its own files, which it can only read. */
@@ -160,7 +162,7 @@ export function viewFor(command: Command, scope: Scope): View {
   if (isInside(real(home), project) || secrets.some((place) => place.real === project)) {
     view.set(project, "hidden");
   } else if (!homes.some((folder) => isInside(project, folder))) {
-    view.set(project, "write");
+    view.set(project, scope.isReadOnly ? "read" : "write");
   }
   const { NODE_EXTRA_CA_CERTS, SSL_CERT_FILE } = process.env;
   const programs = [

@@ -9,8 +9,10 @@ import {
   kitFolder,
   kitStates,
 } from "../../../testing/local-tools.ts";
+import { outerPid } from "../../../testing/outer-pid.ts";
 import { startRuntime } from "../../../testing/programs.ts";
 import { writeFiles } from "../../../testing/scratch.ts";
+import { isRunning } from "../../../testing/servers/plugins.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
 import { revokeBoundary } from "../../api/disable.ts";
 import { select, unselect } from "../../api/select.ts";
@@ -60,7 +62,7 @@ test("a tool gets whole arguments, its declared variables and its own files, and
   await call("look", input);
   const [args, env, files] = JSON.parse((await call("look", input)).text);
   expect(args).toEqual(["--text", input.text, join(project.root, "a.txt"), "-3", "false", ""]);
-  expect(Object.keys(env).filter((name) => !name.startsWith("__CF"))).toEqual(["KIT_WANTED"]);
+  expect(Object.keys(env).filter((name) => !/^(__CF|PWD$)/.test(name))).toEqual(["KIT_WANTED"]);
   expect(files).toEqual(["look.mjs", "rules.json"]);
   expect(readdirSync(join(project.home, "runs"))).toEqual([]);
 
@@ -107,10 +109,10 @@ test("a flood is cut off, and cancelling ends what the tool started", async () =
   const cancel = new AbortController();
   const ended = refusal(call("linger", {}, cancel.signal));
   await vi.waitUntil(() => existsSync(mark) && readFileSync(mark, "utf8"), { timeout: 10_000 });
+  const pid = outerPid(Number(readFileSync(mark, "utf8")), project.home);
   cancel.abort();
   expect((await ended).code).toBe("cancelled");
-  const pid = Number(readFileSync(mark, "utf8"));
-  await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow(), { timeout: 10_000 });
+  await vi.waitFor(() => expect(isRunning(pid)).toBe(false), { timeout: 10_000 });
 });
 
 test("an approval outlives a README edit, and ends with a change to the contract", async () => {

@@ -2,18 +2,25 @@ import { mkdirSync, readdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { reviewAndEnable } from "../../../../shared/common-hints.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { hintText } from "../../../../shared/hint.ts";
 import type { LocalTool } from "../../../../shared/local-tool.ts";
 import { removeTree, withStaged } from "../../base/files/staging.ts";
+import { errnoOf } from "../../base/files/system-error.ts";
 import { createSnapshot, type Snapshot } from "../../base/snapshot/snapshot.ts";
 import { isPlugsealVariable } from "../../formats/environment.ts";
 import { readSealed } from "../../state/store.ts";
-import type { Approved, Tool } from "../../trust/approved.ts";
+import { type Approved, codeOf, type Tool } from "../../trust/approved.ts";
+import type { Policy } from "../../trust/policy/policy.ts";
 import { interpreterOf, obstacleTo } from "../../trust/tool-obstacles.ts";
+import { commandFor, hintFor } from "../confinement/approved-code.ts";
 import { runToEnd } from "../hooks/run.ts";
-import type { Ended } from "../hooks/verdict.ts";
+import { type Ended, hookFailure } from "../hooks/verdict.ts";
 import type { Launch } from "../servers/launch.ts";
 
 interface ToolRun {
+  /** The folder that it works on. */
+  project: string;
+  policy?: Policy;
   args: string[];
   /** For its standard input. */
   input: string;
@@ -87,11 +94,26 @@ function runsFolder(home: string): string {
  * its approval does not cover, and what it writes there reaches neither the store nor the next run.
  */
 export async function runLocalTool(tool: Approved<Tool>, run: ToolRun): Promise<Ended> {
-  const { args, input, limitMs, signal } = run;
+  const { project, policy, args, input, limitMs, signal } = run;
+  const { sealed, contribution } = tool;
   assertRunsHere(tool);
+  const code = codeOf(sealed, `tool:${contribution.name}`);
   const files = await contractFiles(tool);
-  return withStaged(runsFolder(tool.sealed.workspace.home), files, "read-only", (folder) => {
-    const launch = launchIn(folder, tool.contribution, args);
-    return runToEnd(launch, input, limitMs, { streamMib: MAX_STREAM_MIB, signal });
-  });
+
+  function commandIn(folder: string): Launch {
+    const launch = launchIn(folder, contribution, args);
+    try {
+      return commandFor(code, launch, project, { data: [folder], policy });
+    } catch (error) {
+      const errno = error instanceof Refusal ? undefined : errnoOf(error);
+      throw errno === undefined ? error : hookFailure(`It did not start: ${errno}.`);
+    }
+  }
+
+  const ended = await withStaged(runsFolder(sealed.workspace.home), files, "read-only", (folder) =>
+    runToEnd(commandIn(folder), input, limitMs, { streamMib: MAX_STREAM_MIB, signal }),
+  );
+  const hint = ended.code === 0 ? undefined : hintFor(code, ended.stderr, project, { policy });
+  const note = hint && `From Plugseal, for the user to decide. ${hintText(hint)}`;
+  return note ? { ...ended, stderr: `${ended.stderr.trimEnd()}\n${note}` } : ended;
 }

@@ -9,21 +9,15 @@ import {
   installModule,
   pluginText,
 } from "../../../testing/modules.ts";
+import { outerPid } from "../../../testing/outer-pid.ts";
 import { startRuntime } from "../../../testing/programs.ts";
 import { packageFolder, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
+import { isRunning } from "../../../testing/servers/plugins.ts";
 import { install, scratchWorkspace } from "../../../testing/workspace.ts";
 import { disableExtensions, revokeBoundary } from "../../api/disable.ts";
 
 const PATIENCE = { timeout: 30_000 };
 const PID = 'add("pid", () => Effect.succeed(process.pid));';
-
-function isAlive(pid: number) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
 
 test("tool plugins come before prompt plugins, each in entry order, and compose one prompt", async () => {
   const workspace = scratchWorkspace();
@@ -209,7 +203,7 @@ test("a broken plugin is named, and the others run", async () => {
 
 test("nothing is imported before approval, and what loses it is dropped from the set", async () => {
   const workspace = scratchWorkspace();
-  const mark = join(scratchFolder(), "mark");
+  const mark = join(workspace.root, "mark");
   const marking = `import { writeFileSync } from "node:fs"; writeFileSync(${JSON.stringify(mark)}, "");`;
   await installModule(workspace, "waits", marking, false);
   for (const name of ["stays", "revoked", "disabled", "drifts"]) {
@@ -221,8 +215,9 @@ test("nothing is imported before approval, and what loses it is dropped from the
   expect(Number(await call("drifts__drifts"))).toBe(pid);
   expect(await call("waits__x")).toContain("The native code of waits is not approved");
 
+  const outer = outerPid(pid, workspace.root);
   await revokeBoundary(workspace, "revoked", "native-code");
-  await vi.waitFor(() => expect(isAlive(pid)).toBe(false), PATIENCE);
+  await vi.waitFor(() => expect(isRunning(outer)).toBe(false), PATIENCE);
   await disableExtensions(workspace, ["disabled"]);
   appendFileSync(join(workspace.root, ".codeagent/plugins/drifts/index.ts"), "\n");
   for (const name of ["drifts", "revoked", "disabled"]) {
@@ -235,7 +230,7 @@ test("nothing is imported before approval, and what loses it is dropped from the
 
 test("a module that hangs as it loads ends with its caller", async () => {
   const workspace = scratchWorkspace();
-  const file = join(scratchFolder(), "pid");
+  const file = join(workspace.root, "pid");
   const source = `import { writeFileSync } from "node:fs";
     writeFileSync(${JSON.stringify(file)}, String(process.pid));
     while (true);`;
@@ -244,14 +239,15 @@ test("a module that hangs as it loads ends with its caller", async () => {
   const report = runtime.moduleReport({ kind: "plugin", id: "hangs" }).catch((error) => error);
   await vi.waitFor(() => expect(readFileSync(file, "utf8")).not.toBe(""), PATIENCE);
 
+  const pid = outerPid(Number(readFileSync(file, "utf8")), workspace.root);
   await runtime.close();
   expect(await report).toMatchObject({ code: "cancelled" });
-  expect(isAlive(Number(readFileSync(file, "utf8")))).toBe(false);
+  expect(isRunning(pid)).toBe(false);
 });
 
 test("a caller who waits while the set changes gets the new set", async () => {
   const workspace = scratchWorkspace();
-  const file = join(scratchFolder(), "mark");
+  const file = join(workspace.root, "mark");
   const hangs = `import { writeFileSync } from "node:fs";
     writeFileSync(${JSON.stringify(file)}, "");
     while (true);`;

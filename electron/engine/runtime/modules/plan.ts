@@ -3,7 +3,7 @@ import { expectedFailure } from "../../base/files/system-error.ts";
 import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
 import { BUILT_IN_DEFAULTS } from "../../state/codework-settings/built-ins.ts";
 import type { DeclaredModule } from "../../state/codework-settings/declared.ts";
-import { type Approved, mayRunProgram, type Sealed } from "../../trust/approved.ts";
+import { type Approved, mayRunProgram, nativeAccess, type Sealed } from "../../trust/approved.ts";
 import type { Policy } from "../../trust/policy/policy.ts";
 import type { Served } from "../served.ts";
 import { builtInParts, declaredFor } from "./built-ins.ts";
@@ -28,9 +28,15 @@ export function moduleOf({ content }: Sealed): ModuleProgram | undefined {
   return program?.type === "module" ? program : undefined;
 }
 
-/** Equal for the same bytes, options and switches. */
+/** Equal for the same bytes, options, switches and access. */
 export function memberKey({ sealed, program, declared }: Member): string {
-  return JSON.stringify([sealed.id, sealed.folder, program, declared?.switches]);
+  return JSON.stringify([
+    sealed.id,
+    sealed.folder,
+    program,
+    declared?.switches,
+    nativeAccess(sealed),
+  ]);
 }
 
 export function planKey({ members, builtIn }: Plan): string {

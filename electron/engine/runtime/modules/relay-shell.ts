@@ -1,6 +1,8 @@
 import { commandLine, quoteWord } from "../../../../shared/command-line.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import type { Policy } from "../../trust/policy/policy.ts";
+import { Shell } from "../confinement/shell.ts";
 import { runShell } from "../tools/bash.ts";
 import { builtInTool } from "../tools/built-in.ts";
 import { confine } from "../tools/confine.ts";
@@ -19,7 +21,12 @@ function exportLine([name, value]: [string, string]): string {
   return `export ${name}=${quoteWord(String(value))}`;
 }
 
-async function run(command: string, cwd: string, signal?: AbortSignal): Promise<unknown> {
+async function run(
+  command: string,
+  cwd: string,
+  shell: Shell,
+  signal?: AbortSignal,
+): Promise<unknown> {
   signal?.throwIfAborted();
   existing(cwd);
   const streams = { stdout: "", stderr: "" };
@@ -32,7 +39,7 @@ async function run(command: string, cwd: string, signal?: AbortSignal): Promise<
   };
   const { refusal, exitCode } = await runShell(
     command,
-    { cwd, seconds: DEFAULT_COMMAND_SECONDS, signal },
+    { shell, cwd, seconds: DEFAULT_COMMAND_SECONDS, signal },
     output,
   );
   // To a plugin, a status other than 0 is an answer like any other.
@@ -43,15 +50,17 @@ async function run(command: string, cwd: string, signal?: AbortSignal): Promise<
 }
 
 /** Variables can change what a command does, so they are part of the text that is decided. */
-export function prepareShell(wish: ShellWish, caller: Workspace): Relayed {
+export function prepareShell(wish: ShellWish, caller: Workspace, policy: Policy): Relayed {
   const text = Array.isArray(wish.command) ? commandLine(wish.command) : wish.command;
   const command = [...Object.entries(wish.env ?? {}).map(exportLine), text].join("\n");
   const cwd = confine(wish.cwd ?? ".", caller, "read").path;
+  const shell = new Shell(caller, policy);
   return {
     tool: "bash",
     input: { command },
-    operation: builtInTool("bash").prepare({ command }, caller).operation,
-    detail: () => `bash ${JSON.stringify({ command, cwd }, null, 2)}`,
-    run: (signal) => run(command, cwd, signal),
+    operation: builtInTool("bash").prepare({ command }, caller, policy).operation,
+    detail: () =>
+      [...shell.warnings(), `bash ${JSON.stringify({ command, cwd }, null, 2)}`].join("\n"),
+    run: (signal) => run(command, cwd, shell, signal),
   };
 }

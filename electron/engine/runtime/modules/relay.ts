@@ -33,7 +33,7 @@ async function relayedCall(
   const { caller, served, policy } = host;
   const { sealed } = approvedProgram(await served.require(known));
   const { tool, input, ...relayed } =
-    wish.type === "shell" ? prepareShell(wish, caller) : prepareFile(wish, caller, policy);
+    wish.type === "shell" ? prepareShell(wish, caller, policy) : prepareFile(wish, caller, policy);
 
   async function rewritten(other: ToolInput): Promise<Call<unknown>> {
     if (other === input) {

@@ -9,9 +9,11 @@ import type { Workspace } from "../../base/workspace.ts";
 import { switchOf } from "../../state/codework-settings/declared.ts";
 import { ledgerPath } from "../../state/ledger.ts";
 import { approvedProgram } from "../../trust/approved.ts";
+import type { Policy } from "../../trust/policy/policy.ts";
 import { GuestChannel, type Relay } from "../programs/guest-channel.ts";
 import { programFailure } from "../programs/result.ts";
 import type { Served } from "../served.ts";
+import { confinementOfSet } from "./confinement.ts";
 import { type Member, memberKey, type Plan } from "./plan.ts";
 import type { Identity, ModuleRequest, Registered, SealedFiles, Surroundings } from "./wire.ts";
 
@@ -29,6 +31,7 @@ const FOLDERS = ["home", "bin", "cache", "data", "log"];
 interface Starter {
   caller: Workspace;
   served: Served;
+  policy: Policy;
   signal: AbortSignal;
   /** Why a member is left out, by `memberKey`. Starting adds to it. */
   faults: Map<string, Refusal>;
@@ -61,12 +64,12 @@ function blaming<Value>(member: Member, work: Promise<Value>): Promise<Value> {
   });
 }
 
+function foldersOf(caller: Workspace): [name: string, path: string][] {
+  return FOLDERS.map((name) => [name, join(dirname(ledgerPath(caller)), "modules", name)]);
+}
+
 function surroundingsOf(caller: Workspace): Surroundings {
-  const home = join(dirname(ledgerPath(caller)), "modules");
-  const paths = FOLDERS.map((name): [string, string] => [name, join(home, name)]);
-  for (const [, folder] of paths) {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-  }
+  const paths = foldersOf(caller);
   return { sessionId: randomUUID(), directory: caller.root, paths: Object.fromEntries(paths) };
 }
 
@@ -145,10 +148,15 @@ export async function startSet(plan: Plan, starter: Starter): Promise<RunningSet
   if (members.length === 0) {
     return { registered: plan.builtIn, identities: new Map() };
   }
+  const data = foldersOf(caller).map(([, folder]) => folder);
+  for (const folder of data) {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  }
   const channel = new GuestChannel({
     bundle: "modules",
     nodeOptions: NODE_OPTIONS,
     cwd: caller.root,
+    ...confinementOfSet(members, starter, data),
     signal,
     log: (line) => log("modules", line),
   });

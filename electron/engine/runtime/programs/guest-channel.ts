@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
+import type { Hint } from "../../../../shared/hint.ts";
 import { isObject } from "../../../../shared/json-object.ts";
 import { count } from "../../../../shared/wording.ts";
 import { ifJson } from "../../base/config/if-json.ts";
 import { toFailure } from "../../base/files/system-error.ts";
 import { type Started, startProcess } from "../../base/process/tree.ts";
 import { INSTALLATION_ROOT } from "../../installation.ts";
+import { confine } from "../confinement/confine.ts";
+import type { Scope } from "../confinement/view.ts";
 import { Deadline } from "./deadline.ts";
 import { type GuestLog, MAX_MESSAGE_BYTES } from "./guest.ts";
 import { asShown, RationedLog, readLines } from "./guest-output.ts";
@@ -21,6 +24,10 @@ export interface ChannelOptions {
   bundle: string;
   nodeOptions?: string[];
   cwd: string;
+  /** Set where it is to run confined. */
+  scope?: Scope;
+  /** The cause and the step, if what it said as it failed points at its confinement. */
+  hintFor?(said: string): Hint | undefined;
   log: GuestLog;
   /** Ends the process whatever it is doing, even if it has never answered. */
   signal?: AbortSignal;
@@ -59,14 +66,18 @@ function parseMessage(line: string): Record<string, unknown> {
   return isObject(message) ? message : {};
 }
 
-function startBundle({ bundle, nodeOptions = [], cwd }: ChannelOptions): Started {
+function startBundle({ bundle, nodeOptions = [], cwd, scope }: ChannelOptions): Started {
   const script = join(INSTALLATION_ROOT, "dist", "guests", `${bundle}.cjs`);
   if (!existsSync(script)) {
     const hint = "Install Plugseal again. In a clone, run: npm run build -- guests";
     throw new Refusal("internal", `${script} is missing.`, hint);
   }
   const env = { ELECTRON_RUN_AS_NODE: "1" };
-  return startProcess(process.execPath, [...nodeOptions, script], { cwd, env });
+  const given = { command: process.execPath, args: [...nodeOptions, script], cwd, env };
+  const ready = scope
+    ? confine(given, { ...scope, code: [...scope.code, dirname(script)] })
+    : given;
+  return startProcess(ready.command, ready.args, ready);
 }
 
 async function refuseRelay(): Promise<never> {
@@ -80,6 +91,7 @@ async function refuseRelay(): Promise<never> {
 export class GuestChannel {
   readonly #started: Started;
   readonly #log: RationedLog;
+  readonly #hintFor: ChannelOptions["hintFor"];
   #queue: Promise<unknown> = Promise.resolve();
   #lastId = 0;
   #pending: Pending | undefined;
@@ -91,6 +103,7 @@ export class GuestChannel {
       throw cancelled();
     }
     this.#log = new RationedLog(options.log);
+    this.#hintFor = options.hintFor;
     this.#started = startBundle(options);
     const { child } = this.#started;
     const cancel = (): void => this.#end(cancelled());
@@ -180,7 +193,8 @@ export class GuestChannel {
     } else if (this.#pending === undefined || id !== this.#pending.id) {
       this.#log.add(typeof log === "string" ? log : line);
     } else if (typeof error === "string") {
-      this.#end(programFailure(asShown(error)));
+      const { code, message, hint } = programFailure(asShown(error));
+      this.#end(new Refusal(code, message, this.#hintFor?.(error) ?? hint));
     } else {
       this.#pending.resolve(result);
     }

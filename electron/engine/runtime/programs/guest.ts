@@ -1,4 +1,5 @@
 import type { ProgramResult } from "../../../../shared/program.ts";
+import type { Policy } from "../../trust/policy/policy.ts";
 
 /** The most that a request or a result may be, as JSON. */
 export const MAX_MESSAGE_BYTES = 1024 * 1024;
@@ -33,3 +34,11 @@ export interface Guest {
 
 /** What a guest logs or prints, a line at a time. */
 export type GuestLog = (line: string) => void;
+
+/** Where a program runs. */
+export interface GuestHost {
+  project: string;
+  policy?: Policy;
+  log: GuestLog;
+  signal?: AbortSignal;
+}

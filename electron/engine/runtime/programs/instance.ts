@@ -8,10 +8,11 @@ import {
   type Approved,
   approvedExtension,
   approvedProgram,
+  nativeAccess,
   type Runnable,
 } from "../../trust/approved.ts";
 import { SlotIndex } from "../../trust/find.ts";
-import type { CallContext, Guest, GuestLog, GuestRequest } from "./guest.ts";
+import type { CallContext, Guest, GuestHost, GuestRequest } from "./guest.ts";
 import type { Launch } from "./launch.ts";
 
 // Code that has lost its approval is not left to run for as long as a call may.
@@ -27,20 +28,16 @@ function entryBytes({ sealed, program }: Approved<Runnable>): Uint8Array {
   return file.bytes;
 }
 
-async function startGuest(
-  runnable: Approved<Runnable>,
-  log: GuestLog,
-  signal: AbortSignal,
-): Promise<Guest> {
+async function startGuest(runnable: Approved<Runnable>, host: GuestHost): Promise<Guest> {
   const { sealed, program } = runnable;
   switch (program.type) {
     case "wasm": {
       const { startSandbox } = await import("../wasm/start.ts");
-      return startSandbox(entryBytes(runnable), program, log, sealed.folder);
+      return startSandbox(entryBytes(runnable), program, host.log, sealed.folder);
     }
     case "node": {
       const { startNative } = await import("./native.ts");
-      return startNative(runnable, entryBytes(runnable), log, signal);
+      return startNative(runnable, entryBytes(runnable), host);
     }
     case "module":
       throw new Error(`${sealed.id} has no process of its own.`);
@@ -66,8 +63,7 @@ export function unlessCancelled<Started>(
 /** One life of a plugin's program, from `init` to `shutdown`. */
 export class Instance {
   readonly launch: Launch;
-  readonly #cwd: string;
-  readonly #log: GuestLog;
+  readonly #host: GuestHost;
   readonly #starting: Promise<Guest>;
   readonly #loading = new AbortController();
   #guest: Guest | undefined;
@@ -75,23 +71,23 @@ export class Instance {
   #isRetired = false;
 
   /** It starts once `ready` has resolved. */
-  constructor(launch: Launch, cwd: string, ready: Promise<void>, log: GuestLog) {
+  constructor(launch: Launch, host: GuestHost, ready: Promise<void>) {
     this.launch = launch;
-    this.#cwd = cwd;
-    this.#log = log;
+    this.#host = { ...host, signal: this.#loading.signal };
     this.#starting = ready.then(() => this.#start());
     this.#starting.catch(() => {
       this.#state = "failed";
     });
   }
 
-  /** Whether it is alive, with these very bytes and settings. */
+  /** Whether it is alive, with these very bytes, settings and access. */
   serves({ sealed, settings }: Launch): boolean {
     return (
       this.#state !== "failed" &&
       !this.#guest?.isOver() &&
       sealed.folder === this.launch.sealed.folder &&
-      isDeepStrictEqual(settings, this.launch.settings)
+      isDeepStrictEqual(settings, this.launch.settings) &&
+      isDeepStrictEqual(nativeAccess(sealed), nativeAccess(this.launch.sealed))
     );
   }
 
@@ -123,7 +119,7 @@ export class Instance {
     if (this.#state === "running" && !guest.isOver()) {
       const deadline = setTimeout(() => void guest.stop(), SHUTDOWN_GRACE_MS);
       await this.#lifecycle(guest, "shutdown").catch((error: unknown) =>
-        this.#log(`Its shutdown failed. ${toFailure(error).message}`),
+        this.#host.log(`Its shutdown failed. ${toFailure(error).message}`),
       );
       clearTimeout(deadline);
     }
@@ -140,7 +136,7 @@ export class Instance {
       throw new Refusal("source-changed", `${known.id} changed as it was starting.`, "Try again.");
     }
     this.#assertInUse();
-    const guest = await startGuest(approvedProgram(sealed), this.#log, this.#loading.signal);
+    const guest = await startGuest(approvedProgram(sealed), this.#host);
     this.#guest = guest;
     try {
       this.#assertInUse();
@@ -158,7 +154,7 @@ export class Instance {
     const { notifications } = await guest.call(request);
     // No caller is waiting for these.
     for (const { level, message } of notifications) {
-      this.#log(`${level}: ${message}`);
+      this.#host.log(`${level}: ${message}`);
     }
   }
 
@@ -169,7 +165,7 @@ export class Instance {
       agent: given.agent ?? null,
       model: given.model ?? null,
       plugin_id: this.launch.sealed.id,
-      cwd: given.cwd ?? this.#cwd,
+      cwd: given.cwd ?? this.#host.project,
       extra: { ...given.extra, config: this.launch.settings },
     };
   }

@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { hintText } from "../../../../shared/hint.ts";
+import { outerPid } from "../../../testing/outer-pid.ts";
 import { installProgram, startRuntime } from "../../../testing/programs.ts";
-import { scratchFolder } from "../../../testing/scratch.ts";
+import { isRunning } from "../../../testing/servers/plugins.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
 import { revokeBoundary } from "../../api/disable.ts";
 
@@ -40,14 +41,6 @@ async function versatile(tables?: string) {
   await installProgram(workspace, { node: VERSATILE, files, tables });
   const started = startRuntime(workspace);
   return { ...started, workspace, act: (act: string) => started.command("tally", "sum", [act]) };
-}
-
-function isAlive(pid: number) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }
 
 test("it runs in the sealed copy, with a small heap and none of the host's environment", async () => {
@@ -91,23 +84,23 @@ test("a call that never ends is stopped at the timeout", async () => {
 
 test("revoking the boundary ends the process and what it started", async () => {
   const { act, workspace } = await versatile();
-  const pids: number[] = await act("fork");
-  expect(pids.map(isAlive)).toEqual([true, true]);
+  const pids = (await act("fork")).map((pid: number) => outerPid(pid, workspace.home));
+  expect(pids.map(isRunning)).toEqual([true, true]);
 
   await revokeBoundary(workspace, "tally", "native-code");
-  await vi.waitFor(() => expect(pids.map(isAlive)).toEqual([false, false]), 10_000);
+  await vi.waitFor(() => expect(pids.map(isRunning)).toEqual([false, false]), 10_000);
   expect((await refusal(act("count"))).code).toBe("approval-required");
 });
 
 test("until it is trusted, not even the top of the module runs", async () => {
   const workspace = scratchWorkspace();
-  const mark = join(scratchFolder(), "ran");
+  const mark = join(workspace.root, "ran");
   const node = `import fs from "node:fs"; fs.writeFileSync(${JSON.stringify(mark)}, "");`;
   await installProgram(workspace, { node }, false);
 
   const { code, message, hint } = await refusal(startRuntime(workspace).command("tally", "sum"));
   expect(hintText(hint)).toMatch(/plugseal trust plugin:tally --yes$/);
-  expect([code, message]).toEqual(["approval-required", expect.stringContaining("not sandboxed")]);
+  expect([code, message]).toEqual(["approval-required", expect.stringContaining("not approved")]);
   expect(existsSync(mark)).toBe(false);
 });
 

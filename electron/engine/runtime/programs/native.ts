@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import type { Contribution } from "../../../../shared/extension.ts";
-import type { Approved, Runnable } from "../../trust/approved.ts";
-import type { Guest, GuestLog } from "./guest.ts";
+import { type Contribution, NATIVE_CODE } from "../../../../shared/extension.ts";
+import { type Approved, codeOf, type Runnable } from "../../trust/approved.ts";
+import { hintFor, scopeOf } from "../confinement/approved-code.ts";
+import type { Guest, GuestHost } from "./guest.ts";
 import { startGuestProcess } from "./guest-process.ts";
 import type { NativeLoad } from "./native-guest/plugin.ts";
 
@@ -16,16 +17,16 @@ function handlersOf(
 }
 
 /**
- * Imports a plugin's JavaScript from its sealed copy, in a process of its own that has all of the
- * user's rights. `init` is left to the caller.
+ * Imports a plugin's JavaScript from its sealed copy, in a process of its own that has the access
+ * of its approval. `init` is left to the caller.
  */
 export function startNative(
   { sealed, program }: Approved<Runnable>,
   entryBytes: Uint8Array,
-  log: GuestLog,
-  signal?: AbortSignal,
+  { project, policy, log, signal }: GuestHost,
 ): Promise<Guest> {
   const { contributions } = sealed.content.extension;
+  const code = codeOf(sealed, NATIVE_CODE);
   const load: NativeLoad = {
     entry: program.entry,
     sha256: createHash("sha256").update(entryBytes).digest("hex"),
@@ -39,6 +40,8 @@ export function startNative(
     bundle: "native",
     nodeOptions: [`--max-old-space-size=${HEAP_MIB}`],
     cwd: sealed.folder,
+    scope: scopeOf(code, project, { policy }),
+    hintFor: (said) => hintFor(code, said, project, { policy }),
     load,
     timeoutMs: program.timeoutMs,
     mayNotify: program.mayNotify,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { hintText } from "../../../../shared/hint.ts";
 import { installProgram, startRuntime } from "../../../testing/programs.ts";
-import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
+import { writeFiles } from "../../../testing/scratch.ts";
 import { refusal, scratchWorkspace } from "../../../testing/workspace.ts";
 import { disableExtensions } from "../../api/disable.ts";
 import { runChecks } from "../../api/doctor/table.ts";
@@ -37,7 +37,7 @@ function linesOf(file: string) {
 
 test("dependencies start first, once each, and stop in reverse", async () => {
   const workspace = scratchWorkspace();
-  const diary = join(scratchFolder(), "diary");
+  const diary = join(workspace.root, "diary");
   const node = diarist(diary);
   const top = needing(["middle"], ["base"], ["absent", "1", true]);
   await installProgram(workspace, { id: "top", node, tables: top });
@@ -98,7 +98,7 @@ test("a dependency whose init fails stops only those that require it", async () 
 
 test("settings reach the guest, and a new value starts it again", async () => {
   const workspace = scratchWorkspace();
-  const diary = join(scratchFolder(), "diary");
+  const diary = join(workspace.root, "diary");
   const tables = `${SUM}
     [config.unit]\ndescription = "U"\ntype = "string"\nrequired = true
     [config.step]\ndescription = "S"\ntype = "number"\ndefault = 1\n`;
@@ -127,7 +127,7 @@ test("a running plugin takes no call once its files have changed", async () => {
 
 test("a sealed copy that was altered after it was read does not start", async () => {
   const workspace = scratchWorkspace();
-  const node = diarist(join(scratchFolder(), "diary"));
+  const node = diarist(join(workspace.root, "diary"));
   await installProgram(workspace, { node, files: { "lib.mjs": "" } });
   const { runtime, command } = startRuntime(workspace);
   const { folder } = await runtime.served.require({ kind: "plugin", id: "tally" });

@@ -4,6 +4,7 @@ import { refKey } from "../../../../shared/workspace.ts";
 import { expectedFailure, toFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { type Approved, approvedProgram, type Sealed } from "../../trust/approved.ts";
+import type { Policy } from "../../trust/policy/policy.ts";
 import type { Served } from "../served.ts";
 import type { CallContext } from "./guest.ts";
 import { Instance, type ProgramRequest } from "./instance.ts";
@@ -26,11 +27,18 @@ export class Programs {
   readonly #caller: Workspace;
   readonly #served: Served;
   readonly #log: ProgramLog;
+  readonly #policy: Policy | undefined;
   readonly #instances = new Map<string, Instance>();
   #stopping: Promise<void> = Promise.resolve();
   #isClosed = false;
 
-  constructor(caller: Workspace, served: Served, log: ProgramLog = () => undefined) {
+  constructor(
+    caller: Workspace,
+    served: Served,
+    log: ProgramLog = () => undefined,
+    policy?: Policy,
+  ) {
+    this.#policy = policy;
     this.#caller = caller;
     this.#served = served;
     this.#log = log;
@@ -86,7 +94,8 @@ export class Programs {
     // Two guests of one plugin never run at once.
     const ready = this.#stop(known ? [known] : []).then(() => this.#startNeeds(launch));
     const log = (line: string): void => this.#log(sealed.id, line);
-    const instance = new Instance(launch, this.#caller.root, ready, log);
+    const host = { project: this.#caller.root, policy: this.#policy, log };
+    const instance = new Instance(launch, host, ready);
     this.#instances.set(keyOf(sealed), instance);
     return instance;
   }

@@ -27,11 +27,11 @@ export function builtInCall(
 ): Omit<Call<CallToolResult>, "again"> {
   let prepared: PreparedCall;
   try {
-    prepared = builtInTool(target).prepare(input, caller);
+    prepared = builtInTool(target).prepare(input, caller, policy);
   } catch (error) {
     throw error instanceof Refusal ? error.about(subject) : error;
   }
-  const { operation } = prepared;
+  const { operation, warnings = [] } = prepared;
 
   // A walk reads what is allowed outright, and what the yes to its own folder covers.
   function mayRead(path: string): boolean {
@@ -45,7 +45,7 @@ export function builtInCall(
   return {
     subject,
     operation,
-    detail: () => `${target} ${JSON.stringify(input, null, 2)}`,
+    detail: () => [...warnings, `${target} ${JSON.stringify(input, null, 2)}`].join("\n"),
     run: async (signal) => ({
       content: [{ type: "text", text: await prepared.run(signal, mayRead) }],
     }),

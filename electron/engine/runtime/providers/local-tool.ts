@@ -59,7 +59,7 @@ function resultOf({ code, stdout, stderr }: Ended, by: Caller): CallToolResult {
 
 export function localToolCall({ kind, id }: ExtensionRef, name: string): Prepare {
   return async function prepare(runtime: Runtime, input: ToolInput): Promise<Call<CallToolResult>> {
-    const { served, caller, by } = runtime;
+    const { served, caller, policy, by } = runtime;
     const sealed = await served.require({ kind, id });
     const subject = { ...subjectOf(sealed, name), boundary: `tool:${name}` };
     try {
@@ -71,7 +71,8 @@ export function localToolCall({ kind, id }: ExtensionRef, name: string): Prepare
       }
       const { contribution } = tool;
       const args = argumentsOf(contribution, await valuesOf(contribution, input, caller.root));
-      const run = { args, input: "", limitMs: DEFAULT_COMMAND_SECONDS * 1000 };
+      const limitMs = DEFAULT_COMMAND_SECONDS * 1000;
+      const run = { project: caller.root, policy, args, input: "", limitMs };
       return {
         subject,
         operation: localToolOperation(sealed, name, by),

@@ -1,8 +1,10 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../../../../shared/failure.ts";
+import { errnoOf } from "../../base/files/system-error.ts";
 import { minimalEnvironment } from "../../base/process/environment.ts";
-import { startProcess } from "../../base/process/tree.ts";
+import { type Started, startProcess } from "../../base/process/tree.ts";
+import { Shell } from "../confinement/shell.ts";
 import { runsApprovingCommand } from "./approving-commands.ts";
 import { CommandOutput } from "./command-output.ts";
 import { DEFAULT_COMMAND_SECONDS } from "./limits.ts";
@@ -21,9 +23,26 @@ interface ShellOutput {
 }
 
 interface ShellSettings {
+  shell: Shell;
   cwd: string;
   seconds: number;
   signal: AbortSignal | undefined;
+}
+
+function notStarted(error: Error): Refusal {
+  const hint = "Check that bash is on the PATH. On Windows it comes with Git.";
+  return new Refusal("tool-failed", `The shell did not start (${errnoOf(error)}).`, hint);
+}
+
+function start(command: string, { shell, cwd }: ShellSettings): Started {
+  // Node's pipes are sockets, on which bash would read ~/.bashrc and whatever that exports.
+  const args = ["--norc", "-c", "--", command];
+  try {
+    const ready = shell.commandFor({ command: "bash", args, cwd, env: minimalEnvironment() });
+    return startProcess(ready.command, ready.args, ready);
+  } catch (error) {
+    throw error instanceof Refusal ? error : notStarted(error as Error);
+  }
 }
 
 /** Waits for the first reason to stop. Undefined is success. */
@@ -61,8 +80,7 @@ function ending(
     child.stdout.setEncoding("utf8").on("data", (chunk: string) => take(chunk, "stdout"));
     child.stderr.setEncoding("utf8").on("data", (chunk: string) => take(chunk, "stderr"));
     child.on("error", (error) => {
-      const hint = "Check that bash is on the PATH. On Windows it comes with Git.";
-      end(new Refusal("tool-failed", `The shell did not start: ${error.message}.`, hint));
+      end(notStarted(error));
     });
     child.on("exit", (code, killedBy) => {
       const how = code === null ? `was ended by ${killedBy}` : `exited with code ${code}`;
@@ -74,16 +92,14 @@ function ending(
 
 export async function runShell(
   command: string,
-  { cwd, seconds, signal }: ShellSettings,
+  settings: ShellSettings,
   output: ShellOutput,
 ): Promise<{ refusal: Refusal | undefined; exitCode: number | null }> {
-  // Node's pipes are sockets, on which bash would read ~/.bashrc and whatever that exports.
-  const args = ["--norc", "-c", "--", command];
-  const { child, stop } = startProcess("bash", args, { cwd, env: minimalEnvironment() });
+  const { child, stop } = start(command, settings);
   const closed = new Promise((resolve) => child.once("close", resolve));
   child.stdin.end();
 
-  const refusal = await ending(child, output, seconds, signal);
+  const refusal = await ending(child, output, settings.seconds, settings.signal);
   await stop();
   await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
   child.stdout.destroy();
@@ -96,7 +112,8 @@ async function runCommand(command: string, settings: ShellSettings): Promise<str
   const { refusal } = await runShell(command, settings, output);
   const text = output.text();
   if (refusal !== undefined) {
-    throw new Refusal(refusal.code, `${refusal.message}\n${text}`.trimEnd(), refusal.hint);
+    const cause = refusal.code === "tool-failed" ? settings.shell.hintFor(text) : undefined;
+    throw new Refusal(refusal.code, `${refusal.message}\n${text}`.trimEnd(), cause ?? refusal.hint);
   }
   return text || withNotes("", ["No output."]);
 }
@@ -107,7 +124,7 @@ export const bash: Tool<typeof schema> = {
   schema,
   validate,
   readOnly: false,
-  prepare({ command, timeoutSeconds = DEFAULT_COMMAND_SECONDS }, caller) {
+  prepare({ command, timeoutSeconds = DEFAULT_COMMAND_SECONDS }, caller, policy) {
     if (runsApprovingCommand(command)) {
       throw new Refusal(
         "denied",
@@ -115,9 +132,12 @@ export const bash: Tool<typeof schema> = {
         "Ask the user to run this in their own terminal, or to use the app.",
       );
     }
+    const shell = new Shell(caller, policy);
+    const settings = { shell, cwd: caller.root, seconds: timeoutSeconds };
     return {
       operation: { type: "bash", command },
-      run: (signal) => runCommand(command, { cwd: caller.root, seconds: timeoutSeconds, signal }),
+      warnings: shell.warnings(),
+      run: (signal) => runCommand(command, { ...settings, signal }),
     };
   },
 };

@@ -5,6 +5,7 @@ import { Refusal } from "../../../../shared/failure.ts";
 import { quoteName } from "../../base/config/problem.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import type { Policy } from "../../trust/policy/policy.ts";
 import { bash } from "./bash.ts";
 import { edit } from "./edit.ts";
 import { find } from "./find.ts";
@@ -19,7 +20,7 @@ interface CheckedTool {
   inputSchema: object;
   readOnly: boolean;
   /** Validates and confines, or throws a Refusal. Changes nothing. */
-  prepare(input: unknown, caller: Workspace): PreparedCall;
+  prepare(input: unknown, caller: Workspace, policy?: Policy): PreparedCall;
 }
 
 const MAX_FAULTS = 5;
@@ -77,13 +78,13 @@ function offer<Schema extends TObject>(tool: Tool<Schema>): CheckedTool {
     // As plain JSON, without the symbols that TypeBox adds.
     inputSchema: structuredClone(tool.schema),
     readOnly: tool.readOnly,
-    prepare(input: unknown, caller: Workspace): PreparedCall {
+    prepare(input: unknown, caller: Workspace, policy?: Policy): PreparedCall {
       // A client may leave out the arguments of a tool that requires none.
       const fields = input ?? {};
       checkInput(fields, tool.schema, tool.validate);
-      const call = tool.prepare(fields, caller);
+      const call = tool.prepare(fields, caller, policy);
       return {
-        operation: call.operation,
+        ...call,
         run: (signal, mayRead) => runCall(call, signal, mayRead),
       };
     },

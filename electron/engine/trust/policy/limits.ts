@@ -12,6 +12,7 @@ import { byteSize } from "../../../../shared/wording.ts";
 import { isInside } from "../../base/files/inside.ts";
 import type { Effective } from "./effective.ts";
 import { coversHost, hostOf } from "./hosts.ts";
+import { isOffline } from "./modes.ts";
 import type { Modes } from "./rules.ts";
 
 const MAX_COMMAND_LENGTH = 128 * 1024;
@@ -48,7 +49,7 @@ function connectionDenial(url: string, { modes, hostLists }: Effective): Decisio
     return builtInDenial("url", "That is not a URL with a host.", "Start it with https://.");
   }
   const what = `Connecting to ${host}`;
-  if (!modes.networkAccess.value && modes.sandboxMode.value !== "danger-full-access") {
+  if (isOffline(modes)) {
     return modeDenial(modes, "networkAccess", what);
   }
   const list = hostLists.find(({ value }) => !coversHost(value, host));

@@ -19,6 +19,12 @@ export function isLooser(mode: Mode, than: Mode): boolean {
   return strictness(mode) < strictness(than);
 }
 
+/** Full access lifts the network switch, unless an organization has set that. */
+export function isOffline({ networkAccess, sandboxMode }: Modes): boolean {
+  const isLifted = sandboxMode.value === "danger-full-access" && networkAccess.origin !== "managed";
+  return !networkAccess.value && !isLifted;
+}
+
 /** `base`, with each mode that `over` sets and `accepts` lets through. */
 export function overlayModes(
   base: Modes,

@@ -2,12 +2,14 @@ import type {
   ListedRule,
   PermissionsOverview,
   RulesFileInfo,
+  UnenforcedKey,
 } from "../../../../shared/permissions.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import { accessSettings } from "./access-settings.ts";
 import { loosenings, type WeighedFile } from "./effective.ts";
 import { ownConfig } from "./locations.ts";
-import { readManagedPolicy } from "./managed.ts";
 import { RulesReader } from "./rules-reader.ts";
+import { faultOfRoot } from "./writable-roots.ts";
 
 function statusOf(file: WeighedFile, loosens: string[]): RulesFileInfo["status"] {
   if (file.problems.length > 0) {
@@ -25,8 +27,17 @@ export function fileInfo(file: WeighedFile, files: WeighedFile[]): RulesFileInfo
   return { name, path, origin, status: statusOf(file, loosens), digest, loosens };
 }
 
+function unusableRoots({ path: file, writableRoots }: WeighedFile): UnenforcedKey[] {
+  const key = "sandbox_workspace_write.writable_roots";
+  return (writableRoots?.value ?? []).flatMap((path) => {
+    const fault = faultOfRoot(path);
+    return fault ? [{ key, file, line: writableRoots?.line, reason: `${path}: ${fault}` }] : [];
+  });
+}
+
 export function permissionsOverview(workspace: Workspace): PermissionsOverview {
-  const { files, rules, modes, hostLists, problems } = new RulesReader(workspace).read();
+  const effective = new RulesReader(workspace).read();
+  const { files, rules, modes, hostLists, problems } = effective;
   const userFile = ownConfig(workspace).path;
   const listed = rules.map(({ rule, active, capabilities }): ListedRule => {
     const editable = rule.file === userFile ? capabilities[0] : undefined;
@@ -40,11 +51,12 @@ export function permissionsOverview(workspace: Workspace): PermissionsOverview {
     userFile,
     ...modes,
     hostLists,
+    writableRoots: accessSettings(effective).writableRoots,
     rules: listed,
     counts,
     files: files.map((file) => fileInfo(file, files)),
     problems,
-    notEnforced: files.flatMap((file) => file.notEnforced),
-    managed: readManagedPolicy(),
+    notEnforced: files.flatMap((file) => [...file.notEnforced, ...unusableRoots(file)]),
+    managed: effective.imposed.managed,
   };
 }

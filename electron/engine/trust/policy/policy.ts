@@ -35,16 +35,19 @@ function flagSetting<Choice extends string>(
 /** Answers allow, ask or deny for every operation, from the rules files as they are right now. */
 export class Policy {
   readonly #workspace: Workspace;
-  readonly #flags: Partial<Modes>;
   readonly #reader: RulesReader;
 
   constructor(workspace: Workspace, { askForApproval, sandbox }: PolicyFlags = {}) {
     this.#workspace = workspace;
-    this.#flags = {
+    const flags: Partial<Modes> = {
       approvalPolicy: flagSetting("--ask-for-approval", askForApproval, APPROVAL_POLICIES),
       sandboxMode: flagSetting("--sandbox", sandbox, ACCESS_MODES),
     };
-    this.#reader = new RulesReader(workspace, this.#flags);
+    this.#reader = new RulesReader(workspace, flags);
+  }
+
+  current(): Effective {
+    return this.#reader.read();
   }
 
   /** A waiver takes the place of the default, and never of a rule. */
@@ -57,13 +60,13 @@ export class Policy {
   }
 
   /** The project's file whose approval is all that the operation lacks. */
-  #wouldAllow(operation: Operation, { files, problems }: Effective): string | undefined {
+  #wouldAllow(operation: Operation, { files, problems, imposed }: Effective): string | undefined {
     const candidates = problems.length > 0 ? [] : files.filter((file) => !file.approved);
     return candidates.find((candidate) => {
       const supposed = files.map((file) =>
         file === candidate ? { ...file, approved: true } : file,
       );
-      return decide(operation, combine(supposed, this.#flags), this.#workspace).verdict === "allow";
+      return decide(operation, combine(supposed, imposed), this.#workspace).verdict === "allow";
     })?.name;
   }
 }

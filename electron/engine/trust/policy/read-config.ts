@@ -9,19 +9,19 @@ import {
 import { isTable } from "../../base/config/toml-outline.ts";
 import type { Rules, ScopedRule } from "./rules.ts";
 import type { RulesDocument } from "./rules-document.ts";
+import { fullPath } from "./writable-roots.ts";
 
 const SANDBOX = "sandbox_workspace_write";
-const CONFINED = "File tools never leave the workspace, and the shell has no sandbox.";
+const OWN_TEMPORARIES = "Confined code always has temporary folders of its own.";
 
 const UNENFORCED_PERMISSIONS: Record<string, string> = {
   doom_loop: "Plugseal has no agent loop.",
-  external_directory: CONFINED,
+  external_directory: "File tools never leave the workspace.",
 };
 
 const UNENFORCED_SANDBOX: Record<string, string> = {
-  writable_roots: CONFINED,
-  exclude_tmpdir_env_var: CONFINED,
-  exclude_slash_tmp: CONFINED,
+  exclude_tmpdir_env_var: OWN_TEMPORARIES,
+  exclude_slash_tmp: OWN_TEMPORARIES,
 };
 
 function noteOtherKeys(
@@ -62,6 +62,17 @@ function capabilityRules(document: RulesDocument, capability: Capability): Scope
   });
 }
 
+/** An entry that is no path opens nothing, so it is noted and not refused. */
+function rootsAt(document: RulesDocument, at: string[]): string[] {
+  return [document.value(at)].flat().flatMap((written) => {
+    const path = typeof written === "string" ? fullPath(written) : undefined;
+    if (path === undefined) {
+      document.noteUnenforced(at, `${JSON.stringify(written)} is not a full path.`);
+    }
+    return path ?? [];
+  });
+}
+
 /** Reads a `config.toml`. Keys that are not about permissions are someone else's. */
 export function readConfig(document: RulesDocument): Rules {
   function setting<Value>(
@@ -80,7 +91,7 @@ export function readConfig(document: RulesDocument): Rules {
     document.noteUnenforced(["permissions"], "The table for rules is [permission].");
   }
   noteOtherKeys(document, "permission", CAPABILITIES, UNENFORCED_PERMISSIONS);
-  noteOtherKeys(document, SANDBOX, ["network_access"], UNENFORCED_SANDBOX);
+  noteOtherKeys(document, SANDBOX, ["network_access", "writable_roots"], UNENFORCED_SANDBOX);
   // A mode that is written below a header belongs to that table.
   for (const key of ["approval_policy", "sandbox_mode"]) {
     for (const table of others.filter((each) => document.value([each, key]) !== undefined)) {
@@ -94,6 +105,7 @@ export function readConfig(document: RulesDocument): Rules {
       sandboxMode: setting(["sandbox_mode"], (at) => document.choice(at, ACCESS_MODES)),
       networkAccess: setting([SANDBOX, "network_access"], (at) => document.boolean(at)),
     },
+    writableRoots: setting([SANDBOX, "writable_roots"], (at) => rootsAt(document, at)),
     notEnforced: document.notEnforced,
   };
 }

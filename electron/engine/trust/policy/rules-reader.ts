@@ -5,6 +5,7 @@ import { approvalsPath, readApprovals } from "./approvals.ts";
 import type { RulesApproval } from "./approvals-schema.ts";
 import { combine, type Effective } from "./effective.ts";
 import { type RulesLocation, rulesLocations } from "./locations.ts";
+import { readManagedPolicy } from "./managed.ts";
 import type { Modes } from "./rules.ts";
 import { loadRulesFile, type RulesFile } from "./rules-file.ts";
 
@@ -36,9 +37,10 @@ export class RulesReader {
     const files = present.map((file) => ({ ...file, approved: isApproved(file, approvals) }));
 
     const states = files.map((file) => [file.path, file.digest, file.approved, file.problems]);
-    const state = JSON.stringify([states, problems]);
+    const managed = readManagedPolicy();
+    const state = JSON.stringify([states, problems, managed]);
     if (this.#last?.state !== state) {
-      const effective = combine(files, this.#flags);
+      const effective = combine(files, { flags: this.#flags, managed });
       effective.problems.push(...problems);
       this.#last = { state, effective };
     }

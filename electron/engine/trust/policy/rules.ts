@@ -24,6 +24,7 @@ export interface Rules {
   rules: ScopedRule[];
   modes: Partial<Modes>;
   hosts?: Setting<string[]>;
+  writableRoots?: Setting<string[]>;
   notEnforced: UnenforcedKey[];
 }
 

@@ -73,7 +73,8 @@ export async function runToolHook(hook: Approved<Hook<ToolHook>>, turn: Turn): P
   let ended: Ended;
   try {
     const args = argumentsOf(tool.contribution, values);
-    ended = await runLocalTool(tool, { args, input: event.text, limitMs, signal });
+    const project = turn.host.project.root;
+    ended = await runLocalTool(tool, { project, args, input: event.text, limitMs, signal });
   } catch (error) {
     throw asHandlerFailure(error);
   }
