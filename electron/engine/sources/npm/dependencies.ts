@@ -9,17 +9,11 @@ import { childPath, type SourceTree, subtree } from "../../base/snapshot/tree.ts
 import type { Dependencies, DependencyRequest } from "../source.ts";
 import { type Need, needsOf, readJson, shippedFolders, shrinkwrapOf } from "./needs.ts";
 import type { NpmPackage, Registry } from "./registry.ts";
+import { tooMuch } from "./tree-limits.ts";
 
 const MAX_PACKAGES = 500;
 const MAX_NESTING = 6;
 const AT_ONCE = 6;
-
-export type Supplier = Pick<Registry, "fetch" | "release" | "cachedVersion">;
-
-interface Request extends DependencyRequest {
-  pins?: PinnedDependency[];
-  maxPackages?: number;
-}
 
 /** A package at its place in the layout. The root's `path` is `""`. */
 interface Placed {
@@ -32,9 +26,8 @@ interface Placed {
 }
 
 interface Layout {
-  registry: Supplier;
+  registry: Registry;
   profile: Profile;
-  maxPackages: number;
   skip: readonly string[];
   /** From a lockfile. */
   locked: PinnedDependency[] | undefined;
@@ -43,14 +36,6 @@ interface Layout {
   result: Dependencies;
   bytes: number;
   isOffline: boolean;
-}
-
-function tooMuch(limit: string): Refusal {
-  return new Refusal(
-    "limit-exceeded",
-    `Its dependencies come to more than ${limit}, which is the limit.`,
-    "Ask its author to bundle it, or to depend on less.",
-  );
 }
 
 function pathIn(scope: string, folder: string): string {
@@ -127,8 +112,8 @@ async function fetchNeed(
 /** Reads a package under the same rules for names and links as any other. */
 async function addFiles(layout: Layout, path: string, tree: SourceTree): Promise<void> {
   const { profile, result } = layout;
-  if (layout.placed.size > layout.maxPackages) {
-    throw tooMuch(count(layout.maxPackages, "package"));
+  if (layout.placed.size > MAX_PACKAGES) {
+    throw tooMuch(count(MAX_PACKAGES, "package"));
   }
   // The snapshot that these become part of leaves the litter out, and lists it.
   const { files, leftOut } = await takeSnapshot(tree, { ...profile, keepsLitter: true });
@@ -219,14 +204,13 @@ async function placeNeeds(layout: Layout, placed: Placed): Promise<Placed[]> {
 /** Breadth first and by name, so that the same versions always give the same layout. */
 export async function fetchDependencies(
   tree: SourceTree,
-  registry: Supplier,
-  { skip = [], profile = DEFAULT_PROFILE, pins, maxPackages = MAX_PACKAGES }: Request,
+  registry: Registry,
+  { skip = [], profile = DEFAULT_PROFILE, pins }: DependencyRequest & { pins?: PinnedDependency[] },
 ): Promise<Dependencies> {
   const result: Dependencies = { files: [], leftOut: [], pins: [] };
   const layout: Layout = {
     registry,
     profile,
-    maxPackages,
     skip,
     locked: pins,
     placed: new Map(),

@@ -44,7 +44,10 @@ export async function readJson(tree: SourceTree, name: string): Promise<JsonObje
   }
 }
 
-function fromRegistry(folder: string, spec: unknown): Pick<Need, "name" | "wanted"> | undefined {
+export function fromRegistry(
+  folder: string,
+  spec: unknown,
+): Pick<Need, "name" | "wanted"> | undefined {
   try {
     const parsed = npa.resolve(folder, (spec as string) || "*");
     const { name, registry, fetchSpec } =
@@ -86,11 +89,7 @@ export function needsOf(
 }
 
 /** The versions that a lockfile of npm 7 or later chose. Its addresses are not used. */
-export async function shrinkwrapOf(
-  tree: SourceTree,
-  file: string = "npm-shrinkwrap.json",
-): Promise<PinnedDependency[]> {
-  const packages = objectAt(await readJson(tree, file), "packages");
+function pinsIn(packages: JsonObject): PinnedDependency[] {
   return Object.keys(packages).flatMap((path) => {
     const {
       name = path.split("node_modules/").at(-1),
@@ -101,6 +100,16 @@ export async function shrinkwrapOf(
       typeof name === "string" && typeof version === "string" && typeof integrity === "string";
     return isPin ? [{ path, name, version, integrity }] : [];
   });
+}
+
+export async function shrinkwrapOf(tree: SourceTree): Promise<PinnedDependency[]> {
+  return pinsIn(objectAt(await readJson(tree, "npm-shrinkwrap.json"), "packages"));
+}
+
+/** Without those that only development needs. */
+export async function runtimePinsOf(tree: SourceTree, file: string): Promise<PinnedDependency[]> {
+  const packages = objectAt(await readJson(tree, file), "packages");
+  return pinsIn(packages).filter(({ path }) => objectAt(packages, path).dev !== true);
 }
 
 /** The folders of the packages in a tree's own node_modules. */

@@ -73,12 +73,15 @@ export class Registry {
   readonly #packuments = onceEach<JsonObject>();
   readonly #isDated: boolean;
   readonly minimumAgeDays: number;
+  /** No release after this moment is chosen. */
+  readonly cutoff: Date | undefined;
 
   /** With an age, even 0, it knows the dates of releases, and chooses none that is younger. */
   constructor(access: Access, minimumAgeDays?: number) {
     this.access = access;
     this.#isDated = minimumAgeDays !== undefined;
     this.minimumAgeDays = minimumAgeDays ?? 0;
+    this.cutoff = minimumAgeDays ? new Date(Date.now() - minimumAgeDays * DAY_MS) : undefined;
     this.#client = createClient(access, this.#settings);
   }
 
@@ -108,15 +111,14 @@ export class Registry {
   /** The version that npm would choose, whichever Node this is. */
   async release(name: string, wanted: string): Promise<Release> {
     const registry = this.#registryOf(name);
-    const packument = await this.#versionsOf(name);
+    const packument = await this.versionsOf(name);
     const newest = pick(packument, wanted);
     if (newest === undefined) {
       const message = `${name} has no version or tag that matches ${wanted}.`;
       throw new Refusal("not-found", message, `\`npm view ${name} versions\` lists them.`);
     }
     const days = this.minimumAgeDays;
-    const release =
-      days > 0 ? pick(packument, wanted, new Date(Date.now() - days * DAY_MS)) : newest;
+    const release = this.cutoff ? pick(packument, wanted, this.cutoff) : newest;
     if (release === undefined) {
       throw new Refusal(
         "policy-restricted",
@@ -132,18 +134,18 @@ export class Registry {
 
   /** The release that would be chosen if it were old enough, as `name@version`. */
   async heldBack(name: string, wanted: string): Promise<string | undefined> {
-    const newest = pick(await this.#versionsOf(name), wanted);
+    const newest = pick(await this.versionsOf(name), wanted);
     const { version } = await this.release(name, wanted);
     return isObject(newest) && newest.version !== version ? `${name}@${newest.version}` : undefined;
   }
 
   async publishedAt(name: string, version: string): Promise<string | undefined> {
-    const { time } = await this.#versionsOf(name);
+    const { time } = await this.versionsOf(name);
     const date = new Date(isObject(time) ? String(time[version]) : Number.NaN);
     return Number.isNaN(date.getTime()) ? undefined : date.toISOString();
   }
 
-  #versionsOf(name: string): Promise<JsonObject> {
+  versionsOf(name: string): Promise<JsonObject> {
     return this.#packuments(name, () => this.#packument(this.#registryOf(name), name));
   }
 

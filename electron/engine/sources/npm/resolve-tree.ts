@@ -1,18 +1,19 @@
 import npa from "npm-package-arg";
 import { Refusal } from "../../../../shared/failure.ts";
+import type { JsonObject } from "../../../../shared/json-object.ts";
 import type { PackageTree, TreeStart } from "../../../../shared/packages.ts";
 import type { PinnedDependency } from "../../../../shared/review.ts";
-import { TREE_PROFILE } from "../../base/snapshot/profile.ts";
 import type { SourceTree } from "../../base/snapshot/tree.ts";
-import type { Access, Dependencies } from "../source.ts";
+import type { Access } from "../source.ts";
 import { binsOf, defaultBin, interpreterOf } from "./bins.ts";
-import { fetchDependencies } from "./dependencies.ts";
-import { readJson, shrinkwrapOf } from "./needs.ts";
+import { inBatches } from "./in-batches.ts";
+import { layOut } from "./lay-out.ts";
+import { readJson, runtimePinsOf } from "./needs.ts";
 import { Registry } from "./registry.ts";
 import { minimumAgeDays, readSettings } from "./settings.ts";
-import { manifestTree, TreeSupplier } from "./tree-supplier.ts";
-
-const MAX_PACKAGES = 3000;
+import { assertSmallEnough } from "./tree-limits.ts";
+import { fetchPlaced } from "./tree-package.ts";
+import { packageFiles } from "./unpack-tree.ts";
 
 interface Runner {
   specs: string[];
@@ -36,29 +37,28 @@ function parseSpec(spec: string): [name: string, wanted: string] {
   throw notSealable("What it runs is not a package of a registry.");
 }
 
-async function layOut(
-  root: SourceTree,
+/** Downloads every package, and holds only a few at a time. */
+async function treeOf(
+  manifest: JsonObject,
+  pins: PinnedDependency[],
   registry: Registry,
-  pins: PinnedDependency[] | undefined,
-): Promise<{ tree: PackageTree; files: Dependencies["files"] }> {
-  const supplier = new TreeSupplier(registry);
-  const request = { profile: TREE_PROFILE, maxPackages: MAX_PACKAGES, pins };
-  const { files, pins: placed } = await fetchDependencies(root, supplier, request);
-  const tree = {
-    packages: placed.map((pin) => ({ ...pin, ...supplier.factsOf(pin.name, pin.version) })),
-    files: files.length,
-    bytes: files.reduce((sum, { bytes }) => sum + bytes.length, 0),
-    minimumAgeDays: registry.minimumAgeDays,
-    heldBack: [],
-  };
-  return { tree, files };
+): Promise<PackageTree> {
+  const size = { files: 0, bytes: 0 };
+  const packages = await inBatches(await layOut(manifest, pins, registry), async (placed) => {
+    const { described, tree } = await fetchPlaced(placed, registry);
+    const files = tree ? await packageFiles(placed.path, placed.name, tree) : [];
+    size.files += files.length;
+    size.bytes += files.reduce((sum, { bytes }) => sum + bytes.length, 0);
+    assertSmallEnough(size);
+    return described;
+  });
+  return { packages, ...size, minimumAgeDays: registry.minimumAgeDays, heldBack: [] };
 }
 
 async function startOf(
   { bin, runnerArguments }: Runner,
   names: string[],
   { packages }: PackageTree,
-  files: Dependencies["files"],
   registry: Registry,
 ): Promise<TreeStart> {
   for (const name of names) {
@@ -69,6 +69,7 @@ async function startOf(
     const { tree } = await registry.fetch(name, root.version, root.integrity);
     const bins = binsOf(name, await readJson(tree, "package.json"));
     const file = `${root.path}/${bin === undefined ? defaultBin(name, bins) : bins.get(bin)}`;
+    const files = await packageFiles(root.path, name, tree);
     const found = files.find(({ path }) => path === file);
     if (found !== undefined) {
       return { interpreter: interpreterOf(file, found.bytes), file, runnerArguments };
@@ -85,18 +86,17 @@ function datedRegistry(access: Access): Registry {
 export async function resolveRunner(
   runner: Runner,
   access: Access,
-  pins?: PinnedDependency[],
+  pins: PinnedDependency[] = [],
 ): Promise<PackageTree> {
   const wanted = runner.specs.map(parseSpec);
   const registry = datedRegistry(access);
-  const root = manifestTree("The server", { dependencies: Object.fromEntries(wanted) });
-  const { tree, files } = await layOut(root, registry, pins);
+  const tree = await treeOf({ dependencies: Object.fromEntries(wanted) }, pins, registry);
   const heldBack = await Promise.all(wanted.map((each) => registry.heldBack(...each)));
   const names = wanted.map(([name]) => name);
   return {
     ...tree,
     heldBack: heldBack.filter((each) => each !== undefined),
-    start: await startOf(runner, names, tree, files, registry),
+    start: await startOf(runner, names, tree, registry),
   };
 }
 
@@ -105,8 +105,8 @@ export async function resolveLocked(
   root: SourceTree,
   lockfile: string,
   access: Access,
-  pins?: PinnedDependency[],
+  pins: PinnedDependency[] = [],
 ): Promise<PackageTree> {
-  const locked = [...(await shrinkwrapOf(root, lockfile)), ...(pins ?? [])];
-  return (await layOut(root, datedRegistry(access), locked.length > 0 ? locked : undefined)).tree;
+  const locked = [...pins, ...(await runtimePinsOf(root, lockfile))];
+  return treeOf(await readJson(root, "package.json"), locked, datedRegistry(access));
 }
