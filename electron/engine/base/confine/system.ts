@@ -1,4 +1,6 @@
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { ifReachable } from "../files/system-error.ts";
 import { findProgram } from "../process/find-program.ts";
 import { hasSocketFilter } from "./socket-filter.ts";
 
@@ -9,6 +11,21 @@ const SEATBELT = "/usr/bin/sandbox-exec";
 const PROBE_MS = 5000;
 
 export const NAMESPACES: string[] = ["--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL"];
+
+/** The kernel's settings that refuse namespaces, each with the value that does and the remedy. */
+const SWITCHES: [setting: string, closed: string, remedy: string][] = [
+  ["user.max_user_namespaces", "0", "Raise user.max_user_namespaces with sysctl."],
+  [
+    "kernel.unprivileged_userns_clone",
+    "0",
+    "Set kernel.unprivileged_userns_clone to 1 with sysctl.",
+  ],
+  [
+    "kernel.apparmor_restrict_unprivileged_userns",
+    "1",
+    "Install apparmor-profiles and enable its profile bwrap-userns-restrict.",
+  ],
+];
 
 const proven = new Set<string>();
 
@@ -23,6 +40,14 @@ function works(program: string, args: string[]): boolean {
   return proven.has(program);
 }
 
+function wayToNamespaces(): string {
+  const found = SWITCHES.find(([setting, closed]) => {
+    const path = `/proc/sys/${setting.replace(".", "/")}`;
+    return ifReachable(() => readFileSync(path, "utf8"))?.trim() === closed;
+  });
+  return found?.[2] ?? "A container or another sandbox around Plugseal has to allow them.";
+}
+
 function bubblewrap(): Confiner {
   // The system's own comes first, since a project can be on the PATH.
   const program = findProgram("/usr/bin/bwrap") ?? findProgram("bwrap");
@@ -31,10 +56,7 @@ function bubblewrap(): Confiner {
   }
   return works(program, [...NAMESPACES, "--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"])
     ? { program }
-    : {
-        obstacle:
-          "To confine code, let bubblewrap make namespaces. On Ubuntu, install apparmor-profiles and enable its profile bwrap-userns-restrict.",
-      };
+    : { obstacle: `To confine code, let bubblewrap make namespaces. ${wayToNamespaces()}` };
 }
 
 export function findConfiner(): Confiner {
