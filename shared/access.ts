@@ -28,6 +28,8 @@ export interface Confinement {
   obstacle?: string;
   /** What to know about this code, or this system, while it is confined. */
   caveats: string[];
+  /** Set for a server that is a container: the options that give it something of this computer. */
+  container?: string[];
 }
 
 export const MAX_ACCESS_PATHS = 16;
@@ -74,10 +76,20 @@ function networkSentence({ network, hosts }: CodeAccess): string {
   return hosts ? `On the network it can reach only ${hosts.join(", ")}.` : "It has no network.";
 }
 
+function containerLines(openings: string[]): AccessLine[] {
+  return [
+    warning("The container confines it, and Plugseal does not."),
+    ...openings.map((option) => warning(`This opens your computer to the container: ${option}`)),
+  ];
+}
+
 /** What the access means, for a review. */
 export function accessLines(confinement: Confinement): AccessLine[] {
-  const { settings, obstacle, caveats } = confinement;
+  const { settings, obstacle, caveats, container } = confinement;
   const access = withSettings(confinement.access, settings);
+  if (!access.confined && container !== undefined) {
+    return containerLines(container);
+  }
   if (!access.confined) {
     return [warning(obstacle === undefined ? UNCONFINED : `${UNCONFINED} ${obstacle}`)];
   }

@@ -1,4 +1,4 @@
-import { isWidened } from "../../shared/access.ts";
+import { accessLines, isWidened } from "../../shared/access.ts";
 import { sharesAccess } from "../../shared/hook-access.ts";
 import { sealingLines } from "../../shared/packages.ts";
 import type { Boundary, KeyChange } from "../../shared/review.ts";
@@ -55,12 +55,23 @@ export function hasWideAccess({ confinement }: Boundary): boolean {
   return confinement !== undefined && isWidened(confinement.access);
 }
 
+/** No option is left out, since one of them can undo the rest. */
+function containerSections({ id, confinement }: Boundary): string[] {
+  const lines = confinement ? accessLines(confinement) : [];
+  const said = lines.map(({ text }) => `• ${oneLine(text, MAX_PATH_LENGTH)}`);
+  return [[`${oneLine(id, MAX_NAME_LENGTH)} runs in a container:`, ...said].join("\n")];
+}
+
+function isContainer({ confinement }: Boundary): boolean {
+  return confinement?.container !== undefined && !confinement.access.confined;
+}
+
 /** What is lifted comes first, and no path is left out, since the page chose them. */
 export function accessSections(boundaries: Boundary[]): string[] {
   const stated = new Map(
     boundaries.flatMap((each) => {
       const name = sharesAccess(each) ? "Each command hook" : oneLine(each.id, MAX_NAME_LENGTH);
-      const entry = each.confinement && { name, ...each.confinement.access };
+      const entry = !isContainer(each) && each.confinement && { name, ...each.confinement.access };
       return entry
         ? [[JSON.stringify([sharesAccess(each) || each.id, entry]), entry] as const]
         : [];
@@ -73,6 +84,7 @@ export function accessSections(boundaries: Boundary[]): string[] {
     ...read.map((path) => `• ${name} can read ${oneLine(path, MAX_PATH_LENGTH)}`),
   ]);
   return [
+    ...boundaries.filter(isContainer).flatMap(containerSections),
     ...section(
       "Not confined. It can read and change all that you can, your keys and logins included:",
       servers.filter((each) => !each.confined).map(({ name }) => name),

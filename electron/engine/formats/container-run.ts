@@ -105,10 +105,15 @@ export function containerRunOf({
     : `It sets ${steering}, which can decide what ${engine} runs.`;
 }
 
+/** A value that is one variable can stand for a list, and so bring any option with it. */
+function opens([name = "", value = ""]: string[]): boolean {
+  return OPENING_SWITCHES.has(name) || OPENING_OPTIONS.has(name) || /^\$\{[^}]*\}$/.test(value);
+}
+
 /** The options that give the container something of this computer. */
 export function openingsOf({ options }: ContainerRun): string[] {
   return options
-    .filter(([name = ""]) => OPENING_SWITCHES.has(name) || OPENING_OPTIONS.has(name))
+    .filter(opens)
     .filter((option) => !CLOSES.test(option.join(" ")))
     .map((option) => commandLine(option));
 }

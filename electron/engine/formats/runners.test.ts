@@ -13,6 +13,7 @@ test.each([
   ["docker run --rm=true -itv/:/host img", ["-v /:/host"]],
   ["docker run -iv=a:/b --privileged --pid host img", ["-v a:/b", "--privileged", "--pid host"]],
   ["docker run -e --privileged --net=host img", ["--net host"]],
+  [`docker run -e A=\${A} -l \${LIST} img`, [expect.stringContaining("LIST")]],
 ])("%s runs img, and opens %j", (line, openings) => {
   expect(runOf(line)).toMatchObject({ image: "img", index: line.split(" ").indexOf("img") - 1 });
   expect(openingsOf(runOf(line))).toEqual(openings);

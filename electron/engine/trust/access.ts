@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { basename, isAbsolute, join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import {
   type CodeAccess,
   type Confinement,
@@ -7,13 +7,14 @@ import {
   FULL_ACCESS,
   MAX_ACCESS_PATHS,
 } from "../../../shared/access.ts";
-import { NATIVE_CODE } from "../../../shared/extension.ts";
+import { type McpContribution, NATIVE_CODE } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { obstacleToConfining } from "../base/confine/system.ts";
 import { exists } from "../base/files/exists.ts";
 import { isInside } from "../base/files/inside.ts";
 import { realTarget } from "../base/files/real-target.ts";
 import { plugsealHome } from "../base/home.ts";
+import { containerRunOf, namesEngine, openingsOf } from "../formats/container-run.ts";
 import type { Package } from "../formats/package.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 
@@ -23,17 +24,21 @@ interface Pin {
   access?: CodeAccess;
 }
 
-const CONTAINERS = new Set(["docker", "podman"]);
 const NEEDS_CONTAINERS = "It starts a container, which works only once you lift its confinement.";
 const CAN_ADD = "It could still add configuration that the project does not have yet.";
 
-function serverCommand({ extension }: Package, id: string): string | undefined {
+function localServer({ extension }: Package, id: string): McpContribution | undefined {
   const server = extension.contributions.find(
     (each) => each.kind === "mcp" && `mcp:${each.name}` === id,
   );
-  return server?.kind === "mcp" && server.transport.type === "stdio"
-    ? server.transport.command
-    : undefined;
+  return server?.kind === "mcp" && server.transport.type === "stdio" ? server : undefined;
+}
+
+/** What its options open, for a server that does no more than start a container. */
+function containerOf(opened: Package, id: string): string[] | undefined {
+  const server = localServer(opened, id);
+  const run = server && containerRunOf(server);
+  return typeof run === "object" ? openingsOf(run) : undefined;
 }
 
 const commandHooks = new WeakMap<Package, Set<string>>();
@@ -57,7 +62,7 @@ function startsProcess(opened: Package, id: string): boolean {
     id === NATIVE_CODE ||
     id.startsWith("tool:") ||
     commandHooksOf(opened).has(id) ||
-    serverCommand(opened, id) !== undefined
+    localServer(opened, id) !== undefined
   );
 }
 
@@ -86,7 +91,9 @@ function standingAccess(
   const earlier = [...(record?.boundaries ?? []), ...(record?.ended ?? []).toReversed()].find(
     (each) => each.access !== undefined && isKin(each.id),
   );
-  return earlier?.access ?? (obstacleToConfining() === undefined ? DEFAULT_ACCESS : undefined);
+  // A container's client needs its engine. Nothing is stored, so no other command inherits this.
+  const canConfine = containerOf(opened, id) === undefined && obstacleToConfining() === undefined;
+  return earlier?.access ?? (canConfine ? DEFAULT_ACCESS : undefined);
 }
 
 /** Undefined for a boundary that Plugseal does not confine. */
@@ -98,11 +105,12 @@ export function confinementOf(
   if (!startsProcess(opened, pin.id)) {
     return undefined;
   }
-  const command = serverCommand(opened, pin.id) ?? "";
+  const server = localServer(opened, pin.id);
   return {
     access: standingAccess(record, opened, pin) ?? FULL_ACCESS,
     obstacle: obstacleToConfining(),
-    caveats: [CAN_ADD, ...(CONTAINERS.has(basename(command)) ? [NEEDS_CONTAINERS] : [])],
+    caveats: [CAN_ADD, ...(server && namesEngine(server) ? [NEEDS_CONTAINERS] : [])],
+    container: containerOf(opened, pin.id),
   };
 }
 

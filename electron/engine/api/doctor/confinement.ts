@@ -1,6 +1,7 @@
 import { suggest } from "../../../../shared/hint.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { obstacleToConfining } from "../../base/confine/system.ts";
+import { containerRunOf } from "../../formats/container-run.ts";
 import type { Server } from "../../trust/approved.ts";
 import type { Check } from "./check.ts";
 
@@ -18,10 +19,11 @@ export function checkConfinement(): Check[] {
   ];
 }
 
-/** Says nothing of a server whose confinement was lifted on purpose. */
+/** Says nothing of a server whose confinement was lifted on purpose, or is left to its container. */
 export function checkServerAccess({ sealed, contribution, access }: Server): Check[] {
   const { name, transport } = contribution;
-  if (transport.type !== "stdio" || access?.confined === false) {
+  const isContainer = access === undefined && typeof containerRunOf(contribution) === "object";
+  if (transport.type !== "stdio" || access?.confined === false || isContainer) {
     return [];
   }
   const id = `access/${refKey(sealed)}/${name}`;
