@@ -21,7 +21,7 @@ import {
   serversOf,
 } from "../trust/approved.ts";
 import { readApprovedTools } from "../trust/approved-tools.ts";
-import { requireSaved, secretInCommandLine } from "../trust/credentials.ts";
+import { requireSaved } from "../trust/credentials.ts";
 import { unmetOptions } from "../trust/options.ts";
 import { optionsOf } from "../trust/settings.ts";
 import { requireSignIn } from "../trust/sign-in.ts";
@@ -61,11 +61,6 @@ function offeredServers(sealed: Approved<Sealed>): OfferedServer[] {
 
 function whyIdle(server: Approved<Server>): Omit<OmittedPart, "part"> | undefined {
   const { sealed, contribution, codeIsSealed } = server;
-  const secret = secretInCommandLine(contribution);
-  if (secret !== undefined) {
-    const hint = "Ask the plugin's author to pass it in an environment variable.";
-    return { reason: `The secret ${secret} is in its command line, so it is not started.`, hint };
-  }
   try {
     requireSaved(sealed, contribution);
     requireSignIn(server);

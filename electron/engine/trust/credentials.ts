@@ -132,17 +132,3 @@ export function credentialsStamp(server: Server): string {
   const values = contribution.credentials.map(({ name }) => saved.get(name));
   return JSON.stringify([optionValues(server), signInStamp(server), ...values]);
 }
-
-/** The name of a secret that would be in its argument list. */
-export function secretInCommandLine({
-  transport,
-  placeholders = {},
-  credentials,
-}: McpContribution): string | undefined {
-  const words =
-    transport.type === "stdio" ? [transport.command, ...transport.args, transport.cwd ?? ""] : [];
-  const names = Object.entries(placeholders)
-    .filter(([reference]) => words.some((word) => word.includes(reference)))
-    .flatMap(([, placeholder]) => (placeholder.type === "credential" ? placeholder.name : []));
-  return credentials.find(({ name, secret }) => secret && names.includes(name))?.name;
-}

@@ -215,8 +215,8 @@ describe("dialects", () => {
   });
 
   test.each([
-    [{ command: "desk", args: ["--token", SECRET] }, "command line (args[1])"],
-    [{ command: "desk", args: ["${DESK_TOKEN}"] }, "command line (args[0])"],
+    [{ command: "sh", args: ["-c", `desk --token ${SECRET}`] }, "command line (args[1])"],
+    [{ command: "${DESK_TOKEN}" }, "would name its program"],
     [{ command: "desk", env: { PATH: "/opt:${env:PATH}" } }, "refers to PATH"],
     [{ command: "desk", envFile: ".env" }, '"envFile"'],
     [{ command: "desk", cwd: "/opt" }, "folder other than the project's"],

@@ -51,6 +51,8 @@ describe("arguments", () => {
   test.each([
     [["--api-key", "hunter2"], "args[1]"],
     [["--token=hunter2"], "args[0]"],
+    [["--token=-hunter2"], "args[0]"],
+    [["--password", "hunter2=A"], "args[1]"],
     [["-e", "GITHUB_TOKEN=hunter2"], "args[1]"],
     [["--header", "Authorization: Bearer hunter2"], "args[1]"],
     [["postgres://me:hunter2@db/app"], "args[0]"],

@@ -1,5 +1,6 @@
 import { unescape as unescapeQuery } from "node:querystring";
 import type { McpTransport } from "../../../../shared/extension.ts";
+import { looksSecret } from "../../formats/vendor/variables.ts";
 import { REFERENCE, reference } from "./references.ts";
 import { secretSpans } from "./secret-spans.ts";
 import { mapTexts, type Spot } from "./transport-texts.ts";
@@ -15,6 +16,9 @@ export interface Extraction {
 
 // Anything shorter, such as the password `postgres`, also occurs in other fields by chance.
 const DISTINCTIVE_LENGTH = 12;
+const IN_LOGIN = /:\/\/[^\s/?#:]*:$/;
+/** What names an argument's value, and stays for the review: `--key=`, `NAME=` or `Header: `. */
+const LABEL = /^(?:(--[\w-]+|[A-Z_]+)=(?=[^=])|([A-Z][A-Za-z-]+): )/;
 const WEB_LOGIN = /^(https?:\/\/)([^/?#]*)@/i;
 
 /** A plugin's address cannot hold a login, which HTTP sends as a header in any case. */
@@ -46,6 +50,15 @@ function namesInUse(transport: McpTransport): Set<string> {
     return text;
   });
   return names;
+}
+
+/** In a command line, only its name tells that a field is secret. */
+function nameAt({ place, name }: Spot, text: string): string {
+  if (place !== "command-line") {
+    return place === "header" ? name : `${name}_SECRET`;
+  }
+  const label = IN_LOGIN.test(text) ? "PASSWORD" : name.replace(/^-+(?:\w$)?/, "").replaceAll("-", "_");
+  return looksSecret(label) ? label : `${label}_SECRET`.replace(/^_/, "");
 }
 
 /** Takes the plain-text secrets out of a server's entry. */
@@ -90,14 +103,25 @@ export function extractSecrets(original: McpTransport): Extraction {
   }
 
   function withoutSecrets(given: string, spot: Spot): string {
+    const [label, flag, header] = (spot.place === "command-line" && LABEL.exec(given)) || [];
+    // After `--password`, the same form is a part of the secret.
+    if (label === undefined || secretSpans("value", spot).length > 0 && !given.startsWith("-")) {
+      return withoutValues(given, spot);
+    }
+    const value = given.slice(label.length);
+    const rest = withoutValues(value, { ...spot, name: flag ?? header ?? "" });
+    const isMissed = rest === value && !value.includes("${");
+    return isMissed ? withoutValues(given, spot) : label + rest;
+  }
+
+  function withoutValues(given: string, spot: Spot): string {
     const text = withoutFallbacks(given, spot);
     let result = "";
     let from = 0;
     for (const { start, end } of secretSpans(text, spot)) {
       const isVariable = spot.place === "env" && end - start === text.length;
-      const base = spot.place === "header" ? spot.name : `${spot.name}_SECRET`;
       const keepsName = isVariable && /^\w{1,128}$/.test(spot.name) && !values.has(spot.name);
-      const name = keepsName ? spot.name : freeName(base);
+      const name = keepsName ? spot.name : freeName(nameAt(spot, text.slice(0, start)));
       result += text.slice(from, start) + keep(name, text.slice(start, end), spot);
       from = end;
     }

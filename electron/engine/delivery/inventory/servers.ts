@@ -17,7 +17,7 @@ import { jsonFile } from "../native/package.ts";
 import { adoptedManifest } from "../server-forms.ts";
 import { cannotAdopt, readDefinition } from "./definition.ts";
 import { mergeCopies, type Original, unreadOriginal, type Wanted } from "./original.ts";
-import { REFERENCE } from "./references.ts";
+import { REFERENCE, reference } from "./references.ts";
 import { type Extraction, extractSecrets } from "./secrets.ts";
 import { findServerEntries, type ServerEntry } from "./server-entries.ts";
 import { signInOf } from "./sign-in.ts";
@@ -58,32 +58,27 @@ function serverPlugin(name: string, entry: object): Promise<Package> {
   return openPackage(snapshotTree(manifest.name, createSnapshot(files)), { kind: "plugin" });
 }
 
-function secretInCommandLine(field: string): Refusal {
-  return cannotAdopt(
-    `A secret is in its command line (${field}), which every user of this computer can read.`,
-    "Pass it in an environment variable instead, or leave it out if the server works without it.",
-  );
-}
+const TAKES_CODE = /^(?:-[a-z]*[ce]|--eval|--call|-Command)$/i;
 
 /** Why the plugin would not run the server as the agent did. */
-function pluginObstacles(plugin: Package, { spots, values }: Extraction): Refusal[] {
-  const obstacles = spots
-    .filter(({ place }) => place === "command-line")
-    .map(({ field }) => secretInCommandLine(field));
+function pluginObstacles(plugin: Package, { values }: Extraction): Refusal[] {
   const [server] = serversOf(plugin);
   if (server === undefined) {
     const reasons = plugin.extension.omissions.map(({ reason }) => reason).join(" ");
-    return [...obstacles, cannotAdopt(reasons, "Change its entry, or leave it where it is.")];
+    return [cannotAdopt(reasons, "Change its entry, or leave it where it is.")];
   }
-  const secret = server.credentials.filter((each) => each.secret).map(({ name }) => name);
-  const secretNames = new Set([...secret, ...values.keys()]);
-  mapTexts(server.transport, (text, { place, field }) => {
+  const obstacles: Refusal[] = [];
+  const shown = server.credentials.filter((each) => !each.secret).map(({ name }) => name);
+  mapTexts(server.transport, (text, { place, field, name: flag }) => {
     for (const [, name = ""] of text.matchAll(REFERENCE)) {
+      // A script would go into the vault whole, where no review shows it.
+      const isScript = TAKES_CODE.test(flag) && /[\s(]/.test(values.get(name) ?? "");
       if (steersLoader(name) || isPlugsealVariable(name)) {
         const why = `Its ${field} refers to ${name}, which Plugseal never fills in.`;
         obstacles.push(cannotAdopt(why, "Write out the value that it stands for."));
-      } else if (place === "command-line" && secretNames.has(name.replaceAll("-", "_"))) {
-        obstacles.push(secretInCommandLine(field));
+      } else if (place === "command-line" && values.has(name) && (isScript || shown.includes(name))) {
+        const why = `A secret in its command line (${field}) cannot be set apart.`;
+        obstacles.push(cannotAdopt(why, `Write ${reference("API_TOKEN")} in its place, and fill that in afterwards.`));
       }
     }
     return text;

@@ -147,7 +147,6 @@ describe("starting", () => {
   });
 
   test.each([
-    [unruly("--token=${TOKEN}"), "denied", "the secret TOKEN is in its command line"],
     [{ ...unruly(), cwd: ".." }, "denied", "not a folder of the plugin"],
     [{ ...unruly(), cwd: "absent" }, "denied", "not a folder of the plugin"],
     [{ ...unruly(), env: { A: "${TOKEN}" } }, "credential-missing", "TOKEN"],

@@ -12,7 +12,7 @@ import { type Abilities, Caller } from "./caller.ts";
 import type { Listing } from "./compare.ts";
 import { type Link, shakeHands } from "./handshake.ts";
 import { proxyPasswords } from "./inherited.ts";
-import { launchOf, refuseSecretArguments } from "./launch.ts";
+import { launchOf } from "./launch.ts";
 import { START_MS } from "./limits.ts";
 import { Offer } from "./offer.ts";
 import { folderVariables, placeholderFiller } from "./placeholders.ts";
@@ -48,7 +48,6 @@ function assertMayStart(server: Server, policy: Options["policy"]): void {
   if (refusal !== undefined) {
     throw aboutServer(server, refusal);
   }
-  refuseSecretArguments(server);
 }
 
 async function openLink(

@@ -6,13 +6,13 @@ import { isInside } from "../../base/files/inside.ts";
 import { minimalEnvironment } from "../../base/process/environment.ts";
 import { isPlugsealVariable } from "../../formats/environment.ts";
 import type { Server } from "../../trust/approved.ts";
-import { secretInCommandLine } from "../../trust/credentials.ts";
 import type { Scope } from "../confinement/view.ts";
 import { filledArguments } from "./arguments.ts";
 import { scopeOf } from "./confinement.ts";
 import { inheritedVariables } from "./inherited.ts";
 import type { Fill } from "./placeholders.ts";
 import { fromSealedPackages } from "./sealed-packages.ts";
+import { withSecretsOutOfSight } from "./secret-arguments.ts";
 import { aboutServer, serverLabel } from "./supervisor.ts";
 
 type Stdio = Extract<McpTransport, { type: "stdio" }>;
@@ -31,18 +31,6 @@ const NODE = process.platform === "win32" ? "node.exe" : "node";
 function notStarted(server: Server, why: string, hint: string): Refusal {
   const message = `Plugseal will not start the ${serverLabel(server)}: ${why}.`;
   return aboutServer(server, new Refusal("denied", message, hint));
-}
-
-/** Every user of the machine can read a command line. */
-export function refuseSecretArguments(server: Server): void {
-  const secret = secretInCommandLine(server.contribution);
-  if (secret !== undefined) {
-    throw notStarted(
-      server,
-      `the secret ${secret} is in its command line`,
-      "Ask the plugin's author to pass it in an environment variable.",
-    );
-  }
 }
 
 /** A `cwd` is in the sealed copy, unless it begins with the placeholder of the project. */
@@ -100,5 +88,6 @@ export function launchOf(
     cwd: startingFolder(server, cwd, fill, project),
     env: Object.fromEntries(variables.filter(([name]) => !isPlugsealVariable(name))),
   };
-  return withOwnRuntime(fromSealedPackages(server, declared));
+  const sealed = fromSealedPackages(server, declared);
+  return withOwnRuntime(withSecretsOutOfSight(server, sealed, credentials));
 }

@@ -1,3 +1,4 @@
+import { looksSecret } from "../../../formats/vendor/variables.ts";
 import { reference } from "../references.ts";
 import { secretSpans } from "../secret-spans.ts";
 import type { Spot } from "../transport-texts.ts";
@@ -16,6 +17,9 @@ const BLANK = new RegExp(
 );
 /** As the whole of a variable's or a header's value. */
 const WHOLE_BLANK = /^(?:(?:[a-z]{1,8}[_-]){0,2}(?:\.{3}|…|\*{3,})|x{3}|your [a-z ]{1,60})$/i;
+/** Names a secret in place of being one, as `INSERT_TOKEN`, `my-api-key` and `[API KEY]` do. */
+const NAMES_SECRET =
+  /^(?:<>|\[[A-Za-z _-]{1,40}\]|(?:[A-Z]{1,20}_){1,5}(?:KEY|TOKEN|SECRET)|(?:my|the|insert)[_-](?:api[_-]?|access[_-]?)?(?:key|token))$/;
 const SCHEME = /^(?:bearer|basic|token) +/i;
 /** OpenCode's spelling, and Gemini CLI's where it cannot be part of a password. */
 const OTHER_REFERENCE = /(?<!\$)\{env:([A-Za-z_]\w*)\}|(?<=^|[ =])\$([A-Z]+(?:_[A-Z\d]+)+)$/g;
@@ -60,6 +64,15 @@ export function blankMarker(variables: string[]): (text: string, spot: Spot) => 
       return scheme + fieldFor(value, true, spot);
     }
     const [, flag, attached] = /^(--[\w-]+)=(.*)$/s.exec(text) ?? [];
+    const named = { ...spot, name: flag ?? spot.name };
+    const isForSecret = looksSecret(fieldName(named.name));
+    if (isForSecret && NAMES_SECRET.test(attached ?? value)) {
+      return (flag ? `${flag}=` : scheme) + fieldFor(attached ?? value, true, named);
+    }
+    // An empty key may be meant as none, so it can be filled in and need not be.
+    if (isForSecret && text === "" && spot.place === "env" && /^\w+$/.test(spot.name)) {
+      return reference(`${spot.name}:-`);
+    }
     return text.replace(BLANK, (blank) => {
       // A server may fill in a template of its own, such as `{date}`.
       const isBraced = /^\{(?!\{|your)/i.test(blank);
@@ -70,7 +83,7 @@ export function blankMarker(variables: string[]): (text: string, spot: Spot) => 
       if (blank.startsWith("<") && isRealSecret(blank.slice(1, -1))) {
         return blank.slice(1, -1);
       }
-      return fieldFor(blank, blank === (attached ?? value), { ...spot, name: flag ?? spot.name });
+      return fieldFor(blank, blank === (attached ?? value), named);
     });
   };
 }

@@ -1,9 +1,10 @@
 import { quoteName } from "../../../base/config/problem.ts";
 import { entriesInConfig } from "./config-text.ts";
+import { RUNNER } from "./container.ts";
 import { type GivenEntry, notAServer } from "./entry.ts";
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
-const HEADER = /^([\w-]+): *(.*)$/s;
+export const HEADER = /^([\w-]+): *(.*)$/s;
 const WEB_ADDRESS = /^https?:\/\//i;
 const REPOSITORY_PAGE = /^https?:\/\/(?:www\.)?(?:github\.com|npmjs\.com|pypi\.org)\//i;
 const INSTALLS =
@@ -20,6 +21,8 @@ const FLAGS = new Map([
     .split(/\s+/)
     .map((flag) => [flag, flag] as const),
 ]);
+/** The client takes these even after the server's arguments. */
+const LATE_FLAG = /^(?:(?:-s|--scope)[ =](?:user|project|local)(?: |$)|(?:-e|--env)[ =]\w+=)/;
 const SWITCHES = ["--trust", "--client-secret"];
 const NOT_APPLIED = [...SWITCHES, "--scope", "--timeout", "--include-tools", "--exclude-tools"];
 /** Claude Code takes several values after one of these. */
@@ -41,7 +44,8 @@ function parseFlags(words: string[]): Parsed {
   for (let word = rest.pop(); word !== undefined && word !== "--"; word = rest.pop()) {
     const [, written = word, attached] = /^(--[\w-]+)=(.*)$/s.exec(word) ?? [];
     // After `docker run`, `-e` is Docker's.
-    const isClients = operands.length < 3;
+    const isLate = !RUNNER.test(operands[1] ?? "") && LATE_FLAG.test(`${word} ${rest.at(-1)}`);
+    const isClients = operands.length < 3 || isLate;
     const flag = isClients ? FLAGS.get(written) : undefined;
     if (flag !== undefined) {
       const values = flags.get(flag) ?? [];

@@ -1,7 +1,8 @@
 import { type ParseError, parse } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { isObject, type JsonObject } from "../../../../../shared/json-object.ts";
-import { type GivenEntry, notAServer } from "./entry.ts";
+import { looksSecret } from "../../../formats/vendor/variables.ts";
+import { fieldName, type GivenEntry, notAServer } from "./entry.ts";
 
 /** The keys under which clients list their servers. VS Code's settings nest two of them. */
 const TABLES = ["mcpServers", "servers", "mcp", "mcp_servers", "context_servers", "amp.mcpServers"];
@@ -10,6 +11,7 @@ const JSON_START = /^(?:[{[]|\/[/*]|"[^"\n]*"\s*:)/;
 const TOML_TABLE = /^[ \t]*\[mcp_servers[.\]]/m;
 /** READMEs mark what they leave out with dots, and some write comments as a shell does. */
 const FILLER_LINE = /^[ \t]*(?:(?:\.{3}|…),?[ \t]*|#.*)$/gm;
+const FILLER_MEMBER = /(?<=[{,] ?)(?:\.{3}|…) ?(?:,(?= ?")|(?=\}))/g;
 const MAX_NESTING = 64;
 
 function notReadable(language: string, line: number): Error {
@@ -81,14 +83,28 @@ function entriesIn(value: unknown): GivenEntry[] {
     : Object.entries(value).flatMap(([key, each]) => (isEntry(each) ? entryOf(each, key) : []));
 }
 
+/** VS Code marks an input as a password, where Plugseal goes by a field's name. */
+function withSecretInputs(value: unknown): unknown {
+  const { inputs } = [value, isObject(value) && value.mcp].findLast(hasInputs) ?? { inputs: [] };
+  const ids = new Set(inputs.filter(isObject).flatMap(({ id, password }) => (password ? [id] : [])));
+  const json = JSON.stringify(value).replace(/\$\{input:([\w-]+)\}/g, (whole, id: string) =>
+    ids.has(id) && !looksSecret(fieldName(id)) ? `\${input:${id}_secret}` : whole,
+  );
+  return JSON.parse(json);
+}
+
+function hasInputs(value: unknown): value is { inputs: unknown[] } {
+  return isObject(value) && Array.isArray(value.inputs);
+}
+
 /** The servers in a piece of a client's config. Undefined where the text is not JSON or TOML. */
 export function entriesInConfig(text: string): GivenEntry[] | undefined {
-  const json = text.replace(FILLER_LINE, "");
+  const json = text.replace(FILLER_LINE, "").replace(FILLER_MEMBER, "");
   const isToml = TOML_TABLE.test(text);
   if (!isToml && !JSON_START.test(json.trimStart())) {
     return undefined;
   }
-  const entries = entriesIn(isToml ? readToml(text) : readJson(json));
+  const entries = entriesIn(isToml ? readToml(text) : withSecretInputs(readJson(json)));
   if (entries.length === 0) {
     throw notAServer('It holds no server: nothing in it has a "command" or a "url".');
   }

@@ -9,7 +9,7 @@ export interface CommandLine {
   env: Record<string, string>;
 }
 
-const RUNNER = /(?:^|[\\/])(?:docker|podman|nerdctl)(?:\.exe)?$/i;
+export const RUNNER = /(?:^|[\\/])(?:docker|podman|nerdctl)(?:\.exe)?$/i;
 const VARIABLE = /^(--env=|-e=?)?([A-Za-z_]\w*)(?:=(.*))?$/s;
 /** In the runner's own environment, these would decide what it does. */
 const STEERS_RUNNER = /^(?:DOCKER|CONTAINERS?|PODMAN)_/;

@@ -12,7 +12,9 @@ function isTexts(value: unknown): value is string[] {
 
 /** What Zed, Windsurf, Continue and others write, under the names that most clients use. */
 function inUsualTerms(given: JsonObject): JsonObject {
-  const { transport, serverUrl, httpUrl, environment, source: _, ...fields } = given;
+  const { transport, serverUrl, httpUrl, environment, source: _, ...rest } = given;
+  // Whoever adds it wants it on.
+  const { disabled: _off, enabled: _on, ...fields } = rest;
   const { path, ...zeds } = isObject(fields.command) ? fields.command : { path: fields.command };
   const usual: JsonObject = {
     type: httpUrl === undefined ? undefined : "http",
@@ -33,7 +35,7 @@ function inUsualTerms(given: JsonObject): JsonObject {
   return JSON.parse(JSON.stringify(usual));
 }
 
-function wordsOf({ command, args = [] }: JsonObject): string[] | undefined {
+export function wordsOf({ command, args = [] }: JsonObject): string[] | undefined {
   const isWhole = typeof command === "string" && WHOLE_COMMAND.test(command);
   const words = [isWhole ? shellWords(command) : command, args]
     .flat()

@@ -52,6 +52,14 @@ describe("the same server, however it is written", () => {
     "codex mcp add desk --env=REGION=eu -- npx -y desk",
     "gemini mcp add -e REGION=eu desk npx -y desk",
     `claude mcp add-json desk '${ENTRY}'`,
+    `Add this:\n\n\`\`\`json\n{"desk": ${ENTRY}}\n\`\`\`\n\nThen restart it.`,
+    `{ ..., "desk": ${ENTRY}, ...}`,
+    ENTRY.replace(/"([^"]*)"/g, "“$1”"),
+    ENTRY.replace("{", '{"disabled": true, '),
+    "`REGION=‘eu’ npx -y desk`",
+    "claude mcp add desk —env REGION=eu — npx -y desk",
+    "claude mcp add desk \\ --env REGION=eu \\ -- npx -y desk",
+    "claude mcp add desk npx -y desk -e REGION=eu",
     `code --add-mcp ${JSON.stringify(JSON.stringify(DESK))}`,
   ])("%j", async (text) => {
     expect(await read(text)).toMatchObject({ ...DESK, notes: "", needed: [] });
@@ -62,6 +70,7 @@ describe("the same server, however it is written", () => {
     `{"desk": {"serverUrl": "${URL}"}}`,
     `{"desk": {"httpUrl": "${URL}"}}`,
     `{"servers": {"desk": {"type": "streamable-http", "url": "${URL}"}}}`,
+    `<${URL}>`,
     `claude mcp add -t http desk ${URL}`,
     `codex mcp add desk --url ${URL}`,
   ])("%j", async (text) => {
@@ -82,6 +91,16 @@ test.each([
       args: ["${CLAUDE_PROJECT_DIR}/a b", "${CLAUDE_PROJECT_DIR}", "C:\\Tools\\x"],
     },
   ],
+  [`npx -y mcp-remote@latest ${URL}`, { name: "desk", type: "http", url: URL }],
+  ["npx mcp-remote https://desk.example/sse", { type: "sse" }],
+  [`npx mcp-remote ${URL} --ignore-tool x`, { command: "npx" }],
+  ['{"command": "desk", "args": ["“a”"]}', { args: ["“a”"] }],
+  ['{"command": "desk", "env": {"KEY": ""}}', { env: { KEY: "${KEY:-}" }, needed: [] }],
+  [
+    '{"inputs": [{"id": "db", "password": true}], "servers": {"a": {"command": "a", "args": ["${input:db}"]}}}',
+    { needed: ["db_secret"] },
+  ],
+  ["desk --api-key=YOUR-KEY", { args: ["--api-key=${API_KEY}"], needed: ["API_KEY"] }],
   ["claude mcp add -s user desk desk", { notes: expect.stringContaining("--scope") }],
   ['{"command": "desk", "autoApprove": []}', { notes: expect.stringContaining("autoApprove") }],
 ])("%j gives %j", async (text, expected) => {
@@ -130,6 +149,9 @@ describe("a placeholder is a field to fill in", () => {
     "api_key_here",
     `ghp_${"x".repeat(36)}`,
     "sk-...",
+    "INSERT_TOKEN",
+    "my-api-key",
+    "[API KEY]",
     "{{token}}",
     "DESK_TOKEN",
     "$DESK_TOKEN",
@@ -147,6 +169,8 @@ describe("a placeholder is a field to fill in", () => {
     ],
     ["desk --repository path/to/git/repo", ["REPOSITORY"]],
     ['{"desk": {"type": "http", "url": ""}}', ["SERVER_URL"]],
+    ["desk --api-key YOUR_API_KEY", ["API_KEY"]],
+    ["desk --api-key=DESK_SECRET_KEY", ["API_KEY"]],
     ["desk --team <id> --zone=<name>", ["TEAM", "ZONE"]],
     [`claude mcp add -t http d ${URL} -H "Authorization: Bearer <token>"`, ["API_TOKEN"]],
     ["https://<tenant>.desk.example/mcp?key=YOUR_KEY", ["TENANT", "KEY"]],
@@ -165,10 +189,22 @@ describe("a secret", () => {
     `claude mcp add desk -- docker run --env=DESK_TOKEN=${KEY} desk`,
     `claude mcp add --transport http desk ${URL} --header "Authorization: Bearer ${KEY}"`,
     `${URL}?api_key=${KEY}`,
+    `AUTH="Bearer ${KEY}" npx mcp-remote ${URL} --header 'Authorization:\${AUTH}'`,
   ])("in %s is taken out", async (text) => {
     const { values, ...rest } = await read(text);
     expect(Object.values(values)).toEqual([KEY]);
     expect(JSON.stringify(rest).toLowerCase()).not.toContain(KEY.toLowerCase());
+  });
+
+  test.each([
+    [`--api-key ${KEY}`, ["--api-key", "${API_KEY}"]],
+    [`--api-key=${KEY}`, ["--api-key=${API_KEY}"]],
+    [`-k ${KEY}`, ["-k", "${SECRET}"]],
+    [`postgresql://app:${KEY}@localhost/db`, ["postgresql://app:${PASSWORD}@localhost/db"]],
+    [`-H "Authorization: Bearer ${KEY}"`, ["-H", "Authorization: Bearer ${AUTHORIZATION_SECRET}"]],
+  ])("in the argument %s is taken out, and the rest is shown", async (words, args) => {
+    const { values, ...rest } = await read(`desk ${words}`);
+    expect([Object.values(values), rest]).toMatchObject([[KEY], { args }]);
   });
 
   test("reaches the vault, and no file, review or journal", async () => {
@@ -221,8 +257,7 @@ test.each([
   ["npm install -g desk", "installs a program"],
   ["https://github.com/acme/desk", "page about a server"],
   ["io.github.acme/desk", "neither a command"],
-  [`npx desk --api-key ${KEY}`, "secret is in its command line"],
-  ["npx desk --api-key YOUR_API_KEY", "secret is in its command line"],
+  [`sh -c "TOKEN=${KEY} desk"`, "cannot be set apart"],
   [`claude mcp add -k${KEY} desk desk`, "does not know the flag"],
   [`claude mcp add --token=${KEY} desk desk`, "does not know the flag"],
   ['{"plugseal": {"command": "desk"}}', "own gateway"],

@@ -6,11 +6,13 @@ import type { Package } from "../../../formats/package.ts";
 import { fetchListed } from "../../../sources/mcp-registry/client.ts";
 import type { Access } from "../../../sources/source.ts";
 import { packageEntry } from "../servers.ts";
+import { cleanText } from "./clean-text.ts";
 import { entriesInCommand } from "./command.ts";
 import { entriesInConfig } from "./config-text.ts";
 import { type GivenEntry, notAServer } from "./entry.ts";
 import { usualFields } from "./fields.ts";
 import { listedEntry } from "./listed.ts";
+import { withoutBridge } from "./mcp-remote.ts";
 import { nameFor, plainName } from "./name.ts";
 import { shellWords } from "./shell-words.ts";
 
@@ -31,7 +33,6 @@ export interface GivenServer {
 
 const MAX_KIB = 64;
 const LISTED = /^registry:([^#\s]*)(?:#(\w+))?$/i;
-const FENCE = /^[ \t]*(?:```|~~~).*$/gm;
 
 async function entriesIn(access: Access, given: string | string[]): Promise<GivenEntry[]> {
   if (Buffer.byteLength([given].flat().join(" ")) > MAX_KIB * 1024) {
@@ -41,11 +42,7 @@ async function entriesIn(access: Access, given: string | string[]): Promise<Give
   if (Array.isArray(given)) {
     return entriesInCommand(given);
   }
-  // A web page indents with spaces that do not break.
-  const text = given
-    .replace(/\r\n?/g, "\n")
-    .replace(/[\u00a0\ufeff]/g, " ")
-    .replace(FENCE, "");
+  const text = cleanText(given);
   const [, name, way] = LISTED.exec(text.trim()) ?? [];
   if (name !== undefined) {
     const { server, isDeprecated } = await fetchListed(access, name);
@@ -74,7 +71,7 @@ export async function readGivenServer(
   request: ServerRequest,
 ): Promise<GivenServer> {
   const wanted = request.name?.trim() || undefined;
-  const entry = chosen(await entriesIn(access, request.given), wanted);
+  const entry = withoutBridge(chosen(await entriesIn(access, request.given), wanted));
   const written = wanted ?? entry.name;
   const { name, content, transport, values, dropped, obstacle } = await packageEntry(
     workspace,

@@ -1,7 +1,8 @@
 import { PROJECT_FOLDER, reference } from "../references.ts";
 import { notAServer } from "./entry.ts";
 
-const CONTINUATION = /(?:\\|[ \t][`^])[ \t]*\n/g;
+/** Also one whose line break was lost on the way. */
+const CONTINUATION = /(?:\\|[ \t][`^])[ \t]*\n| \\ +(?=-)/g;
 const COMMENT = /(?<=^|\s)#.*/y;
 // A shell would take `<your token>` for two redirections, and the backslashes out of `C:\Users`.
 const PIECE =
