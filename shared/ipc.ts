@@ -43,7 +43,7 @@ import {
 import type { SettingState } from "./program.ts";
 import type { FileContent, FileDiff, Review } from "./review.ts";
 import type { CredentialStatus } from "./runtime.ts";
-import type { SignInStatus } from "./sign-in.ts";
+import type { SignedOut, SignInStatus } from "./sign-in.ts";
 import type { LockInstall, LockReport, ReviewedSet, Reviewer } from "./team.ts";
 import { TEMPLATE_IDS } from "./templates.ts";
 import type { Installed, TrashEntry } from "./workspace.ts";
@@ -275,7 +275,7 @@ export const calls = {
   /** Opens the system's browser, and returns once the user is done there. */
   signIn: changes(ServerRef).gives<"signed-in" | "cancelled">(),
   cancelSignIn: call(Nothing).gives<null>(),
-  signOut: changes(ServerRef).gives<null>(),
+  signOut: changes(ServerRef).gives<SignedOut>(),
 
   /** Starts nothing. */
   getServerTest: call(ServerRef).gives<ServerTest>(),

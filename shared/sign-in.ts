@@ -16,3 +16,13 @@ export interface SignInStatus {
   /** `signed-out` has not asked for a sign-in, and `missing` has. */
   state: "signed-in" | "signed-out" | "missing" | "expired" | "too-narrow";
 }
+
+export interface SignedOut {
+  /** The servers that had a sign-in. */
+  signedOut: string[];
+  /** Those whose issuer agreed to end it too. */
+  revoked: string[];
+}
+
+export const NOT_REVOKED =
+  "The service did not confirm that it ended the sign-in too. You can do that in its own settings.";

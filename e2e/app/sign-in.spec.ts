@@ -52,6 +52,7 @@ test("a sign-in in the window reaches a running relay", { tag: "@slow" }, async 
 
   await button(server, "Sign out").click();
   await expect(server).toContainText("It needs you to sign in.");
+  expect([...issuer.access, ...issuer.refresh]).toEqual([]);
   expect((await relay.call("whoami")).text).toContain("(sign-in-needed)");
   await app.quit();
 

@@ -1,8 +1,9 @@
 import { LogIn, LogOut } from "lucide-react";
 import { type ReactNode, useCallback } from "react";
-import type { SignInStatus } from "../../shared/sign-in.ts";
+import { NOT_REVOKED, type SignInStatus } from "../../shared/sign-in.ts";
 import { attempt } from "../state/attempt.ts";
 import { call } from "../state/bridge.ts";
+import { showToast } from "../state/toast-store.ts";
 import { useAction } from "../state/use-action.ts";
 import { useReply } from "../state/use-reply.ts";
 import { Button } from "../ui/Button.tsx";
@@ -25,6 +26,14 @@ interface SignInSectionProps {
   revision: unknown;
 }
 
+async function signOut(target: ServerRef): Promise<void> {
+  const outcome = await attempt("signOut", target);
+  noteServerChange();
+  if (outcome.ok && outcome.value.revoked.length < outcome.value.signedOut.length) {
+    showToast({ tone: "success", message: `Signed out. ${NOT_REVOKED}` });
+  }
+}
+
 export function SignInSection({ target, canStart, revision }: SignInSectionProps): ReactNode {
   const { kind, id } = target.ref;
   const changes = useServerChanges();
@@ -43,7 +52,6 @@ export function SignInSection({ target, canStart, revision }: SignInSectionProps
   }
   const isWaiting = action.step === "working";
   const signIn = (): Promise<void> => follow(call("signIn", target)).then(noteServerChange);
-  const signOut = (): Promise<void> => attempt("signOut", target).then(noteServerChange);
   return (
     <Section heading="h4" title="Sign-in" note="Stored encrypted, for every linked agent.">
       <div
@@ -60,7 +68,7 @@ export function SignInSection({ target, canStart, revision }: SignInSectionProps
           </Button>
         )}
         {!isWaiting && isSaved && (
-          <Button icon={LogOut} onClick={signOut}>
+          <Button icon={LogOut} onClick={() => signOut(target)}>
             Sign out
           </Button>
         )}

@@ -37,6 +37,7 @@ export const signInCalls = {
   },
   async signOut(here, { ref, server }) {
     await (await here.serverTests)?.stop({ ref, server });
-    await (await load()).signOut(here.workspace, refKey(ref), server);
+    const { proxyFor } = here.host;
+    return (await load()).signOut(here.workspace, refKey(ref), server, { proxyFor });
   },
 } satisfies Partial<Handlers>;

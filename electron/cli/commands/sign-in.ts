@@ -1,6 +1,7 @@
+import { NOT_REVOKED } from "../../../shared/sign-in.ts";
 import { openBrowser, signIn, signOut } from "../../engine/api/sign-in.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
-import { print, styled } from "../output/terminal.ts";
+import { type Line, print, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 
 interface LoginOptions extends GlobalOptions {
@@ -36,16 +37,17 @@ export async function logout(
   serverName: string | undefined,
   options: GlobalOptions,
 ): Promise<Report> {
-  const servers = await signOut(workspaceOf(options), name, serverName);
+  const { signedOut, revoked } = await signOut(workspaceOf(options), name, serverName);
   const what = serverName === undefined ? "any server" : `a server ${serverName}`;
+  const linesOf = (server: string): Line[] => [
+    [styled("green", "Signed out"), ` of the server ${server} of ${name}.`],
+    ...(revoked.includes(server) ? [] : [NOT_REVOKED]),
+  ];
   return {
-    json: { signedOut: servers },
+    json: { signedOut, revoked },
     lines: () =>
-      servers.length > 0
-        ? servers.map((each) => [
-            styled("green", "Signed out"),
-            ` of the server ${each} of ${name}.`,
-          ])
+      signedOut.length > 0
+        ? signedOut.flatMap(linesOf)
         : [`You were not signed in to ${what} of ${name}.`],
   };
 }

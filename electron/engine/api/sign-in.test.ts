@@ -71,10 +71,40 @@ test("a server asks, the user signs in and out, and no token is ever readable", 
   await recoverFromTrash(workspace, "kit");
   expect(await callForText(connection, "whoami")).toBe("You are [redacted]");
 
-  expect(await signOut(workspace, "kit")).toEqual(["main"]);
+  expect(await signOut(workspace, "kit")).toEqual({ signedOut: ["main"], revoked: ["main"] });
+  expect([...issuer.access, ...issuer.refresh]).toEqual([]);
   expect(readVault(workspace)).toEqual([]);
   expect((await refusal(connection.call("whoami", {}))).code).toBe("sign-in-needed");
-  expect(await signOut(workspace, "kit")).toEqual([]);
+  expect(await signOut(workspace, "kit")).toEqual({ signedOut: [], revoked: [] });
+});
+
+test.each(["the issuer is down", "it has no endpoint", "the key is gone"])(
+  "a sign-out deletes the tokens though %s",
+  async (fault) => {
+    const { issuer, workspace, login } = await guarded();
+    issuer.metadata = fault === "it has no endpoint" ? { revocation_endpoint: undefined } : {};
+    await login();
+    issuer.isDown = fault === "the issuer is down";
+    if (fault === "the key is gone") {
+      vi.stubEnv("PLUGSEAL_VAULT_KEY", Buffer.alloc(32).toString("base64"));
+    }
+    expect(await signOut(workspace, "kit")).toEqual({ signedOut: ["main"], revoked: [] });
+    expect(readVault(workspace)).toEqual([]);
+  },
+);
+
+test("over SSE, a sign-in is made, renewed in an open stream, and found expired", async () => {
+  const issuer = oauthServer();
+  const { url } = await listen(issuer.handler);
+  const server = await approveEntry({ type: "sse", url: `${url}/mcp/sse` });
+  expect((await refusal(connect(server))).code).toBe("sign-in-needed");
+  await signIn(server.sealed.workspace, "kit", undefined, { show: visit });
+  const connection = await connectApproved(server);
+  issuer.access.clear();
+  expect(await callForText(connection, "whoami")).toBe("You are [redacted]");
+  issuer.access.clear();
+  issuer.refresh.clear();
+  expect((await refusal(connection.call("whoami", {}))).message).toContain("has expired");
 });
 
 test("racing calls spend a refresh token once, and no server is restarted for it", async () => {

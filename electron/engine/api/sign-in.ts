@@ -1,12 +1,13 @@
 import { seeContents } from "../../../shared/common-hints.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import type { SignInStatus } from "../../../shared/sign-in.ts";
+import type { SignedOut, SignInStatus } from "../../../shared/sign-in.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { Served } from "../runtime/served.ts";
 import { refusalFor } from "../runtime/servers/supervisor.ts";
 import type { Browsing } from "../runtime/sign-in/authorize.ts";
-import { saveSignIn } from "../runtime/sign-in/session.ts";
+import { openSession, saveSignIn } from "../runtime/sign-in/session.ts";
 import { journalRefusals } from "../state/journal/journal.ts";
 import { type ServerPlace, writeNeed } from "../state/sign-in-needs.ts";
 import { forgetCredentials } from "../state/vault/forget.ts";
@@ -21,6 +22,7 @@ import {
   canSignIn,
   isSignInEntry,
   placeOf,
+  type SignInEntries,
   signInEntries,
   TOKENS_FIELD,
   whySignIn,
@@ -35,6 +37,13 @@ export interface SignedIn {
   /** Until then, agents get none of its tools. */
   toolsAwaitApproval: boolean;
 }
+
+interface Deleted {
+  place: ServerPlace;
+  entries: SignInEntries | undefined;
+}
+
+type Reach = Pick<Browsing, "proxyFor">;
 
 /** Of the plugin's servers that can have a sign-in. It needs neither the network nor a key. */
 export async function listSignIns(workspace: Workspace, name: string): Promise<SignInStatus[]> {
@@ -122,22 +131,46 @@ async function ownerOf(caller: Workspace, name: string): Promise<Omit<ServerPlac
   }
 }
 
-/** Deletes the sign-in of one server, or of all the plugin's, and names those that had one. */
+/** The sign-in is gone from here already, so a locked keyring or a broken rule only means no. */
+async function revokeAtIssuer(
+  caller: Workspace,
+  { place, entries }: Deleted,
+  { proxyFor }: Reach,
+): Promise<boolean> {
+  try {
+    const session = entries && (await openSession(place, entries));
+    const { revoke } = await import("../runtime/sign-in/revoke.ts");
+    return (
+      session !== undefined && (await revoke(session, { proxyFor, policy: new Policy(caller) }))
+    );
+  } catch (error) {
+    expectedFailure(error);
+    return false;
+  }
+}
+
+/** Deletes the sign-in of one server, or of all the plugin's, and then asks each issuer to end it. */
 export async function signOut(
   caller: Workspace,
   name: string,
   serverName?: string,
-): Promise<string[]> {
+  reach: Reach = {},
+): Promise<SignedOut> {
   const owner = await ownerOf(caller, name);
-  return transact(owner.workspace, async (transaction) => {
-    const saved = readVault(owner.workspace)
+  const deleted = await transact(owner.workspace, async (transaction): Promise<Deleted[]> => {
+    const servers = readVault(owner.workspace)
       .filter((entry) => isSignInEntry({ ...owner, server: serverName ?? entry.server }, entry))
       .map(({ server }) => server);
-    const servers = [...new Set(saved)];
-    for (const place of servers.map((server) => ({ ...owner, server }))) {
+    const saved = [...new Set(servers)]
+      .map((server) => ({ ...owner, server }))
+      .map((place) => ({ place, entries: signInEntries(place) }));
+    for (const { place } of saved) {
       await forgetCredentials(transaction, owner.plugin, (entry) => isSignInEntry(place, entry));
       await writeNeed(place, { why: "missing", atStart: true });
     }
-    return servers;
+    return saved;
   });
+  const agreed = await Promise.all(deleted.map((each) => revokeAtIssuer(caller, each, reach)));
+  const signedOut = deleted.map(({ place }) => place.server);
+  return { signedOut, revoked: signedOut.filter((_, index) => agreed[index]) };
 }

@@ -5,6 +5,7 @@ import { text } from "node:stream/consumers";
 /** A server and its issuer in one. Each refresh token works once, and `whoami` repeats the token. */
 export function oauthServer() {
   const challenges = new Map<string, { challenge: string; scope: string }>();
+  const streams: ServerResponse[] = [];
   const state = {
     /** Each with its scopes. Clear them to have them expire. */
     access: new Map<string, string>(),
@@ -42,6 +43,15 @@ export function oauthServer() {
       asked?.challenge === hash.digest("base64url") ? asked.scope : state.refresh.get(spent);
     state.refresh.delete(spent);
     return scope === undefined ? [400, { error: "invalid_grant" }] : [200, issue(scope)];
+  }
+
+  function revoke(form: URLSearchParams): [number, object] {
+    if (state.isDown || !form.has("client_id")) {
+      return [state.isDown ? 503 : 401, {}];
+    }
+    state.access.delete(form.get("token") ?? "");
+    state.refresh.delete(form.get("token") ?? "");
+    return [200, {}];
   }
 
   function authorize(query: URLSearchParams) {
@@ -93,6 +103,7 @@ export function oauthServer() {
           issuer: origin,
           authorization_endpoint: `${origin}/authorize`,
           token_endpoint: `${origin}/token`,
+          revocation_endpoint: `${origin}/revoke`,
           registration_endpoint: `${origin}/register`,
           token_endpoint_auth_methods_supported: ["none", "client_secret_post"],
           response_types_supported: ["code"],
@@ -105,6 +116,8 @@ export function oauthServer() {
         return [302, {}, { location: authorize(searchParams) }];
       case "/token":
         return token(new URLSearchParams(body));
+      case "/revoke":
+        return revoke(new URLSearchParams(body));
       default:
         return pathname.startsWith("/mcp") ? mcp(request, body, origin) : [404, {}];
     }
@@ -113,6 +126,16 @@ export function oauthServer() {
   async function handler(request: IncomingMessage, response: ServerResponse) {
     state.requests.push(request);
     const [status, body, headers] = await answer(request);
+    // The older transport: GET opens a stream, which carries the answer to each POST.
+    if (request.url === "/mcp/sse" && status === 405) {
+      streams.push(response.writeHead(200, { "content-type": "text/event-stream" }));
+      response.write(`event: endpoint\ndata: /mcp/messages?${streams.length - 1}\n\n`);
+      return;
+    }
+    const [path, stream] = request.url?.split("?") ?? [];
+    if (path === "/mcp/messages" && status === 200) {
+      streams[Number(stream)]?.write(`event: message\ndata: ${JSON.stringify(body)}\n\n`);
+    }
     response.writeHead(status, { "content-type": "application/json", ...headers });
     response.end(JSON.stringify(body));
   }

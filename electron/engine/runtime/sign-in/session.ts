@@ -70,15 +70,24 @@ export async function readSession(
   if (entries.tokens.encrypted === known?.entries.tokens.encrypted) {
     return known;
   }
+  const session = await openSession(place, entries, known?.key);
+  return session?.grant.address === url.href ? session : undefined;
+}
+
+/** Undefined if the entries are damaged. */
+export async function openSession(
+  place: ServerPlace,
+  entries: SignInEntries,
+  known?: VaultKey,
+): Promise<Session | undefined> {
   const { home, firstRoot } = place.workspace;
   const both = [entries.grant, entries.tokens];
-  const key = known?.key.id === entries.tokens.keyId ? known.key : await keyForReading(home, both);
+  const key = known?.id === entries.tokens.keyId ? known : await keyForReading(home, both);
   const [grant, tokens] = both.map((each) => decrypt(key.bytes, firstRoot, each, each.encrypted));
   if (grant === undefined || tokens === undefined) {
     return undefined;
   }
-  const session: Session = { grant: JSON.parse(grant), tokens: JSON.parse(tokens), entries, key };
-  return session.grant.address === url.href ? session : undefined;
+  return { grant: JSON.parse(grant), tokens: JSON.parse(tokens), entries, key };
 }
 
 export function saveSignIn(
