@@ -1,17 +1,17 @@
-import { Archive, Search, SearchX, Server } from "lucide-react";
+import { Archive, SearchX, Server } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
 import type { RegistryServer, RegistryWay } from "../../shared/new-server.ts";
 import { count } from "../../shared/wording.ts";
+import { QueryField } from "../discover/QueryField.tsx";
+import { ResultRow } from "../discover/ResultRow.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { FailureNotice } from "../ui/FailureNotice.tsx";
-import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
 import { reviewServer, searchRegistry, useRegistrySearch } from "./add-server-store.ts";
 import "../discover/RemoteSources.css";
-import "../ui/Field.css";
 
 const WAYS: Record<RegistryWay, string> = {
   npm: "npm package",
@@ -22,26 +22,13 @@ const WAYS: Record<RegistryWay, string> = {
 
 function Result({ server }: { server: RegistryServer }): ReactNode {
   const { name, title, description, version, ways, deprecated } = server;
+  const badge = deprecated && (
+    <Badge tone="warning" icon={Archive}>
+      Deprecated
+    </Badge>
+  );
   return (
-    <li className="card-row">
-      <div className="card-row-main">
-        <div className="cluster">
-          <strong>
-            <PackageText text={name} />
-          </strong>
-          {deprecated && (
-            <Badge tone="warning" icon={Archive}>
-              Deprecated
-            </Badge>
-          )}
-          <span className="faint">
-            <PackageText text={[title, version].filter(Boolean).join(" · ")} />
-          </span>
-        </div>
-        <p className="soft">
-          <PackageText text={description} />
-        </p>
-      </div>
+    <ResultRow name={name} badges={badge} facts={[title, version]} description={description}>
       {ways.length === 0 && <span className="faint">Not in a form that Plugseal can start</span>}
       {ways.map((way) => (
         <Button
@@ -53,7 +40,7 @@ function Result({ server }: { server: RegistryServer }): ReactNode {
           Review {WAYS[way]}
         </Button>
       ))}
-    </li>
+    </ResultRow>
   );
 }
 
@@ -112,18 +99,13 @@ export function RegistryServers(): ReactNode {
   return (
     <>
       <form className="remote-form" onSubmit={submit}>
-        <label className="field">
-          <Search />
-          <input
-            type="search"
-            aria-label="Server name"
-            placeholder="A part of its name, such as postgres"
-            spellCheck={false}
-            maxLength={200}
-            value={query}
-            onChange={(event) => setQuery(event.target.value)}
-          />
-        </label>
+        <QueryField
+          label="Server name"
+          placeholder="A part of its name, such as postgres"
+          maxLength={200}
+          value={query}
+          onChange={setQuery}
+        />
         <Button variant="primary" disabled={!isIdle}>
           Search
         </Button>

@@ -1,8 +1,9 @@
-import { GitBranch, Search } from "lucide-react";
+import { GitBranch } from "lucide-react";
 import type { ReactNode, SubmitEvent } from "react";
 import { Button } from "../ui/Button.tsx";
 import { scanRemote, searchGitHub, useDiscovery } from "./discover-store.ts";
 import { namesRepository } from "./names-repository.ts";
+import { QueryField } from "./QueryField.tsx";
 import "../ui/Field.css";
 
 export function RemoteForm(): ReactNode {
@@ -20,18 +21,13 @@ export function RemoteForm(): ReactNode {
 
   return (
     <form className="remote-form" onSubmit={submit}>
-      <label className="field">
-        <Search />
-        <input
-          type="search"
-          aria-label="Repository, package or words"
-          placeholder="owner/repo, npm:name, a git URL, or words to search GitHub for"
-          spellCheck={false}
-          maxLength={2000}
-          value={text}
-          onChange={(event) => useDiscovery.setState({ text: event.target.value })}
-        />
-      </label>
+      <QueryField
+        label="Repository, package or words"
+        placeholder="owner/repo, npm:name, a git URL, or words to search GitHub for"
+        maxLength={2000}
+        value={text}
+        onChange={(value) => useDiscovery.setState({ text: value })}
+      />
       {isSource && (
         <>
           <label className="field remote-ref">

@@ -7,40 +7,29 @@ import { formatDay } from "../activity/dates.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
-import { PackageText } from "../ui/PackageText.tsx";
 import { Section } from "../ui/Section.tsx";
 import { type OpenSearch, scanRemote } from "./discover-store.ts";
+import { ResultRow } from "./ResultRow.tsx";
 
 function Result({ repository }: { repository: Repository }): ReactNode {
   const { name, description, stars, pushedAt, license, archived, fork } = repository;
   const facts = [count(stars, "star"), license, pushedAt && `pushed ${formatDay(pushedAt)}`];
+  const badges = (
+    <>
+      {archived && (
+        <Badge tone="warning" icon={Archive}>
+          Archived
+        </Badge>
+      )}
+      {fork && <Badge icon={GitFork}>Fork</Badge>}
+    </>
+  );
   return (
-    <li className="card-row">
-      <div className="card-row-main">
-        <div className="cluster">
-          <strong>
-            <PackageText text={name} />
-          </strong>
-          {archived && (
-            <Badge tone="warning" icon={Archive}>
-              Archived
-            </Badge>
-          )}
-          {fork && <Badge icon={GitFork}>Fork</Badge>}
-          <span className="faint">
-            <PackageText text={facts.filter(Boolean).join(" · ")} />
-          </span>
-        </div>
-        {description && (
-          <p className="soft">
-            <PackageText text={description} />
-          </p>
-        )}
-      </div>
+    <ResultRow name={name} badges={badges} facts={facts} description={description}>
       <Button size="small" label={`Scan ${revealOnOneLine(name)}`} onClick={() => scanRemote(name)}>
         Scan
       </Button>
-    </li>
+    </ResultRow>
   );
 }
 
