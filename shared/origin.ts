@@ -38,14 +38,15 @@ interface Row<Of = Origin, Named = Address, Locked = LockedOrigin> {
   place(origin: Of): string;
   /** What the patterns of `allowed_sources` are matched against. */
   policyNames(origin: Of | Named): string[];
-  locked(origin: Of): LockedOrigin;
+  /** Without one, a teammate gets the extension from its committed folder. */
+  locked?(origin: Of): LockedOrigin;
   /** Only a remote origin has one. */
   request?(origin: Of): Request;
   warnings?(origin: Of): (string | false | undefined)[];
   /** Why its name proves nothing to a policy. */
   doubt?(origin: Of): string | undefined;
   /** What an installed folder may say of it. */
-  claim?(origin: Locked): ClaimedOrigin;
+  claim?(origin: Locked | Of): ClaimedOrigin;
   /** The entry that names it in CodeWork settings. */
   settingsEntry?(origin: Of): string | undefined;
 }
@@ -112,6 +113,10 @@ const ORIGINS: {
     place: () => "Bundled with Plugseal",
     policyNames: ({ id }) => [`bundled:${id}`],
     locked: ({ type, id }) => ({ type, id }),
+  },
+  listing: {
+    place: ({ name, version }) => `${name} ${version} in the MCP registry`,
+    policyNames: ({ name }) => [`registry:${name}`],
   },
   github: {
     place: (origin) => `${onGitHub(origin)}${atCommit(origin)}`,
@@ -185,7 +190,7 @@ export function describeOrigin(origin: Origin): string {
   return entry === undefined ? place : `${place}, marketplace entry ${entry}`;
 }
 
-export function isLocalOrigin(origin: LockedOrigin): origin is LocalOrigin {
+export function isLocalOrigin(origin: LockedOrigin | Origin): origin is LocalOrigin {
   return rowOf(origin).isLocal === true;
 }
 
@@ -212,11 +217,11 @@ export function policyNames(origin: Origin | Address): string[] {
   return rowOf(origin).policyNames(origin);
 }
 
-export function lockedForm(origin: Origin): LockedOrigin {
-  return rowOf(origin).locked(origin);
+export function lockedForm(origin: Origin): LockedOrigin | undefined {
+  return rowOf(origin).locked?.(origin);
 }
 
-export function claimOf(origin: LockedOrigin): ClaimedOrigin | undefined {
+export function claimOf(origin: LockedOrigin | Origin): ClaimedOrigin | undefined {
   return rowOf(origin).claim?.(origin);
 }
 
@@ -227,5 +232,8 @@ export function settingsEntryOf(origin: Origin): string | undefined {
 
 /** A `<source>` of the command line that leads to it. */
 export function sourceText(origin: Origin): string {
+  if (origin.type === "listing") {
+    return `registry:${origin.name}#${origin.way}`;
+  }
   return requestOf(origin)?.movingSource ?? ("id" in origin ? `bundled:${origin.id}` : origin.path);
 }

@@ -122,13 +122,25 @@ export interface GitHubOrigin extends Fetched {
   archived?: boolean;
 }
 
+/** A listing of the MCP registry, from which Plugseal wrote the plugin. */
+export interface ListingOrigin {
+  type: "listing";
+  name: string;
+  version: string;
+  /** Which of its forms was taken. */
+  way: string;
+  /** What the server is called here. */
+  server: string;
+}
+
 export type Origin =
   | ({ type: "path"; path: string } & InMarketplace)
   | ({ type: "zip"; path: string; folder: string } & InMarketplace)
   | { type: "bundled"; id: string }
   | GitHubOrigin
   | NpmOrigin
-  | GitOrigin;
+  | GitOrigin
+  | ListingOrigin;
 
 /** What an installed folder says of where it came from. Anyone can write it. */
 export interface ClaimedOrigin {

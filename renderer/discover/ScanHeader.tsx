@@ -15,6 +15,7 @@ const ICONS = {
   zip: FileArchive,
   path: Folder,
   bundled: Folder,
+  listing: Package,
 };
 
 function Place({ origin }: { origin: Origin }): ReactNode {

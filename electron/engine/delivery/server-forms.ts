@@ -41,7 +41,8 @@ export function isAdoptedServer({ content, record }: Sealed): boolean {
     return false;
   }
   const written = JSON.stringify(adoptedManifest(server.name), null, 2);
-  return record.origin === undefined && textOf(manifest.bytes)?.trim() === written;
+  const isImport = record.origin !== undefined && record.origin.type !== "listing";
+  return !isImport && textOf(manifest.bytes)?.trim() === written;
 }
 
 /** An adopted one is there before it is approved, so that no other takes its name meanwhile. */

@@ -226,7 +226,7 @@ export async function openFromSource(
   const opened = await readCaptured(captured, reading);
   const { dependencies } = captured;
   const origin = { ...source.originOf(folder), ...(dependencies && { dependencies }) };
-  const isWhole = entry === undefined || origin.type === "bundled";
+  const isWhole = entry === undefined || !("path" in origin);
   return { ...opened, origin: isWhole ? origin : { ...origin, entry } };
 }
 

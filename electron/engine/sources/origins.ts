@@ -1,5 +1,5 @@
-import type { OfType, OriginType } from "../../../shared/origin.ts";
-import type { Origin } from "../../../shared/review.ts";
+import type { OfType } from "../../../shared/origin.ts";
+import type { ListingOrigin, Origin } from "../../../shared/review.ts";
 import { openBundled } from "./bundled.ts";
 import { openPath } from "./open.ts";
 import type { RemotePlace, Remotes } from "./remotes.ts";
@@ -8,6 +8,10 @@ import type { Spec } from "./spec.ts";
 
 /** Enough of an origin to open it. A locked one is, once its local path is absolute. */
 type Place = OfType<Origin, "path" | "zip" | "bundled"> | RemotePlace;
+
+/** A listing holds no files to open. */
+type TreeOrigin = Exclude<Origin, ListingOrigin>;
+type OriginType = TreeOrigin["type"];
 
 interface Reopened {
   source: Source;
@@ -64,7 +68,7 @@ export function reopen(place: Place, remotes: Remotes): Promise<Reopened> {
 }
 
 /** Where its ref or range leads now. */
-export function latestPlace(origin: Origin): Place {
+export function latestPlace(origin: TreeOrigin): Place {
   return rowOf(origin).moving?.(origin) ?? origin;
 }
 

@@ -74,6 +74,13 @@ export const Origin = Type.Union([
   Type.Object({ type: Type.Literal("zip"), path: Type.String(), folder: Type.String(), entry }),
   Type.Object({ type: Type.Literal("bundled"), id: Type.String() }),
   Type.Object({
+    type: Type.Literal("listing"),
+    name: Type.String(),
+    version: Type.String(),
+    way: Type.String(),
+    server: Type.String(),
+  }),
+  Type.Object({
     type: Type.Literal("github"),
     repository: Type.String(),
     repositoryId: Type.Number(),

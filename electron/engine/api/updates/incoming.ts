@@ -19,7 +19,7 @@ export async function latestVersion(
   origins: Origins,
 ): Promise<Package> {
   if (slot.record?.origin !== undefined) {
-    return origins.latest(slot.record.origin, slot.placement?.sourceId);
+    return origins.latest(workspace, slot.record.origin, slot.placement?.sourceId);
   }
   if (slot.inPlace) {
     const message = `${slot.id} is read from ${slot.location}, so it has no updates to fetch.`;

@@ -124,8 +124,8 @@ function originOf(
       : originElsewhere(entry, readsEntries ? plugin.commit : undefined);
   }
   const origin = originInMarketplace(plugin, needsEntry ? "" : entry.source.folder);
-  return needsEntry && origin?.type !== "bundled"
-    ? origin && { ...origin, entry: plugin.name }
+  return needsEntry && origin !== undefined && "path" in origin
+    ? { ...origin, entry: plugin.name }
     : origin;
 }
 

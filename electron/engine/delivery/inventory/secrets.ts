@@ -57,7 +57,9 @@ function nameAt({ place, name }: Spot, text: string): string {
   if (place !== "command-line") {
     return place === "header" ? name : `${name}_SECRET`;
   }
-  const label = IN_LOGIN.test(text) ? "PASSWORD" : name.replace(/^-+(?:\w$)?/, "").replaceAll("-", "_");
+  const label = IN_LOGIN.test(text)
+    ? "PASSWORD"
+    : name.replace(/^-+(?:\w$)?/, "").replaceAll("-", "_");
   return looksSecret(label) ? label : `${label}_SECRET`.replace(/^_/, "");
 }
 
@@ -105,7 +107,7 @@ export function extractSecrets(original: McpTransport): Extraction {
   function withoutSecrets(given: string, spot: Spot): string {
     const [label, flag, header] = (spot.place === "command-line" && LABEL.exec(given)) || [];
     // After `--password`, the same form is a part of the secret.
-    if (label === undefined || secretSpans("value", spot).length > 0 && !given.startsWith("-")) {
+    if (label === undefined || (secretSpans("value", spot).length > 0 && !given.startsWith("-"))) {
       return withoutValues(given, spot);
     }
     const value = given.slice(label.length);

@@ -76,9 +76,18 @@ function pluginObstacles(plugin: Package, { values }: Extraction): Refusal[] {
       if (steersLoader(name) || isPlugsealVariable(name)) {
         const why = `Its ${field} refers to ${name}, which Plugseal never fills in.`;
         obstacles.push(cannotAdopt(why, "Write out the value that it stands for."));
-      } else if (place === "command-line" && values.has(name) && (isScript || shown.includes(name))) {
+      } else if (
+        place === "command-line" &&
+        values.has(name) &&
+        (isScript || shown.includes(name))
+      ) {
         const why = `A secret in its command line (${field}) cannot be set apart.`;
-        obstacles.push(cannotAdopt(why, `Write ${reference("API_TOKEN")} in its place, and fill that in afterwards.`));
+        obstacles.push(
+          cannotAdopt(
+            why,
+            `Write ${reference("API_TOKEN")} in its place, and fill that in afterwards.`,
+          ),
+        );
       }
     }
     return text;

@@ -37,5 +37,7 @@ test.skipIf(process.platform === "win32")("that of a script is in no argument li
   const lists = execFileSync("ps", ["-Aww", "-o", "args="], { encoding: "utf8" }).split("\n");
   const own = lists.filter((line) => line.endsWith(" keyed.cjs"));
   expect(own).not.toEqual([]);
-  expect(lists.filter((line) => line.includes(API_KEY) && !line.includes("--no-warnings"))).toEqual([]);
+  expect(lists.filter((line) => line.includes(API_KEY) && !line.includes("--no-warnings"))).toEqual(
+    [],
+  );
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Placement } from "../../../../shared/extension.ts";
 import { isObject } from "../../../../shared/json-object.ts";
 import { claimOf, type LockedOrigin } from "../../../../shared/origin.ts";
-import type { ClaimedOrigin } from "../../../../shared/review.ts";
+import type { ClaimedOrigin, Origin } from "../../../../shared/review.ts";
 import { ifJson } from "../../base/config/if-json.ts";
 import { ORIGIN_FILE } from "../../base/snapshot/take.ts";
 import type { SourceTree } from "../../base/snapshot/tree.ts";
@@ -38,7 +38,7 @@ export async function readClaimedOrigin(tree: SourceTree): Promise<ClaimedOrigin
 /** The file is meant to be committed, so it names no path on this computer. */
 export function writeOriginFile(
   folder: string,
-  origin: LockedOrigin | undefined,
+  origin: LockedOrigin | Origin | undefined,
   placed?: Placement,
 ): void {
   const claim = origin && claimOf(origin);

@@ -86,7 +86,9 @@ function entriesIn(value: unknown): GivenEntry[] {
 /** VS Code marks an input as a password, where Plugseal goes by a field's name. */
 function withSecretInputs(value: unknown): unknown {
   const { inputs } = [value, isObject(value) && value.mcp].findLast(hasInputs) ?? { inputs: [] };
-  const ids = new Set(inputs.filter(isObject).flatMap(({ id, password }) => (password ? [id] : [])));
+  const ids = new Set(
+    inputs.filter(isObject).flatMap(({ id, password }) => (password ? [id] : [])),
+  );
   const json = JSON.stringify(value).replace(/\$\{input:([\w-]+)\}/g, (whole, id: string) =>
     ids.has(id) && !looksSecret(fieldName(id)) ? `\${input:${id}_secret}` : whole,
   );

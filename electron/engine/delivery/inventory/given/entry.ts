@@ -1,5 +1,6 @@
 import { Refusal } from "../../../../../shared/failure.ts";
 import type { JsonObject } from "../../../../../shared/json-object.ts";
+import type { ListingOrigin } from "../../../../../shared/review.ts";
 import { isPlugsealVariable, steersLoader } from "../../../formats/environment.ts";
 
 /** A server's entry that a person gave, as some client would have it in its config. */
@@ -8,6 +9,7 @@ export interface GivenEntry {
   fields: JsonObject;
   /** What the person should know about how it was read. */
   notes?: string[];
+  listing?: Omit<ListingOrigin, "server">;
 }
 
 const WHAT_TO_GIVE =

@@ -134,6 +134,7 @@ export function listedEntry(server: ListedServer, wanted?: string): GivenEntry {
   return {
     name: nameInPath(`${namespace.replaceAll(".", "/")}/${name}`),
     fields,
+    listing: { type: "listing", name: server.name, version: server.version, way: choice.way },
     notes: [
       `It is ${server.name} ${server.version} in the MCP registry, which checks who owns a name and not what a server does.`,
       ...(leftOut.length > 0

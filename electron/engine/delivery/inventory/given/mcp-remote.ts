@@ -45,7 +45,9 @@ export function withoutBridge(entry: GivenEntry): GivenEntry {
       unused.delete(name);
       return Object.hasOwn(env, name) ? String(env[name]) : whole;
     });
-  const headers = Object.fromEntries([...options.headers].map(([key, text]) => [key, filled(text)]));
+  const headers = Object.fromEntries(
+    [...options.headers].map(([key, text]) => [key, filled(text)]),
+  );
   const fields = { ...others, type: options.type, url: words[at], headers };
   return unused.size > 0 ? entry : { ...entry, fields, notes: [...(entry.notes ?? []), NOTE] };
 }

@@ -3,16 +3,19 @@ import fs from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import type { Review } from "../../../../../shared/review.ts";
 import { stubVaultKey } from "../../../../testing/credentials.ts";
 import { listing, startMcpRegistry } from "../../../../testing/mcp-registry.ts";
 import { serveRegistry } from "../../../../testing/remotes.ts";
 import { contextIn, refusal, scratchWorkspace, statuses } from "../../../../testing/workspace.ts";
 import { commit, propose } from "../../../api/decide.ts";
 import { searchServers } from "../../../api/discover.ts";
+import { checkForUpdates } from "../../../api/updates/outdated.ts";
 import { readLedger } from "../../../state/ledger.ts";
 import { approvedExtension, approvedServers, serversOf } from "../../../trust/approved.ts";
 import { credentialsFor } from "../../../trust/credentials.ts";
 import { SlotIndex } from "../../../trust/find.ts";
+import { isAdoptedServer } from "../../server-forms.ts";
 import { readGivenServer } from "./read.ts";
 
 const KEY = "q7Zp2Lk9Xv4Rt8Bn3Mw6Hd1C";
@@ -337,6 +340,35 @@ describe("the MCP registry", () => {
       ],
     });
     expect((await searchServers(access, "desk acme")).servers).toHaveLength(1);
+  });
+
+  test("a newer listing is an update, which keeps the server's name", async () => {
+    const at = (path: string) => [{ type: "streamable-http", url: `http://127.0.0.1:9/${path}` }];
+    const notes = listing("io.github.acme/notes", { remotes: at("one") });
+    const registry = await startMcpRegistry([notes]);
+    onTestFinished(registry.close);
+    vi.stubEnv("PLUGSEAL_MCP_REGISTRY", registry.url);
+    const context = contextIn(scratchWorkspace());
+    const { workspace, access } = context;
+    const consentTo = ({ digest, boundaries }: Review) => ({ digest, boundaries, publishers: [] });
+    const request = { given: "registry:io.github.acme/notes", name: "My_Notes" };
+    const added = await propose(context, "addServer", request);
+    await commit(added, { pinned: { consent: consentTo(added.shown.review) } });
+    expect(await checkForUpdates(workspace, access)).toMatchObject([{ status: "current" }]);
+
+    Object.assign(notes.server, { version: "2.0.0", remotes: at("two") });
+    expect(await checkForUpdates(workspace, access)).toMatchObject([{ status: "outdated" }]);
+    const { id } = added.shown.review;
+    const update = await propose(context, "update", { name: id, from: { type: "origin" } });
+    const consent = consentTo(update.shown.review);
+    await commit(update, { pinned: { consent, replaceEdits: false } });
+    const slot = new SlotIndex(workspace, readLedger(workspace)).require(id);
+    const sealed = await approvedExtension(workspace, slot);
+    expect(sealed.record.origin).toMatchObject({ version: "2.0.0", way: "remote" });
+    expect(serversOf(sealed.content)).toMatchObject([
+      { name: "My_Notes", transport: { url: "http://127.0.0.1:9/two" } },
+    ]);
+    expect(isAdoptedServer(sealed)).toBe(true);
   });
 
   test("each form becomes an entry with its fields", async () => {

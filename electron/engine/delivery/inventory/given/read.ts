@@ -87,5 +87,11 @@ export async function readGivenServer(
   if (workspace.personal && transport.type === "stdio") {
     notes.push("It starts in whichever project uses it, so that project's files can affect it.");
   }
-  return { name, content, values, notes: [...(entry.notes ?? []), ...notes] };
+  const origin = entry.listing && { ...entry.listing, server: name };
+  return {
+    name,
+    content: { ...content, origin },
+    values,
+    notes: [...(entry.notes ?? []), ...notes],
+  };
 }
