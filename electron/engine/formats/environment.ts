@@ -23,3 +23,11 @@ export function steersLoader(name: string): boolean {
 export function isPlugsealVariable(name: string): boolean {
   return name.toUpperCase().startsWith("PLUGSEAL_");
 }
+
+const SECRET_NAME =
+  /TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|COOKIE|BEARER|CONNECTION_?STRING|(?:KEYS?|(?:^|_)(?:PAT|PASS|PWD|AUTH|DSN|JWT))(?:_|$)|(?:DATABASE|DB|POSTGRES(?:QL)?|MYSQL|MONGO(?:DB)?|REDIS)_UR[IL]/i;
+const PLACE_OF_SECRET = /_(?:FILE|PATH|DIR)$/i;
+
+export function looksSecret(name: string): boolean {
+  return SECRET_NAME.test(name) && !PLACE_OF_SECRET.test(name);
+}

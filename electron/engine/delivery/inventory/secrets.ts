@@ -1,6 +1,6 @@
 import { unescape as unescapeQuery } from "node:querystring";
 import type { McpTransport } from "../../../../shared/extension.ts";
-import { looksSecret } from "../../formats/vendor/variables.ts";
+import { looksSecret } from "../../formats/environment.ts";
 import { REFERENCE, reference } from "./references.ts";
 import { secretSpans } from "./secret-spans.ts";
 import { mapTexts, type Spot } from "./transport-texts.ts";

@@ -1,7 +1,7 @@
-import { programName } from "../../formats/codeagent/programs.ts";
 import type { Server } from "../../trust/approved.ts";
 import type { Launch } from "./launch.ts";
 
+const NODE = /(?:^|[\\/])node(?:\.exe)?$/i;
 const VARIABLE = "MCP_SERVER_ARGUMENTS";
 /** A fork or a worker runs it too, and by then the variable is gone. */
 const RESTORE = `process.argv.push(...JSON.parse(process.env.${VARIABLE}||'[]'));delete process.env.${VARIABLE}`;
@@ -19,7 +19,7 @@ export function withSecretsOutOfSight(
   const secrets = contribution.credentials.flatMap(({ name, secret }) =>
     secret && values[name] ? values[name] : [],
   );
-  const isScript = programName(launch.command) === "node" && !script.startsWith("-");
+  const isScript = NODE.test(launch.command) && !script.startsWith("-");
   if (!isScript || !secrets.some((secret) => args.some((word) => word.includes(secret)))) {
     return launch;
   }

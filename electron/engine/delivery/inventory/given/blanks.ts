@@ -1,4 +1,4 @@
-import { looksSecret } from "../../../formats/vendor/variables.ts";
+import { looksSecret } from "../../../formats/environment.ts";
 import { reference } from "../references.ts";
 import { secretSpans } from "../secret-spans.ts";
 import type { Spot } from "../transport-texts.ts";

@@ -1,7 +1,7 @@
 import { type ParseError, parse } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { isObject, type JsonObject } from "../../../../../shared/json-object.ts";
-import { looksSecret } from "../../../formats/vendor/variables.ts";
+import { looksSecret } from "../../../formats/environment.ts";
 import { fieldName, type GivenEntry, notAServer } from "./entry.ts";
 
 /** The keys under which clients list their servers. VS Code's settings nest two of them. */
