@@ -45,12 +45,9 @@ for (const scenario of SCENARIOS) {
   });
 }
 
-test("Claude Code is told of an expired sign-in, and has the new one in the same session", async ({
-  rig,
-}) => {
-  const machine = await rig.machine();
+async function withExpiredSignIn(rig, agent: string) {
+  const machine: Machine = await rig.machine();
   equip(machine);
-  machine.env.CLAUDE_CODE_MCP_STARTUP_WAIT_MS = "30000";
   writeFile(join(machine.plugsealHome, "config.toml"), ALLOW_SERVERS);
   const issuer = oauthServer();
   const main = { type: "http", url: `${await machine.listen(issuer.http())}/mcp` };
@@ -58,10 +55,17 @@ test("Claude Code is told of an expired sign-in, and has the new one in the same
   await machine.plugseal("login", "kit");
   const { hash } = await machine.plugseal<{ hash: string }>("tools", "kit", "main");
   await machine.plugseal("tools", "kit", "main", "--accept", hash);
-  await machine.plugseal("link", "claude");
+  await machine.plugseal("link", agent);
   issuer.access.clear();
   issuer.refresh.clear();
+  return machine;
+}
 
+test("Claude Code is told of an expired sign-in, and has the new one in the same session", async ({
+  rig,
+}) => {
+  const machine = await withExpiredSignIn(rig, "claude");
+  machine.env.CLAUDE_CODE_MCP_STARTUP_WAIT_MS = "30000";
   const whoami = { tool: "mcp__plugin_kit_main__whoami", input: {} };
   const signInFirst = () => machine.plugseal("login", "kit").then(() => whoami);
   const session = await machine.claude({
@@ -70,6 +74,20 @@ test("Claude Code is told of an expired sign-in, and has the new one in the same
   });
   expect(session.results[0].text).toMatch(/has expired[\s\S]*plugseal login plugin:kit main/);
   expect(session.results[1].text).toContain("You are [redacted]");
+});
+
+test("Codex is told of an expired sign-in, and has the new one in the same session", async ({
+  rig,
+}) => {
+  const machine = await withExpiredSignIn(rig, "codex");
+  const whoami = { namespace: "mcp__main", tool: "whoami", input: {} };
+  const signInFirst = () => machine.plugseal("login", "kit").then(() => whoami);
+  const { results } = await machine.codex({
+    args: ["--dangerously-bypass-approvals-and-sandbox", "-c", "mcp_servers.main.required=true"],
+    script: [whoami, signInFirst],
+  });
+  expect(results[0].text).toMatch(/has expired[\s\S]*plugseal login plugin:kit main/);
+  expect(results[1].text).toContain("You are [redacted]");
 });
 
 test("processes in a project and its worktree share one sign-in and one refresh", async ({

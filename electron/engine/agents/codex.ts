@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { FOR_THE_VAULT, INHERITED } from "../base/process/inherited-names.ts";
 import {
   type Adapter,
   type HookSwitch,
@@ -57,7 +58,8 @@ export const codex: Adapter = {
       mcpConfigs: [gateway],
     };
   },
-  serverEntry: (command, args) => ({ command, args }),
+  // Codex gives a server hardly any variable that its entry does not name.
+  serverEntry: (command, args) => ({ command, args, env_vars: [...FOR_THE_VAULT, ...INHERITED] }),
   projectTrust: "Codex reads this project's server and hooks only once you trust the folder there.",
   nestedSkills: true,
   bracesAreText: true,

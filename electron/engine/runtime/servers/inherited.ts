@@ -1,15 +1,9 @@
 import { unescape as decoded } from "node:querystring";
-
-const PROXIES = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"].flatMap((name) => [
-  name,
-  name.toLowerCase(),
-]);
-const OTHERS = `NO_PROXY no_proxy NODE_USE_ENV_PROXY NODE_EXTRA_CA_CERTS SSL_CERT_FILE SSL_CERT_DIR
-  REQUESTS_CA_BUNDLE CURL_CA_BUNDLE DISPLAY WAYLAND_DISPLAY XAUTHORITY`.split(/\s+/);
+import { INHERITED, PROXIES } from "../../base/process/inherited-names.ts";
 
 /** How this machine reaches the network and the screen. A server that is started by hand has these. */
 export function inheritedVariables(): Record<string, string> {
-  const set = [...PROXIES, ...OTHERS].flatMap((name): [string, string][] => {
+  const set = INHERITED.flatMap((name): [string, string][] => {
     const value = process.env[name];
     return value === undefined ? [] : [[name, value]];
   });
