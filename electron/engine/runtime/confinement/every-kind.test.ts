@@ -37,7 +37,10 @@ describe.runIf(process.platform === "linux").each(USERS)("as %s", (_, uid) => {
   );
 
   test("a shell with full access reaches them all", async () => {
-    const { open, closed, reached } = await probeWith("shell", 'sandbox_mode = "danger-full-access"');
+    const { open, closed, reached } = await probeWith(
+      "shell",
+      'sandbox_mode = "danger-full-access"',
+    );
     expect(reached).toEqual([...open, ...closed]);
   });
 });

@@ -125,7 +125,9 @@ describe.runIf(process.platform === "linux")("confined code", () => {
 
     const later = startRuntime(workspace);
     vi.spyOn(process, "platform", "get").mockReturnValue("freebsd");
-    expect((await refusal(later.command("tally", "sum"))).message).toContain("approved as confined");
+    expect((await refusal(later.command("tally", "sum"))).message).toContain(
+      "approved as confined",
+    );
   });
 
   test("in the shell is told the step, and the user where there is no confinement", async () => {
