@@ -5,9 +5,9 @@ import { codeCachePath, compileBundle } from "../../electron/cli/precompiled.ts"
 
 /** The two entries, and the chunks that the start check and a relay compile before they can answer. */
 const STARTS_OFTEN =
-  /^(?:run|serve|connection|trace-api|policy|chokidar|dist|read|deliveries)-.*\.cjs$/;
+  /^(?:run|all|serve|providers|runtime|table|examine|connection|public|trace-api|policy|chokidar|dist|read|deliveries)-.*\.cjs$/;
 /** A smaller file gains next to nothing. */
-const WORTH_CACHING = 48 * 1024;
+const WORTH_CACHING = 16 * 1024;
 
 /** V8 compiles a function at its first call, and so would cache little more than the top level. */
 function writeCodeCache(bundle: string): void {

@@ -22,11 +22,12 @@ const PLAIN_FS: Record<string, string> = {
   "node:fs/promises": "original-fs/promises",
 };
 
-/** The programs that run a package's code in a child process. Each is one file. */
+/** What runs apart from Plugseal's own thread, as a package's code does. Each is one file. */
 const GUESTS: Record<string, string> = {
   sandbox: "electron/engine/runtime/wasm/guest/main.ts",
   native: "electron/engine/runtime/programs/native-guest/main.ts",
   modules: "electron/engine/runtime/modules/guest/main.ts",
+  "hash-thread": "electron/engine/state/hash-thread.ts",
 };
 
 /** Each target owns the folder of its name under dist/. */

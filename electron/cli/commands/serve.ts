@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { writeSync } from "node:fs";
 import { aimAt, following } from "../../engine/api/aim.ts";
 import { probeAnswer } from "../../engine/api/doctor/probe.ts";
-import { serveGateway } from "../../engine/api/serve.ts";
+import { prepareRelay } from "../../engine/api/serve-ahead.ts";
 import { usage, workspaceOf } from "../invocation.ts";
 import { print } from "../output/terminal.ts";
 import type { RunOptions } from "./run.ts";
@@ -41,6 +41,10 @@ export async function serve(
     writeSync(process.stdout.fd, probeAnswer(workspace));
     process.exit(0);
   }
+  if (only !== undefined) {
+    await prepareRelay(workspace, only);
+  }
+  const { serveGateway } = await import("../../engine/api/serve.ts");
   const close = serveGateway(following(workspace), options, log, {
     only,
     ifLinked: options.ifLinked,

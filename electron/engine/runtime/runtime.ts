@@ -7,6 +7,7 @@ import { toFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { DriftQueue } from "../delivery/drift.ts";
 import type { Access } from "../sources/source.ts";
+import { hashingAhead } from "../state/hash-ahead.ts";
 import { journalRefusals } from "../state/journal/journal.ts";
 import { type Approved, approvedServer, approvedServers, type Server } from "../trust/approved.ts";
 import { readApprovedTools } from "../trust/approved-tools.ts";
@@ -160,6 +161,7 @@ export class Runtime {
   ): Promise<Connection> {
     // Loaded on first use, since the MCP client takes longer to load than a program to start.
     const { connectServer } = await import("./servers/connection.ts");
+    await hashingAhead(known.sealed.workspace.home, known.packages);
     const { name } = known.contribution;
     const server = await this.server(refKey(known.sealed), name);
     if (

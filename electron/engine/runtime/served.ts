@@ -8,7 +8,6 @@ import { KIB } from "../base/snapshot/profile.ts";
 import { servedIn, type Workspace } from "../base/workspace.ts";
 import { ledgerKey, ledgerPath, readLedger } from "../state/ledger.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
-import { watchWorkspace } from "../state/workspace/watch.ts";
 import {
   type Approved,
   approvedExtension,
@@ -22,6 +21,9 @@ import { keepsItsId, namesakeNotice } from "../trust/namesakes.ts";
 const SMALL_FILES = 32;
 const SMALL_BYTES = 256 * KIB;
 
+// An agent's first requests come first. A watcher begins by reporting a change, so none is missed.
+const WATCH_AFTER_MS = 300;
+
 interface Entry {
   slot: Slot;
   sealed: Approved<Sealed>;
@@ -30,8 +32,10 @@ interface Entry {
 
 interface Reading {
   ledger: Buffer;
-  /** By `ledgerKey`. */
-  entries: Promise<Map<string, Entry>>;
+  /** The enabled ones, by `ledgerKey`. */
+  slots: Map<string, Slot>;
+  /** Each is read when it is first asked for, since a relay needs only its own. */
+  entries: Map<Slot, Promise<Entry | undefined>>;
   /** The keys under which no other workspace's extension is served. */
   kept?: Set<string>;
 }
@@ -48,15 +52,11 @@ async function entryOf(workspace: Workspace, slot: Slot): Promise<Entry | undefi
   }
 }
 
-async function readEntries(workspace: Workspace): Promise<Map<string, Entry>> {
-  const entries = new Map<string, Entry>();
-  for (const slot of findSlots(workspace, readLedger(workspace))) {
-    const entry = slot.record?.enabled ? await entryOf(workspace, slot) : undefined;
-    if (entry !== undefined) {
-      entries.set(ledgerKey(slot), entry);
-    }
-  }
-  return entries;
+function enabledSlots(workspace: Workspace): Map<string, Slot> {
+  const slots = findSlots(workspace, readLedger(workspace));
+  return new Map(
+    slots.filter(({ record }) => record?.enabled).map((slot) => [ledgerKey(slot), slot]),
+  );
 }
 
 /** What one workspace has in service, for a process that outlives changes to it. */
@@ -74,12 +74,22 @@ class Service {
   }
 
   async all(): Promise<Approved<Sealed>[]> {
-    return [...(await this.#entries()).values()].map((entry) => entry.sealed);
+    const reading = this.#read();
+    const served: Approved<Sealed>[] = [];
+    for (const slot of reading.slots.values()) {
+      const entry = await this.#entryIn(reading, slot);
+      if (entry !== undefined) {
+        served.push(entry.sealed);
+      }
+    }
+    return served;
   }
 
   /** Undefined unless it is in service at this moment. */
   async find(key: string): Promise<Approved<Sealed> | undefined> {
-    const entry = (await this.#entries()).get(key);
+    const reading = this.#read();
+    const slot = reading.slots.get(key);
+    const entry = slot && (await this.#entryIn(reading, slot));
     try {
       if (entry?.isSmall) {
         await assertInService(this.workspace, entry.slot);
@@ -102,12 +112,18 @@ class Service {
   }
 
   /** Reads the ledger every time, and parses it only when its bytes differ. */
-  #entries(): Promise<Map<string, Entry>> {
+  #read(): Reading {
     const ledger = ifPresent(() => readFileSync(ledgerPath(this.workspace))) ?? Buffer.alloc(0);
     if (this.#reading === undefined || !this.#reading.ledger.equals(ledger)) {
-      this.#reading = { ledger, entries: readEntries(this.workspace) };
+      this.#reading = { ledger, slots: enabledSlots(this.workspace), entries: new Map() };
     }
-    return this.#reading.entries;
+    return this.#reading;
+  }
+
+  #entryIn({ entries }: Reading, slot: Slot): Promise<Entry | undefined> {
+    const entry = entries.get(slot) ?? entryOf(this.workspace, slot);
+    entries.set(slot, entry);
+    return entry;
   }
 }
 
@@ -121,14 +137,26 @@ export class Served {
 
   /** Returns the function that stops it. */
   watch(onChange: () => void, onError: (error: unknown) => void): () => Promise<unknown> {
-    const stops = this.#services.map((service) => {
-      const changed = (): void => {
-        service.invalidate();
-        onChange();
-      };
-      return watchWorkspace(service.workspace, changed, onError);
-    });
-    return () => Promise.all(stops.map((stop) => stop()));
+    const stops: (() => Promise<void>)[] = [];
+    const start = async (): Promise<void> => {
+      const { watchWorkspace } = await import("../state/workspace/watch.ts");
+      for (const service of this.#services) {
+        const changed = (): void => {
+          service.invalidate();
+          onChange();
+        };
+        stops.push(watchWorkspace(service.workspace, changed, onError));
+      }
+    };
+    let started: Promise<void> | undefined;
+    const timer = setTimeout(() => {
+      started = start().catch(onError);
+    }, WATCH_AFTER_MS);
+    return async () => {
+      clearTimeout(timer);
+      await started;
+      await Promise.all(stops.map((stop) => stop()));
+    };
   }
 
   async all(): Promise<Approved<Sealed>[]> {

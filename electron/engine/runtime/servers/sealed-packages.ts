@@ -3,7 +3,8 @@ import { reviewAndApprove } from "../../../../shared/common-hints.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { TreeStart } from "../../../../shared/packages.ts";
 import { dataFolder } from "../../delivery/whole/data-folder.ts";
-import { isTreeIntact, readPackageList, treePath } from "../../state/package-trees.ts";
+import { isIntactForStart } from "../../state/hash-ahead.ts";
+import { readPackageList, treePath } from "../../state/package-trees.ts";
 import type { Server } from "../../trust/approved.ts";
 import type { Launch } from "./launch.ts";
 import { aboutServer, serverLabel } from "./supervisor.ts";
@@ -50,7 +51,7 @@ export function fromSealedPackages(server: Server, launch: Launch): Launch {
   }
   const { home } = sealed.workspace;
   const tree = readPackageList(home, packages);
-  if (tree === undefined || !isTreeIntact(home, packages)) {
+  if (tree === undefined || !isIntactForStart(home, packages)) {
     throw damaged(server);
   }
   const folder = treePath(home, packages);
