@@ -40,7 +40,7 @@ export const ASKERS = ["plugseal", "agent"] as const;
 export type Asker = (typeof ASKERS)[number];
 
 export interface Asking {
-  /** Until the user chooses, Plugseal asks, and the agent may too. */
+  /** Until the user chooses, Plugseal asks. */
   asks?: Asker;
   /** The tools for which the user answered Plugseal's question with "always". */
   always: string[];

@@ -6,15 +6,16 @@ export const ASKER_LABELS: Record<Asker, string> = {
   agent: "My agent asks",
 };
 
-const ASKER_EFFECTS: Record<Asker | "both", string> = {
+const ASKER_EFFECTS: Record<Asker | "unchosen", string> = {
   plugseal:
-    "Plugseal asks before an agent's call, until you allow that tool always. It tells Claude Code not to ask too.",
+    "Plugseal asks before an agent's call, until you allow that tool always. Claude Code and Codex then do not ask.",
   agent: "Plugseal leaves the question to your agent. One that is set not to ask calls freely.",
-  both: "Until you choose who asks, Plugseal asks before an agent's call, and your agent may too.",
+  unchosen:
+    "Until you choose who asks, Plugseal asks before an agent's call. Claude Code and Codex then do not.",
 };
 
 export function askerEffect(asks: Asker | undefined): string {
-  return ASKER_EFFECTS[asks ?? "both"];
+  return ASKER_EFFECTS[asks ?? "unchosen"];
 }
 
 const KIND_LABELS: Record<ServerText["kind"], string> = {

@@ -148,33 +148,6 @@ test("a deny rule on a server still holds once it is adopted", async ({ rig }) =
   await expectRulesToHold("after");
 });
 
-test("one of Claude Code and Plugseal asks, and Claude Code's own rules hold", async ({ rig }) => {
-  const machine = await rig.machine();
-  machine.env.CLAUDE_CODE_MCP_STARTUP_WAIT_MS = "30000";
-  await machine.install(
-    rig.plugin("kit", { "db.cjs": DB_SERVER, ".mcp.json": { mcpServers: { db: DB } } }),
-  );
-  await machine.plugseal("link", "claude");
-  const [query = "", drop = ""] = ["query", "drop"].map((tool) => `mcp__plugin_kit_db__${tool}`);
-  writeFile(join(machine.home, ".claude/settings.json"), settingsOf({ ask: [drop] }));
-  const { hash } = await machine.plugseal<any>("tools", "kit", "db");
-  const choose = (who: string) =>
-    machine.plugseal("tools", "kit", "db", "--accept", hash, "--asks", who);
-
-  // With nobody at the keyboard, each refuses in its own words where it would ask.
-  await choose("plugseal");
-  const first = await machine.claude({ script: [call(query), call(drop)] });
-  expect(first.results[0]?.text).toMatch(/\((declined|needs-approval)\)/);
-  expect(first.results[1]?.text).toMatch(/requested permissions/);
-
-  await choose("agent");
-  expect((await machine.claude({ script: [call(query)] })).results[0]?.text).toMatch(
-    /requested permissions/,
-  );
-  const allowed = await machine.claude({ allow: [query], script: [call(query)] });
-  expect(allowed.results[0]?.text).toContain("query token=0");
-});
-
 test("Codex calls a plugin's server under the author's name, and has it once", async ({ rig }) => {
   const machine = await rig.machine();
   allowServers(machine);

@@ -9,6 +9,10 @@ import { CLI, expect, type Sandbox } from "../support/sandbox.ts";
 const EVERYTHING = officialServer("everything", "stdio");
 const RELAY = [CLI, "serve", "demo", "all"];
 const DOCUMENT = "demo://resource/static/document/features.md";
+const COMPLETING = {
+  ref: { type: "ref/prompt", name: "completable-prompt" },
+  argument: { name: "department", value: "S" },
+} as const;
 const CALLS = {
   echo: { message: "hi" },
   "get-structured-content": { location: "Chicago" },
@@ -66,6 +70,7 @@ async function allOf({ client, forms }: Awaited<ReturnType<typeof connect>>) {
     forms,
     prompts: (await client.listPrompts()).prompts,
     prompt: (await client.getPrompt({ name: "args-prompt", arguments: { city: "Oslo" } })).messages,
+    completion: (await client.complete(COMPLETING)).completion,
     resources: (await client.listResources()).resources,
     templates: (await client.listResourceTemplates()).resourceTemplates,
     document: (await client.readResource({ uri: DOCUMENT })).contents,
@@ -86,6 +91,7 @@ test("server-everything is the same directly and through the relay", async ({ sa
     connect(sandbox, RELAY, "auto").then(allOf),
   ]);
   expect(direct.progress).toHaveLength(3);
+  expect(direct.completion.values).toContain("Sales");
   expect(direct.forms).toHaveLength(1);
   expect(relayed).toEqual([direct, direct]);
 });

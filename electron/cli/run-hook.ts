@@ -17,6 +17,8 @@ function plainHookOptions(args: string[]): HookOptions | undefined {
       options.onlyThere = true;
     } else if (flag === "--probe") {
       options.probe = true;
+    } else if (flag === "--who-asks") {
+      options.whoAsks = true;
     } else if (flag === "--without-grants") {
       options.withoutGrants = true;
     } else if (flag === "--run" && value !== undefined) {

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { TaskFailure } from "../task-failure.ts";
 import type { Machine } from "./machine.ts";
 import { agentCommand } from "./pinned.ts";
@@ -10,26 +11,67 @@ export interface CodexSession extends Session {
   init: { skills: string[] };
 }
 
+function modelFlags(url: string): string[] {
+  const settings = [
+    'model="scripted"',
+    'model_provider="scripted"',
+    `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses"}`,
+    // With no network, Codex would wait five seconds at its exit to send these.
+    "analytics.enabled=false",
+    // Codex's own sandbox cannot start inside every container.
+    'sandbox_mode="danger-full-access"',
+  ];
+  return settings.flatMap((setting) => ["-c", setting]);
+}
+
 export async function codexSession(
   machine: Machine,
   options: SessionOptions = {},
 ): Promise<CodexSession> {
   const { prompt = "Hello", args = [] } = options;
   const session = await runSession(machine, options, (url) => {
-    const settings = [
-      'model="scripted"',
-      'model_provider="scripted"',
-      `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses"}`,
-      // With no network, Codex would wait five seconds at its exit to send these.
-      "analytics.enabled=false",
-      // Codex's own sandbox cannot start inside every container.
-      'sandbox_mode="danger-full-access"',
-    ];
-    const flags = settings.flatMap((setting) => ["-c", setting]);
-    return machine.agent("codex", [...flags, "exec", ...args, prompt], options);
+    return machine.agent("codex", [...modelFlags(url), "exec", ...args, prompt], options);
   });
   const skills = session.received.match(/(?<=^- )\S+(?=: .*\(file: .*SKILL\.md\)$)/gm) ?? [];
   return { ...session, init: { skills: skills.toSorted() } };
+}
+
+/** A session with a user who says yes to everything. */
+export async function attendedCodex(
+  machine: Machine,
+  options: SessionOptions,
+): Promise<Session & { questions: string[] }> {
+  const questions: string[] = [];
+  const session = await runSession(machine, options, async (url) => {
+    const flags = [...modelFlags(url), ...(options.args ?? [])];
+    const server = machine.start([...(await agentCommand("codex")), ...flags, "app-server"]);
+    const ended = once(server, "close");
+    const stderr = text(server.stderr);
+    const send = (message: object): boolean => server.stdin.write(`${JSON.stringify(message)}\n`);
+    send({
+      id: "hello",
+      method: "initialize",
+      params: { clientInfo: { name: "test", version: "1" } },
+    });
+    for await (const line of createInterface({ input: server.stdout })) {
+      const { id, method, params, result, error } = JSON.parse(line);
+      if (id === "hello") {
+        const thread = { cwd: machine.project, approvalPolicy: "on-request", sandbox: "read-only" };
+        send({ method: "initialized" });
+        send({ id: "thread", method: "thread/start", params: thread });
+      } else if (id === "thread" && result !== undefined) {
+        const turn = { threadId: result.thread.id, input: [{ type: "text", text: "Hello" }] };
+        send({ id: "turn", method: "turn/start", params: turn });
+      } else if (method === "mcpServer/elicitation/request") {
+        questions.push(params.message);
+        send({ id, result: { action: "accept", content: { approve: true } } });
+      } else if (method === "turn/completed" || error !== undefined) {
+        server.stdin.end();
+      }
+    }
+    return { code: (await ended)[0], stdout: "", stderr: await stderr };
+  });
+  return { ...session, questions };
 }
 
 /** Starts `codex app-server`, through which Codex's own interfaces work, for one request. */

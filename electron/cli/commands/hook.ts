@@ -1,7 +1,12 @@
 import type { AgentId } from "../../../shared/delivery.ts";
 import { aimAt } from "../../engine/api/aim.ts";
 import { probeAnswer } from "../../engine/api/doctor/probe.ts";
-import { answerEvent, answerForPlugin, answerWithoutGrants } from "../../engine/api/hook.ts";
+import {
+  answerEvent,
+  answerForPlugin,
+  answerForQuestion,
+  answerWithoutGrants,
+} from "../../engine/api/hook.ts";
 import type { Workspace } from "../../engine/api/workspaces.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 
@@ -12,6 +17,7 @@ export interface HookOptions extends GlobalOptions {
   /** The name of a whole plugin's hook. */
   run?: string;
   withoutGrants?: boolean;
+  whoAsks?: boolean;
   probe?: boolean;
 }
 
@@ -32,7 +38,7 @@ async function answerTo(options: HookOptions): ReturnType<typeof answerEvent> {
   if (options.run !== undefined) {
     return answerForPlugin((await aimOf(options)) ?? workspaceOf(options), options.run);
   }
-  return answerEvent({
+  return (options.whoAsks ? answerForQuestion : answerEvent)({
     agent: options.agent,
     event: options.event,
     onlyThere: options.onlyThere,

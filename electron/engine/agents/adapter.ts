@@ -96,8 +96,6 @@ export interface Adapter {
   serverEntry(command: string, args: string[]): object;
   /** Other configs that hold servers for one project, for when git tracks the usual one. */
   localServers?(root: string, repository: string | undefined, user: string): McpConfig[];
-  /** The list in its settings in which `mcp__<server>` lets a server's tools run unasked. */
-  allowRules?: string[];
   /** What the user has to do in the agent before a project's server starts. */
   projectTrust?: string;
   /** What it loads only once the user trusts the project's folder there. */

@@ -58,7 +58,6 @@ export const claude: Adapter = {
   },
   serverEntry: (command, args) => ({ type: "stdio", command, args }),
   localServers: (root, repository, user) => [localConfig(repository ?? root, user)],
-  allowRules: ["permissions", "allow"],
   projectTrust:
     "Claude Code loads this project's plugins and hooks only once you trust the folder there.",
   folderTrust: claudeTrust,

@@ -20,6 +20,12 @@ export interface HookAbilities {
   /** Whether exit status 2 is a failure, and no denial, when standard error is empty. */
   needsReason: boolean;
   replacesOutput: boolean;
+  /** The event, and the answer to it, that keep it from asking about a call. Its own rules still hold. */
+  skipQuestion: { event: string; answer: object };
+  /** Whether a project's entry for a server adds to the user's, and does not hide it. */
+  mergesServers: boolean;
+  /** Whether a call's event says which kind of config the server is from. */
+  namesServerSource: boolean;
   /**
    * What it takes from the main checkout in a git worktree. `settings`: hooks and plugins, from the
    * top folder. `hooks`: those of the same folder there, once the worktree has the agent's folder.
@@ -36,6 +42,16 @@ export const CLAUDE_HOOKS: HookAbilities = {
   asks: true,
   needsReason: false,
   replacesOutput: true,
+  // A later yes, to PermissionRequest, would also answer for the user's ask rules and for guards.
+  skipQuestion: {
+    event: "PreToolUse",
+    answer: {
+      permissionDecision: "allow",
+      permissionDecisionReason: "Plugseal decides this call.",
+    },
+  },
+  mergesServers: false,
+  namesServerSource: true,
   inWorktree: "settings",
 };
 
@@ -52,5 +68,8 @@ export const CODEX_HOOKS: HookAbilities = {
   asks: false,
   needsReason: true,
   replacesOutput: false,
+  skipQuestion: { event: "PermissionRequest", answer: { decision: { behavior: "allow" } } },
+  mergesServers: true,
+  namesServerSource: false,
   inWorktree: "hooks",
 };

@@ -11,6 +11,15 @@ export function answerEvent(request: Omit<HookRequest, "read">): Promise<HookRep
   return handleEvent({ ...request, read: () => readEventBytes(STANDARD_INPUT) });
 }
 
+/** Reads an agent's call of a server's tool, and tells it not to ask if Plugseal does. */
+export async function answerForQuestion(
+  request: Omit<HookRequest, "read">,
+): Promise<HookReply | undefined> {
+  const { answerWhoAsks } = await import("../runtime/gateway/who-asks.ts");
+  const answer = await answerWhoAsks({ ...request, read: () => readEventBytes(STANDARD_INPUT) });
+  return answer && { code: 0, stdout: `${JSON.stringify(answer)}\n`, stderr: "" };
+}
+
 /** Runs one hook of a whole plugin, for the agent that has that plugin. */
 export async function answerForPlugin(workspace: Workspace, name: string): Promise<HookReply> {
   const { runWrapped } = await import("../runtime/hooks/wrapped.ts");

@@ -3,8 +3,9 @@ import { REGISTERED_SECONDS } from "../agents/events.ts";
 import { runsPlugins } from "../agents/hooking.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import { kinOf } from "../base/kin.ts";
-import { personalWorkspace, type Workspace } from "../base/workspace.ts";
+import { personalWorkspace, servedIn, type Workspace } from "../base/workspace.ts";
 import type { Link } from "../state/deliveries-schema.ts";
+import { readLedger } from "../state/ledger.ts";
 import { type HookApproval, servedHookApprovals } from "../trust/hook-approvals.ts";
 import { eventsFor, isCommand } from "../trust/hook-terms.ts";
 import { checkEntries } from "./check/entries.ts";
@@ -32,6 +33,11 @@ function isDispatched(hook: HookApproval, linked: Workspace, agent: AgentId): bo
   return hook.handler === undefined && !(isCommand(hook) && runsPlugins(agent) && isWhole());
 }
 
+function scopeFlags(workspace: Workspace, level: Level): string[] {
+  const scope = workspace.personal ? ["--global"] : ["-C", workspace.root];
+  return level === "user" ? [...scope, "--only-there"] : scope;
+}
+
 function hookCommand(
   workspace: Workspace,
   agent: AgentId,
@@ -39,9 +45,8 @@ function hookCommand(
   event: string,
   flags: string[] = [],
 ): string {
-  const scope = workspace.personal ? ["--global"] : ["-C", workspace.root];
-  const limit = level === "user" ? ["--only-there"] : [];
-  const args = ["hook", "--agent", agent, "--event", event, ...scope, ...limit, ...flags];
+  const scope = scopeFlags(workspace, level);
+  const args = ["hook", "--agent", agent, "--event", event, ...scope, ...flags];
   return launcherCommand(workspace.home, args);
 }
 
@@ -82,6 +87,33 @@ export function hooksFile(workspace: Workspace, link: Link, level: Level): strin
   return ADAPTERS[link.agent].places(owner, link.userFolder).hooks;
 }
 
+function servesServers(workspace: Workspace): boolean {
+  return [...kinOf(workspace), ...servedIn(workspace)]
+    .flatMap((each) => [...readLedger(each).records.values()])
+    .some(
+      ({ enabled, boundaries }) => enabled && boundaries.some(({ id }) => id.startsWith("mcp:")),
+    );
+}
+
+/** Its hook tells the agent, call by call, not to ask where Plugseal does. */
+function whoAsksEntry(
+  workspace: Workspace,
+  agent: AgentId,
+  level: Level,
+  file: string,
+): WantedEntry[] {
+  const event = ADAPTERS[agent].hooks?.skipQuestion.event;
+  if (event === undefined || !servesServers(workspace)) {
+    return [];
+  }
+  const args = ["hook", "--agent", agent, "--who-asks", ...scopeFlags(workspace, level)];
+  const command = launcherCommand(workspace.home, args);
+  const hooks = [{ type: "command", command, timeout: REGISTERED_SECONDS }];
+  const value = { matcher: "^mcp__.*", hooks };
+  const entry = { file, type: "json-item" as const, path: ["hooks", event], value };
+  return [{ kind: "permission", name: `hooks.${event}.who-asks`, agents: [agent], entry }];
+}
+
 export function hookEntries(workspace: Workspace, link: Link, level: Level = "own"): WantedEntry[] {
   const { agent } = link;
   const file = hooksFile(workspace, link, level);
@@ -93,10 +125,13 @@ export function hookEntries(workspace: Workspace, link: Link, level: Level = "ow
       hookCommand(workspace, agent, level, event),
     );
   }
-  return hookRegistrations(workspace, agent, level).map(({ event, group }) => ({
-    kind: "hook",
-    name: `hooks.${event}`,
-    agents: [agent],
-    entry: { file, type: "json-item", path: ["hooks", event], value: group },
-  }));
+  const dispatching = hookRegistrations(workspace, agent, level).map(
+    ({ event, group }): WantedEntry => ({
+      kind: "hook",
+      name: `hooks.${event}`,
+      agents: [agent],
+      entry: { file, type: "json-item", path: ["hooks", event], value: group },
+    }),
+  );
+  return [...dispatching, ...whoAsksEntry(workspace, agent, level, file)];
 }

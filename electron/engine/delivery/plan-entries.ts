@@ -15,6 +15,7 @@ import type { OwnedEntry } from "../state/deliveries-schema.ts";
 import { type Destination, shownPath } from "./destinations.ts";
 import { type HeldEntry, heldElsewhere } from "./holders.ts";
 import type { Survey } from "./survey.ts";
+import { holdsToolRules, withToolRules } from "./tool-rules.ts";
 
 /** All that happens to one config file, which is swapped once. */
 export interface FileChange {
@@ -83,15 +84,17 @@ function drop(editing: Editing, record: OwnedEntry): void {
     editing.text = putEntry(editing.text, heir.receipt.entry, heir.receipt).text;
   } else if (state !== "absent") {
     editing.text = dropEntry(editing.text, receipt, othersThan(editing, name));
-    editing.add(record, { action: "remove", ...(state === "edited" && EDITED) });
+    const isEdited = state === "edited" || holdsToolRules(receipt.entry);
+    editing.add(record, { action: "remove", ...(isEdited && EDITED) });
   }
   editing.owned.delete(name);
 }
 
 /** Returns whether it was in place already. */
 function put(editing: Editing, wanted: WantedEntry): boolean {
-  const { kind, name, agents, entry, relay } = wanted;
+  const { kind, name, agents, relay } = wanted;
   const { text } = editing;
+  const entry = withToolRules(wanted.entry, text);
   const own = (receipt: Receipt): void => {
     editing.owned.set(name, {
       kind,

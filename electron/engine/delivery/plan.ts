@@ -18,7 +18,6 @@ import type { Workspace } from "../base/workspace.ts";
 import { readDeliveries } from "../state/deliveries.ts";
 import type { Deliveries, Link, Offer } from "../state/deliveries-schema.ts";
 import { readLedger } from "../state/ledger.ts";
-import { allowRules } from "./allow-rules.ts";
 import { cautionsFor } from "./cautions.ts";
 import { checkoutHook } from "./checkout-hook.ts";
 import { Commits } from "./commits.ts";
@@ -165,10 +164,6 @@ export async function prepareWork(
   wanted.push(...links.flatMap((link) => marketplaceEntries(workspace, link, offered.offers)));
   wanted.push(...overrulingEntries(survey, offered.offers));
   wanted.push(...placeRelays(survey, offered.offers, state));
-  const mayBeTracked = (path: string): boolean => commits.mayBeTracked(path);
-  wanted.push(
-    ...allowRules({ survey, ledger, owned: state.entries, mayBeTracked }, offered.offers),
-  );
   const inConfigs = state.entries.filter(({ kind }) => kind !== "exclude" && kind !== "git-hook");
   const placed = outOfTrackedConfigs(survey, wanted, inConfigs, commits);
   const configs = planEntries(survey, placed, inConfigs, configLocator(survey, state));

@@ -93,7 +93,9 @@ async function updateEntriesOf(stateFile: string, lock: Lock): Promise<void> {
     ...hookEntries(project, link),
     ...marketplaceEntries(project, link, state.offers),
   ]);
-  const owned = state.entries.filter(({ kind }) => kind === "hook" || kind === "marketplace");
+  const owned = state.entries.filter(({ kind }) =>
+    ["hook", "permission", "marketplace"].includes(kind),
+  );
   const [wantedText, ownedText] = [wanted, owned.map(({ receipt }) => receipt)].map((entries) =>
     entries
       .map(({ entry }) => JSON.stringify("value" in entry && [entry.path, entry.value]))

@@ -21,6 +21,7 @@ export interface ConfiguredServer {
   relay?: OwnedEntry["relay"];
   /** Whether it is still as it was written. */
   isIntact: boolean;
+  definition: unknown;
 }
 
 function serversIn(
@@ -33,14 +34,14 @@ function serversIn(
   const table =
     type === "json-key" ? readJson(body, { file, type, path }) : readToml(body, { file, path });
   const real = realTarget(file) ?? file;
-  return Object.keys(isObject(table) ? table : {}).map((name) => {
+  return Object.entries(isObject(table) ? table : {}).map(([name, definition]) => {
     const own = entries.filter(
       (entry) => entry.file === real && entry.name === [...path, name].join("."),
     );
     const isIntact = own.some(
       ({ receipt }) => inspectEntry(text, receipt.entry, receipt) === "ours",
     );
-    return { name, file, personal, relay: own[0]?.relay, isIntact };
+    return { name, file, personal, relay: own[0]?.relay, isIntact, definition };
   });
 }
 

@@ -112,7 +112,7 @@ export function outOfTrackedConfigs(
     if (link === undefined || !isTracked(each.entry.file)) {
       return each;
     }
-    if (each.kind !== "hook") {
+    if (each.kind !== "hook" && each.kind !== "permission") {
       return moved(survey, link, each, isTracked, records);
     }
     // They move as one, since the other file may need more around them.

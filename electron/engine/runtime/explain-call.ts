@@ -3,12 +3,11 @@ import type { CallQuery, Decision, Operation } from "../../../shared/permissions
 import { expectedFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { approvedServer } from "../trust/approved.ts";
-import type { Waiver } from "../trust/approved-tools.ts";
+import { readApprovedTools, type Waiver, waiverIn } from "../trust/approved-tools.ts";
 import { builtInDenial } from "../trust/policy/limits.ts";
 import { Policy } from "../trust/policy/policy.ts";
 import { toolOperation } from "./providers/providers.ts";
 import { Served } from "./served.ts";
-import { waiverFor } from "./servers/waiver.ts";
 import { builtInTool } from "./tools/built-in.ts";
 
 /** As an agent would call it. Undefined unless an enabled plugin has such a tool or command. */
@@ -64,7 +63,7 @@ async function waiverOf(workspace: Workspace, operation: Operation): Promise<Wai
   }
   try {
     const sealed = await new Served(workspace).named(`plugin:${operation.extension}`);
-    return waiverFor(workspace, approvedServer(sealed, operation.server), operation.tool);
+    return waiverIn(readApprovedTools(approvedServer(sealed, operation.server)), operation.tool);
   } catch (error) {
     expectedFailure(error);
     return undefined;

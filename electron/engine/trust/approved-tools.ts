@@ -17,6 +17,13 @@ export type Waiver = "agent-asks" | "always" | "picked";
 
 type Key = Omit<ApprovedToolsFile, "version" | keyof Pins>;
 
+export function waiverIn(pins: Pins | undefined, tool: string): Waiver | undefined {
+  if (pins?.asks === "agent") {
+    return "agent-asks";
+  }
+  return pins?.always?.includes(tool) ? "always" : undefined;
+}
+
 export function approvedToolsKey({ sealed, contribution, hash }: Server): Key {
   return { extension: refKey(sealed), server: contribution.name, boundary: hash };
 }

@@ -1,8 +1,5 @@
 import type { EditEffect, RulesEdit, RulesReview } from "../../../../shared/permissions.ts";
 import type { Asker, ToolList } from "../../../../shared/runtime.ts";
-import { withLock } from "../../base/files/lock.ts";
-import { holderOf } from "../../base/kin.ts";
-import { followLedger } from "../../delivery/followers.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { editEffect, editRules } from "../../trust/policy/edit.ts";
 import { approveRules, reviewRules } from "../../trust/policy/project-rules.ts";
@@ -52,13 +49,7 @@ export async function planTools(
     list: await runtime.toolsOf(await runtime.server(name, server)),
     async carryOut({ hash, asks }): Promise<ToolList> {
       const approved = await runtime.server(name, server);
-      const list = await runtime.approveTools(approved, hash, asks);
-      if (asks !== undefined) {
-        // An agent's own rules follow the choice.
-        const holder = holderOf(approved.sealed.workspace);
-        await withLock(holder.home, (lock) => followLedger(holder, lock));
-      }
-      return list;
+      return runtime.approveTools(approved, hash, asks);
     },
   };
 }

@@ -1,7 +1,8 @@
-import type { Server } from "@modelcontextprotocol/server";
+import type { CompleteRequestParams, CompleteResult, Server } from "@modelcontextprotocol/server";
 import packageJson from "../../../../package.json" with { type: "json" };
 import type { ExtensionRef } from "../../../../shared/extension.ts";
 import type { ServerText, ToolDefinition } from "../../../../shared/runtime.ts";
+import { WHOLE_AGENT } from "../../agents/hooking.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { type Approved, approvedServer, type Server as Upstream } from "../../trust/approved.ts";
 import { readApprovedTools } from "../../trust/approved-tools.ts";
@@ -10,9 +11,10 @@ import { isUp, warnOfWithheld } from "../providers/server.ts";
 import { promptCall, resourceCall, serverCall } from "../providers/server-call.ts";
 import { Runtime, type RuntimeOptions } from "../runtime.ts";
 import { listedMeanwhile } from "../sign-in/listed-meanwhile.ts";
-import { announceChange, CAPABILITIES, InstructingServer } from "./client.ts";
+import { agentBehind, announceChange, CAPABILITIES, InstructingServer } from "./client.ts";
+import { markPresence } from "./presence.ts";
 import { approvedInstructions, definitionsOf } from "./server-texts.ts";
-import { ToolRequests } from "./tool-requests.ts";
+import { protocolError, ToolRequests } from "./tool-requests.ts";
 
 export interface Relayed {
   /** The plugin's. */
@@ -28,6 +30,7 @@ export class Relay {
   readonly #events: ToolEvents;
   readonly #requests: ToolRequests;
   #server: Server | undefined;
+  #unmark: (() => void) | undefined;
 
   constructor(
     caller: Workspace,
@@ -46,14 +49,22 @@ export class Relay {
 
   createServer(): Server {
     const about = { name: this.#name, version: packageJson.version };
-    const server = new InstructingServer(about, { capabilities: CAPABILITIES });
+    const server = new InstructingServer(about, {
+      capabilities: { ...CAPABILITIES, completions: {} },
+    });
     server.onAbilities = (abilities) => {
       this.#runtime.abilities = abilities;
     };
     // The list of tools reports what is wrong.
     server.instructionsFor = () => this.#instructions().catch(() => undefined);
     this.#requests.serve(server, {
-      list: () => this.#tools(),
+      list: (context) => {
+        if (agentBehind(server, context) === WHOLE_AGENT) {
+          const relayed = { id: this.#plugin.id, server: this.#name };
+          this.#unmark ??= markPresence(this.#runtime.caller.home, relayed);
+        }
+        return this.#tools();
+      },
       prepare: (tool, input) => serverCall(this.#plugin, this.#name, tool)(this.#runtime, input),
     });
     this.#serveTexts(server);
@@ -62,6 +73,7 @@ export class Relay {
   }
 
   close(): Promise<void> {
+    this.#unmark?.();
     return this.#runtime.close();
   }
 
@@ -87,6 +99,22 @@ export class Relay {
         resourceCall(this.#runtime, await this.#upstream(), uri),
       ),
     );
+    server.setRequestHandler("completion/complete", ({ params }, { mcpReq }) =>
+      this.#complete(params, mcpReq.signal).catch(protocolError),
+    );
+  }
+
+  /** The user is typing, and cannot be asked at each key. So a rule that asks leaves no suggestions. */
+  async #complete(params: CompleteRequestParams, signal: AbortSignal): Promise<CompleteResult> {
+    const server = await this.#upstream();
+    const tool = params.ref.type === "ref/prompt" ? "prompts/get" : "resources/read";
+    const { verdict } = this.#runtime.policy.decide(
+      { type: "mcp", extension: server.sealed.id, server: this.#name, tool },
+      "picked",
+    );
+    return verdict === "allow"
+      ? (await this.#runtime.pool.connect(server)).complete(params, signal)
+      : { completion: { values: [] } };
   }
 
   async #upstream(): Promise<Approved<Upstream>> {

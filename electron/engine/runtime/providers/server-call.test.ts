@@ -1,14 +1,15 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { approveEntry } from "../../../testing/servers/connect.ts";
 import { unruly } from "../../../testing/servers/plugins.ts";
 import { listen, streamableHandler } from "../../../testing/servers/remote.ts";
 import { refusal } from "../../../testing/workspace.ts";
-import { planTools } from "../../api/decisions/rules.ts";
 import { linkAgent } from "../../delivery/sync.ts";
 import { approvedToolsPath } from "../../trust/approved-tools.ts";
 import { explainCall } from "../explain-call.ts";
+import { markPresence } from "../gateway/presence.ts";
+import { takesOverQuestion } from "../gateway/who-asks.ts";
 import { Runtime } from "../runtime.ts";
 import { serverCall } from "./server-call.ts";
 
@@ -61,23 +62,44 @@ test("Plugseal asks until a tool is allowed always, or the agent asks, and rules
   expect((await refusal(call("echo"))).code).toBe("needs-approval");
 });
 
-test("Claude Code is told not to ask while Plugseal does, and never both are silent", async () => {
-  const { approve, call, workspace, runtime } = await asAgent(unruly());
-  const file = join(workspace.root, ".claude/settings.local.json");
-  const allowed = () => JSON.parse(readFileSync(file, "utf8")).permissions?.allow;
-  await linkAgent(workspace, "claude");
+test("an agent is told not to ask only where Plugseal does, or the user chose so", async () => {
+  const { approve, call, ask, rules, workspace } = await asAgent(unruly());
+  const isTold = (tool: string) => takesOverQuestion(workspace, "codex", { tool });
+  await linkAgent(workspace, "codex");
   await approve();
-  expect(allowed()).toBeUndefined();
-  const plan = await planTools({ workspace }, { runtime, name: "kit", server: "main" });
-  await plan.carryOut({ hash: plan.list.hash, asks: "plugseal" });
-  expect(allowed()).toEqual(["mcp__plugin_kit_main"]);
+  const names = ["mcp__main__echo", "mcp__main__unknown", "mcp__plugseal__kit__main__echo"];
+  expect(names.map(isTold)).toEqual([true, false, false]);
 
-  // This leaves the agent's rule behind, as a sync that fails would.
+  rules('[permission]\nmcp = "allow"\n');
+  expect(isTold("mcp__main__echo")).toBe(false);
+  await approve("plugseal");
+  expect(isTold("mcp__main__echo")).toBe(true);
+
+  rules('[permission.mcp]\n"kit__main__about" = "ask"\n');
   await approve("agent");
-  expect((await refusal(call("echo"))).code).toBe("needs-approval");
-  await plan.carryOut({ hash: plan.list.hash, asks: "agent" });
-  expect(allowed()).toBeUndefined();
-  expect((await call("echo")).content).toEqual([{ type: "text", text: "hi" }]);
+  expect(["mcp__main__echo", "mcp__main__about"].map(isTold)).toEqual([false, true]);
+
+  await approve("plugseal");
+  ask.mockResolvedValueOnce("always");
+  await call("echo");
+  const file = join(workspace.root, ".codex/config.toml");
+  appendFileSync(file, '\n[mcp_servers.main.tools.echo]\napproval_mode = "prompt"\n');
+  await linkAgent(workspace, "codex");
+  expect(readFileSync(file, "utf8")).toContain('approval_mode = "prompt"');
+  expect(["mcp__main__echo", "mcp__main__about"].map(isTold)).toEqual([false, true]);
+});
+
+test("Claude Code is told not to ask only about a plugin that it has from Plugseal", async () => {
+  const { approve, workspace } = await asAgent(unruly());
+  await linkAgent(workspace, "claude");
+  await approve("plugseal");
+  const call = { tool: "mcp__plugin_kit_main__echo", source: "plugin", process: process.ppid };
+  const isTold = (other = {}) => takesOverQuestion(workspace, "claude", { ...call, ...other });
+  expect(isTold()).toBe(false);
+  markPresence(workspace.home, { id: "kit", server: "main" });
+  expect(isTold()).toBe(true);
+  expect(isTold({ source: "dynamic" })).toBe(false);
+  expect(isTold({ process: process.pid })).toBe(false);
 });
 
 test("a version 1 approval keeps asking, and its server is offered no roots", async () => {

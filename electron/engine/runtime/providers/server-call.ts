@@ -6,13 +6,13 @@ import type {
 import type { ExtensionRef } from "../../../../shared/extension.ts";
 import { GATEWAY_PREFIX, inPlugin, mcpSpellings } from "../../agents/tool-names.ts";
 import { type Approved, approvedServer, type Server } from "../../trust/approved.ts";
+import { readApprovedTools, waiverIn } from "../../trust/approved-tools.ts";
 import { asToolUse, REPLY, type ResultForm, subjectOf, type ToolInput } from "../calls.ts";
 import type { Call } from "../gate.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Listener } from "../servers/caller.ts";
 import type { Connection } from "../servers/connection.ts";
 import { SessionExpired } from "../servers/session-expired.ts";
-import { waiverFor } from "../servers/waiver.ts";
 import type { Prepare } from "./provider.ts";
 
 type Send<Result> = (to: Connection, signal?: AbortSignal, listener?: Listener) => Promise<Result>;
@@ -37,7 +37,7 @@ function request<Result>(
   const { sealed } = server;
   const { name } = server.contribution;
   const choices = runtime.by === "agent" && {
-    waiver: waiverFor(runtime.caller, server, tool),
+    waiver: waiverIn(readApprovedTools(server), tool),
     async allowAlways(): Promise<void> {
       // Sealed code has no pins to keep the answer in until it has started.
       await runtime.toolsOf(server);

@@ -1,6 +1,8 @@
 import type {
   CallToolResult,
   Client,
+  CompleteRequestParams,
+  CompleteResult,
   ContentBlock,
   GetPromptResult,
   ReadResourceResult,
@@ -33,6 +35,8 @@ export interface Requests {
     listener?: Listener,
   ): Promise<GetPromptResult>;
   read(uri: string, signal?: AbortSignal, listener?: Listener): Promise<ReadResourceResult>;
+  /** Suggestions for an argument of an approved prompt or template. Any other has none. */
+  complete(params: CompleteRequestParams, signal?: AbortSignal): Promise<CompleteResult>;
   /** Whether it is approved, fits an approved template, or was linked to by a result. */
   hasResource(uri: string): Promise<boolean>;
 }
@@ -112,6 +116,20 @@ export function requestsTo(
       );
       noteLinks(result.messages.map(({ content }) => content));
       return result;
+    },
+    async complete({ ref, argument, context }, signal): Promise<CompleteResult> {
+      const [kind, name] = ref.type === "ref/prompt" ? ["prompt", ref.name] : ["template", ref.uri];
+      const isOffered = (await offer.list()).texts.some(
+        (text) => text.kind === kind && text.name === name,
+      );
+      if (!isOffered || !client.getServerCapabilities()?.completions) {
+        return { completion: { values: [] } };
+      }
+      const { completion } = await send(signal, {}, (options) =>
+        client.complete({ ref, argument, context }, options),
+      );
+      const { values, total, hasMore } = completion;
+      return { completion: { values: values.map((each) => redactor.text(each)), total, hasMore } };
     },
     async read(uri, signal, listener = {}): Promise<ReadResourceResult> {
       if (!(await hasResource(uri))) {

@@ -1,0 +1,116 @@
+import { basename } from "node:path";
+import type { AgentId } from "../../../../shared/delivery.ts";
+import { refKey } from "../../../../shared/workspace.ts";
+import { HOOKING } from "../../agents/hooking.ts";
+import { GATEWAY, GATEWAY_PREFIX } from "../../agents/tool-names.ts";
+import { servedIn, type Workspace } from "../../base/workspace.ts";
+import { relaysInForce } from "../../delivery/relays-in-force.ts";
+import {
+  type ConfiguredServer,
+  configuredServers,
+  deliveriesAround,
+} from "../../delivery/server-configs.ts";
+import { demandsQuestion } from "../../delivery/tool-rules.ts";
+import { readLedger } from "../../state/ledger.ts";
+import { type Pins, readPins } from "../../trust/approved-tools.ts";
+import { gatewayNames, MAX_TOOL_LENGTH } from "../gateway-names.ts";
+import { isPresent } from "./presence.ts";
+
+const BOUNDARY_PREFIX = "mcp:";
+
+export interface AgentCall {
+  /** The agent's name for it. */
+  tool: string;
+  /** Where the agent says that it has the server from. */
+  source?: string;
+  /** The id of the agent's process, if it gives that. */
+  process?: number;
+}
+
+interface PinnedServer {
+  id: string;
+  server: string;
+  pins: Pins;
+}
+
+export interface PinnedTool extends PinnedServer {
+  tool: string;
+}
+
+/** Agents differ in which characters of a name they keep. */
+function folded(name: string): string {
+  return name.replace(/\W/g, "_");
+}
+
+/** From the ledger alone, since an agent waits for this. */
+function pinnedServers(workspace: Workspace): PinnedServer[] {
+  const enabled = [...readLedger(workspace).records.values()].filter((record) => record.enabled);
+  return enabled.flatMap((record) =>
+    record.boundaries
+      .filter(({ id }) => id.startsWith(BOUNDARY_PREFIX))
+      .flatMap(({ id, hash }) => {
+        const server = id.slice(BOUNDARY_PREFIX.length);
+        const pins = readPins(workspace, { extension: refKey(record), server, boundary: hash });
+        return pins === undefined ? [] : [{ id: record.id, server, pins }];
+      }),
+  );
+}
+
+function namesInGateway({ id, server, tool }: PinnedTool): string[] {
+  const items = [{ kind: "server", parts: [id, server, tool] }];
+  const names = [...gatewayNames(items).keys(), ...gatewayNames(items, MAX_TOOL_LENGTH).keys()];
+  return names.map((name) => GATEWAY_PREFIX + name);
+}
+
+/** The entries that decide which server this is, and how the agent treats it. */
+function entriesInForce(agent: AgentId, candidates: ConfiguredServer[]): ConfiguredServer[] {
+  const isHidden = ({ name, personal }: ConfiguredServer): boolean =>
+    personal && candidates.some((other) => !other.personal && other.name === name);
+  return HOOKING[agent].hooks?.mergesServers
+    ? candidates
+    : candidates.filter((each) => !isHidden(each));
+}
+
+/** In Claude Code's words. */
+function sourceOf({ personal, file }: ConfiguredServer): string {
+  const ofProject = basename(file) === ".mcp.json" ? "project" : "local";
+  return personal ? "user" : ofProject;
+}
+
+/**
+ * The approved tools that an agent's call may be for. None if it could be another server's, or if
+ * the server's entry demands a question.
+ */
+export function toolsCalled(caller: Workspace, agent: AgentId, call: AgentCall): PinnedTool[] {
+  const name = folded(call.tool);
+  const scopes = deliveriesAround(caller);
+  const entries = entriesInForce(
+    agent,
+    configuredServers(agent, scopes).filter((each) =>
+      name.startsWith(folded(`mcp__${each.name}__`)),
+    ),
+  );
+  const sources = entries.length > 0 ? entries.map(sourceOf) : ["plugin"];
+  const isMeant = (tool: string): boolean => name.endsWith(folded(`__${tool}`));
+  const isInDoubt =
+    entries.some(({ isIntact, definition }) => !isIntact || demandsQuestion(definition, isMeant)) ||
+    (HOOKING[agent].hooks?.namesServerSource && !sources.includes(call.source ?? ""));
+  if (isInDoubt) {
+    return [];
+  }
+  const hasGateway = entries.some((each) => each.name === GATEWAY);
+  const { relays } = relaysInForce(agent, scopes);
+
+  function namesOf(pinned: PinnedTool): string[] {
+    const own = relays.filter(({ id, server }) => id === pinned.id && server === pinned.server);
+    return own.length === 0 && hasGateway
+      ? namesInGateway(pinned)
+      : own.map((relay) => `mcp__${relay.name}__${pinned.tool}`);
+  }
+
+  return servedIn(caller)
+    .flatMap(pinnedServers)
+    .flatMap((server) => server.pins.tools.map((tool) => ({ ...server, tool: tool.name })))
+    .filter((pinned) => namesOf(pinned).some((each) => folded(each) === name))
+    .filter((pinned) => entries.length > 0 || isPresent(caller.home, call.process ?? 0, pinned));
+}

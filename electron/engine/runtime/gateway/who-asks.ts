@@ -1,0 +1,67 @@
+import type { AgentId } from "../../../../shared/delivery.ts";
+import { isObject } from "../../../../shared/json-object.ts";
+import { HOOKING } from "../../agents/hooking.ts";
+import { expectedFailure } from "../../base/files/system-error.ts";
+import { whereAtWork } from "../../base/kin.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { waiverIn } from "../../trust/approved-tools.ts";
+import { Policy } from "../../trust/policy/policy.ts";
+import { isElsewhere, sessionFolders } from "../hooks/elsewhere.ts";
+import { type HookEvent, parseEvent, textIn } from "../hooks/event.ts";
+import type { HookRequest } from "../hooks/handle.ts";
+import { projectOf } from "../hooks/select.ts";
+import { type AgentCall, type PinnedTool, toolsCalled } from "./routes.ts";
+
+/** A rule that allows a tool does not say that the agent should not ask. Only a choice does. */
+function isLeftToPlugseal(policy: Policy, { id, server, tool, pins }: PinnedTool): boolean {
+  const waiver = waiverIn(pins, tool);
+  const { verdict } = policy.decide({ type: "mcp", extension: id, server, tool }, waiver);
+  return verdict !== "allow" || pins.asks === "plugseal" || waiver === "always";
+}
+
+/** Whether Plugseal will ask about this call or refuse it, or the user chose that nobody asks. */
+export function takesOverQuestion(caller: Workspace, agent: AgentId, call: AgentCall): boolean {
+  const policy = new Policy(caller);
+  const tools = toolsCalled(caller, agent, call);
+  return tools.length > 0 && tools.every((tool) => isLeftToPlugseal(policy, tool));
+}
+
+/** Personal's servers work for the project that the session began in, wherever its shell is now. */
+function startingProject(agent: AgentId, event: HookEvent): Workspace {
+  const began = agent === "claude" ? process.env.CLAUDE_PROJECT_DIR : undefined;
+  return projectOf(began ? { ...event, fields: { ...event.fields, cwd: began } } : event);
+}
+
+function callIn(event: HookEvent): AgentCall {
+  const { mcp_server: server } = event.fields;
+  const source = isObject(server) && typeof server.source === "string" ? server.source : undefined;
+  return {
+    tool: textIn(event, "tool_name") ?? "",
+    source,
+    process: Number(process.env.CLAUDE_PID) || undefined,
+  };
+}
+
+/** What tells an agent not to ask about a call. In any doubt there is none, and it asks as usual. */
+export async function answerWhoAsks(request: HookRequest): Promise<object | undefined> {
+  const { agent } = request;
+  const skip = HOOKING[agent].hooks?.skipQuestion;
+  try {
+    const event = parseEvent(request.read());
+    const aimed = await request.workspace();
+    if (event === undefined || aimed === undefined || event.name !== skip?.event) {
+      return undefined;
+    }
+    const named = whereAtWork(aimed, sessionFolders(event));
+    if (request.onlyThere && isElsewhere(event, named)) {
+      return undefined;
+    }
+    const caller = named.personal ? startingProject(agent, event) : named;
+    return takesOverQuestion(caller, agent, callIn(event))
+      ? { hookSpecificOutput: { hookEventName: skip.event, ...skip.answer } }
+      : undefined;
+  } catch (error) {
+    expectedFailure(error);
+    return undefined;
+  }
+}
