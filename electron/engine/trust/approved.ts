@@ -19,6 +19,7 @@ import { unapprovedBlocker } from "./blocker.ts";
 import { hookOf, isApproved, requireBoundary } from "./boundaries.ts";
 import { type AnyHook, isGuard } from "./hook-terms.ts";
 import { inspectSlot } from "./list.ts";
+import type { Policy } from "./policy/policy.ts";
 import { assertSelected } from "./requirements/in-service.ts";
 
 declare const proof: unique symbol;
@@ -49,6 +50,8 @@ export interface Server {
   packages?: SealedPackages;
   /** What its approval lets it reach. With none, it is not confined. */
   access?: CodeAccess;
+  /** Once it is started: whose settings apply to it. */
+  site?: { project: string; policy: Pick<Policy, "current"> };
 }
 
 /** An approved boundary that starts a program. */

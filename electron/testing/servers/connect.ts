@@ -14,6 +14,7 @@ import {
   serversOf,
 } from "../../engine/trust/approved.ts";
 import { SlotIndex } from "../../engine/trust/find.ts";
+import { Policy } from "../../engine/trust/policy/policy.ts";
 import { installPackage, open, scratchWorkspace } from "../workspace.ts";
 import { serverPlugin } from "./plugins.ts";
 
@@ -60,8 +61,12 @@ export function policyOf(judge: (operation: Operation) => Verdict) {
 /** Under a policy that allows everything, until the test ends. */
 export async function connect(server: Approved<Server>, options = {}) {
   const caller = server.sealed.workspace;
-  const policy = policyOf(() => "allow");
-  const connection = await connectServer(server, { caller, policy, ...options });
+  const given = { caller, policy: policyOf(() => "allow"), ...options };
+  const policy = {
+    decide: (operation: Operation) => given.policy.decide(operation),
+    current: () => new Policy(given.caller).current(),
+  };
+  const connection = await connectServer(server, { ...given, policy });
   onTestFinished(() => connection.close());
   return connection;
 }

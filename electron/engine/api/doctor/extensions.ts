@@ -18,6 +18,7 @@ import { inspectSlot, listExtensions } from "../../trust/list.ts";
 import { keepsItsId, namesakeNotice } from "../../trust/namesakes.ts";
 import { faultOf } from "../verify.ts";
 import { attempt, type Check, FIX } from "./check.ts";
+import { checkOtherAccess } from "./confinement.ts";
 import { checkProgram } from "./program.ts";
 import { checkServer } from "./server.ts";
 
@@ -65,7 +66,8 @@ async function checkExtension(
     { id, status: "ok", message: `${slot.id} is enabled, and its sealed copy is intact.` },
   ];
   const sealed = await approvedExtension(workspace, slot);
-  checks.push(...checkBoundaries(sealed), ...(await checkProgram(sealed, served)));
+  checks.push(...checkBoundaries(sealed), ...checkOtherAccess(sealed));
+  checks.push(...(await checkProgram(sealed, served)));
   for (const contribution of serversOf(sealed.content)) {
     checks.push(...checkServer(sealed, contribution));
   }

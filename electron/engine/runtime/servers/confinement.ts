@@ -12,7 +12,7 @@ function asCode({ sealed, contribution, access }: Server): Code {
 
 /** The cause and the step, if what a server said points at its confinement. */
 export function confinementHint(server: Server, said: string): Hint | undefined {
-  return hintFor(asCode(server), said);
+  return hintFor(asCode(server), said, server.site?.project, server.site);
 }
 
 export function withLikelyCause(

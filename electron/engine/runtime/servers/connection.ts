@@ -33,7 +33,7 @@ export interface Connection extends Requests {
 
 interface Options extends Pick<Access, "proxyFor"> {
   caller: Workspace;
-  policy: Pick<Policy, "decide">;
+  policy: Pick<Policy, "decide" | "current">;
   abilities?: Abilities;
   /** Gives up a start that is under way. */
   signal?: AbortSignal;
@@ -114,9 +114,10 @@ async function startUp(
 
 /** Starts or reaches a server. `policy` decides the start and each request to an address. */
 export async function connectServer(
-  server: Approved<Server>,
+  approved: Approved<Server>,
   options: Options,
 ): Promise<Connection> {
+  const server = { ...approved, site: { project: options.caller.root, policy: options.policy } };
   assertMayStart(server, options.policy);
   const credentials = await credentialsFor(server);
   const secretFields = server.contribution.credentials.filter((field) => field.secret);

@@ -84,7 +84,7 @@ export function launchOf(
   const declared: Launch = {
     command: fill(command),
     args: filledArguments(server, args, fill),
-    scope: scopeOf(server, project),
+    scope: scopeOf(server, project, server.site),
     cwd: startingFolder(server, cwd, fill, project),
     env: Object.fromEntries(variables.filter(([name]) => !isPlugsealVariable(name))),
   };
