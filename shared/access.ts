@@ -48,6 +48,7 @@ const CHANGES =
 const READS =
   "Confined: it can read this project, and change only its own data and temporary files.";
 const NO_SECRETS = "It cannot read your keys, logins, browser profiles or keyring.";
+const CANNOT_CONFINE = "This system cannot confine it.";
 const UNCONFINED =
   "Not confined: it can read and change all that you can, your keys and logins included.";
 
@@ -91,7 +92,9 @@ export function accessLines(confinement: Confinement): AccessLine[] {
     return containerLines(container);
   }
   if (!access.confined) {
-    return [warning(obstacle === undefined ? UNCONFINED : `${UNCONFINED} ${obstacle}`)];
+    return [
+      warning(obstacle === undefined ? UNCONFINED : `${UNCONFINED} ${CANNOT_CONFINE} ${obstacle}`),
+    ];
   }
   const files = settings?.readOnly ? READS : CHANGES;
   const limits = new Set([settings?.readOnly, settings?.offline].filter(Boolean));
@@ -104,7 +107,9 @@ export function accessLines(confinement: Confinement): AccessLine[] {
     }),
     ...access.read.map((path) => warning(`It can also read ${path}`)),
     ...caveats.map((text) => ({ text, isWarning: false })),
-    ...(obstacle === undefined ? [] : [warning(`It cannot start here. ${obstacle}`)]),
+    ...(obstacle === undefined
+      ? []
+      : [warning(`${CANNOT_CONFINE} So it does not start. ${obstacle}`)]),
   ];
 }
 

@@ -61,7 +61,13 @@ const ReviewedPath = Type.Object({ digest: Hash, path: Text }, closed);
 const Answers = Type.Array(Type.Object({ id: Text, hash: Hash }, closed), { maxItems: 1024 });
 const Paths = Type.Array(Text, { maxItems: 64 });
 const CodeAccess = Type.Object(
-  { confined: Type.Boolean(), network: Type.Boolean(), read: Paths, write: Paths },
+  {
+    confined: Type.Boolean(),
+    network: Type.Boolean(),
+    hosts: Type.Optional(Type.Array(Text, { maxItems: 64 })),
+    read: Paths,
+    write: Paths,
+  },
   closed,
 );
 const ApprovalAnswers = Type.Array(

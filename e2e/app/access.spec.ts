@@ -20,4 +20,17 @@ test("a server's access changes only after a yes", { tag: "@slow" }, async ({ ap
   await cliJson(sandbox, "approve", "office", "mcp:desk", "--accept", hash, "--no-network");
   await expect(desk).toContainText("It has no network.");
   await expect(desk).toContainText(`It can also change ${notes}`);
+
+  await desk.getByLabel("Host").fill("https://API.example.test/v1");
+  await button(desk, "Allow only this host").click();
+  expect((await app.dialogs.press("Approve")).detail).toContain("can reach api.example.test\n");
+  await expect(desk).toContainText("it can reach only api.example.test.");
+  const more = ["--accept", hash, "--allow-host", "*.b.test:443"];
+  await cliJson(sandbox, "approve", "office", "mcp:desk", ...more);
+  await expect(desk).toContainText("it can reach only api.example.test, *.b.test:443.");
+  await button(desk, "Remove api.example.test").click();
+  await app.dialogs.press("Approve");
+  await expect(desk).toContainText("it can reach only *.b.test:443.");
+  await cliJson(sandbox, "approve", "office", "mcp:desk", "--accept", hash, "--network");
+  await expect(desk).toContainText("It can use the network.");
 });

@@ -66,7 +66,7 @@ function isContainer({ confinement }: Boundary): boolean {
   return confinement?.container !== undefined && !confinement.access.confined;
 }
 
-/** What is lifted comes first, and no path is left out, since the page chose them. */
+/** What is lifted comes first, and no path or host is left out, since the page chose them. */
 export function accessSections(boundaries: Boundary[]): string[] {
   const stated = new Map(
     boundaries.flatMap((each) => {
@@ -79,7 +79,8 @@ export function accessSections(boundaries: Boundary[]): string[] {
   );
   const servers = [...stated.values()];
   const confined = servers.filter((each) => each.confined);
-  const paths = confined.flatMap(({ name, read, write }) => [
+  const paths = confined.flatMap(({ name, hosts = [], read, write }) => [
+    ...hosts.map((host) => `• ${name} can reach ${oneLine(host, MAX_PATH_LENGTH)}`),
     ...write.map((path) => `• ${name} can change ${oneLine(path, MAX_PATH_LENGTH)}`),
     ...read.map((path) => `• ${name} can read ${oneLine(path, MAX_PATH_LENGTH)}`),
   ]);
@@ -91,7 +92,11 @@ export function accessSections(boundaries: Boundary[]): string[] {
     ),
     ...section(
       "Confined. It can change only this project and its own data, and cannot read your keys or logins:",
-      confined.map(({ name, network }) => `${name}, with ${network ? "the" : "no"} network`),
+      confined.map(({ name, network, hosts }) =>
+        hosts
+          ? `${name}, with named hosts only`
+          : `${name}, with ${network ? "the" : "no"} network`,
+      ),
     ),
     ...(paths.length > 0 ? [["Beyond that:", ...paths].join("\n")] : []),
   ];

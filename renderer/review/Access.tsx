@@ -4,7 +4,7 @@ import { accessLines } from "../../shared/access.ts";
 import { SHARED_BY_HOOKS, sharesAccess } from "../../shared/hook-access.ts";
 import type { Boundary } from "../../shared/review.ts";
 import { PackageText } from "../ui/PackageText.tsx";
-import { AccessForm } from "./AccessForm.tsx";
+import { AccessForm, canChangeAccess } from "./AccessForm.tsx";
 import type { BoundaryControls } from "./controls.ts";
 
 export function TermLines({ lines }: { lines: { text: string; isWarning: boolean }[] }): ReactNode {
@@ -25,7 +25,7 @@ interface ChangeAccessProps {
 export function ChangeAccess({ boundary, controls }: ChangeAccessProps): ReactNode {
   const { approved, confinement } = boundary;
   const onAccess = controls?.onAccess;
-  if (!approved || onAccess === undefined || confinement === undefined || confinement.obstacle) {
+  if (!approved || onAccess === undefined || !confinement || !canChangeAccess(confinement)) {
     return null;
   }
   return (
@@ -33,7 +33,7 @@ export function ChangeAccess({ boundary, controls }: ChangeAccessProps): ReactNo
       <summary>Change access</summary>
       <div className="stack">
         {sharesAccess(boundary) && <p className="faint">{SHARED_BY_HOOKS}</p>}
-        <AccessForm access={confinement.access} onAsk={(access) => onAccess(boundary, access)} />
+        <AccessForm confinement={confinement} onAsk={(access) => onAccess(boundary, access)} />
       </div>
     </details>
   );

@@ -4,7 +4,7 @@ import type { Boundary } from "../../shared/review.ts";
 import type { CredentialStatus } from "../../shared/runtime.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { enable, refOf } from "../extensions/actions.ts";
-import { AccessForm } from "../review/AccessForm.tsx";
+import { AccessForm, canChangeAccess } from "../review/AccessForm.tsx";
 import { BoundaryDetails, BoundaryState } from "../review/BoundaryList.tsx";
 import type { Service } from "../review/controls.ts";
 import { Button } from "../ui/Button.tsx";
@@ -65,14 +65,14 @@ export function ServerSection(props: ServerSectionProps): ReactNode {
         <BoundaryDetails boundary={boundary} />
         {!canStart && <WhyIdle {...props} />}
       </div>
-      {service.state === "active" && confinement && !confinement.obstacle && (
+      {service.state === "active" && confinement && canChangeAccess(confinement) && (
         <Section
           heading="h4"
           title="Access"
           note="A change approves the server anew, and restarts it."
         >
           <AccessForm
-            access={confinement.access}
+            confinement={confinement}
             onAsk={(access) => enable(row, digest, [{ ...boundary, access }])}
           />
         </Section>

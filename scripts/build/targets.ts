@@ -27,6 +27,9 @@ const GUESTS: Record<string, string> = {
   sandbox: "electron/engine/runtime/wasm/guest/main.ts",
   native: "electron/engine/runtime/programs/native-guest/main.ts",
   modules: "electron/engine/runtime/modules/guest/main.ts",
+  "hosts-proxy": "electron/engine/runtime/confinement/hosts/guests/proxy.ts",
+  "hosts-bridge": "electron/engine/runtime/confinement/hosts/guests/bridge.ts",
+  "hosts-preload": "electron/engine/runtime/confinement/hosts/guests/preload.ts",
   "hash-thread": "electron/engine/state/hash-thread.ts",
 };
 

@@ -60,13 +60,15 @@ export function addApprovalCommands(program: Command): void {
     .option("--may-grant", "for a hook: let it allow calls in your place")
     .option("--allow-read <path>", "for code: also let it read this", collect)
     .option("--allow-write <path>", "for code: also let it change this", collect)
-    .option("--network", "for code: give the network back")
+    .option("--allow-host <host>", "for code: let it reach only the hosts so named", collect)
+    .option("--network", "for code: give the whole network back")
     .option("--no-network", "for code: take the network away")
     .option("--confined", "for code: start again from the default access")
     .addOption(
       new Option("--unconfined", "for code: let it reach all that you can").conflicts([
         "allowRead",
         "allowWrite",
+        "allowHost",
         "network",
         "confined",
       ]),

@@ -71,7 +71,7 @@ function confinementLines(boundary: Boundary): Span[] {
     return [];
   }
   const flags = confinement.access.confined
-    ? "--allow-read, --allow-write, --no-network or --unconfined"
+    ? "--allow-read, --allow-write, --allow-host, --no-network or --unconfined"
     : "--confined";
   const step = sharesAccess(boundary)
     ? `To change that for all command hooks, approve one with ${flags}.`

@@ -155,6 +155,7 @@ const HookTerms = Type.Object({
 const CodeAccess = Type.Object({
   confined: Type.Boolean(),
   network: Type.Boolean(),
+  hosts: Type.Optional(Type.Array(Type.String())),
   read: Type.Array(Type.String()),
   write: Type.Array(Type.String()),
 });

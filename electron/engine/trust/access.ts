@@ -17,6 +17,7 @@ import { plugsealHome } from "../base/home.ts";
 import { containerRunOf, namesEngine, openingsOf } from "../formats/container-run.ts";
 import type { Package } from "../formats/package.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
+import { checkedHosts } from "./hosts.ts";
 
 interface Pin {
   id: string;
@@ -148,7 +149,9 @@ export function checkedAccess(opened: Package, id: string, chosen: CodeAccess): 
     const message = `${id} can be given at most ${MAX_ACCESS_PATHS} paths.`;
     throw new Refusal("limit-exceeded", message, "Give it a folder that holds several.");
   }
-  return { confined: true, network: chosen.network, read, write };
+  const hosts = checkedHosts(chosen.hosts ?? []);
+  const reach = hosts.length > 0 ? { network: false, hosts } : { network: chosen.network };
+  return { confined: true, ...reach, read, write };
 }
 
 /** What an approval stores. With none, the code is not confined. */

@@ -14,6 +14,7 @@ const ATTEMPTS = {
     new Promise((resolve, reject) => {
       const socket = net.connect(address, () => resolve(void socket.destroy())).on("error", reject);
     }),
+  fetch: async (url) => (await fetch(url)).text(),
   async listen(path) {
     await new Promise((resolve) => net.createServer().listen(path, resolve).unref());
     await ATTEMPTS.connect(path);

@@ -213,6 +213,18 @@ describe.runIf(process.platform === "linux")("a confined server", () => {
     expect(await said("read", join(homedir(), "absent"))).toBe("[]");
   });
 
+  test("with named hosts is told which host was refused, for that call only", async () => {
+    const server = await withAccess(await approveProbe(), { hosts: ["API.example.test."] });
+    expect(server.access).toMatchObject({ network: false, hosts: ["api.example.test"] });
+    const connection = await connect(server);
+    const said = async (what: string, target: unknown) =>
+      JSON.stringify((await connection.call("attempt", { what, target })).content.slice(1));
+    expect(await said("fetch", "https://other.test")).toMatch(
+      /may not reach other\.test:443.*mcp:main --allow-host <host>/,
+    );
+    expect(await said("read", join(homedir(), "absent"))).toBe("[]");
+  });
+
   test("keeps its access when approved again, and offers it to the next version", async () => {
     const narrowed = await withAccess(await approveProbe(), { network: false });
     const { access, sealed } = await withAccess(narrowed);

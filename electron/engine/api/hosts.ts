@@ -1,0 +1,1 @@
+export { checkedHosts } from "../trust/hosts.ts";
