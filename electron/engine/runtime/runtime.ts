@@ -64,7 +64,7 @@ export class Runtime {
     this.policy = new Policy(caller, options.flags);
     this.served = new Served(caller);
     this.pool = new Pool((server, onLog, signal) => this.#start(server, onLog, signal));
-    this.programs = new Programs(caller, this.served, options.onLog);
+    this.programs = new Programs(caller, this.served, options.onLog, this.policy);
     this.modules = new Modules({
       caller,
       served: this.served,

@@ -40,7 +40,11 @@ function checkAccess({ sealed, boundary, access }: Code, name: string, label: st
 export function checkServerAccess({ sealed, contribution, access }: Server): Check[] {
   const { name, transport } = contribution;
   const code = { sealed, boundary: `mcp:${name}`, access };
-  return transport.type === "stdio" ? checkAccess(code, name, `The server ${name}`) : [];
+  const isLeftToContainer =
+    access === undefined && typeof containerRunOf(contribution) === "object";
+  return transport.type === "stdio" && !isLeftToContainer
+    ? checkAccess(code, name, `The server ${name}`)
+    : [];
 }
 
 /** For hooks, local tools and native code. One step serves all hooks, so one is reported. */

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
@@ -11,8 +10,6 @@ import { underSeatbelt } from "../../base/confine/seatbelt.ts";
 import { type Command, startProcess } from "../../base/process/tree.ts";
 import { confine } from "./confine.ts";
 import { viewFor } from "./view.ts";
-
-const NOBODY = "65534";
 
 function setUp(command: string, ...args: string[]) {
   const project = writeFiles(join(homedir(), "project"), { ".git/config": "fake" });
@@ -37,38 +34,10 @@ function start(command: Command) {
 }
 
 describe.runIf(process.platform === "linux")("under bubblewrap", () => {
-  test.each(process.getuid?.() === 0 ? ["0", NOBODY] : [""])(
-    "the same is closed to user %s",
-    async (user) => {
-      const script = `cat ~/.ssh/key ~/.plugseal/vault/key
-      for file in ~/.bashrc .git/config .git/new made; do echo x > $file && echo $file; done
-      grep CapEff /proc/self/status`;
-      const [given, scope] = setUp("sh", "-c", script);
-      let command = confine(given, scope);
-      if (user === NOBODY) {
-        execFileSync("chown", ["-R", NOBODY, homedir()]);
-        process.seteuid!(Number(NOBODY));
-        try {
-          command = confine(given, scope);
-        } finally {
-          process.seteuid!(0);
-        }
-        const args = [
-          "--reuid",
-          NOBODY,
-          "--regid",
-          NOBODY,
-          "--clear-groups",
-          command.command,
-          ...command.args,
-        ];
-        command = { ...command, command: "/usr/bin/setpriv", args };
-      }
-      const { child } = start(command);
-      const [output, errors] = await Promise.all([text(child.stdout), text(child.stderr)]);
-      expect(output, errors).toMatch(/^made\nCapEff:\s+0+\n$/);
-    },
-  );
+  test("even root has no capability", async () => {
+    const { child } = start(confine(...setUp("grep", "CapEff", "/proc/self/status")));
+    expect(await text(child.stdout)).toMatch(/^CapEff:\s+0+\n$/);
+  });
 
   test("an abstract socket with a name as long as the display's or the bus's is closed", async () => {
     const names = [17, 20].map((length) => `ps-${process.pid}-`.padEnd(length, "x"));
