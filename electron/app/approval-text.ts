@@ -1,4 +1,10 @@
-import { accessLines, isWidened } from "../../shared/access.ts";
+import {
+  accessLines,
+  type CodeAccess,
+  type Confinement,
+  isWidened,
+  withSettings,
+} from "../../shared/access.ts";
 import { sharesAccess } from "../../shared/hook-access.ts";
 import { sealingLines } from "../../shared/packages.ts";
 import type { Boundary, KeyChange } from "../../shared/review.ts";
@@ -47,12 +53,18 @@ function boundarySections({ action, boundaries }: ApprovalQuestion): string[] {
   );
 }
 
-export function isUnsandboxed({ kind }: Boundary): boolean {
-  return kind === "native-code" || kind === "agent-code" || kind === "tool";
+export function isUnsandboxed({ kind, confinement }: Boundary): boolean {
+  const isCode = kind === "native-code" || kind === "agent-code" || kind === "tool";
+  return isCode && !confinement?.access.confined;
+}
+
+/** A yes outlasts a setting that narrows, so this leaves those out. They are listed apart. */
+function widestAccess({ access, settings }: Confinement): CodeAccess {
+  return withSettings(access, { writableRoots: settings?.writableRoots ?? [] });
 }
 
 export function hasWideAccess({ confinement }: Boundary): boolean {
-  return confinement !== undefined && isWidened(confinement.access);
+  return confinement !== undefined && isWidened(widestAccess(confinement));
 }
 
 /** No option is left out, since one of them can undo the rest. */
@@ -71,13 +83,20 @@ export function accessSections(boundaries: Boundary[]): string[] {
   const stated = new Map(
     boundaries.flatMap((each) => {
       const name = sharesAccess(each) ? "Each command hook" : oneLine(each.id, MAX_NAME_LENGTH);
-      const entry = !isContainer(each) && each.confinement && { name, ...each.confinement.access };
+      const entry = !isContainer(each) &&
+        each.confinement && { name, ...widestAccess(each.confinement) };
       return entry
         ? [[JSON.stringify([sharesAccess(each) || each.id, entry]), entry] as const]
         : [];
     }),
   );
   const servers = [...stated.values()];
+  const limits = new Set(
+    boundaries.flatMap(({ confinement }) => {
+      const { readOnly, offline } = (confinement?.access.confined && confinement.settings) || {};
+      return [readOnly, offline].filter((limit) => limit !== undefined);
+    }),
+  );
   const confined = servers.filter((each) => each.confined);
   const paths = confined.flatMap(({ name, hosts = [], read, write }) => [
     ...hosts.map((host) => `• ${name} can reach ${oneLine(host, MAX_PATH_LENGTH)}`),
@@ -98,6 +117,7 @@ export function accessSections(boundaries: Boundary[]): string[] {
           : `${name}, with ${network ? "the" : "no"} network`,
       ),
     ),
+    ...section("Limited further, until you change this:", [...limits]),
     ...(paths.length > 0 ? [["Beyond that:", ...paths].join("\n")] : []),
   ];
 }

@@ -47,7 +47,7 @@ export function addApprovalCommands(program: Command): void {
     .action(lazily(() => import("../commands/enable.ts"), "enable"));
   program
     .command("trust <id>")
-    .description("Let an enabled plugin's native code run, which is not sandboxed")
+    .description("Let an enabled plugin's native code run")
     .option("-y, --yes", "do not ask")
     .action(lazily(() => import("../commands/trust.ts"), "trust"));
   program

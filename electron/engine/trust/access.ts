@@ -11,13 +11,12 @@ import { type McpContribution, NATIVE_CODE } from "../../../shared/extension.ts"
 import { Refusal } from "../../../shared/failure.ts";
 import { obstacleToConfining } from "../base/confine/system.ts";
 import { exists } from "../base/files/exists.ts";
-import { isInside } from "../base/files/inside.ts";
 import { realTarget } from "../base/files/real-target.ts";
-import { plugsealHome } from "../base/home.ts";
 import { containerRunOf, namesEngine, openingsOf } from "../formats/container-run.ts";
 import type { Package } from "../formats/package.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { checkedHosts } from "./hosts.ts";
+import { undoesConfinement } from "./policy/writable-roots.ts";
 
 interface Pin {
   id: string;
@@ -27,6 +26,8 @@ interface Pin {
 
 const NEEDS_CONTAINERS = "It starts a container, which works only once you lift its confinement.";
 const CAN_ADD = "It could still add configuration that the project does not have yet.";
+const SHARES_PROCESS =
+  "CodeWork plugins share one process, which gets only the access that all of them have.";
 
 function localServer({ extension }: Package, id: string): McpContribution | undefined {
   const server = extension.contributions.find(
@@ -110,7 +111,11 @@ export function confinementOf(
   return {
     access: standingAccess(record, opened, pin) ?? FULL_ACCESS,
     obstacle: obstacleToConfining(),
-    caveats: [CAN_ADD, ...(server && namesEngine(server) ? [NEEDS_CONTAINERS] : [])],
+    caveats: [
+      CAN_ADD,
+      ...(server && namesEngine(server) ? [NEEDS_CONTAINERS] : []),
+      ...(opened.extension.program?.type === "module" ? [SHARES_PROCESS] : []),
+    ],
     container: containerOf(opened, pin.id),
   };
 }
@@ -122,8 +127,7 @@ function realPath(given: string): string {
     const hint = "Give the full path of a file or folder, and create it first if need be.";
     throw new Refusal("not-found", `There is nothing at ${given}.`, hint);
   }
-  const isOwnState = isInside(realTarget(plugsealHome()) ?? plugsealHome(), real);
-  if (isOwnState || real === "/" || isInside("/proc", real)) {
+  if (undoesConfinement(real)) {
     const message = `Access to ${given} would undo the confinement.`;
     throw new Refusal("denied", message, "Choose another path, or lift the confinement.");
   }
