@@ -57,7 +57,7 @@ export async function mirrorServer(machine: Machine, id: ServerId): Promise<Loop
   return registry;
 }
 
-/** Approves `npx -y <package> <args>` and its tools, as the server `main` of a plugin. */
+/** Approves `npx -y <package> <args>` and its tools, as the sealed, confined server `main`. */
 export async function approveServer(
   { home, plugsealHome, plugseal }: Machine,
   id: ServerId,
@@ -69,6 +69,10 @@ export async function approveServer(
   writeFile(join(source, ".mcp.json"), JSON.stringify({ main }));
   writeFile(join(plugsealHome, "config.toml"), '[permission.mcp]\nmain = "allow"\n');
   const review = await plugseal<Review>("review", source);
+  const { sealing, confinement } = review.boundaries[0] ?? {};
+  if (sealing?.state !== "sealed" || confinement?.access === undefined || confinement.obstacle) {
+    throw new Error(`${id} is not sealed and confined: ${JSON.stringify([sealing, confinement])}`);
+  }
   await plugseal("install", source, "--accept", review.digest);
   await plugseal("approve", id, "mcp:main", "--accept", review.boundaries[0]?.hash ?? "");
   const { hash } = await plugseal<{ hash: string }>("tools", id, "main");
