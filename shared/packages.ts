@@ -2,6 +2,9 @@ import type { Failure } from "./failure.ts";
 import { byteSize, count } from "./wording.ts";
 
 export const DAY_MS = 24 * 60 * 60 * 1000;
+/** Up to so many packages are listed at once. Of more, a summary comes first. */
+export const SHORT_LIST = 12;
+const NAMED = 3;
 
 /** One package of a server's tree. A commit and an image count as packages too. */
 export interface TreePackage {
@@ -10,6 +13,8 @@ export interface TreePackage {
   name: string;
   version: string;
   integrity: string;
+  /** The server or its plugin names it. Set for npm's only. */
+  direct?: boolean;
   /** Absent where the registry does not say. */
   publishedAt?: string;
   /** What npm would have run on installing it, such as `postinstall: node build.js`. */
@@ -87,8 +92,15 @@ export type Sealing =
   | { state: "unsealable"; reason: string }
   /** It cannot be approved until its packages can be had. */
   | { state: "unavailable"; error: Failure }
+  /** Nothing has looked for its packages yet, so its hash approves nothing. */
+  | { state: "unfetched" }
   /** It was approved with no tree, and runs as it is declared. */
   | { state: "unsealed" };
+
+/** False while a boundary's hash covers none of the packages that it would run. */
+export function hashApproves(sealing: Sealing | undefined): boolean {
+  return sealing?.state !== "unfetched" && sealing?.state !== "unavailable";
+}
 
 export interface SealingLine {
   text: string;
@@ -133,6 +145,27 @@ function pinLines({ kind, packages, unpinned }: PackageTree): SealingLine[] {
     });
 }
 
+function firstFew(packages: TreePackage[]): string {
+  const named = packages
+    .slice(0, NAMED)
+    .map((each) => `${each.name} ${each.version} (${ageOf(each, Date.now())})`);
+  const more = packages.length > NAMED ? [`and ${packages.length - NAMED} more`] : [];
+  return [...named, ...more].join(", ");
+}
+
+/** What a person judges a long list by. */
+function summaryLines(packages: TreePackage[]): SealingLine[] {
+  const direct = packages.filter((each) => each.direct);
+  const youngest = packages
+    .filter((each) => each.publishedAt !== undefined && !each.otherPlatform)
+    .sort((a, b) => Date.parse(b.publishedAt ?? "") - Date.parse(a.publishedAt ?? ""))
+    .slice(0, NAMED);
+  return [
+    ...(direct.length > 0 ? [{ text: `It asks for ${firstFew(direct)}.` }] : []),
+    ...(youngest.length > 0 ? [{ text: `Youngest: ${firstFew(youngest)}.` }] : []),
+  ];
+}
+
 function treeLines(tree: PackageTree): SealingLine[] {
   const { packages, files, bytes, minimumAgeDays: days, heldBack } = tree;
   const size = `${count(files, "file")}, ${byteSize(bytes)}`;
@@ -148,6 +181,7 @@ function treeLines(tree: PackageTree): SealingLine[] {
     {
       text: `Starts from ${count(packages.length, "sealed package")} (${size}), with no registry.`,
     },
+    ...(packages.length > SHORT_LIST ? summaryLines(packages) : []),
     { text: days > 0 ? rule : "Releases of any age are taken, as your npm settings say." },
     ...heldBack.map((release) => ({ text: `${release} is held back until it is that old.` })),
     ...warnings.map((text) => ({ text, isWarning: true })),
@@ -162,6 +196,8 @@ export function sealingLines(sealing: Sealing): SealingLine[] {
       return warning(`Its packages cannot be sealed. ${sealing.reason}`);
     case "unavailable":
       return warning(`It cannot be approved until its packages are here. ${sealing.error.message}`);
+    case "unfetched":
+      return [{ text: "Its packages are downloaded, and shown, when you review it." }];
     case "unsealed":
       return warning("It was approved without sealed packages. Its next update seals them.");
     case "sealed":

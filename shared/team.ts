@@ -48,6 +48,8 @@ export interface SignedReview {
   trusted: boolean;
   /** The ids of the signed boundaries. Empty unless the record is valid. */
   boundaries: string[];
+  /** For each signed server with packages, the hash that covers them. */
+  packages?: Record<string, string>;
   /** When it counts no longer, if its reviewer set a time. */
   expiresAt?: string;
   /** Why it is not valid. */

@@ -1,5 +1,6 @@
 import { startRegistry } from "../../electron/testing/npm.ts";
 import { test as base, button, expect, openTab } from "../support/app.ts";
+import { chooseVersion } from "../support/github.ts";
 import { install } from "../support/packages.ts";
 
 const test = base.extend<{ registry: Awaited<ReturnType<typeof startRegistry>> }>({
@@ -14,14 +15,21 @@ const test = base.extend<{ registry: Awaited<ReturnType<typeof startRegistry>> }
   },
 });
 
-test("a server's packages are reviewed, sealed and updated", { tag: "@slow" }, async ({
+test("a server's packages are reviewed, sealed, updated and rolled back", { tag: "@slow" }, async ({
   app,
   sandbox,
   registry,
 }) => {
+  test.slow();
   const { page, details } = app;
   const notes = { name: "notes-mcp", bin: "main.js", dependencies: { native: "^1" } };
-  registry.publish({ name: "native", version: "1.0.0", scripts: { install: "node build.js" } });
+  const parts = Array.from({ length: 105 }, (_, index) => `part-${index}`);
+  for (const [index, name] of parts.entries()) {
+    registry.publish({ name, version: "1.0.0" }, {}, "latest", 40 + index);
+  }
+  const dependencies = Object.fromEntries(parts.map((name) => [name, "1"]));
+  const scripts = { install: "node build.js" };
+  registry.publish({ name: "native", version: "1.0.0", scripts, dependencies });
   registry.publish({ ...notes, version: "1.0.0" }, { "main.js": "" });
   const source = sandbox.write("notes", {
     ".claude-plugin/plugin.json": '{"name":"notes"}',
@@ -30,11 +38,14 @@ test("a server's packages are reviewed, sealed and updated", { tag: "@slow" }, a
   await install(sandbox, source);
 
   await app.show("Plugins");
-  await expect(details).toContainText("notes-mcp 1.0.0, 30 days old");
+  await expect(details).toContainText("It asks for notes-mcp 1.0.0 (30 days old).", {
+    timeout: 60_000,
+  });
+  await expect(details).not.toContainText("part-104");
   await expect(details).toContainText("native may not work: install: node build.js");
   await details.getByRole("checkbox", { name: "Approve mcp:main" }).check();
   await details.getByRole("button", { name: /^Approve/ }).click();
-  expect((await app.dialogs.press("Approve")).detail).toContain("2 sealed packages");
+  expect((await app.dialogs.press("Approve")).detail).toContain("107 sealed packages");
   await expect(button(details, "Revoke mcp:main")).toBeVisible();
 
   registry.publish({ ...notes, version: "1.1.0" }, { "main.js": "" });
@@ -47,5 +58,13 @@ test("a server's packages are reviewed, sealed and updated", { tag: "@slow" }, a
   await changes.getByRole("checkbox", { name: "Approve mcp:main" }).check();
   await button(update, "Approve update").click();
   await app.dialogs.press("Update");
-  await expect(details).toContainText("notes-mcp 1.1.0, 30 days old");
+  await expect(details).toContainText("It asks for notes-mcp 1.1.0");
+
+  await chooseVersion(app, "Roll back");
+  const rollback = page.getByRole("dialog", { name: "Review the rollback" });
+  await expect(await openTab(rollback, "Changes")).toContainText("notes-mcp 1.1.0 → 1.0.0");
+  await rollback.getByRole("checkbox", { name: "Approve mcp:main" }).check();
+  await button(rollback, "Approve rollback").click();
+  await app.dialogs.press("Roll back");
+  await expect(details).toContainText("It asks for notes-mcp 1.0.0");
 });

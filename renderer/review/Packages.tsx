@@ -1,12 +1,16 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { changeLine, packageLine, type Sealing, sealingLines } from "../../shared/packages.ts";
+import {
+  changeLine,
+  packageLine,
+  type Sealing,
+  SHORT_LIST,
+  sealingLines,
+} from "../../shared/packages.ts";
 import { count } from "../../shared/wording.ts";
 import { Disclosure } from "../ui/Disclosure.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
-
-const SHORT_LIST = 5;
 
 interface ListProps {
   noun: string;
@@ -29,6 +33,9 @@ export function Packages({ sealing }: { sealing: Sealing }): ReactNode {
   const { tree, changes = [] } = sealing.state === "sealed" ? sealing : {};
   return (
     <>
+      {changes.length > 0 && (
+        <List noun="changed package" lines={changes.map(changeLine)} startsOpen />
+      )}
       <LongList items={sealingLines(sealing)}>
         {({ text, isWarning }) => (
           <p className={isWarning ? "boundary-caveat" : "soft"}>
@@ -37,9 +44,6 @@ export function Packages({ sealing }: { sealing: Sealing }): ReactNode {
           </p>
         )}
       </LongList>
-      {changes.length > 0 && (
-        <List noun="changed package" lines={changes.map(changeLine)} startsOpen />
-      )}
       {tree && (
         <List
           noun="package"

@@ -80,7 +80,8 @@ export function ReviewBody(props: ReviewBodyProps): ReactNode {
   const candidates: (Tab | undefined)[] = [
     changes && {
       name: "Changes",
-      count: changes.files.length,
+      // Where only a server's packages change, no file does.
+      count: changes.files.length || changes.newBoundaries.length,
       content: <ChangesTab {...common} changes={changes} />,
     },
     localEdits && {

@@ -65,7 +65,13 @@ export const teamCalls = {
         fingerprint,
         expiresAt,
       });
-      return { digest, boundaries, expiresAt, name: reviewerOf(here.workspace, fingerprint).name };
+      return {
+        digest,
+        boundaries,
+        shown: shown.review.boundaries,
+        expiresAt,
+        name: reviewerOf(here.workspace, fingerprint).name,
+      };
     }
     return (await unlessCancelled(commit(proposal, { ask })))?.file;
   },

@@ -40,7 +40,7 @@ async function askAttestation(
   }
   const subject = { extension: refKey(review), digest };
   await requireYes(`Sign your review of exactly these bytes of ${review.id}?`, subject);
-  return { digest, boundaries, name };
+  return { digest, boundaries, shown: review.boundaries, name };
 }
 
 /** It only takes away, and signing again undoes it, so the command is its own confirmation. */

@@ -7,6 +7,7 @@ import {
   showExtension,
 } from "../../engine/api/review.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
+import { allPackageLines } from "../output/packages-text.ts";
 import { contentLines, reviewJson, reviewLines, summaryLines } from "../output/review.ts";
 import { rowLines, statusSpan } from "../output/rows.ts";
 import { selectionLines } from "../output/selection-text.ts";
@@ -16,6 +17,7 @@ import { contextOf, type SourceOptions, sourceFlags } from "../source.ts";
 
 interface ReviewOptions extends SourceOptions {
   file?: string;
+  packages?: boolean;
 }
 
 /** `next` is the command that would approve what is shown, less its pins. */
@@ -32,7 +34,9 @@ export function reviewReport(shown: OpenReview, options: ReviewOptions, next: st
   const trust = untrusted ? ["--trust-publisher", signature.fingerprint] : [];
   const command = suggestion(options, ...next, "--accept", review.digest, ...trust);
   const advice: Line[] = error || next.length === 0 ? [] : ["", "To approve:", `  ${command}`];
-  return { json: reviewJson(review), lines: () => [...reviewLines(shown), ...advice], error };
+  const packages = options.packages ? allPackageLines(review.boundaries) : [];
+  const lines = (): Line[] => [...reviewLines(shown), ...packages, ...advice];
+  return { json: reviewJson(review), lines, error };
 }
 
 export async function review(target: string, options: ReviewOptions): Promise<Report> {

@@ -22,5 +22,6 @@ export function addReviewCommands(program: Command): void {
   withSourceOptions(program.command("review <source-or-id>"))
     .description("Show everything, and change nothing")
     .option("--file <path>", "show one of its files")
+    .option("--packages", "list every package of its servers")
     .action(lazily(() => import("../commands/review.ts"), "review"));
 }

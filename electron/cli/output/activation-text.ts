@@ -1,5 +1,6 @@
 import { isWidened, withSettings } from "../../../shared/access.ts";
 import { NATIVE_CODE } from "../../../shared/extension.ts";
+import { hashApproves, sealingLines } from "../../../shared/packages.ts";
 import type { Boundary } from "../../../shared/review.ts";
 import { refKey, type TrashEntry } from "../../../shared/workspace.ts";
 import type { Enabled } from "../../engine/api/take-in.ts";
@@ -10,12 +11,13 @@ import { selectionLines } from "./selection-text.ts";
 import { type Line, styled } from "./terminal.ts";
 
 function awaitingLines(row: Enabled, boundary: Boundary, options: GlobalOptions): Line[] {
-  const { id, hash, summary, details, caveat, risks, confinement } = boundary;
+  const { id, hash, summary, details, risks, confinement, sealing } = boundary;
+  const caveat = sealing ? sealingLines(sealing)[0]?.text : boundary.caveat;
   const risk = risks === undefined ? "" : " --accept-risk <reason>";
   const words =
     id === NATIVE_CODE
       ? ["trust", refKey(row), "--yes"]
-      : ["approve", refKey(row), id, "--accept", hash];
+      : ["approve", refKey(row), id, ...(hashApproves(sealing) ? ["--accept", hash] : [])];
   return [
     [styled("bold", id), "  ", summary],
     ...indented([

@@ -4,6 +4,7 @@ import type { Contribution, Permission, Severity } from "../../../shared/extensi
 import { sharesAccess, statedTogether } from "../../../shared/hook-access.ts";
 import { choicesOf, policyLines, policyNames } from "../../../shared/hook-policy.ts";
 import { describeOrigin, originWarnings } from "../../../shared/origin.ts";
+import { hashApproves } from "../../../shared/packages.ts";
 import {
   type Boundary,
   type Finding,
@@ -99,7 +100,7 @@ export function boundaryLines(boundaries: Boundary[]): Line[] {
       ...(together.has(boundary) ? [] : confinementLines(boundary)),
       ...(boundary.caveat ? [styled("yellow", boundary.caveat)] : []),
       ...packageLines(boundary.sealing),
-      [styled("dim", "hash "), boundary.hash],
+      ...(hashApproves(boundary.sealing) ? [[styled("dim", "hash "), boundary.hash]] : []),
     ]),
   ]);
   return [...own, ...hooksAccessLines([...together])];

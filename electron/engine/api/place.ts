@@ -18,6 +18,7 @@ import { writeOriginFile } from "../state/workspace/origin-file.ts";
 import { replaceFolder } from "../state/workspace/replace.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { SlotIndex } from "../trust/find.ts";
+import { asPrevious } from "../trust/previous.ts";
 import type { OpenReview } from "../trust/review.ts";
 import { installedSnapshot } from "./updates/review-update.ts";
 
@@ -117,11 +118,12 @@ export function swapIn(
   incoming: Package,
   record: LedgerRecord,
 ): Promise<TrashEntry | null> {
-  const { approval, origin, previous } = slot.record ?? {};
+  const { approval, imported, previous } = slot.record ?? {};
   // After an import that awaited approval, the origin is no longer that of the approved bytes.
-  const isNoted = previous?.approval.digest === approval?.digest;
-  if (approval !== undefined && approval.digest !== incoming.snapshot.digest && !isNoted) {
-    record.previous = { approval, origin };
+  const isNoted =
+    previous?.approval.digest === approval?.digest && imported?.digest !== approval?.digest;
+  if (slot.record && approval && approval.digest !== incoming.snapshot.digest && !isNoted) {
+    record.previous = asPrevious(slot.record);
   }
   record.origin = incoming.origin;
   record.imported = summarize(incoming);

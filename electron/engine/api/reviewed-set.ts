@@ -1,11 +1,13 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isInstructionPack } from "../../../shared/requirements.ts";
-import type { ReviewedExtension, ReviewedSet } from "../../../shared/team.ts";
+import type { Boundary } from "../../../shared/review.ts";
+import type { ReviewedExtension, ReviewedSet, SignedReview } from "../../../shared/team.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
 import { type Ledger, readLedger } from "../state/ledger.ts";
+import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { isGuard } from "../trust/hook-terms.ts";
@@ -14,17 +16,37 @@ import { checkedFingerprint } from "../trust/team/review-record.ts";
 import { signedBy } from "../trust/team/reviews.ts";
 import { listReviewers } from "./reviewers.ts";
 
+/** The boundary under the hash that was signed, which for a server covers its packages. */
+function asSigned(boundary: Boundary, record?: LedgerRecord, hash?: string): Boundary {
+  if (hash === undefined) {
+    return boundary;
+  }
+  const inForce = record?.boundaries.find(({ id }) => id === boundary.id)?.packages?.hash;
+  const approved = boundary.approved && inForce === hash;
+  const details = [...boundary.details, "The signed review covers its packages too."];
+  return {
+    ...boundary,
+    hash,
+    approved,
+    details,
+    caveat: boundary.caveatIfSealed,
+    sealing: undefined,
+  };
+}
+
 function memberOf(
   workspace: Workspace,
   ledger: Ledger,
   { record }: Slot,
   opened: Package,
-  signed: Set<string>,
+  by: Pick<SignedReview, "boundaries" | "packages"> | undefined,
 ): ReviewedExtension {
+  const signed = new Set(by?.boundaries);
   const { review } = reviewPackage(workspace, ledger, opened, record);
   const { kind, id, name, digest, signature } = review;
   const boundaries = review.boundaries
     .filter(({ id }) => signed.has(id))
+    .map((boundary) => asSigned(boundary, record, by?.packages?.[boundary.id]))
     .filter(({ id, approved }) => approved || !isInstructionPack(review, id));
   // A guard also stands while its new version waits for approval.
   const guards = new Set(
@@ -60,9 +82,7 @@ async function memberOrReason(
     const opened = await openInstalled(workspace, slot);
     assertSignatureHolds(opened);
     const signed = signedBy(workspace, opened, [fingerprint]);
-    return "reason" in signed
-      ? signed
-      : memberOf(workspace, ledger, slot, opened, signed.boundaries);
+    return "reason" in signed ? signed : memberOf(workspace, ledger, slot, opened, signed[0]);
   } catch (error) {
     return { reason: expectedFailure(error).message };
   }

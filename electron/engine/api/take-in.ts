@@ -155,5 +155,5 @@ export async function approveMore(
 ): Promise<void> {
   const settled = await withSealedPackages(transaction, opened, answers);
   approveBoundaries(transaction, record, opened, settled);
-  await admit(transaction.workspace, opened, { approves: answers });
+  await admit(transaction.workspace, opened, { approves: settled });
 }

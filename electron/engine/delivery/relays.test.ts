@@ -131,7 +131,8 @@ test("what keeps a server from working is an omission with its next step", async
   const project = scratchWorkspace();
   await install(project, serverPlugin("idle", ["db"]));
   await installApproved(project, serverPlugin("keyed", ["db"], { env: { TOKEN: `\${TOKEN}` } }));
-  await installApproved(project, serverPlugin("loose", ["db"], { command: "npx", args: ["db"] }));
+  const unsealed = { command: "npx", args: ["--ignore-scripts=false", "db"] };
+  await installApproved(project, serverPlugin("loose", ["db"], unsealed));
   await installApproved(
     project,
     serverPlugin("opts", [], {}, { userConfig: { team: { required: true } } }),

@@ -205,8 +205,14 @@ const LedgerRecord = Type.Object({
   imported: Type.Optional(Summary),
   /** Kept while disabled, so that the next review can show what changed. */
   approval: Type.Optional(Approval),
-  /** What the last update replaced, to roll back to. */
-  previous: Type.Optional(Type.Object({ approval: Approval, origin: Type.Optional(Origin) })),
+  /** What the last update replaced, to roll back to: its files, its servers' packages, or both. */
+  previous: Type.Optional(
+    Type.Object({
+      approval: Approval,
+      origin: Type.Optional(Origin),
+      packages: Type.Optional(Type.Record(Type.String(), SealedPackages)),
+    }),
+  ),
   enabled: Type.Boolean(),
   boundaries: Type.Array(BoundaryApproval),
   ended: Type.Optional(Type.Array(Ending)),

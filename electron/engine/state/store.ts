@@ -26,8 +26,11 @@ export function sealedPath(home: string, { digest, executables }: Seal): string 
 /** The names in the store that these records need. */
 export function sealedNames(home: string, records: LedgerRecord[]): string[] {
   const trees = records
-    .flatMap(({ boundaries }) => boundaries)
-    .flatMap(({ packages }) => (packages ? [packages.digest, packages.list] : []));
+    .flatMap(({ boundaries, previous }) => [
+      ...boundaries.map(({ packages }) => packages),
+      ...Object.values(previous?.packages ?? {}),
+    ])
+    .flatMap((packages) => (packages ? [packages.digest, packages.list] : []));
   return records
     .flatMap(({ approval, previous, boundaries }) => [
       approval,

@@ -19,6 +19,7 @@ import type {
 import { sameHash } from "./accept.ts";
 import { accessToStore, sharingAccess } from "./access.ts";
 import { type AnyHook, canGrant, isCommand, isGuard, isWatched, triggerOf } from "./hook-terms.ts";
+import { asPrevious } from "./previous.ts";
 import { obstacleTo } from "./tool-obstacles.ts";
 
 export interface Answer {
@@ -247,6 +248,11 @@ function changesOnlyAccess(answer: Answer): boolean {
   return answer.access !== undefined && policyNames(answer).length === 0;
 }
 
+function replacesPackages({ boundaries }: LedgerRecord, pin: Answer): boolean {
+  const earlier = boundaries.find(({ id, hash }) => id === pin.id && hash === pin.hash)?.packages;
+  return earlier !== undefined && pin.packages !== undefined && earlier.hash !== pin.packages.hash;
+}
+
 export function approveBoundaries(
   transaction: Transaction,
   record: LedgerRecord,
@@ -255,6 +261,9 @@ export function approveBoundaries(
 ): void {
   const extension = refKey(record);
   const current = pins.length > 0 ? examine(opened).boundaries : [];
+  if (pins.some((pin) => replacesPackages(record, pin))) {
+    record.previous = asPrevious(record);
+  }
   for (const pin of pins) {
     const { id, hash, risks } = pinnedBoundary(current, record, pin);
     const reason = isApproved(record, { id, hash }) ? undefined : acceptedRisk(record, pin, risks);

@@ -16,6 +16,7 @@ import { confinementOf } from "./access.ts";
 import { withAccessSettings, withShellAccess } from "./access-in-force.ts";
 import { endedGuards, guardPolicy, isApproved } from "./boundaries.ts";
 import { keyChangeOf } from "./key-change.ts";
+import { takesPackages } from "./packages.ts";
 import { reviewsOf } from "./team/reviews.ts";
 
 /** A review with the bytes behind it, so that what is shown and what is acted on are the same. */
@@ -38,6 +39,8 @@ export function boundariesOf(
     ...boundary,
     approved: isApproved(record, boundary),
     ...guardPolicy(record, opened, boundary),
+    ...(takesPackages(opened, boundary.id) &&
+      !isApproved(record, boundary) && { sealing: { state: "unfetched" as const } }),
     confinement: confinementOf(record, opened, boundary),
   }));
   return workspace ? withAccessSettings(boundaries, opened, workspace) : boundaries;

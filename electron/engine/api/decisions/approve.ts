@@ -14,7 +14,7 @@ import { type Answer, requireBoundary } from "../../trust/boundaries.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import { boundariesOf, type OpenReview } from "../../trust/review.ts";
 import type { Context, Plan } from "../decide.ts";
-import { withFetchedPackages } from "../packages/pinned.ts";
+import { fetchPinned } from "../packages/pinned.ts";
 import { reviewToApprove } from "../review.ts";
 import { approveMore } from "../take-in.ts";
 import { transact } from "../transact.ts";
@@ -86,12 +86,10 @@ export function planApproval(
         boundary: requireBoundary(shown.review.boundaries, refKey(shown.review), id),
       };
     },
-    carryOut: async (answer) =>
-      approveBoundary(
-        context.workspace,
-        name,
-        await withFetchedPackages(context, name, { ...answer, id }),
-      ),
+    async carryOut(answer: Omit<Answer, "id">): Promise<void> {
+      await fetchPinned(context, name, { ...answer, id });
+      return approveBoundary(context.workspace, name, { ...answer, id });
+    },
   };
 }
 

@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { ExtensionRef } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { suggest } from "../../../../shared/hint.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { sign, toBase64 } from "../../base/keys/ed25519.ts";
 import { defaultKeyPath, loadKey, type SigningKey } from "../../base/keys/signing-key.ts";
@@ -9,6 +10,7 @@ import { withoutLitter } from "../../base/snapshot/earlier-digest.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { assertSignatureHolds, type Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
+import type { LedgerRecord } from "../../state/ledger-schema.ts";
 import { openInstalled } from "../../state/workspace/installed.ts";
 import { prepareFolders } from "../../state/workspace/layout.ts";
 import { assertAccepted } from "../../trust/accept.ts";
@@ -27,6 +29,7 @@ import type { ReviewRecord } from "../../trust/team/review-record-schema.ts";
 import isRecord from "../../trust/team/review-record-schema.ts?guard";
 import { writeWithdrawal } from "../../trust/team/withdrawals.ts";
 import type { Context, Plan } from "../decide.ts";
+import { hidesPackages } from "../packages/unseen.ts";
 import { reviewToApprove } from "../review.ts";
 import { transact } from "../transact.ts";
 
@@ -34,6 +37,8 @@ import { transact } from "../transact.ts";
 export interface Attestation {
   digest: string;
   boundaries: string[];
+  /** As the review showed them. Without these, a server is signed with its approved packages. */
+  shown?: Answer[];
   /** The reviewer's, as they want it shown. */
   name?: string;
   /** As `expiryOf` gives it. */
@@ -42,7 +47,7 @@ export interface Attestation {
 
 export interface Attested extends ExtensionRef {
   digest: string;
-  boundaries: Answer[];
+  boundaries: ReviewRecord["boundaries"];
   /** The boundaries that the review leaves out. */
   unsigned: string[];
   fingerprint: string;
@@ -52,16 +57,37 @@ export interface Attested extends ExtensionRef {
   withdrawal?: string;
 }
 
+/** The hash that covers a server's packages: as they were shown, or else as they are approved. */
+function packagesHash(
+  record: LedgerRecord | undefined,
+  opened: Package,
+  id: string,
+  { shown }: Attestation,
+): string | undefined {
+  const own = requireBoundary(examine(opened).boundaries, refKey(opened.extension), id);
+  const seen = shown?.find((each) => each.id === id && each.hash !== own.hash);
+  if (seen === undefined && hidesPackages(record, opened, own)) {
+    throw new Refusal(
+      "approval-required",
+      `${id} runs packages, and nothing says which ones you reviewed.`,
+      suggest("Approve them first, and then sign.", "approve", opened.extension, id),
+    ).about({ extension: refKey(opened.extension), boundary: id });
+  }
+  const approved = record?.boundaries.find((each) => each.id === id && each.hash === own.hash);
+  return (seen ?? approved?.packages)?.hash;
+}
+
 function signedRecord(
   opened: Package,
   attestation: Attestation,
   key: SigningKey,
   signedAt: string,
+  packagesOf: (boundary: string) => string | undefined,
 ): ReviewRecord {
   const { kind, id } = opened.extension;
   const boundaries = [...new Set(attestation.boundaries)].sort().map((each) => {
     const { hash } = requireBoundary(examine(opened).boundaries, refKey(opened.extension), each);
-    return { id: each, hash };
+    return { id: each, hash, packages: packagesOf(each) };
   });
   const { digest } = opened.snapshot;
   const name = attestation.name?.trim() || undefined;
@@ -91,7 +117,8 @@ function narrows(record: ReviewRecord, earlier: ReviewRecord): boolean {
   const endsSooner =
     expiresAt !== undefined && !(earlier.expiresAt && earlier.expiresAt <= expiresAt);
   const coversLess = earlier.boundaries.some(
-    ({ id }) => !boundaries.some((each) => each.id === id),
+    ({ id, packages }) =>
+      !boundaries.some((each) => each.id === id && (!packages || each.packages === packages)),
   );
   return digest === earlier.digest && (endsSooner || coversLess);
 }
@@ -115,7 +142,9 @@ export function signReview(
     const earlier = recordBy(workspace, slot, fingerprint);
     const now = nextMoment(workspace, slot, fingerprint);
     // After the withdrawal that may go with it.
-    const record = signedRecord(portable, attestation, key, new Date(now + 1).toISOString());
+    const record = signedRecord(portable, attestation, key, new Date(now + 1).toISOString(), (id) =>
+      packagesHash(slot.record, opened, id, attestation),
+    );
 
     const file = recordFile(slot, fingerprint);
     // A teammate's checkout must not convert the line endings of what was signed.

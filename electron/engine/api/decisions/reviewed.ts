@@ -2,6 +2,7 @@ import { Refusal } from "../../../../shared/failure.ts";
 import { blank, suggest } from "../../../../shared/hint.ts";
 import type { ReviewedExtension, ReviewedSet, Reviewer } from "../../../../shared/team.ts";
 import { type Installed, refKey } from "../../../../shared/workspace.ts";
+import { announce } from "../../base/notices.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Transaction } from "../../state/change/transaction.ts";
 import { openInstalled } from "../../state/workspace/installed.ts";
@@ -11,7 +12,8 @@ import { SlotIndex } from "../../trust/find.ts";
 import { rowOf } from "../../trust/list.ts";
 import { checkedFingerprint } from "../../trust/team/review-record.ts";
 import type { Context, Plan } from "../decide.ts";
-import { withFetchedPackages } from "../packages/pinned.ts";
+import { fetchPinned } from "../packages/pinned.ts";
+import { hidesPackages } from "../packages/unseen.ts";
 import { reviewedSet } from "../reviewed-set.ts";
 import { takeIn } from "../take-in.ts";
 import { transact } from "../transact.ts";
@@ -50,15 +52,27 @@ async function approveMember(
   member: ReviewedExtension,
   reviewer: string,
   { publishers, acceptRisk }: SetConsent,
-  withPackages: ReadonlyMap<string, string>,
 ): Promise<void> {
   const { digest, withdrawn } = member;
-  const boundaries = member.boundaries.map((boundary) => ({
-    ...boundary,
-    hash: withPackages.get(boundary.hash) ?? boundary.hash,
-    acceptRisk,
-  }));
   const opened = await openInstalled(transaction.workspace, slot);
+  const unseen = member.boundaries.filter(
+    (each) => each.sealing?.state === "unfetched" && hidesPackages(slot.record, opened, each),
+  );
+  for (const { id } of unseen) {
+    announce({
+      code: "approval-required",
+      message: `The review of ${slot.id} covers no packages of ${id}, which still awaits approval.`,
+      hint: suggest(
+        "Review them yourself, or ask the reviewer to sign again.",
+        "approve",
+        slot,
+        id,
+      ),
+    });
+  }
+  const boundaries = member.boundaries
+    .filter((each) => !unseen.includes(each))
+    .map((boundary) => ({ ...boundary, acceptRisk }));
   for (const boundary of withdrawn) {
     const detail = { extension: refKey(slot), boundary };
     transaction.journal.push({ kind: "boundary-revoked", detail });
@@ -79,7 +93,6 @@ export function enableReviewed(
   workspace: Workspace,
   fingerprint: string,
   consent: SetConsent,
-  withPackages: ReadonlyMap<string, string> = new Map(),
 ): Promise<Installed[]> {
   return transact(workspace, async (transaction) => {
     const set = await reviewedSet(workspace, fingerprint, transaction.ledger);
@@ -97,7 +110,7 @@ export function enableReviewed(
     for (const member of set.extensions) {
       const slot = index.require(refKey(member));
       if (!member.upToDate) {
-        await approveMember(transaction, slot, member, reviewer, consent, withPackages);
+        await approveMember(transaction, slot, member, reviewer, consent);
       }
       rows.push(rowOf(slot, "enabled", member.digest));
       await transaction.keepLock();
@@ -121,18 +134,21 @@ export function trustReviewer(workspace: Workspace, given: string): Promise<Revi
   });
 }
 
-/** By the signed hash of each boundary that is to be approved, the hash that covers its packages. */
-async function fetchPackages(context: Context, fingerprint: string): Promise<Map<string, string>> {
+/** Before the lock is taken. The lockfile leads to the packages that were signed. */
+async function fetchPackages(context: Context, fingerprint: string): Promise<void> {
   const set = await reviewedSet(context.workspace, fingerprint);
   assertEnableable(set);
-  const hashes = new Map<string, string>();
   for (const member of set.extensions) {
     for (const boundary of member.boundaries.filter(({ approved }) => !approved)) {
-      const { hash } = await withFetchedPackages(context, refKey(member), boundary);
-      hashes.set(boundary.hash, hash);
+      if (!(await fetchPinned(context, refKey(member), boundary))) {
+        throw new Refusal(
+          "boundary-mismatch",
+          `${boundary.id} of ${member.id} would get other packages than those that were signed.`,
+          "Ask the reviewer to commit the lockfile with their review, or to sign again.",
+        ).about({ extension: refKey(member), boundary: boundary.id });
+      }
     }
   }
-  return hashes;
 }
 
 export function planReviewedSet(
@@ -146,8 +162,10 @@ export function planReviewedSet(
       assertEnableable(set);
       return set;
     },
-    carryOut: async (consent) =>
-      enableReviewed(workspace, fingerprint, consent, await fetchPackages(context, fingerprint)),
+    async carryOut(consent: SetConsent): Promise<Installed[]> {
+      await fetchPackages(context, fingerprint);
+      return enableReviewed(workspace, fingerprint, consent);
+    },
   };
 }
 

@@ -96,7 +96,7 @@ function applyPackages(
   if (consent === undefined || consent.boundaries.length === 0) {
     throw new Refusal(
       "approval-required",
-      `Only the packages of ${review.id} have an update, and they were not approved.`,
+      `Only the packages of ${review.id} would change, and they were not approved.`,
       suggest("Approve them.", "approve", review, first.id, "--accept", first.hash),
     );
   }
@@ -118,7 +118,7 @@ export async function planUpdate(
   const shown = await withPackages(
     context,
     await reviewUpdate(workspace, ledger, slot, opened),
-    "newest",
+    from.type === "previous" ? "previous" : "newest",
   );
   const { digest, changes } = shown.review;
   const { installed } = shown;
@@ -127,7 +127,8 @@ export async function planUpdate(
     installed !== undefined &&
     withoutLitter(installed).digest === digest &&
     changes?.approvedDigest === installed.digest;
-  const servers = hasSameFiles && from.type === "origin" ? repackaged(slot, shown) : [];
+  const movesPackages = from.type === "origin" || from.type === "previous";
+  const servers = hasSameFiles && movesPackages ? repackaged(slot, shown) : [];
   changes?.newBoundaries.push(...servers);
   const [first] = servers;
   return {

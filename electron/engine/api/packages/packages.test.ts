@@ -10,20 +10,25 @@ import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
 import { sealingLines } from "../../../../shared/packages.ts";
 import { serveRegistry } from "../../../testing/remotes.ts";
+import { newReviewer } from "../../../testing/reviewer.ts";
 import { scratchFolder } from "../../../testing/scratch.ts";
 import { connect } from "../../../testing/servers/connect.ts";
 import { serverPlugin } from "../../../testing/servers/plugins.ts";
 import { contextIn, install, refusal, scratchWorkspace } from "../../../testing/workspace.ts";
+import { clearCache } from "../../sources/cache.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { treePath } from "../../state/package-trees.ts";
 import { approvedExtension, approvedServer } from "../../trust/approved.ts";
 import { slotNamed } from "../../trust/find.ts";
+import { whyNotReviewed } from "../../trust/team/reviews.ts";
 import { commit, propose } from "../decide.ts";
 import { approveBoundary } from "../decisions/approve.ts";
 import { findClutter } from "../decisions/prune.ts";
+import { trustReviewer } from "../decisions/reviewed.ts";
 import { installFromLockfile } from "../install-locked.ts";
 import { lockfileState, writeLockfile } from "../lock.ts";
 import { reviewNamed, reviewToApprove } from "../review.ts";
+import { transact } from "../transact.ts";
 import { checkForUpdates } from "../updates/outdated.ts";
 
 /** Logs the version of its dependency and its arguments, and has no tools. */
@@ -70,6 +75,26 @@ async function shown(workspace) {
 async function approve(workspace, hash?: string) {
   const proposal = await propose(contextIn(workspace), "approve", { name: "kit", id: "mcp:main" });
   await commit(proposal, { pinned: { hash: hash ?? (await shown(workspace)).hash } });
+}
+
+async function replace(workspace, type, path?: string) {
+  const update = await propose(contextIn(workspace), "update", {
+    name: "kit",
+    from: { type, path },
+  });
+  const { digest, boundaries } = update.shown.review;
+  const consent = { digest, boundaries, publishers: [] };
+  await commit(update, { pinned: { consent, replaceEdits: false } });
+}
+
+async function enabledElsewhere(lead, reviewer) {
+  const mate = scratchWorkspace();
+  clearCache("npm");
+  cpSync(lead.root, mate.root, { recursive: true });
+  await trustReviewer(mate, reviewer.fingerprint);
+  const proposal = await propose(contextIn(mate), "enableReviewed", reviewer.fingerprint);
+  await commit(proposal, { pinned: { hash: (await proposal.show()).hash, publishers: [] } });
+  return mate;
 }
 
 async function serverOf(workspace) {
@@ -147,11 +172,63 @@ test("what cannot be sealed says so, and can be approved", async () => {
   expect((await serverOf(workspace)).packages).toBeUndefined();
 });
 
-test("a hash that covers no packages seals them, and one for other packages is refused", async () => {
-  const workspace = await installed();
+test("no way to approve takes a hash that covers no packages, or other ones", async () => {
+  const workspace = scratchWorkspace();
+  await install(workspace, serverPlugin({ main: NPX }));
+  const { digest, boundaries } = (await reviewNamed(workspace, "kit")).review;
+  const own = { id: "mcp:main", hash: boundaries[0]!.hash };
+  expect(boundaries[0]!.sealing).toEqual({ state: "unfetched" });
+  const enabling = await propose(contextIn(workspace), "enable", ["kit"]);
+  for (const attempt of [
+    () => approveBoundary(workspace, "kit", own),
+    () => commit(enabling, { pinned: [{ digest, boundaries: [own], publishers: [] }] }),
+    () => approve(workspace, own.hash),
+  ]) {
+    expect((await refusal(attempt())).message).toContain("does not cover the packages");
+  }
   expect((await refusal(approve(workspace, "0".repeat(64)))).code).toBe("boundary-mismatch");
-  await approve(workspace, await ownHash(workspace));
-  expect((await serverOf(workspace)).packages?.hash).toBe((await shown(workspace)).hash);
+  expect((await shown(workspace)).approved).toBe(false);
+});
+
+test("a signed review covers one tree, and a teammate gets no other on its word", async () => {
+  const lead = await installed();
+  const reviewer = newReviewer();
+  const sign = () => reviewer.sign(lead, "kit", { boundaries: ["mcp:main"] });
+  expect((await refusal(sign())).code).toBe("approval-required");
+  await approve(lead);
+  await sign();
+  const { packages } = await serverOf(lead);
+  publishDep("1.1.0");
+
+  expect((await refusal(enabledElsewhere(lead, reviewer))).code).toBe("boundary-mismatch");
+  await writeLockfile(lead);
+  expect((await serverOf(await enabledElsewhere(lead, reviewer))).packages?.hash).toBe(
+    packages!.hash,
+  );
+
+  await replace(lead, "origin");
+  const { current, review } = await reviewToApprove(contextIn(lead), "kit");
+  expect(review.reviews).toMatchObject([{ status: "valid", boundaries: [] }]);
+  const { boundaries } = readLedger(lead).records.get("plugin:kit")!;
+  expect(whyNotReviewed(lead, current, [reviewer.fingerprint], boundaries)).toContain("packages");
+});
+
+test("a rollback brings back the earlier tree with no registry, also with earlier files", async () => {
+  const workspace = await installed();
+  await approve(workspace);
+  const first = (await serverOf(workspace)).packages;
+  publishDep("1.1.0");
+  await replace(workspace, "origin");
+  expect((await serverOf(workspace)).packages).not.toEqual(first);
+  clearCache("npm");
+  registry.requests.length = 0;
+  await replace(workspace, "previous");
+  expect((await serverOf(workspace)).packages).toEqual(first);
+  expect(registry.requests).toEqual([]);
+
+  await replace(workspace, "path", serverPlugin({ main: NPX }, { "NEWS.md": "More." }));
+  await replace(workspace, "previous");
+  expect((await serverOf(workspace)).packages).toEqual(first);
 });
 
 test("a review of requirements seals a server's packages too", async () => {
@@ -164,14 +241,27 @@ test("a review of requirements seals a server's packages too", async () => {
 
 test("an approval with no tree stands, and its update seals it", async () => {
   const workspace = await installed();
-  await approveBoundary(workspace, "kit", { id: "mcp:main", hash: await ownHash(workspace) });
+  const approval = { id: "mcp:main", hash: await ownHash(workspace), approvedAt: "2026-01-01" };
+  await transact(workspace, async ({ ledger, journal }) => {
+    journal.push({ kind: "boundary-approved", detail: {} });
+    ledger.records.get("plugin:kit")!.boundaries = [approval];
+  });
   expect(await shown(workspace)).toMatchObject({ approved: true, sealing: { state: "unsealed" } });
   expect(registry.requests).toEqual([]);
   const [check] = await checkForUpdates(workspace, contextIn(workspace).access);
   expect(check?.status).toBe("outdated");
+
+  // Its signed review names no tree, and so approves none.
+  const reviewer = newReviewer();
+  await reviewer.sign(workspace, "kit", { boundaries: ["mcp:main"] });
+  const mate = await enabledElsewhere(workspace, reviewer);
+  expect(readLedger(mate).records.get("plugin:kit")).toMatchObject({
+    enabled: true,
+    boundaries: [],
+  });
 });
 
-test("a new version is an update of packages, and prune takes only the old tree", async () => {
+test("a new version is an update of packages, and prune takes only trees that no rollback needs", async () => {
   const workspace = await installed();
   const context = contextIn(workspace);
   await approve(workspace);
@@ -193,6 +283,9 @@ test("a new version is an update of packages, and prune takes only the old tree"
 
   await accept([{ id, hash }]);
   expect(await said(workspace)).toContain("dep 1.1.0");
+  expect(findClutter(workspace.home, 0).sealedCopies).toEqual([]);
+  publishDep("1.2.0");
+  await replace(workspace, "origin");
   expect(findClutter(workspace.home, 0).sealedCopies.sort()).toEqual([old.digest, old.list].sort());
 });
 

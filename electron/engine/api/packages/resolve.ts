@@ -55,6 +55,19 @@ async function askRegistry(
   return resolveLocked(root, request.file, access, pins);
 }
 
+function lastKey(boundary: string, pins?: PinnedDependency[]): string {
+  const days = minimumAgeDays(readSettings());
+  return `npm/resolved/${canonicalHash({ boundary, pins, days })}`;
+}
+
+/** Makes it the tree that reviews show next, and that its hash approves. */
+export function keepShown({ hash: boundary, pins }: Wanted, tree: PackageTree): PackageTree {
+  const hash = hashWithPackages(boundary, tree.packages);
+  writeCache(`npm/trees/${hash}`, JSON.stringify(tree));
+  writeCache(lastKey(boundary, pins), JSON.stringify({ at: Date.now(), hash }));
+  return tree;
+}
+
 /** Downloads into the cache, and runs nothing. */
 export async function resolveTree(
   wanted: Wanted,
@@ -62,16 +75,8 @@ export async function resolveTree(
   afresh: boolean,
 ): Promise<PackageTree> {
   const { hash: boundary, pins } = wanted;
-  const days = minimumAgeDays(readSettings());
-  const key = `npm/resolved/${canonicalHash({ boundary, pins, days })}`;
+  const key = lastKey(boundary, pins);
   const last = afresh ? undefined : readJsonCache<{ at: number; hash: string }>(key);
   const recent = last && Date.now() - last.at < KEPT_MS && shownTree(boundary, last.hash);
-  if (recent) {
-    return recent;
-  }
-  const tree = await askRegistry(wanted, access);
-  const hash = hashWithPackages(boundary, tree.packages);
-  writeCache(`npm/trees/${hash}`, JSON.stringify(tree));
-  writeCache(key, JSON.stringify({ at: Date.now(), hash }));
-  return tree;
+  return recent || keepShown(wanted, await askRegistry(wanted, access));
 }

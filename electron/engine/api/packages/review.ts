@@ -11,19 +11,21 @@ import { assertNotCancelled } from "../../sources/cancel.ts";
 import { ledgerKey, readLedger } from "../../state/ledger.ts";
 import { isTreeIntact, readPackageList } from "../../state/package-trees.ts";
 import { serversOf } from "../../trust/approved.ts";
-import { hashWithPackages } from "../../trust/packages.ts";
+import { hashWithPackages, previousTree } from "../../trust/packages.ts";
 import type { OpenReview } from "../../trust/review.ts";
 import { readLockfile } from "../../trust/team/lockfile.ts";
 import type { Context } from "../decide.ts";
 import { isLasting } from "./lasting.ts";
 import type { Wanted } from "./resolve.ts";
+import { noteOutcome } from "./unseen.ts";
 
 /**
  * - `approved` shows only what is approved, and uses no network.
  * - `pending` also finds the packages of what is not, as the lockfile pins them.
  * - `newest` finds the newest packages of every server, for an update.
+ * - `previous` shows those that the last update replaced, for a rollback.
  */
-export type Reach = "approved" | "pending" | "newest";
+export type Reach = "approved" | "pending" | "newest" | "previous";
 
 function lockedPins(
   workspace: Workspace,
@@ -82,17 +84,24 @@ async function withTree(
   if (reach === "approved") {
     return standing ?? boundary;
   }
+  const earlier = reach === "previous" ? previousTree(workspace.home, record, boundary) : undefined;
+  if (earlier !== undefined) {
+    return showing((await import("./resolve.ts")).keepShown(wanted, earlier));
+  }
   try {
     const pins = reach === "newest" ? undefined : lockedPins(workspace, opened, boundary.id);
-    if (reach === "pending" && standing && (pins === undefined || isInForce(pins))) {
+    if (reach !== "newest" && standing && (pins === undefined || isInForce(pins))) {
       return standing;
     }
     const { resolveTree } = await import("./resolve.ts");
     const tree = await resolveTree({ ...wanted, pins }, access, reach === "newest");
-    return tree.packages.length === 0 ? boundary : showing(tree);
+    const hasTree = tree.packages.length > 0;
+    noteOutcome(boundary.hash, hasTree);
+    return hasTree ? showing(tree) : { ...boundary, sealing: undefined };
   } catch (error) {
     assertNotCancelled(access.signal);
     const sealing = failedToSeal(error);
+    noteOutcome(boundary.hash, sealing.state !== "unsealable");
     if (reach === "newest" && boundary.approved && sealing.state === "unavailable") {
       throw Refusal.from(sealing.error);
     }
@@ -139,6 +148,13 @@ export async function withPackages<Shown extends OpenReview>(
     newFindings: review.changes.newFindings.filter(stillHolds),
   };
   const findings = review.findings.filter(stillHolds);
-  const whole = { ...review, boundaries: [...boundaries.values()], findings };
+  const reviews = review.reviews?.map((signed) => ({
+    ...signed,
+    boundaries: signed.boundaries.filter((id) => {
+      const { sealing, hash } = boundaries.get(id) ?? {};
+      return sealing?.state !== "sealed" || signed.packages?.[id] === hash;
+    }),
+  }));
+  const whole = { ...review, boundaries: [...boundaries.values()], findings, reviews };
   return { ...shown, review: changes ? { ...whole, changes } : whole };
 }

@@ -5,12 +5,13 @@ import type { Package } from "../../formats/package.ts";
 import { examine } from "../../review/examine.ts";
 import type { Transaction } from "../../state/change/transaction.ts";
 import { ledgerKey } from "../../state/ledger.ts";
-import { sealPackageList, sealTree } from "../../state/package-trees.ts";
+import { isTreeIntact, sealPackageList, sealTree } from "../../state/package-trees.ts";
 import { sameHash } from "../../trust/accept.ts";
 import type { Answer } from "../../trust/boundaries.ts";
 import { approvedTrees, hashWithPackages } from "../../trust/packages.ts";
 import { newAccess } from "../access.ts";
 import { shownTree } from "./resolve.ts";
+import { hidesPackages, unseenPackages } from "./unseen.ts";
 
 /** The plugin's own code finds its dependencies only beside it, so it is part of their tree. */
 async function* filesOf(
@@ -31,7 +32,8 @@ async function* filesOf(
 
 /**
  * Seals the tree that an answer's hash covers, and gives the answer for the boundary itself. One
- * whose hash covers no known tree is left as it is, to be refused as a mismatch.
+ * whose hash covers no known tree is left as it is, to be refused as a mismatch. Every
+ * approval of a server passes here.
  */
 export async function sealPackages(
   { workspace: { home }, ledger }: Transaction,
@@ -44,12 +46,16 @@ export async function sealPackages(
     (each) => each && sameHash(answer.hash, hashWithPackages(own, each.packages)),
   );
   if (tree === undefined) {
+    if (sameHash(answer.hash, own) && hidesPackages(record, opened, { id: answer.id, hash: own })) {
+      throw unseenPackages(opened, answer.id);
+    }
     return answer;
   }
-  const packages = {
-    hash: hashWithPackages(own, tree.packages),
-    digest: await sealTree(home, filesOf(opened, tree)),
-    list: await sealPackageList(home, tree),
-  };
+  const hash = hashWithPackages(own, tree.packages);
+  const earlier = record?.previous?.packages?.[answer.id];
+  // A rollback needs no download.
+  const isKept = earlier?.hash === hash && isTreeIntact(home, earlier);
+  const digest = isKept ? earlier.digest : await sealTree(home, filesOf(opened, tree));
+  const packages = { hash, digest, list: await sealPackageList(home, tree) };
   return { ...answer, hash: own, packages };
 }

@@ -9,6 +9,17 @@ export function addressOf(name: string, version: string): string {
 }
 
 const NEEDS = ["dependencies", "optionalDependencies", "peerDependencies", "peerDependenciesMeta"];
+const READ = new Set([
+  ...NEEDS,
+  "bundleDependencies",
+  "bundledDependencies",
+  "_hasShrinkwrap",
+  "version",
+  "deprecated",
+  "dist",
+  "os",
+  "cpu",
+]);
 
 export function needsIn(manifest: JsonObject): JsonObject {
   const fields = NEEDS.filter((field) => isObject(manifest[field]));
@@ -38,4 +49,13 @@ export function plainPackument(name: string, packument: JsonObject): JsonObject 
   });
   const { time, "dist-tags": tags } = packument;
   return { name, time, "dist-tags": tags, versions: Object.fromEntries(versions) };
+}
+
+/** A full packument is mostly prose, and a tree holds hundreds at once. */
+export function withoutProse({ name, time, versions, "dist-tags": tags }: JsonObject): JsonObject {
+  const kept = Object.entries(isObject(versions) ? versions : {}).map(([key, manifest]) => {
+    const fields = Object.entries(isObject(manifest) ? manifest : {});
+    return [key, Object.fromEntries(fields.filter(([field]) => READ.has(field)))];
+  });
+  return { name, time, "dist-tags": tags, versions: Object.fromEntries(kept) };
 }

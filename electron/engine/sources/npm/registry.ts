@@ -22,6 +22,7 @@ import {
   type PackageName,
 } from "./cache.ts";
 import { type Client, createClient, registryFault } from "./client.ts";
+import { withoutProse } from "./plain-manifest.ts";
 import type { Release } from "./release-schema.ts";
 import isRelease from "./release-schema.ts?guard";
 import { readSettings, registryOf, type Settings } from "./settings.ts";
@@ -172,7 +173,7 @@ export class Registry {
       // A login page, say.
       throw registryFault(registry, `did not answer for ${name} as an npm registry does`);
     }
-    return packument;
+    return this.#isDated ? withoutProse(packument) : packument;
   }
 
   async #download(

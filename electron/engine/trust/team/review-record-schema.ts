@@ -15,7 +15,10 @@ export const schema = Type.Object(
     kind: Type.Union([Type.Literal("skill"), Type.Literal("plugin")]),
     id: Text,
     digest: Hash,
-    boundaries: Type.Array(Type.Object({ id: Text, hash: Hash }, CLOSED)),
+    /** `packages` is the hash that also covers a server's packages. Version 1 has none. */
+    boundaries: Type.Array(
+      Type.Object({ id: Text, hash: Hash, packages: Type.Optional(Hash) }, CLOSED),
+    ),
     name: Type.Optional(Type.String({ maxLength: 100, pattern: "^[^\\p{Cc}\\p{Cs}]+$" })),
     /** Version 1 has neither. */
     signedAt: Type.Optional(Moment),

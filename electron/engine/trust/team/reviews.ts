@@ -35,8 +35,10 @@ function judge(workspace: Workspace, read: ReadRecord, opened: Package): Judged 
     return { ...lapse, ...signer, boundaries: [] };
   }
   const reason = whyStale(record, opened);
+  const trees = record.boundaries.flatMap(({ id, packages }) => (packages ? [[id, packages]] : []));
+  const packages = trees.length > 0 ? Object.fromEntries(trees) : undefined;
   return reason === undefined
-    ? { status: "valid", ...signer, boundaries: record.boundaries.map(({ id }) => id) }
+    ? { status: "valid", ...signer, boundaries: record.boundaries.map(({ id }) => id), packages }
     : { status: "stale", ...signer, boundaries: [], reason };
 }
 
@@ -48,18 +50,18 @@ export function reviewsOf(workspace: Workspace, ledger: Ledger, opened: Package)
   });
 }
 
-/** The boundaries that any of these keys signed with these bytes, or why none signed the bytes. */
+/** The valid reviews of these bytes by any of these keys, or why there is none. */
 export function signedBy(
   workspace: Workspace,
   opened: Package,
   fingerprints: string[],
-): { boundaries: Set<string> } | { reason: string } {
+): Judged[] | { reason: string } {
   const theirs = readRecords(workspace, opened.extension)
     .filter(({ file }) => fingerprints.some((each) => file.endsWith(`/${each}.json`)))
     .map((read) => judge(workspace, read, opened));
   const valid = theirs.filter(({ status }) => status === "valid");
   if (valid.length > 0) {
-    return { boundaries: new Set(valid.flatMap(({ boundaries }) => boundaries)) };
+    return valid;
   }
   const [other] = theirs;
   const reason = other
@@ -73,12 +75,18 @@ export function whyNotReviewed(
   workspace: Workspace,
   opened: Package,
   fingerprints: string[],
-  boundaries: { id: string }[],
+  boundaries: { id: string; packages?: { hash: string } }[],
 ): string | undefined {
   const signed = signedBy(workspace, opened, fingerprints);
   if ("reason" in signed) {
     return signed.reason;
   }
-  const unsigned = boundaries.find(({ id }) => !signed.boundaries.has(id));
-  return unsigned && `The review does not cover the boundary ${unsigned.id}.`;
+  const unsigned = boundaries.find(({ id }) => !signed.some((by) => by.boundaries.includes(id)));
+  if (unsigned !== undefined) {
+    return `The review does not cover the boundary ${unsigned.id}.`;
+  }
+  const repackaged = boundaries.find(
+    ({ id, packages }) => packages && !signed.some((by) => by.packages?.[id] === packages.hash),
+  );
+  return repackaged && `The review does not cover these packages of ${repackaged.id}.`;
 }
