@@ -8,6 +8,7 @@ import { textOf } from "../base/snapshot/text.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { pluginId } from "../formats/id.ts";
 import { CLAUDE_MANIFEST } from "../formats/manifests.ts";
+import { exposedSecret } from "../formats/secret-arguments.ts";
 import type { Link, Offer, OfferedServer } from "../state/deliveries-schema.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import { readNeeds } from "../state/sign-in-needs.ts";
@@ -62,6 +63,11 @@ function offeredServers(sealed: Approved<Sealed>): OfferedServer[] {
 
 function whyIdle(server: Approved<Server>): Omit<OmittedPart, "part"> | undefined {
   const { sealed, contribution, codeIsSealed } = server;
+  const secret = exposedSecret(contribution);
+  if (secret !== undefined) {
+    const hint = "Ask the plugin's author to pass it in an environment variable.";
+    return { reason: `The secret ${secret} is in its command line, so it is not started.`, hint };
+  }
   try {
     requireSaved(sealed, contribution);
     requireSignIn(server);

@@ -11,6 +11,7 @@ import type { Workspace } from "../../base/workspace.ts";
 import { isPlugsealVariable, steersLoader } from "../../formats/environment.ts";
 import { hostOf } from "../../formats/mcp-transport.ts";
 import { openPackage, type Package } from "../../formats/package.ts";
+import { exposedSecret } from "../../formats/secret-arguments.ts";
 import { snapshotTree } from "../../sources/snapshot-tree.ts";
 import { serversOf } from "../../trust/approved.ts";
 import { jsonFile } from "../native/package.ts";
@@ -92,6 +93,14 @@ function pluginObstacles(plugin: Package, { values }: Extraction): Refusal[] {
     }
     return text;
   });
+  if (exposedSecret(server) !== undefined) {
+    obstacles.push(
+      cannotAdopt(
+        "A secret is in its command line, which every user of this computer can read.",
+        "Pass it in an environment variable instead, or leave it out if the server works without it.",
+      ),
+    );
+  }
   return obstacles;
 }
 

@@ -89,5 +89,5 @@ export function launchOf(
     env: Object.fromEntries(variables.filter(([name]) => !isPlugsealVariable(name))),
   };
   const sealed = fromSealedPackages(server, declared);
-  return withOwnRuntime(withSecretsOutOfSight(server, sealed, credentials));
+  return withOwnRuntime(withSecretsOutOfSight(server, sealed));
 }

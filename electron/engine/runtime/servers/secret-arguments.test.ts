@@ -28,16 +28,20 @@ async function started(args: string[]) {
   expect(await callForText(connection, "args")).toBe(`${hash} --api-key=[redacted]|last true`);
 }
 
-test("a secret argument reaches its server, and is redacted from what comes back", async () => {
-  await started(["--no-warnings", "keyed.cjs"]);
-});
+test.each([[["--no-warnings", "keyed.cjs"]], [["${API_KEY}"]]])(
+  "node %j would show a secret argument, and is not started",
+  async (args) => {
+    await expect(started(args)).rejects.toThrow("the secret API_KEY is in its command line");
+  },
+);
 
-test.skipIf(process.platform === "win32")("that of a script is in no argument list", async () => {
-  await started(["keyed.cjs"]);
-  const lists = execFileSync("ps", ["-Aww", "-o", "args="], { encoding: "utf8" }).split("\n");
-  const own = lists.filter((line) => line.endsWith(" keyed.cjs"));
-  expect(own).not.toEqual([]);
-  expect(lists.filter((line) => line.includes(API_KEY) && !line.includes("--no-warnings"))).toEqual(
-    [],
-  );
-});
+test.skipIf(process.platform === "win32")(
+  "a script gets it, and no argument list has it",
+  async () => {
+    await started(["keyed.cjs"]);
+    const lists = execFileSync("ps", ["-Aww", "-o", "args="], { encoding: "utf8" }).split("\n");
+    const own = lists.filter((line) => line.endsWith(" keyed.cjs"));
+    expect(own).not.toEqual([]);
+    expect(lists.filter((line) => line.includes(API_KEY))).toEqual([]);
+  },
+);

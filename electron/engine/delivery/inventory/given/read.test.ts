@@ -100,10 +100,10 @@ test.each([
   ['{"command": "desk", "args": ["“a”"]}', { args: ["“a”"] }],
   ['{"command": "desk", "env": {"KEY": ""}}', { env: { KEY: "${KEY:-}" }, needed: [] }],
   [
-    '{"inputs": [{"id": "db", "password": true}], "servers": {"a": {"command": "a", "args": ["${input:db}"]}}}',
+    '{"inputs": [{"id": "db", "password": true}], "servers": {"a": {"command": "npx", "args": ["a", "${input:db}"]}}}',
     { needed: ["db_secret"] },
   ],
-  ["desk --api-key=YOUR-KEY", { args: ["--api-key=${API_KEY}"], needed: ["API_KEY"] }],
+  ["npx desk --api-key=YOUR-KEY", { args: ["desk", "--api-key=${API_KEY}"], needed: ["API_KEY"] }],
   ["claude mcp add -s user desk desk", { notes: expect.stringContaining("--scope") }],
   ['{"command": "desk", "autoApprove": []}', { notes: expect.stringContaining("autoApprove") }],
 ])("%j gives %j", async (text, expected) => {
@@ -172,8 +172,8 @@ describe("a placeholder is a field to fill in", () => {
     ],
     ["desk --repository path/to/git/repo", ["REPOSITORY"]],
     ['{"desk": {"type": "http", "url": ""}}', ["SERVER_URL"]],
-    ["desk --api-key YOUR_API_KEY", ["API_KEY"]],
-    ["desk --api-key=DESK_SECRET_KEY", ["API_KEY"]],
+    ["npx desk --api-key YOUR_API_KEY", ["API_KEY"]],
+    ["npx desk --api-key=DESK_SECRET_KEY", ["API_KEY"]],
     ["desk --team <id> --zone=<name>", ["TEAM", "ZONE"]],
     [`claude mcp add -t http d ${URL} -H "Authorization: Bearer <token>"`, ["API_TOKEN"]],
     ["https://<tenant>.desk.example/mcp?key=YOUR_KEY", ["TENANT", "KEY"]],
@@ -206,8 +206,8 @@ describe("a secret", () => {
     [`postgresql://app:${KEY}@localhost/db`, ["postgresql://app:${PASSWORD}@localhost/db"]],
     [`-H "Authorization: Bearer ${KEY}"`, ["-H", "Authorization: Bearer ${AUTHORIZATION_SECRET}"]],
   ])("in the argument %s is taken out, and the rest is shown", async (words, args) => {
-    const { values, ...rest } = await read(`desk ${words}`);
-    expect([Object.values(values), rest]).toMatchObject([[KEY], { args }]);
+    const { values, ...rest } = await read(`npx desk ${words}`);
+    expect([Object.values(values), rest]).toMatchObject([[KEY], { args: ["desk", ...args] }]);
   });
 
   test("reaches the vault, and no file, review or journal", async () => {
@@ -260,6 +260,7 @@ test.each([
   ["npm install -g desk", "installs a program"],
   ["https://github.com/acme/desk", "page about a server"],
   ["io.github.acme/desk", "neither a command"],
+  [`uvx desk --api-key ${KEY}`, "secret is in its command line"],
   [`sh -c "TOKEN=${KEY} desk"`, "cannot be set apart"],
   [`claude mcp add -k${KEY} desk desk`, "does not know the flag"],
   [`claude mcp add --token=${KEY} desk desk`, "does not know the flag"],
