@@ -11,6 +11,7 @@ import { hookCopiesPath } from "../state/store.ts";
 import { hookApprovals } from "../trust/hook-approvals.ts";
 import { blocksUnstarted, isCommand } from "../trust/hook-terms.ts";
 import {
+  confinedHooksPath,
   hasWholePlugins,
   LINKED,
   liveHooksPath,
@@ -30,19 +31,23 @@ async function writeLines(path: string, lines: string[]): Promise<void> {
 function liveLines(record: LedgerRecord, before: string[]): string[] {
   const earlier = (right: string, id: string): string[] =>
     before.filter((line) => line.startsWith(`${right} ${ticketStem(record, id)}`));
-  const approved = record.boundaries.flatMap(({ id, hash, hook }) => {
+  const approved = record.boundaries.flatMap(({ id, hash, hook, access }) => {
     // Active content covers the hooks in a skill's frontmatter.
     const runs = hook ? isCommand(hook) : id.startsWith("active-content");
     const rights = runs ? ["run", ...(hook?.mayGrant ? ["grant"] : [])] : [];
-    return rights.flatMap((right) => [
-      ...earlier(right, id),
-      `${right} ${ticketOf(record, id, hash)}`,
-    ]);
+    const ticket = ticketOf(record, id, hash);
+    return [
+      ...rights.flatMap((right) => [...earlier(right, id), `${right} ${ticket}`]),
+      ...earlier("confine", id).filter((line) => !line.startsWith(`confine ${ticket} `)),
+      ...(runs && access?.confined ? [`confine ${ticket} ${JSON.stringify(access)}`] : []),
+    ];
   });
   const replaced = (record.ended ?? []).filter(({ by }) => by === "change");
   return [
     ...approved,
-    ...replaced.flatMap(({ id }) => [...earlier("run", id), ...earlier("grant", id)]),
+    ...replaced.flatMap(({ id }) =>
+      ["run", "grant", "confine"].flatMap((right) => earlier(right, id)),
+    ),
   ];
 }
 
@@ -62,8 +67,7 @@ export function guardListPath({ stateFolder }: Workspace): string {
   return join(stateFolder, "guards-v1.txt");
 }
 
-function removeSpentCopies(workspace: Workspace): void {
-  const copies = hookCopiesPath(workspace);
+function removeSpent(workspace: Workspace, copies: string): void {
   for (const id of ifPresent(() => readdirSync(copies)) ?? []) {
     if (!readLedger(workspace).records.has(ledgerKey({ kind: "plugin", id }))) {
       removeTree(join(copies, id));
@@ -77,7 +81,8 @@ function removeSpentCopies(workspace: Workspace): void {
  */
 export async function writeGuardList(workspace: Workspace): Promise<void> {
   await writeLiveHooks(workspace, hasWholePlugins(workspace));
-  removeSpentCopies(workspace);
+  removeSpent(workspace, hookCopiesPath(workspace));
+  removeSpent(workspace, confinedHooksPath(workspace));
   const path = guardListPath(workspace);
   const scope = workspace.personal ? "*" : workspace.root;
   const lines = hookApprovals(workspace)

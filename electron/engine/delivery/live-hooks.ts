@@ -1,12 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { CodeAccess } from "../../../shared/access.ts";
 import type { ExtensionRef } from "../../../shared/extension.ts";
 import { ifPresent } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 
 /**
  * The hooks that a running session may still run. A shell script reads it at every event, so each
- * line is `run <ticket>` or `grant <ticket>`.
+ * line is `run <ticket>`, `grant <ticket>` or `confine <ticket> <access as JSON>`.
  */
 export function liveHooksPath(workspace: Workspace): string {
   return join(workspace.stateFolder, "live-hooks-v1.txt");
@@ -24,6 +25,22 @@ export function ticketStem({ kind, id }: ExtensionRef, boundary: string): string
 
 export function ticketOf(extension: ExtensionRef, boundary: string, hash: string): string {
   return `${ticketStem(extension, boundary)}${hash}`;
+}
+
+export function boundaryIn(ticket: string): string {
+  return ticket.split(" ").slice(1, -1).join(" ");
+}
+
+/** Undefined if none of these hooks was approved as confined. */
+export function liveAccess(live: string[], tickets: string[]): CodeAccess | undefined {
+  const starts = tickets.map((ticket) => `confine ${ticket} `);
+  const line = live.find((each) => starts.some((start) => each.startsWith(start)));
+  return line === undefined ? undefined : JSON.parse(line.slice(line.indexOf(" {")));
+}
+
+/** Holds a folder for each plugin, with what was worked out for confining its hooks. */
+export function confinedHooksPath(workspace: Workspace): string {
+  return join(workspace.stateFolder, "confined-hooks");
 }
 
 /** The list's first line, while it is in use. */

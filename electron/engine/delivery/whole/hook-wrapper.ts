@@ -1,10 +1,12 @@
+import { join } from "node:path";
 import type { Handler, HookSetting } from "../../../../shared/hook.ts";
 import { denialOutput } from "../../agents/events.ts";
 import { WHOLE_AGENT } from "../../agents/hooking.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { handoverFolder, markingLine } from "../handover-marks.ts";
 import { launcherPath, shellWord } from "../launcher.ts";
-import { liveHooksPath } from "../live-hooks.ts";
+import { confinedHooksPath, liveHooksPath } from "../live-hooks.ts";
+import { CONFINED_FUNCTIONS } from "./confined-wrapper.ts";
 
 /** From the plugin's root. */
 export const WRAPPER_FILE = ".plugseal/hook";
@@ -55,6 +57,7 @@ function termsOf(workspace: Workspace, wrapped: Wrapped): string {
   const tickets = [ticket, ...(wrapped.twins ?? [])];
   const lines = (right: string): string =>
     tickets.map((each) => shellWord(`${right} ${each}`)).join(" | ");
+  const confining = tickets.map((each) => `${shellWord(`confine ${each} `)}*`).join(" | ");
   const blocking = refusal ?? failed;
   const exports = Object.entries(wrapped.variables).map(
     ([name, value]) => `\n  export ${name}=${shellWord(value)}`,
@@ -66,7 +69,8 @@ function termsOf(workspace: Workspace, wrapped: Wrapped): string {
   return `${shellWord(hook.name)})${exports.join("")}
   ${markingLine(shellWord(handoverFolder(workspace)), shellWord(wrapped.plugin))}
   ungranted=${tickets.length} route=${refusal ? "refuse" : route} closed=${failed ? "1" : ""}
-  note() { case $1 in ${lines("run")}) live=1 ;; ${lines("grant")}) ungranted=$((ungranted - 1)) ;; esac; }
+  plans=${shellWord(join(confinedHooksPath(workspace), wrapped.plugin))}
+  note() { case $1 in ${lines("run")}) live=1 ;; ${lines("grant")}) ungranted=$((ungranted - 1)) ;; ${confining}) [ -n "$access" ] || access=\${1#* \\{} ;; esac; }
   launch() { ${launcher.map(shellWord).join(" ")} "$@"; }
   unstarted() { ${unstarted ? denial(hook.event, unstarted) : "exit 1"}; }
   block() { ${blocking ? denial(hook.event, blocking) : "exit 1"}; } ;;`;
@@ -77,7 +81,7 @@ function elsewhereLines({ personal, root }: Workspace): string {
   return personal
     ? ""
     : `case $CLAUDE_PROJECT_DIR/ in / | ${shellWord(`${root}/`)}*) ;; *)
-  route=launcher CLAUDE_PLUGIN_ROOT=$delivered
+  route=launcher
 esac
 `;
 }
@@ -90,29 +94,47 @@ export function wrapperScript(workspace: Workspace, all: Wrapped[]): string {
   return `#!/bin/sh
 # Written by Plugseal. It starts a hook of this plugin for as long as that is approved.
 list=${shellWord(liveHooksPath(workspace))}
-delivered=$CLAUDE_PLUGIN_ROOT
+delivered=$CLAUDE_PLUGIN_ROOT name=$1
 case $1 in
 ${all.map((wrapped) => termsOf(workspace, wrapped)).join("\n")}
 *) exit 1 ;;
 esac
 
 [ -f "$list" ] && [ -r "$list" ] || unstarted
-live=
+live= access=
 while IFS= read -r right; do
   note "$right"
 done <"$list"
 [ -n "$live" ] || exit 0
 ${elsewhereLines(workspace)}
-case $route in
-refuse) block ;;
-launcher)
-  launch --run "$1"
+through_launcher() {
+  CLAUDE_PLUGIN_ROOT=$delivered
+  launch --run "$name"
   status=$?
   case $status in 0 | 2) exit $status ;; esac
-  unstarted ;;
-direct) shift; exec "$@" ;;
-esac
+  unstarted
+}
+
+${CONFINED_FUNCTIONS}
+
 shift
+case $route in
+refuse) block ;;
+launcher) through_launcher ;;
+direct) [ -n "$access" ] || exec "$@"; ungranted=0 ;;
+esac
+[ -z "$access" ] || prepare 2>/dev/null || through_launcher
+
+# Reads a file into $text. Most have one line, which needs no process.
+take() {
+  more=
+  IFS= read -r text || return 0
+  if IFS= read -r more; then
+    text=$(printf '%s\\n%s\\n' "$text" "$more"; command -p cat) || unstarted
+  elif [ -n "$more" ]; then
+    text=$(printf '%s\\n%s' "$text" "$more")
+  fi
+}
 
 # Whether the hook's first line only tells the agent not to wait.
 is_async() {
@@ -137,24 +159,32 @@ watch() {
   [ -n "$over" ]
 }
 
-# A file, since a helper that the hook leaves running would hold a pipe open.
+# Files, since a helper that the hook leaves running would hold a pipe open.
 spool=$list.$$
-true >"$spool" || unstarted
-exec 8>>"$spool" 9<"$spool" 7<"$spool"
-command -p rm -f -- "$spool"
+true >"$spool" 2>"$spool.errors" || unstarted
+exec 8>>"$spool" 9<"$spool" 7<"$spool" 6>>"$spool.errors" 5<"$spool.errors"
+command -p rm -f -- "$spool" "$spool.errors" &
+remover=$!
 # A fail-closed guard is always waited for.
 watcher=
 [ -n "$closed" ] || { (exec 2>/dev/null; watch) & watcher=$!; }
-"$@" >&8 7<&- 8>&- 9<&-
+if [ -n "$access" ]; then
+  (exec >&8 2>&6 5<&- 6>&- 7<&- 8>&- 9<&-; start_confined "$@")
+else
+  "$@" >&8 5<&- 6>&- 7<&- 8>&- 9<&-
+fi
 status=$?
+wait $remover
 told=
 [ -z "$watcher" ] || { kill $watcher; wait $watcher && told=1; } 2>/dev/null
-answer=$(command -p cat <&9) || unstarted
+take <&9
+answer=$text
 if [ -z "$closed" ] && is_async "\${answer%%'
 '*}"; then
   [ -n "$told" ] || printf '%s\\n' "$line"
   answer=\${answer#*\\}}
 fi
+[ -z "$access" ] || finish
 
 if [ -n "$closed" ] && [ $status != 2 ]; then
   [ $status = 0 ] || block

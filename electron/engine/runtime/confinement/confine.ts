@@ -4,13 +4,14 @@ import { Refusal } from "../../../../shared/failure.ts";
 import { underBubblewrap } from "../../base/confine/bubblewrap.ts";
 import { underSeatbelt } from "../../base/confine/seatbelt.ts";
 import { findConfiner } from "../../base/confine/system.ts";
+import type { View } from "../../base/confine/view.ts";
 import type { Command } from "../../base/process/tree.ts";
 import { behindProxy, PROXY_FILES } from "./hosts/command.ts";
 import { programOf } from "./programs.ts";
 import { type Scope, viewFor } from "./view.ts";
 
 /** These name sockets that are closed. Without a display, a browser starts headless. */
-const SESSION_VARIABLES = new Set([
+export const SESSION_VARIABLES: ReadonlySet<string> = new Set([
   "DBUS_SESSION_BUS_ADDRESS",
   "DISPLAY",
   "SSH_AUTH_SOCK",
@@ -33,8 +34,11 @@ function ownFolderVariables({ ownHome }: Scope): Record<string, string> {
   };
 }
 
-/** The command that runs `given` within its access. It refuses where that cannot be done. */
-export function confine(given: Command, scope: Scope): Command {
+/**
+ * The command that runs `given` within its access. It refuses where that cannot be done.
+ * `adjust` is for hooks, which add to the view.
+ */
+export function confine(given: Command, scope: Scope, adjust?: (view: View) => void): Command {
   const confiner = findConfiner();
   if ("obstacle" in confiner) {
     const message = "It was approved as confined, and this system cannot confine it.";
@@ -50,6 +54,7 @@ export function confine(given: Command, scope: Scope): Command {
   const { network, hosts } = scope.access;
   const view = viewFor(given, hosts ? { ...scope, code: [...scope.code, ...PROXY_FILES] } : scope);
   const { program } = confiner;
+  adjust?.(view);
 
   function enclose(command: Command): Command {
     if (process.platform === "linux") {

@@ -47,9 +47,11 @@ export async function commandOf(
   hook: CommandHook,
   project: Workspace,
   agentFolder: string = project.root,
+  isConfined: boolean = false,
 ): Promise<Launch> {
   const { placeholders = {} } = hook;
-  const copy = { ...sealed, folder: workingCopy(sealed) };
+  // Plugseal must not write into a folder where confined code can leave links.
+  const copy = isConfined ? sealed : { ...sealed, folder: workingCopy(sealed) };
   const surroundings = { sealed: copy, caller: project, credentials: {} };
   const options =
     optionsOf(sealed.content).length > 0 ? await import("../../trust/options.ts") : undefined;

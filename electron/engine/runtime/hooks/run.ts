@@ -1,9 +1,8 @@
-import type { Readable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
 import { Refusal } from "../../../../shared/failure.ts";
-import { type Started, startProcess } from "../../base/process/tree.ts";
-import type { Launch } from "../servers/launch.ts";
+import { type Command, type Started, startProcess } from "../../base/process/tree.ts";
 import { type Ended, hookFailure } from "./verdict.ts";
 
 /** A daemon that has left the process group may hold the pipes open for ever. */
@@ -32,7 +31,7 @@ function cancelled(): Refusal {
 }
 
 /** Some failures, such as arguments that are too long for the system, are thrown at once. */
-function start(launch: Launch, leavesHelpers: boolean): Started {
+function start(launch: Command, leavesHelpers: boolean): Started {
   try {
     return startProcess(launch.command, launch.args, launch, leavesHelpers);
   } catch (error) {
@@ -42,7 +41,7 @@ function start(launch: Launch, leavesHelpers: boolean): Started {
 
 /** Runs a program on its input. It has ended when this settles, and by default all that it started. */
 export async function runToEnd(
-  launch: Launch,
+  launch: Command,
   input: string,
   limitMs: number,
   { streamMib = 1, signal, leavesHelpers = false, hear }: RunBounds = {},
@@ -100,9 +99,17 @@ export async function runToEnd(
 }
 
 /** Starts a program on its input, and neither waits for it nor hears it. */
-export function runInBackground({ command, args, cwd, env }: Launch, input: string): void {
+export function runInBackground(
+  { command, args, cwd, env, inputs = [] }: Command,
+  input: string,
+): void {
   const options = { cwd, env, detached: true, windowsHide: true };
-  const child = spawn(command, args, { ...options, stdio: ["pipe", "ignore", "ignore"] });
+  const pipes = inputs.map(() => "pipe" as const);
+  const child = spawn(command, args, { ...options, stdio: ["pipe", "ignore", "ignore", ...pipes] });
+  for (const [index, bytes] of inputs.entries()) {
+    const pipe = child.stdio?.[3 + index] as Writable | undefined;
+    pipe?.on("error", () => {}).end(bytes, () => pipe.destroy());
+  }
   child.on("error", () => {});
   child.stdin?.on("error", () => {}).end(input);
   child.unref();

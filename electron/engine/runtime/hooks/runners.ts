@@ -48,17 +48,30 @@ async function runCommand(hook: HookOfKind["hook"], turn: Turn): Promise<Verdict
   if (!runsCommand(contribution) || needsAgent) {
     return {};
   }
-  const launch = await commandOf(sealed, contribution, host.project, textIn(event, "cwd"));
+  const boundary = `hook:${contribution.name}`;
+  const approval = sealed.record.boundaries.find(({ id }) => id === boundary);
+  const access = approval?.access?.confined ? approval.access : undefined;
+  const folder = textIn(event, "cwd");
+  const launch = await commandOf(sealed, contribution, host.project, folder, access !== undefined);
+  const confined =
+    access &&
+    (await import("./confined/dispatched.ts")).dispatchedRun(
+      launch,
+      sealed,
+      { boundary, access },
+      turn,
+    );
+  const command = confined?.command ?? launch;
   if (runsInBackground(contribution)) {
-    runInBackground(launch, event.text);
+    runInBackground(command, event.text);
     return {};
   }
   const limitMs = Math.min(secondsOf(contribution) * 1000, turn.limitMs);
-  const said = await runToEnd(launch, event.text, limitMs, { leavesHelpers: true });
+  const heard = await runToEnd(command, event.text, limitMs, { leavesHelpers: true });
+  const said = confined?.finish(heard) ?? heard;
   const ended = optionsOf(sealed.content).some(({ sensitive }) => sensitive)
     ? (await import("./redact.ts")).withoutSecrets(said, sealed, launch.env)
     : said;
-  const approval = sealed.record.boundaries.find(({ id }) => id === `hook:${contribution.name}`);
   return host.agent !== undefined && approval?.hook?.agentRules
     ? verdictIn(host.agent, event.name, ended)
     : verdictOf(event.name, ended);

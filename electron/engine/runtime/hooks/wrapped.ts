@@ -8,7 +8,8 @@ import { toFailure } from "../../base/files/system-error.ts";
 import { holderOf } from "../../base/kin.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { markLoaded } from "../../delivery/handover-marks.ts";
-import { readLiveHooks } from "../../delivery/live-hooks.ts";
+import { boundaryIn, liveAccess, readLiveHooks } from "../../delivery/live-hooks.ts";
+import { parseRequest } from "../../delivery/whole/confined-wrapper.ts";
 import { programOf, secondsOf } from "../../delivery/whole/hook-program.ts";
 import { WRAPPED_FILE, type Wrapped } from "../../delivery/whole/hook-wrapper.ts";
 import { readLedger } from "../../state/ledger.ts";
@@ -17,11 +18,14 @@ import { SlotIndex } from "../../trust/find.ts";
 import { denying, type HookReply } from "./answer.ts";
 import { watchForAsync } from "./async-line.ts";
 import { agentEnvironment } from "./command.ts";
+import type { Owner } from "./confined/owner.ts";
 import { outputOf, withoutGrants } from "./grants.ts";
 import { runToEnd } from "./run.ts";
 import { type Ended, reasonOf, verdictOf } from "./verdict.ts";
 
 const SILENCE: HookReply = { code: 0, stdout: "", stderr: "" };
+/** The launcher would answer any other failure with a denial, which is no result of a step. */
+const NOT_DONE: HookReply = { ...SILENCE, code: 2 };
 const FOLDER = /\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}/g;
 
 /** Whether the plugin that the agent runs lies in this folder of Plugseal's home. */
@@ -61,11 +65,19 @@ function filled(word: string): string {
   return word.replace(FOLDER, (whole, name: string) => process.env[name] ?? whole);
 }
 
+interface Terms {
+  env: Record<string, string>;
+  grants: boolean;
+  secrets?: Secrets;
+  /** Set if it is confined. */
+  owner?: Owner;
+}
+
 async function run(
-  { hook, failed }: Wrapped,
+  { hook, failed, ticket }: Wrapped,
   workspace: Workspace,
   input: string,
-  env: Record<string, string>,
+  { env, owner }: Terms,
 ): Promise<Ended> {
   const limitMs = Math.ceil(secondsOf(hook) * 1000);
   if (runsCommand(hook)) {
@@ -74,8 +86,13 @@ async function run(
     const watch = watchForAsync((line) => process.stdout.write(line));
     // A fail-closed guard is always waited for.
     const hear = failed === undefined ? watch.hear : undefined;
-    const ended = await runToEnd(launch, input, limitMs, { leavesHelpers: true, hear });
-    return { ...ended, stdout: watch.rest(ended.stdout) };
+    const confined =
+      owner &&
+      (await import("./confined/run.ts")).confinedRun(launch, owner, boundaryIn(ticket), input);
+    const bounds = { leavesHelpers: true, hear };
+    const said = await runToEnd(confined?.command ?? launch, input, limitMs, bounds);
+    const ended = { ...said, stdout: watch.rest(said.stdout) };
+    return confined?.finish(ended) ?? ended;
   }
   if (hook.type !== "http") {
     throw new Error(`Only the agent runs a hook of type ${hook.type}.`);
@@ -108,11 +125,12 @@ async function answerOf(
   wrapped: Wrapped,
   workspace: Workspace,
   input: string,
-  { env, grants, secrets }: { env: Record<string, string>; grants: boolean; secrets?: Secrets },
+  terms: Terms,
 ): Promise<HookReply> {
   const { hook, failed } = wrapped;
+  const { grants, secrets, owner } = terms;
   try {
-    const said = await run(wrapped, workspace, input, env);
+    const said = await run(wrapped, workspace, input, terms);
     const ended = secrets?.redact(said) ?? said;
     if (failed !== undefined) {
       // It throws for whatever counts as a failure.
@@ -121,7 +139,11 @@ async function answerOf(
     const isFiltered = !grants && rulesOf(hook.event).grants;
     return passOn(wrapped, isFiltered ? { ...ended, stdout: withoutGrants(ended.stdout) } : ended);
   } catch (error) {
-    const { message } = toFailure(error);
+    const { code, message } = toFailure(error);
+    // It could not be confined, so it was not started.
+    if (owner !== undefined && code === "denied") {
+      throw error;
+    }
     // A hook that always fails must not hold back a stop for ever.
     const blocks = failed !== undefined && outputOf(input)?.stop_hook_active !== true;
     return blocks
@@ -140,9 +162,10 @@ async function earlierHolder(caller: Workspace, name: string): Promise<Workspace
 /** Does the wrapper's work where a shell cannot: on Windows, with secrets, by HTTP or against a clock. */
 export async function runWrapped(
   caller: Workspace,
-  name: string,
+  request: string,
   input: string,
 ): Promise<HookReply> {
+  const { name, step } = parseRequest(request);
   const own = holdsPlugin(caller.stateFolder) ? caller : holderOf(caller);
   // Settings that came with a copy of a project name the original's plugins.
   const isForeign = !holdsPlugin(own.stateFolder) && holdsPlugin(join(caller.home, "workspaces"));
@@ -160,10 +183,16 @@ export async function runWrapped(
       throw new Refusal("not-found", "The list of approved hooks is gone.", "");
     }
     if (!tickets.some((each) => live.includes(`run ${each}`))) {
-      return SILENCE;
+      return step === undefined ? SILENCE : NOT_DONE;
     }
     if (refusal !== undefined) {
       return denying(hook.event, refusal);
+    }
+    const access = runsCommand(hook) ? liveAccess(live, tickets) : undefined;
+    const steps = access && (await import("./confined/steps.ts"));
+    const owner = access && steps?.wrappedOwner(workspace, wrapped, access);
+    if (step !== undefined) {
+      return owner && steps ? steps.takeStep(step, owner, wrapped, input) : NOT_DONE;
     }
     const secrets = wrapped.hasSecrets ? await secretsOf(workspace, wrapped) : undefined;
     const env = { ...agentEnvironment(), ...wrapped.variables, ...secrets?.variables };
@@ -171,10 +200,13 @@ export async function runWrapped(
       env.CLAUDE_PLUGIN_ROOT = `${process.env.CLAUDE_PLUGIN_ROOT}/${wrapped.root}`;
     }
     const grants = !isForeign && tickets.every((each) => live.includes(`grant ${each}`));
-    return await answerOf(wrapped, workspace, input, { env, grants, secrets });
+    return await answerOf(wrapped, workspace, input, { env, grants, secrets, owner });
   } catch (error) {
     const { message, hint } = toFailure(error);
     const why = `${message} ${hintText(hint)}`.trim();
+    if (step !== undefined) {
+      return { ...NOT_DONE, stderr: why };
+    }
     return unstarted === undefined
       ? passOn(wrapped, { code: 1, stdout: "", stderr: why })
       : denying(hook.event, `${why}\n${unstarted}`);

@@ -1,0 +1,73 @@
+import { homedir } from "node:os";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { View } from "../../../base/confine/view.ts";
+import type { Command } from "../../../base/process/tree.ts";
+import { isPlugsealVariable } from "../../../formats/environment.ts";
+import { confine } from "../../confinement/confine.ts";
+import { gitIdentity } from "./git-identity.ts";
+import { type Owner, ownHomeOf, real } from "./owner.ts";
+import { giveStandIns } from "./stand-ins.ts";
+import type { StateFolders } from "./state-files.ts";
+
+export interface Confined {
+  command: Command;
+  view: View;
+  state?: StateFolders;
+}
+
+const HAS_STAND_INS = process.platform === "linux";
+
+/** Seatbelt has no stand-ins, but can go by a file's name. */
+const STATE_CLAUSE = String.raw`(allow file-write* (require-all (subpath (param "STATE"))
+  (regex #"/\.claude/[-A-Za-z0-9_.]+\.local\.md(\.tmp[.0-9A-Za-z]*)?$")
+  (require-not (regex #"/[Cc][Ll][Aa][Uu][Dd][Ee]\.local\.md$"))))`;
+
+/** `sandbox-exec` takes `-p <profile>` first, and then parameters. */
+export function withClause(command: Command, clause: string, parameters: string[]): Command {
+  const [flag = "", profile = "", ...rest] = command.args;
+  const defined = parameters.flatMap((parameter) => ["-D", parameter]);
+  return { ...command, args: [flag, `${profile}\n${clause}`, ...defined, ...rest] };
+}
+
+function addedVariables(owner: Owner): Record<string, string> {
+  const own = ownHomeOf(owner);
+  // Python cannot keep its bytecode beside files that are read-only.
+  const bytecode = { PYTHONPYCACHEPREFIX: join(HAS_STAND_INS ? homedir() : own, ".cache/python") };
+  return {
+    ...gitIdentity(owner),
+    ...(process.env.PYTHONDONTWRITEBYTECODE ? {} : bytecode),
+    ...(HAS_STAND_INS ? {} : { CLAUDE_CONFIG_DIR: join(own, "agent") }),
+  };
+}
+
+/** A session's subagents have their transcripts in a folder of the same name. */
+function showTranscript(view: View, transcript: string = ""): void {
+  const isTranscript = isAbsolute(transcript) && transcript.endsWith(".jsonl");
+  for (const path of isTranscript ? [transcript, transcript.slice(0, -".jsonl".length)] : []) {
+    const isLink = real(path) !== join(real(dirname(path)), basename(path));
+    if (!isLink && !view.shows(real(path))) {
+      view.set(path, "read");
+    }
+  }
+}
+
+/** A server's confinement, with the few things more that hooks are written to rely on. */
+export function confineHook(given: Command, owner: Owner, transcript?: string): Confined {
+  const { workspace, access, project, root, data } = owner;
+  const variables = Object.entries(given.env).filter(([name]) => !isPlugsealVariable(name));
+  const env = { ...Object.fromEntries(variables), ...addedVariables(owner) };
+  const ownHome = ownHomeOf(owner);
+  const scope = { access, project, home: workspace.home, code: [root], data: [data], ownHome };
+  let view = new View();
+  let state: StateFolders | undefined;
+  const command = confine({ ...given, env }, scope, (made) => {
+    view = made;
+    showTranscript(view, transcript);
+    state = HAS_STAND_INS ? giveStandIns(view, owner) : undefined;
+  });
+  if (HAS_STAND_INS || access.hosts || !view.canChange(owner.session)) {
+    return { command, view, state };
+  }
+  const folder = `STATE=${join(owner.session, ".claude")}`;
+  return { command: withClause(command, STATE_CLAUSE, [folder]), view };
+}
