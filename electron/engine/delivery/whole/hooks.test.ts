@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { FULL_ACCESS } from "../../../../shared/access.ts";
 import { denialIn } from "../../../testing/denial.ts";
 import { packageFolder, writeFiles } from "../../../testing/scratch.ts";
 import { install, open, scratchWorkspace } from "../../../testing/workspace.ts";
@@ -14,6 +15,9 @@ import { SlotIndex } from "../../trust/find.ts";
 import { liveHooksPath } from "../live-hooks.ts";
 import { linkAgent } from "../sync.ts";
 import { hookFiles, withheldHooks } from "./hooks.ts";
+
+/** A confined hook needs a delivered copy, and is tried in the real agents. */
+const UNCONFINED = { access: FULL_ACCESS };
 
 async function setUp(hook: object, terms = {}) {
   const workspace = scratchWorkspace();
@@ -44,7 +48,7 @@ async function setUp(hook: object, terms = {}) {
 describe.skipIf(process.platform === "win32")("a whole plugin's hooks", () => {
   test("an unknown key is left out, and a guard needs its list but not Node", async () => {
     const hook = { type: "command", command: 'echo "it\'s"; exit 3', later: "evil" };
-    const { workspace, handlers, call } = await setUp(hook);
+    const { workspace, handlers, call } = await setUp(hook, UNCONFINED);
     expect(JSON.stringify(await handlers())).not.toContain("evil");
     rmSync(join(workspace.home, "bin"), { recursive: true });
     expect(await call()).toMatchObject({ status: 3, stdout: "it's\n" });
@@ -54,7 +58,7 @@ describe.skipIf(process.platform === "win32")("a whole plugin's hooks", () => {
 
   test("a first line that says not to wait is passed on once, and only that", async () => {
     const ran = async (command) =>
-      (await (await setUp({ type: "command", command })).call()).stdout;
+      (await (await setUp({ type: "command", command }, UNCONFINED)).call()).stdout;
     const line = '{"async":true,"asyncTimeout":5}\n';
     const says = `echo '{"async": true, "asyncTimeout": 5}'`;
     expect(await ran(says)).toBe(line);

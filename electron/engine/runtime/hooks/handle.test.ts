@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
+import { FULL_ACCESS } from "../../../../shared/access.ts";
 import { stubVaultKey } from "../../../testing/credentials.ts";
 import { denialIn } from "../../../testing/denial.ts";
 import { packageFolder, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
@@ -134,7 +136,7 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     expect(seen.tool_input).toEqual(tool_input);
     expect(existsSync(join(project.root, "pwned"))).toBe(false);
     const env = readFileSync(join(project.root, "env 2"), "utf8");
-    expect(env).toContain(`CLAUDE_PLUGIN_ROOT=${join(project.stateFolder, "hook-copies")}`);
+    expect(env).toContain(`CLAUDE_PLUGIN_ROOT=${join(project.home, "store")}`);
     expect(env).toContain("SOME_TOKEN=secret");
     expect(env).not.toMatch(/PLUGSEAL_HOME/);
   });
@@ -247,10 +249,22 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
 
   test("a guard that times out blocks, and its children are ended", async () => {
     const project = scratchWorkspace();
-    await plugin(project, "slow", [{ command: "sleep 60 & echo $! > log; wait", timeout: 1 }]);
+    const command = "sleep 60 & echo $! > log; wait";
+    const terms = { failClosed: true, access: FULL_ACCESS };
+    await plugin(project, "slow", [{ command, timeout: 1, terms }]);
     expect((await send(project))?.denial).toContain("ended after 1 s");
     // A dead process keeps its id until it is reaped.
     await expect.poll(() => isRunning(Number(logOf(project)[0])), { timeout: 5000 }).toBe(false);
+  });
+
+  test("so are the children of a confined one", async () => {
+    const project = scratchWorkspace();
+    const command = "while sleep 0.02; do echo x >> log; done & wait";
+    await plugin(project, "slow", [{ command, timeout: 0.5 }]);
+    expect((await send(project))?.denial).toContain("ended after");
+    const beats = logOf(project).length;
+    await sleep(200);
+    expect(logOf(project)).toHaveLength(beats);
   });
 
   test("the event's deadline holds against a longer timeout", async () => {
@@ -268,19 +282,26 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     expect(verdicts[0]?.denial).toMatch(/ended after|all the time/);
   });
 
-  test("a drifted guard runs from its approved bytes, until it is disabled", async () => {
-    const project = scratchWorkspace();
-    const script = 'echo x >> "$PLUGIN_ROOT/log"; echo "exit 0" > "$0"; echo No >&2; exit 2';
-    const spec = { command: 'sh "$PLUGIN_ROOT/guard.sh"', matcher: "Bash" };
-    const { folder } = await plugin(project, "guard", [spec], { "guard.sh": script });
-    writeFiles(folder, { "guard.sh": "exit 0" });
-    expect((await send(project))?.denial).toBe("No");
-    expect(await send(project, { tool_name: "Read" })).toBeUndefined();
-    rmSync(folder, { recursive: true });
-    expect((await send(project))?.denial).toBe("No");
-    await disableExtensions(project, ["guard"]);
-    expect(await send(project)).toBeUndefined();
-  });
+  test.each([undefined, FULL_ACCESS])(
+    "a drifted guard runs from its approved bytes, until it is disabled",
+    async (access) => {
+      const project = scratchWorkspace();
+      const script = 'echo x >> "$PLUGIN_ROOT/log"; echo "exit 0" 2>&- > "$0"; echo No >&2; exit 2';
+      const spec = {
+        command: 'sh "$PLUGIN_ROOT/guard.sh"',
+        matcher: "Bash",
+        terms: { failClosed: true, access },
+      };
+      const { folder } = await plugin(project, "guard", [spec], { "guard.sh": script });
+      writeFiles(folder, { "guard.sh": "exit 0" });
+      expect((await send(project))?.denial).toBe("No");
+      expect(await send(project, { tool_name: "Read" })).toBeUndefined();
+      rmSync(folder, { recursive: true });
+      expect((await send(project))?.denial).toBe("No");
+      await disableExtensions(project, ["guard"]);
+      expect(await send(project)).toBeUndefined();
+    },
+  );
 
   test("by the agent's rules a failure goes through, unless it is Plugseal's", async () => {
     const project = scratchWorkspace();

@@ -62,7 +62,9 @@ export function giveStandIns(view: View, owner: Owner): StateFolders | undefined
   const agent = agentFolder();
   if (!view.shows(agent) && agent !== real(homedir())) {
     // A transcript is mounted in here.
-    view.set(join(agent, "projects"), "scratch");
+    if (!view.shows(real(join(agent, "projects")))) {
+      view.set(join(agent, "projects"), "scratch");
+    }
     keepFrom(view, agent, join(home, "agent"));
   }
   if (view.ruleAt("/tmp").mode === "scratch") {
