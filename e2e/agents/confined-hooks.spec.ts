@@ -100,6 +100,18 @@ test("a guard's failure names the step, which works in the same session", async 
   expect([results[1].isError, textOf(log)]).toEqual([false, "x"]);
 });
 
+test("a setting holds for a hook from its next call", async ({ rig }) => {
+  const machine = await rig.machine();
+  await machine.install(rig.plugin("kit", hooksOn("PreToolUse", "echo x >> log || true")));
+  await machine.plugseal("link", "claude");
+  function narrow() {
+    writeFile(join(machine.plugsealHome, "config.toml"), 'sandbox_mode = "read-only"');
+    return bash("true");
+  }
+  const { project, results } = await machine.claude({ script: [bash("true"), narrow] });
+  expect([results.length, textOf(project, "log")]).toEqual([2, "x"]);
+});
+
 test("a hook's exports reach the shell, and its commands do not", async ({ rig }) => {
   const machine = await rig.machine();
   const lines = `printf '%s\\n' 'export SET=yes' 'touch escaped' >> "$CLAUDE_ENV_FILE"`;

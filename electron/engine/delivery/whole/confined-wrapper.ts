@@ -34,9 +34,9 @@ prepare() {
   # Named hosts need the proxy, which runs in Node.
   case $access in *'"hosts":'*) return 1 ;; esac
   case $PWD in */.claude/worktrees/*) return 1 ;; esac
-  plan=$plans/\${#top}-\${top##*/}.plan
+  plan=$plans/$role-\${#top}-\${top##*/}.plan
   set -- "$HOME"/* "$delivered"/* "$top"/.[!.]* "$top"/.claude/* "$top"/[ACG]*.md "$top"/*.json* "$top"/*.toml "$top"/*.yml
-  key="$access $PATH $CLAUDE_CONFIG_DIR $TMPDIR $PYTHONDONTWRITEBYTECODE $*"
+  key="$access $PATH $CLAUDE_CONFIG_DIR $TMPDIR $PLUGSEAL_ORG_POLICY_DIR $CORTEX_ORG_POLICY_DIR $PYTHONDONTWRITEBYTECODE $*"
   [ ! -f "$plan" ] || command . "$plan"
   [ ! -f "$plan.session" ] || read -r last <"$plan.session"
   if [ "$planned" = "$key" ] && holds && { [ "$last" = "$session" ] || unchanged; }; then

@@ -33,6 +33,8 @@ export interface Wrapped {
   refusal?: string;
   /** Set if it runs from an earlier version: where that is, from the plugin's root. */
   root?: string;
+  /** Settings that nobody approved do not narrow a guard. */
+  isGuard?: boolean;
   hasSecrets: boolean;
   /** Its plugin's plain options. Claude Code gives a hook only those that it keeps itself. */
   variables: Record<string, string>;
@@ -69,7 +71,7 @@ function termsOf(workspace: Workspace, wrapped: Wrapped): string {
   return `${shellWord(hook.name)})${exports.join("")}
   ${markingLine(shellWord(handoverFolder(workspace)), shellWord(wrapped.plugin))}
   ungranted=${tickets.length} route=${refusal ? "refuse" : route} closed=${failed ? "1" : ""}
-  plans=${shellWord(join(confinedHooksPath(workspace), wrapped.plugin))}
+  plans=${shellWord(join(confinedHooksPath(workspace), wrapped.plugin))} role=${wrapped.isGuard ? "guard" : "other"}
   note() { case $1 in ${lines("run")}) live=1 ;; ${lines("grant")}) ungranted=$((ungranted - 1)) ;; ${confining}) [ -n "$access" ] || access=\${1#* \\{} ;; esac; }
   launch() { ${launcher.map(shellWord).join(" ")} "$@"; }
   unstarted() { ${unstarted ? denial(hook.event, unstarted) : "exit 1"}; }

@@ -145,6 +145,7 @@ function wrap({
     failed: isClosed ? blocked("did not give an answer", "They can tell its author.") : undefined,
     refusal: isStale ? blocked("changed, and is not approved again", approve) : undefined,
     root,
+    isGuard: isGuard(terms),
     hasSecrets,
     variables: isInSkill ? {} : plainEnvironment(sealed),
   };

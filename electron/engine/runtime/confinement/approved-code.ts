@@ -5,7 +5,7 @@ import type { Command } from "../../base/process/tree.ts";
 import { openWorkspace } from "../../base/workspace.ts";
 import { dataFolder } from "../../delivery/whole/data-folder.ts";
 import { dataPath } from "../../state/store.ts";
-import type { Code } from "../../trust/approved.ts";
+import type { Code, Sealed } from "../../trust/approved.ts";
 import { accessSettings, guardSettings } from "../../trust/policy/access-settings.ts";
 import type { Policy } from "../../trust/policy/policy.ts";
 import { RulesReader } from "../../trust/policy/rules-reader.ts";
@@ -23,8 +23,16 @@ interface Run {
 }
 
 type Owner = Omit<Code, "boundary">;
+/** Code that is known by name alone, as a delivered hook is. */
+export type NamedCode = Omit<Code, "sealed"> & {
+  sealed: Pick<Sealed, "kind" | "id" | "workspace">;
+};
 
-function settingsFor({ sealed, isGuard }: Owner, project: string, { policy }: Run): AccessSettings {
+export function settingsFor(
+  { sealed, isGuard }: Omit<NamedCode, "boundary">,
+  project: string,
+  { policy }: Run = {},
+): AccessSettings {
   const { workspace } = sealed;
   const effective =
     policy?.current() ??
@@ -58,7 +66,7 @@ export function commandFor(code: Code, given: Command, project: string, run?: Ru
   return scope === undefined ? given : confine(given, scope);
 }
 
-export function stepFor({ sealed, boundary }: Code, { text, words }: Cause): Hint {
+export function stepFor({ sealed, boundary }: NamedCode, { text, words }: Cause): Hint {
   const scope = sealed.workspace.personal ? sealed.workspace : undefined;
   const sentences = `It is confined, and ${text}. Only if you trust it with more, widen its access.`;
   return suggestIn(scope, sentences, "approve", sealed, boundary, ...words);
@@ -66,7 +74,7 @@ export function stepFor({ sealed, boundary }: Code, { text, words }: Cause): Hin
 
 /** The cause and the step, if what the code said points at its confinement. */
 export function hintFor(
-  code: Code,
+  code: NamedCode,
   said: string,
   project: string = code.sealed.workspace.root,
   run: Run = {},

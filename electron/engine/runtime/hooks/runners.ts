@@ -5,7 +5,7 @@ import { runsPlugins } from "../../agents/hooking.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { secondsOf } from "../../delivery/whole/hook-program.ts";
 import type { Approved, Hook } from "../../trust/approved.ts";
-import type { AnyHook } from "../../trust/hook-terms.ts";
+import { type AnyHook, isGuard, triggerOf } from "../../trust/hook-terms.ts";
 import { optionsOf } from "../../trust/settings.ts";
 import type { Programs } from "../programs/programs.ts";
 import { commandOf } from "./command.ts";
@@ -58,7 +58,7 @@ async function runCommand(hook: HookOfKind["hook"], turn: Turn): Promise<Verdict
     (await import("./confined/dispatched.ts")).dispatchedRun(
       launch,
       sealed,
-      { boundary, access },
+      { boundary, access, isGuard: isGuard(triggerOf(contribution)) },
       turn,
     );
   const command = confined?.command ?? launch;

@@ -8,7 +8,7 @@ import { toFailure } from "../../base/files/system-error.ts";
 import { holderOf } from "../../base/kin.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { markLoaded } from "../../delivery/handover-marks.ts";
-import { boundaryIn, liveAccess, readLiveHooks } from "../../delivery/live-hooks.ts";
+import { liveAccess, readLiveHooks } from "../../delivery/live-hooks.ts";
 import { parseRequest } from "../../delivery/whole/confined-wrapper.ts";
 import { programOf, secondsOf } from "../../delivery/whole/hook-program.ts";
 import { WRAPPED_FILE, type Wrapped } from "../../delivery/whole/hook-wrapper.ts";
@@ -74,7 +74,7 @@ interface Terms {
 }
 
 async function run(
-  { hook, failed, ticket }: Wrapped,
+  { hook, failed }: Wrapped,
   workspace: Workspace,
   input: string,
   { env, owner }: Terms,
@@ -86,9 +86,7 @@ async function run(
     const watch = watchForAsync((line) => process.stdout.write(line));
     // A fail-closed guard is always waited for.
     const hear = failed === undefined ? watch.hear : undefined;
-    const confined =
-      owner &&
-      (await import("./confined/run.ts")).confinedRun(launch, owner, boundaryIn(ticket), input);
+    const confined = owner && (await import("./confined/run.ts")).confinedRun(launch, owner, input);
     const bounds = { leavesHelpers: true, hear };
     const said = await runToEnd(confined?.command ?? launch, input, limitMs, bounds);
     const ended = { ...said, stdout: watch.rest(said.stdout) };

@@ -1,25 +1,18 @@
-import { type Hint, hintText, suggestIn } from "../../../../../shared/hint.ts";
-import { type Cause, likelyCause } from "../../confinement/cause.ts";
-import type { Owner } from "./owner.ts";
+import { type Hint, hintText } from "../../../../../shared/hint.ts";
+import { hintFor, stepFor } from "../../confinement/approved-code.ts";
+import { codeOf, type Owner } from "./owner.ts";
 
-export const LEFT_OUT: Cause = {
-  text: "may put only plain variables into CLAUDE_ENV_FILE, so other lines were left out",
-  words: ["--unconfined"],
-};
-
-function stepFor({ workspace, id }: Owner, boundary: string, { text, words }: Cause): Hint {
-  const scope = workspace.personal ? workspace : undefined;
-  const sentences = `It is confined, and ${text}. Only if you trust it with more, widen its access.`;
-  return suggestIn(scope, sentences, "approve", { kind: "plugin", id }, boundary, ...words);
+function advice({ id, boundary }: Owner, step: Hint): string {
+  return `From Plugseal, about ${boundary} of ${id}, for the user to decide. ${hintText(step)}`;
 }
 
-export function adviceOn(owner: Owner, boundary: string, cause: Cause): string {
-  const step = hintText(stepFor(owner, boundary, cause));
-  return `From Plugseal, about ${boundary} of ${owner.id}, for the user to decide. ${step}`;
+export function adviceOnExports(owner: Owner): string {
+  const text = "may put only plain variables into CLAUDE_ENV_FILE, so other lines were left out";
+  return advice(owner, stepFor(codeOf(owner), { text, words: ["--unconfined"] }));
 }
 
 /** The cause and the step, if what a hook said as it failed points at its confinement. */
-export function adviceOnFailure(owner: Owner, boundary: string, said: string): string | undefined {
-  const cause = likelyCause(said, owner.access);
-  return cause && adviceOn(owner, boundary, cause);
+export function adviceOnFailure(owner: Owner, said: string): string | undefined {
+  const step = hintFor(codeOf(owner), said, owner.project);
+  return step === undefined ? undefined : advice(owner, step);
 }

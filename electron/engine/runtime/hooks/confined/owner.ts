@@ -6,13 +6,16 @@ import { sha256 } from "../../../base/snapshot/hash.ts";
 import type { Workspace } from "../../../base/workspace.ts";
 import { confinedHooksPath } from "../../../delivery/live-hooks.ts";
 import { dataPath } from "../../../state/store.ts";
+import type { NamedCode } from "../../confinement/approved-code.ts";
 
 /** Whose hook it is, and where it works. All paths are real. */
 export interface Owner {
   workspace: Workspace;
   /** The plugin's. */
   id: string;
+  boundary: string;
   access: CodeAccess;
+  isGuard: boolean;
   /** What the hook knows as its plugin's folder. */
   root: string;
   data: string;
@@ -22,6 +25,10 @@ export interface Owner {
 }
 
 const WORKTREE = /^.+\/\.claude\/worktrees\/[^/]+/;
+
+export function codeOf({ workspace, id, boundary, access, isGuard }: Owner): NamedCode {
+  return { sealed: { kind: "plugin", id, workspace }, boundary, access, isGuard };
+}
 
 export function real(path: string): string {
   return realTarget(resolve(path)) ?? path;

@@ -1,11 +1,15 @@
-import { mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import type { View } from "../../../base/confine/view.ts";
 import { stagingPath } from "../../../base/files/staging.ts";
 import { ifReachable } from "../../../base/files/system-error.ts";
 import type { Command } from "../../../base/process/tree.ts";
+import { openWorkspace } from "../../../base/workspace.ts";
 import { shellWord } from "../../../delivery/launcher.ts";
+import { approvalsPath } from "../../../trust/policy/approvals.ts";
+import { rulesLocations } from "../../../trust/policy/locations.ts";
+import { managedFolder } from "../../../trust/policy/managed.ts";
 import { SESSION_VARIABLES } from "../../confinement/confine.ts";
 import { notePath, type Owner } from "./owner.ts";
 import { agentFolder } from "./stand-ins.ts";
@@ -46,8 +50,19 @@ function openFolders(view: View, project: string): string[] | undefined {
   return folders;
 }
 
+/** The permission settings come from these. */
+function settingsFiles({ workspace, project }: Owner): string[] {
+  const place = workspace.root === project ? workspace : openWorkspace(project);
+  const managed = managedFolder();
+  return [
+    ...rulesLocations(place).map(({ path }) => path),
+    approvalsPath(place),
+    ...(managed === undefined ? [] : [join(managed, "policy.json")]),
+  ];
+}
+
 /** Bubblewrap would follow a link in place of what it mounts, or of what it mounts on. */
-function holdsLines(view: View, program: string): string {
+function holdsLines(view: View, program: string, settings: string[]): string {
   const rules = view.rules();
   const mounted = rules.map(({ path, standIn }) => standIn ?? path);
   const points = [...rules.map(({ path }) => path), ...view.links().map(([path]) => path)];
@@ -62,6 +77,8 @@ function holdsLines(view: View, program: string): string {
   [ -x ${shellWord(program)} ] || return
   for path in ${words(mounted)}; do [ -e "$path" ] && [ ! -h "$path" ] || return; done
   for path in ${words([...new Set(ways)])}; do [ ! -h "$path" ] || return; done
+  for path in ${words(settings.filter((path) => existsSync(path)))}; do [ -e "$path" ] || return; done
+  for path in ${words(settings)}; do [ "$plan" -nt "$path" ] || [ ! -e "$path" ] || return; done
 }`;
 }
 
@@ -99,7 +116,7 @@ export function writePlan(owner: Owner, path: string, key: string): string {
   const watched = folders && [...folders, ...settings, join(owner.project, ".git/config")];
   const start =
     process.platform === "linux" ? bubblewrapLines(command, filter) : seatbeltLines(command);
-  const plan = `${holdsLines(view, command.command)}
+  const plan = `${holdsLines(view, command.command, settingsFiles(owner))}
 unchanged() {
   for path in ${words(watched ?? [])}; do [ "$plan" -nt "$path" ] || [ ! -e "$path" ] || return; done
   ${watched !== undefined}

@@ -5,7 +5,7 @@ import type { Command } from "../../../base/process/tree.ts";
 import { ENV_FILE_STEM } from "../../../delivery/whole/confined-wrapper.ts";
 import { outputOf } from "../grants.ts";
 import { type Ended, hookFailure } from "../verdict.ts";
-import { adviceOn, adviceOnFailure, LEFT_OUT } from "./advice.ts";
+import { adviceOnExports, adviceOnFailure } from "./advice.ts";
 import { passOnExports } from "./exports.ts";
 import type { Owner } from "./owner.ts";
 import { type Confined, confineHook } from "./start.ts";
@@ -41,12 +41,7 @@ export function withMessage(stdout: string, message: string): string {
 }
 
 /** One run of a hook that Node starts. `input` is the event. */
-export function confinedRun(
-  given: Command,
-  owner: Owner,
-  boundary: string,
-  input: string,
-): ConfinedRun {
+export function confinedRun(given: Command, owner: Owner, input: string): ConfinedRun {
   const { CLAUDE_ENV_FILE: target } = given.env;
   const written = join(owner.data, `${ENV_FILE_STEM}${randomUUID()}`);
   const env = target ? { ...given.env, CLAUDE_ENV_FILE: written } : given.env;
@@ -61,10 +56,10 @@ export function confinedRun(
       exchangeState(state);
     }
     const isCut = target ? passOnExports(written, target) : false;
-    const advice = code === 0 ? undefined : adviceOnFailure(owner, boundary, stderr);
+    const advice = code === 0 ? undefined : adviceOnFailure(owner, stderr);
     return {
       code,
-      stdout: isCut ? withMessage(stdout, adviceOn(owner, boundary, LEFT_OUT)) : stdout,
+      stdout: isCut ? withMessage(stdout, adviceOnExports(owner)) : stdout,
       stderr: advice === undefined || code === 2 ? stderr : `${stderr.trimEnd()}\n${advice}\n`,
     };
   }

@@ -1,11 +1,13 @@
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
+import { withSettings } from "../../../../../shared/access.ts";
 import { View } from "../../../base/confine/view.ts";
 import type { Command } from "../../../base/process/tree.ts";
 import { isPlugsealVariable } from "../../../formats/environment.ts";
+import { settingsFor } from "../../confinement/approved-code.ts";
 import { confine } from "../../confinement/confine.ts";
 import { gitIdentity } from "./git-identity.ts";
-import { type Owner, ownHomeOf, real } from "./owner.ts";
+import { codeOf, type Owner, ownHomeOf, real } from "./owner.ts";
 import { giveStandIns } from "./stand-ins.ts";
 import type { StateFolders } from "./state-files.ts";
 
@@ -53,17 +55,27 @@ function showTranscript(view: View, transcript: string = ""): void {
 
 /** A server's confinement, with the few things more that hooks are written to rely on. */
 export function confineHook(given: Command, owner: Owner, transcript?: string): Confined {
-  const { workspace, access, project, root, data } = owner;
+  const { workspace, project, root, data } = owner;
+  const settings = settingsFor(codeOf(owner), project);
+  const access = withSettings(owner.access, settings);
   const variables = Object.entries(given.env).filter(([name]) => !isPlugsealVariable(name));
-  const env = { ...Object.fromEntries(variables), ...addedVariables(owner) };
+  const env = { ...Object.fromEntries(variables), ...addedVariables({ ...owner, access }) };
   const ownHome = ownHomeOf(owner);
-  const scope = { access, project, home: workspace.home, code: [root], data: [data], ownHome };
+  const scope = {
+    access,
+    isReadOnly: settings.readOnly !== undefined,
+    project,
+    home: workspace.home,
+    code: [root],
+    data: [data],
+    ownHome,
+  };
   let view = new View();
   let state: StateFolders | undefined;
   const command = confine({ ...given, env }, scope, (made) => {
     view = made;
     showTranscript(view, transcript);
-    state = HAS_STAND_INS ? giveStandIns(view, owner) : undefined;
+    state = HAS_STAND_INS ? giveStandIns(view, { ...owner, access }) : undefined;
   });
   if (HAS_STAND_INS || access.hosts || !view.canChange(owner.session)) {
     return { command, view, state };

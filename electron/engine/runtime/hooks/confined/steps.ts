@@ -7,7 +7,7 @@ import { ENV_FILE_STEM, type Step } from "../../../delivery/whole/confined-wrapp
 import type { Wrapped } from "../../../delivery/whole/hook-wrapper.ts";
 import { pluginDataFolder } from "../../../delivery/whole/names.ts";
 import { denying, type HookReply } from "../answer.ts";
-import { adviceOn, adviceOnFailure, LEFT_OUT } from "./advice.ts";
+import { adviceOnExports, adviceOnFailure } from "./advice.ts";
 import { passOnExports } from "./exports.ts";
 import { type Owner, placeOf, real } from "./owner.ts";
 import { writePlan } from "./plan.ts";
@@ -15,12 +15,25 @@ import { withMessage } from "./run.ts";
 import { exchangeState, stateFoldersOf } from "./state-files.ts";
 
 /** The data folder is not taken from its variable, which a project's settings could set. */
-export function wrappedOwner(workspace: Workspace, { plugin }: Wrapped, access: CodeAccess): Owner {
+export function wrappedOwner(
+  workspace: Workspace,
+  { plugin, ticket, isGuard }: Wrapped,
+  access: CodeAccess,
+): Owner {
   const { CLAUDE_PLUGIN_ROOT: root = ".", CLAUDE_PROJECT_DIR: started } = process.env;
   const data = real(pluginDataFolder(workspace, plugin));
   mkdirSync(data, { recursive: true, mode: 0o700 });
   const place = placeOf(workspace, started || workspace.root, process.cwd());
-  return { workspace, id: plugin, access, root: real(root), data, ...place };
+  return {
+    workspace,
+    id: plugin,
+    boundary: boundaryIn(ticket),
+    access,
+    isGuard: isGuard === true,
+    root: real(root),
+    data,
+    ...place,
+  };
 }
 
 function saying(stdout: string): HookReply {
@@ -38,14 +51,14 @@ const STEPS: Record<Step, (owner: Owner, hook: Wrapped, first: string, text: str
       exchangeState(stateFoldersOf(owner));
       return saying("");
     },
-    exports(owner, hook, pid, answer) {
+    exports(owner, _hook, pid, answer) {
       const written = join(owner.data, `${ENV_FILE_STEM}${Number(pid)}`);
       const isCut = passOnExports(written, process.env.CLAUDE_ENV_FILE ?? "");
-      const advice = adviceOn(owner, boundaryIn(hook.ticket), LEFT_OUT);
+      const advice = adviceOnExports(owner);
       return saying(isCut ? withMessage(answer, advice) : answer);
     },
     explain(owner, hook, _first, said) {
-      const advice = adviceOnFailure(owner, boundaryIn(hook.ticket), said) ?? "";
+      const advice = adviceOnFailure(owner, said) ?? "";
       const isBlocked = advice !== "" && hook.failed !== undefined;
       return isBlocked ? denying(hook.hook.event, `${advice}\n${hook.failed}`) : saying(advice);
     },
