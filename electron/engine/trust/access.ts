@@ -14,6 +14,8 @@ import { exists } from "../base/files/exists.ts";
 import { realTarget } from "../base/files/real-target.ts";
 import { containerRunOf, namesEngine, openingsOf } from "../formats/container-run.ts";
 import type { Package } from "../formats/package.ts";
+import { examine } from "../review/examine.ts";
+import { activeContent } from "../review/findings/active-content.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { checkedHosts } from "./hosts.ts";
 import { undoesConfinement } from "./policy/writable-roots.ts";
@@ -25,6 +27,7 @@ interface Pin {
 }
 
 const NEEDS_CONTAINERS = "It starts a container, which works only once you lift its confinement.";
+const HOOKS_ONLY = "This holds for its hooks alone. Your agent runs its other commands unconfined.";
 const CAN_ADD = "It could still add configuration that the project does not have yet.";
 const SHARES_PROCESS =
   "CodeWork plugins share one process, which gets only the access that all of them have.";
@@ -43,17 +46,29 @@ function containerOf(opened: Package, id: string): string[] | undefined {
   return typeof run === "object" ? openingsOf(run) : undefined;
 }
 
+/** The boundaries that cover hooks in frontmatter, where Plugseal starts those: in a whole plugin. */
+function withSkillHooks(opened: Package): string[] {
+  const { kind, tree, bundle, contributions } = opened.extension;
+  if (kind !== "plugin" || tree === undefined || bundle !== undefined) {
+    return [];
+  }
+  return [...activeContent(examine(opened).findings, contributions)]
+    .filter(([, findings]) => findings.some(({ code }) => code === "frontmatter-hooks"))
+    .map(([id]) => id);
+}
+
 const commandHooks = new WeakMap<Package, Set<string>>();
 
 /** Their boundaries. Kept, since each of a plugin's hooks asks for all of them. */
 function commandHooksOf(opened: Package): Set<string> {
   const ids =
     commandHooks.get(opened) ??
-    new Set(
-      opened.extension.contributions.flatMap((each) =>
+    new Set([
+      ...opened.extension.contributions.flatMap((each) =>
         each.kind === "hook" && (each.type ?? "command") === "command" ? [`hook:${each.name}`] : [],
       ),
-    );
+      ...withSkillHooks(opened),
+    ]);
   commandHooks.set(opened, ids);
   return ids;
 }
@@ -112,6 +127,7 @@ export function confinementOf(
     access: standingAccess(record, opened, pin) ?? FULL_ACCESS,
     obstacle: obstacleToConfining(),
     caveats: [
+      ...(pin.id.startsWith("active-content") ? [HOOKS_ONLY] : []),
       CAN_ADD,
       ...(server && namesEngine(server) ? [NEEDS_CONTAINERS] : []),
       ...(opened.extension.program?.type === "module" ? [SHARES_PROCESS] : []),
