@@ -159,7 +159,7 @@ export class Runtime {
     onLog: (line: string) => void,
     signal: AbortSignal,
   ): Promise<Connection> {
-    // Loaded on first use, since the MCP client takes longer to load than a program to start.
+    // Loaded on first use, since most runtimes start no server.
     const { connectServer } = await import("./servers/connection.ts");
     await hashingAhead(known.sealed.workspace.home, known.packages);
     const { name } = known.contribution;

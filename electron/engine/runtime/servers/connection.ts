@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { type Client, SdkHttpError } from "@modelcontextprotocol/client";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { ToolList } from "../../../../shared/runtime.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -7,16 +6,15 @@ import type { Access } from "../../sources/source.ts";
 import type { Approved, Server } from "../../trust/approved.ts";
 import { credentialsFor } from "../../trust/credentials.ts";
 import type { Policy } from "../../trust/policy/policy.ts";
-import { failForStatus } from "./call.ts";
-import { type Abilities, Caller } from "./caller.ts";
+import type { Abilities } from "./caller.ts";
 import type { Listing } from "./compare.ts";
-import { type Link, shakeHands } from "./handshake.ts";
+import type { Link } from "./handshake.ts";
 import { proxyPasswords } from "./inherited.ts";
 import { launchOf } from "./launch.ts";
 import { START_MS } from "./limits.ts";
-import { Offer } from "./offer.ts";
 import { folderVariables, placeholderFiller } from "./placeholders.ts";
-import { type Requests, requestsTo } from "./requests.ts";
+import type { Requests } from "./requests.ts";
+import type { Session } from "./session.ts";
 import { startStdio } from "./stdio.ts";
 import { aboutServer, refusalFor, Supervisor, serverLabel } from "./supervisor.ts";
 
@@ -81,7 +79,7 @@ async function startUp(
   link: Link,
   { signal, onToolsChanged, abilities, caller: { root } }: Options,
   supervisor: Supervisor,
-): Promise<{ client: Client; offer: Offer; caller: Caller } | undefined> {
+): Promise<Session | undefined> {
   const cancel = (): void => supervisor.refuse(stopped(server));
   const timer = setTimeout(
     () => supervisor.fail(`was not ready within ${START_MS / 1000} seconds.`),
@@ -92,16 +90,12 @@ async function startUp(
     if (signal?.aborted) {
       throw stopped(server);
     }
-    const caller = new Caller(root, abilities ?? {}, supervisor.redactor);
-    const client = await shakeHands(link, supervisor, caller);
-    const offer = new Offer(server, client, supervisor);
-    await offer.open(onToolsChanged);
-    return { client, offer, caller };
+    // The MCP client loads while the server's own process starts.
+    const { openSession } = await import("./session.ts");
+    return await openSession(server, link, supervisor, { root, abilities, onToolsChanged });
   } catch (error) {
     if (error instanceof Refusal) {
       supervisor.refuse(error);
-    } else if (error instanceof SdkHttpError) {
-      failForStatus(error, supervisor);
     } else {
       supervisor.fail(`did not start: ${supervisor.describe(error)}`);
     }
@@ -134,12 +128,12 @@ export async function connectServer(
     await released;
     throw supervisor.reason();
   }
-  const { offer } = started;
+  const { offer, requests } = started;
 
   return {
     tools: () => offer.list(),
     listing: () => offer.listing(),
-    ...requestsTo(server, { ...started, supervisor }),
+    ...requests,
     log: () => supervisor.log.lines(),
     get closed(): boolean {
       return supervisor.ended.aborted;

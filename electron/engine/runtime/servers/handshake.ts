@@ -1,14 +1,27 @@
-import { Client, ProtocolError, SdkHttpError, type Transport } from "@modelcontextprotocol/client";
+import {
+  Client,
+  deserializeMessage,
+  ProtocolError,
+  SdkHttpError,
+  serializeMessage,
+  type Transport,
+} from "@modelcontextprotocol/client";
 import packageJson from "../../../../package.json" with { type: "json" };
 import type { Caller } from "./caller.ts";
 import type { Supervisor } from "./supervisor.ts";
 
 const BAD_REQUEST = 400;
 
+/** A link is given these, so that a process can start before the SDK has loaded. */
+export interface Framing {
+  read: typeof deserializeMessage;
+  write: typeof serializeMessage;
+}
+
 /** The way to one server: its process, or its address. */
 export interface Link {
   /** A new one for each attempt at a handshake. Closing it leaves the server running. */
-  transport(): Transport;
+  transport(framing: Framing): Transport;
   close(): Promise<void>;
 }
 
@@ -27,7 +40,7 @@ async function connect(
     const text = typeof data === "string" ? data : JSON.stringify(data);
     supervisor.log.add(text.replace(/[\r\n]/g, " "));
   });
-  const transport = link.transport();
+  const transport = link.transport({ read: deserializeMessage, write: serializeMessage });
   supervisor.assertRunning();
   supervisor.ended.addEventListener("abort", () => transport.close());
   await client.connect(transport);

@@ -1,16 +1,11 @@
 import type { ChildProcess } from "node:child_process";
 import type { Readable } from "node:stream";
-import {
-  deserializeMessage,
-  type JSONRPCMessage,
-  serializeMessage,
-  type Transport,
-} from "@modelcontextprotocol/client";
+import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import { Refusal } from "../../../../shared/failure.ts";
 import { quoteName } from "../../base/config/problem.ts";
 import { type Started, startProcess } from "../../base/process/tree.ts";
 import { confine } from "../confinement/confine.ts";
-import type { Link } from "./handshake.ts";
+import type { Framing, Link } from "./handshake.ts";
 import type { Launch } from "./launch.ts";
 import { FLOOD_SIZE, LOG_LINE_LENGTH, MESSAGE_SIZE, sizeInWords } from "./limits.ts";
 import { type LineSplitter, splitLines } from "./lines.ts";
@@ -19,9 +14,9 @@ import type { Supervisor } from "./supervisor.ts";
 /** How long its last words may take, when something that it started still holds its pipes. */
 const DRAIN_MS = 250;
 
-function parseMessage(line: string): JSONRPCMessage | undefined {
+function parseMessage(line: string, framing: Framing | undefined): JSONRPCMessage | undefined {
   try {
-    return line.trimStart().startsWith("{") ? deserializeMessage(line.trimStart()) : undefined;
+    return line.trimStart().startsWith("{") ? framing?.read(line.trimStart()) : undefined;
   } catch {
     return undefined;
   }
@@ -73,7 +68,7 @@ function reportExit(child: ChildProcess, supervisor: Supervisor): void {
 /** Unlike the official transport it bounds both streams, and ends the server's whole tree. */
 export function startStdio(launch: Launch, supervisor: Supervisor): Link {
   const { child, stop } = start(launch, supervisor);
-  let current: Transport | undefined;
+  let current: { transport: Transport; framing: Framing } | undefined;
 
   const output = splitLines(MESSAGE_SIZE, (line, isWhole) => {
     if (!isWhole) {
@@ -90,26 +85,30 @@ export function startStdio(launch: Launch, supervisor: Supervisor): Link {
   });
 
   function receive(line: string): void {
-    const message = parseMessage(line);
+    const message = parseMessage(line, current?.framing);
     if (message === undefined) {
       // Many servers print a banner here.
       supervisor.log.add(line);
     } else {
-      current?.onmessage?.(message);
+      current?.transport.onmessage?.(message);
     }
   }
 
-  async function send(message: JSONRPCMessage): Promise<void> {
+  function send(text: string): void {
     if (child.stdin.writableLength > FLOOD_SIZE) {
       supervisor.fail("has stopped reading its input.");
     } else if (!supervisor.ended.aborted) {
-      child.stdin.write(serializeMessage(message));
+      child.stdin.write(text);
     }
   }
 
-  function transport(): Transport {
-    const fresh: Transport = { start: async () => {}, send, close: async () => fresh.onclose?.() };
-    current = fresh;
+  function transport(framing: Framing): Transport {
+    const fresh: Transport = {
+      start: async () => {},
+      send: async (message) => send(framing.write(message)),
+      close: async () => fresh.onclose?.(),
+    };
+    current = { transport: fresh, framing };
     return fresh;
   }
 
