@@ -54,8 +54,11 @@ export interface PythonTool {
 
 /** All the packages that a server runs from. */
 export interface PackageTree {
-  /** Absent for npm's. A commit or an image has no files here: its runner fetches it. */
-  kind?: "python" | "commit" | "image";
+  /**
+   * Absent for npm's, which `node` has beside the files of a commit. A `commit` alone or an `image`
+   * has no files here: its runner fetches it.
+   */
+  kind?: "node" | "python" | "commit" | "image";
   packages: TreePackage[];
   files: number;
   bytes: number;

@@ -2,7 +2,7 @@ import type { McpContribution } from "../../../shared/extension.ts";
 import type { PythonTool } from "../../../shared/packages.ts";
 import { childPath } from "../base/snapshot/tree.ts";
 import { isRelativeCommand, programName } from "./codeagent/programs.ts";
-import type { ContainerRun } from "./container-run.ts";
+import { type ContainerRun, containerRunOf, namesEngine } from "./container-run.ts";
 import type { Package } from "./package.ts";
 import { pythonToolOf, uvxArgumentsAt } from "./uvx-request.ts";
 
@@ -90,6 +90,10 @@ export function packageRequestOf(
   const program = from === 0 ? command : (args[1] ?? "");
   if (isRelativeCommand(program)) {
     return undefined;
+  }
+  if (namesEngine(server)) {
+    const run = containerRunOf(server);
+    return typeof run === "string" ? unsealable(run) : { type: "image", ...run };
   }
   const toolAt = uvxArgumentsAt(programName(program), args, from);
   if (toolAt !== undefined) {

@@ -1,8 +1,14 @@
 import { Refusal } from "../../../../shared/failure.ts";
-import type { PackageTree, PythonTool, TreePackage } from "../../../../shared/packages.ts";
+import type {
+  PackageTree,
+  PythonTool,
+  Replacement,
+  TreePackage,
+} from "../../../../shared/packages.ts";
 import type { PinnedDependency } from "../../../../shared/review.ts";
 import type { UnhashedFile } from "../../base/snapshot/snapshot.ts";
 import type { ContainerRun } from "../../formats/container-run.ts";
+import type { PackageRequest } from "../../formats/package-request.ts";
 import { COMMIT_ID } from "../../sources/git/fetch.ts";
 import {
   type NamedRepository,
@@ -10,6 +16,7 @@ import {
   repositoryForUv,
 } from "../../sources/git/named.ts";
 import { openGit } from "../../sources/git/source.ts";
+import { resolveCommit, unpackCommit } from "../../sources/npm/commit-tree.ts";
 import { digestOf, fullName, notPinnable, parseImage } from "../../sources/oci/image.ts";
 import { resolvePython, unpackPython } from "../../sources/python/tree.ts";
 import type { Access } from "../../sources/source.ts";
@@ -62,12 +69,20 @@ async function commitOf(
   return { path: "commit", name: url, version, integrity: version };
 }
 
-function commitAlone(
+/** Where its dependencies cannot be sealed, the runner still starts exactly that commit. */
+async function sealedOrAlone(
+  sealing: Promise<PackageTree>,
   commit: TreePackage,
-  replaces: PackageTree["replaces"],
-  unpinned: string,
-): PackageTree {
-  throw notPinnable(`${replaces?.from} is at ${commit.version}, which is not pinned. ${unpinned}`);
+  replaces: Replacement,
+): Promise<PackageTree> {
+  try {
+    return await sealing;
+  } catch (error) {
+    if (!(error instanceof Refusal && isLasting(error))) {
+      throw error;
+    }
+    return { kind: "commit", packages: [commit], replaces, unpinned: error.message, ...NO_FILES };
+  }
 }
 
 export async function pinPython(
@@ -80,36 +95,34 @@ export async function pinPython(
     return resolvePython(tool, access, pins);
   }
   const commit = await commitOf(repository, access, pins);
-  return resolvePython(tool, access, pins, { ...repository, commit }).catch((error: unknown) => {
-    if (!(error instanceof Refusal && isLasting(error))) {
-      throw error;
-    }
-    const to = repository.at(commit.version);
-    return commitAlone(commit, { index: tool.index, from: tool.spec, to }, error.message);
-  });
+  const replaces = { index: tool.index, from: tool.spec, to: repository.at(commit.version) };
+  const sealing = resolvePython(tool, access, pins, { ...repository, commit });
+  return sealedOrAlone(sealing, commit, replaces);
 }
 
 /** Undefined for what the npm registry has. */
 export async function pinNpmCommit(
-  { specs: [from = "", ...others], index }: { specs: string[]; index: number },
+  runner: Extract<PackageRequest, { type: "runner" }>,
   access: Access,
   pins: Pins,
 ): Promise<PackageTree | undefined> {
+  const [from = "", ...others] = runner.specs;
   const repository = others.length === 0 ? repositoryForNpm(from) : undefined;
   if (repository === undefined) {
     return undefined;
   }
   const commit = await commitOf(repository, access, pins);
-  const replaces = { index, from, to: repository.at(commit.version) };
-  return commitAlone(commit, replaces, "Their install scripts run, with the server's access.");
+  const replaces = { index: runner.index, from, to: repository.at(commit.version) };
+  return sealedOrAlone(resolveCommit(commit, runner, access, pins), commit, replaces);
 }
 
-/** Of a commit or an image, the store holds only the name. */
+/** Of a commit alone or an image, the store holds only the name. */
 export function pinnedFiles(
   tree: PackageTree,
   access: Access,
 ): AsyncIterable<UnhashedFile> | UnhashedFile[] {
-  return tree.replaces === undefined
-    ? unpackPython(tree, access)
-    : [{ path: "pin", bytes: Buffer.from(tree.replaces.to), executable: false }];
+  if (tree.replaces !== undefined) {
+    return [{ path: "pin", bytes: Buffer.from(tree.replaces.to), executable: false }];
+  }
+  return tree.kind === "python" ? unpackPython(tree, access) : unpackCommit(tree, access);
 }

@@ -89,7 +89,7 @@ describe.skipIf(findProgram("uv") === undefined)("with the real uv", () => {
     ["uvx --from=srv<2 --with extra,dep srv", ["dep@1.0", "extra@1.0", "srv@1.0"]],
     ["uv tool run -p 3 srv@latest", ["dep@1.0", "srv@2.0"]],
   ])("%s", async (line, expected) => {
-    await publishServer("2.0");
+    await publishServer("2.0", 30, "Requires-Dist: missing; sys_platform == 'sunos5'");
     await index.publish("extra", "1.0");
     const boundary = await (await userWith(line)).shown();
     expect(releases(boundary)).toEqual(expected);
@@ -165,6 +165,22 @@ describe.skipIf(findProgram("uv") === undefined)("with the real uv", () => {
     expect(index.requests).toEqual([]);
     await user.update();
     expect(await user.said()).toContain("second: dep 1.0");
+  });
+
+  test("where only its code knows its needs, uvx starts the commit, and the review says so", async () => {
+    // It needs no package, since the server's uvx is not pointed at the loopback index.
+    const inTree = '[]\nbackend-path = ["."]';
+    const repository = localRepository("srv", {
+      "srv.py": SERVER.replace(", dep", "").replace("dep.VERSION", '"none"'),
+      "builder.py": backend(""),
+      "pyproject.toml": pyproject('dynamic = ["dependencies"]').replace('["builder"]', inTree),
+    });
+    const url = await serveGit(repository.folder);
+    const user = await userWith(`uvx --quiet --from git+${url}@main serve`);
+    expect(await user.wording()).toMatch(/Pinned to the commit.*dependencies are not pinned/s);
+    await user.approve();
+    repository.commit({ "srv.py": "raise SystemExit('moved')" });
+    expect(await user.said()).toContain("first: dep none");
   });
 });
 

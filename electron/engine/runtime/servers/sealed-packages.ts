@@ -7,6 +7,7 @@ import { isIntactForStart } from "../../state/hash-ahead.ts";
 import { readPackageList, treePath } from "../../state/package-trees.ts";
 import type { Server } from "../../trust/approved.ts";
 import type { Launch } from "./launch.ts";
+import { withPinnedArgument } from "./pinned-argument.ts";
 import { aboutServer, serverLabel } from "./supervisor.ts";
 
 /** These keep data beside their code, unless a variable names another file. */
@@ -53,6 +54,9 @@ export function fromSealedPackages(server: Server, launch: Launch): Launch {
   const tree = readPackageList(home, packages);
   if (tree === undefined || !isIntactForStart(home, packages)) {
     throw damaged(server);
+  }
+  if (tree.replaces !== undefined) {
+    return withPinnedArgument(server, launch, tree.replaces, tree.kind);
   }
   const folder = treePath(home, packages);
   const scope = launch.scope && { ...launch.scope, code: [...launch.scope.code, folder] };

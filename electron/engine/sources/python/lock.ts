@@ -30,15 +30,32 @@ interface Wish {
   pins: PinnedDependency[];
 }
 
+function isUnsolved(error: unknown): boolean {
+  return error instanceof Refusal && error.message.includes("No solution");
+}
+
 /** The versions in an earlier output are those that uv prefers. */
+function prefer(uv: Uv, pins: PinnedDependency[]): void {
+  const packages = pins.map(({ name, version }) => ({ name, version }));
+  writeFor(uv, LOCK, stringify({ "lock-version": "1.0", "created-by": "uv", packages }));
+}
+
 async function compile(uv: Uv, wish: Wish, ...options: string[]): Promise<Wheels[]> {
-  const preferred = wish.pins.map(({ name, version }) => ({ name, version }));
-  writeFor(uv, LOCK, stringify({ "lock-version": "1.0", "created-by": "uv", packages: preferred }));
+  prefer(uv, wish.pins);
   writeFor(uv, "requirements.in", wish.requirements.join("\n"));
-  const how = ["--universal", "--no-build", "--generate-hashes", "--python", wish.python];
-  await runUv(uv, ["pip", "compile", "requirements.in", "-o", LOCK, ...how, ...options]);
-  const { packages = [] } = parseToml(readFileSync(join(uv.folder, LOCK), "utf8"));
-  return (packages as Release[]).map((release) => pinned(release, wish.pins));
+  const how = ["--no-build", "--generate-hashes", "--python", wish.python, ...options];
+  async function lock(...more: string[]): Promise<Release[]> {
+    await runUv(uv, ["pip", "compile", "requirements.in", "-o", LOCK, ...how, ...more]);
+    return (parseToml(readFileSync(join(uv.folder, LOCK), "utf8")).packages ?? []) as Release[];
+  }
+  // This system decides the versions, or one that lacks a wheel would hold them all back.
+  const here = await lock();
+  writeFor(uv, "here.txt", here.map(({ name, version }) => `${name}==${version}`).join("\n"));
+  prefer(uv, wish.pins);
+  const everywhere = await lock("--universal", "--constraints", "here.txt").catch(
+    (error: unknown) => (isUnsolved(error) ? here : Promise.reject(error)),
+  );
+  return everywhere.map((release) => pinned(release, wish.pins));
 }
 
 /** A wheel that was added to a release after it was locked is not taken. */
@@ -83,8 +100,7 @@ export async function lockWheels(
   const packages = await compile(uv, wish, "--exclude-newer", cutOff).catch((error: unknown) => {
     const message = `${young.map(release).join(", ")} is not ${count(wish.days, "day")} old yet.`;
     const hint = "Wait until it is, or lower min-release-age, which counts days, in ~/.npmrc.";
-    const isUnsolved = error instanceof Refusal && /No solution/.test(error.message);
-    throw isUnsolved ? new Refusal("policy-restricted", message, hint) : error;
+    throw isUnsolved(error) ? new Refusal("policy-restricted", message, hint) : error;
   });
   const taken = new Set(packages.map(release));
   return { packages, heldBack: young.map(release).filter((each) => !taken.has(each)) };

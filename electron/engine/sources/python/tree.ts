@@ -7,10 +7,9 @@ import { byteSize, count } from "../../../../shared/wording.ts";
 import { namesIn } from "../../base/files/names-in.ts";
 import { isLitter } from "../../base/snapshot/litter.ts";
 import { TREE_PROFILE } from "../../base/snapshot/profile.ts";
-import type { Snapshot, UnhashedFile } from "../../base/snapshot/snapshot.ts";
-import { takeSnapshot } from "../../base/snapshot/take.ts";
+import type { UnhashedFile } from "../../base/snapshot/snapshot.ts";
 import { childPath } from "../../base/snapshot/tree.ts";
-import { openGit } from "../git/source.ts";
+import { commitFiles } from "../git/commit-files.ts";
 import { minimumAgeDays, readSettings } from "../npm/settings.ts";
 import type { Access } from "../source.ts";
 import { installWheels, lockWheels, SITE } from "./lock.ts";
@@ -51,11 +50,6 @@ function filesIn(folder: string): Listed[] {
     const { size, mode } = statSync(place);
     return [{ path, size, executable: (mode & 0o111) !== 0 }];
   });
-}
-
-async function sourceOf({ name, version }: TreePackage, access: Access): Promise<Snapshot> {
-  const { tree } = await openGit({ url: name, commit: version, path: "" }, access);
-  return takeSnapshot(tree, TREE_PROFILE);
 }
 
 function sizeOf(sizes: number[]): Pick<PackageTree, "files" | "bytes"> {
@@ -103,7 +97,7 @@ export async function resolvePython(
 ): Promise<PackageTree> {
   const uv = openUv(access);
   try {
-    const source = git && (await sourceOf(git.commit, access));
+    const source = git && (await commitFiles(git.commit, access));
     const own =
       git && source
         ? readProject(source, git.folder, git.extras)
@@ -169,7 +163,7 @@ export async function* unpackPython(
     closeUv(uv);
   }
   for (const commit of packages.filter(({ path }) => path === "commit")) {
-    for (const file of (await sourceOf(commit, access)).files.values()) {
+    for (const file of (await commitFiles(commit, access)).files.values()) {
       yield { ...file, path: `${SOURCE}/${file.path}` };
     }
   }
