@@ -267,6 +267,14 @@ describe.skipIf(process.platform === "win32")("the dispatcher", () => {
     expect(logOf(project)).toHaveLength(beats);
   });
 
+  test("a guard that was approved as confined blocks where it cannot be", async () => {
+    const project = scratchWorkspace();
+    await plugin(project, "guard", [{ command: "touch ran", terms: {} }]);
+    vi.spyOn(process, "platform", "get").mockReturnValue("freebsd");
+    expect((await send(project))?.denial).toContain("this system cannot confine it");
+    expect(existsSync(join(project.root, "ran"))).toBe(false);
+  });
+
   test("the event's deadline holds against a longer timeout", async () => {
     const workspace = scratchWorkspace();
     await plugin(workspace, "slow", [{ command: "sleep 60", timeout: 9000 }]);
