@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   approveServer,
@@ -37,6 +38,30 @@ test("server-filesystem runs sealed, with no registry, and Claude Code calls it"
   const session = await machine.claude({ allow: [tool], script: [{ tool, input: { path } }] });
   expect(JSON.stringify(session.results)).toContain("Sealed and read.");
   expect(registry.requests).toEqual([]);
+});
+
+test("server-filesystem adds ordinary files, and configuration only once that is opened", async ({
+  rig,
+}) => {
+  test.slow();
+  const machine = await rig.machine();
+  await mirrorServer(machine, "filesystem");
+  const { boundaries } = await approveServer(machine, "filesystem", [machine.project]);
+  const [note, path] = ["note.txt", ".envrc"].map((name) => join(machine.project, name));
+  await call(machine, "filesystem", "write_file", { path: note, content: "First." });
+  await call(machine, "filesystem", "write_file", { path: note, content: "Second." });
+  expect(readFileSync(note, "utf8")).toBe("Second.");
+
+  const input = { path, content: "export A=1" };
+  await expect(call(machine, "filesystem", "write_file", input)).rejects.toThrow(
+    "--allow-write <path>",
+  );
+  expect(existsSync(path)).toBe(false);
+
+  const [{ id, hash }] = boundaries;
+  await machine.plugseal("approve", "filesystem", id, "--accept", hash, "--allow-write", path);
+  await call(machine, "filesystem", "write_file", input);
+  expect(readFileSync(path, "utf8")).toBe(input.content);
 });
 
 test("server-memory runs sealed, and remembers from one start to the next", async ({ rig }) => {

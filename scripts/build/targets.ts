@@ -31,6 +31,7 @@ const GUESTS: Record<string, string> = {
   "hosts-bridge": "electron/engine/runtime/confinement/hosts/guests/bridge.ts",
   "hosts-preload": "electron/engine/runtime/confinement/hosts/guests/preload.ts",
   "hash-thread": "electron/engine/state/hash-thread.ts",
+  warden: "electron/engine/runtime/confinement/warden/main.ts",
 };
 
 /** Each target owns the folder of its name under dist/. */

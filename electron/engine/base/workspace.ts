@@ -72,13 +72,18 @@ export function personalWorkspace(): Workspace {
 /** The nearest ancestor, other than home, that is marked as a project; else the folder itself. */
 export function currentProject(workingFolder: string): Workspace {
   const start = realpathSync.native(workingFolder);
+  return openWorkspace(projectAround(start) ?? start);
+}
+
+/** The nearest folder at or above a real path that is marked as a project. Never the home folder. */
+export function projectAround(path: string): string | undefined {
   const home = realHomeFolder();
-  for (let folder = start; ; folder = dirname(folder)) {
+  for (let folder = path; ; folder = dirname(folder)) {
     if (folder !== home && PROJECT_MARKS.some((mark) => existsSync(join(folder, mark)))) {
-      return openWorkspace(folder);
+      return folder;
     }
     if (dirname(folder) === folder) {
-      return openWorkspace(start);
+      return undefined;
     }
   }
 }

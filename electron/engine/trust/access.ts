@@ -9,9 +9,11 @@ import {
 } from "../../../shared/access.ts";
 import { type McpContribution, NATIVE_CODE } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { canGuardNames } from "../base/confine/name-guard.ts";
 import { obstacleToConfining } from "../base/confine/system.ts";
 import { exists } from "../base/files/exists.ts";
 import { realTarget } from "../base/files/real-target.ts";
+import { projectAround } from "../base/workspace.ts";
 import { containerRunOf, namesEngine, openingsOf } from "../formats/container-run.ts";
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
@@ -123,12 +125,14 @@ export function confinementOf(
     return undefined;
   }
   const server = localServer(opened, pin.id);
+  const isHook = commandHooksOf(opened).has(pin.id) || pin.id.startsWith("active-content");
+  const canAdd = process.platform === "linux" && (isHook || !canGuardNames());
   return {
     access: standingAccess(record, opened, pin) ?? FULL_ACCESS,
     obstacle: obstacleToConfining(),
     caveats: [
       ...(pin.id.startsWith("active-content") ? [HOOKS_ONLY] : []),
-      CAN_ADD,
+      ...(canAdd ? [CAN_ADD] : []),
       ...(server && namesEngine(server) ? [NEEDS_CONTAINERS] : []),
       ...(opened.extension.program?.type === "module" ? [SHARES_PROCESS] : []),
     ],
@@ -136,10 +140,11 @@ export function confinementOf(
   };
 }
 
-function realPath(given: string): string {
+/** A path that is not there can be opened only in a project, since a mount needs one that is. */
+function realPath(given: string, canBeNew: boolean): string {
   const path = given === "~" || given.startsWith("~/") ? join(homedir(), given.slice(1)) : given;
   const real = isAbsolute(path) && !path.includes("\0") ? realTarget(path) : undefined;
-  if (real === undefined || !exists(real)) {
+  if (real === undefined || !(exists(real) || (canBeNew && projectAround(real)))) {
     const hint = "Give the full path of a file or folder, and create it first if need be.";
     throw new Refusal("not-found", `There is nothing at ${given}.`, hint);
   }
@@ -163,8 +168,9 @@ export function checkedAccess(opened: Package, id: string, chosen: CodeAccess): 
   if (obstacle !== undefined) {
     throw new Refusal("denied", `This system cannot confine ${id}.`, obstacle);
   }
-  const write = [...new Set(chosen.write.map(realPath))];
-  const read = [...new Set(chosen.read.map(realPath))].filter((path) => !write.includes(path));
+  const write = [...new Set(chosen.write.map((path) => realPath(path, true)))];
+  const readable = chosen.read.map((path) => realPath(path, false));
+  const read = [...new Set(readable)].filter((path) => !write.includes(path));
   if (read.length + write.length > MAX_ACCESS_PATHS) {
     const message = `${id} can be given at most ${MAX_ACCESS_PATHS} paths.`;
     throw new Refusal("limit-exceeded", message, "Give it a folder that holds several.");

@@ -6,6 +6,14 @@ import { socketFilter } from "./socket-filter.ts";
 import { NAMESPACES } from "./system.ts";
 import type { Rule, View } from "./view.ts";
 
+export interface Enclosed extends Command {
+  /** Whether it is the first process of its namespace, in place of bubblewrap's own. */
+  isInit?: boolean;
+}
+
+/** The descriptor of the command's own first input. Bubblewrap reads the two before it. */
+export const FIRST_INPUT = 5;
+
 function isFolder(path: string): boolean {
   return ifReachable(() => statSync(path))?.isDirectory() === true;
 }
@@ -36,7 +44,7 @@ function clearWayTo(path: string, view: View): void {
  */
 export function underBubblewrap(
   program: string,
-  { command, args, cwd, env }: Command,
+  { command, args, cwd, env, inputs = [], isInit }: Enclosed,
   view: View,
   network: boolean,
 ): Command {
@@ -47,6 +55,7 @@ export function underBubblewrap(
   }
   const options = [
     ...NAMESPACES,
+    ...(isInit ? ["--as-pid-1"] : []),
     ...(network ? [] : ["--unshare-net"]),
     ...["--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"],
     ...rules.flatMap(mountOf),
@@ -67,6 +76,6 @@ export function underBubblewrap(
     args: ["--args", "3", "--", command, ...args],
     cwd: "/",
     env: {},
-    inputs: [Buffer.from(`${options.join("\0")}\0`), socketFilter()],
+    inputs: [Buffer.from(`${options.join("\0")}\0`), socketFilter(), ...inputs],
   };
 }

@@ -1,6 +1,7 @@
 import type { CodeAccess } from "../../../../shared/access.ts";
 import type { Command } from "../process/tree.ts";
-import type { Rule, View } from "./view.ts";
+import { nameClauses } from "./seatbelt-names.ts";
+import type { NamePatterns, Rule, View } from "./view.ts";
 
 /** The last rule that matches decides. */
 const BASE = [
@@ -38,18 +39,29 @@ export function underSeatbelt(
   { command, args, cwd, env }: Command,
   view: View,
   { network, hosts }: Pick<CodeAccess, "network" | "hosts">,
+  patterns?: NamePatterns,
 ): Command {
+  const names = patterns && nameClauses(view.guarded, patterns);
   const rules = view.rules();
   const profile = [
     ...BASE,
     ...(network ? NETWORK : OFFLINE),
     ...(hosts ? PROXY : []),
     ...rules.flatMap(clausesOf),
+    ...(names?.clauses ?? []),
   ];
   const parameters = rules.flatMap(({ path }, index) => ["-D", `P${index}=${path}`]);
   return {
     command: program,
-    args: ["-p", profile.join("\n"), ...parameters, "--", command, ...args],
+    args: [
+      "-p",
+      profile.join("\n"),
+      ...parameters,
+      ...(names?.parameters ?? []),
+      "--",
+      command,
+      ...args,
+    ],
     cwd,
     env,
   };

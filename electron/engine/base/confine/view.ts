@@ -14,10 +14,30 @@ export interface Rule {
   standIn?: string;
 }
 
+/** Where the code can write, and yet must leave configuration alone. All paths are real. */
+export interface Guarded {
+  /** The project, and the paths that the user has opened. Only the names below one count. */
+  roots: string[];
+  /** The code's own folders. */
+  own: string[];
+  /** What is closed whatever its name, such as where a link leads. It need not exist. */
+  places: string[];
+}
+
+/** Regular expressions for the end of a path below a root. */
+export interface NamePatterns {
+  closed: string[];
+  /** Folders that can be made, but not put in place with whatever they hold. */
+  holders: string[];
+  /** Matches within a path, after which no name counts. */
+  exempt: string;
+}
+
 const MAX_LINKS = 40;
 
 /** The file system as confined code sees it. Whatever has no rule can be read, and not changed. */
 export class View {
+  guarded: Guarded = { roots: [], own: [], places: [] };
   readonly #rules = new Map<string, Rule>();
   readonly #links = new Map<string, string>();
 

@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import type { View } from "../../base/confine/view.ts";
 import { isInside } from "../../base/files/inside.ts";
 import { realTarget } from "../../base/files/real-target.ts";
@@ -9,19 +9,9 @@ import { namesIn } from "./programs.ts";
 /** What root could read without any privilege. */
 const SYSTEM_KEYS = ["shadow", "shadow-", "gshadow", "gshadow-", "ssl/private"];
 
-/** At the top of a project, these run too, besides what the file tools protect. */
-const RUN_LATER =
-  `.bash_profile .bashrc .devcontainer .envrc .gitconfig .githooks .github .gitmodules
-  .husky .idea .mise.toml .npmrc .nvim.lua .exrc .pre-commit-config.yaml .profile .vscode .yarnrc.yml
-  .zed .zprofile .zshrc lefthook.yml mise.toml`.split(/\s+/);
-
 export function systemKeys(): string[] {
   const hostKeys = namesIn("/etc/ssh").filter((name) => name.endsWith("_key"));
   return [...SYSTEM_KEYS, ...hostKeys.map((name) => `ssh/${name}`)].map((name) => `/etc/${name}`);
-}
-
-export function runLaterIn(project: string): string[] {
-  return RUN_LATER.map((name) => join(project, name));
 }
 
 /** Sockets that have a path. One can be connected to even where nothing can be changed. */

@@ -6,9 +6,12 @@ import { underSeatbelt } from "../../base/confine/seatbelt.ts";
 import { findConfiner } from "../../base/confine/system.ts";
 import type { View } from "../../base/confine/view.ts";
 import type { Command } from "../../base/process/tree.ts";
+import { PATTERNS } from "./configuration.ts";
+import { isWarded } from "./guarded.ts";
 import { behindProxy, PROXY_FILES } from "./hosts/command.ts";
 import { programOf } from "./programs.ts";
 import { type Scope, viewFor } from "./view.ts";
+import { underWarden, wardenFiles } from "./warden/orders.ts";
 
 /** These name sockets that are closed. Without a display, a browser starts headless. */
 export const SESSION_VARIABLES: ReadonlySet<string> = new Set([
@@ -52,17 +55,27 @@ export function confine(given: Command, scope: Scope, adjust?: (view: View) => v
   const variables = Object.entries(given.env).filter(([name]) => !SESSION_VARIABLES.has(name));
   const env = Object.fromEntries(variables);
   const { network, hosts } = scope.access;
-  const view = viewFor(given, hosts ? { ...scope, code: [...scope.code, ...PROXY_FILES] } : scope);
+  const code = [
+    ...scope.code,
+    ...(hosts ? PROXY_FILES : []),
+    ...(isWarded(scope) ? wardenFiles() : []),
+  ];
+  const view = viewFor(given, { ...scope, code });
   const { program } = confiner;
   adjust?.(view);
+
+  function ward(command: Command): Command {
+    return isWarded(scope) ? underWarden(command, view.guarded) : command;
+  }
 
   function enclose(command: Command): Command {
     if (process.platform === "linux") {
       return underBubblewrap(program, command, view, network);
     }
     const told = { ...command, env: { ...command.env, ...ownFolderVariables(scope) } };
-    return underSeatbelt(program, told, view, scope.access);
+    return underSeatbelt(program, told, view, scope.access, PATTERNS);
   }
 
-  return hosts ? behindProxy({ ...given, env }, hosts, enclose) : enclose({ ...given, env });
+  const command = { ...given, env };
+  return hosts ? behindProxy(command, hosts, enclose, ward) : enclose(ward(command));
 }

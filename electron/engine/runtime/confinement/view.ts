@@ -7,8 +7,9 @@ import { isInside } from "../../base/files/inside.ts";
 import { realTarget } from "../../base/files/real-target.ts";
 import { ifReachable } from "../../base/files/system-error.ts";
 import type { Command } from "../../base/process/tree.ts";
-import { type Place, protectedPlaces, userPlaces } from "../tools/protected-places.ts";
-import { holdInPlace, openSockets, restrict, runLaterIn, systemKeys } from "./closed.ts";
+import { type Place, userPlaces } from "../tools/protected-places.ts";
+import { holdInPlace, openSockets, restrict, systemKeys } from "./closed.ts";
+import { closeConfiguration, configurationPlaces, isWarded } from "./guarded.ts";
 import { namesIn, programFolders, programOf, toolchainsIn } from "./programs.ts";
 
 /** Whose code it is, and where it works. */
@@ -25,6 +26,8 @@ export interface Scope {
   data: string[];
   /** Where it keeps the caches and settings that programs put in the home folder. */
   ownHome: string;
+  /** For a hook, which cannot wait for the warden to start. It gets the mounts alone. */
+  isBrief?: boolean;
 }
 
 /** A shared cache would let it plant code that runs unconfined, so it has these to itself. */
@@ -34,6 +37,10 @@ const PROGRAMS_DATA = new Set(["AppData", "Library", "snap"]);
 
 function real(path: string): string {
   return realTarget(path) ?? path;
+}
+
+function isFolder(path: string): boolean {
+  return ifReachable(() => statSync(path))?.isDirectory() === true;
 }
 
 function homeFolders(): string[] {
@@ -122,24 +129,25 @@ function showPrograms(view: View, paths: string[], secrets: Place[], { project }
 }
 
 function closeProtected(view: View, scope: Scope, secrets: Place[], homes: string[]): void {
-  const { access, project, home, code, data } = scope;
+  const { access, project, code, data } = scope;
   const kept = [project, ...access.write, ...[...code, ...data].map(real)];
   const granted = [...kept, ...access.read];
   for (const path of [...secrets.map((place) => place.real), ...systemKeys(), ...openSockets()]) {
     restrict(view, path, "hidden", granted);
   }
-  for (const place of protectedPlaces({ root: project, home })) {
+  const places = configurationPlaces(scope);
+  for (const place of places) {
     // Such as a key that ~/.ssh holds as a link. A link may also lead to a program of the system.
     const isLinkedSecret =
       !place.readable &&
       !isInside(project, place.knownAs) &&
       [project, ...homes].some((folder) => isInside(folder, place.real)) &&
       !granted.some((path) => path !== project && isInside(path, place.knownAs));
-    restrict(view, place.real, isLinkedSecret ? "hidden" : "read", isLinkedSecret ? granted : kept);
+    if (isLinkedSecret) {
+      restrict(view, place.real, "hidden", granted);
+    }
   }
-  for (const path of runLaterIn(project)) {
-    restrict(view, path, "read", kept);
-  }
+  closeConfiguration(view, scope, places, kept);
 }
 
 export function viewFor(command: Command, scope: Scope): View {
@@ -178,10 +186,18 @@ export function viewFor(command: Command, scope: Scope): View {
   for (const path of [...access.read.filter(isAsApproved), ...code]) {
     view.set(path, access.read.includes(path) && view.canChange(path) ? "write" : "read");
   }
-  for (const path of [...access.write.filter(isAsApproved), ...data]) {
+  const opened = access.write.filter(isAsApproved);
+  for (const path of [...opened.filter(isFolder), ...data]) {
     view.set(path, "write");
   }
   closeProtected(view, scope, secrets, homes);
-  holdInPlace(view);
+  // Only where it is needed, since a file that is mounted cannot be replaced.
+  for (const file of opened.filter((path) => !view.canChange(path))) {
+    view.set(file, "write");
+  }
+  // The warden refuses such a move itself, and these mounts would stop ordinary ones.
+  if (!isWarded(scope)) {
+    holdInPlace(view);
+  }
   return view;
 }

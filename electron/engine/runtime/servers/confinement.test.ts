@@ -168,6 +168,13 @@ describe.runIf(process.platform === "linux")("a confined server", () => {
     expect(await confined("write", credentials, db, head)).toEqual([db, head]);
   });
 
+  test("adds configuration only once a path that is not there yet is opened", async () => {
+    const server = await approveProbe();
+    const paths = [".envrc", ".mcp.json"].map((name) => join(server.sealed.workspace.root, name));
+    const confined = await probing(await withAccess(server, { write: paths.slice(1) }));
+    expect(await confined("write", ...paths)).toEqual(paths.slice(1));
+  });
+
   test("does not get the home folder by being started there", async () => {
     const server = await approveProbe();
     const caller = { ...server.sealed.workspace, root: homedir() };

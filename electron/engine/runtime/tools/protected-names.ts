@@ -61,6 +61,21 @@ export const ANYWHERE: ProtectedName[] = [
   ]),
 ];
 
+/** Closed to confined code at any depth too, but not to the file tools. */
+export const RUN_LATER: ProtectedName[] = group(
+  { what: "run by a shell, git or an editor", readable: true },
+  `.bash_profile .bashrc .devcontainer .devcontainer.json .dir-locals.el .envrc .exrc .gitconfig
+  .githooks .github .gitmodules .husky .idea .lefthook .lefthook.yml .mise.toml .mise.local.toml
+  .npmrc .nvim.lua .nvimrc .pre-commit-config.yaml .profile .vscode .yarnrc.yml .zed .zprofile
+  .zshenv .zshrc lefthook.yml lefthook-local.yml mise.toml mise.local.toml`.split(/\s+/),
+);
+
+/** What Claude Code runs or obeys in `.claude`, and the scripts that its settings tend to name. */
+export const CLAUDE_RUNS: string[] =
+  `settings*.json *mcp*.json launch.json scheduled_tasks.json CLAUDE*.md loop.md agent-memory* agents
+  commands hooks output-styles plugins rules scripts skills workflows worktrees .claude-plugin
+  *.sh *.py *.js *.mjs *.cjs *.ts`.split(/\s+/);
+
 /** Protected directly below the user's home folder. */
 export const AT_HOME: ProtectedName[] = [
   ...group(KEYS, [
@@ -151,13 +166,16 @@ export function foldName(name: string): string {
   return withoutStream.replace(/(?<![. ])[. ]+$/, "").toLowerCase();
 }
 
-const BY_FIRST_NAME = new Map<string, ProtectedName[]>();
-for (const entry of ANYWHERE) {
-  const first = foldName(entry.names[0] ?? "");
-  BY_FIRST_NAME.set(first, [...(BY_FIRST_NAME.get(first) ?? []), entry]);
+/** Gives the entries that begin with a folded name. */
+export type NameIndex = (folded: string) => ProtectedName[];
+
+export function indexOf(entries: ProtectedName[]): NameIndex {
+  const byFirstName = new Map<string, ProtectedName[]>();
+  for (const entry of entries) {
+    const first = foldName(entry.names[0] ?? "");
+    byFirstName.set(first, [...(byFirstName.get(first) ?? []), entry]);
+  }
+  return (folded) => byFirstName.get(folded) ?? [];
 }
 
-/** The entries of `ANYWHERE` that begin with a folded name. */
-export function startingWith(folded: string): ProtectedName[] {
-  return BY_FIRST_NAME.get(folded) ?? [];
-}
+export const startingWith: NameIndex = indexOf(ANYWHERE);

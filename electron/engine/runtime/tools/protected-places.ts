@@ -9,6 +9,7 @@ import {
   AT_HOME,
   foldName,
   MOVED_BY,
+  type NameIndex,
   OWN_STATE,
   type Protection,
   startingWith,
@@ -81,12 +82,12 @@ function gitFolder(file: Place): Place[] {
   return path ? [placeAt(resolve(dirname(file.knownAs), path), file, file.knownAs)] : [];
 }
 
-function workspacePlaces(root: string): Place[] {
+function workspacePlaces(root: string, names: NameIndex): Place[] {
   const places: Place[] = [];
   const folders = [{ path: root }];
   for (const [entry, folder] of entriesIn(folders)) {
     const name = foldName(entry.name);
-    const matches = startingWith(name);
+    const matches = names(name);
     for (const match of matches) {
       const place = placeAt(join(folder.path, entry.name, ...match.names.slice(1)), match);
       places.push(place, ...(name === ".git" ? gitFolder(place) : []));
@@ -120,7 +121,10 @@ function linkedFrom(places: Place[]): Place[] {
 }
 
 /** Where protected files really are, which links can make differ from what their names say. */
-export function protectedPlaces(caller: Pick<Workspace, "root" | "home">): Place[] {
-  const places = [...userPlaces(caller), ...workspacePlaces(caller.root)];
+export function protectedPlaces(
+  caller: Pick<Workspace, "root" | "home">,
+  names: NameIndex = startingWith,
+): Place[] {
+  const places = [...userPlaces(caller), ...workspacePlaces(caller.root, names)];
   return [...places, ...linkedFrom(places)];
 }

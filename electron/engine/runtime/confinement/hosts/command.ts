@@ -13,6 +13,8 @@ export interface Plan extends Omit<Command, "inputs"> {
   isBridged: boolean;
 }
 
+type Wrap = (command: Command) => Command;
+
 const PROXY = guest("hosts-proxy");
 const BRIDGE = guest("hosts-bridge");
 const PRELOAD = guest("hosts-preload");
@@ -48,12 +50,12 @@ function toldOfProxy(given: Command, allowed: Host[]): Command {
   return { ...given, args: [...preload, ...given.args], env };
 }
 
-function bridged(given: Command): Command {
+function bridged(told: Command, ward: Wrap): Command {
+  const given = ward({ ...told, env: { ...told.env, ...proxyVariables(BRIDGE_PORT) } });
   return {
     ...given,
     command: "/bin/sh",
     args: ["-c", BRIDGE_FIRST, "sh", process.execPath, BRIDGE, given.command, ...given.args],
-    env: { ...given.env, ...proxyVariables(BRIDGE_PORT) },
   };
 }
 
@@ -61,12 +63,13 @@ function bridged(given: Command): Command {
 export function behindProxy(
   given: Command,
   hosts: string[],
-  enclose: (command: Command) => Command,
+  enclose: Wrap,
+  ward: Wrap = (command) => command,
 ): Command {
   const allowed = hosts.flatMap((text) => parseHost(text) ?? []);
   const isBridged = process.platform === "linux";
   const told = toldOfProxy(given, allowed);
-  const { command, args, cwd, env, inputs = [] } = enclose(isBridged ? bridged(told) : told);
+  const { command, args, cwd, env, inputs = [] } = enclose(isBridged ? bridged(told, ward) : told);
   const encoded = inputs.map((input) => input.toString("base64"));
   const plan: Plan = { command, args, cwd, env, inputs: encoded, allowed, isBridged };
   const route = Object.entries(process.env).filter(([name]) => USERS_ROUTE.test(name));

@@ -69,6 +69,7 @@ export function confineHook(given: Command, owner: Owner, transcript?: string): 
     code: [root],
     data: [data],
     ownHome,
+    isBrief: true,
   };
   let view = new View();
   let state: StateFolders | undefined;
