@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Locator } from "@playwright/test";
 import { create as createTar } from "tar";
 import { cortexFiles } from "../../electron/testing/cortex.ts";
+import { outerPid } from "../../electron/testing/outer-pid.ts";
 import { type App, button, expect, openTab, test } from "../support/app.ts";
 import { auditor } from "../support/audit.ts";
 import { dragIn } from "../support/drag.ts";
@@ -87,8 +88,9 @@ async function startSpinning(run: Locator, pidFile: string) {
   await button(run, "Run").click();
   const readPid = () => (existsSync(pidFile) ? Number(readFileSync(pidFile, "utf8")) : 0);
   await expect.poll(readPid, { intervals: [20] }).toBeGreaterThan(0);
-  expect(isRunning(readPid())).toBe(true);
-  return readPid();
+  const pid = outerPid(readPid(), dirname(dirname(pidFile)));
+  expect(isRunning(pid)).toBe(true);
+  return pid;
 }
 
 test("a sandboxed plugin is reviewed from an archive, set up and run", { tag: "@slow" }, async ({
@@ -166,11 +168,11 @@ test("native code in .cortex/plugins waits for its dialog, and can be stopped", 
   await enable(app);
 
   const run = await openTab(details, "Run");
-  const pidFile = join(sandbox.root, "pid");
+  const pidFile = join(sandbox.project, "pid");
   const ref = { kind: "plugin", id: "native" };
   await button(run, "Approve native code").click();
   const asked = await dialogs.press("Cancel");
-  expect(asked).toMatchObject({ type: "warning", defaultId: 0 });
+  expect(asked).toMatchObject({ type: "question", defaultId: 0 });
   expect(asked.detail).toContain("native-code, with the network");
   const invocation = { command: "spin", words: [pidFile] };
   const { value } = await app.call("runProgram", { ref, invocation });
@@ -186,11 +188,14 @@ test("native code in .cortex/plugins waits for its dialog, and can be stopped", 
   await expect(run.getByRole("status")).toHaveText("You stopped it.");
   expect(isRunning(pid)).toBe(false);
 
-  const abandoned = await startSpinning(run, join(sandbox.root, "second-pid"));
+  const abandoned = await startSpinning(run, join(sandbox.project, "second-pid"));
   await openTab(details, "Files");
   await expect.poll(() => isRunning(abandoned)).toBe(false);
 
-  const last = await startSpinning(await openTab(details, "Run"), join(sandbox.root, "last-pid"));
+  const last = await startSpinning(
+    await openTab(details, "Run"),
+    join(sandbox.project, "last-pid"),
+  );
   await app.quit();
   await expect.poll(() => isRunning(last)).toBe(false);
 });
