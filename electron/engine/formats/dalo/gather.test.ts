@@ -65,9 +65,8 @@ test("a folder, a zip, GitHub and git give the same snapshot and hashes", async 
   ]) {
     expect(each.snapshot.digest).toBe(local.snapshot.digest);
     expect(each.extension).toEqual(local.extension);
-    expect((await new Origins(newAccess()).latest(each.origin!)).snapshot.digest).toBe(
-      local.snapshot.digest,
-    );
+    const latest = await new Origins(newAccess()).latest(scratchWorkspace(), each.origin!);
+    expect(latest.snapshot.digest).toBe(local.snapshot.digest);
   }
 });
 
