@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -79,7 +80,7 @@ test.skipIf(process.platform === "win32")("it ends when active content is revoke
   const skill = `---\ndescription: A.\nhooks: ${RAN}\n---\nGo.`;
   const { workspace, root, read } = await delivered({ "skills/a/SKILL.md": skill });
   const [{ command }] = handlersIn(read("skills/a/SKILL.md"));
-  const options = { env: { CLAUDE_PLUGIN_ROOT: root }, encoding: "utf8" } as const;
+  const options = { env: { CLAUDE_PLUGIN_ROOT: root, HOME: homedir() }, encoding: "utf8" } as const;
   expect(spawnSync("/bin/sh", ["-c", command], options).stdout).toBe("ran\n");
   await revokeBoundary(workspace, "kit", "active-content");
   expect(spawnSync("/bin/sh", ["-c", command], options)).toMatchObject({ status: 0, stdout: "" });

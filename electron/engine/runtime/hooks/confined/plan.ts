@@ -13,7 +13,7 @@ import { managedFolder } from "../../../trust/policy/managed.ts";
 import { SESSION_VARIABLES } from "../../confinement/confine.ts";
 import { notePath, type Owner } from "./owner.ts";
 import { agentFolder } from "./stand-ins.ts";
-import { confineHook, withClause } from "./start.ts";
+import { confineHook } from "./start.ts";
 
 /** A project with more is planned anew for each session. */
 const MAX_FOLDERS = 300;
@@ -94,12 +94,12 @@ function bubblewrapLines({ command, inputs = [] }: Command, filter: string): str
   exec ${words([command, ...options])} "$@" 4<${shellWord(filter)}`;
 }
 
-function seatbeltLines(confined: Command): string {
-  const { command, args, env } = withClause(confined, TRANSCRIPT_CLAUSE, []);
+function seatbeltLines({ command, args, env }: Command): string {
+  const [flag = "", profile = "", ...parameters] = args.slice(0, args.lastIndexOf("--"));
   const variables = Object.entries(env).map(([name, value]) => `${name}=${shellWord(value)}`);
   return `  export ${variables.join(" ")}
   : "\${transcript:=/dev/null}"
-  exec ${words([command, ...args.slice(0, args.lastIndexOf("--"))])} \\
+  exec ${words([command, flag, `${profile}\n${TRANSCRIPT_CLAUSE}`, ...parameters])} \\
     -D "TRANSCRIPT=$transcript" -D "SESSION=\${transcript%.jsonl}" -- "$@"`;
 }
 

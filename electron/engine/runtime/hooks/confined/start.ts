@@ -19,18 +19,6 @@ export interface Confined {
 
 const HAS_STAND_INS = process.platform === "linux";
 
-/** Seatbelt has no stand-ins, but can go by a file's name. */
-const STATE_CLAUSE = String.raw`(allow file-write* (require-all (subpath (param "STATE"))
-  (regex #"/\.claude/[-A-Za-z0-9_.]+\.local\.md(\.tmp[.0-9A-Za-z]*)?$")
-  (require-not (regex #"/[Cc][Ll][Aa][Uu][Dd][Ee]\.local\.md$"))))`;
-
-/** `sandbox-exec` takes `-p <profile>` first, and then parameters. */
-export function withClause(command: Command, clause: string, parameters: string[]): Command {
-  const [flag = "", profile = "", ...rest] = command.args;
-  const defined = parameters.flatMap((parameter) => ["-D", parameter]);
-  return { ...command, args: [flag, `${profile}\n${clause}`, ...defined, ...rest] };
-}
-
 function addedVariables(owner: Owner): Record<string, string> {
   const own = ownHomeOf(owner);
   // Python cannot keep its bytecode beside files that are read-only.
@@ -76,11 +64,12 @@ export function confineHook(given: Command, owner: Owner, transcript?: string): 
   const command = confine({ ...given, env }, scope, (made) => {
     view = made;
     showTranscript(view, transcript);
+    // The agent's shell may have moved to a folder that is hidden, and the hook starts there.
+    const cwd = real(given.cwd);
+    if (HAS_STAND_INS && !view.shows(cwd) && view.ruleAt(cwd).path !== cwd) {
+      view.set(cwd, "scratch");
+    }
     state = HAS_STAND_INS ? giveStandIns(view, { ...owner, access }) : undefined;
   });
-  if (HAS_STAND_INS || access.hosts || !view.canChange(owner.session)) {
-    return { command, view, state };
-  }
-  const folder = `STATE=${join(owner.session, ".claude")}`;
-  return { command: withClause(command, STATE_CLAUSE, [folder]), view };
+  return { command, view, state };
 }
