@@ -80,7 +80,9 @@ test.skipIf(process.platform === "win32")("it ends when active content is revoke
   const skill = `---\ndescription: A.\nhooks: ${RAN}\n---\nGo.`;
   const { workspace, root, read } = await delivered({ "skills/a/SKILL.md": skill });
   const [{ command }] = handlersIn(read("skills/a/SKILL.md"));
-  const options = { env: { CLAUDE_PLUGIN_ROOT: root, HOME: homedir() }, encoding: "utf8" } as const;
+  const session = { CLAUDE_PROJECT_DIR: workspace.root, CLAUDE_CODE_SESSION_ID: "1" };
+  const env = { ...session, CLAUDE_PLUGIN_ROOT: root, HOME: homedir() };
+  const options = { env, cwd: workspace.root, encoding: "utf8" } as const;
   expect(spawnSync("/bin/sh", ["-c", command], options).stdout).toBe("ran\n");
   await revokeBoundary(workspace, "kit", "active-content");
   expect(spawnSync("/bin/sh", ["-c", command], options)).toMatchObject({ status: 0, stdout: "" });
