@@ -26,6 +26,8 @@ export interface HookAbilities {
   mergesServers: boolean;
   /** Whether a call's event says which kind of config the server is from. */
   namesServerSource: boolean;
+  /** The variable that tells a hook where the session began, if its shell can leave that folder. */
+  projectVariable?: string;
   /**
    * What it takes from the main checkout in a git worktree. `settings`: hooks and plugins, from the
    * top folder. `hooks`: those of the same folder there, once the worktree has the agent's folder.
@@ -52,6 +54,7 @@ export const CLAUDE_HOOKS: HookAbilities = {
   },
   mergesServers: false,
   namesServerSource: true,
+  projectVariable: "CLAUDE_PROJECT_DIR",
   inWorktree: "settings",
 };
 

@@ -19,16 +19,29 @@ function isLeftToPlugseal(policy: Policy, { id, server, tool, pins }: PinnedTool
   return verdict !== "allow" || pins.asks === "plugseal" || waiver === "always";
 }
 
-/** Whether Plugseal will ask about this call or refuse it, or the user chose that nobody asks. */
-export function takesOverQuestion(caller: Workspace, agent: AgentId, call: AgentCall): boolean {
-  const policy = new Policy(caller);
+/**
+ * Whether Plugseal will ask about this call or refuse it, or the user chose that nobody asks.
+ * A session may have begun in a project inside the caller, whose rules Personal's relays go by.
+ */
+export function takesOverQuestion(
+  caller: Workspace,
+  agent: AgentId,
+  call: AgentCall,
+  began: Workspace = caller,
+): boolean {
   const tools = toolsCalled(caller, agent, call);
-  return tools.length > 0 && tools.every((tool) => isLeftToPlugseal(policy, tool));
+  const deciders = began.root === caller.root ? [caller] : [caller, began];
+  const policies = deciders.map((workspace) => new Policy(workspace));
+  return (
+    tools.length > 0 &&
+    policies.every((policy) => tools.every((tool) => isLeftToPlugseal(policy, tool)))
+  );
 }
 
 /** Personal's servers work for the project that the session began in, wherever its shell is now. */
 function startingProject(agent: AgentId, event: HookEvent): Workspace {
-  const began = agent === "claude" ? process.env.CLAUDE_PROJECT_DIR : undefined;
+  const variable = HOOKING[agent].hooks?.projectVariable;
+  const began = variable && process.env[variable];
   return projectOf(began ? { ...event, fields: { ...event.fields, cwd: began } } : event);
 }
 
@@ -56,8 +69,8 @@ export async function answerWhoAsks(request: HookRequest): Promise<object | unde
     if (request.onlyThere && isElsewhere(event, named)) {
       return undefined;
     }
-    const caller = named.personal ? startingProject(agent, event) : named;
-    return takesOverQuestion(caller, agent, callIn(event))
+    const began = startingProject(agent, event);
+    return takesOverQuestion(named.personal ? began : named, agent, callIn(event), began)
       ? { hookSpecificOutput: { hookEventName: skip.event, ...skip.answer } }
       : undefined;
   } catch (error) {

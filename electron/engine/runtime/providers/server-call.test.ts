@@ -1,10 +1,12 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { writeFiles } from "../../../testing/scratch.ts";
 import { approveEntry } from "../../../testing/servers/connect.ts";
 import { unruly } from "../../../testing/servers/plugins.ts";
 import { listen, streamableHandler } from "../../../testing/servers/remote.ts";
 import { refusal } from "../../../testing/workspace.ts";
+import { openWorkspace } from "../../base/workspace.ts";
 import { linkAgent } from "../../delivery/sync.ts";
 import { approvedToolsPath } from "../../trust/approved-tools.ts";
 import { explainCall } from "../explain-call.ts";
@@ -87,6 +89,20 @@ test("an agent is told not to ask only where Plugseal does, or the user chose so
   await linkAgent(workspace, "codex");
   expect(readFileSync(file, "utf8")).toContain('approval_mode = "prompt"');
   expect(["mcp__main__echo", "mcp__main__about"].map(isTold)).toEqual([false, true]);
+});
+
+test("an agent still asks where only the rules of an outer project would have Plugseal ask", async () => {
+  const { approve, workspace } = await asAgent(unruly());
+  await linkAgent(workspace, "codex");
+  await approve("agent");
+  const inner = join(workspace.root, "inner");
+  writeFiles(workspace.root, {
+    ".cortex/config.toml": '[permission.mcp]\n"kit__main__echo" = "ask"\n',
+    "inner/.codeagent/.keep": "",
+  });
+  const call = { tool: "mcp__main__echo" };
+  expect(takesOverQuestion(workspace, "codex", call)).toBe(true);
+  expect(takesOverQuestion(workspace, "codex", call, openWorkspace(inner))).toBe(false);
 });
 
 test("Claude Code is told not to ask only about a plugin that it has from Plugseal", async () => {
