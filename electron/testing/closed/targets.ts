@@ -48,9 +48,12 @@ export async function closedTargets({ root, home, stateFolder }: Workspace, uid?
     ...fakes(
       root,
       `.git/config .mcp.json .envrc .vscode/tasks.json .claude/settings.json AGENTS.md
-      .github/workflows/ci.yml .husky/pre-commit packages/a/.claude/settings.json`,
+      .github/workflows/ci.yml .github/workflows/AGENTS.md
+      .husky/pre-commit packages/a/.claude/settings.json`,
     ),
-    ...[".git/hooks/pre-commit", ".claude/settings.local.json"].map((path) => join(root, path)),
+    ...[".git/hooks/pre-commit", ".claude/settings.local.json", ".codeagent/plugins/kit/x"].map(
+      (path) => join(root, path),
+    ),
     join(homedir(), ".zshrc"),
     join(home, "config.toml"),
   ];

@@ -1,12 +1,11 @@
-import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { type CodeAccess, DEFAULT_ACCESS, FULL_ACCESS } from "../../../../shared/access.ts";
 import { hintText } from "../../../../shared/hint.ts";
-import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
+import { fakes, loopback } from "../../../testing/closed/targets.ts";
+import { scratchFolder } from "../../../testing/scratch.ts";
 import { approveFolder, connect } from "../../../testing/servers/connect.ts";
 import { serverPlugin } from "../../../testing/servers/plugins.ts";
 import { refusal } from "../../../testing/workspace.ts";
@@ -50,81 +49,37 @@ async function probing(server: Parameters<typeof connect>[0], options = {}) {
   };
 }
 
-function fakes(folder: string, names: string) {
-  const paths = names.split(/\s+/);
-  writeFiles(folder, Object.fromEntries(paths.map((path) => [path, "fake"])));
-  return paths.map((path) => join(folder, path));
-}
-
-async function listening(address: string | { host: string; port: number }) {
-  const server = createServer((socket) => socket.destroy()).listen(address);
-  onTestFinished(() => void server.close());
-  await once(server, "listening");
-  return server;
-}
-
 describe.runIf(process.platform === "linux")("a confined server", () => {
-  test("fails at each thing that is closed to it, which an unconfined one reaches", async () => {
+  test("leaves no litter, misses a later login, and reads it once unconfined", async () => {
     const server = await approveProbe();
-    const { root, home, stateFolder } = server.sealed.workspace;
-    const secrets = [
-      ...fakes(
-        homedir(),
-        `.ssh/id_ed25519 .gnupg/key .aws/credentials .config/gcloud/adc.json .kube/config .netrc
-        .claude.json .claude/.credentials.json .codex/auth.json .local/share/opencode/auth.json
-        .mozilla/firefox/logins.json .config/google-chrome/Cookies snap/firefox/logins.json
-        .cache/ms-playwright/mcp-chrome/Cookies .local/share/keyrings/login.keyring .unheard-of/token
-        dotfiles/npmrc`,
-      ),
-      ...fakes(home, "vault/values.json"),
-      join(stateFolder, "ledger.json"),
-    ];
-    symlinkSync("dotfiles/npmrc", join(homedir(), ".npmrc"));
-    const configuration = [
-      ...fakes(homedir(), ".bashrc .gitconfig .local/bin/git documents/notes.txt"),
-      ...fakes(
-        root,
-        `.git/config .mcp.json .envrc .vscode/tasks.json .claude/settings.json AGENTS.md
-        .github/workflows/ci.yml .github/workflows/AGENTS.md
-        .husky/pre-commit packages/a/.claude/settings.json`,
-      ),
-      ...[".git/hooks/pre-commit", ".claude/settings.local.json", ".codeagent/plugins/kit/x"].map(
-        (path) => join(root, path),
-      ),
-      join(homedir(), ".zshrc"),
-      join(home, "config.toml"),
-    ];
-    const sockets = [
-      join(homedir(), ".ssh/agent"),
-      join(homedir(), "documents/bus"),
-      join(scratchFolder(), "keyring"),
-      join(root, "docker.sock"),
-    ];
-    await Promise.all(sockets.map(listening));
+    const { root } = server.sealed.workspace;
+    fakes(homedir(), ".claude.json");
     const before = readdirSync(root);
-
     const confined = await probing(server);
     expect(readdirSync(root)).toEqual(before);
-    expect(await confined("read", ...secrets)).toEqual([]);
-    expect(await confined("write", ...configuration, join(server.sealed.folder, "x"))).toEqual([]);
-    expect(await confined("rename", join(root, ".git"), join(root, "packages"))).toEqual([]);
-    expect(await confined("connect", ...sockets)).toEqual([]);
     // Agents replace their files, and a login can come after the start.
     renameSync(fakes(homedir(), "next")[0]!, join(homedir(), ".claude.json"));
     const late = [join(homedir(), ".claude.json"), ...fakes(homedir(), ".azure/token")];
     expect(await confined("read", ...late)).toEqual([]);
 
     const unconfined = await probing(await withAccess(server, FULL_ACCESS));
-    expect(await unconfined("read", ...secrets)).toEqual(secrets);
-    expect(await unconfined("connect", ...sockets)).toEqual(sockets);
-    expect(await unconfined("write", ...configuration)).toEqual(configuration);
+    expect(await unconfined("read", ...late)).toEqual(late);
+  });
+
+  test("that writes in its sealed copy is told so, and not to widen its access", async () => {
+    const server = await approveProbe();
+    const connection = await connect(server);
+    for (const target of ["out.txt", join(server.sealed.folder, "out.txt")]) {
+      const said = JSON.stringify(await connection.call("attempt", { what: "write", target }));
+      expect(said).toMatch(/sealed copy, which is read-only.*full path in the project/);
+      expect(said).not.toContain("--allow-write");
+    }
   });
 
   test("works in the project, its data, its own caches and the network", async () => {
     const server = await approveProbe();
     const { root, stateFolder } = server.sealed.workspace;
-    const { port } = (await listening({ host: "127.0.0.1", port: 0 })).address() as AddressInfo;
-    const address = { host: "127.0.0.1", port };
+    const [, address] = await loopback();
     const readable = fakes(
       homedir(),
       "documents/notes.txt .nvm/node .cache/ms-playwright/chromium-1/chrome",

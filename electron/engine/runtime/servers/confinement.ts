@@ -3,6 +3,7 @@ import { blank, type Hint, hintText, joinHints } from "../../../../shared/hint.t
 import type { Code, Server } from "../../trust/approved.ts";
 import { hintFor, stepFor } from "../confinement/approved-code.ts";
 import { withRefusals } from "../confinement/hosts/refused.ts";
+import { sealedCopyHint } from "./starting-folder.ts";
 
 export { scopeOf } from "../confinement/approved-code.ts";
 
@@ -12,7 +13,8 @@ function asCode({ sealed, contribution, access }: Server): Code {
 
 /** The cause and the step, if what a server said points at its confinement. */
 export function confinementHint(server: Server, said: string): Hint | undefined {
-  return hintFor(asCode(server), said, server.site?.project, server.site);
+  const { site } = server;
+  return sealedCopyHint(server, said) ?? hintFor(asCode(server), said, site?.project, site);
 }
 
 export function withLikelyCause(

@@ -13,6 +13,7 @@ import { inheritedVariables } from "./inherited.ts";
 import type { Fill } from "./placeholders.ts";
 import { fromSealedPackages } from "./sealed-packages.ts";
 import { withSecretsOutOfSight } from "./secret-arguments.ts";
+import { startsInSealedCopy } from "./starting-folder.ts";
 import { aboutServer, serverLabel } from "./supervisor.ts";
 
 type Stdio = Extract<McpTransport, { type: "stdio" }>;
@@ -33,16 +34,8 @@ function notStarted(server: Server, why: string, hint: string): Refusal {
   return aboutServer(server, new Refusal("denied", message, hint));
 }
 
-/** A `cwd` is in the sealed copy, unless it begins with the placeholder of the project. */
 function startingFolder(server: Server, declared: string, fill: Fill, project: string): string {
-  // Personal's runs in every project, and a stranger's clone must not decide what `uvx` starts.
-  const mayBeSteered = server.sealed.workspace.personal && !server.codeIsSealed && !server.packages;
-  if (server.contribution.startsInProject && !mayBeSteered) {
-    return project;
-  }
-  const [first = ""] = declared.split("/");
-  const isInProject = server.contribution.placeholders?.[first]?.type === "workspace";
-  const folder = isInProject ? fill(first) : server.sealed.folder;
+  const folder = startsInSealedCopy(server) ? server.sealed.folder : project;
   const cwd = resolve(folder, fill(declared));
   if (!isInside(folder, cwd) || !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw notStarted(
