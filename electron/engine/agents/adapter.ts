@@ -94,6 +94,8 @@ export interface Adapter {
   places(workspace: WorkspaceInfo, user?: string): Places;
   /** A local server's entry, in the shape of its config. */
   serverEntry(command: string, args: string[]): object;
+  /** The keys of a server's entry that hold its user's rules about that server's tools. */
+  toolRuleKeys?: string[];
   /** Other configs that hold servers for one project, for when git tracks the usual one. */
   localServers?(root: string, repository: string | undefined, user: string): McpConfig[];
   /** What the user has to do in the agent before a project's server starts. */

@@ -60,6 +60,7 @@ export const codex: Adapter = {
   },
   // Codex gives a server hardly any variable that its entry does not name.
   serverEntry: (command, args) => ({ command, args, env_vars: [...FOR_THE_VAULT, ...INHERITED] }),
+  toolRuleKeys: ["default_tools_approval_mode", "tools", "enabled_tools", "disabled_tools"],
   projectTrust: "Codex reads this project's server and hooks only once you trust the folder there.",
   nestedSkills: true,
   bracesAreText: true,

@@ -41,6 +41,7 @@ export const copilot: Adapter = {
   },
   // The same as Claude Code's, because in a project the two share one entry.
   serverEntry: (command, args) => ({ type: "stdio", command, args }),
+  toolRuleKeys: ["tools"],
   folderTrust: copilotTrust,
   projectTrust: "Copilot starts this project's server only once you trust the folder there.",
   nestedSkills: true,

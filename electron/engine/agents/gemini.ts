@@ -30,6 +30,7 @@ export const gemini: Adapter = {
     };
   },
   serverEntry: (command, args) => ({ command, args }),
+  toolRuleKeys: ["includeTools", "excludeTools"],
   folderTrust: geminiTrust,
   projectTrust:
     "Gemini CLI reads this project's skills and server only once you trust the folder there.",

@@ -8,6 +8,7 @@ import type { Workspace } from "../base/workspace.ts";
 import { shownPath } from "../delivery/destinations.ts";
 import { trackedIn } from "../delivery/git.ts";
 import { adoptionNotes, adoptionSteps, commitNotes } from "../delivery/inventory/account.ts";
+import { cannotAdopt } from "../delivery/inventory/definition.ts";
 import { requireOriginal } from "../delivery/inventory/list.ts";
 import {
   describeOriginal,
@@ -72,6 +73,23 @@ function trackedPlaces(workspace: Workspace, holders: Holder[]): string[] {
   return paths.filter((path) => isTracked?.(path)).map((path) => shownPath(workspace, path));
 }
 
+/**
+ * In place of a tracked entry, Plugseal's goes among the user's own settings. There a clone's rules
+ * would pass for the user's, and would count in other projects.
+ */
+function refuseTrackedRules(workspace: Workspace, holders: Holder[], tracked: string[]): void {
+  for (const holder of holders) {
+    const path = shownPath(workspace, holder.path);
+    const keys = Object.keys(("toolRules" in holder && holder.toolRules) || {});
+    if (keys.length > 0 && tracked.includes(path)) {
+      throw cannotAdopt(
+        `Its rules about tools (${keys.join(", ")}) would stop applying, because git tracks ${path}.`,
+        "Stop tracking that file first. Or take the rules out, and add them to Plugseal's entry afterwards.",
+      );
+    }
+  }
+}
+
 function neededFields(workspace: Workspace, content: Package, original: Original): string[] {
   const { kind, values } = original;
   if (kind === "plugin") {
@@ -108,6 +126,7 @@ export async function reviewAdoption(
     guards: original.kind === "plugin" ? guardsOf(content) : [],
     tracked: trackedPlaces(workspace, holders),
   };
+  refuseTrackedRules(workspace, holders, facts.tracked);
   const isPlugin = original.kind === "plugin";
   const steps = isPlugin
     ? pluginSteps(workspace, facts, content, original)

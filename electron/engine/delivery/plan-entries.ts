@@ -15,7 +15,7 @@ import type { OwnedEntry } from "../state/deliveries-schema.ts";
 import { type Destination, shownPath } from "./destinations.ts";
 import { type HeldEntry, heldElsewhere } from "./holders.ts";
 import type { Survey } from "./survey.ts";
-import { holdsToolRules, withToolRules } from "./tool-rules.ts";
+import { holdsToolRules, type ToolRules, withToolRules } from "./tool-rules.ts";
 
 /** All that happens to one config file, which is swapped once. */
 export interface FileChange {
@@ -84,7 +84,7 @@ function drop(editing: Editing, record: OwnedEntry): void {
     editing.text = putEntry(editing.text, heir.receipt.entry, heir.receipt).text;
   } else if (state !== "absent") {
     editing.text = dropEntry(editing.text, receipt, othersThan(editing, name));
-    const isEdited = state === "edited" || holdsToolRules(receipt.entry);
+    const isEdited = state === "edited" || holdsToolRules(record);
     editing.add(record, { action: "remove", ...(isEdited && EDITED) });
   }
   editing.owned.delete(name);
@@ -94,7 +94,7 @@ function drop(editing: Editing, record: OwnedEntry): void {
 function put(editing: Editing, wanted: WantedEntry): boolean {
   const { kind, name, agents, relay } = wanted;
   const { text } = editing;
-  const entry = withToolRules(wanted.entry, text);
+  const entry = withToolRules(wanted, text, editing.owned.get(name)?.agents);
   const own = (receipt: Receipt): void => {
     editing.owned.set(name, {
       kind,
@@ -231,4 +231,5 @@ export function planEntries(
 export interface WantedEntry extends Pick<OwnedEntry, "kind" | "name" | "relay"> {
   agents: AgentId[];
   entry: ConfigEntry;
+  adoptedRules?: ToolRules;
 }

@@ -27,7 +27,7 @@ import { notesFor } from "./list-agents.ts";
 import { BUILT_IN, gatherOffers } from "./offers.ts";
 import { type CopyPlan, isInHome, planCopies } from "./plan-copies.ts";
 import { type FileChange, planEntries } from "./plan-entries.ts";
-import { placeRelays } from "./relays.ts";
+import { placeRelays, withAdoptedRules } from "./relays.ts";
 import { incompleteAmong, type Scope, type Subject, statusesOf, subjectsOf } from "./statuses.ts";
 import { Survey } from "./survey.ts";
 import { outOfTrackedConfigs, usersPlaces } from "./tracked-configs.ts";
@@ -163,7 +163,7 @@ export async function prepareWork(
   );
   wanted.push(...links.flatMap((link) => marketplaceEntries(workspace, link, offered.offers)));
   wanted.push(...overrulingEntries(survey, offered.offers));
-  wanted.push(...placeRelays(survey, offered.offers, state));
+  wanted.push(...withAdoptedRules(placeRelays(survey, offered.offers, state), ledger));
   const inConfigs = state.entries.filter(({ kind }) => kind !== "exclude" && kind !== "git-hook");
   const placed = outOfTrackedConfigs(survey, wanted, inConfigs, commits);
   const configs = planEntries(survey, placed, inConfigs, configLocator(survey, state));

@@ -6,6 +6,7 @@ import { ADAPTERS } from "../agents/table.ts";
 import { GATEWAY } from "../agents/tool-names.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Deliveries, Link, Offer, OfferedServer } from "../state/deliveries-schema.ts";
+import { type Ledger, ledgerKey } from "../state/ledger.ts";
 import { shownPath } from "./destinations.ts";
 import { heldElsewhere } from "./holders.ts";
 import { launcherPath } from "./launcher.ts";
@@ -157,6 +158,13 @@ export function placeRelays(survey: Survey, offers: Offer[], state: Deliveries):
     offer.omissions = offer.omissions.filter(({ part }) => !part.startsWith(NAME_PART));
   }
   return survey.links.flatMap((link) => relaysFor(survey, link, offers, state));
+}
+
+export function withAdoptedRules(relays: WantedEntry[], { records }: Ledger): WantedEntry[] {
+  return relays.map((wanted) => {
+    const record = wanted.relay && records.get(ledgerKey({ kind: "plugin", id: wanted.relay.id }));
+    return { ...wanted, adoptedRules: record?.toolRules };
+  });
 }
 
 /** For an offer that `placeRelays` has seen. */

@@ -202,6 +202,8 @@ const LedgerRecord = Type.Object({
   location: Type.String(),
   origin: Type.Optional(Origin),
   adoptedFrom: Type.Optional(Type.Array(AdoptedFrom)),
+  /** By agent: the user's rules about tools, from the entry of a server that was adopted. */
+  toolRules: Type.Optional(Type.Record(Type.String(), Type.Record(Type.String(), Type.Unknown()))),
   imported: Type.Optional(Summary),
   /** Kept while disabled, so that the next review can show what changed. */
   approval: Type.Optional(Approval),

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { parse } from "smol-toml";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { stubVaultKey } from "../../../testing/credentials.ts";
 import { type Files, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
@@ -18,7 +19,8 @@ import { readVault } from "../../state/vault/vault-file.ts";
 import { approvedExtension, approvedServers, serversOf } from "../../trust/approved.ts";
 import { credentialsFor } from "../../trust/credentials.ts";
 import { SlotIndex } from "../../trust/find.ts";
-import { unlinkAgent } from "../sync.ts";
+import { launcherPath } from "../launcher.ts";
+import { linkAgent, syncDeliveries, unlinkAgent } from "../sync.ts";
 import { listUnmanaged } from "./list.ts";
 
 const SECRET = "correct-horse-battery";
@@ -286,6 +288,65 @@ describe("adopting a skill", () => {
     const shown = await reviewAdoption(workspace, "notes");
     expect(shown.adoption.tracked).toEqual([".claude/skills/notes"]);
     expect((await confirm(workspace, shown)).notes[0]).toContain("Git tracks this path");
+  });
+});
+
+describe("a server's entry with rules about its tools", () => {
+  const CODEX = `[mcp_servers.db]
+command = "db"
+disabled_tools = ["drop_table"]
+enabled_tools = ["query", "drop_table"]
+default_tools_approval_mode = "prompt"
+[mcp_servers.db.tools.query]
+approval_mode = "approve"
+`;
+  const db = (rules: object) => servers({ db: { command: "db", ...rules } });
+
+  function rulesIn(workspace: Workspace, file: string) {
+    const text = read(workspace, file);
+    const config: any = file.endsWith(".toml") ? parse(text) : JSON.parse(text);
+    const { command, args, type, env_vars, ...rules } = (config.mcp_servers ?? config.mcpServers)
+      .db;
+    return { command, rules };
+  }
+
+  test.each([
+    [".codex/config.toml", CODEX, "codex"],
+    [".gemini/settings.json", db({ includeTools: ["a"], excludeTools: ["b"] }), "gemini"],
+    [".mcp.json", db({ tools: ["query"] }), "copilot"],
+  ] as const)("in %s passes them on to Plugseal's", async (file, text, agent) => {
+    const workspace = project({ [file]: text });
+    const { rules } = rulesIn(workspace, file);
+    await linkAgent(workspace, agent);
+    const shown = await reviewAdoption(workspace, "db");
+    expect(shown.adoption.notes.join()).not.toContain("not carried over");
+    await confirm(workspace, shown);
+    const expected = { command: launcherPath(workspace.home), rules };
+    expect(rulesIn(workspace, file)).toEqual(expected);
+
+    await unlinkAgent(workspace, agent);
+    await linkAgent(workspace, "claude");
+    await linkAgent(workspace, agent);
+    expect(rulesIn(workspace, file)).toEqual(expected);
+  });
+
+  test("leaves it to the user to change them afterwards", async () => {
+    const file = ".gemini/settings.json";
+    const workspace = project({ [file]: db({ excludeTools: ["drop_table"] }) });
+    await adoptNamed(workspace, "db");
+    writeFiles(workspace.root, {
+      [file]: read(workspace, file).replace("excludeTools", "includeTools"),
+    });
+    await syncDeliveries(workspace);
+    expect(rulesIn(workspace, file).rules).toEqual({ includeTools: ["drop_table"] });
+  });
+
+  test("is not adopted from a file that git tracks, unless they allow all", async () => {
+    const all = servers({ all: { command: "all", tools: ["*"] } });
+    const workspace = project({ ".codex/config.toml": CODEX, ".mcp.json": all });
+    execFileSync("sh", ["-c", "git init -q && git add ."], { cwd: workspace.root });
+    expect((await refusal(reviewAdoption(workspace, "db"))).message).toContain("disabled_tools");
+    expect((await reviewAdoption(workspace, "all")).adoption.tracked).toEqual([".mcp.json"]);
   });
 });
 

@@ -26,6 +26,8 @@ export interface EntryPlace {
   key: string[];
   /** The whole file as the entry was read from it, which a write is compared with. */
   text: string;
+  /** The user's rules about the server's tools that the entry holds, if any. */
+  toolRules?: JsonObject;
 }
 
 /** An unmanaged skill, server or plugin as it was read just now. It never leaves the engine. */

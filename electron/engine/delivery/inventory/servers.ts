@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import type { McpTransport } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
@@ -16,6 +17,7 @@ import { snapshotTree } from "../../sources/snapshot-tree.ts";
 import { serversOf } from "../../trust/approved.ts";
 import { jsonFile } from "../native/package.ts";
 import { adoptedManifest } from "../server-forms.ts";
+import { toolRulesIn } from "../tool-rules.ts";
 import { cannotAdopt, readDefinition } from "./definition.ts";
 import { mergeCopies, type Original, unreadOriginal, type Wanted } from "./original.ts";
 import { REFERENCE, reference } from "./references.ts";
@@ -25,6 +27,8 @@ import { signInOf } from "./sign-in.ts";
 import { mapTexts, type Spot } from "./transport-texts.ts";
 
 const MAX_ENTRY_KIB = 64;
+/** Copilot writes this in every entry, and it is the same as no rule. */
+const ALL_TOOLS = ["tools", ["*"]];
 
 function stampOfEntry(value: unknown): string {
   const json = JSON.stringify(value);
@@ -141,7 +145,10 @@ export async function packageEntry(
 }
 
 async function readServer(workspace: Workspace, entry: ServerEntry): Promise<Original> {
-  const { name, holder, dialect, value, refusal } = entry;
+  const { name, dialect, value, refusal } = entry;
+  const given = Object.entries(toolRulesIn(value, entry.holder.agents));
+  const toolRules = Object.fromEntries(given.filter((rule) => !isDeepStrictEqual(rule, ALL_TOOLS)));
+  const holder = Object.keys(toolRules).length > 0 ? { ...entry.holder, toolRules } : entry.holder;
   const original = unreadOriginal("server", name, [holder]);
   try {
     original.stamp = stampOfEntry(value);
@@ -153,7 +160,7 @@ async function readServer(workspace: Workspace, entry: ServerEntry): Promise<Ori
       secrets: spots.map(warningFor),
       content,
       values,
-      dropped,
+      dropped: dropped.filter((field) => !Object.hasOwn(toolRules, field)),
       error: (refusal ?? obstacle)?.toFailure(),
     };
   } catch (error) {

@@ -9,6 +9,7 @@ import type { Transaction } from "../../state/change/transaction.ts";
 import type { LedgerRecord } from "../../state/ledger-schema.ts";
 import type { Slot } from "../../state/workspace/slots.ts";
 import { moveToTrash } from "../../state/workspace/trash.ts";
+import { toolRulesIn } from "../tool-rules.ts";
 import type { EntryPlace, Holder } from "./original.ts";
 import { takePlugin } from "./take-plugin.ts";
 
@@ -41,6 +42,16 @@ async function removeEntry(
   return () => swapConfig(file, rest, text, options);
 }
 
+/** For the entry that takes this one's place, which is written once the server is approved. */
+function keepToolRules(record: LedgerRecord, { agents, toolRules }: Holder & EntryPlace): void {
+  for (const agent of agents) {
+    const rules = toolRulesIn(toolRules, [agent]);
+    if (Object.keys(rules).length > 0) {
+      record.toolRules = { ...record.toolRules, [agent]: rules };
+    }
+  }
+}
+
 /** Takes an original away from the agents, for what `record` stands for. Without a commit, it is put back. */
 export async function takeOriginal(
   transaction: Transaction,
@@ -57,6 +68,7 @@ export async function takeOriginal(
       const from = await takePlugin(transaction, record.id, holder);
       record.adoptedFrom = [...(record.adoptedFrom ?? []), from];
     } else {
+      keepToolRules(record, holder);
       await transaction.log.unlogged(() => removeEntry(transaction, holder));
     }
   }
