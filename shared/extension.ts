@@ -330,5 +330,8 @@ export interface Extension extends ExtensionRef {
   warnings: Problem[];
 }
 
-/** The id of the boundary of code that runs with no sandbox. */
+/** The id of the boundary of what makes an agent execute or grant. */
+export const ACTIVE_CONTENT = "active-content";
+
+/** The id of the boundary of a plugin's own program, where that is not WebAssembly. */
 export const NATIVE_CODE = "native-code";

@@ -58,6 +58,8 @@ export interface Boundary extends Omit<BoundaryDeclaration, "declaration">, Hook
   sealing?: Sealing;
   /** For what Plugseal can confine. */
   confinement?: Confinement;
+  /** Set if the agent itself runs it, or some of it, so that Plugseal cannot confine that. */
+  leftToAgent?: boolean;
 }
 
 /** One plugin of the marketplace file in the origin's folder, for a plugin with no manifest. */

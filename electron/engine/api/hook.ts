@@ -20,10 +20,14 @@ export async function answerForQuestion(
   return answer && { code: 0, stdout: `${JSON.stringify(answer)}\n`, stderr: "" };
 }
 
-/** Runs one hook of a whole plugin, for the agent that has that plugin. */
+/** Runs one hook of a whole plugin or a lone skill, for the agent that has it. */
 export async function answerForPlugin(workspace: Workspace, name: string): Promise<HookReply> {
+  const input = readEventBytes(STANDARD_INPUT).toString();
+  if (name.startsWith("skill:")) {
+    return (await import("../runtime/hooks/lone-skill.ts")).runSkillHook(workspace, name, input);
+  }
   const { runWrapped } = await import("../runtime/hooks/wrapped.ts");
-  return runWrapped(workspace, name, readEventBytes(STANDARD_INPUT).toString());
+  return runWrapped(workspace, name, input);
 }
 
 /** Reads a hook's answer from standard input, and gives it back with no yes in it. */

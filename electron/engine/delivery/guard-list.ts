@@ -10,6 +10,7 @@ import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { hookCopiesPath } from "../state/store.ts";
 import { hookApprovals } from "../trust/hook-approvals.ts";
 import { blocksUnstarted, isCommand } from "../trust/hook-terms.ts";
+import { hookOwnerRef } from "./hook-owner.ts";
 import {
   confinedHooksPath,
   hasWholePlugins,
@@ -69,7 +70,7 @@ export function guardListPath({ stateFolder }: Workspace): string {
 
 function removeSpent(workspace: Workspace, copies: string): void {
   for (const id of ifPresent(() => readdirSync(copies)) ?? []) {
-    if (!readLedger(workspace).records.has(ledgerKey({ kind: "plugin", id }))) {
+    if (!readLedger(workspace).records.has(ledgerKey(hookOwnerRef(id)))) {
       removeTree(join(copies, id));
     }
   }

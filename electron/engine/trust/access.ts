@@ -7,8 +7,9 @@ import {
   FULL_ACCESS,
   MAX_ACCESS_PATHS,
 } from "../../../shared/access.ts";
-import { type McpContribution, NATIVE_CODE } from "../../../shared/extension.ts";
+import { ACTIVE_CONTENT, type McpContribution, NATIVE_CODE } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import type { Boundary } from "../../../shared/review.ts";
 import { canGuardNames } from "../base/confine/name-guard.ts";
 import { obstacleToConfining } from "../base/confine/system.ts";
 import { exists } from "../base/files/exists.ts";
@@ -16,6 +17,7 @@ import { realTarget } from "../base/files/real-target.ts";
 import { projectAround } from "../base/workspace.ts";
 import { containerRunOf, namesEngine, openingsOf } from "../formats/container-run.ts";
 import type { Package } from "../formats/package.ts";
+import { loneSkillHooks } from "../formats/skill/hooks.ts";
 import { examine } from "../review/examine.ts";
 import { activeContent } from "../review/findings/active-content.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
@@ -29,7 +31,7 @@ interface Pin {
 }
 
 const NEEDS_CONTAINERS = "It starts a container, which works only once you lift its confinement.";
-const HOOKS_ONLY = "This holds for its hooks alone. Your agent runs its other commands unconfined.";
+const NEVER_GRANT = "Its command hooks can block a call, and cannot allow one in your place.";
 const CAN_ADD = "It could still add configuration that the project does not have yet.";
 const SHARES_PROCESS =
   "CodeWork plugins share one process, which gets only the access that all of them have.";
@@ -48,10 +50,14 @@ function containerOf(opened: Package, id: string): string[] | undefined {
   return typeof run === "object" ? openingsOf(run) : undefined;
 }
 
-/** The boundaries that cover hooks in frontmatter, where Plugseal starts those: in a whole plugin. */
+/** The boundaries that cover hooks in frontmatter, where Plugseal starts those. */
 function withSkillHooks(opened: Package): string[] {
   const { kind, tree, bundle, contributions } = opened.extension;
-  if (kind !== "plugin" || tree === undefined || bundle !== undefined) {
+  if (kind === "skill") {
+    const hasHooks = examine(opened).findings.some(({ code }) => code === "frontmatter-hooks");
+    return hasHooks && loneSkillHooks(opened) ? [ACTIVE_CONTENT] : [];
+  }
+  if (tree === undefined || bundle !== undefined) {
     return [];
   }
   return [...activeContent(examine(opened).findings, contributions)]
@@ -115,6 +121,26 @@ function standingAccess(
   return earlier?.access ?? (canConfine ? DEFAULT_ACCESS : undefined);
 }
 
+function skillHookCaveats(opened: Package): string[] {
+  const unread = loneSkillHooks(opened)?.omissions ?? [];
+  return [NEVER_GRANT, ...unread.map(({ part, reason }) => `Left out: ${part}. ${reason}`)];
+}
+
+/** Whether an agent itself runs some of it, which Plugseal then cannot confine. */
+export function isLeftToAgent(opened: Package, boundary: Pick<Boundary, "id" | "kind">): boolean {
+  const { id } = boundary;
+  if (!id.startsWith(ACTIVE_CONTENT)) {
+    return boundary.kind === "active-content" || boundary.kind === "agent-code";
+  }
+  const { kind, contributions, manifestPath } = opened.extension;
+  const findings = activeContent(examine(opened).findings, contributions).get(id) ?? [];
+  const isStarted = (file: string): boolean =>
+    commandHooksOf(opened).has(id) && (kind === "plugin" || file === manifestPath);
+  return findings.some(({ code, file }) =>
+    code === "frontmatter-hooks" ? !isStarted(file) : code !== "pre-approved-tools",
+  );
+}
+
 /** Undefined for a boundary that Plugseal does not confine. */
 export function confinementOf(
   record: LedgerRecord | undefined,
@@ -125,13 +151,13 @@ export function confinementOf(
     return undefined;
   }
   const server = localServer(opened, pin.id);
-  const isHook = commandHooksOf(opened).has(pin.id) || pin.id.startsWith("active-content");
+  const isHook = commandHooksOf(opened).has(pin.id);
   const canAdd = process.platform === "linux" && (isHook || !canGuardNames());
   return {
     access: standingAccess(record, opened, pin) ?? FULL_ACCESS,
     obstacle: obstacleToConfining(),
     caveats: [
-      ...(pin.id.startsWith("active-content") ? [HOOKS_ONLY] : []),
+      ...(pin.id.startsWith(ACTIVE_CONTENT) ? skillHookCaveats(opened) : []),
       ...(canAdd ? [CAN_ADD] : []),
       ...(server && namesEngine(server) ? [NEEDS_CONTAINERS] : []),
       ...(opened.extension.program?.type === "module" ? [SHARES_PROCESS] : []),

@@ -12,7 +12,7 @@ import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import { openSealed } from "../state/workspace/sealed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
-import { confinementOf } from "./access.ts";
+import { confinementOf, isLeftToAgent } from "./access.ts";
 import { withAccessSettings, withShellAccess } from "./access-in-force.ts";
 import { endedGuards, guardPolicy, isApproved } from "./boundaries.ts";
 import { keyChangeOf } from "./key-change.ts";
@@ -42,6 +42,7 @@ export function boundariesOf(
     ...(takesPackages(opened, boundary.id) &&
       !isApproved(record, boundary) && { sealing: { state: "unfetched" as const } }),
     confinement: confinementOf(record, opened, boundary),
+    ...(isLeftToAgent(opened, boundary) && { leftToAgent: true }),
   }));
   return workspace ? withAccessSettings(boundaries, opened, workspace) : boundaries;
 }

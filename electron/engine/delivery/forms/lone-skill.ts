@@ -4,6 +4,7 @@ import type { Contribution } from "../../../../shared/extension.ts";
 import { ADAPTERS } from "../../agents/table.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import type { ItemForms } from "./forms.ts";
+import { withConfinedHooks } from "./lone-skill-hooks.ts";
 import type { Peers } from "./peers.ts";
 import { skillFolder } from "./skills.ts";
 
@@ -20,7 +21,8 @@ export function loneSkillForms(
   for (const skill of approved.filter((each) => each.kind === "skill")) {
     // An agent that finds both copies takes them for one skill only if they give one name.
     const repair = !readsAnySkill || isShared || (isOverheard && skill.name !== name);
-    const { snapshot, omissions } = skillFolder(sealed, name, skill, { repair });
+    const folder = skillFolder(sealed, name, skill, { repair });
+    const { snapshot, omissions } = withConfinedHooks(sealed, folder);
     forms.skills.push({ name, snapshot });
     forms.omissions.push(...omissions);
     if (skillName?.test(name) === false) {

@@ -11,7 +11,7 @@ import { resolvePlaceholders } from "./placeholders.ts";
 import { type Moves, relinked, renamed } from "./references.ts";
 import { repairedSkill } from "./repair.ts";
 
-const MAIN_FILE = "SKILL.md";
+export const MAIN_FILE = "SKILL.md";
 
 export interface SkillChanges {
   /** Whether SKILL.md is made to parse in every agent, and to give the name. */

@@ -187,7 +187,7 @@ function wrappedHandler(sealed: Sealed, wrapped: Wrapped): object {
   };
 }
 
-function ownHandler(hook: HookContribution): object {
+export function ownHandler(hook: HookContribution): object {
   const { kind, name, event, matcher, declaredAt, timeoutSeconds, ...fields } = hook;
   return { ...fields, timeout: timeoutSeconds };
 }

@@ -38,8 +38,7 @@ export function activeContentBoundary(
     kind: "active-content",
     summary: "Lets your agent run these commands and apply these settings without asking you.",
     details: active.flatMap((finding) => finding.exact ?? []),
-    caveat:
-      "Your agent does this itself. Programs that it calls outside the package are not sealed.",
+    caveat: "Programs that it calls outside the package are not sealed.",
     // The digest covers the content. Wording stays out, so that a new release keeps approvals.
     declaration: { files: [...new Set(active.map((finding) => finding.file))].sort() },
   };

@@ -3,6 +3,7 @@ import { type AccessSettings, withSettings } from "../../../../shared/access.ts"
 import { type Hint, suggestIn } from "../../../../shared/hint.ts";
 import type { Command } from "../../base/process/tree.ts";
 import { openWorkspace } from "../../base/workspace.ts";
+import { hookOwnerRef } from "../../delivery/hook-owner.ts";
 import { dataFolder } from "../../delivery/whole/data-folder.ts";
 import { dataPath } from "../../state/store.ts";
 import type { Code, Sealed } from "../../trust/approved.ts";
@@ -69,7 +70,7 @@ export function commandFor(code: Code, given: Command, project: string, run?: Ru
 export function stepFor({ sealed, boundary }: NamedCode, { text, words }: Cause): Hint {
   const scope = sealed.workspace.personal ? sealed.workspace : undefined;
   const sentences = `It is confined, and ${text}. Only if you trust it with more, widen its access.`;
-  return suggestIn(scope, sentences, "approve", sealed, boundary, ...words);
+  return suggestIn(scope, sentences, "approve", hookOwnerRef(sealed.id), boundary, ...words);
 }
 
 /** The cause and the step, if what the code said points at its confinement. */
