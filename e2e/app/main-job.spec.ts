@@ -37,7 +37,7 @@ test("a newcomer opens a project, then imports, enables and uses a plugin", asyn
     await expect(preview.getByRole("heading", { name: "Release Review" })).toBeVisible();
     const abilities = preview.getByRole("region", { name: "What this can do" });
     await expect(abilities.getByRole("listitem")).toContainText([
-      "Can start programs that run as you",
+      "Can start programs on your computer",
       "Can read the files in this workspace",
     ]);
     const boundaries = preview.getByRole("region", { name: "Boundaries" });
@@ -82,7 +82,7 @@ test("a newcomer opens a project, then imports, enables and uses a plugin", asyn
     await button(details, "Enable").click();
     const { message, detail } = await dialogs.press("Enable");
     expect(message).toBe("Enable “Release Review” in project?");
-    expect(detail).toContain("Can start programs that run as you");
+    expect(detail).toContain("Can start programs on your computer");
     expect(detail).toContain(`${BOUNDARY}:\n• node server.mjs`);
     expect(detail).toContain(digest);
     await expect(row).toContainText("Enabled");

@@ -42,6 +42,18 @@ test("on a terminal it shows the review and asks, and Enter means no", async ({ 
   });
 });
 
+test("access is chosen with the first yes", { tag: "@slow" }, async ({ sandbox }) => {
+  const install = ["install", EXAMPLE, "--no-network"];
+  const { digest } = await cliJson(sandbox, "review", EXAMPLE);
+  expect((await sandbox.cli(...install, "--accept", digest)).code).toBe(2);
+  const { screen } = await converse(sandbox, install, ["y", "yes"]);
+  expect(screen).toContain("It has no network.");
+  expect(screen).not.toMatch(/\bas you\b/);
+  expect((await cliJson(sandbox, "show", "release-review")).boundaries).toMatchObject([
+    { approved: true, confinement: { access: { confined: true, network: false } } },
+  ]);
+});
+
 test("approving a server's tools asks who is to ask", async ({ sandbox }) => {
   // The option could load other code first, so the list is not pinned at its first start.
   const db = { command: "node", args: ["--title=db", "db.cjs"] };

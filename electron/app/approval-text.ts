@@ -27,7 +27,7 @@ export const KEY_WARNINGS: Record<KeyChange["change"], string> = {
 };
 
 export const NOT_SANDBOXED =
-  "Warning: its code is not sandboxed. It runs with all your rights: it can read and change your files, use the network and start programs.";
+  "Warning: its code is not confined. It runs with all your rights: it can read and change your files, use the network and start programs.";
 
 const VERBS: Record<ApprovalQuestion["action"], string> = {
   enable: "Enable",
@@ -108,6 +108,14 @@ export function accessSections(boundaries: Boundary[]): string[] {
     ...section(
       "Not confined. It can read and change all that you can, your keys and logins included:",
       servers.filter((each) => !each.confined).map(({ name }) => name),
+    ),
+    ...section(
+      "Not confined. Your agent runs this itself, with all that it can reach:",
+      boundaries
+        .filter(({ leftToAgent }) => leftToAgent)
+        .map(({ id, confinement }) =>
+          confinement?.access.confined ? `${id}, apart from its command hooks` : id,
+        ),
     ),
     ...section(
       "Confined. It can change only this project and its own data, and cannot read your keys or logins:",

@@ -19,6 +19,14 @@ export function changesAccess(options: AccessOptions): boolean {
   );
 }
 
+/** The options hold for the code that a person is asked about, and are never dropped in silence. */
+export function refuseAccessOptions(options: AccessOptions, message: string): void {
+  if (changesAccess(options)) {
+    const hint = "Leave the access options out here, and give them to `plugseal approve`.";
+    throw new Refusal("usage", message, hint);
+  }
+}
+
 function inFull(paths: string[] = []): string[] {
   return paths.map((path) => (path === "" || path.startsWith("~") ? path : resolve(path)));
 }

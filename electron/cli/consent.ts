@@ -1,3 +1,4 @@
+import { accessSummary } from "../../shared/access.ts";
 import { NATIVE_CODE } from "../../shared/extension.ts";
 import { Refusal } from "../../shared/failure.ts";
 import { isInstructionPack } from "../../shared/requirements.ts";
@@ -5,12 +6,18 @@ import type { Boundary } from "../../shared/review.ts";
 import { refKey } from "../../shared/workspace.ts";
 import type { Consent, Yes } from "../engine/api/decide.ts";
 import { boundaryNeededBy, checkApprovable, type OpenReview } from "../engine/api/review.ts";
+import {
+  type AccessOptions,
+  accessWith,
+  changesAccess,
+  refuseAccessOptions,
+} from "./access-options.ts";
 import { ask, canAsk, requireYes } from "./ask.ts";
 import { type GlobalOptions, suggestion } from "./invocation.ts";
 import { reviewLines } from "./output/review.ts";
 import { type Line, print } from "./output/terminal.ts";
 
-export interface ConsentOptions extends GlobalOptions {
+export interface ConsentOptions extends GlobalOptions, AccessOptions {
   trustPublisher?: string[];
   trustCode?: boolean;
   acceptRisk?: string;
@@ -22,6 +29,7 @@ export interface PinOptions extends ConsentOptions {
 }
 
 export function pinnedConsent(digest: string, options: ConsentOptions): Consent {
+  refuseAccessOptions(options, "A digest alone sets no access.");
   const { trustPublisher: publishers = [], trustCode } = options;
   return { digest, boundaries: [], publishers, trustCode };
 }
@@ -65,13 +73,35 @@ export function mayAskAbout({ id, risks }: Boundary, { acceptRisk }: ConsentOpti
   return false;
 }
 
+/** The review, with the access that the options give to all code that awaits approval. */
+function withChosenAccess(shown: OpenReview, options: AccessOptions): OpenReview {
+  if (!changesAccess(options)) {
+    return shown;
+  }
+  const { review } = shown;
+  const answers = review.boundaries.flatMap(({ id, hash, approved, confinement, sealing }) =>
+    confinement && !approved && sealing?.state !== "unavailable"
+      ? [{ id, hash, access: accessWith(options, confinement.access) }]
+      : [],
+  );
+  if (answers.length === 0) {
+    refuseAccessOptions(options, `${review.id} has no code to confine that awaits approval.`);
+  }
+  const chosen = new Map(
+    checkApprovable(shown, answers).map(({ boundary }) => [boundary.id, boundary]),
+  );
+  const boundaries = review.boundaries.map((each) => chosen.get(each.id) ?? each);
+  return { ...shown, review: { ...review, boundaries } };
+}
+
 /** Shows the review and asks. The answer holds the hashes that were shown, and no others. */
 export async function askConsent(
-  shown: OpenReview,
+  opened: OpenReview,
   options: ConsentOptions,
   verb: "Enable" | "Update" | "Roll back" | "Adopt" = "Enable",
   more?: { afterReview: Line[]; beforeYes(consent: Consent): Line[] },
 ): Promise<Consent> {
+  const shown = withChosenAccess(opened, options);
   const { review } = shown;
   const { signature, digest } = review;
   const { trustPublisher: offeredKeys = [], trustCode = false, acceptRisk } = options;
@@ -88,7 +118,7 @@ export async function askConsent(
     .filter(({ id, approved }) => !approved && !isInstructionPack(review, id))
     .filter(({ sealing }) => sealing?.state !== "unavailable")
     .filter((boundary) => mayAskAbout(boundary, options));
-  for (const { id, hash } of offered) {
+  for (const { id, hash, confinement } of offered) {
     const tool = boundaryNeededBy(shown, id);
     const settled = [...review.boundaries.filter((each) => each.approved), ...consent.boundaries];
     if (tool !== undefined && !settled.some((each) => each.id === tool)) {
@@ -96,18 +126,21 @@ export async function askConsent(
       continue;
     }
     const isNative = id === NATIVE_CODE;
-    const offered = review.boundaries.find((each) => each.id === id)?.confinement;
-    const label = offered?.access.confined === false ? `${id}, which is not confined,` : id;
+    const access = changesAccess(options) ? confinement?.access : undefined;
+    const named = access ? `${id} (${accessSummary(access)})` : id;
+    const label = confinement?.access.confined === false ? `${id}, which is not confined,` : named;
     if (
       (isNative && trustCode) ||
       (await ask(`Approve ${label} as well? You can do that later.`))
     ) {
-      consent.boundaries.push({ id, hash, acceptRisk });
+      consent.boundaries.push({ id, hash, acceptRisk, ...(access && { access }) });
     }
   }
   print(more?.beforeYes(consent) ?? []);
   const trustsCode = consent.boundaries.some(({ id }) => id === NATIVE_CODE);
-  const withCode = trustsCode ? ", and let its code run with no sandbox" : "";
+  const native = review.boundaries.find(({ id }) => id === NATIVE_CODE)?.confinement?.access;
+  const manner = native?.confined ? "confined" : "unconfined";
+  const withCode = trustsCode ? `, and let its code run ${manner}` : "";
   await requireYes(`${verb} ${review.id} with exactly these bytes${withCode}?`, subject);
   return consent;
 }

@@ -21,11 +21,18 @@ interface ChangeAccessProps {
   controls?: BoundaryControls;
 }
 
-/** Only for what is approved, since a change is an approval. */
+/** For what is approved, a change is an approval. For what is ticked, it goes with the first yes. */
+function changeOf(boundary: Boundary, controls?: BoundaryControls): BoundaryControls["onAccess"] {
+  if (boundary.approved) {
+    return controls?.onAccess;
+  }
+  return controls?.ticked.has(boundary.hash) ? controls.onChooseAccess : undefined;
+}
+
 export function ChangeAccess({ boundary, controls }: ChangeAccessProps): ReactNode {
-  const { approved, confinement } = boundary;
-  const onAccess = controls?.onAccess;
-  if (!approved || onAccess === undefined || !confinement || !canChangeAccess(confinement)) {
+  const { confinement } = boundary;
+  const onAccess = changeOf(boundary, controls);
+  if (onAccess === undefined || !confinement || !canChangeAccess(confinement)) {
     return null;
   }
   return (
@@ -46,7 +53,7 @@ interface HooksAccessProps {
 }
 
 export function HooksAccess({ hooks, controls }: HooksAccessProps): ReactNode {
-  const hook = hooks.find(({ approved }) => approved) ?? hooks[0];
+  const hook = hooks.find((each) => changeOf(each, controls)) ?? hooks[0];
   if (hook?.confinement === undefined) {
     return null;
   }

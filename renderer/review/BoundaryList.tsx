@@ -2,7 +2,7 @@ import { CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { accessLines } from "../../shared/access.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
-import { statedTogether } from "../../shared/hook-access.ts";
+import { agentWarning, statedTogether } from "../../shared/hook-access.ts";
 import { choicesOf, policyLines, type Term, withChoice } from "../../shared/hook-policy.ts";
 import type { BoundarySupport } from "../../shared/ipc-results.ts";
 import { isInstructionPack } from "../../shared/requirements.ts";
@@ -17,7 +17,7 @@ import { Packages } from "./Packages.tsx";
 import { ReachBadge } from "./ReachBadge.tsx";
 import { Risks } from "./Risks.tsx";
 import { Support, useSupport } from "./Support.tsx";
-import { lacksReason } from "./use-ticks.ts";
+import { lacksReason, withChosenAccess } from "./use-ticks.ts";
 import "./BoundaryList.css";
 
 interface Shared {
@@ -44,7 +44,9 @@ export function BoundaryState({
 
 function Terms({ boundary }: { boundary: Boundary }): ReactNode {
   const access = boundary.confinement ? accessLines(boundary.confinement) : [];
-  return <TermLines lines={[...policyLines(boundary), ...access]} />;
+  const text = agentWarning(boundary);
+  const warnings = text === undefined ? [] : [{ text, isWarning: true }];
+  return <TermLines lines={[...policyLines(boundary), ...warnings, ...access]} />;
 }
 
 const CHOICES: Record<Term, [before: string, after: string]> = {
@@ -116,7 +118,7 @@ function OwnButton({ boundary, isPack, controls }: CardProps): ReactNode {
 
 function BoundaryCard(props: CardProps): ReactNode {
   const { boundary, isPack, support, service, controls } = props;
-  const { id, kind, hash, summary, approved, requirement } = boundary;
+  const { id, hash, summary, approved, requirement, confinement } = boundary;
   const checkboxId = useId();
   const summaryId = useId();
   const canTick =
@@ -124,7 +126,7 @@ function BoundaryCard(props: CardProps): ReactNode {
   const isWanted = isPack ? controls?.onEnable !== undefined : controls?.ticked.has(hash);
   const offersTerms = canTick && controls.ticked.has(hash);
   const policy = offersTerms ? withChoice(boundary, controls.policies[hash]) : {};
-  const isUnconfined = kind === "agent-code" || boundary.confinement?.access.confined === false;
+  const isUnconfined = confinement ? !confinement.access.confined : boundary.leftToAgent;
   const Title = canTick ? "label" : "span";
   return (
     <div className="boundary card">
@@ -178,7 +180,12 @@ interface BoundaryListProps extends Shared {
   boundaries: Boundary[];
 }
 
-export function BoundaryList({ review, boundaries, ...shared }: BoundaryListProps): ReactNode {
+export function BoundaryList({
+  review,
+  boundaries: offered,
+  ...shared
+}: BoundaryListProps): ReactNode {
+  const boundaries = offered.map((each) => withChosenAccess(each, shared.controls));
   const supports = useSupport(review);
   const together = new Set(statedTogether(boundaries));
   return (

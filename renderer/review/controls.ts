@@ -20,6 +20,9 @@ export interface BoundaryControls {
   /** By hash: the terms that a hook is to be approved on. */
   policies: Readonly<Record<string, HookPolicy>>;
   onPolicy: (boundary: Boundary, policy: HookPolicy) => void;
+  /** By `accessKey`: the access that code is to be approved with. */
+  accesses: Readonly<Record<string, CodeAccess>>;
+  onChooseAccess: (boundary: Boundary, access: CodeAccess) => void;
   /** By hash: why a member with a high-severity finding is to be approved all the same. */
   reasons: Readonly<Record<string, string>>;
   onReason: (boundary: Boundary, reason: string) => void;

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { CodeAccess } from "../../shared/access.ts";
+import { sharesAccess } from "../../shared/hook-access.ts";
 import { withChoice } from "../../shared/hook-policy.ts";
 import type { CallInput } from "../../shared/ipc.ts";
 import type { Boundary, Review } from "../../shared/review.ts";
@@ -7,7 +8,7 @@ import type { BoundaryControls } from "./controls.ts";
 
 export type Ticked = Boundary & { acceptRisk?: string; access?: CodeAccess };
 
-export type TickState = Pick<BoundaryControls, "ticked" | "policies" | "reasons">;
+export type TickState = Pick<BoundaryControls, "ticked" | "policies" | "reasons" | "accesses">;
 
 export interface Ticks {
   /** The boundaries of this review that are ticked and not yet approved, as they would be. */
@@ -16,7 +17,7 @@ export interface Ticks {
   clear: () => void;
 }
 
-export const NO_TICKS: TickState = { ticked: new Set(), policies: {}, reasons: {} };
+export const NO_TICKS: TickState = { ticked: new Set(), policies: {}, reasons: {}, accesses: {} };
 
 function toggled(hashes: ReadonlySet<string>, hash: string): ReadonlySet<string> {
   const next = new Set(hashes);
@@ -24,6 +25,19 @@ function toggled(hashes: ReadonlySet<string>, hash: string): ReadonlySet<string>
     next.add(hash);
   }
   return next;
+}
+
+function accessKey(boundary: Boundary): string {
+  return sharesAccess(boundary) ? "hooks" : boundary.hash;
+}
+
+/** The boundary as it would be approved. */
+export function withChosenAccess(boundary: Boundary, state?: TickState): Boundary {
+  const { approved, confinement } = boundary;
+  const access = state?.accesses[accessKey(boundary)];
+  return access && confinement && !approved
+    ? { ...boundary, confinement: { ...confinement, access } }
+    : boundary;
 }
 
 export function pinsOf(ticked: Ticked[]): CallInput<"enable">["boundaries"] {
@@ -43,18 +57,23 @@ export function lacksReason({ risks = [], acceptRisk }: Ticked): boolean {
 }
 
 export function ticksOf(review: Review, state: TickState, set: (next: TickState) => void): Ticks {
-  const { ticked, policies, reasons } = state;
+  const { ticked, policies, reasons, accesses } = state;
   const pending = review.boundaries.filter(({ hash, approved }) => !approved && ticked.has(hash));
   return {
     ticked: pending.map((boundary) => ({
       ...boundary,
       ...withChoice(boundary, policies[boundary.hash]),
+      access: accesses[accessKey(boundary)],
       acceptRisk: reasons[boundary.hash]?.trim() || undefined,
     })),
     controls: {
       ...state,
       onToggle: ({ hash }) => set({ ...state, ticked: toggled(ticked, hash) }),
       onPolicy: ({ hash }, policy) => set({ ...state, policies: { ...policies, [hash]: policy } }),
+      onChooseAccess: (boundary, access) => {
+        const chosen = { ...access, hosts: access.hosts?.length ? access.hosts : undefined };
+        set({ ...state, accesses: { ...accesses, [accessKey(boundary)]: chosen } });
+      },
       onReason: ({ hash }, reason) => set({ ...state, reasons: { ...reasons, [hash]: reason } }),
     },
     clear: () => set(NO_TICKS),

@@ -7,6 +7,7 @@ import {
 } from "../../../shared/inventory.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { type Consent, commit, type Proposal, propose } from "../../engine/api/decide.ts";
+import type { AccessOptions } from "../access-options.ts";
 import { askConsent, assertCanAsk, onlyReviews, pinnedConsent } from "../consent.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { section } from "../output/layout.ts";
@@ -15,7 +16,7 @@ import { type Line, styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
 import { contextOf } from "../source.ts";
 
-interface AdoptOptions extends GlobalOptions {
+interface AdoptOptions extends GlobalOptions, AccessOptions {
   accept?: string;
   as?: string;
   undo?: boolean;
@@ -111,7 +112,7 @@ export async function adoptItem(id: string, options: AdoptOptions): Promise<Repo
     proposal,
     accept === undefined
       ? { ask: () => askToAdopt(proposal, options) }
-      : { pinned: pinnedConsent(accept, {}) },
+      : { pinned: pinnedConsent(accept, options) },
   );
   const { extension, ...rest } = adopted;
   return {

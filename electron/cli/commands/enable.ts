@@ -2,6 +2,7 @@ import { type Consent, commit, propose } from "../../engine/api/decide.ts";
 import { disableExtensions } from "../../engine/api/disable.ts";
 import type { Enabled } from "../../engine/api/take-in.ts";
 import type { Workspace } from "../../engine/api/workspaces.ts";
+import { refuseAccessOptions } from "../access-options.ts";
 import { askConsent, assertCanAsk, type ConsentOptions, pinnedConsent } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";
 import { aftermathLines } from "../output/activation-text.ts";
@@ -60,6 +61,9 @@ export async function enable(names: string[], options: EnableOptions): Promise<R
       `A reviewer's set is enabled whole, and may hold more than ${options.only}s.`,
       `Enable it with: ${suggestion(options, "enable", "--reviewed-by", reviewedBy)}`,
     );
+  }
+  if (reviewedBy !== undefined) {
+    refuseAccessOptions(options, "A reviewer's set is enabled with the default access.");
   }
   const enabled = await (reviewedBy === undefined
     ? enableNamed(names, options)

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { commit, type Proposal, propose, type Result, type Yes } from "../../engine/api/decide.ts";
+import { changesAccess } from "../access-options.ts";
 import {
   askConsent,
   assertCanAsk,
@@ -46,7 +47,7 @@ async function installBare(options: InstallOptions): Promise<Report> {
     const hint = `To restore all that the lockfile names: ${suggestion(options, "install")}`;
     throw usage(`Name the ${options.only} to install.`, hint);
   }
-  if (FOR_A_SOURCE.some((flag) => options[flag] !== undefined)) {
+  if (changesAccess(options) || FOR_A_SOURCE.some((flag) => options[flag] !== undefined)) {
     const hint = "Name a source. Without one, install takes only --force and --github-token-env.";
     throw usage("That flag is for installing from a source.", hint);
   }

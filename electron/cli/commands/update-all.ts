@@ -4,6 +4,7 @@ import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../../engine/api/failures.ts";
 import { checkForUpdates } from "../../engine/api/updates/outdated.ts";
+import { refuseAccessOptions } from "../access-options.ts";
 import { usage, workspaceOf } from "../invocation.ts";
 import { failureLines } from "../output/failure.ts";
 import { columns } from "../output/layout.ts";
@@ -74,5 +75,9 @@ async function updateAll(options: UpdateOptions): Promise<Report> {
 }
 
 export function updateOneOrAll(name: string | undefined, options: UpdateOptions): Promise<Report> {
-  return name === undefined ? updateAll(options) : update(name, options);
+  if (name !== undefined) {
+    return update(name, options);
+  }
+  refuseAccessOptions(options, "Access is set for one extension at a time.");
+  return updateAll(options);
 }

@@ -7,11 +7,12 @@ import {
   lazily,
   TRUST,
   TRUST_CODE,
+  withAccessOptions,
   withSourceOptions,
 } from "./declare.ts";
 
 function withInstallOptions(command: Command): Command {
-  return withSourceOptions(command)
+  return withAccessOptions(withSourceOptions(command))
     .option("--accept <digest>", "the digest that you reviewed")
     .option(...ACCEPT_COMMAND)
     .option(...TRUST)
@@ -36,8 +37,7 @@ export function addApprovalCommands(program: Command): void {
     .option("--accept <digest>", "import only what has this digest", collect)
     .option(...AS)
     .action(lazily(() => import("../commands/import.ts"), "importSource"));
-  program
-    .command("enable [id...]")
+  withAccessOptions(program.command("enable [id...]"))
     .description("Approve an extension's exact bytes")
     .option("--accept <digest...>", "the digest that you reviewed, one for each id")
     .option("--reviewed-by <fingerprint>", "all that this reviewer has signed, in place of ids")
@@ -50,29 +50,13 @@ export function addApprovalCommands(program: Command): void {
     .description("Let an enabled plugin's native code run")
     .option("-y, --yes", "do not ask")
     .action(lazily(() => import("../commands/trust.ts"), "trust"));
-  program
-    .command("approve <id> [boundary...]")
+  withAccessOptions(program.command("approve <id> [boundary...]"))
     .usage("[options] <id> <boundary>")
     .description("Approve one boundary, such as mcp:<name>")
     .option("--accept <hash>", "the hash that you reviewed")
     .option("--fail-open", "for a hook: let calls through when it cannot answer")
     .option("--fail-closed", "for a hook: block calls when it cannot answer")
     .option("--may-grant", "for a hook: let it allow calls in your place")
-    .option("--allow-read <path>", "for code: also let it read this", collect)
-    .option("--allow-write <path>", "for code: also let it change this", collect)
-    .option("--allow-host <host>", "for code: let it reach only the hosts so named", collect)
-    .option("--network", "for code: give the whole network back")
-    .option("--no-network", "for code: take the network away")
-    .option("--confined", "for code: start again from the default access")
-    .addOption(
-      new Option("--unconfined", "for code: let it reach all that you can").conflicts([
-        "allowRead",
-        "allowWrite",
-        "allowHost",
-        "network",
-        "confined",
-      ]),
-    )
     .option(...ACCEPT_RISK)
     .action(lazily(() => import("../commands/boundary.ts"), "approve"));
   program

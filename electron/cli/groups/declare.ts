@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { expectedFailure } from "../../engine/api/failures.ts";
 import { arrive } from "../../engine/api/moves.ts";
 import { recoverAtStart } from "../../engine/api/start.ts";
@@ -86,4 +86,24 @@ export function withSourceOptions(command: Command): Command {
     .option(...SOURCE_ID)
     .option(...TOKEN)
     .option(...STRICT);
+}
+
+/** For every command that can approve code. */
+export function withAccessOptions(command: Command): Command {
+  return command
+    .option("--allow-read <path>", "for code: also let it read this", collect)
+    .option("--allow-write <path>", "for code: also let it change this", collect)
+    .option("--allow-host <host>", "for code: let it reach only the hosts so named", collect)
+    .option("--network", "for code: give the whole network back")
+    .option("--no-network", "for code: take the network away")
+    .option("--confined", "for code: start again from the default access")
+    .addOption(
+      new Option("--unconfined", "for code: let it reach all that you can").conflicts([
+        "allowRead",
+        "allowWrite",
+        "allowHost",
+        "network",
+        "confined",
+      ]),
+    );
 }

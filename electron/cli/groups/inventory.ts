@@ -1,13 +1,12 @@
 import { type Command, Option } from "commander";
-import { lazily } from "./declare.ts";
+import { lazily, withAccessOptions } from "./declare.ts";
 
 export function addInventoryCommands(program: Command): void {
   program
     .command("inventory")
     .description("List unmanaged skills, servers and plugins")
     .action(lazily(() => import("../commands/inventory.ts"), "inventory"));
-  program
-    .command("adopt <item>")
+  withAccessOptions(program.command("adopt <item>"))
     .description("Review one, and take it under management")
     .option("--accept <digest>", "the digest that you reviewed")
     .option("--as <id>", "install under another id")

@@ -7,6 +7,7 @@ import {
   TOKEN,
   TRUST,
   TRUST_CODE,
+  withAccessOptions,
   withSourceOptions,
 } from "./declare.ts";
 
@@ -22,7 +23,7 @@ export function addUpdateCommands(program: Command): void {
     .description("Check for updates, and change nothing")
     .option(...TOKEN)
     .action(lazily(() => import("../commands/outdated.ts"), "outdated"));
-  withSourceOptions(program.command("update [id]"))
+  withAccessOptions(withSourceOptions(program.command("update [id]")))
     .description("Show an update's diff, then replace; with no id, each in turn")
     .option("--source <source>", "take it from here, from now on")
     .option("--accept <digest>", "the digest that you reviewed")

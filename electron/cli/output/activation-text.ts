@@ -6,7 +6,7 @@ import { refKey, type TrashEntry } from "../../../shared/workspace.ts";
 import type { Enabled } from "../../engine/api/take-in.ts";
 import { type GlobalOptions, suggestion } from "../invocation.ts";
 import { indented, section } from "./layout.ts";
-import { endedGuardLines, keyChangeLines, reachLines } from "./review-text.ts";
+import { agentLines, endedGuardLines, keyChangeLines, reachLines } from "./review-text.ts";
 import { selectionLines } from "./selection-text.ts";
 import { type Line, styled } from "./terminal.ts";
 
@@ -23,6 +23,7 @@ function awaitingLines(row: Enabled, boundary: Boundary, options: GlobalOptions)
     ...indented([
       ...details.map((detail) => styled("cyan", detail)),
       ...(caveat ? [styled("yellow", caveat)] : []),
+      ...agentLines(boundary),
       ...(confinement && isWidened(withSettings(confinement.access, confinement.settings))
         ? reachLines(boundary)
         : []),

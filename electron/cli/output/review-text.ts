@@ -1,7 +1,7 @@
 import { accessLines } from "../../../shared/access.ts";
 import { commandLine } from "../../../shared/command-line.ts";
 import type { Contribution, Permission, Severity } from "../../../shared/extension.ts";
-import { sharesAccess, statedTogether } from "../../../shared/hook-access.ts";
+import { agentWarning, sharesAccess, statedTogether } from "../../../shared/hook-access.ts";
 import { choicesOf, policyLines, policyNames } from "../../../shared/hook-policy.ts";
 import { describeOrigin, originWarnings } from "../../../shared/origin.ts";
 import { hashApproves } from "../../../shared/packages.ts";
@@ -61,6 +61,11 @@ function guardLines(boundary: Boundary): Span[] {
   ];
 }
 
+export function agentLines(boundary: Boundary): Span[] {
+  const warning = agentWarning(boundary);
+  return warning === undefined ? [] : [styled("yellow", warning)];
+}
+
 export function reachLines({ confinement }: Boundary): Span[] {
   const lines = confinement ? accessLines(confinement) : [];
   return lines.map(({ text, isWarning }) => (isWarning ? styled("yellow", text) : text));
@@ -97,6 +102,7 @@ export function boundaryLines(boundaries: Boundary[]): Line[] {
       boundary.summary,
       ...boundary.details.map((detail) => styled("cyan", detail)),
       ...guardLines(boundary),
+      ...agentLines(boundary),
       ...(together.has(boundary) ? [] : confinementLines(boundary)),
       ...(boundary.caveat ? [styled("yellow", boundary.caveat)] : []),
       ...packageLines(boundary.sealing),

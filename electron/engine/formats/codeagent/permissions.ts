@@ -4,7 +4,7 @@ import type { PermissionId } from "./manifest.ts";
 /** Worst first. */
 const PERMISSIONS: (Permission & { id: PermissionId })[] = [
   { id: "shell.execute", summary: "Can run shell commands as you", severity: "high" },
-  { id: "mcp.start", summary: "Can start programs that run as you", severity: "high" },
+  { id: "mcp.start", summary: "Can start programs on your computer", severity: "high" },
   {
     id: "workspace.write",
     summary: "Can create and change files in this workspace",

@@ -38,7 +38,7 @@ function boundaryOf(server: ManifestServer, snapshot: Snapshot): BoundaryDeclara
   return {
     id: `mcp:${name}`,
     kind: "mcp",
-    summary: `Starts the MCP server "${name}", a program that runs as you.`,
+    summary: `Starts the MCP server "${name}", a program on your computer.`,
     details: [
       commandLine([server.command, ...(server.args ?? [])]),
       ...credentials.map((credential) => `Receives the credential ${credential.name}`),

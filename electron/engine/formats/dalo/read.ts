@@ -24,13 +24,13 @@ const UNKNOWN_SOURCE = "local";
 
 const RUNS_TOOLS: Permission = {
   id: "tools.run",
-  summary: "Can run its own programs as you",
+  summary: "Can run its own programs on your computer",
   severity: "high",
 };
 
 const RUNS_HOOKS: Permission = {
   id: "hooks.run",
-  summary: "Can run its own programs as you on your agent's events",
+  summary: "Can run its own programs on your agent's events",
   severity: "high",
 };
 
