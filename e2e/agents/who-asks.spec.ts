@@ -106,3 +106,21 @@ for (const [server, tool, flags] of [
     expect(await askers(), "with a rule in Codex").toEqual(["agent", "plugseal"]);
   });
 }
+
+test("only Plugseal asks about an alias, and only Claude Code once a rule allows it", async ({
+  rig,
+}) => {
+  const machine = await rig.machine();
+  const permissions = ["shell.execute"];
+  const tools = [{ name: "run", description: "Run.", target: "bash", permissions }];
+  const about = { id: "kit", name: "Kit", version: "1.0.0", description: "Runs commands." };
+  const manifest = { manifestVersion: 1, ...about, permissions, contributions: ["tools"], tools };
+  const folder = join(machine.home, "kit");
+  writeFile(join(folder, "plugin.json"), JSON.stringify(manifest));
+  await machine.install(folder);
+  await machine.plugseal("link", "claude");
+  const script = [{ tool: "mcp__plugseal__kit__run", input: { command: "true" } }];
+  expect(await firstToAsk(machine, [], { script })).toEqual(["plugseal"]);
+  writeFile(join(machine.plugsealHome, "config.toml"), '[permission]\nbash = "allow"\n');
+  expect(await firstToAsk(machine, [], { script })).toEqual(["agent"]);
+});

@@ -6,6 +6,7 @@ import { kinOf } from "../base/kin.ts";
 import { personalWorkspace, servedIn, type Workspace } from "../base/workspace.ts";
 import type { Link } from "../state/deliveries-schema.ts";
 import { readLedger } from "../state/ledger.ts";
+import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { type HookApproval, servedHookApprovals } from "../trust/hook-approvals.ts";
 import { eventsFor, isCommand } from "../trust/hook-terms.ts";
 import { checkEntries } from "./check/entries.ts";
@@ -87,12 +88,16 @@ export function hooksFile(workspace: Workspace, link: Link, level: Level): strin
   return ADAPTERS[link.agent].places(owner, link.userFolder).hooks;
 }
 
-function servesServers(workspace: Workspace): boolean {
+/** Only a CodeAgent plugin has tools with no boundary, which are its aliases. */
+function mayHaveTools({ enabled, boundaries, approval }: LedgerRecord): boolean {
+  const hasCode = boundaries.some(({ id }) => /^(?:mcp:|tool:|native-code$)/.test(id));
+  return enabled && (hasCode || approval?.format === "codeagent");
+}
+
+function servesTools(workspace: Workspace): boolean {
   return [...kinOf(workspace), ...servedIn(workspace)]
     .flatMap((each) => [...readLedger(each).records.values()])
-    .some(
-      ({ enabled, boundaries }) => enabled && boundaries.some(({ id }) => id.startsWith("mcp:")),
-    );
+    .some(mayHaveTools);
 }
 
 /** Its hook tells the agent, call by call, not to ask where Plugseal does. */
@@ -103,7 +108,7 @@ function whoAsksEntry(
   file: string,
 ): WantedEntry[] {
   const event = ADAPTERS[agent].hooks?.skipQuestion.event;
-  if (event === undefined || !servesServers(workspace)) {
+  if (event === undefined || !servesTools(workspace)) {
     return [];
   }
   const args = ["hook", "--agent", agent, "--who-asks", ...scopeFlags(workspace, level)];

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { AgentId } from "../../../../shared/delivery.ts";
+import type { JsonObject } from "../../../../shared/json-object.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { HOOKING } from "../../agents/hooking.ts";
 import { GATEWAY, GATEWAY_PREFIX } from "../../agents/tool-names.ts";
@@ -13,7 +14,7 @@ import {
 import { demandsQuestion } from "../../delivery/tool-rules.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { type Pins, readPins } from "../../trust/approved-tools.ts";
-import { gatewayNames, MAX_TOOL_LENGTH } from "../gateway-names.ts";
+import { gatewayNames, MAX_TOOL_LENGTH, type Nameable } from "../gateway-names.ts";
 import { isPresent } from "./presence.ts";
 
 const BOUNDARY_PREFIX = "mcp:";
@@ -21,6 +22,7 @@ const BOUNDARY_PREFIX = "mcp:";
 export interface AgentCall {
   /** The agent's name for it. */
   tool: string;
+  input?: JsonObject;
   /** Where the agent says that it has the server from. */
   source?: string;
   /** The id of the agent's process, if it gives that. */
@@ -38,7 +40,7 @@ export interface PinnedTool extends PinnedServer {
 }
 
 /** Agents differ in which characters of a name they keep. */
-function folded(name: string): string {
+export function folded(name: string): string {
   return name.replace(/\W/g, "_");
 }
 
@@ -56,9 +58,8 @@ function pinnedServers(workspace: Workspace): PinnedServer[] {
   );
 }
 
-function namesInGateway({ id, server, tool }: PinnedTool): string[] {
-  const items = [{ kind: "server", parts: [id, server, tool] }];
-  const names = [...gatewayNames(items).keys(), ...gatewayNames(items, MAX_TOOL_LENGTH).keys()];
+export function namesInGateway(item: Nameable): string[] {
+  const names = [...gatewayNames([item]).keys(), ...gatewayNames([item], MAX_TOOL_LENGTH).keys()];
   return names.map((name) => GATEWAY_PREFIX + name);
 }
 
@@ -77,13 +78,13 @@ function sourceOf({ personal, file }: ConfiguredServer): string {
   return personal ? "user" : ofProject;
 }
 
-/**
- * The approved tools that an agent's call may be for. None if it could be another server's, or if
- * the server's entry demands a question.
- */
-export function toolsCalled(caller: Workspace, agent: AgentId, call: AgentCall): PinnedTool[] {
+/** The entries that a call goes by. Undefined if it could be another server's, or one demands a question. */
+function entriesCalled(
+  scopes: ReturnType<typeof deliveriesAround>,
+  agent: AgentId,
+  call: AgentCall,
+): ConfiguredServer[] | undefined {
   const name = folded(call.tool);
-  const scopes = deliveriesAround(caller);
   const entries = entriesInForce(
     agent,
     configuredServers(agent, scopes).filter((each) =>
@@ -95,7 +96,20 @@ export function toolsCalled(caller: Workspace, agent: AgentId, call: AgentCall):
   const isInDoubt =
     entries.some(({ isIntact, definition }) => !isIntact || demandsQuestion(definition, isMeant)) ||
     (HOOKING[agent].hooks?.namesServerSource && !sources.includes(call.source ?? ""));
-  if (isInDoubt) {
+  return isInDoubt ? undefined : entries;
+}
+
+export function reachesGateway(caller: Workspace, agent: AgentId, call: AgentCall): boolean {
+  const entries = entriesCalled(deliveriesAround(caller), agent, call) ?? [];
+  return entries.length > 0 && entries.every(({ name }) => name === GATEWAY);
+}
+
+/** The approved tools of servers that an agent's call may be for. None in any doubt. */
+export function toolsCalled(caller: Workspace, agent: AgentId, call: AgentCall): PinnedTool[] {
+  const name = folded(call.tool);
+  const scopes = deliveriesAround(caller);
+  const entries = entriesCalled(scopes, agent, call);
+  if (entries === undefined) {
     return [];
   }
   const hasGateway = entries.some((each) => each.name === GATEWAY);
@@ -104,7 +118,7 @@ export function toolsCalled(caller: Workspace, agent: AgentId, call: AgentCall):
   function namesOf(pinned: PinnedTool): string[] {
     const own = relays.filter(({ id, server }) => id === pinned.id && server === pinned.server);
     return own.length === 0 && hasGateway
-      ? namesInGateway(pinned)
+      ? namesInGateway({ kind: "server", parts: [pinned.id, pinned.server, pinned.tool] })
       : own.map((relay) => `mcp__${relay.name}__${pinned.tool}`);
   }
 

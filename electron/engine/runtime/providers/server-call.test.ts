@@ -70,16 +70,19 @@ test("an agent is told not to ask only where Plugseal does, or the user chose so
   await linkAgent(workspace, "codex");
   await approve();
   const names = ["mcp__main__echo", "mcp__main__unknown", "mcp__plugseal__kit__main__echo"];
-  expect(names.map(isTold)).toEqual([true, false, false]);
+  expect(await Promise.all(names.map(isTold))).toEqual([true, false, false]);
 
   rules('[permission]\nmcp = "allow"\n');
-  expect(isTold("mcp__main__echo")).toBe(false);
+  expect(await isTold("mcp__main__echo")).toBe(false);
   await approve("plugseal");
-  expect(isTold("mcp__main__echo")).toBe(true);
+  expect(await isTold("mcp__main__echo")).toBe(true);
 
   rules('[permission.mcp]\n"kit__main__about" = "ask"\n');
   await approve("agent");
-  expect(["mcp__main__echo", "mcp__main__about"].map(isTold)).toEqual([false, true]);
+  expect(await Promise.all(["mcp__main__echo", "mcp__main__about"].map(isTold))).toEqual([
+    false,
+    true,
+  ]);
 
   await approve("plugseal");
   ask.mockResolvedValueOnce("always");
@@ -88,7 +91,10 @@ test("an agent is told not to ask only where Plugseal does, or the user chose so
   appendFileSync(file, '\n[mcp_servers.main.tools.echo]\napproval_mode = "prompt"\n');
   await linkAgent(workspace, "codex");
   expect(readFileSync(file, "utf8")).toContain('approval_mode = "prompt"');
-  expect(["mcp__main__echo", "mcp__main__about"].map(isTold)).toEqual([false, true]);
+  expect(await Promise.all(["mcp__main__echo", "mcp__main__about"].map(isTold))).toEqual([
+    false,
+    true,
+  ]);
 });
 
 test("an agent still asks where only the rules of an outer project would have Plugseal ask", async () => {
@@ -101,8 +107,8 @@ test("an agent still asks where only the rules of an outer project would have Pl
     "inner/.codeagent/.keep": "",
   });
   const call = { tool: "mcp__main__echo" };
-  expect(takesOverQuestion(workspace, "codex", call)).toBe(true);
-  expect(takesOverQuestion(workspace, "codex", call, openWorkspace(inner))).toBe(false);
+  expect(await takesOverQuestion(workspace, "codex", call)).toBe(true);
+  expect(await takesOverQuestion(workspace, "codex", call, openWorkspace(inner))).toBe(false);
 });
 
 test("Claude Code is told not to ask only about a plugin that it has from Plugseal", async () => {
@@ -111,11 +117,11 @@ test("Claude Code is told not to ask only about a plugin that it has from Plugse
   await approve("plugseal");
   const call = { tool: "mcp__plugin_kit_main__echo", source: "plugin", process: process.ppid };
   const isTold = (other = {}) => takesOverQuestion(workspace, "claude", { ...call, ...other });
-  expect(isTold()).toBe(false);
+  expect(await isTold()).toBe(false);
   markPresence(workspace.home, { id: "kit", server: "main" });
-  expect(isTold()).toBe(true);
-  expect(isTold({ source: "dynamic" })).toBe(false);
-  expect(isTold({ process: process.pid })).toBe(false);
+  expect(await isTold()).toBe(true);
+  expect(await isTold({ source: "dynamic" })).toBe(false);
+  expect(await isTold({ process: process.pid })).toBe(false);
 });
 
 test("a version 1 approval keeps asking, and its server is offered no roots", async () => {
