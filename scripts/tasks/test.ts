@@ -3,6 +3,7 @@ import { ALL_TARGETS, buildTargets } from "../build/targets.ts";
 import { PLAYWRIGHT, runProgram, VITEST } from "../programs.ts";
 import { findElectron } from "../runtime/electron.ts";
 import { requireSystemPackages } from "../runtime/system-packages.ts";
+import { pathWithUv } from "../runtime/uv.ts";
 import { TaskFailure } from "../task-failure.ts";
 
 /** What the tests start on Linux, besides Node and Electron. */
@@ -31,7 +32,9 @@ export async function run(args: string[]): Promise<number> {
   await Promise.all([installAgents(["claude", "codex"]), buildTargets(ALL_TARGETS)]);
   // The tests reach only loopback servers, and this makes every start of Node four times slower.
   const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
-  const unit = await runProgram(VITEST, { env });
+  const unit = await runProgram([...VITEST, "-t", "^(?!.*@slow)"], {
+    env: { ...env, PATH: pathWithUv() },
+  });
   const chosen = ["--grep", EVERY_RUN, "--grep-invert", "@slow"];
   return unit === 0 ? runProgram([...PLAYWRIGHT, ...chosen], { env }) : unit;
 }
