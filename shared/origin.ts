@@ -15,6 +15,9 @@ export type LockedOrigin =
 export type Address =
   Pick<NpmOrigin, "type" | "name" | "registry"> | Pick<GitOrigin, "type" | "url">;
 
+/** What a server's command runs. An image is named with its registry, and with no tag. */
+export type ServerAddress = Address | { type: "image"; name: string };
+
 /** Which version of a remote origin was asked for. */
 interface Request {
   /** The `--ref` that leads to it. */
@@ -213,8 +216,8 @@ export function originDoubt(origin: Origin): string | undefined {
   return rowOf(origin).doubt?.(origin);
 }
 
-export function policyNames(origin: Origin | Address): string[] {
-  return rowOf(origin).policyNames(origin);
+export function policyNames(origin: Origin | ServerAddress): string[] {
+  return origin.type === "image" ? [`image:${origin.name}`] : rowOf(origin).policyNames(origin);
 }
 
 export function lockedForm(origin: Origin): LockedOrigin | undefined {

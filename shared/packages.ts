@@ -33,6 +33,18 @@ export interface TreeStart {
   runnerArguments: number;
 }
 
+/** Even for a sealed script, these read settings in their folder that decide which code loads. */
+export const READS_FOLDER = new Set(["bun", "deno", "tsx", "ts-node"]);
+
+/** Which of those a tree starts, as its package or as the interpreter of that. */
+export function folderReaderOf({
+  interpreter: [program = ""],
+  file,
+}: TreeStart): string | undefined {
+  const names = [program.split("/").at(-1), /^node_modules\/([^/]+)/.exec(file)?.[1]];
+  return names.find((name) => READS_FOLDER.has(name ?? ""));
+}
+
 /** An argument that names something that can move, and what it is pinned to. */
 export interface Replacement {
   index: number;
@@ -67,6 +79,8 @@ export interface PackageTree {
   heldBack: string[];
   /** Absent where the packages are the dependencies of the plugin's own code. */
   start?: TreeStart;
+  /** Bun starts the plugin's own code. */
+  usesBun?: boolean;
   /** For a commit or an image. */
   replaces?: Replacement;
   /** Why a commit's dependencies are not pinned. */
@@ -174,7 +188,10 @@ function treeLines(tree: PackageTree): SealingLine[] {
   const size = `${count(files, "file")}, ${byteSize(bytes)}`;
   const undated = packages.filter((each) => isRelease(each) && !each.publishedAt).length;
   const rule = `No release younger than ${count(days, "day")} is taken.`;
+  const reader = tree.start && folderReaderOf(tree.start);
+  const steered = `Where it starts in the project, the settings there can decide which code ${reader} runs. Installed in Personal, it starts in its sealed copy.`;
   const warnings = [
+    ...(reader ? [steered] : []),
     ...(undated > 0 ? [`The registry gives no date for ${count(undated, "package")}.`] : []),
     ...packages.flatMap(({ name, skippedScripts = [] }) =>
       skippedScripts.map((script) => `Not run, so ${name} may not work: ${script}`),

@@ -1,8 +1,8 @@
 import type { McpContribution } from "../../../shared/extension.ts";
 import type { PythonTool } from "../../../shared/packages.ts";
-import { childPath } from "../base/snapshot/tree.ts";
 import { isRelativeCommand, programName } from "./codeagent/programs.ts";
 import { type ContainerRun, containerRunOf, namesEngine } from "./container-run.ts";
+import { type LockfileRequest, lockfileRequestOf } from "./lockfile-request.ts";
 import type { Package } from "./package.ts";
 import { pythonToolOf, uvxArgumentsAt } from "./uvx-request.ts";
 
@@ -12,8 +12,7 @@ export type PackageRequest =
   | { type: "runner"; specs: string[]; index: number; bin?: string; runnerArguments: number }
   | ({ type: "python" } & PythonTool)
   | ({ type: "image" } & ContainerRun)
-  /** The dependencies of the package.json in a folder of the snapshot. */
-  | { type: "lockfile"; folder: string; file: string }
+  | ({ type: "lockfile" } & LockfileRequest)
   | { type: "unsealable"; reason: string };
 
 /** Each runner, and the word that makes it one. */
@@ -27,7 +26,6 @@ const RUNNERS = new Map([
 ]);
 const CHANGES_NOTHING = /^(?:-[yqs]|--(?:yes(?:=true)?|quiet|silent|prefer-o(?:n|ff)line|))$/;
 const NAMES_PACKAGE = /^(?:-p|--package)(?:=(.+))?$/;
-const LOCKFILES = ["npm-shrinkwrap.json", "package-lock.json"];
 
 function unsealable(reason: string): PackageRequest {
   return { type: "unsealable", reason };
@@ -59,14 +57,9 @@ function runnerRequest(args: string[], from: number, verb: string): PackageReque
   return unsealable("It names no package.");
 }
 
-function lockfileRequest({ snapshot, extension }: Package): PackageRequest | undefined {
-  const folder = extension.tree?.folder ?? "";
-  const has = (name: string): boolean => snapshot.files.has(childPath(folder, name));
-  const file = LOCKFILES.find(has);
-  // A bundle brings its packages, and they are sealed with it.
-  const bringsThem = [...snapshot.files.keys()].some((path) => path.startsWith("node_modules/"));
-  const needsThem = file !== undefined && has("package.json") && !bringsThem;
-  return needsThem ? { type: "lockfile", folder, file } : undefined;
+function lockfileRequest(opened: Package, program: string): PackageRequest | undefined {
+  const own = lockfileRequestOf(opened, program);
+  return typeof own === "string" ? unsealable(own) : own && { type: "lockfile", ...own };
 }
 
 function pythonRequest(args: string[], from: number, variables: string[]): PackageRequest {
@@ -102,7 +95,7 @@ export function packageRequestOf(
   const verb = RUNNERS.get(programName(program));
   const firstWord = args.slice(from).find((word) => !word.startsWith("-"));
   if (verb === undefined || (verb !== "" && verb !== firstWord)) {
-    return programName(program) === "node" ? lockfileRequest(opened) : undefined;
+    return lockfileRequest(opened, programName(program));
   }
   const setting = Object.keys(env).find((name) =>
     /^(?:npm|bun)_config_.*(?:registry|config)$/i.test(name),

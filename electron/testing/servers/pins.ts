@@ -65,9 +65,9 @@ function userOf(workspace: ReturnType<typeof scratchWorkspace>) {
   };
 }
 
-export async function userWith(line: string, more: object = {}) {
+export async function userWith(line: string, more: object = {}, files = {}) {
   const [command, ...args] = line.split(" ");
   const workspace = scratchWorkspace();
-  await install(workspace, serverPlugin({ main: { command, args, ...more } }));
+  await install(workspace, serverPlugin({ main: { command, args, ...more } }, files));
   return userOf(workspace);
 }

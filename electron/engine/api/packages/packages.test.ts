@@ -15,6 +15,7 @@ import { scratchFolder } from "../../../testing/scratch.ts";
 import { connect } from "../../../testing/servers/connect.ts";
 import { serverPlugin } from "../../../testing/servers/plugins.ts";
 import { contextIn, install, refusal, scratchWorkspace } from "../../../testing/workspace.ts";
+import { personalWorkspace } from "../../base/workspace.ts";
 import { clearCache } from "../../sources/cache.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { treePath } from "../../state/package-trees.ts";
@@ -321,6 +322,16 @@ test("a teammate gets the locked tree, and is told when that changes", async () 
     approved: false,
     sealing: { changes: [{ to: ["1.2.0"] }] },
   });
+});
+
+test("a loader that reads its folder's settings is said, and kept out of Personal's projects", async () => {
+  const main = SERVER.replace('"dep", require("dep/package.json").version', "process.cwd()");
+  registry.publish({ name: "tsx", version: "1.0.0", bin: "main.js" }, { "main.js": main });
+  const workspace = personalWorkspace();
+  await install(workspace, serverPlugin({ main: { command: "npx", args: ["tsx"] } }));
+  expect(wording(await shown(workspace))).toContain("can decide which code tsx runs");
+  await approve(workspace);
+  expect(await said(workspace)).toBe((await serverOf(workspace)).sealed.folder);
 });
 
 test("a plugin's own lockfile decides the versions that its code finds", async () => {

@@ -3,7 +3,7 @@ import { examine } from "../../review/examine.ts";
 import type { Answer } from "../../trust/boundaries.ts";
 import type { Context } from "../decide.ts";
 import { reviewNamed } from "../review.ts";
-import { shownTree } from "./resolve.ts";
+import { fetchAhead, shownTree } from "./resolve.ts";
 import { withPackages } from "./review.ts";
 
 /**
@@ -16,13 +16,21 @@ export async function fetchPinned(context: Context, name: string, pin: Answer): 
   }
   const plain = await reviewNamed(context.workspace, name);
   const own = examine(plain.current).boundaries.find(({ id }) => id === pin.id);
-  if (own === undefined || shownTree(own.hash, pin.hash) !== undefined) {
+  if (own === undefined) {
+    return true;
+  }
+  const shown = shownTree(own.hash, pin.hash);
+  if (shown !== undefined) {
+    await fetchAhead(shown, context.access);
     return true;
   }
   const { review } = await withPackages(context, plain);
   const { sealing, hash } = review.boundaries.find(({ id }) => id === pin.id) ?? {};
   if (sealing?.state === "unavailable") {
     throw Refusal.from(sealing.error);
+  }
+  if (sealing?.state === "sealed" && sealing.damaged) {
+    await fetchAhead(sealing.tree, context.access);
   }
   return pin.hash === hash || pin.hash === own.hash;
 }

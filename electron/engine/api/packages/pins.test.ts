@@ -69,6 +69,29 @@ describe.skipIf(process.platform === "win32")("a pin", () => {
     expect((await refusal(user.approve())).code).toBe("remote-fault");
   });
 
+  test("is made only of an image or a repository that the managed policy allows", async () => {
+    const hub = await serveImages();
+    hub.push("library/srv", "latest");
+    const url = await serveGit(localRepository("srv", { "package.json": "{}" }).folder);
+    const users = [await userWith("docker run srv"), await userWith(`npx git+${url}`)];
+    const python = await userWith(`uvx --from git+${url} srv`);
+    const earlier = await Promise.all(users.map((user) => user.shown()));
+    const policy = packageFolder("policy", { "policy.json": '{"allowed_sources": ["path:*"]}' });
+    vi.stubEnv("PLUGSEAL_ORG_POLICY_DIR", policy);
+    expect(await python.wording()).toContain(`git:${url} is not among them`);
+    for (const [index, user] of users.entries()) {
+      expect(await user.wording()).toMatch(/cannot be approved.*is not among them/);
+      expect((await refusal(user.approve(earlier[index]!.hash))).code).toBe("policy-restricted");
+    }
+
+    const allowed_sources = ["path:*", "image:docker.io/library/*", `git:${url}`];
+    writeFiles(policy, { "policy.json": JSON.stringify({ allowed_sources }) });
+    for (const user of users) {
+      await user.approve();
+      expect((await user.shown()).approved).toBe(true);
+    }
+  });
+
   test("seals a commit that needs no build, with its dependencies", async () => {
     const repository = localRepository("srv", {
       "package.json": JSON.stringify({ name: "srv", bin: "main.js", dependencies: { dep: "1" } }),

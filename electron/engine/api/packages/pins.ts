@@ -1,4 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import type { ServerAddress } from "../../../../shared/origin.ts";
 import type {
   PackageTree,
   PythonTool,
@@ -114,6 +115,18 @@ export async function pinNpmCommit(
   const commit = await commitOf(repository, access, pins);
   const replaces = { index: runner.index, from, to: repository.at(commit.version) };
   return sealedOrAlone(resolveCommit(commit, runner, access, pins), commit, replaces);
+}
+
+/** The image or repository that a command names. */
+export function addressOf(request: PackageRequest): ServerAddress | undefined {
+  if (request.type === "image") {
+    return { type: "image", name: fullName(parseImage(request.image)) };
+  }
+  const repository =
+    request.type === "python"
+      ? repositoryForUv(request.spec)
+      : request.type === "runner" && request.specs.map(repositoryForNpm).find(Boolean);
+  return repository ? { type: "git", url: repository.url } : undefined;
 }
 
 /** Of a commit alone or an image, the store holds only the name. */

@@ -7,7 +7,9 @@ import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { userWith } from "../../../testing/servers/pins.ts";
 import { refusal } from "../../../testing/workspace.ts";
 import { findProgram } from "../../base/process/find-program.ts";
+import { clearCache } from "../../sources/cache.ts";
 import { treePath } from "../../state/package-trees.ts";
+import { transact } from "../transact.ts";
 
 const SERVER = `import json, sys, dep
 def main():
@@ -65,10 +67,10 @@ describe.skipIf(findProgram("uv") === undefined)("with the real uv", () => {
     });
     expect(await user.wording()).toContain("srv@1.2 is held back");
     expect(boundary.caveat).toBeUndefined();
+    index.requests.length = 0;
     await user.approve();
 
     writeFiles(user.workspace.root, { "dep.py": "VERSION = 'of the project'" });
-    index.requests.length = 0;
     expect(await user.said()).toContain("dep 1.0 --flag");
     expect(index.requests).toEqual([]);
     const { packages, access } = await user.server();
@@ -84,18 +86,34 @@ describe.skipIf(findProgram("uv") === undefined)("with the real uv", () => {
     expect(await user.said()).toContain("dep 1.0");
   });
 
+  test("a review runs nothing of a wheel, and no download holds the lock", async () => {
+    const marker = join(scratchFolder(), "ran");
+    const code = `import os; open(${JSON.stringify(marker)}, "w").close()\n`;
+    const names = ["a.pth", "sitecustomize.py", "usercustomize.py", "compileall.py", "warnings.py"];
+    await index.publish("dep", "1.1", { files: Object.fromEntries(names.map((it) => [it, code])) });
+    const user = await userWith("uvx srv");
+    const { hash } = await user.shown();
+    clearCache("python");
+    index.requests.length = 0;
+    const isFetching = () => index.requests.some((path) => path.endsWith(".whl"));
+    const holding = transact(user.workspace, () => vi.waitUntil(isFetching, { timeout: 20_000 }));
+    const approving = user.approve(hash);
+    await Promise.all([holding, approving]);
+    expect(existsSync(marker)).toBe(false);
+  });
+
   test.each([
     ["uvx srv@1.0", ["dep@1.0", "srv@1.0"]],
     ["uvx --from=srv<2 --with extra,dep srv", ["dep@1.0", "extra@1.0", "srv@1.0"]],
     ["uv tool run -p 3 srv@latest", ["dep@1.0", "srv@2.0"]],
-  ])("%s", async (line, expected) => {
+  ])("%s @slow", async (line, expected) => {
     await publishServer("2.0", 30, "Requires-Dist: missing; sys_platform == 'sunos5'");
     await index.publish("extra", "1.0");
     const boundary = await (await userWith(line)).shown();
     expect(releases(boundary)).toEqual(expected);
   });
 
-  test("a teammate gets the locked wheels, and only an update changes them", async () => {
+  test("a teammate gets the locked wheels, and only an update changes them @slow", async () => {
     const lead = await userWith("uvx srv");
     await lead.approve();
     expect(await lead.status()).toBe("current");
@@ -108,6 +126,19 @@ describe.skipIf(findProgram("uv") === undefined)("with the real uv", () => {
     expect(await mate.said()).toContain("dep 1.0");
     await mate.update();
     expect(await mate.said()).toContain("dep 1.1");
+  });
+
+  test("a lockfile cannot bring in a young wheel of an old release @slow", async () => {
+    await index.publish("dep", "1.0", {
+      ending: "-1-py3-none-any.whl",
+      daysOld: 0,
+      files: { a: "" },
+    });
+    vi.stubEnv("npm_config_min_release_age", "0");
+    const lead = await userWith("uvx srv");
+    await lead.approve();
+    vi.stubEnv("npm_config_min_release_age", undefined);
+    expect(await (await lead.teammate()).wording()).toContain("dep@1.0 is not 3 days old yet");
   });
 
   test("the user's settings count, and those of a project or a folder above do not", async () => {
@@ -128,7 +159,7 @@ describe.skipIf(findProgram("uv") === undefined)("with the real uv", () => {
     expect(releases(await user.shown())).toEqual(["dep@1.0", "srv@1.0"]);
   });
 
-  test("what is too young or has other bytes waits, and a source build is said", async () => {
+  test("what is too young or has other bytes waits, and a source build is said @slow", async () => {
     await publishServer("2.0", 1);
     expect(await (await userWith("uvx srv@2.0")).wording()).toMatch(/cannot be approved.*3 days/);
 
@@ -147,7 +178,7 @@ describe.skipIf(findProgram("uv") === undefined)("with the real uv", () => {
     expect(index.requests).not.toContain("/files/raw-1.0.zip");
   });
 
-  test("a project from git is sealed by commit, and built only when it starts", async () => {
+  test("a project from git is sealed by commit, and built only when it starts @slow", async () => {
     const marker = join(scratchFolder(), "ran");
     await index.publish("builder", "1.0", { files: { "builder.py": backend(marker) } });
     const files = { "a/srv.py": SERVER, "a/pyproject.toml": pyproject('dependencies = ["dep"]') };
@@ -167,7 +198,7 @@ describe.skipIf(findProgram("uv") === undefined)("with the real uv", () => {
     expect(await user.said()).toContain("second: dep 1.0");
   });
 
-  test("where only its code knows its needs, uvx starts the commit, and the review says so", async () => {
+  test("where only its code knows its needs, uvx starts the commit, and the review says so @slow", async () => {
     // It needs no package, since the server's uvx is not pointed at the loopback index.
     const inTree = '[]\nbackend-path = ["."]';
     const repository = localRepository("srv", {

@@ -10,6 +10,8 @@ import { minimumAgeDays, readSettings } from "../../sources/npm/settings.ts";
 import { snapshotTree } from "../../sources/snapshot-tree.ts";
 import type { Access } from "../../sources/source.ts";
 import { hashWithPackages } from "../../trust/packages.ts";
+import { assertMayFetch } from "../../trust/policy/allowed-sources.ts";
+import { readManagedPolicy } from "../../trust/policy/managed.ts";
 
 /** For so long a review shows the same tree again, and asks the registry nothing. */
 const KEPT_MS = 60 * 60 * 1000;
@@ -52,7 +54,8 @@ async function askRegistry(
     return (await pinNpmCommit(request, access, pins)) ?? resolveRunner(request, access, pins);
   }
   const root = subtree(snapshotTree(opened.extension.id, opened.snapshot), request.folder);
-  return resolveLocked(root, request.file, access, pins);
+  const tree = await resolveLocked(root, request.file, access, pins);
+  return request.usesBun ? { ...tree, usesBun: true } : tree;
 }
 
 function lastKey(boundary: string, pins?: PinnedDependency[]): string {
@@ -68,6 +71,22 @@ export function keepShown({ hash: boundary, pins }: Wanted, tree: PackageTree): 
   return tree;
 }
 
+/** Holds a server's image or repository to the managed policy, whatever the cache has. */
+export async function assertFromAllowedSource(request?: PackageRequest): Promise<void> {
+  const isLimited = readManagedPolicy().allowedSources !== undefined;
+  const address = isLimited && request && (await import("./pins.ts")).addressOf(request);
+  if (address) {
+    assertMayFetch(address);
+  }
+}
+
+/** Fills the cache with a tree's wheels, so that sealing them downloads nothing under the lock. */
+export async function fetchAhead(tree: PackageTree, access: Access): Promise<void> {
+  if (tree.kind === "python") {
+    await (await import("../../sources/python/tree.ts")).fetchWheels(tree, access);
+  }
+}
+
 /** Downloads into the cache, and runs nothing. */
 export async function resolveTree(
   wanted: Wanted,
@@ -75,8 +94,12 @@ export async function resolveTree(
   afresh: boolean,
 ): Promise<PackageTree> {
   const { hash: boundary, pins } = wanted;
+  await assertFromAllowedSource(wanted.request);
   const key = lastKey(boundary, pins);
   const last = afresh ? undefined : readJsonCache<{ at: number; hash: string }>(key);
   const recent = last && Date.now() - last.at < KEPT_MS && shownTree(boundary, last.hash);
+  if (recent) {
+    await fetchAhead(recent, access);
+  }
   return recent || keepShown(wanted, await askRegistry(wanted, access));
 }

@@ -1,16 +1,25 @@
+import { isDeepStrictEqual } from "node:util";
 import type { PackageTree } from "../../../../shared/packages.ts";
 import type { UnhashedFile } from "../../base/snapshot/snapshot.ts";
 import { childPath } from "../../base/snapshot/tree.ts";
 import type { Package } from "../../formats/package.ts";
+import { packageRequestOf } from "../../formats/package-request.ts";
 import { examine } from "../../review/examine.ts";
 import type { Transaction } from "../../state/change/transaction.ts";
 import { ledgerKey } from "../../state/ledger.ts";
-import { isTreeIntact, sealPackageList, sealTree } from "../../state/package-trees.ts";
+import type { SealedPackages } from "../../state/ledger-schema.ts";
+import {
+  isTreeIntact,
+  readPackageList,
+  sealPackageList,
+  sealTree,
+} from "../../state/package-trees.ts";
 import { sameHash } from "../../trust/accept.ts";
+import { serversOf } from "../../trust/approved.ts";
 import type { Answer } from "../../trust/boundaries.ts";
 import { approvedTrees, hashWithPackages } from "../../trust/packages.ts";
 import { newAccess } from "../access.ts";
-import { shownTree } from "./resolve.ts";
+import { assertFromAllowedSource, shownTree } from "./resolve.ts";
 import { hidesPackages, unseenPackages } from "./unseen.ts";
 
 /** The plugin's own code finds its dependencies only beside it, so it is part of their tree. */
@@ -25,9 +34,14 @@ async function* filesOf(
   const { unpackTree } = await import("../../sources/npm/unpack-tree.ts");
   const folder = start === undefined ? (extension.tree?.folder ?? "") : "";
   yield* start === undefined ? snapshot.files.values() : [];
-  for await (const file of unpackTree(packages, newAccess())) {
+  for await (const file of unpackTree(packages, newAccess(), tree.usesBun)) {
     yield { ...file, path: childPath(folder, file.path) };
   }
+}
+
+/** The same packages give other files with another Python. */
+function isSameTree(home: string, seal: SealedPackages, { start }: PackageTree): boolean {
+  return isDeepStrictEqual(readPackageList(home, seal)?.start, start);
 }
 
 /**
@@ -51,11 +65,15 @@ export async function sealPackages(
     }
     return answer;
   }
+  const server = serversOf(opened).find(({ name }) => `mcp:${name}` === answer.id);
+  await assertFromAllowedSource(server && packageRequestOf(opened, server));
   const hash = hashWithPackages(own, tree.packages);
-  const earlier = record?.previous?.packages?.[answer.id];
-  // A rollback needs no download.
-  const isKept = earlier?.hash === hash && isTreeIntact(home, earlier);
-  const digest = isKept ? earlier.digest : await sealTree(home, filesOf(opened, tree));
+  const inForce = record?.boundaries.find(({ id }) => id === answer.id)?.packages;
+  // A rollback needs no download, and nor does a change of access.
+  const kept = [record?.previous?.packages?.[answer.id], inForce].find(
+    (seal) => seal?.hash === hash && isSameTree(home, seal, tree) && isTreeIntact(home, seal),
+  );
+  const digest = kept ? kept.digest : await sealTree(home, filesOf(opened, tree));
   const packages = { hash, digest, list: await sealPackageList(home, tree) };
   return { ...answer, hash: own, packages };
 }

@@ -1,7 +1,7 @@
 import { delimiter, join } from "node:path";
 import { reviewAndApprove } from "../../../../shared/common-hints.ts";
 import { Refusal } from "../../../../shared/failure.ts";
-import type { TreeStart } from "../../../../shared/packages.ts";
+import { folderReaderOf, type TreeStart } from "../../../../shared/packages.ts";
 import { dataFolder } from "../../delivery/whole/data-folder.ts";
 import { isIntactForStart } from "../../state/hash-ahead.ts";
 import { readPackageList, treePath } from "../../state/package-trees.ts";
@@ -27,21 +27,28 @@ function dataVariables({ sealed, contribution }: Server, file: string): Record<s
   return known ? { [known.variable]: join(dataFolder(sealed), stem + known.end) } : {};
 }
 
+/** Personal's runs in every project, and a stranger's clone must not decide which code that is. */
+function awayFromClones({ sealed, contribution }: Server, { cwd }: Launch): string {
+  return sealed.workspace.personal && contribution.startsInProject ? sealed.folder : cwd;
+}
+
 function inPlaceOfRunner(server: Server, launch: Launch, folder: string, start: TreeStart): Launch {
   const { interpreter, file, runnerArguments } = start;
   const words = [...interpreter, join(folder, file), ...launch.args.slice(runnerArguments)];
   const [command = "", ...args] = words;
   const PATH = [join(folder, "node_modules", ".bin"), launch.env.PATH].filter(Boolean);
   const env = { ...dataVariables(server, file), ...launch.env, PATH: PATH.join(delimiter) };
-  return { ...launch, command, args, env };
+  const cwd = folderReaderOf(start) ? awayFromClones(server, launch) : launch.cwd;
+  return { ...launch, command, args, cwd, env };
 }
 
 /** The tree has the plugin's files too, with their dependencies beside them. */
-function inPlaceOfCopy({ sealed }: Server, launch: Launch, folder: string): Launch {
+function inPlaceOfCopy(server: Server, launch: Launch, folder: string): Launch {
+  const { sealed, codeIsSealed } = server;
   const moved = (text: string): string => text.split(sealed.folder).join(folder);
   const env = Object.entries(launch.env).map(([name, text]) => [name, moved(text)]);
-  const { args, cwd } = launch;
-  return { ...launch, args: args.map(moved), cwd: moved(cwd), env: Object.fromEntries(env) };
+  const cwd = moved(codeIsSealed ? launch.cwd : awayFromClones(server, launch));
+  return { ...launch, args: launch.args.map(moved), cwd, env: Object.fromEntries(env) };
 }
 
 /** Hashes a server's packages again, and starts it from them. Any other launch is left as it is. */

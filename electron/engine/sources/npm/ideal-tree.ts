@@ -5,6 +5,7 @@ import Arborist, { type Node } from "@npmcli/arborist";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { JsonObject } from "../../../../shared/json-object.ts";
 import { onceEach } from "../once-each.ts";
+import type { Locked } from "./lockfiles.ts";
 import { NO_REGISTRY, plainPackument } from "./plain-manifest.ts";
 import type { Registry } from "./registry.ts";
 import { assertFewEnough } from "./tree-limits.ts";
@@ -30,7 +31,7 @@ const OPTIONS = {
 };
 
 /** Answers for every package, so that each request is Plugseal's own, with its limits and settings. */
-function packumentCache(registry: Registry): object {
+function packumentCache(registry: Registry, preferred: Locked): object {
   const once = onceEach<JsonObject>();
   const asked = new Set<string>();
   return {
@@ -38,7 +39,9 @@ function packumentCache(registry: Registry): object {
     async get(key: string): Promise<JsonObject> {
       const name = decodeURIComponent(key.slice(key.lastIndexOf("/") + 1));
       assertFewEnough(asked.add(name).size);
-      return once(name, async () => plainPackument(name, await registry.versionsOf(name)));
+      return once(name, async () =>
+        plainPackument(name, await registry.versionsOf(name), preferred.get(name)),
+      );
     },
   };
 }
@@ -87,6 +90,7 @@ export async function idealTree(
   manifest: JsonObject,
   locked: Record<string, JsonObject>,
   registry: Registry,
+  preferred: Locked,
 ): Promise<Node> {
   const path = realpathSync(mkdtempSync(join(tmpdir(), "plugseal-")));
   try {
@@ -98,7 +102,7 @@ export async function idealTree(
       path,
       cache: join(path, "cache"),
       before: registry.cutoff,
-      packumentCache: packumentCache(registry),
+      packumentCache: packumentCache(registry, preferred),
     })
       .buildIdealTree()
       .catch(async (error: Error) => Promise.reject(await refusalOf(error, registry)));

@@ -5,8 +5,9 @@ import type { PinnedDependency } from "../../../../shared/review.ts";
 import { byPath } from "../../base/snapshot/snapshot.ts";
 import { idealTree } from "./ideal-tree.ts";
 import { inBatches } from "./in-batches.ts";
+import type { Locked } from "./lockfiles.ts";
 import { fromRegistry, runtimePinsOf } from "./needs.ts";
-import { addressOf, needsIn, plainManifest } from "./plain-manifest.ts";
+import { addressOf, needsIn, overridesIn, plainManifest } from "./plain-manifest.ts";
 import { isPackageName, type Registry } from "./registry.ts";
 import { assertFewEnough, tooMuch } from "./tree-limits.ts";
 
@@ -75,19 +76,32 @@ async function shrinkwrapped(node: Node, registry: Registry): Promise<Placed[]> 
   return pins.map((pin) => ({ ...pin, path: `${node.location}/${pin.path}` }));
 }
 
-/** Where npm would put what a manifest needs at run time. Of two pins for a place, the last counts. */
+/** A locked release that is too young or gone is a failure, and no reason to take another. */
+async function assertLockedAtHand(node: Node, locked: Locked, registry: Registry): Promise<void> {
+  const versions = locked.get(node.packageName);
+  for (const version of versions && !versions.has(node.version) ? versions.keys() : []) {
+    await registry.release(node.packageName, version);
+  }
+}
+
+/**
+ * Where npm would put what a manifest needs at run time. Of two pins for a place, the last counts.
+ * A place with no pin gets a `locked` version, if one fits.
+ */
 export async function layOut(
   manifest: JsonObject,
   pins: Placed[],
   registry: Registry,
+  locked: Locked = new Map(),
   depth: number = 0,
 ): Promise<Placed[]> {
   const pinAt = new Map(pins.filter(({ path }) => isPlace(path)).map((pin) => [pin.path, pin]));
   const { entries, failures } = await entriesOf([...pinAt.values()], registry);
-  const wanted = { ...needsIn(manifest), overrides: manifest.overrides };
-  const root = await idealTree(wanted, entries, registry);
+  const wanted = { ...needsIn(manifest), overrides: overridesIn(manifest) };
+  const root = await idealTree(wanted, entries, registry, locked);
   const nodes = neededBy(root);
   assertFewEnough(nodes.length);
+  await inBatches(nodes, (node) => assertLockedAtHand(node, locked, registry));
   const placed = nodes.map(({ location: path, packageName: name, version }): Placed => {
     if (failures.has(path)) {
       throw failures.get(path);
@@ -95,7 +109,8 @@ export async function layOut(
     const pin = pinAt.get(path);
     const isPinned = pin?.name === name && pin.version === version;
     const direct = root.edgesOut.has(path.slice("node_modules/".length)) || undefined;
-    return { path, name, version, integrity: isPinned ? pin.integrity : undefined, direct };
+    const integrity = locked.get(name)?.get(version) ?? (isPinned ? pin.integrity : undefined);
+    return { path, name, version, integrity, direct };
   });
 
   // The resolver stops at a shrinkwrap, whose versions are the pins of another round.
@@ -107,5 +122,5 @@ export async function layOut(
     throw tooMuch(`${MAX_SHRINKWRAPS} levels of shrinkwraps`);
   }
   const inner = await inBatches(wrapped, (node) => shrinkwrapped(node, registry));
-  return layOut(manifest, [...placed, ...inner.flat()], registry, depth + 1);
+  return layOut(manifest, [...placed, ...inner.flat()], registry, locked, depth + 1);
 }

@@ -7,7 +7,7 @@ import { compareText } from "../../base/snapshot/snapshot.ts";
 import type { SourceTree } from "../../base/snapshot/tree.ts";
 import { isPackageName } from "./registry.ts";
 
-const MAX_JSON_BYTES = 8 * MIB;
+const MAX_BYTES = 8 * MIB;
 
 /** One line of a package.json's dependencies. */
 export interface Need {
@@ -18,27 +18,32 @@ export interface Need {
   optional: boolean;
 }
 
-function invalid(message: string): Refusal {
+export function invalid(message: string): Refusal {
   return new Refusal("invalid-package", message, "Ask its author to correct it.");
 }
 
-function objectAt(parent: unknown, key: string): JsonObject {
+export function objectAt(parent: unknown, key: string): JsonObject {
   const value = isObject(parent) ? parent[key] : undefined;
   return isObject(value) ? value : {};
 }
 
-/** Empty when the package has no such file. */
-export async function readJson(tree: SourceTree, name: string): Promise<JsonObject> {
+export async function readText(tree: SourceTree, name: string): Promise<string | undefined> {
   const file = [...tree.entries("")].find((entry) => entry.name === name && entry.type === "file");
   if (file === undefined) {
-    return {};
+    return undefined;
   }
-  if (file.size > MAX_JSON_BYTES) {
+  if (file.size > MAX_BYTES) {
     throw invalid(`The ${name} of ${tree.name} is too large to read.`);
   }
   const [bytes] = await tree.read([file]);
+  return new TextDecoder().decode(bytes);
+}
+
+/** Empty when the package has no such file. */
+export async function readJson(tree: SourceTree, name: string): Promise<JsonObject> {
+  const text = (await readText(tree, name)) ?? "{}";
   try {
-    return { ...JSON.parse(new TextDecoder().decode(bytes)) };
+    return { ...JSON.parse(text) };
   } catch {
     throw invalid(`The ${name} of ${tree.name} is not valid JSON.`);
   }

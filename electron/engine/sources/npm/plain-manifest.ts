@@ -1,3 +1,4 @@
+import semver from "semver";
 import { isObject, type JsonObject } from "../../../../shared/json-object.ts";
 
 /** The resolver wants addresses, and fetches nothing from them. */
@@ -26,6 +27,18 @@ export function needsIn(manifest: JsonObject): JsonObject {
   return Object.fromEntries(fields.map((field) => [field, manifest[field]]));
 }
 
+/** npm's own, or else those of Yarn and pnpm that replace a package wherever others need it. */
+export function overridesIn({ overrides, resolutions, pnpm, dependencies }: JsonObject): unknown {
+  const others = [resolutions, isObject(pnpm) && pnpm.overrides].filter(isObject);
+  const everywhere = others
+    .flatMap((each) => Object.entries(each))
+    .map(([key, spec]) => [key.replace(/^\*\*\//, ""), spec] as const)
+    .filter(([name, spec]) => /^(?:@[\w.-]+\/)?[\w.-]+$/.test(name) && typeof spec === "string")
+    // npm refuses to override what the manifest itself asks for.
+    .filter(([name]) => !(isObject(dependencies) && Object.hasOwn(dependencies, name)));
+  return overrides ?? Object.fromEntries(everywhere);
+}
+
 export function bundledIn(manifest: JsonObject): string[] {
   const listed = manifest.bundleDependencies ?? manifest.bundledDependencies;
   const names = listed === true ? manifest.dependencies : listed;
@@ -37,17 +50,32 @@ export function plainManifest(name: string, version: string, manifest: JsonObjec
   return { name, version, ...needsIn(manifest), bundleDependencies: bundledIn(manifest) };
 }
 
-export function plainPackument(name: string, packument: JsonObject): JsonObject {
+/** A tag such as `latest` still means what it meant when it was locked. */
+function lockedTags(tags: JsonObject, locked: string[]): JsonObject {
+  const [highest] = locked.toSorted(semver.rcompare);
+  const meant = (version: unknown): unknown =>
+    locked.includes(String(version)) ? version : highest;
+  return Object.fromEntries(Object.entries(tags).map(([tag, version]) => [tag, meant(version)]));
+}
+
+/** npm takes a deprecated release only where no other fits, which makes it prefer the `locked`. */
+export function plainPackument(
+  name: string,
+  packument: JsonObject,
+  locked?: Map<string, unknown>,
+): JsonObject {
   const published = Object.entries(isObject(packument.versions) ? packument.versions : {});
   const versions = published.flatMap(([version, manifest]) => {
     if (!isObject(manifest)) {
       return [];
     }
-    const { deprecated, _hasShrinkwrap } = manifest;
+    const { _hasShrinkwrap } = manifest;
+    const deprecated = locked ? !locked.has(version) : manifest.deprecated;
     const facts = { deprecated, _hasShrinkwrap, dist: { tarball: addressOf(name, version) } };
     return [[version, { ...plainManifest(name, version, manifest), ...facts }]];
   });
-  const { time, "dist-tags": tags } = packument;
+  const { time, "dist-tags": given } = packument;
+  const tags = locked && isObject(given) ? lockedTags(given, [...locked.keys()]) : given;
   return { name, time, "dist-tags": tags, versions: Object.fromEntries(versions) };
 }
 

@@ -8,6 +8,7 @@ import type { Access } from "../source.ts";
 import { binsOf, defaultBin, interpreterOf } from "./bins.ts";
 import { inBatches } from "./in-batches.ts";
 import { layOut } from "./lay-out.ts";
+import { byName, type Locked, lockedReleases } from "./lockfiles.ts";
 import { readJson, runtimePinsOf } from "./needs.ts";
 import { Registry } from "./registry.ts";
 import { minimumAgeDays, readSettings } from "./settings.ts";
@@ -42,16 +43,20 @@ async function treeOf(
   manifest: JsonObject,
   pins: PinnedDependency[],
   registry: Registry,
+  locked?: Locked,
 ): Promise<PackageTree> {
   const size = { files: 0, bytes: 0 };
-  const packages = await inBatches(await layOut(manifest, pins, registry), async (placed) => {
-    const { described, tree } = await fetchPlaced(placed, registry);
-    const files = tree ? await packageFiles(placed.path, placed.name, tree) : [];
-    size.files += files.length;
-    size.bytes += files.reduce((sum, { bytes }) => sum + bytes.length, 0);
-    assertSmallEnough(size);
-    return described;
-  });
+  const packages = await inBatches(
+    await layOut(manifest, pins, registry, locked),
+    async (placed) => {
+      const { described, tree } = await fetchPlaced(placed, registry);
+      const files = tree ? await packageFiles(placed.path, placed.name, tree) : [];
+      size.files += files.length;
+      size.bytes += files.reduce((sum, { bytes }) => sum + bytes.length, 0);
+      assertSmallEnough(size);
+      return described;
+    },
+  );
   return { packages, ...size, minimumAgeDays: registry.minimumAgeDays, heldBack: [] };
 }
 
@@ -103,10 +108,15 @@ export async function resolveRunner(
 /** What a package.json needs at run time, in the versions that the lockfile beside it chose. */
 export async function resolveLocked(
   root: SourceTree,
-  lockfile: string,
+  lockfile: string | undefined,
   access: Access,
   pins: PinnedDependency[] = [],
 ): Promise<PackageTree> {
-  const locked = [...pins, ...(await runtimePinsOf(root, lockfile))];
-  return treeOf(await readJson(root, "package.json"), locked, datedRegistry(access));
+  const releases = lockfile === undefined ? [] : await lockedReleases(root, lockfile);
+  const placed = releases || lockfile === undefined ? [] : await runtimePinsOf(root, lockfile);
+  const locked = byName(releases ?? placed);
+  // A project's lockfile chooses only what the package's own leaves open.
+  const open = pins.filter(({ name }) => !locked.has(name));
+  const manifest = await readJson(root, "package.json");
+  return treeOf(manifest, [...open, ...placed], datedRegistry(access), locked);
 }

@@ -5,6 +5,7 @@ import { takeSnapshot } from "../../base/snapshot/take.ts";
 import type { SourceTree } from "../../base/snapshot/tree.ts";
 import type { Access } from "../source.ts";
 import { binsOf } from "./bins.ts";
+import { BUN_SHIM } from "./bun-shim.ts";
 import { readJson } from "./needs.ts";
 import { bundledIn } from "./plain-manifest.ts";
 import { Registry } from "./registry.ts";
@@ -39,6 +40,7 @@ export async function packageFiles(
 export async function* unpackTree(
   packages: TreePackage[],
   access: Access,
+  usesBun: boolean = false,
 ): AsyncGenerator<UnhashedFile> {
   const registry = new Registry(access);
   const shims = new Map<string, UnhashedFile>();
@@ -49,6 +51,9 @@ export async function* unpackTree(
     for (const [bin, file] of path === `node_modules/${name}` ? bins : []) {
       shims.set(bin.toLowerCase(), shim(bin, `${path}/${file}`));
     }
+  }
+  if (usesBun) {
+    shims.set("bun", BUN_SHIM);
   }
   yield* shims.values();
 }

@@ -85,6 +85,12 @@ function pinned({ name, version, marker, wheels = [] }: Release, pins: PinnedDep
 
 const release = ({ name, version }: PinnedDependency): string => `${name}@${version}`;
 
+function tooYoung(young: Wheels[], days: number): Refusal {
+  const message = `${young.map(release).join(", ")} is not ${count(days, "day")} old yet.`;
+  const hint = "Wait until it is, or lower min-release-age, which counts days, in ~/.npmrc.";
+  return new Refusal("policy-restricted", message, hint);
+}
+
 /** The wheels of every system. Nothing is built, so no package's code runs. */
 export async function lockWheels(
   uv: Uv,
@@ -98,28 +104,33 @@ export async function lockWheels(
     return { packages: newest, heldBack: [] };
   }
   const packages = await compile(uv, wish, "--exclude-newer", cutOff).catch((error: unknown) => {
-    const message = `${young.map(release).join(", ")} is not ${count(wish.days, "day")} old yet.`;
-    const hint = "Wait until it is, or lower min-release-age, which counts days, in ~/.npmrc.";
-    throw isUnsolved(error) ? new Refusal("policy-restricted", message, hint) : error;
+    throw isUnsolved(error) ? tooYoung(young, wish.days) : error;
   });
+  // A lockfile's hashes stay as they are, and may name a young wheel of an old release.
+  const stillNamed = young.filter((each) => packages.some((it) => it.integrity === each.integrity));
+  if (stillNamed.length > 0) {
+    throw tooYoung(stillNamed, wish.days);
+  }
   const taken = new Set(packages.map(release));
   return { packages, heldBack: young.map(release).filter((each) => !taken.has(each)) };
 }
 
 /** Installs those that this system needs, each checked against its pin. */
-export async function installWheels(
-  uv: Uv,
-  packages: Wheels[],
-  python: string,
-  ...options: string[]
-): Promise<string> {
+export async function installWheels(uv: Uv, packages: Wheels[], python: string): Promise<string> {
   const lines = packages.map(({ name, version, marker, integrity }) => {
     const hashes = integrity.split(" ").map((hash) => `--hash=${hash}`);
     return [`${name}==${version}`, ...(marker ? [";", marker] : []), ...hashes].join(" ");
   });
   writeFor(uv, "requirements.txt", lines.join("\n"));
   const target = join(uv.folder, SITE);
-  const how = ["--require-hashes", "--no-build", "--no-deps", "--python", python, ...options];
+  const how = [
+    "--require-hashes",
+    "--no-build",
+    "--no-deps",
+    "--compile-bytecode",
+    "--python",
+    python,
+  ];
   await runUv(uv, ["pip", "install", "-r", "requirements.txt", "--target", target, ...how]);
   return target;
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { PackageTree, PythonTool, TreePackage } from "../../../../shared/packages.ts";
@@ -12,6 +12,7 @@ import { childPath } from "../../base/snapshot/tree.ts";
 import { commitFiles } from "../git/commit-files.ts";
 import { minimumAgeDays, readSettings } from "../npm/settings.ts";
 import type { Access } from "../source.ts";
+import { type KeptFile, keepSite, keptBytes, keptSite } from "./kept-site.ts";
 import { installWheels, lockWheels, SITE } from "./lock.ts";
 import {
   canonicalName,
@@ -117,10 +118,12 @@ export async function resolvePython(
       const isHere = marker === undefined || installed.has(`${each.name} ${each.version}`);
       return isHere ? each : { ...each, otherPlatform: true };
     });
+    const packages = [...(git ? [git.commit] : []), ...withLockedOthers(wheels, locked)];
+    keepSite(wheelsHere(packages), lock.python, site, files);
     const sources = [...(source?.files.values() ?? [])].map(({ bytes }) => bytes.length);
     return {
       kind: "python",
-      packages: [...(git ? [git.commit] : []), ...withLockedOthers(wheels, locked)],
+      packages,
       ...sizeOf([...files.map(({ size }) => size), ...sources]),
       minimumAgeDays: lock.days,
       heldBack: lock.heldBack,
@@ -146,21 +149,38 @@ function withLockedOthers(wheels: TreePackage[], locked: PinnedDependency[]): Tr
     : wheels;
 }
 
-/** The files of a tree, each wheel checked against its pin. It runs no package's code. */
-export async function* unpackPython(
-  { packages, start, python }: PackageTree,
+function wheelsHere(packages: TreePackage[]): TreePackage[] {
+  return packages.filter((each) => each.path.startsWith(SITE) && !each.otherPlatform);
+}
+
+/** Installs a tree's wheels into the cache, unless they are there. It runs no package's code. */
+export async function fetchWheels(
+  { packages, start }: PackageTree,
   access: Access,
-): AsyncGenerator<UnhashedFile> {
+): Promise<KeptFile[]> {
+  const [wheels, python = ""] = [wheelsHere(packages), start?.interpreter[0]];
+  const kept = keptSite(wheels, python);
+  if (kept !== undefined) {
+    return kept;
+  }
   const uv = openUv(access);
   try {
-    const wheels = packages.filter((each) => each.path.startsWith(SITE) && !each.otherPlatform);
-    const site = await installWheels(uv, wheels, start?.interpreter[0] ?? "", "--compile-bytecode");
-    for (const { path, executable } of filesIn(site)) {
-      const bytes = readFileSync(join(site, path));
-      yield { path: `${SITE}/${path.normalize("NFC")}`, bytes, executable };
-    }
+    const site = await installWheels(uv, wheels, python);
+    return keepSite(wheels, python, site, filesIn(site));
   } finally {
     closeUv(uv);
+  }
+}
+
+/** The files of a tree, each wheel checked against its pin. */
+export async function* unpackPython(
+  tree: PackageTree,
+  access: Access,
+): AsyncGenerator<UnhashedFile> {
+  const { packages, python } = tree;
+  for (const file of await fetchWheels(tree, access)) {
+    const path = `${SITE}/${file.path.normalize("NFC")}`;
+    yield { path, bytes: keptBytes(file), executable: file.executable };
   }
   for (const commit of packages.filter(({ path }) => path === "commit")) {
     for (const file of (await commitFiles(commit, access)).files.values()) {

@@ -1,17 +1,20 @@
 import { Refusal } from "../../../../shared/failure.ts";
-import { type Address, policyNames } from "../../../../shared/origin.ts";
+import { policyNames, type ServerAddress } from "../../../../shared/origin.ts";
 import type { Origin } from "../../../../shared/review.ts";
 import { compileGlob } from "./glob.ts";
 import { readManagedPolicy } from "./managed.ts";
 
-export function whyNotAmong(patterns: string[], origin: Origin | Address): string | undefined {
+export function whyNotAmong(
+  patterns: string[],
+  origin: Origin | ServerAddress,
+): string | undefined {
   const names = policyNames(origin);
   const isAllowed = patterns.some((pattern) => names.some(compileGlob(pattern)));
   return isAllowed ? undefined : `${names[0]} is not among them`;
 }
 
 /** An address may come from a clone's settings, and what could never be imported is not asked for. */
-export function assertMayFetch(address: Address): void {
+export function assertMayFetch(address: ServerAddress): void {
   const { allowedSources } = readManagedPolicy();
   const reason = allowedSources && whyNotAmong(allowedSources, address);
   if (reason !== undefined) {

@@ -9,8 +9,8 @@ const OFF = new Set(["off", "false", "disabled"]);
 const LISTS = {
   required_reviewers: { shape: /^[0-9a-f]{64}$/i, what: "fingerprints" },
   allowed_sources: {
-    shape: /^(github|npm|npm\+https?|git|registry|bundled|path):./,
-    what: "patterns that start with github:, npm:, npm+https:, git:, registry:, bundled: or path:",
+    shape: /^(github|npm|npm\+https?|git|image|registry|bundled|path):./,
+    what: "patterns that start with github:, npm:, npm+https:, git:, image:, registry:, bundled: or path:",
   },
 };
 
