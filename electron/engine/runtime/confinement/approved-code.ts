@@ -12,6 +12,7 @@ import type { Policy } from "../../trust/policy/policy.ts";
 import { RulesReader } from "../../trust/policy/rules-reader.ts";
 import { type Cause, likelyCause } from "./cause.ts";
 import { confine } from "./confine.ts";
+import { withGitSettings } from "./git-settings.ts";
 import { settingHint } from "./setting-hint.ts";
 import type { Scope } from "./view.ts";
 
@@ -64,7 +65,7 @@ export function scopeOf(owner: Owner, project: string, run: Run = {}): Scope | u
 /** The command that runs `given` with the access of its approval. It refuses where none can. */
 export function commandFor(code: Code, given: Command, project: string, run?: Run): Command {
   const scope = scopeOf(code, project, run);
-  return scope === undefined ? given : confine(given, scope);
+  return scope === undefined ? given : confine(...withGitSettings(given, scope));
 }
 
 export function stepFor({ sealed, boundary }: NamedCode, { text, words }: Cause): Hint {

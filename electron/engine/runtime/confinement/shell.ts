@@ -9,6 +9,7 @@ import { Policy } from "../../trust/policy/policy.ts";
 import { shellConfinement } from "../../trust/shell-access.ts";
 import { likelyCause } from "./cause.ts";
 import { confine } from "./confine.ts";
+import { withGitSettings } from "./git-settings.ts";
 import { settingHint } from "./setting-hint.ts";
 
 /** The built-in shell's access for one call. It is settled before the question, and then holds. */
@@ -36,7 +37,7 @@ export class Shell {
       throw new Refusal("denied", message, obstacle);
     }
     const { root, home, stateFolder } = this.#caller;
-    return confine(given, {
+    const scope = {
       access: withSettings(access, settings),
       isReadOnly: settings?.readOnly !== undefined,
       project: root,
@@ -44,7 +45,8 @@ export class Shell {
       code: [],
       data: [],
       ownHome: join(stateFolder, "shell-home"),
-    });
+    };
+    return confine(...withGitSettings(given, scope));
   }
 
   /** The cause and the step, if what a command said points at its confinement. */

@@ -9,6 +9,7 @@ import { toFailure } from "../../base/files/system-error.ts";
 import { type Started, startProcess } from "../../base/process/tree.ts";
 import { INSTALLATION_ROOT } from "../../installation.ts";
 import { confine } from "../confinement/confine.ts";
+import { withGitSettings } from "../confinement/git-settings.ts";
 import type { Scope } from "../confinement/view.ts";
 import { Deadline } from "./deadline.ts";
 import { type GuestLog, MAX_MESSAGE_BYTES } from "./guest.ts";
@@ -75,7 +76,7 @@ function startBundle({ bundle, nodeOptions = [], cwd, scope }: ChannelOptions): 
   const env = { ELECTRON_RUN_AS_NODE: "1" };
   const given = { command: process.execPath, args: [...nodeOptions, script], cwd, env };
   const ready = scope
-    ? confine(given, { ...scope, code: [...scope.code, dirname(script)] })
+    ? confine(...withGitSettings(given, { ...scope, code: [...scope.code, dirname(script)] }))
     : given;
   return startProcess(ready.command, ready.args, ready);
 }

@@ -6,6 +6,7 @@ import { isInside } from "../../base/files/inside.ts";
 import { minimalEnvironment } from "../../base/process/environment.ts";
 import { isPlugsealVariable } from "../../formats/environment.ts";
 import type { Server } from "../../trust/approved.ts";
+import { withGitSettings } from "../confinement/git-settings.ts";
 import type { Scope } from "../confinement/view.ts";
 import { filledArguments } from "./arguments.ts";
 import { scopeOf } from "./confinement.ts";
@@ -82,5 +83,10 @@ export function launchOf(
     env: Object.fromEntries(variables.filter(([name]) => !isPlugsealVariable(name))),
   };
   const sealed = fromSealedPackages(server, declared);
-  return withOwnRuntime(withSecretsOutOfSight(server, sealed));
+  const ready = withOwnRuntime(withSecretsOutOfSight(server, sealed));
+  if (ready.scope === undefined) {
+    return ready;
+  }
+  const [launch, scope] = withGitSettings(ready, ready.scope);
+  return { ...launch, scope };
 }
