@@ -102,3 +102,23 @@ test("Codex has the same plugin before, after and after the undo", async ({ rig 
   expect(undone.init.skills).toEqual(before.init.skills);
   expect(starts(undone)).toEqual(["starts=xxx::"]);
 });
+
+test("an adopted hook that lacks its settings says why, and the step works", async ({ rig }) => {
+  const machine = await rig.machine();
+  const { home, plugseal } = machine;
+  const settings = writeFile(join(home, ".kit/settings"), "starts=x;");
+  const command = 'cat "$HOME/.kit/settings"';
+  const hooks = { SessionStart: [{ hooks: [{ type: "command", command }] }] };
+  await installByHand(machine, "claude", [rig.plugin("kit", { "hooks/hooks.json": { hooks } })]);
+  type Review = { adoption: { notes: string[] }; boundaries: { id: string; hash: string }[] };
+  const { adoption, boundaries } = await plugseal<Review>("adopt", "kit", "--global");
+  expect(adoption.notes.join()).toContain("ran unconfined until now");
+
+  await adoptKit(machine, "--global");
+  const failed = await machine.claude();
+  expect(starts(failed)).toBeNull();
+  expect(failed.stdout).toMatch(/hidden from it.*plugseal approve plugin:kit \S+ --allow-read/);
+  const [{ id, hash }] = boundaries;
+  await plugseal("approve", "kit", id, "--accept", hash, "--allow-read", settings, "--global");
+  expect(starts(await machine.claude())).toEqual(["starts=x"]);
+});

@@ -101,6 +101,15 @@ function neededFields(workspace: Workspace, content: Package, original: Original
     .map(({ name }) => name);
 }
 
+/** Code that finds no settings often carries on in silence, so no failure would tell of this. */
+function confinementNotes({ review }: OpenReview): string[] {
+  return review.boundaries.some(({ confinement }) => confinement?.access.confined)
+    ? [
+        "Its code ran unconfined until now. Confined, it no longer finds the settings, logins or state that it kept in hidden folders of your home. If it needs one, add that path to its access.",
+      ]
+    : [];
+}
+
 /** Shows what an unmanaged item would be installed as, and what else would change. */
 export async function reviewAdoption(
   workspace: Workspace,
@@ -134,9 +143,10 @@ export async function reviewAdoption(
   const notes = isPlugin
     ? pluginNotes(workspace, facts, content, original)
     : [...commitNotes(workspace, facts, content), ...adoptionNotes(facts, content, dropped)];
-  const adoption = { ...facts, steps, notes };
+  const shown = reviewPackage(workspace, ledger, content);
+  const adoption = { ...facts, steps, notes: [...confinementNotes(shown), ...notes] };
   return {
-    ...reviewPackage(workspace, ledger, content),
+    ...shown,
     adoption,
     stamp: stampOf(workspace, original),
   };
