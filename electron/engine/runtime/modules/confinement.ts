@@ -7,6 +7,7 @@ import { codeOf } from "../../trust/approved.ts";
 import type { Policy } from "../../trust/policy/policy.ts";
 import { commonPaths } from "../../trust/policy/writable-roots.ts";
 import { hintFor, scopeOf } from "../confinement/approved-code.ts";
+import { enclosureOf } from "../confinement/guest.ts";
 import type { ChannelOptions } from "../programs/guest-channel.ts";
 import type { Member } from "./plan.ts";
 
@@ -27,7 +28,7 @@ export function confinementOfSet(
   members: Member[],
   { caller, policy }: { caller: Workspace; policy: Policy },
   data: string[],
-): Pick<ChannelOptions, "scope" | "hintFor"> {
+): Pick<ChannelOptions, "enclose" | "hintFor"> {
   const confined = members
     .map(({ sealed }) => codeOf(sealed, NATIVE_CODE))
     .filter(({ access }) => access?.confined);
@@ -47,7 +48,8 @@ export function confinementOfSet(
   }
 
   return {
-    scope: scope && { ...scope, data, ownHome: join(caller.stateFolder, "modules-home") },
+    enclose:
+      scope && enclosureOf({ ...scope, data, ownHome: join(caller.stateFolder, "modules-home") }),
     hintFor: hintForSet,
   };
 }

@@ -1,16 +1,13 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { Hint } from "../../../../shared/hint.ts";
 import { isObject } from "../../../../shared/json-object.ts";
 import { count } from "../../../../shared/wording.ts";
 import { ifJson } from "../../base/config/if-json.ts";
 import { toFailure } from "../../base/files/system-error.ts";
-import { type Started, startProcess } from "../../base/process/tree.ts";
+import { type Command, type Started, startProcess } from "../../base/process/tree.ts";
 import { INSTALLATION_ROOT } from "../../installation.ts";
-import { confine } from "../confinement/confine.ts";
-import { withGitSettings } from "../confinement/git-settings.ts";
-import type { Scope } from "../confinement/view.ts";
 import { Deadline } from "./deadline.ts";
 import { type GuestLog, MAX_MESSAGE_BYTES } from "./guest.ts";
 import { asShown, RationedLog, readLines } from "./guest-output.ts";
@@ -26,7 +23,7 @@ export interface ChannelOptions {
   nodeOptions?: string[];
   cwd: string;
   /** Set where it is to run confined. */
-  scope?: Scope;
+  enclose?(guest: Command): Command;
   /** The cause and the step, if what it said as it failed points at its confinement. */
   hintFor?(said: string): Hint | undefined;
   log: GuestLog;
@@ -67,7 +64,7 @@ function parseMessage(line: string): Record<string, unknown> {
   return isObject(message) ? message : {};
 }
 
-function startBundle({ bundle, nodeOptions = [], cwd, scope }: ChannelOptions): Started {
+function startBundle({ bundle, nodeOptions = [], cwd, enclose }: ChannelOptions): Started {
   const script = join(INSTALLATION_ROOT, "dist", "guests", `${bundle}.cjs`);
   if (!existsSync(script)) {
     const hint = "Install Plugseal again. In a clone, run: npm run build -- guests";
@@ -75,9 +72,7 @@ function startBundle({ bundle, nodeOptions = [], cwd, scope }: ChannelOptions): 
   }
   const env = { ELECTRON_RUN_AS_NODE: "1" };
   const given = { command: process.execPath, args: [...nodeOptions, script], cwd, env };
-  const ready = scope
-    ? confine(...withGitSettings(given, { ...scope, code: [...scope.code, dirname(script)] }))
-    : given;
+  const ready = enclose?.(given) ?? given;
   return startProcess(ready.command, ready.args, ready);
 }
 

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { type Contribution, NATIVE_CODE } from "../../../../shared/extension.ts";
 import { type Approved, codeOf, type Runnable } from "../../trust/approved.ts";
 import { hintFor, scopeOf } from "../confinement/approved-code.ts";
+import { enclosureOf } from "../confinement/guest.ts";
 import type { Guest, GuestHost } from "./guest.ts";
 import { startGuestProcess } from "./guest-process.ts";
 import type { NativeLoad } from "./native-guest/plugin.ts";
@@ -27,6 +28,7 @@ export function startNative(
 ): Promise<Guest> {
   const { contributions } = sealed.content.extension;
   const code = codeOf(sealed, NATIVE_CODE);
+  const scope = scopeOf(code, project, { policy });
   const load: NativeLoad = {
     entry: program.entry,
     sha256: createHash("sha256").update(entryBytes).digest("hex"),
@@ -40,7 +42,7 @@ export function startNative(
     bundle: "native",
     nodeOptions: [`--max-old-space-size=${HEAP_MIB}`],
     cwd: sealed.folder,
-    scope: scopeOf(code, project, { policy }),
+    enclose: scope && enclosureOf(scope),
     hintFor: (said) => hintFor(code, said, project, { policy }),
     load,
     timeoutMs: program.timeoutMs,
