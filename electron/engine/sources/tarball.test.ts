@@ -6,7 +6,7 @@ import { create, Header, type HeaderData } from "tar";
 import { expect, test } from "vitest";
 import { cortexFiles } from "../../testing/cortex.ts";
 import { type Files, packageFolder, scratchFolder, snapshotOf } from "../../testing/scratch.ts";
-import { refusal, skillText } from "../../testing/workspace.ts";
+import { refusal, scratchWorkspace, skillText } from "../../testing/workspace.ts";
 import { newAccess } from "../api/access.ts";
 import { Origins } from "../api/updates/origins.ts";
 import { MIB } from "../base/snapshot/profile.ts";
@@ -46,9 +46,9 @@ test("flat or in one folder, a tarball has the digest of its folder, and can be 
     await create({ gzip: true, file, cwd }, [top]);
     const { snapshot, extension, origin } = await open(file);
     expect([extension.id, snapshot.digest]).toEqual(["tally", snapshotOf(files).digest]);
-    expect(origin && (await new Origins(newAccess()).latest(origin)).snapshot.digest).toBe(
-      snapshot.digest,
-    );
+    expect(
+      origin && (await new Origins(newAccess()).latest(scratchWorkspace(), origin)).snapshot.digest,
+    ).toBe(snapshot.digest);
   }
 });
 

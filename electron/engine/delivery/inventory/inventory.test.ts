@@ -24,7 +24,7 @@ import { linkAgent, syncDeliveries, unlinkAgent } from "../sync.ts";
 import { listUnmanaged } from "./list.ts";
 
 const SECRET = "correct-horse-battery";
-const DESK = { command: "npx", args: ["desk@1.0.0"], env: { DESK_TOKEN: SECRET, REGION: "eu" } };
+const DESK = { command: "desk", args: ["--stdio"], env: { DESK_TOKEN: SECRET, REGION: "eu" } };
 const IN_PROJECT = { type: "stdio", command: "desk", args: [], cwd: "${CLAUDE_PROJECT_DIR}" };
 
 beforeEach(() => {
@@ -355,7 +355,7 @@ describe("adopting a server", () => {
     stubVaultKey();
     const kept =
       '\ufeff# Mine\r\nmodel = "x"\r\n\r\n[mcp_servers.other]\r\ncommand = "other" # Stays\r\n';
-    const table = `\r\n[mcp_servers.desk]\r\ncommand = "npx"\r\nargs = ["desk@1.0.0"]\r\ntool_timeout_sec = 5\r\n[mcp_servers.desk.env]\r\nDESK_TOKEN = "${SECRET}"\r\nREGION = "eu"\r\n`;
+    const table = `\r\n[mcp_servers.desk]\r\ncommand = "desk"\r\nargs = ["--stdio"]\r\ntool_timeout_sec = 5\r\n[mcp_servers.desk.env]\r\nDESK_TOKEN = "${SECRET}"\r\nREGION = "eu"\r\n`;
     const workspace = project({ ".codex/config.toml": kept + table });
     const projects = { [workspace.root]: { mcpServers: { desk: DESK } } };
     writeFiles(homedir(), { ".claude.json": JSON.stringify({ projects }) });
