@@ -41,14 +41,12 @@ export async function serve(
     writeSync(process.stdout.fd, probeAnswer(workspace));
     process.exit(0);
   }
-  if (only !== undefined) {
-    await prepareRelay(workspace, only);
-  }
-  const { serveGateway } = await import("../../engine/api/serve.ts");
-  const close = serveGateway(following(workspace), options, log, {
-    only,
-    ifLinked: options.ifLinked,
-  });
+  // A whole plugin's server is the project's, like the copy that names it.
+  const relayed = only && (await prepareRelay(following(workspace), only, options, log));
+  const { serveGateway, serveRelay } = await import("../../engine/api/serve.ts");
+  const close = relayed
+    ? serveRelay(relayed, log)
+    : serveGateway(following(workspace), options, log, options.ifLinked);
   await Promise.race([
     once(process.stdin, "end"),
     once(process.stdin, "close"),

@@ -1,6 +1,7 @@
 import { expectedFailure } from "../base/files/system-error.ts";
 import { servedIn, type Workspace } from "../base/workspace.ts";
-import type { Relayed } from "../runtime/gateway/relay.ts";
+import type { Relayed, RelayedServer } from "../runtime/gateway/relayed-server.ts";
+import type { RuntimeOptions } from "../runtime/runtime.ts";
 import { ledgerKey, readLedger } from "../state/ledger.ts";
 import type { SealedPackages } from "../state/ledger-schema.ts";
 
@@ -17,11 +18,25 @@ function likelyPackages(workspace: Workspace, { id, server }: Relayed): SealedPa
   }
 }
 
-/** Hashing a server's packages takes about as long as loading a relay, so the two share that time. */
-export async function prepareRelay(workspace: Workspace, relayed: Relayed): Promise<void> {
-  const packages = likelyPackages(workspace, relayed);
+/**
+ * A server's sealed packages are hashed on another thread while the runtime loads. It then starts
+ * while the rest of the relay loads.
+ */
+export async function prepareRelay(
+  workspace: Workspace,
+  names: Relayed,
+  flags: RuntimeOptions["flags"],
+  log: (line: string) => void,
+): Promise<RelayedServer> {
+  const packages = likelyPackages(workspace, names);
   if (packages !== undefined) {
     const { hashAhead } = await import("../state/hash-ahead.ts");
-    hashAhead(workspace.home, packages);
+    void hashAhead(workspace.home, packages);
   }
+  const { RelayedServer } = await import("../runtime/gateway/relayed-server.ts");
+  const relayed = new RelayedServer(workspace, names, flags, log);
+  if (packages !== undefined) {
+    await relayed.launch();
+  }
+  return relayed;
 }

@@ -4,15 +4,10 @@ import packageJson from "../../../package.json" with { type: "json" };
 import { whereAtWork } from "../base/kin.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { Gateway } from "../runtime/gateway/gateway.ts";
-import { Relay, type Relayed } from "../runtime/gateway/relay.ts";
+import { Relay } from "../runtime/gateway/relay.ts";
+import type { RelayedServer } from "../runtime/gateway/relayed-server.ts";
 import type { RuntimeOptions } from "../runtime/runtime.ts";
 import { readDeliveries } from "../state/deliveries.ts";
-
-interface Scope {
-  only?: Relayed;
-  /** For a project's entry in this agent's user config, which it starts in other projects too. */
-  ifLinked?: string;
-}
 
 function isLinked(workspace: Workspace, agent: string): boolean {
   return readDeliveries(workspace).links.some((link) => link.agent === agent);
@@ -26,23 +21,29 @@ function emptyServer(): Server {
   return server;
 }
 
-/** Serves the gateway, or a relay, on standard input and output. Returns the function that ends it. */
+type Log = (line: string) => void;
+type Stop = () => Promise<void>;
+
+function onStandardStreams(served: Gateway | Relay, log: Log): Stop {
+  serveStdio(() => served.createServer(), { onerror: (error) => log(error.message) });
+  return () => served.close();
+}
+
+/** `ifLinked` is for a project's entry in that agent's user config, which it starts elsewhere too. */
 export function serveGateway(
   named: Workspace,
   flags: RuntimeOptions["flags"] & object,
-  log: (line: string) => void,
-  { only, ifLinked }: Scope = {},
-): () => Promise<void> {
-  // A whole plugin's server is the project's, like the copy that names it.
-  const workspace = only === undefined ? whereAtWork(named, [process.cwd()]) : named;
+  log: Log,
+  ifLinked?: string,
+): Stop {
+  const workspace = whereAtWork(named, [process.cwd()]);
   if (ifLinked !== undefined && !isLinked(workspace, ifLinked)) {
     serveStdio(emptyServer);
     return () => Promise.resolve();
   }
-  const gateway =
-    only === undefined
-      ? new Gateway(workspace, flags, log)
-      : new Relay(workspace, only, flags, log);
-  serveStdio(() => gateway.createServer(), { onerror: (error) => log(error.message) });
-  return () => gateway.close();
+  return onStandardStreams(new Gateway(workspace, flags, log), log);
+}
+
+export function serveRelay(relayed: RelayedServer, log: Log): Stop {
+  return onStandardStreams(new Relay(relayed), log);
 }

@@ -7,7 +7,6 @@ import { toFailure } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { DriftQueue } from "../delivery/drift.ts";
 import type { Access } from "../sources/source.ts";
-import { hashingAhead } from "../state/hash-ahead.ts";
 import { journalRefusals } from "../state/journal/journal.ts";
 import { type Approved, approvedServer, approvedServers, type Server } from "../trust/approved.ts";
 import { readApprovedTools } from "../trust/approved-tools.ts";
@@ -30,7 +29,9 @@ export interface RuntimeOptions {
   /** Its calls come from an agent, and not from the user's own hand. */
   servesAgent?: boolean;
   /** Without this it has all of them, so that a server lists whatever any agent would get. */
-  abilities?: Abilities;
+  abilities?: Abilities | Promise<Abilities>;
+  /** A server's process has started, and is yet to be greeted. */
+  onLaunch?(): void;
   /** What is offered may have changed. */
   onChange?(): void;
   /** What a hook has to tell the user. Without this, it goes to the log. */
@@ -50,7 +51,7 @@ export class Runtime {
   /** Whose calls these are. */
   readonly by: "user" | "agent";
   /** What servers are told as they start. A gateway sets it to its client's. */
-  abilities: Abilities;
+  abilities: Abilities | Promise<Abilities>;
   readonly #hooks: OwnHooks;
   readonly #options: RuntimeOptions;
   readonly #drift: DriftQueue;
@@ -161,7 +162,6 @@ export class Runtime {
   ): Promise<Connection> {
     // Loaded on first use, since most runtimes start no server.
     const { connectServer } = await import("./servers/connection.ts");
-    await hashingAhead(known.sealed.workspace.home, known.packages);
     const { name } = known.contribution;
     const server = await this.server(refKey(known.sealed), name);
     if (
@@ -174,6 +174,7 @@ export class Runtime {
       caller: this.caller,
       policy: this.policy,
       abilities: this.#abilitiesFor(server),
+      onLaunch: this.#options.onLaunch,
       signal,
       proxyFor: this.#options.proxyFor,
       onToolsChanged: this.#options.onChange,
@@ -185,10 +186,12 @@ export class Runtime {
   }
 
   /** Roots can change which folders a server opens, and a version 1 approval was given without. */
-  #abilitiesFor(server: Server): Abilities {
+  #abilitiesFor(server: Server): Promise<Abilities> {
     const pins = this.by === "agent" ? readApprovedTools(server) : undefined;
     const isVersion1 = pins !== undefined && pins.texts === undefined;
-    return isVersion1 ? { ...this.abilities, roots: false } : this.abilities;
+    return Promise.resolve(this.abilities).then((all) =>
+      isVersion1 ? { ...all, roots: false } : all,
+    );
   }
 
   async #stopUnapproved(): Promise<void> {

@@ -2,7 +2,7 @@ import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { scratchFolder } from "../../testing/scratch.ts";
-import { hashAhead, hashingAhead, isIntactForStart } from "./hash-ahead.ts";
+import { hashAhead, isIntactForStart } from "./hash-ahead.ts";
 import { sealTree, treePath } from "./package-trees.ts";
 
 async function sealedTree() {
@@ -14,10 +14,7 @@ async function sealedTree() {
   return {
     damage: () => writeFileSync(path, "two"),
     mayStart: () => isIntactForStart(home, seal),
-    ahead() {
-      hashAhead(home, seal);
-      return hashingAhead(home, seal);
-    },
+    ahead: () => hashAhead(home, seal),
   };
 }
 
@@ -28,10 +25,10 @@ afterEach(() => {
 test("damage that the thread finds stops the start", async () => {
   const { ahead, damage, mayStart } = await sealedTree();
   await ahead();
-  expect(mayStart()).toBe(true);
+  expect(await mayStart()).toBe(true);
   damage();
   await ahead();
-  expect(mayStart()).toBe(false);
+  expect(await mayStart()).toBe(false);
 });
 
 test.each([
@@ -42,5 +39,5 @@ test.each([
   await ahead();
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + age });
   damage();
-  expect([mayStart(), mayStart()]).toEqual([counts, false]);
+  expect([await mayStart(), await mayStart()]).toEqual([counts, false]);
 });

@@ -16,7 +16,7 @@ const underway = new Map<string, Promise<void>>();
 const foundIntactAt = new Map<string, number>();
 
 /** Hashes a tree on another thread, for a start that is about to come. */
-export function hashAhead(home: string, { digest }: Seal): void {
+export function hashAhead(home: string, { digest }: Seal): Promise<void> {
   const folder = treePath(home, { digest });
   const worker = new Worker(THREAD, { workerData: { home, digest } });
   const answered = new Promise<void>((resolve) => {
@@ -30,15 +30,13 @@ export function hashAhead(home: string, { digest }: Seal): void {
     worker.once("error", () => resolve()).once("exit", () => resolve());
   });
   underway.set(folder, answered);
-}
-
-export async function hashingAhead(home: string, seal: Seal | undefined): Promise<void> {
-  await (seal && underway.get(treePath(home, seal)));
+  return answered;
 }
 
 /** Hashes every byte, unless a thread has only just done so. That counts for one start. */
-export function isIntactForStart(home: string, seal: Seal): boolean {
+export async function isIntactForStart(home: string, seal: Seal): Promise<boolean> {
   const folder = treePath(home, seal);
+  await underway.get(folder);
   const age = Date.now() - (foundIntactAt.get(folder) ?? 0);
   foundIntactAt.delete(folder);
   return (age >= 0 && age < FRESH_MS) || isTreeIntact(home, seal);

@@ -1,4 +1,13 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, sep } from "node:path";
 import type { PackageTree } from "../../../shared/packages.ts";
 import { rename } from "../base/files/retry.ts";
@@ -10,6 +19,7 @@ import { digestOf, type UnhashedFile } from "../base/snapshot/snapshot.ts";
 import type { SealedPackages } from "./ledger-schema.ts";
 
 const LIST_FILE = "packages.json";
+const CHUNK = Buffer.allocUnsafe(256 * 1024);
 
 type Hashes = { path: string; sha256: string }[];
 
@@ -17,7 +27,21 @@ export function treePath(home: string, { digest }: Pick<SealedPackages, "digest"
   return join(home, "store", digest);
 }
 
-/** Holds one file at a time. False on meeting what is neither a file nor a folder. */
+/** Reads through one buffer, since a tree has thousands of small files and some very large ones. */
+function hashOfFile(path: string): string {
+  const descriptor = openSync(path, "r");
+  try {
+    const hash = createHash("sha256");
+    for (let size = readSync(descriptor, CHUNK); size > 0; size = readSync(descriptor, CHUNK)) {
+      hash.update(CHUNK.subarray(0, size));
+    }
+    return hash.digest("hex");
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** False on meeting what is neither a file nor a folder. */
 function hashInto(hashes: Hashes, folder: string, prefix: string): boolean {
   return readdirSync(folder, { withFileTypes: true }).every((entry) => {
     const place = folder + sep + entry.name;
@@ -28,7 +52,7 @@ function hashInto(hashes: Hashes, folder: string, prefix: string): boolean {
       return true;
     }
     if (entry.isFile()) {
-      hashes.push({ path, sha256: sha256(readFileSync(place)) });
+      hashes.push({ path, sha256: hashOfFile(place) });
       return true;
     }
     return entry.isDirectory() && hashInto(hashes, place, `${path}/`);

@@ -13,6 +13,7 @@ export function realTarget(path: string): string | undefined {
   const names: string[] = [];
   let current = "";
   let links = 0;
+  let isSettled = true;
 
   function turnTo(route: string): void {
     const { root } = parse(route);
@@ -20,20 +21,30 @@ export function realTarget(path: string): string | undefined {
     names.unshift(...route.slice(root.length).split(SEPARATOR));
   }
 
+  // The system's own spelling settles letter case and Windows short names.
+  function settle(): void {
+    if (!isSettled) {
+      current = ifReachable(() => realpathSync.native(current)) ?? current;
+      isSettled = true;
+    }
+  }
+
   turnTo(path);
   for (let name = names.shift(); name !== undefined; name = names.shift()) {
     const next = join(current, name);
     const stats = ifReachable(() => lstatSync(next, { throwIfNoEntry: false }));
     if (stats === undefined) {
-      current = next;
+      settle();
+      current = join(current, name);
     } else if (!stats.isSymbolicLink()) {
-      // The system's own spelling settles letter case and Windows short names.
-      current = ifReachable(() => realpathSync.native(next)) ?? next;
+      current = next;
+      isSettled = false;
     } else if (++links > MAX_LINKS) {
       return undefined;
     } else {
       turnTo(readlinkSync(next));
     }
   }
+  settle();
   return current;
 }

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ifReachable } from "../../base/files/system-error.ts";
 import { canonicalHash } from "../../base/snapshot/hash.ts";
-import type { Relayed } from "./relay.ts";
+import type { Relayed } from "./relayed-server.ts";
 
 function markPath(home: string, agentProcess: number, { id, server }: Relayed): string {
   return join(home, "relays", canonicalHash([agentProcess, id, server]).slice(0, 32));

@@ -3,27 +3,22 @@ import packageJson from "../../../../package.json" with { type: "json" };
 import type { ExtensionRef } from "../../../../shared/extension.ts";
 import type { ServerText, ToolDefinition } from "../../../../shared/runtime.ts";
 import { WHOLE_AGENT } from "../../agents/hooking.ts";
-import type { Workspace } from "../../base/workspace.ts";
-import { type Approved, approvedServer, type Server as Upstream } from "../../trust/approved.ts";
+import type { Approved, Server as Upstream } from "../../trust/approved.ts";
 import { readApprovedTools } from "../../trust/approved-tools.ts";
 import { type ToolEvents, warnOf } from "../providers/provider.ts";
 import { isUp, warnOfWithheld } from "../providers/server.ts";
 import { promptCall, resourceCall, serverCall } from "../providers/server-call.ts";
-import { Runtime, type RuntimeOptions } from "../runtime.ts";
+import type { Runtime } from "../runtime.ts";
 import { listedMeanwhile } from "../sign-in/listed-meanwhile.ts";
 import { agentBehind, announceChange, CAPABILITIES, InstructingServer } from "./client.ts";
 import { markPresence } from "./presence.ts";
+import type { RelayedServer } from "./relayed-server.ts";
 import { approvedInstructions, definitionsOf } from "./server-texts.ts";
 import { protocolError, ToolRequests } from "./tool-requests.ts";
 
-export interface Relayed {
-  /** The plugin's. */
-  id: string;
-  server: string;
-}
-
 /** One approved server, with its tools, prompts and resources under their own names. */
 export class Relay {
+  readonly #relayed: RelayedServer;
   readonly #plugin: ExtensionRef;
   readonly #name: string;
   readonly #runtime: Runtime;
@@ -32,18 +27,14 @@ export class Relay {
   #server: Server | undefined;
   #unmark: (() => void) | undefined;
 
-  constructor(
-    caller: Workspace,
-    { id, server }: Relayed,
-    flags: RuntimeOptions["flags"],
-    log: (line: string) => void,
-  ) {
+  constructor(relayed: RelayedServer) {
     const onChange = (): void => announceChange(this.#server);
-    const onLog = (source: string, line: string): void => log(`[${source}] ${line}`);
-    this.#plugin = { kind: "plugin", id };
-    this.#name = server;
-    this.#runtime = new Runtime(caller, { flags, onChange, onLog, servesAgent: true });
-    this.#events = { onChange, warn: (line: string) => onLog("plugseal", line) };
+    relayed.onChange = onChange;
+    this.#relayed = relayed;
+    this.#plugin = { kind: "plugin", id: relayed.names.id };
+    this.#name = relayed.names.server;
+    this.#runtime = relayed.runtime;
+    this.#events = { onChange, warn: (line: string) => relayed.log("plugseal", line) };
     this.#requests = new ToolRequests(this.#runtime, { signsForms: false });
   }
 
@@ -52,16 +43,13 @@ export class Relay {
     const server = new InstructingServer(about, {
       capabilities: { ...CAPABILITIES, completions: {} },
     });
-    server.onAbilities = (abilities) => {
-      this.#runtime.abilities = abilities;
-    };
+    server.onAbilities = (abilities) => this.#relayed.greet(abilities);
     // The list of tools reports what is wrong.
     server.instructionsFor = () => this.#instructions().catch(() => undefined);
     this.#requests.serve(server, {
       list: (context) => {
         if (agentBehind(server, context) === WHOLE_AGENT) {
-          const relayed = { id: this.#plugin.id, server: this.#name };
-          this.#unmark ??= markPresence(this.#runtime.caller.home, relayed);
+          this.#unmark ??= markPresence(this.#runtime.caller.home, this.#relayed.names);
         }
         return this.#tools();
       },
@@ -91,12 +79,12 @@ export class Relay {
       "prompts/get",
       ({ params: { name, arguments: input = {} } }, context) =>
         this.#requests.fetch(server, context, { name, input }, async () =>
-          promptCall(this.#runtime, await this.#upstream(), name, input),
+          promptCall(this.#runtime, await this.#relayed.approved(), name, input),
         ),
     );
     server.setRequestHandler("resources/read", ({ params: { uri } }, context) =>
       this.#requests.fetch(server, context, { name: uri }, async () =>
-        resourceCall(this.#runtime, await this.#upstream(), uri),
+        resourceCall(this.#runtime, await this.#relayed.approved(), uri),
       ),
     );
     server.setRequestHandler("completion/complete", ({ params }, { mcpReq }) =>
@@ -106,7 +94,7 @@ export class Relay {
 
   /** The user is typing, and cannot be asked at each key. So a rule that asks leaves no suggestions. */
   async #complete(params: CompleteRequestParams, signal: AbortSignal): Promise<CompleteResult> {
-    const server = await this.#upstream();
+    const server = await this.#relayed.approved();
     const tool = params.ref.type === "ref/prompt" ? "prompts/get" : "resources/read";
     const { verdict } = this.#runtime.policy.decide(
       { type: "mcp", extension: server.sealed.id, server: this.#name, tool },
@@ -117,13 +105,9 @@ export class Relay {
       : { completion: { values: [] } };
   }
 
-  async #upstream(): Promise<Approved<Upstream>> {
-    return approvedServer(await this.#runtime.served.require(this.#plugin), this.#name);
-  }
-
   /** Sealed code has no pins until its first start, and a client is given instructions only once. */
   async #instructions(): Promise<string | undefined> {
-    const server = await this.#upstream();
+    const server = await this.#relayed.approved();
     if (server.codeIsSealed && readApprovedTools(server) === undefined) {
       await isUp(server, this.#runtime, this.#events);
     }
@@ -131,7 +115,8 @@ export class Relay {
   }
 
   #texts(): Promise<ServerText[]> {
-    return this.#upstream()
+    return this.#relayed
+      .approved()
       .then(async (server) => (await this.#runtime.toolsOf(server)).texts)
       .catch(() => []);
   }
@@ -140,7 +125,7 @@ export class Relay {
   async #tools(): Promise<ToolDefinition[]> {
     let server: Approved<Upstream> | undefined;
     try {
-      server = await this.#upstream();
+      server = await this.#relayed.approved();
       const list = await this.#runtime.toolsOf(server);
       warnOfWithheld(server, list, this.#events);
       return list.offered;

@@ -14,6 +14,7 @@ import { launchOf } from "./launch.ts";
 import { START_MS } from "./limits.ts";
 import { folderVariables, placeholderFiller } from "./placeholders.ts";
 import type { Requests } from "./requests.ts";
+import { assertPackagesIntact } from "./sealed-packages.ts";
 import type { Session } from "./session.ts";
 import { startStdio } from "./stdio.ts";
 import { aboutServer, refusalFor, Supervisor, serverLabel } from "./supervisor.ts";
@@ -32,7 +33,9 @@ export interface Connection extends Requests {
 interface Options extends Pick<Access, "proxyFor"> {
   caller: Workspace;
   policy: Pick<Policy, "decide" | "current">;
-  abilities?: Abilities;
+  /** The handshake waits for them. */
+  abilities?: Abilities | Promise<Abilities>;
+  onLaunch?(): void;
   /** Gives up a start that is under way. */
   signal?: AbortSignal;
   onToolsChanged?(): void;
@@ -62,6 +65,7 @@ async function openLink(
     return startStdio(
       launchOf(server, transport, variables, fill, options.caller.root),
       supervisor,
+      () => assertPackagesIntact(server),
     );
   }
   const { openRemote } = await import("./remote.ts");
@@ -77,7 +81,7 @@ function stopped(server: Server): Refusal {
 async function startUp(
   server: Approved<Server>,
   link: Link,
-  { signal, onToolsChanged, abilities, caller: { root } }: Options,
+  { signal, onToolsChanged, abilities: told, caller: { root } }: Options,
   supervisor: Supervisor,
 ): Promise<Session | undefined> {
   const cancel = (): void => supervisor.refuse(stopped(server));
@@ -90,6 +94,7 @@ async function startUp(
     if (signal?.aborted) {
       throw stopped(server);
     }
+    const abilities = await told;
     // The MCP client loads while the server's own process starts.
     const { openSession } = await import("./session.ts");
     return await openSession(server, link, supervisor, { root, abilities, onToolsChanged });
@@ -119,6 +124,7 @@ export async function connectServer(
   const supervisor = new Supervisor(server, [...secrets, ...proxyPasswords()], options.onLog);
   const ended = once(supervisor.ended, "abort");
   const link = await openLink(server, credentials, options, supervisor);
+  options.onLaunch?.();
   const released = ended.then(() => link.close());
   const started = await Promise.race([
     startUp(server, link, options, supervisor),

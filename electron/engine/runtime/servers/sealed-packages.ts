@@ -51,7 +51,15 @@ function inPlaceOfCopy(server: Server, launch: Launch, folder: string): Launch {
   return { ...launch, args: launch.args.map(moved), cwd, env: Object.fromEntries(env) };
 }
 
-/** Hashes a server's packages again, and starts it from them. Any other launch is left as it is. */
+/** The last step before a server's process starts. */
+export async function assertPackagesIntact(server: Server): Promise<void> {
+  const { packages, sealed } = server;
+  if (packages !== undefined && !(await isIntactForStart(sealed.workspace.home, packages))) {
+    throw damaged(server);
+  }
+}
+
+/** Starts a server from its sealed packages. Any other launch is left as it is. */
 export function fromSealedPackages(server: Server, launch: Launch): Launch {
   const { packages, sealed } = server;
   if (packages === undefined) {
@@ -59,7 +67,7 @@ export function fromSealedPackages(server: Server, launch: Launch): Launch {
   }
   const { home } = sealed.workspace;
   const tree = readPackageList(home, packages);
-  if (tree === undefined || !isIntactForStart(home, packages)) {
+  if (tree === undefined) {
     throw damaged(server);
   }
   if (tree.replaces !== undefined) {

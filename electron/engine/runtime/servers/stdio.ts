@@ -3,13 +3,15 @@ import type { Readable } from "node:stream";
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import { Refusal } from "../../../../shared/failure.ts";
 import { quoteName } from "../../base/config/problem.ts";
-import { type Started, startProcess } from "../../base/process/tree.ts";
+import { type Command, type Started, startProcess } from "../../base/process/tree.ts";
 import { confine } from "../confinement/confine.ts";
 import type { Framing, Link } from "./handshake.ts";
 import type { Launch } from "./launch.ts";
 import { FLOOD_SIZE, LOG_LINE_LENGTH, MESSAGE_SIZE, sizeInWords } from "./limits.ts";
 import { type LineSplitter, splitLines } from "./lines.ts";
 import type { Supervisor } from "./supervisor.ts";
+
+type Check = () => Promise<void>;
 
 /** How long its last words may take, when something that it started still holds its pipes. */
 const DRAIN_MS = 250;
@@ -39,15 +41,30 @@ function reportNoStart(command: string, error: unknown, supervisor: Supervisor):
   );
 }
 
-function start(launch: Launch, supervisor: Supervisor): Started {
-  const { command, scope } = launch;
+/** Confining is worked out while the files are being hashed. Damage explains any other failure. */
+async function readied(launch: Launch, assertIntact: Check): Promise<Command> {
   try {
-    const ready = scope === undefined ? launch : confine(launch, scope);
+    return launch.scope === undefined ? launch : confine(launch, launch.scope);
+  } finally {
+    await assertIntact();
+  }
+}
+
+async function start(
+  launch: Launch,
+  supervisor: Supervisor,
+  assertIntact: Check,
+): Promise<Started> {
+  const { command } = launch;
+  try {
+    const ready = await readied(launch, assertIntact);
     const started = startProcess(ready.command, ready.args, ready);
     started.child.on("error", (error) => reportNoStart(command, error, supervisor));
     return started;
   } catch (error) {
-    if (error instanceof Refusal) {
+    if (error instanceof Refusal && error.code === "tampered") {
+      supervisor.refuse(error);
+    } else if (error instanceof Refusal) {
       supervisor.fail(`did not start. ${error.message}`, error.hint);
     } else {
       reportNoStart(command, error, supervisor);
@@ -66,8 +83,12 @@ function reportExit(child: ChildProcess, supervisor: Supervisor): void {
 }
 
 /** Unlike the official transport it bounds both streams, and ends the server's whole tree. */
-export function startStdio(launch: Launch, supervisor: Supervisor): Link {
-  const { child, stop } = start(launch, supervisor);
+export async function startStdio(
+  launch: Launch,
+  supervisor: Supervisor,
+  assertIntact: Check,
+): Promise<Link> {
+  const { child, stop } = await start(launch, supervisor, assertIntact);
   let current: { transport: Transport; framing: Framing } | undefined;
 
   const output = splitLines(MESSAGE_SIZE, (line, isWhole) => {
