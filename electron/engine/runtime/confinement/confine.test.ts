@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -49,6 +49,18 @@ describe.runIf(process.platform === "linux")("under bubblewrap", () => {
     const [given, scope] = setUp("/usr/bin/python3", "-c", reach, ...names);
     expect(await text(start(given).child.stdout)).toBe("[0, 0]\n");
     expect(await text(start(confine(given, scope)).child.stdout)).toBe("[13, 13]\n");
+  });
+
+  test("a program that ~/.local/bin links to runs, and its login stays hidden", async () => {
+    const folder = writeFiles(join(homedir(), ".desk"), {
+      desk: `#!/bin/sh\necho ran; cat ~/.desk/login`,
+      login: "fake",
+    });
+    chmodSync(join(folder, "desk"), 0o755);
+    const link = join(homedir(), ".local/bin/desk");
+    mkdirSync(join(link, ".."), { recursive: true });
+    symlinkSync(join(folder, "desk"), link);
+    expect(await text(start(confine(...setUp(link))).child.stdout)).toBe("ran\n");
   });
 
   test("it can finish its work when stopped, and a daemon ends with it", async () => {
