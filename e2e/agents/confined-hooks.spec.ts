@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { bash, exec, expect, type Machine, test, trustCodexHooks, writeFile } from "./rig.ts";
@@ -21,6 +21,9 @@ const CLOSED = {
   gitHooks: "echo x > .git/hooks/pre-commit",
   settings: "echo {} > .claude/settings.json",
   nestedSettings: "echo {} > inner/.claude/settings.json",
+  firstServers: "echo {} > .mcp.json",
+  firstEnvrc: "echo x > .envrc",
+  firstSettings: "mkdir -p new/.claude && echo {} > new/.claude/settings.json",
   ownCode: 'echo >> "$CLAUDE_PLUGIN_ROOT/probe.sh"',
 };
 const OPEN = {
@@ -133,4 +136,16 @@ test("a hook's exports reach the shell, and its commands do not", async ({ rig }
   const { project, results, stdout } = await machine.claude({ script: [bash("echo $SET")] });
   expect([results[0].text, existsSync(join(project, "escaped"))]).toEqual(["yes", false]);
   expect(stdout).toContain("other lines were left out");
+});
+
+test("a session's hooks share one sandbox, which ends with it", async ({ rig }) => {
+  const machine = await rig.machine();
+  const command = "readlink /proc/self/ns/pid >> log; cut -d' ' -f22 /proc/1/stat >> log";
+  await machine.install(rig.plugin("kit", hooksOn("PreToolUse", command)));
+  await machine.plugseal("link", "claude");
+  const { project } = await machine.claude({ script: [bash("true"), bash("true"), bash("true")] });
+  const lines = textOf(project, "log").split("\n");
+  expect([lines.length, new Set(lines).size]).toEqual([6, 2]);
+  const left = () => readdirSync(machine.plugsealHome, { recursive: true, encoding: "utf8" });
+  await expect.poll(() => left().filter((path) => /confined-hooks.kit./.test(path))).toEqual([]);
 });

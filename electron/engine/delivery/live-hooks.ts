@@ -38,7 +38,7 @@ export function liveAccess(live: string[], tickets: string[]): CodeAccess | unde
   return line === undefined ? undefined : JSON.parse(line.slice(line.indexOf(" {")));
 }
 
-/** Holds a folder for each plugin, with what was worked out for confining its hooks. */
+/** Holds a folder for each plugin, with the pipes of its hooks' keepers while they run. */
 export function confinedHooksPath(workspace: Workspace): string {
   return join(workspace.stateFolder, "confined-hooks");
 }

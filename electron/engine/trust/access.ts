@@ -151,14 +151,12 @@ export function confinementOf(
     return undefined;
   }
   const server = localServer(opened, pin.id);
-  const isHook = commandHooksOf(opened).has(pin.id);
-  const canAdd = process.platform === "linux" && (isHook || !canGuardNames());
   return {
     access: standingAccess(record, opened, pin) ?? FULL_ACCESS,
     obstacle: obstacleToConfining(),
     caveats: [
       ...(pin.id.startsWith(ACTIVE_CONTENT) ? skillHookCaveats(opened) : []),
-      ...(canAdd ? [CAN_ADD] : []),
+      ...(canGuardNames() ? [] : [CAN_ADD]),
       ...(server && namesEngine(server) ? [NEEDS_CONTAINERS] : []),
       ...(opened.extension.program?.type === "module" ? [SHARES_PROCESS] : []),
     ],

@@ -52,8 +52,8 @@ export class View {
     }
   }
 
-  substitute(path: string, standIn: string): void {
-    this.#rules.set(path, { path, mode: "write", standIn });
+  substitute(path: string, standIn: string, mode: "read" | "write" = "write"): void {
+    this.#rules.set(path, { path, mode, standIn });
   }
 
   ruleAt(real: string): Rule {

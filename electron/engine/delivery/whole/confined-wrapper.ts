@@ -1,75 +1,61 @@
-/** What the wrapper asks of Node for a confined hook. None is needed on a usual call. */
-const STEPS = ["plan", "state", "exports", "explain"] as const;
-export type Step = (typeof STEPS)[number];
+const KEEP = " keep";
 
-/** The wrapper gives the launcher a hook's name, and for a step a space and that step. */
-export function parseRequest(request: string): { name: string; step?: Step } {
-  const step = STEPS.find((each) => request.endsWith(` ${each}`));
-  return { name: step === undefined ? request : request.slice(0, -step.length - 1), step };
+/** The wrapper gives the launcher a hook's name, and this after it to start a keeper instead. */
+export function parseRequest(request: string): { name: string; keeps: boolean } {
+  const keeps = request.endsWith(KEEP);
+  return { name: keeps ? request.slice(0, -KEEP.length) : request, keeps };
 }
 
-/** In the plugin's data folder: what a confined hook gets as `CLAUDE_ENV_FILE`. */
-export const ENV_FILE_STEM = ".plugseal-env.";
+/** Before a hook's name: the wrapper only starts the keeper, so that the first call need not wait. */
+export const AHEAD = "--ahead";
+
+/** A keeper reads a call from `/proc`. Elsewhere a confined hook goes through the launcher. */
+export const HAS_KEEPERS: boolean = process.platform === "linux";
 
 /**
- * The wrapper's functions for a confined hook. Node works the confinement out as a plan, which
- * lies in Plugseal's home and defines `holds`, `unchanged` and `confined`. They start no process
- * while the plan holds.
+ * The wrapper's functions for a confined hook, which its keeper runs. A wrapper takes a free pair
+ * of pipes and sends its process id. After `ready` it sends the event and a null byte, and holds
+ * the pipe open for as long as it wants the hook to run. It gets lines to pass on, the status, and
+ * then the answer. No pipe is opened in a way that waits, and one without a keeper reads as empty.
  */
-export const CONFINED_FUNCTIONS: string = `ask() { printf '%s\\n%s' "$2" "$3" | CLAUDE_PLUGIN_ROOT=$delivered launch --run "$name $1"; }
+export const CONFINED_FUNCTIONS: string = `start_keeper() {
+  [ -n "$CLAUDE_PID" ] && ${HAS_KEEPERS} || return
+  # In a session of its own, or it would end with a hook that runs out of time.
+  { export CLAUDE_PLUGIN_ROOT="$delivered"; apart="exec $(command -pv setsid)"; launch --run "$name${KEEP}" </dev/null & } | read -r word
+}
 
-# Whether the project's state files and the hook's copies of them agree.
-in_step() {
-  [ -n "$state" ] || return 0
-  for file in "$state"/*.local.md "$own_state"/*.local.md; do
-    [ -e "$file" ] || continue
-    [ "$record" -nt "$file" ] && [ -e "$state/\${file##*/}" ] && [ -e "$own_state/\${file##*/}" ] || return
+# Fails with 1 if there is no keeper, and with 2 if it cannot take this call.
+reach_keeper() {
+  for slot in "$keepers/$CLAUDE_PID".*/*.ask; do
+    [ -p "$slot" ] || return 1
+    slot=\${slot%.ask}
+    set -C
+    true >"$slot.taken" || { set +C; continue; }
+    set +C
+    command exec 7<>"$slot.reply" 9<"$slot.reply" 7<>"$slot.ask" 8>"$slot.ask" || return 1
+    echo $$ >&7
+    exec 7>&-
+    read -r word <&9
+    case $word in ready) return 0 ;; declined) return 2 ;; *) return 1 ;; esac
   done
+  return 2
 }
 
-# Configuration at the top is looked for at each call, and deeper in the project once a session.
-prepare() {
-  top=$CLAUDE_PROJECT_DIR session=$CLAUDE_CODE_SESSION_ID planned= last= transcript=
-  [ -n "$top" ] && [ -n "$session" ] || return
-  # Named hosts need the proxy, which runs in Node.
-  case $access in *'"hosts":'*) return 1 ;; esac
-  case $PWD in */.claude/worktrees/*) return 1 ;; esac
-  plan=$plans/$role-\${#top}-\${top##*/}.plan
-  set -- "$HOME"/* "$delivered"/* "$top"/.[!.]* "$top"/.claude/* "$top"/[ACG]*.md "$top"/*.json* "$top"/*.toml "$top"/*.yml
-  key="$access $PATH $CLAUDE_CONFIG_DIR $TMPDIR $PLUGSEAL_ORG_POLICY_DIR $CORTEX_ORG_POLICY_DIR $PYTHONDONTWRITEBYTECODE $*"
-  [ ! -f "$plan" ] || command . "$plan"
-  [ ! -f "$plan.session" ] || read -r last <"$plan.session"
-  if [ "$planned" = "$key" ] && holds && { [ "$last" = "$session" ] || unchanged; }; then
-    in_step || ask state || return
-  else
-    # If Plugseal cannot run, the launcher prints a denial, which is no plan.
-    fresh=$(ask plan "\${plan##*/}" "$key")
-    case $fresh in 'holds() {'*) eval "$fresh" ;; *) return 1 ;; esac
-  fi
-  [ "$last" = "$session" ] || printf '%s\\n' "$session" >"$plan.session"
-  for file in "$agent"/projects/*/"$session".jsonl; do
-    [ ! -f "$file" ] || transcript=$file
+run_kept() {
+  { reach_keeper || { [ $? = 1 ] && exec 8>&- 9<&- && start_keeper && reach_keeper; }; } 2>/dev/null ||
+    { exec 8>&- 9<&-; through_launcher; }
+  trap '' PIPE
+  command -p cat >&8 && printf '\\0' >&8 || unstarted
+  status=
+  while [ -z "$status" ] && IFS= read -r line <&9; do
+    case $line in
+    'early '*) printf '%s\\n' "\${line#* }" ;;
+    'error '*) printf '%s\\n' "\${line#* }" >&2 ;;
+    'status '*) status=\${line#* } ;;
+    esac
   done
-}
-
-start_confined() {
-  [ -z "$CLAUDE_ENV_FILE" ] || CLAUDE_ENV_FILE=$data/${ENV_FILE_STEM}$$
-  confined "$@"
-}
-
-# Passes on what the hook left for the project and the agent, and explains a failure.
-finish() {
-  in_step || ask state
-  if [ -n "$CLAUDE_ENV_FILE" ] && [ -e "$data/${ENV_FILE_STEM}$$" ]; then
-    passed=$(ask exports $$ "$answer") && answer=$passed
-  fi
-  take <&5
-  [ -n "$text" ] || return 0
-  # The hook never started, and the launcher can say why.
-  case $status$text in 1'bwrap: execvp'*) ;; 1'bwrap: '*) through_launcher ;; esac
-  printf '%s\\n' "$text" >&2
-  case $status in 0 | 2) return 0 ;; esac
-  advice=$(ask explain '' "$text") && [ -n "$advice" ] || return 0
-  [ -z "$closed" ] || { printf '%s\\n' "$advice"; exit 0; }
-  printf '%s\\n' "$advice" >&2
+  [ -n "$status" ] || unstarted
+  take <&9
+  answer=$text
+  exec 9<&- 8>&-
 }`;

@@ -6,7 +6,7 @@ import type { Workspace } from "../../base/workspace.ts";
 import { handoverFolder, markingLine } from "../handover-marks.ts";
 import { launcherPath, shellWord } from "../launcher.ts";
 import { confinedHooksPath, liveHooksPath } from "../live-hooks.ts";
-import { CONFINED_FUNCTIONS } from "./confined-wrapper.ts";
+import { AHEAD, CONFINED_FUNCTIONS } from "./confined-wrapper.ts";
 
 /** From the plugin's root. */
 export const WRAPPER_FILE = ".plugseal/hook";
@@ -71,9 +71,9 @@ function termsOf(workspace: Workspace, wrapped: Wrapped): string {
   return `${shellWord(hook.name)})${exports.join("")}
   ${markingLine(shellWord(handoverFolder(workspace)), shellWord(wrapped.plugin))}
   ungranted=${tickets.length} route=${refusal ? "refuse" : route} closed=${failed ? "1" : ""}
-  plans=${shellWord(join(confinedHooksPath(workspace), wrapped.plugin))} role=${wrapped.isGuard ? "guard" : "other"}
-  note() { case $1 in ${lines("run")}) live=1 ;; ${lines("grant")}) ungranted=$((ungranted - 1)) ;; ${confining}) [ -n "$access" ] || access=\${1#* \\{} ;; esac; }
-  launch() { ${launcher.map(shellWord).join(" ")} "$@"; }
+  keepers=${shellWord(join(confinedHooksPath(workspace), wrapped.plugin))}
+  note() { case $1 in ${lines("run")}) live=1 ;; ${lines("grant")}) ungranted=$((ungranted - 1)) ;; ${confining}) confined=1 ;; esac; }
+  launch() { $apart ${launcher.map(shellWord).join(" ")} "$@"; }
   unstarted() { ${unstarted ? denial(hook.event, unstarted) : "exit 1"}; }
   block() { ${blocking ? denial(hook.event, blocking) : "exit 1"}; } ;;`;
 }
@@ -96,14 +96,16 @@ export function wrapperScript(workspace: Workspace, all: Wrapped[]): string {
   return `#!/bin/sh
 # Written by Plugseal. It starts a hook of this plugin for as long as that is approved.
 list=${shellWord(liveHooksPath(workspace))}
+ahead= apart=
+[ "$1" != ${AHEAD} ] || { ahead=1; shift; }
 delivered=$CLAUDE_PLUGIN_ROOT name=$1
 case $1 in
 ${all.map((wrapped) => termsOf(workspace, wrapped)).join("\n")}
 *) exit 1 ;;
 esac
 
-[ -f "$list" ] && [ -r "$list" ] || unstarted
-live= access=
+[ -f "$list" ] && [ -r "$list" ] || { [ -z "$ahead" ] || exit 0; unstarted; }
+live= confined=
 while IFS= read -r right; do
   note "$right"
 done <"$list"
@@ -119,13 +121,16 @@ through_launcher() {
 
 ${CONFINED_FUNCTIONS}
 
+if [ -n "$ahead" ]; then
+  [ -z "$confined" ] || [ $route = launcher ] || start_keeper 2>/dev/null
+  exit 0
+fi
 shift
 case $route in
 refuse) block ;;
 launcher) through_launcher ;;
-direct) [ -n "$access" ] || exec "$@"; ungranted=0 ;;
+direct) [ -n "$confined" ] || exec "$@"; ungranted=0 ;;
 esac
-[ -z "$access" ] || prepare 2>/dev/null || through_launcher
 
 # Reads a file into $text. Most have one line, which needs no process.
 take() {
@@ -161,32 +166,31 @@ watch() {
   [ -n "$over" ]
 }
 
-# Files, since a helper that the hook leaves running would hold a pipe open.
-spool=$list.$$
-true >"$spool" 2>"$spool.errors" || unstarted
-exec 8>>"$spool" 9<"$spool" 7<"$spool" 6>>"$spool.errors" 5<"$spool.errors"
-command -p rm -f -- "$spool" "$spool.errors" &
-remover=$!
-# A fail-closed guard is always waited for.
-watcher=
-[ -n "$closed" ] || { (exec 2>/dev/null; watch) & watcher=$!; }
-if [ -n "$access" ]; then
-  (exec >&8 2>&6 5<&- 6>&- 7<&- 8>&- 9<&-; start_confined "$@")
-else
-  "$@" >&8 5<&- 6>&- 7<&- 8>&- 9<&-
-fi
-status=$?
-wait $remover
-told=
-[ -z "$watcher" ] || { kill $watcher; wait $watcher && told=1; } 2>/dev/null
-take <&9
-answer=$text
-if [ -z "$closed" ] && is_async "\${answer%%'
+run_unconfined() {
+  # Files, since a helper that the hook leaves running would hold a pipe open.
+  spool=$list.$$
+  true >"$spool" || unstarted
+  exec 8>>"$spool" 9<"$spool" 7<"$spool"
+  command -p rm -f -- "$spool" &
+  remover=$!
+  # A fail-closed guard is always waited for.
+  watcher=
+  [ -n "$closed" ] || { (exec 2>/dev/null; watch) & watcher=$!; }
+  "$@" >&8 7<&- 8>&- 9<&-
+  status=$?
+  wait $remover
+  told=
+  [ -z "$watcher" ] || { kill $watcher; wait $watcher && told=1; } 2>/dev/null
+  take <&9
+  answer=$text
+  if [ -z "$closed" ] && is_async "\${answer%%'
 '*}"; then
-  [ -n "$told" ] || printf '%s\\n' "$line"
-  answer=\${answer#*\\}}
-fi
-[ -z "$access" ] || finish
+    [ -n "$told" ] || printf '%s\\n' "$line"
+    answer=\${answer#*\\}}
+  fi
+}
+
+if [ -n "$confined" ]; then run_kept; else run_unconfined "$@"; fi
 
 if [ -n "$closed" ] && [ $status != 2 ]; then
   [ $status = 0 ] || block

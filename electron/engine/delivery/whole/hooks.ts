@@ -22,7 +22,8 @@ import {
 import { plainEnvironment, withOptions } from "../../trust/options.ts";
 import { optionsOf } from "../../trust/settings.ts";
 import { launcherCommand, shellWord } from "../launcher.ts";
-import { ticketOf } from "../live-hooks.ts";
+import { boundaryIn, ticketOf } from "../live-hooks.ts";
+import { AHEAD, HAS_KEEPERS } from "./confined-wrapper.ts";
 import { copyName } from "./copy.ts";
 import { programOf, secondsOf } from "./hook-program.ts";
 import {
@@ -40,6 +41,7 @@ const ROOT = `\${CLAUDE_PLUGIN_ROOT}`;
 const WRAPPER = `${ROOT}/${WRAPPER_FILE}`;
 /** Where Plugseal keeps the time, the agent waits this much longer, so that Plugseal answers first. */
 const GRACE_SECONDS = 10;
+const EVERY_TURN = ["UserPromptSubmit", "PreToolUse", "PostToolUse"];
 
 interface Decided {
   hook: HookContribution;
@@ -241,6 +243,20 @@ function skillFile(sealed: Approved<Sealed>, skill: SkillHooks, all: Wrapped[]):
   return skill.declaring(hooks);
 }
 
+/** Starts the sandbox with the session, if every turn will need it and no hook starts it then. */
+function aheadEntry({ record }: Approved<Sealed>, all: Wrapped[]): Record<string, object[]> {
+  const isConfined = ({ ticket }: Wrapped): boolean =>
+    record.boundaries.some(({ id, access }) => id === boundaryIn(ticket) && access?.confined);
+  const first = all.find(
+    (each) => EVERY_TURN.includes(each.hook.event) && each.route !== "launcher" && isConfined(each),
+  );
+  if (!HAS_KEEPERS || first === undefined) {
+    return {};
+  }
+  const command = `"${WRAPPER}" ${AHEAD} ${shellWord(first.hook.name)}`;
+  return { SessionStart: [{ hooks: [{ type: "command", command }] }] };
+}
+
 /** The files that declare a plugin's approved hooks, by their paths from its root. */
 export function hookFiles(
   sealed: Approved<Sealed>,
@@ -258,11 +274,12 @@ export function hookFiles(
     hooks[event] = [...(hooks[event] ?? []), { matcher, hooks: [handler] }];
   }
   const all = [...known.values()];
+  const declared = { ...aheadEntry(sealed, all), ...hooks };
   const skills = guardsOnly ? [] : skillHooks(sealed).map((each) => skillFile(sealed, each, all));
   const hasWrapper = all.length > 0 && !IS_WINDOWS;
   return [
     ...skills,
-    ...(Object.keys(hooks).length > 0 ? [jsonFile("hooks/hooks.json", { hooks })] : []),
+    ...(Object.keys(hooks).length > 0 ? [jsonFile("hooks/hooks.json", { hooks: declared })] : []),
     ...(hasWrapper ? [fileOf(WRAPPER_FILE, wrapperScript(sealed.workspace, all), true)] : []),
     ...(all.length > 0 ? [jsonFile(WRAPPED_FILE, all)] : []),
   ];

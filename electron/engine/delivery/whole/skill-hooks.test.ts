@@ -13,7 +13,7 @@ import { linkAgent } from "../sync.ts";
 import { marketplaceFolder } from "./names.ts";
 
 const before = (...hooks) => JSON.stringify({ PreToolUse: [{ hooks }] });
-const RAN = before({ type: "command", command: "echo ran", once: true });
+const RAN = before({ type: "command", command: "echo {}", once: true });
 const handlersIn = (text) =>
   parse(text.split("---")[1]).hooks.PreToolUse.flatMap(({ hooks }) => hooks);
 
@@ -80,10 +80,9 @@ test.skipIf(process.platform === "win32")("it ends when active content is revoke
   const skill = `---\ndescription: A.\nhooks: ${RAN}\n---\nGo.`;
   const { workspace, root, read } = await delivered({ "skills/a/SKILL.md": skill });
   const [{ command }] = handlersIn(read("skills/a/SKILL.md"));
-  const session = { CLAUDE_PROJECT_DIR: workspace.root, CLAUDE_CODE_SESSION_ID: "1" };
-  const env = { ...session, CLAUDE_PLUGIN_ROOT: root, HOME: homedir() };
+  const env = { CLAUDE_PROJECT_DIR: workspace.root, CLAUDE_PLUGIN_ROOT: root, HOME: homedir() };
   const options = { env, cwd: workspace.root, encoding: "utf8" } as const;
-  expect(spawnSync("/bin/sh", ["-c", command], options).stdout).toBe("ran\n");
+  expect(spawnSync("/bin/sh", ["-c", command], options).stdout).toBe("{}");
   await revokeBoundary(workspace, "kit", "active-content");
   expect(spawnSync("/bin/sh", ["-c", command], options)).toMatchObject({ status: 0, stdout: "" });
 });

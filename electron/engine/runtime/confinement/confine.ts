@@ -11,7 +11,7 @@ import { isWarded } from "./guarded.ts";
 import { behindProxy, PROXY_FILES } from "./hosts/command.ts";
 import { programOf } from "./programs.ts";
 import { type Scope, viewFor } from "./view.ts";
-import { underWarden, wardenFiles } from "./warden/orders.ts";
+import { underWarden, untilStatus, wardenFiles } from "./warden/orders.ts";
 
 /** These name sockets that are closed. Without a display, a browser starts headless. */
 export const SESSION_VARIABLES: ReadonlySet<string> = new Set([
@@ -55,22 +55,19 @@ export function confine(given: Command, scope: Scope, adjust?: (view: View) => v
   const variables = Object.entries(given.env).filter(([name]) => !SESSION_VARIABLES.has(name));
   const env = Object.fromEntries(variables);
   const { network, hosts } = scope.access;
-  const code = [
-    ...scope.code,
-    ...(hosts ? PROXY_FILES : []),
-    ...(isWarded(scope) ? wardenFiles() : []),
-  ];
+  const code = [...scope.code, ...(hosts ? PROXY_FILES : []), ...(isWarded() ? wardenFiles() : [])];
   const view = viewFor(given, { ...scope, code });
   const { program } = confiner;
   adjust?.(view);
 
   function ward(command: Command): Command {
-    return isWarded(scope) ? underWarden(command, view.guarded) : command;
+    return isWarded() ? underWarden(command, view.guarded, scope.stay) : command;
   }
 
   function enclose(command: Command): Command {
     if (process.platform === "linux") {
-      return underBubblewrap(program, command, view, network);
+      const enclosed = underBubblewrap(program, command, view, network);
+      return isWarded() && scope.stay === "helpers" ? untilStatus(enclosed) : enclosed;
     }
     const told = { ...command, env: { ...command.env, ...ownFolderVariables(scope) } };
     return underSeatbelt(program, told, view, scope.access, PATTERNS);

@@ -20,8 +20,8 @@ const GIT_FOLDER = /\.git(\/|$)/;
 const MAX_LINKS = 40;
 
 /** Whether the warden runs the code. Without one, only mounts protect, and only what is there. */
-export function isWarded({ isBrief }: Scope): boolean {
-  return process.platform === "linux" && !isBrief && canGuardNames();
+export function isWarded(): boolean {
+  return process.platform === "linux" && canGuardNames();
 }
 
 export function configurationPlaces({ project, home }: Scope): Place[] {
@@ -65,7 +65,7 @@ export function closeConfiguration(view: View, scope: Scope, found: Place[], kep
     ),
   };
   const configuration = new Configuration(view.guarded);
-  const guardsNames = process.platform !== "linux" || isWarded(scope);
+  const guardsNames = process.platform !== "linux" || isWarded();
 
   function close(path: string): void {
     const isPartlyOpen =

@@ -11,6 +11,7 @@ import { type Place, userPlaces } from "../tools/protected-places.ts";
 import { holdInPlace, openSockets, restrict, systemKeys } from "./closed.ts";
 import { closeConfiguration, configurationPlaces, isWarded } from "./guarded.ts";
 import { namesIn, programFolders, programOf, toolchainsIn } from "./programs.ts";
+import type { Stay } from "./warden/orders.ts";
 
 /** Whose code it is, and where it works. */
 export interface Scope {
@@ -26,8 +27,8 @@ export interface Scope {
   data: string[];
   /** Where it keeps the caches and settings that programs put in the home folder. */
   ownHome: string;
-  /** For a hook, which cannot wait for the warden to start. It gets the mounts alone. */
-  isBrief?: boolean;
+  /** For a hook. Otherwise all ends with the code. */
+  stay?: Stay;
 }
 
 /** A shared cache would let it plant code that runs unconfined, so it has these to itself. */
@@ -196,7 +197,7 @@ export function viewFor(command: Command, scope: Scope): View {
     view.set(file, "write");
   }
   // The warden refuses such a move itself, and these mounts would stop ordinary ones.
-  if (!isWarded(scope)) {
+  if (!isWarded()) {
     holdInPlace(view);
   }
   return view;

@@ -19,7 +19,7 @@ import { SlotIndex } from "../../trust/find.ts";
 import type { HookReply } from "./answer.ts";
 import { watchForAsync } from "./async-line.ts";
 import { agentEnvironment } from "./command.ts";
-import { type Owner, placeOf, real } from "./confined/owner.ts";
+import { type Owner, projectOf, real } from "./confined/owner.ts";
 import { confinedRun } from "./confined/run.ts";
 import { outputOf, withoutGrants } from "./grants.ts";
 import { runToEnd } from "./run.ts";
@@ -57,7 +57,7 @@ function ownerOf(sealed: Sealed, access: CodeAccess): Owner {
     isGuard: false,
     root: real(delivered ?? sealed.folder),
     data: real(data),
-    ...placeOf(workspace, process.env.CLAUDE_PROJECT_DIR || workspace.root, process.cwd()),
+    project: projectOf(workspace, process.env.CLAUDE_PROJECT_DIR || workspace.root, process.cwd()),
   };
 }
 

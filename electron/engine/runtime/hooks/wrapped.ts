@@ -24,8 +24,6 @@ import { runToEnd } from "./run.ts";
 import { type Ended, reasonOf, verdictOf } from "./verdict.ts";
 
 const SILENCE: HookReply = { code: 0, stdout: "", stderr: "" };
-/** The launcher would answer any other failure with a denial, which is no result of a step. */
-const NOT_DONE: HookReply = { ...SILENCE, code: 2 };
 const FOLDER = /\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}/g;
 
 /** Whether the plugin that the agent runs lies in this folder of Plugseal's home. */
@@ -163,7 +161,7 @@ export async function runWrapped(
   request: string,
   input: string,
 ): Promise<HookReply> {
-  const { name, step } = parseRequest(request);
+  const { name, keeps } = parseRequest(request);
   const own = holdsPlugin(caller.stateFolder) ? caller : holderOf(caller);
   // Settings that came with a copy of a project name the original's plugins.
   const isForeign = !holdsPlugin(own.stateFolder) && holdsPlugin(join(caller.home, "workspaces"));
@@ -174,6 +172,11 @@ export async function runWrapped(
   const wrapped = findWrapped(workspace, name);
   const { hook, ticket, twins = [], unstarted, refusal } = wrapped;
   const tickets = [ticket, ...twins];
+  if (keeps) {
+    const { keep } = await import("./confined/kept/keeper.ts");
+    keep(workspace, wrapped, (each) => findWrapped(workspace, each));
+    return { ...SILENCE, stdout: "\n" };
+  }
   markLoaded(workspace, wrapped.plugin);
   try {
     const live = readLiveHooks(workspace);
@@ -181,17 +184,15 @@ export async function runWrapped(
       throw new Refusal("not-found", "The list of approved hooks is gone.", "");
     }
     if (!tickets.some((each) => live.includes(`run ${each}`))) {
-      return step === undefined ? SILENCE : NOT_DONE;
+      return SILENCE;
     }
     if (refusal !== undefined) {
       return denying(hook.event, refusal);
     }
     const access = runsCommand(hook) ? liveAccess(live, tickets) : undefined;
-    const steps = access && (await import("./confined/steps.ts"));
-    const owner = access && steps?.wrappedOwner(workspace, wrapped, access);
-    if (step !== undefined) {
-      return owner && steps ? steps.takeStep(step, owner, wrapped, input) : NOT_DONE;
-    }
+    const owner =
+      access &&
+      (await import("./confined/wrapped-owner.ts")).wrappedOwner(workspace, wrapped, access);
     const secrets = wrapped.hasSecrets ? await secretsOf(workspace, wrapped) : undefined;
     const env = { ...agentEnvironment(), ...wrapped.variables, ...secrets?.variables };
     if (wrapped.root !== undefined) {
@@ -202,9 +203,6 @@ export async function runWrapped(
   } catch (error) {
     const { message, hint } = toFailure(error);
     const why = `${message} ${hintText(hint)}`.trim();
-    if (step !== undefined) {
-      return { ...NOT_DONE, stderr: why };
-    }
     return unstarted === undefined
       ? passOn(wrapped, { code: 1, stdout: "", stderr: why })
       : denying(hook.event, `${why}\n${unstarted}`);

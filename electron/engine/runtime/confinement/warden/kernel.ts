@@ -158,15 +158,16 @@ export function isTwiceNested(processFolder: string): boolean {
   return ino !== statSync("/proc/self/ns/user").ino;
 }
 
-/** Collects the processes that have ended. Gives the status of `pid`, if it is among them. */
-export function reap(pid: number | undefined): number | undefined {
+/** Collects the processes that have ended, with their statuses, and tells whether any are left. */
+export function reap(): { ended: Map<number, number>; isAlone: boolean } {
   const status = Buffer.alloc(4);
-  const next = (): number => waitpid(-1, status, NO_WAIT);
-  for (let ended = next(); ended > 0; ended = next()) {
-    if (ended === pid) {
-      const signal = status.readUInt8(0) & 0x7f;
-      return signal === 0 ? status.readUInt8(1) : 128 + signal;
+  const ended = new Map<number, number>();
+  for (;;) {
+    const pid = waitpid(-1, status, NO_WAIT);
+    if (pid <= 0) {
+      return { ended, isAlone: pid < 0 };
     }
+    const signal = status.readUInt8(0) & 0x7f;
+    ended.set(pid, signal === 0 ? status.readUInt8(1) : 128 + signal);
   }
-  return undefined;
 }

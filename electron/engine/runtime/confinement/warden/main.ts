@@ -7,7 +7,9 @@ import { spawn } from "node:child_process";
 import { closeSync, readFileSync, writeSync } from "node:fs";
 import { constants } from "node:os";
 import { Configuration } from "../configuration.ts";
+import { runJobs } from "./jobs.ts";
 import { exit, listen, nextRequest, reap } from "./kernel.ts";
+import { STATUS_AT } from "./messages.ts";
 import type { Orders } from "./orders.ts";
 import { serve } from "./serve.ts";
 
@@ -18,28 +20,48 @@ function giveUp({ message }: Error): never {
   exit(NOT_STARTED);
 }
 
+function runOnce({ command, args, cwd, env, stay }: Orders): void {
+  let isOver = false;
+
+  function collect(known?: number): void {
+    // Orphans become this process's children, and Node collects only those that it started.
+    const { ended, isAlone } = reap();
+    const status = known ?? ended.get(child.pid ?? 0);
+    if (status !== undefined && !isOver) {
+      isOver = true;
+      if (stay === undefined) {
+        exit(status);
+      }
+      writeSync(STATUS_AT, `${status}\n`);
+    }
+    if (isOver && isAlone) {
+      exit(0);
+    }
+  }
+
+  process.on("SIGCHLD", () => collect());
+  const child = spawn(command, args, { cwd, env, stdio: "inherit" });
+  child.on("error", giveUp);
+  child.on("exit", (status, signal) =>
+    collect(status ?? 128 + constants.signals[signal ?? "SIGKILL"]),
+  );
+}
+
 async function main(): Promise<void> {
   const ordersAt = Number(process.argv[2]);
-  const { command, args, cwd, env, guarded }: Orders = JSON.parse(readFileSync(ordersAt, "utf8"));
+  const orders: Orders = JSON.parse(readFileSync(ordersAt, "utf8"));
   closeSync(ordersAt);
-  const configuration = new Configuration(guarded);
+  const configuration = new Configuration(orders.guarded);
   // The code gets these itself, with its group. The last would open Node's debugger.
   for (const signal of ["SIGHUP", "SIGINT", "SIGTERM", "SIGUSR1"]) {
     process.on(signal, () => {});
   }
   const listener = listen();
-  // Orphans become this process's children, and Node collects only those that it started.
-  process.on("SIGCHLD", () => {
-    const status = reap(child.pid);
-    if (status !== undefined) {
-      exit(status);
-    }
-  });
-  const child = spawn(command, args, { cwd, env, stdio: "inherit" });
-  child.on("error", giveUp);
-  child.on("exit", (status, signal) =>
-    exit(status ?? 128 + constants.signals[signal ?? "SIGKILL"]),
-  );
+  if (orders.stay === "kept") {
+    runJobs(orders.env);
+  } else {
+    runOnce(orders);
+  }
   for (;;) {
     const request = await nextRequest(listener);
     if (request !== undefined) {

@@ -2,7 +2,7 @@ import type { Command } from "../../../base/process/tree.ts";
 import { dataFolder } from "../../../delivery/whole/data-folder.ts";
 import type { Sealed } from "../../../trust/approved.ts";
 import type { Turn } from "../runners.ts";
-import { type Owner, placeOf, real } from "./owner.ts";
+import { type Owner, projectOf, real } from "./owner.ts";
 import { type ConfinedRun, confinedRun } from "./run.ts";
 
 /** A run by the dispatcher, from the sealed copy. */
@@ -14,14 +14,13 @@ export function dispatchedRun(
 ): ConfinedRun {
   const { workspace, id, folder } = sealed;
   const { project } = host;
-  const place = placeOf(project, project.personal ? given.cwd : project.root, given.cwd);
   const owner = {
     workspace,
     id,
     ...approval,
     root: real(folder),
     data: dataFolder(sealed),
-    ...place,
+    project: projectOf(project, project.personal ? given.cwd : project.root, given.cwd),
   };
   return confinedRun(given, owner, event.text);
 }

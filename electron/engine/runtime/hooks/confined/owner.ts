@@ -1,10 +1,9 @@
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { CodeAccess } from "../../../../../shared/access.ts";
 import { isInside } from "../../../base/files/inside.ts";
 import { realTarget } from "../../../base/files/real-target.ts";
-import { sha256 } from "../../../base/snapshot/hash.ts";
 import type { Workspace } from "../../../base/workspace.ts";
-import { confinedHooksPath } from "../../../delivery/live-hooks.ts";
 import { dataPath } from "../../../state/store.ts";
 import type { NamedCode } from "../../confinement/approved-code.ts";
 
@@ -20,8 +19,6 @@ export interface Owner {
   root: string;
   data: string;
   project: string;
-  /** Where the agent was started: the project, or a folder in it. */
-  session: string;
 }
 
 const WORKTREE = /^.+\/\.claude\/worktrees\/[^/]+/;
@@ -35,26 +32,17 @@ export function real(path: string): string {
 }
 
 /** Claude Code makes worktrees among the project's configuration, and a hook works in that alone. */
-export function placeOf(
-  workspace: Workspace,
-  started: string,
-  cwd: string,
-): Pick<Owner, "project" | "session"> {
-  const session = real(started);
+export function projectOf(workspace: Workspace, started: string, cwd: string): string {
+  // A session goes on while its project is moved.
+  const session = real(existsSync(started) ? started : cwd);
   const worktree = WORKTREE.exec(real(cwd))?.[0];
   if (worktree !== undefined && isInside(session, worktree)) {
-    return { project: worktree, session: worktree };
+    return worktree;
   }
-  const isInProject = !workspace.personal && isInside(workspace.root, session);
-  return { project: isInProject ? workspace.root : session, session };
+  return !workspace.personal && isInside(workspace.root, session) ? workspace.root : session;
 }
 
 /** Its servers have the same. */
 export function ownHomeOf(owner: Owner): string {
   return join(dirname(dirname(dataPath(owner))), "homes", owner.id);
-}
-
-/** What only Plugseal reads and writes, about this plugin's hooks in this folder. */
-export function notePath({ workspace, id, session }: Owner, name: string): string {
-  return join(confinedHooksPath(workspace), id, `${sha256(session).slice(0, 16)}.${name}`);
 }

@@ -9,10 +9,13 @@ import { stagingPath } from "../../../base/files/staging.ts";
 import { ifReachable } from "../../../base/files/system-error.ts";
 import { namesIn } from "../../confinement/programs.ts";
 import { type Owner, ownHomeOf, real } from "./owner.ts";
-import { exchangeState, isStateFile, type StateFolders, stateFoldersOf } from "./state-files.ts";
 
-export function agentFolder(): string {
+function agentFolder(): string {
   return real(ADAPTERS[WHOLE_AGENT].userFolder());
+}
+
+export function transcriptsFolder(): string {
+  return join(agentFolder(), "projects");
 }
 
 function made(folder: string): string {
@@ -55,15 +58,16 @@ function keepFrom(view: View, folder: string, standIn: string): void {
 
 /**
  * A hook ends after each event, so it keeps what a server would hold in memory: in `/tmp`, in the
- * agent's folder, beside its own files and in the project's `.claude`. It gets its own of each.
+ * agent's folder and beside its own files. It gets its own of each.
  */
-export function giveStandIns(view: View, owner: Owner): StateFolders | undefined {
+export function giveStandIns(view: View, owner: Owner): void {
   const home = ownHomeOf(owner);
   const agent = agentFolder();
   if (!view.shows(agent) && agent !== real(homedir())) {
     // A transcript is mounted in here.
-    if (!view.shows(real(join(agent, "projects")))) {
-      view.set(join(agent, "projects"), "scratch");
+    const transcripts = real(transcriptsFolder());
+    if (!view.shows(transcripts) && view.ruleAt(transcripts).standIn === undefined) {
+      view.set(transcriptsFolder(), "scratch");
     }
     keepFrom(view, agent, join(home, "agent"));
   }
@@ -71,15 +75,4 @@ export function giveStandIns(view: View, owner: Owner): StateFolders | undefined
     keepFrom(view, "/tmp", join(home, "tmp"));
   }
   layOver(view, owner.root, made(join(home, "beside")), namesIn(owner.root));
-
-  const state = stateFoldersOf(owner);
-  const { shared, own } = state;
-  const isClosed = view.shows(shared) && !owner.access.write.includes(shared);
-  if (!isFolder(shared) || !isClosed || !view.canChange(owner.session)) {
-    return undefined;
-  }
-  const others = namesIn(shared).filter((name) => !isStateFile(shared, name));
-  layOver(view, shared, made(own), others);
-  exchangeState(state);
-  return state;
 }

@@ -5,17 +5,19 @@ import { View } from "../../../base/confine/view.ts";
 import type { Command } from "../../../base/process/tree.ts";
 import { isPlugsealVariable } from "../../../formats/environment.ts";
 import { settingsFor } from "../../confinement/approved-code.ts";
-import { confine } from "../../confinement/confine.ts";
+import { confine, SESSION_VARIABLES } from "../../confinement/confine.ts";
+import type { Scope } from "../../confinement/view.ts";
 import { gitIdentity } from "./git-identity.ts";
 import { codeOf, type Owner, ownHomeOf, real } from "./owner.ts";
-import { giveStandIns } from "./stand-ins.ts";
-import type { StateFolders } from "./state-files.ts";
+import { giveStandIns, transcriptsFolder } from "./stand-ins.ts";
 
 export interface Confined {
   command: Command;
   view: View;
-  state?: StateFolders;
 }
+
+/** For one run, its transcript. For a kept sandbox, the folder that stands in for all. */
+type Use = { transcript?: string } | { transcripts: string };
 
 const HAS_STAND_INS = process.platform === "linux";
 
@@ -41,15 +43,34 @@ function showTranscript(view: View, transcript: string = ""): void {
   }
 }
 
+function showStandIn(view: View, standIn: string): void {
+  const folder = real(transcriptsFolder());
+  if (!view.shows(folder)) {
+    view.substitute(folder, real(standIn), "read");
+    view.keepLinksTo(transcriptsFolder());
+  }
+}
+
+/** Whether a folder is missing from the view, as one is that the agent's shell may have moved to. */
+export function isHidden(view: View, folder: string): boolean {
+  return !view.shows(folder) && view.ruleAt(folder).path !== folder;
+}
+
+/** Those of the agent's variables that a confined hook gets. */
+export function variablesFor(env: Record<string, string>): Record<string, string> {
+  const isKept = (name: string): boolean =>
+    !isPlugsealVariable(name) && !SESSION_VARIABLES.has(name);
+  return Object.fromEntries(Object.entries(env).filter(([name]) => isKept(name)));
+}
+
 /** A server's confinement, with the few things more that hooks are written to rely on. */
-export function confineHook(given: Command, owner: Owner, transcript?: string): Confined {
+export function confineHook(given: Command, owner: Owner, use: Use): Confined {
   const { workspace, project, root, data } = owner;
   const settings = settingsFor(codeOf(owner), project);
   const access = withSettings(owner.access, settings);
-  const variables = Object.entries(given.env).filter(([name]) => !isPlugsealVariable(name));
-  const env = { ...Object.fromEntries(variables), ...addedVariables({ ...owner, access }) };
+  const env = { ...variablesFor(given.env), ...addedVariables({ ...owner, access }) };
   const ownHome = ownHomeOf(owner);
-  const scope = {
+  const scope: Scope = {
     access,
     isReadOnly: settings.readOnly !== undefined,
     project,
@@ -57,19 +78,22 @@ export function confineHook(given: Command, owner: Owner, transcript?: string): 
     code: [root],
     data: [data],
     ownHome,
-    isBrief: true,
+    stay: "transcripts" in use ? "kept" : "helpers",
   };
   let view = new View();
-  let state: StateFolders | undefined;
   const command = confine({ ...given, env }, scope, (made) => {
     view = made;
-    showTranscript(view, transcript);
-    // The agent's shell may have moved to a folder that is hidden, and the hook starts there.
-    const cwd = real(given.cwd);
-    if (HAS_STAND_INS && !view.shows(cwd) && view.ruleAt(cwd).path !== cwd) {
-      view.set(cwd, "scratch");
+    if ("transcripts" in use) {
+      showStandIn(view, use.transcripts);
+    } else {
+      showTranscript(view, use.transcript);
     }
-    state = HAS_STAND_INS ? giveStandIns(view, { ...owner, access }) : undefined;
+    if (HAS_STAND_INS) {
+      if (isHidden(view, real(given.cwd))) {
+        view.set(given.cwd, "scratch");
+      }
+      giveStandIns(view, { ...owner, access });
+    }
   });
-  return { command, view, state };
+  return { command, view };
 }
