@@ -3,9 +3,9 @@ import { basename, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { codeCachePath, compileBundle } from "../../electron/cli/precompiled.ts";
 
-/** The two entries, and the chunks that the start check and a relay compile before they can answer. */
+/** The two entries, and the chunks that the start check, a relay and a keeper compile before they can answer. */
 const STARTS_OFTEN =
-  /^(?:run|all|serve|providers|runtime|table|examine|connection|session|public|trace-api|policy|chokidar|dist|read|deliveries)-.*\.cjs$/;
+  /^(?:run|all|serve|providers|runtime|table|examine|connection|session|public|trace-api|policy|chokidar|dist|read|deliveries|approved-code|rules-reader)-.*\.cjs$/;
 /** A smaller file gains next to nothing. */
 const WORTH_CACHING = 16 * 1024;
 

@@ -4,7 +4,6 @@ import { exists } from "../base/files/exists.ts";
 import { rename } from "../base/files/retry.ts";
 import { removeTree, withStaged } from "../base/files/staging.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
-import { holderOf } from "../base/kin.ts";
 import { underDigest, withCoveredLitter } from "../base/snapshot/earlier-digest.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
@@ -95,11 +94,6 @@ export async function sealSnapshot(home: string, seal: Seal, snapshot: Snapshot)
     removeTree(path);
     await rename(staged, path);
   });
-}
-
-/** The folder that an extension may keep its own data in. */
-export function dataPath({ workspace, id }: { workspace: Workspace; id: string }): string {
-  return join(holderOf(workspace).stateFolder, "data", id);
 }
 
 /** Holds a folder for each plugin whose hooks the dispatcher has run. */

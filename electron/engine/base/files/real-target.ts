@@ -1,15 +1,11 @@
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
-import { join, parse, sep } from "node:path";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, parse, sep } from "node:path";
 import { ifReachable } from "./system-error.ts";
 
 const MAX_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
 
-/**
- * Where an absolute path leads, even if its end, or a link's target, does not exist yet.
- * Undefined for a circle of links.
- */
-export function realTarget(path: string): string | undefined {
+function followByName(path: string): string | undefined {
   const names: string[] = [];
   let current = "";
   let links = 0;
@@ -47,4 +43,22 @@ export function realTarget(path: string): string | undefined {
   }
   settle();
   return current;
+}
+
+/** The system is far quicker, for a path that is there or lacks only its last name. */
+function askSystem(path: string): string | undefined {
+  if (existsSync(path)) {
+    return realpathSync.native(path);
+  }
+  const folder = dirname(path);
+  const end = existsSync(folder) ? join(realpathSync.native(folder), basename(path)) : undefined;
+  return end && lstatSync(end, { throwIfNoEntry: false }) === undefined ? end : undefined;
+}
+
+/**
+ * Where an absolute path leads, even if its end, or a link's target, does not exist yet.
+ * Undefined for a circle of links.
+ */
+export function realTarget(path: string): string | undefined {
+  return (isAbsolute(path) ? ifReachable(() => askSystem(path)) : undefined) ?? followByName(path);
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Placeholder, Placeholders } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
-import { dataPath } from "../../state/store.ts";
+import { dataPath } from "../../state/data-path.ts";
 import type { Approved, Sealed } from "../../trust/approved.ts";
 import { fillOptions } from "../../trust/options.ts";
 

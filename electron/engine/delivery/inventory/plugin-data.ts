@@ -10,7 +10,7 @@ import { stagingPath } from "../../base/files/staging.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { slugId } from "../../formats/id.ts";
 import type { Transaction } from "../../state/change/transaction.ts";
-import { dataPath } from "../../state/store.ts";
+import { dataPath } from "../../state/data-path.ts";
 import { trashPlaceFor } from "../../state/workspace/trash.ts";
 import { getsWhole, pluginDataFolder } from "../whole/names.ts";
 

@@ -4,8 +4,8 @@ import { WHOLE_AGENT } from "../../agents/hooking.ts";
 import { exists } from "../../base/files/exists.ts";
 import { realTarget } from "../../base/files/real-target.ts";
 import { errnoOf } from "../../base/files/system-error.ts";
+import { dataPath } from "../../state/data-path.ts";
 import { readDeliveries } from "../../state/deliveries.ts";
-import { dataPath } from "../../state/store.ts";
 import type { Sealed } from "../../trust/approved.ts";
 import { getsWhole, pluginDataFolder } from "./names.ts";
 

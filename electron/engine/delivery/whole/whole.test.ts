@@ -9,7 +9,7 @@ import { removeExtensions } from "../../api/decisions/remove.ts";
 import { disableExtensions } from "../../api/disable.ts";
 import { personalWorkspace } from "../../base/workspace.ts";
 import { examine } from "../../review/examine.ts";
-import { dataPath } from "../../state/store.ts";
+import { dataPath } from "../../state/data-path.ts";
 import { readTrash } from "../../state/workspace/trash.ts";
 import { deliveryFaults } from "../faults.ts";
 import { planDelivery } from "../plan.ts";

@@ -5,7 +5,7 @@ import type { Command } from "../../base/process/tree.ts";
 import { openWorkspace } from "../../base/workspace.ts";
 import { hookOwnerRef } from "../../delivery/hook-owner.ts";
 import { dataFolder } from "../../delivery/whole/data-folder.ts";
-import { dataPath } from "../../state/store.ts";
+import { dataPath } from "../../state/data-path.ts";
 import type { Code, Sealed } from "../../trust/approved.ts";
 import { accessSettings, guardSettings } from "../../trust/policy/access-settings.ts";
 import type { Policy } from "../../trust/policy/policy.ts";

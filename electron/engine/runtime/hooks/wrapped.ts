@@ -12,12 +12,8 @@ import { liveAccess, readLiveHooks } from "../../delivery/live-hooks.ts";
 import { parseRequest } from "../../delivery/whole/confined-wrapper.ts";
 import { programOf, secondsOf } from "../../delivery/whole/hook-program.ts";
 import { WRAPPED_FILE, type Wrapped } from "../../delivery/whole/hook-wrapper.ts";
-import { readLedger } from "../../state/ledger.ts";
-import { approvedBytes, versionFor } from "../../trust/approved.ts";
-import { SlotIndex } from "../../trust/find.ts";
 import { denying, type HookReply } from "./answer.ts";
 import { watchForAsync } from "./async-line.ts";
-import { agentEnvironment } from "./command.ts";
 import type { Owner } from "./confined/owner.ts";
 import { outputOf, withoutGrants } from "./grants.ts";
 import { runToEnd } from "./run.ts";
@@ -53,6 +49,9 @@ interface Secrets {
 async function secretsOf(workspace: Workspace, { plugin, hook }: Wrapped): Promise<Secrets> {
   const { withoutSecrets } = await import("./redact.ts");
   const { optionEnvironment } = await import("../../trust/options.ts");
+  const { readLedger } = await import("../../state/ledger.ts");
+  const { approvedBytes, versionFor } = await import("../../trust/approved.ts");
+  const { SlotIndex } = await import("../../trust/find.ts");
   const slot = new SlotIndex(workspace, readLedger(workspace)).require(`plugin:${plugin}`);
   const sealed = versionFor(await approvedBytes(workspace, slot), `hook:${hook.name}`);
   const variables = await optionEnvironment(sealed);
@@ -194,6 +193,7 @@ export async function runWrapped(
       access &&
       (await import("./confined/wrapped-owner.ts")).wrappedOwner(workspace, wrapped, access);
     const secrets = wrapped.hasSecrets ? await secretsOf(workspace, wrapped) : undefined;
+    const { agentEnvironment } = await import("./command.ts");
     const env = { ...agentEnvironment(), ...wrapped.variables, ...secrets?.variables };
     if (wrapped.root !== undefined) {
       env.CLAUDE_PLUGIN_ROOT = `${process.env.CLAUDE_PLUGIN_ROOT}/${wrapped.root}`;

@@ -4,7 +4,7 @@ import type { CodeAccess } from "../../../../../shared/access.ts";
 import { isInside } from "../../../base/files/inside.ts";
 import { realTarget } from "../../../base/files/real-target.ts";
 import type { Workspace } from "../../../base/workspace.ts";
-import { dataPath } from "../../../state/store.ts";
+import { dataPath } from "../../../state/data-path.ts";
 import type { NamedCode } from "../../confinement/approved-code.ts";
 
 /** Whose hook it is, and where it works. All paths are real. */

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -61,7 +61,7 @@ async function session() {
   }
   const has = (name) => existsSync(join(workspace.root, name));
   const keeper = () => Number(readdirSync(keepers)[0].split(".")[1]);
-  return { workspace, boundaries, start, call, has, keeper, end };
+  return { workspace, root, boundaries, start, call, has, keeper, end };
 }
 
 function isRunning(word) {
@@ -75,7 +75,7 @@ function isRunning(word) {
 }
 
 test.runIf(canKeep)("one sandbox takes every call, until its terms change", async () => {
-  const { workspace, boundaries, start, call, has } = await session();
+  const { workspace, root, boundaries, start, call, has } = await session();
   const first = await call(SANDBOX);
   expect(first.stdout).toMatch(/^\d+\n$/);
   const said = 'printf "%s\\nstatus 0\\n" "$WORD" | tee /dev/stderr; exit 2';
@@ -98,6 +98,10 @@ test.runIf(canKeep)("one sandbox takes every call, until its terms change", asyn
   for (let round = 0; round < 20; round++) {
     expect(await call(SANDBOX)).toEqual(first);
   }
+
+  rmSync(join(root, "hooks"), { recursive: true });
+  writeFiles(root, { "hooks/repaired": "yes" });
+  expect((await call('cat "$CLAUDE_PLUGIN_ROOT/hooks/repaired"')).stdout).toBe("yes\n");
 
   const access = { ...DEFAULT_ACCESS, network: false };
   await approveBoundary(workspace, "kit", { ...boundaries[0], access });

@@ -2,7 +2,7 @@
  * A sandbox and its warden take too long to start for each call of a hook. So on Linux a keeper,
  * which is not confined, holds them for one plugin for as long as its agent runs.
  */
-import { mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { canGuardNames } from "../../../../base/confine/name-guard.ts";
 import { removeTree } from "../../../../base/files/staging.ts";
@@ -90,7 +90,9 @@ export function keep(workspace: Workspace, first: Wrapped, find: (name: string) 
   process.on("exit", () => removeTree(folder));
   process.on("SIGTERM", () => process.exit());
   setInterval(() => {
-    if (startTimeOf(agent) !== agentStarted || (isReplaced && calls === 0)) {
+    // Its folder goes with its plugin, and with a project that is moved.
+    const isSpent = isReplaced || !existsSync(folder);
+    if (startTimeOf(agent) !== agentStarted || (isSpent && calls === 0)) {
       process.exit();
     }
   }, WATCH_MS);

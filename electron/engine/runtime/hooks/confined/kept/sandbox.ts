@@ -2,6 +2,7 @@ import { lstatSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { View } from "../../../../base/confine/view.ts";
+import { isInside } from "../../../../base/files/inside.ts";
 import { ifReachable } from "../../../../base/files/system-error.ts";
 import { type Started, startProcess } from "../../../../base/process/tree.ts";
 import {
@@ -39,8 +40,11 @@ export class Sandbox {
     const given = { command: "/bin/sh", args: [], cwd: "/", env: {} };
     const { command, view } = confineHook(given, owner, { transcripts });
     this.#view = view;
-    // A mount ends when its place is replaced. The warden keeps what is read-only closed by name.
-    const mounted = view.rules().filter(({ mode }) => mode !== "read");
+    // A mount does not follow a place that is replaced, as the plugin's files are by a repair.
+    // What else is read-only the warden keeps closed by name.
+    const mounted = view
+      .rules()
+      .filter(({ path, mode }) => mode !== "read" || isInside(owner.root, path));
     const paths = [
       ...mounted.map(({ path, standIn }) => standIn ?? path),
       ...[".gitconfig", ".config/git/config"].map((name) => join(homedir(), name)),

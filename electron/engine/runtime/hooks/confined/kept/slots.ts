@@ -32,7 +32,7 @@ export interface Caller {
 }
 
 /** More calls than this at once go through the launcher. */
-const SLOTS = 16;
+const SLOTS = 8;
 const ALIVE = "alive";
 const { O_NONBLOCK, O_RDONLY, O_RDWR, O_WRONLY } = constants;
 const LEFTOVERS = Buffer.alloc(65536);
