@@ -48,20 +48,22 @@ function wayToNamespaces(): string {
   return found?.[2] ?? "A container or another sandbox around Plugseal has to allow them.";
 }
 
-function bubblewrap(): Confiner {
+function bubblewrap(isTried: boolean): Confiner {
   // The system's own comes first, since a project can be on the PATH.
   const program = findProgram("/usr/bin/bwrap") ?? findProgram("bwrap");
   if (program === undefined) {
     return { obstacle: "To confine code, install the package bubblewrap." };
   }
-  return works(program, [...NAMESPACES, "--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"])
+  return !isTried ||
+    works(program, [...NAMESPACES, "--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"])
     ? { program }
     : { obstacle: `To confine code, let bubblewrap make namespaces. ${wayToNamespaces()}` };
 }
 
-export function findConfiner(): Confiner {
+/** Bubblewrap is tried first, unless the caller has no use for the reason why it fails. */
+export function findConfiner(isTried: boolean = true): Confiner {
   if (process.platform === "linux" && hasSocketFilter()) {
-    return bubblewrap();
+    return bubblewrap(isTried);
   }
   if (process.platform === "darwin") {
     return works(SEATBELT, ["-p", "(version 1)(allow default)"])

@@ -42,7 +42,7 @@ function ownFolderVariables({ ownHome }: Scope): Record<string, string> {
  * `adjust` is for hooks, which add to the view.
  */
 export function confine(given: Command, scope: Scope, adjust?: (view: View) => void): Command {
-  const confiner = findConfiner();
+  const confiner = findConfiner(scope.stay !== "kept");
   if ("obstacle" in confiner) {
     const message = "It was approved as confined, and this system cannot confine it.";
     throw new Refusal("denied", message, confiner.obstacle);

@@ -6,8 +6,8 @@ import type { Command } from "../../../base/process/tree.ts";
 import { isPlugsealVariable } from "../../../formats/environment.ts";
 import { settingsFor } from "../../confinement/approved-code.ts";
 import { confine, SESSION_VARIABLES } from "../../confinement/confine.ts";
+import { withGitSettings } from "../../confinement/git-settings.ts";
 import type { Scope } from "../../confinement/view.ts";
-import { gitIdentity } from "./git-identity.ts";
 import { codeOf, type Owner, ownHomeOf, real } from "./owner.ts";
 import { giveStandIns, transcriptsFolder } from "./stand-ins.ts";
 
@@ -26,7 +26,6 @@ function addedVariables(owner: Owner): Record<string, string> {
   // Python cannot keep its bytecode beside files that are read-only.
   const bytecode = { PYTHONPYCACHEPREFIX: join(HAS_STAND_INS ? homedir() : own, ".cache/python") };
   return {
-    ...gitIdentity(owner),
     ...(process.env.PYTHONDONTWRITEBYTECODE ? {} : bytecode),
     ...(HAS_STAND_INS ? {} : { CLAUDE_CONFIG_DIR: join(own, "agent") }),
   };
@@ -68,7 +67,7 @@ export function confineHook(given: Command, owner: Owner, use: Use): Confined {
   const { workspace, project, root, data } = owner;
   const settings = settingsFor(codeOf(owner), project);
   const access = withSettings(owner.access, settings);
-  const env = { ...variablesFor(given.env), ...addedVariables({ ...owner, access }) };
+  const env = { ...variablesFor(given.env), ...addedVariables(owner) };
   const ownHome = ownHomeOf(owner);
   const scope: Scope = {
     access,
@@ -81,7 +80,7 @@ export function confineHook(given: Command, owner: Owner, use: Use): Confined {
     stay: "transcripts" in use ? "kept" : "helpers",
   };
   let view = new View();
-  const command = confine({ ...given, env }, scope, (made) => {
+  const command = confine(...withGitSettings({ ...given, env }, scope), (made) => {
     view = made;
     if ("transcripts" in use) {
       showStandIn(view, use.transcripts);
