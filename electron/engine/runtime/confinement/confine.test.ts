@@ -63,6 +63,13 @@ describe.runIf(process.platform === "linux")("under bubblewrap", () => {
     expect(await text(start(confine(...setUp(link))).child.stdout)).toBe("ran\n");
   });
 
+  test("a program can write to a terminal of its own", async () => {
+    const script = 'import pty; pty.spawn(["sh", "-c", "echo seen >/dev/tty"])';
+    const { child } = start(confine(...setUp("/usr/bin/python3", "-c", script)));
+    child.stdin.end();
+    expect(await text(child.stdout)).toBe("seen\r\n");
+  });
+
   test("it can finish its work when stopped, and a daemon ends with it", async () => {
     const script = `trap 'sleep 0.1; echo saved > state; exit' TERM
       (setsid sleep 60 &); echo ready; sleep 60 & wait`;

@@ -1,5 +1,13 @@
 /** Finds what another process means by a path, and holds on to it so that it cannot be swapped. */
-import { closeSync, fstatSync, lstatSync, openSync, readlinkSync, type Stats } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  type Stats,
+} from "node:fs";
 import { join } from "node:path";
 import { failure, isTwiceNested } from "./kernel.ts";
 
@@ -16,6 +24,8 @@ export interface Pinned {
 
 const O_PATH = 0o10000000;
 const MAX_LINKS = 40;
+/** The device number of /dev/tty, and the major number of those in /dev/pts. */
+const [OWN_TERMINAL, PSEUDO_TERMINALS] = [0x500, 136];
 const ID_MAP = /^[ug]id_map$/;
 /** These mean something else to each process. */
 const OWN = /^\/+(?:proc\/+(?:thread-)?self|dev(?=\/+fd\/))(?=\/)/;
@@ -60,6 +70,10 @@ export class Pins {
       if (isOfProcess && ID_MAP.test(name) && isTwiceNested(folder.held)) {
         return this.#hold("/dev/null");
       }
+      const terminal = follows && stats?.rdev === OWN_TERMINAL && this.#terminal();
+      if (terminal) {
+        return this.#hold(terminal);
+      }
       if (!follows || !stats?.isSymbolicLink()) {
         const real = folder.real && join(folder.real, name, ".");
         return { real, held, isOpenFile: false, stats };
@@ -80,6 +94,14 @@ export class Pins {
     for (const fd of this.#open) {
       closeSync(fd);
     }
+  }
+
+  /** The pseudo-terminal that the caller runs in, which is not the warden's. */
+  #terminal(): string | undefined {
+    const status = readFileSync(`${this.#process}/stat`, "latin1");
+    const device = Number(status.slice(status.lastIndexOf(")")).split(" ")[5]);
+    const index = (device & 0xff) | ((device >>> 20) << 8);
+    return ((device >> 8) & 0xfff) === PSEUDO_TERMINALS ? `/dev/pts/${index}` : undefined;
   }
 
   #inFull(path: string, folder: string): string {
