@@ -43,7 +43,7 @@ async function tenCalls(label: string, machine: Machine, pluginDirs: string[]): 
 
 export const hookify: Benchmark = {
   target: { ratio: 1.25 },
-  rounds: 11,
+  rounds: 31,
   async prepare(folder: string): Promise<Pair> {
     const obstacle = whyNotPublished("hookify") ?? whyNoNamespace();
     if (obstacle !== undefined) {

@@ -31,12 +31,21 @@ function denials(): [event: string, json: string][] {
   });
 }
 
-/** The signs that Plugseal's own guard looks for, with any quoting between their letters, as JSON has it. */
+/** What Plugseal's own guard looks for. */
+const SIGNS = ["--accept", "--trust-publisher", "plugseal"];
+
+/** For the shell's `case`: a sign in any letter case, or anything that could disguise one. */
+function unplainPattern(): string {
+  const signs = SIGNS.map((sign) =>
+    sign.replace(/[a-z]/g, (each) => `[${each}${each.toUpperCase()}]`),
+  );
+  return [String.raw`[\\\'\$]`, ...signs].map((each) => `*${each}*`).join(" | ");
+}
+
+/** The signs with any quoting between their letters, as JSON has it. */
 function suspectPattern(): string {
   const quoting = String.raw`([\"'$]|\\n)*`;
-  const signs = ["--accept", "--trust-publisher", "plugseal"].map((sign) =>
-    [...sign].join(quoting),
-  );
+  const signs = SIGNS.map((sign) => [...sign].join(quoting));
   return [...signs, String.raw`\\u`].join("|");
 }
 
@@ -106,7 +115,9 @@ done
 # The use of a skill does, because the deliveries are checked first.
 if [ "$flag" = --own-guard ] && input=$(command -p cat); then
   case $input in *${shellWord(JSON.stringify(CLAUDE_CHECKS.skillTool))}*) ;; *'"tool_input"'*)
-    printf '%s\\n' "\${input#*'"tool_input"'}" | LC_ALL=C command -p grep -Eiq -e ${shellWord(suspectPattern())}
+    call=\${input#*'"tool_input"'}
+    case $call in ${unplainPattern()}) ;; *) exit 0 ;; esac
+    printf '%s\\n' "$call" | LC_ALL=C command -p grep -Eiq -e ${shellWord(suspectPattern())}
     [ $? = 1 ] && exit 0
   esac
   printf '%s' "$input" | start "$@"

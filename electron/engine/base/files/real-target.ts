@@ -5,11 +5,12 @@ import { ifReachable } from "./system-error.ts";
 const MAX_LINKS = 40;
 const SEPARATOR = sep === "/" ? "/" : /[\\/]/;
 
+let remembered: Map<string, string> | undefined;
+
 function followByName(path: string): string | undefined {
   const names: string[] = [];
   let current = "";
   let links = 0;
-  let isSettled = true;
 
   function turnTo(route: string): void {
     const { root } = parse(route);
@@ -17,41 +18,40 @@ function followByName(path: string): string | undefined {
     names.unshift(...route.slice(root.length).split(SEPARATOR));
   }
 
-  // The system's own spelling settles letter case and Windows short names.
-  function settle(): void {
-    if (!isSettled) {
-      current = ifReachable(() => realpathSync.native(current)) ?? current;
-      isSettled = true;
-    }
-  }
-
   turnTo(path);
   for (let name = names.shift(); name !== undefined; name = names.shift()) {
     const next = join(current, name);
     const stats = ifReachable(() => lstatSync(next, { throwIfNoEntry: false }));
     if (stats === undefined) {
-      settle();
-      current = join(current, name);
-    } else if (!stats.isSymbolicLink()) {
       current = next;
-      isSettled = false;
+    } else if (!stats.isSymbolicLink()) {
+      // The system's own spelling settles letter case and Windows short names.
+      current = ifReachable(() => realpathSync.native(next)) ?? next;
     } else if (++links > MAX_LINKS) {
       return undefined;
     } else {
       turnTo(readlinkSync(next));
     }
   }
-  settle();
   return current;
 }
 
-/** The system is far quicker, for a path that is there or lacks only its last name. */
+/** The system is far quicker, unless the path has a link that leads nowhere. */
 function askSystem(path: string): string | undefined {
-  if (existsSync(path)) {
-    return realpathSync.native(path);
+  const known = remembered?.get(path);
+  if (known !== undefined) {
+    return known;
   }
-  const folder = dirname(path);
-  const end = existsSync(folder) ? join(realpathSync.native(folder), basename(path)) : undefined;
+  const real = existsSync(path) ? realpathSync.native(path) : missingEnd(path);
+  if (real !== undefined) {
+    remembered?.set(path, real).set(real, real);
+  }
+  return real;
+}
+
+function missingEnd(path: string): string | undefined {
+  const folder = dirname(path) === path ? undefined : askSystem(dirname(path));
+  const end = folder && join(folder, basename(path));
   return end && lstatSync(end, { throwIfNoEntry: false }) === undefined ? end : undefined;
 }
 
@@ -61,4 +61,14 @@ function askSystem(path: string): string | undefined {
  */
 export function realTarget(path: string): string | undefined {
   return (isAbsolute(path) ? ifReachable(() => askSystem(path)) : undefined) ?? followByName(path);
+}
+
+/** For one look at hundreds of paths in the same few folders, which changes no link meanwhile. */
+export function rememberingTargets<Value>(look: () => Value): Value {
+  remembered = new Map();
+  try {
+    return look();
+  } finally {
+    remembered = undefined;
+  }
 }

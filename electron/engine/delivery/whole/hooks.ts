@@ -163,8 +163,9 @@ function startOf({ workspace }: Sealed, { hook, route, refusal }: Wrapped): Comm
   }
   const words = [hook.name, ...programOf(hook)];
   // The agent fills in placeholders in a list of arguments, and leaves those of a string to the shell.
+  // Without `exec`, that shell would start one more process for each call.
   return hook.args === undefined
-    ? { command: `"${WRAPPER}" ${words.map(shellWord).join(" ")}` }
+    ? { command: `exec "${WRAPPER}" ${words.map(shellWord).join(" ")}` }
     : { command: WRAPPER, args: words };
 }
 

@@ -5,6 +5,7 @@ import { underBubblewrap } from "../../base/confine/bubblewrap.ts";
 import { underSeatbelt } from "../../base/confine/seatbelt.ts";
 import { findConfiner } from "../../base/confine/system.ts";
 import type { View } from "../../base/confine/view.ts";
+import { rememberingTargets } from "../../base/files/real-target.ts";
 import type { Command } from "../../base/process/tree.ts";
 import { PATTERNS } from "./configuration.ts";
 import { isWarded } from "./guarded.ts";
@@ -56,7 +57,7 @@ export function confine(given: Command, scope: Scope, adjust?: (view: View) => v
   const env = Object.fromEntries(variables);
   const { network, hosts } = scope.access;
   const code = [...scope.code, ...(hosts ? PROXY_FILES : []), ...(isWarded() ? wardenFiles() : [])];
-  const view = viewFor(given, { ...scope, code });
+  const view = rememberingTargets(() => viewFor(given, { ...scope, code }));
   const { program } = confiner;
   adjust?.(view);
 

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { realTarget } from "../../base/files/real-target.ts";
 import { ifReachable } from "../../base/files/system-error.ts";
@@ -45,7 +45,10 @@ export function toolchainsIn(home: string): string[] {
       .filter((name) => BROWSER_BUILD.test(name))
       .map((name) => join(folder, name)),
   );
-  return [...[...TOOLCHAINS, ...browsers].map((path) => join(home, path)), ...linkedPrograms(home)];
+  return [
+    ...[...TOOLCHAINS, ...browsers].map((path) => join(home, path)).filter(existsSync),
+    ...linkedPrograms(home),
+  ];
 }
 
 /** A `bin` folder's programs load their code from the `lib` beside it. */

@@ -1,11 +1,13 @@
 /** A kept warden runs the jobs that arrive on its input, side by side, until that closes. */
-import { closeSync, fstatSync, readSync, writeSync } from "node:fs";
+import { closeSync, fstatSync, readSync } from "node:fs";
+import { Socket } from "node:net";
 import { exit, reap } from "./kernel.ts";
 import { type Instruction, type Job, type Report, splitLines } from "./messages.ts";
-import { endJob, newSpool, startJob } from "./processes.ts";
+import { endJob, newPipe, newSpool, startJob } from "./processes.ts";
 
 interface Running {
   id: number;
+  stdin: Socket;
   stdout: number;
   stderr: number;
   watch: NodeJS.Timeout;
@@ -29,15 +31,17 @@ function textOf(fd: number, limit: number = MAX_BYTES): string {
   return bytes.toString("utf8", 0, bytes.length && readSync(fd, bytes, 0, bytes.length, 0));
 }
 
-function isFlooded({ stdout, stderr }: Omit<Running, "id" | "watch">): boolean {
+function isFlooded({ stdout, stderr }: Pick<Running, "stdout" | "stderr">): boolean {
   return [stdout, stderr].some((fd) => fstatSync(fd).size > MAX_BYTES);
 }
 
 function start(id: number, job: Job): void {
-  const [stdin, stdout, stderr] = [newSpool(), newSpool(), newSpool()];
+  const [readEnd, writeEnd] = newPipe();
+  const [stdout, stderr] = [newSpool(), newSpool()];
   try {
-    writeSync(stdin, job.input, 0);
-    const pid = startJob(job, [stdin, stdout, stderr]);
+    const pid = startJob(job, [readEnd, stdout, stderr]);
+    // A job need not read its input.
+    const stdin = new Socket({ fd: writeEnd, readable: false }).on("error", () => {});
     let head = "";
     const watch = setInterval(() => {
       const seen = textOf(stdout, HEAD_BYTES);
@@ -49,22 +53,24 @@ function start(id: number, job: Job): void {
         endJob(pid);
       }
     }, WATCH_MS);
-    running.set(pid, { id, stdout, stderr, watch });
+    running.set(pid, { id, stdin, stdout, stderr, watch });
   } catch (error) {
     report({ id, result: { code: NOT_STARTED, stdout: "", stderr: (error as Error).message } });
     closeSync(stdout);
     closeSync(stderr);
+    closeSync(writeEnd);
   }
-  closeSync(stdin);
+  closeSync(readEnd);
 }
 
 function finish(job: Running, code: number): void {
-  const { id, stdout, stderr, watch } = job;
+  const { id, stdin, stdout, stderr, watch } = job;
   clearInterval(watch);
   const result = isFlooded(job)
     ? { code: 1, stdout: "", stderr: `It printed more than ${MAX_MIB} MiB.` }
     : { code, stdout: textOf(stdout), stderr: textOf(stderr) };
   report({ id, result });
+  stdin.destroy();
   closeSync(stdout);
   closeSync(stderr);
 }
@@ -88,15 +94,19 @@ export function runJobs(added: Record<string, string>): void {
   }
 
   function obey(line: string): void {
-    const { id, job }: Instruction = JSON.parse(line);
+    const { id, job, input }: Instruction = JSON.parse(line);
     if (job !== undefined) {
       start(id, { ...job, env: { ...job.env, ...added } });
     } else if (id === 0) {
       isRetired = true;
       collect();
     } else {
-      for (const [pid] of [...running].filter(([, each]) => each.id === id)) {
-        endJob(pid);
+      for (const [pid, { stdin }] of [...running].filter(([, each]) => each.id === id)) {
+        if (input === undefined) {
+          endJob(pid);
+        } else {
+          stdin.end(input);
+        }
       }
     }
   }

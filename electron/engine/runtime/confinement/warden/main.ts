@@ -3,7 +3,6 @@
  * starts the code and answers each of its calls that could make or change configuration.
  * It has the code's mounts and no more rights. Nothing inside can end it, and all ends with it.
  */
-import { spawn } from "node:child_process";
 import { closeSync, readFileSync, writeSync } from "node:fs";
 import { constants } from "node:os";
 import { Configuration } from "../configuration.ts";
@@ -21,6 +20,8 @@ function giveUp({ message }: Error): never {
 }
 
 function runOnce({ command, args, cwd, env, stay }: Orders): void {
+  // A kept warden does without it, and a hook is waiting for its start.
+  const { spawn } = process.getBuiltinModule("node:child_process");
   let isOver = false;
 
   function collect(known?: number): void {

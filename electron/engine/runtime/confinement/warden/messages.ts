@@ -8,13 +8,16 @@ export interface Job {
   args: string[];
   cwd: string;
   env: Record<string, string>;
-  input: string;
 }
 
-/** With no job, it ends the one of that number. Number 0 has the warden end once nothing runs. */
+/**
+ * A job starts, and gets its input afterwards. With neither, the one of that number is ended.
+ * Number 0 has the warden end once nothing runs.
+ */
 export interface Instruction {
   id: number;
   job?: Job;
+  input?: string;
 }
 
 export interface Result {

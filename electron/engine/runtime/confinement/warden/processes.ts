@@ -6,6 +6,7 @@ import type { Job } from "./messages.ts";
 
 const libc = koffi.load(null);
 const memoryFile = libc.func("int memfd_create(const char *, unsigned int)");
+const pipe = libc.func("int pipe2(void *, int)");
 const newActions = libc.func("int posix_spawn_file_actions_init(void *)");
 const addCopy = libc.func("int posix_spawn_file_actions_adddup2(void *, int, int)");
 const dropActions = libc.func("int posix_spawn_file_actions_destroy(void *)");
@@ -15,6 +16,7 @@ const spawn = libc.func(
 
 const SHELL = "/bin/sh";
 const CLOSE_ON_EXEC = 1;
+const O_CLOEXEC = 0o2000000;
 const [DEFAULT_SIGNALS, SIGNAL_MASK, NEW_SESSION] = [0x04, 0x08, 0x80];
 /** More than any C library needs for one of its structures. */
 const ROOM = 512;
@@ -34,6 +36,14 @@ libc.func("int posix_spawnattr_setflags(void *, short)")(
 /** A file that is on no disk. Unlike a pipe, it is whole when a job ends and leaves a helper. */
 export function newSpool(): number {
   return memoryFile("hook", CLOSE_ON_EXEC);
+}
+
+export function newPipe(): [readEnd: number, writeEnd: number] {
+  const ends = Buffer.alloc(8);
+  if (pipe(ends, O_CLOEXEC) !== 0) {
+    throw new Error("No pipe could be made.");
+  }
+  return [ends.readInt32LE(0), ends.readInt32LE(4)];
 }
 
 /** Gives the id of the process, which leads a session of its own. */

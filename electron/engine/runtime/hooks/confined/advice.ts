@@ -1,5 +1,6 @@
 import { type Hint, hintText } from "../../../../../shared/hint.ts";
 import { hintFor, stepFor } from "../../confinement/approved-code.ts";
+import type { Ended } from "../verdict.ts";
 import { codeOf, type Owner } from "./owner.ts";
 
 function advice({ id, boundary }: Owner, step: Hint): string {
@@ -11,8 +12,16 @@ export function adviceOnExports(owner: Owner): string {
   return advice(owner, stepFor(codeOf(owner), { text, words: ["--unconfined"] }));
 }
 
-/** The cause and the step, if what a hook said as it failed points at its confinement. */
-export function adviceOnFailure(owner: Owner, said: string): string | undefined {
-  const step = hintFor(codeOf(owner), said, owner.project);
+/**
+ * The cause and the step, if what a hook said as it failed points at its confinement. Status 2 is
+ * a guard's own refusal, but also a shell's when it cannot write a file.
+ */
+export function adviceOnFailure(
+  owner: Owner,
+  code: Ended["code"],
+  said: string,
+): string | undefined {
+  const hasFailed = code === 2 ? /read-only file system/i.test(said) : code !== 0;
+  const step = hasFailed ? hintFor(codeOf(owner), said, owner.project) : undefined;
   return step === undefined ? undefined : advice(owner, step);
 }

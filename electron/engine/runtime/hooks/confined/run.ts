@@ -77,11 +77,11 @@ export function confinedRun(given: Command, owner: Owner, input: string): Confin
       const message = `It was approved as confined, and could not be confined. ${stderr.trim()}`;
       throw new Refusal("denied", message, "Try again. If it goes on, report it.");
     }
-    const advice = code === 0 ? undefined : adviceOnFailure(owner, stderr);
+    const advice = adviceOnFailure(owner, code, stderr);
     return {
       code,
       stdout: passOn(stdout),
-      stderr: advice === undefined || code === 2 ? stderr : `${stderr.trimEnd()}\n${advice}\n`,
+      stderr: advice === undefined ? stderr : `${stderr.trimEnd()}\n${advice}\n`,
     };
   }
 

@@ -49,8 +49,6 @@ function errorLines(text: string): string {
 
 export async function runCall(call: Call, sandbox: Sandbox, transcripts: string): Promise<void> {
   const { caller, asked, wrapped, owner } = call;
-  const input = await caller.event();
-  linkTranscript(transcriptIn(input), transcripts);
   const { env, passOn } = exporting(environmentOf(call), owner);
   const watch = watchForAsync((line) => caller.say(`early ${line}`));
   let heard = 0;
@@ -64,8 +62,12 @@ export async function runCall(call: Call, sandbox: Sandbox, transcripts: string)
   }
 
   const { command, args, cwd } = asked;
-  const { result, stop } = sandbox.run({ command, args, cwd, env, input }, hear);
+  // The hook's program loads while the wrapper sends the event.
+  const { result, give, stop } = sandbox.run({ command, args, cwd, env }, hear);
   void caller.gone.then(stop);
+  const input = await caller.event();
+  linkTranscript(transcriptIn(input), transcripts);
+  give(input);
   const ended = await result;
   if (ended === undefined) {
     return;
@@ -73,7 +75,7 @@ export async function runCall(call: Call, sandbox: Sandbox, transcripts: string)
   const { code, stderr } = ended;
   hear(ended.stdout);
   const stdout = passOn(watch.rest(ended.stdout));
-  const advice = code === 0 || code === 2 ? undefined : adviceOnFailure(owner, stderr);
+  const advice = adviceOnFailure(owner, code, stderr);
   if (advice !== undefined && wrapped.failed !== undefined) {
     const denial = denying(wrapped.hook.event, `${advice}\n${wrapped.failed}`);
     caller.say(`${errorLines(denial.stderr)}status ${denial.code}\n${denial.stdout}`);

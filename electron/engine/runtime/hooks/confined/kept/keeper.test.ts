@@ -49,7 +49,7 @@ async function session() {
       ...{ HOME: homedir(), PATH: "/usr/bin:/bin", CLAUDE_PID: String(agent.pid) },
       ...{ CLAUDE_PROJECT_DIR: workspace.root, CLAUDE_PLUGIN_ROOT: root, ...variables },
     };
-    const child = spawn("/bin/sh", ["-c", `exec ${command}`], { env, cwd: workspace.root });
+    const child = spawn("/bin/sh", ["-c", command], { env, cwd: workspace.root });
     child.stdin.end(script);
     return child;
   }
@@ -93,6 +93,10 @@ test.runIf(canKeep)("one sandbox takes every call, until its terms change", asyn
   expect(await rest).toBe("\nlate\n");
   const names = [".mcp.json", ".envrc", ".claude/settings.json", ".claude/a.local.md"];
   expect(names.filter(has)).toEqual([".claude/a.local.md"]);
+  // The shell fails with the status of a guard's refusal.
+  const refused = await call("echo x > .envrc");
+  expect([refused.status, refused.stderr]).toEqual([2, expect.stringContaining("--allow-write")]);
+  expect((await call("echo permission denied >&2; exit 2")).stderr).toBe("permission denied\n");
   const { stdout: mask } = await call("umask; umask 0; touch open");
   expect((await call("umask")).stdout).toBe(mask);
   for (let round = 0; round < 20; round++) {

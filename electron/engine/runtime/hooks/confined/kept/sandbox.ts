@@ -20,6 +20,13 @@ interface Waiting {
   settle(result: Result | undefined): void;
 }
 
+interface Run {
+  /** Undefined if the sandbox ended first. */
+  result: Promise<Result | undefined>;
+  give(input: string): void;
+  stop(): void;
+}
+
 function identityOf(path: string): string {
   const stats = ifReachable(() => lstatSync(path));
   return `${stats?.ino} ${stats?.isFile() ? stats.mtimeMs : stats?.birthtimeMs}`;
@@ -73,8 +80,7 @@ export class Sandbox {
     return !isHidden(this.#view, folder);
   }
 
-  /** The result is undefined if the sandbox ended first. */
-  run(job: Job, hear: Waiting["hear"]): { result: Promise<Result | undefined>; stop(): void } {
+  run(job: Job, hear: Waiting["hear"]): Run {
     const id = ++this.#lastId;
     const result = new Promise<Result | undefined>((settle) => {
       this.#waiting.set(id, { hear, settle });
@@ -83,7 +89,11 @@ export class Sandbox {
       this.#lose();
     }
     this.#send({ id, job });
-    return { result, stop: () => void (this.#waiting.has(id) && this.#send({ id })) };
+    return {
+      result,
+      give: (input) => this.#send({ id, input }),
+      stop: () => void (this.#waiting.has(id) && this.#send({ id })),
+    };
   }
 
   /** Lets it end once the helpers that hooks left in it have. */
