@@ -11,7 +11,7 @@ import { assertNotCancelled } from "../sources/cancel.ts";
 import { openSource } from "../sources/open.ts";
 import type { Source } from "../sources/source.ts";
 import { isSourceFault } from "../sources/source-fault.ts";
-import { type Surroundings, surroundingsOf } from "../sources/surroundings.ts";
+import { surroundingsOf } from "../sources/surroundings.ts";
 import type { Transaction } from "../state/change/transaction.ts";
 import { journalRefusals, noteRefusal } from "../state/journal/journal.ts";
 import { ledgerKey } from "../state/ledger.ts";
@@ -34,11 +34,19 @@ interface ImportOptions {
   sourceId?: string;
 }
 
+/** A candidate that has been read, or could not be. With neither, there was no need to. */
+interface Fetched {
+  found: Found;
+  opened?: Package;
+  error?: unknown;
+}
+
+/** What waits in memory is imported once it has this many bytes. */
+const GROUP_BYTES = 32 * 1024 * 1024;
+
 interface Batch {
   report: ImportReport;
-  transaction: Transaction;
-  occupancy: Occupancy;
-  surroundings: Surroundings;
+  options: ImportOptions;
   /** The folders of the skills that have come with a plugin, each with that plugin's id. */
   contributed: Map<string, string>;
 }
@@ -83,13 +91,15 @@ function whyNotAsEntry({ extension: { contributions } }: Package): string | unde
 
 async function importOne(
   batch: Batch,
-  source: Source,
-  found: Found,
-  { strict, accept, sourceId }: ImportOptions,
+  transaction: Transaction,
+  occupancy: Occupancy,
+  { found, opened, error: failure }: Fetched,
 ): Promise<void> {
-  const { transaction, occupancy, surroundings } = batch;
+  if (opened === undefined) {
+    throw failure;
+  }
   const { folder, entry } = found;
-  const opened = await openFromSource(source, folder, { strict, entry, sourceId, surroundings });
+  const { accept } = batch.options;
   const reason = entry === undefined ? undefined : whyNotAsEntry(opened);
   if (reason !== undefined) {
     skip(batch, found, reason);
@@ -112,34 +122,76 @@ async function importOne(
   }
 }
 
-/** Returns the fault of the source that stopped it, if one did. */
-async function importEach(
+async function importGroup(
   batch: Batch,
-  source: Source,
-  candidates: Found[],
-  options: ImportOptions,
-): Promise<Refusal | undefined> {
-  for (const found of candidates) {
-    const reason = whyNotOpened(batch, found);
+  transaction: Transaction,
+  group: Fetched[],
+): Promise<void> {
+  const occupancy = new Occupancy(transaction.workspace, transaction.ledger);
+  for (const fetched of group) {
+    const reason = whyNotOpened(batch, fetched.found);
     if (reason !== undefined) {
-      skip(batch, found, reason);
+      skip(batch, fetched.found, reason);
       continue;
     }
     try {
-      assertNotCancelled(options.signal);
-      await importOne(batch, source, found, options);
+      await importOne(batch, transaction, occupancy, fetched);
     } catch (error) {
-      if (error instanceof Refusal && isSourceFault(error)) {
-        return error;
-      }
-      const { folder, name } = found;
+      const { folder, name } = fetched.found;
       batch.report.failed.push({ path: displayPath(folder), name, error: expectedFailure(error) });
       if (error instanceof Refusal) {
-        noteRefusal(batch.transaction.workspace, "import", error);
+        noteRefusal(transaction.workspace, "import", error);
       }
     }
-    await batch.transaction.keepLock();
+    await transaction.keepLock();
   }
+}
+
+function sizeOf({ opened }: Fetched): number {
+  const files = [...(opened?.snapshot.files.values() ?? [])];
+  return files.reduce((sum, { bytes }) => sum + bytes.length, 0);
+}
+
+/** Reads while no lock is held. Returns the fault of the source that stopped it, if one did. */
+async function importEach(
+  workspace: Workspace,
+  batch: Batch,
+  source: Source,
+  candidates: Found[],
+): Promise<Refusal | undefined> {
+  const { strict, sourceId, signal } = batch.options;
+  const reading = { strict, sourceId, surroundings: surroundingsOf(source) };
+  const group: Fetched[] = [];
+  let bytes = 0;
+  async function importWaiting(): Promise<void> {
+    bytes = 0;
+    if (group.length > 0) {
+      await transact(workspace, (transaction) => importGroup(batch, transaction, group.splice(0)));
+    }
+  }
+
+  for (const found of candidates) {
+    const fetched: Fetched = { found };
+    try {
+      if (whyNotOpened(batch, found) === undefined) {
+        assertNotCancelled(signal);
+        const { folder, entry } = found;
+        fetched.opened = await openFromSource(source, folder, { ...reading, entry });
+      }
+    } catch (error) {
+      if (error instanceof Refusal && isSourceFault(error)) {
+        await importWaiting();
+        return error;
+      }
+      fetched.error = error;
+    }
+    group.push(fetched);
+    bytes += sizeOf(fetched);
+    if (bytes >= GROUP_BYTES) {
+      await importWaiting();
+    }
+  }
+  await importWaiting();
   return undefined;
 }
 
@@ -152,7 +204,7 @@ function stoppedAfter({ imported }: ImportReport, fault: Refusal): Refusal {
 }
 
 /**
- * Imports the packages that a scan finds in a source, with one in memory at a time. When it is
+ * Imports the packages that a scan finds in a source, with a group in memory at a time. When it is
  * cancelled or the source fails, it commits what it has imported so far, and then throws.
  */
 export async function importAll(
@@ -166,13 +218,8 @@ export async function importAll(
     throw new Refusal("not-found", message, "Choose a folder that holds skills or plugins.");
   }
   const report: ImportReport = { imported: [], failed: [], skipped: [] };
-  const fault = await transact(workspace, (transaction) => {
-    const occupancy = new Occupancy(workspace, transaction.ledger);
-    const contributed = new Map<string, string>();
-    const surroundings = surroundingsOf(source);
-    const batch = { report, transaction, occupancy, contributed, surroundings };
-    return importEach(batch, source, candidates, options);
-  });
+  const batch = { report, options, contributed: new Map<string, string>() };
+  const fault = await importEach(workspace, batch, source, candidates);
   if (fault !== undefined) {
     throw stoppedAfter(report, fault);
   }

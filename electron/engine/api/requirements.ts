@@ -112,11 +112,27 @@ function dependenciesOf({ review }: OpenReview, graph: Graph, unresolved: Unreso
   });
 }
 
-/** Reads a plugin and all that it requires, optional ones too. It writes only to the cache. */
+/** The review, with the packages that an earlier one of the same bytes found. It downloads nothing. */
+function withFetched(shown: OpenReview, fetched: OpenRequirements): OpenReview {
+  const { review } = shown;
+  const earlier = fetched.shown.get(refKey(review))?.review;
+  const found = new Map(earlier?.boundaries.map((each) => [each.id, each]));
+  const boundaries = review.boundaries.map((now) => {
+    const then = earlier?.digest === review.digest && now.kind === "mcp" && found.get(now.id);
+    return then ? { ...then, approved: then.approved && now.approved } : now;
+  });
+  return { ...shown, review: { ...review, boundaries } };
+}
+
+/**
+ * Reads a plugin and all that it requires, optional ones too. It writes only to the cache. Under
+ * the lock, `fetched` stands in for the network.
+ */
 export async function openRequirements(
   context: Context,
   name: string,
   ledger: Ledger = readLedger(context.workspace),
+  fetched?: OpenRequirements,
 ): Promise<OpenRequirements> {
   const { workspace } = context;
   const index = new SlotIndex(workspace, ledger);
@@ -133,7 +149,8 @@ export async function openRequirements(
   for (const slot of slots) {
     const selection = selections.get(ledgerKey(slot));
     try {
-      const opened = await withPackages(context, await reviewInstalled(workspace, ledger, slot));
+      const plain = await reviewInstalled(workspace, ledger, slot);
+      const opened = fetched ? withFetched(plain, fetched) : await withPackages(context, plain);
       shown.set(refKey(slot), opened);
       requirements.plugins.push(pluginOf(slot, opened, selection));
       for (const dependency of dependenciesOf(opened, graph, requirements.unresolved)) {

@@ -93,9 +93,15 @@ export async function approveRequirements(
   answers: PartAnswer[],
   publishers: string[] = [],
 ): Promise<Requirements> {
+  const context = { workspace, access: newAccess() };
+  const fetched = await openRequirements(context, name);
   await transact(workspace, async (transaction) => {
-    const context = { workspace, access: newAccess() };
-    const { requirements, shown } = await openRequirements(context, name, transaction.ledger);
+    const { requirements, shown } = await openRequirements(
+      context,
+      name,
+      transaction.ledger,
+      fetched,
+    );
     checkAnswers(requirements, answers);
     const index = new SlotIndex(workspace, transaction.ledger);
     const pending = answers.filter((answer) => !questionFor(requirements, answer)[1].approved);

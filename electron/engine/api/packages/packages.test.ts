@@ -153,6 +153,23 @@ test("it starts with no registry, and not after one changed byte or added file",
   }
 });
 
+test("a repair downloads what the cache lacks before it takes the lock", async () => {
+  const workspace = await installed();
+  await approve(workspace);
+  const folder = join(
+    treePath(workspace.home, (await serverOf(workspace)).packages!),
+    "node_modules/dep",
+  );
+  chmodSync(join(folder, "package.json"), 0o644);
+  appendFileSync(join(folder, "package.json"), " ");
+  clearCache("npm");
+  const { id, hash } = await shown(workspace);
+
+  await registry.stop();
+  await approveBoundary(workspace, "kit", { id, hash });
+  expect((await shown(workspace)).approved).toBe(true);
+});
+
 test("what is only too young, or out of reach, is never approved unsealed", async () => {
   publishServer("2.0.0", 1);
   const workspace = await installed({ command: "npx", args: ["srv@2.0.0"] });

@@ -80,10 +80,25 @@ export async function assertFromAllowedSource(request?: PackageRequest): Promise
   }
 }
 
-/** Fills the cache with a tree's wheels, so that sealing them downloads nothing under the lock. */
+/** Fills the cache with what it lacks of a tree, so that sealing downloads nothing under the lock. */
 export async function fetchAhead(tree: PackageTree, access: Access): Promise<void> {
+  if (tree.replaces !== undefined) {
+    return;
+  }
   if (tree.kind === "python") {
     await (await import("../../sources/python/tree.ts")).fetchWheels(tree, access);
+    return;
+  }
+  const [commit] = tree.kind === "node" ? tree.packages : [];
+  if (commit !== undefined) {
+    await (await import("../../sources/git/commit-files.ts")).commitFiles(commit, access);
+  }
+  const registry = new (await import("../../sources/npm/registry.ts")).Registry(access);
+  const releases = tree.packages.filter((each) => each !== commit && !each.otherPlatform);
+  for (const { name, version, integrity } of releases) {
+    if (registry.cachedVersion(name, version) === undefined) {
+      await registry.fetch(name, version, integrity);
+    }
   }
 }
 

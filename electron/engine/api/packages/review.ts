@@ -91,6 +91,9 @@ async function withTree(
   try {
     const pins = reach === "newest" ? undefined : lockedPins(workspace, opened, boundary.id);
     if (reach !== "newest" && standing && (pins === undefined || isInForce(pins))) {
+      if (standing.sealing?.state === "sealed" && standing.sealing.damaged) {
+        await (await import("./resolve.ts")).fetchAhead(standing.sealing.tree, access);
+      }
       return standing;
     }
     const { resolveTree } = await import("./resolve.ts");
