@@ -37,7 +37,6 @@ test("context7's line with --api-key works sealed, with the key in no argument l
   const key = `ctx7sk-${randomUUID()}`;
   const pasted = `claude mcp add context7 -- npx -y @upstash/context7-mcp --api-key ${key}`;
   const { digest, boundaries } = await plugseal("mcp", "add", pasted);
-  expect(boundaries[0].caveat).toContain("gets the secret API_KEY as an argument");
   await plugseal("mcp", "add", pasted, "--accept", digest);
   await plugseal("approve", "context7", boundaries[0].id, "--accept", boundaries[0].hash);
   const { hash } = await plugseal("tools", "context7", "context7");

@@ -19,7 +19,7 @@ require("node:readline").createInterface({ input: process.stdin }).on("line", (l
 const SKILL = { "skills/tidy/SKILL.md": skillText("tidy") };
 const HOOK = {
   "hooks/hooks.json": {
-    hooks: { SessionStart: [{ hooks: [{ type: "command", command: ': > "$HOME/ran"' }] }] },
+    hooks: { SessionStart: [{ hooks: [{ type: "command", command: ": > ran" }] }] },
   },
 };
 const DB = {
@@ -43,9 +43,9 @@ function lacking(has: Record<string, boolean>) {
     .toSorted();
 }
 
-function hookRan({ home }: Machine) {
-  const ran = existsSync(join(home, "ran"));
-  rmSync(join(home, "ran"), { force: true });
+function hookRan({ project }: Machine) {
+  const ran = existsSync(join(project, "ran"));
+  rmSync(join(project, "ran"), { force: true });
   return ran;
 }
 
