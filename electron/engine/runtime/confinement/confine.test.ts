@@ -70,6 +70,17 @@ describe.runIf(process.platform === "linux")("under bubblewrap", () => {
     expect(await text(child.stdout)).toBe("seen\r\n");
   });
 
+  test("a file that was left open does not reach it", async () => {
+    const confined = confine(...setUp("sh", "-c", "cat /proc/self/fd/40/key; echo done"));
+    const args = ["-c", 'exec 40<"$0"; exec "$@"', join(homedir(), ".ssh"), confined.command];
+    const { child } = start({
+      ...confined,
+      command: "/bin/bash",
+      args: [...args, ...confined.args],
+    });
+    expect(await text(child.stdout)).toBe("done\n");
+  });
+
   test("it can finish its work when stopped, and a daemon ends with it", async () => {
     const script = `trap 'sleep 0.1; echo saved > state; exit' TERM
       (setsid sleep 60 &); echo ready; sleep 60 & wait`;

@@ -19,6 +19,7 @@ export interface Request {
 
 const SECCOMP = numberHere([317, 277]) ?? 0;
 const READ_MEMORY = numberHere([310, 270]) ?? 0;
+const [CLOSE_RANGE, ON_EXEC] = [436, 4];
 const SET_FILTER = 1;
 const [NEW_LISTENER, ONLY_KILL_INTERRUPTS] = [8, 32];
 const [RECEIVE, ANSWER, IS_WAITING, ADD_FILE] = [0xc0502100, 0xc0182101, 0x40082102, 0x40182103];
@@ -76,6 +77,11 @@ function call(number: number, args: Argument[]): number {
 export function perform(number: number, args: Argument[]): number {
   const five = Array.from({ length: 5 }, (_, index) => args[index] ?? 0);
   return call(number, [...five, pass.readBigInt64LE()]);
+}
+
+/** A file that the agent left open by mistake would lead out of the confinement. */
+export function withholdOpenFiles(): void {
+  perform(CLOSE_RANGE, [3, 0xffffffff, ON_EXEC]);
 }
 
 /** From now on, the watched calls of all that this thread starts arrive at the result. */

@@ -7,7 +7,7 @@ import { closeSync, readFileSync, writeSync } from "node:fs";
 import { constants } from "node:os";
 import { Configuration } from "../configuration.ts";
 import { runJobs } from "./jobs.ts";
-import { exit, listen, nextRequest, reap } from "./kernel.ts";
+import { exit, listen, nextRequest, reap, withholdOpenFiles } from "./kernel.ts";
 import { STATUS_AT } from "./messages.ts";
 import type { Orders } from "./orders.ts";
 import { serve } from "./serve.ts";
@@ -57,6 +57,7 @@ async function main(): Promise<void> {
   for (const signal of ["SIGHUP", "SIGINT", "SIGTERM", "SIGUSR1"]) {
     process.on(signal, () => {});
   }
+  withholdOpenFiles();
   const listener = listen();
   if (orders.stay === "kept") {
     runJobs(orders.env);
