@@ -80,7 +80,12 @@ interface Described {
   description: string;
 }
 
-interface AgentReadable extends Described {
+interface Converted {
+  /** The files that its text was taken from, where no agent is given them as they are. */
+  readFrom?: string[];
+}
+
+interface AgentReadable extends Described, Converted {
   /**
    * The Markdown file that agents load as it is, and so may execute parts of.
    * Absent when the text sits in a manifest, where it is inert.
@@ -96,7 +101,7 @@ interface AgentReadable extends Described {
   wholeOnly?: Pick<Omission, "reason" | "cause">;
 }
 
-export interface InstructionsContribution {
+export interface InstructionsContribution extends Converted {
   kind: "instructions";
   name: string;
   text: string;

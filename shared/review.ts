@@ -20,11 +20,20 @@ export interface Finding {
   exact?: string[];
 }
 
+/**
+ * `loaded` by the agent, `run` by a hook, server or tool, `referred` to by such a file or by one
+ * that it refers to, or the `rest`. It comes from the names in the text, so it only guides a reader.
+ */
+export type FileRole = "loaded" | "run" | "referred" | "rest";
+
 export interface ReviewedFile {
   path: string;
   size: number;
   sha256: string;
   executable: boolean;
+  role: FileRole;
+  /** The hosts of the addresses in it. Not looked for in the `rest`. */
+  hosts?: string[];
   /** Where the source has it, from the package's folder, if a symbolic link led there. */
   linkedTo?: string;
 }
@@ -184,6 +193,8 @@ export interface Review extends Omit<Extension, "boundaries"> {
   formatLabel: string;
   digest: string;
   boundaries: Boundary[];
+  /** By the id of a boundary, the files of the package that its command names. */
+  scripts: Record<string, string[]>;
   /** The approved guards that these bytes no longer declare, and that would end. */
   endedGuards?: string[];
   findings: Finding[];

@@ -6,6 +6,7 @@ import type { Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
 import { describeChanges } from "../review/changes.ts";
 import { examine } from "../review/examine.ts";
+import { reachOf } from "../review/reach/reach.ts";
 import { unenforcedToolLists } from "../review/tool-lists.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
@@ -55,6 +56,7 @@ export function reviewPackage(
 ): OpenReview {
   const { extension, snapshot, origin, claimedOrigin } = opened;
   const { signature } = extension;
+  const { roles, hosts, scripts } = reachOf(opened);
   const review: Review = {
     ...extension,
     formatLabel: formatById(extension.format).label,
@@ -63,6 +65,7 @@ export function reviewPackage(
       (a, b) => SEVERITY_ORDER[a.severity] - SEVERITY_ORDER[b.severity],
     ),
     boundaries: boundariesOf(opened, record, workspace),
+    scripts,
     endedGuards: endedGuards(record, opened),
     findings: examine(opened).findings,
     files: [...snapshot.files.values()].map(({ path, bytes, sha256, executable, linkedTo }) => ({
@@ -70,6 +73,8 @@ export function reviewPackage(
       size: bytes.length,
       sha256,
       executable,
+      role: roles.get(path) ?? "rest",
+      ...(hosts.has(path) && { hosts: hosts.get(path) }),
       ...(linkedTo !== undefined && { linkedTo }),
     })),
     omissions: [...extension.omissions, ...unenforcedToolLists(extension)],
