@@ -1,6 +1,7 @@
 import type { ExtensionRef } from "./extension.ts";
 import type { Failure } from "./failure.ts";
 import type { FormatId } from "./format-id.ts";
+import type { PartsOff } from "./parts-off.ts";
 import type { Selection } from "./requirements.ts";
 
 export interface WorkspaceInfo {
@@ -37,6 +38,8 @@ export interface Installed extends ExtensionRef {
   declared?: { spec: string; file: string; switchedOff: boolean };
   /** Set on an enabled, declared module that does not run: its code, with its options, is not approved. */
   awaitsTrust?: boolean;
+  /** In the window, for an enabled one: what is not approved. Absent until that is worked out. */
+  partsOff?: PartsOff;
   /** Set where `location` is the user's own file or folder, which is never moved or replaced. */
   inPlace?: boolean;
   /** Set while it is out of service, and Personal has one of its id enabled: whether that serves here. */

@@ -1,13 +1,28 @@
 import { FolderOpen, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { partsOffText } from "../../shared/parts-off.ts";
 import type { Review } from "../../shared/review.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { ReviewHeader } from "../review/ReviewHeader.tsx";
 import { IconButton } from "../ui/Button.tsx";
+import { Notice } from "../ui/Notice.tsx";
 import { CheckNotice } from "../updates/CheckNotice.tsx";
 import { VersionMenu } from "../updates/VersionMenu.tsx";
 import { remove, showFolder } from "./actions.ts";
 import { StatusBadge } from "./StatusBadge.tsx";
+
+function PartsOffNotice({ row }: { row: Installed }): ReactNode {
+  const off = partsOffText(row.partsOff);
+  return (
+    off !== "" && (
+      <div className="review-notices">
+        <Notice tone="warning" title={`Off: ${off}`}>
+          <p>Each stays off until you tick it under Overview and approve it.</p>
+        </Notice>
+      </div>
+    )
+  );
+}
 
 export function DetailHeader({ row, review }: { row: Installed; review?: Review }): ReactNode {
   const actions = (
@@ -23,7 +38,7 @@ export function DetailHeader({ row, review }: { row: Installed; review?: Review 
     <>
       <ReviewHeader
         subject={review ?? row}
-        status={<StatusBadge status={row.status} />}
+        status={<StatusBadge row={row} />}
         actions={
           <>
             {hasVersions && <VersionMenu row={row} />}
@@ -31,6 +46,7 @@ export function DetailHeader({ row, review }: { row: Installed; review?: Review 
           </>
         }
       />
+      <PartsOffNotice row={row} />
       <CheckNotice row={row} />
     </>
   );

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { partsOffText } from "../../shared/parts-off.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { SelectionBadge } from "../requirements/SelectionBadge.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
@@ -16,6 +17,7 @@ function summaryOf({
   declared,
   description,
   error,
+  partsOff,
 }: Installed): string {
   if (status === "changed") {
     return "Out of service until you review it";
@@ -23,8 +25,12 @@ function summaryOf({
   if (status === "missing") {
     return declared ? "Declared, and not here" : "Its folder is gone";
   }
+  const off = partsOffText(partsOff);
   return (
-    error?.problems?.[0]?.message ?? error?.message ?? selection?.reasons[0]?.message ?? description
+    error?.problems?.[0]?.message ??
+    error?.message ??
+    selection?.reasons[0]?.message ??
+    (off === "" ? description : `Off: ${off}`)
   );
 }
 
@@ -41,7 +47,7 @@ export function ExtensionRow({ row, showsId }: ExtensionRowProps): ReactNode {
         <strong className="truncate">
           <PackageText text={showsId ? row.id : row.name} />
         </strong>
-        <StatusBadge status={row.status} />
+        <StatusBadge row={row} />
       </div>
       <div className="extension-row-line">
         <p className="faint truncate">

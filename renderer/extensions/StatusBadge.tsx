@@ -1,13 +1,15 @@
 import {
   CircleCheck,
   CircleDashed,
+  Contrast,
   FolderX,
   type LucideIcon,
   OctagonAlert,
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Status } from "../../shared/workspace.ts";
+import { partsOffText } from "../../shared/parts-off.ts";
+import type { Installed, Status } from "../../shared/workspace.ts";
 import { Badge } from "../ui/Badge.tsx";
 import type { Tone } from "../ui/tone.ts";
 
@@ -19,7 +21,20 @@ const STATUSES: Record<Status, { label: string; tone: Tone; icon: LucideIcon }> 
   missing: { label: "Missing", tone: "danger", icon: FolderX },
 };
 
-export function StatusBadge({ status }: { status: Status }): ReactNode {
-  const { label, ...look } = STATUSES[status];
-  return <Badge {...look}>{label}</Badge>;
+export function StatusBadge({ row: { status, partsOff } }: { row: Installed }): ReactNode {
+  if (partsOffText(partsOff) !== "") {
+    return (
+      <Badge tone="warning" icon={Contrast}>
+        Enabled in part
+      </Badge>
+    );
+  }
+  const { label, tone, icon } = STATUSES[status];
+  // Green says that every part is on, which the first list does not know yet.
+  const isUnsure = status === "enabled" && partsOff === undefined;
+  return (
+    <Badge tone={isUnsure ? "neutral" : tone} icon={icon}>
+      {label}
+    </Badge>
+  );
 }

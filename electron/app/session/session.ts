@@ -62,7 +62,7 @@ export class Session {
     const [last] = this.#recent();
     this.current = new WorkspaceSession(asked ?? last ?? personalWorkspace(), this.network, host);
     this.#drift = this.#driftQueue();
-    this.#firstState = this.refresh();
+    this.#firstState = this.refresh(true);
     void this.#remember(this.current.workspace.root);
   }
 
@@ -95,12 +95,12 @@ export class Session {
   }
 
   /** Hashes everything again and tells the host. Runs one at a time, so states arrive in order. */
-  refresh(): Promise<AppState> {
+  refresh(isQuick: boolean = false): Promise<AppState> {
     this.#firstState = undefined;
     const refreshed = this.#refreshing.then(async () => {
       const recent = this.#recent();
       const state: AppState = {
-        ...(await readWorkspace(this.current.workspace)),
+        ...(await readWorkspace(this.current.workspace, isQuick)),
         personal: workspaceInfo(personalWorkspace()),
         recent: recent.filter((workspace) => !workspace.personal).map(workspaceInfo),
         hasGitHubToken: this.network.hasToken,

@@ -8,13 +8,22 @@ import { recoverAtStart } from "./start.ts";
 
 export { DriftQueue };
 
-/** Everything that a window lists. A workspace that cannot be read gives empty lists, and why. */
-export async function readWorkspace(workspace: Workspace): Promise<WorkspaceState> {
+/**
+ * Everything that a window lists. A workspace that cannot be read gives empty lists, and why.
+ * A quick read parses no enabled package, and so leaves out which of their parts are off.
+ */
+export async function readWorkspace(
+  workspace: Workspace,
+  isQuick: boolean = false,
+): Promise<WorkspaceState> {
   const info = workspaceInfo(workspace);
   try {
     await recoverAtStart();
     const ledger = readLedger(workspace);
-    const extensions = await listExtensions(workspace, ledger);
+    const rows = await listExtensions(workspace, ledger);
+    const extensions = isQuick
+      ? rows
+      : await (await import("./parts-off.ts")).withPartsOff(workspace, ledger, rows);
     return { workspace: info, extensions, publishers: [...ledger.publishers.values()] };
   } catch (error) {
     return { workspace: info, extensions: [], publishers: [], error: expectedFailure(error) };
