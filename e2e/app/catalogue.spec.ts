@@ -23,6 +23,20 @@ test("a bundled pack is reviewed, imported, enabled and used", async ({ app, san
   await audit("Bundled");
   await pack.getByRole("button", { name: "Open" }).click();
   await expect(button(details, "Disable")).toBeVisible();
+
+  await test.step("focus alone leaves the view as it is, and an arrow changes it", async () => {
+    const tab = (name: string) => page.getByRole("tab", { name });
+    await button(page, "Add server").focus();
+    await page.keyboard.press("Shift+Tab");
+    await expect(tab("Installed")).toBeFocused();
+    for (const name of ["Files", "Discover"]) {
+      await tab(name).focus();
+      await expect(tab(name)).toHaveAttribute("aria-selected", "false");
+    }
+    await tab("Installed").press("ArrowLeft");
+    await expect(tab("Discover")).toBeFocused();
+    await expect(pack).toBeVisible();
+  });
 });
 
 test("built-in skills need no import, and their examples join the draft", async ({

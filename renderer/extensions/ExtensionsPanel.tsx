@@ -12,6 +12,7 @@ import { KINDS } from "../review/kinds.ts";
 import { type Shelf, showShelf, useNavigation } from "../state/navigation-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Panel } from "../ui/Panel.tsx";
+import { Tab, TabsRoot } from "../ui/Tabs.tsx";
 import { FirstRun } from "./FirstRun.tsx";
 import { InstalledList } from "./InstalledList.tsx";
 import { NoneOfKind } from "./NoneOfKind.tsx";
@@ -37,9 +38,9 @@ export function ExtensionsPanel({ kind, state }: ExtensionsPanelProps): ReactNod
   const { title } = KINDS[kind];
   const tabs = (
     <Tabs.List className="shelf-tabs" aria-label={title}>
-      <Tabs.Trigger value="installed">Installed</Tabs.Trigger>
-      {kind === "skill" && <Tabs.Trigger value="built-in">Built-in</Tabs.Trigger>}
-      <Tabs.Trigger value="discover">Discover</Tabs.Trigger>
+      <Tab value="installed">Installed</Tab>
+      {kind === "skill" && <Tab value="built-in">Built-in</Tab>}
+      <Tab value="discover">Discover</Tab>
     </Tabs.List>
   );
   const toolbar = (
@@ -53,7 +54,7 @@ export function ExtensionsPanel({ kind, state }: ExtensionsPanelProps): ReactNod
     </>
   );
   return (
-    <Tabs.Root
+    <TabsRoot
       className="shelf"
       value={shelf}
       onValueChange={(chosen) => showShelf(kind, chosen as Shelf)}
@@ -66,6 +67,6 @@ export function ExtensionsPanel({ kind, state }: ExtensionsPanelProps): ReactNod
           {shelf === "discover" && <Discover kind={kind} state={state} />}
         </Tabs.Content>
       </Panel>
-    </Tabs.Root>
+    </TabsRoot>
   );
 }

@@ -4,6 +4,7 @@ import type { Review } from "../../shared/review.ts";
 import { formatNumber } from "../../shared/wording.ts";
 import { hasAnythingToRun } from "../programs/runnable.ts";
 import { forgetWantedTab, type TabName } from "../state/navigation-store.ts";
+import { Tab, TabsRoot } from "../ui/Tabs.tsx";
 import { ChangesTab } from "./ChangesTab.tsx";
 import { ContributionsTab } from "./ContributionsTab.tsx";
 import type { BoundaryControls, FilePlace, Service } from "./controls.ts";
@@ -16,7 +17,7 @@ import { SignatureAlerts } from "./SignatureAlerts.tsx";
 import { ViewsTab } from "./ViewsTab.tsx";
 import "./ReviewBody.css";
 
-interface Tab {
+interface Page {
   name: TabName;
   count?: number;
   content: ReactNode;
@@ -77,7 +78,7 @@ export function ReviewBody(props: ReviewBodyProps): ReactNode {
   }
 
   const common = { review, service, controls, openFile };
-  const candidates: (Tab | undefined)[] = [
+  const candidates: (Page | undefined)[] = [
     changes && {
       name: "Changes",
       // Where only a server's packages change, no file does.
@@ -117,13 +118,13 @@ export function ReviewBody(props: ReviewBodyProps): ReactNode {
         {review.origin && <OriginWarnings origin={review.origin} />}
         {notices}
       </div>
-      <Tabs.Root ref={body} className="review-body" value={current?.name} onValueChange={choose}>
+      <TabsRoot ref={body} className="review-body" value={current?.name} onValueChange={choose}>
         <Tabs.List className="review-tabs" aria-label="Review">
           {tabs.map(({ name, count }) => (
-            <Tabs.Trigger key={name} ref={name === "Files" ? filesTrigger : undefined} value={name}>
+            <Tab key={name} ref={name === "Files" ? filesTrigger : undefined} value={name}>
               {name}
               {count !== undefined && <span className="review-count">{formatNumber(count)}</span>}
-            </Tabs.Trigger>
+            </Tab>
           ))}
         </Tabs.List>
         {tabs.map(({ name, content }) => (
@@ -131,7 +132,7 @@ export function ReviewBody(props: ReviewBodyProps): ReactNode {
             {content}
           </Tabs.Content>
         ))}
-      </Tabs.Root>
+      </TabsRoot>
     </>
   );
 }
