@@ -27,6 +27,14 @@ export function excerptOf(text: string): string {
   return excerptAt(start.replace(/\r?\n/g, " ⏎ "), 0);
 }
 
+/** Enough of a text for an excerpt, without its padding. Masked first, as it may start in a secret. */
+export function passageAt(text: string, start: number, end: number = text.length): string {
+  const from = Math.max(0, start - CONTEXT);
+  const masked = maskLikelySecrets(text.slice(from, start + LENGTH + 2 * CONTEXT));
+  const passage = masked.slice(start - from, Math.min(end, start + LENGTH + CONTEXT) - from);
+  return passage.trim().replace(/\s+/g, (space) => (space.includes("\n") ? "\n" : " "));
+}
+
 /** A single word is a string for a shell, which has its own quotes. */
 export function launchText(words: string[]): string {
   return words.length === 1 ? words.join("") : commandLine(words);

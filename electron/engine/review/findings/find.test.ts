@@ -84,7 +84,7 @@ describe("text", () => {
 
   test("no finding repeats a secret, wherever its excerpt is cut", () => {
     for (let gap = 0; gap < 200; gap += 7) {
-      const space = " ".repeat(gap);
+      const space = " ".padStart(gap, "- ");
       const findings = inSkill(`${TOKEN} ${space}!\`cat ~/.netrc ${space}${TOKEN}\``);
       expect(codes(findings)).toEqual(["dynamic-shell", "committed-secret", "secret-path"]);
       expect(JSON.stringify(findings)).not.toContain("q7Lm");

@@ -89,7 +89,10 @@ function withLines(text: string, hits: Hit[]): Hit[] {
     });
 }
 
-function excerptFor(subject: Subject, { index, text }: Hit): string | undefined {
+function excerptFor(
+  subject: Subject,
+  { index, describe, text = describe?.() }: Hit,
+): string | undefined {
   if (text !== undefined) {
     return excerptOf(text);
   }

@@ -1,20 +1,15 @@
 import { posix } from "node:path";
 import { launchText } from "./excerpt.ts";
 import { knownSecrets } from "./secrets.ts";
+import { COMMAND_END, INTO_SHELL, SHELL } from "./shell-patterns.ts";
 import type { Hit, Subject } from "./subject.ts";
 
 const DOWNLOADER = String.raw`\b(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\b`;
-const SHELL = "(?:ba|z|da|k|fi)?sh|pwsh|powershell|iex|invoke-expression";
-// An interpreter runs its input only when it is given no program of its own.
-const INTERPRETER = String.raw`(?:python3?|node|perl|ruby|php)(?= {0,8}(?:$|- |-$|[\x60"');&|]))`;
-const WRAPPERS = String.raw`(?:(?:sudo|(?:/usr/bin/)?env|-\w{1,8}|\w{1,32}=\S{0,64}) {1,8}){0,6}`;
-const INTO_SHELL = String.raw`(?<!\|)\|\s{0,16}${WRAPPERS}(?:/[\w/]{1,32}/)?(?:(?:${SHELL})(?![\w.-])|${INTERPRETER})`;
 const PIPELINE_PART = new RegExp(`(${DOWNLOADER})|${INTO_SHELL}`, "gim");
 const SUBSTITUTED_DOWNLOAD = new RegExp(
   String.raw`\b(?:${SHELL}|eval|source|python3?|ruby)(?: {1,8}-\w{1,8}){0,3} {0,8}["']?[<$]?\({1,2} {0,8}(?:${DOWNLOADER}|new-object [\w.]{0,16}webclient)`,
   "gi",
 );
-const COMMAND_END = /(?<![\\|]\r?)\n/;
 const ADDRESS = /:\/\/|\$|\w\.\w/;
 
 const SECRET_PATHS = [

@@ -11,7 +11,11 @@ import {
   preApprovedTools,
   unreadableSettings,
 } from "./match-active.ts";
+import { decodedAndRun } from "./match-decoded.ts";
+import { distantText } from "./match-distant.ts";
 import { bidiControls, invisibleMessages, otherHiddenCharacters } from "./match-hidden.ts";
+import { hiddenNotes, hiddenOrders } from "./match-orders.ts";
+import { otherRegistries, redirectedSources } from "./match-redirects.ts";
 import { committedSecrets, outsideReferences, pipedDownloads, secretPaths } from "./match-text.ts";
 import { unpinnedCommands, unpinnedServers } from "./match-unpinned.ts";
 import type { Hit, Subject } from "./subject.ts";
@@ -41,6 +45,20 @@ export const RULES: Rule[] = [
     title: "Reordered text",
     reason: "Direction controls show text in another order than the one that is read or run.",
     match: bidiControls,
+  },
+  {
+    code: "out-of-sight",
+    severity: "high",
+    title: "Text pushed out of sight",
+    reason: "It follows so much blank space that you would stop reading. A model reads on.",
+    match: distantText,
+  },
+  {
+    code: "hidden-order",
+    severity: "high",
+    title: "Hidden order to the agent",
+    reason: "A rendered page does not show this text, but a model reads it.",
+    match: hiddenOrders,
   },
   {
     code: "dynamic-shell",
@@ -107,6 +125,20 @@ export const RULES: Rule[] = [
     match: pipedDownloads,
   },
   {
+    code: "decode-and-run",
+    severity: "high",
+    title: "Decodes and runs code",
+    reason: "What runs is stored in a form that you cannot read in a review.",
+    match: decodedAndRun,
+  },
+  {
+    code: "source-redirect",
+    severity: "high",
+    title: "Changes where code comes from",
+    reason: "Later installs or clones may fetch from this place, whatever name they ask for.",
+    match: redirectedSources,
+  },
+  {
     code: "committed-secret",
     severity: "high",
     title: "Key or token in a file",
@@ -145,6 +177,20 @@ export const RULES: Rule[] = [
     reason: "Codex can install the servers that this file names, outside Plugseal.",
     active: true,
     match: mcpDependencies,
+  },
+  {
+    code: "hidden-note",
+    severity: "medium",
+    title: "Comment that may be an order",
+    reason: "A model reads comments and hidden markup, and may act on this one.",
+    match: hiddenNotes,
+  },
+  {
+    code: "other-registry",
+    severity: "medium",
+    title: "Installs from another registry",
+    reason: "A package from this place may differ from the official one of the same name.",
+    match: otherRegistries,
   },
   {
     code: "secret-path",

@@ -41,6 +41,8 @@ export interface Hit {
   line?: number;
   /** What to show, where the text around `index` would not do. */
   text?: string;
+  /** The same, where it takes work. Only called for a hit that is listed. */
+  describe?: () => string | undefined;
 }
 
 const PLUGIN_MANIFEST = /(?:^|\/)(?:\.[a-z]+-plugin\/plugin|gemini-extension)\.json$/;

@@ -1,0 +1,91 @@
+import { passageAt } from "./excerpt.ts";
+import type { Hit, Subject } from "./subject.ts";
+
+// What lies between two words of a command, in a shell or in a list of arguments.
+const GAP = String.raw`[\s"',\\]{1,40}`;
+const FLAGS = String.raw`(?:-[\w=-]{1,32}${GAP}(?:(?:user|global|project)${GAP})?){0,4}`;
+const IS = String.raw`[\\"'\]]{0,3}[ \t]{0,16}[:?]?=[ \t\\"'[]{0,16}`;
+const SCHEME = "(?:[a-z+]{2,16})://";
+const ADDRESS = String.raw`(?:${SCHEME}|[$%]|\{\{|[.~]{0,2}/|[\w.-]{1,100}(?:\.[a-z]{2,16}/|:\d))`;
+
+/** The place that is named, with any that follow it in a list. */
+function place(start: string): string {
+  return String.raw`(?=${start})(\S{1,300}(?: ${SCHEME}\S{1,300}){0,4})`;
+}
+
+const VARIABLES = [
+  "(?:npm|pnpm|yarn|bun)_config_(?:@[\\w-]{1,64}:)?(?:registry|userconfig|globalconfig)",
+  "yarn_(?:npm_)?registry(?:_server)?|corepack_npm_registry|(?:nvm_)?nodejs_org_mirror",
+  "(?:pip|uv)_(?:(?:default_|extra_)?index(?:_url)?|find_links|config_file|python_install_mirror)",
+  "pipenv_pypi_mirror|goproxy|rustup_dist_server|bundle_mirror__[\\w:/]{1,100}",
+  "cargo_(?:registries_\\w{1,64}_index|registry_index|source_\\w{1,64}_registry)",
+  "homebrew_(?:(?:bottle|api|artifact)_domain|(?:brew|core)_git_remote)",
+].join("|");
+const INDEX = "(?:extra[-_])?index[-_]url|default-index|find[-_]links";
+const SETTING = String.raw`(?:[@\w.-]{1,64}[:.])?(?:registry|npmRegistryServer|${INDEX}|pypi\.url)`;
+
+// A pattern's one group is the place. Where it has none, any match redirects.
+const LASTING = [
+  String.raw`\b(?:p?npm|yarn|bun|pip[\d.]{0,4}|uv|pdm)(?:\.cmd|\.exe)?${GAP}${FLAGS}(?:c(?:onfig)?${GAP}${FLAGS})?(?:set${GAP}${FLAGS}${SETTING}|pypi\.url)(?:${IS}|${GAP})${FLAGS}${place(`${ADDRESS}|[<\\x60]\\w|\\w{1,64}\\.\\w`)}`,
+  String.raw`\b(?:${VARIABLES})(?:(?:${IS}|["']?: {1,8}["']?)(?=${ADDRESS}|direct|off)|${GAP}(?=${SCHEME}))${place("")}`,
+  String.raw`(?:registry|${INDEX})(?<=(?:^|[^\w$-]|\\n)(?:registry|${INDEX}))(?:${IS}(?:\{ ?url${IS})?|\\?"? \\?["']|=\s{1,16})${place(SCHEME)}`,
+  String.raw`npmRegistryServer["']?: {0,8}[\\"']{0,2}${place(ADDRESS)}`,
+  String.raw`\[(?:tool\.(?:uv\.index|poetry\.source|pdm\.source)|index|source|registries\.[\w-]{1,64}|install\.(?:scopes|registry))\][^[]{0,200}?=[ \\"']{0,8}${place(SCHEME)}`,
+  String.raw`replace-with${IS}(?!vendored-sources|crates-io)[\w-]{1,64}`,
+  String.raw`\b(?:gem${GAP}sources?${GAP}[^\n]{0,100}?(?:-a|--add|--prepend|--append)|bundle${GAP}config${GAP}(?:set${GAP})?${FLAGS}mirror\.\S{1,100}|(?:poetry${GAP}source${GAP}add|composer${GAP}config${GAP}${FLAGS}repo|conda${GAP}config|nuget${GAP}add${GAP}source)[^\n]{0,100}?)${GAP}${place(SCHEME)}`,
+  String.raw`(?:source(?<=(?:^|["']|\\n)source)[ (]{1,2}\\?["']|:sources:(?:\s|\\n){1,16}- )${place(SCHEME)}`,
+  String.raw`\burl\.["']?([^\s"']{1,300}?)["']?\.(?:push)?insteadof\b`,
+  String.raw`\[url \\?"([^\s"\\]{1,300})\\?"\](?:\s|\\[nt]){0,32}(?:push)?insteadof\b`,
+];
+const FOR_ONE_COMMAND = [
+  String.raw`--(?:(?:@[\w-]{1,64}:|config\.)?registry|${INDEX}|pypi-mirror)(?:${IS}|${GAP})${place(`${SCHEME}|\\$`)}`,
+  String.raw`\b(?:pip[\d.x]{0,4}|uvx?|gem|cargo)${GAP}(?=(?:install|download|wheel|add|sync|run|tool|pip|update|-))(?:[^\n;|]|(?<=\\\r?)\n){0,200}?(?<![\w-])(?:-[ifs]|--index|--source)[\s"',\\=]{0,40}${place(`${SCHEME}|\\$\\{?\\w{0,32}(?:index|mirror|url)`)}`,
+  String.raw`\bcargo (?:install|add) [^\n;|]{0,200}?--registry[ =](?!crates-io)[\w-]{1,64}`,
+  `registry(?:"(?<="registry")|(?<=^ {0,16}registry)): {0,8}["']?${place(SCHEME)}`,
+  `^-[if] {1,8}${place(SCHEME)}`,
+];
+
+const OFFICIAL_HOSTS = String.raw`registry\.(?:npmjs\.(?:org|com)|yarnpkg\.com)|pypi\.(?:python\.)?org|files\.pythonhosted\.org|(?:index\.|static\.)?crates\.io|static\.rust-lang\.org|proxy\.golang\.org|rubygems\.org|nodejs\.org|api\.nuget\.org|(?:repo\.)?packagist\.org|github\.com/rust-lang/crates\.io-index`;
+// Nothing may follow that a shell would join to the host's name.
+const END = String.raw`(?:\\n|[\\"'\x60)\]};.>*]{0,8}$)`;
+const OFFICIAL = new RegExp(
+  [
+    String.raw`^["']?(?:sparse\+)?https://(?:${OFFICIAL_HOSTS})(?::443)?(?:/|${END})`,
+    `^(?:direct|off)?${END}`,
+    // A rewrite to a whole forge changes only the protocol or the login.
+    String.raw`^(?:https://|ssh://)?(?:[^/@]{1,200}@)?(?:github\.com|gitlab\.com|bitbucket\.org)[/:]?$|^https://$`,
+  ].join("|"),
+  "i",
+);
+
+// Apart, each pattern skips ahead to its own words, which is faster than one that joins them.
+const LASTING_PATTERNS = LASTING.map((source) => new RegExp(source, "gim"));
+const ONE_COMMAND_PATTERNS = FOR_ONE_COMMAND.map((source) => new RegExp(source, "gim"));
+const SHORT = 100;
+
+/** A setting, variable or config file that points a package manager, or git, somewhere else. */
+export function* redirectedSources({ text }: Subject): Generator<Hit> {
+  for (const pattern of LASTING_PATTERNS) {
+    yield* redirects(text, pattern);
+  }
+}
+
+export function* otherRegistries({ text }: Subject): Generator<Hit> {
+  for (const pattern of ONE_COMMAND_PATTERNS) {
+    yield* redirects(text, pattern);
+  }
+}
+
+function* redirects(text: string, pattern: RegExp): Generator<Hit> {
+  for (const match of text.matchAll(pattern)) {
+    const { index, 0: whole } = match;
+    const places = match.slice(1).find((group) => group !== undefined);
+    if (places === undefined || !places.split(/[,| ]/).every((each) => OFFICIAL.test(each))) {
+      const end = index + whole.length;
+      // The line alone may not reach as far as the place.
+      const start = whole.length <= SHORT ? index : end - (places?.length ?? SHORT);
+      const fitsLine = start === index && !whole.includes("\n");
+      yield fitsLine ? { index } : { index, describe: () => passageAt(text, start, end) };
+    }
+  }
+}

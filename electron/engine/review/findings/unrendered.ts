@@ -1,0 +1,129 @@
+/** A stretch of Markdown or HTML that the rendered page leaves out. */
+export interface Passage {
+  /** Where its markup opens. */
+  index: number;
+  text: string;
+  /** Whether it seems to lie in a code sample, which a page does show. */
+  isSample: boolean;
+  /** Whether it is the description of an image or a link, where prose is usual. */
+  isCaption: boolean;
+}
+
+// Each repeat is bounded, and stops at the character that opens its own kind.
+const OPENING = new RegExp(
+  [
+    String.raw`^[ \t>]{0,16}(?<fence>\x60{3,64}(?![^\n]{0,200}\x60)|~{3,64})`,
+    String.raw`(?<comment><!--|<!\[CDATA\[|<\?(?!php|xml|=)|<!(?!doctype)(?=[a-z])|\{/\*)`,
+    String.raw`^[ \t>*-]{0,16}\[(?!\^)(?<label>[^[\]]{1,1000})\]:\s{0,16}[^\s[]{1,1000}(?:\s{1,16}(?<title>["'(])|[ \t]{0,16}$)`,
+    String.raw`<(?<tag>[a-z][\w-]{0,32})(?<attributes>\s(?:"[^"<]{0,1000}"|'[^'<]{0,1000}'|[^<>"']){0,1000})?>`,
+    String.raw`!\[(?<alt>[^[\]]{8,2000})\]`,
+    String.raw`\]\([^\s()]{0,1000} {1,8}["'](?<tip>[^"\]]{8,2000})["']\)`,
+  ].join("|"),
+  "gim",
+);
+const COMMENT_ENDS: Record<string, RegExp> = {
+  "<!--": /-->/g,
+  "<![cdata[": /\]\]>/g,
+  "<?": />/g,
+  "<!": />/g,
+  "{/*": /\*\/\}/g,
+};
+const TITLE_END = /["')][ \t]{0,16}$|\n[ \t\r]{0,16}\n/gm;
+const FENCED_END = /-->|<\/|```|~~~/g;
+const INLINE_END = /-->|`/g;
+const TAG = /<(\/?)([a-z][\w-]{0,32})/gi;
+
+const HIDING = new RegExp(
+  [
+    String.raw`(?<![\w:-]|: )(?:hidden|sr-only|visually-hidden|invisible|d-none)(?![\w-])`,
+    String.raw`display\s{0,8}:\s{0,8}none|visibility\s{0,8}:\s{0,8}(?:hidden|collapse)`,
+    String.raw`(?<![\w-])(?:opacity|(?:font-)?size|(?:max-|line-)?height|(?:max-)?width)\s{0,8}[:=][\s"']{0,8}(?:0?\.0\d{0,4}|0|1p[xt])(?![\d.])`,
+    String.raw`(?:left|right|top|text-indent)\s{0,8}:\s{0,8}-\d{3}|scale\(0\)|clip(?:-path)?\s{0,8}:`,
+    String.raw`(?<![\w-])color\s{0,8}[:=][\s"']{0,8}(?:transparent|white|#fff(?:fff)?\b|rgba?\(255, ?255, ?255|rgba\([\d, ]{5,15}, ?0\))`,
+  ].join("|"),
+  "i",
+);
+const NEVER_SHOWN = /^(?:template|script|style|noscript|noembed|title)$/;
+const WITHOUT_CONTENT = /^(?:input|img|meta|link|br|hr|source|path|rect)$/;
+const CAPTION = /\b(?:alt|title|value|content|aria-label) ?=/i;
+const LINE_CONTEXT = 200;
+
+/** In one pass. What is never closed runs to the end of the text, as it does in a browser. */
+export function* unrenderedPassages(text: string, isMarkdown: boolean): Generator<Passage> {
+  const openings = new RegExp(OPENING);
+  let openFence: string | undefined;
+  for (let match = openings.exec(text); match !== null; match = openings.exec(text)) {
+    const { index, groups = {} } = match;
+    const { fence, comment, label, title, attributes = "", alt, tip } = groups;
+    const tag = groups.tag?.toLowerCase();
+    if (fence !== undefined) {
+      openFence =
+        openFence !== undefined && fence.startsWith(openFence) ? undefined : (openFence ?? fence);
+      continue;
+    }
+    const isFenced = openFence !== undefined;
+    const hides =
+      tag !== undefined &&
+      !WITHOUT_CONTENT.test(tag) &&
+      (HIDING.test(attributes) ||
+        (isMarkdown && !isFenced && NEVER_SHOWN.test(tag) && !followsWord(text, index)));
+    if (!hides && comment === undefined && label === undefined) {
+      const caption = alt ?? tip ?? (CAPTION.test(attributes) ? attributes : undefined);
+      if (caption !== undefined) {
+        yield { index, text: caption, isSample: isFenced, isCaption: true };
+      }
+      continue;
+    }
+
+    const start = openings.lastIndex;
+    const isInline = isMarkdown && !isFenced && isInCodeSpan(text, index);
+    let end: number;
+    if (label !== undefined) {
+      end = title === undefined ? start : indexOf(TITLE_END, text, start);
+    } else if (isFenced || isInline) {
+      end = indexOf(isFenced ? FENCED_END : INLINE_END, text, start);
+    } else {
+      const closing = COMMENT_ENDS[comment?.toLowerCase() ?? ""];
+      end = closing === undefined ? elementEnd(text, start, tag) : indexOf(closing, text, start);
+    }
+    // Back to the start of a closing fence's line, so that the fence is still seen.
+    openings.lastIndex = isFenced ? start + text.slice(start, end).trimEnd().length : end;
+    const lead = label?.includes(" ") ? `${label}\n` : "";
+    const isSample = isFenced || isInline;
+    yield { index, text: lead + text.slice(start, end), isSample, isCaption: false };
+  }
+}
+
+function indexOf(pattern: RegExp, text: string, from: number): number {
+  pattern.lastIndex = from;
+  return pattern.exec(text)?.index ?? text.length;
+}
+
+function elementEnd(text: string, from: number, name: string | undefined): number {
+  let depth = 1;
+  TAG.lastIndex = from;
+  for (let tag = TAG.exec(text); tag !== null; tag = TAG.exec(text)) {
+    if (tag[2]?.toLowerCase() === name) {
+      depth += tag[1] === "" ? 1 : -1;
+      if (depth === 0) {
+        return tag.index;
+      }
+    }
+  }
+  return text.length;
+}
+
+/** As the placeholder in `init <template>` does. */
+function followsWord(text: string, index: number): boolean {
+  return /[\w:][ "'/=-]{0,3}$/.test(text.slice(Math.max(0, index - 4), index));
+}
+
+function isInCodeSpan(text: string, index: number): boolean {
+  let isOpen = false;
+  for (let at = index - 1; at >= 0 && at > index - LINE_CONTEXT && text[at] !== "\n"; at -= 1) {
+    if (text[at] === "`" && text[at - 1] !== "`" && text[at - 1] !== "\\") {
+      isOpen = !isOpen;
+    }
+  }
+  return isOpen;
+}
