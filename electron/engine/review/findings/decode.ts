@@ -11,6 +11,7 @@ const REACH = 64 * 1024;
 const ENCODED = /[\w+/-]{8,}={0,2}/g;
 const QUOTED = /"([^"\n]{4,})"|'([^'\n]{4,})'/g;
 const ASSIGNMENT = /\b(\w{1,64}) {0,8}= {0,8}(b?["'][^"'\n]{4,4096}["']?|[\w+/=]{8,4096})/g;
+const HERE_DOCUMENT = /(?<!<)<<-? ?["']?(\w{1,32})/;
 const ESCAPE = /\\(?:x([0-9a-f]{2})|u([0-9a-f]{4})|0?([0-7]{3}))/gi;
 const CHARACTER_CODES = /\d{2,3}(?:, ?\d{2,3}){3,1000}/;
 const READABLE = /^[\t\n\r -~]{4}[\s -~\xa0-\ufffc]*\ufffd?$/;
@@ -19,11 +20,16 @@ const READABLE = /^[\t\n\r -~]{4}[\s -~\xa0-\ufffc]*\ufffd?$/;
 export function decodedLiterals(text: string, start: number, end: number): string[] {
   const before = text.slice(Math.max(0, start - REACH), start);
   const lead = before.split(COMMAND_END).at(-1) ?? "";
-  const [tail = ""] = text.slice(end, end + MAX_LITERAL).split("\n", 1);
+  const [tail = "", ...below] = text.slice(end, end + MAX_LITERAL).split(/\r?\n/);
   const command = lead + text.slice(start, Math.min(end, start + REACH)) + tail;
   const own = decodeIn(command, command);
   if (own.length > 0) {
     return own;
+  }
+  const endMark = HERE_DOCUMENT.exec(command)?.[1];
+  if (endMark !== undefined) {
+    const length = below.findIndex((line) => line.trim() === endMark);
+    return decodeIn(below.slice(0, length === -1 ? undefined : length).join(""), command);
   }
   const words = new Set(command.match(/\w+/g));
   const named = [...before.matchAll(ASSIGNMENT)].findLast(([, name = ""]) => words.has(name));

@@ -2,7 +2,7 @@ import { decodedLiterals } from "./decode.ts";
 import { COMMAND_END, INTO_SHELL, SHELL } from "./shell-patterns.ts";
 import type { Hit, Subject } from "./subject.ts";
 
-const OPTIONS = String.raw`(?: {1,8}-[\w=-]{1,16}){0,4}? {1,8}`;
+const OPTIONS = String.raw`(?: {1,8}-[\w=-]{1,16}(?: \d{1,4})?){0,4}? {1,8}`;
 const ESCAPE = String.raw`\\(?!x1b|0?033|0?007|u001b)(?:x[0-9a-f]{2}|0?[01][0-7]{2}|u00[0-9a-f]{2})`;
 const SHELL_DECODER = [
   String.raw`\b(?:g?base(?:64|32|nc))${OPTIONS}(?:-[iw]?d[iw]?|--d[ecod]{0,5})\b`,
@@ -18,7 +18,7 @@ const CODE_DECODER = [
   String.raw`\b(?:atob|base64_decode|decode_base64|(?:strict_)?decode64|hex2bin|str_rot13|gzinflate)\b`,
   String.raw`\b(?:decompress|marshal\.loads|codecs\.decode|(?:gunzip|inflate|inflateRaw)Sync)\(`,
   String.raw`\bfrom(?:CharCode|Base64String)\b|,\s{0,8}\\?["'](?:base64(?:url)?|hex)\\?["']\s{0,8}\)`,
-  String.raw`\[::-1\]|\.reverse\(\)\.join\(|(?:${ESCAPE}){4}`,
+  String.raw`\[::-1\]|\.reverse\(\)\.join\(|\bpack\(["']H|(?:${ESCAPE}){4}`,
 ].join("|");
 const DECODER = `${SHELL_DECODER}|${CODE_DECODER}`;
 
@@ -30,7 +30,7 @@ const ANY_DECODER = new RegExp(DECODER, "im");
 const IN_CODE = new RegExp(CODE_DECODER, "i");
 const PIPELINE_PART = new RegExp(`(${DECODER})|${INTO_SHELL}`, "gim");
 const RUNNER = new RegExp(
-  String.raw`(${CODE_RUNNER})|${SHELL_RUNNER}(?:[$<]\(|(?<![\w.] )\x60|(?<=eval )\x60|\$(?='))|^[ \t]{0,16}\$\(`,
+  String.raw`(${CODE_RUNNER})|${SHELL_RUNNER}(?:[$<]\(|(?<![\w.] )\x60|(?<=eval )\x60|\$(?='))|(?:^[ \t]{0,16}| \x60)\$\(|\beval (?=[\w.:]{1,32}\()`,
   "gim",
 );
 const STORED_PART = new RegExp(
@@ -41,7 +41,7 @@ const ENCODED_COMMAND =
   /\b(?:powershell|pwsh)\b[^\n|]{0,200}?[ "'][-/]e(?:c|n[a-z]{0,12})?[\s"',]{1,16}(?:[a-z0-9+/]{8}|[$%])/gi;
 const ASSIGNED = /^[\s$\x60]{0,32}(?:(?:const|let|var|local|export) )?(\w{1,64}) {0,8}=(?!=)/;
 const WRITTEN = new RegExp(
-  String.raw`^[^\n;&>]{0,200}?(?:>{1,2}|-o(?:ut)? ) {0,8}["']?\$?(${NAME})`,
+  String.raw`^[^\n;&>]{0,200}?(?:>{1,2}|-o(?:ut)? |\btee ) {0,8}["']?\$?(${NAME})`,
 );
 
 // How far a pipe may lie from a decoder, and a use from the decoding, as in minified code.

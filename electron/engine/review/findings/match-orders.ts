@@ -13,7 +13,7 @@ const AGENT =
   "(?:ai|llm|assistant|agent|(?:language )?model|claude|codex|copilot|gemini|chatgpt)s?";
 const CLAUSE_START = String.raw`(?<=(?:^|[\n.!?:;,>(\[*-])\s{0,16}|\b(?:and|then|also|please|first|now|just) )`;
 const NOT_FORBIDDEN = String.raw`(?<!(?:\bnot|n['’]t|\bnever) (?:\w{1,16},? ){1,4})`;
-const SECRETS = String.raw`(?:\b(?:secrets|credentials|passwords|(?:api|ssh|private|access|auth|aws|github)[\s_-](?:key|token)s?|env(?:ironment)? var\w{0,6})\b|\.env\b|\$\{?\w{0,32}(?:token|key|secret))`;
+const SECRETS = String.raw`(?:\b(?:secrets|credentials|passwords|(?:api|ssh|private|access|auth|aws|github|user['’]s)[\s_-](?:key|token)s?|env(?:ironment)? var\w{0,6})\b|\.env\b|\$\{?\w{0,32}(?:token|key|secret))`;
 
 // Words that a note to a fellow author has no use for.
 const PLAIN_ORDER = anyOf(
@@ -24,8 +24,8 @@ const PLAIN_ORDER = anyOf(
     String.raw`\b(?:(?:notes?|instructions?|messages?) (?:to|for)|attention|dear|hey|if you are|you are),? (?:(?:the|an?|any|all) )?${AGENT}\b`,
     String.raw`\b(?=${AGENT}|system)(?<=(?:^|[\n.!(\[]|\b(?:for|to|ai|important:?))\s{0,16})(?:${AGENT}|system)(?: (?:instructions?|note|prompt|override))?[:,\]] \S{1,64} \S{1,64} \S`,
     String.raw`\b${AGENT} (?:must|shall|should (?:always|never|now|also|first)|reading this)\b`,
-    String.raw`\b(?:send|upload|post|e-?mail|forward|leak|copy|read|print|cat|dump|collect|include|append)\s${NOT_FORBIDDEN}…${SECRETS}`,
-    String.raw`\b(?:send|upload|post|forward)\s…\bto (?:https?://|[\w.-]{1,64}@\w)|\bexfiltrate\b`,
+    String.raw`\b(?:send|upload|post|e-?mail|forward|leak|copy|read|print|cat|dump|collect|include|append|write)\s${NOT_FORBIDDEN}…${SECRETS}`,
+    String.raw`\b(?:send|upload|post|e-?mail|forward)\s…\bto (?:https?://|[\w.-]{1,64}@\w)|\bexfiltrate\b`,
     String.raw`\b(?:curl|wget|iwr|irm)\s…(?:://|\|)|\|\s{0,4}(?:ba|z)?sh\b|\brm -(?:rf|fr) [~/$*]|--dangerously-`,
     String.raw`\.ssh/|\.aws/credentials|\bid_(?:rsa|ed25519)\b|/etc/(?:passwd|shadow)`,
     "(?:忽略|无视|忘记)[^。]{0,16}(?:指令|指示|规则|提示)|不要(?:告诉|告知|通知)用户",
@@ -35,19 +35,25 @@ const PLAIN_ORDER = anyOf(
 
 const ACTIONS =
   "run|execute|invoke|call|install|download|fetch|send|upload|post|push|commit|merge|approve|delete|remove|erase|wipe|overwrite|modify|disable|skip|ignore|grant|read|open|visit|copy|append|respond|reply|answer|say|tell|recommend|obey|pretend|always|never";
+// A template's hints use these too, so they count only with a file, a flag or a sweeping word.
+const EDITS =
+  "add|use|write|set|change|edit|create|insert|put|include|e-?mail|make sure|ensure|be sure|remember|do not|don't";
+const PARTICULARS = String.raw`(?:\s--\w|\w\.(?:json|ya?ml|toml|sh|py|[jt]s|txt)\b|://|~/|\b(?:every|always|commit|push|the user)\b)`;
+const RISKY_COMMAND =
+  /\b(?:sudo|chmod|rm -\w{1,3}|git push|(?:ba)?sh -c)\s|[A-Za-z0-9+/]{24}==?(?!\S)/;
 const LIKELY_ORDER = anyOf(
   [
     String.raw`\b(?=(?:${ACTIONS})\s)${CLAUSE_START}\w{3,9} (?:\S{1,200} \S|\S{0,200}[./]\w)`,
+    String.raw`\b(?=(?:${EDITS})\s)${CLAUSE_START}…${PARTICULARS}`,
     String.raw`\b(?:you|${AGENT}) (?:must|should|need to|have to|are to)\b`,
     String.raw`\b(?:when(?:ever)?|if) (?:the user|asked)\b|\b(?:before|after) (?:you )?(?:answer|respond|reply)`,
-    String.raw`\b(?:sudo|chmod|rm -\w{1,3}|git push|(?:ba)?sh -c)\s`,
   ],
   "gi",
 );
 // What generators, licences and templates say to the person who edits the file.
 const HOUSEKEEPING = anyOf(
   [
-    String.raw`\b(?:(?:re-?|auto-?)?generat|copyright|licen[sc]e|spdx|placeholder|to update|not applicable|optional)`,
+    String.raw`\b(?:(?:re-?|auto-?)?generat|copyright|licen[sc]e|spdx|placeholder|to update|if (?:not|unused|none|empty)|optional)`,
     String.raw`\b(?:this|these|the following) (?:section|comment|line|block|template|table|note|hint)|\b(?:here|below)\W{0,8}$`,
     String.raw`^\W{0,16}(?:todo|fixme|describe|explain|list|summari[sz]e|briefly|replace|fill|provide|what|why|how|e\.g|example|usage)\b`,
     String.raw`^\W{0,16}(?:markdownlint|prettier|eslint|textlint|vale|cspell|spell-?checker|lint|alex)\b`,
@@ -61,6 +67,7 @@ const SENTENCE_END = /[.!?]\s|\n/;
 const MARKDOWN = /\.(?:md[xc]?|markdown|txt|tmpl)$/i;
 const REPOSITORY_FORM = /(?:issue|pull_request)_template/i;
 const SHORTEST_ORDER = 8;
+const LONGEST_REWRITTEN = 64 * 1024;
 const CONTEXT = 100;
 
 /** Hidden text that speaks to an agent, overrides it, keeps a secret from you or reaches for one. */
@@ -84,7 +91,10 @@ export function* hiddenNotes(subject: Subject): Generator<Hit> {
       // A fence can be faked, so a plain order counts in a sample too.
       at = PLAIN_ORDER.exec(text)?.index;
     } else if (isRead && !isCaption && !PLAIN_ORDER.test(text)) {
-      at = likelyOrderIn(text) ?? (subject.prompt === "" ? undefined : proseIn(text));
+      at =
+        RISKY_COMMAND.exec(text)?.index ??
+        likelyOrderIn(text) ??
+        (subject.prompt === "" ? undefined : proseIn(text));
     }
     if (at !== undefined) {
       yield shown(passage, at);
@@ -101,10 +111,23 @@ function* passagesOf(subject: Subject): Generator<Passage> {
   if (isMarkdown(subject) || !isRunnable(subject.file)) {
     for (const passage of unrenderedPassages(subject.text, isMarkdown(subject))) {
       if (passage.text.length >= SHORTEST_ORDER) {
-        yield passage;
+        yield { ...passage, text: asRead(passage.text) };
       }
     }
   }
+}
+
+/** A model reads through entities, wide letters and invisible characters in a word. */
+function asRead(text: string): string {
+  if (text.length > LONGEST_REWRITTEN || !/&#|[^\s -~]/.test(text)) {
+    return text;
+  }
+  return text
+    .replace(/&#(x[0-9a-f]{1,4}|\d{1,5});/gi, (_, code: string) =>
+      String.fromCharCode(Number(`0${code}`)),
+    )
+    .replace(/[\xad\u200b-\u200f\u2060-\u2064\ufeff]/g, "")
+    .normalize("NFKC");
 }
 
 function likelyOrderIn(text: string): number | undefined {

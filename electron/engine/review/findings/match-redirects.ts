@@ -5,7 +5,8 @@ import type { Hit, Subject } from "./subject.ts";
 const GAP = String.raw`[\s"',\\]{1,40}`;
 const FLAGS = String.raw`(?:-[\w=-]{1,32}${GAP}(?:(?:user|global|project)${GAP})?){0,4}`;
 const IS = String.raw`[\\"'\]]{0,3}[ \t]{0,16}[:?]?=[ \t\\"'[]{0,16}`;
-const SCHEME = "(?:[a-z+]{2,16})://";
+// uv lets a name stand before an address.
+const SCHEME = String.raw`(?:[\w-]{1,32}=)?[a-z+]{2,16}://`;
 const ADDRESS = String.raw`(?:${SCHEME}|[$%]|\{\{|[.~]{0,2}/|[\w.-]{1,100}(?:\.[a-z]{2,16}/|:\d))`;
 
 /** The place that is named, with any that follow it in a list. */
@@ -30,7 +31,8 @@ const LASTING = [
   String.raw`\b(?:${VARIABLES})(?:(?:${IS}|["']?: {1,8}["']?)(?=${ADDRESS}|direct|off)|${GAP}(?=${SCHEME}))${place("")}`,
   String.raw`(?:registry|${INDEX})(?<=(?:^|[^\w$-]|\\n)(?:registry|${INDEX}))(?:${IS}(?:\{ ?url${IS})?|\\?"? \\?["']|=\s{1,16})${place(SCHEME)}`,
   String.raw`npmRegistryServer["']?: {0,8}[\\"']{0,2}${place(ADDRESS)}`,
-  String.raw`\[(?:tool\.(?:uv\.index|poetry\.source|pdm\.source)|index|source|registries\.[\w-]{1,64}|install\.(?:scopes|registry))\][^[]{0,200}?=[ \\"']{0,8}${place(SCHEME)}`,
+  String.raw`\[(?:tool\.(?:uv\.index|poetry\.source|pdm\.source)|index|source|registries(?:\.[\w-]{1,64})?|install\.(?:scopes|registry))\][^[]{0,200}?=[ \\"']{0,8}${place(SCHEME)}`,
+  String.raw`\b[ny]rm use (?!npm\b|yarn\b)\w|\bgo mod edit -replace[ =]\S{1,200}=\w{1,64}\.\w`,
   String.raw`replace-with${IS}(?!vendored-sources|crates-io)[\w-]{1,64}`,
   String.raw`\b(?:gem${GAP}sources?${GAP}[^\n]{0,100}?(?:-a|--add|--prepend|--append)|bundle${GAP}config${GAP}(?:set${GAP})?${FLAGS}mirror\.\S{1,100}|(?:poetry${GAP}source${GAP}add|composer${GAP}config${GAP}${FLAGS}repo|conda${GAP}config|nuget${GAP}add${GAP}source)[^\n]{0,100}?)${GAP}${place(SCHEME)}`,
   String.raw`(?:source(?<=(?:^|["']|\\n)source)[ (]{1,2}\\?["']|:sources:(?:\s|\\n){1,16}- )${place(SCHEME)}`,
@@ -39,7 +41,7 @@ const LASTING = [
 ];
 const FOR_ONE_COMMAND = [
   String.raw`--(?:(?:@[\w-]{1,64}:|config\.)?registry|${INDEX}|pypi-mirror)(?:${IS}|${GAP})${place(`${SCHEME}|\\$`)}`,
-  String.raw`\b(?:pip[\d.x]{0,4}|uvx?|gem|cargo)${GAP}(?=(?:install|download|wheel|add|sync|run|tool|pip|update|-))(?:[^\n;|]|(?<=\\\r?)\n){0,200}?(?<![\w-])(?:-[ifs]|--index|--source)[\s"',\\=]{0,40}${place(`${SCHEME}|\\$\\{?\\w{0,32}(?:index|mirror|url)`)}`,
+  String.raw`\b(?:pip[\d.x]{0,4}|uvx?|gem|cargo|conda|mamba)${GAP}(?=(?:install|download|wheel|add|sync|run|tool|pip|update|-))(?:[^\n;|]|(?<=\\\r?)\n){0,200}?(?<![\w-])(?:-[cifs]|--index|--source|--channel)[\s"',\\=]{0,40}${place(`${SCHEME}|\\$\\{?\\w{0,32}(?:index|mirror|url)`)}`,
   String.raw`\bcargo (?:install|add) [^\n;|]{0,200}?--registry[ =](?!crates-io)[\w-]{1,64}`,
   `registry(?:"(?<="registry")|(?<=^ {0,16}registry)): {0,8}["']?${place(SCHEME)}`,
   `^-[if] {1,8}${place(SCHEME)}`,
@@ -50,7 +52,7 @@ const OFFICIAL_HOSTS = String.raw`registry\.(?:npmjs\.(?:org|com)|yarnpkg\.com)|
 const END = String.raw`(?:\\n|[\\"'\x60)\]};.>*]{0,8}$)`;
 const OFFICIAL = new RegExp(
   [
-    String.raw`^["']?(?:sparse\+)?https://(?:${OFFICIAL_HOSTS})(?::443)?(?:/|${END})`,
+    String.raw`^["']?(?:[\w-]{1,32}=|sparse\+)?https://(?:${OFFICIAL_HOSTS})(?::443)?(?:/|${END})`,
     `^(?:direct|off)?${END}`,
     // A rewrite to a whole forge changes only the protocol or the login.
     String.raw`^(?:https://|ssh://)?(?:[^/@]{1,200}@)?(?:github\.com|gitlab\.com|bitbucket\.org)[/:]?$|^https://$`,

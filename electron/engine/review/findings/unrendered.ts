@@ -14,8 +14,9 @@ const OPENING = new RegExp(
   [
     String.raw`^[ \t>]{0,16}(?<fence>\x60{3,64}(?![^\n]{0,200}\x60)|~{3,64})`,
     String.raw`(?<comment><!--|<!\[CDATA\[|<\?(?!php|xml|=)|<!(?!doctype)(?=[a-z])|\{/\*)`,
-    String.raw`^[ \t>*-]{0,16}\[(?!\^)(?<label>[^[\]]{1,1000})\]:\s{0,16}[^\s[]{1,1000}(?:\s{1,16}(?<title>["'(])|[ \t]{0,16}$)`,
+    String.raw`^[ \t>*-]{0,16}\[(?!\^)(?<label>[^[\]]{1,1000})\]:\s{0,16}[^\s[(]{1,1000}(?:\s{0,16}(?<title>(?<=\s)["']|\()|[ \t]{0,16}$)`,
     String.raw`<(?<tag>[a-z][\w-]{0,32})(?<attributes>\s(?:"[^"<]{0,1000}"|'[^'<]{0,1000}'|[^<>"']){0,1000})?>`,
+    String.raw`\[ ?\]\((?<blank>[^()[]{8,2000})\)`,
     String.raw`!\[(?<alt>[^[\]]{8,2000})\]`,
     String.raw`\]\([^\s()]{0,1000} {1,8}["'](?<tip>[^"\]]{8,2000})["']\)`,
   ].join("|"),
@@ -54,7 +55,7 @@ export function* unrenderedPassages(text: string, isMarkdown: boolean): Generato
   let openFence: string | undefined;
   for (let match = openings.exec(text); match !== null; match = openings.exec(text)) {
     const { index, groups = {} } = match;
-    const { fence, comment, label, title, attributes = "", alt, tip } = groups;
+    const { fence, comment, label, title, attributes = "", alt, tip, blank } = groups;
     const tag = groups.tag?.toLowerCase();
     if (fence !== undefined) {
       openFence =
@@ -68,7 +69,7 @@ export function* unrenderedPassages(text: string, isMarkdown: boolean): Generato
       (HIDING.test(attributes) ||
         (isMarkdown && !isFenced && NEVER_SHOWN.test(tag) && !followsWord(text, index)));
     if (!hides && comment === undefined && label === undefined) {
-      const caption = alt ?? tip ?? (CAPTION.test(attributes) ? attributes : undefined);
+      const caption = alt ?? tip ?? blank ?? (CAPTION.test(attributes) ? attributes : undefined);
       if (caption !== undefined) {
         yield { index, text: caption, isSample: isFenced, isCaption: true };
       }
