@@ -103,7 +103,9 @@ test("an update leads with its diff, and --file shows a whole file", async ({ sa
   const update = (await sandbox.cli("update", "tidy")).stdout;
   writeFileSync(join(sandbox.project, ".codeagent/skills/tidy/run.sh"), "echo new\n");
   for (const text of [update, (await sandbox.cli("review", "tidy")).stdout]) {
-    expect(text).toMatch(/changed executables.*\+ echo new.*--file SKILL\.md.*Contributions/s);
+    expect(text).toMatch(
+      /changed executables.*\+ echo new.*--file SKILL\.md.*What runs by itself/s,
+    );
     expect(text).not.toContain("Unchanged words.");
   }
 

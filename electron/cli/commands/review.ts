@@ -8,7 +8,13 @@ import {
 } from "../../engine/api/review.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
 import { allPackageLines } from "../output/packages-text.ts";
-import { contentLines, reviewJson, reviewLines, summaryLines } from "../output/review.ts";
+import {
+  briefLines,
+  contentLines,
+  reviewJson,
+  reviewLines,
+  summaryLines,
+} from "../output/review.ts";
 import { rowLines, statusSpan } from "../output/rows.ts";
 import { selectionLines } from "../output/selection-text.ts";
 import { type Line, styled } from "../output/terminal.ts";
@@ -17,8 +23,12 @@ import { contextOf, type SourceOptions, sourceFlags } from "../source.ts";
 
 interface ReviewOptions extends SourceOptions {
   file?: string;
+  full?: boolean;
   packages?: boolean;
 }
+
+const FOLDED =
+  "This is a summary. Add --full for every file and finding, or --file <path> to read one.";
 
 /** `next` is the command that would approve what is shown, less its pins. */
 export function reviewReport(shown: OpenReview, options: ReviewOptions, next: string[]): Report {
@@ -35,7 +45,11 @@ export function reviewReport(shown: OpenReview, options: ReviewOptions, next: st
   const command = suggestion(options, ...next, "--accept", review.digest, ...trust);
   const advice: Line[] = error || next.length === 0 ? [] : ["", "To approve:", `  ${command}`];
   const packages = options.packages ? allPackageLines(review.boundaries) : [];
-  const lines = (): Line[] => [...reviewLines(shown), ...packages, ...advice];
+  const lines = (): Line[] => [
+    ...(options.full ? reviewLines(shown) : [...briefLines(shown), "", FOLDED]),
+    ...packages,
+    ...advice,
+  ];
   return { json: reviewJson(review), lines, error };
 }
 
@@ -68,7 +82,7 @@ export async function show(name: string, options: GlobalOptions): Promise<Report
       "",
       [statusSpan(row.status), styled("dim", ` in ${workspace.name}, at ${row.location}`)],
       ...selectionLines(row.standing),
-      `Files and changes: ${suggestion(options, "review", refKey(row))}`,
+      `Files and changes: ${suggestion(options, "review", refKey(row), "--full")}`,
     ],
   };
 }

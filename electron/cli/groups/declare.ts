@@ -30,6 +30,7 @@ export const SOURCE_ID = [
   "--source-id <id>",
   "the id of a dalo source, in place of the one in its dalo.toml",
 ] as const;
+export const FULL = ["--full", "show every file and finding, and not the summary"] as const;
 export const AS = ["--as <id>", "import under another id"] as const;
 export const TRUST = [
   "--trust-publisher <fingerprint>",

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { lazily, REF, SOURCE_ID, STRICT, TOKEN, withSourceOptions } from "./declare.ts";
+import { FULL, lazily, REF, SOURCE_ID, STRICT, TOKEN, withSourceOptions } from "./declare.ts";
 
 export function addReviewCommands(program: Command): void {
   program
@@ -20,7 +20,8 @@ export function addReviewCommands(program: Command): void {
     .option(...STRICT)
     .action(lazily(() => import("../commands/discover.ts"), "scan"));
   withSourceOptions(program.command("review <source-or-id>"))
-    .description("Show everything, and change nothing")
+    .description("Show what it would do, and change nothing")
+    .option(...FULL)
     .option("--file <path>", "show one of its files")
     .option("--packages", "list every package of its servers")
     .action(lazily(() => import("../commands/review.ts"), "review"));

@@ -3,6 +3,7 @@ import {
   ACCEPT_COMMAND,
   ACCEPT_RISK,
   FORCE,
+  FULL,
   lazily,
   TOKEN,
   TRUST,
@@ -32,6 +33,7 @@ export function addUpdateCommands(program: Command): void {
     .option(...ACCEPT_RISK)
     .option(...TRUST_CODE)
     .option(...FORCE)
+    .option(...FULL)
     .addOption(fileOption())
     .action(lazily(() => import("../commands/update-all.ts"), "updateOneOrAll"));
   program
@@ -42,6 +44,7 @@ export function addUpdateCommands(program: Command): void {
     .option(...ACCEPT_RISK)
     .option(...TRUST_CODE)
     .option(...FORCE)
+    .option(...FULL)
     .addOption(fileOption())
     .action(lazily(() => import("../commands/update.ts"), "rollback"));
 }

@@ -7,6 +7,7 @@ import { describeOrigin, originWarnings } from "../../../shared/origin.ts";
 import { hashApproves } from "../../../shared/packages.ts";
 import {
   type Boundary,
+  type FileRole,
   type Finding,
   LEFT_OUT_WORDS,
   type Review,
@@ -20,7 +21,14 @@ import { type Line, type Span, type Style, styled } from "./terminal.ts";
 
 const SEVERITY_STYLES: Record<Severity, Style> = { high: "red", medium: "yellow", low: "dim" };
 
-function severitySpan(severity: Severity): Span {
+const ROLE_WORDS: Record<FileRole, string> = {
+  loaded: "loaded",
+  run: "run",
+  referred: "referred to",
+  rest: "",
+};
+
+export function severitySpan(severity: Severity): Span {
   return styled(SEVERITY_STYLES[severity], severity.padEnd(8));
 }
 
@@ -85,34 +93,42 @@ function confinementLines(boundary: Boundary): Span[] {
   return [...reachLines(boundary), ...(confinement.obstacle ? [] : [styled("dim", step)])];
 }
 
-function hooksAccessLines(hooks: Boundary[]): Line[] {
+export function hooksAccessLines(hooks: Boundary[]): Line[] {
   const [first] = hooks;
   const title = styled("bold", `Access of each of the ${hooks.length} command hooks`);
   return first === undefined ? [] : [title, ...indented(confinementLines(first))];
 }
 
+export function standingSpan({ approved }: Boundary): Span {
+  return approved ? styled("green", "  approved") : styled("yellow", "  not approved");
+}
+
+/** `ownAccess` is false where the access is stated once for several hooks. */
+export function termLines(boundary: Boundary, ownAccess: boolean): Line[] {
+  return [
+    ...guardLines(boundary),
+    ...agentLines(boundary),
+    ...(ownAccess ? confinementLines(boundary) : []),
+    ...(boundary.caveat ? [styled("yellow", boundary.caveat)] : []),
+    ...packageLines(boundary.sealing),
+  ];
+}
+
 export function boundaryLines(boundaries: Boundary[]): Line[] {
   const together = new Set(statedTogether(boundaries));
   const own = boundaries.flatMap((boundary): Line[] => [
-    [
-      styled("bold", boundary.id),
-      boundary.approved ? styled("green", "  approved") : styled("yellow", "  not approved"),
-    ],
+    [styled("bold", boundary.id), standingSpan(boundary)],
     ...indented([
       boundary.summary,
       ...boundary.details.map((detail) => styled("cyan", detail)),
-      ...guardLines(boundary),
-      ...agentLines(boundary),
-      ...(together.has(boundary) ? [] : confinementLines(boundary)),
-      ...(boundary.caveat ? [styled("yellow", boundary.caveat)] : []),
-      ...packageLines(boundary.sealing),
+      ...termLines(boundary, !together.has(boundary)),
       ...(hashApproves(boundary.sealing) ? [[styled("dim", "hash "), boundary.hash]] : []),
     ]),
   ]);
   return [...own, ...hooksAccessLines([...together])];
 }
 
-function placeOf({ file, line, excerpt }: Finding): Line {
+export function placeOf({ file, line, excerpt }: Finding): Line {
   const place = line === undefined ? file : `${file}:${line}`;
   return [" ".repeat(8), styled("cyan", place), excerpt === undefined ? "" : `  ${excerpt}`];
 }
@@ -160,31 +176,45 @@ function describeContribution(contribution: Listed): string {
   }
 }
 
-export function contributionLines({ contributions, omissions }: Review): Line[] {
+export function contributionRows(contributions: Contribution[]): Span[][] {
   const listed = contributions.filter((each): each is Listed => !("handler" in each));
-  const rows = listed.map((each) => [
+  return listed.map((each) => [
     styled("dim", each.kind),
     shownName(each),
     describeContribution(each),
   ]);
+}
+
+export function omissionLines({ omissions }: Review): Line[] {
   const omitted = omissions.map(({ part, file, reason }) => [
     styled("bold", part),
     styled("dim", ` (${file}) `),
     reason,
   ]);
-  return [...section("Contributions", columns(rows)), ...section("Not run or delivered", omitted)];
+  return section("Not run or delivered", omitted);
 }
 
-export function fileLines({ files, leftOut }: Review): Line[] {
+export function contributionLines(review: Review): Line[] {
+  const rows = contributionRows(review.contributions);
+  return [...section("Contributions", columns(rows)), ...omissionLines(review)];
+}
+
+export function leftOutLines({ leftOut }: Review): Line[] {
+  const rows = leftOut.map(({ path, reason }) => [path, styled("dim", LEFT_OUT_WORDS[reason])]);
+  return section("Left out", columns(rows));
+}
+
+export function fileLines(review: Review): Line[] {
+  const { files } = review;
   const total = files.reduce((sum, file) => sum + file.size, 0);
-  const rows = files.map(({ path, size, executable, linkedTo }) => {
-    const facts = [byteSize(size), executable && "executable", linkedTo && `linked to ${linkedTo}`];
+  const rows = files.map(({ path, size, executable, linkedTo, role }) => {
+    const link = linkedTo && `linked to ${linkedTo}`;
+    const facts = [byteSize(size), ROLE_WORDS[role], executable && "executable", link];
     return [path, styled("dim", facts.filter(Boolean).join(", "))];
   });
-  const omitted = leftOut.map(({ path, reason }) => [path, styled("dim", LEFT_OUT_WORDS[reason])]);
   return [
     ...section(`${count(files.length, "file")}, ${byteSize(total)}`, columns(rows)),
-    ...section("Left out", columns(omitted)),
+    ...leftOutLines(review),
   ];
 }
 
@@ -212,7 +242,7 @@ function signatureWords({ signature, publisherTrusted }: Review): Span {
   return `valid, ${covers}; key ${publisherTrusted ? "trusted" : "not trusted"} in this workspace`;
 }
 
-export function identityLines(review: Review): Line[] {
+export function identityRows(review: Review): Span[][] {
   const { signature, origin, claimedOrigin: claim } = review;
   const claimed = claim && [claim.repository, claim.commit, claim.path].filter(Boolean).join(" ");
   const others = review.otherManifests.join(", ");
@@ -228,11 +258,15 @@ export function identityLines(review: Review): Line[] {
     ["Command hash", review.surface && `${review.surface.hash} (does not cover the code)`],
     ["Digest", styled("bold", review.digest)],
   ];
-  const rows = facts.flatMap(([label, value]) => (value ? [[styled("dim", label), value]] : []));
-  return [
-    ...section("Warnings", problemLines(review.warnings)),
-    ...section("Identity", columns(rows)),
-  ];
+  return facts.flatMap(([label, value]) => (value ? [[styled("dim", label), value]] : []));
+}
+
+export function warningLines({ warnings }: Review): Line[] {
+  return section("Warnings", problemLines(warnings));
+}
+
+export function identityLines(review: Review): Line[] {
+  return [...warningLines(review), ...section("Identity", columns(identityRows(review)))];
 }
 
 export function endedGuardLines(ids: string[] = []): Line[] {

@@ -1,11 +1,13 @@
 import { quoteWord } from "../../../shared/command-line.ts";
 import type { Review } from "../../../shared/review.ts";
+import { summarize } from "../../../shared/review-summary.ts";
 import { byteSize } from "../../../shared/wording.ts";
 import { type OpenReview, reviewedDiff, reviewedFile } from "../../engine/api/review.ts";
 import { changeLines, localEditLines } from "./changes-text.ts";
 import { quoted, section } from "./layout.ts";
 import { localToolLines } from "./local-tool-text.ts";
 import { programLines } from "./program-text.ts";
+import { answerLines } from "./review-summary.ts";
 import {
   abilityLines,
   boundaryLines,
@@ -65,6 +67,17 @@ function leadingLines(shown: OpenReview): Line[] {
   ];
 }
 
+/** What a review shows unless it is asked for everything. Changes are never folded away. */
+export function briefLines(shown: OpenReview): Line[] {
+  const { review } = shown;
+  if (review.changes !== undefined) {
+    return [...headingLines(review), ...leadingLines(shown), ...answerLines(review)];
+  }
+  const own = review.kind === "skill" ? reviewedFile(shown, review.manifestPath) : undefined;
+  const skillText = own?.type === "text" ? own.text : undefined;
+  return [...headingLines(review), ...answerLines(review, skillText)];
+}
+
 /** A terminal shows the end of long output, so the risks and the digest come last. */
 export function reviewLines(shown: OpenReview): Line[] {
   const { review } = shown;
@@ -76,6 +89,7 @@ export function reviewLines(shown: OpenReview): Line[] {
     ...programLines(review),
     ...localToolLines(review),
     ...riskLines(review),
+    ...section("Hosts in the files that are used", summarize(review).odd.hosts),
     ...signedReviewLines(review.reviews),
     ...identityLines(review),
   ];

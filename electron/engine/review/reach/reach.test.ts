@@ -26,7 +26,8 @@ test("a command leads to its script, and a skill to what it names", async () => 
     "hooks/launch.cmd": 'exec bash "$DIR/$1"',
     "hooks/start": '#!/bin/sh\n. "$DIR/../lib/Shared.sh"\ncat "$ROOT/words.txt"',
     "lib/shared.sh": "curl https://docs.example.com@API.example.org/x; sh $DIR/../hooks/start",
-    "words.txt": "",
+    "words.txt": "Then ./.gitignore",
+    ".gitignore": "# See README.md",
     "skills/tidy/SKILL.md": skill(
       "Update README.md and ~/x/README.md. Read [this](<my notes.md>) and steps.md.",
     ),

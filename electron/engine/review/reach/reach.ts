@@ -17,6 +17,7 @@ export interface Reach {
   scripts: Record<string, string[]>;
 }
 
+const PROSE = /\.(?:md[cx]?|markdown|txt|rst)$/i;
 // The last `@` ends a user name, which may be dressed up as a host.
 const ADDRESS =
   /\b(?:https?|wss?|ftp|ssh|git):\/\/(?:[^\s/\\?#"'`<>]{0,4096}@)?([\p{L}\p{N}._-]{1,255})/giu;
@@ -119,11 +120,12 @@ export function reachOf(opened: Package): Reach {
       if (hosts.length > 0) {
         reach.hosts.set(path, hosts);
       }
-      // Data such as a package.json lists files for other programs, and tells the agent nothing.
-      if (role === "referred" && path.endsWith(".json")) {
+      const isCode = role === "run" || isExecutableCode(file);
+      // A package.json or a .gitignore lists files for other programs, and tells the agent nothing.
+      if (role === "referred" && !isCode && !PROSE.test(path)) {
         continue;
       }
-      for (const name of find(text, foldersOf(path), role === "run" || isExecutableCode(file))) {
+      for (const name of find(text, foldersOf(path), isCode)) {
         const named = role === "run" ? files.get(name) : undefined;
         (named && isExecutableCode(named) ? run : referred).add(name);
       }
