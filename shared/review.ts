@@ -173,6 +173,16 @@ export interface FileChange {
   change: "added" | "removed" | "modified";
 }
 
+/** The approval that a boundary has from another version. */
+export interface EarlierApproval {
+  id: string;
+  terms: HookPolicy;
+  /** Whether it covered a server's packages. */
+  sealed: boolean;
+  /** What it does while this version of the boundary is not approved. Otherwise it is off. */
+  meanwhile?: "runs" | "blocks";
+}
+
 /** How the reviewed bytes differ from the approved ones. */
 export interface Changes {
   approvedDigest: string;
@@ -184,6 +194,7 @@ export interface Changes {
   newExecutables: string[];
   /** Boundaries that are new, or whose declaration changed. */
   newBoundaries: Boundary[];
+  approvedBefore: EarlierApproval[];
   newFindings: Finding[];
   files: FileChange[];
 }

@@ -115,6 +115,34 @@ test("the diff leads with new permissions and executables, and can be approved",
   expect(await statuses(sandbox)).toEqual({ "release-review": "enabled" });
 });
 
+test("one yes keeps a server on, and one that is unticked is named", { tag: "@slow" }, async ({
+  app,
+  sandbox,
+}) => {
+  const { details, dialogs } = app;
+  await install(sandbox, sandbox.copyExample());
+  const [{ id, hash }] = (await cliJson(sandbox, "review", "release-review")).boundaries;
+  await cliJson(sandbox, "approve", "release-review", id, "--accept", hash, "--no-network");
+  const readme = join(installedAt(sandbox, "plugin", "release-review"), "README.md");
+  await app.show("Plugins");
+  const tick = details.getByRole("checkbox", { name: `Approve ${id}` });
+
+  appendFileSync(readme, "One.\n");
+  await expect(tick).toBeChecked();
+  await button(details, "Approve changes").click();
+  expect((await dialogs.press("Enable")).detail).toContain(`${id}, with no network`);
+  await expect(app.row("Release Review")).toContainText("Enabled");
+  expect((await cliJson(sandbox, "show", "release-review")).boundaries).toMatchObject([
+    { approved: true, confinement: { access: { network: false } } },
+  ]);
+
+  appendFileSync(readme, "Two.\n");
+  await tick.uncheck();
+  await button(details, "Approve changes").click();
+  expect((await dialogs.press("Enable")).detail).toContain(`Stays off:\n• ${id}`);
+  await expect(app.notifications).toContainText(`Stays off: ${id}.`);
+});
+
 test("an edit made while the confirmation is open is not approved", async ({ app, sandbox }) => {
   const folder = installedAt(sandbox, "skill", "notes");
   sandbox.write(folder, { "SKILL.md": skillText("notes") });

@@ -54,6 +54,7 @@ test("a server's packages are reviewed, sealed, updated and rolled back", { tag:
   const update = page.getByRole("dialog", { name: "Review the update" });
   const changes = await openTab(update, "Changes");
   await expect(changes).toContainText("notes-mcp 1.0.0 → 1.1.0");
+  await changes.getByRole("checkbox", { name: "Approve mcp:main", checked: true }).uncheck();
   await expect(button(update, "Approve update")).toBeDisabled();
   await changes.getByRole("checkbox", { name: "Approve mcp:main" }).check();
   await button(update, "Approve update").click();
@@ -63,7 +64,6 @@ test("a server's packages are reviewed, sealed, updated and rolled back", { tag:
   await chooseVersion(app, "Roll back");
   const rollback = page.getByRole("dialog", { name: "Review the rollback" });
   await expect(await openTab(rollback, "Changes")).toContainText("notes-mcp 1.1.0 → 1.0.0");
-  await rollback.getByRole("checkbox", { name: "Approve mcp:main" }).check();
   await button(rollback, "Approve rollback").click();
   await app.dialogs.press("Roll back");
   await expect(details).toContainText("It asks for notes-mcp 1.0.0");

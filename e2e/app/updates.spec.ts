@@ -49,7 +49,7 @@ test("from a search to an update and back", async ({ app, github, sandbox }) => 
   const changes = update.getByRole("tabpanel", { name: "Changes" });
   await expect(changes.getByRole("heading", { level: 3 })).toContainText([
     "executables",
-    "boundaries",
+    "New parts",
     "New findings",
     "Changed files",
   ]);

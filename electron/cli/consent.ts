@@ -1,4 +1,5 @@
 import { accessSummary } from "../../shared/access.ts";
+import { carriedOver, staysOff } from "../../shared/carry-over.ts";
 import { NATIVE_CODE } from "../../shared/extension.ts";
 import { Refusal } from "../../shared/failure.ts";
 import { isInstructionPack } from "../../shared/requirements.ts";
@@ -14,6 +15,7 @@ import {
 } from "./access-options.ts";
 import { ask, canAsk, requireYes } from "./ask.ts";
 import { type GlobalOptions, suggestion } from "./invocation.ts";
+import { carriedLines } from "./output/changes-text.ts";
 import { reviewLines } from "./output/review.ts";
 import { type Line, print } from "./output/terminal.ts";
 
@@ -114,6 +116,7 @@ export async function askConsent(
     await requireYes(`Trust the key ${signature.fingerprint} in this workspace?`, subject);
     consent.publishers.push(signature.fingerprint);
   }
+  const carried = new Map(carriedOver(review).map((each) => [each.boundary.id, each]));
   const offered = review.boundaries
     .filter(({ id, approved }) => !approved && !isInstructionPack(review, id))
     .filter(({ sealing }) => sealing?.state !== "unavailable")
@@ -129,18 +132,24 @@ export async function askConsent(
     const access = changesAccess(options) ? confinement?.access : undefined;
     const named = access ? `${id} (${accessSummary(access)})` : id;
     const label = confinement?.access.confined === false ? `${id}, which is not confined,` : named;
+    const terms = carried.get(id)?.terms;
     if (
+      terms !== undefined ||
       (isNative && trustCode) ||
       (await ask(`Approve ${label} as well? You can do that later.`))
     ) {
-      consent.boundaries.push({ id, hash, acceptRisk, ...(access && { access }) });
+      consent.boundaries.push({ id, hash, ...terms, acceptRisk, ...(access && { access }) });
     }
   }
-  print(more?.beforeYes(consent) ?? []);
+  const kept = consent.boundaries.flatMap(({ id }) => carried.get(id) ?? []);
+  print([...carriedLines(kept), ...(more?.beforeYes(consent) ?? [])]);
   const trustsCode = consent.boundaries.some(({ id }) => id === NATIVE_CODE);
   const native = review.boundaries.find(({ id }) => id === NATIVE_CODE)?.confinement?.access;
   const manner = native?.confined ? "confined" : "unconfined";
   const withCode = trustsCode ? `, and let its code run ${manner}` : "";
-  await requireYes(`${verb} ${review.id} with exactly these bytes${withCode}?`, subject);
+  const off = staysOff(review, consent.boundaries);
+  const without = off.length > 0 ? `, leaving off ${off.join(", ")}` : "";
+  const question = `${verb} ${review.id} with exactly these bytes${withCode}${without}?`;
+  await requireYes(question, subject);
   return consent;
 }

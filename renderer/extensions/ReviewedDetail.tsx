@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import type { CodeAccess } from "../../shared/access.ts";
+import { staysOff } from "../../shared/carry-over.ts";
 import type { Boundary, Review } from "../../shared/review.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { RunTab } from "../programs/RunTab.tsx";
@@ -99,7 +100,7 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
   );
 
   async function approve(): Promise<void> {
-    if (await enable(row, review.digest, ticked)) {
+    if (await enable(row, review.digest, ticked, staysOff(review, ticked))) {
       clear();
     }
   }

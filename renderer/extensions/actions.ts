@@ -1,3 +1,4 @@
+import { staysOffSentence } from "../../shared/carry-over.ts";
 import type { ExtensionRef } from "../../shared/extension.ts";
 import type { Boundary } from "../../shared/review.ts";
 import type { Installed, TrashEntry } from "../../shared/workspace.ts";
@@ -13,14 +14,20 @@ export function refOf({ kind, id }: ExtensionRef): ExtensionRef {
 }
 
 /** Resolves to whether the user said yes. `digest` is that of the review on screen. */
-export async function enable(row: Installed, digest: string, ticked: Ticked[]): Promise<boolean> {
+export async function enable(
+  row: Installed,
+  digest: string,
+  ticked: Ticked[],
+  leftOff: string[] = [],
+): Promise<boolean> {
   const boundaries = pinsOf(ticked);
   const outcome = await attempt("enable", { ref: refOf(row), digest, boundaries });
   const isApproved = outcome.ok && outcome.value === "enabled";
   if (isApproved && row.status === "enabled") {
     showToast({ tone: "success", message: `Approved ${ticked.map(({ id }) => id).join(", ")}.` });
   } else if (isApproved) {
-    await reportEnabled(`${row.name} is enabled.`);
+    const off = staysOffSentence(leftOff);
+    await reportEnabled(`${row.name} is enabled.${off === undefined ? "" : ` ${off}`}`);
   }
   return isApproved;
 }

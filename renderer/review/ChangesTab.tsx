@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import type { Changes, Review } from "../../shared/review.ts";
+import { carriedOver } from "../../shared/carry-over.ts";
+import type { Boundary, Changes, Review } from "../../shared/review.ts";
 import { LongList } from "../ui/LongList.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Section } from "../ui/Section.tsx";
@@ -34,6 +35,38 @@ function ChangedFiles({ digest, changes }: { digest: string; changes: Changes })
   );
 }
 
+type Group = "new" | "changed" | "carried" | "off";
+
+const GROUPS: Record<Group, { title: string; note: string }> = {
+  new: { title: "New parts", note: "New, or in a new form. Each stays off unless you tick it." },
+  changed: {
+    title: "Changed parts",
+    note: "You approved these in another form, and they may now do more. Untick any to leave it off.",
+  },
+  carried: {
+    title: "Parts that you approved before",
+    note: "Declared as before, and they use the changed files. Untick any to leave it off.",
+  },
+  off: { title: "Other parts", note: "Declared as before. Each stays off unless you tick it." },
+};
+
+function groupFinder(
+  review: Review,
+  { newBoundaries }: Changes,
+): (boundary: Boundary) => Group | undefined {
+  const carried = new Map(carriedOver(review).map((each) => [each.boundary.id, each.isChanged]));
+  const newIds = new Set(newBoundaries.map(({ id }) => id));
+  return ({ id, approved }) => {
+    if (carried.has(id)) {
+      return carried.get(id) ? "changed" : "carried";
+    }
+    if (newIds.has(id)) {
+      return "new";
+    }
+    return approved ? undefined : "off";
+  };
+}
+
 interface ChangesTabProps {
   review: Review;
   changes: Changes;
@@ -44,9 +77,25 @@ interface ChangesTabProps {
 
 export function ChangesTab(props: ChangesTabProps): ReactNode {
   const { review, changes, service, controls, openFile } = props;
-  const { newPermissions, newExecutables, newBoundaries, newFindings } = changes;
-  const newIds = new Set(newBoundaries.map(({ id }) => id));
-  const pending = review.boundaries.filter(({ id, approved }) => !approved && !newIds.has(id));
+  const { newPermissions, newExecutables, newFindings } = changes;
+  const groupOf = groupFinder(review, changes);
+
+  function parts(group: Group): ReactNode {
+    const boundaries = review.boundaries.filter((each) => groupOf(each) === group);
+    return (
+      boundaries.length > 0 && (
+        <Section {...GROUPS[group]}>
+          <BoundaryList
+            review={review}
+            boundaries={boundaries}
+            service={service}
+            controls={controls}
+          />
+        </Section>
+      )
+    );
+  }
+
   return (
     <div className="sections">
       {!changes.comparable && (
@@ -80,35 +129,16 @@ export function ChangesTab(props: ChangesTabProps): ReactNode {
           </LongList>
         </Section>
       )}
-      {newBoundaries.length > 0 && (
-        <Section title="New or changed boundaries" note="Each is off until you approve it.">
-          <BoundaryList
-            review={review}
-            boundaries={newBoundaries}
-            service={service}
-            controls={controls}
-          />
-        </Section>
-      )}
+      {parts("new")}
+      {parts("changed")}
       {newFindings.length > 0 && (
         <Section title="New findings">
           <FindingList findings={newFindings} openFile={openFile} />
         </Section>
       )}
       <ChangedFiles digest={review.digest} changes={changes} />
-      {pending.length > 0 && (
-        <Section
-          title="Other boundaries"
-          note="Declared as before, but an approval does not carry over to changed files."
-        >
-          <BoundaryList
-            review={review}
-            boundaries={pending}
-            service={service}
-            controls={controls}
-          />
-        </Section>
-      )}
+      {parts("carried")}
+      {parts("off")}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { CodeAccess } from "../../shared/access.ts";
+import { type Carried, carriedOver } from "../../shared/carry-over.ts";
 import { sharesAccess } from "../../shared/hook-access.ts";
 import { withChoice } from "../../shared/hook-policy.ts";
 import type { CallInput } from "../../shared/ipc.ts";
@@ -80,7 +81,30 @@ export function ticksOf(review: Review, state: TickState, set: (next: TickState)
   };
 }
 
+interface Choices {
+  state: TickState;
+  /** The hashes that started out ticked, and that `state` now speaks for. */
+  offered: ReadonlySet<string>;
+}
+
+const NO_CHOICES: Choices = { state: NO_TICKS, offered: new Set() };
+
+function withCarried(state: TickState, carried: Carried[]): TickState {
+  const terms = Object.fromEntries(carried.map((each) => [each.boundary.hash, each.terms]));
+  return {
+    ...state,
+    ticked: new Set([...state.ticked, ...Object.keys(terms)]),
+    policies: { ...state.policies, ...terms },
+  };
+}
+
+/** What was approved before starts out ticked. A review that reloads does not tick it again. */
 export function useTicks(review: Review): Ticks {
-  const [state, setState] = useState(NO_TICKS);
-  return ticksOf(review, state, setState);
+  const [{ state, offered }, setChoices] = useState(NO_CHOICES);
+  const fresh = carriedOver(review).filter(({ boundary }) => !offered.has(boundary.hash));
+  const hashes = fresh.map(({ boundary }) => boundary.hash);
+  const ticks = ticksOf(review, withCarried(state, fresh), (next) =>
+    setChoices({ state: next, offered: new Set([...offered, ...hashes]) }),
+  );
+  return { ...ticks, clear: () => setChoices(NO_CHOICES) };
 }

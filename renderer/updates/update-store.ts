@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { staysOff, staysOffSentence } from "../../shared/carry-over.ts";
 import type { Failure } from "../../shared/failure.ts";
 import type { CallInput } from "../../shared/ipc.ts";
 import type { UpdatePreview } from "../../shared/ipc-results.ts";
@@ -93,9 +94,11 @@ export async function applyUpdate(
   } else {
     abandonUpdate();
     forgetCheck(row);
+    const done = `${from.type === "previous" ? "Rolled back" : "Updated"} ${row.name}.`;
+    const off = staysOffSentence(staysOff(preview.review, ticked));
     showToast({
       tone: "success",
-      message: `${from.type === "previous" ? "Rolled back" : "Updated"} ${row.name}.`,
+      message: off === undefined ? done : `${done} ${off}`,
       hint: replaceEdits ? "The edited files are in the trash, in Activity." : undefined,
     });
   }

@@ -1,3 +1,4 @@
+import { carriedOver, staysOff } from "../../../shared/carry-over.ts";
 import { Refusal, type RefusalSubject } from "../../../shared/failure.ts";
 import type { Term } from "../../../shared/hook-policy.ts";
 import { describeOrigin } from "../../../shared/origin.ts";
@@ -31,6 +32,7 @@ export function approvalQuestion(
   const idsWith = (term: Term): string[] => [
     ...new Set(pins.filter((pin) => pin[term]).map((pin) => pin.id)),
   ];
+  const pinned = new Set(pins.map(({ id }) => id));
   return {
     action,
     name: review.name,
@@ -42,6 +44,11 @@ export function approvalQuestion(
     permissions: review.permissions,
     concerns: [...new Set(serious.map((finding) => finding.title))],
     boundaries: [...new Set(checked.map(({ boundary }) => boundary))],
+    changed: carriedOver(review)
+      .filter(({ boundary, isChanged }) => isChanged && pinned.has(boundary.id))
+      .map(({ boundary }) => boundary.id),
+    staysOff: staysOff(review, pins),
+    endedGuards: review.endedGuards,
     failOpen: idsWith("failOpen"),
     failClosed: idsWith("failClosed"),
     mayGrant: idsWith("mayGrant"),

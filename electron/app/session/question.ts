@@ -21,6 +21,11 @@ export interface ApprovalQuestion {
   /** The titles of the high-severity findings. */
   concerns: string[];
   boundaries: Boundary[];
+  /** For a new version: those among them that were approved in another form, and what stays off. */
+  changed?: string[];
+  staysOff?: string[];
+  /** The approved guards that it no longer declares. */
+  endedGuards?: string[];
   /** The ids of the guards among them that are to let calls through when they cannot answer. */
   failOpen: string[];
   /** The ids of those that are to block calls then, and of the hooks that may say yes for the user. */

@@ -1,3 +1,6 @@
+import { accessSummary } from "../../../shared/access.ts";
+import type { Carried } from "../../../shared/carry-over.ts";
+import { policyNames } from "../../../shared/hook-policy.ts";
 import type { Changes, DiffLine, FileChange, FileDiff } from "../../../shared/review.ts";
 import { section } from "./layout.ts";
 import { boundaryLines, findingLines, permissionLines } from "./review-text.ts";
@@ -43,16 +46,38 @@ function summaryLines(changes: Changes): Line[] {
 
 /** What grew comes first, then every changed line. */
 export function changeLines(changes: Changes, diffOf: (path: string) => FileDiff): Line[] {
+  const approved = new Set(changes.approvedBefore.map(({ id }) => id));
+  const added = changes.newBoundaries.filter(({ id }) => !approved.has(id));
+  const altered = changes.newBoundaries.filter(({ id }) => approved.has(id));
   return [
     ...section("Changes", summaryLines(changes)),
     ...section("New permissions", permissionLines(changes.newPermissions)),
     ...section("New or changed executables", changes.newExecutables),
-    ...section("New or changed boundaries", boundaryLines(changes.newBoundaries)),
+    ...section("New parts", boundaryLines(added)),
+    ...section("Changed parts, which may now do more", boundaryLines(altered)),
     ...section("New findings", findingLines(changes.newFindings)),
     ...changes.files.flatMap(({ path, change }) =>
       section(`${path} (${change})`, changes.lineEndingsOnly ? [] : diffLines(diffOf(path))),
     ),
   ];
+}
+
+/** What the last question keeps on, each with its access and terms. */
+export function carriedLines(carried: Carried[]): Line[] {
+  const lines = carried.map(({ boundary: { id, confinement }, terms, isChanged }): Line => {
+    const access = confinement ? [accessSummary(confinement.access)] : [];
+    const facts = [...access, ...policyNames(terms)].join(", ");
+    return [
+      styled("bold", id),
+      isChanged ? styled("yellow", "  changed") : "",
+      facts && `  ${facts}`,
+    ];
+  });
+  const advice = styled("dim", "To leave one off, answer no and revoke it first.");
+  return section(
+    "Approved before, and kept on by your yes",
+    lines.length > 0 ? [...lines, advice] : [],
+  );
 }
 
 /** The other side of an update that meets edited files. */

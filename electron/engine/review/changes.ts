@@ -1,4 +1,10 @@
-import type { Changes, FileChange, Finding, Review } from "../../../shared/review.ts";
+import type {
+  Changes,
+  EarlierApproval,
+  FileChange,
+  Finding,
+  Review,
+} from "../../../shared/review.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
 import { lineEndingsOnly } from "../base/snapshot/line-endings.ts";
 import { byPath, type Snapshot, type SnapshotFile } from "../base/snapshot/snapshot.ts";
@@ -43,6 +49,7 @@ export function describeChanges(
   approved: Package | undefined,
   current: Package,
   review: Review,
+  approvedBefore: EarlierApproval[],
 ): Changes {
   const before = approved && examine(approved);
   const after = examine(current);
@@ -60,6 +67,7 @@ export function describeChanges(
       .filter((file) => isNewExecutable(file, approved?.snapshot.files.get(file.path)))
       .map((file) => file.path),
     newBoundaries: review.boundaries.filter(({ id }) => newBoundaryIds.has(id)),
+    approvedBefore,
     newFindings: after.findings.filter((finding) => !oldFindings.has(findingKey(finding))),
     files: changedFiles(approved?.snapshot, current.snapshot),
   };

@@ -4,6 +4,7 @@ import type { Contribution, ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { suggest } from "../../../shared/hint.ts";
 import { type HookPolicy, policyNames } from "../../../shared/hook-policy.ts";
+import type { EarlierApproval } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { examine } from "../review/examine.ts";
@@ -67,7 +68,10 @@ export function guardPolicy(
   { id, hash }: Answer,
 ): HookPolicy {
   const approval = record?.boundaries.find((each) => each.id === id && each.hash === hash);
-  const terms = approval?.hook ?? termsOf(opened, { id, hash });
+  return policyOf(approval?.hook ?? termsOf(opened, { id, hash }));
+}
+
+function policyOf(terms: HookTerms | undefined): HookPolicy {
   if (terms === undefined || !isGuard(terms)) {
     return {};
   }
@@ -165,6 +169,21 @@ export function keptBoundaries(
   return boundaries.filter(
     ({ id, hash, hook }) => hashes.get(id) === hash || (hashes.has(id) && outlastsChange(hook)),
   );
+}
+
+/** The approvals of the boundaries that these bytes still declare, for a review to offer again. */
+export function earlierApprovals(
+  record: LedgerRecord | undefined,
+  opened: Package,
+): EarlierApproval[] {
+  const hashes = new Map(examine(opened).boundaries.map(({ id, hash }) => [id, hash]));
+  const declared = (record?.boundaries ?? []).filter(({ id }) => hashes.has(id));
+  return declared.map(({ id, hash, hook, packages }) => {
+    const runs = hashes.get(id) === hash || isVendorGuard(hook);
+    const otherwise = blocksOnFailure(hook) ? "blocks" : undefined;
+    const meanwhile = runs ? "runs" : otherwise;
+    return { id, terms: policyOf(hook), sealed: packages !== undefined, meanwhile };
+  });
 }
 
 /** The approved guards that these bytes no longer declare. Undefined where there are none. */

@@ -15,7 +15,7 @@ import { openSealed } from "../state/workspace/sealed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { confinementOf, isLeftToAgent } from "./access.ts";
 import { withAccessSettings, withShellAccess } from "./access-in-force.ts";
-import { endedGuards, guardPolicy, isApproved } from "./boundaries.ts";
+import { earlierApprovals, endedGuards, guardPolicy, isApproved } from "./boundaries.ts";
 import { keyChangeOf } from "./key-change.ts";
 import { takesPackages } from "./packages.ts";
 import { reviewsOf } from "./team/reviews.ts";
@@ -101,6 +101,7 @@ export async function reviewInstalled(
     return { review, current };
   }
   const approved = await openSealed(workspace, slot, approval);
-  const changes = describeChanges(approval.digest, approved, current, review);
+  const earlier = earlierApprovals(slot.record, current);
+  const changes = describeChanges(approval.digest, approved, current, review, earlier);
   return { review: { ...review, changes }, current, approved };
 }

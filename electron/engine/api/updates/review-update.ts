@@ -9,6 +9,7 @@ import type { Ledger } from "../../state/ledger.ts";
 import { captureInstalled, openInstalled } from "../../state/workspace/installed.ts";
 import { openSealed } from "../../state/workspace/sealed.ts";
 import type { Slot } from "../../state/workspace/slots.ts";
+import { earlierApprovals } from "../../trust/boundaries.ts";
 import { type OpenReview, reviewPackage } from "../../trust/review.ts";
 import { fittedTo } from "./incoming.ts";
 
@@ -57,8 +58,9 @@ export async function reviewUpdate(
     ? await openSealed(workspace, slot, approval)
     : await installedPackage(workspace, slot);
   const before = approval?.digest ?? installed?.digest ?? baseDigest(slot);
+  const earlier = earlierApprovals(slot.record, current);
   const changes =
-    before === undefined ? undefined : describeChanges(before, approved, current, review);
+    before === undefined ? undefined : describeChanges(before, approved, current, review, earlier);
   const localEdits = hasLocalEdits(slot, installed, current)
     ? changedFiles(installed, current.snapshot)
     : undefined;
