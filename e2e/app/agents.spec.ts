@@ -7,10 +7,9 @@ import { cliJson, installedAt, skillText, statuses } from "../support/packages.t
 
 async function link({ page, dialogs }: App, label: string) {
   await button(page, `Link ${label}`).click();
-  const plan = page.getByRole("dialog", { name: `Link ${label}` });
-  await button(plan, "Link").click();
-  await dialogs.press("Link");
-  await expect(plan).toBeHidden();
+  const question = await dialogs.press("Link");
+  await expect(button(page, `Unlink ${label}`)).toBeVisible();
+  return question.detail;
 }
 
 test("linked agents get what is enabled, and lose it when it changes", async ({ app, sandbox }) => {
@@ -27,9 +26,11 @@ test("linked agents get what is enabled, and lose it when it changes", async ({ 
     await button(notifications, "Link an agent to use it").click();
   });
 
-  await test.step("the plan comes first, and Cancel writes nothing", async () => {
+  await test.step("one question gives the plan, and Cancel writes nothing", async () => {
     await button(page, "Link Claude Code").click();
-    const plan = page.getByRole("dialog", { name: "Link Claude Code" });
+    expect((await dialogs.press("Cancel")).detail).toContain(".claude/skills/tidy");
+    await button(page, "Options of Claude Code").click();
+    const plan = page.getByRole("dialog", { name: "Options of Claude Code" });
     await expect(plan).toContainText(".claude/skills/tidy");
     await audit("plan");
     await button(plan, "Link").click();
@@ -41,6 +42,7 @@ test("linked agents get what is enabled, and lose it when it changes", async ({ 
 
   await test.step("linking delivers it", async () => {
     await link(app, "Claude Code");
+    await expect(notifications).toContainText("Delivered: tidy.");
     await link(app, "Codex");
     expect(delivered()).toEqual([true, true]);
     await expect(page.getByRole("region", { name: "Deliveries" })).toContainText("Up to date");
@@ -96,16 +98,22 @@ test("a plugin that is partly delivered says so, with each next step", async ({ 
   }
   const deliveries = page.getByRole("region", { name: "Deliveries" });
 
+  await test.step("with no agent linked, its row and its page say what is off", async () => {
+    await app.show("Plugins");
+    await expect(app.row("kit")).toContainText(/Enabled in part.*Off: 1 hook/);
+    await expect(details).toContainText(/Enabled in part.*Off: 1 hook/);
+  });
+
   await test.step("the preview names the parts, and its conflict offers no sync", async () => {
     await app.show("Agents");
-    await button(page, "Link Claude Code").click();
-    const plan = page.getByRole("dialog", { name: "Link Claude Code" });
+    await button(page, "Options of Claude Code").click();
+    const plan = page.getByRole("dialog", { name: "Options of Claude Code" });
     await expect(plan).toContainText("Adopt, rename or remove it");
     await expect(plan).toContainText("Partly delivered");
     await expect(button(plan, "Sync now")).toBeHidden();
     await audit("plan with parts");
     await button(plan, "Cancel").click();
-    await link(app, "Claude Code");
+    expect(await link(app, "Claude Code")).toMatch(/Not delivered in full:.*kit.*hook/s);
   });
 
   await test.step("trust in the folder ends one reason", async () => {
@@ -125,7 +133,7 @@ test("a plugin that is partly delivered says so, with each next step", async ({ 
     await audit("page of a partly delivered plugin");
     const [{ id, hash }] = (await cliJson(sandbox, "review", "kit")).boundaries;
     await cliJson(sandbox, "approve", "kit", id, "--accept", hash);
-    await expect(app.row("kit")).not.toContainText("Partly delivered");
+    await expect(app.row("kit")).not.toContainText(/Partly delivered|in part|Off:/);
   });
 });
 

@@ -29,11 +29,11 @@ export function oneLine(text: string, limit: number): string {
   return fitOnOneLine(text, limit).shown;
 }
 
-export function section(heading: string, lines: string[]): string[] {
+export function section(heading: string, lines: string[], most: number = MAX_LINES): string[] {
   if (lines.length === 0) {
     return [];
   }
-  const shown = lines.slice(0, MAX_LINES).map((line) => `• ${oneLine(line, MAX_LINE_LENGTH)}`);
-  const more = lines.length > MAX_LINES ? [`• and ${lines.length - MAX_LINES} more`] : [];
+  const shown = lines.slice(0, most).map((line) => `• ${oneLine(line, MAX_LINE_LENGTH)}`);
+  const more = lines.length > most ? [`• and ${lines.length - most} more`] : [];
   return [[heading, ...shown, ...more].join("\n")];
 }

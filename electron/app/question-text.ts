@@ -1,4 +1,3 @@
-import { agentName } from "../../shared/agent-names.ts";
 import { describeClutter, TRASH_DAYS } from "../../shared/clutter.ts";
 import { type MoveQuestion, moveNotice, whatFollows } from "../../shared/move.ts";
 import type { CallQuestion } from "../../shared/runtime.ts";
@@ -13,10 +12,10 @@ import {
   oneLine,
   section,
 } from "./dialog-text.ts";
+import { linkText } from "./link-text.ts";
 import { requirementsText } from "./requirements-text.ts";
 import type {
   EditQuestion,
-  LinkQuestion,
   PruneQuestion,
   Question,
   RecoveryQuestion,
@@ -95,23 +94,6 @@ function editText({ summary, file }: EditQuestion): DialogText {
     message: "Loosen your permission rules?",
     detail: paragraphs.join("\n\n"),
     yes: "Loosen",
-  };
-}
-
-function linkText({ agent, workspace, steps }: LinkQuestion): DialogText {
-  const name = agentName(agent);
-  const changed = steps.filter(({ action }) => action !== "conflict").map(({ path }) => path);
-  const blocked = steps.filter(({ action }) => action === "conflict").map(({ path }) => path);
-  const paragraphs = [
-    `From now on, Plugseal delivers what you enable here to ${name}.`,
-    ...section("It changes now:", [...new Set(changed)]),
-    ...section("In the way, and left alone:", [...new Set(blocked)]),
-  ];
-  return {
-    type: "question",
-    message: `Link ${name} in ${oneLine(workspace, MAX_NAME_LENGTH)}?`,
-    detail: paragraphs.join("\n\n"),
-    yes: "Link",
   };
 }
 

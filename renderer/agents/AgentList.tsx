@@ -1,16 +1,17 @@
 import { Link2, Settings2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useState, useTransition } from "react";
 import type { AgentStatus } from "../../shared/delivery.ts";
 import { count } from "../../shared/wording.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Section } from "../ui/Section.tsx";
 import { LinkDialog } from "./LinkDialog.tsx";
+import { link } from "./link.ts";
 import { Notes } from "./Notes.tsx";
 import { UnlinkDialog } from "./UnlinkDialog.tsx";
 
 interface Opened {
-  dialog: "link" | "unlink";
+  dialog: "options" | "unlink";
   agent: AgentStatus;
 }
 
@@ -33,6 +34,7 @@ function AgentRow({
 }): ReactNode {
   const { label, linked, detected, notes, notCovered } = agent;
   const verb = linked ? "Unlink" : "Link";
+  const [isBusy, run] = useTransition();
   return (
     <li className="stack">
       <div className="card-row">
@@ -47,18 +49,17 @@ function AgentRow({
           </div>
           <p className="faint">{summaryOf(agent)}</p>
         </div>
-        {linked && (
-          <IconButton
-            icon={Settings2}
-            label={`Options of ${label}`}
-            onClick={() => onOpen({ dialog: "link", agent })}
-          />
-        )}
+        <IconButton
+          icon={Settings2}
+          label={`Options of ${label}`}
+          onClick={() => onOpen({ dialog: "options", agent })}
+        />
         <Button
           size="small"
           variant={detected && !linked ? "primary" : "secondary"}
           label={`${verb} ${label}`}
-          onClick={() => onOpen({ dialog: linked ? "unlink" : "link", agent })}
+          disabled={isBusy}
+          onClick={() => (linked ? onOpen({ dialog: "unlink", agent }) : run(() => link(agent)))}
         >
           {verb}
         </Button>
@@ -79,7 +80,7 @@ export function AgentList({ agents }: { agents: AgentStatus[] }): ReactNode {
           <AgentRow key={agent.id} agent={agent} onOpen={setOpened} />
         ))}
       </ul>
-      {opened?.dialog === "link" && <LinkDialog agent={opened.agent} onClose={close} />}
+      {opened?.dialog === "options" && <LinkDialog agent={opened.agent} onClose={close} />}
       {opened?.dialog === "unlink" && <UnlinkDialog agent={opened.agent} onClose={close} />}
     </Section>
   );

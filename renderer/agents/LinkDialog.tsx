@@ -6,8 +6,8 @@ import { useReply } from "../state/use-reply.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Modal, ModalFailure } from "../ui/Modal.tsx";
+import { reportLinked } from "./link.ts";
 import { PlanPreview } from "./PlanPreview.tsx";
-import { reportApplied } from "./report-applied.ts";
 
 interface OptionProps {
   title: string;
@@ -32,7 +32,7 @@ function Option({ title, text, checked, onChange }: OptionProps): ReactNode {
   );
 }
 
-/** Links an agent, or changes the options of one that is linked. */
+/** A link's options and its whole plan, before the agent is linked or after. */
 export function LinkDialog({
   agent,
   onClose,
@@ -48,13 +48,13 @@ export function LinkDialog({
   async function link(): Promise<void> {
     const outcome = await follow(call("linkAgent", { agent: id, builtIn }));
     if (outcome.ok && outcome.value !== null) {
-      reportApplied(`${label} is linked.`, outcome.value);
       onClose();
+      await reportLinked(agent, outcome.value);
     }
   }
 
   return (
-    <Modal title={linked ? `Options of ${label}` : `Link ${label}`} size="small" onClose={onClose}>
+    <Modal title={`Options of ${label}`} size="small" onClose={onClose}>
       <div className="panel-scroll">
         <div className="panel-padding sections">
           <Option

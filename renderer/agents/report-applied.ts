@@ -2,15 +2,19 @@ import type { DeliveryPlan } from "../../shared/delivery.ts";
 import { count } from "../../shared/wording.ts";
 import { showToast } from "../state/toast-store.ts";
 
-export function reportApplied(message: string, { steps, incomplete }: DeliveryPlan): void {
+function shortfallOf({ steps, incomplete }: DeliveryPlan): string | undefined {
   const conflicts = steps.filter(({ action }) => action === "conflict").length;
   const lacking = new Set(incomplete.map(({ extension }) => extension)).size;
   if (conflicts > 0) {
-    showToast({ tone: "info", message, hint: `${count(conflicts, "conflict")} left to settle.` });
-  } else if (lacking > 0) {
-    const hint = `${count(lacking, "extension is", "extensions are")} not delivered in full.`;
-    showToast({ tone: "info", message, hint });
-  } else {
-    showToast({ tone: "success", message });
+    return `${count(conflicts, "conflict")} left to settle.`;
   }
+  return lacking > 0
+    ? `${count(lacking, "extension is", "extensions are")} not delivered in full.`
+    : undefined;
+}
+
+export function reportApplied(message: string, plan: DeliveryPlan, news?: string): void {
+  const shortfall = shortfallOf(plan);
+  const hint = [news, shortfall].filter(Boolean).join(" ") || undefined;
+  showToast({ tone: shortfall ? "info" : "success", message, hint });
 }

@@ -25,12 +25,12 @@ export const agentCalls = {
   syncDeliveries: ({ workspace }) => syncDeliveries(workspace),
   async linkAgent(here, link) {
     const proposal = await propose(here.context(), "link", link);
-    const { steps } = await proposal.show();
+    const plan = await proposal.show();
     const question = {
       action: "link",
       agent: link.agent,
       workspace: here.workspace.name,
-      steps,
+      plan,
     } as const;
     return unlessCancelled(commit(proposal, { ask: () => requireYes(here.host, question) }));
   },

@@ -1,5 +1,5 @@
 import type { Clutter } from "../../../shared/clutter.ts";
-import type { AgentId, PlanStep } from "../../../shared/delivery.ts";
+import type { AgentId, DeliveryPlan } from "../../../shared/delivery.ts";
 import type { Permission } from "../../../shared/extension.ts";
 import type { MoveQuestion } from "../../../shared/move.ts";
 import type { Boundary, KeyChange } from "../../../shared/review.ts";
@@ -83,7 +83,7 @@ export interface LinkQuestion {
   action: "link";
   agent: AgentId;
   workspace: string;
-  steps: PlanStep[];
+  plan: DeliveryPlan;
 }
 
 export interface ReviewerQuestion {
