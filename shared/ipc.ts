@@ -30,6 +30,7 @@ import type {
 } from "./ipc-results.ts";
 import type { ModuleReport } from "./modules.ts";
 import type { AddedServer, RegistrySearch } from "./new-server.ts";
+import { LONGEST_QUERY, type PackageSearch } from "./package-search.ts";
 import {
   ACCESS_MODES,
   APPROVAL_POLICIES,
@@ -229,6 +230,13 @@ export const calls = {
   review: call(Ref).gives<Review>(),
   /** Serves the bytes of the open preview or of the last review, never the disk. */
   readFile: call(ReviewedPath).gives<FileContent>(),
+  /** Searches the same bytes for plain text, in any letter case. */
+  searchFiles: call(
+    Type.Object(
+      { digest: Hash, query: Type.String({ minLength: 1, maxLength: LONGEST_QUERY }) },
+      closed,
+    ),
+  ).gives<PackageSearch>(),
   /** `against: "installed"` gives the diffs of `localEdits`. */
   diffFile: call(
     Type.Object(

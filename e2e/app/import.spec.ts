@@ -42,12 +42,16 @@ test("a dropped folder is reviewed, and several at once are refused", async ({ a
   await expect(app.page.getByText("Drop to review")).toBeVisible();
   await drop();
   const files = await openTab(app.preview, "Files");
-  await expect(files.getByRole("option")).toHaveText([
+  await expect(files.getByRole("treeitem")).toHaveText([
+    /^Loaded/,
     "SKILL.md",
-    /^README.md.*linked$/,
-    /^.DS_Store.*left out$/,
-    /^node_modules.*left out$/,
+    /^The rest/,
+    /^Left out/,
+    ".DS_Store",
+    "node_modules",
   ]);
+  await files.getByRole("treeitem", { name: "The rest 1" }).click();
+  await expect(files.getByRole("treeitem", { name: "README.md" })).toContainText("linked");
   await button(app.preview, "Import").click();
   await expect(app.row("notes")).toContainText("Disabled");
   expect(readdirSync(installedAt(sandbox, "skill", "notes"))).toEqual(["README.md", "SKILL.md"]);

@@ -51,10 +51,16 @@ test("a newcomer opens a project, then imports, enables and uses a plugin", asyn
     await expect(contributions).toContainText(manifest.instructions);
 
     const files = await openTab(preview, "Files");
-    await expect(files.getByRole("option")).toHaveText(["plugin.json", "README.md", "server.mjs"]);
+    await expect(files.getByRole("treeitem")).toHaveText([
+      /^Loaded/,
+      "plugin.json",
+      /^Run/,
+      "server.mjs",
+      /^The rest/,
+    ]);
     const contents = (path: string) => files.getByRole("group", { name: `Contents of ${path}` });
     await expect(contents("plugin.json")).toContainText('"id": "release-review"');
-    await files.getByRole("option", { name: "server.mjs" }).click();
+    await files.getByRole("treeitem", { name: "server.mjs" }).click();
     await expect(contents("server.mjs")).toContainText("RELEASE_STAMP_KEY");
 
     await expect(await openTab(preview, "Integrity")).toContainText(digest);

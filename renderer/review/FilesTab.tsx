@@ -1,74 +1,44 @@
-import { Ban, FileText, SquareTerminal } from "lucide-react";
+import { Ban } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
-import {
-  LEFT_OUT_WORDS,
-  type LeftOut,
-  type Review,
-  type ReviewedFile,
-} from "../../shared/review.ts";
+import { LEFT_OUT_WORDS, type Review } from "../../shared/review.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
-import { VirtualListbox } from "../ui/VirtualListbox.tsx";
 import { FileViewer } from "../viewer/FileViewer.tsx";
-import type { FilePlace } from "./controls.ts";
+import type { FilePlace, OpenFile } from "./controls.ts";
+import { FileTree } from "./files/FileTree.tsx";
+import { FindingBar } from "./files/FindingBar.tsx";
+import { Matches } from "./files/Matches.tsx";
+import { SearchBar } from "./files/SearchBar.tsx";
+import { treeRows } from "./files/tree-rows.ts";
+import type { FindingSteps } from "./files/use-finding-steps.ts";
+import { useSearch } from "./files/use-search.ts";
 import "./FilesTab.css";
-
-const ROW_HEIGHT = 28;
-
-type Entry = ReviewedFile | LeftOut;
-
-function EntryIcon({ entry }: { entry: Entry }): ReactNode {
-  if ("reason" in entry) {
-    return <Ban />;
-  }
-  return entry.executable ? <SquareTerminal aria-label="Executable" role="img" /> : <FileText />;
-}
-
-function EntryRow({ entry }: { entry: Entry }): ReactNode {
-  const path = revealOnOneLine(entry.path);
-  const linkedTo = "reason" in entry ? undefined : entry.linkedTo;
-  const title = linkedTo ? `${path}, linked to ${revealOnOneLine(linkedTo)}` : path;
-  const nameStart = path.lastIndexOf("/") + 1;
-  return (
-    <div className="file-entry" title={title}>
-      <EntryIcon entry={entry} />
-      <span className="file-entry-path">
-        <span className="file-entry-folder truncate">{path.slice(0, nameStart)}</span>
-        <span className="truncate">{path.slice(nameStart)}</span>
-      </span>
-      {"reason" in entry && <span className="file-entry-note">left out</span>}
-      {linkedTo && <span className="file-entry-note">linked</span>}
-    </div>
-  );
-}
-
-function entriesOf({ files, leftOut, manifestPath }: Review): Entry[] {
-  const manifest = files.filter(({ path }) => path === manifestPath);
-  const others = files.filter(({ path }) => path !== manifestPath);
-  return [...manifest, ...others, ...leftOut];
-}
 
 interface FilesTabProps {
   review: Review;
   place: FilePlace;
-  onSelect: (place: FilePlace) => void;
+  steps: FindingSteps;
+  /** Keep its identity stable. */
+  onSelect: OpenFile;
 }
 
-export function FilesTab({ review, place, onSelect }: FilesTabProps): ReactNode {
-  const entries = useMemo(() => entriesOf(review), [review]);
-  const selectedIndex = entries.findIndex(({ path }) => path === place.path);
-  const selected = entries[selectedIndex];
+export function FilesTab({ review, place, steps, onSelect }: FilesTabProps): ReactNode {
+  const rows = useMemo(() => treeRows(review), [review]);
+  const search = useSearch(review.digest, onSelect);
+  const selected = rows.find(({ key }) => key === place.path)?.entry;
   return (
     <div className="files-tab">
-      <VirtualListbox
-        label="Files"
-        items={entries}
-        rowHeight={ROW_HEIGHT}
-        selectedIndex={selectedIndex}
-        onSelect={({ path }) => onSelect({ path })}
-      >
-        {(entry) => <EntryRow entry={entry} />}
-      </VirtualListbox>
+      <div className="files-bar">
+        <SearchBar search={search} />
+        <FindingBar steps={steps} openFile={onSelect} />
+      </div>
+      <div className="files-side">
+        {search.answer === undefined ? (
+          <FileTree allRows={rows} place={place} onSelect={onSelect} />
+        ) : (
+          <Matches answer={search.answer} onOpen={search.open} />
+        )}
+      </div>
       {selected && "reason" in selected && (
         <EmptyState
           icon={Ban}
@@ -82,7 +52,7 @@ export function FilesTab({ review, place, onSelect }: FilesTabProps): ReactNode 
           digest={review.digest}
           file={selected}
           isManifest={selected.path === review.manifestPath}
-          targetLine={place.line}
+          target={place}
         />
       )}
     </div>

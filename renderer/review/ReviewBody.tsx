@@ -1,5 +1,6 @@
 import { Tabs } from "radix-ui";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import type { Review } from "../../shared/review.ts";
 import { formatNumber } from "../../shared/wording.ts";
 import { hasAnythingToRun } from "../programs/runnable.ts";
@@ -9,10 +10,12 @@ import { ChangesTab } from "./ChangesTab.tsx";
 import { ContributionsTab } from "./ContributionsTab.tsx";
 import type { BoundaryControls, FilePlace, Service } from "./controls.ts";
 import { FilesTab } from "./FilesTab.tsx";
+import { useFindingSteps } from "./files/use-finding-steps.ts";
 import { IntegrityTab } from "./IntegrityTab.tsx";
 import { LocalEditsTab } from "./LocalEditsTab.tsx";
 import { OriginWarnings } from "./OriginWarnings.tsx";
 import { OverviewTab } from "./OverviewTab.tsx";
+import { useReviewKeys } from "./review-keys.ts";
 import { SignatureAlerts } from "./SignatureAlerts.tsx";
 import { ViewsTab } from "./ViewsTab.tsx";
 import "./ReviewBody.css";
@@ -77,6 +80,18 @@ export function ReviewBody(props: ReviewBodyProps): ReactNode {
     filesTrigger.current?.focus();
   }
 
+  const steps = useFindingSteps(review, place);
+  useReviewKeys(body, {
+    find(): void {
+      // The search box has to be in the page before it can take the focus.
+      flushSync(() => choose("Files"));
+      const input = body.current?.querySelector<HTMLInputElement>("[data-searches=package]");
+      input?.focus();
+      input?.select();
+    },
+    stepFinding: (direction) => steps.step(direction, chosen === "Files" ? setPlace : openFile),
+  });
+
   const common = { review, service, controls, openFile };
   const candidates: (Page | undefined)[] = [
     changes && {
@@ -104,7 +119,7 @@ export function ReviewBody(props: ReviewBodyProps): ReactNode {
     {
       name: "Files",
       count: files.length,
-      content: <FilesTab review={review} place={place} onSelect={setPlace} />,
+      content: <FilesTab review={review} place={place} steps={steps} onSelect={setPlace} />,
     },
     { name: "Integrity", content: <IntegrityTab review={review} signing={signing} /> },
   ];

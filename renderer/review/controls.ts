@@ -1,10 +1,13 @@
 import type { CodeAccess } from "../../shared/access.ts";
 import type { HookPolicy } from "../../shared/hook-policy.ts";
+import type { Span } from "../../shared/package-search.ts";
 import type { Boundary } from "../../shared/review.ts";
 
 export interface FilePlace {
   path: string;
   line?: number;
+  /** The part of the line to mark. */
+  span?: Span;
 }
 
 export type OpenFile = (place: FilePlace) => void;

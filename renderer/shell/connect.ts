@@ -4,6 +4,7 @@ import { closeAuthoring, packPackage, startNewPackage } from "../authoring/autho
 import { toggleComposer } from "../composer/composer-store.ts";
 import { abandonImport, chooseImport, useImport } from "../import/import-store.ts";
 import { closeAdoption } from "../inventory/adoption-store.ts";
+import { findInReview } from "../review/review-keys.ts";
 import { noteServerChange } from "../servers/use-server-test.ts";
 import { loadState, onWorkspaceChange, receiveState } from "../state/app-store.ts";
 import { receiveProgress } from "../state/fetch-store.ts";
@@ -16,6 +17,9 @@ import { keepFocus } from "./keep-focus.ts";
 import { resetViews } from "./reset-views.ts";
 
 function find(): void {
+  if (findInReview()) {
+    return;
+  }
   if (useNavigation.getState().panel !== "activity") {
     // The search box has to be in the page before it can take the focus.
     flushSync(() => showPanel(currentKind()));

@@ -3,9 +3,11 @@ import type { KeyboardEvent, ReactNode } from "react";
 import { KeyHint } from "./KeyHint.tsx";
 import "./Field.css";
 
+const PANEL_SEARCH = "input[type=search]:not([data-searches=package])";
+
 /** Focuses the last search box in the panel, which is the one nearest to its list. */
 export function focusSearch(): void {
-  const input = [...document.querySelectorAll<HTMLInputElement>("input[type=search]")].at(-1);
+  const input = [...document.querySelectorAll<HTMLInputElement>(PANEL_SEARCH)].at(-1);
   input?.focus();
   input?.select();
 }

@@ -1,9 +1,7 @@
-import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useId, useRef } from "react";
 import { indexAfterKey } from "./listbox-keys.ts";
+import { useVirtualRows } from "./use-virtual-rows.ts";
 import "./VirtualListbox.css";
-
-const PADDING = 6;
 
 interface VirtualListboxProps<Item> {
   label: string;
@@ -22,30 +20,11 @@ export function VirtualListbox<Item>(props: VirtualListboxProps<Item>): ReactNod
   const scroller = useRef<HTMLDivElement>(null);
   const id = useId();
 
-  // The active option has to stay in the page, or a screen reader loses its place.
-  function withSelected(range: Range): number[] {
-    const indexes = defaultRangeExtractor(range);
-    const isPresent = selectedIndex < 0 || indexes.includes(selectedIndex);
-    return isPresent ? indexes : [...indexes, selectedIndex];
-  }
-
-  const virtualizer = useVirtualizer({
+  const virtualizer = useVirtualRows(scroller, {
     count: items.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    rangeExtractor: withSelected,
-    overscan: 8,
-    paddingStart: PADDING,
-    paddingEnd: PADDING,
-    scrollPaddingStart: PADDING,
-    scrollPaddingEnd: PADDING,
+    rowHeight,
+    activeIndex: selectedIndex,
   });
-
-  useEffect(() => {
-    if (selectedIndex >= 0) {
-      virtualizer.scrollToIndex(selectedIndex);
-    }
-  }, [virtualizer, selectedIndex]);
 
   function choose(item: Item): void {
     onSelect(item);

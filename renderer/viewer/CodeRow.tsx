@@ -1,17 +1,26 @@
 import type { ReactNode } from "react";
+import type { Span } from "../../shared/package-search.ts";
 import { PackageText } from "../ui/PackageText.tsx";
-import type { CodeLine } from "./code-pages.ts";
+import type { CodeLine, Target } from "./code-pages.ts";
 
 const SIGNS = { added: "+", removed: "−", same: "" };
 
-function scrollToMiddle(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: "center" });
+interface RowProps {
+  line: CodeLine;
+  /** Only for the row that holds it. */
+  target?: Target;
 }
 
-function LineText({ line }: { line: CodeLine }): ReactNode {
+function markedPart({ line, target }: RowProps): Span | undefined {
+  const offset = line.part?.start ?? 0;
+  const span = target?.span;
+  return span ? { start: span.start - offset, end: span.end - offset } : line.emphasis;
+}
+
+function LineText({ line, target }: RowProps): ReactNode {
   const endsInReturn = line.change !== undefined && line.text.endsWith("\r");
   const text = endsInReturn ? line.text.slice(0, -1) : line.text;
-  const { start, end } = line.emphasis ?? { start: text.length, end: text.length };
+  const { start, end } = markedPart({ line, target }) ?? { start: text.length, end: text.length };
   return (
     <code>
       <PackageText layout="exact" text={text.slice(0, start)} />
@@ -30,25 +39,20 @@ function LineText({ line }: { line: CodeLine }): ReactNode {
   );
 }
 
-export function CodeRow({ line, isTarget }: { line: CodeLine; isTarget: boolean }): ReactNode {
+export function CodeRow({ line, target }: RowProps): ReactNode {
   const { change, oldLine, newLine, continued } = line;
   if (change === "gap") {
     return <div className="code-gap">Unchanged lines</div>;
   }
   return (
-    <div
-      ref={isTarget ? scrollToMiddle : undefined}
-      className="code-row"
-      data-change={change}
-      aria-current={isTarget ? "location" : undefined}
-    >
+    <div className="code-row" data-change={change} aria-current={target ? "location" : undefined}>
       {change !== undefined && <span className="code-number">{oldLine}</span>}
       <span className="code-number">
         {newLine}
         {continued && <span title="Continued from the previous page">…</span>}
       </span>
       {change !== undefined && <span className="code-sign">{SIGNS[change]}</span>}
-      <LineText line={line} />
+      <LineText line={line} target={target} />
     </div>
   );
 }

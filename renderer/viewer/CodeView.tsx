@@ -1,9 +1,16 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { type CSSProperties, type ReactNode, useMemo, useRef, useState } from "react";
+import {
+  type CSSProperties,
+  type ReactNode,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import { formatNumber } from "../../shared/wording.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { CodeRow } from "./CodeRow.tsx";
-import { type CodeLine, type CodePage, findPage, type PageWanted } from "./code-pages.ts";
+import { type CodeLine, type CodePage, findPage, holdsTarget, type Target } from "./code-pages.ts";
 import "./CodeView.css";
 
 interface PagerProps {
@@ -51,23 +58,35 @@ interface CodeViewProps {
   label: string;
   /** Called again for each page, so keep its identity stable. */
   lines: () => Iterable<CodeLine>;
-  targetLine?: number;
+  /** Each new one is brought into sight. */
+  target?: Target;
 }
 
 /** Long lines wrap and long files get pages: no part of a file is out of sight unannounced. */
-export function CodeView({ label, lines, targetLine }: CodeViewProps): ReactNode {
-  const [wanted, setWanted] = useState<PageWanted>({ line: targetLine ?? 0 });
-  const page = useMemo(() => findPage(lines(), wanted), [lines, wanted]);
+export function CodeView({ label, lines, target }: CodeViewProps): ReactNode {
+  const [turned, setTurned] = useState<{ page: number; from?: Target }>();
+  const wanted = turned !== undefined && turned.from === target ? turned : target;
+  const page = useMemo(() => findPage(lines(), wanted ?? {}), [lines, wanted]);
   const view = useRef<HTMLDivElement>(null);
 
+  useLayoutEffect(() => {
+    const row = wanted && view.current?.querySelector("[aria-current]");
+    // A wrapped line can be taller than the view.
+    (row?.querySelector(".code-emphasis") ?? row)?.scrollIntoView({ block: "center" });
+  }, [wanted]);
+
+  function turnTo(index: number): void {
+    setTurned({ page: index, from: target });
+  }
+
   function readOn(): void {
-    setWanted({ page: page.index + 1 });
+    turnTo(page.index + 1);
     view.current?.querySelector("input")?.focus();
   }
 
   return (
     <div ref={view} className="code-view">
-      {page.count > 1 && <Pager page={page} onTurn={(index) => setWanted({ page: index })} />}
+      {page.count > 1 && <Pager page={page} onTurn={turnTo} />}
       {/* biome-ignore lint/a11y: a scrolling area needs a name and a tab stop, but is no landmark */}
       <div key={page.index} className="code-lines" role="group" aria-label={label} tabIndex={0}>
         <div style={gutterStyle(page.lines)}>
@@ -76,7 +95,7 @@ export function CodeView({ label, lines, targetLine }: CodeViewProps): ReactNode
               // biome-ignore lint/suspicious/noArrayIndexKey: the lines of a page never move
               key={index}
               line={line}
-              isTarget={targetLine !== undefined && line.newLine === targetLine && !line.continued}
+              target={target && holdsTarget(line, target) ? target : undefined}
             />
           ))}
         </div>

@@ -10,16 +10,17 @@ import { EmptyState } from "../ui/EmptyState.tsx";
 import { Hash } from "../ui/Hash.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { Replied } from "../ui/Replied.tsx";
+import type { Target } from "./code-pages.ts";
 import { TextView } from "./TextView.tsx";
 import "./FileViewer.css";
 
 interface ContentProps {
   file: ReviewedFile;
   content: FileContent;
-  targetLine?: number;
+  target?: Target;
 }
 
-function Content({ file, content, targetLine }: ContentProps): ReactNode {
+function Content({ file, content, target }: ContentProps): ReactNode {
   if (content.type === "binary") {
     return (
       <div className="panel-scroll">
@@ -37,17 +38,17 @@ function Content({ file, content, targetLine }: ContentProps): ReactNode {
     return <EmptyState icon={File} title="This file is empty" text="There is nothing to read." />;
   }
   const label = `Contents of ${revealOnOneLine(file.path)}`;
-  return <TextView label={label} text={content.text} targetLine={targetLine} />;
+  return <TextView label={label} text={content.text} target={target} />;
 }
 
 interface FileViewerProps {
   digest: string;
   file: ReviewedFile;
   isManifest: boolean;
-  targetLine?: number;
+  target?: Target;
 }
 
-export function FileViewer({ digest, file, isManifest, targetLine }: FileViewerProps): ReactNode {
+export function FileViewer({ digest, file, isManifest, target }: FileViewerProps): ReactNode {
   const { path } = file;
   const reply = useReply(useCallback(() => call("readFile", { digest, path }), [digest, path]));
   const content = reply.step === "ready" ? reply.value : undefined;
@@ -67,7 +68,7 @@ export function FileViewer({ digest, file, isManifest, targetLine }: FileViewerP
         <span className="faint">{byteSize(file.size)}</span>
       </div>
       <Replied reply={reply} waiting="Reading the file…">
-        {(value) => <Content file={file} content={value} targetLine={targetLine} />}
+        {(value) => <Content file={file} content={value} target={target} />}
       </Replied>
     </div>
   );

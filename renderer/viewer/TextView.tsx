@@ -1,14 +1,14 @@
 import { type ReactNode, useCallback } from "react";
 import { CodeView } from "./CodeView.tsx";
-import { linesOf } from "./code-pages.ts";
+import { linesOf, type Target } from "./code-pages.ts";
 
 interface TextViewProps {
   label: string;
   text: string;
-  targetLine?: number;
+  target?: Target;
 }
 
-export function TextView({ label, text, targetLine }: TextViewProps): ReactNode {
+export function TextView({ label, text, target }: TextViewProps): ReactNode {
   const lines = useCallback(() => linesOf(text), [text]);
-  return <CodeView label={label} lines={lines} targetLine={targetLine} />;
+  return <CodeView label={label} lines={lines} target={target} />;
 }

@@ -26,6 +26,8 @@ test("finds the page on which a line starts, and the first page for an unknown l
   const text = `${"x\n".repeat(PAGE_LINES)}${"y".repeat(PAGE_CHARACTERS * 3)}`;
   expect(findPage(linesOf(text), { line: PAGE_LINES + 1 })).toMatchObject({ index: 1, count: 4 });
   expect(findPage(linesOf(text), { line: 99_999 }).index).toBe(0);
+  const span = { start: PAGE_CHARACTERS * 2, end: PAGE_CHARACTERS * 2 + 1 };
+  expect(findPage(linesOf(text), { line: PAGE_LINES + 1, span }).index).toBe(3);
 });
 
 test("the pages hold the whole text, within their limits, with no character cut in half", () => {

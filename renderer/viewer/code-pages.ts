@@ -1,3 +1,5 @@
+import type { Span } from "../../shared/package-search.ts";
+
 /** A page is laid out whole, so these bound the work whatever the size of the file. */
 export const PAGE_LINES = 1000;
 export const PAGE_CHARACTERS = 60_000;
@@ -10,11 +12,19 @@ export interface CodeLine {
   newLine?: number;
   /** The rest of a line that began on an earlier page. */
   continued?: boolean;
+  /** Which part of its line this is, if the line is too long for one page. */
+  part?: Span;
   /** The part that differs from the line's other version. */
-  emphasis?: { start: number; end: number };
+  emphasis?: Span;
 }
 
-export type PageWanted = { page: number } | { line: number };
+/** The line to show, if any, and the part of it to mark. */
+export interface Target {
+  line?: number;
+  span?: Span;
+}
+
+export type PageWanted = { page: number } | Target;
 
 export interface CodePage {
   lines: CodeLine[];
@@ -44,7 +54,7 @@ function splitLine(line: CodeLine): CodeLine[] {
     const splitsPair = (line.text.codePointAt(limit - 1) ?? 0) > 0xffff;
     const end = splitsPair ? limit - 1 : limit;
     const text = line.text.slice(start, end);
-    pieces.push({ ...line, text, continued: start > 0, emphasis: undefined });
+    pieces.push({ ...line, text, continued: start > 0, part: { start, end }, emphasis: undefined });
     start = end;
   }
   return pieces;
@@ -67,11 +77,17 @@ function* pagesOf(lines: Iterable<CodeLine>): Generator<CodeLine[]> {
   yield page;
 }
 
+export function holdsTarget({ newLine, part }: CodeLine, { line, span }: Target): boolean {
+  const column = span?.start ?? 0;
+  const isInPart = part === undefined || (part.start <= column && column < part.end);
+  return line !== undefined && newLine === line && isInPart;
+}
+
 function isWanted(page: CodeLine[], index: number, wanted: PageWanted): boolean {
   if ("page" in wanted) {
     return index === wanted.page;
   }
-  return page.some((line) => line.newLine === wanted.line && !line.continued);
+  return page.some((line) => holdsTarget(line, wanted));
 }
 
 /** Keeps one page only, so that a file of millions of lines takes no more memory than its text. */

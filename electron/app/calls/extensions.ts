@@ -15,6 +15,7 @@ import {
   reviewedFile,
   reviewToApprove,
 } from "../../engine/api/review.ts";
+import { searchReviewed } from "../../engine/api/search-review.ts";
 import { decline, select, undecline, unselect } from "../../engine/api/select.ts";
 import { changeSetting, listSettings } from "../../engine/api/settings.ts";
 import { supportOf } from "../../engine/api/support.ts";
@@ -46,6 +47,7 @@ export const extensionCalls = {
     return shown.review;
   },
   readFile: (here, { digest, path }) => reviewedFile(here.shown(digest), path),
+  searchFiles: (here, { digest, query }) => searchReviewed(here.shown(digest), query),
   diffFile: (here, { digest, path, against }) => reviewedDiff(here.shown(digest), path, against),
   describeBoundaries: (here, { digest }) => supportOf(here.shown(digest)),
   showFolder: ({ host, workspace }, ref) => host.showInFolder(installedFolder(workspace, ref)),
