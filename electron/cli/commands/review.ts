@@ -1,4 +1,5 @@
 import { refKey } from "../../../shared/workspace.ts";
+import { compareBroken } from "../../engine/api/broken.ts";
 import {
   failureOf,
   type OpenReview,
@@ -7,6 +8,7 @@ import {
   showExtension,
 } from "../../engine/api/review.ts";
 import { type GlobalOptions, suggestion, workspaceOf } from "../invocation.ts";
+import { brokenLines } from "../output/changes-text.ts";
 import { allPackageLines } from "../output/packages-text.ts";
 import {
   briefLines,
@@ -59,7 +61,10 @@ export async function review(target: string, options: ReviewOptions): Promise<Re
     const { error, restorable } = found;
     const restore = restorable && suggestion(options, "restore", restorable);
     const lines = restore ? [`To go back to the approved version: ${restore}`] : [];
-    return { json: {}, lines: () => lines, error };
+    const broken = restorable ? await compareBroken(workspaceOf(options), restorable) : undefined;
+    const changes = broken && { approvedDigest: broken.approved.digest, files: broken.files };
+    const diff = (): Line[] => (broken ? brokenLines(broken) : []);
+    return { json: { changes }, lines: () => [...diff(), ...lines], error };
   }
   const { shown, next } = found;
   const commands = {

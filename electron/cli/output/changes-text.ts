@@ -2,6 +2,7 @@ import { accessSummary } from "../../../shared/access.ts";
 import type { Carried } from "../../../shared/carry-over.ts";
 import { policyNames } from "../../../shared/hook-policy.ts";
 import type { Changes, DiffLine, FileChange, FileDiff } from "../../../shared/review.ts";
+import { type Broken, brokenDiff } from "../../engine/api/broken.ts";
 import { section } from "./layout.ts";
 import { boundaryLines, findingLines, permissionLines } from "./review-text.ts";
 import { type Line, type Style, styled } from "./terminal.ts";
@@ -78,6 +79,17 @@ export function carriedLines(carried: Carried[]): Line[] {
     "Approved before, and kept on by your yes",
     lines.length > 0 ? [...lines, advice] : [],
   );
+}
+
+/** For an extension that can no longer be read: the diff is all that there is to review. */
+export function brokenLines(broken: Broken): Line[] {
+  return [
+    ...section("Changes", [`Compared with ${broken.approved.digest}`]),
+    ...broken.files.flatMap(({ path, change }) =>
+      section(`${path} (${change})`, diffLines(brokenDiff(broken, path))),
+    ),
+    "",
+  ];
 }
 
 /** The other side of an update that meets edited files. */
