@@ -30,8 +30,14 @@ async function converse(sandbox: Sandbox, args: string[], answers: string[]) {
 }
 
 test("on a terminal it shows the review and asks, and Enter means no", async ({ sandbox }) => {
-  const declined = await converse(sandbox, ["install", EXAMPLE], ["y", ""]);
-  expect(declined.screen).toContain("node server.mjs");
+  const declined = await converse(
+    sandbox,
+    ["install", EXAMPLE],
+    ["typo", "server.mjs", "full", "y", ""],
+  );
+  expect(declined.screen).toMatch(
+    /node server\.mjs.*Approve the server release-desk.*no file named typo.* 1 │ .*Contributions.*Enable/s,
+  );
   expect(declined.code).toBe(1);
   expect((await sandbox.cli("list", "--json")).json.extensions).toEqual([]);
 

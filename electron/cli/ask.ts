@@ -7,19 +7,32 @@ export function canAsk(options: GlobalOptions): boolean {
   return !options.json && process.stdin.isTTY === true && process.stdout.isTTY === true;
 }
 
-/** Anything but a yes is a no, the end of input and Ctrl+C included. */
-export async function ask(question: string): Promise<boolean> {
+/** What is typed in answer. Empty for the end of input and for Ctrl+C. */
+export async function prompt(question: string): Promise<string> {
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   const answer = await new Promise<string>((resolve) => {
     terminal.once("close", () => resolve(""));
     terminal.question(`\n${revealOnOneLine(question)} [y/N] `, resolve);
   });
   terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
+  return answer.trim();
 }
 
-export async function requireYes(question: string, subject: RefusalSubject = {}): Promise<void> {
-  if (!(await ask(question))) {
+export function isYes(answer: string): boolean {
+  return /^y(es)?$/i.test(answer);
+}
+
+/** Anything but a yes is a no. */
+export async function ask(question: string): Promise<boolean> {
+  return isYes(await prompt(question));
+}
+
+export async function requireYes(
+  question: string,
+  subject: RefusalSubject = {},
+  asker: typeof ask = ask,
+): Promise<void> {
+  if (!(await asker(question))) {
     throw new Refusal("declined", "You did not say yes.", "Nothing was changed.").about(subject);
   }
 }

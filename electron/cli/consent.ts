@@ -2,6 +2,7 @@ import { accessSummary } from "../../shared/access.ts";
 import { carriedOver, staysOff } from "../../shared/carry-over.ts";
 import { NATIVE_CODE } from "../../shared/extension.ts";
 import { Refusal } from "../../shared/failure.ts";
+import { namedParts } from "../../shared/part-names.ts";
 import { isInstructionPack } from "../../shared/requirements.ts";
 import type { Boundary } from "../../shared/review.ts";
 import { refKey } from "../../shared/workspace.ts";
@@ -13,13 +14,15 @@ import {
   changesAccess,
   refuseAccessOptions,
 } from "./access-options.ts";
-import { ask, canAsk, requireYes } from "./ask.ts";
+import { canAsk, requireYes } from "./ask.ts";
+import { askReading, HOW_TO_READ } from "./ask-reading.ts";
 import { type GlobalOptions, suggestion } from "./invocation.ts";
 import { carriedLines } from "./output/changes-text.ts";
-import { reviewLines } from "./output/review.ts";
+import { briefLines, reviewLines } from "./output/review.ts";
 import { type Line, print } from "./output/terminal.ts";
 
 export interface ConsentOptions extends GlobalOptions, AccessOptions {
+  full?: boolean;
   trustPublisher?: string[];
   trustCode?: boolean;
   acceptRisk?: string;
@@ -108,12 +111,16 @@ export async function askConsent(
   const { signature, digest } = review;
   const { trustPublisher: offeredKeys = [], trustCode = false, acceptRisk } = options;
   const subject = { extension: refKey(review), digest };
-  print([...reviewLines(shown), ...(more?.afterReview ?? [])]);
+  const ask = (question: string): Promise<boolean> => askReading(shown, question);
+  const names = new Map(namedParts(review).map(({ boundary, name }) => [boundary.id, name]));
+  const nameOf = (id: string): string => `the ${names.get(id) ?? id}`;
+  print([...(options.full ? reviewLines(shown) : briefLines(shown)), ...(more?.afterReview ?? [])]);
   checkApprovable(shown);
+  print(["", HOW_TO_READ]);
 
   const consent: Consent = { digest, boundaries: [], publishers: [...offeredKeys] };
   if (signature.status === "valid" && !review.publisherTrusted && offeredKeys.length === 0) {
-    await requireYes(`Trust the key ${signature.fingerprint} in this workspace?`, subject);
+    await requireYes(`Trust the key ${signature.fingerprint} in this workspace?`, subject, ask);
     consent.publishers.push(signature.fingerprint);
   }
   const carried = new Map(carriedOver(review).map((each) => [each.boundary.id, each]));
@@ -125,13 +132,15 @@ export async function askConsent(
     const tool = boundaryNeededBy(shown, id);
     const settled = [...review.boundaries.filter((each) => each.approved), ...consent.boundaries];
     if (tool !== undefined && !settled.some((each) => each.id === tool)) {
-      print(["", `${id} is not offered, because it needs ${tool}.`]);
+      print(["", `Not offered: ${nameOf(id)}, because it needs ${nameOf(tool)}.`]);
       continue;
     }
     const isNative = id === NATIVE_CODE;
     const access = changesAccess(options) ? confinement?.access : undefined;
-    const named = access ? `${id} (${accessSummary(access)})` : id;
-    const label = confinement?.access.confined === false ? `${id}, which is not confined,` : named;
+    const name = nameOf(id);
+    const named = access ? `${name} (${accessSummary(access)})` : name;
+    const label =
+      confinement?.access.confined === false ? `${name}, which is not confined,` : named;
     const terms = carried.get(id)?.terms;
     if (
       terms !== undefined ||
@@ -150,6 +159,6 @@ export async function askConsent(
   const off = staysOff(review, consent.boundaries);
   const without = off.length > 0 ? `, leaving off ${off.join(", ")}` : "";
   const question = `${verb} ${review.id} with exactly these bytes${withCode}${without}?`;
-  await requireYes(question, subject);
+  await requireYes(question, subject, ask);
   return consent;
 }
