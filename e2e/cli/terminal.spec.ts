@@ -120,6 +120,35 @@ test("update with no id reviews each outdated extension, and a no skips one", as
   expect((await cliJson(sandbox, "update")).reviews).toMatchObject([{ id: "a" }]);
 });
 
+test("an update keeps what was approved on with one yes, and names what stays off", {
+  tag: "@slow",
+}, async ({ sandbox }) => {
+  const servers = (...names: string[]) => ({
+    ".mcp.json": JSON.stringify({
+      mcpServers: Object.fromEntries(
+        names.map((name) => [name, { command: "node", args: [name] }]),
+      ),
+    }),
+  });
+  const manifest = { ".claude-plugin/plugin.json": JSON.stringify({ name: "kit" }) };
+  const source = sandbox.write("kit", { ...manifest, ...servers("old") });
+  await converse(sandbox, ["install", source, "--no-network"], ["y", "y"]);
+  sandbox.write("kit", servers("old", "new"));
+
+  const { screen } = await converse(sandbox, ["update", "kit"], ["n", "y"]);
+  expect(screen).toMatch(/kept on by your yes.*mcp:old.*no network.*leaving off mcp:new\?/s);
+  expect(screen).toMatch(/Updated.*Awaiting approval.*mcp:new/s);
+  expect((await cliJson(sandbox, "show", "kit")).boundaries).toMatchObject([
+    { id: "mcp:old", approved: true, confinement: { access: { network: false } } },
+    { id: "mcp:new", approved: false },
+  ]);
+
+  sandbox.write("kit", { "notes.md": "More.\n" });
+  const { digest } = await cliJson(sandbox, "update", "kit");
+  const { stdout } = await sandbox.cli("update", "kit", "--accept", digest);
+  expect(stdout).toMatch(/Awaiting approval.*mcp:old.*mcp:new/s);
+});
+
 test("a restored project is asked about once, and never by a command that agents may run", async ({
   sandbox,
 }) => {
