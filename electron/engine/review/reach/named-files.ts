@@ -6,6 +6,8 @@ export type FileFinder = (text: string, folders: string[], isCode: boolean) => s
 
 // Longer than any path that a package may have.
 const MAX_NAME = 1024;
+// It is repeated for each name that is imported from it.
+const MAX_MODULE = 128;
 // Enough for a variable or two before the path, as in `$HOME/$PLUGIN/run.sh`.
 const MAX_SKIPPED = 8;
 
@@ -17,13 +19,17 @@ const PYTHON_IMPORT =
   /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(?:\(([\w\s,]*)|([\w., \t]*))/gm;
 const MODULE_ENDINGS = [".js", ".cjs", ".mjs", ".ts", ".json", "/index.js", "/index.ts"];
 
+function modulePath(dotted: string): string {
+  return dotted.slice(0, MAX_MODULE).split(".").filter(Boolean).join("/");
+}
+
 function* pythonModules(text: string): Generator<string> {
   for (const [, from = "", enclosed, plain = ""] of text.matchAll(PYTHON_IMPORT)) {
-    const parent = from.slice(0, MAX_NAME);
-    const names = (enclosed ?? plain).match(/[\w.]+/g) ?? [];
-    for (const module of [parent, ...names.map((name) => `${parent}.${name}`)]) {
-      const path = module.split(".").filter(Boolean).join("/");
-      yield* path === "" ? [] : [`${path}.py`, `${path}/__init__.py`];
+    const parent = modulePath(from);
+    const names = [...new Set((enclosed ?? plain).match(/[\w.]+/g))].map(modulePath);
+    const paths = parent === "" ? names : [parent, ...names.map((name) => `${parent}/${name}`)];
+    for (const path of paths) {
+      yield* [`${path}.py`, `${path}/__init__.py`];
     }
   }
 }
