@@ -13,7 +13,7 @@ import { memoryFewFiles, memoryManyFiles, memoryTarball, memoryUpdate } from "..
 import { peerInstall, peerListFew, peerListMany } from "../bench/peer.ts";
 import { sandboxCold, sandboxWarm } from "../bench/sandbox.ts";
 import { sealedStart } from "../bench/sealed-start.ts";
-import { stall } from "../bench/stall.ts";
+import { searchStall, stall } from "../bench/stall.ts";
 import { startCheck } from "../bench/start-check.ts";
 import { buildTargets } from "../build/targets.ts";
 import { TaskFailure } from "../task-failure.ts";
@@ -31,6 +31,7 @@ const benchmarks: Record<string, Benchmark | Ceiling> = {
   "memory-update": memoryUpdate,
   launch,
   stall,
+  "search-stall": searchStall,
   list,
   hook,
   hookify,
