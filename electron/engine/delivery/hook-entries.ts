@@ -4,6 +4,7 @@ import { runsPlugins } from "../agents/hooking.ts";
 import { ADAPTERS } from "../agents/table.ts";
 import { kinOf } from "../base/kin.ts";
 import { personalWorkspace, servedIn, type Workspace } from "../base/workspace.ts";
+import { canDeclareAliases } from "../formats/aliases.ts";
 import type { Link } from "../state/deliveries-schema.ts";
 import { readLedger } from "../state/ledger.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
@@ -88,10 +89,9 @@ export function hooksFile(workspace: Workspace, link: Link, level: Level): strin
   return ADAPTERS[link.agent].places(owner, link.userFolder).hooks;
 }
 
-/** Only a CodeAgent plugin has tools with no boundary, which are its aliases. */
 function mayHaveTools({ enabled, boundaries, approval }: LedgerRecord): boolean {
   const hasCode = boundaries.some(({ id }) => /^(?:mcp:|tool:|native-code$)/.test(id));
-  return enabled && (hasCode || approval?.format === "codeagent");
+  return enabled && (hasCode || canDeclareAliases(approval?.format));
 }
 
 function servesTools(workspace: Workspace): boolean {

@@ -3,7 +3,7 @@ import { type CommandHook, runsCommand } from "../../../../shared/hook.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { createSnapshot } from "../../base/snapshot/snapshot.ts";
 import { frontmatterOf, withField } from "../../formats/frontmatter-edit.ts";
-import { loneSkillHooks } from "../../formats/skill/hooks.ts";
+import { loneSkillHooks } from "../../formats/lone-skill-hooks.ts";
 import type { Sealed } from "../../trust/approved.ts";
 import { launcherCommand } from "../launcher.ts";
 import { hookWords } from "../whole/hook-wrapper.ts";

@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { packageFolder } from "../../../testing/scratch.ts";
 import { installPackage, open, scratchWorkspace } from "../../../testing/workspace.ts";
 import { revokeBoundary } from "../../api/disable.ts";
-import { loneSkillHooks } from "../../formats/skill/hooks.ts";
+import { loneSkillHooks } from "../../formats/lone-skill-hooks.ts";
 import { examine } from "../../review/examine.ts";
 import { runSkillHook } from "./lone-skill.ts";
 

@@ -10,7 +10,7 @@ import { WHOLE_AGENT } from "../../agents/hooking.ts";
 import { toFailure } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { programOf, secondsOf } from "../../delivery/whole/hook-program.ts";
-import { loneSkillHooks } from "../../formats/skill/hooks.ts";
+import { loneSkillHooks } from "../../formats/lone-skill-hooks.ts";
 import { dataPath } from "../../state/data-path.ts";
 import { readDeliveries } from "../../state/deliveries.ts";
 import { readLedger } from "../../state/ledger.ts";

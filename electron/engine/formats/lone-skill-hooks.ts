@@ -1,9 +1,9 @@
-import type { Omission } from "../../../../shared/extension.ts";
-import { type HookContribution, runsCommand } from "../../../../shared/hook.ts";
-import { canonicalHash } from "../../base/snapshot/hash.ts";
-import { frontmatterOf } from "../frontmatter-edit.ts";
-import { readFrontmatterHooks } from "../frontmatter-hooks.ts";
-import type { Package } from "../package.ts";
+import type { Omission } from "../../../shared/extension.ts";
+import { type HookContribution, runsCommand } from "../../../shared/hook.ts";
+import { canonicalHash } from "../base/snapshot/hash.ts";
+import { frontmatterOf } from "./frontmatter-edit.ts";
+import { readFrontmatterHooks } from "./frontmatter-hooks.ts";
+import type { Package } from "./package.ts";
 
 export interface LoneSkillHooks {
   /** Named by their content, so that one keeps its name through an update. */
