@@ -86,6 +86,13 @@ export interface Packed {
   leftOut: LeftOut[];
 }
 
+export interface SignedPackage {
+  id: string;
+  fingerprint: string;
+  /** How many files the signature covers besides the manifest. */
+  files: number;
+}
+
 export interface LockfileState {
   entries: number;
   differences: LockDifference[];

@@ -9,6 +9,7 @@ import {
   type IncompleteStates,
 } from "./delivery.ts";
 import type { Catalogue, RepositorySearch, Scan, UpdateCheck } from "./discovery.ts";
+import type { Diagnosis, Verdict } from "./health.ts";
 import type { Adopted, AdoptedPlugin } from "./inventory.ts";
 import type {
   Activity,
@@ -24,6 +25,7 @@ import type {
   RequirementsPreview,
   ServerPreview,
   ServerTest,
+  SignedPackage,
   ToolReply,
   UpdatePreview,
   WorkspaceInventory,
@@ -204,6 +206,10 @@ export const calls = {
   ).gives<string | null>(),
   /** Raises the folder dialog, and then asks where to save the archive. */
   packPackage: call(Nothing).gives<Packed | null>(),
+  /** Raises the folder dialog and the native confirmation, and signs with the default key. */
+  signPackage: call(
+    Type.Object({ publisher: Type.Optional(Text) }, closed),
+  ).gives<SignedPackage | null>(),
 
   getCatalogue: call(Nothing).gives<Catalogue>(),
   searchServers: call(Type.Object({ query: Text }, closed)).gives<RegistrySearch>(),
@@ -389,6 +395,11 @@ export const calls = {
   explainCall: call(
     Type.Object({ type: oneOf(OPERATION_TYPES), subject: Text }, closed),
   ).gives<Decision>(),
+
+  verify: call(Nothing).gives<Verdict>(),
+  diagnose: call(Nothing).gives<Diagnosis>(),
+  /** Does whatever takes no approval and no choice, and checks again. */
+  repair: changes(Nothing).gives<Diagnosis>(),
 
   getActivity: call(Nothing).gives<Activity>(),
   copyText: call(Type.Object({ text: LongText }, closed)).gives<null>(),

@@ -37,6 +37,7 @@ const OPEN_DIALOGS: Record<Exclude<Picked, "archive">, OpenDialogOptions> = {
     properties: ["openDirectory", "createDirectory"],
   },
   package: { title: "Choose the skill or plugin to pack", properties: ["openDirectory"] },
+  unsigned: { title: "Choose the plugin to sign", properties: ["openDirectory"] },
   file: {
     title: "Import a SKILL.md, a plugin's manifest or script, or an archive",
     buttonLabel: "Review",

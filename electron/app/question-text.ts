@@ -12,6 +12,7 @@ import {
   oneLine,
   section,
 } from "./dialog-text.ts";
+import { keyText, packageSigningText } from "./key-text.ts";
 import { linkText } from "./link-text.ts";
 import { requirementsText } from "./requirements-text.ts";
 import type {
@@ -181,6 +182,10 @@ export function questionText(question: Question): DialogText {
       return reviewedSetText(question);
     case "sign-review":
       return signingText(question);
+    case "make-key":
+      return keyText(question);
+    case "sign-package":
+      return packageSigningText(question);
     case "withdraw-review":
       return withdrawalText(question);
     case "recover":

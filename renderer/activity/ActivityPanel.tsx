@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Outcome } from "../../shared/ipc-bridge.ts";
 import type { Activity, AppState } from "../../shared/ipc-results.ts";
+import { Health } from "../health/Health.tsx";
 import { call } from "../state/bridge.ts";
 import { useReply } from "../state/use-reply.ts";
 import { Lockfile } from "../team/Lockfile.tsx";
@@ -27,6 +28,7 @@ export function ActivityPanel({ state }: { state: AppState }): ReactNode {
             <div className="activity panel-padding">
               <Journal events={events} hasOlder={hasOlder} />
               <div className="sections">
+                <Health />
                 <Trash entries={trash} />
                 <Publishers publishers={state.publishers} />
                 <Reviewers state={state} />

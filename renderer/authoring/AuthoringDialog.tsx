@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Packed } from "../../shared/ipc-results.ts";
+import type { Packed, SignedPackage } from "../../shared/ipc-results.ts";
 import { LEFT_OUT_WORDS } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
@@ -12,6 +12,7 @@ import { Modal } from "../ui/Modal.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { closeAuthoring, useAuthoring } from "./authoring-store.ts";
 import { NewDialog } from "./NewDialog.tsx";
+import { SignDialog } from "./SignDialog.tsx";
 
 function Report({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
@@ -60,11 +61,31 @@ function PackedReport({ archive, digest, files, leftOut }: Packed): ReactNode {
   );
 }
 
+function SignedReport({ id, fingerprint, files }: SignedPackage): ReactNode {
+  return (
+    <Report title="Signed">
+      <p className="soft">
+        The signature covers the manifest of <PackageText text={id} /> and{" "}
+        {count(files, "other file")}. Publish your key's fingerprint, for your users to compare.
+      </p>
+      <Facts>
+        <Fact label="Key">
+          <Hash value={fingerprint} name="fingerprint" />
+        </Fact>
+      </Facts>
+    </Report>
+  );
+}
+
 export function AuthoringDialog(): ReactNode {
   const state = useAuthoring();
   switch (state.step) {
     case "naming":
       return <NewDialog />;
+    case "signing":
+      return <SignDialog />;
+    case "signed":
+      return <SignedReport {...state.signed} />;
     case "packed":
       return <PackedReport {...state.packed} />;
     case "refused":

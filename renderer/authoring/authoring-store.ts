@@ -1,11 +1,12 @@
 import { create } from "zustand";
 import type { Failure } from "../../shared/failure.ts";
-import type { Packed } from "../../shared/ipc-results.ts";
+import type { Packed, SignedPackage } from "../../shared/ipc-results.ts";
 import { call } from "../state/bridge.ts";
 import { waitIn } from "../state/wait-in.ts";
 
 type AuthoringState =
-  | { step: "closed" | "naming" | "packing" }
+  | { step: "closed" | "naming" | "packing" | "signing" }
+  | { step: "signed"; signed: SignedPackage }
   | { step: "packed"; packed: Packed }
   | { step: "refused"; error: Failure };
 
@@ -21,6 +22,14 @@ export function closeAuthoring(): void {
 
 export function startNewPackage(): void {
   moveTo({ step: "naming" });
+}
+
+export function startSigning(): void {
+  moveTo({ step: "signing" });
+}
+
+export function showSigned(signed: SignedPackage): void {
+  moveTo({ step: "signed", signed });
 }
 
 export async function packPackage(): Promise<void> {

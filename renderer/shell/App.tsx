@@ -3,6 +3,7 @@ import type { AppState } from "../../shared/ipc-results.ts";
 import { AddServerDialog } from "../add-server/AddServerDialog.tsx";
 import { AuthoringDialog } from "../authoring/AuthoringDialog.tsx";
 import { Composer } from "../composer/Composer.tsx";
+import { HealthDialog } from "../health/HealthDialog.tsx";
 import { DropOverlay } from "../import/DropOverlay.tsx";
 import { ImportDialog } from "../import/ImportDialog.tsx";
 import { AdoptionDialog } from "../inventory/AdoptionDialog.tsx";
@@ -67,6 +68,7 @@ function Window(): ReactNode {
       <UpdateDialog />
       <AdoptionDialog />
       <AuthoringDialog />
+      <HealthDialog />
       <DropOverlay />
     </div>
   );

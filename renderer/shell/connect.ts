@@ -1,7 +1,13 @@
 import { flushSync } from "react-dom";
 import type { AppEvent, MenuCommand } from "../../shared/ipc-bridge.ts";
-import { closeAuthoring, packPackage, startNewPackage } from "../authoring/authoring-store.ts";
+import {
+  closeAuthoring,
+  packPackage,
+  startNewPackage,
+  startSigning,
+} from "../authoring/authoring-store.ts";
 import { toggleComposer } from "../composer/composer-store.ts";
+import { closeHealth, doctor, verify } from "../health/health-store.ts";
 import { abandonImport, chooseImport, useImport } from "../import/import-store.ts";
 import { closeAdoption } from "../inventory/adoption-store.ts";
 import { findInReview } from "../review/review-keys.ts";
@@ -31,7 +37,10 @@ const MENU_COMMANDS: Record<MenuCommand, () => void> = {
   "import-file": () => chooseImport("file"),
   "import-folder": () => chooseImport("folder"),
   "new-package": startNewPackage,
+  "sign-package": startSigning,
   "pack-package": packPackage,
+  verify,
+  doctor: () => doctor("diagnose"),
   "show-skills": () => showPanel("skill"),
   "show-plugins": () => showPanel("plugin"),
   "show-agents": () => showPanel("agents"),
@@ -67,6 +76,7 @@ export function connectToMain(): Promise<void> {
   useUpdate.subscribe(({ step }) => step !== "closed" && abandonImport());
   useImport.subscribe(({ step }) => step !== "closed" && closeAdoption());
   useImport.subscribe(({ step }) => step !== "closed" && closeAuthoring());
+  useImport.subscribe(({ step }) => step !== "closed" && closeHealth());
 
   return loadState();
 }

@@ -1,5 +1,6 @@
 import { abandonAddServer } from "../add-server/add-server-store.ts";
 import { abandonScans } from "../discover/discover-store.ts";
+import { closeHealth } from "../health/health-store.ts";
 import { abandonImport } from "../import/import-store.ts";
 import { closeAdoption } from "../inventory/adoption-store.ts";
 import { resetLists } from "../state/navigation-store.ts";
@@ -13,6 +14,7 @@ export function resetViews(): void {
   abandonAddServer();
   abandonUpdate();
   closeAdoption();
+  closeHealth();
   abandonScans();
   forgetChecks();
   resetLists();

@@ -2,6 +2,7 @@ import type { Action, Command } from "../../shared/hint.ts";
 import type { AppState } from "../../shared/ipc-results.ts";
 import { refKey } from "../../shared/workspace.ts";
 import { sync } from "../agents/sync.ts";
+import { doctor, verify } from "../health/health-store.ts";
 import { chooseImport } from "../import/import-store.ts";
 import {
   currentKind,
@@ -61,7 +62,7 @@ const ACTIVITY = panel("activity", "Activity");
 const PERMISSIONS = panel("permissions", "Permissions");
 const TERMINAL: Maker = () => undefined;
 
-/** Only Sync acts at once, as it does in Agents. The rest lead to where the user decides. */
+/** Only Sync and Repair change anything at once, and neither takes an approval. The rest lead to where the user decides. */
 const BUTTONS: Record<Command, Maker> = {
   add: TERMINAL,
   "adopt --undo": AGENTS,
@@ -74,7 +75,10 @@ const BUTTONS: Record<Command, Maker> = {
   "config set": page("Settings"),
   "credentials set": page("Servers"),
   disable: page(),
-  doctor: TERMINAL,
+  doctor: ({ words }) =>
+    words.includes("--fix")
+      ? { label: "Repair", run: () => doctor("repair") }
+      : { label: "Run doctor", run: () => doctor("diagnose") },
   enable: page(),
   "github-token": () => ({ label: "Enter a token", run: showTokenDialog }),
   "hook list": TERMINAL,
@@ -117,7 +121,7 @@ const BUTTONS: Record<Command, Maker> = {
   undecline: page(),
   update: page(),
   validate: TERMINAL,
-  verify: TERMINAL,
+  verify: ({ words }) => (words.length === 0 ? { label: "Verify", run: verify } : undefined),
 };
 
 function isElsewhere({ workspace }: Action, { workspace: open }: Known): boolean {

@@ -3,6 +3,7 @@ import type { Session } from "../session/session.ts";
 import { agentCalls } from "./agents.ts";
 import { extensionCalls } from "./extensions.ts";
 import type { Handlers } from "./handlers.ts";
+import { healthCalls } from "./health.ts";
 import { importCalls } from "./imports.ts";
 import { permissionCalls } from "./permissions.ts";
 import { runCalls } from "./runs.ts";
@@ -19,6 +20,7 @@ const HANDLERS: Handlers = {
   ...signInCalls,
   ...teamCalls,
   ...permissionCalls,
+  ...healthCalls,
 };
 
 export async function answer<Name extends CallName>(

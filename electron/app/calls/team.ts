@@ -9,6 +9,7 @@ import { reviewedSet } from "../../engine/api/reviewed-set.ts";
 import { listReviewers, revokeReviewer } from "../../engine/api/reviewers.ts";
 import type { Workspace } from "../../engine/api/workspaces.ts";
 import { requireYes, told, unlessCancelled } from "../session/ask-approval.ts";
+import { ensureKey } from "../session/signing-key.ts";
 import type { Handlers } from "./handlers.ts";
 
 function reviewerOf(workspace: Workspace, fingerprint: string): Reviewer {
@@ -50,6 +51,9 @@ export const teamCalls = {
   },
   async signReview(here, { ref, digest, boundaries: ticked, expires }) {
     const expiresAt = expires === undefined ? undefined : expiryOf(expires);
+    if ((await told("ready", ensureKey(here.host))) === "cancelled") {
+      return null;
+    }
     const proposal = await propose(here.context(), "attest", { name: refKey(ref) });
     async function ask(): Promise<Yes<"attest">> {
       const { fingerprint } = proposal;

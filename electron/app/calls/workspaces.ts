@@ -1,9 +1,11 @@
 import { isTidy, TRASH_DAYS } from "../../../shared/clutter.ts";
 import { ledgerPath, readEvents } from "../../engine/api/audit.ts";
+import { ownFingerprint, signPackage } from "../../engine/api/authoring/sign.ts";
 import { commit, propose } from "../../engine/api/decide.ts";
 import { revokePublisher } from "../../engine/api/publishers.ts";
 import { readTrashEntries } from "../../engine/api/trash.ts";
 import { requireYes, unlessCancelled } from "../session/ask-approval.ts";
+import { ensureKey } from "../session/signing-key.ts";
 import type { Handlers } from "./handlers.ts";
 
 const ACTIVITY_EVENTS = 500;
@@ -28,6 +30,16 @@ export const workspaceCalls = {
     const archive = folder && (await host.pick("archive", folder));
     const { packArchive } = await import("../../engine/api/authoring/pack.ts");
     return folder && archive ? packArchive(folder, archive) : null;
+  },
+  async signPackage({ host, workspace }, { publisher }) {
+    async function sign(folder: string): ReturnType<typeof signPackage> {
+      await ensureKey(host);
+      const fingerprint = ownFingerprint();
+      await requireYes(host, { action: "sign-package", folder, publisher, fingerprint });
+      return signPackage(folder, { publisher });
+    }
+    const folder = await host.pick("unsigned", workspace.root);
+    return folder === undefined ? null : unlessCancelled(sign(folder));
   },
 
   async getActivity({ workspace }) {

@@ -4,7 +4,7 @@ import type { AppState } from "../../../shared/ipc-results.ts";
 import type { Question } from "./question.ts";
 
 /** What a native file dialog asks for. */
-export type Picked = "project" | "file" | "folder" | "parent" | "package" | "archive";
+export type Picked = "project" | "file" | "folder" | "parent" | "package" | "unsigned" | "archive";
 
 /** What a session needs from the process that owns the window. */
 export interface Host {

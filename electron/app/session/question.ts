@@ -109,6 +109,18 @@ export interface SigningQuestion {
   expiresAt?: string;
 }
 
+export interface KeyQuestion {
+  action: "make-key";
+  path: string;
+}
+
+export interface PackageSigningQuestion {
+  action: "sign-package";
+  folder: string;
+  publisher?: string;
+  fingerprint: string;
+}
+
 export interface WithdrawalQuestion {
   action: "withdraw-review";
   id: string;
@@ -140,6 +152,8 @@ export type Question =
   | ReviewerQuestion
   | ReviewedSetQuestion
   | SigningQuestion
+  | KeyQuestion
+  | PackageSigningQuestion
   | WithdrawalQuestion
   | RecoveryQuestion
   | LinkQuestion

@@ -1,17 +1,8 @@
-import { count } from "../../../shared/wording.ts";
-import { type Verification, verifyWorkspace } from "../../engine/api/verify.ts";
+import { covered, verifyWorkspace } from "../../engine/api/verify.ts";
 import { type GlobalOptions, workspaceOf } from "../invocation.ts";
 import { columns } from "../output/layout.ts";
 import { styled } from "../output/terminal.ts";
 import type { Report } from "../report.ts";
-
-function covered({ extensions, locked }: Verification, reviewed: boolean): string {
-  if (!locked && !reviewed) {
-    return count(extensions.filter((row) => row.status === "enabled").length, "enabled extension");
-  }
-  const against = [locked && "the lockfile", reviewed && "signed reviews"].filter(Boolean);
-  return `${count(extensions.length, "extension")} against ${against.join(" and ")}`;
-}
 
 export async function verify(options: GlobalOptions & { reviewer?: string[] }): Promise<Report> {
   const verification = await verifyWorkspace(workspaceOf(options), options.reviewer);

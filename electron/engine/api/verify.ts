@@ -103,6 +103,15 @@ function verdict(
   return undefined;
 }
 
+/** What a verification compared, in words. */
+export function covered({ extensions, locked }: Verification, reviewed: boolean): string {
+  if (!locked && !reviewed) {
+    return count(extensions.filter((row) => row.status === "enabled").length, "enabled extension");
+  }
+  const against = [locked && "the lockfile", reviewed && "signed reviews"].filter(Boolean);
+  return `${count(extensions.length, "extension")} against ${against.join(" and ")}`;
+}
+
 /**
  * Compares every installed byte with what was approved, locked and signed by one of the given
  * reviewers, and gives each extension's first fault. Writes nothing.

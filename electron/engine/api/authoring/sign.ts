@@ -1,5 +1,15 @@
-import { defaultKeyPath, generateKey } from "../../base/keys/signing-key.ts";
+import { existsSync } from "node:fs";
+import { defaultKeyPath, generateKey, loadKey } from "../../base/keys/signing-key.ts";
 import { signFolder } from "../../formats/sign-folder.ts";
+
+/** Where the default key would be, while there is none. */
+export function missingKeyPath(): string | undefined {
+  return existsSync(defaultKeyPath()) ? undefined : defaultKeyPath();
+}
+
+export function ownFingerprint(): string {
+  return loadKey(defaultKeyPath()).fingerprint;
+}
 
 export function createKey(
   file: string = defaultKeyPath(),

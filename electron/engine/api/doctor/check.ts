@@ -1,16 +1,10 @@
-import { type Hint, type Suggestion, suggest } from "../../../../shared/hint.ts";
+import type { Check } from "../../../../shared/health.ts";
+import { type Suggestion, suggest } from "../../../../shared/hint.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 
 export const FIX: Suggestion = suggest("Repair it.", "doctor", "--fix");
 
-export interface Check {
-  /** Such as `vault`, or `extension/plugin:notes` where there is one for each thing. */
-  id: string;
-  /** `failed`: something is broken or out of service. `warning`: a step is left to take. */
-  status: "ok" | "warning" | "failed";
-  message: string;
-  hint?: Hint;
-}
+export type { Check };
 
 /** Turns a refusal or a fault of the system into a failed check, so that the others still run. */
 export async function attempt(id: string, run: () => Check[] | Promise<Check[]>): Promise<Check[]> {
