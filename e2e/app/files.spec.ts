@@ -34,6 +34,7 @@ test("the keyboard searches a package, walks its tree and steps through its find
     await button(preview, "Next match (Enter)").click();
     await expect(line.locator(".code-emphasis")).toHaveText("needle");
     await app.menu("Find");
+    await expect(preview.getByRole("searchbox")).toBeFocused();
     await press("Shift+Enter");
     await expect(preview).toContainText("2 of 3");
     await press("Shift+Enter");
