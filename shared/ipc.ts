@@ -44,7 +44,7 @@ import {
   VERDICTS,
 } from "./permissions.ts";
 import type { SettingState } from "./program.ts";
-import type { FileContent, FileDiff, Review } from "./review.ts";
+import type { FileChange, FileContent, FileDiff, Review } from "./review.ts";
 import type { CredentialStatus } from "./runtime.ts";
 import type { SignedOut, SignInStatus } from "./sign-in.ts";
 import type { LockInstall, LockReport, ReviewedSet, Reviewer } from "./team.ts";
@@ -234,6 +234,8 @@ export const calls = {
   ).gives<"updated" | "cancelled">(),
 
   review: call(Ref).gives<Review>(),
+  /** For what cannot be reviewed: how it differs from what was approved. `diffFile` takes `digest`. */
+  compareBroken: call(Ref).gives<{ digest: string; files: FileChange[] } | null>(),
   /** Serves the bytes of the open preview or of the last review, never the disk. */
   readFile: call(ReviewedPath).gives<FileContent>(),
   /** Searches the same bytes for plain text, in any letter case. */

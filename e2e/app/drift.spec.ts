@@ -143,6 +143,27 @@ test("one yes keeps a server on, and one that is unticked is named", { tag: "@sl
   await expect(app.notifications).toContainText(`Stays off: ${id}.`);
 });
 
+test("a plugin whose manifest broke still shows its diff", { tag: "@slow" }, async ({
+  app,
+  sandbox,
+}) => {
+  await install(sandbox, sandbox.copyExample());
+  const manifest = join(installedAt(sandbox, "plugin", "release-review"), "plugin.json");
+  await app.show("Plugins");
+  const diff = app.details.getByRole("group", { name: "Changes to plugin.json" });
+
+  appendFileSync(manifest, "<<<<<<< HEAD\n");
+  await expect(diff).toContainText("+<<<<<<< HEAD");
+  const { code, stdout } = await sandbox.cli("review", "release-review");
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/plugin\.json \(modified\).*\+ <<<<<<< HEAD.*plugseal restore/s);
+
+  rmSync(manifest);
+  await expect(diff).toContainText("manifestVersion");
+  await button(app.details, "Restore approved version").click();
+  await expect(app.row("Release Review")).toContainText("Enabled");
+});
+
 test("an edit made while the confirmation is open is not approved", async ({ app, sandbox }) => {
   const folder = installedAt(sandbox, "skill", "notes");
   sandbox.write(folder, { "SKILL.md": skillText("notes") });

@@ -1,13 +1,18 @@
 import { FolderOpen, RotateCcw, Trash2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useCallback } from "react";
 import type { Installed } from "../../shared/workspace.ts";
+import { ChangedFile, OPEN_DIFFS } from "../review/ChangedFile.tsx";
 import type { Service } from "../review/controls.ts";
 import { ReviewBody } from "../review/ReviewBody.tsx";
+import { call } from "../state/bridge.ts";
+import { useReply } from "../state/use-reply.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
 import { FailureNotice } from "../ui/FailureNotice.tsx";
+import { LongList } from "../ui/LongList.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
+import { Section } from "../ui/Section.tsx";
 import { remove, restore, showFolder } from "./actions.ts";
 import { DetailHeader } from "./DetailHeader.tsx";
 import { useReview } from "./use-review.ts";
@@ -25,6 +30,30 @@ function RestoreButton({ row }: { row: Installed }): ReactNode {
   );
 }
 
+function BrokenChanges({ row }: { row: Installed }): ReactNode {
+  const { kind, id } = row;
+  const request = useCallback(() => call("compareBroken", { kind, id }), [kind, id]);
+  const reply = useReply(request, row);
+  if (reply.step !== "ready" || reply.value === null) {
+    return null;
+  }
+  const { digest, files } = reply.value;
+  return (
+    <Section key={digest} title="Changed files" note="Compared with the version that you approved.">
+      <LongList className="stack" items={files}>
+        {(file, index) => (
+          <ChangedFile
+            digest={digest}
+            file={file}
+            isExecutable={false}
+            startsOpen={index < OPEN_DIFFS}
+          />
+        )}
+      </LongList>
+    </Section>
+  );
+}
+
 export function InvalidDetail({ row }: { row: Installed }): ReactNode {
   // With a bad signature the files can still be read, and the review lists the problems itself.
   const reply = useReview(row);
@@ -39,7 +68,10 @@ export function InvalidDetail({ row }: { row: Installed }): ReactNode {
         {review ? (
           <ReviewBody key={review.digest} review={review} service={INVALID} notices={failure} />
         ) : (
-          <div className="panel-padding">{failure}</div>
+          <div className="panel-padding sections">
+            {failure}
+            {reply.step === "failed" && <BrokenChanges row={row} />}
+          </div>
         )}
       </div>
       <ActionBar summary="Out of service.">

@@ -2,6 +2,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import type { CallInput } from "../../../shared/ipc.ts";
 import { PACKAGE, type PartAnswer } from "../../../shared/requirements.ts";
 import { refKey } from "../../../shared/workspace.ts";
+import { brokenDiff, compareBroken } from "../../engine/api/broken.ts";
 import { type Consent, commit, journalled, propose, type Yes } from "../../engine/api/decide.ts";
 import type { UpdateSource } from "../../engine/api/decisions/update.ts";
 import { disableExtensions, revokeBoundary } from "../../engine/api/disable.ts";
@@ -44,11 +45,20 @@ export const extensionCalls = {
   async review(here, ref) {
     const shown = await reviewToApprove(here.context(true), refKey(ref));
     here.lastReview = shown;
+    here.lastBroken = undefined;
     return shown.review;
   },
   readFile: (here, { digest, path }) => reviewedFile(here.shown(digest), path),
   searchFiles: (here, { digest, query }) => searchReviewed(here.shown(digest), query),
-  diffFile: (here, { digest, path, against }) => reviewedDiff(here.shown(digest), path, against),
+  async compareBroken(here, ref) {
+    const broken = await compareBroken(here.workspace, refKey(ref));
+    here.lastBroken = broken;
+    return broken ? { digest: broken.installed.digest, files: broken.files } : null;
+  },
+  diffFile: (here, { digest, path, against }) =>
+    here.lastBroken?.installed.digest === digest
+      ? brokenDiff(here.lastBroken, path)
+      : reviewedDiff(here.shown(digest), path, against),
   describeBoundaries: (here, { digest }) => supportOf(here.shown(digest)),
   showFolder: ({ host, workspace }, ref) => host.showInFolder(installedFolder(workspace, ref)),
 

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../shared/failure.ts";
+import type { Broken } from "../../engine/api/broken.ts";
 import type { Context, Proposal } from "../../engine/api/decide.ts";
 import type { Offer } from "../../engine/api/offers.ts";
 import type { OpenReview } from "../../engine/api/review.ts";
@@ -23,6 +24,7 @@ export class WorkspaceSession {
   /** Each run that is under way, with the plugin that it is of. */
   readonly runs = new Map<AbortController, string>();
   lastReview: OpenReview | undefined;
+  lastBroken: Broken | undefined;
   serverTests: Promise<ServerTests> | undefined;
   signingIn: AbortController | undefined;
 
