@@ -321,7 +321,10 @@ test("the plan for one agent leaves the others out, and writes nothing", async (
   expect(plan.steps.every(({ agents }) => agents.includes("codex"))).toBe(true);
   expect(plan.notes.join()).not.toContain("Claude");
   expect([plan.unchanged, has(workspace, ".codex")]).toEqual([0, false]);
-  expect(await planFor(workspace, "claude")).toMatchObject({ steps: [], unchanged: 5 });
+  expect(readFileSync(join(workspace.root, ".claude/settings.local.json"), "utf8")).toContain(
+    "--who-asks",
+  );
+  expect(await planFor(workspace, "claude")).toMatchObject({ steps: [], unchanged: 6 });
 });
 
 test("a package keeps a member's own data, and loses a declaration that appears in it", async () => {
