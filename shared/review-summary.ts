@@ -6,10 +6,9 @@ import {
   SEVERITY_ORDER,
   type SkillContribution,
 } from "./extension.ts";
+import { ROLE_ORDER } from "./file-order.ts";
 import { type NamedPart, namedParts } from "./part-names.ts";
 import type { FileRole, Finding, Review } from "./review.ts";
-
-const ROLE_ORDER: Record<FileRole, number> = { run: 0, loaded: 0, referred: 1, rest: 2 };
 
 /** Hooks on these events answer with text that the model reads. */
 const CONTEXT_EVENTS = ["SessionStart", "UserPromptSubmit"];
