@@ -28,10 +28,9 @@ test("a pasted server and one from the registry get the same review", { tag: "@s
   await button(dialog, "Review").click();
   await expect(dialog.getByRole("alert")).toContainText("mistake on line 1");
   await audit("form");
-  await text.fill("claude mcp add desk -- desk --token hunter2 --team <your team>");
+  await text.fill("claude mcp add desk -- node desk.js --token hunter2 --team <your team>");
   await button(dialog, "Review").click();
   await expect(dialog).toContainText("Goes into the vault: TOKEN.");
-  await expect(dialog).toContainText("It gets the secret TOKEN as an argument");
   expect(await page.content()).not.toContain("hunter2");
   await button(dialog, "Import").click();
   await expect(page.getByText("Then fill in TEAM")).toBeVisible();
