@@ -1,0 +1,88 @@
+import { Type } from "@sinclair/typebox";
+import type { Clutter } from "../clutter.ts";
+import type { UpdateCheck } from "../discovery.ts";
+import type { BoundarySupport, RequirementsPreview, UpdatePreview } from "../ipc-results.ts";
+import { LONGEST_QUERY, type PackageSearch } from "../package-search.ts";
+import type { FileChange, FileContent, FileDiff, Review } from "../review.ts";
+import type { Installed, TrashEntry } from "../workspace.ts";
+import { ApprovalAnswers, closed, Hash, Key, Nothing, Ref, Text } from "./inputs.ts";
+import { call, changes } from "./row.ts";
+
+const ReviewedPath = Type.Object({ digest: Hash, path: Text }, closed);
+/** What is ticked of one plugin. `digest` is the tick for the package itself. */
+const PluginTicks = Type.Object(
+  { ref: Ref, digest: Type.Optional(Hash), boundaries: ApprovalAnswers },
+  closed,
+);
+const UpdateSource = Type.Union([
+  /** Where it came from. */
+  Type.Object({ type: Type.Literal("origin") }, closed),
+  /** A rollback to the version that the last update replaced. */
+  Type.Object({ type: Type.Literal("previous") }, closed),
+  /** A new origin. `folder` raises the folder dialog. */
+  Type.Object({ type: Type.Literal("folder") }, closed),
+  Type.Object({ type: Type.Literal("remote"), source: Text }, closed),
+]);
+
+export const extensionRows = {
+  /** Only reads. */
+  checkUpdates: call(Nothing).gives<UpdateCheck[]>(),
+  previewUpdate: call(
+    Type.Object({ ref: Ref, from: UpdateSource }, closed),
+  ).gives<UpdatePreview | null>(),
+  /** Raises the native confirmation. A cancelled one leaves the token valid. */
+  applyUpdate: changes(
+    Type.Object({ token: Text, boundaries: ApprovalAnswers, replaceEdits: Type.Boolean() }, closed),
+  ).gives<"updated" | "cancelled">(),
+
+  review: call(Ref).gives<Review>(),
+  /** For what cannot be reviewed: how it differs from what was approved. `diffFile` takes `digest`. */
+  compareBroken: call(Ref).gives<{ digest: string; files: FileChange[] } | null>(),
+  /** Serves the bytes of the open preview or of the last review, never the disk. */
+  readFile: call(ReviewedPath).gives<FileContent>(),
+  /** Searches the same bytes for plain text, in any letter case. */
+  searchFiles: call(
+    Type.Object(
+      { digest: Hash, query: Type.String({ minLength: 1, maxLength: LONGEST_QUERY }) },
+      closed,
+    ),
+  ).gives<PackageSearch>(),
+  /** `against: "installed"` gives the diffs of `localEdits`. */
+  diffFile: call(
+    Type.Object(
+      { digest: Hash, path: Text, against: Type.Optional(Type.Literal("installed")) },
+      closed,
+    ),
+  ).gives<FileDiff>(),
+  describeBoundaries: call(Type.Object({ digest: Hash }, closed)).gives<BoundarySupport[]>(),
+
+  previewRequirements: call(Ref).gives<RequirementsPreview>(),
+  /** Raises the native confirmation. A cancelled one leaves the token valid. */
+  approveRequirements: changes(
+    Type.Object(
+      { token: Text, plugins: Type.Array(PluginTicks, { minItems: 1, maxItems: 1024 }) },
+      closed,
+    ),
+  ).gives<"approved" | "cancelled">(),
+  select: changes(Ref).gives<null>(),
+  unselect: changes(Ref).gives<null>(),
+  decline: changes(Type.Object({ ref: Ref, ruleId: Text, reason: Text }, closed)).gives<null>(),
+  undecline: changes(Ref).gives<null>(),
+
+  /** Raises the native confirmation. Also approves more boundaries of an enabled extension. */
+  enable: changes(
+    Type.Object({ ref: Ref, digest: Hash, boundaries: ApprovalAnswers }, closed),
+  ).gives<"enabled" | "cancelled">(),
+  disable: changes(Ref).gives<null>(),
+  revokeBoundary: changes(Type.Object({ ref: Ref, boundary: Text }, closed)).gives<null>(),
+  /** Puts the sealed copy back. Edited files go to the trash. */
+  restore: changes(Ref).gives<TrashEntry | null>(),
+  remove: changes(Ref).gives<TrashEntry | null>(),
+  /** Raises the native confirmation if it would be enabled again. Null when that is cancelled. */
+  recover: changes(Type.Object({ entry: Text }, closed)).gives<Installed | null>(),
+  /** Deletes unused sealed copies and old trash, after a native confirmation. Gives what was deleted. Null when the person said no. */
+  prune: changes(Nothing).gives<Clutter | null>(),
+  revokePublisher: changes(Key).gives<null>(),
+  showFolder: call(Ref).gives<null>(),
+  showLedger: call(Nothing).gives<null>(),
+};
