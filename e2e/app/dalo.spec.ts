@@ -15,7 +15,7 @@ async function importFolder(app: App, folder: string) {
 
 async function tick(scope: Locator, ...parts: string[]) {
   for (const part of parts) {
-    await scope.getByRole("checkbox", { name: `Approve ${part}`, exact: true }).check();
+    await scope.getByRole("checkbox", { name: `Approve the ${part}` }).check();
   }
 }
 
@@ -43,12 +43,12 @@ test("a dalo plugin is approved part by part with what it requires, run and deli
     await button(standing, "Review with all it requires").click();
     await expect(requirements.getByRole("checkbox")).toHaveCount(5);
     await expect(requirements).toContainText("agents/reviewer.md in its package");
-    await tick(requirements, "the package", "skill:review", "agent:reviewer", "hook:check-shell");
+    await tick(requirements, "package", "skill review", "agent reviewer", "hook that runs");
     await expect(requirements).toContainText("needs tool:detector ticked too");
     await expect(button(requirements, "Approve")).toBeDisabled();
-    await tick(requirements, "tool:detector");
+    await tick(requirements, "tool detector");
     await requirements.getByRole("radio", { name: "commit-style" }).click();
-    await tick(requirements, "the package", "skill:commit-message");
+    await tick(requirements, "package", "skill commit-message");
     await expect(button(requirements, "Approve")).toBeDisabled();
     await requirements
       .getByRole("textbox", { name: "Why you accept" })
@@ -70,9 +70,9 @@ test("a dalo plugin is approved part by part with what it requires, run and deli
   });
 
   await test.step("its instructions have their own enable, and its tool runs", async () => {
-    await button(details, "Enable instruction:engineering-defaults").click();
+    await button(details, "Enable the instructions engineering-defaults").click();
     await dialogs.press("Approve");
-    await expect(button(details, "Disable instruction:engineering-defaults")).toBeVisible();
+    await expect(button(details, "Disable the instructions engineering-defaults")).toBeVisible();
     await expect(await openTab(details, "Contributions")).toContainText("Fallback skillreview");
     const run = await openTab(details, "Run");
     await run.getByRole("textbox", { name: "command" }).fill("git push --force");

@@ -125,7 +125,7 @@ test("one yes keeps a server on, and one that is unticked is named", { tag: "@sl
   await cliJson(sandbox, "approve", "release-review", id, "--accept", hash, "--no-network");
   const readme = join(installedAt(sandbox, "plugin", "release-review"), "README.md");
   await app.show("Plugins");
-  const tick = details.getByRole("checkbox", { name: `Approve ${id}` });
+  const tick = details.getByRole("checkbox", { name: "Approve the server release-desk" });
 
   appendFileSync(readme, "One.\n");
   await expect(tick).toBeChecked();

@@ -10,7 +10,7 @@ test("a hook may grant or fail closed only when that is ticked", async ({ app, s
   await expect(app.preview).toBeHidden();
 
   const box = (name: string) => app.details.getByRole("checkbox", { name });
-  await box("Approve hook:PreToolUse-check").check();
+  await box("Approve the hook that runs before a tool is used").check();
   for (const term of ["grant permission", "fail-closed"]) {
     await expect(box(term)).not.toBeChecked();
     await box(term).check();

@@ -18,11 +18,11 @@ test("a container's review says what confines it, and what opens it", { tag: "@s
   await app.show("Plugins");
   await expect(details).toContainText("The container confines it, and Plugseal does not.");
   await expect(details).toContainText(`Pinned to the image ${DIGEST}`);
-  await details.getByRole("checkbox", { name: "Approve mcp:main" }).check();
+  await details.getByRole("checkbox", { name: "Approve the server main" }).check();
   await details.getByRole("button", { name: /^Approve/ }).click();
   const { detail } = await app.dialogs.press("Approve");
   expect(detail).toContain("opens your computer to the container: -v /:/host");
-  await expect(button(details, "Revoke mcp:main")).toBeVisible();
+  await expect(button(details, "Revoke the server main")).toBeVisible();
   expect((await cliJson(sandbox, "review", "notes")).boundaries).toMatchObject([
     { approved: true, sealing: { state: "sealed" } },
   ]);

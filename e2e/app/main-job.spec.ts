@@ -40,7 +40,7 @@ test("a newcomer opens a project, then imports, enables and uses a plugin", asyn
       "Can start programs on your computer",
       "Can read the files in this workspace",
     ]);
-    const boundaries = preview.getByRole("region", { name: "Boundaries" });
+    const boundaries = preview.getByRole("region", { name: "What runs by itself" });
     await expect(boundaries).toContainText("node server.mjs");
     await expect(boundaries).toContainText("RELEASE_STAMP_KEY");
 
@@ -75,7 +75,7 @@ test("a newcomer opens a project, then imports, enables and uses a plugin", asyn
 
   await test.step("Cancel is the confirmation's default, and approves nothing", async () => {
     await openTab(details, "Overview");
-    await details.getByRole("checkbox", { name: `Approve ${BOUNDARY}` }).check();
+    await details.getByRole("checkbox", { name: "Approve the server release-desk" }).check();
     await button(details, "Enable").click();
     const asked = await dialogs.press("Cancel");
     expect(asked).toMatchObject({ buttons: ["Cancel", "Enable"], defaultId: 0, cancelId: 0 });
@@ -92,7 +92,7 @@ test("a newcomer opens a project, then imports, enables and uses a plugin", asyn
     expect(detail).toContain(`${BOUNDARY}:\n• node server.mjs`);
     expect(detail).toContain(digest);
     await expect(row).toContainText("Enabled");
-    await expect(button(details, `Revoke ${BOUNDARY}`)).toBeVisible();
+    await expect(button(details, "Revoke the server release-desk")).toBeVisible();
     const { boundaries } = await cliJson(sandbox, "review", "release-review");
     expect(boundaries).toMatchObject([{ id: BOUNDARY, approved: true }]);
   });
@@ -147,15 +147,15 @@ test("a boundary stays off until it is ticked, and can be revoked", async ({ app
   await expect(app.row("Release Review")).toContainText("Enabled");
   expect(await isApproved()).toBe(false);
 
-  await details.getByRole("checkbox", { name: `Approve ${BOUNDARY}` }).check();
-  await button(details, "Approve 1 boundary").click();
+  await details.getByRole("checkbox", { name: "Approve the server release-desk" }).check();
+  await button(details, "Approve 1 server").click();
   const asked = await dialogs.press("Approve");
   expect(asked.message).toBe("Approve 1 boundary of “Release Review” in project?");
   expect(asked.detail).toContain(BOUNDARY);
-  await expect(button(details, `Revoke ${BOUNDARY}`)).toBeVisible();
+  await expect(button(details, "Revoke the server release-desk")).toBeVisible();
   expect(await isApproved()).toBe(true);
 
-  await button(details, `Revoke ${BOUNDARY}`).click();
+  await button(details, "Revoke the server release-desk").click();
   await expect(details.getByText("Not approved")).toBeVisible();
   expect(await isApproved()).toBe(false);
 
@@ -168,8 +168,10 @@ test("the confirmation shows every command of a ticked boundary", async ({ app, 
   const body = "Today is !`date`.\n\nClean up with !`rm -r build`.";
   const files = { "SKILL.md": skillText("daily", "Plans the day.", body) };
   sandbox.write(installedAt(sandbox, "skill", "daily"), files);
-  await expect(app.details.getByRole("region", { name: "Boundaries" })).toContainText("rm -r");
-  await app.details.getByRole("checkbox", { name: "Approve active-content" }).check();
+  await expect(app.details.getByRole("region", { name: "What runs by itself" })).toContainText(
+    "rm -r",
+  );
+  await app.details.getByRole("checkbox", { name: "Approve the commands and settings" }).check();
   await button(app.details, "Enable").click();
   const { detail } = await app.dialogs.press("Cancel");
   expect(detail).toMatch(/active-content:\n.*date\n.*rm -r build/);
@@ -202,7 +204,10 @@ test("the main job needs only the keyboard", async ({ app, sandbox }) => {
   await page.keyboard.press("Enter");
   await dialogs.pick(sandbox.copyExample());
   await activate(button(preview, "Import"));
-  await activate(details.getByRole("checkbox", { name: `Approve ${BOUNDARY}` }), "Space");
+  await activate(
+    details.getByRole("checkbox", { name: "Approve the server release-desk" }),
+    "Space",
+  );
   await activate(button(details, "Enable"));
   expect((await dialogs.press("Enable")).detail).toContain(BOUNDARY);
   await expect(app.row("Release Review")).toContainText("Enabled");

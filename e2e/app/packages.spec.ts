@@ -43,10 +43,10 @@ test("a server's packages are reviewed, sealed, updated and rolled back", { tag:
   });
   await expect(details).not.toContainText("part-104");
   await expect(details).toContainText("native may not work: install: node build.js");
-  await details.getByRole("checkbox", { name: "Approve mcp:main" }).check();
+  await details.getByRole("checkbox", { name: "Approve the server main" }).check();
   await details.getByRole("button", { name: /^Approve/ }).click();
   expect((await app.dialogs.press("Approve")).detail).toContain("107 sealed packages");
-  await expect(button(details, "Revoke mcp:main")).toBeVisible();
+  await expect(button(details, "Revoke the server main")).toBeVisible();
 
   registry.publish({ ...notes, version: "1.1.0" }, { "main.js": "" });
   await app.menu("Check for Updates");
@@ -54,9 +54,9 @@ test("a server's packages are reviewed, sealed, updated and rolled back", { tag:
   const update = page.getByRole("dialog", { name: "Review the update" });
   const changes = await openTab(update, "Changes");
   await expect(changes).toContainText("notes-mcp 1.0.0 → 1.1.0");
-  await changes.getByRole("checkbox", { name: "Approve mcp:main", checked: true }).uncheck();
+  await changes.getByRole("checkbox", { name: "Approve the server main", checked: true }).uncheck();
   await expect(button(update, "Approve update")).toBeDisabled();
-  await changes.getByRole("checkbox", { name: "Approve mcp:main" }).check();
+  await changes.getByRole("checkbox", { name: "Approve the server main" }).check();
   await button(update, "Approve update").click();
   await app.dialogs.press("Update");
   await expect(details).toContainText("It asks for notes-mcp 1.1.0");

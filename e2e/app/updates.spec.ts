@@ -57,7 +57,7 @@ test("from a search to an update and back", async ({ app, github, sandbox }) => 
     /Be brief.*Be thorough/,
   );
   await expect(update.getByRole("note")).toContainText(new RegExp(`stays in service.*${commit}`));
-  await changes.getByRole("checkbox", { name: "Approve active-content" }).check();
+  await changes.getByRole("checkbox", { name: "Approve the commands and settings" }).check();
   await audit("update");
 
   await button(update, "Approve update").click();
@@ -66,7 +66,7 @@ test("from a search to an update and back", async ({ app, github, sandbox }) => 
   expect(await statuses(sandbox)).toEqual({ notes: "enabled" });
   await button(update, "Approve update").click();
   await dialogs.press("Update");
-  await expect(button(details, "Revoke active-content")).toBeVisible();
+  await expect(button(details, "Revoke the commands and settings in its prompts")).toBeVisible();
   await expect(app.row("notes")).not.toContainText("Update available");
   expect(installedText(sandbox)).toBe(next);
 

@@ -1,8 +1,9 @@
 import { type ReactNode, useTransition } from "react";
+import { namedParts } from "../../shared/part-names.ts";
 import type { Review } from "../../shared/review.ts";
-import { count } from "../../shared/wording.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { DigestSummary } from "../review/DigestSummary.tsx";
+import { tallyParts } from "../review/tally-parts.ts";
 import { lacksReason, type Ticked } from "../review/use-ticks.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
@@ -19,7 +20,8 @@ interface DecisionBarProps {
 export function DecisionBar(props: DecisionBarProps): ReactNode {
   const { row, review, ticked, onApprove } = props;
   const tickedCount = ticked.length;
-  const risky = ticked.find(lacksReason);
+  const riskyId = ticked.find(lacksReason)?.id;
+  const risky = namedParts(review).find(({ boundary }) => boundary.id === riskyId);
   const [isBusy, run] = useTransition();
   const isBlocked = isBusy || risky !== undefined || review.signature.status === "invalid";
   // Enabling alone would leave it blocked, so the review of all that it requires leads.
@@ -28,15 +30,15 @@ export function DecisionBar(props: DecisionBarProps): ReactNode {
 
   function approveLabel(): string {
     if (row.status === "enabled") {
-      return `Approve ${count(tickedCount, "boundary", "boundaries")}`;
+      return `Approve ${tallyParts(ticked)}`;
     }
     return row.status === "changed" ? "Approve changes" : "Enable";
   }
 
   const summary = risky ? (
-    <PackageText text={`Say why you accept the risk of ${risky.id}.`} />
+    <PackageText text={`Say why you accept the risk of the ${risky.name}.`} />
   ) : (
-    <DigestSummary label={label} review={review} tickedCount={tickedCount} />
+    <DigestSummary label={label} review={review} ticked={ticked} />
   );
   return (
     <ActionBar summary={summary}>

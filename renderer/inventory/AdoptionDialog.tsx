@@ -46,9 +46,7 @@ function AdoptionReview({ current }: { current: OpenAdoption }): ReactNode {
         <ReviewBody review={review} service={NOT_ADOPTED} controls={controls} notices={notices} />
       </div>
       {current.step === "void" && <ModalFailure error={current.error} />}
-      <ActionBar
-        summary={<DigestSummary label="Digest" review={review} tickedCount={ticked.length} />}
-      >
+      <ActionBar summary={<DigestSummary label="Digest" review={review} ticked={ticked} />}>
         <Button onClick={closeAdoption}>Cancel</Button>
         {step === "void" ? (
           <Button variant="primary" icon={RotateCcw} onClick={() => previewAdoption(request)}>

@@ -19,7 +19,7 @@ export function Boundaries(props: BoundariesProps): ReactNode {
     <>
       {others.length > 0 && (
         <Section
-          title="Boundaries"
+          title="What runs by itself"
           note="Parts that you approve one by one. Each is off until you do."
         >
           <BoundaryList boundaries={others} {...props} />

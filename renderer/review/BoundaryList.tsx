@@ -5,6 +5,7 @@ import { revealOnOneLine } from "../../shared/hidden-text.ts";
 import { agentWarning, statedTogether } from "../../shared/hook-access.ts";
 import { choicesOf, policyLines, type Term, withChoice } from "../../shared/hook-policy.ts";
 import type { BoundarySupport } from "../../shared/ipc-results.ts";
+import { namedParts } from "../../shared/part-names.ts";
 import { isInstructionPack } from "../../shared/requirements.ts";
 import type { Boundary, Review } from "../../shared/review.ts";
 import { Badge } from "../ui/Badge.tsx";
@@ -82,6 +83,7 @@ export function BoundaryDetails({ boundary }: { boundary: Boundary }): ReactNode
 
 interface CardProps extends Shared {
   boundary: Boundary;
+  name: string;
   /** It is an instruction pack, which has a button of its own and no tick. */
   isPack: boolean;
   support?: BoundarySupport;
@@ -89,8 +91,8 @@ interface CardProps extends Shared {
 
 const REQUIREMENTS = { required: "Required", optional: "Optional", recommended: "Recommended" };
 
-function OwnButton({ boundary, isPack, controls }: CardProps): ReactNode {
-  const name = revealOnOneLine(boundary.id);
+function OwnButton({ boundary, name: partName, isPack, controls }: CardProps): ReactNode {
+  const name = `the ${revealOnOneLine(partName)}`;
   const { onRevoke, onEnable, reasons } = controls ?? {};
   if (boundary.approved && onRevoke) {
     const verb = isPack ? "Disable" : "Revoke";
@@ -117,8 +119,8 @@ function OwnButton({ boundary, isPack, controls }: CardProps): ReactNode {
 }
 
 function BoundaryCard(props: CardProps): ReactNode {
-  const { boundary, isPack, support, service, controls } = props;
-  const { id, hash, summary, approved, requirement, confinement } = boundary;
+  const { boundary, name, isPack, support, service, controls } = props;
+  const { hash, summary, approved, requirement, confinement } = boundary;
   const checkboxId = useId();
   const summaryId = useId();
   const canTick =
@@ -141,10 +143,7 @@ function BoundaryCard(props: CardProps): ReactNode {
           />
         )}
         <Title className="boundary-title card-row-main" htmlFor={canTick ? checkboxId : undefined}>
-          {canTick && "Approve "}
-          <code>
-            <PackageText text={id} />
-          </code>
+          <PackageText text={`${canTick ? "Approve the" : "The"} ${name}`} />
         </Title>
         {requirement && <Badge>{REQUIREMENTS[requirement]}</Badge>}
         {isUnconfined && <ReachBadge reach="unconfined" />}
@@ -156,8 +155,12 @@ function BoundaryCard(props: CardProps): ReactNode {
       </p>
       <BoundaryDetails boundary={{ ...boundary, ...policy }} />
       <ChangeAccess boundary={boundary} controls={controls} />
-      {boundary.contractHash && <Support id={id} hash={hash} support={support} />}
-      <Risks boundary={boundary} controls={isWanted && !approved ? controls : undefined} />
+      {boundary.contractHash && <Support name={name} hash={hash} support={support} />}
+      <Risks
+        boundary={boundary}
+        name={name}
+        controls={isWanted && !approved ? controls : undefined}
+      />
       {offersTerms &&
         choicesOf(boundary).map((term) => (
           <label key={term} className="card-row">
@@ -167,7 +170,7 @@ function BoundaryCard(props: CardProps): ReactNode {
               onChange={() => controls.onPolicy(boundary, { ...policy, [term]: !policy[term] })}
             />
             <span>
-              {CHOICES[term][0]} <PackageText text={id} /> {CHOICES[term][1]}
+              {CHOICES[term][0]} <PackageText text={`the ${name}`} /> {CHOICES[term][1]}
             </span>
           </label>
         ))}
@@ -186,6 +189,7 @@ export function BoundaryList({
   ...shared
 }: BoundaryListProps): ReactNode {
   const boundaries = offered.map((each) => withChosenAccess(each, shared.controls));
+  const names = new Map(namedParts(review).map(({ boundary, name }) => [boundary.id, name]));
   const supports = useSupport(review);
   const together = new Set(statedTogether(boundaries));
   return (
@@ -194,6 +198,7 @@ export function BoundaryList({
         {(boundary) => (
           <BoundaryCard
             boundary={together.has(boundary) ? { ...boundary, confinement: undefined } : boundary}
+            name={names.get(boundary.id) ?? ""}
             isPack={isInstructionPack(review, boundary.id)}
             support={supports.get(boundary.id)}
             {...shared}

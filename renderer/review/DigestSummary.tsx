@@ -1,34 +1,30 @@
 import type { ReactNode } from "react";
 import { isInstructionPack } from "../../shared/requirements.ts";
-import type { Review } from "../../shared/review.ts";
-import { count } from "../../shared/wording.ts";
+import type { Boundary, Review } from "../../shared/review.ts";
 import { shortHash } from "../ui/short-hash.ts";
+import { tallyParts } from "./tally-parts.ts";
 
 interface DigestSummaryProps {
   label: string;
   review: Review;
-  tickedCount: number;
-}
-
-function boundarySummary(pending: number, tickedCount: number): string {
-  const unticked = pending - tickedCount;
-  return unticked === 0
-    ? `With ${count(tickedCount, "boundary", "boundaries")}`
-    : `${count(unticked, "boundary stays", "boundaries stay")} off`;
+  ticked: Boundary[];
 }
 
 /** What the button beside it approves. */
-export function DigestSummary({ label, review, tickedCount }: DigestSummaryProps): ReactNode {
-  const pending = review.boundaries.filter(
-    ({ id, approved }) => !approved && !isInstructionPack(review, id),
-  ).length;
+export function DigestSummary({ label, review, ticked }: DigestSummaryProps): ReactNode {
+  const on = new Set(ticked.map(({ id }) => id));
+  const off = review.boundaries.filter(
+    ({ id, approved }) => !approved && !on.has(id) && !isInstructionPack(review, id),
+  );
   return (
     <>
       {label} <code>{shortHash(review.digest)}</code>
-      {pending > 0 && (
+      {off.length + ticked.length > 0 && (
         <span className="faint">
           <br />
-          {boundarySummary(pending, tickedCount)}
+          {off.length > 0
+            ? `Stays off unless ticked: ${tallyParts(off)}`
+            : `With ${tallyParts(ticked)}`}
         </span>
       )}
     </>

@@ -7,12 +7,13 @@ import type { BoundaryControls } from "./controls.ts";
 
 interface RisksProps {
   boundary: Boundary;
+  name: string;
   /** Given while it is about to be approved. */
   controls?: BoundaryControls;
 }
 
-export function Risks({ boundary, controls }: RisksProps): ReactNode {
-  const { id, hash, risks = [] } = boundary;
+export function Risks({ boundary, name, controls }: RisksProps): ReactNode {
+  const { hash, risks = [] } = boundary;
   if (risks.length === 0) {
     return null;
   }
@@ -21,11 +22,11 @@ export function Risks({ boundary, controls }: RisksProps): ReactNode {
     <>
       <p className="boundary-caveat">
         <TriangleAlert />
-        <PackageText text={`High severity, in its own files: ${titles}. See Findings.`} />
+        <PackageText text={`High severity, in its own files: ${titles}.`} />
       </p>
       {controls && (
         <FormField
-          label={`Why you accept the risk of ${id}`}
+          label={`Why you accept the risk of the ${name}`}
           help="Required. It goes into the journal."
           value={controls.reasons[hash] ?? ""}
           onChange={(reason) => controls.onReason(boundary, reason)}

@@ -19,12 +19,12 @@ export function useSupport({ digest }: Review): Map<string, BoundarySupport> {
 }
 
 interface SupportProps {
-  id: string;
+  name: string;
   hash: string;
   support?: BoundarySupport;
 }
 
-export function Support({ id, hash, support }: SupportProps): ReactNode {
+export function Support({ name, hash, support }: SupportProps): ReactNode {
   return (
     <>
       <dl className="boundary-facts">
@@ -34,7 +34,7 @@ export function Support({ id, hash, support }: SupportProps): ReactNode {
           </Fact>
         ))}
         <Fact label="Hash">
-          <Hash value={hash} name={`the hash of ${id}`} />
+          <Hash value={hash} name={`the hash of the ${name}`} />
         </Fact>
       </dl>
       {support?.obstacle && (

@@ -63,9 +63,7 @@ export function UpdateReview({ current }: { current: OpenUpdate }): ReactNode {
           Replace my edits. The edited copy goes to the trash.
         </label>
       )}
-      <ActionBar
-        summary={<DigestSummary label="Digest" review={review} tickedCount={ticked.length} />}
-      >
+      <ActionBar summary={<DigestSummary label="Digest" review={review} ticked={ticked} />}>
         <Button onClick={closeUpdate}>{isNothingNew ? "Done" : "Cancel"}</Button>
         {step === "void" && (
           <Button variant="primary" icon={RotateCcw} onClick={() => previewUpdate(row, from)}>
