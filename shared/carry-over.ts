@@ -1,4 +1,5 @@
 import { type HookPolicy, withChoice } from "./hook-policy.ts";
+import { partTitle } from "./part-names.ts";
 import { isInstructionPack } from "./requirements.ts";
 import type { Boundary, EarlierApproval, Review } from "./review.ts";
 
@@ -56,11 +57,21 @@ export function staysOff(review: Review, answered: { id: string }[]): string[] {
     .filter(({ id, approved }) => !approved && !on.has(id))
     .toSorted((a, b) => Number(earlier.has(b.id)) - Number(earlier.has(a.id)))
     .map(({ id }) => {
+      const name = partTitle(id);
       const meanwhile = earlier.get(id)?.meanwhile;
-      return meanwhile === undefined ? id : `${id} (${MEANWHILE[meanwhile]})`;
+      return meanwhile === undefined ? name : `${name} (${MEANWHILE[meanwhile]})`;
     });
 }
 
+/** Those among what stays off that go on having an effect. */
+export function stillInForce(review: Review, answered: { id: string }[]): string[] {
+  const earlier = earlierApprovals(review);
+  const idle = review.boundaries.filter(({ id }) => earlier.get(id)?.meanwhile === undefined);
+  return staysOff(review, [...answered, ...idle]);
+}
+
 export function staysOffSentence(names: string[]): string | undefined {
-  return names.length === 0 ? undefined : `Stays off: ${names.join(", ")}.`;
+  return names.length === 0
+    ? undefined
+    : `Stays off: ${names.map((name) => name.replace(/^The /, "the ")).join(", ")}.`;
 }

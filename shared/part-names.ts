@@ -1,4 +1,4 @@
-import type { Contribution } from "./extension.ts";
+import type { HookContribution } from "./hook.ts";
 import type { Boundary, Review } from "./review.ts";
 
 /** A boundary, in the words of someone who has never heard of one. */
@@ -38,30 +38,44 @@ const NOUNS = new Map([
   ["instruction", "instructions"],
 ]);
 
-function nameOf({ id }: Boundary, hook: Contribution | undefined): string {
-  if (hook?.kind === "hook") {
-    return `hook that runs ${OCCASIONS.get(hook.event) ?? `on ${hook.event} events`}`;
+/** A vendor's hook is named for its event and its script, as `hook:SessionStart-run-hook.2`. */
+const VENDOR_HOOK = /^hook:([A-Z][A-Za-z]+)-(.+)$/;
+
+function hookName(event: string): string {
+  return `hook that runs ${OCCASIONS.get(event) ?? `on ${event} events`}`;
+}
+
+/** What people read in place of a boundary's id. It fits after "the", and is as unique as the id. */
+export function partName(id: string): string {
+  const [, event, script] = VENDOR_HOOK.exec(id) ?? [];
+  if (event !== undefined) {
+    return `${hookName(event)} (${script})`;
   }
   const [kind = "", ...rest] = id.split(":");
   const noun = NOUNS.get(kind) ?? kind;
-  return rest.length === 0 || kind === "active-content" ? noun : `${noun} ${rest.join(":")}`;
+  return rest.length === 0 ? noun : `${noun} ${rest.join(":")}`;
 }
 
+/** For the start of a line, as `The server tracker`. */
+export function partTitle(id: string): string {
+  return `The ${partName(id)}`;
+}
+
+/** With the whole review at hand, the only hook of an event needs no more than that event. */
 export function namedParts({ boundaries, contributions, scripts }: Review): NamedPart[] {
-  const hooks = new Map(
-    contributions.filter(({ kind }) => kind === "hook").map((each) => [`hook:${each.name}`, each]),
-  );
+  const hooks = new Map<string, HookContribution>();
   const totals = new Map<string, number>();
-  const numbered = boundaries.map((boundary) => {
-    const name = nameOf(boundary, hooks.get(boundary.id));
-    const place = (totals.get(name) ?? 0) + 1;
-    totals.set(name, place);
-    return { boundary, name, place };
+  for (const hook of contributions.filter((each) => each.kind === "hook")) {
+    hooks.set(`hook:${hook.name}`, hook);
+    totals.set(hook.event, (totals.get(hook.event) ?? 0) + 1);
+  }
+  return boundaries.map((boundary) => {
+    const hook = hooks.get(boundary.id);
+    return {
+      boundary,
+      name: hook && totals.get(hook.event) === 1 ? hookName(hook.event) : partName(boundary.id),
+      saysAll: hook !== undefined && "command" in hook,
+      scripts: scripts[boundary.id] ?? [],
+    };
   });
-  return numbered.map(({ boundary, name, place }) => ({
-    boundary,
-    name: totals.get(name) === 1 ? name : `${name} (${place} of ${totals.get(name)})`,
-    saysAll: "command" in (hooks.get(boundary.id) ?? {}),
-    scripts: scripts[boundary.id] ?? [],
-  }));
 }

@@ -11,7 +11,7 @@ test("a server's access changes only after a yes", { tag: "@slow" }, async ({ ap
   await expect(desk).toContainText("Confined: it can change only this project");
   await desk.getByLabel("Path").fill(notes);
   await button(desk, "Allow changing").click();
-  expect((await app.dialogs.press("Approve")).detail).toContain("mcp:desk can change");
+  expect((await app.dialogs.press("Approve")).detail).toContain("The server desk can change");
   await expect(desk).toContainText(`It can also change ${notes}`);
   await button(desk, "Lift confinement").click();
   expect((await app.dialogs.press("Cancel")).detail).toContain("Not confined");

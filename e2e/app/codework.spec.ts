@@ -25,7 +25,7 @@ const test = base.extend<{ registry: LoopbackRegistry }>({
 async function enableWithCode({ details, dialogs }: App) {
   await details.getByRole("checkbox", { name: "Approve the native code" }).check();
   await button(details, "Enable").click();
-  expect((await dialogs.press("Enable")).detail).toContain("native-code, with the network");
+  expect((await dialogs.press("Enable")).detail).toContain("native code, with the network");
   await button(details, "Disable").waitFor();
 }
 

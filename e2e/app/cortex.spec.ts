@@ -173,7 +173,7 @@ test("native code in .cortex/plugins waits for its dialog, and can be stopped", 
   await button(run, "Approve native code").click();
   const asked = await dialogs.press("Cancel");
   expect(asked).toMatchObject({ type: "question", defaultId: 0 });
-  expect(asked.detail).toContain("native-code, with the network");
+  expect(asked.detail).toContain("native code, with the network");
   const invocation = { command: "spin", words: [pidFile] };
   const { value } = await app.call("runProgram", { ref, invocation });
   expect(value.ending.error.code).toBe("approval-required");

@@ -64,7 +64,7 @@ test("a dalo plugin is approved part by part with what it requires, run and deli
     await button(requirements, "Approve").click();
     const { message, detail } = await dialogs.press("Approve");
     expect(message).toContain("7 parts");
-    expect(detail).toContain("skill:commit-message: It is our own server.");
+    expect(detail).toContain("skill commit-message: It is our own server.");
     await expect(requirements).toBeHidden();
     await expect(app.row("review-workflow")).toContainText(/Enabled.*Selected/);
   });

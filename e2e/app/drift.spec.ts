@@ -130,7 +130,7 @@ test("one yes keeps a server on, and one that is unticked is named", { tag: "@sl
   appendFileSync(readme, "One.\n");
   await expect(tick).toBeChecked();
   await button(details, "Approve changes").click();
-  expect((await dialogs.press("Enable")).detail).toContain(`${id}, with no network`);
+  expect((await dialogs.press("Enable")).detail).toContain("release-desk, with no network");
   await expect(app.row("Release Review")).toContainText("Enabled");
   expect((await cliJson(sandbox, "show", "release-review")).boundaries).toMatchObject([
     { approved: true, confinement: { access: { network: false } } },
@@ -139,8 +139,8 @@ test("one yes keeps a server on, and one that is unticked is named", { tag: "@sl
   appendFileSync(readme, "Two.\n");
   await tick.uncheck();
   await button(details, "Approve changes").click();
-  expect((await dialogs.press("Enable")).detail).toContain(`Stays off:\n• ${id}`);
-  await expect(app.notifications).toContainText(`Stays off: ${id}.`);
+  expect((await dialogs.press("Enable")).detail).toContain("Stays off:\n• The server release-desk");
+  await expect(app.notifications).toContainText("Stays off: the server release-desk.");
 });
 
 test("a plugin whose manifest broke still shows its diff", { tag: "@slow" }, async ({

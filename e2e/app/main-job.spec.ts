@@ -89,7 +89,7 @@ test("a newcomer opens a project, then imports, enables and uses a plugin", asyn
     const { message, detail } = await dialogs.press("Enable");
     expect(message).toBe("Enable “Release Review” in project?");
     expect(detail).toContain("Can start programs on your computer");
-    expect(detail).toContain(`${BOUNDARY}:\n• node server.mjs`);
+    expect(detail).toContain("the server release-desk:\n• node server.mjs");
     expect(detail).toContain(digest);
     await expect(row).toContainText("Enabled");
     await expect(button(details, "Revoke the server release-desk")).toBeVisible();
@@ -143,15 +143,15 @@ test("a boundary stays off until it is ticked, and can be revoked", async ({ app
   await button(page, "Try the reference plugin").click();
   await button(app.preview, "Import").click();
   await button(details, "Enable").click();
-  expect((await dialogs.press("Enable")).detail).not.toContain(BOUNDARY);
+  expect((await dialogs.press("Enable")).detail).not.toContain("release-desk");
   await expect(app.row("Release Review")).toContainText("Enabled");
   expect(await isApproved()).toBe(false);
 
   await details.getByRole("checkbox", { name: "Approve the server release-desk" }).check();
   await button(details, "Approve 1 server").click();
   const asked = await dialogs.press("Approve");
-  expect(asked.message).toBe("Approve 1 boundary of “Release Review” in project?");
-  expect(asked.detail).toContain(BOUNDARY);
+  expect(asked.message).toBe("Approve 1 part of “Release Review” in project?");
+  expect(asked.detail).toContain("the server release-desk");
   await expect(button(details, "Revoke the server release-desk")).toBeVisible();
   expect(await isApproved()).toBe(true);
 
@@ -174,7 +174,7 @@ test("the confirmation shows every command of a ticked boundary", async ({ app, 
   await app.details.getByRole("checkbox", { name: "Approve the commands and settings" }).check();
   await button(app.details, "Enable").click();
   const { detail } = await app.dialogs.press("Cancel");
-  expect(detail).toMatch(/active-content:\n.*date\n.*rm -r build/);
+  expect(detail).toMatch(/in its prompts:\n.*date\n.*rm -r build/);
 });
 
 test("the main job needs only the keyboard", async ({ app, sandbox }) => {
@@ -209,7 +209,7 @@ test("the main job needs only the keyboard", async ({ app, sandbox }) => {
     "Space",
   );
   await activate(button(details, "Enable"));
-  expect((await dialogs.press("Enable")).detail).toContain(BOUNDARY);
+  expect((await dialogs.press("Enable")).detail).toContain("the server release-desk");
   await expect(app.row("Release Review")).toContainText("Enabled");
 
   // Enable has left the page, and the focus has not gone with it.

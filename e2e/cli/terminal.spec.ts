@@ -33,15 +33,15 @@ test("on a terminal it shows the review and asks, and Enter means no", async ({ 
   const declined = await converse(
     sandbox,
     ["install", EXAMPLE],
-    ["typo", "server.mjs", "full", "y", ""],
+    ["typo", "server.mjs", "full", "1", ""],
   );
   expect(declined.screen).toMatch(
-    /node server\.mjs.*Approve the server release-desk.*no file named typo.* 1 │ .*Contributions.*Enable/s,
+    /node server\.mjs.*leaving off the server release-desk\?.*no file or part typo.* 1 │ .*Contributions.*\[x\].*switching on the server/s,
   );
   expect(declined.code).toBe(1);
   expect((await sandbox.cli("list", "--json")).json.extensions).toEqual([]);
 
-  expect((await converse(sandbox, ["install", EXAMPLE], ["y", "yes"])).code).toBe(0);
+  expect((await converse(sandbox, ["install", EXAMPLE], ["1", "yes"])).code).toBe(0);
   expect((await sandbox.cli("show", "release-review", "--json")).json).toMatchObject({
     status: "enabled",
     boundaries: [{ approved: true }],
@@ -52,7 +52,7 @@ test("access is chosen with the first yes", { tag: "@slow" }, async ({ sandbox }
   const install = ["install", EXAMPLE, "--no-network"];
   const { digest } = await cliJson(sandbox, "review", EXAMPLE);
   expect((await sandbox.cli(...install, "--accept", digest)).code).toBe(2);
-  const { screen } = await converse(sandbox, install, ["y", "yes"]);
+  const { screen } = await converse(sandbox, install, ["1", "yes"]);
   expect(screen).toContain("It has no network.");
   expect(screen).not.toMatch(/\bas you\b/);
   expect((await cliJson(sandbox, "show", "release-review")).boundaries).toMatchObject([
@@ -132,11 +132,13 @@ test("an update keeps what was approved on with one yes, and names what stays of
   });
   const manifest = { ".claude-plugin/plugin.json": JSON.stringify({ name: "kit" }) };
   const source = sandbox.write("kit", { ...manifest, ...servers("old") });
-  await converse(sandbox, ["install", source, "--no-network"], ["y", "y"]);
+  await converse(sandbox, ["install", source, "--no-network"], ["all", "y"]);
   sandbox.write("kit", servers("old", "new"));
 
-  const { screen } = await converse(sandbox, ["update", "kit"], ["n", "y"]);
-  expect(screen).toMatch(/kept on by your yes.*mcp:old.*no network.*leaving off mcp:new\?/s);
+  const { screen } = await converse(sandbox, ["update", "kit"], ["1 2", "1,2", "y"]);
+  expect(screen).toMatch(
+    /\[x\] The server old +approved before.*no network.*leaving off the server new\?.*leaving off the server old\?/s,
+  );
   expect(screen).toMatch(/Updated.*Awaiting approval.*mcp:new/s);
   expect((await cliJson(sandbox, "show", "kit")).boundaries).toMatchObject([
     { id: "mcp:old", approved: true, confinement: { access: { network: false } } },

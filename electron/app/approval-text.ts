@@ -7,6 +7,7 @@ import {
 } from "../../shared/access.ts";
 import { sharesAccess } from "../../shared/hook-access.ts";
 import { sealingLines } from "../../shared/packages.ts";
+import { partName, partTitle } from "../../shared/part-names.ts";
 import type { Boundary, KeyChange } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import {
@@ -19,6 +20,7 @@ import {
 import type { ApprovalQuestion } from "./session/question.ts";
 
 const MAX_DETAILED_BOUNDARIES = 2;
+const MAX_PART_LENGTH = 110;
 const MAX_PATH_LENGTH = 300;
 
 export const KEY_WARNINGS: Record<KeyChange["change"], string> = {
@@ -37,6 +39,10 @@ const VERBS: Record<ApprovalQuestion["action"], string> = {
   adopt: "Adopt",
 };
 
+function titleOf(id: string): string {
+  return oneLine(partTitle(id), MAX_PART_LENGTH);
+}
+
 function detailsOf({ details, sealing }: Boundary): string[] {
   return [...details, ...(sealing ? sealingLines(sealing) : []).map(({ text }) => text)];
 }
@@ -45,11 +51,11 @@ function detailsOf({ details, sealing }: Boundary): string[] {
 function boundarySections({ action, boundaries }: ApprovalQuestion): string[] {
   const lead = action === "approve" ? "You approve" : "You also approve";
   if (boundaries.length > MAX_DETAILED_BOUNDARIES) {
-    const lines = boundaries.map((each) => `${each.id}: ${detailsOf(each).join("; ")}`);
-    return section(`${lead} ${boundaries.length} boundaries:`, lines);
+    const lines = boundaries.map((each) => `${partTitle(each.id)}: ${detailsOf(each).join("; ")}`);
+    return section(`${lead} ${boundaries.length} parts:`, lines);
   }
   return boundaries.flatMap((each) =>
-    section(`${lead} ${oneLine(each.id, MAX_NAME_LENGTH)}:`, detailsOf(each)),
+    section(`${lead} the ${oneLine(partName(each.id), MAX_PART_LENGTH)}:`, detailsOf(each)),
   );
 }
 
@@ -71,7 +77,7 @@ export function hasWideAccess({ confinement }: Boundary): boolean {
 function containerSections({ id, confinement }: Boundary): string[] {
   const lines = confinement ? accessLines(confinement) : [];
   const said = lines.map(({ text }) => `• ${oneLine(text, MAX_PATH_LENGTH)}`);
-  return [[`${oneLine(id, MAX_NAME_LENGTH)} runs in a container:`, ...said].join("\n")];
+  return [[`${titleOf(id)} runs in a container:`, ...said].join("\n")];
 }
 
 function isContainer({ confinement }: Boundary): boolean {
@@ -82,7 +88,7 @@ function isContainer({ confinement }: Boundary): boolean {
 export function accessSections(boundaries: Boundary[]): string[] {
   const stated = new Map(
     boundaries.flatMap((each) => {
-      const name = sharesAccess(each) ? "Each command hook" : oneLine(each.id, MAX_NAME_LENGTH);
+      const name = sharesAccess(each) ? "Each command hook" : titleOf(each.id);
       const entry = !isContainer(each) &&
         each.confinement && { name, ...widestAccess(each.confinement) };
       return entry
@@ -114,7 +120,9 @@ export function accessSections(boundaries: Boundary[]): string[] {
       boundaries
         .filter(({ leftToAgent }) => leftToAgent)
         .map(({ id, confinement }) =>
-          confinement?.access.confined ? `${id}, apart from its command hooks` : id,
+          confinement?.access.confined
+            ? `${titleOf(id)}, apart from its command hooks`
+            : titleOf(id),
         ),
     ),
     ...section(
@@ -139,17 +147,17 @@ export function failOpenSection(failOpen: string[]): string[] {
   return section(`Fail-open. Calls go through when no answer comes from ${guards}:`, failOpen);
 }
 
-export function grantSection(ids: string[]): string[] {
-  const hooks = count(ids.length, "hook");
+export function grantSection(names: string[]): string[] {
+  const hooks = count(names.length, "hook");
   return section(
     `May grant. ${hooks} can allow calls and change your permission rules, without asking:`,
-    ids,
+    names,
   );
 }
 
-export function failClosedSection(ids: string[]): string[] {
-  const guards = count(ids.length, "guard");
-  return section(`Fail-closed. Calls are blocked when no answer comes from ${guards}:`, ids);
+export function failClosedSection(names: string[]): string[] {
+  const guards = count(names.length, "guard");
+  return section(`Fail-closed. Calls are blocked when no answer comes from ${guards}:`, names);
 }
 
 export function trustLines({ newKey, publisher = "" }: ApprovalQuestion): string[] {
@@ -164,8 +172,8 @@ export function approvalText(question: ApprovalQuestion): DialogText {
   const workspace = oneLine(question.workspace, MAX_NAME_LENGTH);
   const abilities = question.permissions.map((permission) => permission.summary);
   const isNative = question.boundaries.some(isUnsandboxed);
-  const boundaries = count(question.boundaries.length, "boundary", "boundaries");
-  const object = question.action === "approve" ? `${boundaries} of “${name}”` : `“${name}”`;
+  const parts = count(question.boundaries.length, "part");
+  const object = question.action === "approve" ? `${parts} of “${name}”` : `“${name}”`;
   const paragraphs = [
     ...(isNative ? [NOT_SANDBOXED] : []),
     ...(origin ? [`From ${oneLine(origin, MAX_LINE_LENGTH)}`] : []),

@@ -1,5 +1,6 @@
 import { describeClutter, TRASH_DAYS } from "../../shared/clutter.ts";
 import { type MoveQuestion, moveNotice, whatFollows } from "../../shared/move.ts";
+import { partTitle } from "../../shared/part-names.ts";
 import type { CallQuestion } from "../../shared/runtime.ts";
 import { askerEffect } from "../../shared/server-list.ts";
 import { count } from "../../shared/wording.ts";
@@ -148,7 +149,7 @@ function moveText(question: MoveQuestion): DialogText {
 function recoveryText({ name, digest, boundaries }: RecoveryQuestion): DialogText {
   const paragraphs = [
     `It returns to your agents with the bytes that you had approved:\n${digest}`,
-    ...section("And these boundaries:", boundaries),
+    ...section("And these parts:", boundaries.map(partTitle)),
   ];
   return {
     type: "question",

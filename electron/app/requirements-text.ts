@@ -1,3 +1,4 @@
+import { partTitle } from "../../shared/part-names.ts";
 import type { Boundary } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import {
@@ -19,11 +20,11 @@ import type { ApprovalQuestion, RequirementsQuestion } from "./session/question.
 const HASH_START = 12;
 
 function linesOf(parts: ApprovalQuestion[], of: (part: ApprovalQuestion) => string[]): string[] {
-  return parts.flatMap((part) => of(part).map((line) => `${part.id}, ${line}`));
+  return parts.flatMap((part) => of(part).map((line) => `${part.id}: ${line}`));
 }
 
 function boundaryLine({ id, hash }: Boundary): string {
-  return `${id} (${hash.slice(0, HASH_START)})`;
+  return `${partTitle(id)} (${hash.slice(0, HASH_START)})`;
 }
 
 function keyLines({ id, keyChange }: ApprovalQuestion): string[] {

@@ -1,3 +1,4 @@
+import { partName, partTitle } from "../../shared/part-names.ts";
 import type { ReviewedExtension, Reviewer } from "../../shared/team.ts";
 import { count } from "../../shared/wording.ts";
 import { type DialogText, MAX_NAME_LENGTH, oneLine, section } from "./dialog-text.ts";
@@ -29,7 +30,8 @@ export function reviewerText({ reviewer, workspace }: ReviewerQuestion): DialogT
 }
 
 function memberLine({ id, boundaries }: ReviewedExtension): string {
-  return boundaries.length > 0 ? `${id}, with ${boundaries.map((each) => each.id).join(", ")}` : id;
+  const parts = boundaries.map((each) => `the ${partName(each.id)}`);
+  return parts.length > 0 ? `${id}, with ${parts.join(", ")}` : id;
 }
 
 export function reviewedSetText({ set, publishers, workspace }: ReviewedSetQuestion): DialogText {
@@ -59,7 +61,7 @@ export function signingText({
 }: SigningQuestion): DialogText {
   const paragraphs = [
     `You tell your team that you reviewed exactly these bytes:\n${digest}`,
-    ...section("And these boundaries:", boundaries),
+    ...section("And these parts:", boundaries.map(partTitle)),
     `Whoever trusts your key can enable it on your word:\n${fingerprint}`,
     expiresAt ? `It expires at ${expiresAt}.` : "It holds until you withdraw it.",
   ];

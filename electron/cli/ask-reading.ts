@@ -19,16 +19,28 @@ function requestedLines(shown: OpenReview, request: string): Line[] {
   const path = request.replace(/^\.\//, "").normalize("NFC");
   return shown.review.files.some((file) => file.path === path)
     ? section(path, contentLines(shown, path))
-    : [`It has no file named ${path}. Answer y or n.`, HOW_TO_READ];
+    : [`It has no file or part ${path}. Answer y or n.`, HOW_TO_READ];
+}
+
+/** Lets a prompt take answers of its own, which may change its question. */
+interface Changing {
+  question(): string;
+  /** False when what was typed is not meant for it. */
+  take(typed: string): boolean;
 }
 
 /** Asks until the answer is a yes or a no. What it shows meanwhile is the bytes under review. */
-export async function askReading(shown: OpenReview, question: string): Promise<boolean> {
+export async function askReading(
+  shown: OpenReview,
+  { question, take }: Changing,
+): Promise<boolean> {
   for (;;) {
-    const answer = await prompt(question);
+    const answer = await prompt(question());
     if (isYes(answer) || /^(no?)?$/i.test(answer)) {
       return isYes(answer);
     }
-    print(requestedLines(shown, answer));
+    if (!take(answer)) {
+      print(requestedLines(shown, answer));
+    }
   }
 }

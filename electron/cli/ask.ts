@@ -27,12 +27,12 @@ export async function ask(question: string): Promise<boolean> {
   return isYes(await prompt(question));
 }
 
-export async function requireYes(
-  question: string,
-  subject: RefusalSubject = {},
-  asker: typeof ask = ask,
-): Promise<void> {
-  if (!(await asker(question))) {
-    throw new Refusal("declined", "You did not say yes.", "Nothing was changed.").about(subject);
+export function declined(subject: RefusalSubject): Refusal {
+  return new Refusal("declined", "You did not say yes.", "Nothing was changed.").about(subject);
+}
+
+export async function requireYes(question: string, subject: RefusalSubject = {}): Promise<void> {
+  if (!(await ask(question))) {
+    throw declined(subject);
   }
 }

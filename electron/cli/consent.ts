@@ -1,25 +1,27 @@
-import { accessSummary } from "../../shared/access.ts";
-import { carriedOver, staysOff } from "../../shared/carry-over.ts";
-import { NATIVE_CODE } from "../../shared/extension.ts";
+import { stillInForce } from "../../shared/carry-over.ts";
 import { Refusal } from "../../shared/failure.ts";
-import { namedParts } from "../../shared/part-names.ts";
+import { namedParts, partTitle } from "../../shared/part-names.ts";
 import { isInstructionPack } from "../../shared/requirements.ts";
-import type { Boundary } from "../../shared/review.ts";
+import type { Boundary, Review } from "../../shared/review.ts";
+import { count } from "../../shared/wording.ts";
 import { refKey } from "../../shared/workspace.ts";
 import type { Consent, Yes } from "../engine/api/decide.ts";
-import { boundaryNeededBy, checkApprovable, type OpenReview } from "../engine/api/review.ts";
+import { checkApprovable, type OpenReview } from "../engine/api/review.ts";
 import {
   type AccessOptions,
   accessWith,
   changesAccess,
   refuseAccessOptions,
 } from "./access-options.ts";
-import { canAsk, requireYes } from "./ask.ts";
+import { canAsk, declined } from "./ask.ts";
 import { askReading, HOW_TO_READ } from "./ask-reading.ts";
 import { type GlobalOptions, suggestion } from "./invocation.ts";
-import { carriedLines } from "./output/changes-text.ts";
+import { section } from "./output/layout.ts";
 import { briefLines, reviewLines } from "./output/review.ts";
 import { type Line, print } from "./output/terminal.ts";
+import { firstTicks, type Tick, tickLines, ticksAfter } from "./ticks.ts";
+
+const MAX_NAMED_PARTS = 2;
 
 export interface ConsentOptions extends GlobalOptions, AccessOptions {
   full?: boolean;
@@ -73,7 +75,7 @@ export function mayAskAbout({ id, risks }: Boundary, { acceptRisk }: ConsentOpti
   }
   print([
     "",
-    `${id} has a high-severity finding, and is offered only with --accept-risk <reason>.`,
+    `${partTitle(id)} has a high-severity finding, and is offered only with --accept-risk <reason>.`,
   ]);
   return false;
 }
@@ -99,7 +101,32 @@ function withChosenAccess(shown: OpenReview, options: AccessOptions): OpenReview
   return { ...shown, review: { ...review, boundaries } };
 }
 
-/** Shows the review and asks. The answer holds the hashes that were shown, and no others. */
+function partsText(names: string[]): string {
+  return names.length > MAX_NAMED_PARTS ? count(names.length, "part") : names.join(" and ");
+}
+
+/** Says all that a yes does, as nothing else is asked. */
+function finalQuestion(verb: string, review: Review, ticks: Tick[], newKey?: string): string {
+  const on = ticks.filter(({ isOn }) => isOn);
+  const ids = new Set(on.map(({ boundary }) => boundary.id));
+  const off = namedParts(review)
+    .filter(({ boundary }) => !boundary.approved && !ids.has(boundary.id))
+    .map(({ name }) => `the ${name}`);
+  const unconfined = on.filter(
+    ({ boundary }) => boundary.leftToAgent || boundary.confinement?.access.confined === false,
+  );
+  const caveat = on.length === 1 ? " (not confined)" : ` (${unconfined.length} not confined)`;
+  const onText = partsText(on.map(({ name }) => `the ${name}`));
+  const clauses = [
+    `${verb} ${review.id} with exactly these bytes`,
+    ...(newKey ? [`trusting the key ${newKey} in this workspace`] : []),
+    ...(on.length > 0 ? [`switching on ${onText}${unconfined.length > 0 ? caveat : ""}`] : []),
+    ...(off.length > 0 ? [`leaving off ${partsText(off)}`] : []),
+  ];
+  return `${clauses.join(", ")}?`;
+}
+
+/** Shows the review and asks once. The answer holds the hashes that were shown, and no others. */
 export async function askConsent(
   opened: OpenReview,
   options: ConsentOptions,
@@ -110,55 +137,48 @@ export async function askConsent(
   const { review } = shown;
   const { signature, digest } = review;
   const { trustPublisher: offeredKeys = [], trustCode = false, acceptRisk } = options;
-  const subject = { extension: refKey(review), digest };
-  const ask = (question: string): Promise<boolean> => askReading(shown, question);
-  const names = new Map(namedParts(review).map(({ boundary, name }) => [boundary.id, name]));
-  const nameOf = (id: string): string => `the ${names.get(id) ?? id}`;
   print([...(options.full ? reviewLines(shown) : briefLines(shown)), ...(more?.afterReview ?? [])]);
   checkApprovable(shown);
-  print(["", HOW_TO_READ]);
 
-  const consent: Consent = { digest, boundaries: [], publishers: [...offeredKeys] };
-  if (signature.status === "valid" && !review.publisherTrusted && offeredKeys.length === 0) {
-    await requireYes(`Trust the key ${signature.fingerprint} in this workspace?`, subject, ask);
-    consent.publishers.push(signature.fingerprint);
-  }
-  const carried = new Map(carriedOver(review).map((each) => [each.boundary.id, each]));
+  const needsKey = signature.status === "valid" && !review.publisherTrusted;
+  const newKey = needsKey && offeredKeys.length === 0 ? signature.fingerprint : undefined;
   const offered = review.boundaries
     .filter(({ id, approved }) => !approved && !isInstructionPack(review, id))
     .filter(({ sealing }) => sealing?.state !== "unavailable")
     .filter((boundary) => mayAskAbout(boundary, options));
-  for (const { id, hash, confinement } of offered) {
-    const tool = boundaryNeededBy(shown, id);
-    const settled = [...review.boundaries.filter((each) => each.approved), ...consent.boundaries];
-    if (tool !== undefined && !settled.some((each) => each.id === tool)) {
-      print(["", `Not offered: ${nameOf(id)}, because it needs ${nameOf(tool)}.`]);
-      continue;
-    }
-    const isNative = id === NATIVE_CODE;
-    const access = changesAccess(options) ? confinement?.access : undefined;
-    const name = nameOf(id);
-    const named = access ? `${name} (${accessSummary(access)})` : name;
-    const label =
-      confinement?.access.confined === false ? `${name}, which is not confined,` : named;
-    const terms = carried.get(id)?.terms;
-    if (
-      terms !== undefined ||
-      (isNative && trustCode) ||
-      (await ask(`Approve ${label} as well? You can do that later.`))
-    ) {
-      consent.boundaries.push({ id, hash, ...terms, acceptRisk, ...(access && { access }) });
-    }
+  let ticks = firstTicks(shown, offered, trustCode);
+
+  function consent(): Consent {
+    const boundaries = ticks
+      .filter(({ isOn }) => isOn)
+      .map(({ boundary: { id, hash, confinement }, carried }) => {
+        const access = changesAccess(options) ? confinement?.access : undefined;
+        return { id, hash, ...carried?.terms, acceptRisk, ...(access && { access }) };
+      });
+    return { digest, boundaries, publishers: newKey ? [newKey] : offeredKeys };
   }
-  const kept = consent.boundaries.flatMap(({ id }) => carried.get(id) ?? []);
-  print([...carriedLines(kept), ...(more?.beforeYes(consent) ?? [])]);
-  const trustsCode = consent.boundaries.some(({ id }) => id === NATIVE_CODE);
-  const native = review.boundaries.find(({ id }) => id === NATIVE_CODE)?.confinement?.access;
-  const manner = native?.confined ? "confined" : "unconfined";
-  const withCode = trustsCode ? `, and let its code run ${manner}` : "";
-  const off = staysOff(review, consent.boundaries);
-  const without = off.length > 0 ? `, leaving off ${off.join(", ")}` : "";
-  const question = `${verb} ${review.id} with exactly these bytes${withCode}${without}?`;
-  await requireYes(question, subject, ask);
-  return consent;
+  function choiceLines(): Line[] {
+    const chosen = consent();
+    const lingering = stillInForce(review, chosen.boundaries);
+    return [
+      ...tickLines(ticks),
+      ...section("Stays off", lingering),
+      ...(more?.beforeYes(chosen) ?? []),
+    ];
+  }
+  function take(typed: string): boolean {
+    const next = ticksAfter(ticks, typed);
+    if (next !== undefined) {
+      ticks = next;
+      print(choiceLines());
+    }
+    return next !== undefined;
+  }
+
+  print([...choiceLines(), "", HOW_TO_READ]);
+  const question = (): string => finalQuestion(verb, review, ticks, newKey);
+  if (!(await askReading(shown, { question, take }))) {
+    throw declined({ extension: refKey(review), digest });
+  }
+  return consent();
 }

@@ -2,6 +2,7 @@ import { carriedOver, staysOff } from "../../../shared/carry-over.ts";
 import { Refusal, type RefusalSubject } from "../../../shared/failure.ts";
 import type { Term } from "../../../shared/hook-policy.ts";
 import { describeOrigin } from "../../../shared/origin.ts";
+import { partTitle } from "../../../shared/part-names.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Consent } from "../../engine/api/decide.ts";
 import { type Answer, checkApprovable, type OpenReview } from "../../engine/api/review.ts";
@@ -29,8 +30,8 @@ export function approvalQuestion(
   const serious = review.findings.filter((finding) => finding.severity === "high");
   const untrusted = signature.status === "valid" && !review.publisherTrusted;
   const isUpdate = action === "update" || action === "rollback";
-  const idsWith = (term: Term): string[] => [
-    ...new Set(pins.filter((pin) => pin[term]).map((pin) => pin.id)),
+  const namesWith = (term: Term): string[] => [
+    ...new Set(pins.filter((pin) => pin[term]).map((pin) => partTitle(pin.id))),
   ];
   const pinned = new Set(pins.map(({ id }) => id));
   return {
@@ -46,14 +47,14 @@ export function approvalQuestion(
     boundaries: [...new Set(checked.map(({ boundary }) => boundary))],
     changed: carriedOver(review)
       .filter(({ boundary, isChanged }) => isChanged && pinned.has(boundary.id))
-      .map(({ boundary }) => boundary.id),
+      .map(({ boundary }) => partTitle(boundary.id)),
     staysOff: staysOff(review, pins),
-    endedGuards: review.endedGuards,
-    failOpen: idsWith("failOpen"),
-    failClosed: idsWith("failClosed"),
-    mayGrant: idsWith("mayGrant"),
+    endedGuards: review.endedGuards?.map(partTitle),
+    failOpen: namesWith("failOpen"),
+    failClosed: namesWith("failClosed"),
+    mayGrant: namesWith("mayGrant"),
     acceptedRisks: checked.flatMap(({ boundary, reason }) =>
-      reason ? `${boundary.id}: ${reason}` : [],
+      reason ? `${partTitle(boundary.id)}: ${reason}` : [],
     ),
     origin: isUpdate && review.origin ? describeOrigin(review.origin) : undefined,
     replacesEdits: review.localEdits !== undefined,

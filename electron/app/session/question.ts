@@ -26,9 +26,9 @@ export interface ApprovalQuestion {
   staysOff?: string[];
   /** The approved guards that it no longer declares. */
   endedGuards?: string[];
-  /** The ids of the guards among them that are to let calls through when they cannot answer. */
+  /** The names of the guards among them that are to let calls through when they cannot answer. */
   failOpen: string[];
-  /** The ids of those that are to block calls then, and of the hooks that may say yes for the user. */
+  /** The names of those that are to block calls then, and of the hooks that may say yes for the user. */
   failClosed?: string[];
   mayGrant?: string[];
   /** Each member among them that has a high-severity finding, and the reason given for it. */

@@ -46,8 +46,8 @@ test("one yes keeps what was approved, on its terms, and names what stays off", 
 
   expect(confirm).toHaveBeenCalledOnce();
   const { detail } = approvalText(confirm.mock.calls[0][0]);
-  expect(detail).toContain("may now do more:\n• mcp:moved\n\n");
-  expect(detail).toContain("Stays off:\n• mcp:never\n• mcp:added\n\n");
+  expect(detail).toContain("may now do more:\n• The server moved\n\n");
+  expect(detail).toContain("Stays off:\n• The server never\n• The server added\n\n");
   const { boundaries } = await session.call("review", ref);
   expect(Object.fromEntries(boundaries.map((each) => [each.id, each]))).toMatchObject({
     "mcp:same": { approved: true },
@@ -67,8 +67,8 @@ test("what is unticked on a changed plugin is named, and is not offered the next
   await session.call("enable", { ref, digest: review.digest, boundaries });
 
   const { detail } = approvalText(confirm.mock.calls[0][0]);
-  expect(detail).toContain("Stays off:\n• mcp:same\n");
-  expect(detail).toMatch(new RegExp(`${GUARD} .*approved earlier still runs`));
+  expect(detail).toContain("Stays off:\n• The server same\n");
+  expect(detail).toMatch(/The hook that runs before a tool is used .*approved earlier still runs/);
   writeFiles(folder, { "notes.md": "More.\n" });
   const offered = pinsOf(await session.call("review", ref)).map(({ id }) => id);
   expect(offered).toEqual(["mcp:moved", GUARD]);

@@ -1,6 +1,3 @@
-import { accessSummary } from "../../../shared/access.ts";
-import type { Carried } from "../../../shared/carry-over.ts";
-import { policyNames } from "../../../shared/hook-policy.ts";
 import type { Changes, DiffLine, FileChange, FileDiff } from "../../../shared/review.ts";
 import { type Broken, brokenDiff } from "../../engine/api/broken.ts";
 import { section } from "./layout.ts";
@@ -61,24 +58,6 @@ export function changeLines(changes: Changes, diffOf: (path: string) => FileDiff
       section(`${path} (${change})`, changes.lineEndingsOnly ? [] : diffLines(diffOf(path))),
     ),
   ];
-}
-
-/** What the last question keeps on, each with its access and terms. */
-export function carriedLines(carried: Carried[]): Line[] {
-  const lines = carried.map(({ boundary: { id, confinement }, terms, isChanged }): Line => {
-    const access = confinement ? [accessSummary(confinement.access)] : [];
-    const facts = [...access, ...policyNames(terms)].join(", ");
-    return [
-      styled("bold", id),
-      isChanged ? styled("yellow", "  changed") : "",
-      facts && `  ${facts}`,
-    ];
-  });
-  const advice = styled("dim", "To leave one off, answer no and revoke it first.");
-  return section(
-    "Approved before, and kept on by your yes",
-    lines.length > 0 ? [...lines, advice] : [],
-  );
 }
 
 /** For an extension that can no longer be read: the diff is all that there is to review. */
