@@ -1,4 +1,4 @@
-import type { Mapping } from "./delivery.ts";
+import type { AgentId, DeliveryOverview, Mapping } from "./delivery.ts";
 import type { Scan } from "./discovery.ts";
 import type { Failure } from "./failure.ts";
 import type { AdoptedPlugin, Adoption, Inventory } from "./inventory.ts";
@@ -37,7 +37,7 @@ export interface Preview {
   token: string;
   expiresAt: number;
   review: Review;
-  /** An installed extension already has this id. */
+  /** An installed extension already has this id, or an earlier preview of its set. */
   nameTaken: boolean;
   /** Whether the format lets it be imported under another id. */
   canRename: boolean;
@@ -47,6 +47,15 @@ export interface Preview {
 
 /** A folder or zip with no package at its top, but some further down, opens as a scan. */
 export type Opened = { type: "preview"; preview: Preview } | { type: "scan"; scan: Scan };
+
+/** What one yes has put in service. */
+export interface Activated {
+  extensions: Installed[];
+  /** The agents that it linked. */
+  linked: AgentId[];
+  /** How things stand afterwards. `agents` is empty when none is linked, and nothing was delivered. */
+  delivery: DeliveryOverview;
+}
 
 export interface ServerPreview extends Pick<Preview, "token" | "expiresAt" | "review"> {
   addition: ServerAddition;

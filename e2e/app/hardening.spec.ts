@@ -103,13 +103,17 @@ test("main refuses what the page has no right to ask", async ({ app, sandbox }) 
     ["getState", null, "usage"],
     ["review", { kind: "skill", id: 1 }, "usage"],
     ["chooseImport", { mode: "folder", path: source }, "usage"],
-    ["enable", { ref, digest, boundaries: [], confirmed: true }, "usage"],
-    ["enable", { ref, digest: wrong, boundaries: [] }, "digest-mismatch"],
-    ["enable", { ref, digest, boundaries: [{ id: "mcp:absent", hash: wrong }] }, "not-found"],
+    ["enable", { extensions: [{ ref, digest, boundaries: [] }], confirmed: true }, "usage"],
+    ["enable", { extensions: [{ ref, digest: wrong, boundaries: [] }] }, "digest-mismatch"],
+    [
+      "enable",
+      { extensions: [{ ref, digest, boundaries: [{ id: "mcp:absent", hash: wrong }] }] },
+      "not-found",
+    ],
     ["switchWorkspace", { root: source }, "not-found"],
     ["importPreview", { token: "made-up" }, "preview-expired"],
     ["readFile", { digest, path: "../../../../notes/SKILL.md" }, "not-found"],
-    ["remove", { kind: "skill", id: "../../../notes" }, "not-found"],
+    ["remove", { refs: [{ kind: "skill", id: "../../../notes" }] }, "not-found"],
     ["recover", { entry: "../../../../../notes" }, "not-found"],
   ];
   for (const [name, input, code] of refused) {

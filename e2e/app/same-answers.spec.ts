@@ -68,8 +68,11 @@ test("a restricted Cortex plugin needs its hash in both", async ({ launch, sandb
     await writeCortex(source, { version: "0.3.0" });
     expect((await sandbox.cli("update", "tally")).stderr).toContain("requires --accept-command");
     const ref = { kind: "plugin", id: "tally" };
-    const { token } = (await app.call("previewUpdate", { ref, from: { type: "origin" } })).value;
-    const { error } = await app.call("applyUpdate", { token, boundaries: [], replaceEdits: false });
+    const previews = await app.call("previewUpdates", { refs: [ref], from: { type: "origin" } });
+    const { token } = previews.value[0].value;
+    const { error } = await app.call("applyUpdates", {
+      updates: [{ token, boundaries: [], replaceEdits: false }],
+    });
     expect(error.code).toBe("policy-restricted");
     expect((await cliJson(sandbox, "show", "tally")).digest).toBe(digest);
   });

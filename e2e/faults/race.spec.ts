@@ -33,7 +33,9 @@ test("twenty commands and the app, all at once, lose no update", async ({ app, s
         timeout: 40_000,
       })
       .toBeGreaterThan(forApp.length + index * 3);
-    expect(await app.call("disable", { kind: "skill", id })).toMatchObject({ ok: true });
+    expect(await app.call("disable", { refs: [{ kind: "skill", id }] })).toMatchObject({
+      ok: true,
+    });
   });
   await Promise.all([...commands, ...calls]);
 

@@ -31,7 +31,7 @@ export const KEY_WARNINGS: Record<KeyChange["change"], string> = {
 export const NOT_SANDBOXED =
   "Warning: its code is not confined. It runs with all your rights: it can read and change your files, use the network and start programs.";
 
-const VERBS: Record<ApprovalQuestion["action"], string> = {
+export const VERBS: Record<ApprovalQuestion["action"], string> = {
   enable: "Enable",
   approve: "Approve",
   update: "Update",

@@ -34,24 +34,39 @@ function lacksOf(statuses: DeliveryStatus[]): string[] {
   return [...lacks, ...waits];
 }
 
-/** It is the only question, so it also says what the agent will go without. */
-export function linkText({ agent, workspace, plan }: LinkQuestion): DialogText {
-  const name = agentName(agent);
+function conflictsOf({ plan }: LinkQuestion): string[] {
+  return placesOf(plan.steps.filter(({ action }) => action === "conflict"));
+}
+
+function lackingOf({ agent, plan }: LinkQuestion): string[] {
   const waiting = plan.packages.filter(({ state }) => state !== "delivered" && state !== "pending");
-  const lacking = [...incompleteBesidesPackages(plan), ...waiting].filter(
-    (status) => status.agent === agent,
-  );
+  const lacking = [...incompleteBesidesPackages(plan), ...waiting];
+  return lacksOf(lacking.filter((status) => status.agent === agent));
+}
+
+function notesOf({ plan }: LinkQuestion): string[] {
+  return plan.notes.map((note) => (typeof note === "string" ? note : note.text));
+}
+
+/** What the agents will go without, and what is left to do in them. */
+export function linkLists(links: LinkQuestion[], most: number): string[] {
   const lists = Object.entries({
-    "It changes now:": placesOf(plan.steps.filter(({ action }) => action !== "conflict")),
-    "In the way, and left alone:": placesOf(
-      plan.steps.filter(({ action }) => action === "conflict"),
-    ),
-    "Not delivered in full:": lacksOf(lacking),
-    "Good to know:": plan.notes.map((note) => (typeof note === "string" ? note : note.text)),
+    "In the way, and left alone:": conflictsOf,
+    "Not delivered in full:": lackingOf,
+    "Good to know:": notesOf,
   });
+  return lists.flatMap(([heading, of]) => section(heading, [...new Set(links.flatMap(of))], most));
+}
+
+/** It is the only question, so it also says what the agent will go without. */
+export function linkText(question: LinkQuestion): DialogText {
+  const { agent, workspace, plan } = question;
+  const name = agentName(agent);
+  const changed = placesOf(plan.steps.filter(({ action }) => action !== "conflict"));
   const paragraphs = [
     `From now on, Plugseal delivers what you enable here to ${name}.`,
-    ...lists.flatMap(([heading, lines]) => section(heading, lines, MOST_LINES)),
+    ...section("It changes now:", changed, MOST_LINES),
+    ...linkLists([question], MOST_LINES),
     `The options beside ${name}, under Agents, show the whole plan.`,
   ];
   return {

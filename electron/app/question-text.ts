@@ -26,6 +26,7 @@ import type {
   UndoAdoptionQuestion,
 } from "./session/question.ts";
 import { reviewedSetText, reviewerText, signingText, withdrawalText } from "./team-text.ts";
+import { togetherText } from "./together-text.ts";
 
 const MAX_DETAIL_LENGTH = 800;
 
@@ -167,6 +168,8 @@ export function questionText(question: Question): DialogText {
     case "rollback":
     case "adopt":
       return approvalText(question);
+    case "together":
+      return togetherText(question);
     case "requirements":
       return requirementsText(question);
     case "undo-adoption":

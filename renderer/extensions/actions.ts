@@ -21,8 +21,10 @@ export async function enable(
   leftOff: string[] = [],
 ): Promise<boolean> {
   const boundaries = pinsOf(ticked);
-  const outcome = await attempt("enable", { ref: refOf(row), digest, boundaries });
-  const isApproved = outcome.ok && outcome.value === "enabled";
+  const outcome = await attempt("enable", {
+    extensions: [{ ref: refOf(row), digest, boundaries }],
+  });
+  const isApproved = outcome.ok && outcome.value !== null;
   if (isApproved && row.status === "enabled") {
     showToast({ tone: "success", message: `Approved ${ticked.map(({ id }) => id).join(", ")}.` });
   } else if (isApproved) {
@@ -33,7 +35,7 @@ export async function enable(
 }
 
 export async function disable(row: Installed): Promise<void> {
-  const outcome = await attempt("disable", refOf(row));
+  const outcome = await attempt("disable", { refs: [refOf(row)] });
   if (outcome.ok) {
     showToast({ tone: "info", message: `${row.name} is disabled.` });
   }
@@ -67,14 +69,14 @@ export async function recover({ entry }: TrashEntry): Promise<void> {
 }
 
 export async function remove(row: Installed): Promise<void> {
-  const outcome = await attempt("remove", refOf(row));
+  const outcome = await attempt("remove", { refs: [refOf(row)] });
   if (outcome.ok) {
-    const trashed = outcome.value;
+    const [trashed] = outcome.value;
     showToast({
       tone: "info",
       message: `Removed ${row.name}.`,
       hint: row.declared && `${row.declared.file} no longer declares it.`,
-      action: trashed === null ? undefined : { label: "Undo", run: () => recover(trashed) },
+      action: trashed === undefined ? undefined : { label: "Undo", run: () => recover(trashed) },
     });
   }
 }

@@ -41,7 +41,7 @@ export function withChosenAccess(boundary: Boundary, state?: TickState): Boundar
     : boundary;
 }
 
-export function pinsOf(ticked: Ticked[]): CallInput<"enable">["boundaries"] {
+export function pinsOf(ticked: Ticked[]): CallInput<"enable">["extensions"][number]["boundaries"] {
   return ticked.map(({ id, hash, failOpen = false, failClosed, mayGrant, acceptRisk, access }) => ({
     id,
     hash,

@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { staysOff, staysOffSentence } from "../../shared/carry-over.ts";
 import type { Failure } from "../../shared/failure.ts";
 import type { CallInput } from "../../shared/ipc.ts";
+import type { Outcome } from "../../shared/ipc-bridge.ts";
 import type { UpdatePreview } from "../../shared/ipc-results.ts";
 import type { Boundary } from "../../shared/review.ts";
 import type { Installed } from "../../shared/workspace.ts";
@@ -13,7 +14,7 @@ import { showToast } from "../state/toast-store.ts";
 import { waitIn } from "../state/wait-in.ts";
 import { forgetCheck } from "./checks-store.ts";
 
-type UpdateSource = CallInput<"previewUpdate">["from"];
+type UpdateSource = CallInput<"previewUpdates">["from"];
 
 interface Wanted {
   row: Installed;
@@ -52,7 +53,10 @@ export function askForSource(row: Installed, source: string = ""): void {
 }
 
 export async function previewUpdate(row: Installed, from: UpdateSource): Promise<void> {
-  const reply = call("previewUpdate", { ref: refOf(row), from });
+  const reply = call("previewUpdates", { refs: [refOf(row)], from }).then(
+    (outcome): Outcome<UpdatePreview | null> =>
+      outcome.ok ? (outcome.value?.[0] ?? { ok: true, value: null }) : outcome,
+  );
   // Behind the folder dialog there is nothing to cancel yet.
   const shown = from.type === "folder" ? reply : fetching(`Reading ${row.name}…`, reply);
   const outcome = await waitIn(useUpdate, { step: "reading" }, shown);
@@ -82,7 +86,9 @@ export async function applyUpdate(
 ): Promise<void> {
   const open = { row, from, preview };
   const boundaries = pinsOf(ticked);
-  const reply = call("applyUpdate", { token: preview.token, boundaries, replaceEdits });
+  const reply = call("applyUpdates", {
+    updates: [{ token: preview.token, boundaries, replaceEdits }],
+  });
   const outcome = await waitIn(useUpdate, { ...open, step: "working" }, reply);
   if (outcome === undefined) {
     return;

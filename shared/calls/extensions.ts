@@ -1,13 +1,30 @@
 import { Type } from "@sinclair/typebox";
 import type { Clutter } from "../clutter.ts";
 import type { UpdateCheck } from "../discovery.ts";
-import type { BoundarySupport, RequirementsPreview, UpdatePreview } from "../ipc-results.ts";
+import type { Outcome } from "../ipc-bridge.ts";
+import type {
+  Activated,
+  BoundarySupport,
+  RequirementsPreview,
+  UpdatePreview,
+} from "../ipc-results.ts";
 import { LONGEST_QUERY, type PackageSearch } from "../package-search.ts";
 import type { FileChange, FileContent, FileDiff, Review } from "../review.ts";
 import type { Installed, TrashEntry } from "../workspace.ts";
-import { ApprovalAnswers, closed, Hash, Key, Nothing, Ref, Text } from "./inputs.ts";
+import {
+  AgentsToLink,
+  ApprovalAnswers,
+  closed,
+  Hash,
+  Key,
+  Nothing,
+  Ref,
+  several,
+  Text,
+} from "./inputs.ts";
 import { call, changes } from "./row.ts";
 
+const Refs = Type.Object({ refs: several(Ref) }, closed);
 const ReviewedPath = Type.Object({ digest: Hash, path: Text }, closed);
 /** What is ticked of one plugin. `digest` is the tick for the package itself. */
 const PluginTicks = Type.Object(
@@ -27,18 +44,29 @@ const UpdateSource = Type.Union([
 export const extensionRows = {
   /** Only reads. */
   checkUpdates: call(Nothing).gives<UpdateCheck[]>(),
-  previewUpdate: call(
-    Type.Object({ ref: Ref, from: UpdateSource }, closed),
-  ).gives<UpdatePreview | null>(),
-  /** Raises the native confirmation. A cancelled one leaves the token valid. */
-  applyUpdate: changes(
-    Type.Object({ token: Text, boundaries: ApprovalAnswers, replaceEdits: Type.Boolean() }, closed),
+  /** One set, as with `preview`. A new origin is for one extension. */
+  previewUpdates: call(Type.Object({ refs: several(Ref), from: UpdateSource }, closed)).gives<
+    Outcome<UpdatePreview>[] | null
+  >(),
+  /** Raises one native confirmation, for all or none. A cancelled one leaves the tokens valid. */
+  applyUpdates: changes(
+    Type.Object(
+      {
+        updates: several(
+          Type.Object(
+            { token: Text, boundaries: ApprovalAnswers, replaceEdits: Type.Boolean() },
+            closed,
+          ),
+        ),
+      },
+      closed,
+    ),
   ).gives<"updated" | "cancelled">(),
 
   review: call(Ref).gives<Review>(),
   /** For what cannot be reviewed: how it differs from what was approved. `diffFile` takes `digest`. */
   compareBroken: call(Ref).gives<{ digest: string; files: FileChange[] } | null>(),
-  /** Serves the bytes of the open preview or of the last review, never the disk. */
+  /** Serves the bytes of an open preview or of a recent review, never the disk. */
   readFile: call(ReviewedPath).gives<FileContent>(),
   /** Searches the same bytes for plain text, in any letter case. */
   searchFiles: call(
@@ -69,15 +97,27 @@ export const extensionRows = {
   decline: changes(Type.Object({ ref: Ref, ruleId: Text, reason: Text }, closed)).gives<null>(),
   undecline: changes(Ref).gives<null>(),
 
-  /** Raises the native confirmation. Also approves more boundaries of an enabled extension. */
+  /**
+   * Raises one native confirmation, for all or none. Also approves more boundaries of an enabled
+   * extension.
+   */
   enable: changes(
-    Type.Object({ ref: Ref, digest: Hash, boundaries: ApprovalAnswers }, closed),
-  ).gives<"enabled" | "cancelled">(),
-  disable: changes(Ref).gives<null>(),
+    Type.Object(
+      {
+        extensions: several(
+          Type.Object({ ref: Ref, digest: Hash, boundaries: ApprovalAnswers }, closed),
+        ),
+        link: AgentsToLink,
+      },
+      closed,
+    ),
+  ).gives<Activated | null>(),
+  disable: changes(Refs).gives<null>(),
   revokeBoundary: changes(Type.Object({ ref: Ref, boundary: Text }, closed)).gives<null>(),
   /** Puts the sealed copy back. Edited files go to the trash. */
   restore: changes(Ref).gives<TrashEntry | null>(),
-  remove: changes(Ref).gives<TrashEntry | null>(),
+  /** Gives what went to the trash. */
+  remove: changes(Refs).gives<TrashEntry[]>(),
   /** Raises the native confirmation if it would be enabled again. Null when that is cancelled. */
   recover: changes(Type.Object({ entry: Text }, closed)).gives<Installed | null>(),
   /** Deletes unused sealed copies and old trash, after a native confirmation. Gives what was deleted. Null when the person said no. */

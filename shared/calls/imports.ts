@@ -1,17 +1,61 @@
 import { Type } from "@sinclair/typebox";
 import type { Catalogue, RepositorySearch, Scan } from "../discovery.ts";
-import type { Opened, Preview, ServerPreview } from "../ipc-results.ts";
+import type { Outcome } from "../ipc-bridge.ts";
+import type { Activated, Opened, Preview, ServerPreview } from "../ipc-results.ts";
 import type { AddedServer, RegistrySearch } from "../new-server.ts";
 import type { Installed } from "../workspace.ts";
-import { closed, LongText, Nothing, Ref, Text } from "./inputs.ts";
+import {
+  AgentsToLink,
+  ApprovalAnswers,
+  closed,
+  LongText,
+  Nothing,
+  Ref,
+  several,
+  Text,
+} from "./inputs.ts";
 import { call, changes } from "./row.ts";
+
+const Offer = Type.Union([
+  /** `index` is the candidate's place in the scan. */
+  Type.Object({ scan: Text, index: Type.Integer({ minimum: 0 }) }, closed),
+  /** The reference plugin is `release-review`. */
+  Type.Object({ bundled: Text }, closed),
+  /** A plugin that settings declare, and that is missing. */
+  Type.Object({ declared: Ref }, closed),
+  /** The token of a preview of the last set, also an expired or spent one. Its source is read again. */
+  Type.Object({ again: Text }, closed),
+]);
+/** `as` gives it another id. */
+const Taken = { token: Text, as: Type.Optional(Text) };
 
 export const importRows = {
   /** Raises the file or folder dialog. */
   chooseImport: call(
     Type.Object({ mode: Type.Union([Type.Literal("file"), Type.Literal("folder")]) }, closed),
   ).gives<Opened | null>(),
-  /** The reference plugin is `release-review`. */
+  /**
+   * Gives an outcome for each offer, in their order. They are one set, which voids the set before it
+   * and lasts five minutes for each, so ask for all that are to be answered together.
+   */
+  preview: call(Type.Object({ offers: several(Offer) }, closed)).gives<Outcome<Preview>[]>(),
+  /** Copies all of them in, disabled, or none. */
+  importPreviews: changes(
+    Type.Object({ previews: several(Type.Object(Taken, closed)) }, closed),
+  ).gives<Installed[]>(),
+  /**
+   * Imports, enables and links under one native confirmation, all or none. A cancelled one leaves the
+   * tokens valid.
+   */
+  install: changes(
+    Type.Object(
+      {
+        previews: several(Type.Object({ ...Taken, boundaries: ApprovalAnswers }, closed)),
+        link: AgentsToLink,
+      },
+      closed,
+    ),
+  ).gives<Activated | null>(),
   previewBundled: call(Type.Object({ id: Text }, closed)).gives<Preview>(),
   /** `index` is the candidate's place in the scan. */
   previewCandidate: call(

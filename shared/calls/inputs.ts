@@ -1,4 +1,5 @@
-import { type TUnsafe, Type } from "@sinclair/typebox";
+import { type TArray, type TSchema, type TUnsafe, Type } from "@sinclair/typebox";
+import { AGENT_IDS } from "../delivery.ts";
 
 export const closed = { additionalProperties: false };
 export const Text = Type.String({ maxLength: 4096 });
@@ -38,6 +39,17 @@ export const ApprovalAnswers = Type.Array(
   ),
   { maxItems: 1024 },
 );
+
+/** As many as a workspace can hold. */
+export function several<Item extends TSchema>(item: Item): TArray<Item> {
+  return Type.Array(item, { minItems: 1, maxItems: 2000 });
+}
+
+/** Agents that were found on this computer, to link under the same yes. Linked ones are ignored. */
+export const AgentsToLink = Type.Optional(
+  Type.Array(oneOf(AGENT_IDS), { maxItems: AGENT_IDS.length }),
+);
+
 export function oneOf<Word extends string>(words: readonly Word[]): TUnsafe<Word> {
   return Type.Unsafe<Word>(Type.Union(words.map((word) => Type.Literal(word))));
 }

@@ -3,11 +3,12 @@ import type { CallInput } from "../../../shared/ipc.ts";
 import { PACKAGE, type PartAnswer } from "../../../shared/requirements.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { brokenDiff, compareBroken } from "../../engine/api/broken.ts";
-import { type Consent, commit, journalled, propose, type Yes } from "../../engine/api/decide.ts";
+import { commit, journalled, propose, type Yes } from "../../engine/api/decide.ts";
 import type { UpdateSource } from "../../engine/api/decisions/update.ts";
 import { disableExtensions, revokeBoundary } from "../../engine/api/disable.ts";
 import { installedFolder, isEnabledWith } from "../../engine/api/list.ts";
 import { assertEditsMayGo } from "../../engine/api/place.ts";
+import { heldBytes } from "../../engine/api/read-several.ts";
 import type { OpenRequirements } from "../../engine/api/requirements.ts";
 import { restoreApproved } from "../../engine/api/restore.ts";
 import {
@@ -20,8 +21,11 @@ import { searchReviewed } from "../../engine/api/search-review.ts";
 import { decline, select, undecline, unselect } from "../../engine/api/select.ts";
 import { changeSetting, listSettings } from "../../engine/api/settings.ts";
 import { supportOf } from "../../engine/api/support.ts";
+import { commitTogether } from "../../engine/api/together.ts";
 import { checkForUpdates } from "../../engine/api/updates/outdated.ts";
-import { approvalQuestion, askApproval, requireYes, told } from "../session/ask-approval.ts";
+import { proposeUpdates } from "../../engine/api/updates/propose-updates.ts";
+import { approvalQuestion, requireYes, told } from "../session/ask-approval.ts";
+import { activate, askTogether, type Ticked } from "../session/ask-together.ts";
 import type { Handlers } from "./handlers.ts";
 
 type Ticks = CallInput<"approveRequirements">["plugins"][number];
@@ -44,7 +48,7 @@ function reviewIn({ requirements, shown }: OpenRequirements, extension: string):
 export const extensionCalls = {
   async review(here, ref) {
     const shown = await reviewToApprove(here.context(true), refKey(ref));
-    here.lastReview = shown;
+    here.reviews.add(shown, heldBytes(shown));
     here.lastBroken = undefined;
     return shown.review;
   },
@@ -62,54 +66,80 @@ export const extensionCalls = {
   describeBoundaries: (here, { digest }) => supportOf(here.shown(digest)),
   showFolder: ({ host, workspace }, ref) => host.showInFolder(installedFolder(workspace, ref)),
 
-  async enable(here, { ref, digest, boundaries }) {
-    const { host, workspace } = here;
-    async function ask(): Promise<Consent[]> {
-      const shown = await reviewToApprove(here.context(true), refKey(ref));
-      const action =
-        boundaries.length > 0 && isEnabledWith(workspace, ref, digest) ? "approve" : "enable";
-      return [await askApproval(host, workspace, shown, { action, digest, boundaries })];
+  async enable(here, { extensions, link: wanted }) {
+    const names = extensions.map(({ ref }) => refKey(ref));
+    const proposal = await propose(here.context(true), "enable", names);
+    async function* reviews(): AsyncGenerator<Ticked> {
+      let index = 0;
+      for await (const shown of proposal.show()) {
+        const { ref, digest, boundaries } = extensions[index++] as (typeof extensions)[number];
+        const isMore = boundaries.length > 0 && isEnabledWith(here.workspace, ref, digest);
+        yield { shown, action: isMore ? "approve" : "enable", digest, boundaries };
+      }
     }
-    return told("enabled", commit(await propose(here.context(), "enable", [refKey(ref)]), { ask }));
+    return activate(here, wanted, (link) =>
+      commitTogether(
+        [proposal],
+        { ask: async () => [await askTogether(here, reviews(), link)] },
+        link,
+      ),
+    );
   },
-  async disable({ workspace }, ref) {
-    await disableExtensions(workspace, [refKey(ref)]);
+  async disable({ workspace }, { refs }) {
+    await disableExtensions(workspace, refs.map(refKey));
   },
   revokeBoundary: ({ workspace }, { ref, boundary }) =>
     revokeBoundary(workspace, refKey(ref), boundary),
   restore: async ({ workspace }, ref) => (await restoreApproved(workspace, refKey(ref))).trash,
   // It can be undone, so the button is its yes.
-  async remove(here, ref) {
-    const proposal = await propose(here.context(), "remove", [refKey(ref)]);
-    return (await commit(proposal, { pinned: true }))[0]?.trash;
+  async remove(here, { refs }) {
+    const proposal = await propose(here.context(), "remove", refs.map(refKey));
+    return (await commit(proposal, { pinned: true })).flatMap(({ trash }) => trash ?? []);
   },
   listSettings: ({ workspace }, ref) => listSettings(workspace, refKey(ref)),
   changeSetting: ({ workspace }, { ref, key, text }) =>
     changeSetting(workspace, refKey(ref), key, text),
 
   checkUpdates: ({ workspace, network }) => checkForUpdates(workspace, network.begin()),
-  async previewUpdate(here, { ref, from: asked }) {
+  async previewUpdates(here, { refs, from: asked }) {
+    if (refs.length > 1 && (asked.type === "folder" || asked.type === "remote")) {
+      throw new Refusal("usage", "A new source is for one extension.", "Choose one.");
+    }
     const path = asked.type === "folder" ? await here.host.pick("folder", here.workspace.root) : "";
     if (path === undefined) {
       return null;
     }
     const from: UpdateSource = asked.type === "folder" ? { type: "path", path } : asked;
-    const proposal = await propose(here.context(true), "update", { name: refKey(ref), from });
-    const ticket = here.updates.issue({ ...proposal, isRollback: from.type === "previous" });
-    return { ...ticket, review: proposal.shown.review, unchanged: proposal.unchanged };
+    const outcomes = await proposeUpdates(here.context(true), refs.map(refKey), from);
+    const issue = here.updates.begin(outcomes.length);
+    return outcomes.map((outcome) => {
+      if (!outcome.ok) {
+        return outcome;
+      }
+      const { shown, unchanged } = outcome.value;
+      const ticket = issue({ ...outcome.value, isRollback: from.type === "previous" });
+      return { ok: true, value: { ...ticket, review: shown.review, unchanged } };
+    });
   },
-  async applyUpdate({ host, workspace, updates }, { token, boundaries, replaceEdits }) {
-    const proposal = await journalled(workspace, "update", async () => updates.peek(token));
-    async function ask(): Promise<Yes<"update">> {
-      const { shown, isRollback } = proposal;
-      assertEditsMayGo(shown, replaceEdits);
-      const { digest } = shown.review;
-      const action = isRollback ? "rollback" : "update";
-      const consent = await askApproval(host, workspace, shown, { action, digest, boundaries });
-      updates.redeem(token);
-      return { consent, replaceEdits };
+  async applyUpdates(here, { updates }) {
+    const chosen = await journalled(here.workspace, "update", async () =>
+      updates.map((update) => ({ ...update, proposal: here.updates.peek(update.token) })),
+    );
+    async function ask(): Promise<Yes<"update">[]> {
+      const reviews = chosen.map(({ proposal, boundaries, replaceEdits }): Ticked => {
+        const { shown, isRollback } = proposal;
+        assertEditsMayGo(shown, replaceEdits);
+        const action = isRollback ? "rollback" : "update";
+        return { shown, action, digest: shown.review.digest, boundaries };
+      });
+      const consents = await askTogether(here, reviews);
+      return chosen.map(({ token, replaceEdits }, index) => {
+        here.updates.redeem(token);
+        return { consent: consents[index], replaceEdits };
+      });
     }
-    return told("updated", commit<"update">(proposal, { ask }));
+    const proposals = chosen.map(({ proposal }) => proposal);
+    return told("updated", commitTogether<"update">(proposals, { ask }));
   },
 
   async previewRequirements(here, ref) {

@@ -1,9 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { Scan } from "../../../shared/discovery.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import type { CallInput } from "../../../shared/ipc.ts";
+import type { Outcome } from "../../../shared/ipc-bridge.ts";
 import type { Opened, Preview } from "../../../shared/ipc-results.ts";
+import { sourceText } from "../../../shared/origin.ts";
+import type { Installed } from "../../../shared/workspace.ts";
 import { readCatalogue } from "../../engine/api/catalogue/catalogue.ts";
-import { commit, journalled, propose, type Yes } from "../../engine/api/decide.ts";
+import { commit, journalled, type Proposal, propose, type Yes } from "../../engine/api/decide.ts";
 import { search, searchServers } from "../../engine/api/discover.ts";
 import {
   bundledOffer,
@@ -12,9 +16,11 @@ import {
   listRemote,
   type Offer,
   offerAt,
-  reviewOffer,
+  reviewOffers,
 } from "../../engine/api/offers.ts";
 import type { OpenReview } from "../../engine/api/review.ts";
+import { commitTogether } from "../../engine/api/together.ts";
+import { activate, askTogether, type Ticked } from "../session/ask-together.ts";
 import type { WorkspaceSession } from "../session/workspace-session.ts";
 import type { Handlers } from "./handlers.ts";
 
@@ -24,9 +30,64 @@ function scanned(here: WorkspaceSession, { isRemote, offers, ...listing }: Listi
   return { token, ...listing };
 }
 
+type Wanted = CallInput<"preview">["offers"][number];
+
+function offerOf({ scans, imports }: WorkspaceSession, wanted: Wanted): Offer {
+  if ("bundled" in wanted) {
+    return bundledOffer(wanted.bundled);
+  }
+  if ("declared" in wanted) {
+    return declaredOffer(wanted.declared);
+  }
+  if ("again" in wanted) {
+    return imports.recall(wanted.again).offer;
+  }
+  const scan = [...scans.values()].find(({ token }) => token === wanted.scan);
+  const offer = scan?.offers[wanted.index];
+  if (offer === undefined) {
+    throw new Refusal("preview-expired", "This list is no longer open.", "Scan it again.");
+  }
+  return offer;
+}
+
+async function previewAll(here: WorkspaceSession, offers: Offer[]): Promise<Outcome<Preview>[]> {
+  const outcomes = await reviewOffers(here.context(), offers);
+  // A set of which nothing could be read leaves the one before it, which can then be tried again.
+  if (outcomes.every((outcome) => !outcome.ok)) {
+    return outcomes;
+  }
+  const issue = here.imports.begin(outcomes.length);
+  return outcomes.map((outcome) => {
+    if (!outcome.ok) {
+      return outcome;
+    }
+    const { shown, offer, ...facts } = outcome.value;
+    return { ok: true, value: { ...issue({ shown, offer }), review: shown.review, ...facts } };
+  });
+}
+
 async function preview(here: WorkspaceSession, offer: Offer): Promise<Preview> {
-  const { shown, ...facts } = await reviewOffer(here.context(), offer);
-  return { ...here.imports.issue({ shown, offer }), review: shown.review, ...facts };
+  const [outcome] = (await previewAll(here, [offer])) as [Outcome<Preview>];
+  if (!outcome.ok) {
+    throw Refusal.from(outcome.error);
+  }
+  return outcome.value;
+}
+
+// An import approves nothing, so pressing Import on its review is all the yes that it needs.
+async function importPreviews(
+  here: WorkspaceSession,
+  { previews }: CallInput<"importPreviews">,
+): Promise<Installed[]> {
+  const proposals: Proposal<"import">[] = [];
+  const yeses: Yes<"import">[] = [];
+  for (const { token, as } of previews) {
+    const { current: source } = await redeemed(here, token);
+    proposals.push(await propose(here.context(), "import", { source, as }));
+    yeses.push({ accepted: [source.snapshot.digest] });
+  }
+  const taken = await commitTogether<"import">(proposals, { ask: async () => yeses });
+  return taken.map(({ extension }) => extension);
 }
 
 function redeemed({ workspace, imports }: WorkspaceSession, token: string): Promise<OpenReview> {
@@ -54,14 +115,13 @@ export const importCalls = {
     return path === undefined ? null : previewPath(here, path);
   },
 
+  preview: (here, { offers }) =>
+    previewAll(
+      here,
+      offers.map((wanted) => offerOf(here, wanted)),
+    ),
   previewBundled: (here, { id }) => preview(here, bundledOffer(id)),
-  previewCandidate(here, { scan, index }) {
-    const offer = [...here.scans.values()].find((each) => each.token === scan)?.offers[index];
-    if (offer === undefined) {
-      throw new Refusal("preview-expired", "This list is no longer open.", "Scan it again.");
-    }
-    return preview(here, offer);
-  },
+  previewCandidate: (here, wanted) => preview(here, offerOf(here, wanted)),
   previewDeclared: (here, ref) => preview(here, declaredOffer(ref)),
   previewAgain: (here, { token }) => preview(here, here.imports.recall(token).offer),
   discardPreview({ imports, newServers, updates, requirements }) {
@@ -70,11 +130,32 @@ export const importCalls = {
     }
   },
 
-  // An import approves nothing, so pressing Import on its review is all the yes that it needs.
-  async importPreview(here, { token, as }) {
-    const { current: source } = await redeemed(here, token);
-    const ask = async (): Promise<Yes<"import">> => ({ accepted: [source.snapshot.digest], as });
-    return commit(await propose(here.context(), "import", { source }), { ask });
+  importPreviews,
+  importPreview: async (here, taken) =>
+    (await importPreviews(here, { previews: [taken] }))[0] as Installed,
+  async install(here, { previews, link: wanted }) {
+    const { workspace, imports } = here;
+    const proposals: Proposal<"install">[] = [];
+    const reviews: Ticked[] = [];
+    for (const { token, as, boundaries } of previews) {
+      const { shown } = await journalled(workspace, "install", async () => imports.peek(token));
+      const { current: opened, review } = shown;
+      const source = opened.origin === undefined ? review.id : sourceText(opened.origin);
+      const proposal = await propose(here.context(), "install", { source, opened, as });
+      proposals.push(proposal);
+      const current = as === undefined ? shown : await proposal.show();
+      reviews.push({ shown: current, action: "enable", digest: review.digest, boundaries });
+    }
+    return activate(here, wanted, (link) => {
+      async function ask(): Promise<Yes<"install">[]> {
+        const consents = await askTogether(here, reviews, link);
+        for (const { token } of previews) {
+          imports.redeem(token);
+        }
+        return consents.map((consent) => ({ consent }));
+      }
+      return commitTogether<"install">(proposals, { ask }, link);
+    });
   },
   async previewServer(here, { text, name }) {
     const proposal = await propose(here.context(true), "addServer", { given: text, name });

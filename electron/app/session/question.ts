@@ -54,6 +54,14 @@ export interface RequirementsQuestion {
   parts: ApprovalQuestion[];
 }
 
+/** Several extensions under one yes, or one together with the agents that it links. */
+export interface TogetherQuestion {
+  action: "together";
+  workspace: string;
+  parts: ApprovalQuestion[];
+  links: LinkQuestion[];
+}
+
 export interface ToolsQuestion {
   action: "approve-tools";
   id: string;
@@ -159,6 +167,7 @@ export type Question =
   | LinkQuestion
   | ApprovalQuestion
   | RequirementsQuestion
+  | TogetherQuestion
   | ToolsQuestion
   | RulesQuestion
   | EditQuestion

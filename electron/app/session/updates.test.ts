@@ -41,8 +41,10 @@ function pinsOf(review) {
 
 test("one yes keeps what was approved, on its terms, and names what stays off", async () => {
   const { session, confirm } = await outdated();
-  const { token, review } = await session.call("previewUpdate", { ref, from: { type: "origin" } });
-  await session.call("applyUpdate", { token, boundaries: pinsOf(review), replaceEdits: false });
+  const outcomes = await session.call("previewUpdates", { refs: [ref], from: { type: "origin" } });
+  const { token, review } = outcomes[0].value;
+  const update = { token, boundaries: pinsOf(review), replaceEdits: false };
+  await session.call("applyUpdates", { updates: [update] });
 
   expect(confirm).toHaveBeenCalledOnce();
   const { detail } = approvalText(confirm.mock.calls[0][0]);
@@ -64,7 +66,7 @@ test("what is unticked on a changed plugin is named, and is not offered the next
   writeFiles(folder, edits);
   const review = await session.call("review", ref);
   const boundaries = pinsOf(review).filter(({ id }) => id === "mcp:moved");
-  await session.call("enable", { ref, digest: review.digest, boundaries });
+  await session.call("enable", { extensions: [{ ref, digest: review.digest, boundaries }] });
 
   const { detail } = approvalText(confirm.mock.calls[0][0]);
   expect(detail).toContain("Stays off:\n• The server same\n");

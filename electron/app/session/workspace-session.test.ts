@@ -54,7 +54,9 @@ test("a yes does not cover an edit made while the dialog was open", async () => 
     "importPreview",
     await preview(session, skillFolder("tidy")),
   );
-  const enabling = session.call("enable", { ref: { kind, id }, digest: digest!, boundaries: [] });
+  const enabling = session.call("enable", {
+    extensions: [{ ref: { kind, id }, digest: digest!, boundaries: [] }],
+  });
   expect((await refusal(enabling)).code).toBe("digest-mismatch");
   expect(await statuses(session.workspace)).toEqual({ tidy: "disabled" });
 });

@@ -8,6 +8,7 @@ import type { Workspace } from "../../engine/api/workspaces.ts";
 import type { Host } from "./host.ts";
 import type { Network } from "./network.ts";
 import { Previews } from "./previews.ts";
+import { RecentReviews } from "./recent-reviews.ts";
 
 /** What the window holds for one workspace. Its previews, runs and test servers end with it. */
 export class WorkspaceSession {
@@ -23,7 +24,7 @@ export class WorkspaceSession {
   readonly scans = new Map<"local" | "remote", { token: string; offers: Offer[] }>();
   /** Each run that is under way, with the plugin that it is of. */
   readonly runs = new Map<AbortController, string>();
-  lastReview: OpenReview | undefined;
+  readonly reviews = new RecentReviews();
   lastBroken: Broken | undefined;
   serverTests: Promise<ServerTests> | undefined;
   signingIn: AbortController | undefined;
@@ -41,11 +42,17 @@ export class WorkspaceSession {
 
   /** The review on screen that has this digest. The page reads files from these alone. */
   shown(digest: string): OpenReview {
-    const previews = [this.imports, this.newServers, this.adoptions].map(
-      ({ pending }) => pending?.shown,
-    );
-    const required = this.requirements.pending?.shown.values() ?? [];
-    const open = [this.updates.pending?.shown, this.lastReview, ...previews, ...required];
+    const shownIn = ({ pending }: { pending: { shown: OpenReview }[] }): OpenReview[] =>
+      pending.map((each) => each.shown);
+    // Where two have the same bytes, what was opened last is on screen.
+    const [last, ...earlier] = this.reviews.newestFirst;
+    const open = [
+      ...shownIn(this.updates),
+      last,
+      ...[this.imports, this.newServers, this.adoptions].flatMap(shownIn),
+      ...this.requirements.pending.flatMap((each) => [...each.shown.values()]),
+      ...earlier,
+    ];
     const shown = open.find((each) => each?.review.digest === digest);
     if (shown === undefined) {
       throw new Refusal("preview-expired", "This review has been closed.", "Open it again.");

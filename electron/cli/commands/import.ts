@@ -19,7 +19,7 @@ interface ImportOptions extends SourceOptions {
 
 async function importOne(source: string, options: ImportOptions): Promise<Report> {
   const proposal = await propose(contextOf(options), "import", { ...options, source });
-  const row = await commit(proposal, { pinned: { accepted: options.accept, as: options.as } });
+  const row = await commit(proposal, { pinned: { accepted: options.accept } });
   const {
     workspace,
     extension: { warnings },

@@ -1,9 +1,12 @@
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import type { Access } from "../sources/source.ts";
+import type { Transaction } from "../state/change/transaction.ts";
 import { journalRefusals } from "../state/journal/journal.ts";
+import type { Occupancy } from "../state/workspace/occupancy.ts";
 import type { Consent } from "../trust/approve.ts";
 import type { Unpinned } from "../trust/policy/admission.ts";
+import type { Updated } from "./take-in.ts";
 
 export type { Consent };
 
@@ -20,6 +23,13 @@ export interface Plan<Yes, Outcome> {
   brings?: { opened: Package; unpinned: Unpinned };
   /** Checks the hashes in the answer against the bytes as they are now, and does all or nothing. */
   carryOut(yes: Yes): Promise<Outcome>;
+}
+
+/** A plan that `commitTogether` can carry out in one change with others of its kind. */
+export interface Joinable<Yes> {
+  /** The package, if it gets a folder of its own and replaces nothing. */
+  needsRoom?: Package;
+  within(transaction: Transaction, yes: Yes, occupancy?: Occupancy): Promise<Updated[]>;
 }
 
 /** Whatever needs a person's yes. `journalAs` is the action that a refusal is recorded under. */
@@ -105,8 +115,11 @@ export type Intent<Name extends Decision> = Parameters<Planner<Name>>[1];
 export type Yes<Name extends Decision> = Parameters<PlanOf<Name>["carryOut"]>[0];
 export type Result<Name extends Decision> = Awaited<ReturnType<PlanOf<Name>["carryOut"]>>;
 
-/** Only `commit` can carry one out. */
-export type Proposal<Name extends Decision> = Omit<PlanOf<Name>, "carryOut" | "brings"> & {
+/** Only `commit` and `commitTogether` can carry one out. */
+export type Proposal<Name extends Decision> = Omit<
+  PlanOf<Name>,
+  "carryOut" | "brings" | keyof Joinable<never>
+> & {
   decision: Name;
   workspace: Workspace;
 };

@@ -1,5 +1,6 @@
 import type { Scan } from "../../../shared/discovery.ts";
 import type { ExtensionRef } from "../../../shared/extension.ts";
+import type { Outcome } from "../../../shared/ipc-bridge.ts";
 import type { Preview } from "../../../shared/ipc-results.ts";
 import { locatePackage } from "../formats/locate.ts";
 import { openCandidate } from "../formats/open-candidate.ts";
@@ -18,6 +19,7 @@ import { type OpenReview, reviewPackage } from "../trust/review.ts";
 import type { Context } from "./decide.ts";
 import { fetchDeclared } from "./install-declared.ts";
 import { withPackages } from "./packages/review.ts";
+import { readSeveral } from "./read-several.ts";
 
 /** A package that could be imported, as the way to read it. An expired review reads it again. */
 export type Offer = (context: Context) => Promise<Package>;
@@ -63,19 +65,29 @@ export function declaredOffer(ref: ExtensionRef): Offer {
   return ({ workspace, access }) => fetchDeclared(workspace, ref, access);
 }
 
-export function reviewOffer(
-  context: Context,
-  offer: Offer,
-): Promise<Pick<Preview, "nameTaken" | "canRename" | "entry"> & { shown: OpenReview }> {
+export interface ReviewedOffer extends Pick<Preview, "nameTaken" | "canRename" | "entry"> {
+  offer: Offer;
+  shown: OpenReview;
+}
+
+/** An id counts as taken if an earlier one of these has it. */
+export function reviewOffers(context: Context, offers: Offer[]): Promise<Outcome<ReviewedOffer>[]> {
   const { workspace } = context;
-  return journalRefusals(workspace, "import", async () => {
-    const opened = await offer(context);
-    const ledger = readLedger(workspace);
-    return {
-      shown: await withPackages(context, reviewPackage(workspace, ledger, opened)),
-      nameTaken: new Occupancy(workspace, ledger).has(opened.extension),
-      canRename: formatById(opened.extension.format).canRename,
-      entry: newEntryFor(workspace, opened)?.text,
-    };
-  });
+  const ledger = readLedger(workspace);
+  const occupancy = new Occupancy(workspace, ledger);
+  return readSeveral(offers, (offer) =>
+    journalRefusals(workspace, "import", async () => {
+      const opened = await offer(context);
+      const shown = await withPackages(context, reviewPackage(workspace, ledger, opened));
+      const nameTaken = occupancy.has(opened.extension);
+      occupancy.add(opened.extension);
+      return {
+        offer,
+        shown,
+        nameTaken,
+        canRename: formatById(opened.extension.format).canRename,
+        entry: newEntryFor(workspace, opened)?.text,
+      };
+    }),
+  );
 }

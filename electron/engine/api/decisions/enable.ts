@@ -8,7 +8,7 @@ import type { Consent } from "../../trust/approve.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import { selectionOf } from "../../trust/requirements/selection.ts";
 import { type OpenReview, reviewInstalled } from "../../trust/review.ts";
-import type { Context, Plan } from "../decide.ts";
+import type { Context, Joinable, Plan } from "../decide.ts";
 import { withPackages } from "../packages/review.ts";
 import { type Enabled, takeIn } from "../take-in.ts";
 import { transact } from "../transact.ts";
@@ -18,7 +18,7 @@ export interface EnableRequest extends Consent {
   name: string;
 }
 
-export interface EnablingPlan extends Plan<Consent[], Enabled[]> {
+export interface EnablingPlan extends Plan<Consent[], Enabled[]>, Joinable<Consent[]> {
   /** One review at a time, in the order of the names. */
   show(): AsyncIterable<OpenReview>;
 }
@@ -33,27 +33,32 @@ export async function enableWithin(
   return (await takeIn(transaction, { opened, installed, consent })).extension;
 }
 
+async function enableEach(transaction: Transaction, requests: EnableRequest[]): Promise<Enabled[]> {
+  const { workspace, ledger } = transaction;
+  const index = new SlotIndex(workspace, ledger);
+  const rows: Enabled[] = [];
+  for (const request of requests) {
+    rows.push(await enableWithin(transaction, index.require(request.name), request));
+    await transaction.keepLock();
+  }
+  // A later one may be what an earlier one requires.
+  return rows.map((row) =>
+    row.standing ? { ...row, standing: selectionOf(workspace, ledger, row) } : row,
+  );
+}
+
 /** Approves all of them or none. Each is hashed again under the lock, and those bytes are sealed. */
 export function enableExtensions(
   workspace: Workspace,
   requests: EnableRequest[],
 ): Promise<Enabled[]> {
-  return transact(workspace, async (transaction) => {
-    const index = new SlotIndex(workspace, transaction.ledger);
-    const rows: Enabled[] = [];
-    for (const request of requests) {
-      rows.push(await enableWithin(transaction, index.require(request.name), request));
-      await transaction.keepLock();
-    }
-    // A later one may be what an earlier one requires.
-    return rows.map((row) =>
-      row.standing ? { ...row, standing: selectionOf(workspace, transaction.ledger, row) } : row,
-    );
-  });
+  return transact(workspace, (transaction) => enableEach(transaction, requests));
 }
 
 export function planEnabling(context: Context, names: string[]): EnablingPlan {
   const { workspace } = context;
+  const named = (consents: Consent[]): EnableRequest[] =>
+    consents.map((consent, index) => ({ ...consent, name: names[index] ?? "" }));
   return {
     show(): AsyncIterable<OpenReview> {
       const ledger = readLedger(workspace);
@@ -65,10 +70,11 @@ export function planEnabling(context: Context, names: string[]): EnablingPlan {
         }
       })();
     },
-    carryOut: (consents) =>
-      enableExtensions(
-        workspace,
-        consents.map((consent, index) => ({ ...consent, name: names[index] ?? "" })),
-      ),
+    carryOut: (consents) => enableExtensions(workspace, named(consents)),
+    within: async (transaction, consents) =>
+      (await enableEach(transaction, named(consents))).map((extension) => ({
+        extension,
+        trash: null,
+      })),
   };
 }

@@ -7,7 +7,7 @@ import type { Transaction } from "../../state/change/transaction.ts";
 import type { Occupancy } from "../../state/workspace/occupancy.ts";
 import { assertAccepted } from "../../trust/accept.ts";
 import { admit } from "../../trust/policy/admission.ts";
-import type { Context, Plan } from "../decide.ts";
+import type { Context, Joinable, Plan } from "../decide.ts";
 import { renamed } from "../place.ts";
 import { readSource, type SourceChoice } from "../read-source.ts";
 import { takeIn } from "../take-in.ts";
@@ -16,15 +16,15 @@ import { transact } from "../transact.ts";
 export interface ImportIntent extends SourceChoice {
   /** A `<source>`, or a package that the window has opened. */
   source: string | Package;
+  as?: string;
 }
 
 export interface ImportAnswer {
   /** The digests that a person was shown, if they were shown any. */
   accepted?: string[];
-  as?: string;
 }
 
-export interface ImportPlan extends Plan<ImportAnswer, Installed> {
+export interface ImportPlan extends Plan<ImportAnswer, Installed>, Joinable<ImportAnswer> {
   extension: Extension;
 }
 
@@ -54,14 +54,19 @@ export function importPackage(
 
 export async function planImport(
   { workspace, access }: Context,
-  { source, ...choice }: ImportIntent,
+  { source, as, ...choice }: ImportIntent,
 ): Promise<ImportPlan> {
-  const opened = typeof source === "string" ? await readSource(access, source, choice) : source;
+  const offered = typeof source === "string" ? await readSource(access, source, choice) : source;
+  const opened = renamed(offered, as);
   const { extension, origin } = opened;
   const target = origin === undefined ? extension.id : sourceText(origin);
   return {
     extension,
     brings: { opened, unpinned: { action: "install", target } },
-    carryOut: ({ accepted, as }) => importPackage(workspace, renamed(opened, as), accepted),
+    needsRoom: opened,
+    carryOut: ({ accepted }) => importPackage(workspace, opened, accepted),
+    within: async (transaction, { accepted }, occupancy) => [
+      { extension: await importWithin(transaction, opened, accepted, occupancy), trash: null },
+    ],
   };
 }

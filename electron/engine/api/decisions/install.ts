@@ -11,16 +11,18 @@ import type { Consent } from "../../trust/approve.ts";
 import { checkedCommandHash } from "../../trust/command-hash.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import { type OpenReview, reviewPackage } from "../../trust/review.ts";
-import type { Context, Plan } from "../decide.ts";
+import type { Context, Joinable, Plan } from "../decide.ts";
 import { withPackages } from "../packages/review.ts";
 import { renamed } from "../place.ts";
 import { readSource, type SourceChoice } from "../read-source.ts";
-import { takeIn, type Updated } from "../take-in.ts";
+import { type Arrival, takeIn, type Updated } from "../take-in.ts";
 import { transact } from "../transact.ts";
 import { reviewUpdate } from "../updates/review-update.ts";
 
 export interface InstallIntent extends SourceChoice {
   source: string;
+  /** The package, if `source` has been read already. */
+  opened?: Package;
   version?: string;
   as?: string;
   /** Refuses any other kind. */
@@ -84,7 +86,7 @@ function lazy<Value>(make: () => Value): () => Value {
 export async function openToInstall({ access }: Context, intent: InstallIntent): Promise<Package> {
   const { source, version, only, as } = intent;
   const readAt = (ref?: string): Promise<Package> => readSource(access, source, { ...intent, ref });
-  const offered = await readAt(intent.ref);
+  const offered = intent.opened ?? (await readAt(intent.ref));
   const opened = version === undefined ? offered : await selectVersion(offered, version, readAt);
   const { id, kind } = opened.extension;
   if (only !== undefined && kind !== only) {
@@ -99,11 +101,20 @@ export async function planInstall(
   context: Context,
   intent: InstallIntent,
   given?: Package,
-): Promise<InstallPlan> {
+): Promise<InstallPlan & Joinable<PackageAnswer>> {
   const { workspace, onlyReads } = context;
   // Source, snapshot, format.
   const opened = given ?? (await openToInstall(context, intent));
   const replacement = lazy(() => replacementOf(workspace, opened, intent.force ?? false));
+
+  async function arrivalOf(answer: PackageAnswer, mayReplace: boolean): Promise<Arrival> {
+    // A mismatch is told first, so that it never ends in the advice to use --force.
+    const commandHash = checkedCommandHash(opened, "install", answer.commandHash);
+    const shown = mayReplace ? await replacement() : undefined;
+    const replaces = shown && { shown, replaceEdits: true };
+    return { opened: shown?.current ?? opened, replaces, consent: answer.consent, commandHash };
+  }
+
   return {
     extension: opened.extension,
     source: intent.source,
@@ -118,14 +129,15 @@ export async function planInstall(
           reviewPackage(workspace, readLedger(workspace), opened),
       ),
 
-    async carryOut({ consent, commandHash: hash }: PackageAnswer): Promise<Updated> {
-      // A mismatch is told first, so that it never ends in the advice to use --force.
-      const commandHash = checkedCommandHash(opened, "install", hash);
-      const shown = await replacement();
-      const replaces = shown && { shown, replaceEdits: true };
-      const arrival = { opened: shown?.current ?? opened, replaces, consent, commandHash };
+    async carryOut(answer: PackageAnswer): Promise<Updated> {
+      const arrival = await arrivalOf(answer, true);
       // Import and approve, in one commit. Deliver, as soon as that commit stands.
       return transact(workspace, (transaction) => takeIn(transaction, arrival));
     },
+
+    needsRoom: intent.force ? undefined : opened,
+    within: async (transaction, answer, occupancy) => [
+      await takeIn(transaction, { ...(await arrivalOf(answer, intent.force ?? false)), occupancy }),
+    ],
   };
 }

@@ -6,13 +6,14 @@ import { withoutLitter } from "../../base/snapshot/earlier-digest.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { openFromSource, type Package } from "../../formats/package.ts";
 import { openPath, openRemote } from "../../sources/open.ts";
+import type { Transaction } from "../../state/change/transaction.ts";
 import { readLedger } from "../../state/ledger.ts";
 import { openInstalled } from "../../state/workspace/installed.ts";
 import type { Slot } from "../../state/workspace/slots.ts";
 import { checkedCommandHash } from "../../trust/command-hash.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import type { OpenReview } from "../../trust/review.ts";
-import type { Context, Plan } from "../decide.ts";
+import type { Context, Joinable, Plan } from "../decide.ts";
 import { withPackages } from "../packages/review.ts";
 import { packageTaker, repackaged } from "../packages/updates.ts";
 import { readSource, type SourceChoice } from "../read-source.ts";
@@ -22,6 +23,7 @@ import { latestVersion, previousVersion } from "../updates/incoming.ts";
 import { Origins } from "../updates/origins.ts";
 import { reviewUpdate } from "../updates/review-update.ts";
 import type { PackageAnswer } from "./install.ts";
+
 export type UpdateSource =
   /** Where it came from. */
   | { type: "origin" }
@@ -32,11 +34,18 @@ export type UpdateSource =
   | { type: "remote"; source: string }
   | ({ type: "source"; source: string } & SourceChoice);
 
+export interface UpdateIntent {
+  name: string;
+  from: UpdateSource;
+  /** Shared by the updates of one round. */
+  origins?: Origins;
+}
+
 export interface UpdateAnswer extends PackageAnswer {
   replaceEdits: boolean;
 }
 
-export interface UpdatePlan extends Plan<UpdateAnswer, Updated> {
+export interface UpdatePlan extends Plan<UpdateAnswer, Updated>, Joinable<UpdateAnswer> {
   shown: OpenReview;
   /** The source holds exactly what is installed and approved already. */
   unchanged: boolean;
@@ -47,12 +56,12 @@ export interface UpdatePlan extends Plan<UpdateAnswer, Updated> {
 async function fetchVersion(
   { workspace, access }: Context,
   slot: Slot,
-  from: UpdateSource,
+  { from, origins = new Origins(access) }: UpdateIntent,
 ): Promise<Package> {
   const sourceId = slot.placement?.sourceId;
   switch (from.type) {
     case "origin":
-      return latestVersion(workspace, slot, new Origins(access)).catch(async (error: unknown) => {
+      return latestVersion(workspace, slot, origins).catch(async (error: unknown) => {
         // An adopted server has no origin, and its packages have updates all the same.
         const hasNone = error instanceof Refusal && error.code === "no-origin";
         return (hasNone && (await packageTaker(workspace, slot))) || Promise.reject(error);
@@ -68,9 +77,8 @@ async function fetchVersion(
   }
 }
 
-/** Swaps the reviewed package in. Until the commit, the old version is in service. */
-export function applyUpdate(
-  workspace: Workspace,
+function swapWithin(
+  transaction: Transaction,
   shown: OpenReview,
   { consent, commandHash: hash, replaceEdits }: UpdateAnswer,
 ): Promise<Updated> {
@@ -83,12 +91,21 @@ export function applyUpdate(
     commandHash,
     event: "updated",
   };
-  return transact(workspace, (transaction) => takeIn(transaction, arrival));
+  return takeIn(transaction, arrival);
+}
+
+/** Swaps the reviewed package in. Until the commit, the old version is in service. */
+export function applyUpdate(
+  workspace: Workspace,
+  shown: OpenReview,
+  answer: UpdateAnswer,
+): Promise<Updated> {
+  return transact(workspace, (transaction) => swapWithin(transaction, shown, answer));
 }
 
 /** The digest stays as it is, so accepting that says nothing of the packages. */
-function applyPackages(
-  workspace: Workspace,
+async function repackageWithin(
+  transaction: Transaction,
   { review }: OpenReview,
   first: Boundary,
   { consent }: UpdateAnswer,
@@ -100,21 +117,18 @@ function applyPackages(
       suggest("Approve them.", "approve", review, first.id, "--accept", first.hash),
     );
   }
-  return transact(workspace, async (transaction) => {
-    const installed = new SlotIndex(workspace, transaction.ledger).require(refKey(review));
-    const opened = await openInstalled(workspace, installed);
-    return takeIn(transaction, { opened, installed, consent, event: "updated" });
-  });
+  const { workspace, ledger } = transaction;
+  const installed = new SlotIndex(workspace, ledger).require(refKey(review));
+  const opened = await openInstalled(workspace, installed);
+  return takeIn(transaction, { opened, installed, consent, event: "updated" });
 }
 
-export async function planUpdate(
-  context: Context,
-  { name, from }: { name: string; from: UpdateSource },
-): Promise<UpdatePlan> {
+export async function planUpdate(context: Context, intent: UpdateIntent): Promise<UpdatePlan> {
+  const { name, from } = intent;
   const { workspace } = context;
   const ledger = readLedger(workspace);
   const slot = new SlotIndex(workspace, ledger).require(name);
-  const opened = await fetchVersion(context, slot, from);
+  const opened = await fetchVersion(context, slot, intent);
   const shown = await withPackages(
     context,
     await reviewUpdate(workspace, ledger, slot, opened),
@@ -131,14 +145,16 @@ export async function planUpdate(
   const servers = hasSameFiles && movesPackages ? repackaged(slot, shown) : [];
   changes?.newBoundaries.push(...servers);
   const [first] = servers;
+  const apply = (transaction: Transaction, answer: UpdateAnswer): Promise<Updated> =>
+    first
+      ? repackageWithin(transaction, shown, first, answer)
+      : swapWithin(transaction, shown, answer);
   return {
     shown,
     unchanged: hasSameFiles && first === undefined,
     repackaged: servers,
     brings: from.type === "previous" ? undefined : { opened: shown.current, unpinned },
-    carryOut: (answer) =>
-      first
-        ? applyPackages(workspace, shown, first, answer)
-        : applyUpdate(workspace, shown, answer),
+    carryOut: (answer) => transact(workspace, (transaction) => apply(transaction, answer)),
+    within: async (transaction, answer) => [await apply(transaction, answer)],
   };
 }
