@@ -19,6 +19,13 @@ function fileOption(): Option {
 
 export function addUpdateCommands(program: Command): void {
   program
+    .command("waiting")
+    .description("List all that waits for you, worst first, with each next step")
+    .option("--updates", "also ask each origin for an update")
+    .option("--leave-off <id...>", "stop listing their unapproved parts, until those change")
+    .option(...TOKEN)
+    .action(lazily(() => import("../commands/waiting.ts"), "waiting"));
+  program
     .command("outdated")
     .alias("check")
     .description("Check for updates, and change nothing")

@@ -36,6 +36,7 @@ const EXAMPLES: Record<string, string[]> = {
   open: ["."],
   list: ["", "--enabled --json"],
   show: ["release-review"],
+  waiting: ["", "--updates", "--leave-off superpowers"],
   outdated: [""],
   update: ["", "tidy --accept <digest>"],
   rollback: ["tidy"],

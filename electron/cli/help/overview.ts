@@ -8,7 +8,7 @@ const TOPICS: Record<string, string> = {
   Deliver: "agents link unlink status plan sync",
   Manage: "open list show restore remove trash prune moved",
   Update: "outdated update rollback",
-  Check: "verify doctor audit",
+  Check: "waiting verify doctor audit",
   Run: "serve run tools tool hook",
   Configure: "config credentials login logout permissions",
   Teams: "lock attest reviewers publishers",

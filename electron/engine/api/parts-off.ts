@@ -1,4 +1,4 @@
-import type { PartsOff } from "../../../shared/parts-off.ts";
+import type { PartKind, PartsOff } from "../../../shared/parts-off.ts";
 import type { Boundary } from "../../../shared/review.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
@@ -9,36 +9,42 @@ import { openInstalled } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { isApproved } from "../trust/boundaries.ts";
 
-type Part = Pick<Boundary, "id" | "kind" | "hash">;
+export type Part = Pick<Boundary, "id" | "hash"> & { kind: PartKind };
+
+/** What a version asks of a person, besides a yes to its files. */
+export interface Asked {
+  parts: Part[];
+  hasOptions: boolean;
+}
 
 /** Finding active content reads every file, so it is done once for each version. */
-const partsByContent = new Map<string, Part[]>();
+const askedByContent = new Map<string, Asked>();
 
-/** Undefined if its bytes are no longer those of the row. */
-async function partsOf(
+/** Undefined if its bytes no longer have this digest. */
+export async function askedBy(
   workspace: Workspace,
   slot: Slot,
   digest: string | null,
-): Promise<Part[] | undefined> {
+): Promise<Asked | undefined> {
   const key = JSON.stringify([refKey(slot), digest, slot.record?.approval?.placement]);
   // Settings can change a declared module's options, and so its hash, while its bytes stay.
-  if (slot.declared !== undefined || !partsByContent.has(key)) {
+  if (slot.declared !== undefined || !askedByContent.has(key)) {
     const opened = await openInstalled(workspace, slot);
     if (opened.snapshot.digest !== digest) {
       return undefined;
     }
-    const parts = examine(opened).boundaries.map(({ id, kind, hash }) => ({ id, kind, hash }));
-    partsByContent.set(key, parts);
+    const parts = examine(opened).boundaries.flatMap(({ id, kind, hash }) =>
+      kind === "member" ? [] : { id, kind, hash },
+    );
+    askedByContent.set(key, { parts, hasOptions: Boolean(opened.extension.options?.length) });
   }
-  return partsByContent.get(key);
+  return askedByContent.get(key);
 }
 
-function unapproved({ record }: Slot, parts: Part[]): PartsOff {
+function unapproved({ record }: Slot, { parts }: Asked): PartsOff {
   const off: PartsOff = {};
-  for (const part of parts) {
-    if (part.kind !== "member" && !isApproved(record, part)) {
-      off[part.kind] = (off[part.kind] ?? 0) + 1;
-    }
+  for (const { kind } of parts.filter((part) => !isApproved(record, part))) {
+    off[kind] = (off[kind] ?? 0) + 1;
   }
   return off;
 }
@@ -54,8 +60,8 @@ export async function withPartsOff(
   for (const row of rows) {
     const slot = row.status === "enabled" ? slots.get(refKey(row)) : undefined;
     try {
-      const parts = slot && (await partsOf(workspace, slot, row.digest));
-      marked.push(slot && parts ? { ...row, partsOff: unapproved(slot, parts) } : row);
+      const asked = slot && (await askedBy(workspace, slot, row.digest));
+      marked.push(slot && asked ? { ...row, partsOff: unapproved(slot, asked) } : row);
     } catch (error) {
       // It broke since it was listed, which the next list says.
       expectedFailure(error);

@@ -145,11 +145,21 @@ export async function subjectsOf(
   return subjects;
 }
 
+/** A sync removes what is left of a delivery, but for what is in conflict. */
+function blockedVerdict({ state, reason, hint }: Blocker, steps: PlanStep[]): Verdict {
+  const own = steps.filter(({ extension }) => extension !== undefined);
+  const conflict = own.find(({ action }) => action === "conflict");
+  if (conflict !== undefined) {
+    const stays = faultOfStep(conflict).message;
+    return { state, reason: `${reason} ${stays}`, hint: conflict.hint ?? hint };
+  }
+  const left = own.length > 0 ? " What was delivered is still there, until a sync removes it." : "";
+  return { state, reason: reason + left, hint };
+}
+
 function verdictOf({ agent, blocker, hooksOff, shortfall }: Subject, steps: PlanStep[]): Verdict {
   if (blocker !== undefined) {
-    const isLeft = steps.some(({ extension }) => extension !== undefined);
-    const left = isLeft ? " What was delivered is still there, until a sync removes it." : "";
-    return { state: blocker.state, reason: blocker.reason + left, hint: blocker.hint };
+    return blockedVerdict(blocker, steps);
   }
   const conflict = steps.find(({ action }) => action === "conflict");
   if (conflict !== undefined) {

@@ -10,20 +10,21 @@ import { onNotice } from "../base/notices.ts";
 import { openWorkspace } from "../base/workspace.ts";
 import { readTrash } from "../state/workspace/trash.ts";
 import { deliveryFaults } from "./faults.ts";
-import { planDelivery } from "./plan.ts";
+import { deliveryStatuses, planDelivery } from "./plan.ts";
 import { linkAgent, syncDeliveries, syncIfLinked, unlinkAgent } from "./sync.ts";
 
 const TIDY = ".claude/skills/tidy";
 const INSTALLED = ".codeagent/skills/tidy/SKILL.md";
 
-async function committed(edits = {}) {
+async function committed(edits = {}, untracked: Record<string, string> = {}) {
   const root = writeFiles(scratchFolder(), { ".gitignore": ".codeagent\n" });
   git(root, "init");
   const workspace = openWorkspace(root);
-  await install(workspace, skillFolder("tidy"));
+  await install(workspace, skillFolder("tidy", untracked));
   await linkAgent(workspace, "claude");
   const copy = writeFiles(join(root, TIDY), edits);
-  git(root, "add", "--force", ".gitignore", TIDY);
+  const leftOut = Object.keys(untracked).map((path) => `:!${TIDY}/${path}`);
+  git(root, "add", "--force", ".gitignore", TIDY, ...leftOut);
   git(root, "commit", "-m", "Track it");
   const notices = [];
   onNotice((notice) => notices.push(notice));
@@ -54,6 +55,18 @@ test.each([
   expect(await deliveryFaults(workspace)).toMatchObject([{ code: "delivery-stale" }]);
   await syncDeliveries(workspace);
   expect(existsSync(copy)).toBe(false);
+});
+
+test("status promises no removal of a part that git has brought back", async () => {
+  const { workspace, root, copy } = await committed({}, { "notes.md": "Not tracked." });
+  await disableExtensions(workspace, ["tidy"]);
+  git(root, "checkout", ".");
+  const [status] = await deliveryStatuses(workspace);
+  expect(status.reason).toContain("agents go on loading those");
+  expect(status.reason).not.toContain("a sync removes it");
+  expect(status.hint).toContain("git rm -r");
+  await syncDeliveries(workspace);
+  expect(existsSync(join(copy, "SKILL.md"))).toBe(true);
 });
 
 test("so does unlink", async () => {
