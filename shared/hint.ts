@@ -55,7 +55,8 @@ export type Command =
   | "trash"
   | "trust"
   | "update"
-  | "verify";
+  | "verify"
+  | "waiting";
 
 /** A word as it is, or a blank that the user fills in, such as `<source>`. */
 export type Word = string | { blank: string };

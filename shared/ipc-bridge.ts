@@ -18,6 +18,7 @@ export type MenuCommand =
   | "show-agents"
   | "show-permissions"
   | "show-activity"
+  | "show-waiting"
   | "check-updates"
   | "find"
   | "toggle-composer";

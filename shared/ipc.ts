@@ -8,6 +8,7 @@ import { importRows } from "./calls/imports.ts";
 import { permissionRows } from "./calls/permissions.ts";
 import { runRows } from "./calls/runs.ts";
 import { teamRows } from "./calls/team.ts";
+import { waitingRows } from "./calls/waiting.ts";
 import { workspaceRows } from "./calls/workspaces.ts";
 
 /**
@@ -25,6 +26,7 @@ export const calls = {
   ...teamRows,
   ...permissionRows,
   ...healthRows,
+  ...waitingRows,
 };
 
 export type CallName = keyof typeof calls;

@@ -62,6 +62,7 @@ export function installMenu(actions: MenuActions): void {
     command("show-agents", "Agents", "CmdOrCtrl+3"),
     command("show-permissions", "Permissions", "CmdOrCtrl+4"),
     command("show-activity", "Activity", "CmdOrCtrl+5"),
+    command("show-waiting", "Waiting", "CmdOrCtrl+6"),
     command("toggle-composer", "Composer", "CmdOrCtrl+J"),
     SEPARATOR,
     {

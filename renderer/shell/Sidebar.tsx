@@ -1,19 +1,30 @@
-import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AppState } from "../../shared/ipc-results.ts";
 import { formatNumber } from "../../shared/wording.ts";
 import type { Installed } from "../../shared/workspace.ts";
-import { needsAttention } from "../extensions/filter-rows.ts";
 import { showPanel, useNavigation } from "../state/navigation-store.ts";
 import { SealMark } from "../ui/SealMark.tsx";
 import { shortcutLabel } from "../ui/shortcut.ts";
+import { useQueue, useQueueUpdates } from "../waiting/queue-store.ts";
 import { PANELS, type PanelEntry } from "./panels.tsx";
 import { WorkspaceSwitcher } from "./WorkspaceSwitcher.tsx";
 import "./Sidebar.css";
 
+function WaitingCount(): ReactNode {
+  const reply = useQueue();
+  if (reply.step === "failed") {
+    return (
+      <span className="sidebar-attention">
+        !<span className="visually-hidden">could not be read</span>
+      </span>
+    );
+  }
+  const amount = reply.step === "ready" ? reply.value.waiting.length : 0;
+  return amount > 0 && <span className="sidebar-attention">{formatNumber(amount)}</span>;
+}
+
 function PanelLink({ panel, rows }: { panel: PanelEntry; rows: Installed[] }): ReactNode {
   const isCurrent = useNavigation((navigation) => navigation.panel === panel.id);
-  const attention = rows.filter(needsAttention).length;
   return (
     <button
       type="button"
@@ -24,13 +35,7 @@ function PanelLink({ panel, rows }: { panel: PanelEntry; rows: Installed[] }): R
     >
       <panel.icon />
       <span className="sidebar-link-title">{panel.title}</span>
-      {attention > 0 && (
-        <span className="sidebar-attention">
-          <TriangleAlert />
-          {formatNumber(attention)}
-          <span className="visually-hidden">{attention === 1 ? "needs" : "need"} attention</span>
-        </span>
-      )}
+      {panel.id === "waiting" && <WaitingCount />}
       {rows.length > 0 && (
         <span className="sidebar-count">
           {formatNumber(rows.length)}
@@ -42,6 +47,7 @@ function PanelLink({ panel, rows }: { panel: PanelEntry; rows: Installed[] }): R
 }
 
 export function Sidebar({ state }: { state: AppState }): ReactNode {
+  useQueueUpdates(state);
   return (
     <aside className="sidebar">
       <div className="sidebar-brand">

@@ -46,6 +46,7 @@ const MENU_COMMANDS: Record<MenuCommand, () => void> = {
   "show-agents": () => showPanel("agents"),
   "show-permissions": () => showPanel("permissions"),
   "show-activity": () => showPanel("activity"),
+  "show-waiting": () => showPanel("waiting"),
   "check-updates": checkAndReport,
   find,
   "toggle-composer": toggleComposer,

@@ -1,4 +1,4 @@
-import { Bot, History, type LucideIcon, ShieldCheck } from "lucide-react";
+import { Bot, History, Inbox, type LucideIcon, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AppState } from "../../shared/ipc-results.ts";
 import { ActivityPanel } from "../activity/ActivityPanel.tsx";
@@ -8,6 +8,7 @@ import { PermissionsPanel } from "../permissions/PermissionsPanel.tsx";
 import { KINDS } from "../review/kinds.ts";
 import type { PanelId } from "../state/navigation-store.ts";
 import type { Shortcut } from "../ui/shortcut.ts";
+import { WaitingPanel } from "../waiting/WaitingPanel.tsx";
 
 export interface PanelEntry {
   id: PanelId;
@@ -53,5 +54,12 @@ export const PANELS: PanelEntry[] = [
     icon: History,
     shortcut: { key: "5" },
     render: (state) => <ActivityPanel state={state} />,
+  },
+  {
+    id: "waiting",
+    title: "Waiting",
+    icon: Inbox,
+    shortcut: { key: "6" },
+    render: (state) => <WaitingPanel state={state} />,
   },
 ];

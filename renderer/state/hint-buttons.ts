@@ -122,6 +122,7 @@ const BUTTONS: Record<Command, Maker> = {
   update: page(),
   validate: TERMINAL,
   verify: ({ words }) => (words.length === 0 ? { label: "Verify", run: verify } : undefined),
+  waiting: panel("waiting", "Waiting"),
 };
 
 function isElsewhere({ workspace }: Action, { workspace: open }: Known): boolean {

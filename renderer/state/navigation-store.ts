@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { ExtensionKind, ExtensionRef } from "../../shared/extension.ts";
 
-export type PanelId = ExtensionKind | "agents" | "permissions" | "activity";
+export type PanelId = ExtensionKind | "agents" | "permissions" | "activity" | "waiting";
 
 export type Shelf = "installed" | "built-in" | "discover";
 

@@ -1,3 +1,4 @@
+import { suggest } from "../../shared/hint.ts";
 import { installedRows } from "../state/app-store.ts";
 import { showToast } from "../state/toast-store.ts";
 import { summariseChecks } from "./check-summary.ts";
@@ -11,15 +12,15 @@ export async function checkAndReport(): Promise<void> {
     const { message, hint } = checks.error;
     showToast({ tone: "danger", message: `Could not check. ${message}`, hint });
   } else if (checks.step === "checked") {
-    const summary = summariseChecks(installedRows().map((row) => checkOf(checks, row)));
+    const results = installedRows().map((row) => checkOf(checks, row));
+    const summary = summariseChecks(results);
     if (summary === "") {
       showToast({ tone: "info", message: "Nothing here follows a source that can change." });
     } else {
-      showToast({
-        tone: "info",
-        message: `${summary}.`,
-        hint: "See Installed, in Skills and Plugins.",
-      });
+      const hint = results.some((check) => check?.status === "outdated")
+        ? suggest("Updates wait for your review.", "waiting", "--updates")
+        : "See Installed, in Skills and Plugins.";
+      showToast({ tone: "info", message: `${summary}.`, hint });
     }
   }
 }

@@ -14,10 +14,11 @@ const Invocation = Type.Union([
 export const runRows = {
   /** Starts nothing. */
   getServerTest: call(ServerRef).gives<ServerTest>(),
-  startServer: call(ServerRef).gives<null>(),
+  /** It may learn that the server needs a sign-in. */
+  startServer: changes(ServerRef).gives<null>(),
   stopServer: call(ServerRef).gives<null>(),
   /** Raises the native confirmation. `hash` is that of the list on screen. */
-  approveTools: call(
+  approveTools: changes(
     Type.Object(
       {
         ref: Ref,

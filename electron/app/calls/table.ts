@@ -9,6 +9,7 @@ import { permissionCalls } from "./permissions.ts";
 import { runCalls } from "./runs.ts";
 import { signInCalls } from "./sign-in.ts";
 import { teamCalls } from "./team.ts";
+import { waitingCalls } from "./waiting.ts";
 import { workspaceCalls } from "./workspaces.ts";
 
 const HANDLERS: Handlers = {
@@ -21,6 +22,7 @@ const HANDLERS: Handlers = {
   ...teamCalls,
   ...permissionCalls,
   ...healthCalls,
+  ...waitingCalls,
 };
 
 export async function answer<Name extends CallName>(

@@ -40,7 +40,7 @@ export class Session {
   #watching: Promise<StopWatching> | undefined;
   /** Worked out while the window opens. Undefined once it is taken, or a newer one is begun. */
   #firstState: Promise<AppState> | undefined;
-  #refreshing: Promise<unknown> = Promise.resolve();
+  #refreshing: Promise<AppState | undefined> = Promise.resolve(undefined);
   #following: Promise<unknown> = Promise.resolve();
 
   /** Starts in the given folder, else where the user last was, else in Personal. */
@@ -110,6 +110,12 @@ export class Session {
     });
     this.#refreshing = refreshed.catch(() => undefined);
     return refreshed;
+  }
+
+  /** The newest list, so that what follows from it need not hash everything again. */
+  async rowsShown({ root }: Workspace): Promise<AppState["extensions"] | undefined> {
+    const state = await this.#refreshing;
+    return state?.workspace.root === root && !state.error ? state.extensions : undefined;
   }
 
   /** For when something may have changed outside the window. The state does not wait for a sync. */

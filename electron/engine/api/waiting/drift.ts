@@ -67,7 +67,12 @@ export async function deliveryWaits(workspace: Workspace, rows: Installed[]): Pr
     });
   if (steps.length > waits.length) {
     const behind = count(steps.length - waits.length, "delivery differs", "deliveries differ");
-    waits.push({ name, reason: "unsynced", message: `${behind} from what is approved.`, hint: SYNC });
+    waits.push({
+      name,
+      reason: "unsynced",
+      message: `${behind} from what is approved.`,
+      hint: SYNC,
+    });
   }
   return waits;
 }

@@ -9,6 +9,7 @@ import { type LeftOff, noteLeftOff } from "../../state/left-off.ts";
 import { meanwhile, wasRevoked } from "../../trust/blocker.ts";
 import { isApproved } from "../../trust/boundaries.ts";
 import { SlotIndex } from "../../trust/find.ts";
+import { inspectSlot } from "../../trust/list.ts";
 import { askedBy, type Part } from "../parts-off.ts";
 import type { Need } from "./need.ts";
 
@@ -53,9 +54,15 @@ export function partNeeds(
     }
   }
   if (undecided.length > 0) {
-    waiting.push({ ...needOf(record, undecided, "will not run without your approval."), canLeaveOff: true });
+    waiting.push({
+      ...needOf(record, undecided, "will not run without your approval."),
+      canLeaveOff: true,
+    });
   }
-  return { waiting, leftOff: decided.length > 0 ? [needOf(record, decided, "will stay off.")] : [] };
+  return {
+    waiting,
+    leftOff: decided.length > 0 ? [needOf(record, decided, "will stay off.")] : [],
+  };
 }
 
 /** Takes the unapproved parts of these extensions out of the queue, until their hashes change. */
@@ -64,8 +71,8 @@ export async function leaveOff(workspace: Workspace, names: string[]): Promise<v
   const chosen: LeftOff = {};
   for (const slot of names.map((name) => index.require(name))) {
     const { record } = slot;
-    const digest = record?.enabled ? record.approval?.digest : undefined;
-    const asked = digest === undefined ? undefined : await askedBy(workspace, slot, digest);
+    const { status, digest } = await inspectSlot(workspace, slot);
+    const asked = status === "enabled" ? await askedBy(workspace, slot, digest) : undefined;
     const off = asked?.parts.filter((part) => !isApproved(record, part)) ?? [];
     if (record === undefined || off.every((part) => guardNote(record, part) !== undefined)) {
       throw new Refusal(

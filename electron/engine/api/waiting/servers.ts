@@ -1,11 +1,6 @@
 import { suggest } from "../../../../shared/hint.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
-import {
-  type Approved,
-  approvedServers,
-  type Sealed,
-  type Server,
-} from "../../trust/approved.ts";
+import { type Approved, approvedServers, type Sealed, type Server } from "../../trust/approved.ts";
 import { readApprovedTools } from "../../trust/approved-tools.ts";
 import { requireSaved } from "../../trust/credentials.ts";
 import { unmetOptions } from "../../trust/options.ts";
