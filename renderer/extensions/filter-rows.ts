@@ -2,7 +2,7 @@ import type { Installed } from "../../shared/workspace.ts";
 import type { ListFilter, StatusFilter } from "../state/navigation-store.ts";
 import { filterByWords } from "../ui/word-filter.ts";
 
-export function needsAttention({ status, standing: selection }: Installed): boolean {
+function needsAttention({ status, standing: selection }: Installed): boolean {
   if (status === "enabled") {
     return selection?.state === "blocked" || selection?.state === "shadowed";
   }

@@ -1,10 +1,21 @@
-import { suggest } from "../../shared/hint.ts";
+import type { UpdateCheck } from "../../shared/discovery.ts";
+import { type Hint, suggest } from "../../shared/hint.ts";
 import { installedRows } from "../state/app-store.ts";
+import { useNavigation } from "../state/navigation-store.ts";
 import { showToast } from "../state/toast-store.ts";
 import { summariseChecks } from "./check-summary.ts";
 import { checkOf, checkUpdates, useChecks } from "./checks-store.ts";
 
-/** For the menu, which works where the rows and their results are out of sight. */
+function whereToSee(results: (UpdateCheck | undefined)[]): Hint | undefined {
+  const has = (status: UpdateCheck["status"]): boolean =>
+    results.some((check) => check?.status === status);
+  if (has("outdated") && useNavigation.getState().panel !== "waiting") {
+    return suggest("Updates wait for your review.", "waiting", "--updates");
+  }
+  return has("unknown") ? "Installed, in Skills and Plugins, says why a check failed." : undefined;
+}
+
+/** For the menu and the queue, which work where the rows and their results are out of sight. */
 export async function checkAndReport(): Promise<void> {
   await checkUpdates();
   const checks = useChecks.getState();
@@ -17,10 +28,7 @@ export async function checkAndReport(): Promise<void> {
     if (summary === "") {
       showToast({ tone: "info", message: "Nothing here follows a source that can change." });
     } else {
-      const hint = results.some((check) => check?.status === "outdated")
-        ? suggest("Updates wait for your review.", "waiting", "--updates")
-        : "See Installed, in Skills and Plugins.";
-      showToast({ tone: "info", message: `${summary}.`, hint });
+      showToast({ tone: "info", message: `${summary}.`, hint: whereToSee(results) });
     }
   }
 }
