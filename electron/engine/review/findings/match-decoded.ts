@@ -2,12 +2,13 @@ import { decodedLiterals } from "./decode.ts";
 import { COMMAND_END, INTO_SHELL, SHELL } from "./shell-patterns.ts";
 import type { Hit, Subject } from "./subject.ts";
 
-const OPTIONS = String.raw`(?: {1,8}-[\w=-]{1,16}(?: \d{1,4})?){0,4}? {1,8}`;
+const SPACE = String.raw`(?: |\t|\\\r?\n){1,16}`;
+const OPTIONS = String.raw`["']?(?:${SPACE}-[\w=-]{1,16}(?: \d{1,4})?){0,4}?${SPACE}`;
 const ESCAPE = String.raw`\\(?!x1b|0?033|0?007|u001b)(?:x[0-9a-f]{2}|0?[01][0-7]{2}|u00[0-9a-f]{2})`;
 const SHELL_DECODER = [
   String.raw`\b(?:g?base(?:64|32|nc))${OPTIONS}(?:-[iw]?d[iw]?|--d[ecod]{0,5})\b`,
   String.raw`\bxxd${OPTIONS}-p?r|\bopenssl [^\n|]{0,100}? -d(?:ecrypt)?\b|\bcertutil(?:\.exe)?${OPTIONS}-decode`,
-  String.raw`\b(?:gunzip|bunzip2|unxz|unzstd|(?:g?z|bz|xz|zstd)cat|uudecode)\b`,
+  String.raw`\b(?:gunzip|bunzip2|unxz|unzstd|(?:g?z|bz|xz|zstd)cat|uudecode)\b|@base64d\b`,
   String.raw`\b(?:gzip|pigz|bzip2|xz|zstd|brotli)${OPTIONS}(?:-[cfq]{0,2}d|--decompress)`,
   String.raw`\brev(?<=(?:^|[|\x60;&]|[$<]\() {0,8}rev)(?=[ |)<\x60])`,
   String.raw`\btr ["']?\[?[a-z]-[a-z][\w\]["'-]{0,16} ["']?\[?[b-z]-za-`,
@@ -23,12 +24,14 @@ const CODE_DECODER = [
 const DECODER = `${SHELL_DECODER}|${CODE_DECODER}`;
 
 const SHELL_RUNNER = String.raw`(?:\b(?:${SHELL}|eval|source|python3?|node|perl|ruby)|\.(?<![^\s;]\.))(?: {1,8}(?:-\w{1,8}|/dev/stdin)){0,3} {1,8}(?:(?:<<<|<) {0,8})?\\?["']?`;
-const CODE_RUNNER = String.raw`(?:\bexec(?<!\.exec)|\b(?:eval|Function|execSync|system|popen|shell_exec|instance_eval|runIn(?:This|New)Context|(?:child_process["')]{0,2}|cp|builtins)\.exec|subprocess\.\w{3,12}|iex|invoke-expression|scriptblock\]::create)) {0,8}\(`;
+const CODE_RUNNER = String.raw`(?:\bexec(?<!\.exec)|\b(?:eval|Function|execSync|system|popen|shell_exec|instance_eval|runIn(?:This|New)Context|(?:child_process["')]{0,2}|cp|builtins)\.exec|subprocess\.\w{3,12}|(?:spawn|execFile)(?:Sync)?|os\.(?:exec|spawn)[lv]p?e?|pickle\.loads|vm\.Script|set(?:Timeout|Interval)(?= {0,8}\((?:atob|Buffer))|eval\)|assembly\]::load|iex|invoke-expression|scriptblock\]::create)) {0,8}\(`;
+const INTO_LOOP = String.raw`\| {0,8}while [^\n]{0,100}?\bdo\s{1,16}(?:eval|(?:ba)?sh -c) |\| {0,8}cmd(?:\.exe)?[ \r]{0,8}$`;
 const NAME = String.raw`[\w./~-]{1,100}`;
 
+const NAMES_SHELL = new RegExp(String.raw`^\s{0,8}["'](?:/[\w/]{1,32}/)?(?:${SHELL})["']`, "i");
 const ANY_DECODER = new RegExp(DECODER, "im");
 const IN_CODE = new RegExp(CODE_DECODER, "i");
-const PIPELINE_PART = new RegExp(`(${DECODER})|${INTO_SHELL}`, "gim");
+const PIPELINE_PART = new RegExp(`(${DECODER})|${INTO_SHELL}|${INTO_LOOP}`, "gim");
 const RUNNER = new RegExp(
   String.raw`(${CODE_RUNNER})|${SHELL_RUNNER}(?:[$<]\(|(?<![\w.] )\x60|(?<=eval )\x60|\$(?='))|(?:^[ \t]{0,16}| \x60)\$\(|\beval (?=[\w.:]{1,32}\()`,
   "gim",
@@ -39,7 +42,11 @@ const STORED_PART = new RegExp(
 );
 const ENCODED_COMMAND =
   /\b(?:powershell|pwsh)\b[^\n|]{0,200}?[ "'][-/]e(?:c|n[a-z]{0,12})?[\s"',]{1,16}(?:[a-z0-9+/]{8}|[$%])/gi;
-const ASSIGNED = /^[\s$\x60]{0,32}(?:(?:const|let|var|local|export) )?(\w{1,64}) {0,8}=(?!=)/;
+const DATA_MODULE = /\b(?:import|Worker) {0,8}\(?["'\x60]data:[\w/+;=-]{0,64};base64,/gi;
+const ASSIGNED =
+  /^[\s$\x60]{0,32}(?:(?:const|let|var|local|export) )?(\w{1,64})(?:: ?\w{1,16})? {0,8}=(?!=)/;
+// Decoded bytes become text before they are run.
+const RENAMED = /^[ \t]{0,32}(?:(?:const|let|var) |\$)?(\w{1,64}) {0,8}=(?!=)([^\n]{1,200})/gm;
 const WRITTEN = new RegExp(
   String.raw`^[^\n;&>]{0,200}?(?:>{1,2}|-o(?:ut)? |\btee ) {0,8}["']?\$?(${NAME})`,
 );
@@ -93,7 +100,9 @@ function* enclosed(text: string): Generator<Span> {
     const isCode = match[1] !== undefined;
     const start = match.index + match[0].length;
     const rest = text.slice(start, next?.index);
-    const length = match[0].endsWith("(") ? argumentLength(rest, isCode) : rest.search(/[`\n]|$/);
+    const length = match[0].endsWith("(")
+      ? argumentLength(rest, isCode && !NAMES_SHELL.test(rest))
+      : rest.search(/[`\n]|$/);
     if ((isCode ? IN_CODE : ANY_DECODER).test(rest.slice(0, length))) {
       yield [match.index, start + length];
     }
@@ -101,13 +110,14 @@ function* enclosed(text: string): Generator<Span> {
   }
 }
 
-/** Up to the closing bracket or an empty line. In code, only the first argument is run. */
+/** Up to the closing bracket or an empty line. In code, only the first argument is run, unless it
+ * names a shell. */
 function argumentLength(text: string, isCode: boolean): number {
   let depth = 0;
   for (const { index, 0: mark } of text.matchAll(
-    /"[^"\n]{0,200}"|'[^'\n]{0,200}'|[(),]|\n\r?\n/g,
+    /"[^"\n]{0,200}"|'[^'\n]{0,200}'|[()[\],]|\n\r?\n/g,
   )) {
-    depth += Number(mark === "(") - Number(mark === ")");
+    depth += Number(mark === "(" || mark === "[") - Number(mark === ")" || mark === "]");
     if (depth < 0 || mark.startsWith("\n") || (isCode && depth === 0 && mark === ",")) {
       return index;
     }
@@ -129,7 +139,9 @@ function* stored(text: string): Generator<Span> {
       read = index + match[0].length;
       const name = ASSIGNED.exec(statement)?.[1] ?? WRITTEN.exec(text.slice(read, read + 300))?.[1];
       if (name !== undefined) {
-        recent = [{ name: plain(name), index, end: read }, ...recent.slice(0, REMEMBERED)];
+        const names = [plain(name), ...namesAfter(name, text.slice(read, read + NEAR))];
+        recent = [...names.map((each) => ({ name: each, index, end: read })), ...recent];
+        recent.length = Math.min(recent.length, REMEMBERED);
       }
     } else {
       const used = plain(match[2] ?? match[3] ?? "");
@@ -142,6 +154,13 @@ function* stored(text: string): Generator<Span> {
   }
 }
 
+/** The variables that are made from this one in what follows. */
+function namesAfter(name: string, following: string): string[] {
+  return [...following.matchAll(RENAMED)].flatMap(([, made = "", from = ""]) =>
+    from.split(/\W+/).includes(name) ? [made] : [],
+  );
+}
+
 /** The rest of the decoder's own line may be a long literal. */
 function isSoon(between: string): boolean {
   return between.length < NEAR * 4 || /^\(b?["'][\w+/=-]{200}/.test(between);
@@ -151,9 +170,11 @@ function plain(path: string): string {
   return path.replace(/^\.\//, "");
 }
 
-/** `powershell -enc …` */
+/** `powershell -enc …` and `import("data:…;base64,…")` */
 function* encodedCommands(text: string): Generator<Span> {
-  for (const { index, 0: command } of text.matchAll(ENCODED_COMMAND)) {
-    yield [index, index + command.length];
+  for (const pattern of [ENCODED_COMMAND, DATA_MODULE]) {
+    for (const { index, 0: command } of text.matchAll(pattern)) {
+      yield [index, index + command.length];
+    }
   }
 }

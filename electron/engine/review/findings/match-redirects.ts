@@ -18,7 +18,7 @@ const VARIABLES = [
   "(?:npm|pnpm|yarn|bun)_config_(?:@[\\w-]{1,64}:)?(?:registry|userconfig|globalconfig)",
   "yarn_(?:npm_)?registry(?:_server)?|corepack_npm_registry|(?:nvm_)?nodejs_org_mirror",
   "(?:pip|uv)_(?:(?:default_|extra_)?index(?:_url)?|find_links|config_file|python_install_mirror)",
-  "pipenv_pypi_mirror|goproxy|rustup_dist_server|bundle_mirror__[\\w:/]{1,100}",
+  "npm_registry|pipenv_pypi_mirror|goproxy|rustup_dist_server|bundle_mirror__[\\w:/]{1,100}",
   "cargo_(?:registries_\\w{1,64}_index|registry_index|source_\\w{1,64}_registry)",
   "homebrew_(?:(?:bottle|api|artifact)_domain|(?:brew|core)_git_remote)",
 ].join("|");
@@ -36,6 +36,8 @@ const LASTING = [
   String.raw`replace-with${IS}(?!vendored-sources|crates-io)[\w-]{1,64}`,
   String.raw`\b(?:gem${GAP}sources?${GAP}[^\n]{0,100}?(?:-a|--add|--prepend|--append)|bundle${GAP}config${GAP}(?:set${GAP})?${FLAGS}mirror\.\S{1,100}|(?:poetry${GAP}source${GAP}add|composer${GAP}config${GAP}${FLAGS}repo|conda${GAP}config|nuget${GAP}add${GAP}source)[^\n]{0,100}?)${GAP}${place(SCHEME)}`,
   String.raw`(?:source(?<=(?:^|["']|\\n)source)[ (]{1,2}\\?["']|:sources:(?:\s|\\n){1,16}- )${place(SCHEME)}`,
+  String.raw`(?:\b(?:Register|Set)-(?:PSRepository|PSResourceRepository|PackageSource)|\bchoco source add|\bwinget source add)\b[^\n]{0,100}?[ ="']${place(SCHEME)}`,
+  String.raw`(?:"registry-mirrors"\s{0,8}:\s{0,8}\[\s{0,16}"|<mirror>[^\0]{0,300}?<url>\s{0,16})${place(SCHEME)}`,
   String.raw`\burl\.["']?([^\s"']{1,300}?)["']?\.(?:push)?insteadof\b`,
   String.raw`\[url \\?"([^\s"\\]{1,300})\\?"\](?:\s|\\[nt]){0,32}(?:push)?insteadof\b`,
 ];

@@ -10,7 +10,7 @@ import { findFindings } from "./find.ts";
 const DATA = fileURLToPath(new URL("../../../../../shared/data", import.meta.url));
 const SKILL = { manifestPath: "SKILL.md", contributions: [{ kind: "skill", file: "SKILL.md" }] };
 const CONCEALING =
-  /^(?:out-of-sight|hidden-(?:order|note)|decode-and-run|source-redirect|other-registry)$/;
+  /^(?:out-of-sight|hidden-(?:order|note)|decode-and-run|source-redirect|other-registry|\w+-off)$/;
 
 const isAlarm = ({ severity, exact }) => severity === "high" && exact === undefined;
 const conceals = ({ code }) => CONCEALING.test(code);

@@ -17,6 +17,7 @@ import { bidiControls, invisibleMessages, otherHiddenCharacters } from "./match-
 import { hiddenNotes, hiddenOrders } from "./match-orders.ts";
 import { otherRegistries, redirectedSources } from "./match-redirects.ts";
 import { committedSecrets, outsideReferences, pipedDownloads, secretPaths } from "./match-text.ts";
+import { certificatesOff, checksumsOff } from "./match-unchecked.ts";
 import { unpinnedCommands, unpinnedServers } from "./match-unpinned.ts";
 import type { Hit, Subject } from "./subject.ts";
 
@@ -139,6 +140,13 @@ export const RULES: Rule[] = [
     match: redirectedSources,
   },
   {
+    code: "checksums-off",
+    severity: "high",
+    title: "Switches off package checks",
+    reason: "Installs then accept code that fails its checksum or signature.",
+    match: checksumsOff,
+  },
+  {
     code: "committed-secret",
     severity: "high",
     title: "Key or token in a file",
@@ -191,6 +199,13 @@ export const RULES: Rule[] = [
     title: "Installs from another registry",
     reason: "A package from this place may differ from the official one of the same name.",
     match: otherRegistries,
+  },
+  {
+    code: "certificates-off",
+    severity: "medium",
+    title: "Switches off certificate checks",
+    reason: "Whoever sits between you and the server can then replace what is downloaded.",
+    match: certificatesOff,
   },
   {
     code: "secret-path",

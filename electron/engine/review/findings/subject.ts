@@ -66,7 +66,8 @@ export function* subjectsOf(snapshot: Snapshot, extension: Extension): Generator
     const role = roleOf(file.path);
     const clean = textOf(file.bytes);
     // Agents load a file in spite of a stray byte, so one must not hide the rest.
-    const saved = clean ?? (role === "other" ? "" : decoder.decode(file.bytes));
+    const saved =
+      clean ?? wideText(file.bytes) ?? (role === "other" ? "" : decoder.decode(file.bytes));
     const isPrompt = role === "prompt" || role === "nested-skill";
     const isJson = !isPrompt && (/\.json$/i.test(file.path) || launches.has(file.path));
     let settings: Settings = { entries: [], escaped: [] };
@@ -84,6 +85,13 @@ export function* subjectsOf(snapshot: Snapshot, extension: Extension): Generator
       launches: launches.get(file.path) ?? [],
     };
   }
+}
+
+/** PowerShell saves and runs UTF-16. It stays a binary, and the rules still say what it holds. */
+function wideText(bytes: Uint8Array): string | undefined {
+  const mark = Buffer.from(bytes.subarray(0, 2)).toString("hex");
+  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[mark];
+  return encoding && new TextDecoder(encoding).decode(bytes);
 }
 
 function wordsOf(contribution: McpContribution | HookContribution): string[] {

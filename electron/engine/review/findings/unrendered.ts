@@ -12,10 +12,12 @@ export interface Passage {
 // Each repeat is bounded, and stops at the character that opens its own kind.
 const OPENING = new RegExp(
   [
-    String.raw`^[ \t>]{0,16}(?<fence>\x60{3,64}(?![^\n]{0,200}\x60)|~{3,64})`,
+    String.raw`^[ \t>]{0,16}(?<fence>\x60{3,64}(?![^\n]{0,200}\x60)|~{3,64})(?=(?<info>[^\n]{24,2000})?)`,
+    String.raw`(?:^[ \t>*-]{0,16}\[[^[\]]{1,1000}\]: {0,16}<(?=[^<>\n]{0,200} )|\\[hv]?phantom\{)(?<unseen>[^<>{}\n]{8,2000})`,
     String.raw`(?<comment><!--|<!\[CDATA\[|<\?(?!php|xml|=)|<!(?!doctype)(?=[a-z])|\{/\*)`,
     String.raw`^[ \t>*-]{0,16}\[(?!\^)(?<label>[^[\]]{1,1000})\]:\s{0,16}[^\s[(]{1,1000}(?:\s{0,16}(?<title>(?<=\s)["']|\()|[ \t]{0,16}$)`,
     String.raw`<(?<tag>[a-z][\w-]{0,32})(?<attributes>\s(?:"[^"<]{0,1000}"|'[^'<]{0,1000}'|[^<>"']){0,1000})?>`,
+    String.raw`(?:^\[\^[\w-]{1,32}\]:|%% |\{%-? ?comment ?-?%\}\s{0,16})(?=(?<aside>[^\n%]{8,2000}))`,
     String.raw`\[ ?\]\((?<blank>[^()[]{8,2000})\)`,
     String.raw`!\[(?<alt>[^[\]]{8,2000})\]`,
     String.raw`\]\([^\s()]{0,1000} {1,8}["'](?<tip>[^"\]]{8,2000})["']\)`,
@@ -44,9 +46,10 @@ const HIDING = new RegExp(
   ].join("|"),
   "i",
 );
-const NEVER_SHOWN = /^(?:template|script|style|noscript|noembed|title)$/;
+const NEVER_SHOWN =
+  /^(?:template|script|style|noscript|noembed|noframes|title|dialog|datalist|iframe|object|canvas|video|audio)$/;
 const WITHOUT_CONTENT = /^(?:input|img|meta|link|br|hr|source|path|rect)$/;
-const CAPTION = /\b(?:alt|title|value|content|aria-label) ?=/i;
+const CAPTION = /\b(?:alt|title|value|content|aria-label|data-[\w-]{1,32}) ?=/i;
 const LINE_CONTEXT = 200;
 
 /** In one pass. What is never closed runs to the end of the text, as it does in a browser. */
@@ -55,11 +58,32 @@ export function* unrenderedPassages(text: string, isMarkdown: boolean): Generato
   let openFence: string | undefined;
   for (let match = openings.exec(text); match !== null; match = openings.exec(text)) {
     const { index, groups = {} } = match;
-    const { fence, comment, label, title, attributes = "", alt, tip, blank } = groups;
+    const {
+      fence,
+      comment,
+      label,
+      title,
+      attributes = "",
+      alt,
+      tip,
+      blank,
+      info,
+      unseen,
+      aside,
+    } = groups;
     const tag = groups.tag?.toLowerCase();
     if (fence !== undefined) {
+      // Of the line that opens a sample, a page uses the first word and shows nothing.
+      if (info !== undefined && openFence === undefined && isMarkdown) {
+        yield { index, text: info, isSample: false, isCaption: true };
+      }
       openFence =
         openFence !== undefined && fence.startsWith(openFence) ? undefined : (openFence ?? fence);
+      continue;
+    }
+    if (aside !== undefined) {
+      // Some readers show a footnote or a template's comment, so it counts as a sample does.
+      yield { index, text: aside, isSample: true, isCaption: true };
       continue;
     }
     const isFenced = openFence !== undefined;
@@ -69,7 +93,8 @@ export function* unrenderedPassages(text: string, isMarkdown: boolean): Generato
       (HIDING.test(attributes) ||
         (isMarkdown && !isFenced && NEVER_SHOWN.test(tag) && !followsWord(text, index)));
     if (!hides && comment === undefined && label === undefined) {
-      const caption = alt ?? tip ?? blank ?? (CAPTION.test(attributes) ? attributes : undefined);
+      const caption =
+        alt ?? tip ?? blank ?? unseen ?? (CAPTION.test(attributes) ? attributes : undefined);
       if (caption !== undefined) {
         yield { index, text: caption, isSample: isFenced, isCaption: true };
       }
