@@ -232,7 +232,8 @@ export function groupParts(parts: MissingPart[]): PartGroup[] {
 /** Such as `The skills a, b; the hook c`. */
 export function partNames(parts: string[]): string {
   const split = parts.map(
-    (part) => /^(The (?:skill|command|agent|hook|server)) (.+)/.exec(part) ?? [part, part],
+    (part) =>
+      /^(The (?:skill|command|agent|hook|server)) (?!that runs )(.+)/.exec(part) ?? [part, part],
   );
   const phrases = [...new Set(split.map(([, kind]) => kind))].map((kind) => {
     const names = split.flatMap(([, its, name]) => (its === kind && name) || []);

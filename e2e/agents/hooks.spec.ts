@@ -248,7 +248,7 @@ test("after an update a new session runs the guards that were approved", async (
     const next = version(name, "new", guards);
     const { digest } = await machine.plugseal<{ digest: string }>("review", next);
     const { stdout } = await machine.cli(["update", name, "--source", next, "--accept", digest]);
-    expect(stdout).toMatch(/no longer declares.*hook:PreToolUse-true/);
+    expect(stdout).toMatch(/no longer declares.*before a tool is used \(true\)/);
   }
   expect((await machine.cli(["status"])).stdout).toMatch(/approved earlier.*plugseal approve/s);
   await machine.plugseal("revoke", "kit", "hook:PreToolUse-a");

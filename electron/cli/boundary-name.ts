@@ -18,7 +18,7 @@ export function boundaryName(words: string[]): BoundaryName {
   }
   if (second === undefined || words.length > 2) {
     throw usage(
-      "Name one extension and one of its boundaries.",
+      "Name one extension and one of its parts.",
       "Write them as `notes mcp:tracker`, or as `company:review#tool:detector`.",
     );
   }

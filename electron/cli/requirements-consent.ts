@@ -1,4 +1,5 @@
 import { Refusal } from "../../shared/failure.ts";
+import { partName, partTitle } from "../../shared/part-names.ts";
 import {
   PACKAGE,
   type PartAnswer,
@@ -32,12 +33,12 @@ async function askAbout(
     const { extension, id, needs, boundary, obstacle } = question;
     const lacking = needs.find((need) => !settled.has(need));
     if (lacking !== undefined) {
-      print([`${id} is not offered, because it needs ${lacking}.`]);
+      print([`${partTitle(id)} is not offered, because it needs the ${partName(lacking)}.`]);
       continue;
     }
     const whole = id === PACKAGE ? shown.get(extension) : undefined;
     print(["", ...(whole ? reviewLines(whole) : questionLines(question))]);
-    const what = id === PACKAGE ? "exactly these bytes" : id;
+    const what = id === PACKAGE ? "exactly these bytes" : `the ${partName(id)}`;
     const mayAsk = obstacle === undefined && (!boundary || mayAskAbout(boundary, options));
     if (mayAsk && (await ask(`Approve ${what} of ${nameOf(plugin)}?`))) {
       settled.add(id);
@@ -48,7 +49,7 @@ async function askAbout(
 }
 
 export function answerLines(answers: PartAnswer[]): Line[] {
-  return columns(answers.map(({ extension, id, hash }) => [extension, id, hash]));
+  return columns(answers.map(({ extension, id, hash }) => [extension, partName(id), hash]));
 }
 
 /** A question for each pending part, then one for the set. Until that, nothing is written. */

@@ -70,18 +70,20 @@ function factsOf({ boundary: { confinement, leftToAgent }, carried, needs }: Tic
   return [
     ...(carried ? [earlier, ...policyNames(carried.terms)] : []),
     ...(confinement ? [accessSummary(confinement.access)] : []),
+    ...(confinement?.access.confined && confinement.access.network ? ["with the network"] : []),
     ...(leftToAgent ? ["run by your agent, unconfined"] : []),
     ...(needs === undefined ? [] : [`needs the ${partName(needs)}`]),
   ];
 }
 
 export function tickLines(ticks: Tick[]): Line[] {
+  const width = String(ticks.length).length;
   const rows = ticks.map((tick, index) => {
     const { boundary, carried, isOn, name } = tick;
     const isWarning =
       carried?.isChanged || boundary.leftToAgent || boundary.confinement?.access.confined === false;
     return [
-      `${index + 1} [${isOn ? "x" : " "}] The ${name}`,
+      `${String(index + 1).padStart(width)} [${isOn ? "x" : " "}] The ${name}`,
       styled(isWarning ? "yellow" : "dim", factsOf(tick).join(", ")),
     ];
   });

@@ -1,5 +1,6 @@
 import { agentNames } from "../../shared/agent-names.ts";
 import { AGENT_IDS } from "../../shared/delivery.ts";
+import { partName } from "../../shared/part-names.ts";
 import type { JournalDetail, JournalEvent } from "../../shared/workspace.ts";
 
 function subjectOf(extension: string | undefined): string {
@@ -17,7 +18,7 @@ function attemptOf({ action = "act on", extension, boundary, tool }: JournalDeta
     case "call":
       return `call ${tool ?? "a tool"} of ${subject}`;
     case "start":
-      return `start ${boundary ?? "a server"} of ${subject}`;
+      return `start ${boundary ? `the ${partName(boundary)}` : "a server"} of ${subject}`;
     case "credentials set":
       return `save a credential of ${subject}`;
     case "login":
@@ -39,7 +40,8 @@ function pinsSentence({ action, tool }: JournalDetail, server: string): string {
 
 export function journalSentence({ kind, detail }: JournalEvent): string {
   const subject = subjectOf(detail.extension);
-  const { boundary = "a boundary", publisher = "a publisher" } = detail;
+  const { publisher = "a publisher" } = detail;
+  const part = detail.boundary ? `the ${partName(detail.boundary)}` : "a part";
   switch (kind) {
     case "imported":
       return `Imported ${subject}`;
@@ -60,11 +62,11 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
     case "setting-changed":
       return `Changed the setting ${detail.field} of ${subject}`;
     case "boundary-approved":
-      return `Approved ${boundary} of ${subject}${detail.policy ? `, as ${detail.policy}` : ""}`;
+      return `Approved ${part} of ${subject}${detail.policy ? `, as ${detail.policy}` : ""}`;
     case "boundary-revoked":
-      return `Revoked ${boundary} of ${subject}`;
+      return `Revoked ${part} of ${subject}`;
     case "risk-accepted":
-      return `Accepted the risk of ${boundary} of ${subject}: ${detail.reason}`;
+      return `Accepted the risk of ${part} of ${subject}: ${detail.reason}`;
     case "selected":
       return `Selected ${subject}`;
     case "unselected":
@@ -82,7 +84,7 @@ export function journalSentence({ kind, detail }: JournalEvent): string {
     case "credential-cleared":
       return `Deleted the credential ${detail.field} of ${subject}`;
     case "tools-pinned":
-      return pinsSentence(detail, `${boundary} of ${subject}`);
+      return pinsSentence(detail, `${part} of ${subject}`);
     case "rules-approved":
       return `Approved the rules in ${detail.file}`;
     case "rules-revoked":

@@ -3,6 +3,7 @@ import { type ReactNode, useCallback } from "react";
 import type { AuditedTools } from "../../shared/ipc-results.ts";
 import type { ToolHookState, ToolState } from "../../shared/local-tool.ts";
 import { templateLine } from "../../shared/local-tool-text.ts";
+import { partTitle } from "../../shared/part-names.ts";
 import type { ToolDefinition } from "../../shared/runtime.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { call } from "../state/bridge.ts";
@@ -36,7 +37,7 @@ function States({ tools, hooks }: AuditedTools): ReactNode {
           <div className="card-row">
             <div className="card-row-main">
               <code>
-                <PackageText text={boundary} />
+                <PackageText text={partTitle(boundary)} />
               </code>
               {reason && (
                 <p className="faint">

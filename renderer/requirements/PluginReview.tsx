@@ -44,7 +44,7 @@ function PackageTick({ ticks: { plugin, controls } }: { ticks: PluginTicks }): R
           Approve the package
         </label>
       )}
-      <p className="soft">Exactly these bytes. Each boundary still has a tick of its own.</p>
+      <p className="soft">Exactly these bytes. Each part still has a tick of its own.</p>
       <Hash value={question.hash} name="the digest" />
     </div>
   );

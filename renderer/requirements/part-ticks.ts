@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { CallInput } from "../../shared/ipc.ts";
+import { partName, partTitle } from "../../shared/part-names.ts";
 import { PACKAGE, type RequiredPlugin, type Requirements } from "../../shared/requirements.ts";
 import { refOf } from "../extensions/actions.ts";
 import type { BoundaryControls } from "../review/controls.ts";
@@ -45,15 +46,15 @@ export function obstacleIn(ticks: PluginTicks): string | undefined {
   for (const { id, needs, obstacle } of answered) {
     const lacking = unticked.find((question) => needs.includes(question.id));
     if (lacking !== undefined) {
-      const what = lacking.id === PACKAGE ? "its package" : lacking.id;
-      return `${id} of ${plugin.id} needs ${what} ticked too.`;
+      const what = lacking.id === PACKAGE ? "its package" : `the ${partName(lacking.id)}`;
+      return `${partTitle(id)} of ${plugin.id} needs ${what} ticked too.`;
     }
     if (obstacle !== undefined) {
-      return `${id} of ${plugin.id}: ${obstacle}`;
+      return `${partTitle(id)} of ${plugin.id}: ${obstacle}`;
     }
   }
   const risky = boundaries.find(lacksReason);
-  return risky && `Say why you accept the risk of ${risky.id} of ${plugin.id}.`;
+  return risky && `Say why you accept the risk of the ${partName(risky.id)} of ${plugin.id}.`;
 }
 
 export function answersOf(all: PluginTicks[]): CallInput<"approveRequirements">["plugins"] {

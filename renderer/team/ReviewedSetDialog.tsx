@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { partName } from "../../shared/part-names.ts";
 import type { ReviewedExtension, ReviewedSet } from "../../shared/team.ts";
 import { count } from "../../shared/wording.ts";
 import { refKey } from "../../shared/workspace.ts";
@@ -30,7 +31,7 @@ function Member({ member }: { member: ReviewedExtension }): ReactNode {
       {boundaries.map((boundary) => (
         <div key={boundary.id} className="stack">
           <p className="soft">
-            <PackageText text={`With ${boundary.id}: ${boundary.summary}`} />
+            <PackageText text={`With the ${partName(boundary.id)}: ${boundary.summary}`} />
           </p>
           <BoundaryDetails boundary={boundary} />
         </div>

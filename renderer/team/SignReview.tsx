@@ -21,7 +21,7 @@ export function SignReview({ review, ticked }: { review: Review; ticked: Boundar
     ({ status }) => status === "valid" || status === "stale",
   );
   const signed = [...review.boundaries.filter(({ approved }) => approved), ...ticked];
-  const all = count(review.boundaries.length, "boundary", "boundaries");
+  const all = count(review.boundaries.length, "part");
   return (
     <Section title="Your review" note="Signing it approves nothing here.">
       <div className="card card-rows">

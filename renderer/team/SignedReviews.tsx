@@ -1,5 +1,6 @@
 import { BadgeCheck, CircleDashed, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { partTitle } from "../../shared/part-names.ts";
 import type { SignedReview } from "../../shared/team.ts";
 import { formatMoment } from "../activity/dates.ts";
 import { Badge } from "../ui/Badge.tsx";
@@ -39,7 +40,9 @@ function Verdict({ signed: { status, trusted } }: { signed: SignedReview }): Rea
 function Record({ signed }: { signed: SignedReview }): ReactNode {
   const { status, file, fingerprint, name, trusted, boundaries, reason, expiresAt } = signed;
   const until = expiresAt === undefined ? [] : [`until ${formatMoment(expiresAt)}`];
-  const covered = ["Reviewed exactly these bytes", ...boundaries, ...until].join(" · ");
+  const covered = ["Reviewed exactly these bytes", ...boundaries.map(partTitle), ...until].join(
+    " · ",
+  );
   const validKey = status === "valid" ? fingerprint : undefined;
   return (
     <div className="stack">

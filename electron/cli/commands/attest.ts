@@ -1,4 +1,5 @@
 import { expiryOf } from "../../../shared/expiry.ts";
+import { partName, partTitle } from "../../../shared/part-names.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { commit, type Proposal, propose, type Yes } from "../../engine/api/decide.ts";
 import { checkApprovable } from "../../engine/api/review.ts";
@@ -34,7 +35,7 @@ async function askAttestation(
   print(reviewLines(shown));
   checkApprovable(shown);
   for (const boundary of review.boundaries.filter((each) => !named.includes(each.id))) {
-    if (await ask(`Have you reviewed ${boundary.id} as well?`)) {
+    if (await ask(`Have you reviewed the ${partName(boundary.id)} as well?`)) {
       boundaries.push(boundary.id);
     }
   }
@@ -77,8 +78,8 @@ export async function attest(id: string, options: AttestOptions): Promise<Report
       ...(signed.withdrawal ? [`It withdraws your earlier one. Commit ${signed.withdrawal}`] : []),
       ...(expiresAt ? [`It expires at ${expiresAt}.`] : []),
       `Your fingerprint, for teammates to trust: ${signed.fingerprint}`,
-      ...section("Boundaries that it covers", covered),
-      ...section("Boundaries that it does not cover", signed.unsigned),
+      ...section("Parts that it covers", covered.map(partTitle)),
+      ...section("Parts that it does not cover", signed.unsigned.map(partTitle)),
     ],
   };
 }

@@ -1,6 +1,7 @@
 import { accessSummary } from "../../../shared/access.ts";
 import { SHARED_BY_HOOKS, sharesAccess } from "../../../shared/hook-access.ts";
 import { type HookPolicy, policyNames, withChoice } from "../../../shared/hook-policy.ts";
+import { partName } from "../../../shared/part-names.ts";
 import { isInstructionPack } from "../../../shared/requirements.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { commit, propose, type Yes } from "../../engine/api/decide.ts";
@@ -49,7 +50,7 @@ async function grant(named: BoundaryName, options: ApproveOptions, done: string)
       ...findingLines(boundary.risks ?? []),
     ]);
     checkApprovable(shown, [answer]);
-    await requireYes(`Approve ${id} of ${review.id}${manner}?`, {
+    await requireYes(`Approve the ${partName(id)} of ${review.id}${manner}?`, {
       extension: refKey(review),
       boundary: id,
     });
@@ -61,7 +62,7 @@ async function grant(named: BoundaryName, options: ApproveOptions, done: string)
   );
   return {
     json: { boundary: id, approved: true, ...policy, access },
-    lines: () => [[styled("green", done), ` ${id} of ${name}${manner}.`], ...notes],
+    lines: () => [[styled("green", done), ` the ${partName(id)} of ${name}${manner}.`], ...notes],
   };
 }
 
@@ -73,7 +74,7 @@ async function withdraw(
   await revokeBoundary(workspaceOf(options), name, id);
   return {
     json: { boundary: id, approved: false },
-    lines: () => [[styled("green", done), ` ${id} of ${name}.`]],
+    lines: () => [[styled("green", done), ` the ${partName(id)} of ${name}.`]],
   };
 }
 

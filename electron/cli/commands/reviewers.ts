@@ -82,7 +82,7 @@ export async function enableSet(fingerprint: string, options: SetOptions): Promi
       await requireYes(`Trust the publisher's key ${key} in this workspace?`, { fingerprint: key });
     }
     const total = count(set.extensions.length, "extension");
-    await requireYes(`Enable ${total} with exactly these bytes and boundaries?`);
+    await requireYes(`Enable ${total} with exactly these bytes and parts?`);
     return { hash: set.hash, publishers: [...offered, ...asked], acceptRisk };
   }
   return commit(

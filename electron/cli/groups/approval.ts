@@ -50,9 +50,9 @@ export function addApprovalCommands(program: Command): void {
     .description("Let an enabled plugin's native code run")
     .option("-y, --yes", "do not ask")
     .action(lazily(() => import("../commands/trust.ts"), "trust"));
-  withAccessOptions(program.command("approve <id> [boundary...]"))
-    .usage("[options] <id> <boundary>")
-    .description("Approve one boundary, such as mcp:<name>")
+  withAccessOptions(program.command("approve <id> [part...]"))
+    .usage("[options] <id> <part>")
+    .description("Approve one hook, server or other part, such as mcp:<name>")
     .option("--accept <hash>", "the hash that you reviewed")
     .option("--fail-open", "for a hook: let calls through when it cannot answer")
     .option("--fail-closed", "for a hook: block calls when it cannot answer")
@@ -60,8 +60,8 @@ export function addApprovalCommands(program: Command): void {
     .option(...ACCEPT_RISK)
     .action(lazily(() => import("../commands/boundary.ts"), "approve"));
   program
-    .command("revoke <id> [boundary...]")
-    .usage("[options] <id> <boundary>")
-    .description("Withdraw the approval of one boundary")
+    .command("revoke <id> [part...]")
+    .usage("[options] <id> <part>")
+    .description("Withdraw the approval of one hook, server or other part")
     .action(lazily(() => import("../commands/boundary.ts"), "revoke"));
 }

@@ -10,7 +10,7 @@ export function addTeamCommands(program: Command): void {
     .command("attest <id>")
     .description("Sign your review of an extension, or withdraw it")
     .option("--accept <digest>", "the digest that you reviewed")
-    .option("--boundary <id...>", "the boundaries that you reviewed too")
+    .option("--boundary <id...>", "the hooks, servers and other parts that you reviewed too")
     .option("--key <file>", "the private key (default: the one that keygen makes)")
     .option("--name <reviewer>", "your name, to show beside the key")
     .option("--expires <when>", "days such as 90d, or a last day such as 2030-06-30")

@@ -1,9 +1,11 @@
 import { isWidened, withSettings } from "../../../shared/access.ts";
 import { NATIVE_CODE } from "../../../shared/extension.ts";
 import { hashApproves, sealingLines } from "../../../shared/packages.ts";
+import { partName, partTitle } from "../../../shared/part-names.ts";
 import type { Boundary } from "../../../shared/review.ts";
 import { refKey, type TrashEntry } from "../../../shared/workspace.ts";
 import type { Enabled } from "../../engine/api/take-in.ts";
+import { canAsk } from "../ask.ts";
 import { type GlobalOptions, suggestion } from "../invocation.ts";
 import { indented, section } from "./layout.ts";
 import { agentLines, endedGuardLines, keyChangeLines, reachLines } from "./review-text.ts";
@@ -19,7 +21,7 @@ function awaitingLines(row: Enabled, boundary: Boundary, options: GlobalOptions)
       ? ["trust", refKey(row), "--yes"]
       : ["approve", refKey(row), id, ...(hashApproves(sealing) ? ["--accept", hash] : [])];
   return [
-    [styled("bold", id), "  ", summary],
+    [styled("bold", partTitle(id)), "  ", summary],
     ...indented([
       ...details.map((detail) => styled("cyan", detail)),
       ...(caveat ? [styled("yellow", caveat)] : []),
@@ -32,8 +34,16 @@ function awaitingLines(row: Enabled, boundary: Boundary, options: GlobalOptions)
   ];
 }
 
+/** A person at the prompt has just read each of them, and needs only the way back. */
+function leftOffLines(row: Enabled, awaiting: Boundary[], options: GlobalOptions): Line[] {
+  const step = `To switch any on: ${suggestion(options, "enable", refKey(row))}`;
+  const names = awaiting.map(({ id }) => partTitle(id));
+  return names.length === 0 ? [] : [...names, styled("dim", step)];
+}
+
 /** What a script that pinned a digest, and so showed no review, still has to be told. */
 export function aftermathLines(row: Enabled, options: GlobalOptions): Line[] {
+  const wasAsked = canAsk(options) && !("accept" in options);
   const { boundaries = [] } = row;
   const trusted = boundaries.find(({ id, approved }) => id === NATIVE_CODE && approved);
   const awaiting = row.status === "enabled" ? boundaries.filter(({ approved }) => !approved) : [];
@@ -44,10 +54,13 @@ export function aftermathLines(row: Enabled, options: GlobalOptions): Line[] {
     ...selectionLines(row.standing),
     ...section(
       "Awaiting approval, and not running until then",
-      awaiting.flatMap((boundary) => awaitingLines(row, boundary, options)),
+      wasAsked && awaiting.every(({ id, risks }) => !risks && !id.startsWith("instruction:"))
+        ? leftOffLines(row, awaiting, options)
+        : awaiting.flatMap((boundary) => awaitingLines(row, boundary, options)),
     ),
     ...(row.earlierGuards ?? []).map(
-      (id) => `Until you approve or revoke ${id}, the version that you approved earlier runs.`,
+      (id) =>
+        `Until you approve or revoke the ${partName(id)}, the version that you approved earlier runs.`,
     ),
   ];
 }

@@ -5,6 +5,7 @@ import {
   SHORT_LIST,
   sealingLines,
 } from "../../../shared/packages.ts";
+import { partName } from "../../../shared/part-names.ts";
 import type { Boundary } from "../../../shared/review.ts";
 import { advice } from "./hints.ts";
 import { indented, section } from "./layout.ts";
@@ -36,7 +37,7 @@ export function allPackageLines(boundaries: Boundary[]): Line[] {
   return boundaries.flatMap(({ id, sealing }) => {
     const packages = sealing?.state === "sealed" ? sealing.tree.packages : [];
     return section(
-      `Packages of ${id}`,
+      `Packages of the ${partName(id)}`,
       packages.map((each) => packageLine(each)),
     );
   });

@@ -1,4 +1,5 @@
 import { agentName } from "../../../shared/agent-names.ts";
+import { partTitle } from "../../../shared/part-names.ts";
 import type {
   PartQuestion,
   RequiredPlugin,
@@ -44,7 +45,7 @@ export function questionLines(question: PartQuestion): Line[] {
 
 function instructionLines(plugin: RequiredPlugin, options: GlobalOptions): Line[] {
   return plugin.instructions.map(({ id, approved }) => [
-    styled("bold", id),
+    styled("bold", partTitle(id)),
     approved
       ? styled("green", "  enabled")
       : `  has its own enable: ${suggestion(options, "instructions", "enable", plugin.id, id)}`,

@@ -5,6 +5,7 @@ import { agentWarning, sharesAccess, statedTogether } from "../../../shared/hook
 import { choicesOf, policyLines, policyNames } from "../../../shared/hook-policy.ts";
 import { describeOrigin, originWarnings } from "../../../shared/origin.ts";
 import { hashApproves } from "../../../shared/packages.ts";
+import { partName, partTitle } from "../../../shared/part-names.ts";
 import {
   type Boundary,
   type FileRole,
@@ -117,11 +118,12 @@ export function termLines(boundary: Boundary, ownAccess: boolean): Line[] {
 export function boundaryLines(boundaries: Boundary[]): Line[] {
   const together = new Set(statedTogether(boundaries));
   const own = boundaries.flatMap((boundary): Line[] => [
-    [styled("bold", boundary.id), standingSpan(boundary)],
+    [styled("bold", partTitle(boundary.id)), standingSpan(boundary)],
     ...indented([
       boundary.summary,
       ...boundary.details.map((detail) => styled("cyan", detail)),
       ...termLines(boundary, !together.has(boundary)),
+      [styled("dim", "to approve or revoke it, name "), boundary.id],
       ...(hashApproves(boundary.sealing) ? [[styled("dim", "hash "), boundary.hash]] : []),
     ]),
   ]);
@@ -271,6 +273,6 @@ export function identityLines(review: Review): Line[] {
 
 export function endedGuardLines(ids: string[] = []): Line[] {
   return ids.map((id) =>
-    styled("yellow", `This version no longer declares the guard ${id}, so it ends.`),
+    styled("yellow", `This version no longer declares a guard, the ${partName(id)}, so that ends.`),
   );
 }

@@ -49,7 +49,7 @@ test("hooks on one event are told apart, each with its whole command and its has
   const { text, review } = await printed(
     packageFolder("kit", { ".claude-plugin/plugin.json": JSON.stringify({ name: "kit", hooks }) }),
   );
-  expect(text).toMatch(/finishes an answer \(1 of 2\).*finishes an answer \(2 of 2\)/s);
+  expect(text).toMatch(/finishes an answer \(echo\).*finishes an answer \(echo\.2\)/s);
   const pins = review.boundaries.map(({ id, hash }) => `${id} --accept ${hash}`);
   for (const expected of [...commands.flatMap((each) => each.split("\n")), ...pins]) {
     expect(text).toContain(expected);

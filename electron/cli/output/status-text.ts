@@ -6,6 +6,7 @@ import {
   partNames,
   stateName,
 } from "../../../shared/delivery.ts";
+import { partTitle } from "../../../shared/part-names.ts";
 import { advice } from "./hints.ts";
 import { columns } from "./layout.ts";
 import { type Line, type Span, type Style, styled } from "./terminal.ts";
@@ -45,7 +46,10 @@ function statusRows(status: DeliveryStatus, agents: string): Span[][] {
 function componentRows({ package: native, parts }: DeliveryStatus): Span[][] {
   return (native?.components ?? [])
     .filter(({ outcome }) => parts === undefined || outcome !== "withheld")
-    .map(({ id, outcome, description }) => ["", `${id}: ${outcome}. ${advice(description)}`]);
+    .map(({ id, outcome, description }) => [
+      "",
+      `${partTitle(id)}: ${outcome}. ${advice(description)}`,
+    ]);
 }
 
 function rowsOf(statuses: DeliveryStatus[], more: (status: DeliveryStatus) => Span[][]): Span[][] {

@@ -1,3 +1,4 @@
+import { partName, partTitle } from "../../../shared/part-names.ts";
 import type {
   ReviewedExtension,
   ReviewedSet,
@@ -27,9 +28,10 @@ function recordLines(review: SignedReview): Line[] {
   const until = expiresAt === undefined ? "" : `, until ${expiresAt}`;
   const signer: Line =
     fingerprint === undefined ? file : [fingerprint, "  ", trustSpan(trusted), claimSpan(name)];
+  const parts = boundaries.map((id) => `the ${partName(id)}`).join(", ");
   const verdict =
     status === "valid"
-      ? `Covers these bytes and ${boundaries.join(", ") || "no boundary"}${until}.`
+      ? `Covers these bytes and ${parts || "no hook, server or other part"}${until}.`
       : styled("red", `This record is ${status}, and counts for nothing. ${reason}`);
   return [signer, ...indented([verdict])];
 }
@@ -49,7 +51,9 @@ function memberLines(member: ReviewedExtension): Line[] {
       [styled("dim", "digest "), digest],
       ...signer,
       ...boundaryLines(boundaries),
-      ...withdrawn.map((id) => styled("yellow", `${id} is not signed, and loses its approval.`)),
+      ...withdrawn.map((id) =>
+        styled("yellow", `${partTitle(id)} is not signed, and loses its approval.`),
+      ),
     ]),
   ];
 }

@@ -33,8 +33,8 @@ export function revokeBoundary(workspace: Workspace, name: string, id: string): 
     if (slot.record === undefined || (approved === undefined && !lingers)) {
       throw new Refusal(
         "not-found",
-        `${slot.id} has no approved boundary named ${id}.`,
-        suggest("See its boundaries.", "show", slot),
+        `${slot.id} has no approved part named ${id}.`,
+        suggest("See its parts.", "show", slot),
       );
     }
     slot.record.boundaries = slot.record.boundaries.filter((each) => each !== approved);

@@ -1,6 +1,7 @@
 import { reviewAndApprove } from "../../../shared/common-hints.ts";
 import { type Problem, Refusal, refuseProblems } from "../../../shared/failure.ts";
 import { suggest } from "../../../shared/hint.ts";
+import { partName } from "../../../shared/part-names.ts";
 import { LOCKFILE, type LockInstall, type Restored } from "../../../shared/team.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
@@ -170,7 +171,7 @@ async function applySteps(transaction: Transaction, steps: Step[]): Promise<Lock
   const done: LockInstall = { restored: [], unchanged: [] };
   for (const { entry, row, isInstalled, fetched } of steps) {
     for (const boundary of serversApart(slotFor(index, entry), entry)) {
-      const message = `The lockfile names other packages for ${boundary} of ${entry.id}. Yours serve until you approve those.`;
+      const message = `The lockfile names other packages for the ${partName(boundary)} of ${entry.id}. Yours serve until you approve those.`;
       announce({ code: "approval-required", message, hint: reviewAndApprove(entry, boundary) });
     }
     if (fetched === undefined) {

@@ -2,6 +2,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import { suggest } from "../../../shared/hint.ts";
 import type { AuditedTools } from "../../../shared/ipc-results.ts";
 import type { ToolHookStatus, ToolStatus } from "../../../shared/local-tool.ts";
+import { partName } from "../../../shared/part-names.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { inputSchemaOf } from "../runtime/local-tools/arguments.ts";
@@ -25,7 +26,7 @@ async function statusOf<Status extends ToolStatus | ToolHookStatus>(
   const status = among(inspected).find((each) => each.boundary === boundary);
   if (status === undefined) {
     const hint = suggest("See them all.", boundary.startsWith("hook:") ? "hook list" : "tool list");
-    throw new Refusal("not-found", `${name} has no ${boundary}.`, hint);
+    throw new Refusal("not-found", `${name} has no ${partName(boundary)}.`, hint);
   }
   return { status, opened: inspected.opened };
 }

@@ -1,5 +1,6 @@
 import type { BoundaryDeclaration, ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { partTitle } from "../../../shared/part-names.ts";
 import type { Finding } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 
@@ -40,7 +41,7 @@ export function acceptedRisk(
     const titles = [...new Set(risks.map(({ title }) => title))].join("; ");
     throw new Refusal(
       "risk-not-accepted",
-      `${id} of ${ref.id} has a high-severity finding: ${titles}.`,
+      `${partTitle(id)} of ${ref.id} has a high-severity finding: ${titles}.`,
       "Read it in the review. To approve it all the same, give a reason: --accept-risk <reason>",
     ).about({ extension: refKey(ref), boundary: id });
   }

@@ -9,6 +9,7 @@ import {
 } from "../../../shared/access.ts";
 import { ACTIVE_CONTENT, type McpContribution, NATIVE_CODE } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
+import { partName, partTitle } from "../../../shared/part-names.ts";
 import type { Boundary } from "../../../shared/review.ts";
 import { canGuardNames } from "../base/confine/name-guard.ts";
 import { obstacleToConfining } from "../base/confine/system.ts";
@@ -182,7 +183,7 @@ function realPath(given: string, canBeNew: boolean): string {
 /** What a person chose, as it will be shown and stored: with the paths that links lead to. */
 export function checkedAccess(opened: Package, id: string, chosen: CodeAccess): CodeAccess {
   if (!startsProcess(opened, id)) {
-    const message = `${id} starts no program of its own here, so it has no access to set.`;
+    const message = `${partTitle(id)} starts no program of its own here, so it has no access to set.`;
     throw new Refusal("usage", message, "Approve it as it is.");
   }
   if (!chosen.confined) {
@@ -190,13 +191,13 @@ export function checkedAccess(opened: Package, id: string, chosen: CodeAccess): 
   }
   const obstacle = obstacleToConfining();
   if (obstacle !== undefined) {
-    throw new Refusal("denied", `This system cannot confine ${id}.`, obstacle);
+    throw new Refusal("denied", `This system cannot confine the ${partName(id)}.`, obstacle);
   }
   const write = [...new Set(chosen.write.map((path) => realPath(path, true)))];
   const readable = chosen.read.map((path) => realPath(path, false));
   const read = [...new Set(readable)].filter((path) => !write.includes(path));
   if (read.length + write.length > MAX_ACCESS_PATHS) {
-    const message = `${id} can be given at most ${MAX_ACCESS_PATHS} paths.`;
+    const message = `${partTitle(id)} can be given at most ${MAX_ACCESS_PATHS} paths.`;
     throw new Refusal("limit-exceeded", message, "Give it a folder that holds several.");
   }
   const hosts = checkedHosts(chosen.hosts ?? []);

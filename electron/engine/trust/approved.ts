@@ -5,6 +5,7 @@ import type { Contribution, ExtensionRef, McpContribution } from "../../../share
 import { Refusal } from "../../../shared/failure.ts";
 import { suggestIn } from "../../../shared/hint.ts";
 import type { LocalTool } from "../../../shared/local-tool.ts";
+import { partName, partTitle } from "../../../shared/part-names.ts";
 import type { Program } from "../../../shared/program.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -174,7 +175,7 @@ export function versionFor(sealed: Approved<Sealed>, boundary: string): Approved
 export function codeOf(sealed: Approved<Sealed>, boundary: string): Code {
   const approval = sealed.record.boundaries.find(({ id }) => id === boundary);
   if (approval === undefined) {
-    const message = `${boundary} of ${sealed.id} is not approved.`;
+    const message = `${partTitle(boundary)} of ${sealed.id} is not approved.`;
     throw new Refusal("approval-required", message, reviewAndApprove(sealed, boundary));
   }
   const { access, hook } = approval;
@@ -266,7 +267,7 @@ export function approvedHook(current: Approved<Sealed>, id: string): Approved<Ho
   if (contribution === undefined || !isApproved(sealed.record, boundary)) {
     throw new Refusal(
       "approval-required",
-      `This version of ${id} is not approved.`,
+      `This version of the ${partName(id)} is not approved.`,
       reviewAndApprove(sealed, id),
     ).about({ extension, boundary: id });
   }

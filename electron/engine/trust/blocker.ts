@@ -1,6 +1,7 @@
 import { reviewAndApprove } from "../../../shared/common-hints.ts";
 import type { Blocker } from "../../../shared/delivery.ts";
 import type { Contribution } from "../../../shared/extension.ts";
+import { partName } from "../../../shared/part-names.ts";
 import type { Package } from "../formats/package.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
 import { boundaryOf } from "./awaited.ts";
@@ -44,8 +45,13 @@ export function unapprovedBlocker(
   if (first === undefined) {
     return undefined;
   }
+  const names = lacking.map((id) => `the ${partName(id)}`);
   const hint = reviewAndApprove(record, first);
   return revoked === undefined
-    ? { state: "blocked", reason: `It requires the approval of ${lacking.join(", ")}.`, hint }
-    : { state: "revoked", reason: `It requires ${revoked}, whose approval was revoked.`, hint };
+    ? { state: "blocked", reason: `It requires the approval of ${names.join(", ")}.`, hint }
+    : {
+        state: "revoked",
+        reason: `It requires the ${partName(revoked)}, whose approval was revoked.`,
+        hint,
+      };
 }

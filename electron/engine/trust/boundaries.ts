@@ -4,6 +4,7 @@ import type { Contribution, ExtensionRef } from "../../../shared/extension.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { suggest } from "../../../shared/hint.ts";
 import { type HookPolicy, policyNames } from "../../../shared/hook-policy.ts";
+import { partName, partTitle } from "../../../shared/part-names.ts";
 import type { EarlierApproval } from "../../../shared/review.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Package } from "../formats/package.ts";
@@ -87,12 +88,16 @@ function assertTermsFit(hook: AnyHook | undefined, answer: Answer): void {
   const trigger = hook && triggerOf(hook);
   const hint = `Approve it without ${failOpen ? "--fail-open" : "--fail-closed"}.`;
   if (failOpen && failClosed) {
-    throw new Refusal("usage", `${id} cannot be both fail-open and fail-closed.`, "Choose one.");
+    throw new Refusal(
+      "usage",
+      `${partTitle(id)} cannot be both fail-open and fail-closed.`,
+      "Choose one.",
+    );
   }
   if ((failOpen || failClosed) && !(trigger && isGuard(trigger))) {
     throw new Refusal(
       "usage",
-      `${id} is not a guard, so its failure blocks nothing as it is.`,
+      `${partTitle(id)} is not a guard, so its failure blocks nothing as it is.`,
       hint,
     );
   }
@@ -104,7 +109,11 @@ function assertTermsFit(hook: AnyHook | undefined, answer: Answer): void {
     );
   }
   if (mayGrant && !(trigger && canGrant(trigger))) {
-    throw new Refusal("usage", `${id} cannot grant anything.`, "Approve it without --may-grant.");
+    throw new Refusal(
+      "usage",
+      `${partTitle(id)} cannot grant anything.`,
+      "Approve it without --may-grant.",
+    );
   }
 }
 
@@ -221,8 +230,8 @@ export function requireBoundary<Found extends Answer>(
 ): Found {
   const boundary = boundaries.find((each) => each.id === id);
   if (boundary === undefined) {
-    const hint = suggest("See its boundaries.", "review", extension);
-    throw new Refusal("not-found", `${extension} has no boundary named ${id}.`, hint);
+    const hint = suggest("See its parts.", "review", extension);
+    throw new Refusal("not-found", `${extension} has no part named ${id}.`, hint);
   }
   return boundary;
 }
@@ -237,7 +246,7 @@ export function pinnedBoundary<Found extends Answer>(
   if (!sameHash(pin.hash, boundary.hash)) {
     throw new Refusal(
       "boundary-mismatch",
-      `${pin.id} of ${ref.id} does not have the hash that you accepted.`,
+      `${partTitle(pin.id)} of ${ref.id} does not have the hash that you accepted.`,
       `Review ${ref.id} again, and accept the hash that the review shows.`,
     ).about({ extension: refKey(ref), boundary: pin.id });
   }
@@ -257,7 +266,7 @@ function assertToolIsReady(record: LedgerRecord, opened: Package, id: string): v
   if (obstacle !== undefined || !isApproved(record, boundary)) {
     throw new Refusal(
       "requirement-unmet",
-      `${id} needs ${boundary.id}, which is not ready.`,
+      `${partTitle(id)} needs the ${partName(boundary.id)}, which is not ready.`,
       obstacle?.reason ?? suggest("Approve that first.", "approve", opened.extension, boundary.id),
     ).about({ extension, boundary: id });
   }

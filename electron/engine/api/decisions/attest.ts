@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { ExtensionRef } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import { suggest } from "../../../../shared/hint.ts";
+import { partTitle } from "../../../../shared/part-names.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { sign, toBase64 } from "../../base/keys/ed25519.ts";
 import { defaultKeyPath, loadKey, type SigningKey } from "../../base/keys/signing-key.ts";
@@ -69,7 +70,7 @@ function packagesHash(
   if (seen === undefined && hidesPackages(record, opened, own)) {
     throw new Refusal(
       "approval-required",
-      `${id} runs packages, and nothing says which ones you reviewed.`,
+      `${partTitle(id)} runs packages, and nothing says which ones you reviewed.`,
       suggest("Approve them first, and then sign.", "approve", opened.extension, id),
     ).about({ extension: refKey(opened.extension), boundary: id });
   }

@@ -1,4 +1,5 @@
 import { Refusal } from "../../../../shared/failure.ts";
+import { partName, partTitle } from "../../../../shared/part-names.ts";
 import {
   PACKAGE,
   type PartAnswer,
@@ -34,7 +35,7 @@ function questionFor(
   }
   if (!sameHash(hash, question.hash)) {
     const code = id === PACKAGE ? "digest-mismatch" : "boundary-mismatch";
-    const message = `${id} of ${plugin.id} does not have the hash that you accepted.`;
+    const message = `${partTitle(id)} of ${plugin.id} does not have the hash that you accepted.`;
     throw new Refusal(code, message, hint).about({ extension, boundary: question.boundary?.id });
   }
   return [plugin, question];
@@ -52,9 +53,9 @@ export function checkAnswers(requirements: Requirements, answers: PartAnswer[]):
       (each) => needs.includes(each.id) && !each.approved && !given.has(`${extension}#${each.id}`),
     );
     if (lacking !== undefined) {
-      const what = lacking.id === PACKAGE ? "the package's digest" : lacking.id;
-      const message = `${id} of ${plugin.id} cannot be approved without ${what}.`;
-      const hint = `Accept ${what} too, or leave ${id} out.`;
+      const what = lacking.id === PACKAGE ? "the package's digest" : `the ${partName(lacking.id)}`;
+      const message = `${partTitle(id)} of ${plugin.id} cannot be approved without ${what}.`;
+      const hint = `Accept ${what} too, or leave the ${partName(id)} out.`;
       throw new Refusal("approval-required", message, hint).about({ extension, boundary: id });
     }
     if (boundary?.sealing?.state === "unavailable") {

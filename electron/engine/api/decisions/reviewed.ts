@@ -1,5 +1,6 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import { blank, suggest } from "../../../../shared/hint.ts";
+import { partTitle } from "../../../../shared/part-names.ts";
 import type { ReviewedExtension, ReviewedSet, Reviewer } from "../../../../shared/team.ts";
 import { type Installed, refKey } from "../../../../shared/workspace.ts";
 import { announce } from "../../base/notices.ts";
@@ -143,7 +144,7 @@ async function fetchPackages(context: Context, fingerprint: string): Promise<voi
       if (!(await fetchPinned(context, refKey(member), boundary))) {
         throw new Refusal(
           "boundary-mismatch",
-          `${boundary.id} of ${member.id} would get other packages than those that were signed.`,
+          `${partTitle(boundary.id)} of ${member.id} would get other packages than those that were signed.`,
           "Ask the reviewer to commit the lockfile with their review, or to sign again.",
         ).about({ extension: refKey(member), boundary: boundary.id });
       }

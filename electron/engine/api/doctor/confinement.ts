@@ -1,5 +1,6 @@
 import { suggest } from "../../../../shared/hint.ts";
 import { sharesAccess } from "../../../../shared/hook-access.ts";
+import { partTitle } from "../../../../shared/part-names.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { obstacleToConfining } from "../../base/confine/system.ts";
 import { containerRunOf } from "../../formats/container-run.ts";
@@ -54,7 +55,7 @@ export function checkOtherAccess(sealed: Approved<Sealed>): Check[] {
     ({ kind, approved, confinement }) => kind !== "mcp" && approved && confinement,
   );
   const check = ({ id }: { id: string }): Check[] =>
-    checkAccess({ sealed, boundary: id, access: stored.get(id) }, id, id);
+    checkAccess({ sealed, boundary: id, access: stored.get(id) }, id, partTitle(id));
   return [
     ...boundaries.filter(sharesAccess).flatMap(check).slice(0, 1),
     ...boundaries.filter((each) => !sharesAccess(each)).flatMap(check),

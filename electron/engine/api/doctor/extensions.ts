@@ -4,6 +4,7 @@ import {
   reviewAndEnable,
 } from "../../../../shared/common-hints.ts";
 import type { Hint } from "../../../../shared/hint.ts";
+import { partTitle } from "../../../../shared/part-names.ts";
 import { count } from "../../../../shared/wording.ts";
 import { type Installed, refKey } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -30,7 +31,7 @@ function checkBoundaries(sealed: Approved<Sealed>): Check[] {
       id: `boundary/${key}/${id}`,
       status: "warning",
       message: [
-        `${id} of ${sealed.id} is not approved, and so is not in use.`,
+        `${partTitle(id)} of ${sealed.id} is not approved, and so is not in use.`,
         meanwhile(sealed, id),
       ]
         .filter(Boolean)

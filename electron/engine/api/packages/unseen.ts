@@ -1,5 +1,6 @@
 import { Refusal } from "../../../../shared/failure.ts";
 import { suggest } from "../../../../shared/hint.ts";
+import { partName } from "../../../../shared/part-names.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Package } from "../../formats/package.ts";
 import { readCache, writeCache } from "../../sources/cache.ts";
@@ -34,7 +35,7 @@ export function hidesPackages(
 export function unseenPackages({ extension }: Package, id: string): Refusal {
   return new Refusal(
     "boundary-mismatch",
-    `That hash does not cover the packages that ${id} of ${extension.id} runs.`,
+    `That hash does not cover the packages that the ${partName(id)} of ${extension.id} runs.`,
     suggest("Review them, and accept the hash that the review shows.", "review", extension),
   ).about({ extension: refKey(extension), boundary: id });
 }

@@ -1,6 +1,7 @@
 import { stringify } from "smol-toml";
 import type { AgentId } from "../../../../shared/delivery.ts";
 import type { Contribution } from "../../../../shared/extension.ts";
+import { partTitle } from "../../../../shared/part-names.ts";
 import { ADAPTERS } from "../../agents/table.ts";
 import { type Frontmatter, inert, markdownWith } from "./inert.ts";
 
@@ -36,7 +37,7 @@ const NOUNS: Partial<Record<Contribution["kind"], string>> = {
 };
 
 export function labelOf({ kind, name }: Contribution): string {
-  return `The ${NOUNS[kind] ?? kind} ${name}`;
+  return kind === "hook" ? partTitle(`hook:${name}`) : `The ${NOUNS[kind] ?? kind} ${name}`;
 }
 
 function tomlFile(name: string, fields: Record<string, string>): PromptFile {

@@ -58,12 +58,12 @@ export function unsupportedBlocker(
   for (const hook of requiredOf(opened).filter(({ kind }) => kind === "tool-hook")) {
     const { outcome, description } = becomes(hook, agent);
     if (outcome === "omitted") {
-      const reason = `It requires ${boundaryOf(hook)}. ${description}`;
+      const reason = `It requires the hook ${hook.name}. ${description}`;
       const hint = "Use it in another agent, or ask its author to make the hook optional.";
       return { state: "blocked", reason, hint };
     }
     if (hooksOff !== undefined) {
-      const reason = `It requires ${boundaryOf(hook)}. ${hooksOff.message}`;
+      const reason = `It requires the hook ${hook.name}. ${hooksOff.message}`;
       return { state: "disabled", reason, hint: hooksOff.hint };
     }
   }

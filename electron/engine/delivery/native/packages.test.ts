@@ -158,9 +158,9 @@ test("the gateway serves a member only once it is approved", async () => {
 });
 
 test.each([
-  [["skill:review"], "skill:review"],
-  [["hook:guard"], "hook:guard"],
-  [["tool:detector", "hook:guard"], "tool:detector"],
+  [["skill:review"], "the skill review"],
+  [["hook:guard"], "the hook guard"],
+  [["tool:detector", "hook:guard"], "the tool detector"],
 ])("without %s nothing is delivered or served", async (except, named) => {
   const workspace = await delivered(GUARDED, {}, except);
   expect(readDeliveries(workspace).copies).toEqual([]);
@@ -237,8 +237,8 @@ test("someone else's folder in its place is a conflict, and stays", async () => 
 });
 
 test.each<[string, string, (workspace: Workspace) => Promise<unknown>]>([
-  ["revoked", "hook:guard", (workspace) => revokeBoundary(workspace, "flow", "hook:guard")],
-  ["revoked", "skill:review", (workspace) => revokeBoundary(workspace, "flow", "skill:review")],
+  ["revoked", "hook guard", (workspace) => revokeBoundary(workspace, "flow", "hook:guard")],
+  ["revoked", "skill review", (workspace) => revokeBoundary(workspace, "flow", "skill:review")],
   ["disabled", "not enabled", (workspace) => disableExtensions(workspace, ["flow"])],
   ["disabled", "unselected", (workspace) => unselect(workspace, "flow")],
   ["blocked", "Not here", (each) => decline(each, "flow", { ruleId: "no", reason: "Not here" })],

@@ -5,6 +5,7 @@ import {
   type HookContribution,
   runsCommand,
 } from "../../../../shared/hook.ts";
+import { partName, partTitle } from "../../../../shared/part-names.ts";
 import { rulesOf } from "../../agents/events.ts";
 import type { UnhashedFile } from "../../base/snapshot/snapshot.ts";
 import { examine } from "../../review/examine.ts";
@@ -106,7 +107,7 @@ export function withheldHooks(sealed: Approved<Sealed>): OmittedPart[] {
     .filter(needsGrant)
     .map(
       ({ id, hook }): OmittedPart => ({
-        part: `The hook ${hook.name}`,
+        part: partTitle(`hook:${hook.name}`),
         cause: "unapproved",
         reason: "Its server could allow a call in your place, and it is not approved for that.",
         hint: suggest("Let it grant.", "approve", sealed, id, "--may-grant"),
@@ -128,7 +129,7 @@ function wrap({
   const { workspace } = sealed;
   const revoke = hintText(suggestIn(workspace, "They can switch it off.", "revoke", sealed, id));
   const blocked = (why: string, step: Hint): string =>
-    `Plugseal blocked this, because the guard ${id} of ${sealed.id} ${why}.\nOnly the user can lift this, in the Plugseal app or their own terminal. ${hintText(step)}\n${revoke}`;
+    `Plugseal blocked this, because a guard of ${sealed.id}, the ${partName(id)}, ${why}.\nOnly the user can lift this, in the Plugseal app or their own terminal. ${hintText(step)}\n${revoke}`;
   const sync = suggestIn(workspace, "They can repair it.", "sync");
   const approve = suggestIn(workspace, "They can approve it and restart.", "approve", sealed, id);
   const isClosed = isGuard(terms) && !terms.failOpen;

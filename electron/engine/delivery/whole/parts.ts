@@ -94,7 +94,7 @@ export function addHooks(draft: Draft, sealed: Approved<Sealed>, guardsOnly: boo
 export function withheldParts(sealed: Approved<Sealed>): OmittedPart[] {
   return unapprovedParts(sealed).map(({ label, boundary = "" }) => {
     const state = wasRevoked(sealed.record, boundary) ? "was revoked" : "is not approved";
-    const reason = suggest(`${boundary} ${state}.`, "approve", sealed.record, boundary);
+    const reason = suggest(`It ${state}.`, "approve", sealed.record, boundary);
     return { part: label, cause: "unapproved", reason };
   });
 }

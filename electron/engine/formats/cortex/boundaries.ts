@@ -29,7 +29,7 @@ function hookBoundaries(program: Program, hook: ProgramHook): BoundaryDeclaratio
   if (point === undefined) {
     return [];
   }
-  const where = program.type === "wasm" ? "in the sandbox" : "with the access of native-code";
+  const where = program.type === "wasm" ? "in the sandbox" : "with the access of its native code";
   return [
     {
       id: `hook:${name}`,

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type ErrorCode, Refusal } from "../../../../shared/failure.ts";
 import { hintText, suggestIn } from "../../../../shared/hint.ts";
+import { partTitle } from "../../../../shared/part-names.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { isGuarded } from "../../agents/events.ts";
 import { toFailure } from "../../base/files/system-error.ts";
@@ -106,7 +107,7 @@ async function consult(selected: Selected, event: HookEvent, host: Dispatch): Pr
 }
 
 function labelOf({ boundary, record }: Selected): string {
-  return `${boundary} of ${record.id}`;
+  return `${partTitle(boundary)} of ${record.id}`;
 }
 
 function failureVerdict(hook: Selected, refusal: Refusal, { canDeny }: Dispatch): Verdict {

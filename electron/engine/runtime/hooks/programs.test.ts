@@ -133,7 +133,7 @@ test("hooks run by priority, then as registered, until one denies", async () => 
 
   expect(await read("a.txt")).toContain("Alpha");
   expect(whoRan(project)).toEqual(["b1", "z0", "a1", "b0", "b3", "a0"]);
-  expect((await refusal(read("b.txt"))).message).toBe("hook:tool_execute_before of b: Not b.");
+  expect((await refusal(read("b.txt"))).message).toBe("The hook tool_execute_before of b: Not b.");
   expect(whoRan(project)).toEqual(["b1", "z0", "a1", "b0"]);
   const { events } = await readJournal(project.home, ({ kind }) => kind === "refused", 9);
   expect(events.map(({ detail }) => detail)).toMatchObject([

@@ -74,7 +74,7 @@ it("requires a review of the bytes, and of each boundary", async () => {
   await reviewer.sign(workspace, "a");
   await enable(workspace, "a");
   const pin: any = examine(opened).boundaries[0];
-  expect(await restriction(approveBoundary(workspace, "a", pin))).toContain("active-content");
+  expect(await restriction(approveBoundary(workspace, "a", pin))).toContain("in its prompts");
   await reviewer.sign(workspace, "a", { boundaries: [pin.id] });
   await approveBoundary(workspace, "a", pin);
   expect((await verifyWorkspace(workspace)).refusal).toBeUndefined();

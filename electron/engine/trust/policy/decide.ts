@@ -122,7 +122,7 @@ function rulingOn(operation: Operation, effective: Effective, root: string): Rul
 
 function reasonFor({ rule, subject }: Ruling): string {
   if (rule === START) {
-    return `${subject.label} is allowed once its boundary is approved, as no rule denies it.`;
+    return `${subject.label} is allowed once it is approved, as no rule denies it.`;
   }
   if (rule === SANDBOXED) {
     return `${subject.label} is allowed, as it runs in the sandbox and no rule covers it.`;

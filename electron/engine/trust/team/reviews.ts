@@ -1,3 +1,4 @@
+import { partName } from "../../../../shared/part-names.ts";
 import type { SignedReview } from "../../../../shared/team.ts";
 import { underDigest } from "../../base/snapshot/earlier-digest.ts";
 import { ONLY_LINE_ENDINGS, withEndingsOf } from "../../base/snapshot/line-endings.ts";
@@ -21,7 +22,7 @@ function whyStale(record: ReviewRecord, opened: Package): string | undefined {
   const current = record.boundaries.length > 0 ? examine(signed).boundaries : [];
   const hashes = new Map(current.map(({ id, hash }) => [id, hash]));
   const holds = record.boundaries.every(({ id, hash }) => hashes.get(id) === hash);
-  return holds ? undefined : "It was signed for other boundaries.";
+  return holds ? undefined : "It was signed for other parts.";
 }
 
 function judge(workspace: Workspace, read: ReadRecord, opened: Package): Judged {
@@ -83,7 +84,7 @@ export function whyNotReviewed(
   }
   const unsigned = boundaries.find(({ id }) => !signed.some((by) => by.boundaries.includes(id)));
   if (unsigned !== undefined) {
-    return `The review does not cover the boundary ${unsigned.id}.`;
+    return `The review does not cover the ${partName(unsigned.id)}.`;
   }
   const repackaged = boundaries.find(
     ({ id, packages }) => packages && !signed.some((by) => by.packages?.[id] === packages.hash),

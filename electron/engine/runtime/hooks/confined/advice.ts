@@ -1,10 +1,11 @@
 import { type Hint, hintText } from "../../../../../shared/hint.ts";
+import { partName } from "../../../../../shared/part-names.ts";
 import { hintFor, stepFor } from "../../confinement/approved-code.ts";
 import type { Ended } from "../verdict.ts";
 import { codeOf, type Owner } from "./owner.ts";
 
 function advice({ id, boundary }: Owner, step: Hint): string {
-  return `From Plugseal, about ${boundary} of ${id}, for the user to decide. ${hintText(step)}`;
+  return `From Plugseal, about the ${partName(boundary)} of ${id}, for the user to decide. ${hintText(step)}`;
 }
 
 export function adviceOnExports(owner: Owner): string {

@@ -115,7 +115,7 @@ test("each subject has its event, and an allow grants nothing", async () => {
   ]);
   expect(await send(project)).toEqual({});
   expect((await send(project, { hook_event_name: "UserPromptSubmit" })).denial).toBe(
-    "hook:prompt of kit: No.",
+    "The hook prompt of kit: No.",
   );
   const stop = (stop_hook_active: boolean) =>
     send(project, { hook_event_name: "Stop", stop_hook_active });
@@ -210,7 +210,7 @@ test("all hooks judge the original event, a denial beats a rewrite, and rewrites
     '{"command":"ls -a"}',
   );
   expect((await send(project, { tool_name: "Denied" })).denial).toBe(
-    "hook:y of kit: ls\nhook:z of kit: ls",
+    "The hook y of kit: ls\nThe hook z of kit: ls",
   );
   expect((await send(project, { tool_name: "Torn" })).denial).toContain("in different ways");
 });
