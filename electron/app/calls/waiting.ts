@@ -4,6 +4,6 @@ import type { Handlers } from "./handlers.ts";
 
 export const waitingCalls = {
   getQueue: async ({ workspace }, { outdated }, session) =>
-    readQueue(workspace, { rows: await session.rowsShown(workspace), outdated }),
+    readQueue(workspace, { ...(await session.lastLook(workspace)), outdated }),
   leaveOff: ({ workspace }, ref) => leaveOff(workspace, [refKey(ref)]),
 } satisfies Partial<Handlers>;

@@ -9,6 +9,7 @@ import {
 } from "../../engine/api/preferences.ts";
 import type { Preferences } from "../../engine/api/preferences-schema.ts";
 import { presentRoot } from "../../engine/api/present-root.ts";
+import type { Known } from "../../engine/api/waiting/queue.ts";
 import { DriftQueue, readWorkspace, watchServed } from "../../engine/api/watch.ts";
 import {
   existingWorkspaces,
@@ -97,6 +98,7 @@ export class Session {
   /** Hashes everything again and tells the host. Runs one at a time, so states arrive in order. */
   refresh(isQuick: boolean = false): Promise<AppState> {
     this.#firstState = undefined;
+    this.#drift.forget();
     const refreshed = this.#refreshing.then(async () => {
       const recent = this.#recent();
       const state: AppState = {
@@ -112,10 +114,11 @@ export class Session {
     return refreshed;
   }
 
-  /** The newest list, so that what follows from it need not hash everything again. */
-  async rowsShown({ root }: Workspace): Promise<AppState["extensions"] | undefined> {
+  /** The newest list and sync, so that the queue need not hash everything again. */
+  async lastLook({ root }: Workspace): Promise<Known> {
+    const steps = await this.#drift.stepsLeft();
     const state = await this.#refreshing;
-    return state?.workspace.root === root && !state.error ? state.extensions : undefined;
+    return state?.workspace.root === root && !state.error ? { rows: state.extensions, steps } : {};
   }
 
   /** For when something may have changed outside the window. The state does not wait for a sync. */

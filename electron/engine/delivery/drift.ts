@@ -1,3 +1,4 @@
+import type { PlanStep } from "../../../shared/delivery.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import { toFailure } from "../base/files/system-error.ts";
 import { servedIn, type Workspace } from "../base/workspace.ts";
@@ -10,6 +11,7 @@ export class DriftQueue {
   readonly #report: (notice: Failure) => void;
   #last: Promise<boolean> = Promise.resolve(false);
   #isQueued = false;
+  #stepsLeft: PlanStep[] | undefined;
 
   constructor(caller: Workspace, report: (notice: Failure) => void) {
     this.#caller = caller;
@@ -30,14 +32,28 @@ export class DriftQueue {
     return this.#last;
   }
 
+  /** What the last sync of the caller could not do. Undefined if none has ended since `forget`. */
+  async stepsLeft(): Promise<PlanStep[] | undefined> {
+    await this.#last;
+    return this.#stepsLeft;
+  }
+
+  forget(): void {
+    this.#stepsLeft = undefined;
+  }
+
   async #syncAll(): Promise<boolean> {
     this.#isQueued = false;
+    this.forget();
     let changed = false;
     for (const workspace of servedIn(this.#caller)) {
       try {
         if (hasDeliveries(workspace)) {
           const plan = await (await import("./sync.ts")).syncSteps(workspace);
           noticesOf(plan).forEach(this.#report);
+          if (workspace.root === this.#caller.root) {
+            this.#stepsLeft = plan.steps.filter(({ action }) => action === "conflict");
+          }
           changed ||= plan.steps.some(({ action }) => action !== "conflict");
         }
       } catch (error) {

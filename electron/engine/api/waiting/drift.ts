@@ -42,6 +42,10 @@ export function outOfService(row: Installed): Need | undefined {
   return undefined;
 }
 
+export async function stepsToDo(workspace: Workspace): Promise<PlanStep[]> {
+  return hasDeliveries(workspace) ? (await planDelivery(workspace, { stepsOnly: true })).steps : [];
+}
+
 function needOfStep(step: PlanStep): Need {
   const { message } = faultOfStep(step);
   if (step.action === "conflict") {
@@ -52,11 +56,7 @@ function needOfStep(step: PlanStep): Need {
 }
 
 /** An edit or a conflict is told by its path. All else is one sync, and so one entry. */
-export async function deliveryWaits(workspace: Workspace, rows: Installed[]): Promise<Wait[]> {
-  if (!hasDeliveries(workspace)) {
-    return [];
-  }
-  const { steps } = await planDelivery(workspace, { stepsOnly: true });
+export function deliveryWaits(steps: PlanStep[], rows: Installed[]): Wait[] {
   const byKey = new Map(rows.map((row) => [refKey(row), row]));
   const name = "Your agents";
   const waits = steps

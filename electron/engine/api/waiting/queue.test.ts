@@ -11,6 +11,7 @@ import { serverPlugin, unruly } from "../../../testing/servers/plugins.ts";
 import { listen } from "../../../testing/servers/remote.ts";
 import { install, refusal, scratchWorkspace, skillFolder } from "../../../testing/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
+import { DriftQueue } from "../../delivery/drift.ts";
 import { linkAgent, syncDeliveries } from "../../delivery/sync.ts";
 import { vaultPath } from "../../state/vault/vault-file.ts";
 import { setCredential } from "../credentials.ts";
@@ -51,6 +52,21 @@ test("drift and updates are listed worst first, and what is in order or disabled
   ]);
   await syncDeliveries(workspace);
   expect(await reasons(workspace)).toEqual(faults);
+});
+
+test("what a watcher's sync leaves undone gives the same queue as a new plan", async () => {
+  const workspace = scratchWorkspace();
+  writeFiles(workspace.root, { ".claude/skills/tidy/SKILL.md": "Mine." });
+  await install(workspace, skillFolder("tidy"));
+  await linkAgent(workspace, "claude");
+  const drift = new DriftQueue(workspace, () => undefined);
+  void drift.request();
+  const steps = await drift.stepsLeft();
+  expect(steps).toHaveLength(1);
+  expect(await reasons(workspace, { steps })).toEqual(["conflict tidy"]);
+  expect(await reasons(workspace)).toEqual(["conflict tidy"]);
+  drift.forget();
+  expect(await drift.stepsLeft()).toBeUndefined();
 });
 
 test("parts wait in plain words, until they are left off, and again once their bytes change", async () => {

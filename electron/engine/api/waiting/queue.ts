@@ -1,3 +1,4 @@
+import type { PlanStep } from "../../../../shared/delivery.ts";
 import type { ExtensionRef } from "../../../../shared/extension.ts";
 import { suggest } from "../../../../shared/hint.ts";
 import { type Queue, WAIT_LABELS } from "../../../../shared/waiting.ts";
@@ -11,7 +12,7 @@ import { approvedBytes } from "../../trust/approved.ts";
 import { isApproved } from "../../trust/boundaries.ts";
 import { listExtensions } from "../../trust/list.ts";
 import { askedBy } from "../parts-off.ts";
-import { deliveryWaits, outOfService } from "./drift.ts";
+import { deliveryWaits, outOfService, stepsToDo } from "./drift.ts";
 import { type Need, waitOf } from "./need.ts";
 import { partNeeds } from "./parts.ts";
 import { setupNeeds } from "./servers.ts";
@@ -20,9 +21,11 @@ export { leaveOff } from "./parts.ts";
 
 const WORST_FIRST = Object.keys(WAIT_LABELS);
 
-interface Known {
+export interface Known {
   /** A list that was just made, to save hashing everything again. */
   rows?: Installed[];
+  /** What a sync has just left undone, to the same end. */
+  steps?: PlanStep[];
   /** Those for which a check has found an update. */
   outdated?: ExtensionRef[];
 }
@@ -81,7 +84,8 @@ export async function readQueue(workspace: Workspace, known: Known = {}): Promis
   const slots = new Map(findSlots(workspace, ledger).map((slot) => [refKey(slot), slot]));
   const outdated = new Set(known.outdated?.map(refKey));
   const leftOff = readLeftOff(workspace);
-  const queue: Queue = { waiting: await deliveryWaits(workspace, rows), leftOff: [] };
+  const steps = known.steps ?? (await stepsToDo(workspace));
+  const queue: Queue = { waiting: deliveryWaits(steps, rows), leftOff: [] };
   for (const row of rows) {
     const needs = await needsOf(workspace, row, slots.get(refKey(row)), leftOff);
     const updates = outdated.has(refKey(row)) ? [updateOf(row)] : [];
