@@ -37,6 +37,12 @@ export interface FindingGroup extends Pick<Finding, "code" | "severity" | "title
 /** `none`: no valid review. `untrusted`: only by keys that the workspace does not trust. */
 export type TeamStanding = "reviewed" | "untrusted" | "none";
 
+export const TEAM_WORDS: Record<TeamStanding, string> = {
+  reviewed: "A reviewer whom you trust has signed these bytes",
+  untrusted: "Signed only by reviewers whom you have not trusted",
+  none: "No signed review covers these bytes",
+};
+
 /** The four questions of a review, in their order. */
 export interface ReviewSummary {
   runs: NamedPart[];
@@ -79,7 +85,11 @@ function readingOf({ contributions, program }: Review, members: NamedPart[]): Re
   };
 }
 
-function groupFindings({ findings, files }: Review): FindingGroup[] {
+/** By kind, the worst first, and then those that an agent gets to soonest. */
+export function groupFindings({
+  findings,
+  files,
+}: Pick<Review, "findings" | "files">): FindingGroup[] {
   const roles = new Map(files.map(({ path, role }) => [path, role]));
   // A finding that is about no file of the package is never folded away.
   const rank = ({ file }: Finding): number => ROLE_ORDER[roles.get(file) ?? "loaded"];

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { accessLines } from "../../shared/access.ts";
 import { SHARED_BY_HOOKS, sharesAccess } from "../../shared/hook-access.ts";
 import type { Boundary } from "../../shared/review.ts";
+import { Button } from "../ui/Button.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { AccessForm, canChangeAccess } from "./AccessForm.tsx";
 import type { BoundaryControls } from "./controls.ts";
@@ -57,9 +58,19 @@ export function HooksAccess({ hooks, controls }: HooksAccessProps): ReactNode {
   if (hook?.confinement === undefined) {
     return null;
   }
+  const pending = hooks.filter(({ approved }) => !approved);
   return (
-    <div className="boundary card">
-      <span className="boundary-title">Access of each of the {hooks.length} command hooks</span>
+    <div className="boundary">
+      <div className="card-row">
+        <span className="boundary-title card-row-main">
+          Each of the {hooks.length} command hooks has this access
+        </span>
+        {controls && pending.length > 1 && (
+          <Button size="small" onClick={() => controls.onTickAll(pending)}>
+            Tick {pending.length} hooks
+          </Button>
+        )}
+      </div>
       <TermLines lines={accessLines(hook.confinement)} />
       <ChangeAccess boundary={hook} controls={controls} />
     </div>

@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 import { carriedOver } from "../../shared/carry-over.ts";
+import { namedParts } from "../../shared/part-names.ts";
 import type { Boundary, Changes, Review } from "../../shared/review.ts";
+import { groupFindings } from "../../shared/review-summary.ts";
 import { LongList } from "../ui/LongList.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Section } from "../ui/Section.tsx";
@@ -81,13 +83,14 @@ export function ChangesTab(props: ChangesTabProps): ReactNode {
   const groupOf = groupFinder(review, changes);
 
   function parts(group: Group): ReactNode {
-    const boundaries = review.boundaries.filter((each) => groupOf(each) === group);
+    const boundaries = namedParts(review).filter((each) => groupOf(each.boundary) === group);
     return (
       boundaries.length > 0 && (
         <Section {...GROUPS[group]}>
           <BoundaryList
             review={review}
-            boundaries={boundaries}
+            parts={boundaries}
+            openFile={openFile}
             service={service}
             controls={controls}
           />
@@ -133,7 +136,10 @@ export function ChangesTab(props: ChangesTabProps): ReactNode {
       {parts("changed")}
       {newFindings.length > 0 && (
         <Section title="New findings">
-          <FindingList findings={newFindings} openFile={openFile} />
+          <FindingList
+            groups={groupFindings({ ...review, findings: newFindings })}
+            openFile={openFile}
+          />
         </Section>
       )}
       <ChangedFiles digest={review.digest} changes={changes} />

@@ -1,53 +1,90 @@
-import type { ReactNode } from "react";
+import { ChevronDown, ChevronRight } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import type { Finding } from "../../shared/review.ts";
-import { count } from "../../shared/wording.ts";
+import type { FindingGroup } from "../../shared/review-summary.ts";
+import { formatNumber } from "../../shared/wording.ts";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import type { OpenFile } from "./controls.ts";
 import { FileLink } from "./FileLink.tsx";
-import { type FindingGroup, groupFindings } from "./group-findings.ts";
 import { SeverityBadge } from "./SeverityBadge.tsx";
 import "./FindingList.css";
 
-function Group({ group, openFile }: { group: FindingGroup; openFile: OpenFile }): ReactNode {
-  const [{ severity, title, reason }] = group;
+const USED = "in files that are used";
+const UNUSED = "in files that nothing leads to";
+
+function Places({ findings, openFile }: { findings: Finding[]; openFile: OpenFile }): ReactNode {
   return (
-    <li className="card-row">
-      <SeverityBadge severity={severity} />
-      <div className="card-row-main">
-        <div className="cluster">
-          <h4>{title}</h4>
-          {group.length > 1 && <span className="faint">{count(group.length, "place")}</span>}
-        </div>
-        <p className="soft">{reason}</p>
-        <LongList className="finding-places" items={group} first={5}>
-          {({ file, line, excerpt }) => (
-            <>
-              <FileLink place={{ path: file, line }} openFile={openFile} />
-              {excerpt && (
-                <code className="finding-excerpt">
-                  <PackageText layout="exact" text={excerpt} />
-                </code>
-              )}
-            </>
+    <LongList className="finding-places" items={findings} first={5}>
+      {({ file, line, excerpt }) => (
+        <>
+          <FileLink place={{ path: file, line }} openFile={openFile} />
+          {excerpt && (
+            <code className="finding-excerpt">
+              <PackageText layout="exact" text={excerpt} />
+            </code>
           )}
-        </LongList>
-      </div>
+        </>
+      )}
+    </LongList>
+  );
+}
+
+function tally(findings: Finding[], where: string): string[] {
+  return findings.length > 0 ? [`${formatNumber(findings.length)} ${where}`] : [];
+}
+
+/** A group whose places are only file names says as much by its count. */
+function startsOpen({ severity, reached }: FindingGroup): boolean {
+  return severity === "high" || (severity === "medium" && reached.some(({ excerpt }) => excerpt));
+}
+
+function Group({ group, openFile }: { group: FindingGroup; openFile: OpenFile }): ReactNode {
+  const { severity, title, reason, reached, elsewhere } = group;
+  const [isOpen, setOpen] = useState(startsOpen(group));
+  return (
+    <li>
+      <button
+        type="button"
+        className="finding-group card-row"
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
+      >
+        <SeverityBadge severity={severity} />
+        <span className="card-row-main">
+          <strong>{title}</strong>{" "}
+          <span className="faint">
+            {[...tally(reached, USED), ...tally(elsewhere, UNUSED)].join(", ")}
+          </span>
+        </span>
+        {isOpen ? <ChevronDown /> : <ChevronRight />}
+      </button>
+      {isOpen && (
+        <div className="finding-detail">
+          <p className="soft">{reason}</p>
+          {reached.length > 0 && <Places findings={reached} openFile={openFile} />}
+          {reached.length > 0 && elsewhere.length > 0 && <p className="faint">And {UNUSED}:</p>}
+          {elsewhere.length > 0 && <Places findings={elsewhere} openFile={openFile} />}
+        </div>
+      )}
     </li>
   );
 }
 
 interface FindingListProps {
-  findings: Finding[];
+  groups: FindingGroup[];
   openFile: OpenFile;
+  /** More rows of the same card. */
+  children?: ReactNode;
 }
 
-export function FindingList({ findings, openFile }: FindingListProps): ReactNode {
+export function FindingList({ groups, openFile, children }: FindingListProps): ReactNode {
   return (
     <ul className="card card-rows">
-      {groupFindings(findings).map((group) => (
-        <Group key={group[0].code} group={group} openFile={openFile} />
+      {groups.map((group) => (
+        <Group key={`${group.severity} ${group.code}`} group={group} openFile={openFile} />
       ))}
+      {children}
     </ul>
   );
 }

@@ -11,7 +11,7 @@ import { ReachBadge } from "./ReachBadge.tsx";
 const PAGE_BYTES = 64 * 1024;
 
 const NATIVE_REACH =
-  "JavaScript that can use files and the network, and start programs. What limits it is the access of native-code, whatever it declares.";
+  "JavaScript that can use files and the network, and start programs. What limits it is the access that you approve, whatever it declares.";
 
 const REACH: Record<Program["type"], string> = {
   wasm: "WebAssembly. It gets its input and settings, and cannot reach your files, the network or other programs.",
@@ -44,7 +44,7 @@ interface ProgramFactsProps {
 
 export function ProgramFacts({ program, openFile }: ProgramFactsProps): ReactNode {
   return (
-    <Section title="Program" note="Its code runs in a process apart from Plugseal's.">
+    <Section heading="h4" title="Program" note="Its code runs in a process apart from Plugseal's.">
       <div className="card card-rows">
         <ProgramReach program={program} />
       </div>

@@ -14,7 +14,7 @@ import { useFindingSteps } from "./files/use-finding-steps.ts";
 import { IntegrityTab } from "./IntegrityTab.tsx";
 import { LocalEditsTab } from "./LocalEditsTab.tsx";
 import { OriginWarnings } from "./OriginWarnings.tsx";
-import { OverviewTab } from "./OverviewTab.tsx";
+import { OverviewTab } from "./overview/OverviewTab.tsx";
 import { useReviewKeys } from "./review-keys.ts";
 import { SignatureAlerts } from "./SignatureAlerts.tsx";
 import { ViewsTab } from "./ViewsTab.tsx";

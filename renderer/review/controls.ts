@@ -1,7 +1,7 @@
 import type { CodeAccess } from "../../shared/access.ts";
 import type { HookPolicy } from "../../shared/hook-policy.ts";
 import type { Span } from "../../shared/package-search.ts";
-import type { Boundary } from "../../shared/review.ts";
+import type { Boundary, Review } from "../../shared/review.ts";
 
 export interface FilePlace {
   path: string;
@@ -20,6 +20,7 @@ export interface BoundaryControls {
   /** Hashes, so that a tick never carries over to other bytes. */
   ticked: ReadonlySet<string>;
   onToggle: (part: { hash: string }) => void;
+  onTickAll: (parts: { hash: string }[]) => void;
   /** By hash: the terms that a hook is to be approved on. */
   policies: Readonly<Record<string, HookPolicy>>;
   onPolicy: (boundary: Boundary, policy: HookPolicy) => void;
@@ -34,4 +35,12 @@ export interface BoundaryControls {
   /** Asks to approve it anew, with this access. */
   onAccess?: (boundary: Boundary, access: CodeAccess) => void;
   onRevoke?: (boundary: Boundary) => void;
+}
+
+/** What each part of a review is drawn from. */
+export interface Reviewing {
+  review: Review;
+  service: Service;
+  controls?: BoundaryControls;
+  openFile: OpenFile;
 }

@@ -15,13 +15,11 @@ function reviewInReach(): HTMLElement | undefined {
   return open.find((body) => body.contains(document.activeElement)) ?? open[0];
 }
 
-/** Beside a list, Find goes to the list's search box first, unless the focus is in the details. */
+/** From a row of the list beside it, Find goes to that list's search box first. */
 export function findInReview(): boolean {
   const body = reviewInReach();
-  const isMeant =
-    body?.closest("dialog") ??
-    document.activeElement?.closest(".installed-detail, input[type=search]");
-  if (body === undefined || !isMeant) {
+  const isInList = document.activeElement?.matches(".installed-list :not(input[type=search])");
+  if (body === undefined || isInList) {
     return false;
   }
   reviews.get(body)?.find();

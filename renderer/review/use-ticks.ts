@@ -70,6 +70,8 @@ export function ticksOf(review: Review, state: TickState, set: (next: TickState)
     controls: {
       ...state,
       onToggle: ({ hash }) => set({ ...state, ticked: toggled(ticked, hash) }),
+      onTickAll: (parts) =>
+        set({ ...state, ticked: new Set([...ticked, ...parts.map(({ hash }) => hash)]) }),
       onPolicy: ({ hash }, policy) => set({ ...state, policies: { ...policies, [hash]: policy } }),
       onChooseAccess: (boundary, access) => {
         const chosen = { ...access, hosts: access.hosts?.length ? access.hosts : undefined };

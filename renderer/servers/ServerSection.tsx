@@ -5,7 +5,7 @@ import type { CredentialStatus } from "../../shared/runtime.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { enable, refOf } from "../extensions/actions.ts";
 import { AccessForm, canChangeAccess } from "../review/AccessForm.tsx";
-import { BoundaryDetails, BoundaryState } from "../review/BoundaryList.tsx";
+import { BoundaryDetails, BoundaryState } from "../review/BoundaryDetails.tsx";
 import type { Service } from "../review/controls.ts";
 import { Button } from "../ui/Button.tsx";
 import { LongList } from "../ui/LongList.tsx";

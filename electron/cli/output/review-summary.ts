@@ -7,6 +7,7 @@ import {
   type FindingGroup,
   type ReviewSummary,
   summarize,
+  TEAM_WORDS,
   type TeamStanding,
 } from "../../../shared/review-summary.ts";
 import { count, formatNumber } from "../../../shared/wording.ts";
@@ -35,10 +36,10 @@ const MAX_PLACES = 3;
 const MAX_HOSTS = 12;
 const MAX_TEXT_LINES = 20;
 
-const TEAM_WORDS: Record<TeamStanding, Span> = {
-  reviewed: styled("green", "A reviewer whom you trust has signed these bytes"),
-  untrusted: styled("yellow", "Signed only by reviewers whom you have not trusted"),
-  none: "No signed review covers these bytes",
+const TEAM_SPANS: Record<TeamStanding, Span> = {
+  reviewed: styled("green", TEAM_WORDS.reviewed),
+  untrusted: styled("yellow", TEAM_WORDS.untrusted),
+  none: TEAM_WORDS.none,
 };
 
 function partLines(review: Review, part: NamedPart, ownAccess: boolean): Line[] {
@@ -121,7 +122,7 @@ function fromLines(review: Review, { from, files }: ReviewSummary): Line[] {
   const roles = `${files.loaded} loaded, ${files.run} run, ${files.referred} referred to`;
   const facts: [string, Span | undefined][] = [
     ["Author", from.publisher && `${shortened(from.publisher)}, by its own account`],
-    ["Team", TEAM_WORDS[from.team]],
+    ["Team", TEAM_SPANS[from.team]],
     ["Files", `${review.files.length}: ${roles}, ${files.rest} that nothing leads to`],
   ];
   const rows = facts.flatMap(([label, value]) => (value ? [[styled("dim", label), value]] : []));

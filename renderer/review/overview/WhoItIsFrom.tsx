@@ -1,0 +1,49 @@
+import { BadgeCheck } from "lucide-react";
+import type { ReactNode } from "react";
+import { describeOrigin } from "../../../shared/origin.ts";
+import type { Review } from "../../../shared/review.ts";
+import { type ReviewSummary, TEAM_WORDS } from "../../../shared/review-summary.ts";
+import { SignedReviews } from "../../team/SignedReviews.tsx";
+import { Badge } from "../../ui/Badge.tsx";
+import { Fact } from "../../ui/Facts.tsx";
+import { PackageText } from "../../ui/PackageText.tsx";
+import { Section } from "../../ui/Section.tsx";
+import { SignatureSummary } from "../SignatureSummary.tsx";
+
+function sourceOf({ origin, claimedOrigin }: Review): string {
+  if (origin !== undefined) {
+    return describeOrigin(origin);
+  }
+  return claimedOrigin ? `${claimedOrigin.repository} (claimed, not verified)` : "Not recorded";
+}
+
+type WhoItIsFromProps = ReviewSummary["from"] & { review: Review };
+
+export function WhoItIsFrom({ review, publisher, team }: WhoItIsFromProps): ReactNode {
+  const author = review.publisherTrusted ? publisher : `${publisher}, by its own account`;
+  return (
+    <Section title="Who it is from">
+      <dl className="overview-from card">
+        <Fact label="Source">
+          <PackageText text={sourceOf(review)} />
+        </Fact>
+        <Fact label="Author">
+          <PackageText text={(publisher && author) || "Not named"} />
+        </Fact>
+        <Fact label="Signature">
+          <SignatureSummary review={review} />
+        </Fact>
+        <Fact label="Team">
+          {team === "reviewed" ? (
+            <Badge tone="success" icon={BadgeCheck}>
+              {TEAM_WORDS[team]}
+            </Badge>
+          ) : (
+            TEAM_WORDS[team]
+          )}
+        </Fact>
+      </dl>
+      <SignedReviews reviews={review.reviews} />
+    </Section>
+  );
+}
