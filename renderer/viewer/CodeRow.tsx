@@ -1,7 +1,8 @@
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import type { Span } from "../../shared/package-search.ts";
 import { PackageText } from "../ui/PackageText.tsx";
 import type { CodeLine, Target } from "./code-pages.ts";
+import { piecesOf, type Token } from "./colours/tokens.ts";
 
 const SIGNS = { added: "+", removed: "−", same: "" };
 
@@ -9,6 +10,7 @@ interface RowProps {
   line: CodeLine;
   /** Only for the row that holds it. */
   target?: Target;
+  tokens?: Token[];
 }
 
 function markedPart({ line, target }: RowProps): Span | undefined {
@@ -17,19 +19,27 @@ function markedPart({ line, target }: RowProps): Span | undefined {
   return span ? { start: span.start - offset, end: span.end - offset } : line.emphasis;
 }
 
-function LineText({ line, target }: RowProps): ReactNode {
+function coloured(text: string, tokens: Token[], span: Span): ReactNode {
+  return piecesOf(text, tokens, span).map(({ start, text, colour }) => (
+    <span key={start} data-colour={colour}>
+      <PackageText layout="exact" text={text} />
+    </span>
+  ));
+}
+
+function LineText({ line, target, tokens = [] }: RowProps): ReactNode {
   const endsInReturn = line.change !== undefined && line.text.endsWith("\r");
   const text = endsInReturn ? line.text.slice(0, -1) : line.text;
   const { start, end } = markedPart({ line, target }) ?? { start: text.length, end: text.length };
   return (
     <code>
-      <PackageText layout="exact" text={text.slice(0, start)} />
+      {coloured(text, tokens, { start: 0, end: start })}
       {start < Math.min(end, text.length) && (
         <span className="code-emphasis">
           <PackageText layout="exact" text={text.slice(start, end)} />
         </span>
       )}
-      {end < text.length && <PackageText layout="exact" text={text.slice(end)} />}
+      {coloured(text, tokens, { start: end, end: text.length })}
       {endsInReturn && (
         <span className="code-return" title="Carriage return">
           CR
@@ -39,7 +49,7 @@ function LineText({ line, target }: RowProps): ReactNode {
   );
 }
 
-export function CodeRow({ line, target }: RowProps): ReactNode {
+export const CodeRow = memo(function CodeRow({ line, target, tokens }: RowProps): ReactNode {
   const { change, oldLine, newLine, continued } = line;
   if (change === "gap") {
     return <div className="code-gap">Unchanged lines</div>;
@@ -52,7 +62,7 @@ export function CodeRow({ line, target }: RowProps): ReactNode {
         {continued && <span title="Continued from the previous page">…</span>}
       </span>
       {change !== undefined && <span className="code-sign">{SIGNS[change]}</span>}
-      <LineText line={line} target={target} />
+      <LineText line={line} target={target} tokens={tokens} />
     </div>
   );
-}
+});

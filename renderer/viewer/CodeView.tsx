@@ -11,6 +11,7 @@ import { formatNumber } from "../../shared/wording.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { CodeRow } from "./CodeRow.tsx";
 import { type CodeLine, type CodePage, findPage, holdsTarget, type Target } from "./code-pages.ts";
+import { useTokens } from "./colours/use-tokens.ts";
 import "./CodeView.css";
 
 interface PagerProps {
@@ -56,6 +57,8 @@ function gutterStyle(lines: CodeLine[]): CSSProperties {
 
 interface CodeViewProps {
   label: string;
+  /** It tells the language. Without it, the text has no colours. */
+  path?: string;
   /** Called again for each page, so keep its identity stable. */
   lines: () => Iterable<CodeLine>;
   /** Each new one is brought into sight. */
@@ -63,10 +66,11 @@ interface CodeViewProps {
 }
 
 /** Long lines wrap and long files get pages: no part of a file is out of sight unannounced. */
-export function CodeView({ label, lines, target }: CodeViewProps): ReactNode {
+export function CodeView({ label, path, lines, target }: CodeViewProps): ReactNode {
   const [turned, setTurned] = useState<{ page: number; from?: Target }>();
   const wanted = turned !== undefined && turned.from === target ? turned : target;
   const page = useMemo(() => findPage(lines(), wanted ?? {}), [lines, wanted]);
+  const tokens = useTokens(path, page.lines);
   const view = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => {
@@ -95,6 +99,7 @@ export function CodeView({ label, lines, target }: CodeViewProps): ReactNode {
               // biome-ignore lint/suspicious/noArrayIndexKey: the lines of a page never move
               key={index}
               line={line}
+              tokens={tokens[index]}
               target={target && holdsTarget(line, target) ? target : undefined}
             />
           ))}

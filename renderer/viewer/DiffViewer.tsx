@@ -21,7 +21,7 @@ export function Hunks({ path, hunks }: { path: string; hunks: DiffLine[][] }): R
   return (
     <>
       {onlyEndings && <p className="diff-note">Only the line endings of this file differ.</p>}
-      <CodeView label={`Changes to ${revealOnOneLine(path)}`} lines={lines} />
+      <CodeView label={`Changes to ${revealOnOneLine(path)}`} path={path} lines={lines} />
     </>
   );
 }

@@ -38,7 +38,7 @@ function Content({ file, content, target }: ContentProps): ReactNode {
     return <EmptyState icon={File} title="This file is empty" text="There is nothing to read." />;
   }
   const label = `Contents of ${revealOnOneLine(file.path)}`;
-  return <TextView label={label} text={content.text} target={target} />;
+  return <TextView label={label} path={file.path} text={content.text} target={target} />;
 }
 
 interface FileViewerProps {

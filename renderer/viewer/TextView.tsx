@@ -4,11 +4,12 @@ import { linesOf, type Target } from "./code-pages.ts";
 
 interface TextViewProps {
   label: string;
+  path?: string;
   text: string;
   target?: Target;
 }
 
-export function TextView({ label, text, target }: TextViewProps): ReactNode {
+export function TextView({ text, ...view }: TextViewProps): ReactNode {
   const lines = useCallback(() => linesOf(text), [text]);
-  return <CodeView label={label} lines={lines} target={target} />;
+  return <CodeView {...view} lines={lines} />;
 }

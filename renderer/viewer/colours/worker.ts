@@ -1,0 +1,3 @@
+import { type TokenRequest, tokenize } from "./tokenize.ts";
+
+self.onmessage = ({ data }: MessageEvent<TokenRequest>): void => postMessage(tokenize(data));
