@@ -77,5 +77,9 @@ test("the keyboard searches a package, walks its tree and steps through its find
     await expect(page.getByRole("searchbox", { name: "Search skills" })).toBeFocused();
     await app.menu("Find");
     await expect(page.getByRole("searchbox", { name: "Search the package" })).toBeFocused();
+    await openTab(app.details, "Overview");
+    await app.show("Skills");
+    await app.menu("Find");
+    await expect(page.getByRole("searchbox", { name: "Search the package" })).toBeFocused();
   });
 });

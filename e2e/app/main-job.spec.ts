@@ -35,14 +35,26 @@ test("a newcomer opens a project, then imports, enables and uses a plugin", asyn
   await test.step("the review says what the plugin can do, worst first", async () => {
     await app.choose("folder", source);
     await expect(preview.getByRole("heading", { name: "Release Review" })).toBeVisible();
-    const abilities = preview.getByRole("region", { name: "What this can do" });
-    await expect(abilities.getByRole("listitem")).toContainText([
+    await expect(preview.getByRole("heading", { level: 3 })).toContainText([
+      "What runs by itself",
+      "What your agent reads",
+      "What looks odd",
+      "Who it is from",
+    ]);
+    const runs = preview.getByRole("region", { name: "What runs by itself" });
+    await expect(runs.getByRole("listitem")).toContainText([
       "Can start programs on your computer",
       "Can read the files in this workspace",
     ]);
-    const boundaries = preview.getByRole("region", { name: "What runs by itself" });
-    await expect(boundaries).toContainText("node server.mjs");
-    await expect(boundaries).toContainText("RELEASE_STAMP_KEY");
+    await expect(runs).toContainText("node server.mjs");
+    await expect(runs).toContainText("RELEASE_STAMP_KEY");
+    const reads = preview.getByRole("region", { name: "What your agent reads" });
+    await expect(reads).toContainText(/About \d+ tokens in every prompt/);
+    await button(reads, manifest.agents[0].name).click();
+    await expect(reads).toContainText(manifest.agents[0].instructions.split("\n")[0]);
+    await button(runs, "server.mjs").click();
+    const script = preview.getByRole("group", { name: "Contents of server.mjs" });
+    await expect(script.locator("[data-colour=keyword]").first()).toHaveText("import");
 
     const contributions = await openTab(preview, "Contributions");
     for (const kind of ["tools", "skills", "commands", "agents", "mcp"]) {
@@ -59,9 +71,8 @@ test("a newcomer opens a project, then imports, enables and uses a plugin", asyn
       /^The rest/,
     ]);
     const contents = (path: string) => files.getByRole("group", { name: `Contents of ${path}` });
+    await files.getByRole("treeitem", { name: "plugin.json" }).click();
     await expect(contents("plugin.json")).toContainText('"id": "release-review"');
-    await files.getByRole("treeitem", { name: "server.mjs" }).click();
-    await expect(contents("server.mjs")).toContainText("RELEASE_STAMP_KEY");
 
     await expect(await openTab(preview, "Integrity")).toContainText(digest);
     expect(await statuses(sandbox)).toEqual({});

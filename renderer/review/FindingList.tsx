@@ -10,8 +10,8 @@ import { FileLink } from "./FileLink.tsx";
 import { SeverityBadge } from "./SeverityBadge.tsx";
 import "./FindingList.css";
 
-const USED = "in files that are used";
-const UNUSED = "in files that nothing leads to";
+const USED = "in what is used";
+const UNUSED = "in what nothing leads to";
 
 function Places({ findings, openFile }: { findings: Finding[]; openFile: OpenFile }): ReactNode {
   return (

@@ -17,15 +17,15 @@ type Text = Reading["instructions" | "items"][number];
 const KINDS = ["instructions", "skill", "command", "agent"] as const;
 
 function labelOf(kind: Text["kind"], amount: number): string {
-  return kind === "instructions" ? "Always, whole" : count(amount, kind);
+  return kind === "instructions" ? "Instructions" : count(amount, kind);
 }
 
 function everyPrompt({ tokens, growsAtRuntime }: Reading): string {
   if (tokens === 0) {
     return growsAtRuntime ? "Only what its code adds." : "It adds no instructions.";
   }
-  const more = growsAtRuntime ? ", and what its code adds" : "";
-  return `About ${count(tokens, "token")} in every prompt${more}. It follows them with its own permissions.`;
+  const more = growsAtRuntime ? ", plus what code adds" : "";
+  return `About ${count(tokens, "token")} in every prompt${more}. Followed with the agent's own rights.`;
 }
 
 function Members({ parts, ...props }: Reviewing & { parts: NamedPart[] }): ReactNode {

@@ -19,7 +19,7 @@ export function HighFindings({ groups }: Pick<Odd, "groups">): ReactNode {
     <p className="overview-alarm card card-row">
       <SeverityBadge severity="high" />
       <span className="card-row-main">
-        Read before you approve it, under What looks odd: {titles.join(" · ")}
+        Findings to read before you approve it: {titles.join(" · ")}
       </span>
     </p>
   );

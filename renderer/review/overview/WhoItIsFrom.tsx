@@ -1,10 +1,8 @@
-import { BadgeCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeOrigin } from "../../../shared/origin.ts";
 import type { Review } from "../../../shared/review.ts";
 import { type ReviewSummary, TEAM_WORDS } from "../../../shared/review-summary.ts";
 import { SignedReviews } from "../../team/SignedReviews.tsx";
-import { Badge } from "../../ui/Badge.tsx";
 import { Fact } from "../../ui/Facts.tsx";
 import { PackageText } from "../../ui/PackageText.tsx";
 import { Section } from "../../ui/Section.tsx";
@@ -22,7 +20,7 @@ type WhoItIsFromProps = ReviewSummary["from"] & { review: Review };
 export function WhoItIsFrom({ review, publisher, team }: WhoItIsFromProps): ReactNode {
   const author = review.publisherTrusted ? publisher : `${publisher}, by its own account`;
   return (
-    <Section title="Who it is from">
+    <Section title="Who it is from" note={`${TEAM_WORDS[team]}.`}>
       <dl className="overview-from card">
         <Fact label="Source">
           <PackageText text={sourceOf(review)} />
@@ -32,15 +30,6 @@ export function WhoItIsFrom({ review, publisher, team }: WhoItIsFromProps): Reac
         </Fact>
         <Fact label="Signature">
           <SignatureSummary review={review} />
-        </Fact>
-        <Fact label="Team">
-          {team === "reviewed" ? (
-            <Badge tone="success" icon={BadgeCheck}>
-              {TEAM_WORDS[team]}
-            </Badge>
-          ) : (
-            TEAM_WORDS[team]
-          )}
         </Fact>
       </dl>
       <SignedReviews reviews={review.reviews} />
