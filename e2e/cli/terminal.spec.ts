@@ -21,7 +21,7 @@ async function converse(sandbox: Sandbox, args: string[], answers: string[]) {
   let answered = 0;
   child.stdout.on("data", (chunk) => {
     screen += chunk;
-    if (screen.split("[y/N]").length - 1 > answered) {
+    if (screen.split(/\? \[(?:y\/N|Enter|numbers)/).length - 1 > answered) {
       child.stdin.write(`${answers[answered++]}\r`);
     }
   });
@@ -104,10 +104,8 @@ test("a requirements review asks about each part, and records only what is confi
   expect((await sandbox.cli("list")).stdout).toContain("enabled, selected");
 });
 
-test("update with no id reviews each outdated extension, and a no skips one", async ({
-  sandbox,
-}) => {
-  for (const name of ["a", "b"]) {
+test("update with no id reviews what is outdated in a row, and asks once", async ({ sandbox }) => {
+  for (const name of ["a", "b", "c"]) {
     await install(sandbox, sandbox.write(name, { "SKILL.md": skillText(name) }));
     sandbox.write(name, { "SKILL.md": skillText(name, "Newer.") });
   }
@@ -116,8 +114,42 @@ test("update with no id reviews each outdated extension, and a no skips one", as
   expect(unasked.code).toBe(1);
   expect(unasked.stdout).toMatch(/update skill:a --accept.*update skill:b --accept/s);
 
-  expect((await converse(sandbox, ["update"], ["n", "y"])).screen).toContain("Did not update 1");
-  expect((await cliJson(sandbox, "update")).reviews).toMatchObject([{ id: "a" }]);
+  const { screen } = await converse(sandbox, ["update", "--all"], ["skip", "skip", "", "y"]);
+  expect(screen).toMatch(/Review 3 of 3.*Left out\s+a, b.*Update 1 extension with.*Updated c/s);
+  const [a, b, ...others] = (await cliJson(sandbox, "update")).reviews;
+  expect(others).toEqual([]);
+
+  const pinned = (digest: string) =>
+    sandbox.cli("update", "a", "b", "--accept", a.digest, "--accept", digest);
+  expect((await pinned(a.digest)).code).toBe(1);
+  expect((await cliJson(sandbox, "update")).reviews).toHaveLength(2);
+  expect((await pinned(b.digest)).code).toBe(0);
+  expect((await cliJson(sandbox, "update")).reviews).toEqual([]);
+});
+
+test("several packages of one source are chosen or pinned, and answered once", async ({
+  sandbox,
+}) => {
+  const names = ["a", "b", "c", "d", "e", "f"];
+  const files = Object.fromEntries(names.map((name) => [`${name}/SKILL.md`, skillText(name)]));
+  const source = sandbox.write("many", files);
+  const listed = async () =>
+    (await cliJson(sandbox, "list")).extensions.map(({ id, status }: any) => `${id} ${status}`);
+
+  expect((await converse(sandbox, ["install", source], ["all", "rest", ""])).code).toBe(1);
+  const answers = ["9", "1-3", "SKILL.md", "", "skip", "", "y"];
+  const { screen } = await converse(sandbox, ["install", source], answers);
+  expect(screen).toMatch(/from 1 to 6.*Review 1 of 3.*1 │ ---.*Enable 2 extensions with/s);
+  await converse(sandbox, ["import", source], ["1 2 4", "rest", "y"]);
+  expect(await listed()).toEqual(["a enabled", "b disabled", "c enabled", "d disabled"]);
+  await converse(sandbox, ["enable", "b", "d"], ["skip", "", "y"]);
+
+  const [e, f] = (await cliJson(sandbox, "install", source)).reviews.slice(4);
+  const pinned = (digest: string) =>
+    sandbox.cli("install", source, "--accept", e.digest, "--accept", digest, "--json");
+  expect((await pinned("0".repeat(64))).json.error.code).toBe("digest-mismatch");
+  expect((await pinned(f.digest)).code).toBe(0);
+  expect(await listed()).toEqual(names.map((id) => `${id} ${id === "b" ? "disabled" : "enabled"}`));
 });
 
 test("an update keeps what was approved on with one yes, and names what stays off", {

@@ -8,7 +8,7 @@ import { type Line, print } from "./output/terminal.ts";
 export const HOW_TO_READ =
   'Before you answer, type a path to read that file, "files" to list them, or "full" for everything.';
 
-function requestedLines(shown: OpenReview, request: string): Line[] {
+export function requestedLines(shown: OpenReview, request: string): Line[] {
   if (request === "full") {
     return ["", ...reviewLines(shown)];
   }

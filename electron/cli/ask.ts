@@ -7,15 +7,20 @@ export function canAsk(options: GlobalOptions): boolean {
   return !options.json && process.stdin.isTTY === true && process.stdout.isTTY === true;
 }
 
-/** What is typed in answer. Empty for the end of input and for Ctrl+C. */
-export async function prompt(question: string): Promise<string> {
+/** What is typed in answer. Undefined for the end of input and for Ctrl+C. */
+export async function readAnswer(question: string, choices: string): Promise<string | undefined> {
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await new Promise<string>((resolve) => {
-    terminal.once("close", () => resolve(""));
-    terminal.question(`\n${revealOnOneLine(question)} [y/N] `, resolve);
+  const answer = await new Promise<string | undefined>((resolve) => {
+    terminal.once("close", () => resolve(undefined));
+    terminal.question(`\n${revealOnOneLine(question)} ${choices} `, resolve);
   });
   terminal.close();
-  return answer.trim();
+  return answer?.trim();
+}
+
+/** For a question to which no answer is a no. */
+export async function prompt(question: string): Promise<string> {
+  return (await readAnswer(question, "[y/N]")) ?? "";
 }
 
 export function isYes(answer: string): boolean {

@@ -105,8 +105,8 @@ function partsText(names: string[]): string {
   return names.length > MAX_NAMED_PARTS ? count(names.length, "part") : names.join(" and ");
 }
 
-/** Says all that a yes does, as nothing else is asked. */
-function finalQuestion(verb: string, review: Review, ticks: Tick[], newKey?: string): string {
+/** All that a yes does besides approving the bytes, as nothing else is asked. */
+function effectsOf(review: Review, ticks: Tick[], newKey?: string): string[] {
   const on = ticks.filter(({ isOn }) => isOn);
   const ids = new Set(on.map(({ boundary }) => boundary.id));
   const off = namedParts(review)
@@ -117,27 +117,43 @@ function finalQuestion(verb: string, review: Review, ticks: Tick[], newKey?: str
   );
   const caveat = on.length === 1 ? " (not confined)" : ` (${unconfined.length} not confined)`;
   const onText = partsText(on.map(({ name }) => `the ${name}`));
-  const clauses = [
-    `${verb} ${review.id} with exactly these bytes`,
+  return [
     ...(newKey ? [`trusting the key ${newKey} in this workspace`] : []),
     ...(on.length > 0 ? [`switching on ${onText}${unconfined.length > 0 ? caveat : ""}`] : []),
     ...(off.length > 0 ? [`leaving off ${partsText(off)}`] : []),
   ];
-  return `${clauses.join(", ")}?`;
 }
 
-/** Shows the review and asks once. The answer holds the hashes that were shown, and no others. */
-export async function askConsent(
+export function reviewText(shown: OpenReview, { full }: ConsentOptions): Line[] {
+  return full ? reviewLines(shown) : briefLines(shown);
+}
+
+interface MoreLines {
+  afterReview: Line[];
+  beforeYes(consent: Consent): Line[];
+}
+
+/** A review on screen, whose ticks a person may still change. */
+interface Offered {
+  shown: OpenReview;
+  /** False when what was typed is not about the ticks. */
+  take(typed: string): boolean;
+  /** It holds the hashes that were shown, and no others. */
+  consent(): Consent;
+  effects(): string[];
+}
+
+/** Prints the review and its ticks, and asks nothing. */
+export function offerConsent(
   opened: OpenReview,
   options: ConsentOptions,
-  verb: "Enable" | "Update" | "Roll back" | "Adopt" = "Enable",
-  more?: { afterReview: Line[]; beforeYes(consent: Consent): Line[] },
-): Promise<Consent> {
+  more?: MoreLines,
+): Offered {
   const shown = withChosenAccess(opened, options);
   const { review } = shown;
   const { signature, digest } = review;
   const { trustPublisher: offeredKeys = [], trustCode = false, acceptRisk } = options;
-  print([...(options.full ? reviewLines(shown) : briefLines(shown)), ...(more?.afterReview ?? [])]);
+  print([...reviewText(shown, options), ...(more?.afterReview ?? [])]);
   checkApprovable(shown);
 
   const needsKey = signature.status === "valid" && !review.publisherTrusted;
@@ -175,10 +191,24 @@ export async function askConsent(
     return next !== undefined;
   }
 
-  print([...choiceLines(), "", HOW_TO_READ]);
-  const question = (): string => finalQuestion(verb, review, ticks, newKey);
+  print(choiceLines());
+  return { shown, take, consent, effects: () => effectsOf(review, ticks, newKey) };
+}
+
+/** Shows the review and asks once. */
+export async function askConsent(
+  opened: OpenReview,
+  options: ConsentOptions,
+  verb: "Enable" | "Update" | "Roll back" | "Adopt" = "Enable",
+  more?: MoreLines,
+): Promise<Consent> {
+  const { shown, take, consent, effects } = offerConsent(opened, options, more);
+  const { review } = shown;
+  print(["", HOW_TO_READ]);
+  const question = (): string =>
+    `${[`${verb} ${review.id} with exactly these bytes`, ...effects()].join(", ")}?`;
   if (!(await askReading(shown, { question, take }))) {
-    throw declined({ extension: refKey(review), digest });
+    throw declined({ extension: refKey(review), digest: review.digest });
   }
   return consent();
 }

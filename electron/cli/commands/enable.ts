@@ -1,9 +1,10 @@
-import { type Consent, commit, propose } from "../../engine/api/decide.ts";
+import { commit, propose, type Yes } from "../../engine/api/decide.ts";
 import { disableExtensions } from "../../engine/api/disable.ts";
 import type { Enabled } from "../../engine/api/take-in.ts";
 import type { Workspace } from "../../engine/api/workspaces.ts";
 import { refuseAccessOptions } from "../access-options.ts";
-import { askConsent, assertCanAsk, type ConsentOptions, pinnedConsent } from "../consent.ts";
+import { askConsents } from "../ask-several.ts";
+import { assertCanAsk, type ConsentOptions, pinnedConsent } from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";
 import { aftermathLines } from "../output/activation-text.ts";
 import { styled } from "../output/terminal.ts";
@@ -38,14 +39,10 @@ async function enableNamed(names: string[], options: EnableOptions): Promise<Ena
     throw usage("--accept takes one digest for each id.", "Give them in the order of the ids.");
   }
   const proposal = await propose(contextOf(options), "enable", names);
-  async function ask(): Promise<Consent[]> {
+  async function ask(): Promise<Yes<"enable">> {
     const reviews = proposal.show();
     assertCanAsk(options, ["review", ...names.slice(0, 1)]);
-    const consents: Consent[] = [];
-    for await (const shown of reviews) {
-      consents.push(await askConsent(shown, options));
-    }
-    return consents;
+    return askConsents(reviews, names.length, options);
   }
   const pinned = accept?.map((digest) => pinnedConsent(digest, options));
   return commit(proposal, pinned ? { pinned } : { ask });

@@ -1,8 +1,21 @@
 import type { Failure } from "../../../shared/failure.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
-import { commit, propose } from "../../engine/api/decide.ts";
+import {
+  type Context,
+  commit,
+  journalled,
+  type Proposal,
+  propose,
+  type Yes,
+} from "../../engine/api/decide.ts";
 import { type ImportReport, importAllFrom } from "../../engine/api/import-all.ts";
+import type { Listing } from "../../engine/api/offers.ts";
+import type { OpenReview } from "../../engine/api/review.ts";
+import { contentsOf, pinnedPackages } from "../../engine/api/source-contents.ts";
+import type { Updated } from "../../engine/api/take-in.ts";
+import { commitTogether } from "../../engine/api/together.ts";
+import { canAsk } from "../ask.ts";
 import { suggestion } from "../invocation.ts";
 import { problemLines } from "../output/failure.ts";
 import { columns, section } from "../output/layout.ts";
@@ -17,8 +30,62 @@ interface ImportOptions extends SourceOptions {
   as?: string;
 }
 
-async function importOne(source: string, options: ImportOptions): Promise<Report> {
-  const proposal = await propose(contextOf(options), "import", { ...options, source });
+type Package = OpenReview["current"];
+
+async function proposeEach(context: Context, packages: Package[]): Promise<Proposal<"import">[]> {
+  const proposals: Proposal<"import">[] = [];
+  for (const source of packages) {
+    proposals.push(await propose(context, "import", { source }));
+  }
+  return proposals;
+}
+
+/** Those that are pinned, or those that a person chooses. All or none. */
+async function importSome(
+  context: Context,
+  text: string,
+  listing: Listing,
+  options: ImportOptions,
+): Promise<Updated[]> {
+  const { accept: accepted } = options;
+  if (accepted !== undefined) {
+    const packages = await journalled(context.workspace, "import", () =>
+      pinnedPackages(context, listing, accepted, text),
+    );
+    const pinned = packages.map(() => ({ accepted }));
+    return commitTogether(await proposeEach(context, packages), { pinned });
+  }
+  const chosen = await (await import("../choose.ts")).chooseFrom(context, listing);
+  async function ask(): Promise<(Yes<"import"> | undefined)[]> {
+    const digests = await (await import("../ask-several.ts")).askToImport(chosen, options);
+    return digests.map((digest) => (digest === undefined ? undefined : { accepted: [digest] }));
+  }
+  const packages = chosen.map(({ current }) => current);
+  return commitTogether(await proposeEach(context, packages), { ask });
+}
+
+async function importNamed(text: string, options: ImportOptions): Promise<Report> {
+  const context = contextOf(options);
+  const mayBeSeveral =
+    (options.as ?? options.entry ?? options.strict ?? options.sourceId) === undefined &&
+    (options.accept !== undefined || canAsk(options));
+  const source = mayBeSeveral
+    ? await journalled(context.workspace, "import", () => contentsOf(context, text, options))
+    : text;
+  if (typeof source !== "string" && "offers" in source) {
+    const imported = (await importSome(context, text, source, options)).map(
+      (each) => each.extension,
+    );
+    const next = suggestion(options, "enable", ...imported.map(refKey));
+    return {
+      json: { imported, failed: [], skipped: [] },
+      lines: () => [
+        `Imported ${count(imported.length, "extension")} into ${context.workspace.name}, disabled.`,
+        `To enable: ${next}`,
+      ],
+    };
+  }
+  const proposal = await propose(context, "import", { ...options, source });
   const row = await commit(proposal, { pinned: { accepted: options.accept } });
   const {
     workspace,
@@ -77,5 +144,5 @@ async function importEvery(text: string, options: ImportOptions): Promise<Report
 }
 
 export function importSource(source: string, options: ImportOptions): Promise<Report> {
-  return options.all ? importEvery(source, options) : importOne(source, options);
+  return options.all ? importEvery(source, options) : importNamed(source, options);
 }

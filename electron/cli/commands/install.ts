@@ -1,6 +1,15 @@
 import { existsSync } from "node:fs";
-import { commit, type Proposal, propose, type Result, type Yes } from "../../engine/api/decide.ts";
+import {
+  commit,
+  journalled,
+  type Proposal,
+  propose,
+  type Result,
+  type Yes,
+} from "../../engine/api/decide.ts";
+import { contentsOf } from "../../engine/api/source-contents.ts";
 import { changesAccess } from "../access-options.ts";
+import { canAsk } from "../ask.ts";
 import {
   askConsent,
   assertCanAsk,
@@ -34,6 +43,8 @@ const FOR_A_SOURCE = [
   "entry",
   "strict",
 ] as const;
+
+const FOR_ONE_PACKAGE = ["acceptCommand", "as", "version", "entry", "strict", "sourceId"] as const;
 
 /** Under `plugin`, a bare name that is no path here is a plugin of the catalogue. */
 function sourceNamed(text: string, { only }: GlobalOptions): string {
@@ -98,11 +109,30 @@ export function reviewCommand(
   return ["review", source, ...sourceFlags({ ...options, ref })];
 }
 
-export async function install(text: string | undefined, options: InstallOptions): Promise<Report> {
+export async function install(
+  text: string | undefined,
+  given: Omit<InstallOptions, "accept"> & { accept?: string[] },
+): Promise<Report> {
+  const [accept, ...morePins] = given.accept ?? [];
+  const options = { ...given, accept };
   if (text === undefined) {
     return installBare(options);
   }
-  const intent = { ...options, source: sourceNamed(text, options) };
-  const proposal = await propose(contextOf(options, onlyReviews(options)), "install", intent);
+  const source = sourceNamed(text, options);
+  const context = contextOf(options, onlyReviews(options));
+  const mayBeSeveral =
+    FOR_ONE_PACKAGE.every((flag) => options[flag] === undefined) &&
+    (accept !== undefined || context.onlyReads || canAsk(options));
+  const read = (): ReturnType<typeof contentsOf> => contentsOf(context, source, options);
+  const contents = mayBeSeveral
+    ? await (context.onlyReads ? read() : journalled(context.workspace, "install", read))
+    : undefined;
+  if (contents !== undefined && "offers" in contents) {
+    return (await import("./install-several.ts")).installSeveral(context, source, contents, given);
+  }
+  if (morePins.length > 0) {
+    throw usage("This is one package, so it takes one --accept.");
+  }
+  const proposal = await propose(context, "install", { ...options, source, opened: contents });
   return settle(proposal, options, reviewCommand(proposal, options));
 }

@@ -47,7 +47,8 @@ function doneLines(added: AddedServer, options: AddOptions): Line[] {
 export async function addServer(words: string[], options: AddOptions): Promise<Report> {
   const [only] = words.length === 1 ? words : [];
   if (only !== undefined && BUNDLE.test(only)) {
-    return install(only, { ...options, as: options.name });
+    const accept = options.accept === undefined ? undefined : [options.accept];
+    return install(only, { ...options, accept, as: options.name });
   }
   if (only !== undefined && CONFIG_FILE.test(only) && !only.includes("://")) {
     throw usage(

@@ -7,7 +7,7 @@ import type { UpdateSource } from "../../engine/api/decisions/update.ts";
 import type { OpenReview } from "../../engine/api/review.ts";
 import { canAsk, requireYes } from "../ask.ts";
 import { askConsent, onlyReviews, type PinOptions, pinnedAnswer, pinRequired } from "../consent.ts";
-import { suggestion, usage } from "../invocation.ts";
+import { type GlobalOptions, suggestion, usage } from "../invocation.ts";
 import { aftermathLines, trashLines } from "../output/activation-text.ts";
 import { statusSpan } from "../output/rows.ts";
 import { type Line, styled } from "../output/terminal.ts";
@@ -44,10 +44,10 @@ function unchangedLines({ review }: OpenReview, options: UpdateOptions): Line[] 
   ];
 }
 
-function updatedReport(
+export function updatedReport(
   { extension, trash }: Result<"update">,
   verb: string,
-  options: UpdateOptions,
+  options: GlobalOptions,
 ): Report {
   return {
     json: { extensions: [extension], trash },

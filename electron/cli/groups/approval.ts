@@ -13,7 +13,6 @@ import {
 
 function withInstallOptions(command: Command): Command {
   return withAccessOptions(withSourceOptions(command))
-    .option("--accept <digest>", "the digest that you reviewed")
     .option(...ACCEPT_COMMAND)
     .option(...TRUST)
     .option(...TRUST_CODE)
@@ -26,9 +25,11 @@ function withInstallOptions(command: Command): Command {
 export function addApprovalCommands(program: Command): void {
   withInstallOptions(program.command("install [source]"))
     .description("Import and enable; alone, fetch what is locked or declared")
+    .option("--accept <digest>", "the digest that you reviewed, once for each package", collect)
     .action(lazily(() => import("../commands/install.ts"), "install"));
   withInstallOptions(program.command("add <source>"))
     .description("Install, and declare a CodeWork plugin in its settings")
+    .option("--accept <digest>", "the digest that you reviewed")
     .option("-g", "the same as --global")
     .action(lazily(() => import("../commands/add.ts"), "add"));
   withSourceOptions(program.command("import <source>"))

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import {
   ACCEPT_COMMAND,
   ACCEPT_RISK,
+  collect,
   FORCE,
   FULL,
   lazily,
@@ -31,10 +32,11 @@ export function addUpdateCommands(program: Command): void {
     .description("Check for updates, and change nothing")
     .option(...TOKEN)
     .action(lazily(() => import("../commands/outdated.ts"), "outdated"));
-  withAccessOptions(withSourceOptions(program.command("update [id]")))
-    .description("Show an update's diff, then replace; with no id, each in turn")
+  withAccessOptions(withSourceOptions(program.command("update [id...]")))
+    .description("Show each update's diff, then replace")
+    .option("--all", "whatever has an update, as with no id")
     .option("--source <source>", "take it from here, from now on")
-    .option("--accept <digest>", "the digest that you reviewed")
+    .option("--accept <digest>", "the digest that you reviewed, once for each id", collect)
     .option(...ACCEPT_COMMAND)
     .option(...TRUST)
     .option(...ACCEPT_RISK)
@@ -42,7 +44,7 @@ export function addUpdateCommands(program: Command): void {
     .option(...FORCE)
     .option(...FULL)
     .addOption(fileOption())
-    .action(lazily(() => import("../commands/update-all.ts"), "updateOneOrAll"));
+    .action(lazily(() => import("../commands/update-several.ts"), "updateSeveral"));
   program
     .command("rollback <id>")
     .description("Go back to the version before the last update")

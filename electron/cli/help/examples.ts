@@ -38,7 +38,7 @@ const EXAMPLES: Record<string, string[]> = {
   show: ["release-review"],
   waiting: ["", "--updates", "--leave-off superpowers"],
   outdated: [""],
-  update: ["", "tidy --accept <digest>"],
+  update: ["--all", "tidy --accept <digest>"],
   rollback: ["tidy"],
   restore: ["tidy"],
   remove: ["tidy"],

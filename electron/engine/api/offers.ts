@@ -1,5 +1,5 @@
 import type { Scan } from "../../../shared/discovery.ts";
-import type { ExtensionRef } from "../../../shared/extension.ts";
+import type { ExtensionKind, ExtensionRef } from "../../../shared/extension.ts";
 import type { Outcome } from "../../../shared/ipc-bridge.ts";
 import type { Preview } from "../../../shared/ipc-results.ts";
 import { locatePackage } from "../formats/locate.ts";
@@ -30,8 +30,18 @@ export interface Listing extends Omit<Scan, "token"> {
   offers: Offer[];
 }
 
-async function listingOf(source: Source): Promise<Listing> {
-  const candidates = await scanSource(source, false);
+interface ListingOptions {
+  strict?: boolean;
+  sourceId?: string;
+  only?: ExtensionKind;
+}
+
+async function listingOf(
+  source: Source,
+  { strict = false, sourceId, only }: ListingOptions = {},
+): Promise<Listing> {
+  const scanned = await scanSource(source, strict, sourceId);
+  const candidates = scanned.filter(({ kind }) => kind === (only ?? kind));
   const offers = candidates.map(
     (each): Offer =>
       ({ access }) =>
@@ -45,16 +55,22 @@ export async function listRemote(access: Access, text: string, ref?: string): Pr
   return listingOf(await openRemote(text, access, ref?.trim() || undefined));
 }
 
+/** Undefined when the source is a package itself, or holds none. */
+export async function listingBelow(
+  source: Source,
+  options?: ListingOptions,
+): Promise<Listing | undefined> {
+  if (source.mode !== "folder" || (await locatePackage(packageRoot(source.tree), "chosen"))) {
+    return undefined;
+  }
+  const listing = await listingOf(source, options);
+  return listing.candidates.length > 0 ? listing : undefined;
+}
+
 /** The package at a path, or what lies below it when it is no package itself. */
 export async function offerAt(path: string): Promise<Offer | Listing> {
-  const source = await openPath(path);
-  if (source.mode === "folder" && !(await locatePackage(packageRoot(source.tree), "chosen"))) {
-    const listing = await listingOf(source);
-    if (listing.candidates.length > 0) {
-      return listing;
-    }
-  }
-  return async () => openFromSource(await openPath(path), "");
+  const listing = await listingBelow(await openPath(path));
+  return listing ?? (async () => openFromSource(await openPath(path), ""));
 }
 
 export function bundledOffer(id: string): Offer {
@@ -70,24 +86,63 @@ export interface ReviewedOffer extends Pick<Preview, "nameTaken" | "canRename" |
   shown: OpenReview;
 }
 
+/** Each skill's own file, by its hash, which is the same wherever the skill is read from. */
+function skillHashes({ extension, snapshot }: Package): string[] {
+  const paths = extension.contributions.flatMap(
+    (each) => (each.kind === "skill" && each.file) || [],
+  );
+  return paths.flatMap((path) => snapshot.files.get(path)?.sha256 ?? []);
+}
+
+/** A scan lists a plugin's skills beside it, and choosing everything must not bring them twice. */
+function withoutPluginsSkills(outcomes: Outcome<ReviewedOffer>[]): Outcome<ReviewedOffer>[] {
+  const packages = outcomes.flatMap((each) => (each.ok ? each.value.shown.current : []));
+  const plugins = new Map(
+    packages
+      .filter(({ extension }) => extension.kind === "plugin")
+      .flatMap((plugin) => skillHashes(plugin).map((hash) => [hash, plugin.extension.id] as const)),
+  );
+  return outcomes.map((outcome) => {
+    const opened = outcome.ok ? outcome.value.shown.current : undefined;
+    const own = opened?.snapshot.files.get(opened.extension.manifestPath);
+    const plugin = own && opened?.extension.kind === "skill" ? plugins.get(own.sha256) : undefined;
+    if (plugin === undefined) {
+      return outcome;
+    }
+    const message = `It comes with the plugin ${plugin}.`;
+    const hint = "To have only the skill, leave that plugin out.";
+    return { ok: false, error: { code: "name-taken", message, hint } };
+  });
+}
+
 /** An id counts as taken if an earlier one of these has it. */
-export function reviewOffers(context: Context, offers: Offer[]): Promise<Outcome<ReviewedOffer>[]> {
+export async function reviewOffers(
+  context: Context,
+  offers: Offer[],
+): Promise<Outcome<ReviewedOffer>[]> {
   const { workspace } = context;
   const ledger = readLedger(workspace);
-  const occupancy = new Occupancy(workspace, ledger);
-  return readSeveral(offers, (offer) =>
-    journalRefusals(workspace, "import", async () => {
-      const opened = await offer(context);
-      const shown = await withPackages(context, reviewPackage(workspace, ledger, opened));
-      const nameTaken = occupancy.has(opened.extension);
-      occupancy.add(opened.extension);
-      return {
-        offer,
-        shown,
-        nameTaken,
-        canRename: formatById(opened.extension.format).canRename,
-        entry: newEntryFor(workspace, opened)?.text,
-      };
-    }),
+  async function review(offer: Offer): Promise<ReviewedOffer> {
+    const opened = await offer(context);
+    return {
+      offer,
+      shown: await withPackages(context, reviewPackage(workspace, ledger, opened)),
+      nameTaken: false,
+      canRename: formatById(opened.extension.format).canRename,
+      entry: newEntryFor(workspace, opened)?.text,
+    };
+  }
+  const read = await readSeveral(offers, (offer) =>
+    context.onlyReads ? review(offer) : journalRefusals(workspace, "import", () => review(offer)),
   );
+  const occupancy = new Occupancy(workspace, ledger);
+  return withoutPluginsSkills(read).map((outcome) => {
+    if (!outcome.ok) {
+      return outcome;
+    }
+    const { extension } = outcome.value.shown.current;
+    const nameTaken = occupancy.has(extension);
+    occupancy.add(extension);
+    return { ok: true, value: { ...outcome.value, nameTaken } };
+  });
 }

@@ -17,8 +17,9 @@ import { transact } from "./transact.ts";
 /** The decisions of which several can share one yes. */
 type Joint = "import" | "install" | "enable" | "update";
 
-/** One answer for each proposal, in their order. */
-type Replies<Name extends Joint> = { pinned: Yes<Name>[] } | { ask(): Promise<Yes<Name>[]> };
+/** One answer for each proposal, in their order. A person may leave some out, with undefined. */
+type Replies<Name extends Joint> =
+  { pinned: Yes<Name>[] } | { ask(): Promise<(Yes<Name> | undefined)[]> };
 
 /** Those of the agents that are not linked yet. It refuses one that is not on this computer. */
 export async function agentsToLink(workspace: Workspace, wanted: AgentId[]): Promise<AgentId[]> {
@@ -83,7 +84,7 @@ export function commitTogether<Name extends Joint>(
   const plans = proposals as unknown as (Plan<Yes<Name>, unknown> & Joinable<Yes<Name>>)[];
   const brought = plans.flatMap(({ brings }) => brings ?? []);
 
-  async function answers(): Promise<Yes<Name>[]> {
+  async function answers(): Promise<(Yes<Name> | undefined)[]> {
     if ("pinned" in reply) {
       return reply.pinned;
     }
@@ -104,7 +105,8 @@ export function commitTogether<Name extends Joint>(
       const occupancy = new Occupancy(workspace, transaction.ledger);
       const taken: Updated[] = [];
       for (const [index, plan] of plans.entries()) {
-        taken.push(...(await plan.within(transaction, yeses[index] as Yes<Name>, occupancy)));
+        const yes = yeses[index];
+        taken.push(...(yes === undefined ? [] : await plan.within(transaction, yes, occupancy)));
         await transaction.keepLock();
       }
       if (link.length > 0) {

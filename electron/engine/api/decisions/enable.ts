@@ -18,7 +18,10 @@ export interface EnableRequest extends Consent {
   name: string;
 }
 
-export interface EnablingPlan extends Plan<Consent[], Enabled[]>, Joinable<Consent[]> {
+/** One for each name. Undefined leaves that one as it is. */
+export type Consents = (Consent | undefined)[];
+
+export interface EnablingPlan extends Plan<Consents, Enabled[]>, Joinable<Consents> {
   /** One review at a time, in the order of the names. */
   show(): AsyncIterable<OpenReview>;
 }
@@ -57,8 +60,8 @@ export function enableExtensions(
 
 export function planEnabling(context: Context, names: string[]): EnablingPlan {
   const { workspace } = context;
-  const named = (consents: Consent[]): EnableRequest[] =>
-    consents.map((consent, index) => ({ ...consent, name: names[index] ?? "" }));
+  const named = (consents: Consents): EnableRequest[] =>
+    consents.flatMap((consent, index) => (consent ? { ...consent, name: names[index] ?? "" } : []));
   return {
     show(): AsyncIterable<OpenReview> {
       const ledger = readLedger(workspace);
