@@ -140,7 +140,7 @@ test("a scan of a branch and a download can be cancelled", async ({ app, github 
   await expect(app.preview).toContainText(commit);
 });
 
-test("a zip of several skills opens as a list", async ({ app, sandbox }) => {
+test("a zip of several skills opens them all, in front of its list", async ({ app, sandbox }) => {
   const zip = new ZipFile();
   for (const name of ["alpha", "beta"]) {
     zip.addBuffer(Buffer.from(skillText(name)), `skills/${name}/SKILL.md`);
@@ -150,6 +150,8 @@ test("a zip of several skills opens as a list", async ({ app, sandbox }) => {
   writeFileSync(path, await buffer(zip.outputStream));
 
   await app.choose("file", path);
+  await expect(button(app.preview, "Import 2")).toBeEnabled();
+  await button(app.preview, "Cancel").click();
   await expect(candidates(app)).toHaveText([/^alpha/, /^beta/]);
   await candidates(app).last().click();
   await expect(app.preview).toContainText("skills.zip");

@@ -3,11 +3,14 @@ import { type ReactNode, useMemo } from "react";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import { formatNumber } from "../../shared/wording.ts";
 import type { Installed } from "../../shared/workspace.ts";
-import { previewCandidate } from "../import/import-store.ts";
+import { MOST_AT_ONCE, previewCandidates } from "../import/import-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
+import { picksOf } from "../ui/picks.ts";
 import { SearchField } from "../ui/SearchField.tsx";
 import { type Segment, Segments } from "../ui/Segments.tsx";
+import { SelectAll } from "../ui/SelectAll.tsx";
+import { SelectionBar } from "../ui/SelectionBar.tsx";
 import { VirtualListbox } from "../ui/VirtualListbox.tsx";
 import { CandidateRow } from "./CandidateRow.tsx";
 import { type OpenScan, updateScan } from "./discover-store.ts";
@@ -43,6 +46,12 @@ function Candidates({ open, kind, installed }: ScanResultsProps): ReactNode {
     value,
     label: `${label} ${formatNumber(ofKind(matches, value).length)}`,
   }));
+  const picks = picksOf(
+    open.picked,
+    ({ index }: ScanEntry) => index,
+    (next) => updateScan(scan, { picked: next }),
+  );
+  const picked = entries.filter(picks.has);
 
   function isInstalled(entry: ScanEntry): boolean {
     const digest = digests[entry.index] ?? entry.digest;
@@ -63,6 +72,7 @@ function Candidates({ open, kind, installed }: ScanResultsProps): ReactNode {
         />
         <Segments label="Kind" segments={segments} value={shownKind} onChange={showKind} />
       </search>
+      {visible.length > 1 && <SelectAll items={visible} picks={picks} />}
       {visible.length > 0 ? (
         <VirtualListbox
           // Other matches are read from their top.
@@ -72,7 +82,8 @@ function Candidates({ open, kind, installed }: ScanResultsProps): ReactNode {
           rowHeight={ROW_HEIGHT}
           selectedIndex={visible.findIndex(({ index }) => index === selected)}
           onSelect={({ index }) => updateScan(scan, { selected: index })}
-          onOpen={(entry) => previewCandidate(scan, entry)}
+          onOpen={(entry) => previewCandidates(scan, [entry])}
+          picks={picks}
         >
           {(entry) => <CandidateRow entry={entry} isInstalled={isInstalled(entry)} />}
         </VirtualListbox>
@@ -85,9 +96,21 @@ function Candidates({ open, kind, installed }: ScanResultsProps): ReactNode {
           </Button>
         </EmptyState>
       )}
-      <p className="scan-note faint">
-        Being listed is not a compatibility approval. Select one to check and review it.
-      </p>
+      {picked.length > 0 ? (
+        <SelectionBar
+          picked={picked.length}
+          hidden={picked.length - visible.filter(picks.has).length}
+          onClear={() => picks.set(picked, false)}
+        >
+          <Button variant="primary" onClick={() => previewCandidates(scan, picked)}>
+            Review {formatNumber(Math.min(picked.length, MOST_AT_ONCE))}
+          </Button>
+        </SelectionBar>
+      ) : (
+        <p className="scan-note faint">
+          Being listed is not a compatibility approval. Select one to check and review it.
+        </p>
+      )}
     </>
   );
 }

@@ -15,6 +15,8 @@ export interface OpenScan {
   /** What the user chose in each panel. Until then a panel starts at its own kind. */
   kinds: Partial<Record<ExtensionKind, KindFilter>>;
   selected?: number;
+  /** The indexes of the candidates that are ticked. */
+  picked: ReadonlySet<number>;
   /** Of the candidates that were reviewed, by index, so that imported ones can be marked. */
   digests: Record<number, string>;
 }
@@ -45,7 +47,7 @@ export const useDiscovery = create<Discovery>(() => ({
 }));
 
 function opened(scan: Scan): OpenScan {
-  return { scan, query: "", kinds: {}, digests: {} };
+  return { scan, query: "", kinds: {}, picked: new Set(), digests: {} };
 }
 
 async function ask<Value>(
@@ -112,7 +114,15 @@ export function updateScan(scan: Scan, change: Partial<OpenScan>): void {
   }
 }
 
-export function noteDigest(scan: Scan, index: number, digest: string): void {
+export function noteDigests(scan: Scan, read: OpenScan["digests"]): void {
   const digests = useDiscovery.getState()[placeOf(scan)]?.digests;
-  updateScan(scan, { digests: { ...digests, [index]: digest } });
+  updateScan(scan, { digests: { ...digests, ...read } });
+}
+
+/** Once they are imported, the next selection starts afresh. */
+export function clearPicked(): void {
+  const { remote, local } = useDiscovery.getState();
+  for (const open of [remote, local].filter((each) => each !== undefined)) {
+    updateScan(open.scan, { picked: new Set() });
+  }
 }

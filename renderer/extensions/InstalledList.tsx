@@ -1,5 +1,5 @@
 import { SearchX } from "lucide-react";
-import { type ReactNode, useDeferredValue, useEffect, useMemo } from "react";
+import { type ReactNode, useDeferredValue, useEffect, useMemo, useState } from "react";
 import type { ExtensionKind } from "../../shared/extension.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { KINDS } from "../review/kinds.ts";
@@ -11,11 +11,14 @@ import {
 } from "../state/navigation-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
+import { picksOf } from "../ui/picks.ts";
+import { SelectAll } from "../ui/SelectAll.tsx";
 import { VirtualListbox } from "../ui/VirtualListbox.tsx";
 import { CheckUpdatesBar } from "../updates/CheckUpdatesBar.tsx";
 import { ExtensionDetail } from "./ExtensionDetail.tsx";
 import { ExtensionRow } from "./ExtensionRow.tsx";
 import { filterRows } from "./filter-rows.ts";
+import { InstalledSelection } from "./InstalledSelection.tsx";
 import { ListFilters } from "./ListFilters.tsx";
 import "./InstalledList.css";
 
@@ -44,6 +47,9 @@ export function InstalledList({
   const visible = useMemo(() => filterRows(rows, { query, status }), [rows, query, status]);
   const repeated = useMemo(() => repeatedNames(rows), [rows]);
   const selected = rows.find(({ id }) => id === selectedId) ?? visible[0];
+  const [pickedIds, setPickedIds] = useState<ReadonlySet<string>>(new Set());
+  const picks = picksOf(pickedIds, ({ id }: Installed) => id, setPickedIds);
+  const picked = rows.filter(picks.has);
 
   // The list is drawn first, since the details have to wait for their review anyway.
   const showsDetails = useDeferredValue(true, false);
@@ -63,12 +69,14 @@ export function InstalledList({
     <div className="installed">
       <div className="installed-list">
         <ListFilters kind={kind} filter={{ query, status }} onChange={applyFilter} />
+        {visible.length > 1 && <SelectAll items={visible} picks={picks} />}
         {visible.length > 0 ? (
           <VirtualListbox
             label={KINDS[kind].title}
             items={visible}
             rowHeight={ROW_HEIGHT}
             selectedIndex={visible.findIndex(({ id }) => id === shownId)}
+            picks={picks}
             onSelect={({ id }) => updateList(kind, { selectedId: id })}
           >
             {(row) => <ExtensionRow row={row} showsId={repeated.has(row.name)} />}
@@ -95,6 +103,13 @@ export function InstalledList({
           />
         )}
       </section>
+      {picked.length > 0 && (
+        <InstalledSelection
+          rows={picked}
+          hidden={picked.length - visible.filter(picks.has).length}
+          onClear={() => setPickedIds(new Set())}
+        />
+      )}
     </div>
   );
 }

@@ -3,6 +3,7 @@ import type { ExtensionRef } from "../../shared/extension.ts";
 import type { Boundary } from "../../shared/review.ts";
 import type { Installed, TrashEntry } from "../../shared/workspace.ts";
 import { reportEnabled } from "../agents/report-enabled.ts";
+import { subjectOf } from "../decide/report.ts";
 import { pinsOf, type Ticked } from "../review/use-ticks.ts";
 import { attempt } from "../state/attempt.ts";
 import { showExtension } from "../state/navigation-store.ts";
@@ -34,11 +35,16 @@ export async function enable(
   return isApproved;
 }
 
-export async function disable(row: Installed): Promise<void> {
-  const outcome = await attempt("disable", { refs: [refOf(row)] });
+export async function disableAll(rows: Installed[]): Promise<void> {
+  const outcome = await attempt("disable", { refs: rows.map(refOf) });
   if (outcome.ok) {
-    showToast({ tone: "info", message: `${row.name} is disabled.` });
+    const message = `${subjectOf(rows)} ${rows.length === 1 ? "is" : "are"} disabled.`;
+    showToast({ tone: "info", message });
   }
+}
+
+export function disable(row: Installed): Promise<void> {
+  return disableAll([row]);
 }
 
 export async function revokeBoundary(row: Installed, { id }: Boundary): Promise<void> {
@@ -59,26 +65,49 @@ export async function restore(row: Installed): Promise<void> {
   }
 }
 
-export async function recover({ entry }: TrashEntry): Promise<void> {
+/** Resolves to whether it is back. */
+export async function recover({ entry }: TrashEntry): Promise<boolean> {
   const outcome = await attempt("recover", { entry });
-  if (outcome.ok && outcome.value !== null) {
-    const { name, status } = outcome.value;
-    showExtension(outcome.value);
-    showToast({ tone: "success", message: `${name} is back, ${status}.` });
+  if (!outcome.ok || outcome.value === null) {
+    return false;
+  }
+  const { name, status } = outcome.value;
+  showExtension(outcome.value);
+  showToast({ tone: "success", message: `${name} is back, ${status}.` });
+  return true;
+}
+
+/** It stops at one that fails or is cancelled. The rest stay in the trash. */
+async function recoverAll(entries: TrashEntry[]): Promise<void> {
+  for (const entry of entries) {
+    if (!(await recover(entry))) {
+      return;
+    }
+  }
+  if (entries.length > 1) {
+    showToast({ tone: "success", message: `${subjectOf(entries)} are back.` });
   }
 }
 
-export async function remove(row: Installed): Promise<void> {
-  const outcome = await attempt("remove", { refs: [refOf(row)] });
+export async function removeAll(rows: Installed[]): Promise<void> {
+  const outcome = await attempt("remove", { refs: rows.map(refOf) });
   if (outcome.ok) {
-    const [trashed] = outcome.value;
+    const trashed = outcome.value;
+    const declared = rows.filter((row) => row.declared);
+    const files = [...new Set(declared.map((row) => row.declared?.file))].join(", ");
     showToast({
       tone: "info",
-      message: `Removed ${row.name}.`,
-      hint: row.declared && `${row.declared.file} no longer declares it.`,
-      action: trashed === undefined ? undefined : { label: "Undo", run: () => recover(trashed) },
+      message: `Removed ${subjectOf(rows)}.`,
+      hint: files
+        ? `${files} no longer declares ${rows.length === 1 ? "it" : subjectOf(declared)}.`
+        : undefined,
+      action: trashed.length === 0 ? undefined : { label: "Undo", run: () => recoverAll(trashed) },
     });
   }
+}
+
+export function remove(row: Installed): Promise<void> {
+  return removeAll([row]);
 }
 
 export async function showFolder(row: Installed): Promise<void> {

@@ -1,13 +1,14 @@
 import { FileInput, FolderInput } from "lucide-react";
 import type { ReactNode } from "react";
+import { useReviews } from "../decide/review-store.ts";
 import { useFetches } from "../state/fetch-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Loading } from "../ui/Loading.tsx";
 import { shortcutLabel } from "../ui/shortcut.ts";
-import { chooseImport, useImport } from "./import-store.ts";
+import { chooseImport } from "./import-store.ts";
 
 export function ImportButtons(): ReactNode {
-  const isReading = useImport(({ step }) => step === "reading");
+  const isReading = useReviews(({ step }) => step === "reading");
   const isFetching = useFetches(({ running }) => running.length > 0);
   return (
     <>

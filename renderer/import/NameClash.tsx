@@ -8,12 +8,16 @@ interface NameClashProps {
   preview: Preview;
   newId: string;
   isTaken: boolean;
+  /** Otherwise the other is among those that were chosen with it. */
+  isInstalled: boolean;
   onChange: (id: string) => void;
 }
 
-export function NameClash({ preview, newId, isTaken, onChange }: NameClashProps): ReactNode {
+export function NameClash(props: NameClashProps): ReactNode {
+  const { preview, newId, isTaken, isInstalled, onChange } = props;
   const { kind, id } = preview.review;
-  const title = <PackageText text={`A ${kind} with the id “${id}” is already installed`} />;
+  const where = isInstalled ? "already installed" : "earlier in this list";
+  const title = <PackageText text={`A ${kind} with the id “${id}” is ${where}`} />;
   if (!preview.canRename) {
     return (
       <Notice tone="warning" title={title}>

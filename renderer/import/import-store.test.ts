@@ -1,29 +1,29 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { abandonImport, previewDropped, previewExample, useImport } from "./import-store.ts";
+import { abandonReviews, useReviews } from "../decide/review-store.ts";
+import { previewExample } from "./import-store.ts";
 
 afterEach(() => {
-  abandonImport();
+  abandonReviews();
   vi.unstubAllGlobals();
 });
 
 test("a preview that arrives after its workspace was left opens nothing", async () => {
   let reply = null;
-  const call = () =>
+  const call = (name) =>
     new Promise((resolve) => {
-      reply = resolve;
+      if (name === "preview") {
+        reply = resolve;
+      } else {
+        resolve({ ok: true, value: [] });
+      }
     });
   vi.stubGlobal("window", { plugseal: { call } });
 
   const pending = previewExample();
-  expect(useImport.getState().step).toBe("reading");
-  abandonImport();
-  reply({ ok: true, value: { token: "late" } });
+  expect(useReviews.getState().step).toBe("reading");
+  abandonReviews();
+  reply({ ok: true, value: [{ ok: true, value: { token: "late" } }] });
   await pending;
 
-  expect(useImport.getState()).toEqual({ step: "closed" });
-});
-
-test("several dropped items are refused together", async () => {
-  await previewDropped([{}, {}]);
-  expect(useImport.getState().error.message).toBe("You dropped 2 items. Drop one at a time.");
+  expect(useReviews.getState()).toEqual({ step: "closed" });
 });

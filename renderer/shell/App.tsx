@@ -3,15 +3,14 @@ import type { AppState } from "../../shared/ipc-results.ts";
 import { AddServerDialog } from "../add-server/AddServerDialog.tsx";
 import { AuthoringDialog } from "../authoring/AuthoringDialog.tsx";
 import { Composer } from "../composer/Composer.tsx";
+import { Reviews } from "../decide/Reviews.tsx";
 import { HealthDialog } from "../health/HealthDialog.tsx";
 import { DropOverlay } from "../import/DropOverlay.tsx";
-import { ImportDialog } from "../import/ImportDialog.tsx";
 import { AdoptionDialog } from "../inventory/AdoptionDialog.tsx";
 import { loadState, useAppStore } from "../state/app-store.ts";
 import { useNavigation } from "../state/navigation-store.ts";
 import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
 import { Loading } from "../ui/Loading.tsx";
-import { UpdateDialog } from "../updates/UpdateDialog.tsx";
 import { FetchStatus } from "./FetchStatus.tsx";
 import { PANELS } from "./panels.tsx";
 import { resetViews } from "./reset-views.ts";
@@ -63,9 +62,8 @@ function Window(): ReactNode {
         </div>
         <Composer installed={state.extensions} />
       </main>
-      <ImportDialog state={state} />
+      <Reviews state={state} />
       <AddServerDialog state={state} />
-      <UpdateDialog />
       <AdoptionDialog />
       <AuthoringDialog />
       <HealthDialog />

@@ -7,8 +7,9 @@ import {
   startSigning,
 } from "../authoring/authoring-store.ts";
 import { toggleComposer } from "../composer/composer-store.ts";
+import { useReviews } from "../decide/review-store.ts";
 import { closeHealth, doctor, verify } from "../health/health-store.ts";
-import { abandonImport, chooseImport, useImport } from "../import/import-store.ts";
+import { chooseImport } from "../import/import-store.ts";
 import { closeAdoption } from "../inventory/adoption-store.ts";
 import { findInReview } from "../review/review-keys.ts";
 import { noteServerChange } from "../servers/use-server-test.ts";
@@ -18,7 +19,6 @@ import { currentKind, showPanel, useNavigation } from "../state/navigation-store
 import { showToast } from "../state/toast-store.ts";
 import { focusSearch } from "../ui/SearchField.tsx";
 import { checkAndReport } from "../updates/check-and-report.ts";
-import { abandonUpdate, useUpdate } from "../updates/update-store.ts";
 import { keepFocus } from "./keep-focus.ts";
 import { resetViews } from "./reset-views.ts";
 
@@ -73,11 +73,9 @@ export function connectToMain(): Promise<void> {
   keepFocus();
 
   // One review is open at a time, and the menu or a drop can start another.
-  useImport.subscribe(({ step }) => step !== "closed" && abandonUpdate());
-  useUpdate.subscribe(({ step }) => step !== "closed" && abandonImport());
-  useImport.subscribe(({ step }) => step !== "closed" && closeAdoption());
-  useImport.subscribe(({ step }) => step !== "closed" && closeAuthoring());
-  useImport.subscribe(({ step }) => step !== "closed" && closeHealth());
+  useReviews.subscribe(({ step }) => step !== "closed" && closeAdoption());
+  useReviews.subscribe(({ step }) => step !== "closed" && closeAuthoring());
+  useReviews.subscribe(({ step }) => step !== "closed" && closeHealth());
 
   return loadState();
 }

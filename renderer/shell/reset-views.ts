@@ -1,18 +1,16 @@
 import { abandonAddServer } from "../add-server/add-server-store.ts";
+import { abandonReviews } from "../decide/review-store.ts";
 import { abandonScans } from "../discover/discover-store.ts";
 import { closeHealth } from "../health/health-store.ts";
-import { abandonImport } from "../import/import-store.ts";
 import { closeAdoption } from "../inventory/adoption-store.ts";
 import { resetLists } from "../state/navigation-store.ts";
 import { clearToasts } from "../state/toast-store.ts";
 import { forgetChecks } from "../updates/checks-store.ts";
-import { abandonUpdate } from "../updates/update-store.ts";
 
 /** Drops what belongs to one workspace: previews, scans, checks, selections and offers to undo. */
 export function resetViews(): void {
-  abandonImport();
+  abandonReviews();
   abandonAddServer();
-  abandonUpdate();
   closeAdoption();
   closeHealth();
   abandonScans();

@@ -1,5 +1,7 @@
-import { type KeyboardEvent, type ReactNode, useId, useRef } from "react";
+import { Check } from "lucide-react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useId, useRef } from "react";
 import { indexAfterKey } from "./listbox-keys.ts";
+import { between, type Picks } from "./picks.ts";
 import { useVirtualRows } from "./use-virtual-rows.ts";
 import "./VirtualListbox.css";
 
@@ -12,11 +14,13 @@ interface VirtualListboxProps<Item> {
   onSelect: (item: Item) => void;
   /** On a click or Enter, for a list whose items open instead of showing beside it. */
   onOpen?: (item: Item) => void;
+  /** Gives each row a checkbox. `selectedIndex` is then only the row that the keys are on. */
+  picks?: Picks<Item>;
   children: (item: Item) => ReactNode;
 }
 
 export function VirtualListbox<Item>(props: VirtualListboxProps<Item>): ReactNode {
-  const { label, items, rowHeight, selectedIndex, onSelect, onOpen, children } = props;
+  const { label, items, rowHeight, selectedIndex, onSelect, onOpen, picks, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const id = useId();
 
@@ -26,24 +30,41 @@ export function VirtualListbox<Item>(props: VirtualListboxProps<Item>): ReactNod
     activeIndex: selectedIndex,
   });
 
-  function choose(item: Item): void {
+  function click(event: MouseEvent, item: Item, index: number): void {
     onSelect(item);
-    onOpen?.(item);
+    const isOnBox = event.target instanceof Element && event.target.closest(".listbox-box");
+    if (picks && event.shiftKey) {
+      picks.set(between(items, selectedIndex < 0 ? index : selectedIndex, index), true);
+    } else if (picks && (isOnBox || event.ctrlKey || event.metaKey)) {
+      picks.set([item], !picks.has(item));
+    } else {
+      onOpen?.(item);
+    }
   }
 
-  function move(event: KeyboardEvent): void {
+  function press(event: KeyboardEvent): void {
     const selected = items[selectedIndex];
-    if (event.key === "Enter" && selected !== undefined) {
-      // Otherwise the same key would go on to press a button of what it opens.
-      event.preventDefault();
-      onOpen?.(selected);
-    }
     const index = indexAfterKey(event.key, selectedIndex, items.length);
-    const item = index === undefined ? undefined : items[index];
-    if (item !== undefined) {
-      event.preventDefault();
-      onSelect(item);
+    const next = index === undefined ? undefined : items[index];
+    if (event.key === "Enter" && selected !== undefined) {
+      onOpen?.(selected);
+    } else if (index !== undefined && next !== undefined) {
+      onSelect(next);
+      if (picks && event.shiftKey) {
+        // Going back over a selected row shrinks the range.
+        const isBack = Math.abs(index - selectedIndex) === 1 && picks.has(next);
+        const passed = between(items, selectedIndex, isBack ? selectedIndex : index);
+        picks.set(passed, !(isBack && passed.every(picks.has)));
+      }
+    } else if (picks && event.key === " " && selected !== undefined) {
+      picks.set([selected], !picks.has(selected));
+    } else if (picks && event.key.toLowerCase() === "a" && (event.ctrlKey || event.metaKey)) {
+      picks.set(items, !items.every(picks.has));
+    } else {
+      return;
     }
+    // Otherwise the same key would go on to scroll, or to press a button of what it opens.
+    event.preventDefault();
   }
 
   return (
@@ -53,8 +74,9 @@ export function VirtualListbox<Item>(props: VirtualListboxProps<Item>): ReactNod
       role="listbox"
       aria-label={label}
       aria-activedescendant={selectedIndex < 0 ? undefined : `${id}-${selectedIndex}`}
+      aria-multiselectable={picks && true}
       tabIndex={0}
-      onKeyDown={move}
+      onKeyDown={press}
     >
       <div className="listbox-rows" style={{ height: virtualizer.getTotalSize() }}>
         {virtualizer.getVirtualItems().map(({ index, start }) => {
@@ -67,12 +89,18 @@ export function VirtualListbox<Item>(props: VirtualListboxProps<Item>): ReactNod
                 id={`${id}-${index}`}
                 className="listbox-option"
                 role="option"
-                aria-selected={index === selectedIndex}
+                aria-selected={picks ? picks.has(item) : index === selectedIndex}
+                data-active={index === selectedIndex}
                 aria-posinset={index + 1}
                 aria-setsize={items.length}
                 style={{ top: start, height: rowHeight }}
-                onClick={() => choose(item)}
+                onClick={(event) => click(event, item, index)}
               >
+                {picks && (
+                  <span className="listbox-box">
+                    <Check />
+                  </span>
+                )}
                 {children(item)}
               </div>
             )

@@ -1,11 +1,12 @@
 import { FolderOpen, GitBranch } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useEffect, useRef, useState } from "react";
 import type { Installed } from "../../shared/workspace.ts";
+import { closeReviews } from "../decide/review-store.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Modal } from "../ui/Modal.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
-import { closeUpdate, previewUpdate } from "./update-store.ts";
+import { previewUpdate } from "./update-store.ts";
 import "../ui/Field.css";
 
 export function SourceDialog({ row, initial }: { row: Installed; initial: string }): ReactNode {
@@ -22,7 +23,7 @@ export function SourceDialog({ row, initial }: { row: Installed; initial: string
   }
 
   return (
-    <Modal title="Change source" size="small" onClose={closeUpdate}>
+    <Modal title="Change source" size="small" onClose={closeReviews}>
       <form onSubmit={submit}>
         <div className="panel-padding stack">
           <p className="soft">
@@ -43,7 +44,7 @@ export function SourceDialog({ row, initial }: { row: Installed; initial: string
           </label>
         </div>
         <ActionBar>
-          <Button onClick={closeUpdate}>Cancel</Button>
+          <Button onClick={closeReviews}>Cancel</Button>
           <Button icon={FolderOpen} onClick={() => previewUpdate(row, { type: "folder" })}>
             Choose a folder
           </Button>

@@ -1,26 +1,33 @@
 import type { ReactNode } from "react";
+import type { UpdatePreview } from "../../shared/ipc-results.ts";
 import { describeOrigin } from "../../shared/origin.ts";
+import type { Status } from "../../shared/workspace.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
-import type { OpenUpdate } from "./update-store.ts";
 
-function headline({ row, preview }: OpenUpdate): string {
+interface UpdateNoticesProps {
+  /** Of the installed version. */
+  status?: Status;
+  preview: UpdatePreview;
+}
+
+function headline({ status, preview }: UpdateNoticesProps): string {
   if (preview.unchanged) {
     return "Nothing differs: this source holds exactly the files that you have";
   }
-  if (row.status === "disabled") {
+  if (status === "disabled") {
     return "Nothing is replaced until you approve this version, and it stays disabled";
   }
-  return row.status === "enabled"
+  return status === "enabled"
     ? "The version you have stays in service until you approve this one"
     : "Nothing is replaced until you approve this version";
 }
 
-export function UpdateNotices({ current }: { current: OpenUpdate }): ReactNode {
-  const { origin, localEdits } = current.preview.review;
+export function UpdateNotices(props: UpdateNoticesProps): ReactNode {
+  const { origin, localEdits } = props.preview.review;
   return (
     <>
-      <Notice tone="neutral" title={headline(current)}>
+      <Notice tone="neutral" title={headline(props)}>
         {origin && (
           <p>
             Source:{" "}

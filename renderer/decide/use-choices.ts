@@ -1,0 +1,92 @@
+import { useState } from "react";
+import { carriedOver } from "../../shared/carry-over.ts";
+import type { Failure } from "../../shared/failure.ts";
+import type { Review } from "../../shared/review.ts";
+import { NO_TICKS, type TickState, type Ticks, ticksOf } from "../review/use-ticks.ts";
+import type { Item } from "./review-store.ts";
+
+/** What the user has set for one review. */
+interface Chosen {
+  ticks?: TickState;
+  newId?: string;
+  replacesEdits?: boolean;
+}
+
+export interface Choice<Read> extends Omit<Chosen, "ticks">, Pick<Ticks, "ticked" | "controls"> {
+  read: Read;
+  choose: (change: Chosen) => void;
+}
+
+/** What stands between one review and the yes. */
+export interface Standing {
+  /** A few words for its row. Unless the user includes it, the others go ahead without it. */
+  caution?: string;
+  /** Why nothing that the user can do here would let it go ahead. */
+  barred?: string;
+  /** What the user has to settle, if it is to go ahead. */
+  unsettled?: string;
+}
+
+export interface Entry<Read> extends Standing {
+  index: number;
+  name: string;
+  isIncluded: boolean;
+  /** One of these two is set. */
+  choice?: Choice<Read>;
+  error?: Failure;
+}
+
+export interface Choices<Read> {
+  entries: Entry<Read>[];
+  /** What the yes is for. */
+  included: (Entry<Read> & { choice: Choice<Read> })[];
+  include: (entries: Entry<Read>[], isIncluded: boolean) => void;
+}
+
+function startingTicks(review: Review): TickState {
+  const policies = Object.fromEntries(
+    carriedOver(review).map(({ boundary, terms }) => [boundary.hash, terms]),
+  );
+  return { ...NO_TICKS, ticked: new Set(Object.keys(policies)), policies };
+}
+
+/** By digest too, so that a choice outlasts a second reading only if the bytes are the same. */
+function keyOf(index: number, { review }: { review: Review }): string {
+  return `${index}:${review.digest}`;
+}
+
+export function useChoices<Read extends { review: Review }>(
+  items: Item<Read>[],
+  standingOf: (choice: Choice<Read>, index: number) => Standing,
+): Choices<Read> {
+  const [chosen, setChosen] = useState<ReadonlyMap<string, Chosen>>(new Map());
+  // Leaving one out is about the extension, so it holds for other bytes too.
+  const [wanted, setWanted] = useState<ReadonlyMap<number, boolean>>(new Map());
+
+  const entries = items.map(({ name, outcome }, index): Entry<Read> => {
+    if (!outcome.ok) {
+      return { index, name, isIncluded: false, error: outcome.error };
+    }
+    const read = outcome.value;
+    const { review } = read;
+    const key = keyOf(index, read);
+    const { ticks = startingTicks(review), ...rest } = chosen.get(key) ?? {};
+    const choose = (change: Chosen): void =>
+      setChosen((all) => new Map(all).set(key, { ...all.get(key), ...change }));
+    const { ticked, controls } = ticksOf(review, ticks, (next) => choose({ ticks: next }));
+    const choice = { ...rest, read, ticked, controls, choose };
+    const standing = standingOf(choice, index);
+    const isWanted = wanted.get(index) ?? (items.length === 1 || standing.caution === undefined);
+    const isIncluded = isWanted && standing.barred === undefined;
+    return { ...standing, index, name: review.name, isIncluded, choice };
+  });
+
+  return {
+    entries,
+    included: entries.flatMap(({ choice, ...entry }) =>
+      choice && entry.isIncluded ? [{ ...entry, choice }] : [],
+    ),
+    include: (some, isIncluded) =>
+      setWanted(new Map([...wanted, ...some.map(({ index }) => [index, isIncluded] as const)])),
+  };
+}
