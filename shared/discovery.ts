@@ -17,6 +17,8 @@ export interface Candidate {
   entry?: string;
   /** For a marketplace entry that lives in another repository: the source to import it from. */
   source?: string;
+  /** With `source`: the marketplace's folder, or `.`. The `name` is its entry there. */
+  listedIn?: string;
   /** What its marketplace entry declares, and an import will not apply. */
   note?: string;
   error?: Failure;

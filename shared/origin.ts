@@ -1,15 +1,27 @@
-import type { ClaimedOrigin, GitHubOrigin, GitOrigin, NpmOrigin, Origin } from "./review.ts";
+import type {
+  ClaimedOrigin,
+  GitHubOrigin,
+  GitOrigin,
+  ListedBy,
+  NpmOrigin,
+  Origin,
+} from "./review.ts";
 
 export type OriginType = Origin["type"];
 export type OfType<Union, Type extends OriginType> = Extract<Union, { type: Type }>;
 
 export type LocalOrigin = OfType<Origin, "path" | "zip">;
 
+type Locked<Of, Dropped extends keyof Of = never> = Omit<Of, Dropped | "listedBy"> & {
+  listedBy?: ListedBy<LockedOrigin>;
+};
+
 /** An origin without what is true only of one machine or one day. */
 export type LockedOrigin =
-  | OfType<Origin, "path" | "zip" | "bundled" | "git">
-  | Omit<NpmOrigin, "registry">
-  | (Omit<GitHubOrigin, "repositoryId" | "unconfirmed" | "archived"> & { repositoryId?: number });
+  | OfType<Origin, "path" | "zip" | "bundled">
+  | Locked<GitOrigin>
+  | Locked<NpmOrigin, "registry">
+  | (Locked<GitHubOrigin, "repositoryId" | "unconfirmed" | "archived"> & { repositoryId?: number });
 
 /** The origins whose names are known before anything is fetched. GitHub's may redirect. */
 export type Address =
@@ -35,7 +47,7 @@ interface Request {
   refsOfVersion(version: string): string[];
 }
 
-interface Row<Of = Origin, Named = Address, Locked = LockedOrigin> {
+interface Row<Of = Origin, Named = Address, InLockfile = LockedOrigin> {
   /** It has a `path` on this computer. */
   isLocal?: true;
   place(origin: Of): string;
@@ -49,7 +61,7 @@ interface Row<Of = Origin, Named = Address, Locked = LockedOrigin> {
   /** Why its name proves nothing to a policy. */
   doubt?(origin: Of): string | undefined;
   /** What an installed folder may say of it. */
-  claim?(origin: Locked | Of): ClaimedOrigin;
+  claim?(origin: InLockfile | Of): ClaimedOrigin;
   /** The entry that names it in CodeWork settings. */
   settingsEntry?(origin: Of): string | undefined;
 }
@@ -182,13 +194,45 @@ function rowOf({ type }: { type: OriginType }): Row {
   return ORIGINS[type];
 }
 
-/** The marketplace entry that it was imported as. */
-export function marketplaceEntry(origin: { type: OriginType; entry?: string }): string | undefined {
-  return origin.entry;
+export function listedByOf<Place>(origin: {
+  type: OriginType;
+  listedBy?: ListedBy<Place>;
+}): ListedBy<Place> | undefined {
+  return origin.listedBy;
+}
+
+/** The source that was asked for, which for a listed plugin is its marketplace. */
+export function askedOrigin(origin: Origin): Origin {
+  return listedByOf(origin)?.marketplace ?? origin;
+}
+
+/** The entry of `askedOrigin` that it was imported as. */
+export function marketplaceEntry(origin: LockedOrigin | Origin): string | undefined {
+  return listedByOf<unknown>(origin)?.name ?? ("entry" in origin ? origin.entry : undefined);
+}
+
+/** Every place that its bytes came from. */
+export function contentOrigins(origin: Origin): Origin[] {
+  const listedBy = listedByOf(origin);
+  return listedBy?.defines ? [origin, listedBy.marketplace] : [origin];
+}
+
+/** Whether both are in one repository or package, at whatever version. */
+export function isSameHome(a: Origin, b: Origin): boolean {
+  if (a.type === "github" && b.type === "github") {
+    return a.repositoryId === b.repositoryId;
+  }
+  return policyNames(a)[0] === policyNames(b)[0];
 }
 
 export function describeOrigin(origin: Origin): string {
   const place = rowOf(origin).place(origin);
+  const listedBy = listedByOf(origin);
+  if (listedBy !== undefined) {
+    const { name, defines, marketplace } = listedBy;
+    const verb = defines ? "listed and defined" : "listed";
+    return `${place}, ${verb} as ${name} by the marketplace ${describeOrigin(marketplace)}`;
+  }
   const entry = marketplaceEntry(origin);
   return entry === undefined ? place : `${place}, marketplace entry ${entry}`;
 }
@@ -197,9 +241,15 @@ export function isLocalOrigin(origin: LockedOrigin | Origin): origin is LocalOri
   return rowOf(origin).isLocal === true;
 }
 
-/** Undefined unless it is remote. */
+/** Undefined unless it is remote. A marketplace's pin holds only while the marketplace is pinned. */
 export function requestOf(origin: Origin): Request | undefined {
-  return rowOf(origin).request?.(origin);
+  const own = rowOf(origin).request?.(origin);
+  const listedBy = listedByOf(origin);
+  if (listedBy === undefined) {
+    return own;
+  }
+  const asked = requestOf(listedBy.marketplace);
+  return asked && { ...asked, isPinned: asked.isPinned && own?.isPinned === true };
 }
 
 export function isPinned(origin: Origin): boolean {
@@ -209,7 +259,12 @@ export function isPinned(origin: Origin): boolean {
 /** What a reviewer should know about an origin before trusting its name. */
 export function originWarnings(origin: Origin): string[] {
   const warnings = rowOf(origin).warnings?.(origin) ?? [];
-  return warnings.filter((warning) => typeof warning === "string");
+  const listedBy = listedByOf(origin);
+  const ofMarketplace = listedBy ? originWarnings(listedBy.marketplace) : [];
+  return [
+    ...warnings.filter((warning) => typeof warning === "string"),
+    ...ofMarketplace.map((warning) => `Of the marketplace that lists it: ${warning}`),
+  ];
 }
 
 export function originDoubt(origin: Origin): string | undefined {
@@ -225,7 +280,13 @@ export function lockedForm(origin: Origin): LockedOrigin | undefined {
 }
 
 export function claimOf(origin: LockedOrigin | Origin): ClaimedOrigin | undefined {
-  return rowOf(origin).claim?.(origin);
+  const listedBy = listedByOf<LockedOrigin | Origin>(origin);
+  if (!listedBy?.defines) {
+    return rowOf(origin).claim?.(origin);
+  }
+  // The repository alone would not give these bytes again.
+  const claim = claimOf(listedBy.marketplace);
+  return claim && { ...claim, entry: listedBy.name };
 }
 
 /** Undefined where no entry can name it, as for an archive. */
@@ -234,7 +295,8 @@ export function settingsEntryOf(origin: Origin): string | undefined {
 }
 
 /** A `<source>` of the command line that leads to it. */
-export function sourceText(origin: Origin): string {
+export function sourceText(given: Origin): string {
+  const origin = askedOrigin(given);
   if (origin.type === "listing") {
     return `registry:${origin.name}#${origin.way}`;
   }

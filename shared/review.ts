@@ -85,7 +85,19 @@ export interface PinnedDependency {
   integrity: string;
 }
 
+/** The marketplace that named a plugin of another repository or package. Updates follow it. */
+export interface ListedBy<Place = Origin> {
+  marketplace: Place;
+  /** The marketplace file in that folder. */
+  file: string;
+  /** The entry's. */
+  name: string;
+  /** Set where the entry is part of the package, so that its bytes come from both places. */
+  defines?: boolean;
+}
+
 interface Fetched extends InMarketplace {
+  listedBy?: ListedBy;
   /** Only for a format whose snapshot holds its dependencies. */
   dependencies?: PinnedDependency[];
 }

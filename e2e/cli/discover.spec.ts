@@ -130,7 +130,9 @@ test("scan and import --all name each entry of a marketplace", async ({ sandbox 
   const far = { name: "tracker", source: { source: "github", repo: "a/b" }, skills: ["./c"] };
   const files = { ".claude-plugin/marketplace.json": JSON.stringify({ plugins: [far] }) };
   const market = sandbox.write("market", files);
-  expect((await sandbox.cli("scan", market)).stdout).toMatch(/a\/b +tracker .*is not applied/);
+  expect((await sandbox.cli("scan", market)).stdout).toMatch(
+    /--entry tracker .*From https:\S+a\/b/,
+  );
   const nothing = await sandbox.cli("import", market, "--all", "--json");
   expect([nothing.code, nothing.json.skipped]).toMatchObject([1, [{ name: "tracker" }]]);
 

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { serveGitHub, skillFiles } from "../../testing/github/vitest.ts";
 import { openWindow } from "../../testing/window.ts";
-import { refusal } from "../../testing/workspace.ts";
 
 async function selectEntryOf(files) {
   const github = await serveGitHub();
@@ -13,14 +12,16 @@ async function selectEntryOf(files) {
   return session.call("previewCandidate", { scan: token, index: 0 });
 }
 
-test("an entry that defines a plugin in another repository says to scan that", async () => {
-  expect(await refusal(selectEntryOf(skillFiles("a")))).toMatchObject({
-    message: expect.stringContaining("does not apply a marketplace entry's definition"),
-    hint: expect.stringContaining("Scan https://github.com/other/far"),
+test("a candidate of another repository is reviewed as its entry defines it", async () => {
+  const { review } = await selectEntryOf(skillFiles("a"));
+  expect(review).toMatchObject({
+    id: "far",
+    contributions: [{ kind: "skill" }],
+    origin: { repository: "other/far", listedBy: { marketplace: { repository: "acme/market" } } },
   });
 });
 
-test("the review of a plugin in another repository warns that its entry is not applied", async () => {
-  const { review } = await selectEntryOf({ ".claude-plugin/plugin.json": '{ "name": "far" }' });
+test("the review warns where an entry's parts cannot be applied", async () => {
+  const { review } = await selectEntryOf({ ".codex-plugin/plugin.json": '{ "name": "far" }' });
   expect(review.warnings).toMatchObject([{ message: expect.stringContaining("(skills) is not") }]);
 });

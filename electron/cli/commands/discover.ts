@@ -18,17 +18,26 @@ const NOT_AN_APPROVAL = suggest(
   blank("source"),
 );
 
-function remarkOn({ description = "", note, error }: Candidate): Span {
+function remarkOn({ description = "", source, listedIn, note, error }: Candidate): Span {
   if (error !== undefined) {
     return styled("red", `Error: ${error.message}`);
   }
-  return note === undefined ? shortened(description, 60) : styled("yellow", note);
+  const from = listedIn === undefined ? "" : `From ${source} `;
+  return note === undefined
+    ? `${from}${shortened(description, 60)}`.trimEnd()
+    : styled("yellow", from + note);
+}
+
+function placeOf({ path, entry, source, listedIn, name = "" }: Candidate): string {
+  if (listedIn !== undefined) {
+    return `${listedIn} --entry ${quoteWord(name)}`;
+  }
+  return source ?? (entry === undefined ? path : `${path} --entry ${quoteWord(entry)}`);
 }
 
 function candidateCells(candidate: Candidate): Span[] {
-  const { path, entry, source, format, name = "" } = candidate;
-  const place = source ?? (entry === undefined ? path : `${path} --entry ${quoteWord(entry)}`);
-  return [place, shortened(name, 40), styled("dim", format), remarkOn(candidate)];
+  const { format, name = "" } = candidate;
+  return [placeOf(candidate), shortened(name, 40), styled("dim", format), remarkOn(candidate)];
 }
 
 export async function scan(text: string, options: SourceOptions): Promise<Report> {

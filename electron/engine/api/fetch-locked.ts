@@ -1,10 +1,11 @@
 import { Refusal } from "../../../shared/failure.ts";
-import { marketplaceEntry } from "../../../shared/origin.ts";
+import { listedByOf, marketplaceEntry } from "../../../shared/origin.ts";
 import type { Origin } from "../../../shared/review.ts";
 import { underDigest } from "../base/snapshot/earlier-digest.ts";
 import { withEndingsOf } from "../base/snapshot/line-endings.ts";
 import type { Snapshot, SnapshotFile } from "../base/snapshot/snapshot.ts";
 import type { Workspace } from "../base/workspace.ts";
+import { readElsewhere } from "../formats/elsewhere.ts";
 import { capturePackage, openFromSource, type Package } from "../formats/package.ts";
 import { reopen } from "../sources/origins.ts";
 import type { Remotes } from "../sources/remotes.ts";
@@ -15,6 +16,7 @@ import { readAsInstalled } from "../state/workspace/installed.ts";
 import type { Slot } from "../state/workspace/slots.ts";
 import { onThisMachine } from "../trust/team/locked-origin.ts";
 import type { LockEntry } from "../trust/team/lockfile.ts";
+import { lockedListing } from "./locked-listing.ts";
 
 /** Reads the bytes as the extension that they will be once they are in the slot. */
 async function asInstalled(
@@ -61,13 +63,17 @@ export async function fromOrigin(
     );
   }
   const { source, folder } = await reopen(onThisMachine(workspace, entry.origin), remotes);
-  const options = { entry: marketplaceEntry(entry.origin), sourceId: slot.placement?.sourceId };
+  const listing = await lockedListing(workspace, entry.origin, source.originOf(folder), remotes);
+  const name = listedByOf(entry.origin) ? undefined : marketplaceEntry(entry.origin);
+  const options = { entry: name, sourceId: slot.placement?.sourceId };
   const picks = options.entry === undefined ? [] : [{ withoutLinks: true, pickedOnly: true }];
   let failure: unknown;
   // After today's reading, those that an earlier lockfile's digest may stand for.
   for (const reading of [{}, { withoutLinks: true }, ...picks]) {
     try {
-      const { snapshot, origin } = await openFromSource(source, folder, { ...options, ...reading });
+      const { snapshot, origin } = listing
+        ? await readElsewhere(listing, source, { ...options, ...reading })
+        : await openFromSource(source, folder, { ...options, ...reading });
       // A folder of the project is itself a checkout.
       const locked = underDigest(snapshot, entry.digest) ?? withEndingsOf(snapshot, entry.digest);
       if (locked !== undefined) {

@@ -74,7 +74,8 @@ function whyNotOpened({ contributed }: Batch, found: Found): string | undefined 
     return found.error.message;
   }
   if (found.source !== undefined) {
-    return `It is in another repository. Import it from ${found.source}`;
+    const how = found.listedIn === undefined ? "from there" : "by itself, as an entry";
+    return `It is in another repository, ${found.source}. Import it ${how}.`;
   }
   const plugin =
     found.kind === "skill" ? contributed.get(found.folder.normalize("NFC")) : undefined;

@@ -1,4 +1,5 @@
-import { openFromSource, type Package } from "../formats/package.ts";
+import { openNamed } from "../formats/open-candidate.ts";
+import type { Package } from "../formats/package.ts";
 import { openSource } from "../sources/open.ts";
 import type { Access } from "../sources/source.ts";
 /** How to read a `<source>` of the command line. */
@@ -14,5 +15,5 @@ export async function readSource(
   text: string,
   { ref, strict, entry, sourceId }: SourceChoice,
 ): Promise<Package> {
-  return openFromSource(await openSource(text, access, ref), "", { strict, entry, sourceId });
+  return openNamed(await openSource(text, access, ref), "", access, { strict, entry, sourceId });
 }

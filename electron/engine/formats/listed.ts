@@ -4,6 +4,8 @@ import { readMarketplace } from "./marketplace/narrow.ts";
 import type { MarketplaceEntry } from "./marketplace/parse.ts";
 import { packageRoot } from "./package-root.ts";
 
+export { besideItsEntry, grafted, OWN_FOLDER } from "./marketplace/graft.ts";
+
 /** A plugin as a marketplace lists it. */
 export interface Listed {
   entry: MarketplaceEntry;

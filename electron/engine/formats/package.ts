@@ -194,7 +194,7 @@ export async function openPackage(tree: SourceTree, options: OpenOptions = {}): 
 }
 
 export interface SourceOptions
-  extends Pick<OpenOptions, "strict" | "inPlace" | "entry" | "pickedOnly">,
+  extends Pick<OpenOptions, "strict" | "inPlace" | "entry" | "pickedOnly" | "folderName">,
     Partial<Pick<Provenance, "sourceId" | "surroundings">> {
   /** Follows no link, as the digest in an earlier lockfile may not have. */
   withoutLinks?: boolean;
@@ -213,7 +213,7 @@ export async function openFromSource(
   }
   const tree = subtree(source.tree, folder);
   const reading = {
-    folderName: tree.name,
+    folderName: options.folderName ?? tree.name,
     strict: options.strict,
     inPlace: options.inPlace && source.mode === "folder",
     mode: source.mode,

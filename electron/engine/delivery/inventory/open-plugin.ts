@@ -5,22 +5,23 @@ import type { AgentId } from "../../../../shared/delivery.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { LeftOut, Origin } from "../../../../shared/review.ts";
 import type { AgentPlugin, PluginRegistry } from "../../agents/installed-plugins.ts";
-import { createSnapshot } from "../../base/snapshot/snapshot.ts";
-import { childPath, type SourceTree, type TreeEntry } from "../../base/snapshot/tree.ts";
-import { findListed, isDefinedByEntry, type Listed } from "../../formats/listed.ts";
+import type { SourceTree, TreeEntry } from "../../base/snapshot/tree.ts";
+import {
+  besideItsEntry,
+  findListed,
+  grafted,
+  isDefinedByEntry,
+  type Listed,
+  OWN_FOLDER,
+} from "../../formats/listed.ts";
 import { CLAUDE_MARKETPLACE, CODEX_MARKETPLACE } from "../../formats/manifests.ts";
 import { openPackage, type Package } from "../../formats/package.ts";
 import { openLocal } from "../../sources/local.ts";
-import { snapshotTree } from "../../sources/snapshot-tree.ts";
 import { trackedAround } from "../../sources/surroundings.ts";
-import { jsonFile } from "../native/package.ts";
 import { originElsewhere, originInMarketplace } from "./plugin-origin.ts";
 
 /** What an agent, or a hook that it ran, writes among a plugin's files. */
 const TRACES = [".in_use", ".orphaned_at", "__pycache__"];
-
-/** The folder that a plugin of another repository gets beside its entry. */
-const OWN_FOLDER = "plugin";
 
 /** Where the agent loads a plugin from, and what its marketplace says of it. */
 export interface Located {
@@ -74,41 +75,12 @@ function withoutTraces(tree: SourceTree, leftOut: Set<string>): SourceTree {
   };
 }
 
-/** `outer`, with `inner` in the place of one of its folders. */
-function grafted(outer: SourceTree, at: string, inner: SourceTree): SourceTree {
-  if (at === "") {
-    return inner;
-  }
-  const isInner = (path: string): boolean => `${path}/`.startsWith(`${at}/`);
-  const within = (path: string): string => path.slice(at.length + 1);
-  return {
-    name: outer.name,
-    entries: (folder) =>
-      isInner(folder)
-        ? [...inner.entries(within(folder))].map((each) => ({
-            ...each,
-            path: childPath(at, each.path),
-          }))
-        : outer.entries(folder),
-    async read(files: TreeEntry[]): Promise<Uint8Array[]> {
-      const bytes: Uint8Array[] = [];
-      for (const file of files) {
-        const own = { ...file, path: within(file.path) };
-        bytes.push(...(await (isInner(file.path) ? inner.read([own]) : outer.read([file]))));
-      }
-      return bytes;
-    },
-  };
-}
-
 /** The plugin's files in their marketplace, as an import would find them. */
 function inMarketplace({ entry, tree }: Listed, own: SourceTree): [SourceTree, at: string] {
   if (entry.source.type === "local") {
     return [grafted(tree, entry.source.folder, own), entry.source.folder];
   }
-  const plugins = [{ ...entry.fields, source: `./${OWN_FOLDER}` }];
-  const files = [jsonFile(CLAUDE_MARKETPLACE, { plugins }), jsonFile(`${OWN_FOLDER}/.keep`, {})];
-  return [grafted(snapshotTree(own.name, createSnapshot(files)), OWN_FOLDER, own), OWN_FOLDER];
+  return [besideItsEntry(entry.fields, own), OWN_FOLDER];
 }
 
 function originOf(

@@ -4,7 +4,7 @@ import { packageFailure } from "../../sources/source-fault.ts";
 import { type PackageRoot, rootBelow } from "../format.ts";
 import { locatePackage } from "../locate.ts";
 import { CLAUDE_MARKETPLACE, CODEX_MARKETPLACE } from "../manifests.ts";
-import { type Found, foundAs, type Survey } from "../survey.ts";
+import { displayPath, type Found, foundAs, type Survey } from "../survey.ts";
 import { type Listing, listingOf } from "./listings.ts";
 import { readMarketplace } from "./narrow.ts";
 
@@ -53,7 +53,8 @@ async function addListing(
   }
   let found: Found = { ...plugin, folder: base, entry: name };
   if (listing.type === "elsewhere") {
-    found = { ...plugin, folder: listing.folder, source: listing.source, note };
+    const listedIn = name === undefined ? undefined : displayPath(base);
+    found = { ...plugin, folder: listing.folder, source: listing.source, listedIn, note };
   } else if (listing.type === "unusable") {
     found = { ...plugin, folder, error: listing.error };
   } else if (folder !== base) {

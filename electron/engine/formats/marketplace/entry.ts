@@ -41,15 +41,23 @@ function entriesNamed(marketplace: Marketplace, name: string): MarketplaceEntry[
 }
 
 /** By its id, which is all that an installed copy knows of itself. */
-export function requireEntry(marketplace: Marketplace, name: string): LocalEntry {
+export function soleEntry(
+  marketplace: Marketplace,
+  name: string,
+): (MarketplaceEntry & { name: string }) | undefined {
   const [entry, twin] = entriesNamed(marketplace, name);
-  if (entry?.name === undefined) {
-    const message = `The marketplace lists no plugin named ${quoteName(name)}.`;
-    throw new Refusal("not-found", message, scanFor("See its plugins."));
-  }
   if (twin !== undefined) {
     const message = `The marketplace lists more than one plugin named ${quoteName(name)}.`;
     throw new Refusal("ambiguous-id", message, "Ask its owner to give each a name of its own.");
+  }
+  return entry?.name === undefined ? undefined : { ...entry, name: entry.name };
+}
+
+export function requireEntry(marketplace: Marketplace, name: string): LocalEntry {
+  const entry = soleEntry(marketplace, name);
+  if (entry === undefined) {
+    const message = `The marketplace lists no plugin named ${quoteName(name)}.`;
+    throw new Refusal("not-found", message, scanFor("See its plugins."));
   }
   const { source } = entry;
   if (source.type === "refused") {
@@ -59,7 +67,7 @@ export function requireEntry(marketplace: Marketplace, name: string): LocalEntry
     const message = `${quoteName(entry.name)} is in another repository or package.`;
     throw new Refusal("not-found", message, `Import it from ${source.url}`);
   }
-  return { ...entry, name: entry.name, folder: source.folder };
+  return { ...entry, folder: source.folder };
 }
 
 /**

@@ -4,6 +4,7 @@ import type { FormatId } from "../../../../shared/format-id.ts";
 import { quoteName } from "../../base/config/problem.ts";
 import { type PackageRoot, rootBelow } from "../format.ts";
 import { hasSupportedManifest, locateWithoutManifest } from "../manifests.ts";
+import type { Package } from "../package.ts";
 import { addedComponents, declaredComponents } from "./components.ts";
 import { definesPlugin } from "./entry.ts";
 import type { MarketplaceEntry } from "./parse.ts";
@@ -20,9 +21,19 @@ function entryFault(message: string): Failure {
   return { code: "not-found", message, hint: "Ask the marketplace's owner to correct the entry." };
 }
 
-function notApplied(components: string[], instead: string): Pick<Listing, "note"> {
+export function notApplied(components: string[], instead: string): Pick<Listing, "note"> {
   const note = `The marketplace entry's own definition (${components.join(", ")}) is not applied: ${instead}.`;
   return components.length === 0 ? {} : { note };
+}
+
+export function withNote(opened: Package, note: string | undefined): Package {
+  if (note === undefined) {
+    return opened;
+  }
+  const { extension } = opened;
+  const fix = "Check that the contributions include what you need.";
+  const warnings = [...extension.warnings, { file: extension.manifestPath, message: note, fix }];
+  return { ...opened, extension: { ...extension, warnings } };
 }
 
 export function listingOf(root: PackageRoot, format: FormatId, entry: MarketplaceEntry): Listing {
@@ -32,7 +43,8 @@ export function listingOf(root: PackageRoot, format: FormatId, entry: Marketplac
     return { ...said, type: "unusable", folder: "", error: source.error };
   }
   if (source.type === "elsewhere") {
-    const note = notApplied(declaredComponents(fields), "only the other repository is read");
+    const unapplied = format === "claude" && name !== undefined ? [] : declaredComponents(fields);
+    const note = notApplied(unapplied, "only its files are read");
     return { ...said, ...note, type: "elsewhere", folder: source.folder, source: source.url };
   }
   const found = source.folder === "" ? { type: "folder", path: "" } : root.find(source.folder);

@@ -1,7 +1,7 @@
 import { commandLine } from "../../../../shared/command-line.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import { blank, type Hint, joinHints, suggest } from "../../../../shared/hint.ts";
-import { originDoubt } from "../../../../shared/origin.ts";
+import { contentOrigins, originDoubt } from "../../../../shared/origin.ts";
 import type { ManagedPolicy } from "../../../../shared/permissions.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
@@ -25,7 +25,10 @@ function whyNotFrom(patterns: string[], { origin, edited }: Package): string | u
   if (edited) {
     return "its files have changed since they came from their origin";
   }
-  return originDoubt(origin) ?? whyNotAmong(patterns, origin);
+  const reasons = contentOrigins(origin).map(
+    (each) => originDoubt(each) ?? whyNotAmong(patterns, each),
+  );
+  return reasons.find((reason) => reason !== undefined);
 }
 
 async function whyNotStrict({ extension, snapshot }: Package): Promise<string | undefined> {

@@ -1,7 +1,12 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
-import { isLocalOrigin, type LockedOrigin, lockedForm } from "../../../../shared/origin.ts";
+import {
+  isLocalOrigin,
+  type LockedOrigin,
+  listedByOf,
+  lockedForm,
+} from "../../../../shared/origin.ts";
 import type { Origin } from "../../../../shared/review.ts";
 import { ifPresent } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -14,10 +19,20 @@ function relativeToRoot({ root }: Workspace, path: string): string | undefined {
   return steps[0] === ".." || isAbsolute(below) ? undefined : steps.join("/");
 }
 
+function lockedRemote(workspace: Workspace, origin: Origin): LockedOrigin | undefined {
+  const locked = lockedForm(origin);
+  const listedBy = listedByOf(origin);
+  const marketplace = listedBy && lockedOrigin(workspace, listedBy.marketplace);
+  if (marketplace === undefined) {
+    return listedBy?.defines ? undefined : locked;
+  }
+  return locked && Object.assign(locked, { listedBy: { ...listedBy, marketplace } });
+}
+
 /** An origin as a teammate can use it. A path outside the project means nothing to them. */
 export function lockedOrigin(workspace: Workspace, origin: Origin): LockedOrigin | undefined {
   if (!isLocalOrigin(origin)) {
-    return lockedForm(origin);
+    return lockedRemote(workspace, origin);
   }
   const path = workspace.personal ? undefined : relativeToRoot(workspace, origin.path);
   return path === undefined ? undefined : { ...origin, path };

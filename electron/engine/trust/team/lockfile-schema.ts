@@ -20,41 +20,64 @@ const integrity = Type.String({
 const ServerPins = Type.Array(Type.Object({ path: Text, ...release, integrity }, CLOSED));
 const dependencies = Type.Optional(Pins);
 
+const github = {
+  type: Type.Literal("github"),
+  repository: Text,
+  repositoryId: Type.Optional(Type.Number()),
+  ref: Type.Optional(Text),
+  commit: Type.String({ pattern: "^[0-9a-f]{40}$" }),
+  path: Text,
+  entry,
+  dependencies,
+};
+
+/** It names no registry: that is for the settings of whoever installs it. */
+const npm = {
+  type: Type.Literal("npm"),
+  ...release,
+  wanted: Text,
+  path: Text,
+  entry,
+  dependencies,
+};
+
+const git = {
+  type: Type.Literal("git"),
+  url: Text,
+  ref: Type.Optional(Text),
+  commit: Type.String({ pattern: "^[0-9a-f]{40}(?:[0-9a-f]{24})?$" }),
+  path: Text,
+  entry,
+  dependencies,
+};
+
 /** A local path is relative to the workspace, and `/`-separated. */
-const LockedOrigin = Type.Union([
-  Type.Object(
-    {
-      type: Type.Literal("github"),
-      repository: Text,
-      repositoryId: Type.Optional(Type.Number()),
-      ref: Type.Optional(Text),
-      commit: Type.String({ pattern: "^[0-9a-f]{40}$" }),
-      path: Text,
-      entry,
-      dependencies,
-    },
-    CLOSED,
-  ),
-  // It names no registry: that is for the settings of whoever installs it.
-  Type.Object(
-    { type: Type.Literal("npm"), ...release, wanted: Text, path: Text, entry, dependencies },
-    CLOSED,
-  ),
-  Type.Object(
-    {
-      type: Type.Literal("git"),
-      url: Text,
-      ref: Type.Optional(Text),
-      commit: Type.String({ pattern: "^[0-9a-f]{40}(?:[0-9a-f]{24})?$" }),
-      path: Text,
-      entry,
-      dependencies,
-    },
-    CLOSED,
-  ),
+const UNLISTED = [
   Type.Object({ type: Type.Literal("bundled"), id: Text }, CLOSED),
   Type.Object({ type: Type.Literal("path"), path: Text, entry }, CLOSED),
   Type.Object({ type: Type.Literal("zip"), path: Text, folder: Text, entry }, CLOSED),
+];
+
+const marketplace = Type.Union([
+  Type.Object(github, CLOSED),
+  Type.Object(npm, CLOSED),
+  Type.Object(git, CLOSED),
+  ...UNLISTED,
+]);
+
+/** Since version 2. */
+const listedBy = Type.Optional(
+  Type.Object(
+    { marketplace, file: Text, name: Text, defines: Type.Optional(Type.Boolean()) },
+    CLOSED,
+  ),
+);
+
+const LockedOrigin = Type.Union([
+  Type.Object({ ...github, listedBy }, CLOSED),
+  Type.Object({ ...npm, listedBy }, CLOSED),
+  Type.Object({ ...git, listedBy }, CLOSED),
+  ...UNLISTED,
 ]);
 
 const Locked = Type.Object(

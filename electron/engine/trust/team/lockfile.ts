@@ -123,8 +123,11 @@ function lockedFields(entry: LockEntry): Locked {
 export function saveLockfile(transaction: Transaction, entries: Lockfile): Promise<void> {
   const sorted = [...entries].sort(([one], [other]) => compareText(one, other));
   const extensions = sorted.map(([, entry]) => [refKey(entry), lockedFields(entry)]);
-  // Only packages need version 2, and a teammate may not have updated yet.
-  const version = sorted.some(([, { packages }]) => packages) ? VERSION : 1;
+  // Only packages and listed plugins need version 2, and a teammate may not have updated yet.
+  const needsNewest = sorted.some(
+    ([, { packages, origin }]) => packages || (origin && "listedBy" in origin),
+  );
+  const version = needsNewest ? VERSION : 1;
   const json: LockfileJson = { version, extensions: Object.fromEntries(extensions) };
   return writeCommitted(transaction, LOCKFILE, json);
 }
