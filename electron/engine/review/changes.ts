@@ -5,6 +5,7 @@ import type {
   Finding,
   Review,
 } from "../../../shared/review.ts";
+import { withLazy } from "../base/lazy-fields.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
 import { lineEndingsOnly } from "../base/snapshot/line-endings.ts";
 import { byPath, type Snapshot, type SnapshotFile } from "../base/snapshot/snapshot.ts";
@@ -54,11 +55,10 @@ export function describeChanges(
   const before = approved && examine(approved);
   const after = examine(current);
   const oldPermissions = new Set(approved?.extension.permissions.map(({ id }) => id));
-  const oldFindings = new Set(before?.findings.map(findingKey));
   const oldBoundaries = new Set(before?.boundaries.map(boundaryKey));
   const newBoundaries = after.boundaries.filter((each) => !oldBoundaries.has(boundaryKey(each)));
   const newBoundaryIds = new Set(newBoundaries.map(({ id }) => id));
-  return {
+  const changes = {
     approvedDigest,
     comparable: approved !== undefined,
     lineEndingsOnly: approved !== undefined && lineEndingsOnly(approved.snapshot, current.snapshot),
@@ -68,7 +68,12 @@ export function describeChanges(
       .map((file) => file.path),
     newBoundaries: review.boundaries.filter(({ id }) => newBoundaryIds.has(id)),
     approvedBefore,
-    newFindings: after.findings.filter((finding) => !oldFindings.has(findingKey(finding))),
     files: changedFiles(approved?.snapshot, current.snapshot),
   };
+  return withLazy(changes, {
+    newFindings(): Finding[] {
+      const oldFindings = new Set(before?.findings.map(findingKey));
+      return after.findings.filter((finding) => !oldFindings.has(findingKey(finding)));
+    },
+  });
 }

@@ -23,7 +23,7 @@ export function boundaryOf(contribution: Contribution): string | undefined {
 /** The files that an agent loads for an item. A skill's scripts are not among them. */
 export function filesLoadedWith(opened: Package, contribution: Contribution): string[] {
   const file = "file" in contribution ? contribution.file : undefined;
-  const active = examine(opened).findings.filter(({ exact }) => exact !== undefined);
+  const active = examine(opened).active;
   const held = active.map((each) => each.file).filter((path) => holds(contribution, path));
   return file === undefined ? [] : [file, ...held];
 }
@@ -33,7 +33,7 @@ function awaitedFor(
   record: LedgerRecord,
   isLive: (finding: Finding) => boolean,
 ): Map<Contribution, string> {
-  const { findings, boundaries } = examine(opened);
+  const { active: findings, boundaries } = examine(opened);
   const approved = new Set(
     boundaries.filter((boundary) => isApproved(record, boundary)).map(({ id }) => id),
   );

@@ -1,12 +1,13 @@
 import { SEVERITY_ORDER } from "../../../shared/extension.ts";
-import type { Boundary, Review } from "../../../shared/review.ts";
+import type { Boundary, Review, ReviewedFile } from "../../../shared/review.ts";
+import { withFields, withLazy } from "../base/lazy-fields.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
 import { formatById } from "../formats/table.ts";
 import { describeChanges } from "../review/changes.ts";
 import { examine } from "../review/examine.ts";
-import { reachOf } from "../review/reach/reach.ts";
+import { type Reach, reachOf } from "../review/reach/reach.ts";
 import { unenforcedToolLists } from "../review/tool-lists.ts";
 import type { Ledger } from "../state/ledger.ts";
 import type { LedgerRecord } from "../state/ledger-schema.ts";
@@ -48,6 +49,19 @@ export function boundariesOf(
   return workspace ? withAccessSettings(boundaries, opened, workspace) : boundaries;
 }
 
+function filesOf(snapshot: Snapshot, { roles, hosts }: Reach): ReviewedFile[] {
+  return [...snapshot.files.values()].map(({ path, bytes, sha256, executable, linkedTo }) => ({
+    path,
+    size: bytes.length,
+    sha256,
+    executable,
+    role: roles.get(path) ?? "rest",
+    ...(hosts.has(path) && { hosts: hosts.get(path) }),
+    ...(linkedTo !== undefined && { linkedTo }),
+  }));
+}
+
+/** What only a reader needs is worked out when it is read. Copy the review with `withFields`. */
 export function reviewPackage(
   workspace: Workspace,
   ledger: Ledger,
@@ -56,8 +70,7 @@ export function reviewPackage(
 ): OpenReview {
   const { extension, snapshot, origin, claimedOrigin } = opened;
   const { signature } = extension;
-  const { roles, hosts, scripts } = reachOf(opened);
-  const review: Review = {
+  const facts: Omit<Review, "findings" | "files" | "scripts"> = {
     ...extension,
     formatLabel: formatById(extension.format).label,
     digest: snapshot.digest,
@@ -65,18 +78,7 @@ export function reviewPackage(
       (a, b) => SEVERITY_ORDER[a.severity] - SEVERITY_ORDER[b.severity],
     ),
     boundaries: boundariesOf(opened, record, workspace),
-    scripts,
     endedGuards: endedGuards(record, opened),
-    findings: examine(opened).findings,
-    files: [...snapshot.files.values()].map(({ path, bytes, sha256, executable, linkedTo }) => ({
-      path,
-      size: bytes.length,
-      sha256,
-      executable,
-      role: roles.get(path) ?? "rest",
-      ...(hosts.has(path) && { hosts: hosts.get(path) }),
-      ...(linkedTo !== undefined && { linkedTo }),
-    })),
     omissions: [...extension.omissions, ...unenforcedToolLists(extension)],
     leftOut: [...snapshot.leftOut],
     publisherTrusted: signature.status === "valid" && ledger.publishers.has(signature.fingerprint),
@@ -85,6 +87,12 @@ export function reviewPackage(
     claimedOrigin,
     reviews: reviewsOf(workspace, ledger, opened),
   };
+  const examined = withLazy({}, { reach: () => reachOf(opened) });
+  const review: Review = withLazy(facts, {
+    findings: () => examine(opened).findings,
+    files: () => filesOf(snapshot, examined.reach),
+    scripts: () => examined.reach.scripts,
+  });
   return { review, current: opened };
 }
 
@@ -103,5 +111,5 @@ export async function reviewInstalled(
   const approved = await openSealed(workspace, slot, approval);
   const earlier = earlierApprovals(slot.record, current);
   const changes = describeChanges(approval.digest, approved, current, review, earlier);
-  return { review: { ...review, changes }, current, approved };
+  return { review: withFields(review, { changes }), current, approved };
 }

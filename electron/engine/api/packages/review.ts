@@ -3,6 +3,7 @@ import { Refusal } from "../../../../shared/failure.ts";
 import type { PackageTree, Sealing } from "../../../../shared/packages.ts";
 import type { Boundary, Finding, PinnedDependency } from "../../../../shared/review.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
+import { withFields, withLazy } from "../../base/lazy-fields.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Package } from "../../formats/package.ts";
 import { packageRequestOf } from "../../formats/package-request.ts";
@@ -145,12 +146,13 @@ export async function withPackages<Shown extends OpenReview>(
     const subjects = servers.filter((server) => isAbout(server, finding));
     return subjects.length === 0 || !subjects.every(isSealed);
   }
-  const changes = review.changes && {
-    ...review.changes,
-    newBoundaries: review.changes.newBoundaries.map((each) => boundaries.get(each.id) ?? each),
-    newFindings: review.changes.newFindings.filter(stillHolds),
-  };
-  const findings = review.findings.filter(stillHolds);
+  const { changes: before } = review;
+  const newBoundaries = before?.newBoundaries.map((each) => boundaries.get(each.id) ?? each);
+  const changes =
+    before &&
+    withLazy(withFields(before, { newBoundaries }), {
+      newFindings: () => before.newFindings.filter(stillHolds),
+    });
   const reviews = review.reviews?.map((signed) => ({
     ...signed,
     boundaries: signed.boundaries.filter((id) => {
@@ -158,6 +160,13 @@ export async function withPackages<Shown extends OpenReview>(
       return sealing?.state !== "sealed" || signed.packages?.[id] === hash;
     }),
   }));
-  const whole = { ...review, boundaries: [...boundaries.values()], findings, reviews };
-  return { ...shown, review: changes ? { ...whole, changes } : whole };
+  const whole = withFields(review, {
+    boundaries: [...boundaries.values()],
+    reviews,
+    ...(changes && { changes }),
+  });
+  return {
+    ...shown,
+    review: withLazy(whole, { findings: () => review.findings.filter(stillHolds) }),
+  };
 }

@@ -1,4 +1,5 @@
 import { expectedFailure } from "../../base/files/system-error.ts";
+import { withFields } from "../../base/lazy-fields.ts";
 import { underDigest } from "../../base/snapshot/earlier-digest.ts";
 import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -64,5 +65,5 @@ export async function reviewUpdate(
   const localEdits = hasLocalEdits(slot, installed, current)
     ? changedFiles(installed, current.snapshot)
     : undefined;
-  return { review: { ...review, changes, localEdits }, current, approved, installed };
+  return { review: withFields(review, { changes, localEdits }), current, approved, installed };
 }

@@ -27,7 +27,7 @@ export interface SkillHooks {
 /** Those of each skill and command that is delivered. */
 export function skillHooks({ content, record }: Approved<Sealed>): SkillHooks[] {
   const { tree, contributions } = content.extension;
-  const { findings, boundaries } = examine(content);
+  const { active: findings, boundaries } = examine(content);
   const active = [...activeContent(findings, contributions)];
   if (tree === undefined || active.length === 0) {
     return [];

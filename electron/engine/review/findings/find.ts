@@ -18,16 +18,33 @@ interface Budget {
   exactLength: number;
 }
 
-/** What a reviewer should look at, worst first. Runs nothing, and never refuses. */
-export function findFindings(snapshot: Snapshot, extension: Extension): Finding[] {
-  const byRule = RULES.map((rule) => ({ rule, findings: [] as Finding[] }));
+function findingsByRule(rules: Rule[], subjects: Iterable<Subject>): Finding[] {
+  const byRule = rules.map((rule) => ({ rule, findings: [] as Finding[] }));
   const budget = { exactLength: MAX_EXACT_LENGTH };
-  for (const subject of subjectsOf(snapshot, extension)) {
+  for (const subject of subjects) {
     for (const { rule, findings } of byRule) {
       findings.push(...applyRule(rule, subject, budget));
     }
   }
   return byRule.flatMap(({ findings }) => findings);
+}
+
+/** What makes an agent execute or grant, which is all that a boundary's hash depends on. */
+export function findActive(snapshot: Snapshot, extension: Extension): Finding[] {
+  const rules = RULES.filter((rule) => rule.active);
+  return findingsByRule(rules, subjectsOf(snapshot, extension));
+}
+
+/** What a reviewer should look at, worst first. Runs nothing, and never refuses. */
+export function findFindings(
+  snapshot: Snapshot,
+  extension: Extension,
+  active: Finding[] = findActive(snapshot, extension),
+): Finding[] {
+  const rules = RULES.filter((rule) => !rule.active);
+  const all = [...active, ...findingsByRule(rules, subjectsOf(snapshot, extension))];
+  const rank = new Map(RULES.map(({ code }, index) => [code, index]));
+  return all.sort((a, b) => (rank.get(a.code) ?? 0) - (rank.get(b.code) ?? 0));
 }
 
 function applyRule(rule: Rule, subject: Subject, budget: Budget): Finding[] {
