@@ -1,10 +1,9 @@
 import type { Command } from "commander";
-import { lazily } from "./declare.ts";
+import { lazily, withAccessOptions } from "./declare.ts";
 
 export function addServerGroup(program: Command): void {
   const group = program.command("mcp").description("Find and add MCP servers");
-  group
-    .command("add [server...]")
+  withAccessOptions(group.command("add [server...]"))
     .description("Review and add one, from its JSON, command, URL or bundle")
     .option("--name <name>", "the name to give it, or which of several to take")
     .option("--accept <digest>", "the digest that you reviewed")

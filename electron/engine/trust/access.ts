@@ -55,13 +55,13 @@ function containerOf(opened: Package, id: string): string[] | undefined {
 function withSkillHooks(opened: Package): string[] {
   const { kind, tree, bundle, contributions } = opened.extension;
   if (kind === "skill") {
-    const hasHooks = examine(opened).findings.some(({ code }) => code === "frontmatter-hooks");
+    const hasHooks = examine(opened).active.some(({ code }) => code === "frontmatter-hooks");
     return hasHooks && loneSkillHooks(opened) ? [ACTIVE_CONTENT] : [];
   }
   if (tree === undefined || bundle !== undefined) {
     return [];
   }
-  return [...activeContent(examine(opened).findings, contributions)]
+  return [...activeContent(examine(opened).active, contributions)]
     .filter(([, findings]) => findings.some(({ code }) => code === "frontmatter-hooks"))
     .map(([id]) => id);
 }
@@ -134,7 +134,7 @@ export function isLeftToAgent(opened: Package, boundary: Pick<Boundary, "id" | "
     return boundary.kind === "active-content" || boundary.kind === "agent-code";
   }
   const { kind, contributions, manifestPath } = opened.extension;
-  const findings = activeContent(examine(opened).findings, contributions).get(id) ?? [];
+  const findings = activeContent(examine(opened).active, contributions).get(id) ?? [];
   const isStarted = (file: string): boolean =>
     commandHooksOf(opened).has(id) && (kind === "plugin" || file === manifestPath);
   return findings.some(({ code, file }) =>

@@ -86,10 +86,16 @@ async function withTree(
     return standing ?? boundary;
   }
   const earlier = reach === "previous" ? previousTree(workspace.home, record, boundary) : undefined;
-  if (earlier !== undefined) {
-    return showing((await import("./resolve.ts")).keepShown(wanted, earlier));
-  }
   try {
+    if (earlier !== undefined) {
+      const { fetchAhead, keepShown } = await import("./resolve.ts");
+      const kept = record?.previous?.packages?.[boundary.id];
+      // A damaged tree is sealed again, and that must not download under the lock.
+      if (kept === undefined || !isTreeIntact(workspace.home, kept)) {
+        await fetchAhead(earlier, access);
+      }
+      return showing(keepShown(wanted, earlier));
+    }
     const pins = reach === "newest" ? undefined : lockedPins(workspace, opened, boundary.id);
     if (reach !== "newest" && standing && (pins === undefined || isInForce(pins))) {
       if (standing.sealing?.state === "sealed" && standing.sealing.damaged) {

@@ -8,6 +8,11 @@ const STRAYS: (Wording & { pattern: RegExp })[] = [
     fix: "Remove the fence at the start and the one at the end.",
   },
   {
+    pattern: /^(?:<{7}|={7}|>{7}|\|{7})/,
+    message: "A merge left its conflict marks here.",
+    fix: "Keep the version that you want, and remove the lines of <<<<<<<, ======= and >>>>>>>.",
+  },
+  {
     pattern: /^\r(?!\n)/,
     message: "A line ends in a carriage return alone.",
     fix: "Save the file with LF or CRLF line endings.",

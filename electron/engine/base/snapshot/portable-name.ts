@@ -23,5 +23,7 @@ export function whyNotPortable(name: string): string | undefined {
 
 /** Equal for two names that some file system takes for the same. */
 export function foldName(name: string): string {
-  return name.normalize("NFC").toUpperCase().toLowerCase().normalize("NFC");
+  return /^[ -~]*$/.test(name)
+    ? name.toLowerCase()
+    : name.normalize("NFC").toUpperCase().toLowerCase().normalize("NFC");
 }

@@ -35,7 +35,7 @@ function* pythonModules(text: string): Generator<string> {
 }
 
 function* namesIn(text: string, isCode: boolean, hasOddPaths: boolean): Generator<string> {
-  for (const [word] of text.matchAll(WORD)) {
+  for (const word of new Set(text.match(WORD))) {
     // A sentence may end with the name.
     yield word.endsWith(".") ? word.slice(0, -1) : word;
     if (isCode && /^\.\.?\//.test(word)) {

@@ -19,8 +19,9 @@ export interface Reach {
 
 const PROSE = /\.(?:md[cx]?|markdown|txt|rst)$/i;
 // The last `@` ends a user name, which may be dressed up as a host.
+// It starts at the `://`, which is found far sooner than a word of either case.
 const ADDRESS =
-  /\b(?:https?|wss?|ftp|ssh|git):\/\/(?:[^\s/\\?#"'`<>]{0,4096}@)?([\p{L}\p{N}._-]{1,255})/giu;
+  /:\/\/(?<=\b(?:https?|wss?|ftp|ssh|git):\/\/)(?:[^\s/\\?#"'`<>]{0,4096}@)?([\p{L}\p{N}._-]{1,255})/giu;
 
 function hostsIn(text: string): string[] {
   const hosts = new Set<string>();
