@@ -29,10 +29,10 @@ function findingsByRule(rules: Rule[], subjects: Iterable<Subject>): Finding[] {
   return byRule.flatMap(({ findings }) => findings);
 }
 
-/** What makes an agent execute or grant, which is all that a boundary's hash depends on. */
+/** All that a boundary depends on. Only a file that an agent loads can make it execute or grant. */
 export function findActive(snapshot: Snapshot, extension: Extension): Finding[] {
   const rules = RULES.filter((rule) => rule.active);
-  return findingsByRule(rules, subjectsOf(snapshot, extension));
+  return findingsByRule(rules, subjectsOf(snapshot, extension, "loaded"));
 }
 
 /** What a reviewer should look at, worst first. Runs nothing, and never refuses. */

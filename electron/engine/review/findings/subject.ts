@@ -56,7 +56,11 @@ const ESCAPE_BATCH = new RegExp(String.raw`(?:(?:${ESCAPE.source})[^\\]*){1,1000
 const decoder = new TextDecoder();
 
 /** Yields one file at a time, so that only one file's text is held. */
-export function* subjectsOf(snapshot: Snapshot, extension: Extension): Generator<Subject> {
+export function* subjectsOf(
+  snapshot: Snapshot,
+  extension: Extension,
+  files: "all" | "loaded" = "all",
+): Generator<Subject> {
   const roleOf = roleFinder(snapshot, extension);
   const readSettings = settingsReader();
   const launches = launchesByFile(extension);
@@ -64,6 +68,9 @@ export function* subjectsOf(snapshot: Snapshot, extension: Extension): Generator
 
   for (const file of snapshot.files.values()) {
     const role = roleOf(file.path);
+    if (files === "loaded" && role === "other") {
+      continue;
+    }
     const clean = textOf(file.bytes);
     // Agents load a file in spite of a stray byte, so one must not hide the rest.
     const saved =
