@@ -129,7 +129,7 @@ test("a folder of several opens them together, and none holds up the rest", asyn
 
   await app.choose("folder", folder);
   await expect(row("broken")).toContainText("Cannot be read");
-  await expect(row("greet(?!er)")).toContainText("Comes with greeter");
+  await expect(row("greet(?!er)")).toContainText("comes with the plugin greeter");
   await expect(row("notes")).toContainText("Name taken");
   await expect(button(preview, "Enable 2")).toBeEnabled();
   await audit("one cannot be read");

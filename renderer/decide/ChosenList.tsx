@@ -11,10 +11,20 @@ import type { Choices, Entry } from "./use-choices.ts";
 const ROW_HEIGHT = 50;
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
+function Note({ text }: { text: string }): ReactNode {
+  return (
+    <span className="faint truncate">
+      <PackageText text={text} />
+    </span>
+  );
+}
+
 function Glance({ entry }: { entry: Entry<{ review: Review }> }): ReactNode {
   const { choice, caution } = entry;
   if (choice === undefined) {
-    return (
+    return caution ? (
+      <Note text={caution} />
+    ) : (
       <Badge tone="danger" icon={OctagonAlert}>
         Cannot be read
       </Badge>
@@ -36,12 +46,15 @@ function Glance({ entry }: { entry: Entry<{ review: Review }> }): ReactNode {
       )}
       {runs.length > 0 && (
         <Badge tone="warning" icon={Play}>
-          Runs {on.length} of {runs.length}
+          Can run
         </Badge>
       )}
-      <span className="faint truncate">
-        <PackageText text={caution ?? (runs.length > 0 ? "" : "Runs nothing by itself")} />
-      </span>
+      <Note
+        text={
+          caution ??
+          (runs.length > 0 ? `${on.length} of ${runs.length} on` : "Runs nothing by itself")
+        }
+      />
     </>
   );
 }

@@ -12,6 +12,7 @@ import { ActionBar } from "../ui/ActionBar.tsx";
 import { Button } from "../ui/Button.tsx";
 import { FailureNotice } from "../ui/FailureNotice.tsx";
 import { Modal, ModalFailure } from "../ui/Modal.tsx";
+import { NextStep } from "../ui/NextStep.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
 import { ChosenList } from "./ChosenList.tsx";
@@ -104,7 +105,7 @@ function LeftOut({
 export function ReviewDialog<Read extends Readable>(props: ReviewDialogProps<Read>): ReactNode {
   const { title, open, choices, notices, options, actions, onAgain } = props;
   const { entries, included, include } = choices;
-  const [shown, setShown] = useState(0);
+  const [shown, setShown] = useState(included[0]?.index ?? 0);
   const entry = entries[shown] as Entry<Read>;
   const { choice, error } = entry;
   const isSeveral = entries.length > 1;
@@ -126,7 +127,15 @@ export function ReviewDialog<Read extends Readable>(props: ReviewDialogProps<Rea
         <div className="panel-scroll" key={`${shown}:${choice?.read.review.digest}`}>
           {error && (
             <div className="panel-padding">
-              <FailureNotice error={error} onRetry={onAgain} />
+              {entry.caution ? (
+                <Notice tone="neutral" title={<PackageText text={error.message} />}>
+                  <p>
+                    <NextStep hint={error.hint} />
+                  </p>
+                </Notice>
+              ) : (
+                <FailureNotice error={error} onRetry={onAgain} />
+              )}
             </div>
           )}
           {choice && (

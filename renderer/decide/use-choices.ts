@@ -65,7 +65,10 @@ export function useChoices<Read extends { review: Review }>(
 
   const entries = items.map(({ name, outcome }, index): Entry<Read> => {
     if (!outcome.ok) {
-      return { index, name, isIncluded: false, error: outcome.error };
+      const { error } = outcome;
+      // Nothing is wrong with a skill that its plugin brings along.
+      const caution = error.code === "name-taken" ? error.message : undefined;
+      return { index, name, isIncluded: false, error, caution };
     }
     const read = outcome.value;
     const { review } = read;

@@ -17,7 +17,7 @@ import { showToast } from "../state/toast-store.ts";
 import { Button } from "../ui/Button.tsx";
 import { DeclareOffer } from "./DeclareOffer.tsx";
 import { freeIds, isIdTaken } from "./free-id.ts";
-import { importStanding, NO_ID, pluginsBringing } from "./import-standing.ts";
+import { importStanding, NO_ID } from "./import-standing.ts";
 import { chooseImport, previewAgain } from "./import-store.ts";
 import { NameClash } from "./NameClash.tsx";
 
@@ -73,12 +73,16 @@ export function ImportReview({ open, installed: now }: ImportReviewProps): React
   if (step !== "working" && installed !== now) {
     setInstalled(now);
   }
-  const { taken, suggested, pluginOf } = useMemo(() => {
+  const { taken, suggested, digests } = useMemo(() => {
     const previews = items.flatMap(({ outcome }) => (outcome.ok ? [outcome.value] : []));
     const reviews = previews.map(({ review }) => review);
     const all = [...installed, ...reviews];
     const clashing = previews.filter(({ nameTaken }) => nameTaken).map(({ review }) => review);
-    return { taken: all, suggested: freeIds(all, clashing), pluginOf: pluginsBringing(reviews) };
+    return {
+      taken: all,
+      suggested: freeIds(all, clashing),
+      digests: new Set(installed.map(({ digest }) => digest)),
+    };
   }, [items, installed]);
   const newIdOf = ({ read, newId }: Choice<Preview>): string | undefined =>
     read.nameTaken ? (newId ?? suggested.get(read.review)) : undefined;
@@ -89,7 +93,7 @@ export function ImportReview({ open, installed: now }: ImportReviewProps): React
       // A suggestion is known to be free, and most keep theirs.
       taken: choice.newId === undefined ? [] : taken,
       newId: newIdOf(choice),
-      plugin: pluginOf(choice.read.review),
+      isInstalled: digests.has(choice.read.review.digest),
     }),
   );
   const chosen = choices.included.map(({ choice }) => choice);

@@ -110,7 +110,7 @@ function withoutPluginsSkills(outcomes: Outcome<ReviewedOffer>[]): Outcome<Revie
       return outcome;
     }
     const message = `It comes with the plugin ${plugin}.`;
-    const hint = "To have only the skill, leave that plugin out.";
+    const hint = "To have only the skill, choose it without that plugin.";
     return { ok: false, error: { code: "name-taken", message, hint } };
   });
 }
