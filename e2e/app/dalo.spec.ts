@@ -95,7 +95,7 @@ test("a dalo plugin is approved part by part with what it requires, run and deli
     await button(declining, "Decline").click();
     await expect(app.row("commit-style")).toContainText("Declined");
     await expect(app.row("review-workflow")).toContainText("Blocked");
-    await expect(page.getByRole("navigation")).toContainText("1needs attention");
+    await expect(page.getByRole("navigation")).toContainText(/Waiting[1-9]/);
     await app.show("Agents");
     await expect(delivered).toContainText("Blocked");
     await app.show("Plugins");

@@ -71,4 +71,33 @@ test("each row of the queue leads to its decision, and then leaves", { tag: "@sl
   await expect(page.getByRole("region", { name: "Left off" })).toContainText("will stay off");
   await expect(link).toHaveText("Waiting");
   await audit("nothing waits");
+
+  await button(page, `Review: ${LONG_NAME}`).click();
+  await page
+    .getByRole("dialog")
+    .getByRole("checkbox", { name: /^Approve the hook/ })
+    .check();
+  await page
+    .getByRole("dialog")
+    .getByRole("button", { name: /^(Approve|Enable)/ })
+    .click();
+  await dialogs.press("Approve");
+  await expect(page.getByRole("region", { name: "Left off" })).toBeHidden();
+
+  for (const name of ["notes", "tidy"]) {
+    writeSkill(name, "Be kind.");
+  }
+  await button(page, "Check for updates").click();
+  await button(page, "Review all 2 updates").click();
+  await button(page.getByRole("dialog"), "Update 2").click();
+  await dialogs.press("Update all");
+  await expect(link).toHaveText("Waiting");
+
+  for (const name of ["notes", "tidy"]) {
+    appendFileSync(join(installedAt(sandbox, "skill", name), "SKILL.md"), "More.");
+  }
+  await button(page, "Review all 2 approvals").click();
+  await button(page.getByRole("dialog"), "Enable 2").click();
+  await dialogs.press("Enable all");
+  await expect(link).toHaveText("Waiting");
 });

@@ -3,6 +3,7 @@ import { revealOnOneLine } from "../../shared/hidden-text.ts";
 import type { AppState } from "../../shared/ipc-results.ts";
 import { WAIT_LABELS, type Wait, type WaitReason } from "../../shared/waiting.ts";
 import type { Installed } from "../../shared/workspace.ts";
+import { reviewInstalled } from "../decide/open-installed.ts";
 import { attempt } from "../state/attempt.ts";
 import { buttonFor } from "../state/hint-buttons.ts";
 import { showExtension, showPanel } from "../state/navigation-store.ts";
@@ -33,6 +34,8 @@ function takeStep({ reason, hint }: Wait, row: Installed | undefined, state: App
     showPanel("agents");
   } else if (row !== undefined && reason === "update") {
     void previewUpdate(row, { type: "origin" });
+  } else if (row !== undefined && reason === "parts") {
+    void reviewInstalled([row]);
   } else if (button !== undefined) {
     button.run();
   } else if (row !== undefined) {

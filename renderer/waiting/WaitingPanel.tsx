@@ -11,6 +11,7 @@ import { Section } from "../ui/Section.tsx";
 import { checkAndReport } from "../updates/check-and-report.ts";
 import { useChecks } from "../updates/checks-store.ts";
 import { useQueue } from "./queue-store.ts";
+import { ReviewAll } from "./ReviewAll.tsx";
 import { WaitRow } from "./WaitRow.tsx";
 import "./WaitingPanel.css";
 
@@ -61,14 +62,19 @@ export function WaitingPanel({ state }: { state: AppState }): ReactNode {
   const reply = useQueue();
   const isChecking = useChecks(({ step }) => step === "checking");
   const toolbar = (
-    <Button
-      icon={RefreshCw}
-      title="Only reads. Nothing updates by itself."
-      disabled={isChecking}
-      onClick={checkAndReport}
-    >
-      Check for updates
-    </Button>
+    <>
+      {reply.step === "ready" && (
+        <ReviewAll waiting={reply.value.waiting} rows={state.extensions} />
+      )}
+      <Button
+        icon={RefreshCw}
+        title="Only reads. Nothing updates by itself."
+        disabled={isChecking}
+        onClick={checkAndReport}
+      >
+        Check for updates
+      </Button>
+    </>
   );
   return (
     <Panel title="Waiting" workspace={state.workspace} toolbar={toolbar}>
