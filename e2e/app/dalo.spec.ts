@@ -44,7 +44,7 @@ test("a dalo plugin is approved part by part with what it requires, run and deli
     await expect(requirements.getByRole("checkbox")).toHaveCount(5);
     await expect(requirements).toContainText("agents/reviewer.md in its package");
     await tick(requirements, "package", "skill review", "agent reviewer", "hook check-shell");
-    await expect(requirements).toContainText("needs tool:detector ticked too");
+    await expect(requirements).toContainText("needs the tool detector ticked too");
     await expect(button(requirements, "Approve")).toBeDisabled();
     await tick(requirements, "tool detector");
     await requirements.getByRole("radio", { name: "commit-style" }).click();

@@ -171,7 +171,7 @@ test("an update keeps what was approved on with one yes, and names what stays of
   expect(screen).toMatch(
     /\[x\] The server old +approved before.*no network.*leaving off the server new\?.*leaving off the server old\?/s,
   );
-  expect(screen).toMatch(/Updated.*Awaiting approval.*mcp:new/s);
+  expect(screen).toMatch(/Updated.*Awaiting approval.*The server new.*plugseal enable plugin:kit/s);
   expect((await cliJson(sandbox, "show", "kit")).boundaries).toMatchObject([
     { id: "mcp:old", approved: true, confinement: { access: { network: false } } },
     { id: "mcp:new", approved: false },
