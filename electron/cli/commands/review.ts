@@ -17,6 +17,7 @@ import {
   reviewLines,
   summaryLines,
 } from "../output/review.ts";
+import { approvalLines } from "../output/review-summary.ts";
 import { rowLines, statusSpan } from "../output/rows.ts";
 import { selectionLines } from "../output/selection-text.ts";
 import { type Line, styled } from "../output/terminal.ts";
@@ -48,7 +49,9 @@ export function reviewReport(shown: OpenReview, options: ReviewOptions, next: st
   const advice: Line[] = error || next.length === 0 ? [] : ["", "To approve:", `  ${command}`];
   const packages = options.packages ? allPackageLines(review.boundaries) : [];
   const lines = (): Line[] => [
-    ...(options.full ? reviewLines(shown) : [...briefLines(shown), "", FOLDED]),
+    ...(options.full
+      ? reviewLines(shown)
+      : [...briefLines(shown), ...approvalLines(review), "", FOLDED]),
     ...packages,
     ...advice,
   ];

@@ -2,6 +2,7 @@ import { suggest } from "../../../shared/hint.ts";
 import { statedTogether } from "../../../shared/hook-access.ts";
 import { hashApproves } from "../../../shared/packages.ts";
 import type { NamedPart } from "../../../shared/part-names.ts";
+import { partTitle } from "../../../shared/part-names.ts";
 import type { Finding, Review } from "../../../shared/review.ts";
 import {
   type FindingGroup,
@@ -42,11 +43,8 @@ const TEAM_SPANS: Record<TeamStanding, Span> = {
   none: TEAM_WORDS.none,
 };
 
-function partLines(review: Review, part: NamedPart, ownAccess: boolean): Line[] {
+function partLines(part: NamedPart, ownAccess: boolean): Line[] {
   const { boundary, name, saysAll, scripts } = part;
-  const { id, hash, approved, sealing } = boundary;
-  const lead = approved ? "To change its terms." : "To approve it once enabled.";
-  const command = advice(suggest(lead, "approve", review, id, "--accept", hash));
   return [
     [styled("bold", `The ${name}`), standingSpan(boundary)],
     ...indented([
@@ -54,7 +52,6 @@ function partLines(review: Review, part: NamedPart, ownAccess: boolean): Line[] 
       ...boundary.details.map((detail) => styled("cyan", detail)),
       ...(scripts.length > 0 ? [["Opens ", styled("cyan", scripts.join(", "))]] : []),
       ...termLines(boundary, ownAccess),
-      ...(hashApproves(sealing) ? [styled("dim", command)] : []),
     ]),
   ];
 }
@@ -65,7 +62,7 @@ function runLines(review: Review, { runs }: ReviewSummary): Line[] {
   return section("What runs by itself", [
     ...(isInert ? ["Nothing."] : []),
     ...review.permissions.map(({ severity, summary }) => [severitySpan(severity), summary]),
-    ...runs.flatMap((part) => partLines(review, part, !together.has(part.boundary))),
+    ...runs.flatMap((part) => partLines(part, !together.has(part.boundary))),
     ...hooksAccessLines([...together]),
   ]);
 }
@@ -82,14 +79,18 @@ function openingLines(title: string, text: string): Line[] {
 
 function readLines(review: Review, { reads }: ReviewSummary, skillText?: string): Line[] {
   const { instructions, items, tokens, growsAtRuntime, members } = reads;
+  const amount =
+    tokens === 0
+      ? "no text of its own"
+      : `about ${count(tokens, "token")} of descriptions and instructions`;
   const more = growsAtRuntime ? ", and what its code adds" : "";
   const others = review.contributions.filter(({ kind }) => kind === "tool" || kind === "view");
   return section("What your agent reads, and follows with its own permissions", [
-    `In every prompt: about ${count(tokens, "token")} of descriptions and instructions${more}.`,
+    `In every prompt: ${amount}${more}.`,
     ...instructions.flatMap(({ name, text }) => openingLines(`The instructions ${name}:`, text)),
     ...columns(contributionRows([...items, ...others])),
     ...(skillText === undefined ? [] : openingLines(`${review.manifestPath}:`, skillText)),
-    ...members.flatMap((part) => partLines(review, part, true)),
+    ...members.flatMap((part) => partLines(part, true)),
   ]);
 }
 
@@ -127,6 +128,18 @@ function fromLines(review: Review, { from, files }: ReviewSummary): Line[] {
   ];
   const rows = facts.flatMap(([label, value]) => (value ? [[styled("dim", label), value]] : []));
   return section("Who it is from", columns([...rows, ...identityRows(review)]));
+}
+
+/** For a review that asks nothing. At a prompt, a tick does this. */
+export function approvalLines(review: Review): Line[] {
+  const commands = review.boundaries
+    .filter(({ sealing }) => hashApproves(sealing))
+    .map(({ id, hash, approved }) => {
+      const lead = approved ? "To change its terms." : "To approve it once enabled.";
+      const command = advice(suggest(lead, "approve", review, id, "--accept", hash));
+      return styled("dim", `${partTitle(id)}. ${command}`);
+    });
+  return commands.length > 0 ? ["", ...commands] : [];
 }
 
 /** The four questions. `skillText` is for a lone skill, which is little else. */
