@@ -28,6 +28,9 @@ test("a marketplace leads to a plugin in another repository", async ({ app, gith
   await audit("scan");
 
   await entry("deploy").click();
+  await expect(preview).toContainText(
+    /other\/deploy at \w+, listed as deploy by the marketplace acme/,
+  );
   await expect(preview.getByRole("note")).toContainText("archived");
   await expect(preview.getByRole("region", { name: "Not run or delivered" })).toContainText(
     ".lsp.json",

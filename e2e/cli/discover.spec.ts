@@ -141,6 +141,30 @@ test("scan and import --all name each entry of a marketplace", async ({ sandbox 
   expect([code, stdout]).toEqual([0, expect.stringMatching(/Skipped\s.*tracker.*another repo/)]);
 });
 
+test("an entry in another repository is reviewed, installed and updated through its marketplace", async ({
+  sandbox,
+  github,
+}) => {
+  const far = github.create("other/far", { "own/SKILL.md": skill("own") });
+  function listing(sha: string | undefined) {
+    const source = { source: "url", url: "https://github.com/other/far.git", sha };
+    const plugins = [{ name: "far", source, strict: false, skills: ["./own"] }];
+    return { ".claude-plugin/marketplace.json": JSON.stringify({ plugins }) };
+  }
+  const market = github.create("acme/market", listing(far.resolve("main")));
+  const entry = ["acme/market", "--entry", "far"];
+  expect((await sandbox.cli("review", ...entry)).stdout).toMatch(/other\/far at.*acme\/market/s);
+  const { digest } = (await sandbox.cli("install", ...entry, "--json")).json;
+  expect((await sandbox.cli("install", ...entry, "--accept", digest)).code).toBe(0);
+
+  const sha = far.commit({ "own/more.md": "More." });
+  market.commit(listing(sha));
+  const update = (await sandbox.cli("update", "far", "--json")).json;
+  expect(update.changes.files).toEqual([{ path: "plugin/own/more.md", change: "added" }]);
+  expect((await sandbox.cli("update", "far", "--accept", update.digest)).code).toBe(0);
+  expect((await sandbox.cli("show", "far", "--json")).json.origin.commit).toBe(sha);
+});
+
 test("an 83-file skill needs three API calls of a quota of 60", async ({ sandbox, github }) => {
   const files = Array.from({ length: 82 }, (_, index) => [`big/${index}.md`, `File ${index}`]);
   github.create("acme/skills", { ...Object.fromEntries(files), "big/SKILL.md": skill("big") });

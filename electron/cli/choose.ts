@@ -31,9 +31,14 @@ function labelOf({ name, path }: Candidate): string {
 }
 
 function cellsOf(candidate: Candidate, index: number): Span[] {
-  const { kind, description = "", error } = candidate;
+  const { kind, description = "", source, error } = candidate;
   const remark = error ? styled("red", shortened(error.message, 60)) : shortened(description, 60);
-  return [`${index + 1}`, labelOf(candidate), styled("dim", kind), remark];
+  return [
+    `${index + 1}`,
+    labelOf(candidate),
+    styled("dim", source ? `${kind}, elsewhere` : kind),
+    remark,
+  ];
 }
 
 async function askPlaces(candidates: Candidate[]): Promise<number[]> {

@@ -7,7 +7,13 @@ import { refKey } from "../../../shared/workspace.ts";
 import { commit, propose, type Yes } from "../../engine/api/decide.ts";
 import { searchServers as searchRegistry } from "../../engine/api/discover.ts";
 import { canAsk } from "../ask.ts";
-import { askConsent, onlyReviews, pinnedConsent, pinRequired } from "../consent.ts";
+import {
+  askConsent,
+  type ConsentOptions,
+  onlyReviews,
+  pinnedConsent,
+  pinRequired,
+} from "../consent.ts";
 import { type GlobalOptions, suggestion, usage, workspaceOf } from "../invocation.ts";
 import { columns, section, shortened } from "../output/layout.ts";
 import { reviewJson } from "../output/review.ts";
@@ -17,7 +23,7 @@ import type { Report } from "../report.ts";
 import { accessOf, contextOf } from "../source.ts";
 import { install } from "./install.ts";
 
-interface AddOptions extends GlobalOptions {
+interface AddOptions extends ConsentOptions {
   name?: string;
   accept?: string;
 }
@@ -77,7 +83,7 @@ export async function addServer(words: string[], options: AddOptions): Promise<R
   const { accept } = options;
   const added = await commit(
     proposal,
-    accept === undefined ? { ask } : { pinned: { consent: pinnedConsent(accept, {}) } },
+    accept === undefined ? { ask } : { pinned: { consent: pinnedConsent(accept, options) } },
   );
   const { extension, ...rest } = added;
   return { json: { extensions: [extension], ...rest }, lines: () => doneLines(added, options) };

@@ -45,8 +45,7 @@ export function addUpdateCommands(program: Command): void {
     .option(...FULL)
     .addOption(fileOption())
     .action(lazily(() => import("../commands/update-several.ts"), "updateSeveral"));
-  program
-    .command("rollback <id>")
+  withAccessOptions(program.command("rollback <id>"))
     .description("Go back to the version before the last update")
     .option("--accept <digest>", "the digest that you reviewed")
     .option(...TRUST)

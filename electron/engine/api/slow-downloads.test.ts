@@ -28,6 +28,7 @@ async function imported(workspace) {
 const DOWNLOADS = {
   "import --all": (context) => importAllFrom(context, "acme/skills", { strict: false }),
   add: (context) => propose(context, "add", { source: "acme/skills/slow" }),
+  "install <source>": (context) => propose(context, "install", { source: "acme/skills/slow" }),
   update: (context) => propose(context, "update", { name: "slow", from: { type: "origin" } }),
   install: ({ workspace, access }) => installFromLockfile(workspace, access),
 };

@@ -249,6 +249,26 @@ test("a rollback brings back the earlier tree with no registry, also with earlie
   expect((await serverOf(workspace)).packages).toEqual(first);
 });
 
+test("a rollback to a damaged tree downloads before it takes the lock", async () => {
+  const workspace = await installed();
+  await approve(workspace);
+  const first = (await serverOf(workspace)).packages!;
+  publishDep("1.1.0");
+  await replace(workspace, "origin");
+  const manifest = join(treePath(workspace.home, first), "node_modules/dep/package.json");
+  chmodSync(manifest, 0o644);
+  appendFileSync(manifest, " ");
+  clearCache("npm");
+  const intent = { name: "kit", from: { type: "previous" } };
+  const rollback = await propose(contextIn(workspace), "update", intent);
+  const { digest, boundaries } = rollback.shown.review;
+
+  await registry.stop();
+  const consent = { digest, boundaries, publishers: [] };
+  await commit(rollback, { pinned: { consent, replaceEdits: false } });
+  expect((await serverOf(workspace)).packages).toEqual(first);
+});
+
 test("a review of requirements seals a server's packages too", async () => {
   const workspace = await installed();
   const proposal = await propose(contextIn(workspace), "requirements", "kit");

@@ -8,6 +8,8 @@ test.each([
   ['{\n"a":\u00a01}', "a:2: There is a no-break"],
   ['{\n\u3000"a": 1}', "a:2: There is a no-break"],
   ["{\n“a”: 1}", "a:2: There is a curly quote"],
+  ['{"a": 1}\n=======\n{"a": 2}\n>>>>>>> theirs', "a:2: A merge left"],
+  ['{\n<<<<<<< HEAD\n"a": 1}', "a:2: A merge left"],
   ['{"a": "\u00a0“", b}', "a:1: This is not valid JSON"],
 ])("JSON and JSONC name the cause in %j", (text, message) => {
   expect(() => parseJson("a", text)).toThrow(message);
