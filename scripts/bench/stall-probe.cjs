@@ -7,7 +7,7 @@ const START_UP_MS = 2000;
 
 const IMPORT = `(async () => {
   const { value } = await plugseal.call("chooseImport", { mode: "folder" });
-  await plugseal.call("importPreview", { token: value.preview.token });
+  await plugseal.call("importPreviews", { previews: [{ token: value.preview.token }] });
 })()`;
 
 /** @param {import("electron").WebContents} contents */

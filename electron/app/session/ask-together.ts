@@ -1,8 +1,9 @@
-import type { AgentId } from "../../../shared/delivery.ts";
+import type { AgentId, DeliveryOverview } from "../../../shared/delivery.ts";
 import type { Activated } from "../../../shared/ipc-results.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { type Consent, propose } from "../../engine/api/decide.ts";
 import { deliveryOverview } from "../../engine/api/deliveries.ts";
+import { expectedFailure } from "../../engine/api/failures.ts";
 import type { Answer, OpenReview } from "../../engine/api/review.ts";
 import type { Updated } from "../../engine/api/take-in.ts";
 import { agentsToLink } from "../../engine/api/together.ts";
@@ -46,6 +47,13 @@ export async function askTogether(
   return consents;
 }
 
+/** The change stands even so, and must not read as failed. */
+function unknownDelivery(error: unknown): DeliveryOverview {
+  const notes = [expectedFailure(error).message];
+  const none = { agents: [], steps: [], omissions: [], packages: [], incomplete: [], statuses: [] };
+  return { ...none, notes, unchanged: 0 };
+}
+
 /** Runs a change that may link agents, and tells what they got. Null when the person cancelled. */
 export async function activate(
   { workspace }: WorkspaceSession,
@@ -58,5 +66,5 @@ export async function activate(
     return null;
   }
   const extensions = taken.map(({ extension }) => extension);
-  return { extensions, linked, delivery: await deliveryOverview(workspace) };
+  return { extensions, linked, delivery: await deliveryOverview(workspace).catch(unknownDelivery) };
 }

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { readSeveral } from "../../engine/api/read-several.ts";
 import { reviewNamed } from "../../engine/api/review.ts";
+import { deliveriesPath } from "../../engine/state/deliveries-path.ts";
 import { serveGitHub } from "../../testing/github/vitest.ts";
 import { MINIMAL, signWithNode } from "../../testing/plugin.ts";
 import { packageFolder, writeFiles } from "../../testing/scratch.ts";
@@ -171,6 +172,16 @@ test("an edit to one during the confirmation enables none", async () => {
   }));
   expect((await refusal(session.call("enable", { extensions }))).code).toBe("digest-mismatch");
   expect(await statuses(session.workspace)).toEqual({ a: "disabled", b: "disabled" });
+});
+
+test("an enabling that is saved does not fail over a damaged record of deliveries", async () => {
+  const { session } = newWindow();
+  const [first, second] = (await previewFolder(session, skills(["a", "b"]))).map(ticked);
+  await session.call("install", { previews: [first] });
+  writeFileSync(deliveriesPath(session.workspace), "{");
+  const { extensions, delivery } = await session.call("install", { previews: [second] });
+  expect(extensions).toMatchObject([{ id: "b", status: "enabled" }]);
+  expect(delivery.notes).toEqual([expect.stringContaining("deliveries.json")]);
 });
 
 test("no more reviews are read than memory is meant to hold", async () => {

@@ -67,7 +67,7 @@ async function importSome(
 async function importNamed(text: string, options: ImportOptions): Promise<Report> {
   const context = contextOf(options);
   const mayBeSeveral =
-    (options.as ?? options.entry ?? options.strict ?? options.sourceId) === undefined &&
+    (options.as ?? options.entry) === undefined &&
     (options.accept !== undefined || canAsk(options));
   const source = mayBeSeveral
     ? await journalled(context.workspace, "import", () => contentsOf(context, text, options))

@@ -44,7 +44,7 @@ const FOR_A_SOURCE = [
   "strict",
 ] as const;
 
-const FOR_ONE_PACKAGE = ["acceptCommand", "as", "version", "entry", "strict", "sourceId"] as const;
+const FOR_ONE_PACKAGE = ["acceptCommand", "as", "version", "entry"] as const;
 
 /** Under `plugin`, a bare name that is no path here is a plugin of the catalogue. */
 function sourceNamed(text: string, { only }: GlobalOptions): string {

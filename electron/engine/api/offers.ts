@@ -45,7 +45,7 @@ async function listingOf(
   const offers = candidates.map(
     (each): Offer =>
       ({ access }) =>
-        openCandidate(source, each, access),
+        openCandidate(source, each, access, { strict, sourceId }),
   );
   return { origin: source.originOf(""), candidates, isRemote: source.remote ?? false, offers };
 }

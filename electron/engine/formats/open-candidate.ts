@@ -33,16 +33,17 @@ export async function openCandidate(
   scanned: Source,
   { path, format, name, entry, source, listedIn, note, error }: Candidate,
   access: Access,
+  reading: Pick<SourceOptions, "strict" | "sourceId"> = {},
 ): Promise<Package> {
   if (error !== undefined) {
     throw Refusal.from(error);
   }
   if (source === undefined) {
-    return withNote(await openFromSource(scanned, folderOf(path), { entry }), note);
+    return withNote(await openFromSource(scanned, folderOf(path), { ...reading, entry }), note);
   }
   if (listedIn === undefined) {
-    return withNote(await openFromSource(await openRemote(source, access), ""), note);
+    return withNote(await openFromSource(await openRemote(source, access), "", reading), note);
   }
   const file = format === "claude" ? CLAUDE_MARKETPLACE : CODEX_MARKETPLACE;
-  return openNamed(scanned, folderOf(listedIn), access, { entry: name, file });
+  return openNamed(scanned, folderOf(listedIn), access, { ...reading, entry: name, file });
 }
