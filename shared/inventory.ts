@@ -1,8 +1,10 @@
-import { agentName } from "./agent-names.ts";
-import type { AgentId } from "./delivery.ts";
+import { agentName, agentsInWords } from "./agent-names.ts";
+import type { AgentId, DeliveryStatus } from "./delivery.ts";
+import type { ExtensionRef } from "./extension.ts";
 import type { Failure } from "./failure.ts";
-import type { Hint } from "./hint.ts";
-import type { Finding } from "./review.ts";
+import { type Hint, hintText } from "./hint.ts";
+import { partTitle } from "./part-names.ts";
+import type { Boundary, Finding, Review } from "./review.ts";
 import type { Installed, TrashEntry } from "./workspace.ts";
 
 /** Where an agent finds an unmanaged skill, server or plugin. */
@@ -36,6 +38,8 @@ export interface Unmanaged {
   agents: AgentId[];
   /** Several for links to one folder, and for identical copies. */
   places: UnmanagedPlace[];
+  /** Whether a part of it acts by itself: a hook, a server, or a command in a prompt. */
+  runsCode: boolean;
   findings: Finding[];
   secrets: PlainSecret[];
   /** Why it cannot be read, or cannot be adopted as it is. */
@@ -49,16 +53,34 @@ export interface Unreadable {
   error: Failure;
 }
 
-/** A plugin whose originals are switched off in their agents, so that its adoption can be undone. */
-export interface AdoptedPlugin {
-  id: string;
+/** A hook that is written into an agent's own settings. It has no files to seal, so it is only listed. */
+export interface UnmanagedHook {
+  path: string;
+  agents: AgentId[];
+  event: string;
+  /** Its command, address or prompt. Absent where that holds a secret. */
+  action?: string;
+}
+
+/** A skill or plugin whose adoption can be undone. */
+export interface Undoable extends ExtensionRef {
   name: string;
+  /** The plugins that are switched off in their agents. */
   originals: { agent: AgentId; key: string }[];
+  /** Where a skill's folders and links were. */
+  places: string[];
 }
 
 export interface Inventory {
   items: Unmanaged[];
+  hooks: UnmanagedHook[];
   unreadable: Unreadable[];
+}
+
+/** One that was chosen and cannot be adopted, or given back. It stays as it is. */
+export interface LeftAlone {
+  id: string;
+  error: Failure;
 }
 
 /** What adopting would do. It is shown with the review, before anything changes. */
@@ -81,7 +103,13 @@ export interface Adoption {
 }
 
 export interface Adopted {
+  /** The id that it had in the inventory. */
+  item: string;
+  kind: Unmanaged["kind"];
   extension: Installed;
+  personal: boolean;
+  /** How it stands in each linked agent. */
+  deliveries: DeliveryStatus[];
   /** The original folders. */
   trash: TrashEntry[];
   linked: AgentId[];
@@ -93,8 +121,13 @@ export interface Adopted {
   notes: Hint[];
 }
 
+export interface AdoptionResult {
+  adopted: Adopted[];
+  left: LeftAlone[];
+}
+
 /** An adoption that was undone. */
-export interface Returned extends AdoptedPlugin {
+export interface Returned extends Undoable {
   /** Plugseal's copy. Null when its folder was already gone. */
   trash: TrashEntry | null;
   /** Where in the trash the data is that the originals had when they were adopted. */
@@ -105,9 +138,58 @@ export interface Returned extends AdoptedPlugin {
 export function lostGuards({ guards }: Adoption, approved: { id: string }[]): string[] {
   return guards
     .filter((guard) => !approved.some(({ id }) => id === guard))
-    .map((guard) => `${guard} is a guard, and is not approved. It will no longer stop anything.`);
+    .map(
+      (guard) =>
+        `${partTitle(guard)} is a guard, and is not approved. It will no longer stop anything.`,
+    );
 }
 
-export function originalsInWords({ originals }: AdoptedPlugin): string {
-  return originals.map(({ agent, key }) => `${key} in ${agentName(agent)}`).join(" and ");
+export function originalsInWords({ originals, places }: Undoable): string {
+  const plugins = originals.map(({ agent, key }) => `${key} in ${agentName(agent)}`);
+  return [...plugins, ...places].join(" and ");
+}
+
+/** Whether it runs code, holds a secret or has a high finding. */
+export function deservesALook({ runsCode, secrets, findings }: Unmanaged): boolean {
+  return runsCode || secrets.length > 0 || findings.some(({ severity }) => severity === "high");
+}
+
+/** Lower comes first: secrets and high findings, then what runs code, then lesser findings. */
+export function concernRank({ runsCode, secrets, findings }: Unmanaged): number {
+  const has = (wanted: Finding["severity"]): boolean =>
+    findings.some(({ severity }) => severity === wanted);
+  const tests = [secrets.length > 0, has("high"), runsCode, has("medium"), true];
+  return tests.indexOf(true);
+}
+
+export const NOTHING_LOST = "Any that cannot be adopted stays as it is, and goes on working.";
+
+export const SECRET_ACTION = "Its command is not shown, because it seems to hold a secret.";
+
+/** An item's id without the hash of its place. */
+export function itemName(id: string): string {
+  return id.replace(/@[\da-f]{8}$/, "");
+}
+
+/** Such as `Delivered to Claude Code. Partly delivered to Codex.` */
+export function deliveredInWords({ deliveries }: Adopted): string {
+  const headings = { delivered: "Delivered", partial: "Partly delivered" };
+  const groups = new Map<string, AgentId[]>();
+  for (const { state, agent } of deliveries) {
+    const heading =
+      state === "delivered" || state === "partial" ? headings[state] : "Not delivered";
+    groups.set(heading, [...(groups.get(heading) ?? []), agent]);
+  }
+  return [...groups].map(([heading, ids]) => `${heading} to ${agentsInWords(ids)}.`).join(" ");
+}
+
+/** The parts that start out ticked. They run today, so adopting without them would stop them. */
+export function keptRunning({ boundaries }: Review): Boundary[] {
+  return boundaries.filter(({ risks, sealing }) => !risks && sealing?.state !== "unavailable");
+}
+
+/** What several share, such as an agent's trust step, is said once. */
+export function distinctNotes(adopted: Adopted[]): Hint[] {
+  const notes = adopted.flatMap((each) => each.notes);
+  return [...new Map(notes.map((note) => [hintText(note), note])).values()];
 }

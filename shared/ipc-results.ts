@@ -1,7 +1,7 @@
 import type { AgentId, DeliveryOverview, Mapping } from "./delivery.ts";
 import type { Scan } from "./discovery.ts";
 import type { Failure } from "./failure.ts";
-import type { AdoptedPlugin, Adoption, Inventory } from "./inventory.ts";
+import type { Adoption, Inventory, LeftAlone, Undoable } from "./inventory.ts";
 import type { ToolHookStatus, ToolStatus } from "./local-tool.ts";
 import type { ServerAddition } from "./new-server.ts";
 import type { ProgramResult } from "./program.ts";
@@ -79,12 +79,19 @@ export interface BoundarySupport {
 }
 
 export interface WorkspaceInventory extends Inventory {
-  adopted: AdoptedPlugin[];
+  adopted: Undoable[];
   personal: boolean;
 }
 
-export interface AdoptionPreview extends Pick<Preview, "token" | "review"> {
+export interface AdoptionOffer extends Pick<Preview, "review" | "expiresAt"> {
   adoption: Adoption;
+  personal: boolean;
+}
+
+export interface AdoptionPreview {
+  token: string;
+  offers: AdoptionOffer[];
+  left: LeftAlone[];
 }
 
 export interface Packed {

@@ -137,31 +137,61 @@ test("a plugin that is partly delivered says so, with each next step", async ({ 
   });
 });
 
-test("the first-run screen offers what the agents already load", async ({ launch, sandbox }) => {
+test("the first run adopts what the agents already load, under one confirmation", async ({
+  launch,
+  sandbox,
+}) => {
   const secret = "k3Jx9QmZp2Lw8RtV5nYc";
   const tracker = { command: "node", args: ["tracker.mjs"], env: { TRACKER_TOKEN: secret } };
-  sandbox.write(sandbox.project, { ".mcp.json": JSON.stringify({ mcpServers: { tracker } }) });
+  const hooks = { Stop: [{ hooks: [{ type: "command", command: "./format.sh" }] }] };
+  sandbox.write(sandbox.project, {
+    ".mcp.json": JSON.stringify({ mcpServers: { tracker } }),
+    ".claude/settings.json": JSON.stringify({ hooks }),
+    ".claude/skills/today/SKILL.md": skillText("today", "Tells the date.", "It is !`date`"),
+  });
   sandbox.write(sandbox.home, { ".claude/skills/notes/SKILL.md": skillText("notes") });
   const app = await launch("--workspace", sandbox.project);
   const { page, dialogs } = app;
   const audit = await auditor(app);
 
   const found = page.getByRole("region", { name: "Already in your agents" });
-  await expect(found.getByRole("listitem")).toContainText(["Secret in plain text", "Personal"]);
+  await expect(found).toContainText(/Found on this computer: Claude Code.*2 deserve a look/);
+  await expect(found.getByRole("listitem")).toContainText([
+    "Secret in plain text",
+    "Runs code",
+    "Personal",
+    "./format.sh",
+  ]);
   expect(JSON.stringify(await app.call("getInventories", {}))).not.toContain(secret);
   await audit("first run, with an inventory");
 
-  await button(found, "Adopt notes").click();
+  await found.getByRole("checkbox", { name: "Select all" }).check();
+  await button(found, "Review and adopt 3").click();
   const review = page.getByRole("dialog", { name: "Review before adopting" });
   await expect(review).toContainText("What adopting does");
-  await button(review, "Adopt").click();
+  // There is no keyring for its secret.
+  await expect(review.getByRole("option", { name: "tracker" })).toContainText("Cannot be adopted");
+  await audit("review before adopting");
+  await button(review, "Adopt 2").click();
   await dialogs.press("Cancel");
-  await button(review, "Adopt").click();
-  expect((await dialogs.press("Adopt")).message).toBe("Adopt “notes” in Personal?");
+  expect(await statuses(sandbox)).toEqual({});
+  await button(review, "Adopt 2").click();
+  const { message, detail } = await dialogs.press("Adopt all");
+  expect(message).toBe("Adopt 2 extensions in project and Personal?");
+  expect(detail).toMatch(/stays as it is.*links Claude Code in project; Claude Code in Personal/s);
 
-  await button(app.notifications, "Show it in Personal").click();
-  await expect(app.row("notes")).toContainText("Enabled");
-  expect(existsSync(join(sandbox.home, ".claude/skills/notes/SKILL.md"))).toBe(true);
+  const result = page.getByRole("dialog", { name: "Adopted 2 extensions" });
+  await expect(result).toContainText(/tracker.*today.*notes.*Delivered to Claude Code/);
+  await audit("result of adopting");
+  expect(await statuses(sandbox)).toEqual({ today: "enabled" });
+  expect(readFileSync(join(sandbox.project, ".claude/skills/today/SKILL.md"), "utf8")).toContain(
+    "!`date`",
+  );
+  expect(readFileSync(join(sandbox.project, ".mcp.json"), "utf8")).toContain(secret);
+
+  await button(result, "Undo").click();
+  await dialogs.press("Undo adoption");
+  await expect(found.getByRole("checkbox", { name: "Select all 3" })).toBeVisible();
   expect(await statuses(sandbox)).toEqual({});
 });
 
@@ -175,20 +205,22 @@ test("an agent's own plugin is adopted, and given back", async ({ launch, sandbo
   });
   sandbox.write(sandbox.home, { ".codex/config.toml": '[plugins."kit@shop"]\nenabled = true\n' });
   const config = () => readFileSync(join(sandbox.home, ".codex/config.toml"), "utf8");
-  const { page, dialogs, notifications } = await launch("--workspace", sandbox.project);
+  const { page, dialogs } = await launch("--workspace", sandbox.project);
 
   await page.getByRole("navigation").getByText("Agents").click();
-  await button(page, "Adopt kit").click();
+  await button(page, "Review kit").click();
   const review = page.getByRole("dialog", { name: "Review before adopting" });
+  await expect(review).not.toContainText("A guard would stop running");
+  await review.getByRole("checkbox", { checked: true }).click();
   await expect(review).toContainText("A guard would stop running");
   await button(review, "Adopt").click();
   expect((await dialogs.press("Adopt")).detail).toContain("is a guard, and is not approved");
-  await expect(notifications).toContainText("You can undo this");
+  await button(page.getByRole("dialog", { name: "Adopted 1 extension" }), "Done").click();
   expect(config()).toContain("enabled = false");
 
   await button(page, "Undo adoption of kit").click();
   await dialogs.press("Undo adoption");
-  await expect(button(page, "Adopt kit")).toBeVisible();
+  await expect(button(page, "Review kit")).toBeVisible();
   expect(config()).toContain("enabled = true");
 });
 

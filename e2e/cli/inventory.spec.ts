@@ -51,3 +51,23 @@ test("a server's secret is named, moved, and never printed", async ({ sandbox })
   const { credentials } = (await sandbox.cli("credentials", "list", "desk", "--json")).json;
   expect(credentials).toMatchObject([{ name: "DESK_TOKEN", set: true }]);
 });
+
+test("several are adopted with a digest each, and given back", async ({ sandbox }) => {
+  const text = (name: string) => `---\nname: ${name}\ndescription: Helps.\n---\nBe brief.\n`;
+  sandbox.write(sandbox.home, {
+    ".claude/skills/a/SKILL.md": text("a"),
+    ".claude/skills/b/SKILL.md": text("b"),
+  });
+  const run = (...args: string[]) => sandbox.cli(...args, "--global", "--json");
+  const [a, b] = (await run("adopt", "a", "b")).json.reviews.map((each: any) => each.digest);
+
+  expect((await run("adopt", "a", "b", "--accept", a)).code).toBe(2);
+  expect((await run("adopt", "a", "b", "--accept", a, a)).json.error.code).toBe("digest-mismatch");
+  expect((await run("list")).json.extensions).toEqual([]);
+
+  const done = await sandbox.cli("adopt", "a", "gone", "b", "--accept", a, a, b, "--global");
+  expect(done.code).toBe(1);
+  expect(done.stdout).toMatch(/Adopted b in Personal. Delivered to Claude Code.*Left as it is/s);
+  expect((await run("adopt", "--undo", "a", "b")).json.returned).toHaveLength(2);
+  expect((await run("inventory")).json.items).toHaveLength(2);
+});

@@ -116,10 +116,12 @@ function pruneText({ clutter }: PruneQuestion): DialogText {
   };
 }
 
-function undoAdoptionText({ name, steps }: UndoAdoptionQuestion): DialogText {
+function undoAdoptionText({ names, steps }: UndoAdoptionQuestion): DialogText {
+  const [only = "", other] = names;
+  const name = other === undefined ? only : count(names.length, "extension");
   const paragraphs = [
     ...section("Plugseal will:", steps),
-    "The original then runs with all its hooks and servers, and without an approval.",
+    "An original then runs with all its hooks and servers, and without an approval.",
   ];
   return {
     type: "warning",

@@ -92,6 +92,7 @@ function partsWhere(test: (boundary: Boundary) => boolean): Of {
 const WARNINGS: [heading: string, of: Of][] = [
   ["High-severity findings:", (part) => [...part.concerns, ...part.acceptedRisks]],
   ["Runs with all your rights, not confined:", partsWhere(isUnconfined)],
+  ["Warning:", (part) => part.warnings ?? []],
   ["Signatures:", ({ keyChange }) => (keyChange ? [KEY_WARNINGS[keyChange.change]] : [])],
   ["May allow calls and change your rules, without asking:", (part) => part.mayGrant ?? []],
   ["Lets calls through when it cannot answer:", (part) => part.failOpen],
@@ -156,7 +157,7 @@ function fitted(paragraphsOf: (most: number) => string[]): string {
   return paragraphsOf(most).join("\n\n");
 }
 
-function severalText({ workspace, parts, links }: TogetherQuestion): DialogText {
+function severalText({ workspace, parts, links, effects = [] }: TogetherQuestion): DialogText {
   const [first] = parts;
   const verb = VERBS[first && first.action !== "approve" ? first.action : "enable"];
   const gather = (topics: typeof FACTS): [string, Item[]][] =>
@@ -178,6 +179,7 @@ function severalText({ workspace, parts, links }: TogetherQuestion): DialogText 
       ...widened,
       ...keys,
       ...linkSections(links, most),
+      ...effects,
       `You approve exactly the bytes in their reviews (${count(files, "file")}).`,
     ]),
     yes: keys.length > 0 ? `Trust and ${verb.toLowerCase()} all` : `${verb} all`,

@@ -3,7 +3,13 @@ import type { Consent } from "../engine/api/decide.ts";
 import type { OpenReview } from "../engine/api/review.ts";
 import { declined, readAnswer, requireYes } from "./ask.ts";
 import { HOW_TO_READ, requestedLines } from "./ask-reading.ts";
-import { askConsent, type ConsentOptions, offerConsent, reviewText } from "./consent.ts";
+import {
+  askConsent,
+  type ConsentOptions,
+  type MoreLines,
+  offerConsent,
+  reviewText,
+} from "./consent.ts";
 import { columns, section } from "./output/layout.ts";
 import { print, styled } from "./output/terminal.ts";
 
@@ -87,16 +93,17 @@ export async function askConsents(
   reviews: Reviews,
   total: number,
   options: ConsentOptions,
-  verb: "Enable" | "Update" = "Enable",
+  verb: "Enable" | "Update" | "Adopt" = "Enable",
+  more?: (shown: OpenReview) => MoreLines,
 ): Promise<(Consent | undefined)[]> {
   function show(shown: OpenReview): Step<Consent> {
-    const { take, consent, effects } = offerConsent(shown, options);
+    const { take, consent, effects } = offerConsent(shown, options, more?.(shown));
     const edits = shown.review.localEdits ? ["moving your edited copy to the trash"] : [];
     return { take, answer: consent, effects: () => [...effects(), ...edits] };
   }
-  if (total === 1 && verb === "Enable") {
+  if (total === 1 && verb !== "Update") {
     for await (const shown of reviews) {
-      return [await askConsent(shown, options)];
+      return [await askConsent(shown, options, verb, more?.(shown))];
     }
   }
   return askInARow(reviews, total, show, (amount) => `${verb} ${amount} with exactly these bytes?`);

@@ -1,4 +1,5 @@
 import { stillInForce } from "../../shared/carry-over.ts";
+import { NATIVE_CODE } from "../../shared/extension.ts";
 import { Refusal } from "../../shared/failure.ts";
 import { namedParts, partTitle } from "../../shared/part-names.ts";
 import { isInstructionPack } from "../../shared/requirements.ts";
@@ -128,7 +129,9 @@ export function reviewText(shown: OpenReview, { full }: ConsentOptions): Line[] 
   return full ? reviewLines(shown) : briefLines(shown);
 }
 
-interface MoreLines {
+export interface MoreLines {
+  /** The parts that start out ticked, besides those that were approved before. */
+  startOn?: Boundary[];
   afterReview: Line[];
   beforeYes(consent: Consent): Line[];
 }
@@ -162,7 +165,10 @@ export function offerConsent(
     .filter(({ id, approved }) => !approved && !isInstructionPack(review, id))
     .filter(({ sealing }) => sealing?.state !== "unavailable")
     .filter((boundary) => mayAskAbout(boundary, options));
-  let ticks = firstTicks(shown, offered, trustCode);
+  let ticks = firstTicks(shown, offered, [
+    ...(trustCode ? [NATIVE_CODE] : []),
+    ...(more?.startOn ?? []).map(({ id }) => id),
+  ]);
 
   function consent(): Consent {
     const boundaries = ticks

@@ -1,6 +1,5 @@
 import { accessSummary } from "../../shared/access.ts";
 import { type Carried, carriedOver } from "../../shared/carry-over.ts";
-import { NATIVE_CODE } from "../../shared/extension.ts";
 import { policyNames } from "../../shared/hook-policy.ts";
 import { namedParts, partName } from "../../shared/part-names.ts";
 import type { Boundary } from "../../shared/review.ts";
@@ -29,8 +28,8 @@ function settled(ticks: Tick[]): Tick[] {
   return ticks.map((tick) => ({ ...tick, isOn: tick.isOn && !lacksItsNeed(tick, ticks) }));
 }
 
-/** Only what was approved before starts out ticked, so a hasty yes switches on nothing new. */
-export function firstTicks(shown: OpenReview, offered: Boundary[], trustCode: boolean): Tick[] {
+/** Only `startOn` and what was approved before start out ticked, so a hasty yes switches on nothing new. */
+export function firstTicks(shown: OpenReview, offered: Boundary[], startOn: string[]): Tick[] {
   const { review } = shown;
   const names = new Map(namedParts(review).map(({ boundary, name }) => [boundary.id, name]));
   const earlier = new Map(carriedOver(review).map((each) => [each.boundary.id, each]));
@@ -42,7 +41,7 @@ export function firstTicks(shown: OpenReview, offered: Boundary[], trustCode: bo
     return {
       boundary,
       name: names.get(id) ?? partName(id),
-      isOn: carried !== undefined || (trustCode && id === NATIVE_CODE),
+      isOn: carried !== undefined || startOn.includes(id),
       carried,
       needs: needs === undefined || approved.has(needs) ? undefined : needs,
     };

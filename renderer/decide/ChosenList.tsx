@@ -19,14 +19,19 @@ function Note({ text }: { text: string }): ReactNode {
   );
 }
 
-function Glance({ entry }: { entry: Entry<{ review: Review }> }): ReactNode {
+interface GlanceProps {
+  entry: Entry<{ review: Review }>;
+  failedLabel?: string;
+}
+
+function Glance({ entry, failedLabel = "Cannot be read" }: GlanceProps): ReactNode {
   const { choice, caution } = entry;
   if (choice === undefined) {
     return caution ? (
       <Note text={caution} />
     ) : (
       <Badge tone="danger" icon={OctagonAlert}>
-        Cannot be read
+        {failedLabel}
       </Badge>
     );
   }
@@ -62,6 +67,7 @@ function Glance({ entry }: { entry: Entry<{ review: Review }> }): ReactNode {
 interface ChosenListProps<Read> {
   choices: Choices<Read>;
   shown: number;
+  failedLabel?: string;
   onShow: (index: number) => void;
 }
 
@@ -120,7 +126,7 @@ export function ChosenList<Read extends { review: Review }>(
               <PackageText text={entry.name} />
             </strong>
             <div className="chosen-glance">
-              <Glance entry={entry} />
+              <Glance entry={entry} failedLabel={props.failedLabel} />
             </div>
           </>
         )}

@@ -41,6 +41,8 @@ interface ReviewDialogProps<Read> {
   notices?: (choice: Choice<Read>, index: number) => ReactNode;
   /** Above the buttons. `choice` is absent while one that could not be read is on screen. */
   options?: (choice?: Choice<Read>) => ReactNode;
+  /** The badge of one that has no review. */
+  failedLabel?: string;
   /** The last is the primary one. */
   actions: Action[];
   onAgain: () => void;
@@ -123,7 +125,14 @@ export function ReviewDialog<Read extends Readable>(props: ReviewDialogProps<Rea
   return (
     <Modal title={title} size="large" onClose={closeReviews}>
       <div className="reviews">
-        {isSeveral && <ChosenList choices={choices} shown={shown} onShow={setShown} />}
+        {isSeveral && (
+          <ChosenList
+            choices={choices}
+            shown={shown}
+            onShow={setShown}
+            failedLabel={props.failedLabel}
+          />
+        )}
         <div className="panel-scroll" key={`${shown}:${choice?.read.review.digest}`}>
           {error && (
             <div className="panel-padding">

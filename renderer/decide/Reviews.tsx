@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { AppState } from "../../shared/ipc-results.ts";
 import { ImportReview } from "../import/ImportReview.tsx";
+import { AdoptionReview } from "../inventory/AdoptionReview.tsx";
 import { SourceDialog } from "../updates/SourceDialog.tsx";
 import { UpdateReview } from "../updates/UpdateReview.tsx";
 import { EnableReview } from "./EnableReview.tsx";
@@ -17,6 +18,9 @@ export function Reviews({ state }: { state: AppState }): ReactNode {
   const { set } = current;
   if (set.purpose === "import") {
     return <ImportReview open={{ ...current, set }} installed={state.extensions} />;
+  }
+  if (set.purpose === "adopt") {
+    return <AdoptionReview open={{ ...current, set }} />;
   }
   return set.purpose === "enable" ? (
     <EnableReview open={{ ...current, set }} />

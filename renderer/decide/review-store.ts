@@ -3,7 +3,7 @@ import type { AgentStatus } from "../../shared/delivery.ts";
 import type { Failure } from "../../shared/failure.ts";
 import type { CallInput } from "../../shared/ipc.ts";
 import type { Outcome } from "../../shared/ipc-bridge.ts";
-import type { Preview, UpdatePreview } from "../../shared/ipc-results.ts";
+import type { AdoptionOffer, Preview, UpdatePreview } from "../../shared/ipc-results.ts";
 import type { Review } from "../../shared/review.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { call } from "../state/bridge.ts";
@@ -36,8 +36,16 @@ export interface UpdateSet {
   from: CallInput<"previewUpdates">["from"];
 }
 
+export interface AdoptSet {
+  purpose: "adopt";
+  /** The offers come first, in their order, and then those that cannot be adopted. */
+  items: Item<AdoptionOffer>[];
+  token: string;
+  request: CallInput<"previewAdoption">["items"];
+}
+
 /** What is reviewed in a row, and answered with one yes. */
-export type ReviewSet = ImportSet | EnableSet | UpdateSet;
+export type ReviewSet = ImportSet | EnableSet | UpdateSet | AdoptSet;
 
 export type Open<Shown = ReviewSet> = { set: Shown } & (
   | { step: "ready" | "working" }

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { carriedOver } from "../../shared/carry-over.ts";
 import type { Failure } from "../../shared/failure.ts";
-import type { Review } from "../../shared/review.ts";
+import type { Boundary, Review } from "../../shared/review.ts";
 import { NO_TICKS, type TickState, type Ticks, ticksOf } from "../review/use-ticks.ts";
 import type { Item } from "./review-store.ts";
 
@@ -43,11 +43,15 @@ export interface Choices<Read> {
   include: (entries: Entry<Read>[], isIncluded: boolean) => void;
 }
 
-function startingTicks(review: Review): TickState {
+function startingTicks(review: Review, more: Boundary[] = []): TickState {
   const policies = Object.fromEntries(
     carriedOver(review).map(({ boundary, terms }) => [boundary.hash, terms]),
   );
-  return { ...NO_TICKS, ticked: new Set(Object.keys(policies)), policies };
+  return {
+    ...NO_TICKS,
+    ticked: new Set([...Object.keys(policies), ...more.map(({ hash }) => hash)]),
+    policies,
+  };
 }
 
 /** By digest too, so that a choice outlasts a second reading only if the bytes are the same. */
@@ -58,6 +62,8 @@ function keyOf(index: number, { review }: { review: Review }): string {
 export function useChoices<Read extends { review: Review }>(
   items: Item<Read>[],
   standingOf: (choice: Choice<Read>, index: number) => Standing,
+  /** What starts out ticked, besides what was approved before. */
+  startOn?: (review: Review) => Boundary[],
 ): Choices<Read> {
   const [chosen, setChosen] = useState<ReadonlyMap<string, Chosen>>(new Map());
   // Leaving one out is about the extension, so it holds for other bytes too.
@@ -73,7 +79,7 @@ export function useChoices<Read extends { review: Review }>(
     const read = outcome.value;
     const { review } = read;
     const key = keyOf(index, read);
-    const { ticks = startingTicks(review), ...rest } = chosen.get(key) ?? {};
+    const { ticks = startingTicks(review, startOn?.(review)), ...rest } = chosen.get(key) ?? {};
     const choose = (change: Chosen): void =>
       setChosen((all) => new Map(all).set(key, { ...all.get(key), ...change }));
     const { ticked, controls } = ticksOf(review, ticks, (next) => choose({ ticks: next }));

@@ -10,16 +10,8 @@ import { showShelf } from "../state/navigation-store.ts";
 import { LockedOffer } from "../team/Lockfile.tsx";
 import { Button } from "../ui/Button.tsx";
 import { SealMark } from "../ui/SealMark.tsx";
+import { SourceForm } from "./SourceForm.tsx";
 import "./FirstRun.css";
-
-const STEPS = [
-  { title: "Import", text: "Bring in a skill or plugin. It arrives disabled, and nothing runs." },
-  { title: "Review", text: "See what it can do in plain words, and read any of its files." },
-  {
-    title: "Enable",
-    text: "Your approval seals those bytes. If one changes, it is out of service.",
-  },
-];
 
 interface FirstRunProps {
   kind: ExtensionKind;
@@ -30,27 +22,23 @@ export function FirstRun({ kind, state }: FirstRunProps): ReactNode {
   return (
     <div className="panel-scroll">
       <div className="first-run">
-        <SealMark size={56} />
+        <SealMark size={44} />
         <h2>Nothing reaches your agent unless you approved those exact bytes.</h2>
-        <ol className="first-run-steps card">
-          {STEPS.map(({ title, text }) => (
-            <li key={title}>
-              <strong>{title}</strong>
-              <p className="soft">{text}</p>
-            </li>
-          ))}
-        </ol>
+        <p className="soft">
+          Name a skill or plugin, and see what it does. Nothing runs until you enable it.
+        </p>
+        <SourceForm kind={kind} />
         <div className="cluster">
-          <Button variant="primary" size="large" icon={Blocks} onClick={previewExample}>
+          <Button icon={Blocks} onClick={previewExample}>
             Try the reference plugin
           </Button>
-          <Button size="large" icon={Compass} onClick={() => showShelf(kind, "discover")}>
+          <Button icon={Compass} onClick={() => showShelf(kind, "discover")}>
             Discover {kind}s
           </Button>
-          <Button size="large" icon={FolderInput} onClick={() => chooseImport("folder")}>
+          <Button icon={FolderInput} onClick={() => chooseImport("folder")}>
             Import a folder
           </Button>
-          <Button size="large" icon={FolderOpen} onClick={() => attempt("chooseWorkspace", {})}>
+          <Button icon={FolderOpen} onClick={() => attempt("chooseWorkspace", {})}>
             Open a project
           </Button>
         </div>

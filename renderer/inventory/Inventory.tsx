@@ -18,7 +18,7 @@ export function Inventory({ state }: { state: AppState }): ReactNode {
             ) : (
               <div className="card card-rows">
                 <p className="soft">
-                  No other skill, MCP server or plugin was found in your agents' folders.
+                  No other skill, MCP server, plugin or hook was found in your agents' folders.
                 </p>
               </div>
             )

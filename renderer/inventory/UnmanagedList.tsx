@@ -1,10 +1,16 @@
-import { Blocks, BookOpen, KeyRound, Server } from "lucide-react";
-import type { ReactNode } from "react";
+import { Blocks, BookOpen, KeyRound, Play, Server } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { agentNames } from "../../shared/agent-names.ts";
-import { SEVERITY_ORDER } from "../../shared/extension.ts";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
-import type { Unmanaged, UnmanagedPlace } from "../../shared/inventory.ts";
+import {
+  concernRank,
+  deservesALook,
+  type Unmanaged,
+  type UnmanagedPlace,
+} from "../../shared/inventory.ts";
 import type { WorkspaceInventory } from "../../shared/ipc-results.ts";
+import { count } from "../../shared/wording.ts";
+import { useReviews } from "../decide/review-store.ts";
 import { groupFindings } from "../review/group-findings.ts";
 import { SeverityBadge } from "../review/SeverityBadge.tsx";
 import { Badge } from "../ui/Badge.tsx";
@@ -13,7 +19,10 @@ import { LongList } from "../ui/LongList.tsx";
 import { NextStep } from "../ui/NextStep.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
+import { type Picks, picksOf } from "../ui/picks.ts";
+import { SelectAll } from "../ui/SelectAll.tsx";
 import { previewAdoption } from "./adoption-store.ts";
+import { UnmanagedHooks } from "./UnmanagedHooks.tsx";
 import "./UnmanagedList.css";
 
 interface Row {
@@ -31,13 +40,12 @@ function placeName({ path, entry, plugin }: UnmanagedPlace): string {
   return plugin ?? (entry === undefined ? path : `${path} › ${entry}`);
 }
 
-/** A secret in the open or a serious finding must not be among the rows that are folded away. */
-function rankOf({ secrets, findings }: Unmanaged): number {
-  const [worst] = groupFindings(findings);
-  if (secrets.length > 0) {
-    return SEVERITY_ORDER.high - 1;
-  }
-  return worst ? SEVERITY_ORDER[worst[0].severity] : SEVERITY_ORDER.low + 1;
+function keyOf({ item, personal }: Row): string {
+  return `${personal}:${item.id}`;
+}
+
+function review(rows: Row[]): Promise<void> {
+  return previewAdoption(rows.map(({ item, personal }) => ({ id: item.id, personal })));
 }
 
 function Concerns({ item: { secrets, findings, error } }: { item: Unmanaged }): ReactNode {
@@ -70,16 +78,29 @@ function Concerns({ item: { secrets, findings, error } }: { item: Unmanaged }): 
   );
 }
 
-function UnmanagedRow({ item, personal }: Row): ReactNode {
-  const { id, kind, name, agents, places } = item;
+function UnmanagedRow({ row, picks }: { row: Row; picks: Picks<Row> }): ReactNode {
+  const { item, personal } = row;
+  const { kind, name, agents, places, runsCode, error } = item;
   return (
     <div className="card-row">
+      <input
+        type="checkbox"
+        aria-label={`Select ${revealOnOneLine(name)}`}
+        disabled={error !== undefined}
+        checked={picks.has(row) && error === undefined}
+        onChange={({ target }) => picks.set([row], target.checked)}
+      />
       <div className="card-row-main">
         <div className="cluster">
           <strong>
             <PackageText text={name} />
           </strong>
           <Badge icon={KINDS[kind].icon}>{KINDS[kind].label}</Badge>
+          {runsCode && kind !== "server" && (
+            <Badge tone="warning" icon={Play}>
+              Runs code
+            </Badge>
+          )}
           {personal && <Badge tone="info">Personal</Badge>}
         </div>
         <p className="faint">
@@ -89,13 +110,50 @@ function UnmanagedRow({ item, personal }: Row): ReactNode {
         </p>
         <Concerns item={item} />
       </div>
-      <Button
-        size="small"
-        label={`Adopt ${revealOnOneLine(name)}`}
-        onClick={() => previewAdoption({ id, personal })}
-      >
-        Adopt
-      </Button>
+      {error === undefined && (
+        <Button
+          size="small"
+          label={`Review ${revealOnOneLine(name)}`}
+          onClick={() => review([row])}
+        >
+          Review
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function Choices({ rows, first }: { rows: Row[]; first?: number }): ReactNode {
+  const [keys, setKeys] = useState<ReadonlySet<string>>(new Set());
+  const isReading = useReviews(({ step }) => step === "reading");
+  const picks = picksOf(keys, keyOf, setKeys);
+  const adoptable = rows.filter(({ item }) => item.error === undefined);
+  const picked = adoptable.filter(picks.has);
+  const concerning = rows.filter(({ item }) => deservesALook(item)).length;
+  const worstFirst = rows.toSorted((a, b) => concernRank(a.item) - concernRank(b.item));
+  return (
+    <div className="card">
+      {adoptable.length > 0 && (
+        <div className="unmanaged-bar">
+          <SelectAll items={adoptable} picks={picks} />
+          <p className="faint">
+            {concerning > 0 && `${count(concerning, "deserves", "deserve")} a look first`}
+          </p>
+          <Button
+            size="small"
+            variant={picked.length > 0 ? "primary" : "secondary"}
+            disabled={picked.length === 0}
+            onClick={() => review(worstFirst.filter((row) => picked.includes(row)))}
+          >
+            {isReading
+              ? "Reading…"
+              : `Review and adopt${picked.length > 0 ? ` ${picked.length}` : ""}`}
+          </Button>
+        </div>
+      )}
+      <LongList className="card-rows" items={worstFirst} first={first} keyOf={keyOf}>
+        {(row) => <UnmanagedRow row={row} picks={picks} />}
+      </LongList>
     </div>
   );
 }
@@ -107,7 +165,9 @@ interface UnmanagedListProps {
 }
 
 export function hasUnmanaged(inventories: WorkspaceInventory[]): boolean {
-  return inventories.some(({ items, unreadable }) => items.length + unreadable.length > 0);
+  return inventories.some(
+    ({ items, hooks, unreadable }) => items.length + hooks.length + unreadable.length > 0,
+  );
 }
 
 export function UnmanagedList({ inventories, first }: UnmanagedListProps): ReactNode {
@@ -115,19 +175,10 @@ export function UnmanagedList({ inventories, first }: UnmanagedListProps): React
     items.map((item) => ({ item, personal })),
   );
   const unreadable = inventories.flatMap((inventory) => inventory.unreadable);
-  const worstFirst = rows.toSorted((a, b) => rankOf(a.item) - rankOf(b.item));
   return (
     <>
-      {rows.length > 0 && (
-        <LongList
-          className="card card-rows"
-          items={worstFirst}
-          first={first}
-          keyOf={({ item, personal }) => `${personal}:${item.id}`}
-        >
-          {(row) => <UnmanagedRow {...row} />}
-        </LongList>
-      )}
+      {rows.length > 0 && <Choices rows={rows} first={first} />}
+      <UnmanagedHooks inventories={inventories} first={first} />
       {unreadable.length > 0 && (
         <Notice tone="warning" title="Something may be missing from this list">
           <LongList items={unreadable}>

@@ -1,104 +1,72 @@
 import { create } from "zustand";
+import type { ExtensionRef } from "../../shared/extension.ts";
 import type { Failure } from "../../shared/failure.ts";
-import { joinHints } from "../../shared/hint.ts";
-import { type Adopted, type Adoption, originalsInWords } from "../../shared/inventory.ts";
+import { type AdoptionResult, itemName, originalsInWords } from "../../shared/inventory.ts";
 import type { CallInput } from "../../shared/ipc.ts";
-import type { AdoptionPreview } from "../../shared/ipc-results.ts";
-import type { Boundary } from "../../shared/review.ts";
-import { pinsOf } from "../review/use-ticks.ts";
-import { useAppStore } from "../state/app-store.ts";
+import { count } from "../../shared/wording.ts";
+import { refKey } from "../../shared/workspace.ts";
+import { type AdoptSet, openReviews } from "../decide/review-store.ts";
 import { attempt } from "../state/attempt.ts";
 import { call } from "../state/bridge.ts";
-import { showExtension } from "../state/navigation-store.ts";
 import { showToast } from "../state/toast-store.ts";
-import { waitIn } from "../state/wait-in.ts";
 
-type Request = CallInput<"previewAdoption">;
+type Request = CallInput<"previewAdoption">["items"];
 
-export type OpenAdoption = { request: Request; preview: AdoptionPreview } & (
-  | { step: "ready" | "working" }
-  /** Its token expired or was spent, so the item has to be read and shown again. */
-  | { step: "void"; error: Failure }
-);
-
-type AdoptionState = { step: "closed" } | { step: "reading" } | OpenAdoption;
-
-export const useAdoption = create<AdoptionState>(() => ({ step: "closed" }));
-
-function moveTo(state: AdoptionState): void {
-  useAdoption.setState(state, true);
-}
+/** What the last adoption came to, while that is on screen. */
+export const useAdoption = create<{ result?: AdoptionResult }>(() => ({}));
 
 export function closeAdoption(): void {
-  moveTo({ step: "closed" });
+  useAdoption.setState({ result: undefined });
 }
 
-function reportRefused({ code, message, hint }: Failure, request: Request): void {
-  const as = request.id.replace("@", "-");
-  const canRename = code === "name-taken" && request.as === undefined;
-  const link = { label: `Review it as ${as}`, run: () => previewAdoption({ ...request, as }) };
-  showToast({ tone: "danger", message, ...(canRename ? { link } : { hint }) });
-}
-
-export async function previewAdoption(request: Request): Promise<void> {
-  const outcome = await waitIn(useAdoption, { step: "reading" }, call("previewAdoption", request));
-  if (outcome?.ok) {
-    moveTo({ step: "ready", request, preview: outcome.value });
-  } else if (outcome !== undefined) {
-    closeAdoption();
-    reportRefused(outcome.error, request);
-  }
-}
-
-/** From a project, one of Personal's is out of sight until the user goes there. */
-function reportAdopted(
-  { item }: Adoption,
-  { extension, needed, notes }: Adopted,
-  personal: boolean,
-): void {
-  const connection = useAppStore.getState();
-  const hint = joinHints(
-    item.kind === "plugin" ? "You can undo this in Agents, under Adopted plugins." : undefined,
-    item.kind === "server" && needed.length > 0
-      ? `Give ${needed.join(", ")} a value in its Servers tab.`
-      : undefined,
-    ...notes,
-  );
-  const news = { tone: "success", message: `Adopted ${extension.name}.`, hint } as const;
-  if (connection.step !== "ready" || connection.state.workspace.personal === personal) {
-    showExtension(extension);
-    showToast(news);
+function reportRefused({ code, message, hint }: Failure, [first, second]: Request): void {
+  if (code !== "name-taken" || first === undefined || first.as || second) {
+    showToast({ tone: "danger", message, hint });
     return;
   }
-  const { root } = connection.state.personal;
-  async function showInPersonal(): Promise<void> {
-    await attempt("switchWorkspace", { root });
-    showExtension(extension);
-  }
-  showToast({ ...news, link: { label: "Show it in Personal", run: showInPersonal } });
+  const as = first.id.replace("@", "-");
+  const link = { label: `Review it as ${as}`, run: () => previewAdoption([{ ...first, as }]) };
+  showToast({ tone: "danger", message, link });
 }
 
-export async function adopt({ request, preview }: OpenAdoption, ticked: Boundary[]): Promise<void> {
-  const boundaries = pinsOf(ticked);
-  const reply = call("adopt", { token: preview.token, boundaries });
-  const outcome = await waitIn(useAdoption, { step: "working", request, preview }, reply);
-  if (outcome === undefined) {
-    return;
-  }
+export async function readAdoption(request: Request): Promise<AdoptSet | null> {
+  const outcome = await call("previewAdoption", { items: request });
   if (!outcome.ok) {
-    moveTo({ step: "void", request, preview, error: outcome.error });
-  } else if (outcome.value === null) {
-    moveTo({ step: "ready", request, preview });
-  } else {
-    closeAdoption();
-    reportAdopted(preview.adoption, outcome.value, request.personal);
+    reportRefused(outcome.error, request);
+    return null;
   }
+  const { token, offers, left } = outcome.value;
+  const items: AdoptSet["items"] = [
+    ...offers.map((value) => ({ name: value.review.name, outcome: { ok: true as const, value } })),
+    ...left.map(({ id, error }) => ({
+      name: itemName(id),
+      outcome: { ok: false as const, error },
+    })),
+  ];
+  return { purpose: "adopt", token, request, items };
 }
 
-export async function undoAdoption(id: string, personal: boolean): Promise<void> {
-  const outcome = await attempt("undoAdoption", { id, personal });
-  if (outcome.ok && outcome.value !== null) {
-    const message = `Switched on ${originalsInWords(outcome.value)}.`;
-    showToast({ tone: "success", message, hint: "Plugseal's copy is in the trash." });
+export function previewAdoption(request: Request): Promise<void> {
+  return openReviews(() => readAdoption(request));
+}
+
+export async function undoAdoption(
+  adopted: (ExtensionRef & { personal: boolean })[],
+): Promise<void> {
+  const items = adopted.map((each) => ({ id: refKey(each), personal: each.personal }));
+  const outcome = await attempt("undoAdoption", { items });
+  if (!outcome.ok || outcome.value === null) {
+    return;
+  }
+  closeAdoption();
+  const { returned, left } = outcome.value;
+  for (const { error } of left) {
+    showToast({ tone: "warning", message: error.message, hint: error.hint });
+  }
+  const [only, other] = returned;
+  if (only !== undefined) {
+    const what = other ? count(returned.length, "original") : originalsInWords(only);
+    const hint = `Plugseal's ${other ? "copies are" : "copy is"} in the trash.`;
+    showToast({ tone: "success", message: `Put back ${what}.`, hint });
   }
 }

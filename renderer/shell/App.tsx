@@ -6,7 +6,7 @@ import { Composer } from "../composer/Composer.tsx";
 import { Reviews } from "../decide/Reviews.tsx";
 import { HealthDialog } from "../health/HealthDialog.tsx";
 import { DropOverlay } from "../import/DropOverlay.tsx";
-import { AdoptionDialog } from "../inventory/AdoptionDialog.tsx";
+import { AdoptionResultDialog } from "../inventory/AdoptionResultDialog.tsx";
 import { loadState, useAppStore } from "../state/app-store.ts";
 import { useNavigation } from "../state/navigation-store.ts";
 import { ErrorBoundary } from "../ui/ErrorBoundary.tsx";
@@ -64,7 +64,7 @@ function Window(): ReactNode {
       </main>
       <Reviews state={state} />
       <AddServerDialog state={state} />
-      <AdoptionDialog />
+      <AdoptionResultDialog />
       <AuthoringDialog />
       <HealthDialog />
       <DropOverlay />

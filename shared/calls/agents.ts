@@ -7,13 +7,14 @@ import {
   type DeliveryStatus,
   type IncompleteStates,
 } from "../delivery.ts";
-import type { Adopted, AdoptedPlugin } from "../inventory.ts";
+import type { AdoptionResult, LeftAlone, Undoable } from "../inventory.ts";
 import type { AdoptionPreview, WorkspaceInventory } from "../ipc-results.ts";
-import { ApprovalAnswers, closed, Nothing, oneOf, Ref, Text } from "./inputs.ts";
+import { ApprovalAnswers, closed, Nothing, oneOf, Ref, several, Text } from "./inputs.ts";
 import { call, changes } from "./row.ts";
 
 const Agent = Type.Object({ agent: oneOf(AGENT_IDS) }, closed);
 const AgentLink = Type.Object({ agent: oneOf(AGENT_IDS), builtIn: Type.Boolean() }, closed);
+const Item = { id: Text, personal: Type.Boolean() };
 
 export const agentRows = {
   listAgents: call(Nothing).gives<AgentStatus[]>(),
@@ -31,14 +32,26 @@ export const agentRows = {
   /** This workspace's and Personal's, leaving out an empty one. */
   getInventories: call(Nothing).gives<WorkspaceInventory[]>(),
   previewAdoption: call(
-    Type.Object({ id: Text, personal: Type.Boolean(), as: Type.Optional(Text) }, closed),
+    Type.Object(
+      { items: several(Type.Object({ ...Item, as: Type.Optional(Text) }, closed)) },
+      closed,
+    ),
   ).gives<AdoptionPreview>(),
-  /** Raises the native confirmation. A cancelled one leaves the token valid. */
+  /** Raises one native confirmation for the chosen offers. A cancelled one leaves the token valid. */
   adopt: changes(
-    Type.Object({ token: Text, boundaries: ApprovalAnswers }, closed),
-  ).gives<Adopted | null>(),
-  /** Raises the native confirmation. */
-  undoAdoption: changes(
-    Type.Object({ id: Text, personal: Type.Boolean() }, closed),
-  ).gives<AdoptedPlugin | null>(),
+    Type.Object(
+      {
+        token: Text,
+        chosen: several(
+          Type.Object({ index: Type.Integer({ minimum: 0 }), boundaries: ApprovalAnswers }, closed),
+        ),
+      },
+      closed,
+    ),
+  ).gives<AdoptionResult | null>(),
+  /** Raises the native confirmation. An id is `skill:<id>` or `plugin:<id>`. */
+  undoAdoption: changes(Type.Object({ items: several(Type.Object(Item, closed)) }, closed)).gives<{
+    returned: Undoable[];
+    left: LeftAlone[];
+  } | null>(),
 };

@@ -1,6 +1,4 @@
-import { lostGuards } from "../../../shared/inventory.ts";
-import { refKey } from "../../../shared/workspace.ts";
-import { type Consent, commit, propose } from "../../engine/api/decide.ts";
+import { commit, propose, type Yes } from "../../engine/api/decide.ts";
 import {
   deliveryOverview,
   incompleteNow,
@@ -9,8 +7,8 @@ import {
   syncDeliveries,
   unlink,
 } from "../../engine/api/deliveries.ts";
-import { personalWorkspace } from "../../engine/api/workspaces.ts";
-import { askApproval, requireYes, unlessCancelled } from "../session/ask-approval.ts";
+import { askAdoption } from "../session/ask-adoption.ts";
+import { requireYes, unlessCancelled } from "../session/ask-approval.ts";
 import type { Handlers } from "./handlers.ts";
 
 /** The Agents panel: links, deliveries, and what the agents already load. */
@@ -38,33 +36,29 @@ export const agentCalls = {
   async getInventories({ workspace }) {
     return (await import("../../engine/api/inventory.ts")).inventoriesFor(workspace);
   },
-  async previewAdoption(here, { id, personal, as }) {
-    // An item is adopted where it lives.
-    const workspace = personal ? personalWorkspace() : here.workspace;
-    const proposal = await propose({ ...here.context(true), workspace }, "adopt", { id, as });
-    const { token } = here.adoptions.issue(proposal);
-    return { token, review: proposal.shown.review, adoption: proposal.adoption };
+  async previewAdoption(here, { items }) {
+    const proposal = await propose(here.context(true), "adopt", items);
+    const { token, expiresAt } = here.adoptions.begin(proposal.offers.length)(proposal);
+    const offers = proposal.offers.map(({ review, adoption, workspace: { personal } }) => ({
+      review,
+      adoption,
+      personal,
+      expiresAt,
+    }));
+    return { token, offers, left: proposal.left };
   },
-  adopt({ host, adoptions }, { token, boundaries }) {
-    async function ask(): Promise<Consent> {
-      const { workspace, shown, adoption } = adoptions.peek(token);
-      const { digest } = shown.review;
-      const warnings = lostGuards(adoption, boundaries);
-      const { steps } = adoption;
-      const request = { action: "adopt", digest, boundaries, steps, warnings } as const;
-      const consent = await askApproval(host, workspace, shown, request);
+  adopt({ host, adoptions }, { token, chosen }) {
+    async function ask(): Promise<Yes<"adopt">> {
+      const consents = await askAdoption(host, adoptions.peek(token), chosen);
       adoptions.redeem(token);
-      return consent;
+      return consents;
     }
     return unlessCancelled(commit(adoptions.recall(token), { ask }));
   },
-  async undoAdoption(here, { id, personal }) {
-    const workspace = personal ? personalWorkspace() : here.workspace;
-    const name = refKey({ kind: "plugin", id });
-    const proposal = await propose({ ...here.context(), workspace }, "undoAdoption", name);
-    const { plugin, steps } = proposal;
-    const question = { action: "undo-adoption", name: plugin.name, steps } as const;
-    const undone = commit(proposal, { ask: () => requireYes(here.host, question) });
-    return unlessCancelled(undone.then(() => plugin));
+  async undoAdoption(here, { items }) {
+    const proposal = await propose(here.context(), "undoAdoption", items);
+    const names = proposal.items.map(({ name }) => name);
+    const question = { action: "undo-adoption", names, steps: proposal.steps } as const;
+    return unlessCancelled(commit(proposal, { ask: () => requireYes(here.host, question) }));
   },
 } satisfies Partial<Handlers>;

@@ -60,6 +60,8 @@ export interface TogetherQuestion {
   workspace: string;
   parts: ApprovalQuestion[];
   links: LinkQuestion[];
+  /** For an adoption: what becomes of the originals, and what it links. Never cut. */
+  effects?: string[];
 }
 
 export interface ToolsQuestion {
@@ -149,7 +151,7 @@ export interface PruneQuestion {
 
 export interface UndoAdoptionQuestion {
   action: "undo-adoption";
-  name: string;
+  names: string[];
   steps: string[];
 }
 

@@ -49,7 +49,8 @@ export class WorkspaceSession {
     const open = [
       ...shownIn(this.updates),
       last,
-      ...[this.imports, this.newServers, this.adoptions].flatMap(shownIn),
+      ...[this.imports, this.newServers].flatMap(shownIn),
+      ...this.adoptions.pending.flatMap(({ offers }) => offers),
       ...this.requirements.pending.flatMap((each) => [...each.shown.values()]),
       ...earlier,
     ];

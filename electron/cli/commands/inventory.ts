@@ -1,9 +1,12 @@
 import { agentsInWords } from "../../../shared/agent-names.ts";
 import type { Failure } from "../../../shared/failure.ts";
 import {
-  type AdoptedPlugin,
+  concernRank,
   originalsInWords,
+  SECRET_ACTION,
+  type Undoable,
   type Unmanaged,
+  type UnmanagedHook,
   type UnmanagedPlace,
   type Unreadable,
 } from "../../../shared/inventory.ts";
@@ -33,10 +36,13 @@ function errorLines({ message, hint }: Failure): Line[] {
 }
 
 function itemLines(item: Unmanaged): Line[] {
-  const { id, kind, description, places, secrets, findings, error } = item;
+  const { id, kind, description, places, runsCode, secrets, findings, error } = item;
   return [
     "",
-    [styled("bold", id), `  ${kind}  ${shortened(description, DESCRIPTION_LENGTH)}`],
+    [
+      styled("bold", id),
+      `  ${kind}${runsCode ? ", runs code" : ""}  ${shortened(description, DESCRIPTION_LENGTH)}`,
+    ],
     ...indented([
       ...places.map(placeLine),
       ...secrets.map(({ message }): Line => [styled("yellow", "Warning: "), message]),
@@ -50,23 +56,28 @@ function unreadableLines({ path, error }: Unreadable): Line[] {
   return [styled("cyan", path), ...indented(errorLines(error))];
 }
 
-function adoptedLine(plugin: AdoptedPlugin): Line {
+function hookLine({ path, event, action = SECRET_ACTION }: UnmanagedHook): Line {
+  return [styled("cyan", path), `  ${event}  ${shortened(action, DESCRIPTION_LENGTH)}`];
+}
+
+function adoptedLine(plugin: Undoable): Line {
   return [styled("bold", plugin.id), `  ${originalsInWords(plugin)}`];
 }
 
 export async function inventory(options: GlobalOptions): Promise<Report> {
   const workspace = workspaceOf(options);
-  const { items, unreadable, adopted } = await inventoryOf(workspace);
-  const adoptOne = `To review one and take it under management: ${suggestion(options, "adopt")} <id>`;
+  const { items, hooks, unreadable, adopted } = await inventoryOf(workspace);
+  const adoptOne = `To review some and take them under management: ${suggestion(options, "adopt")} <id...>`;
   const undoOne = `To give one back: ${suggestion(options, "adopt", "--undo")} <id>`;
   const personal = "To list those in your home folder: plugseal inventory --global";
   return {
-    json: { items, unreadable, adopted },
+    json: { items, hooks, unreadable, adopted },
     lines: () => [
       `${workspace.name} has ${count(items.length, "unmanaged item")}.`,
-      ...items.flatMap(itemLines),
+      ...items.toSorted((a, b) => concernRank(a) - concernRank(b)).flatMap(itemLines),
+      ...section("Hooks in the agents' own settings, which cannot be adopted", hooks.map(hookLine)),
       ...section("Could not be read", unreadable.flatMap(unreadableLines)),
-      ...section("Adopted, and switched off in the agent", adopted.map(adoptedLine)),
+      ...section("Adopted, in place of these originals", adopted.map(adoptedLine)),
       "",
       ...(items.length > 0 ? [adoptOne] : []),
       ...(adopted.length > 0 ? [undoOne] : []),

@@ -6,12 +6,15 @@ export function addInventoryCommands(program: Command): void {
     .command("inventory")
     .description("List unmanaged skills, servers and plugins")
     .action(lazily(() => import("../commands/inventory.ts"), "inventory"));
-  withAccessOptions(program.command("adopt <item>"))
-    .description("Review one, and take it under management")
-    .option("--accept <digest>", "the digest that you reviewed")
+  withAccessOptions(program.command("adopt <item...>"))
+    .description("Review some, and take them under management")
+    .option("--accept <digest...>", "the digest that you reviewed, one for each item")
     .option("--as <id>", "install under another id")
     .addOption(
-      new Option("--undo", "give an adopted plugin back to its agent").conflicts(["accept", "as"]),
+      new Option("--undo", "give adopted skills or plugins back to their agents").conflicts([
+        "accept",
+        "as",
+      ]),
     )
-    .action(lazily(() => import("../commands/adopt.ts"), "adoptItem"));
+    .action(lazily(() => import("../commands/adopt.ts"), "adoptItems"));
 }

@@ -48,6 +48,8 @@ export interface Places {
   /** Else the one file for them: Markdown, or TOML that takes `developer_instructions`. */
   instructions?: string;
   hooks?: string;
+  /** A further file of hooks, which a team commits and Plugseal never writes. */
+  sharedHooks?: string;
   /** The file in which marketplaces are named, and their plugins switched on. */
   settings?: string;
   hookSwitches?: HookSwitch[];

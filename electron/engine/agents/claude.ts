@@ -50,6 +50,7 @@ export const claude: Adapter = {
       // Unlike a new CLAUDE.md, a rule does not hide the user's AGENTS.md.
       rules: join(folder, "rules"),
       hooks: settings,
+      sharedHooks: personal ? undefined : join(folder, "settings.json"),
       settings,
       hookSwitches: hookSwitches(folder, user),
       skillFolders: [join(folder, "skills")],

@@ -12,6 +12,7 @@ export async function inventoryOf(workspace: Workspace): Promise<WorkspaceInvent
 export async function inventoriesFor(workspace: Workspace): Promise<WorkspaceInventory[]> {
   const inventories = await Promise.all(servedIn(workspace).map(inventoryOf));
   return inventories.filter(
-    ({ items, unreadable, adopted }) => items.length + unreadable.length + adopted.length > 0,
+    ({ items, hooks, unreadable, adopted }) =>
+      [items, hooks, unreadable, adopted].flat().length > 0,
   );
 }

@@ -1,7 +1,8 @@
-import { type AgentId, agentsOf } from "../../../shared/delivery.ts";
+import { type AgentId, type AgentStatus, agentsOf } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
-import type { Adoption } from "../../../shared/inventory.ts";
+import type { Adoption, LeftAlone } from "../../../shared/inventory.ts";
 import { isInside } from "../base/files/inside.ts";
+import { expectedFailure } from "../base/files/system-error.ts";
 import { findRepository } from "../base/git-repository.ts";
 import { sha256 } from "../base/snapshot/hash.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -9,7 +10,7 @@ import { shownPath } from "../delivery/destinations.ts";
 import { trackedIn } from "../delivery/git.ts";
 import { adoptionNotes, adoptionSteps, commitNotes } from "../delivery/inventory/account.ts";
 import { cannotAdopt } from "../delivery/inventory/definition.ts";
-import { requireOriginal } from "../delivery/inventory/list.ts";
+import { findOriginals, onlyOriginal } from "../delivery/inventory/list.ts";
 import {
   describeOriginal,
   type Holder,
@@ -25,7 +26,8 @@ import {
 import { registryOf } from "../delivery/inventory/take-plugin.ts";
 import { listAgents } from "../delivery/list-agents.ts";
 import type { Package } from "../formats/package.ts";
-import { readLedger } from "../state/ledger.ts";
+import { type Ledger, readLedger } from "../state/ledger.ts";
+import { findKey } from "../state/vault/key.ts";
 import { Occupancy } from "../state/workspace/occupancy.ts";
 import { serversOf } from "../trust/approved.ts";
 import { type OpenReview, reviewPackage } from "../trust/review.ts";
@@ -33,6 +35,10 @@ import { renamed } from "./place.ts";
 
 /** It holds no secret. */
 export interface OpenAdoption extends OpenReview {
+  /** Where the original lives, and so where it is adopted. */
+  workspace: Workspace;
+  /** Which of those that were wanted there it is. */
+  place: number;
   adoption: Adoption;
   /** Of the original as it was shown. Keep it in the engine: it covers the secrets too. */
   stamp: string;
@@ -43,8 +49,7 @@ export function stampOf(workspace: Workspace, { stamp, holders }: Original): str
 }
 
 /** Of the agents that share a folder, only those in use get Plugseal's entry in their config. */
-function agentsToLink(workspace: Workspace, holders: Holder[]): AgentId[] {
-  const agents = listAgents(workspace);
+function agentsToLink(agents: AgentStatus[], holders: Holder[]): AgentId[] {
   const linked = new Set(agents.filter((each) => each.linked).map(({ id }) => id));
   const detected = new Set(agents.filter((each) => each.detected).map(({ id }) => id));
   const readers = holders.map(({ agents }) => {
@@ -110,13 +115,20 @@ function confinementNotes({ review }: OpenReview): string[] {
     : [];
 }
 
-/** Shows what an unmanaged item would be installed as, and what else would change. */
-export async function reviewAdoption(
-  workspace: Workspace,
-  id: string,
+/** What the reviews of one workspace share. */
+interface Scene {
+  workspace: Workspace;
+  ledger: Ledger;
+  agents: AgentStatus[];
+  occupancy: Occupancy;
+}
+
+function reviewOriginal(
+  scene: Scene,
+  original: Original,
   as?: string,
-): Promise<OpenAdoption> {
-  const original = await requireOriginal(workspace, id);
+): Omit<OpenAdoption, "place"> {
+  const { workspace, ledger, agents, occupancy } = scene;
   const { holders, error, values, dropped } = original;
   if (error !== undefined) {
     throw Refusal.from(error);
@@ -125,11 +137,10 @@ export async function reviewAdoption(
     throw new Error("An original has either content or an error.");
   }
   const content = renamed(original.content, as);
-  const ledger = readLedger(workspace);
-  new Occupancy(workspace, ledger).assertRoomFor(content.extension);
+  occupancy.assertRoomFor(content.extension);
   const facts = {
     item: describeOriginal(workspace, original),
-    link: agentsToLink(workspace, holders),
+    link: agentsToLink(agents, holders),
     vaulted: [...values.keys()],
     needed: neededFields(workspace, content, original),
     guards: original.kind === "plugin" ? guardsOf(content) : [],
@@ -145,9 +156,37 @@ export async function reviewAdoption(
     : [...commitNotes(workspace, facts, content), ...adoptionNotes(facts, content, dropped)];
   const shown = reviewPackage(workspace, ledger, content);
   const adoption = { ...facts, steps, notes: [...confinementNotes(shown), ...notes] };
-  return {
-    ...shown,
-    adoption,
-    stamp: stampOf(workspace, original),
-  };
+  return { ...shown, workspace, adoption, stamp: stampOf(workspace, original) };
+}
+
+/** Shows what unmanaged items would be installed as, what else would change, and which cannot be. */
+export async function reviewAdoptions(
+  workspace: Workspace,
+  wanted: { id: string; as?: string }[],
+): Promise<{ offers: OpenAdoption[]; left: LeftAlone[] }> {
+  const ledger = readLedger(workspace);
+  const occupancy = new Occupancy(workspace, ledger);
+  const scene = { workspace, ledger, occupancy, agents: listAgents(workspace) };
+  const found = await findOriginals(
+    workspace,
+    wanted.map(({ id }) => id),
+  );
+  const offers: OpenAdoption[] = [];
+  const left: LeftAlone[] = [];
+  let vault: Promise<unknown> | undefined;
+  for (const [place, { id, as }] of wanted.entries()) {
+    try {
+      const offer = reviewOriginal(scene, onlyOriginal(workspace, id, found.get(id)), as);
+      // Among several, one whose secrets have nowhere to go is named before the yes.
+      if (wanted.length > 1 && offer.adoption.vaulted.length > 0) {
+        vault ??= findKey(workspace.home);
+        await vault;
+      }
+      occupancy.add(offer.current.extension);
+      offers.push({ ...offer, place });
+    } catch (error) {
+      left.push({ id, error: expectedFailure(error) });
+    }
+  }
+  return { offers, left };
 }

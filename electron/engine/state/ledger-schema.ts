@@ -196,12 +196,19 @@ const AdoptedFrom = Type.Object({
   receipt: SwitchReceipt,
 });
 
+/** Where an adopted skill was: a folder that is now this entry of the trash, or a link. */
+const FormerPlace = Type.Union([
+  Type.Object({ path: Type.String(), trash: Type.String() }),
+  Type.Object({ path: Type.String(), target: Type.String() }),
+]);
+
 const LedgerRecord = Type.Object({
   kind: Type.Union([Type.Literal("skill"), Type.Literal("plugin")]),
   id: Type.String(),
   location: Type.String(),
   origin: Type.Optional(Origin),
   adoptedFrom: Type.Optional(Type.Array(AdoptedFrom)),
+  formerPlaces: Type.Optional(Type.Array(FormerPlace)),
   /** By agent: the user's rules about tools, from the entry of a server that was adopted. */
   toolRules: Type.Optional(Type.Record(Type.String(), Type.Record(Type.String(), Type.Unknown()))),
   imported: Type.Optional(Summary),
@@ -242,6 +249,7 @@ export const schema = Type.Object({
 });
 
 export type Summary = Static<typeof Summary>;
+export type FormerPlace = Static<typeof FormerPlace>;
 export type AdoptedFrom = Static<typeof AdoptedFrom>;
 export type Approval = Static<typeof Approval>;
 export type SealedPackages = Static<typeof SealedPackages>;

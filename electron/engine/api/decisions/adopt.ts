@@ -1,184 +1,117 @@
-import type { DeliveryPlan, PlanStep } from "../../../../shared/delivery.ts";
 import { Refusal } from "../../../../shared/failure.ts";
-import { joinHints } from "../../../../shared/hint.ts";
-import type { Adopted, Adoption } from "../../../../shared/inventory.ts";
+import type { Adopted, AdoptionResult, LeftAlone } from "../../../../shared/inventory.ts";
 import { refKey } from "../../../../shared/workspace.ts";
-import { withLock } from "../../base/files/lock.ts";
-import type { Workspace } from "../../base/workspace.ts";
-import { findOriginals } from "../../delivery/inventory/list.ts";
-import type { Original } from "../../delivery/inventory/original.ts";
-import { nextSteps } from "../../delivery/inventory/plugin-account.ts";
-import { takeOriginal } from "../../delivery/inventory/take.ts";
-import { keyForSecrets, saveSecrets } from "../../delivery/inventory/vault.ts";
-import { linkAgent, linkWithin, syncDeliveries, unlinkAgent } from "../../delivery/sync.ts";
-import { examine } from "../../review/examine.ts";
-import type { Undo } from "../../state/change/log.ts";
-import type { Transaction } from "../../state/change/transaction.ts";
-import type { VaultKey } from "../../state/vault/key.ts";
+import { expectedFailure } from "../../base/files/system-error.ts";
+import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
+import { deliveryStatuses } from "../../delivery/plan.ts";
+import { journalRefusals } from "../../state/journal/journal.ts";
 import { assertAccepted } from "../../trust/accept.ts";
 import type { Consent } from "../../trust/approve.ts";
-import { isApproved } from "../../trust/boundaries.ts";
-import { SlotIndex, slotNamed } from "../../trust/find.ts";
-import { rowOf } from "../../trust/list.ts";
-import type { OpenReview } from "../../trust/review.ts";
 import type { Context, Plan } from "../decide.ts";
-import { disableExtensions } from "../disable.ts";
 import { withPackages } from "../packages/review.ts";
-import { type OpenAdoption, reviewAdoption, stampOf } from "../review-adoption.ts";
-import { takeIn } from "../take-in.ts";
-import { transact } from "../transact.ts";
-import { removeWithin } from "./remove.ts";
+import { type OpenAdoption, reviewAdoptions } from "../review-adoption.ts";
+import { type Agreed, adoptTogether } from "../take-over.ts";
 
-interface Taken extends Pick<Adopted, "extension" | "trash" | "pending" | "notes"> {
-  /** The steps that put the original back, in order. */
-  putBack: Undo[];
+/** An item of the inventory, by its id or name. One of Personal's is adopted there. */
+export interface Wanted {
+  id: string;
+  as?: string;
+  personal?: boolean;
 }
 
-async function requireUnchanged(workspace: Workspace, shown: OpenAdoption): Promise<Original> {
-  const { id, name } = shown.adoption.item;
-  const [original] = await findOriginals(workspace, id);
-  if (original === undefined || original.error || stampOf(workspace, original) !== shown.stamp) {
-    const message = `${name} has changed since it was shown, and was left as it is.`;
-    const refusal = new Refusal("source-changed", message, "Review it again.");
-    throw refusal.about({ extension: refKey(shown.review) });
-  }
-  return original;
+/** The answer has one place for each offer. Those that it leaves empty stay as they are. */
+interface AdoptionPlan extends Plan<(Consent | undefined)[], AdoptionResult> {
+  offers: OpenAdoption[];
+  left: LeftAlone[];
 }
 
-/** The original goes last, once all that it held is safe elsewhere. */
-async function takeOver(
-  transaction: Transaction,
-  shown: OpenAdoption,
-  consent: Consent,
-  key: VaultKey | undefined,
-): Promise<Taken> {
-  const { workspace, ledger, journal, log } = transaction;
-  const { current, review, adoption } = shown;
-  const original = await requireUnchanged(workspace, shown);
-  const { extension: row } = await takeIn(transaction, { opened: current, consent });
-  const slot = slotNamed(workspace, refKey(row), ledger);
-  const { record } = slot;
-  if (record === undefined) {
-    throw new Error("What was taken in has a record.");
-  }
-  if (Object.keys(original.settings ?? {}).length > 0) {
-    record.settings = original.settings;
-  }
-  if (key !== undefined) {
-    await saveSecrets(transaction, key, slot, original);
-  }
-
-  await linkWithin(transaction, adoption.link);
-  const [trash, putBack] = await log.undoing(() =>
-    takeOriginal(transaction, original.holders, record),
-  );
-  for (const { path } of adoption.item.places) {
-    const detail = { extension: refKey(slot), digest: review.digest, file: path };
-    journal.push({ kind: "adopted", detail });
-  }
-  return {
-    extension: rowOf(slot, "enabled", review.digest),
-    trash,
-    pending: examine(current)
-      .boundaries.filter((each) => !isApproved(record, each))
-      .map(({ id }) => id),
-    notes: original.kind === "plugin" ? nextSteps(workspace, current, original) : [],
-    putBack,
-  };
+/** The items, by the workspace that each lives in. */
+export function byWorkspace<Item extends { personal?: boolean }>(
+  here: Workspace,
+  items: Item[],
+): [Workspace, Item[]][] {
+  const isAway = ({ personal }: Item): boolean => personal === true && !here.personal;
+  const groups: [Workspace, Item[]][] = [
+    [here, items.filter((item) => !isAway(item))],
+    [personalWorkspace(), items.filter(isAway)],
+  ];
+  return groups.filter(([, its]) => its.length > 0);
 }
 
-/** A tracked path is no failure: the review has said that it waits for git. */
-function cutsOff({ adoption, review }: OpenAdoption, step: PlanStep): boolean {
-  const { item, tracked } = adoption;
-  const switchesItOn = item.kind === "plugin" && step.kind === "marketplace";
-  const carriesIt =
-    item.kind === "server"
-      ? step.kind === "gateway" || step.extension === refKey(review)
-      : step.extension === refKey(review) && !tracked.includes(step.path);
-  return (
-    step.action === "conflict" &&
-    (carriesIt || switchesItOn) &&
-    step.agents.some((id) => item.agents.includes(id))
-  );
-}
-
-async function deliver(workspace: Workspace, shown: OpenAdoption): Promise<DeliveryPlan> {
-  for (const agent of shown.adoption.link) {
-    // It is linked by now. This refuses it if its folders cannot be used.
-    await linkAgent(workspace, agent);
-  }
-  const plan = await syncDeliveries(workspace);
-  const conflict = plan.steps.find((step) => cutsOff(shown, step));
-  if (conflict !== undefined) {
-    const { name, kind } = shown.adoption.item;
-    const otherId = kind === "skill" ? ", or adopt under another id (--as)" : "";
-    throw new Refusal(
-      "name-taken",
-      `${name} was left as it is, because ${conflict.path} cannot be written. ${conflict.reason}`,
-      `Resolve that and adopt it again${otherId}.`,
-    ).about({ extension: refKey(shown.review) });
-  }
-  return plan;
-}
-
-/** The extension, with its secrets, is removed only once the original is back. */
-async function giveBack(workspace: Workspace, shown: OpenAdoption, taken: Taken): Promise<void> {
-  const names = [refKey(taken.extension)];
-  await disableExtensions(workspace, names);
-  for (const agent of shown.adoption.link) {
-    await unlinkAgent(workspace, agent);
-  }
-  await withLock(workspace.home, async () => {
-    for (const step of taken.putBack) {
-      await step();
-    }
-  });
-  // Nothing is kept for an undo: the original is in service again.
-  await transact(workspace, (transaction) =>
-    removeWithin(
-      transaction,
-      new SlotIndex(workspace, transaction.ledger).require(refKey(taken.extension)),
-    ),
-  );
-}
-
-/** Takes what was shown under management. If any step fails, the original is where it was. */
-export async function adopt(
+/** One that fails must not keep the others out, so a group that fails is tried again in halves. */
+async function adoptWhatCan(
   workspace: Workspace,
-  shown: OpenAdoption,
-  consent: Consent,
-): Promise<Adopted> {
-  const { link, vaulted, needed } = shown.adoption;
-  assertAccepted(shown.current, [consent.digest]);
-  const key = vaulted.length > 0 ? await keyForSecrets(workspace.home) : undefined;
-  const taken = await transact(workspace, (transaction) =>
-    takeOver(transaction, shown, consent, key),
-  );
+  group: Agreed[],
+  left: LeftAlone[],
+): Promise<Omit<Adopted, "deliveries">[]> {
+  const [first, second] = group;
+  if (first === undefined) {
+    return [];
+  }
+  const adopt = (): ReturnType<typeof adoptTogether> => adoptTogether(workspace, group);
   try {
-    const plan = await deliver(workspace, shown);
-    const waiting = plan.steps
-      .filter(
-        ({ action, extension }) => action === "conflict" && extension === refKey(shown.review),
-      )
-      .map(({ path, reason, hint }) => joinHints(`${path} has no copy yet.`, reason, hint));
-    const { extension, trash, pending } = taken;
-    const notes = [...waiting, ...taken.notes, ...plan.notes];
-    return { extension, trash, linked: link, vaulted, needed, pending, notes };
+    return await (second ? adopt() : journalRefusals(workspace, "adopt", adopt));
   } catch (error) {
-    await giveBack(workspace, shown, taken);
-    throw error;
+    const failure = expectedFailure(error);
+    if (second === undefined) {
+      left.push({ id: first.shown.adoption.item.id, error: failure });
+      return [];
+    }
+    const half = Math.ceil(group.length / 2);
+    return [
+      ...(await adoptWhatCan(workspace, group.slice(0, half), left)),
+      ...(await adoptWhatCan(workspace, group.slice(half), left)),
+    ];
   }
 }
 
-export async function planAdoption(
-  context: Context,
-  { id, as }: { id: string; as?: string },
-): Promise<Plan<Consent, Adopted> & { shown: OpenReview; adoption: Adoption }> {
-  const { workspace } = context;
-  const shown = await withPackages(context, await reviewAdoption(workspace, id, as));
-  return {
-    shown,
-    adoption: shown.adoption,
-    carryOut: (consent) => adopt(workspace, shown, consent),
-  };
+/** Skills share one change. A server or plugin edits a file that others edit too, and has its own. */
+async function adoptIn(workspace: Workspace, agreed: Agreed[]): Promise<AdoptionResult> {
+  const isSkill = ({ shown }: Agreed): boolean => shown.adoption.item.kind === "skill";
+  const others = agreed.filter((each) => !isSkill(each)).map((each) => [each]);
+  const left: LeftAlone[] = [];
+  const taken: Omit<Adopted, "deliveries">[] = [];
+  for (const group of [agreed.filter(isSkill), ...others]) {
+    taken.push(...(await adoptWhatCan(workspace, group, left)));
+  }
+  const statuses = taken.length > 0 ? await deliveryStatuses(workspace) : [];
+  const adopted = taken.map((each) => ({
+    ...each,
+    deliveries: statuses.filter(({ extension }) => extension === refKey(each.extension)),
+  }));
+  return { adopted, left };
+}
+
+export async function planAdoption(context: Context, wanted: Wanted[]): Promise<AdoptionPlan> {
+  const offers: OpenAdoption[] = [];
+  const left: LeftAlone[] = [];
+  for (const [workspace, items] of byWorkspace(context.workspace, wanted)) {
+    const reviewed = await reviewAdoptions(workspace, items);
+    left.push(...reviewed.left);
+    for (const offer of reviewed.offers) {
+      offers.push(await withPackages({ ...context, workspace }, offer));
+    }
+  }
+  if (offers.length === 0 && left[0] !== undefined) {
+    throw Refusal.from(left[0].error);
+  }
+
+  async function carryOut(consents: (Consent | undefined)[]): Promise<AdoptionResult> {
+    const agreed = offers.flatMap((shown, index) => {
+      const consent = consents[index];
+      return consent ? [{ shown, consent, personal: shown.workspace.personal }] : [];
+    });
+    // A wrong digest is a wrong answer, and stops them all.
+    for (const { shown, consent } of agreed) {
+      assertAccepted(shown.current, [consent.digest]);
+    }
+    const result: AdoptionResult = { adopted: [], left: [...left] };
+    for (const [workspace, its] of byWorkspace(context.workspace, agreed)) {
+      const done = await adoptIn(workspace, its);
+      result.adopted.push(...done.adopted);
+      result.left.push(...done.left);
+    }
+    return result;
+  }
+  return { offers, left, carryOut };
 }

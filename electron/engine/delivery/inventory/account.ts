@@ -46,7 +46,7 @@ function skillNotes({ item, tracked }: Facts, content: Package): string[] {
     notes.push("No copy is delivered to a path that git tracks. Stage the removal, and then sync.");
   }
   if (examine(content).boundaries.length > 0) {
-    notes.push("It has active content, and reaches no agent until you approve that too.");
+    notes.push("It has active content, and reaches no agent unless you approve that too.");
   }
   if (content.snapshot.leftOut.length > 0) {
     notes.push("What the review lists as left out is not in the copy that your agents get.");
@@ -56,7 +56,8 @@ function skillNotes({ item, tracked }: Facts, content: Package): string[] {
 
 function serverNotes({ needed }: Facts, content: Package, dropped: string[]): string[] {
   const notes = [
-    "The server works again once you have approved its boundary and then its list of tools.",
+    "The server works again once you have approved it, and then its list of tools.",
+    "This cannot be undone: no copy of its entry is kept.",
     "Its tools keep their names, so the agents' own rules about them still apply.",
   ];
   if (needed.length > 0) {

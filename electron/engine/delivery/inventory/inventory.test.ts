@@ -5,12 +5,12 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { parse } from "smol-toml";
 import { beforeEach, describe, expect, test, vi } from "vitest";
+import { adoptAll, proposeAdopting, reviewAdoption } from "../../../testing/adoption.ts";
 import { stubVaultKey } from "../../../testing/credentials.ts";
 import { type Files, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { callForText, connectApproved } from "../../../testing/servers/connect.ts";
 import { refusal, scratchWorkspace, skillText, statuses } from "../../../testing/workspace.ts";
-import { adopt } from "../../api/decisions/adopt.ts";
-import { type OpenAdoption, reviewAdoption } from "../../api/review-adoption.ts";
+import { commit, propose } from "../../api/decide.ts";
 import { recoverFromTrash } from "../../api/trash.ts";
 import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
 import { readDeliveries } from "../../state/deliveries.ts";
@@ -21,7 +21,7 @@ import { credentialsFor } from "../../trust/credentials.ts";
 import { SlotIndex } from "../../trust/find.ts";
 import { launcherPath } from "../launcher.ts";
 import { linkAgent, syncDeliveries, unlinkAgent } from "../sync.ts";
-import { listUnmanaged } from "./list.ts";
+import { listAdopted, listUnmanaged } from "./list.ts";
 
 const SECRET = "correct-horse-battery";
 const DESK = { command: "desk", args: ["--stdio"], env: { DESK_TOKEN: SECRET, REGION: "eu" } };
@@ -64,13 +64,8 @@ function read({ root }: Workspace, path: string) {
   return fs.readFileSync(join(root, path), "utf8");
 }
 
-function confirm(workspace: Workspace, shown: OpenAdoption) {
-  const { digest, boundaries } = shown.review;
-  return adopt(workspace, shown, { digest, boundaries, publishers: [] });
-}
-
 async function adoptNamed(workspace: Workspace, name: string, as?: string) {
-  return confirm(workspace, await reviewAdoption(workspace, name, as));
+  return (await reviewAdoption(workspace, name, as)).adopt();
 }
 
 describe("listing", () => {
@@ -242,7 +237,7 @@ describe("adopting a skill", () => {
     expect(linked).toEqual(["claude", "gemini"]);
     expect(fs.lstatSync(join(workspace.root, ".claude/skills/notes")).isDirectory()).toBe(true);
     expect(read(workspace, ".agents/skills/notes/SKILL.md")).toBe(skillText("notes"));
-    expect(await listUnmanaged(workspace)).toEqual({ items: [], unreadable: [] });
+    expect(await listUnmanaged(workspace)).toEqual({ items: [], hooks: [], unreadable: [] });
     await recoverFromTrash(workspace, trash[0]!.entry);
     expect(await statuses(workspace)).toEqual({ notes: "enabled", "original-notes": "disabled" });
   });
@@ -287,7 +282,7 @@ describe("adopting a skill", () => {
     }
     const shown = await reviewAdoption(workspace, "notes");
     expect(shown.adoption.tracked).toEqual([".claude/skills/notes"]);
-    expect((await confirm(workspace, shown)).notes[0]).toContain("Git tracks this path");
+    expect((await shown.adopt()).notes[0]).toContain("Git tracks this path");
   });
 });
 
@@ -320,7 +315,7 @@ approval_mode = "approve"
     await linkAgent(workspace, agent);
     const shown = await reviewAdoption(workspace, "db");
     expect(shown.adoption.notes.join()).not.toContain("not carried over");
-    await confirm(workspace, shown);
+    await shown.adopt();
     const expected = { command: launcherPath(workspace.home), rules };
     expect(rulesIn(workspace, file)).toEqual(expected);
 
@@ -362,7 +357,7 @@ describe("adopting a server", () => {
 
     const shown = await reviewAdoption(workspace, "desk");
     expect(shown.adoption.notes.at(-1)).toContain("tool_timeout_sec");
-    const adopted = await confirm(workspace, shown);
+    const adopted = await shown.adopt();
     expect(adopted).toMatchObject({
       linked: ["claude", "codex"],
       vaulted: ["DESK_TOKEN"],
@@ -423,7 +418,7 @@ describe("adopting a server", () => {
       }
       renameSync(from, to);
     });
-    await expect(adoptNamed(workspace, "desk")).rejects.toThrow("The disk is full.");
+    await expect(adoptNamed(workspace, "desk")).rejects.toThrow("The disk is full");
     failing.mockRestore();
     expect([read(workspace, ".mcp.json"), read(workspace, ".cursor/mcp.json")]).toEqual([
       text,
@@ -441,6 +436,93 @@ test.each([
   const workspace = project({ [file]: before });
   const shown = await reviewAdoption(workspace, "desk");
   writeFiles(workspace.root, { [file]: after });
-  expect((await refusal(confirm(workspace, shown))).code).toBe("source-changed");
+  expect((await refusal(shown.adopt())).code).toBe("source-changed");
   expect([read(workspace, file), await statuses(workspace)]).toEqual([after, {}]);
+});
+
+describe("several at once", () => {
+  const named = (...ids: string[]) => ids.map((id) => ({ id }));
+  const skills = (...names: string[]) =>
+    Object.fromEntries(names.map((name) => [`.claude/skills/${name}/SKILL.md`, skillText(name)]));
+
+  test("each is adopted where it lives, and two servers leave one file", async () => {
+    const both = servers({ one: { command: "one" }, two: { command: "two" } });
+    const workspace = project({ ...skills("a", "b"), ".mcp.json": both });
+    writeFiles(homedir(), skills("mine"));
+    const wanted = [...named("a", "one", "b", "two"), { id: "mine", personal: true }];
+    const { adopted, left } = await adoptAll(await proposeAdopting(workspace, wanted));
+    expect(left).toEqual([]);
+    expect(Object.keys(await statuses(workspace))).toHaveLength(4);
+    expect(adopted.at(-1)).toMatchObject({
+      personal: true,
+      deliveries: [{ extension: "skill:mine", agent: "claude", state: "delivered" }],
+    });
+    expect((await listUnmanaged(workspace)).items).toEqual([]);
+  });
+
+  test("those that cannot be adopted are named before the yes", async () => {
+    const workspace = project({
+      ...skills("a"),
+      ".agents/skills/a/SKILL.md": skillText("a", "Another."),
+      ".mcp.json": servers({ desk: DESK }),
+    });
+    const ids = (await listUnmanaged(workspace)).items.map(({ id }) => id);
+    const { offers, left } = await proposeAdopting(workspace, named(...ids, "gone"));
+    expect(offers).toHaveLength(1);
+    expect(left.map(({ error }) => error.code)).toEqual(["name-taken", "no-keyring", "not-found"]);
+  });
+
+  test("one that fails stays as it was, and costs the others neither adoption nor link", async () => {
+    const workspace = project({
+      ".gemini/skills/a/SKILL.md": skillText("a"),
+      ".gemini/skills/b/SKILL.md": skillText("b"),
+      ".gemini/skills/c/SKILL.md": skillText("c"),
+      ".agents/skills/c": "A file is in the way.",
+    });
+    const proposal = await proposeAdopting(workspace, named("a", "b", "c"));
+    writeFiles(workspace.root, { ".gemini/skills/b/SKILL.md": skillText("b", "Edited.") });
+    const { adopted, left } = await adoptAll(proposal);
+    expect(adopted).toMatchObject([{ deliveries: [{ extension: "skill:a", agent: "gemini" }] }]);
+    expect(left.map(({ error }) => error.code)).toEqual(["source-changed", "name-taken"]);
+    expect(read(workspace, ".gemini/skills/b/SKILL.md")).toContain("Edited.");
+    expect(read(workspace, ".gemini/skills/c/SKILL.md")).toBe(skillText("c"));
+  });
+
+  test("undoing puts skills back whole, with their links", async () => {
+    const workspace = project({ ...skills("a", "b"), ".claude/skills/a/node_modules/x.js": "x" });
+    link(workspace, ".cursor/skills/b", "../../.claude/skills/b");
+    const before = filesUnder(join(workspace.root, ".claude/skills"));
+    await adoptAll(await proposeAdopting(workspace, named("a", "b")));
+    expect(listAdopted(workspace)).toHaveLength(2);
+    const undoing = await propose({ workspace } as never, "undoAdoption", named("a", "b"));
+    expect((await commit(undoing, { pinned: true })).left).toEqual([]);
+    await syncDeliveries(workspace);
+    expect(filesUnder(join(workspace.root, ".claude/skills"))).toEqual(before);
+    expect(fs.readlinkSync(join(workspace.root, ".cursor/skills/b"))).toContain(".claude");
+    expect(await statuses(workspace)).toEqual({});
+  });
+
+  test("undoing is refused, and changes nothing, when the original's place is taken", async () => {
+    const workspace = project({ ".gemini/skills/a/SKILL.md": skillText("a") });
+    await adoptNamed(workspace, "a");
+    writeFiles(workspace.root, { ".gemini/skills/a/SKILL.md": "Newer." });
+    const undoing = propose({ workspace } as never, "undoAdoption", named("a"));
+    expect((await refusal(undoing)).code).toBe("name-taken");
+    expect(Object.values(await statuses(workspace))).toEqual(["enabled"]);
+  });
+});
+
+test("hooks in an agent's settings are listed, without Plugseal's own and without secrets", async () => {
+  const hooks = ["./format.sh", `notify --token ${SECRET}`].map((command) => ({ command }));
+  const workspace = project({
+    ".claude/settings.json": JSON.stringify({ hooks: { Stop: [{ hooks }] } }),
+  });
+  for (const agent of ["claude", "codex", "gemini", "cursor", "copilot"] as const) {
+    await linkAgent(workspace, agent);
+  }
+  const place = { path: ".claude/settings.json", agents: ["claude"], event: "Stop" };
+  expect((await listUnmanaged(workspace)).hooks).toEqual([
+    { ...place, action: "./format.sh" },
+    place,
+  ]);
 });

@@ -1,20 +1,18 @@
+import { sep } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
 import { suggest } from "../../../../shared/hint.ts";
-import type {
-  AdoptedPlugin,
-  Inventory,
-  Unmanaged,
-  Unreadable,
-} from "../../../../shared/inventory.ts";
+import type { Inventory, Undoable, Unmanaged, Unreadable } from "../../../../shared/inventory.ts";
 import { compareText } from "../../base/snapshot/snapshot.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { slugId } from "../../formats/id.ts";
 import { readLedger } from "../../state/ledger.ts";
 import type { LedgerRecord } from "../../state/ledger-schema.ts";
-import { describeOriginal, idOf, type Original, type Wanted } from "./original.ts";
+import { readHooks } from "./hooks.ts";
+import { describeOriginal, idOf, type Original, pluginHolders, type Wanted } from "./original.ts";
 import { readPlugins } from "./plugins.ts";
 import { readServers } from "./servers.ts";
 import { readSkills } from "./skills.ts";
+import { hasOriginals } from "./take-skill.ts";
 
 async function* readOriginals(
   workspace: Workspace,
@@ -26,14 +24,20 @@ async function* readOriginals(
   yield* readPlugins(workspace, wanted, unreadable);
 }
 
-export function describeAdopted({ id, approval, adoptedFrom = [] }: LedgerRecord): AdoptedPlugin {
+export function describeAdopted(record: LedgerRecord): Undoable {
+  const { kind, id, approval, adoptedFrom = [], formerPlaces = [] } = record;
   const originals = adoptedFrom.map(({ agent, key }) => ({ agent, key }));
-  return { id, name: approval?.name ?? id, originals };
+  const places = formerPlaces.map(({ path }) => path.replaceAll(sep, "/"));
+  return { kind, id, name: approval?.name ?? id, originals, places };
 }
 
-export function listAdopted(workspace: Workspace): AdoptedPlugin[] {
-  const records = [...readLedger(workspace).records.values()];
-  return records.filter(({ adoptedFrom }) => adoptedFrom).map(describeAdopted);
+export function listAdopted(workspace: Workspace): Undoable[] {
+  return [...readLedger(workspace).records.values()]
+    .filter(
+      ({ adoptedFrom, formerPlaces }) =>
+        adoptedFrom || (formerPlaces && hasOriginals(workspace, formerPlaces)),
+    )
+    .map(describeAdopted);
 }
 
 /** What agents load past Plugseal. It writes nothing, and runs nothing. */
@@ -45,28 +49,46 @@ export async function listUnmanaged(workspace: Workspace): Promise<Inventory> {
   }
   return {
     items: items.sort((a, b) => compareText(a.id, b.id)),
-    // One file can hold both servers and plugins.
+    hooks: readHooks(workspace, unreadable),
+    // One file can hold servers, plugins and hooks.
     unreadable: unreadable.filter(
       (each, index) => unreadable.findIndex(({ path }) => path === each.path) === index,
     ),
   };
 }
 
-/** Those that have this id, or this name. */
-export async function findOriginals(workspace: Workspace, given: string): Promise<Original[]> {
+function partsOf(given: string): { slug: string; hash?: string } {
   const [, name = given, hash] = /^(.*)@([\da-f]{8})$/is.exec(given) ?? [];
-  const slug = slugId(name);
-  const found: Original[] = [];
-  for await (const original of readOriginals(workspace, (each) => slugId(each) === slug)) {
-    if (hash === undefined || idOf(workspace, original) === `${slug}@${hash.toLowerCase()}`) {
-      found.push(original);
-    }
-  }
-  return found;
+  return { slug: slugId(name), hash: hash?.toLowerCase() };
 }
 
-export async function requireOriginal(workspace: Workspace, given: string): Promise<Original> {
-  const found = await findOriginals(workspace, given);
+/** For each of these ids or names, those that have it. The agents' folders are listed once. */
+export async function findOriginals(
+  workspace: Workspace,
+  names: string[],
+): Promise<Map<string, Original[]>> {
+  const bySlug = new Map(names.map((name) => [partsOf(name).slug, [] as Original[]]));
+  const keyed = new Map<string, Original[]>();
+  for await (const original of readOriginals(workspace, (each) => bySlug.has(slugId(each)))) {
+    keyed.set(idOf(workspace, original), [original]);
+    const keys = pluginHolders(original).flatMap(({ plugin }) => [plugin.name, plugin.key]);
+    for (const slug of new Set([original.name, ...keys].map((name) => slugId(name)))) {
+      bySlug.get(slug)?.push(original);
+    }
+  }
+  return new Map(
+    names.map((name) => {
+      const { slug, hash } = partsOf(name);
+      return [name, (hash ? keyed.get(`${slug}@${hash}`) : bySlug.get(slug)) ?? []];
+    }),
+  );
+}
+
+export function onlyOriginal(
+  workspace: Workspace,
+  given: string,
+  found: Original[] = [],
+): Original {
   const [first, second] = found;
   if (first === undefined) {
     const message = `No agent has an unmanaged skill, server or plugin named ${given} in ${workspace.name}.`;

@@ -101,7 +101,7 @@ function findingsOf(workspace: Workspace, { kind, content, holders }: Original):
 }
 
 export function describeOriginal(workspace: Workspace, original: Original): Unmanaged {
-  const { kind, name, description, holders, secrets, error } = original;
+  const { kind, name, description, holders, content, secrets, error } = original;
   return {
     id: idOf(workspace, original),
     kind,
@@ -109,6 +109,7 @@ export function describeOriginal(workspace: Workspace, original: Original): Unma
     description,
     agents: agentsOf(holders),
     places: holders.map((holder) => placeOf(workspace, holder)),
+    runsCode: kind === "server" || (!!content && examine(content).boundaries.length > 0),
     findings: findingsOf(workspace, original),
     secrets,
     ...(error && { error }),

@@ -5,13 +5,12 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { lostGuards } from "../../../../shared/inventory.ts";
 import { originDoubt } from "../../../../shared/origin.ts";
+import { reviewAdoption } from "../../../testing/adoption.ts";
 import { stubVaultKey } from "../../../testing/credentials.ts";
 import { type Files, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
 import { refusal, scratchWorkspace, skillText } from "../../../testing/workspace.ts";
-import { adopt } from "../../api/decisions/adopt.ts";
 import { planUndoingAdoption } from "../../api/decisions/undo-adoption.ts";
 import { inventoryOf } from "../../api/inventory.ts";
-import { reviewAdoption } from "../../api/review-adoption.ts";
 import { personalWorkspace, type Workspace } from "../../base/workspace.ts";
 import { meaningOf } from "../../runtime/servers/placeholders.ts";
 import { takeBack } from "../../state/change/take-back.ts";
@@ -87,12 +86,14 @@ function installInCodex(files: Files = KIT) {
 
 async function adoptKit(workspace: Workspace) {
   const shown = await reviewAdoption(workspace, "kit");
-  const { digest, boundaries } = shown.review;
-  return adopt(workspace, shown, { digest, boundaries, publishers: [] });
+  return shown.adopt();
 }
 
 async function undo(workspace: Workspace) {
-  return (await planUndoingAdoption({ workspace } as never, "kit")).carryOut(true);
+  const plan = await planUndoingAdoption({ workspace } as never, [{ id: "kit" }]);
+  const { returned, left } = await plan.carryOut(true);
+  expect(left).toEqual([]);
+  return returned[0]!;
 }
 
 describe("listing", () => {
@@ -143,8 +144,7 @@ describe("the review", () => {
     const url = "https://github.com/acme/shop.git";
     expect(review.origin).toMatchObject({ url, commit: COMMIT, path: "plugins/kit" });
     expect(review.origin && originDoubt(review.origin)).toContain("not compared");
-    const guard = review.boundaries.find(({ kind }) => kind === "hook");
-    expect(lostGuards(adoption, [])).toEqual([expect.stringContaining(`${guard?.id} is a guard`)]);
+    expect(lostGuards(adoption, [])).toEqual([expect.stringMatching(/before a tool.* is a guard/)]);
     expect(lostGuards(adoption, review.boundaries)).toEqual([]);
   });
 

@@ -1,34 +1,13 @@
-import { readlinkSync, unlinkSync } from "node:fs";
-import { basename, relative } from "node:path";
 import type { TrashEntry } from "../../../../shared/workspace.ts";
 import { takeEntry } from "../../base/config/entry.ts";
 import { swapConfig } from "../../base/config/file.ts";
-import { slugId } from "../../formats/id.ts";
 import type { Undo } from "../../state/change/log.ts";
 import type { Transaction } from "../../state/change/transaction.ts";
 import type { LedgerRecord } from "../../state/ledger-schema.ts";
-import type { Slot } from "../../state/workspace/slots.ts";
-import { moveToTrash } from "../../state/workspace/trash.ts";
 import { toolRulesIn } from "../tool-rules.ts";
 import type { EntryPlace, Holder } from "./original.ts";
 import { takePlugin } from "./take-plugin.ts";
-
-function trashFolder(transaction: Transaction, path: string): Promise<TrashEntry> {
-  const slot: Slot = {
-    kind: "skill",
-    // An id of its own, so that it can be recovered beside the skill that it became.
-    id: slugId(`original-${basename(path)}`),
-    location: relative(transaction.workspace.root, path),
-    present: true,
-    format: "skill",
-  };
-  return moveToTrash(transaction, slot, "replaced");
-}
-
-function removeLink({ log }: Transaction, path: string): void {
-  log.note({ kind: "unlinked", path, target: readlinkSync(path) });
-  unlinkSync(path);
-}
+import { removeLink, trashFolder } from "./take-skill.ts";
 
 /** The old text is kept only in memory, because it may hold secrets. */
 async function removeEntry(
@@ -61,9 +40,9 @@ export async function takeOriginal(
   const trash: TrashEntry[] = [];
   for (const holder of holders) {
     if (holder.type === "folder") {
-      trash.push(await trashFolder(transaction, holder.path));
+      trash.push(await trashFolder(transaction, record, holder.path));
     } else if (holder.type === "link") {
-      removeLink(transaction, holder.path);
+      removeLink(transaction, record, holder.path);
     } else if (holder.type === "plugin") {
       const from = await takePlugin(transaction, record.id, holder);
       record.adoptedFrom = [...(record.adoptedFrom ?? []), from];

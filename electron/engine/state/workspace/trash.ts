@@ -30,7 +30,7 @@ export interface Trashed {
   note: TrashNote;
 }
 
-function placeOf(home: string, entry: string): Omit<Trashed, "note"> {
+export function placeOf(home: string, entry: string): Omit<Trashed, "note"> {
   const folder = join(home, "trash", entry);
   return { entry, folder, files: join(folder, "files") };
 }
