@@ -27,7 +27,7 @@ function canCarry({ approved, risks, sealing }: Boundary, { sealed }: EarlierApp
   return !approved && risks === undefined && sealing?.state !== "unavailable" && !losesSeal;
 }
 
-function hasOtherPackages({ sealing }: Boundary): boolean {
+export function hasOtherPackages({ sealing }: Boundary): boolean {
   return sealing?.state === "sealed" && (sealing.changes ?? []).length > 0;
 }
 

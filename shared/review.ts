@@ -204,6 +204,10 @@ export interface Changes {
   newPermissions: Permission[];
   /** Scripts, binaries and files with an execute bit that are new or changed. */
   newExecutables: string[];
+  /** The files that a hook, server or tool runs, and did not run with these bytes before. */
+  newlyRun: string[];
+  /** The agents that may use more tools, with those tools. Without `tools`, the limit is gone. */
+  widerAgents: { name: string; tools?: string[] }[];
   /** Boundaries that are new, or whose declaration changed. */
   newBoundaries: Boundary[];
   approvedBefore: EarlierApproval[];

@@ -48,8 +48,9 @@ test("from a search to an update and back", async ({ app, github, sandbox }) => 
   await button(details, "Review update").click();
   const changes = update.getByRole("tabpanel", { name: "Changes" });
   await expect(changes.getByRole("heading", { level: 3 })).toContainText([
-    "executables",
+    "New high findings",
     "New parts",
+    "executables",
     "New findings",
     "Changed files",
   ]);

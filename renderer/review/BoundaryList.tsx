@@ -41,4 +41,3 @@ export function BoundaryList({ review, parts, children, ...shared }: BoundaryLis
     </div>
   );
 }
-export { BoundaryDetails } from "./BoundaryDetails.tsx";

@@ -4,7 +4,7 @@ import type { ReviewedExtension, ReviewedSet } from "../../shared/team.ts";
 import { count } from "../../shared/wording.ts";
 import { refKey } from "../../shared/workspace.ts";
 import { reportEnabled } from "../agents/report-enabled.ts";
-import { BoundaryDetails } from "../review/BoundaryList.tsx";
+import { BoundaryDetails } from "../review/BoundaryDetails.tsx";
 import { call } from "../state/bridge.ts";
 import { useAction } from "../state/use-action.ts";
 import { ActionBar } from "../ui/ActionBar.tsx";

@@ -78,7 +78,11 @@ export function SignedReviews({ reviews = [] }: { reviews?: SignedReview[] }): R
   }
   const trustedFirst = reviews.toSorted((a, b) => Number(b.trusted) - Number(a.trusted));
   return (
-    <Section title="Signed reviews" note="A name is only claimed. Go by the fingerprint.">
+    <Section
+      heading="h4"
+      title="Signed reviews"
+      note="A name is only claimed. Go by the fingerprint."
+    >
       <LongList
         className="card card-rows"
         items={trustedFirst}

@@ -1,4 +1,13 @@
-import type { Changes, DiffLine, FileChange, FileDiff } from "../../../shared/review.ts";
+import {
+  filesToRead,
+  GAIN_TITLES,
+  type Gains,
+  gainsNothing,
+  gainsOf,
+  NO_GAINS,
+} from "../../../shared/gains.ts";
+import type { NamedPart } from "../../../shared/part-names.ts";
+import type { Changes, DiffLine, FileChange, FileDiff, Review } from "../../../shared/review.ts";
 import { type Broken, brokenDiff } from "../../engine/api/broken.ts";
 import { section } from "./layout.ts";
 import { boundaryLines, findingLines, permissionLines } from "./review-text.ts";
@@ -42,19 +51,36 @@ function summaryLines(changes: Changes): Line[] {
   return lines;
 }
 
-/** What grew comes first, then every changed line. */
-export function changeLines(changes: Changes, diffOf: (path: string) => FileDiff): Line[] {
-  const approved = new Set(changes.approvedBefore.map(({ id }) => id));
-  const added = changes.newBoundaries.filter(({ id }) => !approved.has(id));
-  const altered = changes.newBoundaries.filter(({ id }) => approved.has(id));
+function gainLines(gains: Gains): Line[] {
+  const partLines = (parts: NamedPart[]): Line[] =>
+    boundaryLines(parts.map(({ boundary }) => boundary));
+  const code = gains.code.map(({ path, note }) => [path, styled("dim", `  ${note}`)]);
   return [
-    ...section("Changes", summaryLines(changes)),
-    ...section("New permissions", permissionLines(changes.newPermissions)),
-    ...section("New or changed executables", changes.newExecutables),
-    ...section("New parts", boundaryLines(added)),
-    ...section("Changed parts, which may now do more", boundaryLines(altered)),
-    ...section("New findings", findingLines(changes.newFindings)),
-    ...changes.files.flatMap(({ path, change }) =>
+    ...section(GAIN_TITLES.highFindings, findingLines(gains.highFindings)),
+    ...section(GAIN_TITLES.permissions, permissionLines(gains.permissions)),
+    ...section(GAIN_TITLES.widerAccess, gains.widerAccess),
+    ...section(GAIN_TITLES.newParts, partLines(gains.newParts)),
+    ...section(GAIN_TITLES.changedParts, partLines(gains.changedParts)),
+    ...section(GAIN_TITLES.code, code),
+    ...section(GAIN_TITLES.executables, gains.executables),
+    ...section(GAIN_TITLES.otherFindings, findingLines(gains.otherFindings)),
+  ];
+}
+
+/** What grew comes first, then every changed line. */
+export function changeLines(
+  review: Review,
+  changes: Changes,
+  diffOf: (path: string) => FileDiff,
+): Line[] {
+  const gains = gainsOf(review, changes);
+  return [
+    ...section("Changes", [
+      ...summaryLines(changes),
+      ...(gainsNothing(review, gains) ? [NO_GAINS] : []),
+    ]),
+    ...gainLines(gains),
+    ...filesToRead(review, changes).flatMap(({ path, change }) =>
       section(`${path} (${change})`, changes.lineEndingsOnly ? [] : diffLines(diffOf(path))),
     ),
   ];

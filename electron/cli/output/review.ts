@@ -58,7 +58,7 @@ function leadingLines(shown: OpenReview): Line[] {
   }
   return [
     ...endedGuardLines(shown.review.endedGuards),
-    ...changeLines(changes, (path) => reviewedDiff(shown, path)),
+    ...changeLines(shown.review, changes, (path) => reviewedDiff(shown, path)),
     ...(localEdits
       ? localEditLines(localEdits, (path) => reviewedDiff(shown, path, "installed"))
       : []),

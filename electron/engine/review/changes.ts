@@ -12,6 +12,7 @@ import { byPath, type Snapshot, type SnapshotFile } from "../base/snapshot/snaps
 import type { Package } from "../formats/package.ts";
 import { examine, type HashedBoundary } from "./examine.ts";
 import { isExecutableCode } from "./findings/executable.ts";
+import { newlyRun, widerAgents } from "./gained.ts";
 
 export function changedFiles(before: Snapshot | undefined, after: Snapshot): FileChange[] {
   const changes: FileChange[] = [];
@@ -35,8 +36,8 @@ function isNewExecutable(file: SnapshotFile, old: SnapshotFile | undefined): boo
 }
 
 /** Without the line, which moves whenever text is added above it. */
-function findingKey({ code, file, excerpt, exact }: Finding): string {
-  return JSON.stringify([code, file, excerpt, exact]);
+function findingKey({ code, severity, file, excerpt, exact }: Finding): string {
+  return JSON.stringify([code, severity, file, excerpt, exact]);
 }
 
 /** Without the digest, which differs whenever anything does. */
@@ -67,10 +68,12 @@ export function describeChanges(
       .filter((file) => isNewExecutable(file, approved?.snapshot.files.get(file.path)))
       .map((file) => file.path),
     newBoundaries: review.boundaries.filter(({ id }) => newBoundaryIds.has(id)),
+    widerAgents: widerAgents(approved, current),
     approvedBefore,
     files: changedFiles(approved?.snapshot, current.snapshot),
   };
   return withLazy(changes, {
+    newlyRun: () => newlyRun(approved, review.files),
     newFindings(): Finding[] {
       const oldFindings = new Set(before?.findings.map(findingKey));
       return after.findings.filter((finding) => !oldFindings.has(findingKey(finding)));
