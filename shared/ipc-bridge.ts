@@ -1,9 +1,13 @@
 import type { Progress } from "./discovery.ts";
 import type { Failure } from "./failure.ts";
 import type { CallInput, CallName, CallResults } from "./ipc.ts";
-import type { AppState, Opened } from "./ipc-results.ts";
+import type { AppState, Opened, Preview } from "./ipc-results.ts";
 
 export type Outcome<Value> = { ok: true; value: Value } | { ok: false; error: Failure };
+
+/** `name` stands for one that could not be read. */
+export type Dropped =
+  Opened | { type: "several"; items: { name: string; outcome: Outcome<Preview> }[] };
 
 export type MenuCommand =
   | "import-file"
@@ -40,7 +44,7 @@ export interface Bridge<DroppedFile> {
     name: Name,
     input: CallInput<Name>,
   ): Promise<Outcome<CallResults[Name]>>;
-  /** Takes the dropped object, not a path, so that only a real drop can name a file. */
-  previewDropped(file: DroppedFile): Promise<Outcome<Opened>>;
+  /** Takes the dropped objects, not paths, so that only a real drop can name a file. */
+  previewDropped(...files: DroppedFile[]): Promise<Outcome<Dropped>>;
   subscribe(listener: (event: AppEvent) => void): () => void;
 }

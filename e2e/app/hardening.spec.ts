@@ -111,7 +111,7 @@ test("main refuses what the page has no right to ask", async ({ app, sandbox }) 
       "not-found",
     ],
     ["switchWorkspace", { root: source }, "not-found"],
-    ["importPreview", { token: "made-up" }, "preview-expired"],
+    ["importPreviews", { previews: [{ token: "made-up" }] }, "preview-expired"],
     ["readFile", { digest, path: "../../../../notes/SKILL.md" }, "not-found"],
     ["remove", { refs: [{ kind: "skill", id: "../../../notes" }] }, "not-found"],
     ["recover", { entry: "../../../../../notes" }, "not-found"],

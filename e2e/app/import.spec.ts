@@ -25,7 +25,7 @@ test("Import file takes the manifest alone, as it was shown", async ({ app, sand
   expect(readFileSync(join(folder, "SKILL.md"), "utf8")).toBe(shown);
 });
 
-test("a dropped folder is reviewed, and several at once are refused", async ({ app, sandbox }) => {
+test("a dropped folder is reviewed, and so are several at once", async ({ app, sandbox }) => {
   const source = sandbox.write("my notes", {
     "SKILL.md": skillText("notes"),
     "node_modules/left/index.js": "",
@@ -33,10 +33,19 @@ test("a dropped folder is reviewed, and several at once are refused", async ({ a
   });
   symlinkSync("SKILL.md", join(source, "README.md"));
 
-  const dropBoth = await dragIn(app.page, [source, sandbox.copyExample()]);
-  await dropBoth();
-  await expect(app.refusal).toContainText("Drop one at a time.");
-  await button(app.refusal, "Cancel").click();
+  const dropAll = await dragIn(app.page, [
+    source,
+    sandbox.write("empty", {}),
+    sandbox.copyExample(),
+  ]);
+  await dropAll();
+  const chosen = app.preview.getByRole("listbox", { name: "Chosen" }).getByRole("option");
+  await expect(chosen).toHaveText([/^notes/, /^empty.*Cannot be read/, /^Release Review/]);
+  await chosen.nth(1).click();
+  await button(app.preview, "Try again").click();
+  await expect(button(app.preview, "Import 2")).toBeEnabled();
+  await expect(chosen).toHaveCount(3);
+  await button(app.preview, "Cancel").click();
 
   const drop = await dragIn(app.page, [source]);
   await expect(app.page.getByText("Drop to review")).toBeVisible();
@@ -115,15 +124,15 @@ test("a preview is good for one import, into one workspace", async ({ app, sandb
   await app.dialogs.pick(other);
   await expect(button(app.page, "Workspace: other")).toBeVisible();
   await expect(app.preview).toBeHidden();
-  expect(await app.call("importPreview", { token })).toMatchObject(expired);
+  expect(await app.call("importPreviews", { previews: [{ token }] })).toMatchObject(expired);
   await app.call("switchWorkspace", { root: sandbox.project });
-  expect(await app.call("importPreview", { token })).toMatchObject(expired);
+  expect(await app.call("importPreviews", { previews: [{ token }] })).toMatchObject(expired);
   expect(readdirSync(other)).toEqual([]);
   expect(await statuses(sandbox)).toEqual({});
 
   const fresh = { token: await newToken() };
-  expect(await app.call("importPreview", fresh)).toMatchObject({ ok: true });
-  expect(await app.call("importPreview", fresh)).toMatchObject(expired);
+  expect(await app.call("importPreviews", { previews: [fresh] })).toMatchObject({ ok: true });
+  expect(await app.call("importPreviews", { previews: [fresh] })).toMatchObject(expired);
 });
 
 test("a published skill is imported and enabled", async ({ launch, sandbox }) => {

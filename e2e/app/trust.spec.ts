@@ -84,6 +84,8 @@ test("a plugin that was changed after signing cannot be imported", async ({ app,
   const previewing = app.call("chooseImport", { mode: "folder" });
   await app.dialogs.pick(source);
   const { token } = (await previewing).value.preview;
-  expect((await app.call("importPreview", { token })).error.code).toBe("invalid-signature");
+  expect((await app.call("importPreviews", { previews: [{ token }] })).error.code).toBe(
+    "invalid-signature",
+  );
   expect(await statuses(sandbox)).toEqual({});
 });

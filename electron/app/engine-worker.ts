@@ -8,7 +8,7 @@ import { Session } from "./session/session.ts";
 
 const engine = {
   call: (name: CallName, input: unknown) => session.call(name, input as never),
-  openDropped: (path: string) => session.openDropped(path),
+  openDropped: (...paths: string[]) => session.openDropped(...paths),
   openFolder: (folder: string) => session.openFolder(folder).finally(() => session.refresh()),
   lookAgain: () => session.lookAgain(),
   theme: () => session.theme(),

@@ -12,6 +12,10 @@ function malformed(what: string): Refusal {
   return new Refusal("usage", `The window sent ${what}.`, "Restart Plugseal.");
 }
 
+function isPath(value: unknown): value is string {
+  return typeof value === "string" && isAbsolute(value);
+}
+
 function isCallName(name: unknown): name is CallName {
   return typeof name === "string" && Object.hasOwn(calls, name);
 }
@@ -34,14 +38,14 @@ export function serveCalls(window: BrowserWindow, engine: Engine): void {
     }),
   );
 
-  ipcMain.handle(DROP_CHANNEL, (event, path: unknown) =>
+  ipcMain.handle(DROP_CHANNEL, (event, ...paths: unknown[]) =>
     outcomeOf(() => {
       assertSender(event);
-      if (typeof path !== "string" || !isAbsolute(path)) {
+      if (paths.length === 0 || !paths.every(isPath)) {
         const message = "What you dropped is not a file or folder on this computer.";
         throw new Refusal("not-found", message, "Save it first, then drop the saved copy.");
       }
-      return engine.openDropped(path);
+      return engine.openDropped(...paths);
     }),
   );
 }

@@ -6,7 +6,8 @@ const bridge: Bridge<File> = {
   platform: process.platform,
   call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input),
   // A File that the page made up has no path.
-  previewDropped: (file) => ipcRenderer.invoke(DROP_CHANNEL, webUtils.getPathForFile(file)),
+  previewDropped: (...files) =>
+    ipcRenderer.invoke(DROP_CHANNEL, ...files.map((file) => webUtils.getPathForFile(file))),
   subscribe(listener: (event: AppEvent) => void): () => void {
     const forward = (_: IpcRendererEvent, event: AppEvent): void => listener(event);
     ipcRenderer.on(EVENT_CHANNEL, forward);

@@ -3,9 +3,8 @@ import { type ReactNode, useEffect, useState } from "react";
 import { previewDropped } from "./import-store.ts";
 import "./DropOverlay.css";
 
-/** How many files are being dragged over the window, or undefined when none is. */
-function useDraggedFiles(): number | undefined {
-  const [count, setCount] = useState<number>();
+function useIsDraggingFiles(): boolean {
+  const [isDragging, setDragging] = useState(false);
 
   useEffect(() => {
     const controller = new AbortController();
@@ -25,9 +24,9 @@ function useDraggedFiles(): number | undefined {
       window.addEventListener(type, listener, { signal: controller.signal });
     }
 
-    listen("dragenter", (transfer) => {
+    listen("dragenter", () => {
       depth += 1;
-      setCount(transfer.items.length);
+      setDragging(true);
     });
     listen("dragover", (transfer) => {
       transfer.dropEffect = "copy";
@@ -35,18 +34,18 @@ function useDraggedFiles(): number | undefined {
     listen("dragleave", () => {
       depth = Math.max(0, depth - 1);
       if (depth === 0) {
-        setCount(undefined);
+        setDragging(false);
       }
     });
     listen("drop", (transfer) => {
       depth = 0;
-      setCount(undefined);
+      setDragging(false);
       void previewDropped([...transfer.files]);
     });
     return (): void => controller.abort();
   }, []);
 
-  return count;
+  return isDragging;
 }
 
 // Only a popover can be drawn above an open dialog.
@@ -55,14 +54,14 @@ function showOnTop(element: HTMLElement | null): void {
 }
 
 export function DropOverlay(): ReactNode {
-  const count = useDraggedFiles();
-  if (count === undefined) {
+  const isDragging = useIsDraggingFiles();
+  if (!isDragging) {
     return null;
   }
   return (
     <div ref={showOnTop} className="drop-overlay" popover="manual" role="status">
       <FolderInput />
-      <strong>{count > 1 ? "One at a time" : "Drop to review"}</strong>
+      <strong>Drop to review</strong>
       <p className="soft">
         A folder, a .zip, .tar.gz or .mcpb, a SKILL.md, or a plugin's manifest or script. Nothing is
         imported until you say so.

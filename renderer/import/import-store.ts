@@ -1,7 +1,6 @@
 import type { Scan } from "../../shared/discovery.ts";
 import type { ExtensionRef } from "../../shared/extension.ts";
-import type { Outcome } from "../../shared/ipc-bridge.ts";
-import type { Opened } from "../../shared/ipc-results.ts";
+import type { Dropped, Outcome } from "../../shared/ipc-bridge.ts";
 import { agentsToOffer } from "../decide/LinkOffer.tsx";
 import { subjectOf } from "../decide/report.ts";
 import {
@@ -34,7 +33,12 @@ async function readOffers(wanted: Wanted[]): Promise<ImportSet | null> {
   if (all.ok && all.value === null) {
     return null;
   }
-  return setOf(wanted.map((each, index) => ({ ...each, outcome: outcomeAt(all, index) })));
+  const items = wanted.map(({ name, offer }, index) => ({
+    name,
+    offer,
+    outcome: outcomeAt(all, index),
+  }));
+  return setOf(items);
 }
 
 async function readCandidates(scan: Scan, entries: ScanEntry[]): Promise<ImportSet | null> {
@@ -51,7 +55,7 @@ async function readCandidates(scan: Scan, entries: ScanEntry[]): Promise<ImportS
 }
 
 /** Whatever a folder or archive holds is reviewed together, in front of its list. */
-async function readOpened(reply: Promise<Outcome<Opened | null>>): Promise<ImportSet | null> {
+async function readOpened(reply: Promise<Outcome<Dropped | null>>): Promise<ImportSet | null> {
   const outcome = await reply;
   if (!outcome.ok) {
     return setOf([{ name: "", outcome }]);
@@ -59,6 +63,9 @@ async function readOpened(reply: Promise<Outcome<Opened | null>>): Promise<Impor
   const opened = outcome.value;
   if (opened === null) {
     return null;
+  }
+  if (opened.type === "several") {
+    return setOf(opened.items);
   }
   if (opened.type === "scan") {
     showLocalScan(opened.scan);
@@ -89,26 +96,25 @@ export function previewCandidates(scan: Scan, entries: ScanEntry[]): Promise<voi
 }
 
 export async function previewDropped(files: File[]): Promise<void> {
-  const [file, ...others] = files;
-  if (others.length > 0) {
-    const message = `You dropped ${files.length} items. Drop one at a time.`;
-    const hint = "To review them together, drop the folder that holds them.";
-    await openReviews(() =>
-      readOpened(Promise.resolve({ ok: false, error: { code: "usage", message, hint } })),
-    );
-  } else if (file !== undefined) {
-    await openReviews(() => readOpened(window.plugseal.previewDropped(file)));
+  if (files.length > 0) {
+    await openReviews(() => readOpened(window.plugseal.previewDropped(...files)));
   }
 }
 
-export function previewAgain(set: ImportSet): Promise<void> {
-  const wanted = set.items.flatMap(({ name, offer, outcome }) => {
-    // A token names its source only until the next reading.
-    const again =
-      outcome.ok && (offer === undefined || "again" in offer)
-        ? { again: outcome.value.token }
-        : offer;
-    return again === undefined ? [] : [{ name, offer: again }];
+/** Each keeps its place. One that cannot be asked for again keeps its failure too. */
+async function reread({ items }: ImportSet): Promise<ImportSet | null> {
+  const wanted = items.flatMap(({ name, offer, outcome }, place) => {
+    // A token names its source only until another set is read.
+    const lasting = offer && "again" in offer && items.length > 1 ? undefined : offer;
+    const isByToken = outcome.ok && (offer === undefined || "again" in offer);
+    const again = isByToken ? { again: outcome.value.token } : lasting;
+    return again === undefined ? [] : [{ name, offer: again, place }];
   });
-  return readAgain(set, readOffers(wanted));
+  const set = wanted.length > 0 ? await readOffers(wanted) : await setOf([]);
+  const read = new Map(wanted.map(({ place }, index) => [place, set?.items[index]]));
+  return set && { ...set, items: items.map((item, place) => read.get(place) ?? item) };
+}
+
+export function previewAgain(set: ImportSet): Promise<void> {
+  return readAgain(set, reread(set));
 }

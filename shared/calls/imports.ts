@@ -56,19 +56,7 @@ export const importRows = {
       closed,
     ),
   ).gives<Activated | null>(),
-  previewBundled: call(Type.Object({ id: Text }, closed)).gives<Preview>(),
-  /** `index` is the candidate's place in the scan. */
-  previewCandidate: call(
-    Type.Object({ scan: Text, index: Type.Integer({ minimum: 0 }) }, closed),
-  ).gives<Preview>(),
-  /** Fetches a plugin that settings declare, and that is missing. */
-  previewDeclared: call(Ref).gives<Preview>(),
-  /** Reads the source of an expired or spent preview again. */
-  previewAgain: call(Type.Object({ token: Text }, closed)).gives<Preview>(),
-  importPreview: changes(
-    Type.Object({ token: Text, as: Type.Optional(Text) }, closed),
-  ).gives<Installed>(),
-  /** Instead of `importPreview`: also writes its entry into the settings. It approves nothing. */
+  /** Instead of `importPreviews`: also writes its entry into the settings. It approves nothing. */
   declarePreview: changes(Type.Object({ token: Text }, closed)).gives<Installed>(),
   /** `text` is a server's JSON, command or URL, or `registry:<name>`. Its secrets never come back. */
   previewServer: call(Type.Object({ text: LongText, name: Text }, closed)).gives<ServerPreview>(),

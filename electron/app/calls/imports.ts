@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { basename } from "node:path";
 import type { Scan } from "../../../shared/discovery.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import type { CallInput } from "../../../shared/ipc.ts";
-import type { Outcome } from "../../../shared/ipc-bridge.ts";
+import type { Dropped, Outcome } from "../../../shared/ipc-bridge.ts";
 import type { Opened, Preview } from "../../../shared/ipc-results.ts";
 import { sourceText } from "../../../shared/origin.ts";
 import type { Installed } from "../../../shared/workspace.ts";
@@ -101,6 +102,28 @@ export async function previewPath(here: WorkspaceSession, path: string): Promise
     : { type: "preview", preview: await preview(here, found) };
 }
 
+/** Everything in all of them is one set. A path that cannot be opened fails alone. */
+export async function previewPaths(here: WorkspaceSession, paths: string[]): Promise<Dropped> {
+  const found: { name: string; offer: Offer }[] = [];
+  for (const path of paths) {
+    const at = await offerAt(path).catch(
+      (error: unknown): Offer =>
+        () =>
+          Promise.reject(error),
+    );
+    const names = "offers" in at ? at.candidates.map((each) => each.name ?? each.path) : [];
+    for (const [index, offer] of ("offers" in at ? at.offers : [at]).entries()) {
+      found.push({ name: names[index] ?? basename(path), offer });
+    }
+  }
+  const outcomes = await previewAll(
+    here,
+    found.map(({ offer }) => offer),
+  );
+  const items = outcomes.map((outcome, index) => ({ name: found[index]?.name ?? "", outcome }));
+  return { type: "several", items };
+}
+
 /** The way into a workspace: scan, preview, import. */
 export const importCalls = {
   getCatalogue: () => readCatalogue(),
@@ -120,10 +143,6 @@ export const importCalls = {
       here,
       offers.map((wanted) => offerOf(here, wanted)),
     ),
-  previewBundled: (here, { id }) => preview(here, bundledOffer(id)),
-  previewCandidate: (here, wanted) => preview(here, offerOf(here, wanted)),
-  previewDeclared: (here, ref) => preview(here, declaredOffer(ref)),
-  previewAgain: (here, { token }) => preview(here, here.imports.recall(token).offer),
   discardPreview({ imports, newServers, updates, requirements }) {
     for (const previews of [imports, newServers, updates, requirements]) {
       previews.discard();
@@ -131,8 +150,6 @@ export const importCalls = {
   },
 
   importPreviews,
-  importPreview: async (here, taken) =>
-    (await importPreviews(here, { previews: [taken] }))[0] as Installed,
   async install(here, { previews, link: wanted }) {
     const { workspace, imports } = here;
     const proposals: Proposal<"install">[] = [];

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Refusal } from "../../../shared/failure.ts";
 import { serveGitHub, skillFiles } from "../../testing/github/vitest.ts";
 import { openWindow } from "../../testing/window.ts";
 
@@ -9,7 +10,11 @@ async function selectEntryOf(files) {
   github.create("other/far", files);
   const session = openWindow();
   const { token } = await session.call("scanRemote", { source: "acme/market" });
-  return session.call("previewCandidate", { scan: token, index: 0 });
+  const [outcome] = await session.call("preview", { offers: [{ scan: token, index: 0 }] });
+  if (!outcome.ok) {
+    throw Refusal.from(outcome.error);
+  }
+  return outcome.value;
 }
 
 test("a candidate of another repository is reviewed as its entry defines it", async () => {

@@ -1,6 +1,7 @@
 import { type Failure, Refusal } from "../../../shared/failure.ts";
 import type { CallInput, CallName, CallResults } from "../../../shared/ipc.ts";
-import type { AppState, Opened } from "../../../shared/ipc-results.ts";
+import type { Dropped } from "../../../shared/ipc-bridge.ts";
+import type { AppState } from "../../../shared/ipc-results.ts";
 import { onNotice, toFailure } from "../../engine/api/failures.ts";
 import {
   DEFAULT_PREFERENCES,
@@ -80,8 +81,10 @@ export class Session {
   }
 
   /** Only the preload script can name a dropped path. */
-  async openDropped(path: string): Promise<Opened> {
-    return (await import("../calls/imports.ts")).previewPath(this.current, path);
+  async openDropped(...paths: string[]): Promise<Dropped> {
+    const { previewPath, previewPaths } = await import("../calls/imports.ts");
+    const only = paths.length === 1 ? paths[0] : undefined;
+    return only === undefined ? previewPaths(this.current, paths) : previewPath(this.current, only);
   }
 
   /** For a page that has just loaded. */

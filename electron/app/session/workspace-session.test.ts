@@ -16,12 +16,16 @@ async function preview(session, path: string) {
   return opened.preview;
 }
 
+async function take(session, preview) {
+  return (await session.call("importPreviews", { previews: [preview] }))[0];
+}
+
 describe("a preview token", () => {
   test("works once", async () => {
     const session = newSession();
     const { token } = await preview(session, skillFolder("tidy"));
-    await session.call("importPreview", { token });
-    const again = session.call("importPreview", { token, as: "twice" });
+    await take(session, { token });
+    const again = take(session, { token, as: "twice" });
     expect((await refusal(again)).code).toBe("preview-expired");
   });
 
@@ -30,18 +34,19 @@ describe("a preview token", () => {
     const session = newSession();
     const first = await preview(session, skillFolder("one"));
     vi.advanceTimersByTime(FIVE_MINUTES - 1);
-    await session.call("importPreview", first);
+    await take(session, first);
 
     const second = await preview(session, skillFolder("two"));
     vi.advanceTimersByTime(FIVE_MINUTES);
-    expect((await refusal(session.call("importPreview", second))).code).toBe("preview-expired");
-    await session.call("importPreview", await session.call("previewAgain", second));
+    expect((await refusal(take(session, second))).code).toBe("preview-expired");
+    const [again] = await session.call("preview", { offers: [{ again: second.token }] });
+    await take(session, again.value);
     expect(await statuses(session.workspace)).toEqual({ one: "disabled", two: "disabled" });
   });
 
   test("is worth nothing in another workspace", async () => {
     const shown = await preview(newSession(), skillFolder("tidy"));
-    expect((await refusal(newSession().call("importPreview", shown))).code).toBe("preview-expired");
+    expect((await refusal(take(newSession(), shown))).code).toBe("preview-expired");
   });
 });
 
@@ -50,10 +55,7 @@ test("a yes does not cover an edit made while the dialog was open", async () => 
     writeFiles(join(session.workspace.root, ".codeagent/skills/tidy"), { late: "" });
     return true;
   });
-  const { kind, id, digest } = await session.call(
-    "importPreview",
-    await preview(session, skillFolder("tidy")),
-  );
+  const { kind, id, digest } = await take(session, await preview(session, skillFolder("tidy")));
   const enabling = session.call("enable", {
     extensions: [{ ref: { kind, id }, digest: digest!, boundaries: [] }],
   });
