@@ -95,7 +95,7 @@ test("programs' hooks see each call once, from an agent, the gateway or run", as
   expect(send("PreToolUse", "Bash", { command: "ls #1" })).toMatchObject({
     status: 0,
     stdout: expect.stringContaining(
-      '"deny","permissionDecisionReason":"hook:tool_execute_before of guard: No tags."',
+      '"deny","permissionDecisionReason":"The hook tool_execute_before of guard: No tags."',
     ),
   });
 

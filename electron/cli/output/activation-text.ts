@@ -42,8 +42,11 @@ function leftOffLines(row: Enabled, awaiting: Boundary[], options: GlobalOptions
 }
 
 /** What a script that pinned a digest, and so showed no review, still has to be told. */
-export function aftermathLines(row: Enabled, options: GlobalOptions): Line[] {
-  const wasAsked = canAsk(options) && !("accept" in options);
+export function aftermathLines(
+  row: Enabled,
+  options: GlobalOptions & { accept?: unknown },
+): Line[] {
+  const wasAsked = canAsk(options) && options.accept === undefined;
   const { boundaries = [] } = row;
   const trusted = boundaries.find(({ id, approved }) => id === NATIVE_CODE && approved);
   const awaiting = row.status === "enabled" ? boundaries.filter(({ approved }) => !approved) : [];
