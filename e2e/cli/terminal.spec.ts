@@ -205,3 +205,17 @@ test("a restored project is asked about once, and never by a command that agents
   expect((await converse(sandbox, ["sync"], ["y"])).screen).not.toContain("same project?");
   expect(await status()).toBe("disabled");
 });
+
+test("adopting several asks once, and keeps on what ran", async ({ sandbox }) => {
+  sandbox.write(sandbox.project, {
+    ".claude/skills/today/SKILL.md": skillText("today", "Tells the date.", "It is !`date`"),
+    ".claude/skills/notes/SKILL.md": skillText("notes"),
+    ".claude/skills/other/SKILL.md": skillText("other"),
+  });
+  const args = ["adopt", "today", "other", "notes"];
+  const { code, screen } = await converse(sandbox, args, ["", "skip", "", "y"]);
+  expect(screen).toMatch(/\[x\].*Link Claude Code.*Adopt 2 extensions.*Delivered to Claude Code/s);
+  expect([code, screen.split("[y/N]").length - 1]).toEqual([0, 1]);
+  expect((await cliJson(sandbox, "show", "today")).boundaries).toMatchObject([{ approved: true }]);
+  expect((await cliJson(sandbox, "inventory")).items).toMatchObject([{ name: "other" }]);
+});

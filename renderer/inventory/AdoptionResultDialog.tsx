@@ -38,7 +38,7 @@ function summaryOf(adopted: Adopted): string {
     ),
     vaulted.length > 0 && `Saved in the vault: ${vaulted.join(", ")}.`,
     isServer && needed.length > 0 && `It needs a value for ${needed.join(", ")}.`,
-    isServer && "Open it to approve its tools, which your agents go without until then.",
+    isServer && "Open it to see whether its tools wait for your approval.",
   ];
   return sentences.filter(Boolean).join(" ");
 }

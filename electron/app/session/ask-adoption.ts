@@ -19,7 +19,7 @@ const FATES = {
   plugin: (amount: number) =>
     `${count(amount, "original plugin is", "original plugins are")} switched off.`,
   server: (amount: number) =>
-    `${count(amount, "server leaves", "servers leave")} your agents' settings for good, and secrets go into the vault. A server works again once you have approved its tools.`,
+    `${count(amount, "server leaves", "servers leave")} your agents' settings for good, and secrets go into the vault. Unless its code is sealed, a server works again only once you have approved its tools.`,
 };
 
 function placesOf(offers: Offer[]): string[] {
