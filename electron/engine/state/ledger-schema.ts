@@ -69,7 +69,43 @@ const dependencies = Type.Optional(
   ),
 );
 
-export const Origin = Type.Union([
+const github = {
+  type: Type.Literal("github"),
+  repository: Type.String(),
+  repositoryId: Type.Number(),
+  ref: Type.Optional(Type.String()),
+  commit: Type.String(),
+  path: Type.String(),
+  entry,
+  unconfirmed: Type.Optional(Type.Boolean()),
+  archived: Type.Optional(Type.Boolean()),
+  dependencies,
+};
+
+const npm = {
+  type: Type.Literal("npm"),
+  name: Type.String(),
+  wanted: Type.String(),
+  version: Type.String(),
+  integrity: Type.String(),
+  registry: Type.String(),
+  path: Type.String(),
+  entry,
+  dependencies,
+};
+
+const git = {
+  type: Type.Literal("git"),
+  url: Type.String(),
+  ref: Type.Optional(Type.String()),
+  commit: Type.String(),
+  path: Type.String(),
+  entry,
+  reported: Type.Optional(Type.Boolean()),
+  dependencies,
+};
+
+const UNLISTED = [
   Type.Object({ type: Type.Literal("path"), path: Type.String(), entry }),
   Type.Object({ type: Type.Literal("zip"), path: Type.String(), folder: Type.String(), entry }),
   Type.Object({ type: Type.Literal("bundled"), id: Type.String() }),
@@ -80,39 +116,22 @@ export const Origin = Type.Union([
     way: Type.String(),
     server: Type.String(),
   }),
+];
+
+const listedBy = Type.Optional(
   Type.Object({
-    type: Type.Literal("github"),
-    repository: Type.String(),
-    repositoryId: Type.Number(),
-    ref: Type.Optional(Type.String()),
-    commit: Type.String(),
-    path: Type.String(),
-    entry,
-    unconfirmed: Type.Optional(Type.Boolean()),
-    archived: Type.Optional(Type.Boolean()),
-    dependencies,
-  }),
-  Type.Object({
-    type: Type.Literal("npm"),
+    marketplace: Type.Union([...UNLISTED, Type.Object(github), Type.Object(npm), Type.Object(git)]),
+    file: Type.String(),
     name: Type.String(),
-    wanted: Type.String(),
-    version: Type.String(),
-    integrity: Type.String(),
-    registry: Type.String(),
-    path: Type.String(),
-    entry,
-    dependencies,
+    defines: Type.Optional(Type.Boolean()),
   }),
-  Type.Object({
-    type: Type.Literal("git"),
-    url: Type.String(),
-    ref: Type.Optional(Type.String()),
-    commit: Type.String(),
-    path: Type.String(),
-    entry,
-    reported: Type.Optional(Type.Boolean()),
-    dependencies,
-  }),
+);
+
+export const Origin = Type.Union([
+  ...UNLISTED,
+  Type.Object({ ...github, listedBy }),
+  Type.Object({ ...npm, listedBy }),
+  Type.Object({ ...git, listedBy }),
 ]);
 
 const ToolHookTerms = Type.Object({
