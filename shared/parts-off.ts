@@ -16,6 +16,22 @@ const WORDS: Record<PartKind, (amount: number) => string> = {
   "active-content": () => "active content",
 };
 
+type Pin = { id: string; hash: string };
+
+export function partsOffAmong(
+  parts: (Pin & Pick<BoundaryDeclaration, "kind">)[],
+  approved: Pin[] = [],
+): PartsOff {
+  const hashes = new Map(approved.map(({ id, hash }) => [id, hash]));
+  const off: PartsOff = {};
+  for (const { id, kind, hash } of parts) {
+    if (kind !== "member" && hashes.get(id) !== hash) {
+      off[kind] = (off[kind] ?? 0) + 1;
+    }
+  }
+  return off;
+}
+
 /** Such as "2 hooks, 1 server". Empty when all are on. */
 export function partsOffText(off: PartsOff = {}): string {
   return Object.entries(WORDS)

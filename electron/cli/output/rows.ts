@@ -1,4 +1,5 @@
 import { suggest } from "../../../shared/hint.ts";
+import { partsOffText } from "../../../shared/parts-off.ts";
 import type { Installed, Status } from "../../../shared/workspace.ts";
 import { advice } from "./hints.ts";
 import { columns, shortened } from "./layout.ts";
@@ -33,23 +34,23 @@ function noteOn(row: Installed): string {
   if (row.status === "missing") {
     return `Its folder is gone. ${row.approvedDigest ? "Restore" : "Import"} or remove it.`;
   }
+  const off = partsOffText(row.partsOff);
   const [reason] = row.standing?.reasons ?? [];
   return (
     row.error?.message ??
     (row.status === "enabled" ? reason?.message : undefined) ??
-    shortened(row.description, 60)
+    (off === "" ? shortened(row.description, 60) : `Off: ${off}. ${shortened(row.description, 40)}`)
   );
 }
 
-function statusCell({ status, standing: selection, awaitsTrust }: Installed): Span {
+function statusCell({ status, standing: selection, awaitsTrust, partsOff }: Installed): Span {
   if (awaitsTrust) {
     return styled("yellow", `${status}, not running`);
   }
-  if (selection === undefined) {
-    return statusSpan(status);
-  }
-  const isKeptOut = status === "enabled" && selection.state !== "selected";
-  return styled(isKeptOut ? "yellow" : STATUS_STYLES[status], `${status}, ${selection.state}`);
+  const isPartial = partsOffText(partsOff) !== "";
+  const isKeptOut = status === "enabled" && (selection?.state ?? "selected") !== "selected";
+  const words = [isPartial ? "enabled in part" : status, selection?.state].filter(Boolean);
+  return styled(isKeptOut || isPartial ? "yellow" : STATUS_STYLES[status], words.join(", "));
 }
 
 export function rowLines(rows: Installed[]): Line[] {

@@ -1,4 +1,4 @@
-import type { PartKind, PartsOff } from "../../../shared/parts-off.ts";
+import { type PartKind, partsOffAmong } from "../../../shared/parts-off.ts";
 import type { Boundary } from "../../../shared/review.ts";
 import { type Installed, refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
@@ -7,7 +7,6 @@ import { examine } from "../review/examine.ts";
 import type { Ledger } from "../state/ledger.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
-import { isApproved } from "../trust/boundaries.ts";
 
 export type Part = Pick<Boundary, "id" | "hash"> & { kind: PartKind };
 
@@ -41,14 +40,6 @@ export async function askedBy(
   return askedByContent.get(key);
 }
 
-function unapproved({ record }: Slot, { parts }: Asked): PartsOff {
-  const off: PartsOff = {};
-  for (const { kind } of parts.filter((part) => !isApproved(record, part))) {
-    off[kind] = (off[kind] ?? 0) + 1;
-  }
-  return off;
-}
-
 /** Adds to each enabled row what it goes without, whether or not an agent is linked. */
 export async function withPartsOff(
   workspace: Workspace,
@@ -61,7 +52,11 @@ export async function withPartsOff(
     const slot = row.status === "enabled" ? slots.get(refKey(row)) : undefined;
     try {
       const asked = slot && (await askedBy(workspace, slot, row.digest));
-      marked.push(slot && asked ? { ...row, partsOff: unapproved(slot, asked) } : row);
+      marked.push(
+        slot && asked
+          ? { ...row, partsOff: partsOffAmong(asked.parts, slot.record?.boundaries) }
+          : row,
+      );
     } catch (error) {
       // It broke since it was listed, which the next list says.
       expectedFailure(error);

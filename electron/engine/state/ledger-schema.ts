@@ -1,5 +1,6 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { AGENT_IDS, type AgentId } from "../../../shared/delivery.ts";
+import type { BoundaryDeclaration } from "../../../shared/extension.ts";
 import type { FormatId } from "../../../shared/format-id.ts";
 import type { ToolHook } from "../../../shared/local-tool.ts";
 import { FORMATS } from "../formats/table.ts";
@@ -54,6 +55,16 @@ const Approval = Type.Object({
   signer: Type.Optional(Hash),
   /** The fingerprint of the reviewer on whose word they were approved. */
   reviewer: Type.Optional(Hash),
+  /** All that these bytes declare, so that a list can say what is off. Absent in version 1. */
+  parts: Type.Optional(
+    Type.Array(
+      Type.Object({
+        id: Type.String(),
+        kind: Type.Unsafe<BoundaryDeclaration["kind"]>(Type.String()),
+        hash: Hash,
+      }),
+    ),
+  ),
 });
 
 const entry = Type.Optional(Type.String());

@@ -1,6 +1,7 @@
 import { Refusal } from "../../../shared/failure.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { assertSignatureHolds, type Package } from "../formats/package.ts";
+import { examine } from "../review/examine.ts";
 import type { Transaction } from "../state/change/transaction.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import type { Approval, LedgerRecord } from "../state/ledger-schema.ts";
@@ -30,6 +31,7 @@ function approvalOf(opened: Package): Approval {
     approvedAt: new Date().toISOString(),
     executables: files.filter((file) => file.executable).map((file) => file.path),
     signer: signature.status === "valid" ? signature.fingerprint : undefined,
+    parts: examine(opened).boundaries.map(({ id, kind, hash }) => ({ id, kind, hash })),
   };
 }
 

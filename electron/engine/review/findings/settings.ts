@@ -10,6 +10,8 @@ const KEY_AT_MARGIN = new RegExp(`^["']?(${ACTIVE_KEY})["']?[ \\t]*:(.*)`, "gim"
 const KEY_ANYWHERE = new RegExp(`(?<![\\w-])(${ACTIVE_KEY})["']?[ \\t]*:(?=(.{0,200}))`, "gi");
 // An explicit key, an alias as a key, or an escape that spells a plain ASCII character.
 const DISGUISED_KEY = /^[ \t]*(?:\?(?:\s|$)|\*[^\s*]+[ \t]+:)|\\(?:x|u00|U000000)[2-7][\da-fA-F]/m;
+// Those keys, and the escapes, tags and merges that could spell one.
+const MAY_BE_ACTIVE = new RegExp(String.raw`${ACTIVE_KEY}|[\\!]|<<`);
 
 export interface Setting extends Pick<Field, "key" | "line" | "value"> {
   /** The key in lower case, without hyphens and underscores. */
@@ -18,7 +20,7 @@ export interface Setting extends Pick<Field, "key" | "line" | "value"> {
   parsed: boolean;
 }
 
-/** Every key that some agent's YAML parser might find at the top level. */
+/** Where one may be active, every key that some agent's YAML parser might find at the top level. */
 export interface Settings {
   entries: Setting[];
   /** Fields whose escapes may spell characters that the file itself does not hold. */
@@ -54,6 +56,10 @@ export function settingsReader(): SettingsReader {
 }
 
 function readSettings(source: string, firstLine: number): Settings {
+  // Most frontmatter has none of this, and is spared a second parse.
+  if (!MAY_BE_ACTIVE.test(plainName(source)) && !DISGUISED_KEY.test(source)) {
+    return { entries: [], escaped: [] };
+  }
   const { fields, faults } = readFields("", source, firstLine);
   const entries = fields.map((field) => toSetting(field, true));
 
@@ -85,5 +91,9 @@ function toSetting(
   { key, line, value }: Pick<Field, "key" | "line" | "value">,
   parsed: boolean,
 ): Setting {
-  return { key, line, value, parsed, name: key.toLowerCase().replace(/[-_]/g, "") };
+  return { key, line, value, parsed, name: plainName(key) };
+}
+
+function plainName(key: string): string {
+  return key.toLowerCase().replace(/[-_]/g, "");
 }
