@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import packageJson from "../../../package.json" with { type: "json" };
 import type { AgentId, Blocker } from "../../../shared/delivery.ts";
 import type { Failure } from "../../../shared/failure.ts";
+import { partName } from "../../../shared/part-names.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
 import { sha256 } from "../base/snapshot/hash.ts";
@@ -185,7 +186,7 @@ function outOfService(workspace: Workspace, ledger: Ledger, slot: Slot, failure:
   const revoked = record?.approval?.bundle?.members.find(({ id }) => wasRevoked(record, id));
   if (selection?.state === "blocked" && revoked !== undefined) {
     const next = selection.reasons.find(({ code: why }) => why === "member-inactive")?.hint ?? hint;
-    const because = `It requires ${revoked.id}, whose approval was revoked.`;
+    const because = `It requires the ${partName(revoked.id)}, whose approval was revoked.`;
     return { state: "revoked", reason: because, hint: next };
   }
   return { state: selection?.state === "unselected" ? "disabled" : "blocked", reason, hint };

@@ -26,7 +26,7 @@ describe("parseJson", () => {
     ['{\n"a": "SECRET\n"}', "not valid JSON"],
     ['{\n"a": "C:\\SECRET"}', "not valid JSON"],
     ["{}\n{}", "not valid JSON"],
-    ["{\n<<<<<<< HEAD\n}", "not valid JSON"],
+    ["{\n<<<<<<< HEAD\n}", "conflict marks"],
   ])("refuses %j once, at line 2", (text, message) => {
     const problems = problemsOf(text);
     expect(problems).toMatchObject([

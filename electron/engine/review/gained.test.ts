@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { filesToRead, gainsNothing, gainsOf } from "../../../shared/gains.ts";
 import { packageFolder, writeFiles } from "../../testing/scratch.ts";
 import { install, scratchWorkspace } from "../../testing/workspace.ts";
-import { reviewOf } from "../api/review.ts";
+import { reviewNamed } from "../api/review.ts";
 
 const START = { hooks: [{ type: "command", command: `sh "\${CLAUDE_PLUGIN_ROOT}/start.sh"` }] };
 const agent = (name, tools) => `---\nname: ${name}\ndescription: Checks.\n${tools}---\nCheck.\n`;
@@ -21,7 +21,7 @@ async function afterEdit(files) {
   const workspace = scratchWorkspace();
   const { location } = await install(workspace, packageFolder("kit", KIT));
   writeFiles(join(workspace.root, location), files);
-  const { review } = await reviewOf(workspace, "kit");
+  const { review } = await reviewNamed(workspace, "kit");
   const gains = gainsOf(review, review.changes!);
   const order = filesToRead(review, review.changes!).map(({ path }) => path);
   return { ...gains, order, isNothing: gainsNothing(review, gains) };

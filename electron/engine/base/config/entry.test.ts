@@ -114,7 +114,7 @@ describe("foreign edits between put and drop", () => {
 
 test.each([
   ['{\n"token": "s3cret"\n"b": 2}', key, "a.json:3: This is not valid JSON."],
-  ["{\n<<<<<<< HEAD\n}", key, "a.json:2: This is not valid JSON."],
+  ["{\n<<<<<<< HEAD\n}", key, "a.json:2: A merge left its conflict marks here."],
   ["[]", key, "a.json:1: The top level is not an object."],
   ['{\n"mcpServers": null}', key, "a.json:2: mcpServers is not an object."],
   ['{"hooks": {\n\n"Stop": {}}}', item, "a.json:3: hooks.Stop is not an array."],

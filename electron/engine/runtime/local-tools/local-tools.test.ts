@@ -187,7 +187,7 @@ test("the gateway lists a tool once its plugin is whole, and the rules decide an
     );
   try {
     expect(await names()).toEqual([]);
-    expect((await refusal(call("kit__hello", true))).message).toContain("tool:needed");
+    expect((await refusal(call("kit__hello", true))).message).toContain("the tool needed");
     await approveInKit(project, "tool:needed");
     expect(await names()).toEqual(["kit__hello", "kit__needed"]);
     expect((await refusal(call("kit__spare", true))).code).toBe("approval-required");

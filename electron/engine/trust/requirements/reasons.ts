@@ -1,4 +1,5 @@
 import { type Hint, suggestIn } from "../../../../shared/hint.ts";
+import { partName } from "../../../../shared/part-names.ts";
 import type { Decline, SelectionReason } from "../../../../shared/requirements.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -44,7 +45,7 @@ export function inactiveMember(
   const isPack = member.startsWith("instruction:");
   return {
     code: "member-inactive",
-    message: `Its required member ${member} is not ${isPack ? "enabled" : "approved"}.`,
+    message: `It requires the ${partName(member)}, which is not ${isPack ? "enabled" : "approved"}.`,
     hint: isPack
       ? suggestIn(workspace, "Enable it.", "instructions enable", plugin, member)
       : reviewHint(workspace, plugin),
