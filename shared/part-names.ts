@@ -41,8 +41,13 @@ const NOUNS = new Map([
 /** A vendor's hook is named for its event and its script, as `hook:SessionStart-run-hook.2`. */
 const VENDOR_HOOK = /^hook:([A-Z][A-Za-z]+)-(.+)$/;
 
+/** Fits after "runs", as `when a session starts`. */
+export function occasionOf(event: string): string {
+  return OCCASIONS.get(event) ?? `on ${event} events`;
+}
+
 function hookName(event: string): string {
-  return `hook that runs ${OCCASIONS.get(event) ?? `on ${event} events`}`;
+  return `hook that runs ${occasionOf(event)}`;
 }
 
 /** What people read in place of a boundary's id. It fits after "the", and is as unique as the id. */

@@ -83,7 +83,7 @@ test("a dalo plugin is approved part by part with what it requires, run and deli
   await test.step("declining what it requires takes its package away", async () => {
     await cliJson(sandbox, "link", "claude");
     await app.show("Agents");
-    const delivered = page.getByRole("button", { name: "plugin:review-workflow in Claude Code" });
+    const delivered = page.getByRole("button", { name: "plugin review-workflow in Claude Code" });
     await expect(delivered).toContainText("Partly delivered");
     await delivered.click();
     await app.show("Plugins");

@@ -1,4 +1,4 @@
-import { type ReactNode, type SubmitEvent, useId, useState } from "react";
+import { type ReactNode, type SubmitEvent, useEffect, useId, useRef, useState } from "react";
 import type { AppState } from "../../shared/ipc-results.ts";
 import { additionNotes } from "../../shared/new-server.ts";
 import { chooseImport } from "../import/import-store.ts";
@@ -37,6 +37,8 @@ function FormDialog({ form: { listed, error, isReading } }: { form: ServerForm }
   const [text, setText] = useState(listed ?? "");
   const [name, setName] = useState("");
   const textId = useId();
+  const field = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => field.current?.focus(), []);
   const isReady = text.trim() !== "" && !isReading;
 
   function submit(event: SubmitEvent): void {
@@ -57,6 +59,7 @@ function FormDialog({ form: { listed, error, isReading } }: { form: ServerForm }
               placeholder becomes a field to fill in.
             </p>
             <textarea
+              ref={field}
               id={textId}
               className="code-field"
               placeholder="npx -y @modelcontextprotocol/server-memory"

@@ -35,7 +35,8 @@ const KINDS: Record<PlanStep["kind"], string> = {
 
 function Step({ step }: { step: PlanStep }): ReactNode {
   const { label, icon, tone } = ACTIONS[step.action];
-  const facts = [KINDS[step.kind], step.extension, agentNames(step.agents)];
+  const owner = step.extension && `from the ${step.extension.replace(":", " ")}`;
+  const facts = [KINDS[step.kind], owner, agentNames(step.agents)];
   const remarks = joinHints(step.reason, step.hint);
   return (
     <div className="card-row">

@@ -63,10 +63,11 @@ function Facts({ status }: { status: DeliveryStatus }): ReactNode {
 function Status({ group, isOwnPage }: { group: StatusGroup; isOwnPage?: boolean }): ReactNode {
   const { status, agents } = group;
   const where = agentNames(agents);
+  const subject = status.extension.replace(":", " ");
   const header = (
     <>
       <span className="card-row-main">
-        <PackageText text={isOwnPage ? `In ${where}` : `${status.extension} in ${where}`} />
+        <PackageText text={isOwnPage ? `In ${where}` : `The ${subject} in ${where}`} />
         {status.reason && (
           <span className="faint">
             <br />

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { agentNames } from "../../shared/agent-names.ts";
 import { SECRET_ACTION, type UnmanagedHook } from "../../shared/inventory.ts";
 import type { WorkspaceInventory } from "../../shared/ipc-results.ts";
+import { occasionOf } from "../../shared/part-names.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { LongList } from "../ui/LongList.tsx";
 import { PackageText } from "../ui/PackageText.tsx";
@@ -13,7 +14,7 @@ function HookRow({ hook, personal }: { hook: UnmanagedHook; personal: boolean })
     <>
       <div className="cluster">
         <strong>
-          <PackageText text={event} />
+          <PackageText text={`Runs ${occasionOf(event)}`} />
         </strong>
         <Badge icon={Webhook}>Hook</Badge>
         {personal && <Badge tone="info">Personal</Badge>}

@@ -136,8 +136,10 @@ function Choices({ rows, first }: { rows: Row[]; first?: number }): ReactNode {
       {adoptable.length > 0 && (
         <div className="unmanaged-bar">
           <SelectAll items={adoptable} picks={picks} />
-          <p className="faint">
-            {concerning > 0 && `${count(concerning, "deserves", "deserve")} a look first`}
+          <p>
+            {concerning > 0 && (
+              <Badge tone="warning">{count(concerning, "deserves", "deserve")} a look first</Badge>
+            )}
           </p>
           <Button
             size="small"

@@ -1,5 +1,5 @@
 import { Ban } from "lucide-react";
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { revealOnOneLine } from "../../shared/hidden-text.ts";
 import { LEFT_OUT_WORDS, type Review } from "../../shared/review.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -26,8 +26,13 @@ export function FilesTab({ review, place, steps, onSelect }: FilesTabProps): Rea
   const rows = useMemo(() => treeRows(review), [review]);
   const search = useSearch(review.digest, onSelect);
   const selected = rows.find(({ key }) => key === place.path)?.entry;
+  const browser = useRef<HTMLDivElement>(null);
+  // In a low window, the review's header would leave the file a few lines.
+  useEffect(() => {
+    browser.current?.scrollIntoView({ block: "nearest" });
+  }, []);
   return (
-    <div className="files-tab">
+    <div ref={browser} className="files-tab">
       <div className="files-bar">
         <SearchBar search={search} />
         <FindingBar steps={steps} openFile={onSelect} />

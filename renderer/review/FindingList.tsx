@@ -10,8 +10,9 @@ import { FileLink } from "./FileLink.tsx";
 import { SeverityBadge } from "./SeverityBadge.tsx";
 import "./FindingList.css";
 
-const USED = "in what is used";
-const UNUSED = "in what nothing leads to";
+const USED = "in files that are used";
+const UNUSED = "in files that nothing leads to";
+const FEW_PLACES = 3;
 
 function Places({ findings, openFile }: { findings: Finding[]; openFile: OpenFile }): ReactNode {
   return (
@@ -34,9 +35,10 @@ function tally(findings: Finding[], where: string): string[] {
   return findings.length > 0 ? [`${formatNumber(findings.length)} ${where}`] : [];
 }
 
-/** A group whose places are only file names says as much by its count. */
+/** Mere file names say no more than their count, and many places would fill the screen. */
 function startsOpen({ severity, reached }: FindingGroup): boolean {
-  return severity === "high" || (severity === "medium" && reached.some(({ excerpt }) => excerpt));
+  const isTelling = reached.length <= FEW_PLACES && reached.some(({ excerpt }) => excerpt);
+  return severity === "high" || (severity === "medium" && isTelling);
 }
 
 function Group({ group, openFile }: { group: FindingGroup; openFile: OpenFile }): ReactNode {

@@ -7,6 +7,8 @@ import { KINDS } from "./kinds.ts";
 import "./ReviewHeader.css";
 
 const SHORT_DESCRIPTION = 220;
+/** Each takes the room of two Latin letters. */
+const WIDE_LETTERS = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
 
 /** What both a list's row and a full review can say of an extension. */
 interface Subject {
@@ -24,8 +26,10 @@ interface Subject {
 
 function Description({ text, isDerived }: { text: string; isDerived: boolean }): ReactNode {
   const [isWhole, setWhole] = useState(false);
-  const isLong = text.length > SHORT_DESCRIPTION;
-  const start = text.slice(0, SHORT_DESCRIPTION).replace(/\s\S{0,30}$/, "");
+  const wide = text.slice(0, SHORT_DESCRIPTION / 2).match(WIDE_LETTERS)?.length ?? 0;
+  const room = SHORT_DESCRIPTION - wide;
+  const isLong = text.length > room;
+  const start = text.slice(0, room).replace(/\s\S{0,30}$/, "");
   return (
     <p className="review-description">
       <PackageText text={isLong && !isWhole ? `${start}…` : text} />{" "}

@@ -71,9 +71,11 @@ export function CredentialForm({ target, field }: CredentialFormProps): ReactNod
             <label htmlFor={inputId}>
               <PackageText text={field.label} />
             </label>
-            <code className="faint">
-              <PackageText text={field.name} />
-            </code>
+            {field.name !== field.label && (
+              <code className="faint">
+                <PackageText text={field.name} />
+              </code>
+            )}
           </div>
           <Badge>{field.required ? "Required" : "Optional"}</Badge>
           <SetBadge field={field} />

@@ -22,10 +22,14 @@ export function OverviewTab({ location, ...props }: Reviewing & { location?: str
     <div className="sections">
       <div className="overview">
         <HighFindings groups={odd.groups} />
-        <WhatRuns {...props} runs={runs} />
-        <WhatIsRead {...props} reads={reads} />
-        <WhatLooksOdd {...odd} openFile={openFile} />
-        <WhoItIsFrom {...from} review={review} />
+        <div className="overview-questions" data-many-parts={runs.length > 1}>
+          <WhatRuns {...props} runs={runs} />
+          <div className="overview-questions">
+            <WhatIsRead {...props} reads={reads} />
+            <WhatLooksOdd {...odd} openFile={openFile} />
+            <WhoItIsFrom {...from} review={review} />
+          </div>
+        </div>
       </div>
       <Omissions omissions={review.omissions} />
       {review.warnings.length > 0 && (

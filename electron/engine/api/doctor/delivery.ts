@@ -71,7 +71,7 @@ export async function checkDeliveries(workspace: Workspace): Promise<Check[]> {
       ({ extension, agents: without, part, reason }): Check => ({
         id: `omission/${extension}/${without.join()}/${part}`,
         status: "warning",
-        message: `${extension}: ${part} is not delivered to ${without.join(", ")}.`,
+        message: `${extension}: ${part} is not delivered to ${agentNames(without)}.`,
         hint: reason,
       }),
     ),
