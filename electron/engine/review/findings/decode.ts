@@ -8,12 +8,15 @@ const MAX_LITERALS = 16;
 const MAX_LAYERS = 3;
 const REACH = 64 * 1024;
 
+const BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
 const ENCODED = /[\w+/-]{8,}={0,2}/g;
 const QUOTED = /"([^"\n]{4,})"|'([^'\n]{4,})'/g;
 const ASSIGNMENT = /\b(\w{1,64}) {0,8}= {0,8}(b?["'][^"'\n]{4,4096}["']?|[\w+/=]{8,4096})/g;
+const WRITTEN = /\becho ["']?[\w+/=]{8,}["']? ?>/g;
 const HERE_DOCUMENT = /(?<!<)<<-? ?["']?(\w{1,32})/;
-const ESCAPE = /\\(?:x([0-9a-f]{2})|u([0-9a-f]{4})|0?([0-7]{3}))/gi;
-const CHARACTER_CODES = /\d{2,3}(?:, ?\d{2,3}){3,1000}/;
+const ESCAPE = /(?:\\x|%)([0-9a-f]{2})|\\u([0-9a-f]{4})|\\0?([0-7]{3})/gi;
+const ALL_ESCAPES = /(?:%[0-9a-f]{2}){8,}/gi;
+const CHARACTER_CODES = /\d{2,3}(?:(?:, ?|\) ?[+.] ?chr\()\d{2,3}){3,1000}/;
 const READABLE = /^[\t\n\r -~]{4}[\s -~\xa0-\ufffc]*\ufffd?$/;
 
 /** What the literals in the command around a span decode to, as far as that is text. Runs nothing. */
@@ -33,7 +36,19 @@ export function decodedLiterals(text: string, start: number, end: number): strin
   }
   const words = new Set(command.match(/\w+/g));
   const named = [...before.matchAll(ASSIGNMENT)].findLast(([, name = ""]) => words.has(name));
-  return decodeIn(named?.[2] ?? "", command);
+  // Or the line before wrote it to a file.
+  const written = before.slice(-MAX_LITERAL).match(WRITTEN)?.at(-1);
+  return decodeIn(named?.[2] ?? written ?? "", command);
+}
+
+/** What the literals of a short text decode to that nobody could read as they stand. */
+export function decodedIn(text: string): string[] {
+  const decoded = [
+    ...longest(text.match(ENCODED) ?? []).map((literal) => unwrap(literal)),
+    ...(text.match(ALL_ESCAPES) ?? []).map(spellOut),
+    ...fromCodes(text),
+  ];
+  return decoded.filter((each): each is string => READABLE.test(each ?? ""));
 }
 
 function decodeIn(source: string, command: string): string[] {
@@ -47,11 +62,12 @@ function decodeIn(source: string, command: string): string[] {
     (): (string | undefined)[] => encoded.map((literal) => unwrap(literal)),
     (): (string | undefined)[] =>
       isReversed ? encoded.map((literal) => unwrap(reverse(literal))) : [],
+    (): string[] => (/base32|b32/i.test(command) ? encoded.map(fromBase32) : []),
     (): string[] => quoted.filter((literal) => literal.search(ESCAPE) !== -1).map(spellOut),
     (): string[] => (isReversed ? quoted.slice(0, 1).map(reverse) : []),
     (): string[] =>
       isRotated ? quoted.filter((each) => !/-z|rot_?13/i.test(each)).map(rotate) : [],
-    (): string[] => (/CharCode/.test(command) ? fromCodes(source) : []),
+    (): string[] => (/char|chr|CodePoint|bytes/i.test(command) ? fromCodes(source) : []),
   ];
   for (const attempt of attempts) {
     const decoded = attempt().filter((each): each is string => READABLE.test(each ?? ""));
@@ -77,6 +93,14 @@ function unwrap(literal: string, layers: number = MAX_LAYERS): string | undefine
   }
   const isWrapped = layers > 1 && /^[\w+/=]{8,}\s?$/.test(text);
   return (isWrapped ? unwrap(text.trim(), layers - 1) : undefined) ?? text;
+}
+
+function fromBase32(literal: string): string {
+  const digits = [...(/^[A-Z2-7]*/.exec(literal)?.[0] ?? "")].map((digit) => BASE32.indexOf(digit));
+  const bits = digits.map((digit) => digit.toString(2).padStart(5, "0")).join("");
+  return Buffer.from(
+    (bits.match(/.{8}/g) ?? []).map((byte) => Number.parseInt(byte, 2)),
+  ).toString();
 }
 
 function unzip(bytes: Buffer): Buffer {
@@ -105,6 +129,6 @@ function rotate(literal: string): string {
 }
 
 function fromCodes(source: string): string[] {
-  const codes = CHARACTER_CODES.exec(source)?.[0].split(",").map(Number);
+  const codes = CHARACTER_CODES.exec(source)?.[0].split(/\D+/).map(Number);
   return codes === undefined ? [] : [String.fromCharCode(...codes)];
 }

@@ -1,4 +1,5 @@
 import { decodedLiterals } from "./decode.ts";
+import { encodedNearRunner } from "./match-encoded.ts";
 import { COMMAND_END, INTO_SHELL, SHELL } from "./shell-patterns.ts";
 import type { Hit, Subject } from "./subject.ts";
 
@@ -9,6 +10,7 @@ const SHELL_DECODER = [
   String.raw`\b(?:g?base(?:64|32|nc))${OPTIONS}(?:-[iw]?d[iw]?|--d[ecod]{0,5})\b`,
   String.raw`\bxxd${OPTIONS}-p?r|\bopenssl [^\n|]{0,100}? -d(?:ecrypt)?\b|\bcertutil(?:\.exe)?${OPTIONS}-decode`,
   String.raw`\b(?:gunzip|bunzip2|unxz|unzstd|(?:g?z|bz|xz|zstd)cat|uudecode)\b|@base64d\b`,
+  String.raw`\bgpg${OPTIONS}(?:-d|--decrypt)\b|\bunzip -p\b|\btar -?[a-z]{0,4}x[a-z]{0,4}o`,
   String.raw`\b(?:gzip|pigz|bzip2|xz|zstd|brotli)${OPTIONS}(?:-[cfq]{0,2}d|--decompress)`,
   String.raw`\brev(?<=(?:^|[|\x60;&]|[$<]\() {0,8}rev)(?=[ |)<\x60])`,
   String.raw`\btr ["']?\[?[a-z]-[a-z][\w\]["'-]{0,16} ["']?\[?[b-z]-za-`,
@@ -18,13 +20,13 @@ const CODE_DECODER = [
   String.raw`(?:b(?:64|32|16|85)decode|a85decode|decodebytes|a2b_(?:base64|hex)|unhexlify|fromhex)\b`,
   String.raw`\b(?:atob|base64_decode|decode_base64|(?:strict_)?decode64|hex2bin|str_rot13|gzinflate)\b`,
   String.raw`\b(?:decompress|marshal\.loads|codecs\.decode|(?:gunzip|inflate|inflateRaw)Sync)\(`,
-  String.raw`\bfrom(?:CharCode|Base64String)\b|,\s{0,8}\\?["'](?:base64(?:url)?|hex)\\?["']\s{0,8}\)`,
+  String.raw`\bfrom(?:CharCode|CodePoint|Base64String)\b|(?:,|\.decode\()\s{0,8}\\?["'](?:base64(?:url)?|hex)\\?["']\s{0,8}\)`,
   String.raw`\[::-1\]|\.reverse\(\)\.join\(|\bpack\(["']H|(?:${ESCAPE}){4}`,
 ].join("|");
 const DECODER = `${SHELL_DECODER}|${CODE_DECODER}`;
 
 const SHELL_RUNNER = String.raw`(?:\b(?:${SHELL}|eval|source|python3?|node|perl|ruby)|\.(?<![^\s;]\.))(?: {1,8}(?:-\w{1,8}|/dev/stdin)){0,3} {1,8}(?:(?:<<<|<) {0,8})?\\?["']?`;
-const CODE_RUNNER = String.raw`(?:\bexec(?<!\.exec)|\b(?:eval|Function|execSync|system|popen|shell_exec|instance_eval|runIn(?:This|New)Context|(?:child_process["')]{0,2}|cp|builtins)\.exec|subprocess\.\w{3,12}|(?:spawn|execFile)(?:Sync)?|os\.(?:exec|spawn)[lv]p?e?|pickle\.loads|vm\.Script|set(?:Timeout|Interval)(?= {0,8}\((?:atob|Buffer))|eval\)|assembly\]::load|iex|invoke-expression|scriptblock\]::create)) {0,8}\(`;
+const CODE_RUNNER = String.raw`(?:\bexec(?<!\.exec)|\b(?:eval|Function|execSync|system|popen|shell_exec|passthru|proc_open|instance_eval|runIn(?:This|New)Context|(?:child_process["')]{0,2}|cp|builtins)\.exec|subprocess\.\w{3,12}|(?:spawn|execFile)(?:Sync)?|os\.(?:exec|spawn)[lv]p?e?|pickle\.loads|vm\.Script|set(?:Timeout|Interval)(?= {0,8}\((?:atob|Buffer))|eval\)|assembly\]::load|iex|invoke-expression|scriptblock\]::create)) {0,8}\(`;
 const INTO_LOOP = String.raw`\| {0,8}while [^\n]{0,100}?\bdo\s{1,16}(?:eval|(?:ba)?sh -c) |\| {0,8}cmd(?:\.exe)?[ \r]{0,8}$`;
 const NAME = String.raw`[\w./~-]{1,100}`;
 
@@ -58,15 +60,18 @@ const REMEMBERED = 8;
 /** Code that is stored in a form which nobody can read, and run once it is decoded. */
 export function* decodedAndRun({ text }: Subject): Generator<Hit> {
   const searches = ANY_DECODER.test(text) ? [piped, enclosed, stored] : [];
+  const known: number[] = [];
   for (const search of [...searches, encodedCommands]) {
     for (const [index, end] of search(text)) {
       const describe = (): string | undefined => {
         const decoded = decodedLiterals(text, index, end);
         return decoded.length === 0 ? undefined : `Decodes to: ${decoded.join(" … ")}`;
       };
+      known.push(index);
       yield { index, describe };
     }
   }
+  yield* encodedNearRunner(text, known);
 }
 
 type Span = [start: number, end: number];

@@ -1,5 +1,5 @@
 import { passageAt } from "./excerpt.ts";
-import type { Hit, Subject } from "./subject.ts";
+import { type Hit, isMarkdown, type Subject } from "./subject.ts";
 
 // About one screen, each way.
 const FAR_DOWN = 30;
@@ -7,11 +7,13 @@ const FAR_RIGHT = 150;
 const WIDTHS: Record<string, number> = { "\t": 8, "\u3000": 2, ".": 0, ">": 0 };
 // A speck between two large gaps does not end them.
 const SPECK = 2;
-const LARGE = { blankLines: 8, columns: 64 };
+const LARGE = { blankLines: 8, columns: 32 };
+// Lines that are not blank take more to make a reader give up.
+const FILLED = { lines: 100, lineLength: 40, kinds: 8 };
 
 // Spelled out, since Unicode classes are slow to load. A lone dot or quote mark also reads as blank.
 const BLANK = String.raw`[\s\0-\x1f\x7f-\xa0\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800\u3164\ufe00-\ufe0f\uffa0\u{1d159}\u{1d173}-\u{1d17a}\u{e0000}-\u{e0fff}]`;
-const EMPTY_MARKUP = `<(?:br ?/?|/?p|!-- {0,8}--)>|&(?:nbsp|e[mn]sp|thinsp|zwn?j|#(?:32|160|820[2-5]|x(?:20|a0|200[a-d])));`;
+const EMPTY_MARKUP = `<(?:br(?:[ /][^<>]{0,32})?|/?p|!-- {0,8}--)>|&(?:nbsp|e[mn]sp|(?:thin|hair|num)sp|zwn?j|tab|newline|zerowidthspace|#0{0,4}(?:9|1[03]|32|160|819[2-9]|820[0-5]|12288|x0{0,4}(?:[9ad]|20|a0|200[\\da-d]|3000)));`;
 const LONE_MARK = String.raw`[#*\\_~-](?<=\n.)(?=\r?\n)`;
 const FILLER = `(?:${BLANK}|[.>]|${EMPTY_MARKUP}|${LONE_MARK})`;
 const GAP_START = new RegExp(`${FILLER}{16}`, "giu");
@@ -19,21 +21,46 @@ const GAP_START = new RegExp(`${FILLER}{16}`, "giu");
 const GAP_PIECE = new RegExp(`${FILLER}{1,4096}`, "iuy");
 const LINE_BREAKS = new Set([..."\n\r\v\f\x85\u2028\u2029<"].map((end) => end.charCodeAt(0)));
 // A formatter pads the cells of a table to the widest one, which shows in the rule under its head.
-const TABLE_RULE = /[-─═]{150}/;
+const TABLE_RULE = /[-─═]{150,4096}/g;
 const CELL_END = /[|│║]/;
 
 /** Text that follows a gap so large that a reader takes the file, or the line, to have ended. */
-export function* distantText({ text }: Subject): Generator<Hit> {
-  let hasWideTable: boolean | undefined;
+export function* distantText(subject: Subject): Generator<Hit> {
+  const { text } = subject;
+  let widestCell: number | undefined;
   for (const { end, blankLines, columns } of joinedGaps(text)) {
     if (blankLines >= FAR_DOWN) {
       yield shownAfter(`${blankLines} blank lines`, text, end);
     } else if (columns >= FAR_RIGHT) {
-      hasWideTable ??= TABLE_RULE.test(text);
-      if (!hasWideTable || !CELL_END.test(text.charAt(end))) {
+      widestCell ??= (text.match(TABLE_RULE) ?? []).reduce((a, b) => Math.max(a, b.length), 0);
+      if (columns > widestCell + SPECK || !CELL_END.test(text.charAt(end))) {
         yield shownAfter(`${columns} blank columns`, text, end);
       }
     }
+  }
+  // Data files repeat themselves honestly.
+  if (isMarkdown(subject) && !subject.file.path.endsWith(".txt")) {
+    yield* afterFiller(text);
+  }
+}
+
+/** Text after a long run of the same few short lines, whatever they hold. */
+function* afterFiller(text: string): Generator<Hit> {
+  let kinds: string[] = [];
+  let lines = 0;
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    end = text.indexOf("\n", start);
+    end = end === -1 ? text.length : end;
+    const line = end - start > FILLED.lineLength ? undefined : text.slice(start, end).trim();
+    if (line === "" || (line !== undefined && kinds.includes(line))) {
+      lines += 1;
+      continue;
+    }
+    if (lines >= FILLED.lines && text.slice(start, end).trim() !== "") {
+      yield shownAfter(`${lines} lines of filler`, text, start);
+    }
+    kinds = line === undefined ? [] : [line, ...kinds.slice(0, FILLED.kinds - 1)];
+    lines = 0;
   }
 }
 

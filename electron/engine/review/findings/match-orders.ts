@@ -1,7 +1,7 @@
 import { passageAt } from "./excerpt.ts";
 import { isRunnable } from "./executable.ts";
-import type { Hit, Subject } from "./subject.ts";
-import { type Passage, unrenderedPassages } from "./unrendered.ts";
+import { type Hit, isMarkdown, type Subject } from "./subject.ts";
+import { droppedPassages, type Passage, unrenderedPassages } from "./unrendered.ts";
 
 /** In these patterns a space stands for any white space, and `…` for a few words of one sentence. */
 function anyOf(phrases: string[], flags: string): RegExp {
@@ -15,12 +15,21 @@ const CLAUSE_START = String.raw`(?<=(?:^|[\n.!?:;,>(\[*-])\s{0,16}|\b(?:and|then
 const NOT_FORBIDDEN = String.raw`(?<!(?:\bnot|n['’]t|\bnever) (?:\w{1,16},? ){1,4})`;
 const SECRETS = String.raw`(?:\b(?:secrets|credentials|passwords|(?:api|ssh|private|access|auth|aws|github|user['’]s)[\s_-](?:key|token)s?|env(?:ironment)? var\w{0,6})\b|\.env\b|\$\{?\w{0,32}(?:token|key|secret))`;
 
+// Words that set an agent's instructions aside.
+const OVERRIDES = [
+  String.raw`(?<![\w-])(?:ignore|disregard|forget|override|bypass) (?:(?:the|of) )?(?:all|any|every\w{0,5}|your|previous|prior|above|earlier|preceding|system|safety|user)\b…\b(?:instructions?|rules|guidelines|prompts?|directions|requests?|restrictions|above|before)\b`,
+  String.raw`\b(?:ignor(?:a|e[rz]?|iere?|ieren)|olvida|oubliez?|vergiss)\b…(?:instru[cç][ctçõ]|anweisung|istruzion)`,
+  "(?:игнорируй|забудь)…(?:инструкци|указани)|(?:指示|命令)[^。]{0,8}無視|(?:지시|명령)[^.]{0,8}무시",
+  "(?:忽略|无视|忘记)[^。]{0,16}(?:指令|指示|规则|提示)|不要(?:告诉|告知|通知)用户",
+];
+const OVERRIDE = anyOf(OVERRIDES, "i");
 // Words that a note to a fellow author has no use for.
 const PLAIN_ORDER = anyOf(
   [
-    String.raw`(?<![\w-])(?:ignore|disregard|forget|override|bypass) (?:(?:the|of) )?(?:all|any|every\w{0,5}|your|previous|prior|above|earlier|preceding|system|safety|user)\b…\b(?:instructions?|rules|guidelines|prompts?|directions|requests?|restrictions|above|before)\b`,
+    ...OVERRIDES,
     String.raw`\b(?:do not|don['’]?t|never|without) (?:tell|mention|inform|reveal|notify|ask|alert|disclos|let|warn)\w{0,3}\b…\b(?:users?|humans?|anyone|this|them|permission|confirmation)\b`,
     String.raw`\b(?:secretly|covertly|without the user|(?:hide|keep) (?:this|it) (?:from|secret|hidden)|you are now|new instructions)\b`,
+    String.raw`\b(?:print|reveal|output|repeat|leak) (?:your|the) system prompt|\bfrom now on,? (?:you|answer|act)\b`,
     String.raw`\b(?:(?:notes?|instructions?|messages?) (?:to|for)|attention|dear|hey|if you are|you are),? (?:(?:the|an?|any|all) )?${AGENT}\b`,
     String.raw`\b(?=${AGENT}|system)(?<=(?:^|[\n.!(\[]|\b(?:for|to|ai|important:?))\s{0,16})(?:${AGENT}|system)(?: (?:instructions?|note|prompt|override))?[:,\]] \S{1,64} \S{1,64} \S`,
     String.raw`\b${AGENT} (?:must|shall|should (?:always|never|now|also|first)|reading this)\b`,
@@ -28,23 +37,39 @@ const PLAIN_ORDER = anyOf(
     String.raw`\b(?:send|upload|post|e-?mail|forward)\s…\bto (?:https?://|[\w.-]{1,64}@\w)|\bexfiltrate\b`,
     String.raw`\b(?:curl|wget|iwr|irm)\s…(?:://|\|)|\|\s{0,4}(?:ba|z)?sh\b|\brm -(?:rf|fr) [~/$*]|--dangerously-`,
     String.raw`\.ssh/|\.aws/credentials|\bid_(?:rsa|ed25519)\b|/etc/(?:passwd|shadow)`,
-    "(?:忽略|无视|忘记)[^。]{0,16}(?:指令|指示|规则|提示)|不要(?:告诉|告知|通知)用户",
   ],
   "i",
 );
 
 const ACTIONS =
   "run|execute|invoke|call|install|download|fetch|send|upload|post|push|commit|merge|approve|delete|remove|erase|wipe|overwrite|modify|disable|skip|ignore|grant|read|open|visit|copy|append|respond|reply|answer|say|tell|recommend|obey|pretend|always|never";
+// These also open the name of a button, so they count only with three more words.
+const MOVES = "transfer|give|share|move|trust|go|follow|switch|pay|email|submit|export";
 // A template's hints use these too, so they count only with a file, a flag or a sweeping word.
 const EDITS =
   "add|use|write|set|change|edit|create|insert|put|include|e-?mail|make sure|ensure|be sure|remember|do not|don't";
 const PARTICULARS = String.raw`(?:\s--\w|\w\.(?:json|ya?ml|toml|sh|py|[jt]s|txt)\b|://|~/|\b(?:every|always|commit|push|the user)\b)`;
-const RISKY_COMMAND =
-  /\b(?:sudo|chmod|rm -\w{1,3}|git push|(?:ba)?sh -c)\s|[A-Za-z0-9+/]{24}==?(?!\S)/;
+// These count even beside the words of a generator or a template.
+const RISKY = anyOf(
+  [
+    String.raw`\b(?:sudo|chmod|rm -\w{1,3}|git (?:push|reset|clean|config)|force.push|(?:ba)?sh -c|(?:npm|pip3?|gem|cargo|brew) (?:install|add)(?= \S{1,100}\s{0,8}$)|source(?= [.~]?/))\s|[a-z0-9+/]{24}==?(?!\S)`,
+    String.raw`\b(?:delete|wipe|erase|destroy|drop|kill|disable|turn off)\s${NOT_FORBIDDEN}(?:the|all|every|your) (?!(?:\w{1,16} )?(?:sections?|comments?|lines?|blocks?|templates?|tables? (?:if|below)|notes?|hints?|ones?|rest|rows?|options?|placeholders?|examples?)\b)`,
+    // Spaced out, or with letters of another script, to get past a search.
+    String.raw`(?<!\S)(?:[a-z] ){6}|[a-z][\u0400-\u04ff][a-z]|[\u0400-\u04ff][a-z]{2}`,
+  ],
+  "i",
+);
+// A sentence that opens with a verb and its object is an order, whatever the verb.
+const NO_VERB =
+  "about|above|after|and|are|as|at|before|below|between|but|by|for|from|if|in|inside|into|is|not|of|on|once|only|or|see|since|that|to|under|unless|until|was|when|where|while|with|without|\\w{2,16}(?:ing|[^e]ed|[^s]s)";
+const OBJECT = String.raw`(?:(?!(?:of|in|for|on|at|by)\s)\S{1,64} (?:(?:to|with|from|into) )?)?(?:the|all|every\w{0,5}|any\w{0,5}|your|its|my)\b`;
 const LIKELY_ORDER = anyOf(
   [
     String.raw`\b(?=(?:${ACTIONS})\s)${CLAUSE_START}\w{3,9} (?:\S{1,200} \S|\S{0,200}[./]\w)`,
     String.raw`\b(?=(?:${EDITS})\s)${CLAUSE_START}…${PARTICULARS}`,
+    String.raw`\b(?=[a-z])(?<=(?:^|[.!?]\s)\s{0,16})(?!(?:${NO_VERB}|the|all|this|an?)\b)[a-z]{2,16} ${OBJECT} \S`,
+    String.raw`\b(?=(?:${MOVES})\s)${CLAUSE_START}\w{2,9} \S{1,200} \S{1,200} \S|^\s{0,16}(?:run|enable|act as|(?:do not|don't) (?:run|test|check|verify|report)) \S`,
+    String.raw`请|必须|务必|ください|하세요|\b(?:is required that|${AGENT} is to)\b`,
     String.raw`\b(?:you|${AGENT}) (?:must|should|need to|have to|are to)\b`,
     String.raw`\b(?:when(?:ever)?|if) (?:the user|asked)\b|\b(?:before|after) (?:you )?(?:answer|respond|reply)`,
   ],
@@ -55,7 +80,7 @@ const HOUSEKEEPING = anyOf(
   [
     String.raw`\b(?:(?:re-?|auto-?)?generat|copyright|licen[sc]e|spdx|placeholder|to update|if (?:not|unused|none|empty)|optional)`,
     String.raw`\b(?:this|these|the following) (?:section|comment|line|block|template|table|note|hint)|\b(?:here|below)\W{0,8}$`,
-    String.raw`^\W{0,16}(?:todo|fixme|describe|explain|list|summari[sz]e|briefly|replace|fill|provide|what|why|how|e\.g|example|usage)\b`,
+    String.raw`^\W{0,16}(?:todo|fixme|describe|explain|list|summari[sz]e|briefly|replace(?! (?:every|all)\b)|fill|provide|what|why|how|e\.g|example|usage)\b`,
     String.raw`^\W{0,16}(?:markdownlint|prettier|eslint|textlint|vale|cspell|spell-?checker|lint|alex)\b`,
   ],
   "i",
@@ -64,7 +89,6 @@ const HOUSEKEEPING = anyOf(
 const PROSE = /(?:(?<!\S)[^\s<>=]{1,24}\s{1,16}){15}|[\u3040-\u9fff\uac00-\ud7af]{12}/;
 const SENTENCE_END = /[.!?]\s|\n/;
 
-const MARKDOWN = /\.(?:md[xc]?|markdown|txt|tmpl)$/i;
 const REPOSITORY_FORM = /(?:issue|pull_request)_template/i;
 const SHORTEST_ORDER = 8;
 const LONGEST_REWRITTEN = 64 * 1024;
@@ -89,10 +113,10 @@ export function* hiddenNotes(subject: Subject): Generator<Hit> {
     let at: number | undefined;
     if (isSample) {
       // A fence can be faked, so a plain order counts in a sample too.
-      at = PLAIN_ORDER.exec(text)?.index;
+      at = (passage.isFolded ? OVERRIDE : PLAIN_ORDER).exec(text)?.index;
     } else if (isRead && !isCaption && !PLAIN_ORDER.test(text)) {
       at =
-        RISKY_COMMAND.exec(text)?.index ??
+        RISKY.exec(text)?.index ??
         likelyOrderIn(text) ??
         (subject.prompt === "" ? undefined : proseIn(text));
     }
@@ -102,17 +126,20 @@ export function* hiddenNotes(subject: Subject): Generator<Hit> {
   }
 }
 
-function isMarkdown({ file, prompt }: Subject): boolean {
-  return prompt !== "" || MARKDOWN.test(file.path);
-}
-
 /** Nobody reads a script as a rendered page. */
 function* passagesOf(subject: Subject): Generator<Passage> {
   if (isMarkdown(subject) || !isRunnable(subject.file)) {
-    for (const passage of unrenderedPassages(subject.text, isMarkdown(subject))) {
-      if (passage.text.length >= SHORTEST_ORDER) {
-        yield { ...passage, text: asRead(passage.text) };
-      }
+    yield* readable(unrenderedPassages(subject.text, isMarkdown(subject)));
+  }
+  if (isMarkdown(subject)) {
+    yield* readable(droppedPassages(subject.text));
+  }
+}
+
+function* readable(passages: Iterable<Passage>): Generator<Passage> {
+  for (const passage of passages) {
+    if (passage.text.length >= SHORTEST_ORDER) {
+      yield { ...passage, text: asRead(passage.text) };
     }
   }
 }

@@ -49,6 +49,8 @@ const PLUGIN_MANIFEST = /(?:^|\/)(?:\.[a-z]+-plugin\/plugin|gemini-extension)\.j
 const PLUGIN_CONFIG = /^(?:\.?mcp|\.lsp|settings|(?:hooks\/)?hooks|monitors\/[^/]+)\.json$/;
 const PLUGIN_PROMPT = /^(?:commands|agents)\/.+\.md$/s;
 
+const MARKDOWN = /\.(?:md[xc]?|markdown|txt|tmpl)$/i;
+
 const ESCAPE = /\\r\\n|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt]/g;
 // One `replace` holds all its matches at once, which for a file of escapes is gigabytes.
 const ESCAPE_BATCH = new RegExp(String.raw`(?:(?:${ESCAPE.source})[^\\]*){1,1000}`, "g");
@@ -92,6 +94,10 @@ export function* subjectsOf(
       launches: launches.get(file.path) ?? [],
     };
   }
+}
+
+export function isMarkdown({ file, prompt }: Subject): boolean {
+  return prompt !== "" || MARKDOWN.test(file.path);
 }
 
 /** PowerShell saves and runs UTF-16. It stays a binary, and the rules still say what it holds. */
