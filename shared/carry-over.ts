@@ -46,11 +46,8 @@ export function carriedOver(review: Review): Carried[] {
   });
 }
 
-/** Names what is off after a yes to a new version and to these boundaries. What was on is first. */
+/** Names what is off after a yes to the package and to these boundaries. What was on is first. */
 export function staysOff(review: Review, answered: { id: string }[]): string[] {
-  if (review.changes === undefined) {
-    return [];
-  }
   const earlier = earlierApprovals(review);
   const on = new Set(answered.map(({ id }) => id));
   return review.boundaries
@@ -68,10 +65,4 @@ export function stillInForce(review: Review, answered: { id: string }[]): string
   const earlier = earlierApprovals(review);
   const idle = review.boundaries.filter(({ id }) => earlier.get(id)?.meanwhile === undefined);
   return staysOff(review, [...answered, ...idle]);
-}
-
-export function staysOffSentence(names: string[]): string | undefined {
-  return names.length === 0
-    ? undefined
-    : `Stays off: ${names.map((name) => name.replace(/^The /, "the ")).join(", ")}.`;
 }

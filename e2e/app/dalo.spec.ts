@@ -117,7 +117,7 @@ test("a dalo plugin is approved part by part with what it requires, run and deli
     await expect(app.row("review-workflow")).toContainText("Changed");
     await button(standing, "Review with all it requires").click();
     await expect(requirements.getByRole("checkbox")).toHaveCount(1);
-    await tick(requirements, "the package");
+    await tick(requirements, "package");
     await button(requirements, "Approve").click();
     await dialogs.message();
     appendFileSync(readme, "Two.\n");

@@ -114,7 +114,7 @@ test("main refuses what the page has no right to ask", async ({ app, sandbox }) 
     ["importPreviews", { previews: [{ token: "made-up" }] }, "preview-expired"],
     ["readFile", { digest, path: "../../../../notes/SKILL.md" }, "not-found"],
     ["remove", { refs: [{ kind: "skill", id: "../../../notes" }] }, "not-found"],
-    ["recover", { entry: "../../../../../notes" }, "not-found"],
+    ["recover", { entries: ["../../../../../notes"] }, "not-found"],
   ];
   for (const [name, input, code] of refused) {
     const outcome = await app.call(name, input);

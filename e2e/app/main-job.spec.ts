@@ -139,7 +139,7 @@ test("a newcomer opens a project, then imports, enables and uses a plugin", asyn
     await app.show("Activity");
     const journal = page.getByRole("region", { name: "Journal" });
     await expect(journal.getByRole("listitem")).toContainText([
-      `Approved ${BOUNDARY}`,
+      "Approved the server release-desk",
       "Approved and enabled",
       "Chose not to enable",
       "Imported",
@@ -154,7 +154,8 @@ test("a boundary stays off until it is ticked, and can be revoked", async ({ app
   await button(page, "Try the reference plugin").click();
   await button(app.preview, "Import").click();
   await button(details, "Enable").click();
-  expect((await dialogs.press("Enable")).detail).not.toContain("release-desk");
+  expect((await dialogs.press("Enable")).detail).toContain("Stays off:\n• The server release-desk");
+  await expect(app.notifications).toContainText("Stays off: the server release-desk.");
   await expect(app.row("Release Review")).toContainText("Enabled");
   expect(await isApproved()).toBe(false);
 
@@ -163,6 +164,7 @@ test("a boundary stays off until it is ticked, and can be revoked", async ({ app
   const asked = await dialogs.press("Approve");
   expect(asked.message).toBe("Approve 1 part of “Release Review” in project?");
   expect(asked.detail).toContain("the server release-desk");
+  await expect(app.notifications).toContainText("Approved the server release-desk.");
   await expect(button(details, "Revoke the server release-desk")).toBeVisible();
   expect(await isApproved()).toBe(true);
 

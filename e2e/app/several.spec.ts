@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type App, button, expect } from "../support/app.ts";
 import { auditor } from "../support/audit.ts";
@@ -75,8 +75,16 @@ test("twenty skills take one confirmation, and are then managed together", {
     await button(bar, "Enable 4").click();
     await review.waitFor();
     await page.keyboard.press("Alt+ArrowDown");
-    await expect(review.getByRole("heading", { name: "skill-11" })).toBeVisible();
+    await expect(review.getByRole("heading", { name: "skill-11", level: 2 })).toBeVisible();
     await page.keyboard.press("Space");
+    await button(review, "Enable 3").click();
+    await dialogs.message();
+    appendFileSync(join(installedAt(sandbox, "skill", "skill-14"), "SKILL.md"), "More.");
+    await dialogs.press("Enable all");
+    await button(review, "Review again").click();
+    await expect(button(review, "Enable 2")).toBeEnabled();
+    await chosen(app).filter({ hasText: "New since you read it" }).click();
+    await button(review, "Include").click();
     await button(review, "Enable 3").click();
     await dialogs.press("Enable all");
     await expect(review).toBeHidden();
@@ -104,6 +112,9 @@ test("twenty skills take one confirmation, and are then managed together", {
     await expect(notifications).toContainText("Removed 10 extensions.");
     expect(Object.keys(await statuses(sandbox))).toEqual(NAMES.slice(0, 10));
     expect(existsSync(join(sandbox.project, ".claude/skills/skill-20"))).toBe(false);
+    await button(notifications, "Undo").click();
+    await dialogs.press("Put all back");
+    await expect(notifications).toContainText("10 extensions are back.");
   });
 });
 

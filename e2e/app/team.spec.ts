@@ -14,13 +14,13 @@ test("a teammate enables what one reviewer signed and locked", async ({ launch, 
     const app = await launch("--workspace", sandbox.project);
     for (const id of ["notes", "tidy"]) {
       await app.row(id).click();
-      await app.details.getByRole("heading", { name: id, exact: true }).waitFor();
+      await app.details.getByRole("heading", { name: id, level: 2 }).waitFor();
       await button(await openTab(app.details, "Integrity"), "Sign a review").click();
       expect((await app.dialogs.press("Sign")).detail).toContain(fingerprint);
       await expect(app.notifications).toContainText(`Signed a review of ${id}`);
     }
     await app.row("unread").click();
-    await app.details.getByRole("heading", { name: "unread", exact: true }).waitFor();
+    await app.details.getByRole("heading", { name: "unread", level: 2 }).waitFor();
     const integrity = await openTab(app.details, "Integrity");
     await integrity.getByLabel("How long the review holds").selectOption("For 30 days");
     await button(integrity, "Sign a review").click();

@@ -29,6 +29,21 @@ export function oneLine(text: string, limit: number): string {
   return fitOnOneLine(text, limit).shown;
 }
 
+/** As many as fit, and how many do not. */
+export function namesWithin(names: string[], length: number): string {
+  const shown: string[] = [];
+  let used = 0;
+  for (const name of names) {
+    const line = oneLine(name, MAX_NAME_LENGTH);
+    used += line.length + 2;
+    if (used > length && shown.length > 0) {
+      return `${shown.join(", ")} and ${names.length - shown.length} more`;
+    }
+    shown.push(line);
+  }
+  return shown.join(", ");
+}
+
 export function section(heading: string, lines: string[], most: number = MAX_LINES): string[] {
   if (lines.length === 0) {
     return [];

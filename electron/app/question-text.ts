@@ -1,6 +1,6 @@
 import { describeClutter, TRASH_DAYS } from "../../shared/clutter.ts";
 import { type MoveQuestion, moveNotice, whatFollows } from "../../shared/move.ts";
-import { partTitle } from "../../shared/part-names.ts";
+import { partName, partTitle } from "../../shared/part-names.ts";
 import type { CallQuestion } from "../../shared/runtime.ts";
 import { askerEffect } from "../../shared/server-list.ts";
 import { count } from "../../shared/wording.ts";
@@ -10,6 +10,7 @@ import {
   fitOnOneLine,
   MAX_LINE_LENGTH,
   MAX_NAME_LENGTH,
+  namesWithin,
   oneLine,
   section,
 } from "./dialog-text.ts";
@@ -149,7 +150,28 @@ function moveText(question: MoveQuestion): DialogText {
   };
 }
 
-function recoveryText({ name, digest, boundaries }: RecoveryQuestion): DialogText {
+function recoveryText({ enables }: RecoveryQuestion): DialogText {
+  const [only, ...others] = enables;
+  if (only === undefined || others.length > 0) {
+    const parts = enables.flatMap(({ name, boundaries }) =>
+      boundaries.length > 0 ? `${name}: ${boundaries.map(partName).join("; ")}` : [],
+    );
+    const names = namesWithin(
+      enables.map(({ name }) => name),
+      4 * MAX_LINE_LENGTH,
+    );
+    const paragraphs = [
+      `They return to your agents with the bytes that you had approved:\n${names}`,
+      ...section("And these parts:", parts),
+    ];
+    return {
+      type: "question",
+      message: `Put ${count(enables.length, "extension")} back, enabled?`,
+      detail: paragraphs.join("\n\n"),
+      yes: "Put all back",
+    };
+  }
+  const { name, digest, boundaries } = only;
   const paragraphs = [
     `It returns to your agents with the bytes that you had approved:\n${digest}`,
     ...section("And these parts:", boundaries.map(partTitle)),

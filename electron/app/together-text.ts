@@ -10,7 +10,13 @@ import {
   KEY_WARNINGS,
   VERBS,
 } from "./approval-text.ts";
-import { type DialogText, MAX_LINE_LENGTH, MAX_NAME_LENGTH, oneLine } from "./dialog-text.ts";
+import {
+  type DialogText,
+  MAX_LINE_LENGTH,
+  MAX_NAME_LENGTH,
+  namesWithin,
+  oneLine,
+} from "./dialog-text.ts";
 import { linkLists } from "./link-text.ts";
 import type { ApprovalQuestion, LinkQuestion, TogetherQuestion } from "./session/question.ts";
 
@@ -25,21 +31,6 @@ type Of = (part: ApprovalQuestion) => string[];
 
 /** A fact, and the extensions of which it is true. */
 type Item = [fact: string, ids: string[]];
-
-/** As many as fit, and how many do not. */
-function namesWithin(names: string[], length: number): string {
-  const shown: string[] = [];
-  let used = 0;
-  for (const name of names) {
-    const line = oneLine(name, MAX_NAME_LENGTH);
-    used += line.length + 2;
-    if (used > length && shown.length > 0) {
-      return `${shown.join(", ")} and ${names.length - shown.length} more`;
-    }
-    shown.push(line);
-  }
-  return shown.join(", ");
-}
 
 /** What several share is said once. */
 function itemsOf(parts: ApprovalQuestion[], of: Of): Item[] {
@@ -78,13 +69,17 @@ function isConfined(boundary: Boundary): boolean {
 }
 
 /** One fact for each extension, so that one with many parts cannot crowd the others out. */
+function asOneFact(names: string[] = []): string[] {
+  return names.length > 1 ? [`${names.length} parts: ${names.join("; ")}`] : names;
+}
+
 function partsWhere(test: (boundary: Boundary) => boolean): Of {
   return ({ boundaries }) => {
     const names = boundaries.filter(test).map(({ id, confinement }) => {
       const { confined, network } = confinement?.access ?? {};
       return confined && network ? `${partName(id)} with the network` : partName(id);
     });
-    return names.length > 1 ? [`${names.length} parts: ${names.join("; ")}`] : names;
+    return asOneFact(names);
   };
 }
 
@@ -102,9 +97,13 @@ const FACTS: [heading: string, of: Of][] = [
   ["Runs confined, away from your keys and logins:", partsWhere(isConfined)],
   ["Also switched on:", partsWhere((each) => !isConfined(each) && !isUnconfined(each))],
   ["Blocks calls when it cannot answer:", (part) => part.failClosed ?? []],
+  [
+    "Differs from what you approved before:",
+    ({ changedFiles }) => (changedFiles ? [count(changedFiles, "file")] : []),
+  ],
   ["Changed, and may now do more:", (part) => part.changed ?? []],
   ["Guards that end:", (part) => part.endedGuards ?? []],
-  ["Stays off:", (part) => part.staysOff ?? []],
+  ["Stays off:", (part) => asOneFact(part.staysOff?.map((name) => name.replace(/^The /, "")))],
   ["Goes to the trash:", ({ replacesEdits }) => (replacesEdits ? ["your edited copy"] : [])],
 ];
 
@@ -167,6 +166,7 @@ function severalText({ workspace, parts, links, effects = [] }: TogetherQuestion
   const widened = parts.flatMap(widenedSections);
   const keys = keySections(parts);
   const ids = parts.map(({ id }) => id);
+  const homes = [...new Set(parts.flatMap(({ home }) => home ?? []))];
   const files = parts.reduce((sum, { fileCount }) => sum + fileCount, 0);
   const isInert = parts.every(({ boundaries }) => boundaries.length === 0);
   return {
@@ -174,6 +174,7 @@ function severalText({ workspace, parts, links, effects = [] }: TogetherQuestion
     message: `${verb} ${count(parts.length, "extension")} in ${oneLine(workspace, MAX_NAME_LENGTH)}?`,
     detail: fitted((most) => [
       namesWithin(ids, ROW_LENGTH * most),
+      ...(homes.length > 0 ? [`Fetched from ${namesWithin(homes, ROW_LENGTH * most)}`] : []),
       ...lists.flatMap(([heading, items]) => listed(heading, items, most)),
       ...(isInert ? ["This approves no hook, server or other part that runs by itself."] : []),
       ...widened,

@@ -39,7 +39,7 @@ function Entry({ entry }: { entry: TrashEntry }): ReactNode {
       <Button
         size="small"
         label={`Put back ${revealOnOneLine(name)}`}
-        onClick={() => recover(entry)}
+        onClick={() => recover([entry])}
       >
         Put back
       </Button>

@@ -1,8 +1,7 @@
 import { agentsInWords } from "../../shared/agent-names.ts";
-import { staysOff, staysOffSentence } from "../../shared/carry-over.ts";
+import { staysOff } from "../../shared/carry-over.ts";
 import type { AgentId, DeliveryStatus } from "../../shared/delivery.ts";
 import type { Activated } from "../../shared/ipc-results.ts";
-import { namedParts } from "../../shared/part-names.ts";
 import type { Review } from "../../shared/review.ts";
 import { count } from "../../shared/wording.ts";
 import { refKey } from "../../shared/workspace.ts";
@@ -17,7 +16,7 @@ export interface Answered {
   ticked: { id: string }[];
 }
 
-function someOf(names: string[]): string {
+export function someOf(names: string[]): string {
   const rest = names.length - MOST_NAMES;
   return names.slice(0, MOST_NAMES).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }
@@ -28,25 +27,14 @@ export function subjectOf(rows: { name: string }[]): string {
   return only && others.length === 0 ? only.name : count(rows.length, "extension");
 }
 
-function partsLeftOff({ review, ticked }: Answered): string[] {
-  if (review.changes !== undefined) {
-    return staysOff(review, ticked);
-  }
-  return namedParts(review)
-    .filter(({ boundary }) => !boundary.approved && !ticked.some(({ id }) => id === boundary.id))
-    .map(({ name }) => name);
-}
-
-/** Adds to a message what stays off: the parts of one, or which of several have such parts. */
+/** Adds to a message the parts that stay off. Among several, each is named with its extension. */
 export function withPartsOff(message: string, answered: Answered[]): string {
-  const partial = answered.filter((each) => partsLeftOff(each).length > 0);
-  const [first] = partial;
-  if (first === undefined) {
-    return message;
-  }
-  return answered.length === 1
-    ? `${message} ${staysOffSentence(partsLeftOff(first))}`
-    : `${message} Parts stay off in ${someOf(partial.map(({ review }) => review.name))}.`;
+  const isSeveral = answered.length > 1;
+  const names = answered.flatMap(({ review, ticked }) =>
+    staysOff(review, ticked).map((name) => (isSeveral ? `${name} in ${review.name}` : name)),
+  );
+  const listed = someOf(names.map((name) => name.replace(/^The /, "the ")));
+  return names.length === 0 ? message : `${message} Stays off: ${listed}.`;
 }
 
 function headingOf({ state }: DeliveryStatus): string {

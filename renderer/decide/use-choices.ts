@@ -43,6 +43,8 @@ export interface Choices<Read> {
   include: (entries: Entry<Read>[], isIncluded: boolean) => void;
 }
 
+const UNREAD = "New since you read it";
+
 function startingTicks(review: Review, more: Boundary[] = []): TickState {
   const policies = Object.fromEntries(
     carriedOver(review).map(({ boundary, terms }) => [boundary.hash, terms]),
@@ -54,9 +56,13 @@ function startingTicks(review: Review, more: Boundary[] = []): TickState {
   };
 }
 
-/** By digest too, so that a choice outlasts a second reading only if the bytes are the same. */
-function keyOf(index: number, { review }: { review: Review }): string {
-  return `${index}:${review.digest}`;
+/** Not their places, which shift in a second reading where one can no longer be adopted. */
+function identitiesOf(items: Item<unknown>[]): string[] {
+  const seen = new Map<string, number>();
+  return items.map(({ name }) => {
+    seen.set(name, (seen.get(name) ?? 0) + 1);
+    return `${seen.get(name)}:${name}`;
+  });
 }
 
 export function useChoices<Read extends { review: Review }>(
@@ -66,8 +72,13 @@ export function useChoices<Read extends { review: Review }>(
   startOn?: (review: Review) => Boundary[],
 ): Choices<Read> {
   const [chosen, setChosen] = useState<ReadonlyMap<string, Chosen>>(new Map());
-  // Leaving one out is about the extension, so it holds for other bytes too.
-  const [wanted, setWanted] = useState<ReadonlyMap<number, boolean>>(new Map());
+  // Leaving one out is about the extension, so it holds for other bytes too. Including it does not.
+  const [wanted, setWanted] = useState<ReadonlyMap<string | undefined, string | false>>(new Map());
+
+  const [firstDigests] = useState(
+    () => new Set(items.flatMap(({ outcome }) => (outcome.ok ? outcome.value.review.digest : []))),
+  );
+  const identities = identitiesOf(items);
 
   const entries = items.map(({ name, outcome }, index): Entry<Read> => {
     if (!outcome.ok) {
@@ -78,14 +89,19 @@ export function useChoices<Read extends { review: Review }>(
     }
     const read = outcome.value;
     const { review } = read;
-    const key = keyOf(index, read);
+    // By digest too, so that a choice outlasts a second reading only if the bytes are the same.
+    const key = `${identities[index]}:${review.digest}`;
     const { ticks = startingTicks(review, startOn?.(review)), ...rest } = chosen.get(key) ?? {};
     const choose = (change: Chosen): void =>
       setChosen((all) => new Map(all).set(key, { ...all.get(key), ...change }));
     const { ticked, controls } = ticksOf(review, ticks, (next) => choose({ ticks: next }));
     const choice = { ...rest, read, ticked, controls, choose };
-    const standing = standingOf(choice, index);
-    const isWanted = wanted.get(index) ?? (items.length === 1 || standing.caution === undefined);
+    // Among several, a second reading would otherwise slip in bytes that were never on screen.
+    const isUnread = !firstDigests.has(review.digest);
+    const standing = { ...standingOf(choice, index), ...(isUnread && { caution: UNREAD }) };
+    const said = wanted.get(identities[index]);
+    const startsIn = items.length === 1 || standing.caution === undefined;
+    const isWanted = said === review.digest || (said !== false && startsIn);
     const isIncluded = isWanted && standing.barred === undefined;
     return { ...standing, index, name: review.name, isIncluded, choice };
   });
@@ -95,7 +111,12 @@ export function useChoices<Read extends { review: Review }>(
     included: entries.flatMap(({ choice, ...entry }) =>
       choice && entry.isIncluded ? [{ ...entry, choice }] : [],
     ),
-    include: (some, isIncluded) =>
-      setWanted(new Map([...wanted, ...some.map(({ index }) => [index, isIncluded] as const)])),
+    include(some, isIncluded): void {
+      const next = new Map(wanted);
+      for (const { index, choice } of some) {
+        next.set(identities[index], isIncluded && (choice?.read.review.digest ?? ""));
+      }
+      setWanted(next);
+    },
   };
 }

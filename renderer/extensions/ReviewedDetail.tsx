@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from "react";
 import type { CodeAccess } from "../../shared/access.ts";
-import { staysOff } from "../../shared/carry-over.ts";
 import type { Boundary, Review } from "../../shared/review.ts";
 import type { Installed } from "../../shared/workspace.ts";
 import { RunTab } from "../programs/RunTab.tsx";
@@ -15,7 +14,7 @@ import { useNavigation } from "../state/navigation-store.ts";
 import { SignReview } from "../team/SignReview.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Notice } from "../ui/Notice.tsx";
-import { enable, revokeBoundary } from "./actions.ts";
+import { approveParts, enable, revokeBoundary } from "./actions.ts";
 import { DecisionBar } from "./DecisionBar.tsx";
 import { DeclaredNotice } from "./Declared.tsx";
 import { DetailHeader } from "./DetailHeader.tsx";
@@ -63,11 +62,11 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
   const wantedTab = useNavigation(({ lists }) => lists[row.kind].wantedTab);
 
   function enablePack(boundary: Boundary, acceptRisk?: string): void {
-    void enable(row, review.digest, [{ ...boundary, acceptRisk }]);
+    void approveParts(row, review.digest, [{ ...boundary, acceptRisk }]);
   }
 
   function changeAccess(boundary: Boundary, access: CodeAccess): void {
-    void enable(row, review.digest, [{ ...boundary, access }]);
+    void approveParts(row, review.digest, [{ ...boundary, access }]);
   }
 
   const ownControls: BoundaryControls = {
@@ -100,7 +99,11 @@ export function ReviewedDetail({ row, review }: { row: Installed; review: Review
   );
 
   async function approve(): Promise<void> {
-    if (await enable(row, review.digest, ticked, staysOff(review, ticked))) {
+    const answer =
+      row.status === "enabled"
+        ? approveParts(row, review.digest, ticked)
+        : enable(row, review, ticked);
+    if (await answer) {
       clear();
     }
   }

@@ -1,9 +1,9 @@
-import { staysOffSentence } from "../../shared/carry-over.ts";
 import type { ExtensionRef } from "../../shared/extension.ts";
-import type { Boundary } from "../../shared/review.ts";
+import type { Activated } from "../../shared/ipc-results.ts";
+import { partName } from "../../shared/part-names.ts";
+import type { Boundary, Review } from "../../shared/review.ts";
 import type { Installed, TrashEntry } from "../../shared/workspace.ts";
-import { reportEnabled } from "../agents/report-enabled.ts";
-import { subjectOf } from "../decide/report.ts";
+import { reportActivated, someOf, subjectOf } from "../decide/report.ts";
 import { pinsOf, type Ticked } from "../review/use-ticks.ts";
 import { attempt } from "../state/attempt.ts";
 import { showExtension } from "../state/navigation-store.ts";
@@ -14,23 +14,32 @@ export function refOf({ kind, id }: ExtensionRef): ExtensionRef {
   return { kind, id };
 }
 
-/** Resolves to whether the user said yes. `digest` is that of the review on screen. */
-export async function enable(
+/** Null unless the user said yes. `digest` is that of the review on screen. */
+async function ask(row: Installed, digest: string, ticked: Ticked[]): Promise<Activated | null> {
+  const extensions = [{ ref: refOf(row), digest, boundaries: pinsOf(ticked) }];
+  const outcome = await attempt("enable", { extensions });
+  return outcome.ok ? outcome.value : null;
+}
+
+/** Resolves to whether the user said yes. */
+export async function enable(row: Installed, review: Review, ticked: Ticked[]): Promise<boolean> {
+  const activated = await ask(row, review.digest, ticked);
+  if (activated !== null) {
+    reportActivated(activated, [{ review, ticked }]);
+  }
+  return activated !== null;
+}
+
+/** The same, for more parts of one that is enabled. */
+export async function approveParts(
   row: Installed,
   digest: string,
   ticked: Ticked[],
-  leftOff: string[] = [],
 ): Promise<boolean> {
-  const boundaries = pinsOf(ticked);
-  const outcome = await attempt("enable", {
-    extensions: [{ ref: refOf(row), digest, boundaries }],
-  });
-  const isApproved = outcome.ok && outcome.value !== null;
-  if (isApproved && row.status === "enabled") {
-    showToast({ tone: "success", message: `Approved ${ticked.map(({ id }) => id).join(", ")}.` });
-  } else if (isApproved) {
-    const off = staysOffSentence(leftOff);
-    await reportEnabled(`${row.name} is enabled.${off === undefined ? "" : ` ${off}`}`);
+  const isApproved = (await ask(row, digest, ticked)) !== null;
+  if (isApproved) {
+    const names = ticked.map(({ id }) => `the ${partName(id)}`);
+    showToast({ tone: "success", message: `Approved ${someOf(names)}.` });
   }
   return isApproved;
 }
@@ -50,7 +59,7 @@ export function disable(row: Installed): Promise<void> {
 export async function revokeBoundary(row: Installed, { id }: Boundary): Promise<void> {
   const outcome = await attempt("revokeBoundary", { ref: refOf(row), boundary: id });
   if (outcome.ok) {
-    showToast({ tone: "info", message: `Revoked ${id}.` });
+    showToast({ tone: "info", message: `Revoked the ${partName(id)}.` });
   }
 }
 
@@ -65,27 +74,14 @@ export async function restore(row: Installed): Promise<void> {
   }
 }
 
-/** Resolves to whether it is back. */
-export async function recover({ entry }: TrashEntry): Promise<boolean> {
-  const outcome = await attempt("recover", { entry });
-  if (!outcome.ok || outcome.value === null) {
-    return false;
-  }
-  const { name, status } = outcome.value;
-  showExtension(outcome.value);
-  showToast({ tone: "success", message: `${name} is back, ${status}.` });
-  return true;
-}
-
-/** It stops at one that fails or is cancelled. The rest stay in the trash. */
-async function recoverAll(entries: TrashEntry[]): Promise<void> {
-  for (const entry of entries) {
-    if (!(await recover(entry))) {
-      return;
-    }
-  }
-  if (entries.length > 1) {
-    showToast({ tone: "success", message: `${subjectOf(entries)} are back.` });
+export async function recover(trashed: TrashEntry[]): Promise<void> {
+  const outcome = await attempt("recover", { entries: trashed.map(({ entry }) => entry) });
+  const rows = (outcome.ok && outcome.value) || [];
+  const [first, second] = rows;
+  if (first !== undefined) {
+    showExtension(first);
+    const news = second ? "are back" : `is back, ${first.status}`;
+    showToast({ tone: "success", message: `${subjectOf(rows)} ${news}.` });
   }
 }
 
@@ -101,7 +97,7 @@ export async function removeAll(rows: Installed[]): Promise<void> {
       hint: files
         ? `${files} no longer declares ${rows.length === 1 ? "it" : subjectOf(declared)}.`
         : undefined,
-      action: trashed.length === 0 ? undefined : { label: "Undo", run: () => recoverAll(trashed) },
+      action: trashed.length === 0 ? undefined : { label: "Undo", run: () => recover(trashed) },
     });
   }
 }

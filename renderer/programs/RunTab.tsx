@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { Review } from "../../shared/review.ts";
 import type { Installed } from "../../shared/workspace.ts";
-import { enable, refOf } from "../extensions/actions.ts";
+import { approveParts, refOf } from "../extensions/actions.ts";
 import type { Service } from "../review/controls.ts";
 import { ProgramReach } from "../review/ProgramFacts.tsx";
 import { Button } from "../ui/Button.tsx";
@@ -63,7 +63,7 @@ function RunnerOrReason(props: RunTabProps): ReactNode {
     return isModule ? <ModuleRunner target={refOf(row)} /> : <Runner {...props} />;
   }
   const approve = (
-    <Button onClick={() => enable(row, review.digest, [native])}>Approve native code</Button>
+    <Button onClick={() => approveParts(row, review.digest, [native])}>Approve native code</Button>
   );
   return (
     <Notice tone="warning" title="Nothing runs until you approve its native code" action={approve}>

@@ -3,7 +3,7 @@ import { type ReactNode, useId } from "react";
 import type { Boundary } from "../../shared/review.ts";
 import type { CredentialStatus } from "../../shared/runtime.ts";
 import type { Installed } from "../../shared/workspace.ts";
-import { enable, refOf } from "../extensions/actions.ts";
+import { approveParts, refOf } from "../extensions/actions.ts";
 import { AccessForm, canChangeAccess } from "../review/AccessForm.tsx";
 import { BoundaryDetails, BoundaryState } from "../review/BoundaryDetails.tsx";
 import type { Service } from "../review/controls.ts";
@@ -33,7 +33,9 @@ function WhyIdle({ row, digest, boundary, service }: ServerSectionProps): ReactN
       </Notice>
     );
   }
-  const approve = <Button onClick={() => enable(row, digest, [boundary])}>Approve server</Button>;
+  const approve = (
+    <Button onClick={() => approveParts(row, digest, [boundary])}>Approve server</Button>
+  );
   return (
     <Notice tone="info" title="It cannot start until you approve it" action={approve}>
       <p>
@@ -73,7 +75,7 @@ export function ServerSection(props: ServerSectionProps): ReactNode {
         >
           <AccessForm
             confinement={confinement}
-            onAsk={(access) => enable(row, digest, [{ ...boundary, access }])}
+            onAsk={(access) => approveParts(row, digest, [{ ...boundary, access }])}
           />
         </Section>
       )}

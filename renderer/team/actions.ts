@@ -2,6 +2,8 @@ import { revealOnOneLine } from "../../shared/hidden-text.ts";
 import type { Boundary, Review } from "../../shared/review.ts";
 import { LOCKFILE, type Reviewer } from "../../shared/team.ts";
 import { count } from "../../shared/wording.ts";
+import { reviewInstalled } from "../decide/open-installed.ts";
+import { subjectOf } from "../decide/report.ts";
 import { refOf } from "../extensions/actions.ts";
 import { attempt } from "../state/attempt.ts";
 import { call } from "../state/bridge.ts";
@@ -71,11 +73,13 @@ export async function restoreLocked(): Promise<void> {
   if (!outcome.ok) {
     showToast({ tone: "danger", message: outcome.error.message, hint: outcome.error.hint });
   } else if (outcome.value !== null) {
-    const message = `Restored ${count(outcome.value.restored.length, "extension")}.`;
+    const { restored } = outcome.value;
+    const waiting = restored.filter(({ status }) => status !== "enabled");
+    const link = { label: `Review ${subjectOf(waiting)}`, run: () => reviewInstalled(waiting) };
     showToast({
       tone: "success",
-      message,
-      hint: "A lockfile approves nothing, so review them next.",
+      message: `Restored ${count(restored.length, "extension")}.`,
+      ...(waiting.length > 0 && { hint: "A lockfile approves nothing.", link }),
     });
   }
 }

@@ -118,8 +118,8 @@ export const extensionRows = {
   restore: changes(Ref).gives<TrashEntry | null>(),
   /** Gives what went to the trash. */
   remove: changes(Refs).gives<TrashEntry[]>(),
-  /** Raises the native confirmation if it would be enabled again. Null when that is cancelled. */
-  recover: changes(Type.Object({ entry: Text }, closed)).gives<Installed | null>(),
+  /** Raises the native confirmation if any would be enabled again. Null when that is cancelled. */
+  recover: changes(Type.Object({ entries: several(Text) }, closed)).gives<Installed[] | null>(),
   /** Deletes unused sealed copies and old trash, after a native confirmation. Gives what was deleted. Null when the person said no. */
   prune: changes(Nothing).gives<Clutter | null>(),
   revokePublisher: changes(Key).gives<null>(),

@@ -50,11 +50,11 @@ export const workspaceCalls = {
       trash: readTrashEntries(workspace),
     };
   },
-  async recover(here, { entry }) {
-    const proposal = await propose(here.context(), "recover", entry);
+  async recover(here, { entries }) {
+    const proposal = await propose(here.context(), "recover", entries);
     const { enables } = proposal;
     const ask = async (): Promise<true> =>
-      enables === undefined || requireYes(here.host, { action: "recover", ...enables });
+      enables.length === 0 || requireYes(here.host, { action: "recover", enables });
     return unlessCancelled(commit(proposal, { ask }));
   },
   async prune(here) {

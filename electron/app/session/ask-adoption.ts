@@ -3,7 +3,6 @@ import { agentsOf } from "../../../shared/delivery.ts";
 import { Refusal } from "../../../shared/failure.ts";
 import { lostGuards, NOTHING_LOST } from "../../../shared/inventory.ts";
 import type { CallInput } from "../../../shared/ipc.ts";
-import { namedParts } from "../../../shared/part-names.ts";
 import { count } from "../../../shared/wording.ts";
 import { refKey } from "../../../shared/workspace.ts";
 import type { Proposal, Yes } from "../../engine/api/decide.ts";
@@ -62,10 +61,7 @@ export async function askAdoption(
       warnings: lostGuards(adoption, boundaries),
     });
     consents[index] = { digest, boundaries, publishers: part.newKey ? [part.newKey] : [] };
-    const staysOff = namedParts(review)
-      .filter(({ boundary }) => !boundaries.some(({ id }) => id === boundary.id))
-      .map(({ name }) => `The ${name}`);
-    return { offer, part: { ...part, staysOff } };
+    return { offer, part };
   });
   const [only, other] = asked;
   if (only !== undefined && other === undefined) {

@@ -1,10 +1,8 @@
 import { carriedOver, staysOff } from "../../../shared/carry-over.ts";
 import { Refusal, type RefusalSubject } from "../../../shared/failure.ts";
 import type { Term } from "../../../shared/hook-policy.ts";
-import { describeOrigin } from "../../../shared/origin.ts";
+import { describeOrigin, policyNames, requestOf } from "../../../shared/origin.ts";
 import { partTitle } from "../../../shared/part-names.ts";
-import { refKey } from "../../../shared/workspace.ts";
-import type { Consent } from "../../engine/api/decide.ts";
 import { type Answer, checkApprovable, type OpenReview } from "../../engine/api/review.ts";
 import type { Workspace } from "../../engine/api/workspaces.ts";
 import type { Host } from "./host.ts";
@@ -18,7 +16,7 @@ interface ApprovalRequest {
   warnings?: string[];
 }
 
-/** Refuses, before anyone is asked, what could not be approved. */
+/** Worked out here and not in the page. Refuses, before anyone is asked, what could not be approved. */
 export function approvalQuestion(
   workspace: Workspace,
   shown: OpenReview,
@@ -26,10 +24,12 @@ export function approvalQuestion(
 ): ApprovalQuestion {
   const { review } = shown;
   const checked = checkApprovable(shown, pins, digest);
-  const { signature } = review;
+  const { signature, origin } = review;
   const serious = review.findings.filter((finding) => finding.severity === "high");
   const untrusted = signature.status === "valid" && !review.publisherTrusted;
   const isUpdate = action === "update" || action === "rollback";
+  // The page can name any remote source, whereas a path was picked or dropped by hand.
+  const isRemote = origin !== undefined && requestOf(origin) !== undefined;
   const namesWith = (term: Term): string[] => [
     ...new Set(pins.filter((pin) => pin[term]).map((pin) => partTitle(pin.id))),
   ];
@@ -48,7 +48,7 @@ export function approvalQuestion(
     changed: carriedOver(review)
       .filter(({ boundary, isChanged }) => isChanged && pinned.has(boundary.id))
       .map(({ boundary }) => partTitle(boundary.id)),
-    staysOff: staysOff(review, pins),
+    staysOff: action === "approve" ? [] : staysOff(review, pins),
     endedGuards: review.endedGuards?.map(partTitle),
     failOpen: namesWith("failOpen"),
     failClosed: namesWith("failClosed"),
@@ -56,7 +56,8 @@ export function approvalQuestion(
     acceptedRisks: checked.flatMap(({ boundary, reason }) =>
       reason ? `${partTitle(boundary.id)}: ${reason}` : [],
     ),
-    origin: isUpdate && review.origin ? describeOrigin(review.origin) : undefined,
+    origin: origin && (isUpdate || isRemote) ? describeOrigin(origin) : undefined,
+    home: isRemote ? policyNames(origin)[0] : undefined,
     replacesEdits: review.localEdits !== undefined,
     steps,
     warnings,
@@ -76,19 +77,6 @@ export async function requireYes(
     throw new Refusal("declined", "You cancelled.", "Nothing was approved.").about(subject);
   }
   return true;
-}
-
-/** What the dialog says, and what a yes approves, is worked out here and not in the page. */
-export async function askApproval(
-  host: Host,
-  workspace: Workspace,
-  shown: OpenReview,
-  request: ApprovalRequest,
-): Promise<Consent> {
-  const { digest, boundaries } = request;
-  const question = approvalQuestion(workspace, shown, request);
-  await requireYes(host, question, { extension: refKey(shown.review), digest });
-  return { digest, boundaries, publishers: question.newKey ? [question.newKey] : [] };
 }
 
 /** Null when the person cancelled. */

@@ -21,7 +21,7 @@ export interface ApprovalQuestion {
   /** The titles of the high-severity findings. */
   concerns: string[];
   boundaries: Boundary[];
-  /** For a new version: those among them that were approved in another form, and what stays off. */
+  /** For a new version: those among them that were approved in another form. */
   changed?: string[];
   staysOff?: string[];
   /** The approved guards that it no longer declares. */
@@ -33,8 +33,10 @@ export interface ApprovalQuestion {
   mayGrant?: string[];
   /** Each member among them that has a high-severity finding, and the reason given for it. */
   acceptedRisks: string[];
-  /** For an update: where it comes from, and whether it replaces edited files. */
+  /** For an update, or for what was fetched: where it comes from. */
   origin?: string;
+  /** The repository or package alone, which several can share. */
+  home?: string;
   replacesEdits: boolean;
   /** For an adoption: what moves. */
   steps?: string[];
@@ -139,9 +141,7 @@ export interface WithdrawalQuestion {
 
 export interface RecoveryQuestion {
   action: "recover";
-  name: string;
-  digest: string;
-  boundaries: string[];
+  enables: { name: string; digest: string; boundaries: string[] }[];
 }
 
 export interface PruneQuestion {

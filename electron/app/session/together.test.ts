@@ -17,7 +17,7 @@ import {
   skillText,
   statuses,
 } from "../../testing/workspace.ts";
-import { togetherText } from "../together-text.ts";
+import { questionText } from "../question-text.ts";
 
 afterEach(() => vi.useRealTimers());
 
@@ -39,7 +39,7 @@ const ticked = ({ token, review }) => ({
 function newWindow() {
   const confirm = vi.fn(async (_question) => true);
   const session = openWindow(scratchWorkspace(), confirm);
-  return { session, confirm, text: () => togetherText(confirm.mock.lastCall[0]) };
+  return { session, confirm, text: () => questionText(confirm.mock.lastCall[0]) };
 }
 
 function previewAll(session, { token, candidates }) {
@@ -72,6 +72,7 @@ test("twenty skills of a repository are read once, and installed, linked and upd
   vi.useRealTimers();
   expect(confirm).toHaveBeenCalledOnce();
   expect(text().detail).toContain(names.join(", "));
+  expect(text().detail).toContain("Fetched from github:acme/skills\n");
   expect(text().detail).toContain("This also links Claude Code.");
   expect(done.delivery.statuses.map(({ state }) => state)).toEqual(names.map(() => "delivered"));
   expect(readdirSync(join(session.workspace.root, ".claude/skills"))).toEqual(names);
@@ -153,6 +154,34 @@ test("the one confirmation stays short, and names what runs, what is odd and eac
   expect(detail).toContain(fingerprint);
   expect(detail.split("\n").length).toBeLessThanOrEqual(32);
   expect((await reviewNamed(session.workspace, "kit-21")).review.boundaries[0].approved).toBe(true);
+});
+
+test("a first yes names the parts that stay off, of one and of several", async () => {
+  const { session, text } = newWindow();
+  const shown = await previewFolder(session, { ...plugin("a"), ...plugin("b"), ...plugin("c") });
+  const [a, b, c] = shown.map(ticked);
+  await session.call("install", { previews: [{ ...a, boundaries: [] }] });
+  expect(text().detail).toContain("Stays off:\n• The server a-db\n\n");
+  await session.call("install", { previews: [b, { ...c, boundaries: [] }] });
+  expect(text().detail).toContain("Stays off:\n• c: server c-db\n\n");
+});
+
+test("the removal of several is undone at one yes, for all or none", async () => {
+  const { session, confirm, text } = newWindow();
+  const shown = await previewFolder(session, { ...plugin("kit"), ...skills(["a", "b"]) });
+  const { extensions } = await session.call("install", { previews: shown.map(ticked) });
+  const refs = extensions.map(({ kind, id }) => ({ kind, id }));
+  const entries = (await session.call("remove", { refs })).map(({ entry }) => entry);
+  const twice = session.call("recover", { entries: [...entries, entries[0]] });
+  expect((await refusal(twice)).code).toBe("not-found");
+  expect(await statuses(session.workspace)).toEqual({});
+
+  confirm.mockClear();
+  await session.call("recover", { entries });
+  expect(confirm).toHaveBeenCalledOnce();
+  expect(text().message).toBe("Put 3 extensions back, enabled?");
+  expect(text().detail).toContain("kit: server kit-db");
+  expect(await statuses(session.workspace)).toEqual({ a: "enabled", b: "enabled", kit: "enabled" });
 });
 
 test("an edit to one during the confirmation enables none", async () => {

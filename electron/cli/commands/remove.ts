@@ -68,16 +68,17 @@ export async function listTrash(options: GlobalOptions): Promise<Report> {
 }
 
 export async function recover(entry: string, options: GlobalOptions): Promise<Report> {
-  const proposal = await propose(contextOf(options), "recover", entry);
+  const proposal = await propose(contextOf(options), "recover", [entry]);
   // It gives back only what was approved here, so the command is its own confirmation.
-  const row = await commit(proposal, { pinned: true });
+  const rows = await commit(proposal, { pinned: true });
   return {
-    json: { extensions: [row] },
-    lines: () => [
-      [`${row.id} is back, and is `, statusSpan(row.status), "."],
-      ...(row.status === "enabled"
-        ? []
-        : [`Review and enable it: ${suggestion(options, "enable", refKey(row))}`]),
-    ],
+    json: { extensions: rows },
+    lines: () =>
+      rows.flatMap((row) => [
+        [`${row.id} is back, and is `, statusSpan(row.status), "."],
+        ...(row.status === "enabled"
+          ? []
+          : [`Review and enable it: ${suggestion(options, "enable", refKey(row))}`]),
+      ]),
   };
 }

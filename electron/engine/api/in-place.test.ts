@@ -86,7 +86,7 @@ test("an update, a removal and its undoing all keep to the place", async () => {
 
   const [removal] = await removeExtensions(workspace, ["tally"]);
   expect([existsSync(folder), await statuses(workspace)]).toEqual([false, {}]);
-  const recovered = await recoverFromTrash(workspace, removal?.trash?.entry ?? "");
+  const [recovered] = await recoverFromTrash(workspace, removal?.trash?.entry ?? "");
   expect(recovered).toMatchObject({ ...updated, status: "enabled" });
   expect(existsSync(join(workspace.root, ".codeagent/plugins/tally"))).toBe(false);
 });

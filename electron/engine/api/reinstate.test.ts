@@ -27,7 +27,7 @@ import { recoverFromTrash } from "./trash.ts";
 const SECRET = "s3cret-value";
 const recordOf = (workspace: Workspace) => readLedger(workspace).records.get("plugin:notes")!;
 const remove = (workspace: Workspace) => removeExtensions(workspace, ["notes"]);
-const recover = (workspace: Workspace) => recoverFromTrash(workspace, "notes");
+const recover = async (workspace: Workspace) => (await recoverFromTrash(workspace, "notes"))[0];
 
 async function inUse() {
   stubVaultKey();
@@ -115,7 +115,7 @@ test("another workspace, other bytes and a newcomer of that name get nothing", a
   await remove(workspace);
 
   writeFiles(files, { "server.mjs": "// Swapped." });
-  expect(await recoverFromTrash(workspace, entry)).toMatchObject({ status: "disabled" });
+  expect(await recoverFromTrash(workspace, entry)).toMatchObject([{ status: "disabled" }]);
   expect(readVault(workspace)).toEqual([]);
   expect(recordOf(workspace)).not.toHaveProperty("approval");
 });

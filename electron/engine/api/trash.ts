@@ -7,6 +7,7 @@ import { moveTree } from "../base/files/move.ts";
 import { foldName } from "../base/snapshot/portable-name.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { recoverData } from "../delivery/added/removed.ts";
+import type { Transaction } from "../state/change/transaction.ts";
 import { ledgerKey } from "../state/ledger.ts";
 import { forgetCredentials } from "../state/vault/forget.ts";
 import { locationOf, prepareFolders } from "../state/workspace/layout.ts";
@@ -29,39 +30,48 @@ export function findTrashed(workspace: Workspace, wanted: string): Trashed {
   return trashed;
 }
 
-/** Undoes a removal, by trash entry or by id. The same bytes get back all that they had. */
-export function recoverFromTrash(workspace: Workspace, wanted: string): Promise<Installed> {
-  return transact(workspace, async (transaction) => {
-    const { ledger } = transaction;
-    const trashed = findTrashed(workspace, wanted);
-    const { note, files, folder } = trashed;
-    const { kind, id, origin, imported, location = locationOf(note) } = note;
-    const place = { kind, id, location };
-    const target = join(workspace.root, location);
-    if (new Occupancy(workspace, ledger).has(note) || exists(target)) {
-      throw new Refusal(
-        "name-taken",
-        `This workspace has a ${kind} named ${id} again.`,
-        `Remove that one first, or copy what you need from ${files}`,
-      );
-    }
-    const removed = readRemoved(workspace.home, trashed.entry);
-    await prepareFolders(workspace, place);
-    await forgetCredentials(transaction, note);
-    transaction.log.note({ kind: "untrashed", from: files, to: target });
-    await moveTree(files, target);
-    await recoverData(transaction, trashed);
-    transaction.spent.push(folder);
+async function recoverWithin(transaction: Transaction, wanted: string): Promise<Installed> {
+  const { workspace, ledger } = transaction;
+  const trashed = findTrashed(workspace, wanted);
+  const { note, files, folder } = trashed;
+  const { kind, id, origin, imported, location = locationOf(note) } = note;
+  const place = { kind, id, location };
+  const target = join(workspace.root, location);
+  if (new Occupancy(workspace, ledger).has(note) || exists(target)) {
+    throw new Refusal(
+      "name-taken",
+      `This workspace has a ${kind} named ${id} again.`,
+      `Remove that one first, or copy what you need from ${files}`,
+    );
+  }
+  const removed = readRemoved(workspace.home, trashed.entry);
+  await prepareFolders(workspace, place);
+  await forgetCredentials(transaction, note);
+  transaction.log.note({ kind: "untrashed", from: files, to: target });
+  await moveTree(files, target);
+  await recoverData(transaction, trashed);
+  transaction.spent.push(folder);
 
-    const record = { ...place, origin, imported, enabled: false, boundaries: [] };
-    ledger.records.set(ledgerKey(note), record);
-    if (removed !== undefined) {
-      await reinstate(transaction, refKey(note), removed);
+  const record = { ...place, origin, imported, enabled: false, boundaries: [] };
+  ledger.records.set(ledgerKey(note), record);
+  if (removed !== undefined) {
+    await reinstate(transaction, refKey(note), removed);
+  }
+  const slot = new SlotIndex(workspace, ledger).require(refKey(note));
+  const digest = slot.record?.enabled ? slot.record.approval?.digest : undefined;
+  transaction.journal.push({ kind: "recovered", detail: { extension: refKey(note), digest } });
+  return inspectSlot(workspace, slot);
+}
+
+/** Undoes all the removals or none, by trash entry or by id. The same bytes get back all that they had. */
+export function recoverFromTrash(workspace: Workspace, ...wanted: string[]): Promise<Installed[]> {
+  return transact(workspace, async (transaction) => {
+    const rows: Installed[] = [];
+    for (const each of wanted) {
+      rows.push(await recoverWithin(transaction, each));
+      await transaction.keepLock();
     }
-    const slot = new SlotIndex(workspace, ledger).require(refKey(note));
-    const digest = slot.record?.enabled ? slot.record.approval?.digest : undefined;
-    transaction.journal.push({ kind: "recovered", detail: { extension: refKey(note), digest } });
-    return inspectSlot(workspace, slot);
+    return rows;
   });
 }
 
