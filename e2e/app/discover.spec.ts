@@ -189,5 +189,5 @@ test("1,000 candidates take few rows, and can be filtered and walked", async ({ 
   for (const key of ["ArrowDown", "End", "Enter"]) {
     await page.keyboard.press(key);
   }
-  await expect(app.preview.getByRole("heading", { name: "skill-429" })).toBeVisible();
+  await expect(app.preview.getByRole("heading", { name: "skill-429", level: 2 })).toBeVisible();
 });

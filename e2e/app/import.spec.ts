@@ -139,7 +139,7 @@ test("a published skill is imported and enabled", async ({ launch, sandbox }) =>
   test.skip(!existsSync(PUBLISHED), "The published skills are not in ../shared/data/skills.");
   const app = await launch("--workspace", sandbox.project);
   await app.choose("folder", PUBLISHED);
-  await expect(app.preview.getByRole("heading", { name: "brainstorming" })).toBeVisible();
+  await expect(app.preview.getByRole("heading", { name: "brainstorming", level: 2 })).toBeVisible();
   await expect(app.preview).toContainText("You MUST use this before any creative work");
   await button(app.preview, "Import").click();
   await button(app.details, "Enable").click();
