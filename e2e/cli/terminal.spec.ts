@@ -142,7 +142,7 @@ test("several packages of one source are chosen or pinned, and answered once", a
   expect(screen).toMatch(/from 1 to 6.*Review 1 of 3.*1 │ ---.*Enable 2 extensions with/s);
   await converse(sandbox, ["import", source], ["1 2 4", "rest", "y"]);
   expect(await listed()).toEqual(["a enabled", "b disabled", "c enabled", "d disabled"]);
-  await converse(sandbox, ["enable", "b", "d"], ["skip", "", "y"]);
+  await converse(sandbox, ["enable", "b", "d"], ["rest", "typo", "b", "skip", "y"]);
 
   const [e, f] = (await cliJson(sandbox, "install", source)).reviews.slice(4);
   const pinned = (digest: string) =>

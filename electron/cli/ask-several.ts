@@ -1,7 +1,7 @@
 import { count } from "../../shared/wording.ts";
 import type { Consent } from "../engine/api/decide.ts";
 import type { OpenReview } from "../engine/api/review.ts";
-import { declined, readAnswer, requireYes } from "./ask.ts";
+import { declined, isYes, prompt, readAnswer } from "./ask.ts";
 import { HOW_TO_READ, requestedLines } from "./ask-reading.ts";
 import {
   askConsent,
@@ -11,7 +11,7 @@ import {
   reviewText,
 } from "./consent.ts";
 import { columns, section } from "./output/layout.ts";
-import { print, styled } from "./output/terminal.ts";
+import { type Line, print, styled } from "./output/terminal.ts";
 
 /** What a person can change about one review, and what that then comes to. */
 interface Step<Answer> {
@@ -21,9 +21,17 @@ interface Step<Answer> {
   effects(): string[];
 }
 
+interface Seen<Answer> {
+  shown: OpenReview;
+  step: Step<Answer>;
+  isKept: boolean;
+}
+
 type Reviews = Iterable<OpenReview> | AsyncIterable<OpenReview>;
 
 const HOW_TO_GO_ON = '[Enter: keep it, "skip": leave it out, "rest": keep it and show the rest]';
+const HOW_TO_GO_BACK = "Type a name to go back to that one.";
+const HOW_TO_TICK_ALL = '"all" or "none" ticks or unticks the parts of them all.';
 
 async function pause(shown: OpenReview, step: Step<unknown>): Promise<"keep" | "skip" | "rest"> {
   for (;;) {
@@ -56,36 +64,61 @@ async function askInARow<Answer>(
   show: (shown: OpenReview) => Step<Answer>,
   question: (amount: string) => string,
 ): Promise<(Answer | undefined)[]> {
-  const answers: (Answer | undefined)[] = [];
-  const kept: [id: string, effects: string][] = [];
-  const skipped: string[] = [];
+  const row: Seen<Answer>[] = [];
   let pauses = true;
   print([HOW_TO_READ]);
   for await (const shown of reviews) {
-    print(["", styled("bold", `Review ${answers.length + 1} of ${total}`), ""]);
+    print(["", styled("bold", `Review ${row.length + 1} of ${total}`), ""]);
     const step = show(shown);
     const choice: string = pauses ? await pause(shown, step) : "rest";
     pauses = choice !== "rest";
-    answers.push(choice === "skip" ? undefined : step.answer());
-    const { id, findings } = shown.review;
-    const high = findings.filter(({ severity }) => severity === "high").length;
-    const concerns = high > 0 ? [count(high, "high finding")] : [];
-    if (choice === "skip") {
-      skipped.push(id);
-    } else {
-      kept.push([id, [...concerns, ...step.effects()].join(", ")]);
+    row.push({ shown, step, isKept: choice !== "skip" });
+  }
+  for (;;) {
+    const kept = row.filter(({ isKept }) => isKept);
+    if (kept.length === 0) {
+      throw declined({});
     }
+    print(chosenLines(row));
+    const typed = await prompt(question(count(kept.length, "extension")));
+    if (isYes(typed)) {
+      return row.map(({ step, isKept }) => (isKept ? step.answer() : undefined));
+    }
+    if (/^(n|no)?$/i.test(typed)) {
+      throw declined({});
+    }
+    await reconsider(row, typed);
   }
-  if (kept.length === 0) {
-    throw declined({});
-  }
-  const rows = kept.map(([id, effects]) => [id, styled("yellow", effects)]);
-  print([
+}
+
+function chosenLines(row: Seen<unknown>[]): Line[] {
+  const kept = row.filter(({ isKept }) => isKept);
+  const skipped = row.filter(({ isKept }) => !isKept).map(({ shown }) => shown.review.id);
+  const rows = kept.map(({ shown: { review }, step }) => {
+    const high = review.findings.filter(({ severity }) => severity === "high").length;
+    const concerns = high > 0 ? [count(high, "high finding")] : [];
+    return [review.id, styled("yellow", [...concerns, ...step.effects()].join(", "))];
+  });
+  const hasParts = kept.some(({ step }) => step.effects().length > 0);
+  return [
     ...section("Chosen", columns(rows)),
     ...section("Left out", skipped.length > 0 ? [skipped.join(", ")] : []),
-  ]);
-  await requireYes(question(count(kept.length, "extension")));
-  return answers;
+    "",
+    hasParts ? `${HOW_TO_GO_BACK} ${HOW_TO_TICK_ALL}` : HOW_TO_GO_BACK,
+  ];
+}
+
+/** For what is typed at the last question, so that a slip does not throw all the reading away. */
+async function reconsider(row: Seen<unknown>[], typed: string): Promise<void> {
+  const named = row.filter(({ shown }) => shown.review.id === typed);
+  for (const seen of named) {
+    seen.isKept = (await pause(seen.shown, seen.step)) !== "skip";
+  }
+  if (named.length === 0 && /^(all|none)$/i.test(typed)) {
+    for (const { step } of row.filter(({ isKept }) => isKept)) {
+      step.take(typed);
+    }
+  }
 }
 
 /** One yes for `total` reviews. Gives the consent to each, or undefined for one that was left out. */

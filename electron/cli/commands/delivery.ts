@@ -87,7 +87,22 @@ export async function link(agent: string, options: ChangeOptions): Promise<Repor
   const heading = `${agentName(proposal.agent)} is linked to ${proposal.workspace.name}.`;
   const ignored = options.startCheck === false ? [ALWAYS_CHECKS] : [];
   // The command names the agent, which is its confirmation.
-  return applied(await commit(proposal, { pinned: true }), options, [heading, ...ignored]);
+  const done = await commit(proposal, { pinned: true });
+  return applied(done, options, [heading, ...ignored, ...deliveredLines(done)]);
+}
+
+/** By name, as the path of a plugin's copy is a hash. What is delivered in part is listed apart. */
+function deliveredLines({ steps, incomplete }: DeliveryPlan): string[] {
+  const keys = new Set(
+    steps.flatMap(({ action, extension }) => (action !== "remove" && extension) || []),
+  );
+  for (const { extension } of [
+    ...incomplete,
+    ...steps.filter(({ action }) => action === "conflict"),
+  ]) {
+    keys.delete(extension ?? "");
+  }
+  return keys.size > 0 ? [`Delivered: ${[...keys].join(", ")}`] : [];
 }
 
 export async function unlink(name: string, options: ChangeOptions): Promise<Report> {

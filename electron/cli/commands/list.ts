@@ -16,7 +16,7 @@ export async function list(options: ListOptions): Promise<Report> {
   const { total, listed: extensions } = await listInstalled(workspace, only, wanted);
   const empty =
     total === 0
-      ? `${workspace.name} has no ${noun}. Add one with \`${suggestion(options, "install")} <source>\`, or start with \`${suggestion(options, "browse")}\`.`
+      ? `${workspace.name} has no ${noun}. Add one with \`${suggestion(options, "install")} <source>\`, or start with \`${suggestion(options, "browse")}\`. To take over what your agents already have, run \`${suggestion(options, "inventory")}\`.`
       : `${workspace.name} has no ${wanted.join(" or ")} ${noun}.`;
   const { root, worktreeOf } = workspace;
   const kin = worktreeOf

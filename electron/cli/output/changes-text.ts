@@ -53,7 +53,10 @@ function summaryLines(changes: Changes): Line[] {
 
 function gainLines(gains: Gains): Line[] {
   const partLines = (parts: NamedPart[]): Line[] =>
-    boundaryLines(parts.map(({ boundary }) => boundary));
+    boundaryLines(
+      parts.map(({ boundary }) => boundary),
+      false,
+    );
   const code = gains.code.map(({ path, note }) => [path, styled("dim", `  ${note}`)]);
   return [
     ...section(GAIN_TITLES.highFindings, findingLines(gains.highFindings)),

@@ -115,7 +115,15 @@ export function termLines(boundary: Boundary, ownAccess: boolean): Line[] {
   ];
 }
 
-export function boundaryLines(boundaries: Boundary[]): Line[] {
+/** What a script needs to approve a part. */
+function pinLines({ id, hash, sealing }: Boundary): Line[] {
+  return [
+    [styled("dim", "to approve or revoke it, name "), id],
+    ...(hashApproves(sealing) ? [[styled("dim", "hash "), hash]] : []),
+  ];
+}
+
+export function boundaryLines(boundaries: Boundary[], withPins: boolean = true): Line[] {
   const together = new Set(statedTogether(boundaries));
   const own = boundaries.flatMap((boundary): Line[] => [
     [styled("bold", partTitle(boundary.id)), standingSpan(boundary)],
@@ -123,8 +131,7 @@ export function boundaryLines(boundaries: Boundary[]): Line[] {
       boundary.summary,
       ...boundary.details.map((detail) => styled("cyan", detail)),
       ...termLines(boundary, !together.has(boundary)),
-      [styled("dim", "to approve or revoke it, name "), boundary.id],
-      ...(hashApproves(boundary.sealing) ? [[styled("dim", "hash "), boundary.hash]] : []),
+      ...(withPins ? pinLines(boundary) : []),
     ]),
   ]);
   return [...own, ...hooksAccessLines([...together])];
