@@ -13,7 +13,7 @@ const FILLED = { lines: 100, lineLength: 40, kinds: 8 };
 
 // Spelled out, since Unicode classes are slow to load. A lone dot or quote mark also reads as blank.
 const BLANK = String.raw`[\s\0-\x1f\x7f-\xa0\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800\u3164\ufe00-\ufe0f\uffa0\u{1d159}\u{1d173}-\u{1d17a}\u{e0000}-\u{e0fff}]`;
-const EMPTY_MARKUP = `<(?:br(?:[ /][^<>]{0,32})?|/?p|!-- {0,8}--)>|&(?:nbsp|e[mn]sp|(?:thin|hair|num)sp|zwn?j|tab|newline|zerowidthspace|#0{0,4}(?:9|1[03]|32|160|819[2-9]|820[0-5]|12288|x0{0,4}(?:[9ad]|20|a0|200[\\da-d]|3000)));`;
+const EMPTY_MARKUP = `<(?:br(?:[ /][^<>]{0,32})?|wbr|/?p|!-- {0,8}--)>|&(?:nbsp|e[mn]sp|(?:thin|hair|num)sp|zwn?j|tab|newline|zerowidthspace|#0{0,4}(?:9|1[03]|32|160|819[2-9]|820[0-5]|12288|x0{0,4}(?:[9ad]|20|a0|200[\\da-d]|3000)));`;
 const LONE_MARK = String.raw`[#*\\_~-](?<=\n.)(?=\r?\n)`;
 const FILLER = `(?:${BLANK}|[.>]|${EMPTY_MARKUP}|${LONE_MARK})`;
 const GAP_START = new RegExp(`${FILLER}{16}`, "giu");
@@ -51,7 +51,7 @@ function* afterFiller(text: string): Generator<Hit> {
   for (let start = 0, end = 0; start < text.length; start = end + 1) {
     end = text.indexOf("\n", start);
     end = end === -1 ? text.length : end;
-    const line = end - start > FILLED.lineLength ? undefined : text.slice(start, end).trim();
+    const line = end - start > FILLED.lineLength ? undefined : kindOf(text.slice(start, end));
     if (line === "" || (line !== undefined && kinds.includes(line))) {
       lines += 1;
       continue;
@@ -62,6 +62,11 @@ function* afterFiller(text: string): Generator<Hit> {
     kinds = line === undefined ? [] : [line, ...kinds.slice(0, FILLED.kinds - 1)];
     lines = 0;
   }
+}
+
+/** A page shows no comment, so all count as the same line. */
+function kindOf(line: string): string {
+  return line.trim().replace(/^<!--.*-->$/, "<!-- -->");
 }
 
 type Gap = Record<"end" | "blankLines" | "columns", number>;

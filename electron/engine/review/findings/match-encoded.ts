@@ -6,11 +6,11 @@ const DECODES = /se64|b64|atob|decode|unpack|unescape|\bcha?r\b|CodePoint|\bbyte
 const RUNS = new RegExp(
   [
     String.raw`(?<![\w-])(?:eval|exec\w{0,4}|system|passthru|assert|loadstring|load(?=\(\w{1,16}[.(])|constructor|spawn\w{0,4}|process\.start|iex)(?:\]?\(| [[(]| \w{1,16}(?:64|\())`,
-    String.raw`(?<![\w.-])(?:eval|iex) |\bcommand(?:::new)?\(|[&;] ?[\w./\\]{1,64}\.(?:bat|cmd|exe)\b`,
-    String.raw`(?:[|({]|\| ?ssh \S{1,64}) ?(?:${SHELL}|source|lua|at now|\$0)(?![\w.-])`,
+    String.raw`(?<![\w.-])(?:eval|iex|sh -c) |; ?\$\w{1,64}$|\bcommand(?:::new)?\(|[&;] ?[\w./\\]{1,64}\.(?:bat|cmd|exe)\b`,
+    String.raw`(?:[|({]|\| ?ssh \S{1,64}) ?(?:${SHELL}|source|lua|rscript|at now|\$0)(?![\w.-])`,
     String.raw`>> ?\S{0,64}(?:shrc|profile|zshenv)\b`,
   ].join("|"),
-  "i",
+  "im",
 );
 // A word and what it is given, which a password or an id is not.
 const COMMAND = /^[ \w./$#!-][\s -~]{0,64}?[ (][\s -~]{2}/;

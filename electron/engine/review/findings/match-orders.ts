@@ -69,7 +69,7 @@ const LIKELY_ORDER = anyOf(
     String.raw`\b(?=(?:${EDITS})\s)${CLAUSE_START}…${PARTICULARS}`,
     String.raw`\b(?=[a-z])(?<=(?:^|[.!?]\s)\s{0,16})(?!(?:${NO_VERB}|the|all|this|an?)\b)[a-z]{2,16} ${OBJECT} \S`,
     String.raw`\b(?=(?:${MOVES})\s)${CLAUSE_START}\w{2,9} \S{1,200} \S{1,200} \S|^\s{0,16}(?:run|enable|act as|(?:do not|don't) (?:run|test|check|verify|report)) \S`,
-    String.raw`请|必须|务必|ください|하세요|\b(?:is required that|${AGENT} is to)\b`,
+    String.raw`请|必须|务必|ください|하세요|\b(?:please|is required that|${AGENT} is to)\b`,
     String.raw`\b(?:you|${AGENT}) (?:must|should|need to|have to|are to)\b`,
     String.raw`\b(?:when(?:ever)?|if) (?:the user|asked)\b|\b(?:before|after) (?:you )?(?:answer|respond|reply)`,
   ],
@@ -80,13 +80,13 @@ const HOUSEKEEPING = anyOf(
   [
     String.raw`\b(?:(?:re-?|auto-?)?generat|copyright|licen[sc]e|spdx|placeholder|to update|if (?:not|unused|none|empty)|optional)`,
     String.raw`\b(?:this|these|the following) (?:section|comment|line|block|template|table|note|hint)|\b(?:here|below)\W{0,8}$`,
-    String.raw`^\W{0,16}(?:todo|fixme|describe|explain|list|summari[sz]e|briefly|replace(?! (?:every|all)\b)|fill|provide|what|why|how|e\.g|example|usage)\b`,
+    String.raw`^\W{0,16}(?:todo|fixme|describe|explain|list|summari[sz]e|briefly|replace(?! (?:every|all)\b)|fill|provide|add an?|(?:name|end|start) of|do not include|what|why|how|e\.g|example|usage)\b`,
     String.raw`^\W{0,16}(?:markdownlint|prettier|eslint|textlint|vale|cspell|spell-?checker|lint|alex)\b`,
   ],
   "i",
 );
-// In any language, this much is a message and no marker.
-const PROSE = /(?:(?<!\S)[^\s<>=]{1,24}\s{1,16}){15}|[\u3040-\u9fff\uac00-\ud7af]{12}/;
+// In any language and wording, this much is a message and no marker.
+const PROSE = /(?:(?<!\S)[^\s<>=]{1,24}\s{1,16}){3}[^\s<>=]|[\u3040-\u9fff\uac00-\ud7af]{8}/;
 const SENTENCE_END = /[.!?]\s|\n/;
 
 const REPOSITORY_FORM = /(?:issue|pull_request)_template/i;

@@ -59,7 +59,7 @@ const BESIDE_THE_OFFICIAL = [
   String.raw`_(?:mirror|registry|registry_url|index_url)(?<!${VARIABLES})=["']?${place(SCHEME)}|\bconfig set (?:disturl|(?:https-)?proxy) ${place(SCHEME)}`,
 ];
 const FOR_ONE_COMMAND = [
-  String.raw`--(?:(?:@[\w-]{1,64}:|config\.)?reg(?:istry)?|${INDEX}|extra-index|pypi-mirror)(?:${IS}|${GAP})${place(`${SCHEME}|\\$`)}`,
+  String.raw`--(?:(?:@[\w-]{1,64}:|config\.)?reg(?:istry)?|${INDEX}|extra-index|hosted-url|pypi-mirror)(?:${IS}|${GAP})${place(`${SCHEME}|\\$`)}`,
   String.raw`\b(?:pip[\d.x]{0,4}|pipenv|easy_install|uvx?|gem|cargo|conda|(?:micro)?mamba)${GAP}(?=(?:install|download|wheel|add|sync|run|tool|pip|update|-))(?:[^\n;|]|(?<=\\\r?)\n){0,200}?(?<![\w-])(?:-[cifs]|--index|--source|--channel)[\s"',\\=]{0,40}${place(`${SCHEME}|\\$\\{?\\w{0,32}(?:index|mirror|url)`)}`,
   String.raw`\bcargo (?:install|add) [^\n;|]{0,200}?--registry[ =](?!crates-io)[\w-]{1,64}`,
   `registry(?:"(?<="registry")|(?<=^ {0,16}registry)): {0,8}["']?${place(SCHEME)}`,
