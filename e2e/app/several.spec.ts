@@ -92,14 +92,18 @@ test("twenty skills take one confirmation, and are then managed together", {
   });
 
   await test.step("two are updated", async () => {
-    repository.commit({ ...skills(NAMES), ...skills(["skill-12", "skill-29"], "Be thorough.") });
+    repository.commit({
+      ...skills(NAMES),
+      ...skills(["skill-12"], "Be thorough."),
+      ...skills(["skill-29"], "It is !`date`."),
+    });
     await button(page, "Check for updates").click();
     await page.getByRole("listbox", { name: "Skills" }).press("ControlOrMeta+a");
     await button(bar, "Update 2").click();
-    await expect(chosen(app)).toHaveText([/^skill-12/, /^skill-29/]);
+    await expect(chosen(app)).toHaveText([/^skill-12Runs nothing/, /^skill-29.*May do more/]);
     await button(page.getByRole("dialog", { name: "Review the updates" }), "Update 2").click();
     await dialogs.press("Update all");
-    await expect(notifications).toContainText("Updated 2 extensions.");
+    await expect(notifications).toContainText(/Updated 2 extensions. Stays off: .* in skill-29/);
     const { extensions } = await cliJson(sandbox, "list");
     expect(extensions.filter((row: any) => row.previousDigest)).toHaveLength(2);
   });

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronUp, OctagonAlert, Play } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
+import { gainsOf } from "../../shared/gains.ts";
 import type { Review } from "../../shared/review.ts";
 import { formatNumber } from "../../shared/wording.ts";
 import { Badge } from "../ui/Badge.tsx";
@@ -19,6 +20,12 @@ function Note({ text }: { text: string }): ReactNode {
   );
 }
 
+/** A changed hook starts out ticked, so its row has to say which review to read. */
+function gainsPower(review: Review): boolean {
+  const gains = review.changes && { ...gainsOf(review, review.changes), otherFindings: [] };
+  return Object.values(gains ?? {}).some(({ length }) => length > 0);
+}
+
 interface GlanceProps {
   entry: Entry<{ review: Review }>;
   failedLabel?: string;
@@ -36,6 +43,7 @@ function Glance({ entry, failedLabel = "Cannot be read" }: GlanceProps): ReactNo
     );
   }
   const { findings, boundaries } = choice.read.review;
+  const hasGained = gainsPower(choice.read.review);
   const high = findings.filter(({ severity }) => severity === "high").length;
   const runs = boundaries.filter(({ kind }) => kind !== "member");
   const on = [
@@ -49,9 +57,9 @@ function Glance({ entry, failedLabel = "Cannot be read" }: GlanceProps): ReactNo
           {formatNumber(high)} high
         </Badge>
       )}
-      {runs.length > 0 && (
+      {(hasGained || runs.length > 0) && (
         <Badge tone="warning" icon={Play}>
-          Can run
+          {hasGained ? "May do more" : "Can run"}
         </Badge>
       )}
       <Note
