@@ -70,6 +70,7 @@ export function ServerSection(props: ServerSectionProps): ReactNode {
       {service.state === "active" && confinement && canChangeAccess(confinement) && (
         <Section
           heading="h4"
+          repeats
           title="Access"
           note="A change approves the server anew, and restarts it."
         >
@@ -82,6 +83,7 @@ export function ServerSection(props: ServerSectionProps): ReactNode {
       {fields.length > 0 && (
         <Section
           heading="h4"
+          repeats
           title="Credentials"
           note="Stored encrypted, and given only to this server."
         >

@@ -53,7 +53,7 @@ export function SignInSection({ target, canStart, revision }: SignInSectionProps
   const isWaiting = action.step === "working";
   const signIn = (): Promise<void> => follow(call("signIn", target)).then(noteServerChange);
   return (
-    <Section heading="h4" title="Sign-in" note="Stored encrypted, for every linked agent.">
+    <Section heading="h4" repeats title="Sign-in" note="Stored encrypted, for every linked agent.">
       <div
         className="server-status card card-row"
         data-tone={state === "signed-in" ? "success" : "neutral"}

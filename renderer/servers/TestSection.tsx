@@ -77,7 +77,12 @@ function Test({ target, test }: { target: ServerRef; test: ServerTest }): ReactN
 export function TestSection({ target }: { target: ServerRef }): ReactNode {
   const reply = useServerTest(target);
   return (
-    <Section heading="h4" title="Test" note="Runs it for this window only. Its calls are real.">
+    <Section
+      heading="h4"
+      repeats
+      title="Test"
+      note="Runs it for this window only. Its calls are real."
+    >
       <Replied reply={reply} waiting="Checking…">
         {(test) => <Test target={target} test={test} />}
       </Replied>

@@ -7,6 +7,8 @@ interface SectionProps {
   note?: string;
   /** One below the nearest heading around it. */
   heading?: "h2" | "h3" | "h4";
+  /** A page may have several of this title, which as landmarks could not be told apart. */
+  repeats?: boolean;
   children: ReactNode;
 }
 
@@ -14,11 +16,12 @@ export function Section({
   title,
   note,
   heading: Heading = "h3",
+  repeats,
   children,
 }: SectionProps): ReactNode {
   const id = useId();
   return (
-    <section className="stack" aria-labelledby={id}>
+    <section className="stack" role={repeats ? "group" : undefined} aria-labelledby={id}>
       <div className="section-heading">
         <Heading id={id}>{title}</Heading>
         {note && <p className="faint">{note}</p>}

@@ -20,30 +20,28 @@ export function VersionMenu({ row }: { row: Installed }): ReactNode {
         Version
         <ChevronDown />
       </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content className="menu" data-size="small" align="end" sideOffset={4}>
+      <DropdownMenu.Content className="menu" data-size="small" align="end" sideOffset={4}>
+        <DropdownMenu.Item
+          className="menu-item"
+          onSelect={() => previewUpdate(row, { type: "origin" })}
+        >
+          <CircleArrowUp />
+          Update…
+        </DropdownMenu.Item>
+        {row.previousDigest !== undefined && (
           <DropdownMenu.Item
             className="menu-item"
-            onSelect={() => previewUpdate(row, { type: "origin" })}
+            onSelect={() => previewUpdate(row, { type: "previous" })}
           >
-            <CircleArrowUp />
-            Update…
+            <Undo2 />
+            Roll back…
           </DropdownMenu.Item>
-          {row.previousDigest !== undefined && (
-            <DropdownMenu.Item
-              className="menu-item"
-              onSelect={() => previewUpdate(row, { type: "previous" })}
-            >
-              <Undo2 />
-              Roll back…
-            </DropdownMenu.Item>
-          )}
-          <DropdownMenu.Item className="menu-item" onSelect={changeSource}>
-            <GitBranch />
-            Change source…
-          </DropdownMenu.Item>
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
+        )}
+        <DropdownMenu.Item className="menu-item" onSelect={changeSource}>
+          <GitBranch />
+          Change source…
+        </DropdownMenu.Item>
+      </DropdownMenu.Content>
     </DropdownMenu.Root>
   );
 }
