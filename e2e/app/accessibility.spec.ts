@@ -4,7 +4,7 @@ import { auditor } from "../support/audit.ts";
 import { dragIn } from "../support/drag.ts";
 import { install, installedAt, signWithNewKey, skillText } from "../support/packages.ts";
 
-test("no serious violation from first run to import", async ({ app, sandbox }) => {
+test("no violation from first run to import", async ({ app, sandbox }) => {
   const { page, preview } = app;
   const audit = await auditor(app);
   await audit("first run");
@@ -43,7 +43,7 @@ test("no serious violation from first run to import", async ({ app, sandbox }) =
   await audit("name clash and findings");
 });
 
-test("no serious violation in any status of an installed extension", async ({ app, sandbox }) => {
+test("no violation in any status of an installed extension", async ({ app, sandbox }) => {
   const { page, details } = app;
   const audit = await auditor(app);
   const folder = installedAt(sandbox, "plugin", "release-review");
