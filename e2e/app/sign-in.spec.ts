@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { mergeTests } from "@playwright/test";
 import { EAGER_BROWSER, oauthServer } from "../../electron/testing/servers/oauth.ts";
 import { button, expect, test as withApp } from "../support/app.ts";
+import { auditor } from "../support/audit.ts";
 import { ALLOW_SERVERS, VAULT_KEY } from "../support/db-plugin.ts";
 import {
   approveToolList,
@@ -44,10 +45,18 @@ test("a sign-in in the window reaches a running relay", { tag: "@slow" }, async 
   expect((await sandbox.cli("status")).stdout).toContain("has expired");
 
   const app = await launch("--workspace", sandbox.project);
+  const audit = await auditor(app);
+  await app.menu("Waiting");
+  const step = app.page.getByRole("button", { name: "Go to sign-in" });
+  await step.waitFor();
+  await audit("a sign-in that waits");
+  await step.press("Enter");
+  await expect(app.page.getByText("Your sign-in has expired.")).toBeVisible();
   const server = await openServer(app, "main");
-  await expect(server).toContainText("Your sign-in has expired.");
-  await button(server, "Sign in").click();
+  await audit("an expired sign-in");
+  await button(server, "Sign in").press("Enter");
   await expect(server).toContainText("Signed in");
+  await audit("signed in");
   expect((await relay.call("whoami")).text).toBe("You are [redacted]");
 
   await button(server, "Sign out").click();
