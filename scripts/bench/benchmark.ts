@@ -8,6 +8,8 @@ export interface Contender {
 export interface Pair {
   subject: Contender;
   baseline: Contender;
+  /** A bare script that does only the reading, hashing or writing. It is timed in the same run. */
+  floor?: Contender;
   finish?(): Promise<unknown>;
 }
 
@@ -17,6 +19,8 @@ export type Target = { ratio: number } | { extraMs: number } | { ms: number };
 /** A speed target, between two things that are timed in the same run. */
 export interface Benchmark {
   target: Target;
+  /** A second target, against the floor. */
+  floorTarget?: Target;
   rounds: number;
   /** Not timed. The folder is empty, and is deleted afterwards. */
   prepare(folder: string): Pair | Promise<Pair>;
@@ -25,6 +29,8 @@ export interface Benchmark {
 export interface Reading {
   label: string;
   value: number;
+  /** Of a bare script: printed beside the others, and not held to the limit. */
+  isFloor?: boolean;
 }
 
 /** A limit that the highest of some readings must stay under. */

@@ -3,19 +3,26 @@ import type { Contender, Pair } from "./benchmark.ts";
 interface Times {
   subject: number;
   baseline: number;
+  /** NaN where there is none, which meets no target. */
+  floor: number;
 }
 
-/** Median milliseconds. The two take turns, so that a change in load slows both alike. */
-export async function measure({ subject, baseline }: Pair, rounds: number): Promise<Times> {
+/** Median milliseconds. The sides take turns, so that a change in load slows all alike. */
+export async function measure({ subject, baseline, floor }: Pair, rounds: number): Promise<Times> {
   const warmUp = Math.ceil(rounds / 10);
   const times: Times[] = [];
   for (let round = 0; round < warmUp + rounds; round++) {
-    times.push({ subject: await time(subject), baseline: await time(baseline) });
+    times.push({
+      subject: await time(subject),
+      baseline: await time(baseline),
+      floor: floor === undefined ? Number.NaN : await time(floor),
+    });
   }
   const counted = times.slice(warmUp);
   return {
     subject: median(counted.map((round) => round.subject)),
     baseline: median(counted.map((round) => round.baseline)),
+    floor: median(counted.map((round) => round.floor)),
   };
 }
 

@@ -69,20 +69,30 @@ function verdict(what: string, value: number, most: number): boolean {
   return value <= most;
 }
 
-async function compare({ prepare, target, rounds }: Benchmark, folder: string): Promise<boolean> {
+async function compare(benchmark: Benchmark, folder: string): Promise<boolean> {
+  const { prepare, target, floorTarget, rounds } = benchmark;
   const pair = await prepare(folder);
-  const { subject, baseline } = await measure(pair, rounds).finally(() => pair.finish?.());
+  const { subject, baseline, floor } = await measure(pair, rounds).finally(() => pair.finish?.());
   console.log(`${pair.subject.label}: ${subject.toFixed(2)} ms`);
   console.log(`${pair.baseline.label}: ${baseline.toFixed(2)} ms`);
-  return verdict(...figureFor(target, subject, baseline));
+  if (pair.floor !== undefined) {
+    console.log(`Floor, ${pair.floor.label}: ${floor.toFixed(2)} ms`);
+  }
+  const met = verdict(...figureFor(target, subject, baseline));
+  if (floorTarget === undefined) {
+    return met;
+  }
+  const [what, value, most] = figureFor(floorTarget, subject, floor);
+  return verdict(`${what} against the floor`, value, most) && met;
 }
 
 async function checkCeiling({ read, most, unit }: Ceiling, folder: string): Promise<boolean> {
   const readings = await read(folder);
-  for (const { label, value } of readings) {
-    console.log(`${label}: ${value.toFixed(0)} ${unit}`);
+  for (const { label, value, isFloor } of readings) {
+    console.log(`${isFloor ? "Floor, " : ""}${label}: ${value.toFixed(0)} ${unit}`);
   }
-  return verdict("Highest", Math.max(...readings.map(({ value }) => value)), most);
+  const ours = readings.filter(({ isFloor }) => !isFloor);
+  return verdict("Highest", Math.max(...ours.map(({ value }) => value)), most);
 }
 
 /** Prints the result and returns whether the target was met. One that cannot run has not met it. */
