@@ -6,5 +6,6 @@ test("help explains a command, and no ending makes it run", async ({ sandbox }) 
     const { stdout } = await sandbox.cli("help", "permissions", "set", "bash", "allow", ...ending);
     expect(stdout).toContain("Usage: plugseal permissions set");
   }
+  expect((await sandbox.cli("help", "--all")).stdout).toMatch(/^ {2}rollback +Go back/m);
   expect(existsSync(sandbox.plugsealHome)).toBe(false);
 });

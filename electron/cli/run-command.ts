@@ -12,7 +12,8 @@ function withHelpAsFlag(args: string[]): string[] {
     return args;
   }
   const firstFlag = args.findIndex((word) => word.startsWith("-"));
-  return [...args.slice(1, firstFlag === -1 ? undefined : firstFlag), "--help"];
+  const words = args.slice(1, firstFlag === -1 ? undefined : firstFlag);
+  return words.length === 0 && args.includes("--all") ? ["--help", "--all"] : [...words, "--help"];
 }
 
 async function run(args: string[], isCompleted: boolean = false): Promise<void> {

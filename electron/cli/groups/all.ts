@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { formatHelp } from "../help/help.ts";
 import { addApprovalCommands } from "./approval.ts";
 import { addAuthorCommands } from "./author.ts";
+import { addCompletionCommand } from "./completion.ts";
 import { addConfigCommands } from "./config.ts";
 import { addCredentialCommands } from "./credentials.ts";
 import { addDeliveryCommands } from "./delivery.ts";
@@ -38,4 +39,5 @@ export function addAllCommands(program: Command): void {
   addPluginGroup(program);
   addTeamCommands(program);
   addAuthorCommands(program);
+  addCompletionCommand(program);
 }

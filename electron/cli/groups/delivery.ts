@@ -37,6 +37,6 @@ export function addDeliveryCommands(program: Command): void {
     .action(lazily(() => import("../commands/delivery.ts"), "sync"));
   program
     .command("status")
-    .description("Show how each extension stands in each linked agent, and the next step")
+    .description("Show what each linked agent has and lacks, and the next step")
     .action(lazily(() => import("../commands/delivery.ts"), "status"));
 }

@@ -51,7 +51,7 @@ function declareAgain(plugin: Command): Map<string, Command> {
   return new Map(spare.commands.map((command) => [command.name(), command]));
 }
 
-function addVerbs(plugin: Command): void {
+export function addPluginVerbs(plugin: Command): void {
   const declared = declareAgain(plugin);
   for (const [name, ...aliases] of SHARED_VERBS) {
     const verb = declared.get(name);
@@ -71,12 +71,12 @@ export function addPluginGroup(program: Command): void {
   const plugin = program
     .command("plugin")
     .alias("plugins")
-    .description("The same commands for plugins alone, with Cortex's verbs and aliases")
+    .description("The same commands for plugins alone, with Cortex's verbs")
     .setOptionValue("only", "plugin");
   // No other command should pay for declaring these twice.
   program.hook("preSubcommand", (_program, chosen) => {
     if (chosen === plugin) {
-      addVerbs(plugin);
+      addPluginVerbs(plugin);
     }
   });
 }

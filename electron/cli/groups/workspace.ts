@@ -15,6 +15,7 @@ export function addWorkspaceCommands(program: Command): void {
     .action(lazily(() => import("../commands/review.ts"), "show"));
   program
     .command("verify")
+    .summary("Fail if any approved byte has changed")
     .description("Fail if anything is changed, missing or invalid, or departs from the lockfile")
     .option("--reviewer <fingerprint>", "also fail on what this key has not signed", collect)
     .action(lazily(() => import("../commands/verify.ts"), "verify"));
@@ -49,6 +50,7 @@ export function addWorkspaceCommands(program: Command): void {
 
   program
     .command("prune")
+    .summary("Delete old copies, trash and downloads")
     .description("Delete unused sealed copies, old trash and old downloads, of every workspace")
     .option(
       "--older-than <days>",

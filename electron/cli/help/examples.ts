@@ -20,6 +20,8 @@ const EXAMPLES: Record<string, string[]> = {
   "mcp search": ["postgres"],
   adopt: ["notes", "--undo review-kit"],
 
+  completion: ["bash"],
+
   enable: ["tidy", "tidy notes --accept <digest> <digest>"],
   disable: ["tidy"],
   approve: ["release-review mcp:release-desk"],

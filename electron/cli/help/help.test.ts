@@ -60,21 +60,34 @@ test("every command has examples, and each of them parses as that command", asyn
   }
 });
 
-test("the overview names each command once, fits a screen, and its examples parse", async () => {
-  const program = await createProgram([]);
-  const lines = program.helpInformation().split("\n");
-  const topics = lines.filter((line) => /^ {2}[A-Z]/.test(line));
-  const named = topics.flatMap((line) => line.trim().split(/,? +/).slice(1));
-  expect(named.sort()).toEqual(program.commands.map((command) => command.name()).sort());
-  expect(lines.length).toBeLessThan(36);
+async function helpLines(...args: string[]): Promise<string[]> {
+  let shown = "";
+  const program = (await createProgram(args)).configureOutput({
+    writeOut: (text) => (shown = text),
+  });
+  await expect(program.parseAsync(args, { from: "user" })).rejects.toMatchObject({ exitCode: 0 });
+  const lines = shown.split("\n");
   expect(lines.filter((line) => line.length > 80)).toEqual([]);
+  return lines;
+}
 
-  const examples = lines.filter((line) => line.startsWith("  plugseal "));
-  expect(examples).not.toEqual([]);
-  for (const example of examples) {
-    const [line = ""] = example.trim().split("  ");
+test("the help leads with ten commands that parse, and fits a screen", async () => {
+  const lines = await helpLines("--help");
+  const start = lines.indexOf("Everyday commands:") + 1;
+  const daily = lines.slice(start, lines.indexOf("", start));
+  expect([daily.length, lines.length < 30]).toEqual([10, true]);
+  for (const row of daily) {
+    const line = `plugseal ${row.trim().split("  ")[0]}`;
     expect(line).toContain(await chosenBy(line));
   }
+});
+
+test("the help for all describes each command once", async () => {
+  const rows = (await helpLines("--help", "--all")).filter((line) =>
+    /^ {2}[a-z]+ {2,}\S/.test(line),
+  );
+  const names = (await createProgram([])).commands.map((command) => command.name());
+  expect(rows.map((row) => row.trim().split(" ")[0]).sort()).toEqual(names.sort());
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import { type Command, Help } from "commander";
 import { examplesOf } from "./examples.ts";
-import { overview } from "./overview.ts";
+import { allCommands, dailyCommands } from "./overview.ts";
 
 const SOURCES = `A source is a folder, a manifest, an archive, bundled:<id>, npm:<name>,
 owner/repo[/path][#ref] on GitHub, or git+https://<host>/<path>.`;
@@ -24,7 +24,7 @@ function notesOn(command: Command): string[] {
 
 export function formatHelp(command: Command, helper: Help): string {
   if (command.parent === null) {
-    return overview(command);
+    return command.args.includes("--all") ? allCommands(command) : dailyCommands(command);
   }
   const examples = examplesOf(command).map((line) => `  ${line}`);
   const paragraphs = [
