@@ -49,7 +49,7 @@ export interface Asking {
 export interface WithheldTool {
   tool: ToolDefinition;
   change: "new" | "changed";
-  /** From the pinned definition, both as indented JSON. */
+  /** From the pinned definition, both as indented JSON. Of a new tool, an outline of its words. */
   diff: DiffLine[][];
 }
 

@@ -9,6 +9,7 @@ import { sha256 } from "../../base/snapshot/hash.ts";
 import { diffText } from "../../review/diff.ts";
 import type { Pins } from "../../trust/approved-tools.ts";
 import { definitionText } from "./definitions.ts";
+import { toolOutline } from "./outline.ts";
 
 /** All that a running server says of itself. */
 export interface Listing {
@@ -74,7 +75,10 @@ function sift<Item extends ToolDefinition | ServerText>(
     .filter((item) => !same.has(item))
     .map((item) => {
       const before = byKey.get(keyOf(item));
-      const diff = diffText(before === undefined ? "" : readable(before), readable(item));
+      const diff =
+        before === undefined
+          ? diffText("", "kind" in item ? readable(item) : toolOutline(item))
+          : diffText(readable(before), readable(item));
       return { item, change: before === undefined ? ("new" as const) : ("changed" as const), diff };
     });
   return { same: [...same], others };
