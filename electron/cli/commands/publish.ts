@@ -17,10 +17,10 @@ export async function publish(path: string | undefined, options: PublishOptions)
     lines: () => [
       [styled("green", "Wrote"), ` ${packed.archive} (${byteSize(packed.bytes)})`],
       `Digest: ${packed.digest}`,
-      ...section("Would ship", packed.files),
+      ...section("In the archive", packed.files),
       ...section("Left out", leftOut),
       "",
-      "This was a dry run: nothing was uploaded. Share the archive together with its digest.",
+      "Nothing was uploaded. Share the archive together with its digest.",
     ],
   };
 }

@@ -18,6 +18,9 @@ function restoredLines(report: LockInstall, options: GlobalOptions): Line[] {
   const advice: Line[] = next
     ? [`A lockfile approves nothing. Start with: ${suggestion(options, "enable", refKey(next))}`]
     : [];
+  if (restored.length === 0) {
+    return [`Nothing to restore. Already there: ${unchanged.length}.`, ...advice];
+  }
   const guards = restored.filter(({ status }) => status !== "disabled").length;
   const switches = guards > 0 ? `disabled but for ${guards} with approved hooks` : "disabled";
   const summary = `${count(restored.length, "extension")}, ${switches}. Already there: ${unchanged.length}.`;
