@@ -1,9 +1,8 @@
-import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { onLoopback } from "../npm.ts";
 import * as api from "./api.ts";
 import { type Changes, HostedRepository, type RepositoryOptions } from "./repository.ts";
 
@@ -66,7 +65,7 @@ function send(response: ServerResponse, { status, headers, body = "" }: api.Answ
  * GitHub's API and raw host on one loopback port, over real git repositories. It runs in the
  * caller's process, so a child that talks to it must not be started with a blocking call.
  */
-export async function startGitHub(): Promise<GitHubServer> {
+export async function startGitHub(listen = onLoopback): Promise<GitHubServer> {
   const root = mkdtempSync(join(tmpdir(), "plugseal-github-"));
   const names = new Map<string, HostedRepository>();
   const requests: LoggedRequest[] = [];
@@ -193,8 +192,7 @@ export async function startGitHub(): Promise<GitHubServer> {
       finish();
     }
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const origin = await listen(server);
 
   return {
     env: { PLUGSEAL_GITHUB_API: origin + API, PLUGSEAL_GITHUB_RAW: origin + RAW },
