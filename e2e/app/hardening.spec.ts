@@ -71,6 +71,14 @@ test("the page cannot navigate, open a window or reach the network", async ({ ap
   );
   await expect(throughSession).rejects.toThrow("ERR_BLOCKED_BY_CLIENT");
 
+  // Its own scheme serves the bundle and nothing beside it.
+  const own = ["index.html", "absent.js", "../app/main.cjs", "..%2f..%2frenderer/index.html"];
+  const served = await electron.evaluate(
+    ({ net }, urls) => Promise.all(urls.map((url) => net.fetch(url).then(Boolean, () => false))),
+    [...own.map((path) => `plugseal://app/${path}`), "plugseal://other/index.html"],
+  );
+  expect(served).toEqual([true, false, false, false, false]);
+
   const before = page.url();
   const prevented = await electron.evaluate(({ BrowserWindow }, url) => {
     const { webContents } = BrowserWindow.getAllWindows()[0]!;

@@ -1,12 +1,10 @@
+import { readFileSync } from "node:fs";
 import { extname, join, sep } from "node:path";
 import { protocol } from "electron";
 
 const SCHEME = "plugseal";
 const ORIGIN = `${SCHEME}://app`;
 const FOLDER = join(import.meta.dirname, "..", "renderer");
-
-/** Chromium's number for it. */
-const FILE_NOT_FOUND = -6;
 
 export const PAGE_URL = `${ORIGIN}/index.html`;
 
@@ -40,16 +38,15 @@ export function registerPageScheme(): void {
   ]);
 }
 
-/** `protocol.handle` would load Node's fetch for its `Response`, and stream each file through main. */
+/** A file that is missing throws, which also fails the request. */
 export function servePage(): void {
-  protocol.registerFileProtocol(SCHEME, ({ url }, answer) => {
+  protocol.handle(SCHEME, ({ url }) => {
     const path = join(FOLDER, new URL(url).pathname);
     const type = CONTENT_TYPES[extname(path)];
     if (type === undefined || !isOwnUrl(url) || !path.startsWith(FOLDER + sep)) {
-      answer({ error: FILE_NOT_FOUND });
-      return;
+      return Response.error();
     }
     const headers = { "content-type": type, "content-security-policy": CONTENT_SECURITY_POLICY };
-    answer({ path, headers });
+    return new Response(readFileSync(path), { headers });
   });
 }
