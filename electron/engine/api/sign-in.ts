@@ -7,12 +7,12 @@ import type { Workspace } from "../base/workspace.ts";
 import { Served } from "../runtime/served.ts";
 import { refusalFor } from "../runtime/servers/supervisor.ts";
 import type { Browsing } from "../runtime/sign-in/authorize.ts";
-import { openSession, saveSignIn } from "../runtime/sign-in/session.ts";
+import { openSession, vaultWithSignIn } from "../runtime/sign-in/session.ts";
 import { journalRefusals } from "../state/journal/journal.ts";
 import { type ServerPlace, writeNeed } from "../state/sign-in-needs.ts";
 import { forgetCredentials } from "../state/vault/forget.ts";
 import { assertOpens, keyForSaving } from "../state/vault/key.ts";
-import { readAllVaults, readVault } from "../state/vault/vault-file.ts";
+import { readAllVaults, readVault, replaceVault } from "../state/vault/vault-file.ts";
 import { openInstalled } from "../state/workspace/installed.ts";
 import { type Approved, approvedServer, type Server, serversOf } from "../trust/approved.ts";
 import { readApprovedTools } from "../trust/approved-tools.ts";
@@ -107,7 +107,7 @@ export function signIn(
     await transact(workspace, async (transaction) => {
       slotNamed(workspace, refKey(plugin), transaction.ledger);
       assertOpens(workspace.home, key, readAllVaults(workspace.home));
-      await saveSignIn(transaction, place, key, granted);
+      await replaceVault(transaction, vaultWithSignIn(place, key, granted));
       await writeNeed(place, undefined);
       const boundary = `mcp:${place.server}`;
       const detail = { extension: refKey(plugin), boundary, field: TOKENS_FIELD };

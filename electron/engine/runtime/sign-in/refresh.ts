@@ -9,6 +9,7 @@ import { followLedger } from "../../delivery/followers.ts";
 import { runTransaction } from "../../state/change/transaction.ts";
 import { ledgerKey } from "../../state/ledger.ts";
 import type { ServerPlace } from "../../state/sign-in-needs.ts";
+import { replaceVaultForGood } from "../../state/vault/vault-file.ts";
 import type { Server } from "../../trust/approved.ts";
 import { placeOf, signInEntries, signInNeeded } from "../../trust/sign-in.ts";
 import { serverLabel } from "../servers/supervisor.ts";
@@ -16,10 +17,10 @@ import { describeFault, type Network, oauthFetch } from "./oauth-fetch.ts";
 import {
   readSession,
   type Session,
-  saveSignIn,
   secretsOf,
   type Tokens,
   tokensFrom,
+  vaultWithSignIn,
 } from "./session.ts";
 
 /** After these the same refresh token may work, so the user is not sent to the browser. */
@@ -69,7 +70,7 @@ function replaceTokens(place: ServerPlace, old: Session, tokens: Tokens): Promis
   const followers = { beforeCommit: async (): Promise<void> => {}, afterCommit: followLedger };
   return runTransaction(place.workspace, followers, async (transaction) => {
     if (signInEntries(place)?.grant.encrypted === old.entries.grant.encrypted) {
-      await saveSignIn(transaction, place, old.key, { tokens });
+      await replaceVaultForGood(transaction, vaultWithSignIn(place, old.key, { tokens }));
     }
   });
 }

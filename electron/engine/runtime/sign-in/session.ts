@@ -3,12 +3,12 @@ import type {
   OAuthTokens,
   StoredOAuthClientInformation,
 } from "@modelcontextprotocol/client";
-import type { Transaction } from "../../state/change/transaction.ts";
 import { ledgerKey } from "../../state/ledger.ts";
 import type { ServerPlace } from "../../state/sign-in-needs.ts";
 import { decrypt, encrypt } from "../../state/vault/cipher.ts";
 import { keyForReading, type VaultKey } from "../../state/vault/key.ts";
-import { readVault, replaceVault, sameAddress } from "../../state/vault/vault-file.ts";
+import { readVault, sameAddress } from "../../state/vault/vault-file.ts";
+import type { VaultEntry } from "../../state/vault/vault-schema.ts";
 import {
   GRANT_FIELD,
   type SignInEntries,
@@ -90,12 +90,12 @@ export async function openSession(
   return { grant: JSON.parse(grant), tokens: JSON.parse(tokens), entries, key };
 }
 
-export function saveSignIn(
-  transaction: Transaction,
+/** All that the vault is to hold, with these values in place of the old. */
+export function vaultWithSignIn(
   { workspace, plugin, server }: ServerPlace,
   key: VaultKey,
   { grant, tokens }: { grant?: Grant; tokens: Tokens },
-): Promise<void> {
+): VaultEntry[] {
   const values = { [TOKENS_FIELD]: tokens, ...(grant && { [GRANT_FIELD]: grant }) };
   const saved = Object.entries(values).map(([field, value]) => {
     const address = { extension: ledgerKey(plugin), server, field };
@@ -103,5 +103,5 @@ export function saveSignIn(
     return { ...address, keyId: key.id, encrypted };
   });
   const others = readVault(workspace).filter((old) => !saved.some((it) => sameAddress(it, old)));
-  return replaceVault(transaction, [...others, ...saved]);
+  return [...others, ...saved];
 }

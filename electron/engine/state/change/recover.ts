@@ -13,6 +13,7 @@ import { noteUndone } from "../journal/journal.ts";
 import { ledgerPath, readLedger } from "../ledger.ts";
 import { enrol, listProject, lost, placeOf } from "../moves/place.ts";
 import type { Move } from "../moves/take-over.ts";
+import { vaultFolder } from "../vault/vault-file.ts";
 import { assertRealFolders, OWN_FOLDERS } from "../workspace/layout.ts";
 import { clearEmptyTrash } from "../workspace/trash.ts";
 import { ChangeLog } from "./log.ts";
@@ -25,7 +26,7 @@ function stagingFolders(workspace: Workspace): Set<string> {
   const { home, root, stateFolder } = workspace;
   const { copies, entries } = readDeliveries(workspace);
   return new Set([
-    ...[home, join(home, "bin"), stateFolder, root],
+    ...[home, join(home, "bin"), vaultFolder(home), stateFolder, root],
     ...OWN_FOLDERS.map((folder) => join(root, folder)),
     ...copies.map(({ path }) => dirname(path)),
     ...entries.map(({ file }) => dirname(file)),

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { namesIn } from "../../base/files/names-in.ts";
 import { readState } from "../../base/files/read-state.ts";
-import { stateText } from "../../base/files/write-state.ts";
+import { stateText, writeStateText } from "../../base/files/write-state.ts";
 import { holderOf } from "../../base/kin.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { rewriteFile } from "../change/rewrite-file.ts";
@@ -44,11 +44,23 @@ export function readAllVaults(home: string): VaultEntry[] {
     .flatMap((name) => entriesIn(join(folder, name)));
 }
 
+function vaultText(workspace: Workspace, entries: VaultEntry[]): string {
+  const file: VaultFile = { version: VERSION, workspace: holderOf(workspace).root, entries };
+  return stateText(file);
+}
+
 /** The old entries come back if the transaction does not commit. */
 export function replaceVault(
   { workspace, log }: Transaction,
   entries: VaultEntry[],
 ): Promise<void> {
-  const file: VaultFile = { version: VERSION, workspace: holderOf(workspace).root, entries };
-  return rewriteFile(log, vaultPath(workspace), stateText(file), 0o600);
+  return rewriteFile(log, vaultPath(workspace), vaultText(workspace, entries), 0o600);
+}
+
+/** For values whose old ones no longer work, so that no recovery may bring those back. */
+export function replaceVaultForGood(
+  { workspace }: Transaction,
+  entries: VaultEntry[],
+): Promise<void> {
+  return writeStateText(vaultPath(workspace), vaultText(workspace, entries));
 }
