@@ -85,29 +85,34 @@ export async function runWithFault(sandbox: Sandbox, args: string[], fault: obje
   return { code, json: stdout === "" ? undefined : JSON.parse(stdout) };
 }
 
+const AS_IT_IS = { recursive: true, verbatimSymlinks: true };
+
 /** Runs a command once undisturbed, to learn both of its states and how many calls it makes. */
-export async function rehearse(sandbox: Sandbox, args: string[], FAULT: string) {
+export async function rehearse(sandbox: Sandbox, args: string[], FAULT: string, read = stateOf) {
   const saved = (name: string) => join(sandbox.root, `saved-${name}`);
   const folders = Object.entries({ project: sandbox.project, home: sandbox.plugsealHome });
   for (const [name, folder] of folders) {
     rmSync(saved(name), { recursive: true, force: true });
-    cpSync(folder, saved(name), { recursive: true });
+    cpSync(folder, saved(name), AS_IT_IS);
   }
-  const before = stateOf(sandbox);
-  const FAULT_COUNT_FILE = saved("count");
-  const { code } = await runWithFault(sandbox, args, { FAULT, FAULT_COUNT_FILE });
+  const before = read(sandbox);
+  const FAULT_CALLS_FILE = saved("calls");
+  const { code } = await runWithFault(sandbox, args, { FAULT, FAULT_CALLS_FILE });
+  const paths: string[] = JSON.parse(readFileSync(FAULT_CALLS_FILE, "utf8"));
   return {
     code,
     before,
-    after: stateOf(sandbox),
-    calls: Number(readFileSync(FAULT_COUNT_FILE, "utf8")),
+    after: read(sandbox),
+    calls: paths.length,
+    /** What each call changes. */
+    paths,
     reset() {
       for (const [name, folder] of folders) {
         // The folder itself stays, or it would be another project.
         for (const entry of readdirSync(folder)) {
           rmSync(join(folder, entry), { recursive: true });
         }
-        cpSync(saved(name), folder, { recursive: true });
+        cpSync(saved(name), folder, AS_IT_IS);
       }
     },
   };

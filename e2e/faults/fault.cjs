@@ -2,12 +2,14 @@
 // it kills the process or, with FAULT=full-disk, fails every write from then on.
 const fs = require("node:fs");
 
-const CHANGES = ["rename", "rm", "rmdir", "unlink", "truncate", "chmod", "mkdir"];
+const CHANGES = ["rename", "rm", "rmdir", "unlink", "truncate", "chmod", "mkdir", "symlink"];
 const WRITES = ["writeFile", "appendFile"];
 const at = Number(process.env.FAULT_AT);
 const isFull = process.env.FAULT === "full-disk";
-const { writeFileSync } = fs;
-let calls = 0;
+const { openSync, writeFileSync } = fs;
+const opened = new Map();
+/** For each call so far, the path that it changes. */
+const calls = [];
 let isTearing = false;
 
 function diskIsFull(target) {
@@ -15,12 +17,22 @@ function diskIsFull(target) {
   return Object.assign(new Error("ENOSPC"), { code: "ENOSPC", syscall: "write", path });
 }
 
+fs.openSync = (...input) => {
+  const descriptor = openSync(...input);
+  opened.set(descriptor, input[0]);
+  return descriptor;
+};
+
 for (const name of [...CHANGES, ...WRITES]) {
   const original = fs[`${name}Sync`];
   const writes = WRITES.includes(name);
   fs[`${name}Sync`] = (...input) => {
-    calls += isFull && !writes ? 0 : 1;
-    if (isTearing || !(calls >= at) || (isFull && !writes)) {
+    const counts = !isTearing && (writes || !isFull);
+    if (counts) {
+      const target = input[name === "rename" ? 1 : 0];
+      calls.push(String(opened.get(target) ?? target));
+    }
+    if (!counts || !(calls.length >= at)) {
       return original(...input);
     }
     if (writes) {
@@ -39,7 +51,7 @@ for (const name of [...CHANGES, ...WRITES]) {
 }
 
 process.on("exit", () => {
-  if (process.env.FAULT_COUNT_FILE) {
-    writeFileSync(process.env.FAULT_COUNT_FILE, String(calls));
+  if (process.env.FAULT_CALLS_FILE) {
+    writeFileSync(process.env.FAULT_CALLS_FILE, JSON.stringify(calls));
   }
 });

@@ -9,11 +9,11 @@ import { stateOf } from "./state.ts";
 import { OLD_PROJECT, restoreStoredState, VAULT_KEY, workspaceKey } from "./stored-state.ts";
 
 test.skip(process.platform === "win32", "The stored files hold POSIX paths.");
-test.beforeEach(({ sandbox }) => restoreStoredState(sandbox));
 
 const kinds = (list: any[]) => list.map(({ kind }) => kind);
 
 test("all that version 1 stored opens whole", async ({ sandbox, launch }) => {
+  restoreStoredState(sandbox, 1);
   const json = (...args: string[]) => cliJson(sandbox, ...args);
   // The import of `old` was cut off, and its log takes it back.
   expect(await statuses(sandbox)).toEqual({ desk: "enabled", guard: "enabled", tidy: "enabled" });
@@ -48,6 +48,54 @@ test("all that version 1 stored opens whole", async ({ sandbox, launch }) => {
   expect(await app.electron.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe("dark");
 });
 
+test("all that version 2 stored opens whole", async ({ sandbox }) => {
+  restoreStoredState(sandbox, 2);
+  const json = (...args: string[]) => cliJson(sandbox, ...args);
+  const outsideHome = () => stateOf(sandbox).filter((file) => /^(\.|plugseal\.lock)/.test(file));
+  const stored = outsideHome();
+  expect(await statuses(sandbox)).toEqual({ kit: "enabled", tidy: "enabled" });
+
+  // Claude Code's copies hold paths, and so are made again. The project's files stay as they are.
+  await json("sync");
+  await json("lock");
+  await json("verify");
+  expect(outsideHome()).toEqual(stored);
+  expect((await json("plan")).steps).toEqual([]);
+
+  const kit = await json("review", "kit");
+  const parts = Object.fromEntries(kit.boundaries.map((part: any) => [part.id, part]));
+  expect(parts).toMatchObject({
+    "mcp:notes": { approved: true, confinement: { access: { network: false } } },
+    "mcp:desk": { approved: true },
+    "hook:PreToolUse-exit": { approved: true },
+    "hook:Stop-true": { approved: false },
+  });
+  expect(kit.reviews).toMatchObject([{ status: "withdrawn" }]);
+  expect(await json("tools", "kit", "notes")).toMatchObject({ withheld: [], asks: "agent" });
+  expect(await json("waiting")).toMatchObject({
+    waiting: [{ reason: "sign-in", message: expect.stringContaining("wiki") }],
+    leftOff: [{ name: "kit" }],
+  });
+  expect((await json("review", "tidy")).reviews).toMatchObject([{ trusted: true }]);
+  expect((await json("list")).extensions.at(-1).previousDigest).toMatch(/^3f820686/);
+  expect(await json("audit")).toMatchObject({ unreadable: 0 });
+
+  // From its sealed tree, since the sandbox's registry has no packages.
+  expect((await sandbox.cli("run", "kit", "--tool", "notes__count")).stdout).toBe("3 notes\n");
+
+  const vault = join(sandbox.plugsealHome, "vault", `${workspaceKey(sandbox.project)}.json`);
+  const values = JSON.parse(readFileSync(vault, "utf8")).entries.map((entry: any) =>
+    JSON.parse(decrypt(VAULT_KEY, OLD_PROJECT, entry, entry.encrypted)!),
+  );
+  expect(values).toMatchObject([
+    { refresh: expect.any(String) },
+    { client: { client_id: "registered" } },
+  ]);
+
+  await json("trash", "recover", "old");
+  expect(await statuses(sandbox)).toMatchObject({ old: "enabled" });
+});
+
 const NEEDED_BY: Record<string, string[]> = {
   "ledger.json": ["disable", "tidy"],
   "deliveries.json": ["sync"],
@@ -71,6 +119,7 @@ function pathOf({ plugsealHome, project }: Sandbox, name: string): string {
 test("a state file that is cut short or newer is named, and nothing changes", async ({
   sandbox,
 }) => {
+  restoreStoredState(sandbox, 1);
   saveToken(sandbox);
   for (const [name, args] of Object.entries(NEEDED_BY)) {
     const path = pathOf(sandbox, name);
