@@ -43,8 +43,7 @@ function inspect(path: string, listing: Listing | undefined, { searched }: Known
     return { digest: null };
   }
   const { delivered, ...added } = inspectFolder(path, listing, searched);
-  const fingerprint = delivered === undefined ? { digest: null } : fingerprintOf(delivered);
-  return { ...fingerprint, files: listing.files, added };
+  return { ...(delivered ?? { digest: null }), files: listing.files, added };
 }
 
 function findFolder(path: string, known: Known): Found {

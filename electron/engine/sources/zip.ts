@@ -1,7 +1,6 @@
 import { constants } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
 import { type Entry, fromBufferPromise, openPromise, type ZipFile } from "yauzl";
 import type { SourceTree, TreeEntry } from "../base/snapshot/tree.ts";
@@ -72,8 +71,14 @@ async function unpack(archive: ZipFile, entry: Entry, path: string): Promise<Uin
   if (entry.isEncrypted()) {
     throw new Error(`${path} is protected by a password.`);
   }
-  const bytes = await buffer(await archive.openReadStreamPromise(entry));
-  if (bytes.length !== entry.uncompressedSize || crc32(bytes) !== entry.crc32) {
+  // Filled as it comes, so that the file is not held both in pieces and whole.
+  const bytes = Buffer.alloc(entry.uncompressedSize);
+  let filled = 0;
+  for await (const chunk of await archive.openReadStreamPromise(entry)) {
+    bytes.set(chunk, filled);
+    filled += chunk.length;
+  }
+  if (filled !== bytes.length || crc32(bytes) !== entry.crc32) {
     throw new Error(`${path} is damaged.`);
   }
   return bytes;

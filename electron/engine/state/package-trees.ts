@@ -1,44 +1,21 @@
-import { createHash } from "node:crypto";
-import {
-  closeSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import type { PackageTree } from "../../../shared/packages.ts";
 import { rename } from "../base/files/retry.ts";
 import { removeTree, stagingPath } from "../base/files/staging.ts";
 import { atPath, ifReachable } from "../base/files/system-error.ts";
 import { sha256 } from "../base/snapshot/hash.ts";
+import { hashFile } from "../base/snapshot/hash-file.ts";
 import { isLitter } from "../base/snapshot/litter.ts";
 import { digestOf, type UnhashedFile } from "../base/snapshot/snapshot.ts";
 import type { SealedPackages } from "./ledger-schema.ts";
 
 const LIST_FILE = "packages.json";
-const CHUNK = Buffer.allocUnsafe(256 * 1024);
 
 type Hashes = { path: string; sha256: string }[];
 
 export function treePath(home: string, { digest }: Pick<SealedPackages, "digest">): string {
   return join(home, "store", digest);
-}
-
-/** Reads through one buffer, since a tree has thousands of small files and some very large ones. */
-function hashOfFile(path: string): string {
-  const descriptor = openSync(path, "r");
-  try {
-    const hash = createHash("sha256");
-    for (let size = readSync(descriptor, CHUNK); size > 0; size = readSync(descriptor, CHUNK)) {
-      hash.update(CHUNK.subarray(0, size));
-    }
-    return hash.digest("hex");
-  } finally {
-    closeSync(descriptor);
-  }
 }
 
 /** False on meeting what is neither a file nor a folder. */
@@ -52,7 +29,7 @@ function hashInto(hashes: Hashes, folder: string, prefix: string): boolean {
       return true;
     }
     if (entry.isFile()) {
-      hashes.push({ path, sha256: hashOfFile(place) });
+      hashes.push({ path, sha256: hashFile(place) });
       return true;
     }
     return entry.isDirectory() && hashInto(hashes, place, `${path}/`);

@@ -9,6 +9,8 @@ export interface SnapshotFile {
   readonly executable: boolean;
   /** Where its source has it, if a symbolic link led there. Outside the digest. */
   readonly linkedTo?: string;
+  /** Set by `takeForComparing`. Each use of `bytes` then reads the whole file, so prefer `blocksOf`. */
+  readonly onDisk?: { size: number; copy(start: number, target: Uint8Array): void };
 }
 
 /** An extension's files, read once. What is shown, hashed and copied all comes from here. */

@@ -13,7 +13,7 @@ import fs, {
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { enableInstalled } from "../../../testing/delivery.ts";
-import { packageFolder, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
+import { packageFolder, scratchFolder, snapshotOf, writeFiles } from "../../../testing/scratch.ts";
 import { install, scratchWorkspace, skillFolder, skillText } from "../../../testing/workspace.ts";
 import { removeExtensions } from "../../api/decisions/remove.ts";
 import { disableExtensions } from "../../api/disable.ts";
@@ -50,7 +50,7 @@ describe("what was added to a skill", () => {
     ...["package.json", "js/package.json", "agents/notes.yaml"],
   ])("%s is data", (path) => {
     const { data, loaded, delivered } = inspect({ [path]: '{"main":"index.js"}' });
-    expect([data.length, loaded, delivered?.files.size]).toEqual([1, [], 7]);
+    expect([data.length, loaded, delivered?.digest]).toEqual([1, [], snapshotOf(SKILL).digest]);
   });
 
   test.each([

@@ -1,13 +1,15 @@
-import { lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { lstatSync, readdirSync, statSync } from "node:fs";
 import { sep } from "node:path";
 import { removeTree } from "../../base/files/staging.ts";
 import { expectedFailure, ifReachable } from "../../base/files/system-error.ts";
 import { announce } from "../../base/notices.ts";
+import { hashFile } from "../../base/snapshot/hash-file.ts";
 import { isLitter } from "../../base/snapshot/litter.ts";
 import { foldName } from "../../base/snapshot/portable-name.ts";
 import { DEFAULT_PROFILE } from "../../base/snapshot/profile.ts";
-import { createSnapshot, type Snapshot, type UnhashedFile } from "../../base/snapshot/snapshot.ts";
+import { compareText, digestOf, type SnapshotFile } from "../../base/snapshot/snapshot.ts";
 import { foldersAbove } from "../../formats/paths.ts";
+import type { Fingerprint } from "../found.ts";
 import { type Listing, loadersOf } from "./loaded.ts";
 import { searchFolder } from "./search.ts";
 
@@ -31,7 +33,7 @@ export interface Added {
 
 export interface Inspection extends Added {
   /** Undefined if a delivered file is gone, or is no longer a plain file. */
-  delivered?: Snapshot;
+  delivered?: Fingerprint;
 }
 
 /** Both parts are normal already, and `join` is slow enough to show as a session starts. */
@@ -99,16 +101,17 @@ function sortOut(root: string, listing: Listing, unknown: string[], earlier: Sea
   return added;
 }
 
-function readDelivered(root: string, files: string[]): Snapshot | undefined {
-  const read: UnhashedFile[] = [];
+function readDelivered(root: string, files: string[]): Fingerprint | undefined {
+  const read: Omit<SnapshotFile, "bytes">[] = [];
   for (const path of files) {
     const { size, mode } = lstatSync(below(root, path));
     if (size > DEFAULT_PROFILE.totalBytes) {
       return undefined;
     }
-    read.push({ path, bytes: readFileSync(below(root, path)), executable: (mode & 0o111) !== 0 });
+    read.push({ path, sha256: hashFile(below(root, path)), executable: (mode & 0o111) !== 0 });
   }
-  return createSnapshot(read);
+  const executables = read.filter((file) => file.executable).map((file) => file.path);
+  return { digest: digestOf(read), executables: executables.sort(compareText) };
 }
 
 /** Hashes nothing. */

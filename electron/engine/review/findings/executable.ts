@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { bytesIn } from "../../base/snapshot/blocks.ts";
 import type { SnapshotFile } from "../../base/snapshot/snapshot.ts";
-import { isText } from "../../base/snapshot/text.ts";
+import { isTextFile } from "../../base/snapshot/text.ts";
 
 const SCRIPT_EXTENSIONS = new Set(
   [
@@ -24,7 +25,7 @@ const MEDIA: [extension: RegExp, signature: RegExp][] = [
 
 /** Whether a file can be run, or cannot be read well enough to tell. */
 export function isExecutableCode(file: SnapshotFile): boolean {
-  return isRunnable(file) || (!isText(file.bytes) && !isPlainMedia(file));
+  return isRunnable(file) || (!isTextFile(file) && !isPlainMedia(file));
 }
 
 /** Whether a file has an execute bit, a shebang or the name of a script. */
@@ -44,6 +45,6 @@ function extensionOf({ path }: SnapshotFile): string {
   return posix.extname(path).toLowerCase();
 }
 
-function leadingHex({ bytes }: SnapshotFile): string {
-  return Buffer.from(bytes.subarray(0, 12)).toString("hex");
+function leadingHex(file: SnapshotFile): string {
+  return Buffer.from(bytesIn(file, 0, 12)).toString("hex");
 }

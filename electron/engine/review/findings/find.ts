@@ -6,7 +6,8 @@ import type { Snapshot } from "../../base/snapshot/snapshot.ts";
 import { excerptAt, excerptOf } from "./excerpt.ts";
 import { RULES, type Rule } from "./rules.ts";
 import { maskKnownSecrets } from "./secrets.ts";
-import { type Hit, type Subject, subjectsOf } from "./subject.ts";
+import { type FileSubject, type Hit, type Subject, subjectsOf } from "./subject.ts";
+import { lineCounter, type Window, windowsOf } from "./windows.ts";
 
 // For each rule and file: how many findings are listed, and how many hits are looked at.
 const MAX_LISTED = 10;
@@ -18,12 +19,27 @@ interface Budget {
   exactLength: number;
 }
 
-function findingsByRule(rules: Rule[], subjects: Iterable<Subject>): Finding[] {
+/** A hit that no longer needs the text in which it was found. */
+type Noted = Pick<Hit, "line" | "text"> & Pick<Finding, "excerpt">;
+
+/** What one rule has found in one file. */
+interface Tally {
+  hits: Noted[];
+  counted: number;
+}
+
+function findingsByRule(rules: Rule[], files: Iterable<FileSubject>): Finding[] {
   const byRule = rules.map((rule) => ({ rule, findings: [] as Finding[] }));
   const budget = { exactLength: MAX_EXACT_LENGTH };
-  for (const subject of subjects) {
-    for (const { rule, findings } of byRule) {
-      findings.push(...applyRule(rule, subject, budget));
+  for (const subject of files) {
+    const tallies = byRule.map((each) => ({ ...each, hits: [], counted: 0 }));
+    for (const window of windowsOf(subject)) {
+      for (const tally of tallies) {
+        collectHits(tally.rule, window, tally);
+      }
+    }
+    for (const tally of tallies.filter(({ counted }) => counted > 0)) {
+      tally.findings.push(...findingsOf(tally.rule, subject.file.path, tally, budget));
     }
   }
   return byRule.flatMap(({ findings }) => findings);
@@ -47,14 +63,15 @@ export function findFindings(
   return all.sort((a, b) => (rank.get(a.code) ?? 0) - (rank.get(b.code) ?? 0));
 }
 
-function applyRule(rule: Rule, subject: Subject, budget: Budget): Finding[] {
+function findingsOf(rule: Rule, file: string, tally: Tally, budget: Budget): Finding[] {
   const { code, severity, title, reason, active } = rule;
-  const base = { code, severity, title, reason, file: subject.file.path };
-  const { hits, complete } = collectHits(rule, subject);
+  const base = { code, severity, title, reason, file };
+  const hits = byLine(rule, tally.hits);
+  const complete = tally.counted <= MAX_COUNTED;
 
   const findings = hits.slice(0, MAX_LISTED).map((hit): Finding => {
     const exact = active && exactLines(base.file, [hit], budget);
-    return { ...base, line: hit.line, excerpt: excerptFor(subject, hit), exact };
+    return { ...base, line: hit.line, excerpt: hit.excerpt, exact };
   });
   const others = hits.slice(MAX_LISTED);
   if (others.length > 0 || !complete) {
@@ -70,40 +87,46 @@ function applyRule(rule: Rule, subject: Subject, budget: Budget): Finding[] {
   return findings;
 }
 
-/** In the order of the file, with their lines. Hits that would show the same line count once. */
-function collectHits(rule: Rule, subject: Subject): { hits: Hit[]; complete: boolean } {
-  const found: Hit[] = [];
-  let complete = true;
-  for (const hit of rule.match(subject)) {
-    if (found.length === MAX_COUNTED) {
-      complete = false;
-      break;
-    }
-    found.push(hit);
-  }
-  const numbered = withLines(subject.text, found).sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-  const hits = numbered.filter((hit, position) => {
-    const previous = numbered[position - 1];
-    return rule.active || hit.line === undefined || hit.line !== previous?.line;
-  });
-  return { hits, complete };
+/** In the order of the file. Hits that would show the same line count once. */
+function byLine<Each extends Pick<Hit, "line">>(rule: Rule, hits: Each[]): Each[] {
+  return hits
+    .toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0))
+    .filter(({ line }, at, all) => rule.active || line === undefined || line !== all[at - 1]?.line);
 }
 
-function withLines(text: string, hits: Hit[]): Hit[] {
-  let line = 1;
-  let lineEnd = text.indexOf("\n");
+function collectHits(rule: Rule, subject: Window, tally: Tally): void {
+  if (subject.isFirst) {
+    tally.hits = [];
+    tally.counted = 0;
+  }
+  const found: Hit[] = [];
+  for (const hit of tally.counted > MAX_COUNTED ? [] : rule.match(subject)) {
+    if (hit.index === undefined ? subject.isFirst : hit.index < subject.end) {
+      tally.counted += 1;
+      if (tally.counted > MAX_COUNTED) {
+        break;
+      }
+      found.push(hit);
+    }
+  }
+  if (found.length === 0) {
+    return;
+  }
+  const noted = byLine(rule, withLines(subject, found)).map((hit, position) => ({
+    line: hit.line,
+    text: rule.active && hit.text,
+    // A copy, since a slice would keep all of the text that it was cut from.
+    excerpt: position < MAX_LISTED ? structuredClone(excerptFor(subject, hit)) : undefined,
+  }));
+  tally.hits.push(...noted);
+}
+
+function withLines(subject: Window, hits: Hit[]): Hit[] {
+  const lineAt = lineCounter(subject);
+  const { length } = subject.text;
   return hits
-    .toSorted((a, b) => (a.index ?? text.length) - (b.index ?? text.length))
-    .map((hit) => {
-      if (hit.index === undefined) {
-        return hit;
-      }
-      while (lineEnd !== -1 && lineEnd < hit.index) {
-        line += 1;
-        lineEnd = text.indexOf("\n", lineEnd + 1);
-      }
-      return { ...hit, line };
-    });
+    .toSorted((a, b) => (a.index ?? length) - (b.index ?? length))
+    .map((hit) => (hit.index === undefined ? hit : { ...hit, line: lineAt(hit.index) }));
 }
 
 function excerptFor(

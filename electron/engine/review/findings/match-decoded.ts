@@ -1,7 +1,7 @@
 import { decodedLiterals } from "./decode.ts";
 import { encodedNearRunner } from "./match-encoded.ts";
-import { COMMAND_END, INTO_SHELL, SHELL } from "./shell-patterns.ts";
-import type { Hit, Subject } from "./subject.ts";
+import { COMMAND_END, commandSpans, INTO_SHELL, SHELL } from "./shell-patterns.ts";
+import type { Hit, Span, Subject } from "./subject.ts";
 
 const SPACE = String.raw`(?: |\t|\\\r?\n){1,16}`;
 const OPTIONS = String.raw`["']?(?:${SPACE}-[\w=-]{1,16}(?: \d{1,4})?){0,4}?${SPACE}`;
@@ -47,6 +47,7 @@ const ENCODED_COMMAND =
 const DATA_MODULE = /\b(?:import|Worker) {0,8}\(?["'\x60]data:[\w/+;=-]{0,64};base64,/gi;
 const ASSIGNED =
   /^[\s$\x60]{0,32}(?:(?:const|let|var|local|export) )?(\w{1,64})(?:: ?\w{1,16})? {0,8}=(?!=)/;
+const LITERAL = /^\(b?["'][\w+/=-]{200}/;
 // Decoded bytes become text before they are run.
 const RENAMED = /^[ \t]{0,32}(?:(?:const|let|var) |\$)?(\w{1,64}) {0,8}=(?!=)([^\n]{1,200})/gm;
 const WRITTEN = new RegExp(
@@ -74,7 +75,19 @@ export function* decodedAndRun({ text }: Subject): Generator<Hit> {
   yield* encodedNearRunner(text, known);
 }
 
-type Span = [start: number, end: number];
+/** With the assignment that `cut` lies in, since its decoder may be yet to come. */
+export function decodingSpans(text: string, cut: number): Span[] {
+  const statement = Math.max(text.lastIndexOf("\n", cut), text.lastIndexOf(";", cut)) + 1;
+  const literals = [...text.matchAll(PIPELINE_PART)].filter(
+    ({ index, 1: decoder }) => decoder && LITERAL.test(text.slice(index + decoder.length)),
+  );
+  return [
+    ...commandSpans(text, PIPELINE_PART),
+    ...[...runArguments(text)].map(({ span }) => span),
+    ...literals.map(({ index }): Span => [index, text.length]),
+    [ASSIGNED.test(text.slice(statement)) ? statement : cut, text.length],
+  ];
+}
 
 /** `echo … | base64 -d | sh` */
 function* piped(text: string): Generator<Span> {
@@ -97,6 +110,14 @@ function* piped(text: string): Generator<Span> {
 
 /** `eval "$(… | base64 -d)"` and `exec(b64decode(…))` */
 function* enclosed(text: string): Generator<Span> {
+  for (const { span, argument, isCode } of runArguments(text)) {
+    if ((isCode ? IN_CODE : ANY_DECODER).test(argument)) {
+      yield span;
+    }
+  }
+}
+
+function* runArguments(text: string): Generator<{ span: Span; argument: string; isCode: boolean }> {
   const runners = text.matchAll(RUNNER);
   let match = runners.next().value;
   while (match !== undefined) {
@@ -108,9 +129,7 @@ function* enclosed(text: string): Generator<Span> {
     const length = match[0].endsWith("(")
       ? argumentLength(rest, isCode && !NAMES_SHELL.test(rest))
       : rest.search(/[`\n]|$/);
-    if ((isCode ? IN_CODE : ANY_DECODER).test(rest.slice(0, length))) {
-      yield [match.index, start + length];
-    }
+    yield { span: [match.index, start + length], argument: rest.slice(0, length), isCode };
     match = next;
   }
 }
@@ -168,7 +187,7 @@ function namesAfter(name: string, following: string): string[] {
 
 /** The rest of the decoder's own line may be a long literal. */
 function isSoon(between: string): boolean {
-  return between.length < NEAR * 4 || /^\(b?["'][\w+/=-]{200}/.test(between);
+  return between.length < NEAR * 4 || LITERAL.test(between);
 }
 
 function plain(path: string): string {

@@ -1,5 +1,5 @@
 import { passageAt } from "./excerpt.ts";
-import { type Hit, isMarkdown, type Subject } from "./subject.ts";
+import { type Hit, isMarkdown, type Span, type Subject } from "./subject.ts";
 
 // About one screen, each way.
 const FAR_DOWN = 30;
@@ -44,6 +44,11 @@ export function* distantText(subject: Subject): Generator<Hit> {
   }
 }
 
+export function gapSpans(text: string): Span[] {
+  // A gap counts only where text follows it.
+  return [...joinedGaps(`${text}x`)].map(({ start, end }) => [start, end + SPECK + 1]);
+}
+
 /** Text after a long run of the same few short lines, whatever they hold. */
 function* afterFiller(text: string): Generator<Hit> {
   let kinds: string[] = [];
@@ -69,7 +74,7 @@ function kindOf(line: string): string {
   return line.trim().replace(/^<!--.*-->$/, "<!-- -->");
 }
 
-type Gap = Record<"end" | "blankLines" | "columns", number>;
+type Gap = Record<"start" | "end" | "blankLines" | "columns", number>;
 
 function isLarge({ blankLines, columns }: Gap): boolean {
   return blankLines >= LARGE.blankLines || (blankLines < 0 && columns >= LARGE.columns);
@@ -78,11 +83,12 @@ function isLarge({ blankLines, columns }: Gap): boolean {
 function* joinedGaps(text: string): Generator<Gap> {
   let held: Gap | undefined;
   for (const { start, end } of gapsIn(text)) {
-    const gap = { end, ...measure(text, start, end) };
+    const gap = { start, end, ...measure(text, start, end) };
     const isNext = held && start - held.end <= SPECK && !CELL_END.test(text.slice(held.end, start));
     if (held && isNext && isLarge(held) && isLarge(gap)) {
       const isSameLine = gap.blankLines < 0;
       gap.blankLines = isSameLine ? held.blankLines : gap.blankLines + Math.max(0, held.blankLines);
+      gap.start = held.start;
       gap.columns += isSameLine ? held.columns : 0;
     } else if (held) {
       yield held;

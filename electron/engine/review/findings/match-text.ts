@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { launchText } from "./excerpt.ts";
 import { knownSecrets } from "./secrets.ts";
-import { COMMAND_END, INTO_SHELL, SHELL } from "./shell-patterns.ts";
-import type { Hit, Subject } from "./subject.ts";
+import { COMMAND_END, commandSpans, INTO_SHELL, SHELL } from "./shell-patterns.ts";
+import type { Hit, Span, Subject } from "./subject.ts";
 
 const DOWNLOADER = String.raw`\b(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\b`;
 const PIPELINE_PART = new RegExp(`(${DOWNLOADER})|${INTO_SHELL}`, "gim");
@@ -46,6 +46,10 @@ export function* pipedDownloads({ text }: Subject): Generator<Hit> {
     }
   }
   yield* matches(text, SUBSTITUTED_DOWNLOAD);
+}
+
+export function downloadSpans(text: string): Span[] {
+  return commandSpans(text, PIPELINE_PART);
 }
 
 export function secretPaths({ text }: Subject): Iterable<Hit> {

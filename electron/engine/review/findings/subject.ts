@@ -1,16 +1,17 @@
 import { posix } from "node:path";
 import type { Extension, McpContribution } from "../../../../shared/extension.ts";
 import type { HookContribution } from "../../../../shared/hook.ts";
+import { bytesIn } from "../../base/snapshot/blocks.ts";
 import { foldName } from "../../base/snapshot/portable-name.ts";
 import type { Snapshot, SnapshotFile } from "../../base/snapshot/snapshot.ts";
-import { textOf } from "../../base/snapshot/text.ts";
+import { isTextFile, textPieces, wholeText } from "../../base/snapshot/text.ts";
 import { type Settings, settingsReader } from "./settings.ts";
 
 /** What a file is to the agent that is given the extension. */
 type Role =
   "prompt" | "nested-skill" | "nested-plugin" | "plugin-config" | "codex-config" | "other";
 
-/** One file, as the rules see it. */
+/** One file, or one window of a large one, as the rules see it. */
 export interface Subject {
   file: SnapshotFile;
   role: Role;
@@ -25,6 +26,14 @@ export interface Subject {
   /** The MCP servers and hooks that the file declares. */
   launches: Launch[];
 }
+
+/** A file whose text is yet to be read. */
+export interface FileSubject extends Omit<Subject, "text"> {
+  pieces: Iterable<string>;
+  whole(): string;
+}
+
+export type Span = [start: number, end: number];
 
 /** A program that is started. In JSON its words lie apart, so the text alone does not show it. */
 export interface Launch {
@@ -55,14 +64,12 @@ const ESCAPE = /\\r\\n|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt]/g;
 // One `replace` holds all its matches at once, which for a file of escapes is gigabytes.
 const ESCAPE_BATCH = new RegExp(String.raw`(?:(?:${ESCAPE.source})[^\\]*){1,1000}`, "g");
 
-const decoder = new TextDecoder();
-
 /** Yields one file at a time, so that only one file's text is held. */
 export function* subjectsOf(
   snapshot: Snapshot,
   extension: Extension,
   files: "all" | "loaded" = "all",
-): Generator<Subject> {
+): Generator<FileSubject> {
   const roleOf = roleFinder(snapshot, extension);
   const readSettings = settingsReader();
   const launches = launchesByFile(extension);
@@ -73,23 +80,27 @@ export function* subjectsOf(
     if (files === "loaded" && role === "other") {
       continue;
     }
-    const clean = textOf(file.bytes);
+    const isText = isTextFile(file);
     // Agents load a file in spite of a stray byte, so one must not hide the rest.
-    const saved =
-      clean ?? wideText(file.bytes) ?? (role === "other" ? "" : decoder.decode(file.bytes));
+    const encoding = isText ? "utf-8" : (wideEncoding(file) ?? (role !== "other" && "utf-8"));
+    const saved = (): string => (encoding ? wholeText(file, encoding) : "");
+    // What an agent loads decides a boundary, and so is searched whole.
+    const loaded = role === "other" ? undefined : saved();
+    const pieces = loaded === undefined && encoding ? textPieces(file, encoding) : [loaded ?? ""];
     const isPrompt = role === "prompt" || role === "nested-skill";
     const isJson = !isPrompt && (/\.json$/i.test(file.path) || launches.has(file.path));
     let settings: Settings = { entries: [], escaped: [] };
     if (isPrompt || role === "codex-config") {
-      settings = readSettings(saved, isPrompt ? "markdown" : "yaml");
+      settings = readSettings(loaded ?? "", isPrompt ? "markdown" : "yaml");
     }
     yield {
+      pieces: isJson ? withoutEscapes(pieces) : pieces,
+      whole: () => (isJson ? spellOutEscapes(saved()) : saved()),
       file,
       role,
-      isText: clean !== undefined,
+      isText,
       isSandboxed: program?.type === "wasm" && program.entry === file.path,
-      text: isJson ? spellOutEscapes(saved) : saved,
-      prompt: isPrompt ? saved : "",
+      prompt: isPrompt ? (loaded ?? "") : "",
       settings,
       launches: launches.get(file.path) ?? [],
     };
@@ -101,10 +112,8 @@ export function isMarkdown({ file, prompt }: Subject): boolean {
 }
 
 /** PowerShell saves and runs UTF-16. It stays a binary, and the rules still say what it holds. */
-function wideText(bytes: Uint8Array): string | undefined {
-  const mark = Buffer.from(bytes.subarray(0, 2)).toString("hex");
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[mark];
-  return encoding && new TextDecoder(encoding).decode(bytes);
+function wideEncoding(file: SnapshotFile): string | undefined {
+  return { fffe: "utf-16le", feff: "utf-16be" }[Buffer.from(bytesIn(file, 0, 2)).toString("hex")];
 }
 
 function wordsOf(contribution: McpContribution | HookContribution): string[] {
@@ -179,6 +188,29 @@ function pathsBelow(folders: Set<string>, path: string): string[] {
   return parts.flatMap((_, depth) =>
     folders.has(parts.slice(0, depth).join("/") || ".") ? [parts.slice(depth).join("/")] : [],
   );
+}
+
+/** Where an escape starts that the end of the text may have cut short. Otherwise the end. */
+function wholeEscapesEnd(json: string): number {
+  const last = json.lastIndexOf("\\");
+  let first = last;
+  while (json[first - 1] === "\\") {
+    first -= 1;
+  }
+  const isOpen = last !== -1 && (last - first) % 2 === 0 && json.length - last < "\\u0000".length;
+  return isOpen ? last : json.length;
+}
+
+function* withoutEscapes(pieces: Iterable<string>): Generator<string> {
+  let held: string | undefined;
+  for (const piece of pieces) {
+    const end = wholeEscapesEnd(held ?? "");
+    if (held !== undefined) {
+      yield spellOutEscapes(held.slice(0, end));
+    }
+    held = (held?.slice(end) ?? "") + piece;
+  }
+  yield spellOutEscapes(held ?? "");
 }
 
 function spellOutEscapes(json: string): string {

@@ -1,3 +1,5 @@
+import type { Span } from "./subject.ts";
+
 /** A stretch of Markdown or HTML that the rendered page leaves out. */
 export interface Passage {
   /** Where its markup opens. */
@@ -61,10 +63,27 @@ const YAML_COMMENT = /(?<=^| )# ?(.{8,2000})/gm;
 const TABLE_RULE =
   /^[ |:]{0,8}-[ :-]{0,1000}\|[ |:-]{0,2000}\r?\n((?:[^\n|]{0,2000}\|[^\n]{0,4000}\n?){1,1000})/gm;
 
+/** All that is read as one: markup with what it encloses, code samples and tables. */
+export function markupSpans(text: string, isMarkdown: boolean): Span[] {
+  const spans: Span[] = [];
+  for (const passage of unrenderedPassages(text, isMarkdown, spans)) {
+    spans.push([passage.index, passage.index + passage.text.length]);
+  }
+  for (const { index, 0: table } of isMarkdown ? text.matchAll(TABLE_RULE) : []) {
+    spans.push([index, index + table.length]);
+  }
+  return spans;
+}
+
 /** In one pass. What is never closed runs to the end of the text, as it does in a browser. */
-export function* unrenderedPassages(text: string, isMarkdown: boolean): Generator<Passage> {
+export function* unrenderedPassages(
+  text: string,
+  isMarkdown: boolean,
+  spans?: Span[],
+): Generator<Passage> {
   const openings = new RegExp(OPENING);
   let openFence: string | undefined;
+  let sample: Span = [0, 0];
   for (let match = openings.exec(text); match !== null; match = openings.exec(text)) {
     const { index, groups = {} } = match;
     const {
@@ -86,8 +105,14 @@ export function* unrenderedPassages(text: string, isMarkdown: boolean): Generato
       if (info !== undefined && openFence === undefined && isMarkdown) {
         yield { index, text: info, isSample: false, isCaption: true };
       }
-      openFence =
-        openFence !== undefined && fence.startsWith(openFence) ? undefined : (openFence ?? fence);
+      if (openFence === undefined) {
+        openFence = fence;
+        sample = [index, text.length];
+        spans?.push(sample);
+      } else if (fence.startsWith(openFence)) {
+        openFence = undefined;
+        sample[1] = openings.lastIndex;
+      }
       continue;
     }
     if (aside !== undefined) {
@@ -133,6 +158,7 @@ export function* unrenderedPassages(text: string, isMarkdown: boolean): Generato
       const closing = COMMENT_ENDS[comment?.toLowerCase() ?? ""];
       end = closing === undefined ? elementEnd(text, start, tag) : indexOf(closing, text, start);
     }
+    spans?.push([index, end]);
     // Back to the start of a closing fence's line, so that the fence is still seen.
     openings.lastIndex = isFenced ? start + text.slice(start, end).trimEnd().length : end;
     const lead = label?.includes(" ") ? `${label}\n` : "";

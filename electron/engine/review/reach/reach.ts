@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Extension } from "../../../../shared/extension.ts";
 import type { FileRole } from "../../../../shared/review.ts";
-import { textOf } from "../../base/snapshot/text.ts";
+import { isTextFile, textPieces } from "../../base/snapshot/text.ts";
 import type { Package } from "../../formats/package.ts";
 import { examine, type HashedBoundary } from "../examine.ts";
 import { isExecutableCode } from "../findings/executable.ts";
@@ -116,19 +116,18 @@ export function reachOf(opened: Package): Reach {
         continue;
       }
       reach.roles.set(path, role);
-      const text = textOf(file.bytes) ?? "";
-      const hosts = hostsIn(text);
-      if (hosts.length > 0) {
-        reach.hosts.set(path, hosts);
-      }
       const isCode = role === "run" || isExecutableCode(file);
       // A package.json or a .gitignore lists files for other programs, and tells the agent nothing.
-      if (role === "referred" && !isCode && !PROSE.test(path)) {
-        continue;
-      }
-      for (const name of find(text, foldersOf(path), isCode)) {
-        const named = role === "run" ? files.get(name) : undefined;
-        (named && isExecutableCode(named) ? run : referred).add(name);
+      const leadsOn = role !== "referred" || isCode || PROSE.test(path);
+      for (const text of isTextFile(file) ? textPieces(file) : []) {
+        const hosts = new Set([...(reach.hosts.get(path) ?? []), ...hostsIn(text)]);
+        if (hosts.size > 0) {
+          reach.hosts.set(path, [...hosts]);
+        }
+        for (const name of leadsOn ? find(text, foldersOf(path), isCode) : []) {
+          const named = role === "run" ? files.get(name) : undefined;
+          (named && isExecutableCode(named) ? run : referred).add(name);
+        }
       }
     }
   }
