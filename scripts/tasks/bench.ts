@@ -9,7 +9,16 @@ import { hookify } from "../bench/hookify.ts";
 import { launch } from "../bench/launch.ts";
 import { list } from "../bench/list.ts";
 import { measure } from "../bench/measure.ts";
-import { memoryFewFiles, memoryManyFiles, memoryTarball, memoryUpdate } from "../bench/memory.ts";
+import {
+  memoryEdited,
+  memoryFewFiles,
+  memoryManyFiles,
+  memoryTarball,
+  memoryUpdate,
+  memoryUpdateFew,
+  memoryWide,
+  memoryZip,
+} from "../bench/memory.ts";
 import { peerInstall, peerListFew, peerListMany } from "../bench/peer.ts";
 import { sandboxCold, sandboxWarm } from "../bench/sandbox.ts";
 import { sealedStart } from "../bench/sealed-start.ts";
@@ -27,8 +36,12 @@ const benchmarks: Record<string, Benchmark | Ceiling> = {
   "more-events": moreEvents,
   "memory-few": memoryFewFiles,
   "memory-many": memoryManyFiles,
+  "memory-wide": memoryWide,
   "memory-tarball": memoryTarball,
+  "memory-zip": memoryZip,
   "memory-update": memoryUpdate,
+  "memory-update-few": memoryUpdateFew,
+  "memory-edited": memoryEdited,
   launch,
   stall,
   "search-stall": searchStall,

@@ -1,5 +1,6 @@
 import type { FileChange, FileDiff } from "../../../shared/review.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
+import { takeForComparing } from "../base/snapshot/on-disk.ts";
 import { DEFAULT_PROFILE } from "../base/snapshot/profile.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import { takeSnapshot } from "../base/snapshot/take.ts";
@@ -38,7 +39,7 @@ export async function compareBroken(
 ): Promise<Broken | undefined> {
   const slot = slotNamed(workspace, name);
   const approval = slot.record?.approval;
-  const approved = approval && (await readSealed(workspace.home, approval));
+  const approved = approval && (await readSealed(workspace.home, approval, takeForComparing));
   const installed = approved && (await installedFiles(workspace, slot));
   if (approved === undefined || installed === undefined) {
     return undefined;

@@ -10,7 +10,7 @@ export const MOST_HELD_BYTES = 256 * 1024 * 1024;
 export function heldBytes({ current, approved, installed }: OpenReview): number {
   const snapshots = [current.snapshot, approved?.snapshot, installed];
   const files = [...new Set(snapshots)].flatMap((each) => [...(each?.files.values() ?? [])]);
-  return files.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  return files.reduce((sum, file) => sum + (file.onDisk ? 0 : file.bytes.length), 0);
 }
 
 /** Reads each in turn. One that fails does not stop the others, but a cancellation does. */

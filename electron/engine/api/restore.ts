@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Refusal } from "../../../shared/failure.ts";
 import { type Installed, refKey, type TrashEntry } from "../../../shared/workspace.ts";
 import { exists } from "../base/files/exists.ts";
+import { takeForComparing } from "../base/snapshot/on-disk.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import { ORIGIN_FILE } from "../base/snapshot/take.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -49,7 +50,7 @@ export function restoreApproved(workspace: Workspace, name: string): Promise<Res
   return transact(workspace, async (transaction) => {
     const slot = new SlotIndex(workspace, transaction.ledger).require(name);
     const sealed = await requireSealed(workspace, slot);
-    const current = await inspectSlot(workspace, slot);
+    const current = await inspectSlot(workspace, slot, takeForComparing);
     if (current.digest === sealed.digest && (await hasNoStrays(workspace, slot, sealed))) {
       return { extension: current, trash: null };
     }

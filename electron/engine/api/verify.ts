@@ -5,6 +5,7 @@ import { type Hint, joinHints, suggest } from "../../../shared/hint.ts";
 import { count } from "../../../shared/wording.ts";
 import type { Installed } from "../../../shared/workspace.ts";
 import { lineEndingsOnly, ONLY_LINE_ENDINGS } from "../base/snapshot/line-endings.ts";
+import { takeForComparing } from "../base/snapshot/on-disk.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { deliveryFaults } from "../delivery/faults.ts";
 import { readLedger } from "../state/ledger.ts";
@@ -55,7 +56,7 @@ export async function faultOf(
   if (!slot.record?.enabled || slot.record.approval === undefined) {
     return undefined;
   }
-  const sealed = await readSealed(workspace.home, slot.record.approval);
+  const sealed = await readSealed(workspace.home, slot.record.approval, takeForComparing);
   if (row.status === "changed") {
     const { snapshot } = await captureInstalled(workspace, slot);
     const what = sealed && lineEndingsOnly(sealed, snapshot) ? "Only line endings" : "Its files";

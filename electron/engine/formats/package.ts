@@ -5,7 +5,7 @@ import { refKey } from "../../../shared/workspace.ts";
 import { checkManifestEntry } from "../base/snapshot/limits.ts";
 import { DEFAULT_PROFILE, STRICT_PROFILE } from "../base/snapshot/profile.ts";
 import type { Snapshot, SnapshotFile } from "../base/snapshot/snapshot.ts";
-import { checkListing, takeLitter, takeSnapshot } from "../base/snapshot/take.ts";
+import { checkListing, type Take, takeLitter, takeSnapshot } from "../base/snapshot/take.ts";
 import { rememberListings, type SourceTree, subtree } from "../base/snapshot/tree.ts";
 import type { Tracked } from "../sources/links/resolve.ts";
 import type { Source } from "../sources/source.ts";
@@ -50,6 +50,8 @@ export interface OpenOptions {
   from?: Provenance;
   /** Links are followed only where this is given. An installed copy has none to follow. */
   tracked?: Tracked;
+  /** Stands in for `takeSnapshot`. */
+  take?: Take;
 }
 
 export interface CapturedPackage extends Located, Omit<Gathering, "tree"> {
@@ -125,7 +127,7 @@ export async function capturePackage(
   const usual = located.format.profile;
   const profile = options.strict && usual === DEFAULT_PROFILE ? STRICT_PROFILE : usual;
   checkManifestEntry(located.manifest, profile);
-  const snapshot = await takeSnapshot(tree, profile);
+  const snapshot = await (options.take ?? takeSnapshot)(tree, profile);
   const hasLitter = snapshot.leftOut.some(({ reason }) => reason === "litter");
   return {
     ...located,

@@ -1,6 +1,7 @@
 import {
   closeSync,
   constants,
+  fstatSync,
   lstatSync,
   openSync,
   readdirSync,
@@ -9,9 +10,13 @@ import {
   type Stats,
 } from "node:fs";
 import { basename, dirname, sep } from "node:path";
-import { Refusal } from "../../../shared/failure.ts";
 import { heldBytesOf } from "../base/snapshot/shared-bytes.ts";
-import { childPath, type SourceTree, type TreeEntry } from "../base/snapshot/tree.ts";
+import {
+  changedWhileRead,
+  childPath,
+  type SourceTree,
+  type TreeEntry,
+} from "../base/snapshot/tree.ts";
 
 // A file that turned into a link or a pipe since it was listed must neither be followed nor block.
 const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
@@ -61,13 +66,26 @@ function readExactly(root: string, file: TreeEntry): Uint8Array {
       filled += read;
     } while (read > 0 && filled < file.size);
     if (filled !== file.size) {
-      throw new Refusal(
-        "source-changed",
-        `${file.path} changed while it was being read.`,
-        "Wait until nothing is writing to it, and try again.",
-      );
+      throw changedWhileRead(file.path);
     }
     return bytes.subarray(0, filled);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function readInto(root: string, file: TreeEntry, start: number, target: Uint8Array): void {
+  const descriptor = openSync(below(root, file.path), READ_FLAGS);
+  try {
+    let filled = 0;
+    let read: number;
+    do {
+      read = readSync(descriptor, target, filled, target.length - filled, start + filled);
+      filled += read;
+    } while (read > 0 && filled < target.length);
+    if (filled !== target.length || fstatSync(descriptor).size !== file.size) {
+      throw changedWhileRead(file.path);
+    }
   } finally {
     closeSync(descriptor);
   }
@@ -82,6 +100,7 @@ export function folderTree(root: string): SourceTree {
       }
     },
     read: async (files) => files.map((file) => readExactly(root, file)),
+    readInto: (file, start, target) => readInto(root, file, start, target),
   };
 }
 

@@ -7,7 +7,7 @@ import { expectedFailure } from "../base/files/system-error.ts";
 import { underDigest, withCoveredLitter } from "../base/snapshot/earlier-digest.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
-import { takeLitter, takeSnapshot } from "../base/snapshot/take.ts";
+import { type Take, takeLitter, takeSnapshot } from "../base/snapshot/take.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { foldersAbove } from "../formats/paths.ts";
 import { formatById } from "../formats/table.ts";
@@ -55,12 +55,16 @@ function removeNewLitter(folder: string, sealed: Snapshot): void {
 }
 
 /** The sealed copy, hashed again. Undefined when it is gone or is not what was approved. */
-export async function readSealed(home: string, seal: Seal): Promise<Snapshot | undefined> {
+export async function readSealed(
+  home: string,
+  seal: Seal,
+  take: Take = takeSnapshot,
+): Promise<Snapshot | undefined> {
   const folder = sealedPath(home, seal);
   const tree = folderTree(folder);
   const { profile } = formatById(seal.format);
   try {
-    const found = await takeSnapshot(tree, profile);
+    const found = await take(tree, profile);
     if (found.leftOut.length === 0) {
       return found.digest === seal.digest ? found : undefined;
     }

@@ -1,5 +1,6 @@
 import type { Installed, Status } from "../../../shared/workspace.ts";
 import { expectedFailure } from "../base/files/system-error.ts";
+import type { Take } from "../base/snapshot/take.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { assertBuilt, assertSignatureHolds, type CapturedPackage } from "../formats/package.ts";
 import { isSwitchedOff } from "../state/codework-settings/declared.ts";
@@ -68,6 +69,7 @@ function statusOf({ record, declared }: Slot, digest: string): Status {
 async function inspect(
   workspace: Workspace,
   slot: Slot,
+  take?: Take,
 ): Promise<{ row: Installed; summary?: Summary; captured?: CapturedPackage }> {
   const recorded = slot.record && recordedSummary(slot.record);
   if (!slot.present) {
@@ -76,7 +78,7 @@ async function inspect(
   }
   let digest: string | null = null;
   try {
-    const captured = await captureInstalled(workspace, slot);
+    const captured = await captureInstalled(workspace, slot, false, take);
     digest = captured.snapshot.digest;
     const summary = await summaryOf(slot, captured);
     return { row: rowOf(slot, statusOf(slot, digest), digest, summary), summary, captured };
@@ -87,8 +89,12 @@ async function inspect(
 }
 
 /** A broken extension gets a row that says why, and does not affect the others. */
-export async function inspectSlot(workspace: Workspace, slot: Slot): Promise<Installed> {
-  return (await inspect(workspace, slot)).row;
+export async function inspectSlot(
+  workspace: Workspace,
+  slot: Slot,
+  take?: Take,
+): Promise<Installed> {
+  return (await inspect(workspace, slot, take)).row;
 }
 
 /** Settings can change a module's options, and so end its approval, while its bytes stay. */

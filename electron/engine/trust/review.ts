@@ -1,6 +1,7 @@
 import { SEVERITY_ORDER } from "../../../shared/extension.ts";
 import type { Boundary, Review, ReviewedFile } from "../../../shared/review.ts";
 import { withFields, withLazy } from "../base/lazy-fields.ts";
+import { takeForComparing } from "../base/snapshot/on-disk.ts";
 import type { Snapshot } from "../base/snapshot/snapshot.ts";
 import type { Workspace } from "../base/workspace.ts";
 import type { Package } from "../formats/package.ts";
@@ -108,7 +109,7 @@ export async function reviewInstalled(
   if (approval === undefined || approval.digest === review.digest) {
     return { review, current };
   }
-  const approved = await openSealed(workspace, slot, approval);
+  const approved = await openSealed(workspace, slot, approval, takeForComparing);
   const earlier = earlierApprovals(slot.record, current);
   const changes = describeChanges(approval.digest, approved, current, review, earlier);
   return { review: withFields(review, { changes }), current, approved };

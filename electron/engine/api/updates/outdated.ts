@@ -2,6 +2,7 @@ import type { UpdateCheck } from "../../../../shared/discovery.ts";
 import { isPinned } from "../../../../shared/origin.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import { withoutLitter } from "../../base/snapshot/earlier-digest.ts";
+import { takeForComparing } from "../../base/snapshot/on-disk.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { assertSignatureHolds, type Package } from "../../formats/package.ts";
 import { assertNotCancelled } from "../../sources/cancel.ts";
@@ -20,7 +21,7 @@ async function isCurrent(workspace: Workspace, slot: Slot, latest: Package): Pro
   if (digest === baseDigest(slot)) {
     return true;
   }
-  const installed = await installedPackage(workspace, slot);
+  const installed = await installedPackage(workspace, slot, takeForComparing);
   if (installed === undefined) {
     return false;
   }

@@ -1,7 +1,9 @@
 import { expectedFailure } from "../../base/files/system-error.ts";
 import { withFields } from "../../base/lazy-fields.ts";
 import { underDigest } from "../../base/snapshot/earlier-digest.ts";
+import { takeForComparing } from "../../base/snapshot/on-disk.ts";
 import type { Snapshot } from "../../base/snapshot/snapshot.ts";
+import type { Take } from "../../base/snapshot/take.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { type Package, withItsLitter } from "../../formats/package.ts";
 import { changedFiles, describeChanges } from "../../review/changes.ts";
@@ -25,12 +27,18 @@ async function ifReadable<Value>(read: () => Promise<Value>): Promise<Value | un
 
 /** Undefined when the folder is missing or past reading. An update can repair either. */
 export function installedSnapshot(workspace: Workspace, slot: Slot): Promise<Snapshot | undefined> {
-  return ifReadable(async () => withItsLitter(await captureInstalled(workspace, slot)));
+  return ifReadable(async () =>
+    withItsLitter(await captureInstalled(workspace, slot, false, takeForComparing)),
+  );
 }
 
 /** Undefined when the folder is missing or invalid. */
-export function installedPackage(workspace: Workspace, slot: Slot): Promise<Package | undefined> {
-  return ifReadable(() => openInstalled(workspace, slot));
+export function installedPackage(
+  workspace: Workspace,
+  slot: Slot,
+  take?: Take,
+): Promise<Package | undefined> {
+  return ifReadable(() => openInstalled(workspace, slot, false, take));
 }
 
 /** The digest that was last taken from the origin, as far as the ledger knows. */
@@ -56,8 +64,8 @@ export async function reviewUpdate(
   const installed = await installedSnapshot(workspace, slot);
   const approval = slot.record?.approval;
   const approved = approval
-    ? await openSealed(workspace, slot, approval)
-    : await installedPackage(workspace, slot);
+    ? await openSealed(workspace, slot, approval, takeForComparing)
+    : await installedPackage(workspace, slot, takeForComparing);
   const before = approval?.digest ?? installed?.digest ?? baseDigest(slot);
   const earlier = earlierApprovals(slot.record, current);
   const changes =

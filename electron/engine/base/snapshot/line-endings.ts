@@ -1,4 +1,6 @@
+import { createHash } from "node:crypto";
 import { posix } from "node:path";
+import { blocksOf } from "./blocks.ts";
 import { selections } from "./selections.ts";
 import {
   digestOf,
@@ -19,6 +21,22 @@ export function withEndings(file: SnapshotFile, ending: "\n" | "\r\n"): Snapshot
   return hashed({ ...file, bytes: Buffer.from(text, "latin1") });
 }
 
+/** The hash of `withEndings(file, "\n")`, worked out a block at a time. */
+function hashWithFeeds(file: SnapshotFile): string {
+  const hash = createHash("sha256");
+  let held = "";
+  for (const block of blocksOf(file)) {
+    if (block.includes(0)) {
+      return file.sha256;
+    }
+    const bytes = Buffer.from(block.buffer, block.byteOffset, block.length);
+    const text = (held + bytes.toString("latin1")).replaceAll("\r\n", "\n");
+    held = text.endsWith("\r") ? "\r" : "";
+    hash.update(held === "" ? text : text.slice(0, -1), "latin1");
+  }
+  return hash.update(held).digest("hex");
+}
+
 /** Whether two different snapshots are what git's `autocrlf` makes of one commit. */
 export function lineEndingsOnly(before: Snapshot, after: Snapshot): boolean {
   const changed = [...after.files.values()].filter(
@@ -29,7 +47,7 @@ export function lineEndingsOnly(before: Snapshot, after: Snapshot): boolean {
   }
   return changed.every((file) => {
     const old = before.files.get(file.path);
-    return old !== undefined && withEndings(old, "\n").sha256 === withEndings(file, "\n").sha256;
+    return old !== undefined && hashWithFeeds(old) === hashWithFeeds(file);
   });
 }
 

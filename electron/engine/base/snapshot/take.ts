@@ -150,8 +150,10 @@ function walkFolder(walk: Walk, folder: string, depth: number): void {
   }
 }
 
+type Listing = Pick<Walk, "files" | "leftOut" | "bytes">;
+
 /** Holds a tree against a profile, and reads no file. */
-export function checkListing(tree: SourceTree, profile: Profile): Pick<Walk, "files" | "leftOut"> {
+export function checkListing(tree: SourceTree, profile: Profile): Listing {
   const walk: Walk = {
     tree,
     profile,
@@ -180,11 +182,16 @@ async function readFiles(tree: SourceTree, files: TreeEntry[]): Promise<Unhashed
   }));
 }
 
-/** Walks the whole listing first, so that a package past a limit is refused before it is read. */
-export async function takeSnapshot(tree: SourceTree, profile: Profile): Promise<Snapshot> {
-  const { files, leftOut } = checkListing(tree, profile);
+export async function takeListed(tree: SourceTree, { files, leftOut }: Listing): Promise<Snapshot> {
   return createSnapshot(await readFiles(tree, files), leftOut);
 }
+
+/** Walks the whole listing first, so that a package past a limit is refused before it is read. */
+export async function takeSnapshot(tree: SourceTree, profile: Profile): Promise<Snapshot> {
+  return takeListed(tree, checkListing(tree, profile));
+}
+
+export type Take = typeof takeSnapshot;
 
 /** Only `underDigest` has a use for it, so litter that cannot be read is as good as none. */
 export async function takeLitter(tree: SourceTree, profile: Profile): Promise<SnapshotFile[]> {

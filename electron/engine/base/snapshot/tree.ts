@@ -1,3 +1,5 @@
+import { Refusal } from "../../../../shared/failure.ts";
+
 export interface TreeEntry {
   /** As the source spells it, before any check. */
   name: string;
@@ -18,6 +20,16 @@ export interface SourceTree {
   entries(folder: string): Iterable<TreeEntry>;
   /** The bytes of the given files, in order, each of exactly the listed size. Of a link, its target. */
   read(files: TreeEntry[]): Promise<Uint8Array[]>;
+  /** Fills `target` from a place in a file that still has its listed size, where a source can. */
+  readInto?(file: TreeEntry, start: number, target: Uint8Array): void;
+}
+
+export function changedWhileRead(path: string): Refusal {
+  return new Refusal(
+    "source-changed",
+    `${path} changed while it was being read.`,
+    "Wait until nothing is writing to it, and try again.",
+  );
 }
 
 export function childPath(folder: string, name: string): string {

@@ -6,7 +6,9 @@ import type { ClaimedOrigin } from "../../../../shared/review.ts";
 import { refKey } from "../../../../shared/workspace.ts";
 import { underDigest, withCoveredLitter } from "../../base/snapshot/earlier-digest.ts";
 import { withInertGitSettings } from "../../base/snapshot/git-settings.ts";
+import { takeForComparing } from "../../base/snapshot/on-disk.ts";
 import type { Snapshot } from "../../base/snapshot/snapshot.ts";
+import type { Take } from "../../base/snapshot/take.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import {
   type CapturedPackage,
@@ -61,12 +63,13 @@ async function captureFolder(
   workspace: Workspace,
   slot: Slot,
   strict: boolean,
+  take?: Take,
 ): Promise<CapturedPackage> {
   if (slot.inPlace) {
     return (await import("../../formats/in-place.ts")).captureInPlace(folderOf(workspace, slot));
   }
   const { kind, placement } = slot;
-  return capturePackage(folderTree(folderOf(workspace, slot)), { kind, placement, strict });
+  return capturePackage(folderTree(folderOf(workspace, slot)), { kind, placement, strict, take });
 }
 
 /** The snapshot under a recorded digest, by the litter in its sealed copy or in its own folder. */
@@ -76,7 +79,7 @@ export async function asRecorded(
   seal: Seal,
 ): Promise<Snapshot | undefined> {
   const own = underDigest(await withItsLitter(captured), seal.digest);
-  const litter = own ? undefined : (await readSealed(home, seal))?.litter;
+  const litter = own ? undefined : (await readSealed(home, seal, takeForComparing))?.litter;
   return litter ? underDigest({ ...captured.snapshot, litter }, seal.digest) : own;
 }
 
@@ -85,12 +88,13 @@ export async function captureInstalled(
   workspace: Workspace,
   slot: Slot,
   strict: boolean = false,
+  take?: Take,
 ): Promise<CapturedPackage> {
   const refusal = slot.present ? slot.refusal : missing(slot);
   if (refusal !== undefined) {
     throw refusal.about({ extension: refKey(slot) });
   }
-  const captured = await captureFolder(workspace, slot, strict);
+  const captured = await captureFolder(workspace, slot, strict, take);
   const approval = slot.record?.approval;
   if (approval === undefined || approval.digest === captured.snapshot.digest) {
     return captured;
@@ -139,10 +143,11 @@ export async function openInstalled(
   workspace: Workspace,
   slot: Slot,
   strict: boolean = false,
+  take?: Take,
 ): Promise<Package> {
   const opened = await readAsInstalled(
     slot,
-    await captureInstalled(workspace, slot, strict),
+    await captureInstalled(workspace, slot, strict, take),
     strict,
   );
   const claimedOrigin = await claimedOriginOf(workspace, slot);

@@ -1,3 +1,4 @@
+import type { Take } from "../../base/snapshot/take.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { capturePackage, type Package } from "../../formats/package.ts";
 import { snapshotTree } from "../../sources/snapshot-tree.ts";
@@ -11,8 +12,9 @@ export async function openSealed(
   workspace: Workspace,
   slot: Slot,
   approval: Approval,
+  take?: Take,
 ): Promise<Package | undefined> {
-  const sealed = await readSealed(workspace.home, approval);
+  const sealed = await readSealed(workspace.home, approval, take);
   if (sealed === undefined) {
     return undefined;
   }
@@ -23,6 +25,7 @@ export async function openSealed(
   const captured = await capturePackage(snapshotTree(slot.id, sealed), {
     kind: slot.kind,
     placement,
+    take: async () => sealed,
   });
-  return readAsInstalled({ ...slot, placement }, { ...captured, snapshot: sealed });
+  return readAsInstalled({ ...slot, placement }, captured);
 }
