@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { refKey } from "../../../shared/workspace.ts";
-import { readState } from "../base/files/read-state.ts";
+import { stateReader } from "../base/files/read-state.ts";
 import { holderOf } from "../base/kin.ts";
 import { canonicalHash } from "../base/snapshot/hash.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -9,6 +9,8 @@ import type { ApprovedToolsFile } from "./approved-tools-schema.ts";
 import validate from "./approved-tools-schema.ts?guard";
 
 export const TOOLS_VERSION = 2;
+
+const readFile = stateReader<ApprovedToolsFile>({ version: TOOLS_VERSION, validate });
 
 export type Pins = Pick<ApprovedToolsFile, "tools" | "texts" | "asks" | "always">;
 
@@ -39,10 +41,7 @@ export function approvedToolsPath(server: Server): string {
 
 /** Undefined until a first list was approved. */
 export function readPins(workspace: Workspace, key: Key): Pins | undefined {
-  return readState<ApprovedToolsFile>(pinsPath(workspace, key), {
-    version: TOOLS_VERSION,
-    validate,
-  });
+  return readFile(pinsPath(workspace, key));
 }
 
 export function readApprovedTools(server: Server): Pins | undefined {

@@ -43,3 +43,15 @@ export function readState<State>(path: string, format: StateFormat): State | und
   const bytes = ifPresent(() => readFileSync(path));
   return bytes && parseState<State>(path, textOf(bytes) ?? "", format);
 }
+
+/** For a file that is read at every call: it is parsed only when its bytes differ. Do not change the result. */
+export function stateReader<State>(format: StateFormat): (path: string) => State | undefined {
+  const last = new Map<string, { bytes: Buffer; state: State }>();
+  return (path) => {
+    const bytes = ifPresent(() => readFileSync(path));
+    if (bytes !== undefined && !last.get(path)?.bytes.equals(bytes)) {
+      last.set(path, { bytes, state: parseState<State>(path, textOf(bytes) ?? "", format) });
+    }
+    return bytes && last.get(path)?.state;
+  };
+}

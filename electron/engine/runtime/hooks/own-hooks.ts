@@ -156,7 +156,7 @@ export class OwnHooks {
     }
     const approvals = this.#approvals();
     const event = toolEvent("PreToolUse", tool, passage);
-    const outcome = await this.#fire(event, passage.signal, CALL_HINT);
+    const outcome = await this.#fire(event, passage.signal, CALL_HINT, approvals);
     passage.context.push(...contextOf(outcome));
     const final = outcome.event;
     const left = final === event ? call : await tool.withInput(fieldsOf(final.fields.tool_input));
@@ -211,9 +211,14 @@ export class OwnHooks {
   }
 
   /** With a hint to go with it, a denial is thrown. */
-  async #fire(event: HookEvent, signal?: AbortSignal, denialHint?: string): Promise<Outcome> {
+  async #fire(
+    event: HookEvent,
+    signal?: AbortSignal,
+    denialHint?: string,
+    approvals: HookApproval[] = this.#approvals(),
+  ): Promise<Outcome> {
     const { caller, programs, tell } = this.#surroundings;
-    const all = selectFrom(this.#approvals(), event);
+    const all = selectFrom(approvals, event);
     if (all.length === 0) {
       return { event, verdicts: [] };
     }

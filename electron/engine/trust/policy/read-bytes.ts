@@ -20,11 +20,12 @@ export function assertWithinLimit(path: string, size: number): void {
 }
 
 function readIfPresent(path: string): Buffer | undefined {
-  if (lstatSync(path, { throwIfNoEntry: false }) === undefined) {
+  const own = lstatSync(path, { throwIfNoEntry: false });
+  if (own === undefined) {
     return undefined;
   }
   // Opening a pipe would wait for ever.
-  const stats = statSync(path);
+  const stats = own.isSymbolicLink() ? statSync(path) : own;
   if (!stats.isFile()) {
     throw invalidRules(path, "It is not a regular file.", "Replace it with one, or remove it.");
   }
