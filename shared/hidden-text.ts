@@ -1,4 +1,5 @@
 const PLAIN_ASCII = /^[\t\n -~]*$/;
+const PLAIN_LINE = /^[ -~]*$/;
 
 const SOURCES = {
   // Controls, format characters (bidi, zero-width, tags), line separators and blank fillers. Tabs
@@ -87,5 +88,7 @@ export function revealHidden(text: string): string {
 
 /** For places where a line break could pass package text off as our own. It stays visible. */
 export function revealOnOneLine(text: string): string {
-  return revealHidden(text.replace(/\r?\n/g, " ↵ ").replaceAll("\t", " "));
+  return PLAIN_LINE.test(text)
+    ? text
+    : revealHidden(text.replace(/\r?\n/g, " ↵ ").replaceAll("\t", " "));
 }

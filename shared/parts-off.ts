@@ -33,7 +33,10 @@ export function partsOffAmong(
 }
 
 /** Such as "2 hooks, 1 server". Empty when all are on. */
-export function partsOffText(off: PartsOff = {}): string {
+export function partsOffText(off?: PartsOff): string {
+  if (off === undefined) {
+    return "";
+  }
   return Object.entries(WORDS)
     .flatMap(([kind, words]) => {
       const amount = off[kind as PartKind];

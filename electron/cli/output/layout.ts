@@ -14,17 +14,22 @@ function widthOf(text: string): number {
 /** Aligns every column but the last. */
 export function columns(rows: Span[][]): Line[] {
   const widths: number[] = [];
-  for (const row of rows) {
+  const measure = (cell: Span, index: number): number => {
+    const width = widthOf(textOf(cell));
+    widths[index] = Math.max(widths[index] ?? 0, width);
+    return width;
+  };
+  const own = rows.map((row) => row.map(measure));
+  return rows.map((row, rowIndex) => {
+    const line: Span[] = [];
     row.forEach((cell, index) => {
-      widths[index] = Math.max(widths[index] ?? 0, widthOf(textOf(cell)));
+      line.push(cell);
+      if (index < row.length - 1) {
+        line.push(" ".repeat((widths[index] ?? 0) - (own[rowIndex]?.[index] ?? 0) + 2));
+      }
     });
-  }
-  return rows.map((row) =>
-    row.flatMap((cell, index) => {
-      const padding = (widths[index] ?? 0) - widthOf(textOf(cell)) + 2;
-      return index === row.length - 1 ? [cell] : [cell, " ".repeat(padding)];
-    }),
-  );
+    return line;
+  });
 }
 
 export function indented(lines: Line[]): Line[] {
@@ -38,9 +43,9 @@ export function section(title: string, lines: Line[]): Line[] {
 
 /** Prose on one line. */
 export function shortened(text: string, length: number = Number.POSITIVE_INFINITY): string {
-  const characters = [...text.trim().replace(/[ \t\n]+/g, " ")];
-  const cut = characters.length > length;
-  return cut ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
+  const line = text.trim().replace(/[ \t\n]+/g, " ");
+  const characters = line.length > length ? [...line] : [];
+  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : line;
 }
 
 /** Package text behind a gutter, so that none of its lines can pass for one of ours. */

@@ -21,17 +21,17 @@ export function styled(style: Style, text: string): Styled {
   return { style, text };
 }
 
-function escaped({ text, verbatim }: Styled): string {
-  return verbatim ? revealHidden(text) : revealOnOneLine(text);
+function renderSpan(span: Span, colour: boolean): string {
+  if (typeof span === "string") {
+    return revealOnOneLine(span);
+  }
+  const text = span.verbatim ? revealHidden(span.text) : revealOnOneLine(span.text);
+  return colour && span.style ? `\u001b[${STYLES[span.style]}m${text}\u001b[0m` : text;
 }
 
 function render(line: Line, colour: boolean): string {
-  const spans = [line].flat().map((span) => (typeof span === "string" ? { text: span } : span));
-  const rendered = spans.map((span: Styled) => {
-    const text = escaped(span);
-    return colour && span.style ? `\u001b[${STYLES[span.style]}m${text}\u001b[0m` : text;
-  });
-  return `${rendered.join("")}\n`;
+  const spans = Array.isArray(line) ? line : [line];
+  return `${spans.map((span) => renderSpan(span, colour)).join("")}\n`;
 }
 
 export function print(lines: Line[], stream: NodeJS.WriteStream = process.stdout): void {

@@ -8,10 +8,12 @@ import { type Ledger, ledgerKey, readLedger } from "../state/ledger.ts";
 import type { Summary } from "../state/ledger-schema.ts";
 import {
   captureInstalled,
+  folderOf,
   missing,
   readAsInstalled,
   summarize,
 } from "../state/workspace/installed.ts";
+import { plainDigest } from "../state/workspace/plain-digest.ts";
 import { findSlots, type Slot } from "../state/workspace/slots.ts";
 import { enabledInPersonal, namesakeText } from "./namesakes.ts";
 import type { Known } from "./requirements/graph.ts";
@@ -46,6 +48,16 @@ export function rowOf(
   };
 }
 
+/** What it was recorded as, if its folder holds just those bytes. Nearly every folder does. */
+function unchanged(workspace: Workspace, slot: Slot): Summary | undefined {
+  const { record, refusal, inPlace, declared } = slot;
+  const expected = record?.approval ?? record?.imported;
+  const isPlain = expected !== undefined && !refusal && !inPlace && !declared;
+  return isPlain && plainDigest(folderOf(workspace, slot)) === expected.digest
+    ? expected
+    : undefined;
+}
+
 async function summaryOf(slot: Slot, captured: CapturedPackage): Promise<Summary> {
   const known = [slot.record?.approval, slot.record?.imported].find(
     (summary) => summary?.digest === captured.snapshot.digest,
@@ -75,6 +87,10 @@ async function inspect(
   if (!slot.present) {
     const error = slot.declared || slot.inPlace ? missing(slot).toFailure() : undefined;
     return { row: { ...rowOf(slot, "missing", null), error }, summary: recorded };
+  }
+  const same = unchanged(workspace, slot);
+  if (same !== undefined) {
+    return { row: rowOf(slot, statusOf(slot, same.digest), same.digest, same), summary: same };
   }
   let digest: string | null = null;
   try {
@@ -168,7 +184,7 @@ export async function listExtensions(
   const { rows, known } = await inspectAll(workspace, findSlots(workspace, ledger));
   const selections = selectionsAmong(workspace, known);
   const selected = rows.map((row) => {
-    const selection = selections.get(ledgerKey(row));
+    const selection = row.kind === "plugin" ? selections.get(ledgerKey(row)) : undefined;
     return selection === undefined ? row : { ...row, standing: selection };
   });
   return workspace.personal ? selected : withNamesakes(selected, ledger);

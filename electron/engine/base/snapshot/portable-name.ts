@@ -1,5 +1,7 @@
 const DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)/i;
 const MAX_NAME_BYTES = 255;
+/** Nearly every name. Of the rules, only that on devices can apply to it. */
+const USUAL = /^[\w.-]{0,200}\w$/;
 
 const RULES: [RegExp, string][] = [
   [/^\.{0,2}$/, "is not a file name"],
@@ -15,6 +17,9 @@ const RULES: [RegExp, string][] = [
 
 /** Why a name would not mean the same one file on every system, if it would not. */
 export function whyNotPortable(name: string): string | undefined {
+  if (USUAL.test(name) && !DEVICE.test(name)) {
+    return undefined;
+  }
   if (Buffer.byteLength(name) > MAX_NAME_BYTES) {
     return `is longer than ${MAX_NAME_BYTES} bytes`;
   }

@@ -10,6 +10,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
+import { READ_FLAGS } from "../../base/files/read-flags.ts";
 import { replaceFile } from "../../base/files/replace-file.ts";
 import { retryWhileHeld } from "../../base/files/retry.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
@@ -17,8 +18,6 @@ import { textOf } from "../../base/snapshot/text.ts";
 import { MAX_FILE_BYTES, MAX_FILE_WORDS } from "./limits.ts";
 
 const BOM = Buffer.from("\uFEFF");
-// Should a link or a pipe take the file's place at the last moment, neither follow it nor wait.
-const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
 interface TextFile {
   /** Less its BOM. */

@@ -100,9 +100,8 @@ function slotsIn(workspace: Workspace, root: Root, ledger: Ledger): Slot[] {
   const parent = join(workspace.root, folder);
   const entries = keptBy ? foldersKeptByOther(workspace, root) : foldersIn(parent);
   return entries.flatMap((entry) => {
-    const ref = { kind, id: entry.name };
     const location = `${folder}/${entry.name}`;
-    const known = ledger.records.get(ledgerKey(ref));
+    const known = ledger.records.get(ledgerKey({ kind, id: entry.name }));
     const record = known?.location === location ? known : undefined;
     const refusal = refusalOf(entry, location);
     const isStray = kind === "plugin" && record === undefined && refusal === undefined;
@@ -114,7 +113,7 @@ function slotsIn(workspace: Workspace, root: Root, ledger: Ledger): Slot[] {
     const format = located ?? formatOf(record, keptBy?.id ?? USUAL_FORMAT[kind]);
     const claimed = isStray ? claimedPlacement(join(parent, entry.name)) : undefined;
     const placement = claimed ?? placementOf(record);
-    return [{ ...ref, location, present: true, record, format, placement, refusal }];
+    return [{ kind, id: entry.name, location, present: true, record, format, placement, refusal }];
   });
 }
 
@@ -158,9 +157,10 @@ function withoutShadowed(slots: Slot[]): Slot[] {
   const holders = new Map<string, Slot>();
   const kept: Slot[] = [];
   for (const slot of recordedFirst(slots)) {
-    const holder = holders.get(ledgerKey(slot)) ?? slot;
-    holders.set(ledgerKey(slot), holder);
-    if (posix.dirname(holder.location) === posix.dirname(slot.location)) {
+    const key = ledgerKey(slot);
+    const holder = holders.get(key) ?? slot;
+    holders.set(key, holder);
+    if (holder === slot || posix.dirname(holder.location) === posix.dirname(slot.location)) {
       kept.push(slot);
     } else {
       holder.shadows = slot.location;
@@ -169,17 +169,21 @@ function withoutShadowed(slots: Slot[]): Slot[] {
   return kept;
 }
 
-function byId(a: Slot, b: Slot): number {
-  return compareText(ledgerKey(a), ledgerKey(b)) || compareText(a.id, b.id);
+function sortedById(slots: Slot[]): Slot[] {
+  return slots
+    .map((slot) => ({ slot, key: ledgerKey(slot) }))
+    .sort((a, b) => compareText(a.key, b.key) || compareText(a.slot.id, b.slot.id))
+    .map(({ slot }) => slot);
 }
 
 function refuseClashesAndExcess(slots: Slot[]): void {
   const holders = new Map<string, Slot>();
   const quota = new Quota();
   for (const slot of recordedFirst(slots)) {
-    const holder = holders.get(ledgerKey(slot));
+    const key = ledgerKey(slot);
+    const holder = holders.get(key);
     if (holder === undefined) {
-      holders.set(ledgerKey(slot), slot);
+      holders.set(key, slot);
     } else {
       const message = `${slot.location} differs from ${holder.location} only by letter case.`;
       slot.refusal ??= new Refusal("name-taken", message, "Rename or remove one of the two.");
@@ -196,8 +200,8 @@ export function findSlots(workspace: Workspace, ledger: Ledger): Slot[] {
   assertRealFolders(workspace);
   const installed = ROOTS.flatMap((root) => slotsIn(workspace, root, ledger));
   const present = withDeclared(workspace, ledger, installed);
-  const slots = withoutShadowed([...present, ...absentSlots(workspace, ledger, present)]).sort(
-    byId,
+  const slots = sortedById(
+    withoutShadowed([...present, ...absentSlots(workspace, ledger, present)]),
   );
   refuseClashesAndExcess(slots);
   return slots;

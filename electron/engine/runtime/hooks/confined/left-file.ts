@@ -1,4 +1,5 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync } from "node:fs";
+import { READ_FLAGS } from "../../../base/files/read-flags.ts";
 import { errnoOf } from "../../../base/files/system-error.ts";
 
 const MAX_BYTES = 1024 * 1024;
@@ -7,7 +8,7 @@ const MAX_BYTES = 1024 * 1024;
 export function readLeftFile(path: string): Buffer | undefined {
   let descriptor: number;
   try {
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    descriptor = openSync(path, READ_FLAGS);
   } catch (error) {
     if (errnoOf(error) === undefined) {
       throw error;
