@@ -8,9 +8,15 @@ import { type Project, scratchProject } from "./project.ts";
 import { assertEnabled, importAndEnable, skillName, writeSkills } from "./skills.ts";
 
 const PEER = { id: "skills", packageName: "skills", version: "1.7.4" };
+const READ_FLOOR = join(import.meta.dirname, "read-floor.cjs");
+const WRITE_FLOOR = join(import.meta.dirname, "write-floor.cjs");
+
+/** The installed copy, the sealed one, and one for each agent. */
+const COPIES = ["installed", "sealed", "claude", "codex"];
 
 /** Each tool in a project of its own, and the skills that both are to install. */
 interface Contest {
+  source: string;
   ours: Project;
   theirs: Project;
   install(): void;
@@ -28,6 +34,7 @@ async function setUp(folder: string, amount: number): Promise<Contest> {
   const theirs = scratchProject(join(folder, "theirs"));
   const addFlags = ["--skill", "*", "-a", "claude-code", "codex", "-y"];
   return {
+    source,
     ours,
     theirs,
     install(): void {
@@ -65,20 +72,25 @@ function listing(amount: number, ratio: number): Benchmark {
           run: () => contest.ours.plugseal(["list"]),
         },
         baseline: { label: "skills list", run: contest.peerList },
+        floor: {
+          label: "read and hash them",
+          run: () => contest.ours.node([READ_FLOOR, contest.source]),
+        },
       };
     },
   };
 }
 
-export const peerListMany: Benchmark = listing(1000, 0.4);
-export const peerListFew: Benchmark = listing(20, 0.7);
+export const peerListMany: Benchmark = { ...listing(1000, 0.22), floorTarget: { ratio: 1.3 } };
+export const peerListFew: Benchmark = listing(20, 0.5);
 
 export const peerInstall: Benchmark = {
-  target: { ratio: 0.7 },
+  target: { ratio: 0.25 },
   rounds: 7,
   async prepare(folder: string): Promise<Pair> {
     const amount = 1000;
     const contest = await setUp(folder, amount);
+    const bare = scratchProject(join(folder, "bare"));
     return {
       subject: {
         label: `Link two agents, then import, enable and deliver ${amount} skills`,
@@ -86,6 +98,11 @@ export const peerInstall: Benchmark = {
         run: contest.install,
       },
       baseline: { label: "skills add", reset: contest.theirs.empty, run: contest.peerAdd },
+      floor: {
+        label: "read and hash them, and write four copies",
+        reset: bare.empty,
+        run: () => bare.node([WRITE_FLOOR, contest.source, ...COPIES]),
+      },
       finish: async () => assertDelivered(contest, amount),
     };
   },

@@ -22,14 +22,17 @@ import {
 import { peerInstall, peerListFew, peerListMany } from "../bench/peer.ts";
 import { sandboxCold, sandboxWarm } from "../bench/sandbox.ts";
 import { sealedStart } from "../bench/sealed-start.ts";
+import { session } from "../bench/session.ts";
 import { searchStall, stall } from "../bench/stall.ts";
 import { startCheck } from "../bench/start-check.ts";
+import { listFromTarball } from "../bench/tarball.ts";
 import { buildTargets } from "../build/targets.ts";
 import { TaskFailure } from "../task-failure.ts";
 
 const benchmarks: Record<string, Benchmark | Ceiling> = {
   "list-1000": peerListMany,
   "list-20": peerListFew,
+  "list-tarball": listFromTarball,
   "install-1000": peerInstall,
   "more-extensions": moreExtensions,
   "more-files": moreFiles,
@@ -48,6 +51,7 @@ const benchmarks: Record<string, Benchmark | Ceiling> = {
   list,
   hook,
   hookify,
+  session,
   "start-check": startCheck,
   gateway,
   "sealed-start": sealedStart,
