@@ -8,6 +8,8 @@ directories:
   output: release
 # There is no updater to write metadata for.
 publish: null
+# A Linux desktop finds the window's name and icon by it.
+extraMetadata: { desktopName: plugseal.desktop }
 
 files:
   - dist/{app,cli,guests,renderer,templates}/**
@@ -61,15 +63,13 @@ win:
   files: [package.json, "!node_modules/keytar/prebuilds/{darwin,linux}*"]
   extraResources: [{ from: packaging/bin/plugseal.cmd, to: bin/plugseal.cmd }]
 
-deb:
-  recommends: [bubblewrap]
-
+# scripts/packaging/linux.ts makes the installers.
 linux:
-  category: Development
-  maintainer: Plugseal contributors
   # The name `plugseal` is the CLI's.
   executableName: plugseal-desktop
-  # No AppImage: its path differs at every start, and agents need the launcher between starts.
-  target: [deb, tar.gz]
-  files: [package.json, "!node_modules/keytar/prebuilds/{darwin,linuxmusl,win32}*"]
+  files:
+    - package.json
+    - "!node_modules/keytar/prebuilds/{darwin,linuxmusl,win32}*"
+    - "!node_modules/keytar/prebuilds/linux-!(${arch})"
+    - "!node_modules/@koromix/*/musl_*"
   extraResources: [{ from: packaging/bin/plugseal, to: bin/plugseal }]

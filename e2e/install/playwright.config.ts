@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { defineConfig } from "@playwright/test";
 import type { Route } from "./routes.ts";
 
@@ -18,6 +19,11 @@ export default defineConfig<object, { route: Route }>({
       name: "desktop",
       use: { route: "desktop" },
       testMatch: ["product.spec.ts", "desktop.spec.ts"],
+    },
+    {
+      name: "deb",
+      use: { route: "deb" },
+      testMatch: existsSync("/etc/debian_version") ? ["product.spec.ts", "debian.spec.ts"] : [],
     },
   ],
   outputDir: "../../test-results",

@@ -1,4 +1,5 @@
-import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import spawn from "cross-spawn";
@@ -86,6 +87,34 @@ function installDesktop(scratch: string): Installation {
   return { cli: join(folder, "bin", CLI_NAME), app: [join(copy, layout.program)], folder };
 }
 
+/** The .deb that `npm run package -- installers` wrote last. */
+export function debianPackage(): string {
+  const { version } = JSON.parse(readFileSync(join(REPOSITORY, "package.json"), "utf8"));
+  const architecture = execFileSync("dpkg", ["--print-architecture"], { encoding: "utf8" }).trim();
+  return join(REPOSITORY, "release", `plugseal-${version}-linux-${architecture}.deb`);
+}
+
+/** The real dpkg, on a folder in place of the system. */
+export function dpkg(root: string, ...args: string[]): void {
+  mkdirSync(join(root, "var/lib/dpkg"), { recursive: true });
+  const place = [`--root=${root}`, `--log=${join(root, "dpkg.log")}`];
+  const env = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin:/sbin` };
+  const force = "--force-not-root,script-chrootless,depends";
+  execFileSync("dpkg", [...place, force, ...args], { env, stdio: "pipe" });
+}
+
+function installDebian(scratch: string): Installation {
+  npm(scratch, REPOSITORY, "run", "package", "--", "installers");
+  const root = join(scratch, "my system");
+  dpkg(root, "--install", debianPackage());
+  const entry = readFileSync(join(root, "usr/share/applications/plugseal.desktop"), "utf8");
+  return {
+    cli: join(root, "usr/bin/plugseal"),
+    app: [join(root, /^Exec=(.+)$/m.exec(entry)![1]!)],
+    folder: join(root, "usr/lib/plugseal/resources"),
+  };
+}
+
 /** Each installs into a scratch folder, under a name with a space. */
 export const routes = {
   tarball: (scratch: string) => installLocally(scratch, pack(scratch)),
@@ -94,6 +123,7 @@ export const routes = {
   // Without the flag, npm links to a clone that it then deletes.
   "git-global": (scratch: string) => installGlobally(scratch, "--install-links", gitUrl()),
   desktop: installDesktop,
+  deb: installDebian,
 };
 
 export type Route = keyof typeof routes;

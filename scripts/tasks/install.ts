@@ -2,7 +2,7 @@ import { PLAYWRIGHT, runProgram } from "../programs.ts";
 import { findElectron, findElectronFolder } from "../runtime/electron.ts";
 import { requireSystemPackages } from "../runtime/system-packages.ts";
 
-const PROGRAMS = ["dbus-daemon", "dbus-send", "git", "gnome-keyring-daemon", "Xvfb"];
+const PROGRAMS = ["bwrap", "dbus-daemon", "dbus-send", "git", "gnome-keyring-daemon", "Xvfb"];
 
 /** Installs Plugseal in each way that a user can, and tries it. Arguments go to Playwright. */
 export async function run(args: string[]): Promise<number> {
