@@ -1,4 +1,5 @@
 import { AGENT_IDS } from "../../shared/delivery.ts";
+import { decodeWord } from "../engine/api/hook.ts";
 import { type HookOptions, hook } from "./commands/hook.ts";
 
 /** The first is for the launcher. The second asks for the check, which always runs. */
@@ -7,7 +8,7 @@ const IGNORED = ["--own-guard", "--start-check"];
 /** Reads the flags as Plugseal registers them. Anything else is left to the full parser. */
 function plainHookOptions(args: string[]): HookOptions | undefined {
   const options: HookOptions = { agent: "claude" };
-  const words = [...args];
+  const words = args.map(decodeWord);
   for (let flag = words.shift(); flag !== undefined; flag = words.shift()) {
     const [value] = words;
     const agent = AGENT_IDS.find((id) => id === value);

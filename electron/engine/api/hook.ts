@@ -4,6 +4,8 @@ import { readEventBytes } from "../runtime/hooks/event.ts";
 import { withoutGrants } from "../runtime/hooks/grants.ts";
 import { type HookRequest, handleEvent } from "../runtime/hooks/handle.ts";
 
+export { decodeWord } from "../base/encoded-word.ts";
+
 const STANDARD_INPUT = 0;
 
 /** Reads an agent's event from standard input, and gives the reply in that agent's protocol. */

@@ -12,7 +12,7 @@ import { type HookApproval, servedHookApprovals } from "../trust/hook-approvals.
 import { eventsFor, isCommand } from "../trust/hook-terms.ts";
 import { checkEntries } from "./check/entries.ts";
 import { keepsDispatcher } from "./handover.ts";
-import { launcherCommand } from "./launcher.ts";
+import { launcherCommand } from "./launcher-line.ts";
 import { hasWholePlugins } from "./live-hooks.ts";
 import { inheritedFrom } from "./main-checkout.ts";
 import type { WantedEntry } from "./plan-entries.ts";

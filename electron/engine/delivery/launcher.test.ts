@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { denialIn } from "../../testing/denial.ts";
 import { packageFolder, scratchFolder, writeFiles } from "../../testing/scratch.ts";
-import { ensureLauncher, launcherCommand } from "./launcher.ts";
+import { ensureLauncher } from "./launcher.ts";
+import { launcherCommand } from "./launcher-line.ts";
 
 const ODD = 'it\'s a $(folder) `x` "y"';
 const GONE = { runtime: "/gone/node", cli: "/gone/plugseal.cjs" };

@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { CLAUDE_CHECKS } from "../agents/checks.ts";
 import { denialOutput, EVENT_NAMES, rulesOf } from "../agents/events.ts";
 import { replaceFile } from "../base/files/replace-file.ts";
@@ -143,17 +143,33 @@ exit 1
 `;
 }
 
+function isAscii(text: string): boolean {
+  return /^\p{ASCII}*$/u.test(text);
+}
+
+/**
+ * cmd reads a script in the console's code page, which garbles a name such as 李雷. Usually that
+ * is the user's name, which the way from the script's own folder does not pass. Otherwise the
+ * code page has to change, which needs a console and outlasts the script.
+ */
+function batchPaths(home: string, paths: Record<string, string>): string {
+  const escaped = (path: string): string => path.replaceAll("%", "%%");
+  const lines = Object.entries(paths).map(([name, path]) => {
+    const way = relative(dirname(launcherPath(home)), path);
+    return isAscii(path) || !isAscii(way)
+      ? `set "${name}=${escaped(path)}"`
+      : `for %%p in ("%~dp0${escaped(way)}") do set "${name}=%%~fp"`;
+  });
+  const toUtf8 = '"%SystemRoot%\\System32\\chcp.com" 65001 >nul 2>&1 <nul';
+  return (lines.every(isAscii) ? lines : [toUtf8, ...lines]).join("\n");
+}
+
 function batchScript(home: string, { runtime, cli }: Program): string {
-  const set = (name: string, value: string): string =>
-    `set "${name}=${value.replaceAll("%", "%%")}"`;
   const answers = denials().map(([event, json]) => `if "%~5"=="${event}" echo ${json}& exit /b 0`);
   return `@echo off
 rem ${NOTE}
 setlocal DisableDelayedExpansion
-"%SystemRoot%\\System32\\chcp.com" 65001 >nul 2>&1 <nul
-${set("PLUGSEAL_HOME", home)}
-${set("runtime", runtime)}
-${set("cli", cli)}
+${batchPaths(home, { PLUGSEAL_HOME: home, runtime, cli })}
 set "ELECTRON_RUN_AS_NODE=1"
 if not exist "%runtime%" for %%p in (node.exe) do set "runtime=%%~$PATH:p"
 if not exist "%runtime%" goto other
@@ -176,10 +192,20 @@ if %errorlevel%==2 exit /b 2
 :missing
 >&2 echo ${CANNOT_RUN}
 if not "%~4"=="--event" exit /b 1
-"%SystemRoot%\\System32\\findstr.exe" /s /b /l /c:"%~5 " "%PLUGSEAL_HOME%\\workspaces\\guards-v1.txt" >nul 2>&1 || exit /b 1
+set "event=%~5"
+set "guarded="
+if not exist "%PLUGSEAL_HOME%\\workspaces" exit /b 1
+pushd "%PLUGSEAL_HOME%\\workspaces"
+for /d %%w in (*) do call :look %%w\\guards-v1.txt
+popd
+if not defined guarded exit /b 1
 ${answers.join("\n")}
 >&2 echo ${BLOCKED}
 exit /b 2
+
+:look
+if not exist %1 exit /b
+for /f %%e in (%1) do if "%%e"=="%event%" set "guarded=1"
 `.replaceAll("\n", "\r\n");
 }
 
@@ -190,25 +216,6 @@ function runningProgram(): Program {
 /** Agents' configs name this path, so they stay the same when Plugseal is upgraded or moved. */
 export function launcherPath(home: string): string {
   return join(home, "bin", IS_WINDOWS ? "plugseal.cmd" : "plugseal");
-}
-
-// Forward slashes and double quotes mean the same to Git's bash, to cmd and to PowerShell.
-export function windowsWord(word: string): string {
-  const slashed = word.replaceAll("\\", "/");
-  return /^[\w:./-]+$/.test(slashed) ? slashed : `"${slashed}"`;
-}
-
-/** A call of the launcher, for a config that takes a shell string. */
-export function launcherCommand(
-  home: string,
-  args: string[],
-  quote: (word: string) => string = IS_WINDOWS ? windowsWord : shellWord,
-): string {
-  const path = launcherPath(home);
-  // PowerShell takes a line that starts with a quote for text, so the path's root stays outside.
-  const rootLength = path.search(/[\\/]/) + 1;
-  const program = quote(path.slice(0, rootLength)) + quote(path.slice(rootLength));
-  return [program, ...args.map(quote)].join(" ");
 }
 
 /** Writes the launcher unless it already starts this program, and returns its path. */

@@ -5,7 +5,7 @@ import { createSnapshot } from "../../base/snapshot/snapshot.ts";
 import { frontmatterOf, withField } from "../../formats/frontmatter-edit.ts";
 import { loneSkillHooks } from "../../formats/lone-skill-hooks.ts";
 import type { Sealed } from "../../trust/approved.ts";
-import { launcherCommand } from "../launcher.ts";
+import { launcherCommand } from "../launcher-line.ts";
 import { hookWords } from "../whole/hook-wrapper.ts";
 import { ownHandler } from "../whole/hooks.ts";
 import { MAIN_FILE, type SkillFolder } from "./skills.ts";

@@ -22,7 +22,8 @@ import {
 } from "../../trust/hook-terms.ts";
 import { plainEnvironment, withOptions } from "../../trust/options.ts";
 import { optionsOf } from "../../trust/settings.ts";
-import { launcherCommand, shellWord } from "../launcher.ts";
+import { shellWord } from "../launcher.ts";
+import { launcherCommand } from "../launcher-line.ts";
 import { boundaryIn, ticketOf } from "../live-hooks.ts";
 import { AHEAD, HAS_KEEPERS } from "./confined-wrapper.ts";
 import { copyName } from "./copy.ts";
