@@ -245,6 +245,7 @@ test("hung, crashing and flooding servers leave the others alone, and end with t
   expect((await call("zoo__flood__any")).text).toContain("server-failed");
   expect(log()).toContain("[zoo/crash]");
 
+  test.skip(process.platform !== "linux", "The rest looks for processes in /proc.");
   const hung = () => processesIn(sandbox, /^(node hang\.cjs|sleep 600)/);
   expect(hung()).toHaveLength(2);
   await client.close();

@@ -13,6 +13,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { writeFiles } from "../../testing/scratch.ts";
+import { IS_POSIX } from "../../testing/systems.ts";
 import {
   install,
   refusal,
@@ -106,7 +107,7 @@ test("restore also undoes what lies outside the digest", async () => {
   const folder = join(workspace.root, (await install(workspace, source)).location);
   chmodSync(join(folder, "run.sh"), 0o644);
   await restoreApproved(workspace, "tidy");
-  expect(statSync(join(folder, "run.sh")).mode & 0o100).toBe(0o100);
+  expect(statSync(join(folder, "run.sh")).mode & 0o100).toBe(IS_POSIX ? 0o100 : 0);
   writeFiles(folder, { "node_modules/x.js": "" });
   await restoreApproved(workspace, "tidy");
   expect(readdirSync(folder).sort()).toEqual(["SKILL.md", "run.sh"]);

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { installApproved, pluginWithFields, stubVaultKey } from "../../testing/credentials.ts";
 import { startKeyring } from "../../testing/keyring.ts";
 import { scratchFolder, writeFiles } from "../../testing/scratch.ts";
+import { IS_POSIX } from "../../testing/systems.ts";
 import { open, refusal, scratchWorkspace } from "../../testing/workspace.ts";
 import { clearCredential, listCredentials, setCredential } from "../api/credentials.ts";
 import { importPackage } from "../api/decisions/import.ts";
@@ -51,7 +52,9 @@ test("a value reaches its own server only, and is listed as set without the key"
   const workspace = await withToken();
   expect(await valuesOf(workspace)).toEqual({ TOKEN: SECRET });
   expect((await refusal(valuesOf(workspace, "wiki"))).code).toBe("credential-missing");
-  expect(statSync(vaultPath(workspace)).mode & 0o077).toBe(0);
+  if (IS_POSIX) {
+    expect(statSync(vaultPath(workspace)).mode & 0o077).toBe(0);
+  }
 
   stubVaultKey("");
   const fields = await listCredentials(workspace, "plugin:NOTES");

@@ -12,6 +12,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fullManifest, MINIMAL, signWithNode } from "../../../testing/plugin.ts";
 import { packageFolder, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
+import { IS_POSIX } from "../../../testing/systems.ts";
 import {
   install,
   open,
@@ -122,7 +123,7 @@ describe("the sealed copy", () => {
     const shown = await reviewOf(workspace, "notes");
     expect(shown.review.changes).toMatchObject({
       comparable: true,
-      newExecutables: ["server.mjs", "tool"],
+      newExecutables: IS_POSIX ? ["server.mjs", "tool"] : ["server.mjs"],
       newBoundaries: [{ id: "mcp:tracker" }],
     });
     const permissions = shown.review.changes!.newPermissions.map(({ id }) => id);

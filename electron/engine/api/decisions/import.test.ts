@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { MINIMAL } from "../../../testing/plugin.ts";
 import { packageFolder, scratchFolder, writeFiles } from "../../../testing/scratch.ts";
+import { IS_POSIX } from "../../../testing/systems.ts";
 import {
   install,
   open,
@@ -35,7 +36,7 @@ test("imports the snapshot that was read, disabled, with its execute bits", asyn
   await importPackage(workspace, opened);
   const script = join(workspace.root, ".codeagent/skills/tidy/run.sh");
   expect(readFileSync(script, "utf8")).toBe("#!/bin/sh\n");
-  expect(statSync(script).mode & 0o100).toBe(0o100);
+  expect(statSync(script).mode & 0o100).toBe(IS_POSIX ? 0o100 : 0);
   expect(await listExtensions(workspace)).toMatchObject([
     { id: "tidy", status: "disabled", digest: opened.snapshot.digest },
   ]);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
 import { installApproved, pluginWithFields, stubVaultKey } from "../../../testing/credentials.ts";
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
+import { IS_POSIX } from "../../../testing/systems.ts";
 import { install, scratchWorkspace, skillFolder } from "../../../testing/workspace.ts";
 import { removeTree } from "../../base/files/staging.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -122,7 +123,7 @@ test("each damaged state file is named, and stops no other check", async () => {
   writeFiles(workspace.home, { "app.json": "[]", "audit/events.jsonl": "{\n" });
   chmodSync(workspace.home, 0o777);
   expect(await troubles(workspace)).toMatchObject({
-    home: "warning",
+    ...(IS_POSIX && { home: "warning" }),
     preferences: "failed",
     journal: "warning",
     extensions: "failed",

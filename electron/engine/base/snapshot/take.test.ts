@@ -5,6 +5,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { packageFolder, scratchFolder, snapshotOf, writeFiles } from "../../../testing/scratch.ts";
+import { IS_LINUX, IS_POSIX } from "../../../testing/systems.ts";
 import { open, refusal, skillFolder } from "../../../testing/workspace.ts";
 import { folderTree } from "../../sources/folder-tree.ts";
 import { type ListedEntry, listedTree } from "../../sources/listed-tree.ts";
@@ -129,7 +130,7 @@ describe("what is left out", () => {
     return folder;
   }
 
-  test("is listed and never read", async () => {
+  test.runIf(IS_POSIX)("is listed and never read", async () => {
     const { files, leftOut } = await take(oddFolder());
     expect([...files.keys()]).toEqual(["SKILL.md"]);
     expect(leftOut).toEqual([
@@ -143,10 +144,13 @@ describe("what is left out", () => {
     ]);
   });
 
-  test("under the strict profile, links and special files are refused by name", async () => {
-    const { problems } = await refusal(take(oddFolder(), STRICT_PROFILE));
-    expect(problems.map(({ file }) => file).sort()).toEqual(["file-link", "folder-link", "pipe"]);
-  });
+  test.runIf(IS_POSIX)(
+    "under the strict profile, links and special files are refused by name",
+    async () => {
+      const { problems } = await refusal(take(oddFolder(), STRICT_PROFILE));
+      expect(problems.map(({ file }) => file).sort()).toEqual(["file-link", "folder-link", "pipe"]);
+    },
+  );
 
   test("a manifest that is a link is refused, in folder and in file mode", async () => {
     const folder = scratchFolder();
@@ -163,25 +167,27 @@ describe("what is left out", () => {
 });
 
 describe("paths", () => {
-  test.each([
-    [["Notes.md", "notes.md"]],
-    [["caf\u00e9", "cafe\u0301"]],
-    [["Docs/a", "docs/b"]],
-    [["CON"]],
-    [["sub/nul.txt"]],
-    [["end."]],
-    [["a\\b"]],
-    [["a:b"]],
-    [["bell\u0007"]],
-    [[".g\u200cit"]],
-  ])("%j is refused by name", async (paths) => {
+  test
+    .runIf(IS_LINUX)
+    .each([
+      [["Notes.md", "notes.md"]],
+      [["caf\u00e9", "cafe\u0301"]],
+      [["Docs/a", "docs/b"]],
+      [["CON"]],
+      [["sub/nul.txt"]],
+      [["end."]],
+      [["a\\b"]],
+      [["a:b"]],
+      [["bell\u0007"]],
+      [[".g\u200cit"]],
+    ])("%j is refused by name", async (paths) => {
     const folder = packageFolder("p", Object.fromEntries(paths.map((path) => [path, ""])));
     const refused = await refusal(take(folder));
     expect(refused.code).toBe("unsafe-path");
     expect(paths.some((path) => path.startsWith(refused.problems[0]!.file))).toBe(true);
   });
 
-  test("a name that is not UTF-8 is refused", async () => {
+  test.runIf(IS_LINUX)("a name that is not UTF-8 is refused", async () => {
     const folder = scratchFolder();
     writeFileSync(Buffer.concat([Buffer.from(`${folder}/a`), Buffer.of(0xff)]), "");
     expect((await refusal(take(folder))).message).toMatch(/not valid Unicode/);

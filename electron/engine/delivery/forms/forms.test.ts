@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { hintWith } from "../../../testing/hints.ts";
 import { fullManifest } from "../../../testing/plugin.ts";
 import { packageFolder } from "../../../testing/scratch.ts";
+import { IS_POSIX } from "../../../testing/systems.ts";
 import {
   install,
   open,
@@ -44,7 +45,7 @@ test("a skill keeps its bytes and execute bits, under the name that agents look 
   const [{ name, snapshot }] = agentForms(await sealedFrom(source), "gemini").skills as [any];
   expect(name).toBe("tidy");
   expect(textOf(snapshot.files.get("SKILL.md").bytes)).toBe(skillText("tidy"));
-  expect(snapshot.files.get("run.sh").executable).toBe(true);
+  expect(snapshot.files.get("run.sh").executable).toBe(IS_POSIX);
 });
 
 test("a skill with active content is withheld, and says so", async () => {

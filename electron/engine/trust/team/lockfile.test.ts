@@ -15,6 +15,7 @@ import { LOCKFILE } from "../../../../shared/team.ts";
 import { writeCortex } from "../../../testing/cortex.ts";
 import { startGitHub } from "../../../testing/github/server.ts";
 import { scratchFolder, writeFiles } from "../../../testing/scratch.ts";
+import { IS_POSIX } from "../../../testing/systems.ts";
 import {
   install,
   open,
@@ -219,7 +220,7 @@ describe("bare install", () => {
     const { restored } = await installFromLockfile(other, newAccess());
     const { digest } = entries(lead)["skill:a"];
     expect(restored).toMatchObject([{ id: "a", status: "disabled", digest, from: "origin" }]);
-    expect(statSync(skillPath(other, "a/run.sh")).mode & 0o100).toBe(0o100);
+    expect(statSync(skillPath(other, "a/run.sh")).mode & 0o100).toBe(IS_POSIX ? 0o100 : 0);
     expect(lockText(other)).toBe(lockText(lead));
     const asked = github.requests.length;
     expect((await installFromLockfile(other, newAccess())).unchanged).toHaveLength(1);
@@ -237,7 +238,7 @@ describe("bare install", () => {
       { from: "store" },
     ]);
     expect(await statuses(workspace)).toEqual({ a: "disabled" });
-    expect(statSync(skillPath(workspace, "a/run.sh")).mode & 0o100).toBe(0o100);
+    expect(statSync(skillPath(workspace, "a/run.sh")).mode & 0o100).toBe(IS_POSIX ? 0o100 : 0);
     expect((await refusal(installFromLockfile(teammate(workspace), newAccess()))).code).toBe(
       "no-origin",
     );
