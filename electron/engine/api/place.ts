@@ -68,7 +68,7 @@ export async function placePackage(
     // A power cut that loses this line leaves a disabled folder, unless a record is waiting for it.
     const flush = ledger.records.has(ledgerKey(opened.extension));
     log.note({ kind: "placed", staged, path, digest: opened.snapshot.digest }, { flush });
-    await rename(staged, path);
+    rename(staged, path);
   });
 
   const record: LedgerRecord = {

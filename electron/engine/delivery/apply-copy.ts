@@ -62,7 +62,7 @@ async function swap(
   await moveTree(path, aside);
   try {
     if (staged !== undefined) {
-      await rename(staged, path);
+      rename(staged, path);
     }
   } catch (error) {
     await moveTree(aside, path);

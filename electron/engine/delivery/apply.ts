@@ -1,4 +1,4 @@
-import { existsSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { SYNC } from "../../../shared/common-hints.ts";
@@ -7,6 +7,7 @@ import { Refusal } from "../../../shared/failure.ts";
 import { joinHints } from "../../../shared/hint.ts";
 import { swapConfig } from "../base/config/file.ts";
 import type { Lock } from "../base/files/lock.ts";
+import { removeFile } from "../base/files/retry.ts";
 import { expectedFailure, ifReachable } from "../base/files/system-error.ts";
 import { writeState } from "../base/files/write-state.ts";
 import { announce } from "../base/notices.ts";
@@ -139,7 +140,7 @@ function intentOf({ state, links, offers, copies, configs, excludes }: Work): De
 
 async function record(workspace: Workspace, state: Deliveries): Promise<void> {
   if (state.links.length + state.copies.length + state.entries.length === 0) {
-    rmSync(deliveriesPath(workspace), { force: true });
+    removeFile(deliveriesPath(workspace));
   } else {
     await writeState(deliveriesPath(workspace), state);
   }

@@ -1,7 +1,7 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { replaceFile } from "../base/files/replace-file.ts";
-import { retryWhileHeld } from "../base/files/retry.ts";
+import { removeFile } from "../base/files/retry.ts";
 import { removeTree } from "../base/files/staging.ts";
 import { ifPresent } from "../base/files/system-error.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -21,10 +21,10 @@ import {
   ticketStem,
 } from "./live-hooks.ts";
 
-async function writeLines(path: string, lines: string[]): Promise<void> {
+function writeLines(path: string, lines: string[]): void {
   const text = [...new Set(lines)].map((line) => `${line}\n`).join("");
   if (text !== ifPresent(() => readFileSync(path, "utf8"))) {
-    await retryWhileHeld(() => replaceFile(path, text, 0o600));
+    replaceFile(path, text, 0o600);
   }
 }
 
@@ -61,7 +61,7 @@ export async function writeLiveHooks(workspace: Workspace, isLinked: boolean): P
   const records = [...readLedger(workspace).records.values()].filter(({ enabled }) => enabled);
   const lines = records.flatMap((record) => liveLines(record, before ?? []));
   mkdirSync(workspace.stateFolder, { recursive: true, mode: 0o700 });
-  await writeLines(liveHooksPath(workspace), isLinked ? [LINKED, ...lines] : []);
+  writeLines(liveHooksPath(workspace), isLinked ? [LINKED, ...lines] : []);
 }
 
 export function guardListPath({ stateFolder }: Workspace): string {
@@ -90,8 +90,8 @@ export async function writeGuardList(workspace: Workspace): Promise<void> {
     .filter(blocksUnstarted)
     .map(({ event }) => `${event} ${scope}`);
   if (lines.length === 0) {
-    rmSync(path, { force: true });
+    removeFile(path);
   } else {
-    await writeLines(path, lines);
+    writeLines(path, lines);
   }
 }

@@ -1,7 +1,7 @@
-import { rmSync } from "node:fs";
 import { Refusal } from "../../../shared/failure.ts";
 import { exists } from "../base/files/exists.ts";
 import { isInside } from "../base/files/inside.ts";
+import { removeFile } from "../base/files/retry.ts";
 import { removeTree } from "../base/files/staging.ts";
 import { writeState } from "../base/files/write-state.ts";
 import type { Workspace } from "../base/workspace.ts";
@@ -36,7 +36,7 @@ export function deliveredOutside(workspace: Workspace): string[] {
  * in that folder, stay for its return. Call it under the lock.
  */
 export async function withdrawGone(workspace: Workspace): Promise<void> {
-  rmSync(guardListPath(workspace), { force: true });
+  removeFile(guardListPath(workspace));
   removeTree(hookCopiesPath(workspace));
   if (!exists(deliveriesPath(workspace))) {
     return;

@@ -1,14 +1,7 @@
 // The cache only saves downloads, so a disk that fails it fails nothing else.
-import {
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { removeFile, rename } from "../base/files/retry.ts";
 import { stagingPath } from "../base/files/staging.ts";
 import { ifReachable } from "../base/files/system-error.ts";
 import { plugsealHome } from "../base/home.ts";
@@ -34,9 +27,9 @@ export function writeCache(key: string, content: Uint8Array | string): void {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     try {
       writeFileSync(staged, content, { mode: 0o600, flag: "wx" });
-      renameSync(staged, path);
+      rename(staged, path);
     } finally {
-      rmSync(staged, { force: true });
+      removeFile(staged);
     }
   });
 }

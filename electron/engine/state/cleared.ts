@@ -1,8 +1,9 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { exists } from "../base/files/exists.ts";
 import { moveTree } from "../base/files/move.ts";
 import { namesIn } from "../base/files/names-in.ts";
+import { removeFile } from "../base/files/retry.ts";
 import { removeTree } from "../base/files/staging.ts";
 import type { Workspace } from "../base/workspace.ts";
 import { clearedMark } from "./cleared-mark.ts";
@@ -23,7 +24,7 @@ export function markCleared(workspace: Workspace): void {
 }
 
 export function unmarkCleared(workspace: Workspace): void {
-  rmSync(clearedMark(workspace), { force: true });
+  removeFile(clearedMark(workspace));
 }
 
 export async function trashSealed(workspace: Workspace, names: string[]): Promise<void> {

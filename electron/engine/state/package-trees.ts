@@ -71,7 +71,7 @@ export async function sealTree(
       const path = treePath(home, { digest });
       mkdirSync(dirname(path), { recursive: true });
       removeTree(path);
-      await rename(staged, path);
+      rename(staged, path);
     }
     return digest;
   } finally {

@@ -96,7 +96,7 @@ export async function sealSnapshot(home: string, seal: Seal, snapshot: Snapshot)
   mkdirSync(dirname(path), { recursive: true });
   await withStaged(home, withCoveredLitter(snapshot), "read-only", async (staged) => {
     removeTree(path);
-    await rename(staged, path);
+    rename(staged, path);
   });
 }
 

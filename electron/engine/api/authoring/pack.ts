@@ -55,7 +55,7 @@ function assertSelfContained({ format, folderName }: Project): void {
 function archiveOf(id: string, snapshot: Snapshot): Promise<Buffer> {
   return withTemporaryFolder((cwd) =>
     withStaged(cwd, snapshot, "writable", async (staged) => {
-      await rename(staged, join(cwd, id));
+      rename(staged, join(cwd, id));
       const paths = [...snapshot.files.keys()].map((path) => `${id}/${path}`);
       // No owner and no time, so that the same files make the same archive.
       return create({ cwd, gzip: true, portable: true, noMtime: true }, paths).concat();

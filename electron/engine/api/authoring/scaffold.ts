@@ -78,7 +78,7 @@ export async function scaffold(parent: string, request: ScaffoldRequest): Promis
   );
   await withStaged(parent, snapshot, "writable", async (staged) => {
     await openPackage(folderTree(staged), { folderName: id, strict: true, inPlace: true });
-    await rename(staged, folder);
+    rename(staged, folder);
   });
   return { id, format, folder, digest: snapshot.digest, files: [...snapshot.files.keys()] };
 }

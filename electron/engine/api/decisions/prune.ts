@@ -1,10 +1,9 @@
-import { rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Clutter, isTidy } from "../../../../shared/clutter.ts";
 import { withLock } from "../../base/files/lock.ts";
 import { namesIn } from "../../base/files/names-in.ts";
-import { rename } from "../../base/files/retry.ts";
+import { removeFile, rename } from "../../base/files/retry.ts";
 import { clearStaging, removeTree, stagingPath } from "../../base/files/staging.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { cachedBy } from "../../sources/cache.ts";
@@ -74,7 +73,7 @@ function awaitedTrash(home: string): Set<string> {
 /** Renamed first, so that a crash leaves no half of it under its own name. */
 async function discard(home: string, path: string): Promise<void> {
   const aside = stagingPath(home);
-  await rename(path, aside);
+  rename(path, aside);
   removeTree(aside);
   // Lets the lock's heartbeat run.
   await nextTurn();
@@ -98,7 +97,7 @@ export function prune(workspace: Workspace, shown: Clutter): Promise<Clutter> {
     }
     const cached = cachedBy(Date.parse(shown.downloads.writtenBy));
     for (const path of cached) {
-      rmSync(path, { force: true });
+      removeFile(path);
     }
     const downloads = { ...shown.downloads, files: cached.length };
     const deleted = { sealedCopies, trash, downloads };

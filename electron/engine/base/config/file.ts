@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import { dirname, resolve } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
-import { retryWhileHeld } from "../files/retry.ts";
+import { removeFile, retryWhileHeld } from "../files/retry.ts";
 import { stagingPath } from "../files/staging.ts";
 import { ifPresent } from "../files/system-error.ts";
 import { invalidConfig } from "./invalid.ts";
@@ -86,7 +86,7 @@ export async function swapConfig(
       stage(staged, next, target);
     }
     // Agents do not take our lock, so the comparison comes just before each attempt.
-    await retryWhileHeld(() => {
+    retryWhileHeld(() => {
       requireUnchanged(path, expected);
       if (next === undefined) {
         fs.unlinkSync(target);
@@ -95,6 +95,6 @@ export async function swapConfig(
       }
     });
   } finally {
-    fs.rmSync(staged, { force: true });
+    removeFile(staged);
   }
 }

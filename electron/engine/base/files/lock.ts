@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../../../../shared/failure.ts";
 import { sha256 } from "../snapshot/hash.ts";
 import { namesIn } from "./names-in.ts";
+import { removeFile } from "./retry.ts";
 import { errnoOf, expectedFailure } from "./system-error.ts";
 
 // A lock is a folder of empty files, one ticket for each process that wants it. Whoever adds a
@@ -63,7 +64,7 @@ function liveTickets(folder: string): string[] {
   const live: string[] = [];
   for (const ticket of names.filter((name) => TICKET.test(name))) {
     if (isAbandoned(folder, ticket)) {
-      fs.rmSync(join(folder, ticket), { force: true });
+      removeFile(join(folder, ticket));
     } else {
       live.push(ticket);
     }
@@ -94,7 +95,7 @@ function hold(path: string): Lock {
     },
     release() {
       clearInterval(heartbeat);
-      fs.rmSync(path, { force: true });
+      removeFile(path);
     },
   };
 }

@@ -34,7 +34,7 @@ export function copyTree(from: string, to: string): void {
 /** Each end sees a rename. Between disks, the original goes only once its copy is flushed. */
 export async function moveTree(from: string, to: string): Promise<void> {
   try {
-    await rename(from, to);
+    rename(from, to);
     return;
   } catch (error) {
     if (errnoOf(error) !== "EXDEV") {
@@ -45,12 +45,14 @@ export async function moveTree(from: string, to: string): Promise<void> {
   const original = stagingPath(dirname(from));
   try {
     copyTree(from, copy);
-    await rename(copy, to);
+    rename(copy, to);
     flushFolder(dirname(to));
-    await rename(from, original).catch((error: unknown) => {
+    try {
+      rename(from, original);
+    } catch (error) {
       removeTree(to);
       throw error;
-    });
+    }
   } finally {
     removeTree(copy);
     removeTree(original);

@@ -1,17 +1,24 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
 import { flushFolder } from "./flush.ts";
+import { removeFile, retryWhileHeld } from "./retry.ts";
 import { stagingPath } from "./staging.ts";
 import { atPath, ifPresent } from "./system-error.ts";
 
 /**
  * Flushes a staged file and renames it, so that readers see the old content or the new. A link is
- * written through, and without `mode` the file keeps the one that it has.
+ * written through, and without `mode` the file keeps the one that it has. `beforeAttempt` may
+ * throw to keep the old content.
  *
  * The usual library is not used, because it takes a short write for a whole one: on a full disk
  * it puts a truncated file in the place of a good one.
  */
-export function replaceFile(path: string, content: string | Uint8Array, mode?: number): void {
+export function replaceFile(
+  path: string,
+  content: string | Uint8Array,
+  mode?: number,
+  beforeAttempt?: () => void,
+): void {
   const target = ifPresent(() => fs.realpathSync(path)) ?? path;
   const before = fs.statSync(target, { throwIfNoEntry: false });
   const wanted = mode ?? before?.mode;
@@ -28,10 +35,13 @@ export function replaceFile(path: string, content: string | Uint8Array, mode?: n
       // The umask has had its say on the new file.
       fs.chmodSync(staged, wanted);
     }
-    fs.renameSync(staged, target);
+    retryWhileHeld(() => {
+      beforeAttempt?.();
+      fs.renameSync(staged, target);
+    });
     flushFolder(dirname(target));
   } catch (error) {
-    fs.rmSync(staged, { force: true });
+    removeFile(staged);
     throw error;
   }
 }

@@ -1,12 +1,11 @@
 import fs from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { errnoOf } from "./system-error.ts";
 
 const PASSING_ERRORS = new Set(["EPERM", "EBUSY", "EACCES"]);
 const PAUSES_MS = [10, 40, 150, 400, 800];
 
-/** Virus scanners and indexers hold fresh files for a moment, which makes a rename fail. */
-export async function retryWhileHeld(action: () => void): Promise<void> {
+/** Virus scanners and indexers hold fresh files for a moment, so that none can move or go. */
+export function retryWhileHeld(action: () => void): void {
   for (const pause of PAUSES_MS) {
     try {
       action();
@@ -16,11 +15,16 @@ export async function retryWhileHeld(action: () => void): Promise<void> {
         throw error;
       }
     }
-    await sleep(pause);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
   }
   action();
 }
 
-export function rename(from: string, to: string): Promise<void> {
-  return retryWhileHeld(() => fs.renameSync(from, to));
+export function rename(from: string, to: string): void {
+  retryWhileHeld(() => fs.renameSync(from, to));
+}
+
+/** It may be gone already. */
+export function removeFile(path: string): void {
+  retryWhileHeld(() => fs.rmSync(path, { force: true }));
 }

@@ -55,11 +55,12 @@ export function expectedFailure(error: unknown): Failure {
   if (errno === undefined) {
     throw error;
   }
-  const { message, path } = error as NodeJS.ErrnoException;
+  const { message, path: from, dest } = error as NodeJS.ErrnoException & { dest?: string };
   const known = CAUSES[errno];
   if (known === undefined) {
     return { code: "file-system", message, hint: "Check the file or folder, and try again." };
   }
+  const path = STAGED_PART.test(from ?? "") ? (dest ?? from) : from;
   const place = path === undefined ? "" : `: ${path.replace(STAGED_PART, "")}`;
   return { code: "file-system", message: `${known.cause}${place}.`, hint: known.hint };
 }

@@ -1,7 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { replaceFile } from "./replace-file.ts";
-import { retryWhileHeld } from "./retry.ts";
 
 export function stateText(state: { version: number }): string {
   return `${JSON.stringify(state, null, 2)}\n`;
@@ -10,7 +9,7 @@ export function stateText(state: { version: number }): string {
 /** Flushes a temporary file and renames it, so that readers see the old state or the new. */
 export async function writeStateText(path: string, text: string): Promise<void> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  await retryWhileHeld(() => replaceFile(path, text, 0o600));
+  replaceFile(path, text, 0o600);
 }
 
 export function writeState(path: string, state: { version: number }): Promise<void> {

@@ -52,6 +52,6 @@ export async function copyData(
   const staged = stagingPath(dirname(target));
   log.note({ kind: "moved", from: staged, to: target });
   copyTree(source, staged);
-  await rename(staged, target);
+  rename(staged, target);
   return trashed;
 }

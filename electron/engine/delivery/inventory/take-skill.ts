@@ -1,10 +1,11 @@
-import { mkdirSync, readlinkSync, symlinkSync, unlinkSync } from "node:fs";
+import { mkdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
 import { suggest } from "../../../../shared/hint.ts";
 import type { TrashEntry } from "../../../../shared/workspace.ts";
 import { exists } from "../../base/files/exists.ts";
 import { moveTree } from "../../base/files/move.ts";
+import { removeFile } from "../../base/files/retry.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { slugId } from "../../formats/id.ts";
 import type { Transaction } from "../../state/change/transaction.ts";
@@ -43,7 +44,7 @@ export function removeLink(
 ): void {
   const target = readlinkSync(path);
   log.note({ kind: "unlinked", path, target });
-  unlinkSync(path);
+  removeFile(path);
   remember(record, { path: relative(workspace.root, path), target });
 }
 

@@ -1,7 +1,8 @@
-import { lstatSync, readlinkSync, statSync, symlinkSync, unlinkSync } from "node:fs";
+import { lstatSync, readlinkSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { exists } from "../../base/files/exists.ts";
 import { isInside } from "../../base/files/inside.ts";
+import { removeFile } from "../../base/files/retry.ts";
 import { ifReachable } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { addedTo } from "../added/inspect.ts";
@@ -53,7 +54,7 @@ export async function gatherData(
   wasRetired: boolean,
 ): Promise<void> {
   for (const path of wasRetired ? ownFiles(copy).links : []) {
-    unlinkSync(join(copy, path));
+    removeFile(join(copy, path));
   }
   const moved = new Map<string, string[]>();
   for (const other of earlier) {

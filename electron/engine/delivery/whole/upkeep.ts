@@ -1,8 +1,9 @@
-import { lstatSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { refKey } from "../../../../shared/workspace.ts";
 import { exists } from "../../base/files/exists.ts";
 import { namesIn } from "../../base/files/names-in.ts";
+import { removeFile } from "../../base/files/retry.ts";
 import { clearStaging, removeTree } from "../../base/files/staging.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Deliveries, Link } from "../../state/deliveries-schema.ts";
@@ -25,7 +26,7 @@ function markOf(copy: string): string {
 async function discard(workspace: Workspace, copy: string): Promise<void> {
   await takeDataOut(workspace, copy);
   removeTree(copy);
-  rmSync(markOf(copy), { force: true });
+  removeFile(markOf(copy));
 }
 
 function linkIn({ links }: Deliveries): Link | undefined {
@@ -46,7 +47,7 @@ async function keepUp(
 ): Promise<void> {
   const id = readIndex(copy)?.id;
   await gatherData(workspace, copy, earlier, exists(markOf(copy)));
-  rmSync(markOf(copy), { force: true });
+  removeFile(markOf(copy));
   if (id !== undefined && link !== undefined && !keepsDataApart(workspace, id)) {
     await handOverData(workspace, id, link.userFolder);
   }

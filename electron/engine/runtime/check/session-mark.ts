@@ -1,8 +1,9 @@
-import { mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ifJson } from "../../base/config/if-json.ts";
 import { namesIn } from "../../base/files/names-in.ts";
 import { replaceFile } from "../../base/files/replace-file.ts";
+import { removeFile } from "../../base/files/retry.ts";
 import { ifReachable } from "../../base/files/system-error.ts";
 import { findCaller } from "../../base/process/caller.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
@@ -31,7 +32,7 @@ export interface Session {
 function prune(folder: string): void {
   for (const path of namesIn(folder).map((name) => join(folder, name))) {
     if ((ifReachable(() => statSync(path).mtimeMs) ?? Infinity) < Date.now() - REMEMBERED_MS) {
-      rmSync(path, { force: true });
+      removeFile(path);
     }
   }
 }

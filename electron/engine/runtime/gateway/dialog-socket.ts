@@ -5,6 +5,7 @@ import { connect, createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { CallAnswer, CallQuestion } from "../../../../shared/runtime.ts";
+import { removeFile } from "../../base/files/retry.ts";
 import { MIB } from "../../base/snapshot/profile.ts";
 import isQuestion from "./question-schema.ts?guard";
 
@@ -73,7 +74,7 @@ export async function listenForQuestions(home: string, answer: Answerer): Promis
   }
   return () => {
     stop();
-    rmSync(addressFile(home), { force: true });
+    removeFile(addressFile(home));
   };
 }
 

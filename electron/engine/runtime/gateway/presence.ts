@@ -1,5 +1,6 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { removeFile } from "../../base/files/retry.ts";
 import { ifReachable } from "../../base/files/system-error.ts";
 import { canonicalHash } from "../../base/snapshot/hash.ts";
 import type { Relayed } from "./relayed-server.ts";
@@ -18,7 +19,7 @@ export function markPresence(home: string, relayed: Relayed): () => void {
     // Without the mark the agent asks too, which is safe.
     return () => {};
   }
-  return () => rmSync(path, { force: true });
+  return () => removeFile(path);
 }
 
 /** A plugin that an agent loaded from elsewhere gives its tools the very same names. */

@@ -12,7 +12,6 @@ import { dirname } from "node:path";
 import { Refusal } from "../../../../shared/failure.ts";
 import { READ_FLAGS } from "../../base/files/read-flags.ts";
 import { replaceFile } from "../../base/files/replace-file.ts";
-import { retryWhileHeld } from "../../base/files/retry.ts";
 import { expectedFailure } from "../../base/files/system-error.ts";
 import { textOf } from "../../base/snapshot/text.ts";
 import { MAX_FILE_BYTES, MAX_FILE_WORDS } from "./limits.ts";
@@ -109,5 +108,5 @@ export async function writeText(path: string, text: string | Buffer): Promise<vo
     accessSync(path, constants.W_OK);
   }
   mkdirSync(dirname(path), { recursive: true });
-  await retryWhileHeld(() => replaceFile(path, text));
+  replaceFile(path, text);
 }

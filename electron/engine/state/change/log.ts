@@ -4,13 +4,13 @@ import {
   mkdirSync,
   openSync,
   readFileSync,
-  rmSync,
   truncateSync,
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
 import type { Lock } from "../../base/files/lock.ts";
 import { parseState } from "../../base/files/read-state.ts";
+import { removeFile } from "../../base/files/retry.ts";
 import { atPath, ifPresent } from "../../base/files/system-error.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { logPath } from "./log-path.ts";
@@ -130,7 +130,7 @@ export class ChangeLog {
 
   end(): void {
     if (this.#lock.isHeld()) {
-      rmSync(this.#path, { force: true });
+      removeFile(this.#path);
     }
   }
 

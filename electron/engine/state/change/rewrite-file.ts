@@ -2,7 +2,6 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { exists } from "../../base/files/exists.ts";
 import { replaceFile } from "../../base/files/replace-file.ts";
-import { retryWhileHeld } from "../../base/files/retry.ts";
 import { ifPresent } from "../../base/files/system-error.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import type { ChangeLog } from "./log.ts";
@@ -20,5 +19,5 @@ export async function rewriteFile(
   }
   const before = ifPresent(() => readFileSync(path, "utf8"));
   log.note({ kind: "rewritten", path, before, afterHash: sha256(text) });
-  await retryWhileHeld(() => replaceFile(path, text, mode));
+  replaceFile(path, text, mode);
 }

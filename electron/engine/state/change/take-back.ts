@@ -1,17 +1,9 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmdirSync,
-  rmSync,
-  symlinkSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { exists } from "../../base/files/exists.ts";
 import { moveTree } from "../../base/files/move.ts";
 import { replaceFile } from "../../base/files/replace-file.ts";
-import { rename, retryWhileHeld } from "../../base/files/retry.ts";
+import { removeFile, rename } from "../../base/files/retry.ts";
 import { clearStaging, removeTree } from "../../base/files/staging.ts";
 import { expectedFailure, ifPresent } from "../../base/files/system-error.ts";
 import { underDigest } from "../../base/snapshot/earlier-digest.ts";
@@ -44,7 +36,7 @@ async function holdsOnly(path: string, digest: string): Promise<boolean> {
 async function unplace({ staged, path, digest }: StepOf<"placed">): Promise<void> {
   if (!exists(staged) && (await holdsOnly(path, digest))) {
     // In one step, so that a second crash cannot leave half of it.
-    await rename(path, staged);
+    rename(path, staged);
   }
   removeTree(staged);
 }
@@ -78,10 +70,15 @@ function unmakeFolder({ path }: StepOf<"made-folder">): void {
   }
 }
 
-async function rewriteBack({ path, before, afterHash }: StepOf<"rewritten">): Promise<void> {
+function rewriteBack({ path, before, afterHash }: StepOf<"rewritten">): void {
   clearStaging(dirname(path));
-  if (ifPresent(() => sha256(readFileSync(path))) === afterHash) {
-    await retryWhileHeld(() => (before === undefined ? rmSync(path) : replaceFile(path, before)));
+  if (ifPresent(() => sha256(readFileSync(path))) !== afterHash) {
+    return;
+  }
+  if (before === undefined) {
+    removeFile(path);
+  } else {
+    replaceFile(path, before);
   }
 }
 

@@ -1,8 +1,9 @@
-import { closeSync, openSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { closeSync, openSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { tryLock } from "../../base/files/lock.ts";
 import { namesIn } from "../../base/files/names-in.ts";
 import { replaceFile } from "../../base/files/replace-file.ts";
+import { removeFile, rename } from "../../base/files/retry.ts";
 import { clearStaging } from "../../base/files/staging.ts";
 import { ifPresent, ifReachable } from "../../base/files/system-error.ts";
 import { worthKeeping } from "./retention.ts";
@@ -55,17 +56,17 @@ function summarizeUpTo(home: string, last: number): void {
   clearStaging(dirname(journalPath(home)));
   replaceFile(olderPath(home, "kept", last), worthKeeping(text, KEPT_BYTES), 0o600);
   for (const number of numbersOf(home, "events").filter((each) => each <= last)) {
-    rmSync(olderPath(home, "events", number), { force: true });
+    removeFile(olderPath(home, "events", number));
   }
   for (const number of numbersOf(home, "kept").filter((each) => each < last)) {
-    rmSync(olderPath(home, "kept", number), { force: true });
+    removeFile(olderPath(home, "kept", number));
   }
 }
 
 function rotate(home: string): void {
   const numbers = numbersOf(home, "events");
   const next = Math.max(0, ...numbers, ...numbersOf(home, "kept")) + 1;
-  renameSync(journalPath(home), olderPath(home, "events", next));
+  rename(journalPath(home), olderPath(home, "events", next));
   const last = numbers.at(-OLDER_FILES);
   if (last !== undefined) {
     summarizeUpTo(home, last);

@@ -25,7 +25,7 @@ export async function quietenGitSettings(workspace: Workspace, slot: Slot): Prom
     if (name === undefined) {
       inForce.push(path);
     } else {
-      await rename(join(folder, path), join(folder, name));
+      rename(join(folder, path), join(folder, name));
     }
   }
   if (inForce.length > 0) {

@@ -3,7 +3,6 @@ import { join, posix } from "node:path";
 import type { ExtensionKind, ExtensionRef } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
 import { replaceFile } from "../../base/files/replace-file.ts";
-import { retryWhileHeld } from "../../base/files/retry.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Format } from "../../formats/format.ts";
 import { FORMATS } from "../../formats/table.ts";
@@ -82,12 +81,12 @@ export function assertRealFolders(
 }
 
 /** Where someone else's attributes file is in the way, ours goes one folder down and overrides it. */
-async function protectLineEndings(folders: string[]): Promise<void> {
+function protectLineEndings(folders: string[]): void {
   for (const folder of folders) {
     const path = join(folder, ".gitattributes");
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (stats === undefined) {
-      await retryWhileHeld(() => replaceFile(path, GIT_ATTRIBUTES));
+      replaceFile(path, GIT_ATTRIBUTES);
       return;
     }
     if (stats.isFile() && /^\* -text\r?$/m.test(readFileSync(path, "utf8"))) {
@@ -109,7 +108,7 @@ export async function prepareFolders(
   mkdirSync(parent, { recursive: true });
   // Another product's folder gets no file of ours.
   if (root === KIND_FOLDERS[kind]) {
-    await protectLineEndings([staging, parent]);
+    protectLineEndings([staging, parent]);
   }
   return staging;
 }

@@ -33,7 +33,7 @@ export async function replaceFolder(
     addOriginFile(staged);
     const trash = isThere ? await moveToTrash(transaction, slot, "replaced") : null;
     transaction.log.note({ kind: "placed", staged, path: folder, digest: snapshot.digest });
-    await rename(staged, folder);
+    rename(staged, folder);
     return trash;
   });
 }

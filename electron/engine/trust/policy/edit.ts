@@ -10,7 +10,6 @@ import { changeToml, type TomlChange } from "../../base/config/toml-edit.ts";
 import { isTable, parseToml } from "../../base/config/toml-outline.ts";
 import { withLock } from "../../base/files/lock.ts";
 import { replaceFile } from "../../base/files/replace-file.ts";
-import { retryWhileHeld } from "../../base/files/retry.ts";
 import { sha256 } from "../../base/snapshot/hash.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { appendToJournal } from "../../state/journal/journal.ts";
@@ -162,7 +161,7 @@ export function editRules(
     assertHeld();
     const detail = { file, field: edit.key, digest: sha256(after) };
     appendToJournal(workspace, [{ kind: "rules-edited", detail }]);
-    await retryWhileHeld(() => {
+    replaceFile(file, after, undefined, () => {
       // An editor takes no lock.
       if (!before.equals(readRulesBytes(file) ?? Buffer.of())) {
         throw new Refusal(
@@ -171,7 +170,6 @@ export function editRules(
           "Try again.",
         );
       }
-      replaceFile(file, after);
     });
     return effect;
   });
