@@ -19,6 +19,7 @@ const tasks: Record<string, () => Promise<Task>> = {
   start: () => import("./tasks/start.ts"),
   test: () => import("./tasks/test.ts"),
   validate: () => import("./tasks/validate.ts"),
+  windows: () => import("./tasks/windows.ts"),
 };
 
 const [name = "", ...args] = process.argv.slice(2);

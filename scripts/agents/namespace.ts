@@ -27,13 +27,13 @@ function unshare(command: string[]): Command {
 /** Why this system cannot make a namespace, if it cannot. */
 export function whyNoNamespace(): string | undefined {
   if (process.platform !== "linux") {
-    return "Real agents run only in a network namespace, which needs Linux.";
+    return "These cases run only in a network namespace, which needs Linux.";
   }
   const [program, ...args] = unshare(["true"]);
   const { status, stderr, error } = spawnSync(program, args, { encoding: "utf8" });
   return status === 0
     ? undefined
-    : "Real agents run only in a network namespace, which needs unshare, ip, and root or user " +
+    : "These cases run only in a network namespace, which needs unshare, ip, and root or user " +
         `namespaces: ${error?.message ?? stderr.trim()}`;
 }
 

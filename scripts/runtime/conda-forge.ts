@@ -21,6 +21,8 @@ interface Pinned {
   name: string;
   /** `name=version=build` */
   spec: string;
+  /** Set if it is built for another system than this one. */
+  platform?: "win-64";
   sha256: string;
   /** Gives the folder of the unpacked package that is kept. */
   pick(contents: string): string;
@@ -88,9 +90,10 @@ function install(pinned: Pinned, folder: string): void {
 }
 
 /** micromamba does the fetching, so that the user's mirrors, proxy and certificates apply. */
-function download({ spec }: Pinned, staging: string): string {
+function download({ spec, platform }: Pinned, staging: string): string {
   const file = `${spec.replaceAll("=", "-")}.conda`;
-  const found = micromamba(staging, ["search", "-c", "conda-forge", spec, "--json"]);
+  const system = platform === undefined ? [] : ["--platform", platform];
+  const found = micromamba(staging, ["search", "-c", "conda-forge", ...system, spec, "--json"]);
   const url = (JSON.parse(found) as { result: { pkgs: { url: string }[] } }).result.pkgs[0]?.url;
   if (url === undefined) {
     throw new TaskFailure(`conda-forge does not offer ${spec}. Check micromamba's mirrors.`);

@@ -34,6 +34,7 @@ const PACKAGES: Record<string, string> = {
   unshare: "util-linux",
   "/usr/bin/jq": "jq",
   "/usr/bin/python3": "python3",
+  wine: "wine, wine64",
   Xvfb: "xvfb",
   "xvfb-run": "xvfb",
   xauth: "xauth",
