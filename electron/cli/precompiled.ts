@@ -7,7 +7,7 @@ import { compiledCodePath, keepCompiledCode } from "../engine/api/compiled-code.
 const CHUNK = /^\.\/[^/]+\.cjs$/;
 /** The two entries, and the chunks that the start check, a relay and a keeper compile before they can answer. */
 const STARTS_OFTEN =
-  /^(?:run|all|serve|providers|runtime|table|examine|connection|session|public|trace-api|policy|chokidar|dist|read|deliveries|approved-code|rules-reader)-.*\.cjs$/;
+  /^(?:run|all|plan|serve|providers|runtime|table|examine|connection|session|public|trace-api|policy|chokidar|dist|read|deliveries|approved-code|rules-reader)-.*\.cjs$/;
 /** A smaller file gains next to nothing. */
 const WORTH_CACHING = 16 * 1024;
 

@@ -32,11 +32,31 @@ export interface Field {
 
 class BeyondLimits extends Error {}
 
+/** `key: words`, where no character can mean anything else to YAML. */
+const PLAIN_LINE = /^([a-z][\w-]{0,63}): (\p{L}(?:[^\p{C}\s:#]|[:#](?=\S)| (?=[^\s#]))*)$/iu;
+
+/** Most frontmatter is only such lines, and the library took a fifth of an install's time for them. */
+function plainFields(source: string, firstLine: number): Field[] | undefined {
+  const fields: Field[] = [];
+  for (const line of source.replace(/\n$/, "").split("\n")) {
+    const [, key, text] = PLAIN_LINE.exec(line) ?? [];
+    if (key === undefined || text === undefined) {
+      return undefined;
+    }
+    fields.push({ key, line: firstLine + fields.length, value: text, text });
+  }
+  return fields;
+}
+
 /**
  * Reads a YAML map with every scalar as a string.
  * Undefined when the text is anything else, or is past the limits on depth and aliases.
  */
 export function parseYamlFields(source: string, firstLine: number): Field[] | undefined {
+  return plainFields(source, firstLine) ?? libraryFields(source, firstLine);
+}
+
+function libraryFields(source: string, firstLine: number): Field[] | undefined {
   if (nestsTooDeeply(source)) {
     return undefined;
   }

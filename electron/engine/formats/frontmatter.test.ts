@@ -9,6 +9,7 @@ import {
   listItems,
   readMarkdown,
 } from "./frontmatter.ts";
+import { parseYamlFields } from "./frontmatter-yaml.ts";
 
 const read = (yaml) => readMarkdown("a.md", `---\n${yaml}\n---\nBody\n`);
 const values = ({ fields }) => Object.fromEntries(fields.map(({ key, value }) => [key, value]));
@@ -180,4 +181,17 @@ describe("properties", () => {
       { seed: 1, numRuns: 2000 },
     );
   });
+});
+
+test("plain lines are read as the library reads them", () => {
+  const sign = fc.constantFrom(..."aé李 :#'\"[]{},&*!|>%@`-?\\\t\u00a0\u0085\u2028\ufeff😀");
+  const line = fc.array(sign, { maxLength: 6 }).map((signs) => `key: a${signs.join("")}`);
+  fc.assert(
+    fc.property(fc.array(line, { minLength: 1, maxLength: 2 }), (lines) => {
+      // A comment at the end leaves the whole text to the library.
+      const source = `${lines.join("\n")}\n`;
+      expect(parseYamlFields(source, 2)).toEqual(parseYamlFields(`${source}#\n`, 2));
+    }),
+    { seed: 1, numRuns: 5000 },
+  );
 });

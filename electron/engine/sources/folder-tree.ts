@@ -1,6 +1,5 @@
 import {
   closeSync,
-  constants,
   fstatSync,
   lstatSync,
   openSync,
@@ -10,6 +9,7 @@ import {
   type Stats,
 } from "node:fs";
 import { basename, dirname, sep } from "node:path";
+import { READ_FLAGS } from "../base/files/read-flags.ts";
 import { heldBytesOf } from "../base/snapshot/shared-bytes.ts";
 import {
   changedWhileRead,
@@ -17,9 +17,6 @@ import {
   type SourceTree,
   type TreeEntry,
 } from "../base/snapshot/tree.ts";
-
-// A file that turned into a link or a pipe since it was listed must neither be followed nor block.
-const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
 /** Both parts are normal already, and `join` is slow enough to show in `list`. */
 function below(root: string, path: string): string {

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Snapshot } from "../snapshot/snapshot.ts";
+import { exists } from "./exists.ts";
 import { namesIn } from "./names-in.ts";
 import { atPath } from "./system-error.ts";
 
@@ -22,6 +23,9 @@ function unlockFolders(path: string): void {
 
 /** Only for what Plugseal owns. A user's folder, once copied, may hold read-only folders. */
 export function removeTree(path: string): void {
+  if (!exists(path)) {
+    return;
+  }
   const options = { recursive: true, force: true, maxRetries: 3 };
   try {
     rmSync(path, options);
@@ -49,10 +53,14 @@ export async function withStaged<Value>(
   const staged = stagingPath(parent);
   const writeBits = access === "writable" ? 0o200 : 0;
   try {
+    const made = new Set<string>();
     for (const file of snapshot.files.values()) {
       const path = join(staged, file.path);
       const mode = (file.executable ? 0o555 : 0o444) | writeBits;
-      mkdirSync(dirname(path), { recursive: true });
+      if (!made.has(dirname(path))) {
+        mkdirSync(dirname(path), { recursive: true });
+        made.add(dirname(path));
+      }
       atPath(path, () => writeFileSync(path, file.bytes, { mode, flag: "wx" }));
     }
     return await publish(staged);

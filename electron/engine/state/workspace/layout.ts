@@ -2,6 +2,7 @@ import { lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { ExtensionKind, ExtensionRef } from "../../../../shared/extension.ts";
 import { Refusal } from "../../../../shared/failure.ts";
+import { exists } from "../../base/files/exists.ts";
 import { replaceFile } from "../../base/files/replace-file.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Format } from "../../formats/format.ts";
@@ -104,8 +105,9 @@ export async function prepareFolders(
   assertRealFolders(workspace, [root]);
   const staging = join(workspace.root, EXTENSIONS_FOLDER);
   const parent = join(workspace.root, root);
-  mkdirSync(staging, { recursive: true });
-  mkdirSync(parent, { recursive: true });
+  for (const folder of [staging, parent].filter((each) => !exists(each))) {
+    mkdirSync(folder, { recursive: true });
+  }
   // Another product's folder gets no file of ours.
   if (root === KIND_FOLDERS[kind]) {
     protectLineEndings([staging, parent]);
