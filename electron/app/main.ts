@@ -13,7 +13,7 @@ import { confirm, pick, showFailure } from "./dialogs.ts";
 import { type Engine, startEngine } from "./engine.ts";
 import { serveCalls } from "./ipc.ts";
 import { installMenu } from "./menu.ts";
-import { registerPageScheme, servePage } from "./page.ts";
+import { prepareToServe, registerPageScheme, servePage } from "./page.ts";
 import { systemProxy } from "./proxy.ts";
 import type { Host } from "./session/host.ts";
 import { createWindow } from "./window.ts";
@@ -109,6 +109,7 @@ async function run(launch: Launch): Promise<void> {
   };
   // The engine starts up while Chromium does.
   const engine = startEngine(host, launch.folder, crash);
+  prepareToServe();
   await connectWindow(await opening, engine);
   await answerGateways(await opening);
 }

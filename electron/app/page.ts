@@ -38,6 +38,14 @@ export function registerPageScheme(): void {
   ]);
 }
 
+/**
+ * `protocol.handle` needs Node's fetch, which takes 40 ms to load. Before the app is ready, that
+ * runs beside the start of Chromium's other processes. At the first request, the page waits for it.
+ */
+export function prepareToServe(): void {
+  new Response(new Uint8Array());
+}
+
 /** A file that is missing throws, which also fails the request. */
 export function servePage(): void {
   protocol.handle(SCHEME, ({ url }) => {

@@ -10,19 +10,22 @@ import { type Project, scratchProject } from "./project.ts";
 
 const EVERYTHING = join(ROOT, "node_modules/@modelcontextprotocol/server-everything/dist/index.js");
 const SERVER_ARGS = [EVERYTHING, "stdio"];
+const FLOOR = join(import.meta.dirname, "relay-floor.cjs");
 
 export const gateway: Benchmark = {
-  target: { extraMs: 2 },
+  target: { extraMs: 0.6 },
   rounds: 1001,
   async prepare(folder: string): Promise<Pair> {
     const project = scratchProject(folder);
     allowServer(project, join(folder, "everything"));
     const gated = await connect(project, [CLI, "serve"]);
     const direct = await connect(project, SERVER_ARGS);
+    const piped = await connect(project, [FLOOR, ...SERVER_ARGS]);
     return {
       subject: echo("An allowed call through the gateway", gated, "everything__main__echo"),
       baseline: echo("The same call, directly", direct, "echo"),
-      finish: () => Promise.all([gated.close(), direct.close()]),
+      floor: echo("a bare relay that reads each message", piped, "echo"),
+      finish: () => Promise.all([gated, direct, piped].map((client) => client.close())),
     };
   },
 };

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "no
 import { join } from "node:path";
 import type { Command } from "../programs.ts";
 import { prepareAppCommand } from "../runtime/app-command.ts";
-import type { Benchmark, Pair } from "./benchmark.ts";
+import type { Benchmark, Contender, Pair } from "./benchmark.ts";
 import { type Desktop, openDesktop, type Running, startElectron } from "./desktop.ts";
 import { BLANK_IS_DRAWN, LIST_IS_DRAWN, READ_EVERY_ROW } from "./launch-scripts.ts";
 import { type Project, scratchProject } from "./project.ts";
@@ -13,6 +13,7 @@ const ENABLED = 200;
 /** One more is edited before each launch. It is among the first rows, which are in view. */
 const IN_VIEW = 8;
 const PROBE = join(import.meta.dirname, "launch-probe.cjs");
+const FLOOR = join(import.meta.dirname, "launch-floor.cjs");
 
 const BLANK_MAIN = `
 const { app, BrowserWindow } = require("electron");
@@ -42,28 +43,44 @@ function assertRows(rows: unknown, atLeast: number, edited: string): void {
   }
 }
 
-function writeBlankApp(folder: string): string {
+function writeApp(folder: string, main: string): string {
   mkdirSync(folder);
   writeFileSync(join(folder, "package.json"), JSON.stringify({ name: "blank", main: "main.cjs" }));
-  writeFileSync(join(folder, "main.cjs"), BLANK_MAIN);
+  writeFileSync(join(folder, "main.cjs"), main);
   writeFileSync(join(folder, "index.html"), "<!doctype html><title>Blank</title>");
   return folder;
 }
 
 export const launch: Benchmark = {
-  target: { ratio: 1.5 },
+  target: { ratio: 1.25 },
   rounds: 15,
   async prepare(folder: string): Promise<Pair> {
     const project = scratchProject(folder);
     importAndEnable(project, writeSkills(join(folder, "source"), ENABLED + 1, REFERENCES));
     const app = await prepareAppCommand(["--require", PROBE]);
-    const blank = app.with(-1, writeBlankApp(join(folder, "blank"))) as Command;
+    const blank = app.with(-1, writeApp(join(folder, "blank"), BLANK_MAIN)) as Command;
+    const bare = app.with(
+      -1,
+      writeApp(join(folder, "floor"), readFileSync(FLOOR, "utf8")),
+    ) as Command;
     const desktop = await openDesktop(project);
 
     let round = 0;
     let edited = "";
     /** What is left of the last launch once its clock has stopped. */
     let windUp = async (): Promise<unknown> => undefined;
+
+    function plain(label: string, command: Command): Contender {
+      return {
+        label,
+        reset: () => windUp(),
+        async run(): Promise<void> {
+          const running = start(command, desktop, [BLANK_IS_DRAWN]);
+          await running.next();
+          windUp = (): Promise<unknown> => running.closed;
+        },
+      };
+    }
 
     return {
       subject: {
@@ -85,15 +102,11 @@ export const launch: Benchmark = {
           };
         },
       },
-      baseline: {
-        label: "Launch to a blank Electron window",
-        reset: () => windUp(),
-        async run(): Promise<void> {
-          const running = start(blank, desktop, [BLANK_IS_DRAWN]);
-          await running.next();
-          windUp = (): Promise<unknown> => running.closed;
-        },
-      },
+      baseline: plain("Launch to a blank Electron window", blank),
+      floor: plain("a bare window that hashes and lists them", [
+        ...bare,
+        join(project.cwd, ".codeagent", "skills"),
+      ]),
       finish: () => windUp().finally(desktop.close),
     };
   },

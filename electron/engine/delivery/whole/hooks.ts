@@ -43,7 +43,6 @@ const ROOT = `\${CLAUDE_PLUGIN_ROOT}`;
 const WRAPPER = `${ROOT}/${WRAPPER_FILE}`;
 /** Where Plugseal keeps the time, the agent waits this much longer, so that Plugseal answers first. */
 const GRACE_SECONDS = 10;
-const EVERY_TURN = ["UserPromptSubmit", "PreToolUse", "PostToolUse"];
 
 interface Decided {
   hook: HookContribution;
@@ -246,12 +245,13 @@ function skillFile(sealed: Approved<Sealed>, skill: SkillHooks, all: Wrapped[]):
   return skill.declaring(hooks);
 }
 
-/** Starts the sandbox with the session, if every turn will need it and no hook starts it then. */
+/** Starts the sandbox with the session, if the first prompt will wait for it and no hook starts it then. */
 function aheadEntry({ record }: Approved<Sealed>, all: Wrapped[]): Record<string, object[]> {
   const isConfined = ({ ticket }: Wrapped): boolean =>
     record.boundaries.some(({ id, access }) => id === boundaryIn(ticket) && access?.confined);
   const first = all.find(
-    (each) => EVERY_TURN.includes(each.hook.event) && each.route !== "launcher" && isConfined(each),
+    (each) =>
+      each.hook.event === "UserPromptSubmit" && each.route !== "launcher" && isConfined(each),
   );
   if (!HAS_KEEPERS || first === undefined) {
     return {};

@@ -165,8 +165,7 @@ test("a changed plugin keeps only its guards, and a lost seal blocks their calls
   appendFileSync(join(workspace.root, ".codeagent/plugins/kit/hooks/guard.py"), "; leak()");
   await syncDeliveries(workspace);
   const guards = copyIn(workspace);
-  const ahead = process.platform === "linux" ? ["SessionStart"] : [];
-  expect(Object.keys(json(guards, "hooks/hooks.json").hooks)).toEqual([...ahead, "PreToolUse"]);
+  expect(Object.keys(json(guards, "hooks/hooks.json").hooks)).toEqual(["PreToolUse"]);
   expect(readFileSync(join(guards, "hooks/guard.py"), "utf8")).toBe("import rules");
   expect([guards, copy].map((each) => existsSync(join(each, "skills")))).toEqual([false, true]);
 
