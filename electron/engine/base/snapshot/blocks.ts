@@ -2,7 +2,7 @@ import { MIB } from "./profile.ts";
 import type { SnapshotFile } from "./snapshot.ts";
 
 /** Small enough that V8 collects the text of one while it is still young. */
-export const BLOCK_BYTES = MIB / 4;
+export const BLOCK_BYTES = MIB / 16;
 
 export type Content = Pick<SnapshotFile, "bytes" | "onDisk">;
 
