@@ -44,8 +44,11 @@ test("only AppArmor 4 gets the profile, and a purge leaves nothing", ({
   dpkg(root, "--install", debianPackage());
   expect(existsSync(profile)).toBe(false);
 
+  // dpkg runs a package's triggers only while it has all that it depends on.
+  const needs = output("dpkg-deb", "--field", debianPackage(), "Depends");
+  const provides = needs.replaceAll(" |", ",").replaceAll(">=", "=");
   const upgrade = sandbox.write("apparmor", {
-    "DEBIAN/control": "Package: apparmor\nVersion: 4.0\nArchitecture: all\n",
+    "DEBIAN/control": `Package: apparmor\nVersion: 4.0\nArchitecture: all\nProvides: ${provides}`,
     "etc/apparmor.d/abi/4.0": "",
   });
   output("dpkg-deb", "--nocheck", "--build", upgrade, `${upgrade}.deb`);

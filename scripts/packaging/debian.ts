@@ -21,6 +21,7 @@ const FILES: Record<string, string> = {
   "DEBIAN/postrm": "packaging/debian/postrm",
   "DEBIAN/triggers": "packaging/debian/triggers",
   "usr/share/applications/plugseal.desktop": "packaging/debian/plugseal.desktop",
+  "usr/share/doc/plugseal/changelog": "CHANGELOG.md",
   "usr/share/doc/plugseal/copyright": "LICENSE",
   "usr/share/icons/hicolor/scalable/apps/plugseal.svg": "packaging/icon.svg",
   "usr/share/lintian/overrides/plugseal": "packaging/debian/lintian-overrides",
@@ -36,6 +37,7 @@ function layOut(unpacked: string, tree: string): void {
   for (const [path, source] of Object.entries(FILES)) {
     cpSync(join(ROOT, source), join(tree, path));
   }
+  run(tree, "gzip", "-9n", "usr/share/doc/plugseal/changelog");
   mkdirSync(join(tree, "usr/bin"));
   symlinkSync("../lib/plugseal/resources/bin/plugseal", join(tree, "usr/bin/plugseal"));
 }
