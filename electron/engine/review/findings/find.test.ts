@@ -217,7 +217,7 @@ describe("rules", () => {
   });
 
   test("are all in the manual", () => {
-    const page = new URL("../../../../docs/threat-model.md", import.meta.url);
+    const page = new URL("../../../../docs/reference/review.md", import.meta.url);
     const manual = readFileSync(page, "utf8");
     for (const { code, severity, active } of RULES) {
       expect(manual).toContain(`| \`${code}\` | ${severity} |${active ? " yes " : " "}|`);
