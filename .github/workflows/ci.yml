@@ -1,5 +1,5 @@
 # Not yet run: this file has only been checked with actionlint, and Plugseal has only been run on
-# Linux. Expect the first runs on macOS and Windows to find faults, in the tests as well.
+# Linux and in Wine. Expect the first runs on macOS and Windows to find faults, in the tests as well.
 name: CI
 
 on:
@@ -38,7 +38,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-24.04, macos-15, windows-2025]
-        script: [test, "test:install"]
+        script: [test, "test:slow", "test:install"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:

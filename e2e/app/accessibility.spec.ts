@@ -43,7 +43,10 @@ test("no violation from first run to import", async ({ app, sandbox }) => {
   await audit("name clash and findings");
 });
 
-test("no violation in any status of an installed extension", async ({ app, sandbox }) => {
+test("no violation in any status of an installed extension", { tag: "@slow" }, async ({
+  app,
+  sandbox,
+}) => {
   const { page, details } = app;
   const audit = await auditor(app);
   const folder = installedAt(sandbox, "plugin", "release-review");

@@ -4,7 +4,10 @@ import { button, expect, test } from "../support/app.ts";
 import { auditor } from "../support/audit.ts";
 import { cliJson, install, installedAt, skillText } from "../support/packages.ts";
 
-test("filters the journal, and says when it shows only the latest", async ({ app, sandbox }) => {
+test("filters the journal, and says when it shows only the latest", { tag: "@slow" }, async ({
+  app,
+  sandbox,
+}) => {
   const { page } = app;
   const audit = await auditor(app);
   const journal = page.getByRole("region", { name: "Journal" });

@@ -82,7 +82,10 @@ test("linked agents get what is enabled, and lose it when it changes", async ({ 
   });
 });
 
-test("a plugin that is partly delivered says so, with each next step", async ({ app, sandbox }) => {
+test("a plugin that is partly delivered says so, with each next step", { tag: "@slow" }, async ({
+  app,
+  sandbox,
+}) => {
   const { page, details } = app;
   const audit = await auditor(app);
   const hooks = { Stop: [{ hooks: [{ type: "command", command: "true" }] }] };

@@ -39,7 +39,7 @@ test("a bundled pack is reviewed, imported, enabled and used", async ({ app, san
   });
 });
 
-test("built-in skills need no import, and their examples join the draft", async ({
+test("built-in skills need no import, and their examples join the draft", { tag: "@slow" }, async ({
   app,
   sandbox,
 }) => {

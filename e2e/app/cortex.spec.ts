@@ -151,10 +151,9 @@ test("a sandboxed plugin is reviewed from an archive, set up and run", { tag: "@
   expect((await resultOf(run)).input).toEqual({ amount: 3 });
 });
 
-test("native code in .cortex/plugins waits for its dialog, and can be stopped", async ({
-  launch,
-  sandbox,
-}) => {
+test("native code in .cortex/plugins waits for its dialog, and can be stopped", {
+  tag: "@slow",
+}, async ({ launch, sandbox }) => {
   sandbox.write(join(sandbox.project, ".cortex/plugins/native"), await cortexFiles(NATIVE));
   const app = await launch("--workspace", sandbox.project);
   const { details, dialogs } = app;

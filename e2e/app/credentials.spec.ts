@@ -55,7 +55,10 @@ function filesHolding(root: string, text: string): string[] {
     .filter((path) => forms.some((form) => readFileSync(path).includes(form)));
 }
 
-test("a value typed in the app reaches only its own server", async ({ launch, sandbox }) => {
+test("a value typed in the app reaches only its own server", { tag: "@slow" }, async ({
+  launch,
+  sandbox,
+}) => {
   test.slow();
   const keyring = await startKeyring(sandbox.home);
   try {
@@ -123,7 +126,7 @@ test("a value typed in the app reaches only its own server", async ({ launch, sa
   }
 });
 
-test("without a keyring nothing is saved, and the form says what to do", async ({
+test("without a keyring nothing is saved, and the form says what to do", { tag: "@slow" }, async ({
   launch,
   sandbox,
 }) => {

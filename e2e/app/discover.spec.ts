@@ -73,7 +73,7 @@ test("a tampered file is refused, and nothing is written", async ({ app, github,
   await expect(app.preview).toContainText("2 files");
 });
 
-test("a spent quota says when it ends, and a token is the user's choice", async ({
+test("a spent quota says when it ends, and a token is the user's choice", { tag: "@slow" }, async ({
   app,
   github,
 }) => {
@@ -113,7 +113,10 @@ test("a spent quota says when it ends, and a token is the user's choice", async 
   await expect(button(page, "Token: not set")).toBeVisible();
 });
 
-test("a scan of a branch and a download can be cancelled", async ({ app, github }) => {
+test("a scan of a branch and a download can be cancelled", { tag: "@slow" }, async ({
+  app,
+  github,
+}) => {
   const { page } = app;
   const audit = await auditor(app);
   const progress = page.getByRole("region", { name: "Progress" });
@@ -163,7 +166,10 @@ test("a zip of several skills opens them all, in front of its list", async ({ ap
   expect(await statuses(sandbox)).toEqual({ beta: "disabled" });
 });
 
-test("1,000 candidates take few rows, and can be filtered and walked", async ({ app, github }) => {
+test("1,000 candidates take few rows, and can be filtered and walked", { tag: "@slow" }, async ({
+  app,
+  github,
+}) => {
   const { page } = app;
   const names = Array.from(
     { length: 1000 },

@@ -21,10 +21,9 @@ import {
 } from "../support/packages.ts";
 import { leaveToWatcher } from "../support/watcher.ts";
 
-test("the watcher alone notices every kind of edit, also after a restore", async ({
-  app,
-  sandbox,
-}) => {
+test("the watcher alone notices every kind of edit, also after a restore", {
+  tag: "@slow",
+}, async ({ app, sandbox }) => {
   const files = { "SKILL.md": skillText("notes"), "docs/deep/guide.md": "Say yes.\n" };
   await install(sandbox, sandbox.write("notes", files));
   const folder = installedAt(sandbox, "skill", "notes");

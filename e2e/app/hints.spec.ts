@@ -4,7 +4,10 @@ import { button, expect, test } from "../support/app.ts";
 import { auditor } from "../support/audit.ts";
 import { cliJson, installedAt, skillText } from "../support/packages.ts";
 
-test("a hint's button leads to the decision, and does not make it", async ({ launch, sandbox }) => {
+test("a hint's button leads to the decision, and does not make it", { tag: "@slow" }, async ({
+  launch,
+  sandbox,
+}) => {
   const skill = skillText("live", "Tells the date.", "Today is !`date`.");
   sandbox.write(installedAt(sandbox, "skill", "live"), { "SKILL.md": skill });
   const { digest } = await cliJson(sandbox, "review", "live");

@@ -190,7 +190,7 @@ test("the confirmation shows every command of a ticked boundary", async ({ app, 
   expect(detail).toMatch(/in its prompts:\n.*date\n.*rm -r build/);
 });
 
-test("the main job needs only the keyboard", async ({ app, sandbox }) => {
+test("the main job needs only the keyboard", { tag: "@slow" }, async ({ app, sandbox }) => {
   const { page, preview, details, dialogs } = app;
 
   async function tabTo(target: Locator, key = "Tab") {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "../support/app.ts";
 import { install, skillText } from "../support/packages.ts";
 
-test("the app follows a renamed project, and asks about a restored one", async ({
+test("the app follows a renamed project, and asks about a restored one", { tag: "@slow" }, async ({
   launch,
   sandbox,
 }) => {

@@ -58,7 +58,7 @@ test("approves a server, starts it and calls a tool", async ({ app, sandbox }) =
   await audit("result");
 });
 
-test("a failed start shows why, with the log", async ({ app, sandbox }) => {
+test("a failed start shows why, with the log", { tag: "@slow" }, async ({ app, sandbox }) => {
   await installOffice(sandbox, { desk: { runs: "broken" } });
   await approveServers(sandbox);
   const desk = await openServer(app, "desk");
@@ -68,7 +68,10 @@ test("a failed start shows why, with the log", async ({ app, sandbox }) => {
   await (await auditor(app))("failed start");
 });
 
-test("new and changed tools are withheld until they are approved", async ({ app, sandbox }) => {
+test("new and changed tools are withheld until they are approved", { tag: "@slow" }, async ({
+  app,
+  sandbox,
+}) => {
   await installDesk(sandbox, "allow");
   const desk = await openServer(app, "desk");
   await button(desk, "Start").click();
@@ -99,10 +102,9 @@ test("new and changed tools are withheld until they are approved", async ({ app,
   await expect(row.getByRole("group", { name: "Result" })).toContainText("Exported");
 });
 
-test("a test server ends with Stop, its approval, its workspace and the app", async ({
-  app,
-  sandbox,
-}) => {
+test("a test server ends with Stop, its approval, its workspace and the app", {
+  tag: "@slow",
+}, async ({ app, sandbox }) => {
   test.slow();
   await installDesk(sandbox, "allow");
   const ends = (pid: number) => expect.poll(() => isRunning(pid)).toBe(false);

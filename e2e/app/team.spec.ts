@@ -3,7 +3,10 @@ import { button, expect, openTab, test } from "../support/app.ts";
 import { auditor } from "../support/audit.ts";
 import { cliJson, installedAt, skillText, statuses } from "../support/packages.ts";
 
-test("a teammate enables what one reviewer signed and locked", async ({ launch, sandbox }) => {
+test("a teammate enables what one reviewer signed and locked", { tag: "@slow" }, async ({
+  launch,
+  sandbox,
+}) => {
   for (const id of ["notes", "tidy", "unread"]) {
     sandbox.write(installedAt(sandbox, "skill", id), { "SKILL.md": skillText(id) });
   }

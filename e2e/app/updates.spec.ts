@@ -81,7 +81,11 @@ test("from a search to an update and back", async ({ app, github, sandbox }) => 
   await expect(page.getByText("Approved another version of the skill “notes”")).toHaveCount(2);
 });
 
-test("a failed check says so, and local edits stop an update", async ({ app, github, sandbox }) => {
+test("a failed check says so, and local edits stop an update", { tag: "@slow" }, async ({
+  app,
+  github,
+  sandbox,
+}) => {
   const { page, details } = app;
   const audit = await auditor(app);
   const update = reviewOf(app, "update");
@@ -113,7 +117,11 @@ test("a failed check says so, and local edits stop an update", async ({ app, git
   await expect(button(page, "Put back notes")).toBeVisible();
 });
 
-test("a source is changed through the same review", async ({ app, github, sandbox }) => {
+test("a source is changed through the same review", { tag: "@slow" }, async ({
+  app,
+  github,
+  sandbox,
+}) => {
   const { page, dialogs } = app;
   const audit = await auditor(app);
   const update = reviewOf(app, "update");

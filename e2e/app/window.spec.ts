@@ -18,7 +18,10 @@ function isDark({ page }: App) {
   return page.evaluate(() => matchMedia("(prefers-color-scheme: dark)").matches);
 }
 
-test("workspaces keep their own extensions, and are remembered", async ({ launch, sandbox }) => {
+test("workspaces keep their own extensions, and are remembered", { tag: "@slow" }, async ({
+  launch,
+  sandbox,
+}) => {
   sandbox.write(installedAt(sandbox, "skill", "ours"), { "SKILL.md": skillText("ours") });
   sandbox.write(join(sandbox.home, ".codeagent/skills/mine"), { "SKILL.md": skillText("mine") });
   const deleted = sandbox.write("deleted", {});

@@ -31,9 +31,9 @@ async function installKit({ cli, write, root }: Sandbox, ...flags: string[]) {
 
 const checkOf = ({ json }, id: string) => json.checks.find((each) => each.id.startsWith(id));
 
-test("doctor starts the agents' entries, and --fix mends a launcher that cannot run", async ({
-  sandbox,
-}) => {
+test("doctor starts the agents' entries, and --fix mends a launcher that cannot run", {
+  tag: "@slow",
+}, async ({ sandbox }) => {
   test.slow();
   const { cli, plugsealHome, project } = sandbox;
   const ran = await installKit(sandbox);

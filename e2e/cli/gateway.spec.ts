@@ -220,10 +220,9 @@ test("the tools of unsealed code are withheld until their list is approved", asy
   expect((await call("demo__all__echo", { message: "hi" })).text).toBe("Echo: hi");
 });
 
-test("hung, crashing and flooding servers leave the others alone, and end with the gateway", async ({
-  sandbox,
-  serve,
-}) => {
+test("hung, crashing and flooding servers leave the others alone, and end with the gateway", {
+  tag: "@slow",
+}, async ({ sandbox, serve }) => {
   const hang = 'require("child_process").spawn("sleep", ["600"]);';
   const flood = 'const more = () => process.stdout.write("x".repeat(65536), more); more();';
   const node = (...args: string[]) => ({ command: "node", args });

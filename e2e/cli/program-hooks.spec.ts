@@ -62,10 +62,9 @@ async function installWithHooks(sandbox: Sandbox, id: string, files: Files) {
   }
 }
 
-test("programs' hooks see each call once, from an agent, the gateway or run", async ({
-  sandbox,
-  serve,
-}) => {
+test("programs' hooks see each call once, from an agent, the gateway or run", {
+  tag: "@slow",
+}, async ({ sandbox, serve }) => {
   test.skip(process.platform === "win32", "It runs the registered command in sh.");
   await installWithHooks(sandbox, "echo", { "plugin.toml": ECHO_MANIFEST, "plugin.mjs": ECHO });
   const guard = { "plugin.toml": GUARD_MANIFEST, "plugin.wasm": await wat(GUARD) };

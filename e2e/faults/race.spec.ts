@@ -5,7 +5,10 @@ import { cliJson, install, skillText, statuses } from "../support/packages.ts";
 
 const RACERS = 20;
 
-test("twenty commands and the app, all at once, lose no update", async ({ app, sandbox }) => {
+test("twenty commands and the app, all at once, lose no update", { tag: "@slow" }, async ({
+  app,
+  sandbox,
+}) => {
   const names = (prefix: string, length: number) =>
     Array.from({ length }, (_, index) => `${prefix}-${index}`);
   const write = (folder: string, name: string) =>

@@ -86,7 +86,9 @@ test("a damaged ledger decides nothing about an update that was cut off", async 
   ]);
 });
 
-test("an adoption that is cut off leaves the agent its skill", async ({ sandbox }) => {
+test("an adoption that is cut off leaves the agent its skill", { tag: "@slow" }, async ({
+  sandbox,
+}) => {
   const theirs = join(sandbox.write("project/.claude/skills", {}), "tidy");
   const source = writeTidy(sandbox);
   symlinkSync(source, theirs, "junction");
