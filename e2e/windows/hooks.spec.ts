@@ -48,7 +48,7 @@ for (const [name, shell] of Object.entries(SHELLS)) {
   });
 
   test(`${name} finds a project that has signs in its name`, async ({ windows }) => {
-    for (const folder of ["Li's R&D (1) 钱$", "$(exit) `a “b” %OS%"]) {
+    for (const folder of ["Li's (1) 钱$", `C:\\R&D^${name}`, "$(exit) `a “b” %OS%"]) {
       const project = windows.write(folder, { ".git/HEAD": "" });
       const { digest, boundaries } = await windows.plugseal("review", writeGuard(windows));
       const there = (...args: string[]) => windows.plugseal(...args, "-C", project);

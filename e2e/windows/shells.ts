@@ -44,7 +44,10 @@ const powershell: Shell = async (windows, line, input, env) => {
   expect(heard.code, heard.stderr).toBe(0);
   const words = heard.stdout.split("\n");
   const passedOn = words.pop();
-  const call = [windows.launcher, ...words].map((word) => `"${word}"`).join(" ");
+  // On Windows, PowerShell quotes a batch file's argument only if it holds a space.
+  const call = [windows.launcher, ...words]
+    .map((word) => (/\s/.test(word) ? `"${word}"` : word))
+    .join(" ");
   const { code, stdout, stderr } = await windows.run(call, { input: passedOn, env });
   windows.write("powershell", { stdout, stderr });
   return runWith(`cat stdout; cat stderr >&2; exit ${code}`);

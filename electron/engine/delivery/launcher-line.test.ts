@@ -6,13 +6,13 @@ import { windowsLine } from "./launcher-line.ts";
 const LAUNCHER = "C:\\Users\\李 雷\\.plugseal\\bin\\plugseal.cmd";
 
 test("a usual path stays readable on Windows", () => {
-  expect(windowsLine(LAUNCHER, ["hook", "-C", "D:\\R&D (1)"])).toBe(
-    'C:/"Users/李 雷/.plugseal/bin/plugseal.cmd" hook -C "D:/R&D (1)"',
+  expect(windowsLine(LAUNCHER, ["hook", "-C", "D:\\Shop (1)"])).toBe(
+    'C:/"Users/李 雷/.plugseal/bin/plugseal.cmd" hook -C "D:/Shop (1)"',
   );
 });
 
 test("no word holds a sign that one of the shells would act on", () => {
-  const signs = fc.constantFrom("$(", "$a", "${", "`", '"', "“", "”", "%");
+  const signs = fc.constantFrom("$(", "$a", "${", "`", '"', "“", "”", "%", "&", "^", "|");
   fc.assert(
     fc.property(fc.string(), signs, fc.string(), (...parts) => {
       const [, word, ...rest] = windowsLine("C:\\p.cmd", [parts.join("")]).split(" ");

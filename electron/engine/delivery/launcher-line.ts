@@ -5,6 +5,9 @@ import { launcherPath, shellWord } from "./launcher.ts";
 /** What Git's bash, cmd or PowerShell acts on between double quotes. None has the other's escape. */
 const ACTIVE = /[`"“”„]|\$[^\s/\\]|%.*%/;
 
+/** PowerShell hands cmd a word without its quotes, and a percent sign pairs with one in any word. */
+const FOR_CMD = /[&^|<>%]/;
+
 // Forward slashes and double quotes mean the same to all three.
 function windowsWord(word: string): string {
   const slashed = word.replaceAll("\\", "/");
@@ -24,9 +27,8 @@ export function windowsLine(path: string, args: string[]): string {
   // PowerShell takes a line that starts with a quote for text, so the path's root stays outside.
   const rootLength = path.search(/[\\/]/) + 1;
   const program = windowsWord(path.slice(0, rootLength)) + windowsWord(path.slice(rootLength));
-  // A lone percent sign pairs with one in another word.
   const words = args.map((word) =>
-    ACTIVE.test(word) || word.includes("%") ? encodeWord(word) : windowsWord(word),
+    ACTIVE.test(word) || FOR_CMD.test(word) ? encodeWord(word) : windowsWord(word),
   );
   return [program, ...words].join(" ");
 }

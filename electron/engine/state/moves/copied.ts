@@ -1,5 +1,6 @@
 import { inspectEntry } from "../../base/config/entry.ts";
 import { readConfig } from "../../base/config/file.ts";
+import { encodeWord } from "../../base/encoded-word.ts";
 import { isInside } from "../../base/files/inside.ts";
 import { writeState } from "../../base/files/write-state.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -13,11 +14,22 @@ function inJson(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
+/** As a hook's command line has it on Windows, unless it is encoded. */
+function withSlashes(path: string): string {
+  return path.replaceAll("\\", "/");
+}
+
 /** The folder may have been copied before the project was moved, and then names an earlier root. */
 function formsOf(owned: OwnedEntry, { root, formerRoots }: Other): OwnedEntry[] {
   const { file, ...content } = owned.receipt.entry;
   return [root, ...formerRoots].map((each) => {
-    const written = JSON.parse(JSON.stringify(content).split(inJson(root)).join(inJson(each)));
+    const spellings = process.platform === "win32" ? [inJson, withSlashes, encodeWord] : [inJson];
+    const written = JSON.parse(
+      spellings.reduce(
+        (text, spell) => text.split(spell(root)).join(spell(each)),
+        JSON.stringify(content),
+      ),
+    );
     return { ...owned, receipt: { ...owned.receipt, entry: { ...written, file } } };
   });
 }
