@@ -6,7 +6,7 @@ import { Parser } from "tar/parse";
 import type { ReadEntry } from "tar/read-entry";
 import type { Refusal } from "../../../shared/failure.ts";
 import { byteSize } from "../../../shared/wording.ts";
-import { MIB } from "../base/snapshot/profile.ts";
+import { KIB, MIB } from "../base/snapshot/profile.ts";
 import type { SourceTree, TreeEntry } from "../base/snapshot/tree.ts";
 import {
   archiveSource,
@@ -111,8 +111,8 @@ async function entriesOf(name: string, tar: AsyncIterable<Buffer>): Promise<Unpa
 
 async function unpack(name: string, gzipped: Readable): Promise<Unpacked[]> {
   try {
-    // A fault of either stream comes out of the last one.
-    const tar = pipeline(gzipped, createGunzip(), () => undefined);
+    // A fault of either stream comes out of the last one. Larger chunks pile up before V8 frees them.
+    const tar = pipeline(gzipped, createGunzip({ chunkSize: 4 * KIB }), () => undefined);
     return await entriesOf(name, tar);
   } catch (error) {
     throw asUnreadable(name, error);
