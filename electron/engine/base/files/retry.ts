@@ -1,8 +1,22 @@
 import fs from "node:fs";
-import { errnoOf } from "./system-error.ts";
+import { dirname } from "node:path";
+import { errnoOf, ifReachable } from "./system-error.ts";
 
-const PASSING_ERRORS = new Set(["EPERM", "EBUSY", "EACCES"]);
 const PAUSES_MS = [10, 40, 150, 400, 800];
+
+function isWritable(folder: string): boolean {
+  return ifReachable(() => fs.accessSync(folder, fs.constants.W_OK) ?? true) === true;
+}
+
+/** WSL reports a held file as EACCES, like a read-only folder, for which waiting is no use. */
+function mayPass(error: unknown): boolean {
+  const errno = errnoOf(error);
+  if (errno !== "EACCES") {
+    return errno === "EPERM" || errno === "EBUSY";
+  }
+  const { path = "", dest = path } = error as { path?: string; dest?: string };
+  return [path, dest].map(dirname).every(isWritable);
+}
 
 /** Virus scanners and indexers hold fresh files for a moment, so that none can move or go. */
 export function retryWhileHeld(action: () => void): void {
@@ -11,7 +25,7 @@ export function retryWhileHeld(action: () => void): void {
       action();
       return;
     } catch (error) {
-      if (!PASSING_ERRORS.has(errnoOf(error) ?? "")) {
+      if (!mayPass(error)) {
         throw error;
       }
     }

@@ -5,7 +5,7 @@ import { exists } from "../../base/files/exists.ts";
 import { copyTree, moveTree } from "../../base/files/move.ts";
 import { namesIn } from "../../base/files/names-in.ts";
 import { realTarget } from "../../base/files/real-target.ts";
-import { rename } from "../../base/files/retry.ts";
+import { rename, retryWhileHeld } from "../../base/files/retry.ts";
 import { stagingPath } from "../../base/files/staging.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { slugId } from "../../formats/id.ts";
@@ -47,7 +47,7 @@ export async function copyData(
     log.note({ kind: "trashed", from: target, to: trashed });
     await moveTree(target, trashed);
   } else if (exists(target)) {
-    rmdirSync(target);
+    retryWhileHeld(() => rmdirSync(target));
   }
   const staged = stagingPath(dirname(target));
   log.note({ kind: "moved", from: staged, to: target });

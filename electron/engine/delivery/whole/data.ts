@@ -1,8 +1,9 @@
-import { lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, rmdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { exists } from "../../base/files/exists.ts";
 import { copyTree, moveTree } from "../../base/files/move.ts";
 import { realTarget } from "../../base/files/real-target.ts";
+import { removeFile, retryWhileHeld } from "../../base/files/retry.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { slugId } from "../../formats/id.ts";
 import { dataPath } from "../../state/data-path.ts";
@@ -46,9 +47,9 @@ export async function handOverData(
   if (lstatSync(own).isSymbolicLink()) {
     // The folder that it leads to is another's, and stays.
     copyMissing(from, to);
-    rmSync(own);
+    removeFile(own);
   } else if (readdirSync(own).length === 0) {
-    rmdirSync(own);
+    retryWhileHeld(() => rmdirSync(own));
   } else if (exists(to)) {
     copyMissing(from, to);
     await moveTree(

@@ -1,7 +1,9 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { GitOrigin } from "../../../../shared/review.ts";
+import { removeTree } from "../../base/files/staging.ts";
+import { ifReachable } from "../../base/files/system-error.ts";
 import { folderAbove, type SourceTree } from "../../base/snapshot/tree.ts";
 import { type Access, placeOf, type Source } from "../source.ts";
 import { gitEnvironment } from "./environment.ts";
@@ -95,6 +97,6 @@ export async function openGit(place: GitPlace, access: Access): Promise<Source> 
       }),
     };
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    ifReachable(() => removeTree(folder));
   }
 }

@@ -1,9 +1,11 @@
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Arborist, { type Node } from "@npmcli/arborist";
 import { Refusal } from "../../../../shared/failure.ts";
 import type { JsonObject } from "../../../../shared/json-object.ts";
+import { removeTree } from "../../base/files/staging.ts";
+import { ifReachable } from "../../base/files/system-error.ts";
 import { onceEach } from "../once-each.ts";
 import type { Locked } from "./lockfiles.ts";
 import { NO_REGISTRY, plainPackument } from "./plain-manifest.ts";
@@ -109,6 +111,6 @@ export async function idealTree(
     await assertOnlyAbsent(root, registry);
     return root;
   } finally {
-    rmSync(path, { recursive: true, force: true });
+    ifReachable(() => removeTree(path));
   }
 }
