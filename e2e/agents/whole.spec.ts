@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { DB, DB_SERVER } from "../support/db-plugin.ts";
 import { bash, expect, test, writeFile } from "./rig.ts";
 
 const MANIFEST = ".claude-plugin/plugin.json";
@@ -126,6 +127,22 @@ test("a plugin's own code runs once it is approved, and not before", async ({ ri
   await machine.plugseal("link", "claude");
   const none = { bin: false, lsp: false, settings: false, workflow: false };
   expect(effects(await machine.claude({ script }))).toEqual(none);
+});
+
+test("a hook and a server stay off until they are approved", async ({ rig }) => {
+  const kit = rig.plugin("kit", {
+    ".mcp.json": { mcpServers: { db: DB } },
+    "db.cjs": DB_SERVER,
+    "hooks/hooks.json": { hooks: { SessionStart: hook("echo Hooked.") } },
+  });
+  for (const isApproved of [false, true]) {
+    const machine = await rig.machine();
+    await machine.install(kit, { approve: () => isApproved });
+    await machine.plugseal("link", "claude");
+    const { init, received } = await machine.claude();
+    const hasServer = init.servers.some(({ name }) => name.includes("db"));
+    expect([received.includes("Hooked."), hasServer]).toEqual([isApproved, isApproved]);
+  }
 });
 
 test("each project gets its own version, and hides Personal's", async ({ rig }) => {

@@ -24,7 +24,7 @@ function withInstallOptions(command: Command): Command {
 
 export function addApprovalCommands(program: Command): void {
   withInstallOptions(program.command("install [source]"))
-    .description("Import and enable; alone, fetch what is locked or declared")
+    .description("Review and enable a package, or fetch the lockfile's")
     .option("--accept <digest>", "the digest that you reviewed, once for each package", collect)
     .action(lazily(() => import("../commands/install.ts"), "install"));
   withInstallOptions(program.command("add <source>"))
@@ -33,7 +33,7 @@ export function addApprovalCommands(program: Command): void {
     .option("-g", "the same as --global")
     .action(lazily(() => import("../commands/add.ts"), "add"));
   withSourceOptions(program.command("import <source>"))
-    .description("Copy into the workspace, disabled")
+    .description("Copy a package into the workspace, and leave it disabled")
     .addOption(new Option("--all", "import everything that scan lists").conflicts(["as", "entry"]))
     .option("--accept <digest>", "import only what has this digest", collect)
     .option(...AS)

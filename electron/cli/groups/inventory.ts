@@ -7,7 +7,7 @@ export function addInventoryCommands(program: Command): void {
     .description("List unmanaged skills, servers and plugins")
     .action(lazily(() => import("../commands/inventory.ts"), "inventory"));
   withAccessOptions(program.command("adopt <item...>"))
-    .description("Review some, and take them under management")
+    .description("Review and take over what an agent already has")
     .option("--accept <digest...>", "the digest that you reviewed, one for each item")
     .option("--as <id>", "install under another id")
     .addOption(

@@ -13,14 +13,14 @@ export function addReviewCommands(program: Command): void {
     .action(lazily(() => import("../commands/discover.ts"), "search"));
   program
     .command("scan <source>")
-    .description("List what could be imported")
+    .description("List the packages in a repository, folder or archive")
     .option(...REF)
     .option(...SOURCE_ID)
     .option(...TOKEN)
     .option(...STRICT)
     .action(lazily(() => import("../commands/discover.ts"), "scan"));
   withSourceOptions(program.command("review <source-or-id>"))
-    .description("Show what it would do, and change nothing")
+    .description("Show what a package would do, and change nothing")
     .option(...FULL)
     .option("--file <path>", "show one of its files")
     .option("--packages", "list every package of its servers")

@@ -12,7 +12,7 @@ function withPolicyFlags(command: Command): Command {
 
 export function addRunCommands(program: Command): void {
   withPolicyFlags(program.command("serve [id] [server]"))
-    .description("Serve it all, or one server, to an MCP client")
+    .description("Offer approved tools and prompts to an MCP client")
     // Only Plugseal's own entries and `doctor` pass these.
     .addOption(new Option("--if-linked <agent>").hideHelp())
     .addOption(new Option("--probe").hideHelp())

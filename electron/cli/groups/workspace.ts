@@ -26,7 +26,7 @@ export function addWorkspaceCommands(program: Command): void {
     .action(lazily(() => import("../commands/doctor.ts"), "doctor"));
   program
     .command("disable <id...>")
-    .description("Take out of service")
+    .description("Switch an extension off, and take it from the agents")
     .action(lazily(() => import("../commands/enable.ts"), "disable"));
   program
     .command("restore <id>")
@@ -34,7 +34,7 @@ export function addWorkspaceCommands(program: Command): void {
     .action(lazily(() => import("../commands/remove.ts"), "restore"));
   program
     .command("remove <id...>")
-    .description("Move to the trash")
+    .description("Move an extension to the trash")
     .option("-y, --yes", "do not ask")
     .action(lazily(() => import("../commands/remove.ts"), "remove"));
 
