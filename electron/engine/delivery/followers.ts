@@ -19,7 +19,8 @@ async function followDeliveries(workspace: Workspace, lock: Lock): Promise<void>
 }
 
 async function guardList(workspace: Workspace): Promise<void> {
-  await (await import("./guard-list.ts")).writeGuardList(workspace);
+  const { writeGuardList } = await import("./guard-list.ts");
+  writeGuardList(workspace);
 }
 
 async function keptData(workspace: Workspace): Promise<void> {

@@ -53,7 +53,7 @@ function liveLines(record: LedgerRecord, before: string[]): string[] {
 }
 
 /** Keeps the list of live hooks while an agent gets whole plugins, and empties it afterwards. */
-export async function writeLiveHooks(workspace: Workspace, isLinked: boolean): Promise<void> {
+export function writeLiveHooks(workspace: Workspace, isLinked: boolean): void {
   const before = readLiveHooks(workspace);
   if (before === undefined && !isLinked) {
     return;
@@ -80,8 +80,8 @@ function removeSpent(workspace: Workspace, copies: string): void {
  * Tells the launcher which events to block when Plugseal itself cannot run. A shell script reads
  * it, so each line is `<event> <project>`, with `*` for Personal.
  */
-export async function writeGuardList(workspace: Workspace): Promise<void> {
-  await writeLiveHooks(workspace, hasWholePlugins(workspace));
+export function writeGuardList(workspace: Workspace): void {
+  writeLiveHooks(workspace, hasWholePlugins(workspace));
   removeSpent(workspace, hookCopiesPath(workspace));
   removeSpent(workspace, confinedHooksPath(workspace));
   const path = guardListPath(workspace);

@@ -50,7 +50,7 @@ export async function carryOut(
   await applyWork(workspace, work, lock).finally(() => recordRepairs(workspace, edits));
   const hadWholePlugins = hasWholePlugins(workspace);
   const hasThem = work.links.some(({ agent }) => runsPlugins(agent));
-  await writeLiveHooks(workspace, hasThem);
+  writeLiveHooks(workspace, hasThem);
   if (!hasThem) {
     endHandover(workspace);
   } else if (!hadWholePlugins) {

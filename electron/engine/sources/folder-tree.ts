@@ -44,6 +44,17 @@ function entryAt(root: string, folder: string, name: string): TreeEntry {
   return { name, path, type: typeOf(stats), size: stats.size, executable };
 }
 
+/** Reads from `start` until it has `wanted` bytes or the file ends, and gives how many it got. */
+function fill(descriptor: number, target: Uint8Array, start: number, wanted: number): number {
+  let filled = 0;
+  let read: number;
+  do {
+    read = readSync(descriptor, target, filled, target.length - filled, start + filled);
+    filled += read;
+  } while (read > 0 && filled < wanted);
+  return filled;
+}
+
 function readExactly(root: string, file: TreeEntry): Uint8Array {
   if (file.type === "link") {
     return Buffer.from(readlinkSync(below(root, file.path)).replaceAll(sep, "/"));
@@ -56,12 +67,7 @@ function readExactly(root: string, file: TreeEntry): Uint8Array {
     }
     // Room for one byte more shows whether the file has grown.
     const bytes = Buffer.allocUnsafe(file.size + 1);
-    let filled = 0;
-    let read: number;
-    do {
-      read = readSync(descriptor, bytes, filled, bytes.length - filled, filled);
-      filled += read;
-    } while (read > 0 && filled < file.size);
+    const filled = fill(descriptor, bytes, 0, file.size);
     if (filled !== file.size) {
       throw changedWhileRead(file.path);
     }
@@ -74,12 +80,7 @@ function readExactly(root: string, file: TreeEntry): Uint8Array {
 function readInto(root: string, file: TreeEntry, start: number, target: Uint8Array): void {
   const descriptor = openSync(below(root, file.path), READ_FLAGS);
   try {
-    let filled = 0;
-    let read: number;
-    do {
-      read = readSync(descriptor, target, filled, target.length - filled, start + filled);
-      filled += read;
-    } while (read > 0 && filled < target.length);
+    const filled = fill(descriptor, target, start, target.length);
     if (filled !== target.length || fstatSync(descriptor).size !== file.size) {
       throw changedWhileRead(file.path);
     }

@@ -42,7 +42,7 @@ async function replaceSealed(workspace: Workspace): Promise<string[]> {
   }
   return withLock(workspace.home, async () => {
     const ids = await sealAgain(workspace);
-    await writeGuardList(workspace);
+    writeGuardList(workspace);
     return ids.map(
       (id) => `Sealed ${id} again, from installed files that are as you approved them.`,
     );

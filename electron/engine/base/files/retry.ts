@@ -1,11 +1,17 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
-import { errnoOf, ifReachable } from "./system-error.ts";
+import { sleepSync } from "../sleep-sync.ts";
+import { errnoOf } from "./system-error.ts";
 
 const PAUSES_MS = [10, 40, 150, 400, 800];
 
 function isWritable(folder: string): boolean {
-  return ifReachable(() => fs.accessSync(folder, fs.constants.W_OK) ?? true) === true;
+  try {
+    fs.accessSync(folder, fs.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** WSL reports a held file as EACCES, like a read-only folder, for which waiting is no use. */
@@ -29,7 +35,7 @@ export function retryWhileHeld(action: () => void): void {
         throw error;
       }
     }
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+    sleepSync(pause);
   }
   action();
 }

@@ -1,6 +1,7 @@
 import { readSync } from "node:fs";
 import { Refusal } from "../../../../shared/failure.ts";
 import { errnoOf } from "../../base/files/system-error.ts";
+import { sleepSync } from "../../base/sleep-sync.ts";
 import { textOf } from "../../base/snapshot/text.ts";
 
 const MAX_EVENT_MIB = 32;
@@ -37,7 +38,7 @@ function readChunk(descriptor: number): Buffer {
       if (errnoOf(error) !== "EAGAIN") {
         throw error;
       }
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
+      sleepSync(RETRY_MS);
     }
   }
 }

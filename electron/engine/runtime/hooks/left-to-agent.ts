@@ -1,5 +1,6 @@
 import type { AgentId } from "../../../../shared/delivery.ts";
 import { runsPlugins } from "../../agents/hooking.ts";
+import { sleepSync } from "../../base/sleep-sync.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { hasLoaded, isHandingOver } from "../../delivery/handover-marks.ts";
 import { hasWholePlugins } from "../../delivery/live-hooks.ts";
@@ -15,7 +16,7 @@ function comesTrue(question: () => boolean): boolean {
     if (performance.now() > MARKED_WITHIN_MS) {
       return false;
     }
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
+    sleepSync(RETRY_MS);
   }
   return true;
 }
